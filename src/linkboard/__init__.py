@@ -1,0 +1,48 @@
+"""Linkboard: rules, engines and a playing app for rare connection games.
+
+The names in `__all__` are the whole public interface; every submodule is private. They load on
+first use, so that importing the package does not start Numba.
+"""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from linkboard.catalog import games as games
+    from linkboard.core.errors import BadRecord as BadRecord
+    from linkboard.core.errors import BadSpec as BadSpec
+    from linkboard.core.errors import IllegalMove as IllegalMove
+    from linkboard.core.errors import LinkboardError as LinkboardError
+    from linkboard.core.spec import GameInfo as GameInfo
+    from linkboard.core.spec import Option as Option
+    from linkboard.core.view import Board as Board
+    from linkboard.core.view import Outcome as Outcome
+    from linkboard.engine.findings import Analysis as Analysis
+    from linkboard.engine.findings import Line as Line
+    from linkboard.engine.analysis import analyze as analyze
+    from linkboard.game.game import Game as Game
+    from linkboard.game.playouts import playouts as playouts
+
+_HOMES = {
+    "catalog": ("games",),
+    "core.errors": ("BadRecord", "BadSpec", "IllegalMove", "LinkboardError"),
+    "core.spec": ("GameInfo", "Option"),
+    "core.view": ("Board", "Outcome"),
+    "engine.analysis": ("analyze",),
+    "engine.findings": ("Analysis", "Line"),
+    "game.game": ("Game",),
+    "game.playouts": ("playouts",),
+}
+
+if not TYPE_CHECKING:
+    __all__ = sorted(name for names in _HOMES.values() for name in names)
+
+    def __getattr__(name: str) -> Any:
+        for home, names in _HOMES.items():
+            if name in names:
+                globals()[name] = getattr(importlib.import_module(f"{__name__}.{home}"), name)
+                return globals()[name]
+        raise AttributeError(f"module 'linkboard' has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return __all__

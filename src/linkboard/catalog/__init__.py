@@ -1,0 +1,68 @@
+"""The games, one folder each, and the registry that finds them from a spec."""
+
+import functools
+import importlib
+import importlib.resources
+import importlib.util
+from typing import TYPE_CHECKING
+
+from linkboard.core.errors import BadSpec
+from linkboard.core.spec import GameInfo, read_options, split_spec, unknown, write_spec
+
+if TYPE_CHECKING:
+    from linkboard.catalog.ruleset import Ruleset
+
+NAMES = (
+    "mirador",
+    "torus",
+    "span",
+    "andantino",
+    "strands",
+    "tangle",
+    "hex",
+)
+
+
+def info_of(name: str) -> GameInfo:
+    """One game's description. This loads no compiled code."""
+    if name not in NAMES:
+        raise BadSpec(unknown("a game", name, NAMES))
+    info: GameInfo = importlib.import_module(f"{__name__}.{name}").INFO
+    return info
+
+
+def games() -> list[GameInfo]:
+    """The games on offer, with their options."""
+    return [info_of(name) for name in NAMES]
+
+
+def rules_page(name: str) -> str:
+    """A game's rules, as Markdown."""
+    folder = importlib.resources.files(f"{__name__}.{info_of(name).name}")
+    return (folder / "rules.md").read_text(encoding="utf-8")
+
+
+@functools.cache
+def ruleset_type(name: str) -> "type[Ruleset]":
+    """The class that a game's folder provides."""
+    folder = f"{__name__}.{info_of(name).name}"
+    # Importing these implements the hooks. A game may borrow another's rules, or have no advice.
+    for part in ("rules", "advice"):
+        if importlib.util.find_spec(f"{folder}.{part}"):
+            importlib.import_module(f"{folder}.{part}")
+    found: type[Ruleset] = importlib.import_module(f"{folder}.ruleset").RULESET
+    return found
+
+
+def ruleset_for(spec: str) -> "Ruleset":
+    """The rules that a spec names. Games with the same complete spec share them."""
+    name, text = split_spec(spec)
+    info = info_of(name)
+    options = ruleset_type(name).complete(read_options(info, text))
+    return _build(write_spec(info, options))
+
+
+@functools.lru_cache(maxsize=64)
+def _build(complete_spec: str) -> "Ruleset":
+    name, text = split_spec(complete_spec)
+    return ruleset_type(name)(read_options(info_of(name), text))

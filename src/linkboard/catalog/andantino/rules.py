@@ -1,0 +1,202 @@
+"""The compiled rules of Andantino.
+
+Enclosure is found by walking along the edge of a group. A walk round the outside turns one way
+and a walk round the inside of a ring the other. Since the field is connected, a ring with enemy
+tiles inside always has one along its inner edge.
+"""
+
+from linkboard.catalog.andantino.field import (
+    MAX_TILES,
+    OCCUPIED,
+    OFF_BOARD,
+    OFFSETS,
+    ORIGIN,
+    TILE,
+    AndantinoPosition,
+    AndantinoState,
+    entry_at,
+    lay_tile,
+    lift_tile,
+    ring_in,
+    slot_of,
+    tiles_around,
+)
+from linkboard.compiled import contract
+from linkboard.compiled.chance import random_below
+from linkboard.compiled.contract import (
+    BOTH_WON,
+    CUT_SHORT,
+    DRAW,
+    DRAWN,
+    ENCLOSURE,
+    LIMIT,
+    LINE,
+    ONGOING,
+    StepList,
+    add,
+    end_turn,
+    finish,
+    hash_stone,
+    implements,
+)
+from linkboard.compiled.grid import arc_starts
+from linkboard.compiled.intrinsics import lowest_bit
+from linkboard.compiled.jit import inline, jit
+
+WINNING_LINE = 5
+
+
+@jit
+def run_from(state: AndantinoState, cell: int, offset: int, color: int) -> int:
+    """How many of a colour's tiles follow a cell in one direction, counting up to four."""
+    length, unbroken = 0, 1
+    for distance in range(1, WINNING_LINE):
+        unbroken &= entry_at(state, cell + distance * offset) >> (12 + color)
+        length += unbroken
+    return length
+
+
+@inline
+def makes_line(state: AndantinoState, cell: int, color: int) -> bool:
+    """Whether a tile here is part of five in a line."""
+    longest = 0
+    for axis in range(3):
+        ahead = run_from(state, cell, OFFSETS[axis], color)
+        longest = max(longest, ahead + run_from(state, cell, -OFFSETS[axis], color))
+    return longest >= WINNING_LINE - 1
+
+
+@jit
+def _edge_encloses(state: AndantinoState, start: int, first: int, color: int) -> bool:
+    """Walk a group's edge from one side of a tile: is it a ring's inside, with an enemy on it?"""
+    cell, side = start, first
+    turning, seen = 0, 0
+    while True:
+        seen |= entry_at(state, cell + OFFSETS[side])
+        following = (side + 1) % 6
+        if entry_at(state, cell + OFFSETS[following]) & TILE << color:
+            cell, side = cell + OFFSETS[following], (side + 5) % 6
+            turning -= 1
+        else:
+            side = following
+            turning += 1
+        if cell == start and side == first:
+            return turning < 0 and seen & OCCUPIED != 0
+
+
+@jit
+def _any_edge_encloses(state: AndantinoState, cell: int, sides: int, color: int) -> bool:
+    while sides:
+        if _edge_encloses(state, cell, lowest_bit(sides), color):
+            return True
+        sides &= sides - 1
+    return False
+
+
+@inline
+def closes_ring(state: AndantinoState, cell: int, color: int) -> bool:
+    """Whether the tile just laid here encloses an enemy."""
+    entry = entry_at(state, cell)
+    gaps = arc_starts(~ring_in(entry, color) & 63)
+    if gaps & (gaps - 1) == 0:
+        return False
+    if state.holes == 0:
+        # Every empty cell leads outside, so a gap that starts at or beside one is not shut in.
+        empty = ~tiles_around(entry) & 63
+        gaps &= ~(empty | empty >> 1 | empty << 5)
+    return _any_edge_encloses(state, cell, gaps, color)
+
+
+@inline
+def lies_in_ring(state: AndantinoState, cell: int, color: int) -> bool:
+    """Whether the tile just laid here is inside an enemy ring. It can have no friend beside it."""
+    entry = entry_at(state, cell)
+    enemies = ring_in(entry, 1 - color)
+    if ring_in(entry, color) or enemies == 0 or (state.holes == 0 and enemies != 63):
+        return False
+    direction = lowest_bit(enemies)
+    return _edge_encloses(state, cell + OFFSETS[direction], (direction + 3) % 6, 1 - color)
+
+
+@jit
+def _finish_if_stuck(state: AndantinoState) -> None:
+    if state.tile_count == MAX_TILES:
+        finish(state, CUT_SHORT, LIMIT)
+    elif state.open_count == 0 and state.tile_count > 1:
+        finish(state, DRAWN, DRAW)
+
+
+@inline
+def _judge_tile(state: AndantinoState, cell: int, color: int) -> None:
+    if makes_line(state, cell, color):
+        finish(state, color, LINE)
+    elif closes_ring(state, cell, color):
+        finish(state, color, ENCLOSURE)
+    elif lies_in_ring(state, cell, color):
+        finish(state, 1 - color, ENCLOSURE)
+    else:
+        _finish_if_stuck(state)
+
+
+@implements(contract.list_steps, AndantinoState)
+def list_steps(state: AndantinoState, out: StepList) -> None:
+    if state.tile_count == 0:
+        add(out, ORIGIN)
+    elif state.tile_count == 1:
+        for offset in OFFSETS:
+            if not entry_at(state, state.tiles[0] + offset) & OFF_BOARD:
+                add(out, state.tiles[0] + offset)
+    for slot in range(state.open_count):
+        add(out, state.open_cells[slot])
+
+
+@implements(contract.put_stone, AndantinoState)
+def put_stone(state: AndantinoState, cell: int, color: int) -> None:
+    lay_tile(state, cell, slot_of(state, cell), color)
+    hash_stone(state, cell, color)
+
+
+@implements(contract.apply_step, AndantinoState)
+def apply_step(state: AndantinoState, step: int) -> None:
+    put_stone(state, step, state.color)
+    _judge_tile(state, step, state.color)
+    end_turn(state)
+
+
+@implements(contract.judge_setup, AndantinoState)
+def judge_setup(state: AndantinoState) -> None:
+    for number in range(state.tile_count):
+        cell = state.tiles[number]
+        entry = entry_at(state, cell)
+        color = int(entry & TILE == 0)
+        line = makes_line(state, cell, color)
+        if line or _any_edge_encloses(state, cell, ring_in(entry, 1 - color), color):
+            if state.result == ONGOING or (state.result == color and line):
+                finish(state, color, LINE if line else ENCLOSURE)
+            elif state.result != color:
+                state.result = BOTH_WON
+    if state.result == ONGOING:
+        _finish_if_stuck(state)
+
+
+@implements(contract.unwind, AndantinoState)
+def unwind(state: AndantinoState, earlier: AndantinoPosition) -> None:
+    for number in range(state.tile_count - 1, earlier.tile_count - 1, -1):
+        lift_tile(state, number)
+
+
+@implements(contract.playout, AndantinoState)
+def playout(state: AndantinoState, spare: StepList) -> int:
+    """Step by step, but straight from the list of open cells and with no hashing."""
+    while state.tile_count < 2:
+        spare.count = 0
+        list_steps(state, spare)
+        apply_step(state, spare.steps[random_below(state, spare.count)])
+    color = state.color + 0
+    while state.result == ONGOING:
+        slot = random_below(state, state.open_count)
+        cell = state.open_cells[slot]
+        lay_tile(state, cell, slot, color)
+        _judge_tile(state, cell, color)
+        color ^= 1
+    return state.result

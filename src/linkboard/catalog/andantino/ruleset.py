@@ -1,0 +1,131 @@
+"""Andantino's names for tiles, its board and its messages."""
+
+import functools
+import re
+from collections.abc import Callable, Iterable, Mapping
+
+from linkboard.catalog.andantino import INFO, picture
+from linkboard.catalog.andantino.field import (
+    GRID_SIZE,
+    MAX_TILES,
+    OFF_BOARD,
+    ORIGIN,
+    REACH,
+    STRIDE,
+    WRAP_DISTANCE,
+    AndantinoPosition,
+    AndantinoState,
+)
+from linkboard.catalog.andantino.names import name_of, place_of
+from linkboard.catalog.ruleset import Ruleset
+from linkboard.compiled.contract import WORDS
+from linkboard.core.errors import quoted
+from linkboard.core.graphs import groups
+from linkboard.core.hexes import Axial, around, distance, neighbours_of
+from linkboard.core.scene import Scene
+from linkboard.core.view import Board, View
+
+_TILE_NAME = re.compile(r"-?[0-9]{1,4},-?[0-9]{1,4}")
+_SETUP_REACH = REACH - MAX_TILES
+# A line is read four cells past a tile, in both directions.
+_WRAP_MARGIN = 16
+
+
+def _code_at(place: Axial) -> int:
+    return ORIGIN + place[0] + place[1] * STRIDE
+
+
+@functools.lru_cache(maxsize=4096)
+def _name_of_code(code: int) -> str:
+    if code < 0:
+        return WORDS[code]
+    r, q = divmod(code, STRIDE)
+    return name_of((q - REACH, r - REACH))
+
+
+def _board_of(places: Iterable[Axial]) -> Board:
+    named = {name_of(place): place for place in places}
+    return Board(tuple(named), neighbours_of(named))
+
+
+def _hexagon(side: int) -> list[Axial]:
+    span = range(1 - side, side)
+    return [(q, r) for r in span for q in span if distance((q, r)) < side]
+
+
+class Andantino(Ruleset):
+    """A tile is `q,r`, counted from the first."""
+
+    info = INFO
+    position_type = AndantinoPosition
+    state_type = AndantinoState
+    sample = ("andantino", "0,0 1,0 0,1 1,-1 -1,1 1,1 2,-1 0,-1 2,0 -1,0 0,2 -1,2 -2,1 1,-2 2,1")
+
+    def __init__(self, options: Mapping[str, str]) -> None:
+        super().__init__(options)
+        self.size = int(options.get("size", 0))
+
+    @functools.cached_property
+    def board(self) -> Board:
+        return _board_of(_hexagon(self.size))
+
+    def board_at(self, look: Callable[[], View]) -> Board:
+        """Without bounds, the board is the tiles and the cells open to the next one."""
+        if self.size:
+            return self.board
+        view = look()
+        return _board_of(map(place_of, [*view.stones, *filter(self.cell_of, view.legal)]))
+
+    def prepare(self, state: AndantinoState) -> None:
+        state.bounded = self.size > 0
+        for place in _hexagon(self.size + 1) if self.size else ():
+            if distance(place) == self.size:
+                state.grid[_code_at(place) % GRID_SIZE] = OFF_BOARD
+
+    def code_of(self, step: str) -> int | None:
+        if not _TILE_NAME.fullmatch(step):
+            return super().code_of(step) if step in WORDS.values() else None
+        place = place_of(step)
+        return _code_at(place) if distance(place) < (self.size or REACH) else None
+
+    def names_of(self, codes: Iterable[int]) -> list[str]:
+        return list(map(_name_of_code, codes))
+
+    def split_turn(self, turn: str) -> list[str]:
+        return re.sub(r"\s*,\s*", ",", turn).split()
+
+    def no_such_cell(self, text: str) -> str:
+        if _TILE_NAME.fullmatch(text):
+            return f"{text} is off the board" if self.size else f"{text} is too far from 0,0"
+        return f"{quoted(text)} is not a tile; write one as q,r, such as 1,-1"
+
+    def why_illegal(self, view: View, step: str) -> str:
+        if step in view.stones or self.cell_of(step) is None:
+            return super().why_illegal(view, step)
+        if not view.stones:
+            return "the first tile is 0,0"
+        if len(view.stones) == 1:
+            return f"{step} does not touch the first tile"
+        touches = any(name_of(near) in view.stones for near in around(place_of(step)))
+        return f"{step} touches {'only one tile' if touches else 'no tile'}, and must touch two"
+
+    def setup_fault(self, stones: Mapping[str, str]) -> str | None:
+        places = [place_of(cell) for cell in stones]
+        if len(places) > MAX_TILES:
+            return f"a game has at most {MAX_TILES:,} tiles"
+        if len(pieces := groups(places, around)) > 1:
+            return f"the tiles must be one connected field, but {name_of(pieces[-1][0])} is apart"
+        if any(distance(place) > _SETUP_REACH for place in places):
+            return f"the tiles must lie within {_SETUP_REACH:,} cells of 0,0"
+        axes = zip(*((q, r, q + r) for q, r in places), strict=True)
+        width = max((max(axis) - min(axis) for axis in axes), default=0)
+        widest = WRAP_DISTANCE - _WRAP_MARGIN - (MAX_TILES - len(places)) // 2
+        if width > widest:
+            return f"{len(places)} tiles may be at most {widest} cells apart, not {width}"
+        return None
+
+    def draw(self, view: View) -> Scene:
+        return picture.draw(self.size, view)
+
+
+RULESET = Andantino

@@ -1,0 +1,84 @@
+"""Pieces of picture that several games share."""
+
+import math
+from collections.abc import Collection, Iterable, Mapping
+
+from linkboard.core.hexes import Axial, center
+from linkboard.core.scene import XY, Disc, Glyph, Label, Path, Scene, Shape, Style, Target
+from linkboard.core.view import View
+
+CELL = Style("cell", "line", 0.035)
+COORDINATE = Style("muted")
+SYMBOLS = {"black": "X", "white": "O"}
+
+_CORNER = 1 / math.sqrt(3)
+
+
+def corner(at: XY, number: int, scale: float = 1.0) -> XY:
+    """A hexagon's corner. The side that faces direction d runs from corner d to corner d + 1."""
+    angle = math.radians(210 + 60 * number)
+    return at[0] + scale * _CORNER * math.cos(angle), at[1] + scale * _CORNER * math.sin(angle)
+
+
+def hexagon(at: XY, style: Style, scale: float = 1.0) -> Path:
+    """A cell that stands on its point."""
+    return Path(tuple(corner(at, number, scale) for number in range(6)), style, closed=True)
+
+
+def stone(at: XY, color: str, opacity: float = 1.0) -> Disc:
+    """A round stone that fits a cell."""
+    return Disc(at, 0.41, Style(f"{color}-gloss", f"{color}-edge", 0.03, opacity, role="stone"))
+
+
+def last_mark(at: XY, radius: float = 0.13) -> Disc:
+    """The dot on a stone of the latest turn."""
+    return Disc(at, radius, Style("accent", "white", radius / 4, role="last"))
+
+
+def winning_line(points: Iterable[XY], width: float = 0.14) -> Path:
+    """The stroke through a winning path or ring."""
+    return Path(tuple(points), Style(stroke="win", width=width, role="win"))
+
+
+def borders(sides: Iterable[tuple[tuple[XY, ...], str]], width: float) -> list[Shape]:
+    """Thick strokes in the players' colours, outlined so that they show on any page."""
+    listed = list(sides)
+    outlines = [Path(points, Style(stroke="outline", width=width * 1.3)) for points, _ in listed]
+    return [*outlines, *(Path(points, Style(stroke=color, width=width)) for points, color in listed)]
+
+
+def cell_name(at: XY, name: str) -> Label:
+    """A cell's name, quietly, inside it."""
+    return Label(at, name, 0.24, Style("cell-ink", opacity=0.75))
+
+
+def add_stones(scene: Scene, places: Mapping[str, Axial], view: View) -> None:
+    """Draw the stones, make every cell a target, and preview the mover's stone."""
+    scene.shapes += [stone(center(places[cell]), color) for cell, color in view.stones.items()]
+    scene.targets += [Target(cell, center(place)) for cell, place in places.items()]
+    if view.to_move:
+        scene.preview.append(stone((0, 0), view.to_move, 0.6))
+
+
+def add_last_marks(scene: Scene, places: Mapping[str, Axial], view: View) -> None:
+    """Mark the latest turn's stones."""
+    scene.shapes += [last_mark(center(places[cell])) for cell in view.last]
+
+
+def glyph_at(
+    place: Axial, text: str, paint: str, pitch: int, line: tuple[int, int] = (0, 1), marked: bool = False
+) -> Glyph:
+    """Text centred on a cell `pitch` characters wide. `line` is which of how many lines a row."""
+    column = pitch * place[0] + pitch // 2 * place[1] - len(text) // 2
+    return Glyph(place[1] * line[1] + line[0], column, text, paint, marked)
+
+
+def stone_glyphs(
+    places: Mapping[str, Axial], view: View, winning: Collection[str], pitch: int, lines: int = 1
+) -> list[Glyph]:
+    """The stones as letters, with the latest turn's in brackets."""
+    glyphs = []
+    for cell, color in view.stones.items():
+        text = f"({SYMBOLS[color]})" if cell in view.last else SYMBOLS[color]
+        glyphs.append(glyph_at(places[cell], text, color, pitch, (0, lines), cell in winning))
+    return glyphs

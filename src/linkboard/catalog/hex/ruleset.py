@@ -1,0 +1,49 @@
+"""Hex's board and names."""
+
+import functools
+from collections.abc import Mapping
+from string import ascii_lowercase
+
+from linkboard.catalog.hex import INFO, picture
+from linkboard.catalog.hex.rules import HexPosition, HexState
+from linkboard.catalog.ruleset import Ruleset
+from linkboard.compiled.grid import FIRST_SIDE, SECOND_SIDE, lay_out
+from linkboard.core.hexes import Axial, around, neighbours_of
+from linkboard.core.scene import Scene
+from linkboard.core.view import Board, View
+
+
+class Hex(Ruleset):
+    """`a1` is the top-left corner, and letters are columns."""
+
+    info = INFO
+    position_type = HexPosition
+    state_type = HexState
+    sample = ("hex:size=7", "d4 e2 c3 d2 b3 c6 e5 d7 f6 e6 f5 c5")
+
+    def __init__(self, options: Mapping[str, str]) -> None:
+        super().__init__(options)
+        self.size = int(options["size"])
+        span = range(self.size)
+        self.places = {f"{ascii_lowercase[q]}{r + 1}": (q, r) for r in span for q in span}
+
+    @functools.cached_property
+    def board(self) -> Board:
+        return Board(tuple(self.places), neighbours_of(self.places))
+
+    def prepare(self, state: HexState) -> None:
+        state.size = self.size
+        state.empty_rows[: self.size] = (1 << self.size) - 1
+        lay_out(state, [[self._slot(near) for near in around(at)] for at in self.places.values()])
+
+    def _slot(self, place: Axial) -> int:
+        q, r = place
+        if not 0 <= r < self.size:
+            return FIRST_SIDE
+        return r * self.size + q if 0 <= q < self.size else SECOND_SIDE
+
+    def draw(self, view: View) -> Scene:
+        return picture.draw(self.places, self.board, view, self.size)
+
+
+RULESET = Hex

@@ -1,0 +1,104 @@
+"""Mirador's board, names and messages."""
+
+import functools
+from collections.abc import Mapping
+
+from linkboard.catalog.mirador import INFO, picture
+from linkboard.catalog.mirador.names import DECLARING, places_on
+from linkboard.catalog.mirador.state import (
+    PAD,
+    WIDTH,
+    WITH_DECLARE,
+    MiradorPosition,
+    MiradorState,
+)
+from linkboard.catalog.mirador.survey import links_of
+from linkboard.catalog.ruleset import Ruleset
+from linkboard.core.errors import quoted
+from linkboard.core.scene import Scene
+from linkboard.core.view import Board, View
+
+_NEARBY = [(x, y) for y in range(-2, 3) for x in range(-2, 3) if x or y]
+
+
+class Mirador(Ruleset):
+    """A mirador is named by its bottom-left square."""
+
+    info = INFO
+    position_type = MiradorPosition
+    state_type = MiradorState
+    sample = ("mirador", "e4 t5 v22 s22 s17 v17 x20 u12 u25 z16 z22 p16 o21 j15 f16 c16 m15 k19")
+
+    def __init__(self, options: Mapping[str, str]) -> None:
+        super().__init__(options)
+        self.size = int(options["size"])
+        self.places = places_on(self.size)
+
+    @functools.cached_property
+    def board(self) -> Board:
+        """The neighbours of a place are those that a mirador there closes to the other colour."""
+        names = {square: name for name, square in self.places.items()}
+        nearby = {
+            name: tuple(filter(None, (names.get((x + dx, y + dy)) for dx, dy in _NEARBY)))
+            for name, (x, y) in self.places.items()
+        }
+        return Board(tuple(self.places), nearby)
+
+    def prepare(self, state: MiradorState) -> None:
+        state.size = self.size
+        state.open[:, :, PAD : PAD + self.size - 1] = (1 << self.size - 1) - 1
+
+    def cell_codes(self) -> dict[str, int]:
+        codes = {name: WIDTH * y + x for name, (x, y) in self.places.items()}
+        return codes | {name + DECLARING: code + WITH_DECLARE for name, code in codes.items()}
+
+    def cell_of(self, step: str) -> str | None:
+        return super().cell_of(step.removesuffix(DECLARING))
+
+    def split_turn(self, turn: str) -> list[str]:
+        """Abstract Play joins a challenge's placements with hyphens."""
+        return super().split_turn(turn.replace("-", ","))
+
+    def no_such_cell(self, text: str) -> str:
+        first, *_, last = self.places
+        return f"{quoted(text)} is not a place for a mirador; they run from {first} to {last}"
+
+    def _clash(self, stones: Mapping[str, str], cell: str, color: str | None) -> str | None:
+        x, y = self.places[cell]
+        clashes = []
+        for other in self.board.neighbours[cell]:
+            apart = sorted((abs(self.places[other][0] - x), abs(self.places[other][1] - y)))
+            if other in stones and (apart != [2, 2] or stones[other] != color):
+                clashes.append((apart[::-1], other))
+        if not clashes:
+            return None
+        apart, other = min(clashes)
+        whose = f"{stones[other].title()}'s {other}"
+        if apart[0] < 2:
+            return f"{cell} overlaps {whose}"
+        return f"{cell} touches {whose}; only miradors of one colour may touch, and only at a corner"
+
+    def why_illegal(self, view: View, step: str) -> str:
+        cell = self.cell_of(step)
+        if view.phase == "challenge" and (step.endswith("declare") or step == "pass"):
+            return "a challenge is only placements, and then end"
+        if cell in view.stones:
+            return f"{cell} overlaps {view.stones[cell].title()}'s {cell}"
+        if step == "pass":
+            return "only a player with nowhere left to place may pass"
+        if step == "end":
+            return "end closes a challenge, and nobody has declared"
+        clash = cell and self._clash(view.stones, cell, view.to_move)
+        return clash or super().why_illegal(view, step)
+
+    def setup_fault(self, stones: Mapping[str, str]) -> str | None:
+        clashes = (self._clash(stones, cell, color) for cell, color in stones.items())
+        return next(filter(None, clashes), None)
+
+    def draw(self, view: View) -> Scene:
+        states = self.set_up(view.stones, self.info.colors[0])
+        links = {color: links_of(states, index) for index, color in enumerate(self.info.colors)}
+        return picture.draw(self.size, self.places, links, view)
+
+
+RULESET = Mirador

@@ -1,0 +1,67 @@
+"""One colour's links as plain data: what they join, where they run and what can cut them."""
+
+from dataclasses import dataclass
+
+from linkboard.catalog.mirador.names import COLUMNS, Square
+from linkboard.catalog.mirador.sight import trace_lines
+from linkboard.catalog.mirador.state import PAD, SIDES, WIDTH, Line, MiradorState
+from linkboard.compiled.jit import entry
+from linkboard.compiled.structs import Records, duplicate
+
+SIDE_NAMES = ("left", "right", "bottom", "top")
+
+
+@dataclass(frozen=True)
+class Link:
+    """A connection between two miradors, or a mirador and a side.
+
+    `squares` is the empty squares that its line of sight crosses. It has none at a corner, or
+    where the mirador lies on the side. `cutters` is where the other colour could break it.
+    """
+
+    ends: tuple[str, str]
+    squares: tuple[str, ...]
+    cutters: tuple[str, ...]
+    vertical: bool
+    line: int
+
+
+@entry
+def _trace(states: Records[MiradorState], color: int) -> None:
+    trace_lines(states[0], color)
+
+
+def name_of(square: Square) -> str:
+    """The name of a square, or of the place whose bottom-left square it is."""
+    return f"{COLUMNS[square[0]]}{square[1] + 1}"
+
+
+def _names_in(bits: int, axis: int, index: int) -> list[str]:
+    along = (at for at in range(WIDTH) if bits >> at & 1)
+    return [name_of((index, at) if axis else (at, index)) for at in along]
+
+
+def _link(state: MiradorState, color: int, line: Line) -> Link:
+    def end(node: int) -> str:
+        if node < SIDES:
+            return SIDE_NAMES[node]
+        row, column = divmod(int(state.places[color, node - SIDES]), WIDTH)
+        return name_of((column, row))
+
+    axis, index, gap = int(line.axis), int(line.index), int(line.gap)
+    to_far_side = line.second < SIDES
+    if to_far_side:
+        start = int(state.places[color, line.first - SIDES]) // (WIDTH if axis else 1) % WIDTH + 2
+        gap = (1 << int(state.size)) - (1 << start)
+    theirs = state.open[1 - color, axis]
+    cutters = [n for at in (index - 1, index) for n in _names_in(gap & int(theirs[PAD + at]), axis, at)]
+    squares = _names_in(gap, axis, index)
+    return Link((end(line.first), end(line.second)), tuple(squares), tuple(cutters), bool(axis), index)
+
+
+def links_of(states: Records[MiradorState], color: int) -> list[Link]:
+    """Every link of one colour."""
+    work = duplicate(states)
+    _trace(work, color)
+    state = work[0]
+    return [_link(state, color, state.lines[number]) for number in range(state.line_count)]

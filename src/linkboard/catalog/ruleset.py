@@ -1,0 +1,131 @@
+"""The Python side of a game: its board, its names for steps, its messages and its picture."""
+
+import functools
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, ClassVar
+
+import numpy as np
+
+from linkboard.compiled import calls
+from linkboard.compiled.contract import (
+    NO_STEP,
+    ONGOING,
+    PIE_COMING,
+    PIE_OFF,
+    PLAY,
+    WORDS,
+    Position,
+    State,
+)
+from linkboard.compiled.structs import Records, allocate, duplicate
+from linkboard.core.errors import quoted
+from linkboard.core.scene import Scene
+from linkboard.core.spec import GameInfo, write_spec
+from linkboard.core.tuning import Tuning
+from linkboard.core.view import Board, View
+
+
+class Ruleset(ABC):
+    """One game with all of its options fixed. It never changes, so games share it."""
+
+    info: ClassVar[GameInfo]
+    position_type: ClassVar[type[Position]]
+    state_type: ClassVar[type[State]]
+    tuning: Tuning = Tuning()
+    sample: ClassVar[tuple[str, str]]
+    """A spec and the steps of a game in progress, from which its `sample.svg` is drawn."""
+
+    def __init__(self, options: Mapping[str, str]) -> None:
+        self.options = options
+        self.spec = write_spec(self.info, options)
+
+    @classmethod
+    def complete(cls, given: Mapping[str, str]) -> dict[str, str]:
+        """All the options, with defaults filled in and chance resolved. Refuses contradictions."""
+        return {option.name: option.default for option in cls.info.options if option.default} | dict(given)
+
+    @property
+    @abstractmethod
+    def board(self) -> Board:
+        """The cells. Unless `cell_codes` says otherwise, a cell's code is its index here."""
+
+    @abstractmethod
+    def prepare(self, state: Any) -> None:
+        """Fill a zeroed state with the board's tables and the starting position."""
+
+    @abstractmethod
+    def draw(self, view: View) -> Scene:
+        """The picture of a position."""
+
+    def board_at(self, look: Callable[[], View]) -> Board:
+        """The board as it stands. Only a board without bounds needs to `look` at the position."""
+        return self.board
+
+    @functools.cached_property
+    def start(self) -> Records[State]:
+        """The starting state, to be copied."""
+        states = allocate(self.state_type)
+        state = states[0]
+        state.result, state.last_step = ONGOING, NO_STEP
+        state.pie = PIE_COMING if self.options["swap"] == "on" else PIE_OFF
+        self.prepare(state)
+        return states
+
+    def set_up(self, stones: Mapping[str, str], to_move: str) -> Records[Any]:
+        """A new state with stones that have been checked, at the start of an ordinary turn."""
+        states = duplicate(self.start)
+        state, colors = states[0], self.info.colors
+        state.color, state.pie, state.phase = colors.index(to_move), PIE_OFF, PLAY
+        placed = sorted((self.code_of(cell), colors.index(color)) for cell, color in stones.items())
+        calls.set_up(states, np.array(placed, np.int64).reshape(-1, 2))
+        return states
+
+    def cell_codes(self) -> dict[str, int]:
+        """The code of each step that is not a bare word."""
+        return {cell: code for code, cell in enumerate(self.board.cells)}
+
+    @functools.cached_property
+    def _codes(self) -> dict[str, int]:
+        return self.cell_codes() | {word: code for code, word in WORDS.items()}
+
+    @functools.cached_property
+    def _names(self) -> dict[int, str]:
+        return {code: name for name, code in self._codes.items()}
+
+    def code_of(self, step: str) -> int | None:
+        """The code of a step written in lower case, or None if no position has such a step."""
+        return self._codes.get(step)
+
+    def names_of(self, codes: Iterable[int]) -> list[str]:
+        """The steps with these codes."""
+        return list(map(self._names.__getitem__, codes))
+
+    def cell_of(self, step: str) -> str | None:
+        """Where a step puts a stone, if it does."""
+        return None if step in WORDS.values() else step
+
+    def split_turn(self, turn: str) -> list[str]:
+        """The steps of a turn as it is written."""
+        return turn.replace(",", " ").split()
+
+    def no_such_cell(self, text: str) -> str:
+        """The message for a name that is neither a cell nor a word."""
+        cells = self.board.cells
+        example = cells[len(cells) // 2]
+        return f"{quoted(text)} is not a cell of this board; cells have names such as {example}"
+
+    def why_illegal(self, view: View, step: str) -> str:
+        """Why the rules refuse a step that has a code, in a game that is not over."""
+        if step in view.stones:
+            return f"{step} is already {view.stones[step].title()}'s"
+        return f"{step} is not a move in {self.info.title} with these options"
+
+    def setup_fault(self, stones: Mapping[str, str]) -> str | None:
+        """What is wrong with a setup of real, distinct cells, if anything."""
+        return None
+
+
+def spoken_list(items: Sequence[str]) -> str:
+    """Items as a sentence lists them: `a1, b2 and c3`."""
+    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))

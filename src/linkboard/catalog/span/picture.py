@@ -1,0 +1,107 @@
+"""The picture of a Span position, from above. Shadows and a numeral give each ball's level."""
+
+from string import ascii_lowercase
+
+from linkboard.catalog import art
+from linkboard.catalog.span.geometry import Point, Pyramid
+from linkboard.core.graphs import shortest_path
+from linkboard.core.scene import XY, Box, Disc, Glyph, Label, Scene, Shape, Style, Target
+from linkboard.core.view import View
+
+_COLORS = ("white", "black")
+
+
+def _at(point: Point) -> XY:
+    return point.x, -point.y
+
+
+def _safe_path(pyramid: Pyramid, view: View, color: int) -> list[Point]:
+    """A colour's path over balls that can never be hidden."""
+    own = [point for point in pyramid.visible if view.stones.get(point.name) == _COLORS[color]]
+    starts = [point for point in pyramid.side(color, False) if point in own]
+    goals = pyramid.side(color, True)
+    return shortest_path(starts, goals, lambda at: (p for p in pyramid.touching(at) if p in own))
+
+
+def _add_base(scene: Scene, pyramid: Pyramid) -> None:
+    last = pyramid.width - 1
+    near, far = -1.32, last + 1.32
+    scene.shapes.append(Box((last / 2, -last / 2), (last + 3.2, last + 3.2), art.CELL, 0.45))
+    sides: list[tuple[tuple[XY, ...], str]] = []
+    for edge in (near, far):
+        sides.append((((-0.8, -edge), (last + 0.8, -edge)), "white"))
+        sides.append((((edge, 0.8), (edge, -last - 0.8)), "black"))
+    scene.shapes += art.borders(sides, 0.2)
+    for index in range(pyramid.width):
+        scene.shapes.append(Label((index, 1.92), ascii_lowercase[index], 0.32, art.COORDINATE))
+        scene.shapes.append(Label((-1.92, -index), str(index + 1), 0.32, art.COORDINATE))
+    base = [point for point in pyramid.points.values() if point.level == 0]
+    scene.shapes += [Disc(_at(point), 0.55, Style("hollow", "line", 0.03)) for point in base]
+    scene.frame([(-0.25, 0.25), (last, -last)], 1.95)
+
+
+def _add_level(scene: Scene, balls: dict[Point, str]) -> None:
+    for point in balls:
+        x, y = _at(point)
+        scene.shapes.append(Disc((x + 0.1, y + 0.16), 1.2, Style("shadow")))
+    for point, color in balls.items():
+        style = Style(f"{color}-gloss", f"{color}-edge", 0.025, role="stone")
+        scene.shapes.append(Disc(_at(point), 0.985, style))
+
+
+def _numeral(point: Point, color: str) -> Label:
+    ink = "black" if color == "white" else "white"
+    return Label(_at(point), str(point.level + 1), 0.36, Style(ink, opacity=0.7), bold=True)
+
+
+def _open_point(point: Point) -> list[Shape]:
+    ring = Disc(_at(point), 0.34, Style("open", "open-ink", 0.04, role="open"))
+    return [ring, Label(_at(point), str(point.level + 1), 0.34, Style("open-ink"), bold=True)]
+
+
+def _add_glyphs(scene: Scene, pyramid: Pyramid, view: View, path: list[Point]) -> None:
+    """The levels side by side, each with its own coordinates."""
+    left = 0
+    for level in range(pyramid.size):
+        lines = range(level, pyramid.width - level, 2)
+        scene.glyphs.append(Glyph(-pyramid.size, left, f"level {level + 1}", "muted"))
+        for index, line in enumerate(lines):
+            scene.glyphs.append(Glyph(-index, left, f"{line + 1:>2}", "muted"))
+            scene.glyphs.append(Glyph(1, left + 4 + 3 * index, ascii_lowercase[line], "muted"))
+        for point in (point for point in pyramid.points.values() if point.level == level):
+            color = view.stones.get(point.name)
+            text = art.SYMBOLS[color] if color else "+" if point.name in view.legal else "."
+            text = f"({text})" if point.name in view.last else f" {text} "
+            row, column = -lines.index(point.y), left + 3 + 3 * lines.index(point.x)
+            scene.glyphs.append(Glyph(row, column, text, color or "muted", point in path))
+        left += 3 * len(lines) + 6
+
+
+def draw(pyramid: Pyramid, view: View) -> Scene:
+    """A path that settles the game early is shown, though play goes on to the last ball."""
+    scene = Scene(reach=0.9)
+    scene.legend = "O is White, joining bottom and top. X is Black, joining left and right. + is open."
+    _add_base(scene, pyramid)
+    balls = {pyramid.points[cell]: color for cell, color in view.stones.items()}
+    for level in range(pyramid.size):
+        _add_level(scene, {point: balls[point] for point in balls if point.level == level})
+    path = _safe_path(pyramid, view, 0) or _safe_path(pyramid, view, 1)
+    if path:
+        scene.shapes.append(art.winning_line(map(_at, path), 0.12))
+        scene.shapes += [Disc(_at(p), 0.26, Style(balls[p], "win", 0.08)) for p in path]
+    if path and view.to_move:
+        scene.note = f"{balls[path[0]].title()}'s path can never be hidden: the game is settled."
+    playable = [pyramid.points[step] for step in view.legal if step in pyramid.points]
+    covered = {(point.x, point.y) for point in playable}
+    for point, color in balls.items():
+        if point.cover() not in balls and (point.x, point.y) not in covered:
+            scene.shapes.append(_numeral(point, color))
+    ring = Style(stroke="accent", width=0.09, role="last")
+    scene.shapes += [Disc(_at(pyramid.points[cell]), 0.38, ring) for cell in view.last]
+    for point in playable:
+        scene.shapes += _open_point(point)
+        scene.targets.append(Target(point.name, _at(point)))
+    if view.to_move:
+        scene.preview.append(Disc((0, 0), 0.985, Style(f"{view.to_move}-gloss", "accent", 0.05, 0.7)))
+    _add_glyphs(scene, pyramid, view, path)
+    return scene

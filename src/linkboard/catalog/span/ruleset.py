@@ -1,0 +1,73 @@
+"""Span's board and messages."""
+
+import functools
+from collections.abc import Iterable, Mapping
+
+from linkboard.catalog.ruleset import Ruleset, spoken_list
+from linkboard.catalog.span import INFO, picture
+from linkboard.catalog.span.geometry import Point, Pyramid
+from linkboard.catalog.span.rules import SpanPosition, SpanState
+from linkboard.core.scene import Scene
+from linkboard.core.view import Board, View
+
+
+class Span(Ruleset):
+    """A point is its level, then its column and row as seen from above."""
+
+    info = INFO
+    position_type = SpanPosition
+    state_type = SpanState
+    sample = (
+        "span",
+        "1c3 1e3 1c5 1e5 1a3 1c1 1a1 1e1 2b2 1g3 1a5 2d2 2b4 1g5 2d4 1c7 3c3 2f4 1e7",
+    )
+
+    def __init__(self, options: Mapping[str, str]) -> None:
+        super().__init__(options)
+        self.pyramid = Pyramid(int(options["size"]))
+
+    @functools.cached_property
+    def board(self) -> Board:
+        points, touching = self.pyramid.points, self.pyramid.touching
+        return Board(
+            tuple(points), {name: tuple(p.name for p in touching(points[name])) for name in points}
+        )
+
+    def _stacks(self, points: Iterable[Point]) -> int:
+        return sum({1 << self.pyramid.stack_of(point) for point in points})
+
+    def prepare(self, state: SpanState) -> None:
+        pyramid = self.pyramid
+        for code, point in enumerate(pyramid.points.values()):
+            state.stack_of[code] = stack = pyramid.stack_of(point)
+            state.point_at[stack, point.level // 2] = code
+            state.stays_visible[code] = point in pyramid.visible
+        for point in pyramid.visible:
+            seen = (near for near in pyramid.touching(point) if near in pyramid.visible)
+            state.touching[pyramid.stack_of(point)] = self._stacks(seen)
+        for color in range(2):
+            state.sides[color] = [self._stacks(pyramid.side(color, far)) for far in (False, True)]
+        base = [point for point in pyramid.points.values() if point.level == 0]
+        state.rising = state.falling = self._stacks(base)
+        state.open_rim = self._stacks(point for point in pyramid.visible if point.level == 0)
+        state.inner = self._stacks(point for point in pyramid.visible if point.level > 0)
+        state.size, state.balls_left = pyramid.size, len(pyramid.points)
+
+    def _unsupported(self, stones: Mapping[str, str], cell: str) -> str | None:
+        missing = [p.name for p in self.pyramid.points[cell].supports() if p.name not in stones]
+        verb = "is" if len(missing) == 1 else "are"
+        message = f"{cell} must rest on four balls, and {spoken_list(missing)} {verb} empty"
+        return message if missing else None
+
+    def why_illegal(self, view: View, step: str) -> str:
+        floating = step in self.pyramid.points and self._unsupported(view.stones, step)
+        return floating or super().why_illegal(view, step)
+
+    def setup_fault(self, stones: Mapping[str, str]) -> str | None:
+        return next(filter(None, (self._unsupported(stones, cell) for cell in stones)), None)
+
+    def draw(self, view: View) -> Scene:
+        return picture.draw(self.pyramid, view)
+
+
+RULESET = Span

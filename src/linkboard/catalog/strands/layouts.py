@@ -1,0 +1,44 @@
+"""The standard layouts of numbers, and the checking and shuffling of a layout."""
+
+import itertools
+
+from linkboard.compiled.chance import seed_from
+from linkboard.core.errors import BadSpec, quoted
+
+MIN_SIDE, MAX_SIDE = 2, 10
+
+# Sizes 5 and 6 are Nick Bentley's, 7 is Abstract Play's, and 4 comes from a third party.
+STANDARD = {
+    4: "4334/32223/322223/4221224/322223/32223/4334",
+    5: "64446/433334/4222224/43222234/632212236/43222234/4222224/433334/64446",
+    6: "655556/5333335/53222235/532222235/5322222235/63222122236/5322222235/532222235/53222235"
+    "/5333335/655556",
+    7: "6655566/64333346/533222335/5322222235/53222222235/632222122246/6432211122346"
+    "/642221222236/53222222235/5322222235/533222335/64333346/6655566",
+}
+
+
+def side_of(layout: str) -> int:
+    """The side of the hexagon that a layout fills. Refuses anything that is no such layout."""
+    stray = next((character for character in layout if character not in "123456789/"), None)
+    if stray is not None:
+        raise BadSpec(f"a layout holds the numbers 1 to 9 and /, not {quoted(stray)}")
+    rows = layout.split("/")
+    side = len(rows[0])
+    if not MIN_SIDE <= side <= MAX_SIDE:
+        raise BadSpec(f"a layout's first row has {MIN_SIDE} to {MAX_SIDE} cells, not {side}")
+    if len(rows) != 2 * side - 1:
+        raise BadSpec(f"a layout with side {side} has {2 * side - 1} rows, not {len(rows)}")
+    for index, row in enumerate(rows):
+        length = side + min(index, len(rows) - 1 - index)
+        if len(row) != length:
+            raise BadSpec(f"row {index + 1} of the layout needs {length} cells, not {len(row)}")
+    return side
+
+
+def shuffled(layout: str, seed: int) -> str:
+    """The same numbers in an order that depends only on the seed."""
+    numbers = layout.replace("/", "")
+    order = sorted(range(len(numbers)), key=lambda index: seed_from("layout", seed, index))
+    dealt = (numbers[index] for index in order)
+    return "/".join("".join(itertools.islice(dealt, len(row))) for row in layout.split("/"))

@@ -1,0 +1,79 @@
+"""The picture of a Strands or Tangle position."""
+
+import itertools
+from collections.abc import Mapping
+
+from linkboard.catalog import art
+from linkboard.core.graphs import groups
+from linkboard.core.hexes import Axial, center
+from linkboard.core.scene import Action, Disc, Label, Scene, Style
+from linkboard.core.view import Board, View
+
+_PITCH = 6
+_SIZES_SHOWN = 4
+
+
+def _groups_of(board: Board, view: View, color: str) -> list[list[str]]:
+    return groups(view.cells_of(color), board.neighbours.__getitem__)
+
+
+def _deciding_group(board: Board, view: View) -> list[str]:
+    """The winner's first group, by size, that the loser cannot match."""
+    if view.winner is None:
+        return []
+    loser = "white" if view.winner == "black" else "black"
+    ranked = (_groups_of(board, view, color) for color in (view.winner, loser))
+    pairs = itertools.zip_longest(*ranked, fillvalue=list[str]())
+    return next(won for won, lost in pairs if len(won) != len(lost))
+
+
+def _note(board: Board, view: View) -> str:
+    if view.phase == "opening":
+        return "Open with one stone on a 2."
+    if view.open_turn:
+        number = board.numbers[view.open_turn[0]]
+        left = min(number - len(view.open_turn), sum(step != "end" for step in view.legal))
+        return f"{left} more {'stone' if left == 1 else 'stones'} this turn, on cells numbered {number}."
+    if not view.stones:
+        return "A turn's first stone picks a number: cover that many cells with that number."
+    sizes = (
+        ", ".join(str(len(group)) for group in _groups_of(board, view, color)[:_SIZES_SHOWN])
+        for color in ("black", "white")
+    )
+    return "Largest groups: Black {}; White {}.".format(*(text or "none" for text in sizes))
+
+
+def _add_cell(scene: Scene, cell: str, place: Axial, number: int, view: View) -> None:
+    x, y = center(place)
+    limited = bool(view.open_turn) or view.phase == "opening"
+    empty = cell not in view.stones
+    shut = limited and empty and cell not in view.legal
+    scene.shapes.append(art.hexagon((x, y), Style(f"tone-{number}", "line", 0.035, 0.4 if shut else 1)))
+    if limited and empty and not shut:
+        scene.shapes.append(Disc((x, y), 0.41, Style("open", "open-ink", 0.045, role="open")))
+    if empty:
+        ink = Style("cell-ink", opacity=0.4 if shut else 1)
+        scene.shapes.append(Label((x, y - 0.07), str(number), 0.42, ink, bold=True))
+        name = Style("cell-ink", opacity=0.3 if shut else 0.7)
+        scene.shapes.append(Label((x, y + 0.25), cell, 0.19, name))
+        mark = f"[{number}]" if cell in view.legal else f" {number} "
+        scene.glyphs.append(art.glyph_at(place, mark, "muted" if shut else "ink", _PITCH, (0, 2)))
+        scene.glyphs.append(art.glyph_at(place, cell, "muted", _PITCH, (1, 2)))
+
+
+def draw(places: Mapping[str, Axial], board: Board, view: View) -> Scene:
+    """Cells are shaded by number. Within a turn, those that it cannot cover fade."""
+    scene = Scene(note=_note(board, view))
+    scene.legend += " An empty cell shows its number, in [ ] if it is open, over its name."
+    for cell, place in places.items():
+        _add_cell(scene, cell, place, board.numbers[cell], view)
+    art.add_stones(scene, places, view)
+    group = _deciding_group(board, view)
+    ring = Style(stroke="win", width=0.1, role="win")
+    scene.shapes += [Disc(center(places[cell]), 0.41, ring) for cell in group]
+    art.add_last_marks(scene, places, view)
+    scene.frame(map(center, places.values()), 0.7)
+    scene.glyphs += art.stone_glyphs(places, view, group, _PITCH, lines=2)
+    if "end" in view.legal:
+        scene.actions.append(Action("end", "End turn"))
+    return scene

@@ -1,0 +1,87 @@
+"""Strands' board, options and messages."""
+
+import functools
+from collections.abc import Mapping
+
+import numpy as np
+
+from linkboard.catalog.ruleset import Ruleset
+from linkboard.catalog.strands import INFO, layouts, picture
+from linkboard.catalog.strands.rules import NUMBERS, StrandsPosition, StrandsState
+from linkboard.compiled.contract import OPENING, PLAY
+from linkboard.compiled.grid import OFF_BOARD, lay_out
+from linkboard.core.errors import BadSpec
+from linkboard.core.hexes import Axial, around, centered_rows, neighbours_of
+from linkboard.core.scene import Scene
+from linkboard.core.view import Board, View
+
+
+class NumberedBoard(Ruleset):
+    """The rules of Strands on whichever cells a subclass gives."""
+
+    position_type = StrandsPosition
+    state_type = StrandsState
+    places: Mapping[str, Axial]
+    numbers: Mapping[str, int]
+
+    @functools.cached_property
+    def board(self) -> Board:
+        return Board(tuple(self.places), neighbours_of(self.places), self.numbers)
+
+    def prepare(self, state: StrandsState) -> None:
+        codes = {place: code for code, place in enumerate(self.places.values())}
+        lay_out(state, [[codes.get(near, OFF_BOARD) for near in around(at)] for at in codes])
+        numbers = [self.numbers[cell] for cell in self.places]
+        state.numbers[: len(numbers)] = numbers
+        state.by_number[: len(numbers)] = np.argsort(numbers, kind="stable")
+        state.empty_with[:] = np.bincount(numbers, minlength=NUMBERS)
+        state.first_with[1:] = np.cumsum(state.empty_with)
+        state.exact = self.options["cover"] == "exact"
+        state.phase = OPENING if self.options["opening"] == "two" else PLAY
+
+    def why_illegal(self, view: View, step: str) -> str:
+        if step == "end" and self.options["cover"] == "exact":
+            return "with cover=exact a turn cannot end early: it takes every stone that it can"
+        if step == "end":
+            return "a turn needs at least one stone before it can end"
+        if step in self.numbers and step not in view.stones:
+            found = f"{step} is numbered {self.numbers[step]}"
+            if view.phase == "opening":
+                return f"{found}, but the game opens with one stone on a 2"
+            return f"{found}, but this turn covers cells numbered {self.numbers[view.open_turn[0]]}"
+        return super().why_illegal(view, step)
+
+    def draw(self, view: View) -> Scene:
+        return picture.draw(self.places, self.board, view)
+
+
+class Strands(NumberedBoard):
+    """A cell is its row's letter, from the bottom, and its place from the left."""
+
+    info = INFO
+    sample = ("strands:size=5", "f4 d4 d6 f6 e3 e5 c2 b3 b4 g3 g5 e7 c4 h2 h3 h5 e6 c5 e2 d2 f2")
+
+    def __init__(self, options: Mapping[str, str]) -> None:
+        super().__init__(options)
+        rows = options["layout"].split("/")
+        self.places = centered_rows([len(row) for row in rows])
+        self.numbers = dict(zip(self.places, map(int, "".join(rows)), strict=True))
+
+    @classmethod
+    def complete(cls, given: Mapping[str, str]) -> dict[str, str]:
+        options = super().complete(given)
+        size, seed = int(options.pop("size")), options.pop("seed", None)
+        layout = options.setdefault("layout", layouts.STANDARD[size])
+        side = layouts.side_of(layout)
+        if "size" in given and side != size:
+            raise BadSpec(f"size={size} contradicts the layout, whose side is {side}")
+        if seed is not None:
+            if "layout" in given:
+                raise BadSpec("give seed= or layout=, not both: a layout already fixes the board")
+            options["layout"] = layouts.shuffled(layout, int(seed))
+        if options["opening"] == "two" and "2" not in layout:
+            raise BadSpec("the layout has no 2 to open on: add one, or set opening=free")
+        return options
+
+
+RULESET = Strands

@@ -1,0 +1,19 @@
+"""Tangle: Christian Freeling's China Tangle (2022), on Martin Medema's China Labyrinth."""
+
+from linkboard.catalog.strands import COVER, opening_option
+from linkboard.core.spec import GameInfo, Option, seed_option, swap_option
+
+INFO = GameInfo(
+    name="tangle",
+    title="Tangle",
+    designer="Christian Freeling, after Nick Bentley and Martin Medema",
+    summary="Strands on a China Labyrinth: 63 cells, no two alike, and a new board every game.",
+    colors=("black", "white"),
+    options=(
+        seed_option("Picks a board; leave it out for a fresh one"),
+        Option("board", "The rows from the top, joined by /, with o for a cell and . for none"),
+        COVER,
+        opening_option("free"),
+        swap_option("on"),
+    ),
+)

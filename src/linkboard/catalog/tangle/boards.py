@@ -1,0 +1,49 @@
+"""China Labyrinth shapes: their patterns, their holes and their text."""
+
+from collections.abc import Collection
+
+from linkboard.core.errors import BadSpec, quoted
+from linkboard.core.graphs import groups
+from linkboard.core.hexes import Axial, around
+
+BOARD_CELLS = 63
+
+
+def pattern_of(place: Axial, cells: Collection[Axial]) -> int:
+    """A cell's neighbours as a number: 32 for the north-west, clockwise to 1 for the west."""
+    return sum(32 >> direction for direction, near in enumerate(around(place)) if near in cells)
+
+
+def count_holes(cells: Collection[Axial]) -> int:
+    """How many pockets of empty places the cells cut off from the outside."""
+    qs, rs = zip(*cells, strict=True)
+    box = ((q, r) for q in range(min(qs) - 1, max(qs) + 2) for r in range(min(rs) - 1, max(rs) + 2))
+    return len(groups((place for place in box if place not in cells), around)) - 1
+
+
+def write_rows(cells: Collection[Axial]) -> str:
+    """The text of a shape, with no margins."""
+    left, top = min(q for q, _ in cells), min(r for _, r in cells)
+    rows: list[list[str]] = [[] for _ in range(max(r for _, r in cells) - top + 1)]
+    for q, r in sorted(cells):
+        row = rows[r - top]
+        row += "." * (q - left - len(row)) + "o"
+    return "/".join(map("".join, rows))
+
+
+def read_board(text: str) -> dict[str, Axial]:
+    """A Tangle board's cells, named by pattern and in that order. Refuses any other shape."""
+    stray = next((character for character in text if character not in "o./"), None)
+    if stray is not None:
+        raise BadSpec(f"a board is written with o, . and /, not {quoted(stray)}")
+    rows = enumerate(text.split("/"))
+    cells = {(q, r) for r, row in rows for q, mark in enumerate(row) if mark == "o"}
+    if len(cells) != BOARD_CELLS:
+        raise BadSpec(f"a Tangle board has {BOARD_CELLS} cells, not {len(cells)}")
+    if len(groups(cells, around)) != 1:
+        raise BadSpec("a Tangle board is one connected group, and this one is in pieces")
+    places = {pattern_of(place, cells): place for place in cells}
+    for pattern in range(1, BOARD_CELLS + 1):
+        if pattern not in places:
+            raise BadSpec(f"a Tangle board has each pattern once, and this one has no {pattern}")
+    return {str(pattern): places[pattern] for pattern in sorted(places)}

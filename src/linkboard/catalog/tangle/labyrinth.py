@@ -1,0 +1,166 @@
+"""Finding China Labyrinth solutions by growing one group at a time.
+
+Placing a pattern settles all six neighbours: each must be a cell, or must stay empty. The search
+fills the required cell with the fewest patterns left, and restarts soon when it is stuck.
+"""
+
+import itertools
+from typing import Annotated
+
+from linkboard.compiled.chance import random_below, seed_from
+from linkboard.compiled.intrinsics import lowest_bit, popcount
+from linkboard.compiled.jit import entry, jit
+from linkboard.compiled.structs import I16, I32, I64, Array, Flag, Records, allocate
+from linkboard.core.errors import LinkboardError
+from linkboard.core.hexes import DIRECTIONS, Axial
+
+MIN_GROUPS, MAX_GROUPS = 2, 6
+
+_WIDTH = 160
+_START = _WIDTH * (_WIDTH + 1) // 2
+_OFFSETS = tuple(q + r * _WIDTH for q, r in DIRECTIONS)
+# For each direction, the set of patterns with a neighbour there, as a signed word.
+_WITH_BEAM = tuple(sum(1 << p for p in range(64) if p & 32 >> d) - (1 << 64) for d in range(6))
+_ALL_BUT_BLANK = -2
+_UNKNOWN, _REQUIRED, _FILLED, _EMPTY = range(4)
+_NODES_PER_TRY = 300
+_TRIES_PER_GROUP = 300
+_NOISE = 5
+
+
+class Growth:
+    """One group being grown. `cells` lists the required ones, in the order that they were found."""
+
+    seed: I64
+    unused: I64
+    nodes_left: I32
+    cell_count: I16
+    cell_limit: I16
+    use_all: Flag
+    cells: Annotated[Array, "i4", 72]
+    status: Annotated[Array, "i1", _WIDTH * _WIDTH]
+
+
+@jit
+def _fitting_patterns(growth: Growth, cell: int) -> int:
+    patterns = growth.unused
+    for direction in range(6):
+        status = growth.status[cell + _OFFSETS[direction]]
+        if status == _EMPTY:
+            patterns &= ~_WITH_BEAM[direction]
+        elif status != _UNKNOWN:
+            patterns &= _WITH_BEAM[direction]
+    return patterns
+
+
+@jit
+def _tightest_cell(growth: Growth) -> int:
+    """The unfilled cell with the fewest fitting patterns, or -1 if all are filled."""
+    best, fewest = -1, 65
+    for index in range(growth.cell_count):
+        cell = growth.cells[index]
+        if growth.status[cell] == _REQUIRED:
+            count = popcount(_fitting_patterns(growth, cell))
+            if count < fewest:
+                best, fewest = cell, count
+    return best
+
+
+@jit
+def _pick_pattern(growth: Growth, patterns: int) -> int:
+    """Crowded patterns are hard to fit late, so a large group takes them first."""
+    best, best_score = 0, -1000
+    while patterns:
+        pattern = lowest_bit(patterns)
+        beams = popcount(pattern) if growth.use_all else -popcount(pattern)
+        score = 16 * beams + random_below(growth, 16 * _NOISE)
+        if score > best_score:
+            best, best_score = pattern, score
+        patterns ^= 1 << pattern
+    return best
+
+
+@jit
+def _place(growth: Growth, cell: int, pattern: int) -> int:
+    """Fill a cell. Returns the directions whose places it settled, for `_lift`."""
+    growth.status[cell] = _FILLED
+    growth.unused ^= 1 << pattern
+    settled = 0
+    for direction in range(6):
+        near = cell + _OFFSETS[direction]
+        if growth.status[near] == _UNKNOWN:
+            settled |= 1 << direction
+            growth.status[near] = _EMPTY
+            if pattern & 32 >> direction:
+                growth.status[near] = _REQUIRED
+                growth.cells[growth.cell_count] = near
+                growth.cell_count += 1
+    return settled
+
+
+@jit
+def _lift(growth: Growth, cell: int, pattern: int, settled: int) -> None:
+    growth.status[cell] = _REQUIRED
+    growth.unused ^= 1 << pattern
+    for direction in range(6):
+        if settled >> direction & 1:
+            near = cell + _OFFSETS[direction]
+            growth.cell_count -= growth.status[near] == _REQUIRED
+            growth.status[near] = _UNKNOWN
+
+
+@jit
+def _grow(growth: Growth) -> bool:
+    cell = _tightest_cell(growth)
+    if cell < 0:
+        return growth.unused == 0 or not growth.use_all
+    patterns = _fitting_patterns(growth, cell)
+    while patterns and growth.nodes_left > 0:
+        growth.nodes_left -= 1
+        pattern = _pick_pattern(growth, patterns)
+        patterns ^= 1 << pattern
+        settled = _place(growth, cell, pattern)
+        if growth.cell_count <= growth.cell_limit and _grow(growth):
+            return True
+        _lift(growth, cell, pattern, settled)
+    return False
+
+
+@entry
+def _find_group(growths: Records[Growth]) -> bool:
+    growth = growths[0]
+    growth.cells[0], growth.cell_count = _START, 1
+    growth.status[_START] = _REQUIRED
+    for _ in range(_TRIES_PER_GROUP):
+        growth.nodes_left = _NODES_PER_TRY
+        if _grow(growth):
+            return True
+    return False
+
+
+def _try_solution(seed: int, group_count: int) -> list[list[Axial]] | None:
+    growths = allocate(Growth)
+    growth = growths[0]
+    growth.seed, growth.unused = seed, _ALL_BUT_BLANK
+    found = [[(0, 0)]]
+    while len(found) < group_count:
+        growth.use_all = len(found) == group_count - 1
+        patterns_left = (int(growth.unused) % 2**64).bit_count()
+        growth.cell_limit = patterns_left if growth.use_all else patterns_left // 6
+        growth.status[:] = _UNKNOWN
+        if not _find_group(growths):
+            return None
+        rows_first = (divmod(cell, _WIDTH) for cell in growth.cells[: growth.cell_count].tolist())
+        found.append([(q, r) for r, q in rows_first])
+    return sorted(found, key=len, reverse=True)
+
+
+def find_solution(seed: int, number: int = 0, group_count: int = 2) -> list[list[Axial]]:
+    """The `number`-th solution for a seed, as its groups, largest first and each placed apart.
+
+    The blank pattern is always a group of its own, so with two groups the first is a Tangle board.
+    """
+    if not MIN_GROUPS <= group_count <= MAX_GROUPS:
+        raise LinkboardError(f"the generator makes solutions of {MIN_GROUPS} to {MAX_GROUPS} groups")
+    tries = (seed_from("labyrinth", seed, number, attempt) for attempt in itertools.count())
+    return next(filter(None, (_try_solution(start, group_count) for start in tries)))

@@ -1,0 +1,41 @@
+"""Tangle's board and options. Its rules are those of Strands."""
+
+import secrets
+from collections.abc import Mapping
+
+from linkboard.catalog.strands.ruleset import NumberedBoard
+from linkboard.catalog.tangle import INFO
+from linkboard.catalog.tangle.boards import read_board, write_rows
+from linkboard.catalog.tangle.labyrinth import find_solution
+from linkboard.core.errors import BadSpec
+
+
+class Tangle(NumberedBoard):
+    """A cell is named by its pattern, and numbered 7 less its count of neighbours."""
+
+    info = INFO
+    sample = (
+        "tangle:board=.....o/....oo/...oo.o..oo/...oo.o.o/oo..ooooooo/.ooo.o...o..o/...oo.oooooo"
+        "/..oooooo.o/.o.ooo...o/o.ooo..oo/o...oo.o/o...oo/....oo/...o",
+        "63 31 62 15 30 57 47 55 7 14 28 56 23 29 58",
+    )
+
+    def __init__(self, options: Mapping[str, str]) -> None:
+        super().__init__(options)
+        self.places = read_board(options["board"])
+        self.numbers = {cell: 7 - int(cell).bit_count() for cell in self.places}
+
+    @classmethod
+    def complete(cls, given: Mapping[str, str]) -> dict[str, str]:
+        options = super().complete(given)
+        seed = options.pop("seed", None)
+        if "board" not in options:
+            cells = find_solution(secrets.randbits(64) if seed is None else int(seed))[0]
+        elif seed is None:
+            cells = list(read_board(options["board"]).values())
+        else:
+            raise BadSpec("give seed= or board=, not both: each of them fixes the board")
+        return options | {"board": write_rows(cells)}
+
+
+RULESET = Tangle

@@ -1,0 +1,123 @@
+"""The picture of a torus position: the board, and a rim of ghosts of the cells across each seam."""
+
+import itertools
+import math
+from collections.abc import Iterator
+from typing import TypeAlias
+
+from linkboard.catalog import art
+from linkboard.catalog.torus.geometry import N_S, NE_SW, NW_SE, Tiling, Trip
+from linkboard.core.graphs import shortest_path
+from linkboard.core.hexes import Axial, around, center
+from linkboard.core.scene import XY, Action, Label, Path, Scene, Style, Target
+from linkboard.core.view import View
+
+Copy: TypeAlias = tuple[str, Trip]
+
+_PITCH = 4
+_GHOST = Style("ghost", "line", 0.02)
+# A loop that must wind further than this to close is too long to be worth drawing.
+_FURTHEST_COPY = 3
+
+
+def _goals(chicken: bool) -> dict[Trip, str]:
+    """Whose loop runs in each direction."""
+    if chicken:
+        return {N_S: "white", NW_SE: "black", NE_SW: "black"}
+    return {NW_SE: "white", NE_SW: "black"}
+
+
+def _loop(tiling: Tiling, own: list[str], start: str, trip: Trip, upright: bool) -> list[Copy]:
+    def steps(copy: Copy) -> Iterator[Copy]:
+        cell, (east, west) = copy
+        for near, (more_east, more_west) in tiling.links[cell]:
+            to = (east + more_east, west + more_west)
+            if near in own and max(map(abs, to)) <= _FURTHEST_COPY:
+                yield from [] if upright and to[0] != to[1] else [(near, to)]
+
+    return shortest_path([(start, (0, 0))], [(start, trip)], steps)
+
+
+def _winning_loop(tiling: Tiling, chicken: bool, view: View) -> list[Copy]:
+    own = [cell for cell in tiling.places if view.winner and view.stones.get(cell) == view.winner]
+    if view.outcome and view.outcome.reason == "west":
+        return next(filter(None, (_loop(tiling, own, cell, N_S, True) for cell in own)), [])
+    trips = [trip for trip, color in _goals(chicken).items() if color == view.winner]
+    loops = (_loop(tiling, own, cell, trip, False) for trip in trips for cell in own)
+    return min(filter(None, loops), key=len, default=[])
+
+
+def _add_loop(scene: Scene, tiling: Tiling, loop: list[Copy]) -> None:
+    """Draw each link from both of its ends, so that one across a seam shows on both sides."""
+    for (cell, trip), (near, to) in itertools.pairwise(loop):
+        east, west = to[0] - trip[0], to[1] - trip[1]
+        ends = {
+            frozenset((tiling.places[cell], tiling.place_of(near, (east, west)))),
+            frozenset((tiling.places[near], tiling.place_of(cell, (-east, -west)))),
+        }
+        scene.shapes += [art.winning_line(map(center, pair)) for pair in sorted(map(sorted, ends))]
+
+
+def _add_rim(scene: Scene, tiling: Tiling, ghosts: dict[Axial, Copy], chicken: bool) -> None:
+    drawn = {*ghosts, *tiling.places.values()}
+    sides: list[tuple[tuple[XY, ...], str]] = []
+    for place, (_, (east, west)) in ghosts.items():
+        color = _goals(chicken).get((abs(east), abs(west)))
+        for direction, near in enumerate(around(place)):
+            if color and near not in drawn:
+                edge = tuple(art.corner(center(place), direction + end) for end in (0, 1))
+                sides.append((edge, color))
+    scene.shapes += art.borders(sides, 0.26)
+    scene.shapes += [art.hexagon(center(place), _GHOST) for place in ghosts]
+
+
+def _add_arrows(scene: Scene, tiling: Tiling, chicken: bool) -> None:
+    """An arrow outside each side, pointing the way that its colour's loop leaves the board."""
+    middle = center((0, 0))[0] + (tiling.size - 1) / 2, center((0, tiling.size))[1] - 0.3
+    for (trip, color), sign in itertools.product(_goals(chicken).items(), (1, -1)):
+        angle = math.radians({NW_SE: 30, NE_SW: 150, N_S: 90}[trip])
+        dx, dy = sign * math.cos(angle), sign * math.sin(angle)
+        out = tiling.size * math.sqrt(3) / 2 + 1.45
+        x, y = middle[0] + out * dx, middle[1] + out * dy
+        head = ((x + 0.5 * dx, y + 0.5 * dy), (x - 0.33 * dy, y + 0.33 * dx), (x + 0.33 * dy, y - 0.33 * dx))
+        scene.shapes.append(Path(head, Style(color, "outline", 0.04, role="direction"), True))
+
+
+def _note(chicken: bool, view: View) -> str:
+    if view.phase == "contract":
+        return "Add a white stone, or take White and let Black move."
+    if chicken:
+        return "White needs an upright loop ↕. Black needs either slant, ⤡ or ⤢."
+    return "White loops ⤡ and Black loops ⤢. If both loop ↕, the more westerly wins."
+
+
+def draw(tiling: Tiling, chicken: bool, view: View) -> Scene:
+    """A ghost can be clicked in place of its cell."""
+    scene = Scene(note=_note(chicken, view))
+    scene.legend += " The rim repeats, in lower case, the stones across each seam."
+    copies = (copy for six in tiling.links.values() for copy in six if copy[1] != (0, 0))
+    ghosts = {tiling.place_of(*copy): copy for copy in copies}
+    _add_rim(scene, tiling, ghosts, chicken)
+    _add_arrows(scene, tiling, chicken)
+    for place, (cell, _) in ghosts.items():
+        color = view.stones.get(cell)
+        scene.targets.append(Target(cell, center(place)))
+        if color:
+            scene.shapes.append(art.stone(center(place), color, 0.45))
+            scene.glyphs.append(art.glyph_at(place, art.SYMBOLS[color].lower(), "muted", _PITCH))
+        else:
+            scene.shapes.append(Label(center(place), cell, 0.22, Style("muted", opacity=0.7)))
+    for cell, place in tiling.places.items():
+        scene.shapes.append(art.hexagon(center(place), art.CELL))
+        if cell not in view.stones:
+            scene.shapes.append(art.cell_name(center(place), cell))
+            scene.glyphs.append(art.glyph_at(place, cell, "muted", _PITCH))
+    art.add_stones(scene, tiling.places, view)
+    loop = _winning_loop(tiling, chicken, view)
+    _add_loop(scene, tiling, loop)
+    art.add_last_marks(scene, tiling.places, view)
+    scene.frame(map(center, ghosts), 1.45 if chicken else 0.9)
+    scene.glyphs += art.stone_glyphs(tiling.places, view, [cell for cell, _ in loop], _PITCH)
+    if "take" in view.legal:
+        scene.actions.append(Action("take", "Take White"))
+    return scene

@@ -1,0 +1,60 @@
+"""The torus game's board, options and messages."""
+
+import functools
+from collections.abc import Mapping
+
+from linkboard.catalog.ruleset import Ruleset
+from linkboard.catalog.torus import INFO, picture
+from linkboard.catalog.torus.geometry import Tiling
+from linkboard.catalog.torus.rules import BLACK, NE_SW, NW_SE, WHITE, TorusPosition, TorusState
+from linkboard.compiled.contract import CONTRACT, LOOP, PLAY
+from linkboard.compiled.grid import lay_out
+from linkboard.core.errors import BadSpec
+from linkboard.core.scene import Scene
+from linkboard.core.view import Board, View
+
+
+class Torus(Ruleset):
+    """A cell is its row's letter, from the bottom, and its place from the left."""
+
+    info = INFO
+    position_type = TorusPosition
+    state_type = TorusState
+    sample = ("torus", "e4 d5 f3 c4 g2 e5 d4 f5 c5 b3 h1 g5 b5 a2")
+
+    def __init__(self, options: Mapping[str, str]) -> None:
+        super().__init__(options)
+        self.tiling = Tiling(int(options["size"]))
+        self.chicken = options["rules"] == "chicken"
+
+    @classmethod
+    def complete(cls, given: Mapping[str, str]) -> dict[str, str]:
+        options = super().complete(given)
+        if options["rules"] == "chicken" and options["swap"] == "on":
+            raise BadSpec("rules=chicken cannot have swap=on: its contract replaces the pie rule")
+        return options
+
+    @functools.cached_property
+    def board(self) -> Board:
+        links = self.tiling.links
+        return Board(tuple(links), {cell: tuple(near for near, _ in links[cell]) for cell in links})
+
+    def prepare(self, state: TorusState) -> None:
+        codes, links = self.cell_codes(), self.tiling.links.values()
+        lay_out(state, [[codes[near] for near, _ in six] for six in links])
+        state.trips[: len(codes)] = [[a * NW_SE + b * NE_SW for _, (a, b) in six] for six in links]
+        state.on_rim[:] = state.trips.any(axis=1)
+        state.size, state.chicken = self.tiling.size, self.chicken
+        state.phase = CONTRACT if self.chicken else PLAY
+        state.worst[:], state.worst_reason[:] = (BLACK, WHITE), LOOP
+
+    def why_illegal(self, view: View, step: str) -> str:
+        if step == "take" and self.chicken:
+            return "the contract is over: White has been taken"
+        return super().why_illegal(view, step)
+
+    def draw(self, view: View) -> Scene:
+        return picture.draw(self.tiling, self.chicken, view)
+
+
+RULESET = Torus

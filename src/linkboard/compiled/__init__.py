@@ -1,0 +1,1 @@
+"""What every piece of compiled code stands on: the compiler set-up and the game contract."""

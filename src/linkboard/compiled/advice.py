@@ -1,0 +1,115 @@
+"""What a game may tell the engines, beyond its rules. Every hook has a default that works.
+
+All of it is in terms of colours, and none of it mentions `swap`: the engines handle the pie rule.
+"""
+
+from linkboard.compiled.contract import (
+    DRAWN,
+    ONGOING,
+    PIE_OFF,
+    PIE_OPEN,
+    SWAP,
+    State,
+    StepList,
+    add,
+    list_steps,
+    playout,
+)
+from linkboard.compiled.jit import hook, jit
+
+NOBODY = -1
+
+
+@hook
+def candidates(state: State, out: StepList) -> None:
+    """`offer` the steps worth searching, at least one, each with a positive weight as its prior.
+
+    Clear `out.complete` unless every step left out is provably no better than one that is offered.
+    """
+    offer_all(state, out)
+
+
+@hook
+def evaluate(state: State, spare: StepList) -> float:
+    """The first colour's expected score, by a playout policy or by a formula.
+
+    The caller restores the position.
+    """
+    return score_of(playout(state, spare))
+
+
+@hook
+def owner(state: State, step: int) -> int:
+    """After `evaluate`, the colour that got to play a step, or `NOBODY`. This feeds RAVE."""
+    return NOBODY
+
+
+@hook
+def verdict(state: State) -> int:
+    """The result under perfect play, where that is certain and quick to see, or else `ONGOING`."""
+    return ONGOING
+
+
+@hook
+def plain_steps(state: State, out: StepList) -> None:
+    """`add` the steps that a player with no knowledge picks among, as `playout` does."""
+    list_steps(state, out)
+
+
+@hook
+def plain_form(state: State, step: int) -> int:
+    """What such a player actually plays, having picked `step`."""
+    return step
+
+
+@jit
+def offer(out: StepList, step: int, weight: float) -> None:
+    """Append a candidate."""
+    out.weights[out.count] = weight
+    add(out, step)
+
+
+@jit
+def weigh_equally(out: StepList) -> None:
+    """Give every step in the list the same weight."""
+    for index in range(out.count):
+        out.weights[index] = 1.0
+
+
+@jit
+def offer_all(state: State, out: StepList) -> None:
+    """Offer every legal step, with equal weights."""
+    list_steps(state, out)
+    weigh_equally(out)
+
+
+@jit
+def score_of(result: int) -> float:
+    """The first colour's score for a result."""
+    return 0.5 if result >= DRAWN else 1.0 - result
+
+
+@jit
+def known_result(state: State) -> int:
+    """The game's result or the verdict. While a swap may come, a colour's win is nobody's yet."""
+    if state.result != ONGOING or state.pie != PIE_OFF:
+        return state.result
+    return verdict(state)
+
+
+@jit
+def offer_swap(state: State, out: StepList) -> None:
+    """Add `swap`, if it is legal, with as much weight as all the other steps together."""
+    if state.pie == PIE_OPEN:
+        total = 0.0
+        for index in range(out.count):
+            total += out.weights[index]
+        offer(out, SWAP, total)
+
+
+@jit
+def gather_candidates(state: State, out: StepList) -> None:
+    """Fill `out` with the game's candidates, and `swap`."""
+    out.count, out.complete = 0, True
+    candidates(state, out)
+    offer_swap(state, out)

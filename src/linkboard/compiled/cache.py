@@ -1,0 +1,91 @@
+"""The disk cache of compiled entry points.
+
+Numba's own cache misses edits to other files and the bounds-check flag, and two processes can
+cross its index. Here each compiled signature is one checksummed file, written atomically and
+named by everything that went into it. A file that is missing or damaged is compiled again.
+"""
+
+import contextlib
+import functools
+import hashlib
+import inspect
+import os
+import pickle
+import shutil
+import sys
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import numba
+import numpy as np
+import platformdirs
+from numba.core import caching, compiler, config, serialize
+
+from linkboard.core.files import write_atomically
+
+_CHECKSUM_BYTES = hashlib.sha256().digest_size
+_STALE_SECONDS = 30 * 24 * 3600
+
+
+def _digest(*parts: object) -> str:
+    return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]
+
+
+@functools.cache
+def _folder_digest(folder: Path) -> str:
+    return _digest(*(path.read_bytes() for path in sorted(folder.glob("*.py"))))
+
+
+def source_digest(definition: Callable[..., object]) -> str:
+    """A hash of every Python file in the folder where a function or class is defined."""
+    return _folder_digest(Path(inspect.getfile(definition)).parent)
+
+
+@functools.cache
+def cache_folder() -> Path:
+    """Where this build's compiled code is kept: under `LINKBOARD_CACHE`, or the user's cache."""
+    root = os.environ.get("LINKBOARD_CACHE") or platformdirs.user_cache_dir("linkboard")
+    build = _digest(source_digest(_digest), sys.version, numba.__version__, np.__version__)
+    return Path(root) / f"compiled-{build}-{'checked' if config.BOUNDSCHECK else 'fast'}"
+
+
+def _remove_stale_builds() -> None:
+    for folder in cache_folder().parent.glob("compiled-*-*"):
+        if time.time() - folder.stat().st_mtime > _STALE_SECONDS and folder != cache_folder():
+            shutil.rmtree(folder, ignore_errors=True)
+
+
+class DiskCache(caching.NullCache):  # type: ignore[misc]
+    """Stands in for Numba's cache on one entry point."""
+
+    def __init__(self, function: Callable[..., object]) -> None:
+        self._function = function
+        self._sources = source_digest(function)
+
+    def _path(self, signature: Any, target: Any) -> Path:
+        # A game's record type names the hash of that game's folder, so the signature covers it.
+        machine = target.codegen().magic_tuple()
+        key = _digest(self._function.__module__, self._sources, str(signature), machine)
+        return cache_folder() / f"{self._function.__name__}-{key}.bin"
+
+    def load_overload(self, signature: Any, target: Any) -> Any:
+        try:
+            stored = self._path(signature, target).read_bytes()
+        except OSError:
+            return None
+        checksum, payload = stored[:_CHECKSUM_BYTES], stored[_CHECKSUM_BYTES:]
+        if hashlib.sha256(payload).digest() != checksum:
+            return None
+        target.refresh()
+        return compiler.CompileResult._rebuild(target, *pickle.loads(payload))
+
+    def save_overload(self, signature: Any, result: Any) -> None:
+        payload = serialize.dumps(result._reduce())
+        # A full or read-only disk costs a compile at the next start, and nothing else.
+        with contextlib.suppress(OSError):
+            cache_folder().mkdir(parents=True, exist_ok=True)
+            path = self._path(signature, result.target_context)
+            write_atomically(path, hashlib.sha256(payload).digest() + payload)
+            _remove_stale_builds()

@@ -1,0 +1,122 @@
+"""The three compile decorators: `jit`, `hook` and `entry`.
+
+This module, `cache` and `intrinsics` are the only ones that touch Numba, and they lean on its
+internals, which is why its minor version is pinned.
+
+Compiled code runs without Numba's runtime, so it cannot allocate: arrays are made in Python and
+passed in. That removes all reference counting, and makes it impossible for a record to outlive
+the array that holds it.
+"""
+
+import copy
+import secrets
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+from numba.core import bytecode, codegen, compiler, registry, types
+
+from linkboard.compiled.cache import DiskCache
+
+F = TypeVar("F", bound=Callable[..., object])
+
+_OPTIONS = {
+    "nopython": True,
+    "nogil": True,
+    "error_model": "numpy",
+    "_nrt": False,
+    "no_cfunc_wrapper": True,
+}
+
+# Numba numbers its symbols from 1 in each process. Two games cached by different processes could
+# then share a name, and a third process would run one game's rules for both.
+bytecode.FunctionIdentity._unique_ids = iter(lambda: secrets.randbits(60), None)
+
+
+class _LinkOnlyLibrary(codegen.JITCodeLibrary):  # type: ignore[misc]
+    """Holds a function's IR for its callers. Only entry points are optimised and assembled."""
+
+    def _optimize_final_module(self) -> None:
+        pass
+
+    def _finalize_final_module(self) -> None:
+        self._finalized = True
+
+
+class _LinkOnlyCompiler(compiler.Compiler):  # type: ignore[misc]
+    def __init__(self, typing_context: Any, target: Any, _library: Any, *rest: Any) -> None:
+        library = _LinkOnlyLibrary(target.codegen(), "linkboard")
+        super().__init__(typing_context, target, library, *rest)
+        self.state.targetctx = copy.copy(self.state.targetctx)
+        # Numba files a function under its executable, so any unique object serves.
+        self.state.targetctx.get_executable = lambda *_: object()
+
+
+def _widen(kind: Any) -> Any:
+    """Give all integers one type, so that a function is compiled once and not for each literal."""
+    kind = types.unliteral(kind)
+    return types.int64 if isinstance(kind, types.Integer) else kind
+
+
+class _Inner(registry.CPUDispatcher):  # type: ignore[misc]
+    def __init__(self, function: Callable[..., object], **options: bool) -> None:
+        options = {**_OPTIONS, "no_cpython_wrapper": True, **options}
+        super().__init__(function, {}, options, _LinkOnlyCompiler)
+
+    def __call__(self, *_: object) -> None:
+        raise TypeError(f"{self.__name__} is for compiled callers; Python calls an @entry")
+
+    def add_overload(self, result: Any) -> None:
+        self.overloads[tuple(result.signature.args)] = result
+
+    def get_call_template(self, args: Any, keywords: Any) -> Any:
+        return super().get_call_template([_widen(kind) for kind in args], keywords)
+
+
+class _Hook(_Inner):
+    def __init__(self, function: Callable[..., object]) -> None:
+        super().__init__(function)
+        self.by_marker: dict[str, Any] = {}
+
+    def _resolve(self, args: Any) -> Any:
+        markers = self.by_marker.keys() & args[0].fields.keys()
+        return self.by_marker[markers.pop()] if markers else super()
+
+    def get_call_template(self, args: Any, keywords: Any) -> Any:
+        return self._resolve(args).get_call_template(args, keywords)
+
+    def get_overload(self, args: Any) -> Any:
+        return self._resolve(args).get_overload(args)
+
+
+def jit(function: F) -> F:
+    """Compile a function that only other compiled code calls."""
+    return cast(F, _Inner(function))
+
+
+def inline(function: F) -> F:
+    """Like `jit`, for a function in a hot loop that LLVM thinks too large to inline."""
+    return cast(F, _Inner(function, forceinline=True))
+
+
+def hook(function: F) -> F:
+    """Declare a function that each game may replace. The body is the default.
+
+    The replacement is chosen at compile time by the type of the first argument.
+    """
+    return cast(F, _Hook(function))
+
+
+def override(target: Callable[..., object], marker: str, function: F) -> F:
+    """Compile `function` as the form of the hook `target` for records with the field `marker`."""
+    table = cast(_Hook, target).by_marker
+    if marker in table:
+        raise TypeError(f"{target.__name__} is already implemented for {marker}")
+    table[marker] = jit(function)
+    return cast(F, table[marker])
+
+
+def entry(function: F) -> F:
+    """Compile a function that Python calls. It releases the GIL and is cached on disk."""
+    dispatcher = registry.CPUDispatcher(function, {}, dict(_OPTIONS))
+    dispatcher._cache = DiskCache(function)
+    return cast(F, dispatcher)

@@ -1,0 +1,23 @@
+"""Every refusal that Linkboard makes."""
+
+
+class LinkboardError(ValueError):
+    """Input that Linkboard refuses. The message says why, in a player's words."""
+
+
+class IllegalMove(LinkboardError):
+    """A step that the rules do not allow here. The game is unchanged."""
+
+
+class BadSpec(LinkboardError):
+    """A game's name, options or setup position that makes no game."""
+
+
+class BadRecord(LinkboardError):
+    """A file that cannot be read or written as a game record."""
+
+
+def quoted(text: object) -> str:
+    """Someone's input as a message shows it: short, on one line and with no control codes."""
+    shown = repr(text[:200] if isinstance(text, str) else text)
+    return shown if len(shown) <= 48 else shown[:44] + "…" + shown[-1]

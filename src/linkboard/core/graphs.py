@@ -1,0 +1,45 @@
+"""Groups and paths on small graphs, for checking a setup and for marking a picture."""
+
+from collections import deque
+from collections.abc import Callable, Collection, Hashable, Iterable
+from typing import TypeVar
+
+T = TypeVar("T", bound=Hashable)
+
+
+def _spread(starts: Iterable[T], near: Callable[[T], Iterable[T]]) -> dict[T, T | None]:
+    """Everything within reach, nearest first, each with the node that it was reached from."""
+    came_from: dict[T, T | None] = dict.fromkeys(starts)
+    queue = deque(came_from)
+    while queue:
+        node = queue.popleft()
+        for other in near(node):
+            if other not in came_from:
+                came_from[other] = node
+                queue.append(other)
+    return came_from
+
+
+def groups(nodes: Iterable[T], near: Callable[[T], Iterable[T]]) -> list[list[T]]:
+    """The connected groups among `nodes`, largest first."""
+    left = dict.fromkeys(nodes)
+    found = []
+    while left:
+        group = list(_spread([next(iter(left))], lambda at: (n for n in near(at) if n in left)))
+        found.append(group)
+        for node in group:
+            del left[node]
+    return sorted(found, key=len, reverse=True)
+
+
+def shortest_path(
+    starts: Iterable[T], goals: Collection[T], near: Callable[[T], Iterable[T]]
+) -> list[T]:
+    """A shortest path from a start to a goal, or an empty list if there is none."""
+    came_from = _spread(starts, near)
+    node = next((reached for reached in came_from if reached in goals), None)
+    path = []
+    while node is not None:
+        path.append(node)
+        node = came_from[node]
+    return path[::-1]

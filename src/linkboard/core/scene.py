@@ -1,0 +1,116 @@
+"""A picture as data. Games describe one, and `linkboard.draw` renders it as SVG or as text.
+
+Lengths are in the game's own unit, and y grows downward. A paint is a name from the palette.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import TypeAlias
+
+XY: TypeAlias = tuple[float, float]
+
+
+@dataclass(frozen=True)
+class Style:
+    """How a shape is painted. `role` says what it means, for style sheets and tests."""
+
+    fill: str | None = None
+    stroke: str | None = None
+    width: float = 0.0
+    opacity: float = 1.0
+    dashed: bool = False
+    role: str | None = None
+
+
+@dataclass(frozen=True)
+class Disc:
+    """A circle."""
+
+    center: XY
+    radius: float
+    style: Style
+
+
+@dataclass(frozen=True)
+class Box:
+    """A rectangle, with its corners rounded to a radius."""
+
+    center: XY
+    size: XY
+    style: Style
+    rounding: float = 0.0
+
+
+@dataclass(frozen=True)
+class Path:
+    """Straight lines through points."""
+
+    points: tuple[XY, ...]
+    style: Style
+    closed: bool = False
+
+
+@dataclass(frozen=True)
+class Label:
+    """Text, centred on a point."""
+
+    center: XY
+    text: str
+    size: float
+    style: Style
+    bold: bool = False
+
+
+Shape: TypeAlias = Disc | Box | Path | Label
+
+
+@dataclass(frozen=True)
+class Target:
+    """A place to click. One whose step is illegal is there so that a click can be told why."""
+
+    step: str
+    center: XY
+
+
+@dataclass(frozen=True)
+class Action:
+    """A button. It plays `step`, or if that starts with `+` adds it to the next click's step."""
+
+    step: str
+    label: str
+
+
+@dataclass(frozen=True)
+class Glyph:
+    """Text at a place on the terminal. `marked` is for the last turn and the winning stones."""
+
+    row: int
+    column: int
+    text: str
+    paint: str
+    marked: bool = False
+
+
+@dataclass
+class Scene:
+    """A whole picture. A click goes to the nearest target within `reach`.
+
+    `preview` is drawn about the origin, and moved to the target under the pointer. `legend`
+    explains the glyphs, and `note` tells the player what the picture alone cannot.
+    """
+
+    shapes: list[Shape] = field(default_factory=list)
+    bounds: tuple[float, float, float, float] = (0, 0, 1, 1)
+    targets: list[Target] = field(default_factory=list)
+    reach: float = 0.58
+    preview: list[Shape] = field(default_factory=list)
+    actions: list[Action] = field(default_factory=list)
+    note: str = ""
+    glyphs: list[Glyph] = field(default_factory=list)
+    legend: str = "X is Black and O is White."
+
+    def frame(self, points: Iterable[XY], margin: float) -> None:
+        """Set `bounds`, as left, top, width and height, to hold the points with a margin."""
+        xs, ys = zip(*points, strict=True)
+        left, top = min(xs) - margin, min(ys) - margin
+        self.bounds = (left, top, max(xs) + margin - left, max(ys) + margin - top)

@@ -1,0 +1,58 @@
+"""A game as plain data: its board, its outcome, and a position as pictures and messages see it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from types import MappingProxyType
+
+
+@dataclass(frozen=True)
+class Board:
+    """The cells by name, the cells that touch each one, and the numbers that some games print."""
+
+    cells: tuple[str, ...]
+    neighbours: Mapping[str, tuple[str, ...]]
+    numbers: Mapping[str, int] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        # Games with one spec share a board, so nobody may change it.
+        object.__setattr__(self, "neighbours", MappingProxyType(dict(self.neighbours)))
+        object.__setattr__(self, "numbers", MappingProxyType(dict(self.numbers)))
+
+    def __reduce__(self) -> tuple[type["Board"], tuple[object, ...]]:
+        return Board, (self.cells, dict(self.neighbours), dict(self.numbers))
+
+    @property
+    def neighbors(self) -> Mapping[str, tuple[str, ...]]:
+        """`neighbours`, spelt to match `colors`."""
+        return self.neighbours
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """How a game ended: the winning colour and the player who held it, or None for both."""
+
+    winner: str | None
+    player: int | None
+    reason: str
+
+
+@dataclass(frozen=True)
+class View:
+    """One position. `last` is the cells of the latest turn; `open_turn` the unfinished one's."""
+
+    stones: Mapping[str, str]
+    to_move: str | None = None
+    phase: str = "over"
+    legal: Sequence[str] = ()
+    last: Sequence[str] = ()
+    open_turn: Sequence[str] = ()
+    outcome: Outcome | None = None
+
+    @property
+    def winner(self) -> str | None:
+        """The winning colour, if there is one yet."""
+        return self.outcome.winner if self.outcome else None
+
+    def cells_of(self, color: str | None) -> list[str]:
+        """Where one colour's stones are."""
+        return [cell for cell, owner in self.stones.items() if owner == color]

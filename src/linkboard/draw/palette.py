@@ -1,0 +1,50 @@
+"""What each paint's name means. The app's dark theme overrides a few of these by class."""
+
+PAINTS = {
+    "paper": "#fbf8f1",
+    "cell": "#e9d3a8",
+    "hollow": "#cdb381",
+    "ghost": "#ebe6da",
+    "line": "#a8946c",
+    "outline": "#6d6657",
+    "ink": "#2a2722",
+    "cell-ink": "#4d3f24",
+    "muted": "#756d5e",
+    "accent": "#d9480f",
+    "win": "#f2a900",
+    "open": "#e3f4ef",
+    "open-ink": "#0b6b5d",
+    "white": "#fdfcf8",
+    "white-edge": "#8b8578",
+    "black": "#23252b",
+    "black-edge": "#0c0d10",
+    "green": "#3d9a50",
+    "green-edge": "#23662f",
+    "blue": "#2757b8",
+    "blue-edge": "#173775",
+    "tone-1": "#dfa566",
+    "tone-2": "#e8c088",
+    "tone-3": "#efdab0",
+    "tone-4": "#dfe0bb",
+    "tone-5": "#c9d9c6",
+    "tone-6": "#b3cbcb",
+    "tone-7": "#a9bdd1",
+    "tone-8": "#b3b2d4",
+    "tone-9": "#c4abce",
+}
+
+# Round gradients, each as its stops: how far out, the colour and its opacity.
+GRADIENTS = {
+    "white-gloss": ((0.0, "#ffffff", 1.0), (0.55, "#f6f3ec", 1.0), (1.0, "#d5d0c3", 1.0)),
+    "black-gloss": ((0.0, "#626773", 1.0), (0.55, "#2c2f36", 1.0), (1.0, "#17181c", 1.0)),
+    "shadow": ((0.7, "#000000", 0.5), (1.0, "#000000", 0.0)),
+}
+
+TERMINAL_STYLES = {
+    "black": "bold bright_red",
+    "white": "bold bright_cyan",
+    "green": "bold green",
+    "blue": "bold bright_blue",
+    "muted": "dim",
+}
+"""Terminals are dark or light, so Black and White borrow two colours that show on both."""

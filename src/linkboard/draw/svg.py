@@ -1,0 +1,84 @@
+"""A scene as SVG.
+
+Colours are attributes, so a file stands alone. Each also has a class, so a page can restyle it.
+"""
+
+from collections.abc import Iterable
+from html import escape
+
+from linkboard.core.scene import Box, Disc, Label, Path, Scene, Shape, Style
+from linkboard.draw.palette import GRADIENTS, PAINTS
+
+_FONT = "Inter, system-ui, 'Segoe UI', 'DejaVu Sans', sans-serif"
+# Browsers round very small fonts badly, so a scene's unit is drawn this large.
+SCALE = 40
+
+
+def _number(value: float) -> str:
+    return f"{round(value * SCALE, 1) + 0.0:g}"
+
+
+def _lengths(**values: float) -> str:
+    return " ".join(f'{name}="{_number(value)}"' for name, value in values.items())
+
+
+def _paint(name: str | None) -> str:
+    if name is None:
+        return "none"
+    return f"url(#lb-{name})" if name in GRADIENTS else PAINTS[name]
+
+
+def _style(style: Style) -> str:
+    parts = [f'fill="{_paint(style.fill)}"']
+    if style.stroke:
+        parts.append(f'stroke="{_paint(style.stroke)}" stroke-width="{_number(style.width)}"')
+    if style.dashed:
+        parts.append(f'stroke-dasharray="{_number(3 * style.width)}"')
+    if style.opacity < 1:
+        parts.append(f'opacity="{style.opacity:.2f}"')
+    classes = (style.role, style.fill and f"fill-{style.fill}", style.stroke and f"stroke-{style.stroke}")
+    return " ".join([*parts, f'class="{" ".join(filter(None, classes))}"'])
+
+
+def _element(shape: Shape) -> str:
+    style = _style(shape.style)
+    match shape:
+        case Disc((x, y), radius):
+            return f"<circle {_lengths(cx=x, cy=y, r=radius)} {style}/>"
+        case Box((x, y), (width, height), _, rounding):
+            corner = _lengths(x=x - width / 2, y=y - height / 2)
+            return f"<rect {corner} {_lengths(width=width, height=height, rx=rounding)} {style}/>"
+        case Path(points, _, closed):
+            listed = " ".join(f"{_number(x)},{_number(y)}" for x, y in points)
+            return f'<{"polygon" if closed else "polyline"} points="{listed}" {style}/>'
+        case Label((x, y), text, size, _, bold):
+            font = f'font-size="{_number(size)}"' + (' font-weight="600"' if bold else "")
+            return f"<text {_lengths(x=x, y=y + 0.36 * size)} {font} {style}>{escape(text)}</text>"
+    raise TypeError(f"no SVG for {shape!r}")
+
+
+def _gradient(name: str) -> str:
+    stops = "".join(
+        f'<stop offset="{offset}" stop-color="{color}" stop-opacity="{opacity}"/>'
+        for offset, color, opacity in GRADIENTS[name]
+    )
+    highlight = ' fx="0.32" fy="0.28"' if name.endswith("gloss") else ""
+    return f'<radialGradient id="lb-{name}"{highlight}>{stops}</radialGradient>'
+
+
+def elements(shapes: Iterable[Shape]) -> str:
+    """Shapes as markup to go inside a picture."""
+    return "".join(map(_element, shapes))
+
+
+def render(scene: Scene, title: str, pixels: int = 520) -> str:
+    """A whole picture whose longer side is `pixels` long."""
+    *_, width, height = scene.bounds
+    zoom = pixels / max(width, height)
+    return (
+        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="{" ".join(map(_number, scene.bounds))}" '
+        f'width="{width * zoom:.0f}" height="{height * zoom:.0f}" role="img" '
+        f'aria-label="{escape(title)}" font-family="{_FONT}" text-anchor="middle" '
+        'stroke-linecap="round" stroke-linejoin="round">'
+        f"<defs>{''.join(map(_gradient, GRADIENTS))}</defs>{elements(scene.shapes)}</svg>"
+    )

@@ -1,0 +1,1 @@
+"""Searches that play any game through the contract. Nothing here names a game."""

@@ -1,0 +1,246 @@
+"""Monte Carlo tree search that proves wins, losses and draws as it goes.
+
+A value is passed around as player 0's score, and each edge turns it to its own mover's. So runs
+of steps by one player, `swap` and `take` need no special case.
+
+With `walk.plain` set this is textbook UCT on the bare rules, the baseline for matches.
+"""
+
+import math
+
+from linkboard.compiled import advice
+from linkboard.compiled.chance import random_below
+from linkboard.compiled.contract import (
+    CONTRACT,
+    DRAWN,
+    ONGOING,
+    PIE_COMING,
+    Position,
+    State,
+    mover,
+    play,
+    playout,
+    position_key,
+    restore,
+    save,
+)
+from linkboard.compiled.jit import entry, inline, jit
+from linkboard.compiled.structs import Records
+from linkboard.engine.budget import Meter, exhausted
+from linkboard.engine.tree import (
+    DRAW,
+    LOSS,
+    MAX_DEPTH,
+    NO_NODE,
+    ROOT_EDGE,
+    UNPROVEN,
+    WIN,
+    Node,
+    Tree,
+    Walk,
+    add_node,
+    clear_edges,
+    has_room,
+    slot_for,
+)
+
+_CERTAIN = 1e9
+_NO_RAVE = -2
+
+
+@jit
+def _gather_plainly(state: State, walk: Walk) -> None:
+    """Every step, shuffled, since UCT tries the untried ones in order."""
+    out = walk.spare
+    out.count, out.complete = 0, False
+    advice.plain_steps(state, out)
+    advice.weigh_equally(out)
+    advice.offer_swap(state, out)
+    for index in range(1, out.count):
+        other = random_below(state, index + 1)
+        out.steps[index], out.steps[other] = out.steps[other], out.steps[index]
+
+
+@inline
+def _expand(state: State, tree: Tree, walk: Walk) -> int:
+    """The node for this position, made now if need be; `NO_NODE` if the tree is full."""
+    key = position_key(state)
+    slot = slot_for(tree, key)
+    if tree.table[slot] == NO_NODE and has_room(tree, walk):
+        if walk.plain:
+            _gather_plainly(state, walk)
+        else:
+            advice.gather_candidates(state, walk.spare)
+        tree.table[slot] = add_node(tree, walk, key, walk.spare)
+    return int(tree.table[slot])
+
+
+@inline
+def _score_plainly(tree: Tree, walk: Walk, node: Node) -> None:
+    visits, totals = tree.visits[node.first_edge :], tree.total[node.first_edge :]
+    spread = walk.exploration * math.sqrt(math.log(node.visits))
+    for index in range(node.edge_count):
+        walk.scores[index] = (totals[index] + spread * math.sqrt(visits[index])) / visits[index]
+
+
+@inline
+def _score(tree: Tree, walk: Walk, node: Node) -> None:
+    """Blend each step's results with its RAVE record and the node's mean, then add its prior."""
+    first, limit = node.first_edge, walk.rave_visits
+    visits, totals, priors = tree.visits[first:], tree.total[first:], tree.prior[first:]
+    rave_visits, rave_totals, proofs = tree.rave_visits[first:], tree.rave_total[first:], tree.proof[first:]
+    untried = (node.total + 0.5) / (node.visits + 1.0) - walk.first_play_penalty
+    spread = walk.exploration * math.sqrt(node.visits + 1.0)
+    for index in range(node.edge_count):
+        trust = limit / (limit + rave_visits[index] + 1.0)
+        guess = 1.0 if visits[index] == 0 or limit > 0 else 0.0
+        total = totals[index] + trust * rave_totals[index] + guess * untried
+        value = total / (visits[index] + trust * rave_visits[index] + guess)
+        certainty = _CERTAIN * (int(proofs[index] == WIN) - int(proofs[index] == LOSS))
+        walk.scores[index] = value + spread * priors[index] / (1.0 + visits[index]) + certainty
+
+
+@inline
+def _select(tree: Tree, walk: Walk, node: Node) -> int:
+    if not walk.plain:
+        _score(tree, walk, node)
+    elif node.visits < node.edge_count:
+        return node.first_edge + int(node.visits)
+    else:
+        _score_plainly(tree, walk, node)
+    best, highest = 0, walk.scores[0]
+    for index in range(1, node.edge_count):
+        if walk.scores[index] > highest:
+            best, highest = index, walk.scores[index]
+    return node.first_edge + best
+
+
+@inline
+def _descend(state: State, tree: Tree, walk: Walk) -> int:
+    """Play down the tree to a leaf or a proven edge. Returns the depth of the last edge."""
+    edge, depth = ROOT_EDGE, 0
+    while tree.proof[edge] == UNPROVEN and state.result == ONGOING and depth < MAX_DEPTH - 1:
+        if tree.target[edge] == NO_NODE:
+            if edge != ROOT_EDGE and tree.visits[edge] < walk.expand_after:
+                break
+            tree.target[edge] = _expand(state, tree, walk)
+            if tree.target[edge] == NO_NODE:
+                break
+        edge = _select(tree, walk, tree.nodes[tree.target[edge]])
+        depth += 1
+        # RAVE finds what is good for a colour, which misleads while colours may change hands.
+        bidding = state.pie == PIE_COMING or state.phase == CONTRACT
+        walk.edges[depth], walk.movers[depth] = edge, mover(state)
+        walk.colors[depth] = _NO_RAVE if bidding else state.color
+        if walk.plain and tree.visits[edge] == 0:
+            tree.step[edge] = advice.plain_form(state, tree.step[edge])
+        play(state, tree.step[edge])
+    return depth
+
+
+@jit
+def _proof_of(state: State, result: int, player: int) -> int:
+    if result >= DRAWN:
+        return DRAW
+    return WIN if result ^ state.swapped == player else LOSS
+
+
+@inline
+def _judge_leaf(state: State, tree: Tree, walk: Walk, depth: int) -> float:
+    """Player 0's score at the end of the path."""
+    edge, player = walk.edges[depth], walk.movers[depth]
+    if walk.plain:
+        score = advice.score_of(state.result if state.result != ONGOING else playout(state, walk.spare))
+        return 1.0 - score if state.swapped else score
+    if tree.visits[edge] == 0 and tree.proof[edge] == UNPROVEN:
+        result = advice.known_result(state)
+        if result != ONGOING:
+            tree.proof[edge] = _proof_of(state, result, player)
+    proof = tree.proof[edge]
+    if proof != UNPROVEN:
+        return 0.5 if proof == DRAW else 1.0 * ((proof == WIN) == (player == 0))
+    score = advice.evaluate(state, walk.spare)
+    return 1.0 - score if state.swapped else score
+
+
+@jit
+def _proof_from_edges(tree: Tree, node: Node) -> int:
+    """What the proofs of a node's steps prove for its mover."""
+    best = LOSS if node.complete else UNPROVEN
+    for edge in range(node.first_edge, node.first_edge + node.edge_count):
+        proof = tree.proof[edge]
+        if proof == WIN:
+            return WIN
+        if proof == UNPROVEN or (proof == DRAW and best == LOSS):
+            best = proof
+    return best
+
+
+@inline
+def _credit_as_first(state: State, tree: Tree, node: Node, color: int, score: float) -> None:
+    """Credit the score to every step that the mover's colour got to play sooner or later."""
+    first = node.first_edge
+    steps, visits, totals = tree.step[first:], tree.rave_visits[first:], tree.rave_total[first:]
+    for index in range(node.edge_count):
+        played = 1.0 * (advice.owner(state, steps[index]) == color)
+        visits[index] += played
+        totals[index] += played * score
+
+
+@inline
+def _back_up(state: State, tree: Tree, walk: Walk, last: int, value: float) -> None:
+    with_rave = walk.rave_visits > 0 and tree.proof[walk.edges[last]] == UNPROVEN
+    for depth in range(last, 0, -1):
+        edge, above = walk.edges[depth], walk.edges[depth - 1]
+        node = tree.nodes[tree.target[above]]
+        score = 1.0 - value if walk.movers[depth] else value
+        tree.visits[edge] += 1.0
+        tree.total[edge] += score
+        node.visits += 1.0
+        node.total += score
+        if with_rave:
+            _credit_as_first(state, tree, node, walk.colors[depth], score)
+        if tree.proof[edge] != UNPROVEN:
+            proof = _proof_from_edges(tree, node)
+            flipped = walk.movers[depth] != walk.movers[depth - 1] and proof in (WIN, LOSS)
+            tree.proof[above] = WIN + LOSS - proof if flipped else proof
+
+
+@inline
+def _find_wins_at_once(state: State, start: Position, tree: Tree, node: Node) -> None:
+    """Prove the root's steps that end the game, so that no budget is too small to see them."""
+    player = mover(state)
+    for edge in range(node.first_edge, node.first_edge + node.edge_count):
+        play(state, tree.step[edge])
+        if state.result != ONGOING:
+            tree.proof[edge] = _proof_of(state, state.result, player)
+        restore(state, start)
+
+
+@entry
+def search(
+    states: Records[State],
+    starts: Records[Position],
+    tree: Tree,
+    walks: Records[Walk],
+    meters: Records[Meter],
+) -> None:
+    """Search from the state, leaving it as it was, until it is proven or the meter runs out."""
+    state, start, walk, meter = states[0], starts[0], walks[0], meters[0]
+    if meter.limit == 0:
+        return
+    save(state, start)
+    clear_edges(tree, ROOT_EDGE, 1)
+    walk.edges[0], walk.movers[0] = ROOT_EDGE, mover(state)
+    tree.target[ROOT_EDGE] = _expand(state, tree, walk)
+    if not walk.plain:
+        _find_wins_at_once(state, start, tree, tree.nodes[tree.target[ROOT_EDGE]])
+    while tree.proof[ROOT_EDGE] == UNPROVEN and not (meter.spent and exhausted(meter)):
+        # 1. Follow the most promising steps, growing the tree by at most one position.
+        depth = _descend(state, tree, walk)
+        # 2. Score where they lead: by a proof if there is one, or else by the game's evaluation.
+        value = _judge_leaf(state, tree, walk, depth)
+        # 3. Carry the score and any new proof back to the root.
+        _back_up(state, tree, walk, depth, value)
+        restore(state, start)
+        meter.spent += 1

@@ -1,0 +1,1 @@
+"""A game in progress: the one object through which everything else plays."""

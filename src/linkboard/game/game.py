@@ -1,0 +1,315 @@
+"""`Game`: names, history and messages around one compiled state."""
+
+import itertools
+from collections.abc import Iterable, Mapping
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+
+from linkboard.catalog import ruleset_for
+from linkboard.catalog.ruleset import Ruleset
+from linkboard.compiled import calls
+from linkboard.compiled.contract import (
+    BOTH_WON,
+    DRAWN,
+    MAX_STEPS,
+    PHASES,
+    REASONS,
+    Position,
+    State,
+    StepList,
+)
+from linkboard.compiled.structs import Records, as_array, dtype_of, duplicate, uninitialized
+from linkboard.core.errors import BadSpec, IllegalMove, quoted
+from linkboard.core.scene import Action, Scene
+from linkboard.core.view import Board, Outcome, View
+from linkboard.draw import svg, text
+from linkboard.game.setup import Setup, read_setup
+from linkboard.game.wording import describe_outcome, describe_turn
+
+# Reading a byte of the state is many times faster than reading a NumPy record's field.
+_FIELDS: Any = dtype_of(Position).fields
+_COLOR, _SWAPPED, _PHASE, _RESULT, _REASON = (
+    _FIELDS[name][1] for name in ("color", "swapped", "phase", "result", "reason")
+)
+
+
+class _Played(NamedTuple):
+    step: str
+    position_before: bytes
+
+    @property
+    def color(self) -> int:
+        return int(self.position_before[_COLOR])
+
+    @property
+    def player(self) -> int:
+        return int(self.position_before[_COLOR] ^ self.position_before[_SWAPPED])
+
+
+class Game:
+    """One game, from its start or from a setup position.
+
+    >>> game = Game("torus:size=3", setup={"white": ["f2"], "black": ["f3"]}, to_move="black")
+    >>> game.play("C4")
+    >>> game.steps, game.to_move
+    (['c4'], 'white')
+
+    A step is one click: a stone, or a word such as `swap` or `end`. A turn is one player's run of
+    steps. Colours own stones; players 0 and 1 may exchange them, by `swap` or `take`.
+    """
+
+    def __init__(
+        self,
+        spec: str,
+        *,
+        setup: Mapping[str, Iterable[str]] | None = None,
+        to_move: str | None = None,
+    ) -> None:
+        self._ruleset = ruleset = ruleset_for(spec)
+        self._history: list[_Played] = []
+        self._setup: Setup | None = None
+        if setup is None and to_move is None:
+            self._attach(duplicate(ruleset.start))
+            return
+        self._setup = read_setup(ruleset, {} if setup is None else setup, to_move)
+        self._attach(ruleset.set_up(dict(self._setup.stones), self._setup.to_move))
+        if self._position[_RESULT] == BOTH_WON:
+            raise BadSpec("in the setup, both colours have already won")
+
+    def _attach(self, states: Records[State]) -> None:
+        self._states = states
+        size = dtype_of(self._ruleset.position_type).itemsize
+        self._position = as_array(states).view(np.int8)[:size].data
+
+    # Playing.
+
+    def play(self, step: str) -> None:
+        """Play one step. If it is illegal, raise `IllegalMove`, saying why, and change nothing."""
+        if not isinstance(step, str):
+            raise IllegalMove(f"a step is text, not {quoted(step)}")
+        step = step.strip().lower()
+        code = self._ruleset.code_of(step)
+        before = self._position.tobytes()
+        if code is None or not calls.try_step(self._states, uninitialized(StepList), code):
+            raise IllegalMove(self._why_illegal(step, code))
+        self._history.append(_Played(self._ruleset.names_of([code])[0], before))
+
+    def play_turn(self, turn: str | Iterable[str]) -> None:
+        """Play a whole turn, such as `"a1,a5"`, adding `end` if it is needed. All or nothing."""
+        if not isinstance(turn, Iterable):
+            raise IllegalMove(f"a turn is text or a list of steps, not {quoted(turn)}")
+        steps = self._ruleset.split_turn(turn) if isinstance(turn, str) else list(turn)
+        if not steps:
+            raise IllegalMove("a turn needs at least one step")
+        length = len(self._history)
+        try:
+            self._play_whole_turn(steps)
+        except BaseException:
+            while len(self._history) > length:
+                self.undo()
+            raise
+
+    def _play_whole_turn(self, steps: list[str]) -> None:
+        player = self.player_to_move
+        for number, step in enumerate(steps):
+            if self.player_to_move != player:
+                # Writing out the `end` of a turn that has ended by itself does no harm.
+                if [str(word).strip().lower() for word in steps[number:]] == ["end"]:
+                    return
+                raise IllegalMove(f"the turn ended at {self._history[-1].step}, before {quoted(step)}")
+            self.play(step)
+        if self.player_to_move == player:
+            if "end" not in self.legal_moves():
+                raise IllegalMove(f"the turn is not finished. {scene_of(self).note}")
+            self.play("end")
+
+    def undo(self) -> None:
+        """Take back one step. At the start, raise `IllegalMove`."""
+        if not self._history:
+            raise IllegalMove("there is no step to take back")
+        earlier: Any = np.frombuffer(
+            self._history[-1].position_before, dtype_of(self._ruleset.position_type)
+        )
+        calls.go_back(self._states, earlier)
+        self._history.pop()
+
+    def legal_moves(self) -> list[str]:
+        """Every legal next step; none once the game is over."""
+        codes = np.empty(MAX_STEPS, np.int32)
+        count = calls.list_legal(self._states, uninitialized(StepList), codes)
+        return self._ruleset.names_of(codes[:count].tolist())
+
+    def _why_illegal(self, step: str, code: int | None) -> str:
+        if outcome := self.outcome:
+            return f"the game is over. {describe_outcome(outcome)}"
+        if code is None:
+            return self._ruleset.no_such_cell(step)
+        if step != "swap":
+            return self._ruleset.why_illegal(view_of(self), self._ruleset.names_of([code])[0])
+        if self._ruleset.options["swap"] == "off" or self._setup:
+            return "this game is played without the pie rule, so there is no swap"
+        return "swap is only allowed as the whole second turn, and never in a challenge"
+
+    # Looking.
+
+    @property
+    def spec(self) -> str:
+        """The complete spec, which rebuilds this very board with no random numbers."""
+        return self._ruleset.spec
+
+    @property
+    def colors(self) -> tuple[str, str]:
+        """The two colours, the starter's first."""
+        return self._ruleset.info.colors
+
+    @property
+    def board(self) -> Board:
+        """The cells, their neighbours and their numbers."""
+        return self._ruleset.board_at(lambda: view_of(self))
+
+    @property
+    def steps(self) -> list[str]:
+        """The steps so far."""
+        return [played.step for played in self._history]
+
+    @property
+    def turns(self) -> list[list[str]]:
+        """The steps so far, grouped into turns. The last turn may still be open."""
+        runs = itertools.groupby(self._history, lambda played: played.player)
+        return [[played.step for played in run] for _, run in runs]
+
+    @property
+    def stones(self) -> dict[str, str]:
+        """The colour on each occupied cell, in the order that they were placed."""
+        cells = ((self._ruleset.cell_of(played.step), played.color) for played in self._history)
+        placed = {cell: self.colors[color] for cell, color in cells if cell}
+        return dict(self._setup.stones) | placed if self._setup else placed
+
+    @property
+    def to_move(self) -> str | None:
+        """The colour to move, or None once the game is over."""
+        return self.colors[self._position[_COLOR]] if self._position[_RESULT] < 0 else None
+
+    @property
+    def player_to_move(self) -> int | None:
+        """0 for whoever made the first turn, 1 for the other, or None once the game is over."""
+        position = self._position
+        return position[_COLOR] ^ position[_SWAPPED] if position[_RESULT] < 0 else None
+
+    @property
+    def player_colors(self) -> tuple[str, str]:
+        """The colours that players 0 and 1 hold now."""
+        first, second = self.colors
+        return (second, first) if self._position[_SWAPPED] else (first, second)
+
+    @property
+    def phase(self) -> str:
+        """`play`, `over`, or a game's own: `opening`, `contract` or `challenge`."""
+        return PHASES[self._position[_PHASE]] if self._position[_RESULT] < 0 else "over"
+
+    @property
+    def outcome(self) -> Outcome | None:
+        """How the game ended, or None while it goes on."""
+        result, reason = self._position[_RESULT], REASONS[self._position[_REASON]]
+        if result < 0:
+            return None
+        if result >= DRAWN:
+            return Outcome(None, None, reason)
+        return Outcome(self.colors[result], result ^ self._position[_SWAPPED], reason)
+
+    @property
+    def key(self) -> int:
+        """A 64-bit hash of the stones, the mover and the state of the turn, for one spec."""
+        return (calls.key_of(self._states) ^ self._position[_SWAPPED]) % 2**64
+
+    # Copying and showing.
+
+    def copy(self) -> Self:
+        """An independent game with the same history."""
+        other = object.__new__(type(self))
+        other.__dict__.update(self.__dict__, _history=self._history.copy())
+        other._attach(duplicate(self._states))
+        return other
+
+    def __copy__(self) -> Self:
+        return self.copy()
+
+    def __deepcopy__(self, _memo: object) -> Self:
+        return self.copy()
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Names and not bytes, so that a pickle opens in later releases."""
+        setup = self._setup
+        start = {"setup": setup.by_color(self.colors), "to_move": setup.to_move} if setup else {}
+        return {"format": 1, "spec": self.spec, "start": start, "steps": self.steps}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        Game.__init__(self, state["spec"], **state["start"])
+        for step in state["steps"]:
+            self.play(step)
+
+    def __repr__(self) -> str:
+        return f"<Game {self.spec!r} after {len(self._history)} steps. {status_of(self)}>"
+
+    def __str__(self) -> str:
+        scene = scene_of(self)
+        return f"{text.plain(scene)}\n\n{scene.legend}\n{status_of(self)}"
+
+    def _repr_svg_(self) -> str:
+        return svg.render(scene_of(self), f"{self._ruleset.info.title}. {status_of(self)}")
+
+
+# Pickles name the class by its public path, which stays when modules move.
+Game.__module__ = "linkboard"
+
+
+# The rest of the package reaches inside a game through these.
+
+
+def ruleset_of(game: Game) -> Ruleset:
+    """The game's rules. Public functions call this first, which checks their argument."""
+    if not isinstance(game, Game):
+        raise BadSpec(f"expected a Game, such as Game('mirador'), not {quoted(game)}")
+    return game._ruleset
+
+
+def setup_of(game: Game) -> Setup | None:
+    """The position that the game was set up with, if any."""
+    return game._setup
+
+
+def states_of(game: Game) -> Records[State]:
+    """A copy of the compiled state, for a search to work on."""
+    return duplicate(game._states)
+
+
+def turn_is_open(game: Game) -> bool:
+    """Whether the player to move has already taken a step of this turn."""
+    return bool(game._history) and game._history[-1].player == game.player_to_move
+
+
+def status_of(game: Game) -> str:
+    """One sentence: whose turn it is, or how the game ended."""
+    if outcome := game.outcome:
+        return describe_outcome(outcome)
+    return describe_turn(game.to_move or "", game.player_to_move or 0, game.phase)
+
+
+def view_of(game: Game) -> View:
+    """The position as plain data."""
+    turns = game.turns
+    placings = (list(filter(None, map(game._ruleset.cell_of, turn))) for turn in reversed(turns))
+    last = next(filter(None, placings), [])
+    open_turn = turns[-1] if turn_is_open(game) else []
+    legal = game.legal_moves()
+    return View(game.stones, game.to_move, game.phase, legal, last, open_turn, game.outcome)
+
+
+def scene_of(game: Game) -> Scene:
+    """The picture of the position."""
+    view = view_of(game)
+    scene = game._ruleset.draw(view)
+    if "swap" in view.legal:
+        scene.actions.insert(0, Action("swap", f"Swap: take over {game.colors[0].title()}"))
+    return scene
