@@ -17,11 +17,15 @@ if TYPE_CHECKING:
     from linkboard.core.spec import Option as Option
     from linkboard.core.view import Board as Board
     from linkboard.core.view import Outcome as Outcome
+    from linkboard.engine.analysis import analyze as analyze
     from linkboard.engine.findings import Analysis as Analysis
     from linkboard.engine.findings import Line as Line
-    from linkboard.engine.analysis import analyze as analyze
     from linkboard.game.game import Game as Game
     from linkboard.game.playouts import playouts as playouts
+    from linkboard.records.files import read_record as read_record
+    from linkboard.records.files import read_records as read_records
+    from linkboard.records.files import write_record as write_record
+    from linkboard.records.record import Record as Record
 
 _HOMES = {
     "catalog": ("games",),
@@ -32,6 +36,8 @@ _HOMES = {
     "engine.findings": ("Analysis", "Line"),
     "game.game": ("Game",),
     "game.playouts": ("playouts",),
+    "records.files": ("read_record", "read_records", "write_record"),
+    "records.record": ("Record",),
 }
 
 if not TYPE_CHECKING:

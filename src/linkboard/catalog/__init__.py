@@ -3,7 +3,7 @@
 import functools
 import importlib
 import importlib.resources
-import importlib.util
+import pkgutil
 from typing import TYPE_CHECKING
 
 from linkboard.core.errors import BadSpec
@@ -46,11 +46,11 @@ def rules_page(name: str) -> str:
 def ruleset_type(name: str) -> "type[Ruleset]":
     """The class that a game's folder provides."""
     folder = f"{__name__}.{info_of(name).name}"
-    # Importing these implements the hooks. A game may borrow another's rules, or have no advice.
-    for part in ("rules", "advice"):
-        if importlib.util.find_spec(f"{folder}.{part}"):
-            importlib.import_module(f"{folder}.{part}")
     found: type[Ruleset] = importlib.import_module(f"{folder}.ruleset").RULESET
+    # Importing a module implements its hooks. They lie beside the record, which may be borrowed.
+    home = importlib.import_module(found.state_type.__module__.rpartition(".")[0])
+    for module in pkgutil.iter_modules(home.__path__, f"{home.__name__}."):
+        importlib.import_module(module.name)
     return found
 
 

@@ -44,7 +44,10 @@ def borders(sides: Iterable[tuple[tuple[XY, ...], str]], width: float) -> list[S
     """Thick strokes in the players' colours, outlined so that they show on any page."""
     listed = list(sides)
     outlines = [Path(points, Style(stroke="outline", width=width * 1.3)) for points, _ in listed]
-    return [*outlines, *(Path(points, Style(stroke=color, width=width)) for points, color in listed)]
+    return [
+        *outlines,
+        *(Path(points, Style(stroke=color, width=width)) for points, color in listed),
+    ]
 
 
 def cell_name(at: XY, name: str) -> Label:
@@ -66,7 +69,12 @@ def add_last_marks(scene: Scene, places: Mapping[str, Axial], view: View) -> Non
 
 
 def glyph_at(
-    place: Axial, text: str, paint: str, pitch: int, line: tuple[int, int] = (0, 1), marked: bool = False
+    place: Axial,
+    text: str,
+    paint: str,
+    pitch: int,
+    line: tuple[int, int] = (0, 1),
+    marked: bool = False,
 ) -> Glyph:
     """Text centred on a cell `pitch` characters wide. `line` is which of how many lines a row."""
     column = pitch * place[0] + pitch // 2 * place[1] - len(text) // 2

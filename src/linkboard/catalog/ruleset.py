@@ -43,7 +43,9 @@ class Ruleset(ABC):
     @classmethod
     def complete(cls, given: Mapping[str, str]) -> dict[str, str]:
         """All the options, with defaults filled in and chance resolved. Refuses contradictions."""
-        return {option.name: option.default for option in cls.info.options if option.default} | dict(given)
+        return {
+            option.name: option.default for option in cls.info.options if option.default
+        } | dict(given)
 
     @property
     @abstractmethod

@@ -64,7 +64,11 @@ def key_of(states: Records[State]) -> int:
 
 @entry
 def tally_playouts(
-    states: Records[State], starts: Records[Position], lists: Records[StepList], tally: Array, count: int
+    states: Records[State],
+    starts: Records[Position],
+    lists: Records[StepList],
+    tally: Array,
+    count: int,
 ) -> None:
     """Add the results of `count` random games to `tally`, which is indexed by result."""
     state, start = states[0], starts[0]

@@ -14,6 +14,7 @@ from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 from numba.core import bytecode, codegen, compiler, registry, types
+from numba.cpython import slicing
 
 from linkboard.compiled.cache import DiskCache
 
@@ -30,6 +31,17 @@ _OPTIONS = {
 # Numba numbers its symbols from 1 in each process. Two games cached by different processes could
 # then share a name, and a third process would run one game's rules for both.
 bytecode.FunctionIdentity._unique_ids = iter(lambda: secrets.randbits(60), None)
+
+_count_from_the_end = slicing.fix_index
+
+
+def _fix_index(builder: Any, index: Any, size: Any) -> Any:
+    """Our code never indexes from the end, so it skips that test. Other code is unaffected."""
+    ours = builder.function.name.startswith("_ZN9linkboard")
+    return index if ours else _count_from_the_end(builder, index, size)
+
+
+slicing.fix_index = _fix_index
 
 
 class _LinkOnlyLibrary(codegen.JITCodeLibrary):  # type: ignore[misc]
@@ -59,8 +71,8 @@ def _widen(kind: Any) -> Any:
 
 class _Inner(registry.CPUDispatcher):  # type: ignore[misc]
     def __init__(self, function: Callable[..., object], **options: bool) -> None:
-        options = {**_OPTIONS, "no_cpython_wrapper": True, **options}
-        super().__init__(function, {}, options, _LinkOnlyCompiler)
+        every = {**_OPTIONS, "no_cpython_wrapper": True, **options}
+        super().__init__(function, {}, every, _LinkOnlyCompiler)
 
     def __call__(self, *_: object) -> None:
         raise TypeError(f"{self.__name__} is for compiled callers; Python calls an @entry")

@@ -2,6 +2,7 @@
 
 import functools
 import inspect
+from collections.abc import Callable
 from typing import Annotated, Any, TypeAlias, TypeVar, cast, get_args
 
 import numpy as np
@@ -51,8 +52,7 @@ def marker_of(struct: type) -> str:
     return f"{struct.__module__}.{struct.__qualname__}@{source_digest(struct)}"
 
 
-@functools.cache
-def dtype_of(struct: type) -> np.dtype[np.void]:
+def _dtype_of(struct: type) -> np.dtype[np.void]:
     """The record type of a class: the fields of its bases, last base first, then its own."""
     fields = []
     for layer in reversed(struct.__mro__):
@@ -61,6 +61,9 @@ def dtype_of(struct: type) -> np.dtype[np.void]:
         if hints and issubclass(layer, Marked):
             fields.append((marker_of(layer), "i8"))
     return np.dtype((np.record, fields), align=True)
+
+
+dtype_of: Callable[[type], np.dtype[np.void]] = functools.cache(_dtype_of)
 
 
 def allocate(struct: type[T], count: int = 1) -> Records[T]:

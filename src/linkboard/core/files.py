@@ -1,12 +1,23 @@
-"""Writing files so that a crash leaves the old one or the new one, never half of either."""
+"""Where the user's files go, and how they are written."""
 
 import os
 import secrets
 from pathlib import Path
 
+import platformdirs
+
+
+def data_folder(chosen: Path | None = None) -> Path:
+    """The folder for saved games, made if need be: `LINKBOARD_DATA`, or the user's data folder."""
+    folder = Path(
+        chosen or os.environ.get("LINKBOARD_DATA") or platformdirs.user_data_dir("linkboard")
+    )
+    folder.mkdir(parents=True, exist_ok=True)
+    return folder
+
 
 def write_atomically(path: Path, content: bytes) -> None:
-    """Write beside the target, then rename. A link is followed and permissions are kept."""
+    """Write beside the target and rename, so that a crash leaves the old file or the new one."""
     target = path.resolve()
     draft = target.with_name(f".{secrets.token_hex(6)}.tmp")
     try:

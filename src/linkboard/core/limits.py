@@ -8,7 +8,11 @@ from linkboard.core.errors import LinkboardError, quoted
 
 def whole_number(name: str, value: object, low: float = -math.inf, high: float = math.inf) -> int:
     """The value as an `int`, if it is a whole number within bounds."""
-    if isinstance(value, numbers.Integral) and not isinstance(value, bool) and low <= int(value) <= high:
+    if (
+        isinstance(value, numbers.Integral)
+        and not isinstance(value, bool)
+        and low <= int(value) <= high
+    ):
         return int(value)
     bounds = f" from {low:,} to {high:,}" if math.isfinite(high) else ""
     raise LinkboardError(f"{name} is a whole number{bounds}, not {quoted(value)}")
@@ -16,6 +20,11 @@ def whole_number(name: str, value: object, low: float = -math.inf, high: float =
 
 def duration(name: str, value: object, longest: float) -> float:
     """The value as a `float`, if it is a positive number of seconds within the limit."""
-    if isinstance(value, numbers.Real) and not isinstance(value, bool) and value <= longest and not value <= 0:
+    if (
+        isinstance(value, numbers.Real)
+        and not isinstance(value, bool)
+        and value <= longest
+        and not value <= 0
+    ):
         return float(value)
     raise LinkboardError(f"{name} is more than 0 and at most {longest:,}, not {quoted(value)}")

@@ -36,7 +36,11 @@ def _style(style: Style) -> str:
         parts.append(f'stroke-dasharray="{_number(3 * style.width)}"')
     if style.opacity < 1:
         parts.append(f'opacity="{style.opacity:.2f}"')
-    classes = (style.role, style.fill and f"fill-{style.fill}", style.stroke and f"stroke-{style.stroke}")
+    classes = (
+        style.role,
+        style.fill and f"fill-{style.fill}",
+        style.stroke and f"stroke-{style.stroke}",
+    )
     return " ".join([*parts, f'class="{" ".join(filter(None, classes))}"'])
 
 

@@ -1,8 +1,5 @@
 """The playing engine, and `analyze`."""
 
-import threading
-from dataclasses import replace
-
 from linkboard.catalog.ruleset import Ruleset
 from linkboard.core.errors import LinkboardError
 from linkboard.core.limits import duration, whole_number
@@ -20,13 +17,17 @@ MEMORY_MB_BOUNDS = (4, 65536)
 class Engine:
     """The engine for one ruleset. It remembers earlier searches, so keep one for a whole game."""
 
-    def __init__(self, ruleset: Ruleset, threads: int = 1, memory_mb: int = DEFAULT_MEMORY_MB) -> None:
+    def __init__(
+        self, ruleset: Ruleset, threads: int = 1, memory_mb: int = DEFAULT_MEMORY_MB
+    ) -> None:
         self._search = TreeSearch(ruleset, threads, memory_mb << 20)
 
     def think(self, game: Game, budget: Budget, seed: int = 0) -> Analysis:
         """Search the game's position, which must not be over."""
         if game.outcome:
-            raise LinkboardError(f"the game is over, so there is nothing to analyse. {status_of(game)}")
+            raise LinkboardError(
+                f"the game is over, so there is nothing to analyse. {status_of(game)}"
+            )
         return self._search.search(states_of(game), budget, seed)
 
 
@@ -52,3 +53,8 @@ def analyze(
     memory_mb = whole_number("memory_mb", memory_mb, *MEMORY_MB_BOUNDS)
     engine = Engine(ruleset_of(game), threads, memory_mb)
     return engine.think(game, budget_of(seconds, nodes), whole_number("seed", seed))
+
+
+def compile_engine(game: Game) -> None:
+    """Compile, or load from the cache, everything that the engine needs for this game."""
+    Engine(ruleset_of(game), memory_mb=MEMORY_MB_BOUNDS[0])

@@ -49,7 +49,9 @@ class Budget:
 
     def portion(self, share: float, node_factor: float = 1.0) -> "Budget":
         """A share of what is left, for a search whose nodes are `node_factor` times cheaper."""
-        nodes = self.nodes if self.nodes == MAX_NODES else max(1, int(self.nodes * share * node_factor))
+        nodes = (
+            self.nodes if self.nodes == MAX_NODES else max(1, int(self.nodes * share * node_factor))
+        )
         seconds = self.seconds_left * share
         return replace(self, deadline=time.perf_counter() + seconds, nodes=min(nodes, MAX_NODES))
 

@@ -88,7 +88,11 @@ def _score(tree: Tree, walk: Walk, node: Node) -> None:
     """Blend each step's results with its RAVE record and the node's mean, then add its prior."""
     first, limit = node.first_edge, walk.rave_visits
     visits, totals, priors = tree.visits[first:], tree.total[first:], tree.prior[first:]
-    rave_visits, rave_totals, proofs = tree.rave_visits[first:], tree.rave_total[first:], tree.proof[first:]
+    rave_visits, rave_totals, proofs = (
+        tree.rave_visits[first:],
+        tree.rave_total[first:],
+        tree.proof[first:],
+    )
     untried = (node.total + 0.5) / (node.visits + 1.0) - walk.first_play_penalty
     spread = walk.exploration * math.sqrt(node.visits + 1.0)
     for index in range(node.edge_count):
@@ -96,7 +100,8 @@ def _score(tree: Tree, walk: Walk, node: Node) -> None:
         guess = 1.0 if visits[index] == 0 or limit > 0 else 0.0
         total = totals[index] + trust * rave_totals[index] + guess * untried
         value = total / (visits[index] + trust * rave_visits[index] + guess)
-        certainty = _CERTAIN * (int(proofs[index] == WIN) - int(proofs[index] == LOSS))
+        proof = proofs[index]
+        certainty = _CERTAIN * (int(proof == WIN) - int(proof == DRAW) - 2 * int(proof == LOSS))
         walk.scores[index] = value + spread * priors[index] / (1.0 + visits[index]) + certainty
 
 
@@ -150,7 +155,9 @@ def _judge_leaf(state: State, tree: Tree, walk: Walk, depth: int) -> float:
     """Player 0's score at the end of the path."""
     edge, player = walk.edges[depth], walk.movers[depth]
     if walk.plain:
-        score = advice.score_of(state.result if state.result != ONGOING else playout(state, walk.spare))
+        score = advice.score_of(
+            state.result if state.result != ONGOING else playout(state, walk.spare)
+        )
         return 1.0 - score if state.swapped else score
     if tree.visits[edge] == 0 and tree.proof[edge] == UNPROVEN:
         result = advice.known_result(state)
@@ -196,6 +203,10 @@ def _back_up(state: State, tree: Tree, walk: Walk, last: int, value: float) -> N
         score = 1.0 - value if walk.movers[depth] else value
         tree.visits[edge] += 1.0
         tree.total[edge] += score
+        node.can_draw |= tree.proof[edge] == DRAW
+        if node.can_draw and score < 0.5:
+            # A proven draw is not searched again, but the mover can always fall back on it.
+            score = value = 0.5
         node.visits += 1.0
         node.total += score
         if with_rave:
@@ -214,6 +225,7 @@ def _find_wins_at_once(state: State, start: Position, tree: Tree, node: Node) ->
         play(state, tree.step[edge])
         if state.result != ONGOING:
             tree.proof[edge] = _proof_of(state, state.result, player)
+            node.can_draw |= tree.proof[edge] == DRAW
         restore(state, start)
 
 

@@ -52,6 +52,7 @@ class Node:
     first_edge: I32
     edge_count: I16
     complete: Flag
+    can_draw: Flag
 
 
 class Walk:
@@ -132,7 +133,7 @@ def add_node(tree: Tree, walk: Walk, key: int, steps: StepList) -> int:
     number, first = walk.node_count, walk.edge_count
     walk.node_count, walk.edge_count = number + 1, first + steps.count
     node = tree.nodes[number]
-    node.key, node.visits, node.total = key, 0.0, 0.0
+    node.key, node.visits, node.total, node.can_draw = key, 0.0, 0.0, False
     node.first_edge, node.edge_count, node.complete = first, steps.count, steps.complete
     weight = 0.0
     for index in range(steps.count):

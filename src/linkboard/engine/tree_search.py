@@ -7,8 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from linkboard.catalog.ruleset import Ruleset
-from linkboard.compiled.contract import State
 from linkboard.compiled.chance import seed_from
+from linkboard.compiled.contract import State
 from linkboard.compiled.structs import Array, Records, allocate, duplicate
 from linkboard.engine import mcts
 from linkboard.engine.budget import Budget, idle_meter, run
@@ -17,6 +17,7 @@ from linkboard.engine.tree import DRAW, LOSS, NO_NODE, ROOT_EDGE, UNPROVEN, WIN,
 
 MAX_LINES = 8
 MAX_LINE_STEPS = 12
+_RANKS = {WIN: 0, UNPROVEN: 1, DRAW: 2, LOSS: 3}
 _SCORES = {WIN: 1.0, LOSS: 0.0, DRAW: 0.5}
 
 
@@ -98,7 +99,8 @@ class TreeSearch:
         tallies: dict[int, _Tally] = {}
         for tree, _ in self._trees:
             edges = _edges_after(tree, ROOT_EDGE)
-            for index in np.argsort(-_preference(tree, edges), kind="stable")[: 4 * MAX_LINES]:
+            best = np.argsort(-_preference(tree, edges), kind="stable")[: 2 * MAX_LINES]
+            for index in dict.fromkeys([*best, *np.flatnonzero(tree.proof[edges] == DRAW)[:1]]):
                 edge = edges[index]
                 tally = tallies.setdefault(int(tree.step[edge]), _Tally(tree, edge))
                 if tree.proof[edge] != UNPROVEN:
@@ -109,10 +111,9 @@ class TreeSearch:
 
     def _findings(self, nodes: int) -> Analysis:
         proofs = {int(tree.proof[ROOT_EDGE]) for tree, _ in self._trees} - {UNPROVEN}
-        ranked = sorted(
-            self._tallies(),
-            key=lambda tally: (tally.proof != WIN, tally.proof == LOSS, -tally.visits),
-        )
+        ranked = sorted(self._tallies(), key=lambda tally: (_RANKS[tally.proof], -tally.visits))
+        if ranked[0].value < 0.5:
+            ranked.sort(key=lambda tally: tally.proof != DRAW)
         visits = sum(float(tree.nodes[tree.target[ROOT_EDGE]].visits) for tree, _ in self._trees)
         lines = [
             Line(
@@ -122,6 +123,6 @@ class TreeSearch:
                 tally.proof != UNPROVEN,
             )
             for tally in ranked[:MAX_LINES]
-            if tally.visits or tally is ranked[0]
+            if tally.visits or tally.proof in (WIN, DRAW) or tally is ranked[0]
         ]
         return Analysis(lines[0].steps[0], lines[0].value, bool(proofs), lines, nodes)

@@ -30,8 +30,9 @@ from linkboard.game.wording import describe_outcome, describe_turn
 # Reading a byte of the state is many times faster than reading a NumPy record's field.
 _FIELDS: Any = dtype_of(Position).fields
 _COLOR, _SWAPPED, _PHASE, _RESULT, _REASON = (
-    _FIELDS[name][1] for name in ("color", "swapped", "phase", "result", "reason")
+    int(_FIELDS[name][1]) for name in ("color", "swapped", "phase", "result", "reason")
 )
+_KEY_MASK = (1 << 64) - 1
 
 
 class _Played(NamedTuple):
@@ -117,7 +118,9 @@ class Game:
                 # Writing out the `end` of a turn that has ended by itself does no harm.
                 if [str(word).strip().lower() for word in steps[number:]] == ["end"]:
                     return
-                raise IllegalMove(f"the turn ended at {self._history[-1].step}, before {quoted(step)}")
+                raise IllegalMove(
+                    f"the turn ended at {self._history[-1].step}, before {quoted(step)}"
+                )
             self.play(step)
         if self.player_to_move == player:
             if "end" not in self.legal_moves():
@@ -221,7 +224,7 @@ class Game:
     @property
     def key(self) -> int:
         """A 64-bit hash of the stones, the mover and the state of the turn, for one spec."""
-        return (calls.key_of(self._states) ^ self._position[_SWAPPED]) % 2**64
+        return (calls.key_of(self._states) ^ self._position[_SWAPPED]) & _KEY_MASK
 
     # Copying and showing.
 
@@ -282,6 +285,17 @@ def setup_of(game: Game) -> Setup | None:
 def states_of(game: Game) -> Records[State]:
     """A copy of the compiled state, for a search to work on."""
     return duplicate(game._states)
+
+
+def movers_of(game: Game) -> list[int]:
+    """The player who made each turn."""
+    return [player for player, _ in itertools.groupby(played.player for played in game._history)]
+
+
+def colors_of_turns(game: Game) -> list[str]:
+    """The colour that was to move at each turn."""
+    runs = itertools.groupby(game._history, lambda played: played.player)
+    return [game.colors[next(run).color] for _, run in runs]
 
 
 def turn_is_open(game: Game) -> bool:

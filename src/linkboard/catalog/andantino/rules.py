@@ -46,24 +46,41 @@ from linkboard.compiled.jit import inline, jit
 WINNING_LINE = 5
 
 
+@inline
+def _four_from(state: AndantinoState, cell: int, direction: int, color: int) -> int:
+    """Which of the next four cells in a direction hold the colour, nearest in the lowest bit.
+
+    The third cell's entry also tells of the second and the fourth.
+    """
+    near, third = entry_at(state, cell), entry_at(state, cell + 3 * OFFSETS[direction])
+    onward, back = direction + 6 * color, (direction + 3) % 6 + 6 * color
+    return (
+        near >> onward & 1
+        | (third >> back & 1) << 1
+        | (third >> (12 + color) & 1) << 2
+        | (third >> onward & 1) << 3
+    )
+
+
+@inline
+def line_through(state: AndantinoState, cell: int, axis: int, color: int) -> int:
+    """A colour's tiles within four cells on one axis: four bits for each way."""
+    return _four_from(state, cell, axis, color) | _four_from(state, cell, axis + 3, color) << 4
+
+
 @jit
-def run_from(state: AndantinoState, cell: int, offset: int, color: int) -> int:
-    """How many of a colour's tiles follow a cell in one direction, counting up to four."""
-    length, unbroken = 0, 1
-    for distance in range(1, WINNING_LINE):
-        unbroken &= entry_at(state, cell + distance * offset) >> (12 + color)
-        length += unbroken
-    return length
+def is_five(line: int) -> bool:
+    """Whether a tile in the middle of such a line makes five."""
+    return lowest_bit(~line | 16) + lowest_bit(~line >> 4) >= WINNING_LINE - 1
 
 
 @inline
 def makes_line(state: AndantinoState, cell: int, color: int) -> bool:
     """Whether a tile here is part of five in a line."""
-    longest = 0
+    found = False
     for axis in range(3):
-        ahead = run_from(state, cell, OFFSETS[axis], color)
-        longest = max(longest, ahead + run_from(state, cell, -OFFSETS[axis], color))
-    return longest >= WINNING_LINE - 1
+        found |= is_five(line_through(state, cell, axis, color))
+    return found
 
 
 @jit
@@ -72,7 +89,10 @@ def _edge_encloses(state: AndantinoState, start: int, first: int, color: int) ->
     cell, side = start, first
     turning, seen = 0, 0
     while True:
-        seen |= entry_at(state, cell + OFFSETS[side])
+        facing = entry_at(state, cell + OFFSETS[side])
+        if facing & OCCUPIED == 0 and state.holes == 0:
+            return False
+        seen |= facing
         following = (side + 1) % 6
         if entry_at(state, cell + OFFSETS[following]) & TILE << color:
             cell, side = cell + OFFSETS[following], (side + 5) % 6
@@ -101,9 +121,12 @@ def closes_ring(state: AndantinoState, cell: int, color: int) -> bool:
     if gaps & (gaps - 1) == 0:
         return False
     if state.holes == 0:
-        # Every empty cell leads outside, so a gap that starts at or beside one is not shut in.
+        # Every empty cell leads outside, so only a gap that is all enemy tiles can be shut in.
         empty = ~tiles_around(entry) & 63
-        gaps &= ~(empty | empty >> 1 | empty << 5)
+        enemies = ring_in(entry, 1 - color)
+        for _ in range(4):
+            empty |= (empty >> 1 | empty << 5) & enemies
+        gaps &= ~empty
     return _any_edge_encloses(state, cell, gaps, color)
 
 

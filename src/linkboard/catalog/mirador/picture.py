@@ -1,13 +1,23 @@
 """The picture of a Mirador position."""
 
-import itertools
 from collections.abc import Mapping, Sequence
 
 from linkboard.catalog import art
 from linkboard.catalog.mirador.names import COLUMNS, DECLARING, Square
 from linkboard.catalog.mirador.survey import SIDE_NAMES, Link
-from linkboard.core.graphs import shortest_path
-from linkboard.core.scene import XY, Action, Box, Disc, Glyph, Label, Path, Scene, Shape, Style, Target
+from linkboard.core.scene import (
+    XY,
+    Action,
+    Box,
+    Disc,
+    Glyph,
+    Label,
+    Path,
+    Scene,
+    Shape,
+    Style,
+    Target,
+)
 from linkboard.core.view import View
 
 _SYMBOLS = {"green": "G", "blue": "B"}
@@ -55,20 +65,6 @@ def _course(link: Link, places: Mapping[str, Square], size: int) -> tuple[XY, XY
     return (first[0], -link.line - 0.5), (second[0], -link.line - 0.5)
 
 
-def chain_of(links: Sequence[Link]) -> list[Link]:
-    """The links of a shortest chain between opposite sides, if there is one."""
-    joining = {frozenset(link.ends): link for link in links}
-    for start, goal in (SIDE_NAMES[:2], SIDE_NAMES[2:]):
-        barred = set(SIDE_NAMES) - {start, goal}
-        near: dict[str, list[str]] = {start: []}
-        for one, other in (link.ends for link in links if not barred & set(link.ends)):
-            near.setdefault(one, []).append(other)
-            near.setdefault(other, []).append(one)
-        if path := shortest_path([start], [goal], near.__getitem__):
-            return [joining[frozenset(pair)] for pair in itertools.pairwise(path)]
-    return []
-
-
 def _add_controls(scene: Scene, view: View) -> None:
     if view.phase == "challenge":
         scene.actions.append(Action("end", "End the challenge"))
@@ -79,7 +75,10 @@ def _add_controls(scene: Scene, view: View) -> None:
     if view.to_move:
         ray = Style(stroke=view.to_move, width=0.09, opacity=0.45, dashed=True)
         for offset in (-0.5, 0.5):
-            scene.preview += [Path(((-4, offset), (4, offset)), ray), Path(((offset, -4), (offset, 4)), ray)]
+            scene.preview += [
+                Path(((-4, offset), (4, offset)), ray),
+                Path(((offset, -4), (offset, 4)), ray),
+            ]
         scene.preview += _tower((0, 0), view.to_move, 0.65)
 
 
@@ -89,17 +88,21 @@ def _declarer(view: View) -> str | None:
     return view.winner if view.outcome and view.outcome.reason == "connection" else None
 
 
-def draw(size: int, places: Mapping[str, Square], links: Mapping[str, Sequence[Link]], view: View) -> Scene:
-    """Links between miradors are faint. A declared chain is bold while it stands."""
-    scene = Scene(reach=1.3, legend="G is Green and B is Blue. A mirador's name is its bottom-left square.")
+def draw(
+    size: int, places: Mapping[str, Square], links: Mapping[str, Sequence[Link]], view: View
+) -> Scene:
+    """A link is dashed while it can be cut, and to a side it shows only once it cannot."""
+    scene = Scene(
+        reach=1.3, legend="G is Green and B is Blue. A mirador's name is its bottom-left square."
+    )
     _add_grid(scene, size)
     for color, own in links.items():
         for link in own:
-            opacity = 0.16 if set(link.ends) & set(SIDE_NAMES) else 0.55
-            style = Style(stroke=color, width=0.14, opacity=opacity, role="sight")
-            scene.shapes.append(Path(_course(link, places, size), style))
+            if not link.cutters or not set(link.ends) & set(SIDE_NAMES):
+                style = Style(None, color, 0.16, 0.6, dashed=bool(link.cutters), role="sight")
+                scene.shapes.append(Path(_course(link, places, size), style))
     declarer = _declarer(view)
-    chain = chain_of(links[declarer]) if declarer else []
+    chain = [link for link in links[declarer] if link.in_best_chain] if declarer else []
     chained = {end for link in chain for end in link.ends}
     scene.shapes += [art.winning_line(_course(link, places, size), 0.4) for link in chain]
     for cell, color in view.stones.items():
@@ -113,7 +116,9 @@ def draw(size: int, places: Mapping[str, Square], links: Mapping[str, Sequence[L
     scene.shapes += [art.last_mark(_middle(places[cell]), 0.3) for cell in view.last]
     scene.targets = [Target(cell, _middle(square)) for cell, square in places.items()]
     if declarer and view.to_move:
-        state = "A chain still stands: cut it" if chain else "No chain stands: end the challenge to win"
+        state = (
+            "A chain still stands: cut it" if chain else "No chain stands: end the challenge to win"
+        )
         scene.note = f"{declarer.title()} has declared. Place as many as you like. {state}."
     _add_controls(scene, view)
     return scene

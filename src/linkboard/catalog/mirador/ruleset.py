@@ -76,13 +76,15 @@ class Mirador(Ruleset):
         whose = f"{stones[other].title()}'s {other}"
         if apart[0] < 2:
             return f"{cell} overlaps {whose}"
-        return f"{cell} touches {whose}; only miradors of one colour may touch, and only at a corner"
+        return (
+            f"{cell} touches {whose}; only miradors of one colour may touch, and only at a corner"
+        )
 
     def why_illegal(self, view: View, step: str) -> str:
         cell = self.cell_of(step)
         if view.phase == "challenge" and (step.endswith("declare") or step == "pass"):
             return "a challenge is only placements, and then end"
-        if cell in view.stones:
+        if cell and cell in view.stones:
             return f"{cell} overlaps {view.stones[cell].title()}'s {cell}"
         if step == "pass":
             return "only a player with nowhere left to place may pass"

@@ -21,7 +21,9 @@ _SQUARES = (1 << WIDTH) - 1
 
 
 @jit
-def _add_line(state: MiradorState, first: int, second: int, axis: int, index: int, gap: int) -> None:
+def _add_line(
+    state: MiradorState, first: int, second: int, axis: int, index: int, gap: int
+) -> None:
     line = state.lines[state.line_count]
     line.first, line.second, line.axis, line.index, line.gap = first, second, axis, index, gap
     state.line_count += 1
@@ -49,8 +51,10 @@ def _add_corners(state: MiradorState, color: int, node: int, place: int) -> None
     """Add the friends that touch a mirador's upper corners, as lines with no gap to cut."""
     row, column = line_and_bit(0, place)
     for corner in (column - 1, column + 2):
-        if row + 2 < state.size and corner >= 0 and (
-            (state.filled[color, 0, row + 2] & _SQUARES) >> corner & 1
+        if (
+            row + 2 < state.size
+            and corner >= 0
+            and ((state.filled[color, 0, row + 2] & _SQUARES) >> corner & 1)
         ):
             _add_line(state, node, state.node_at[place_at(0, row + 2, corner)], 0, row, 0)
 
@@ -102,7 +106,7 @@ def _relax(state: MiradorState, costs: Array, axis: int, totals: Array, via: Arr
 
 @jit
 def find_hardest_chain(state: MiradorState, color: int, trial: Trial) -> int:
-    """Put in `trial` the uncut chain with the fewest cutters. Returns their count, or `NO_CHAIN`."""
+    """Put in `trial` the uncut chain with fewest cutters. Returns their count, or `NO_CHAIN`."""
     costs, totals, via = scratch(MAX_LINES), scratch(MAX_NODES), scratch(MAX_NODES)
     for number in range(state.line_count):
         line = state.lines[number]

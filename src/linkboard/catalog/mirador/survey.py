@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from linkboard.catalog.mirador.names import COLUMNS, Square
-from linkboard.catalog.mirador.sight import trace_lines
+from linkboard.catalog.mirador.referee import is_connected
 from linkboard.catalog.mirador.state import PAD, SIDES, WIDTH, Line, MiradorState
 from linkboard.compiled.jit import entry
 from linkboard.compiled.structs import Records, duplicate
@@ -17,6 +17,7 @@ class Link:
 
     `squares` is the empty squares that its line of sight crosses. It has none at a corner, or
     where the mirador lies on the side. `cutters` is where the other colour could break it.
+    The best chain is the one from side to side with the fewest cutters.
     """
 
     ends: tuple[str, str]
@@ -24,11 +25,12 @@ class Link:
     cutters: tuple[str, ...]
     vertical: bool
     line: int
+    in_best_chain: bool
 
 
 @entry
-def _trace(states: Records[MiradorState], color: int) -> None:
-    trace_lines(states[0], color)
+def _trace(states: Records[MiradorState], color: int) -> bool:
+    return is_connected(states[0], color)
 
 
 def name_of(square: Square) -> str:
@@ -41,7 +43,7 @@ def _names_in(bits: int, axis: int, index: int) -> list[str]:
     return [name_of((index, at) if axis else (at, index)) for at in along]
 
 
-def _link(state: MiradorState, color: int, line: Line) -> Link:
+def _link(state: MiradorState, color: int, line: Line, in_best_chain: bool) -> Link:
     def end(node: int) -> str:
         if node < SIDES:
             return SIDE_NAMES[node]
@@ -54,14 +56,23 @@ def _link(state: MiradorState, color: int, line: Line) -> Link:
         start = int(state.places[color, line.first - SIDES]) // (WIDTH if axis else 1) % WIDTH + 2
         gap = (1 << int(state.size)) - (1 << start)
     theirs = state.open[1 - color, axis]
-    cutters = [n for at in (index - 1, index) for n in _names_in(gap & int(theirs[PAD + at]), axis, at)]
+    cutters = [
+        n for at in (index - 1, index) for n in _names_in(gap & int(theirs[PAD + at]), axis, at)
+    ]
     squares = _names_in(gap, axis, index)
-    return Link((end(line.first), end(line.second)), tuple(squares), tuple(cutters), bool(axis), index)
+    return Link(
+        (end(line.first), end(line.second)),
+        tuple(squares),
+        tuple(cutters),
+        bool(axis),
+        index,
+        in_best_chain,
+    )
 
 
 def links_of(states: Records[MiradorState], color: int) -> list[Link]:
     """Every link of one colour."""
     work = duplicate(states)
-    _trace(work, color)
-    state = work[0]
-    return [_link(state, color, state.lines[number]) for number in range(state.line_count)]
+    connected, state = _trace(work, color), work[0]
+    chain = state.trials[0].chain[: state.trials[0].chain_length if connected else 0]
+    return [_link(state, color, state.lines[n], n in chain) for n in range(state.line_count)]

@@ -93,7 +93,9 @@ def _add_sight(size: int, lamps: Array, filled: Array, side: int, seen: Array) -
 
 
 @inline
-def _add_reach(state: MiradorState, color: int, sides: Array, filled: Array, side: int, seen: Array) -> None:
+def _add_reach(
+    state: MiradorState, color: int, sides: Array, filled: Array, side: int, seen: Array
+) -> None:
     """Make `seen` the places that would connect to one side, or a few more."""
     lamps = scratch(PADDED)
     _clear(lamps)

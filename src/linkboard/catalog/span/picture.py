@@ -80,7 +80,9 @@ def _add_glyphs(scene: Scene, pyramid: Pyramid, view: View, path: list[Point]) -
 def draw(pyramid: Pyramid, view: View) -> Scene:
     """A path that settles the game early is shown, though play goes on to the last ball."""
     scene = Scene(reach=0.9)
-    scene.legend = "O is White, joining bottom and top. X is Black, joining left and right. + is open."
+    scene.legend = (
+        "O is White, joining bottom and top. X is Black, joining left and right. + is open."
+    )
     _add_base(scene, pyramid)
     balls = {pyramid.points[cell]: color for cell, color in view.stones.items()}
     for level in range(pyramid.size):
@@ -102,6 +104,8 @@ def draw(pyramid: Pyramid, view: View) -> Scene:
         scene.shapes += _open_point(point)
         scene.targets.append(Target(point.name, _at(point)))
     if view.to_move:
-        scene.preview.append(Disc((0, 0), 0.985, Style(f"{view.to_move}-gloss", "accent", 0.05, 0.7)))
+        scene.preview.append(
+            Disc((0, 0), 0.985, Style(f"{view.to_move}-gloss", "accent", 0.05, 0.7))
+        )
     _add_glyphs(scene, pyramid, view, path)
     return scene

@@ -2,9 +2,7 @@
 
 from linkboard.core.spec import GameInfo, Option, seed_option, swap_option
 
-COVER = Option(
-    "cover", "Whether a turn may stop short of its number", "up-to", ("up-to", "exact")
-)
+COVER = Option("cover", "Whether a turn may stop short of its number", "up-to", ("up-to", "exact"))
 
 
 def opening_option(default: str) -> Option:

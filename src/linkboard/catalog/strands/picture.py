@@ -33,7 +33,8 @@ def _note(board: Board, view: View) -> str:
     if view.open_turn:
         number = board.numbers[view.open_turn[0]]
         left = min(number - len(view.open_turn), sum(step != "end" for step in view.legal))
-        return f"{left} more {'stone' if left == 1 else 'stones'} this turn, on cells numbered {number}."
+        stones = "stone" if left == 1 else "stones"
+        return f"{left} more {stones} this turn, on cells numbered {number}."
     if not view.stones:
         return "A turn's first stone picks a number: cover that many cells with that number."
     sizes = (
@@ -48,7 +49,9 @@ def _add_cell(scene: Scene, cell: str, place: Axial, number: int, view: View) ->
     limited = bool(view.open_turn) or view.phase == "opening"
     empty = cell not in view.stones
     shut = limited and empty and cell not in view.legal
-    scene.shapes.append(art.hexagon((x, y), Style(f"tone-{number}", "line", 0.035, 0.4 if shut else 1)))
+    scene.shapes.append(art.hexagon((x, y), Style(f"tone-{number}", "line", 0.035)))
+    if shut:
+        scene.shapes.append(art.hexagon((x, y), Style("paper", opacity=0.5)))
     if limited and empty and not shut:
         scene.shapes.append(Disc((x, y), 0.41, Style("open", "open-ink", 0.045, role="open")))
     if empty:

@@ -3,7 +3,6 @@
 from typing import Annotated
 
 from linkboard.compiled import contract
-from linkboard.compiled.chance import random_below
 from linkboard.compiled.contract import (
     DRAW,
     DRAWN,
@@ -34,6 +33,8 @@ BLACK, WHITE = 0, 1
 MAX_CELLS = 271
 NUMBERS = 10
 OPENING_NUMBER = 2
+SET_BITS = 128
+"""A board with fewer cells than this also keeps each colour's stones as two words of bits."""
 
 
 class StrandsPosition(GridPosition):
@@ -42,15 +43,21 @@ class StrandsPosition(GridPosition):
     number: I8
     stones_left: I8
     empty_with: Annotated[Array, "i2", NUMBERS]
+    sets: Annotated[Array, "i8", 2, 2]
 
 
 class StrandsState(GridState, StrandsPosition):
-    """The cells numbered n are `by_number[first_with[n]:first_with[n + 1]]`."""
+    """The cells numbered n are `by_number[first_with[n]:first_with[n + 1]]`.
+
+    A cell's bit in a set is its place in that order.
+    """
 
     exact: Flag
     numbers: Annotated[Array, "i1", MAX_CELLS]
     by_number: Annotated[Array, "i2", MAX_CELLS]
     first_with: Annotated[Array, "i2", NUMBERS + 1]
+    bit_of: Annotated[Array, "i2", MAX_CELLS]
+    touching: Annotated[Array, "i8", SET_BITS, 2]
 
 
 @inline
@@ -110,6 +117,8 @@ def list_steps(state: StrandsState, out: StepList) -> None:
 def put_stone(state: StrandsState, cell: int, color: int) -> None:
     occupy(state, cell, color)
     state.empty_with[state.numbers[cell]] -= 1
+    bit = state.bit_of[cell]
+    state.sets[color, bit >> 6 & 1] |= 1 << (bit & 63)
 
 
 @implements(contract.judge_setup, StrandsState)
@@ -137,54 +146,3 @@ def apply_step(state: StrandsState, step: int) -> None:
 @implements(contract.turn_key, StrandsState)
 def turn_key(state: StrandsState) -> int:
     return state.number * NUMBERS + state.stones_left
-
-
-@jit
-def _count_random_turns(state: StrandsState, black_share: Array) -> None:
-    """Play out the turns by counts alone: how many cells of each number Black would get."""
-    left = scratch(NUMBERS)
-    for number in range(NUMBERS):
-        left[number], black_share[number] = state.empty_with[number], 0
-    total, color = state.empty_count + 0, state.color + 0
-    while total:
-        ticket, number, below = random_below(state, total), 1, 0
-        for lower in range(1, NUMBERS - 1):
-            below += left[lower]
-            number += below <= ticket
-        # `end` is one choice among the cells left, so every length of turn is equally likely,
-        # except that the longer ones are all cut to the number.
-        wanted = left[number] if state.exact else 1 + random_below(state, left[number])
-        stones = min(wanted, number)
-        left[number] -= stones
-        total -= stones
-        black_share[number] += stones * (1 - color)
-        color ^= 1
-
-
-@jit
-def _deal(state: StrandsState, number: int, black_share: int) -> None:
-    """Give Black a random `black_share` of the empty cells with this number, and White the rest."""
-    left = state.empty_with[number] + 0
-    for index in range(state.first_with[number], state.first_with[number + 1]):
-        cell = state.by_number[index]
-        if state.cells[cell] == EMPTY:
-            is_black = random_below(state, left) < black_share
-            state.cells[cell] = BLACK if is_black else WHITE
-            black_share -= is_black
-            left -= 1
-
-
-@implements(contract.playout, StrandsState)
-def playout(state: StrandsState, spare: StepList) -> int:
-    """Which cells a turn takes does not affect later turns, so count first and deal afterwards."""
-    while state.number or state.phase == OPENING:
-        spare.count = 0
-        list_steps(state, spare)
-        apply_step(state, spare.steps[random_below(state, spare.count)])
-    black_share = scratch(NUMBERS)
-    _count_random_turns(state, black_share)
-    for number in range(1, NUMBERS):
-        _deal(state, number, black_share[number])
-    state.empty_count = 0
-    judge(state)
-    return state.result

@@ -7,7 +7,7 @@ import numpy as np
 
 from linkboard.catalog.ruleset import Ruleset
 from linkboard.catalog.strands import INFO, layouts, picture
-from linkboard.catalog.strands.rules import NUMBERS, StrandsPosition, StrandsState
+from linkboard.catalog.strands.rules import NUMBERS, SET_BITS, StrandsPosition, StrandsState
 from linkboard.compiled.contract import OPENING, PLAY
 from linkboard.compiled.grid import OFF_BOARD, lay_out
 from linkboard.core.errors import BadSpec
@@ -36,6 +36,11 @@ class NumberedBoard(Ruleset):
         state.by_number[: len(numbers)] = np.argsort(numbers, kind="stable")
         state.empty_with[:] = np.bincount(numbers, minlength=NUMBERS)
         state.first_with[1:] = np.cumsum(state.empty_with)
+        state.bit_of[: len(numbers)] = np.argsort(state.by_number[: len(numbers)])
+        for cell in range(len(numbers)) if len(numbers) < SET_BITS else ():
+            near = [int(state.bit_of[n]) for n in state.neighbors[cell] if n != OFF_BOARD]
+            words = sum(1 << bit for bit in near).to_bytes(16, "little")
+            state.touching[state.bit_of[cell]] = np.frombuffer(words, "<i8")
         state.exact = self.options["cover"] == "exact"
         state.phase = OPENING if self.options["opening"] == "two" else PLAY
 
@@ -59,7 +64,7 @@ class Strands(NumberedBoard):
     """A cell is its row's letter, from the bottom, and its place from the left."""
 
     info = INFO
-    sample = ("strands:size=5", "f4 d4 d6 f6 e3 e5 c2 b3 b4 g3 g5 e7 c4 h2 h3 h5 e6 c5 e2 d2 f2")
+    sample = ("strands:size=5", "f4 d4 d6 f6 e3 e5 c2 c3 b3 b4 b5 g3 g5 e7 c5 h2 h3 h5 e6 d5")
 
     def __init__(self, options: Mapping[str, str]) -> None:
         super().__init__(options)

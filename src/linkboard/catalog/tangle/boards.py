@@ -1,6 +1,6 @@
 """China Labyrinth shapes: their patterns, their holes and their text."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 
 from linkboard.core.errors import BadSpec, quoted
 from linkboard.core.graphs import groups
@@ -47,3 +47,13 @@ def read_board(text: str) -> dict[str, Axial]:
         if pattern not in places:
             raise BadSpec(f"a Tangle board has each pattern once, and this one has no {pattern}")
     return {str(pattern): places[pattern] for pattern in sorted(places)}
+
+
+def side_by_side(shapes: Iterable[Collection[Axial]]) -> set[Axial]:
+    """The shapes in one row, with a gap so that none touches another."""
+    cells: set[Axial] = set()
+    for shape in shapes:
+        right = max((q for q, _ in cells), default=0) + 2
+        left, top = min(q for q, _ in shape), min(r for _, r in shape)
+        cells |= {(q - left + right, r - top) for q, r in shape}
+    return cells

@@ -5,8 +5,10 @@ fills the required cell with the fewest patterns left, and restarts soon when it
 """
 
 import itertools
+from collections.abc import Iterator
 from typing import Annotated
 
+from linkboard.catalog.tangle.boards import write_rows
 from linkboard.compiled.chance import random_below, seed_from
 from linkboard.compiled.intrinsics import lowest_bit, popcount
 from linkboard.compiled.jit import entry, jit
@@ -14,7 +16,7 @@ from linkboard.compiled.structs import I16, I32, I64, Array, Flag, Records, allo
 from linkboard.core.errors import LinkboardError
 from linkboard.core.hexes import DIRECTIONS, Axial
 
-MIN_GROUPS, MAX_GROUPS = 2, 6
+MIN_GROUPS, MAX_GROUPS = 2, 5
 
 _WIDTH = 160
 _START = _WIDTH * (_WIDTH + 1) // 2
@@ -161,6 +163,19 @@ def find_solution(seed: int, number: int = 0, group_count: int = 2) -> list[list
     The blank pattern is always a group of its own, so with two groups the first is a Tangle board.
     """
     if not MIN_GROUPS <= group_count <= MAX_GROUPS:
-        raise LinkboardError(f"the generator makes solutions of {MIN_GROUPS} to {MAX_GROUPS} groups")
+        raise LinkboardError(
+            f"the generator makes solutions of {MIN_GROUPS} to {MAX_GROUPS} groups"
+        )
     tries = (seed_from("labyrinth", seed, number, attempt) for attempt in itertools.count())
     return next(filter(None, (_try_solution(start, group_count) for start in tries)))
+
+
+def distinct_solutions(seed: int, group_count: int) -> Iterator[list[list[Axial]]]:
+    """A seed's solutions in order, without repeats."""
+    seen = set()
+    for number in itertools.count():
+        solution = find_solution(seed, number, group_count)
+        shapes = tuple(sorted(map(write_rows, solution)))
+        if shapes not in seen:
+            seen.add(shapes)
+            yield solution

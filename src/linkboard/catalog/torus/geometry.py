@@ -20,7 +20,9 @@ class Tiling:
         self.places = centered_rows([*range(size, 2 * size), *range(2 * size, size, -1)])
         trips = [(east, west) for east in (-1, 0, 1) for west in (-1, 0, 1)]
         copies = {self.place_of(cell, trip): (cell, trip) for cell in self.places for trip in trips}
-        self.links = {cell: [copies[near] for near in around(at)] for cell, at in self.places.items()}
+        self.links = {
+            cell: [copies[near] for near in around(at)] for cell, at in self.places.items()
+        }
 
     def place_of(self, cell: str, trip: Trip) -> Axial:
         """Where a cell lies in one copy of the board."""

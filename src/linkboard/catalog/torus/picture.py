@@ -15,6 +15,8 @@ from linkboard.core.view import View
 Copy: TypeAlias = tuple[str, Trip]
 
 _PITCH = 4
+_HALF_ARROW = ((0.25, 0.26), (0.25, 0.09), (-0.2, 0.09))
+_ARROW = ((0.62, 0.0), *_HALF_ARROW, *((on, -off) for on, off in reversed(_HALF_ARROW)))
 _GHOST = Style("ghost", "line", 0.02)
 # A loop that must wind further than this to close is too long to be worth drawing.
 _FURTHEST_COPY = 3
@@ -79,7 +81,7 @@ def _add_arrows(scene: Scene, tiling: Tiling, chicken: bool) -> None:
         dx, dy = sign * math.cos(angle), sign * math.sin(angle)
         out = tiling.size * math.sqrt(3) / 2 + 1.45
         x, y = middle[0] + out * dx, middle[1] + out * dy
-        head = ((x + 0.5 * dx, y + 0.5 * dy), (x - 0.33 * dy, y + 0.33 * dx), (x + 0.33 * dy, y - 0.33 * dx))
+        head = tuple((x + on * dx - off * dy, y + on * dy + off * dx) for on, off in _ARROW)
         scene.shapes.append(Path(head, Style(color, "outline", 0.04, role="direction"), True))
 
 
@@ -116,7 +118,7 @@ def draw(tiling: Tiling, chicken: bool, view: View) -> Scene:
     loop = _winning_loop(tiling, chicken, view)
     _add_loop(scene, tiling, loop)
     art.add_last_marks(scene, tiling.places, view)
-    scene.frame(map(center, ghosts), 1.45 if chicken else 0.9)
+    scene.frame(map(center, ghosts), 1.6 if chicken else 0.9)
     scene.glyphs += art.stone_glyphs(tiling.places, view, [cell for cell, _ in loop], _PITCH)
     if "take" in view.legal:
         scene.actions.append(Action("take", "Take White"))

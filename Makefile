@@ -1,0 +1,37 @@
+# Each target sets up .venv first, so Python 3.11 or later and make are all that is needed.
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: run test lint bench pictures
+
+run: .venv/app-installed
+	$(BIN)/linkboard serve $(ARGS)
+
+test: .venv/dev-installed
+	$(BIN)/pytest -n auto --dist loadgroup $(ARGS)
+
+# tsc needs Node, which nothing else does.
+lint: .venv/dev-installed
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	npx --yes --package typescript@5 tsc -p tsconfig.json
+
+bench: .venv/dev-installed
+	$(BIN)/python benchmarks/labyrinth.py
+
+pictures: .venv/app-installed
+	$(BIN)/python tools/pictures.py
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Linkboard needs Python 3.11 or later. Try: make PYTHON=python3.12")'
+	$(PYTHON) -m venv .venv
+
+.venv/app-installed: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable .
+	@touch $@
+
+.venv/dev-installed: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[dev]'
+	@touch $@ .venv/app-installed

@@ -1,0 +1,6 @@
+"""`python -m linkboard`."""
+
+from linkboard.cli.main import main
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,45 @@
+"""`linkboard analyze`."""
+
+import dataclasses
+import json
+from typing import Annotated
+
+import typer
+
+from linkboard.cli.common import AsJson, Moves, Seed, Subject, compile_notice, position_from
+
+
+def describe_value(value: float, proven: bool) -> str:
+    """A proof reads as a word, and an estimate as a percentage that is never certain."""
+    if proven:
+        return {1.0: "win", 0.0: "loss"}.get(value, "draw")
+    return f"{min(max(value, 0.01), 0.99):.0%}"
+
+
+def analyze(
+    game: Subject,
+    moves: Moves = "",
+    seconds: Annotated[float | None, typer.Option(help="Time to think.  [default: 1]")] = None,
+    nodes: Annotated[int | None, typer.Option(help="Nodes to search, repeatably.")] = None,
+    threads: Annotated[int, typer.Option(help="Threads to search on.")] = 1,
+    seed: Seed = 0,
+    as_json: AsJson = False,
+) -> None:
+    """Print the engine's best lines for a position."""
+    from linkboard.engine import analysis
+    from linkboard.game.game import status_of
+
+    with compile_notice():
+        position = position_from(game, moves)
+        analysis.compile_engine(position)
+    found = analysis.analyze(position, seconds, threads, seed, nodes=nodes)
+    if as_json:
+        about = {"game": position.spec, "steps": position.steps, "to_move": position.to_move}
+        print(json.dumps(about | dataclasses.asdict(found)))
+        return
+    print(f"{status_of(position)} Best: {found.best} ({found.nodes:,} nodes)\n")
+    print("score  search  line")
+    for line in found.lines:
+        score = describe_value(line.value, line.proven)
+        print(f"{score:>5}  {line.share:>6.0%}  {' '.join(line.steps)}")
+    print("\nScores are the mover's. A word in place of a percentage is proven.")

@@ -1,0 +1,26 @@
+"""`linkboard games`."""
+
+import dataclasses
+import json
+
+from linkboard import catalog
+from linkboard.cli.common import AsJson
+from linkboard.core.spec import Option
+
+
+def _values(option: Option) -> str:
+    if option.bounds:
+        return "N" if option.name == "seed" else "{}..{}".format(*option.bounds)
+    return "|".join(option.choices) or "TEXT"
+
+
+def games(as_json: AsJson = False) -> None:
+    """List the games and their options."""
+    if as_json:
+        print(json.dumps([dataclasses.asdict(info) for info in catalog.games()]))
+        return
+    for info in catalog.games():
+        print(f"{info.name}, by {info.designer}\n  {info.summary}")
+        for option in info.options:
+            default = f" (default {option.default})" if option.default else ""
+            print(f"    {f'{option.name}={_values(option)}':<20}{option.help}{default}")

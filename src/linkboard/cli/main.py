@@ -1,0 +1,60 @@
+"""The `linkboard` command: its table of subcommands, and how a refusal is reported."""
+
+import importlib.metadata
+import io
+import os
+import sys
+from typing import Annotated, NoReturn
+
+import typer
+
+from linkboard.cli import analyze, games, labyrinth, play, serve
+from linkboard.core.errors import LinkboardError
+
+REFUSED, INTERRUPTED = 2, 130
+
+app = typer.Typer(
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for command in (serve.serve, play.play, analyze.analyze, games.games, labyrinth.labyrinth):
+    app.command()(command)
+
+
+@app.callback(invoke_without_command=True)
+def linkboard(
+    context: typer.Context,
+    version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
+) -> None:
+    """Play and study rare connection games. With no command, start the web app."""
+    if version:
+        print(importlib.metadata.version("linkboard"))
+        raise typer.Exit
+    if context.invoked_subcommand is None:
+        serve.serve()
+
+
+def _refuse(message: str) -> NoReturn:
+    print(f"linkboard: {message}", file=sys.stderr)
+    sys.exit(REFUSED)
+
+
+def main() -> None:
+    """Run a command. A refusal is a line or two on standard error, and exit status 2."""
+    for stream in (sys.stdin, sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+    try:
+        sys.exit(app(prog_name="linkboard", standalone_mode=False))
+    except LinkboardError as refusal:
+        _refuse(str(refusal))
+    except (KeyboardInterrupt, typer.Abort):
+        sys.exit(INTERRUPTED)
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except OSError as error:
+        _refuse(f"{error.filename}: {error.strerror}" if error.filename else str(error))
+    except typer.TyperException as misuse:
+        _refuse(f"{misuse.format_message()}\nSee linkboard --help.")

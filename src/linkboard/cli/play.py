@@ -1,0 +1,62 @@
+"""`linkboard play`."""
+
+import secrets
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from linkboard.cli.common import Subject, compile_notice, names_a_file
+from linkboard.core.errors import LinkboardError
+from linkboard.core.spec import unknown
+from linkboard.engine.levels import DEFAULT_LEVEL
+
+HUMAN = "human"
+# Records say who sits where, so that a resumed game goes on as it was.
+OPPONENT_TAG, SEAT_TAG = "Opponent", "Seat"
+
+
+def _seat(name: str, colors: tuple[str, str]) -> int:
+    seats = {"first": 0, "second": 1, colors[0]: 0, colors[1]: 1}
+    if name.lower() not in seats:
+        raise LinkboardError(unknown("a side", name, seats))
+    return seats[name.lower()]
+
+
+def play(
+    game: Subject,
+    against: Annotated[
+        str | None,
+        typer.Option(
+            help="human, random, level=1 to level=6, nodes=N or seconds=S.  "
+            f"[default: level={DEFAULT_LEVEL}]"
+        ),
+    ] = None,
+    side: Annotated[
+        str | None, typer.Option("--as", help="first, second or a colour.  [default: first]")
+    ] = None,
+    save: Annotated[Path | None, typer.Option(help="A new .lbr file to keep the game in.")] = None,
+    seed: Annotated[int | None, typer.Option(help="Makes the engine repeatable.")] = None,
+) -> None:
+    """Play in the terminal. Give a saved .lbr file to resume it."""
+    from linkboard.cli.terminal import Table
+    from linkboard.engine.analysis import compile_engine
+    from linkboard.engine.players import bot_for
+    from linkboard.game.game import Game
+    from linkboard.records.files import read_record
+    from linkboard.records.record import record_of
+
+    resumed = Path(game) if names_a_file(game) else None
+    if save and save.exists():
+        raise LinkboardError(f"{save} exists. Resume it with: linkboard play {save}")
+    with compile_notice():
+        record = read_record(resumed) if resumed else record_of(Game(game))
+        against = against or record.tags.get(OPPONENT_TAG, f"level={DEFAULT_LEVEL}")
+        seat = _seat(side or record.tags.get(SEAT_TAG, "first"), record.start.colors)
+        seed = secrets.randbits(32) if seed is None else seed
+        bot = None if against.lower() == HUMAN else bot_for(against, seed)
+        if bot:
+            compile_engine(record.game)
+    record.tags |= {OPPONENT_TAG: against, SEAT_TAG: ("first", "second")[seat]}
+    # Only the main line is played on, so a file with notes in it is never written over.
+    Table(record, bot, seat, save or (None if record.is_annotated() else resumed)).run()

@@ -1,0 +1,22 @@
+"""`linkboard serve`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+DEFAULT_PORT = 8642
+
+
+def serve(
+    host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
+    port: Annotated[
+        int, typer.Option(min=0, max=65535, help="The port; 0 picks a free one.")
+    ] = DEFAULT_PORT,
+    data: Annotated[Path | None, typer.Option(help="The folder to keep games in.")] = None,
+    no_browser: Annotated[bool, typer.Option("--no-browser", help="Do not open a tab.")] = False,
+) -> None:
+    """Start the web app."""
+    from linkboard.server.listen import listen
+
+    listen(host, port, data, open_browser=not no_browser)

@@ -1,0 +1,188 @@
+"""Reading `.lbr` text. Every turn, in variations too, is played as it is read."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from linkboard.core.errors import BadRecord, LinkboardError, quoted
+from linkboard.game.game import Game, ruleset_of, turn_is_open
+from linkboard.records.lbr_syntax import FORMAT, NO_RESULT, OPEN_TURN, RESULTS, TAG_NAME, unescape
+from linkboard.records.record import Record, Turn, early_ending
+
+MAX_TURNS = 100_000
+
+_STEP = r"[^\s,(){}\[\]!?]+"
+_TOKEN = re.compile(
+    rf"""\s*+(?:
+        (?P<tag>\[\s*(?P<name>{TAG_NAME})\s*"(?P<value>(?:[^"\\\n]++|\\.)*+)"\s*\])
+      | (?P<comment>\{{(?:[^}}\\]++|\\.)*+\}})
+      | (?P<bracket>[()])
+      | (?P<number>[0-9]{{1,9}}\.+)
+      | (?P<mark>[!?]+)
+      | (?P<turn>{_STEP}(?:\s*,\s*{_STEP})*+)
+      | (?P<stray>\S)
+    )""",
+    re.VERBOSE | re.DOTALL,
+)
+_STRAYS = {"{": "a comment is never closed", "[": 'a tag is written as [Name "value"]'}
+
+
+class _Token(NamedTuple):
+    line: int
+    match: re.Match[str]
+
+    @property
+    def kind(self) -> str:
+        return self.match.lastgroup or ""
+
+    @property
+    def text(self) -> str:
+        return self.match.group(self.kind)
+
+
+def _games_in(text: str) -> Iterator[tuple[dict[str, str], list[_Token]]]:
+    """Each game's tags and the tokens after them. A tag after moves, or a repeat, starts a game."""
+    tags: dict[str, str] = {}
+    body: list[_Token] = []
+    line, counted = 1, 0
+    for match in _TOKEN.finditer(text.rstrip()):
+        start = match.start(match.lastgroup or 0)
+        line, counted = line + text.count("\n", counted, start), start
+        token = _Token(line, match)
+        if token.kind == "stray":
+            raise BadRecord(
+                f"line {line}: {_STRAYS.get(token.text, f'unexpected {quoted(token.text)}')}"
+            )
+        if token.kind != "tag":
+            body.append(token)
+            continue
+        if body or match["name"] in tags:
+            yield tags, body
+            tags, body = {}, []
+        tags[match["name"]] = unescape(match["value"])
+    yield tags, body
+
+
+def _start_of(tags: dict[str, str]) -> Game:
+    if tags.get("Format", FORMAT) != FORMAT:
+        raise BadRecord(f"this release reads format {FORMAT}, not {quoted(tags['Format'])}")
+    if "Game" not in tags:
+        raise BadRecord('a record starts with a tag that names its game, such as [Game "mirador"]')
+    setup: dict[str, list[str]] = {}
+    for color, *cells in filter(None, map(str.split, tags.get("Setup", "").split(";"))):
+        setup.setdefault(color, []).extend(cells)
+    try:
+        return Game(
+            tags["Game"], setup=setup if "Setup" in tags else None, to_move=tags.get("ToMove")
+        )
+    except LinkboardError as refusal:
+        raise BadRecord(f"the record's tags make no game: {refusal}") from None
+
+
+class _TreeBuilder:
+    """Keeps `game` at the end of `path`, the turns from the root to the one last read."""
+
+    def __init__(self, record: Record) -> None:
+        self.game = record.start.copy()
+        self.path = [record.root]
+        self.branches: list[tuple[int, Turn]] = []
+        self.comment_before = ""
+
+    def take(self, kind: str, text: str) -> None:
+        if kind == "turn":
+            self._add_turn(text)
+        elif kind == "comment":
+            self._add_comment(unescape(text[1:-1]))
+        elif kind == "mark":
+            self.path[-1].mark += text
+        elif kind == "number" and int(text.rstrip(".")) != len(self.path):
+            raise BadRecord(f"turn {len(self.path)} is numbered {text}")
+        elif text == "(":
+            self._open_variation()
+        elif text == ")":
+            self._close_variation()
+
+    def _at_variation_start(self) -> bool:
+        return bool(self.branches) and self.branches[-1][0] == len(self.path)
+
+    def _add_comment(self, text: str) -> None:
+        if self._at_variation_start():
+            self.comment_before = f"{self.comment_before} {text}".strip()
+        else:
+            self.path[-1].comment = " ".join(filter(None, (self.path[-1].comment, text)))
+
+    def _add_turn(self, text: str) -> None:
+        game, text = self.game, "".join(text.split())
+        if turn_is_open(game):
+            raise BadRecord(f"{quoted(text)} follows a turn that is still open")
+        before, player = len(game.steps), game.player_to_move
+        try:
+            if text.endswith(OPEN_TURN):
+                for step in ruleset_of(game).split_turn(text.removesuffix(OPEN_TURN)):
+                    game.play(step)
+                    if game.player_to_move != player:
+                        raise BadRecord(f"the turn is marked as open, but {step} ends it")
+            else:
+                game.play_turn(text)
+        except LinkboardError as refusal:
+            raise BadRecord(f"move {len(self.path)}, {quoted(text)}: {refusal}") from None
+        turn = Turn(game.steps[before:], self.comment_before)
+        self.path[-1].children.append(turn)
+        self.path.append(turn)
+        self.comment_before = ""
+
+    def _leave(self) -> Turn:
+        for _ in self.path[-1].steps:
+            self.game.undo()
+        return self.path.pop()
+
+    def _open_variation(self) -> None:
+        if len(self.path) == 1 or self._at_variation_start():
+            raise BadRecord("a variation must follow the turn that it replaces")
+        replaced = self._leave()
+        self.branches.append((len(self.path), replaced))
+
+    def _close_variation(self) -> None:
+        if not self.branches or self._at_variation_start():
+            raise BadRecord("this ) closes no variation with a turn in it")
+        depth, replaced = self.branches.pop()
+        while len(self.path) > depth:
+            self._leave()
+        for step in replaced.steps:
+            self.game.play(step)
+        self.path.append(replaced)
+
+
+def _read_result(record: Record, game: Game) -> None:
+    written = record.tags.get("Result", NO_RESULT)
+    if written == NO_RESULT:
+        return
+    winners = {text: player for player, text in RESULTS.items()}
+    if written not in winners:
+        raise BadRecord(f"Result is {', '.join(winners)} or {NO_RESULT}, not {quoted(written)}")
+    winner = winners[written]
+    if game.outcome is None:
+        usual = "agreement" if winner is None else "resignation"
+        record.ending = early_ending(game, winner, record.tags.get("Termination", usual))
+    elif game.outcome.player != winner:
+        raise BadRecord(f"Result is {written}, but the moves end {RESULTS[game.outcome.player]}")
+
+
+def read_lbr(text: str) -> Iterator[Record]:
+    """Every record in the text."""
+    for tags, body in _games_in(text):
+        record = Record(_start_of(tags), tags=tags)
+        if sum(token.kind == "turn" for token in body) > MAX_TURNS:
+            raise BadRecord(f"a record has at most {MAX_TURNS:,} turns, variations included")
+        if body and body[-1].text in (NO_RESULT, *RESULTS.values()):
+            tags.setdefault("Result", body.pop().text)
+        builder = _TreeBuilder(record)
+        for token in body:
+            try:
+                builder.take(token.kind, token.text)
+            except BadRecord as refusal:
+                raise BadRecord(f"line {token.line}: {refusal}") from None
+        if builder.branches:
+            raise BadRecord(f"line {body[-1].line}: a variation is never closed")
+        _read_result(record, builder.game)
+        yield record

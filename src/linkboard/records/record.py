@@ -1,0 +1,84 @@
+"""A record: one game's tags, and its tree of turns with their comments."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+
+from linkboard.core.errors import BadRecord, quoted
+from linkboard.core.view import Outcome
+from linkboard.game.game import Game
+
+EARLY_ENDINGS = ("resignation", "time", "forfeit", "agreement")
+
+
+@dataclass(eq=False, repr=False)
+class Turn:
+    """One turn's steps, with `end` written out. The first of `children` is the main line."""
+
+    steps: list[str] = field(default_factory=list)
+    comment: str = ""
+    mark: str = ""
+    children: list["Turn"] = field(default_factory=list)
+
+    def __repr__(self) -> str:
+        return f"Turn({self.steps}, {len(self.children)} children)"
+
+
+@dataclass(eq=False)
+class Record:
+    """`start` is the game before any step, and `root` a turn of no steps that holds the tree.
+
+    `ending` is a result that the board does not show, such as a resignation.
+    """
+
+    start: Game
+    root: Turn = field(default_factory=Turn)
+    tags: dict[str, str] = field(default_factory=dict)
+    ending: Outcome | None = None
+
+    def main_line(self) -> Iterator[Turn]:
+        """The turns that were played."""
+        turn = self.root
+        while turn.children:
+            turn = turn.children[0]
+            yield turn
+
+    def is_annotated(self) -> bool:
+        """Whether it has any comment, mark or variation."""
+        turns = (self.root, *self.main_line())
+        return any(turn.comment or turn.mark or turn.children[1:] for turn in turns)
+
+    @property
+    def game(self) -> Game:
+        """A new game with the main line played out."""
+        game = self.start.copy()
+        for turn in self.main_line():
+            for step in turn.steps:
+                game.play(step)
+        return game
+
+    @property
+    def result(self) -> Outcome | None:
+        """How the game ended, on the board or off it."""
+        return self.ending or self.game.outcome
+
+
+def record_of(game: Game, tags: Mapping[str, str] | None = None) -> Record:
+    """A record of a game as it stands."""
+    start = game.copy()
+    for _ in game.steps:
+        start.undo()
+    record = Record(start, tags=dict(tags or {}))
+    parent = record.root
+    for steps in game.turns:
+        parent.children.append(Turn(steps))
+        parent = parent.children[0]
+    return record
+
+
+def early_ending(game: Game, winner: int | None, reason: str) -> Outcome:
+    """The outcome when a player wins, or both agree a draw, before the board has decided."""
+    if reason not in EARLY_ENDINGS:
+        raise BadRecord(
+            f"an unfinished game ends by {', '.join(EARLY_ENDINGS)}, not {quoted(reason)}"
+        )
+    return Outcome(None if winner is None else game.player_colors[winner], winner, reason)

@@ -1,0 +1,1 @@
+"""The web app: its API, its store and its static files."""

@@ -1,0 +1,38 @@
+"""Compiling a game's engine in another process, into the cache that this one then loads from.
+
+Compiling in a thread would hold Numba's one lock, and so stall every other game meanwhile.
+"""
+
+import subprocess
+import sys
+import threading
+
+from linkboard.engine.analysis import compile_engine
+from linkboard.game.game import Game
+
+
+class Warmup:
+    """At most one process for each game."""
+
+    def __init__(self) -> None:
+        self._processes: dict[str, subprocess.Popen[bytes]] = {}
+        self._lock = threading.Lock()
+
+    def is_ready(self, name: str) -> bool:
+        """Whether the compile is over. Asking starts it. If it failed, first use compiles again."""
+        with self._lock:
+            if name not in self._processes:
+                command = [sys.executable, "-P", "-m", __name__, name]
+                quiet = subprocess.DEVNULL
+                self._processes[name] = subprocess.Popen(command, stdin=quiet, stderr=quiet)
+            return self._processes[name].poll() is not None
+
+    def close(self) -> None:
+        """End any compile that is still running."""
+        for process in self._processes.values():
+            process.kill()
+            process.wait()
+
+
+if __name__ == "__main__":
+    compile_engine(Game(sys.argv[1]))

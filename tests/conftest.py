@@ -1,0 +1,19 @@
+import pytest
+from hypothesis import settings
+
+settings.register_profile("quick", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.load_profile("quick")
+
+
+@pytest.fixture(autouse=True)
+def _own_data_folder(tmp_path, monkeypatch):
+    monkeypatch.setenv("LINKBOARD_DATA", str(tmp_path / "data"))
+
+
+def pytest_terminal_summary(terminalreporter):
+    skipped = terminalreporter.stats.get("skipped", [])
+    count = sum("test_browser" in report.nodeid for report in skipped)
+    if count:
+        message = f"NO BROWSER FOUND: {count} BROWSER TESTS DID NOT RUN"
+        terminalreporter.write_sep("!", message, red=True, bold=True)
+        terminalreporter.write_line("Install Chromium or Chrome, or set LINKBOARD_BROWSER to one.")

@@ -1,0 +1,162 @@
+import functools
+import os
+import signal
+import subprocess
+import sys
+
+import pytest
+
+import linkboard as lb
+from linkboard.engine.budget import budget_of
+from linkboard.engine.players import bot_for
+from linkboard.engine.tree_search import TreeSearch
+from linkboard.game.game import ruleset_of, states_of
+from tests.support import ANNOTATED, cases, every_game, on, played, random_game
+
+
+def tree_search(game, nodes, memory=16 << 20):
+    return TreeSearch(ruleset_of(game), 1, memory).search(
+        states_of(game), budget_of(None, nodes), 0
+    )
+
+
+def minimax(game):
+    """Player 0's score under perfect play, by brute force through the public interface."""
+
+    @functools.cache
+    def score(_key):
+        if game.outcome:
+            return {0: 1.0, 1: 0.0, None: 0.5}[game.outcome.player]
+        choose, scores = min if game.player_to_move else max, []
+        for step in game.legal_moves():
+            game.play(step)
+            scores.append(score(game.key))
+            game.undo()
+        return choose(scores)
+
+    return score(game.key)
+
+
+@every_game
+def test_an_analysis_is_well_formed_repeatable_and_leaves_the_game_alone(name):
+    game = random_game(name, 1, 5)
+    steps, key = game.steps, game.key
+    found = lb.analyze(game, nodes=400, seed=3)
+    assert found == lb.analyze(game, nodes=400, seed=3)
+    assert (game.steps, game.key) == (steps, key)
+    assert found.best == found.lines[0].steps[0]
+    assert 0 < sum(line.share for line in found.lines) <= 1 + 1e-9
+    for line in found.lines:
+        assert 0 <= line.value <= 1
+        played(game.spec, steps + line.steps)
+    assert lb.analyze(game, 0.05, threads=2).best in game.legal_moves()
+
+
+SMALL = [
+    ("hex:size=2", 0),
+    ("hex:size=3", 0),
+    ("hex:size=3", 1),
+    ("span:size=2,swap=on", 0),
+    ("span:size=3", 5),
+    ("torus:size=2", 4),
+    ("torus:size=2,rules=chicken", 4),
+    ("andantino:size=3", 10),
+    ("strands:layout=23/323/32,swap=on,opening=free", 0),
+    ("strands:layout=333/2222/41214/2222/393,cover=exact", 11),
+]
+
+
+@pytest.mark.parametrize(("spec", "length"), [on(*start, label=f"{start}") for start in SMALL])
+def test_the_tree_proves_what_brute_force_finds(spec, length):
+    """These hold swaps, contracts, draws and runs of steps by one player."""
+    for seed in range(3 if length else 1):
+        game = random_game(spec, seed, length)
+        if game.outcome is None:
+            exact, found = minimax(game), tree_search(game, 2_000_000)
+            assert found.proven
+            assert found.value == (1 - exact if game.player_to_move else exact)
+            game.play(found.best)
+            assert minimax(game) == exact
+
+
+@every_game
+def test_the_engine_beats_a_random_player_from_either_seat(name):
+    wins = 0
+    for seed in range(6):
+        game = lb.Game("tangle:seed=1" if name == "tangle" else name)
+        bots = {seed % 2: bot_for("nodes=300", seed), 1 - seed % 2: bot_for("random", seed)}
+        while game.outcome is None:
+            game.play(bots[game.player_to_move].choose(game))
+        wins += game.outcome.player == seed % 2
+    assert wins >= 5
+
+
+@pytest.mark.xdist_group("hex")
+def test_a_strong_opening_is_swapped_and_a_weak_one_is_not():
+    assert lb.analyze(played("hex:size=7", "d4"), nodes=20_000).best == "swap"
+    assert lb.analyze(played("hex:size=7", "a1"), nodes=20_000).best != "swap"
+
+
+@pytest.mark.xdist_group("hex")
+def test_a_full_tree_keeps_searching():
+    found = tree_search(lb.Game("hex:swap=off"), 30_000, memory=1)
+    assert (found.nodes, found.proven) == (30_000, False)
+
+
+@pytest.mark.xdist_group("mirador")
+def test_the_engine_declares_and_challenges_exactly():
+    game = played("mirador", [*ANNOTATED, "a1"])
+    found = lb.analyze(game, nodes=1)
+    assert (found.best.endswith("+declare"), found.proven, found.value) == (True, True, 1)
+    for case in cases("solved", "mirador"):
+        game = played(case["game"], case["steps"])
+        while game.outcome is None:
+            game.play(lb.analyze(game, nodes=1).best)
+        assert game.outcome.winner == case["winner"]
+
+
+@pytest.mark.parametrize(
+    ("settings", "cause"),
+    [
+        ({"seconds": 0}, "seconds is more than 0"),
+        ({"seconds": float("nan")}, "seconds is more than 0"),
+        ({"nodes": 0}, "nodes is a whole number"),
+        ({"nodes": 1.5}, "nodes is a whole number"),
+        ({"threads": 0}, "threads is a whole number"),
+        ({"seed": "x"}, "seed is a whole number"),
+    ],
+)
+@pytest.mark.xdist_group("hex")
+def test_bad_settings_are_refused(settings, cause):
+    with pytest.raises(lb.LinkboardError, match=cause):
+        lb.analyze(lb.Game("hex"), **settings)
+
+
+@pytest.mark.xdist_group("hex")
+def test_only_an_unfinished_game_is_analysed():
+    with pytest.raises(lb.LinkboardError, match="the game is over"):
+        lb.analyze(played("hex:size=2", "a1 b1 a2"))
+    with pytest.raises(lb.LinkboardError, match="expected a Game"):
+        lb.analyze("hex")
+
+
+@pytest.mark.xdist_group("hex")
+@pytest.mark.skipif(os.name != "posix", reason="sends SIGINT")
+@pytest.mark.parametrize("call", ["analyze(game, 3600)", "playouts(game, 10**12)"])
+def test_ctrl_c_stops_compiled_work(call):
+    code = f"""
+import signal, threading, linkboard as lb
+signal.signal(signal.SIGINT, signal.default_int_handler)
+game = lb.Game("hex")
+lb.analyze(game, nodes=1), lb.playouts(game, 1)
+threading.Timer(0.3, print, ["busy"], dict(flush=True)).start()
+lb.{call}
+"""
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with subprocess.Popen([sys.executable, "-c", code], **pipes) as process:
+        try:
+            process.stdout.readline()
+            process.send_signal(signal.SIGINT)
+            assert b"KeyboardInterrupt" in process.communicate(timeout=60)[1]
+        finally:
+            process.kill()

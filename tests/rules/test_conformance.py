@@ -1,0 +1,237 @@
+"""What every game must do, with its options crossed. A new game is picked up from the registry."""
+
+import copy
+import itertools
+import math
+import pickle
+import random
+from collections import Counter
+from dataclasses import astuple
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import linkboard as lb
+from linkboard.compiled.structs import dtype_of
+from linkboard.game.game import ruleset_of, scene_of, states_of
+from tests.plain import referee_for
+from tests.support import every_game, on, played, random_game, varied_step
+
+
+def crossed_specs(info):
+    """Every combination of the choices, at the smallest, the default and the largest size."""
+    axes = []
+    for option in info.options:
+        if option.choices:
+            axes.append([f"{option.name}={choice}" for choice in option.choices])
+        elif option.name == "size":
+            axes.append(["", *(f"size={size}" for size in option.bounds)])
+        elif option.name == "seed":
+            axes.append(["seed=1", "seed=2"])
+    specs = (f"{info.name}:{','.join(filter(None, parts))}" for parts in itertools.product(*axes))
+    return [spec for spec in specs if "rules=chicken,swap=on" not in spec]
+
+
+LARGEST_LAYOUT = "/".join(
+    ("123456789" * 3)[row : row + 19 - abs(9 - row)].ljust(19 - abs(9 - row), "2")
+    for row in range(19)
+)
+SPECS = [spec for info in lb.games() for spec in crossed_specs(info)]
+SPECS += ["strands", "strands:layout=12/321/99", f"strands:layout={LARGEST_LAYOUT}"]
+every_spec = pytest.mark.parametrize("spec", [on(spec) for spec in SPECS])
+
+
+def facts(game):
+    """Everything that a user can see, and every byte of the position."""
+    size = dtype_of(ruleset_of(game).position_type).itemsize
+    position = states_of(game).view(np.uint8)[:size].tobytes()
+    seen = (game.steps, game.turns, game.stones, game.legal_moves(), game.outcome, game.key)
+    return *seen, game.to_move, game.player_to_move, game.phase, game.spec, position
+
+
+def assert_agrees(game, referee):
+    legal = game.legal_moves()
+    assert len(legal) == len(set(legal))
+    assert set(legal) == referee.legal(), game.steps
+    assert game.stones == referee.stones
+    assert (game.outcome and astuple(game.outcome)) == referee.outcome(), game.steps
+    if game.outcome is None:
+        assert (game.to_move, game.player_to_move) == (referee.color, referee.player)
+        assert (game.phase, len(game.turns)) == (referee.phase, referee.turn + referee.in_turn)
+
+
+def play_beside(game, referee, rng):
+    assert_agrees(game, referee)
+    while game.outcome is None:
+        step = varied_step(game, rng)
+        game.play(step.upper())
+        referee.play(step)
+        assert_agrees(game, referee)
+
+
+@every_spec
+def test_the_plain_referee_agrees_at_every_step(spec):
+    rng, steps = random.Random(spec), 0
+    while steps < 200:
+        game = lb.Game(spec)
+        play_beside(game, referee_for(game.spec), rng)
+        steps += len(game.steps)
+
+
+@every_spec
+def test_a_setup_plays_on_as_the_plain_referee_says(spec):
+    source = random_game(spec, 5)
+    for _ in range(3):
+        setup = {
+            c: [cell for cell in source.stones if source.stones[cell] == c] for c in source.colors
+        }
+        to_move = source.colors[len(source.steps) % 2]
+        game, referee = lb.Game(source.spec, setup=setup, to_move=to_move), referee_for(source.spec)
+        referee.set_up(setup, to_move)
+        start = facts(game)
+        play_beside(game, referee, random.Random(spec))
+        assert facts(pickle.loads(pickle.dumps(game))) == facts(game)
+        for _ in game.steps:
+            game.undo()
+        with pytest.raises(lb.IllegalMove, match="no step to take back"):
+            game.undo()
+        assert facts(game) == start
+        for _ in range(len(source.steps) // 3):
+            source.undo()
+
+
+@every_spec
+def test_undo_restores_the_whole_state(spec):
+    game, rng, history = lb.Game(spec), random.Random(spec), []
+    while game.outcome is None:
+        history.append(facts(game))
+        game.play(varied_step(game, rng))
+        game.undo()
+        assert facts(game) == history[-1]
+        game.play(varied_step(game, rng))
+    while history:
+        game.undo()
+        assert facts(game) == history.pop()
+
+
+@every_spec
+def test_copies_are_equal_and_independent_in_every_phase(spec):
+    game, rng, kinds = lb.Game(spec), random.Random(spec), set()
+    while True:
+        before, legal = facts(game), game.legal_moves()
+        kind = (game.phase, game.player_colors, "end" in legal, "swap" in legal)
+        if kind not in kinds:
+            kinds.add(kind)
+            pickled, rebuilt = pickle.loads(pickle.dumps(game)), played(game.spec, game.steps)
+            for other in (game.copy(), copy.copy(game), copy.deepcopy(game), pickled, rebuilt):
+                assert facts(other) == before
+                other.play(legal[0]) if legal else other.undo()
+                assert facts(other) != before == facts(game)
+        if not legal:
+            return
+        game.play(varied_step(game, rng))
+
+
+JUNK = ["", " ", "a0", "zz99", "a1,a2", "-1", "64", "9" * 5000, "9999,9999", "é", "a1\0", "\ud800"]
+JUNK += ["a1+", "+declare", "swap+declare", None, 7, b"a1", ["a1"]]
+WORDS = ["swap", "end", "take", "pass", "declare"]
+
+
+@every_spec
+def test_illegal_steps_are_refused_and_change_nothing(spec):
+    for length in (0, 1, 2, 7, 10**6):
+        game = random_game(spec, 3, length)
+        before, legal = facts(game), game.legal_moves()
+        cells = random.Random(length).choices(game.board.cells, k=8)
+        for step in [*JUNK, *WORDS, *cells, *list(game.stones)[:3]]:
+            if step not in legal:
+                with pytest.raises(lb.IllegalMove) as refusal:
+                    game.play(step)
+                assert str(refusal.value).isprintable()
+                assert 10 < len(str(refusal.value)) < 200
+        assert facts(game) == before
+
+
+@every_game
+def test_a_turn_is_all_or_nothing(name):
+    whole = random_game(name, 11)
+    game = lb.Game(whole.spec)
+    for turn in whole.turns:
+        before = facts(game)
+        with pytest.raises(lb.IllegalMove):
+            game.play_turn([*turn, "junk"])
+        assert facts(game) == before
+        game.play_turn(",".join([step for step in turn if step != "end"] or turn))
+    assert facts(game) == facts(whole)
+
+
+@every_game
+@given(data=st.data())
+def test_any_spec_makes_a_game_or_a_clear_refusal(name, data):
+    names = st.sampled_from([option.name for info in lb.games() for option in info.options])
+    values = st.sampled_from(
+        ["on", "off", "2", "5", "99", "-1", "", "22/222/22", "oo/o", "٣", "exact"]
+    )
+    parts = data.draw(st.lists(st.tuples(names, values | st.text(max_size=6)), max_size=3))
+    try:
+        game = lb.Game(f"{name}:" + ",".join(map("=".join, parts)))
+    except lb.BadSpec as refusal:
+        message = str(refusal)
+    else:
+        message = game.spec
+        assert lb.Game(game.spec).spec == game.spec
+    assert message.isprintable()
+
+
+@every_spec
+def test_pictures_offer_every_legal_step_and_mark_the_win(spec):
+    for length in (0, 1, 6, 10**6):
+        game = random_game(spec, 2, length)
+        scene, picture = scene_of(game), ElementTree.fromstring(game._repr_svg_())
+        clicks = {target.step for target in scene.targets}
+        buttons = {action.step for action in scene.actions}
+        reachable = clicks | buttons | {click + button for click in clicks for button in buttons}
+        assert set(game.legal_moves()) <= reachable
+        roles = Counter(element.get("class", "").split(" ")[0] for element in picture)
+        assert roles["stone"] >= len(game.stones)
+        assert bool(roles["last"]) == bool(game.stones)
+        if game.outcome and game.outcome.reason not in ("draw", "refuted"):
+            assert roles["win"]
+        assert str(game).isascii()
+
+
+PLAYOUT_STARTS = [
+    ("hex:size=3", 1),
+    ("hex:size=9", 20),
+    ("torus:size=2", 0),
+    ("torus:size=2,rules=chicken", 0),
+    ("torus:size=3", 7),
+    ("span:size=3", 1),
+    ("span", 9),
+    ("andantino", 0),
+    ("andantino:size=3", 4),
+    ("strands:layout=333/2222/41214/2222/393", 0),
+    ("strands:size=4,cover=exact", 12),
+    ("strands:size=7", 120),
+    ("tangle:seed=1", 35),
+]
+
+
+@pytest.mark.parametrize(("spec", "length"), [on(*start) for start in PLAYOUT_STARTS])
+def test_playouts_match_uniform_play_step_by_step(spec, length):
+    start, rng, slow, games = random_game(spec, 4, length), random.Random(1), Counter(), 2500
+    for _ in range(games):
+        game = start.copy()
+        while game.outcome is None:
+            game.play(rng.choice([step for step in game.legal_moves() if step != "swap"]))
+        slow[game.outcome.winner] += 1
+    before, fast = facts(start), lb.playouts(start, 100_000, seed=1)
+    assert facts(start) == before
+    assert sum(fast.values()) == 100_000
+    assert fast == lb.playouts(start, 100_000, seed=1) != lb.playouts(start, 100_000, seed=2)
+    for result, count in fast.items():
+        chance = count / 100_000
+        assert abs(slow[result] - games * chance) <= 4 * math.sqrt(games * chance * (1 - chance))

@@ -1,0 +1,70 @@
+import json
+import os
+import random
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import linkboard as lb
+
+ROOT = Path(__file__).parent.parent
+NAMES = [info.name for info in lb.games()]
+ANNOTATED_TEXT = "e4 t5 v22 s22 s17 v17 x20 u12 u25 z16 z22 p16 o21 j15 f16 c16 m15 k19"
+ANNOTATED = ANNOTATED_TEXT.split()
+
+
+def on(spec, *values, label=None):
+    """A test's parameters, sent to the worker that has this game, so that it compiles just once."""
+    name = spec.partition(":")[0].replace("tangle", "strands")
+    return pytest.param(spec, *values, id=label or spec[:60], marks=pytest.mark.xdist_group(name))
+
+
+def every_game(test):
+    return pytest.mark.parametrize("name", [on(name) for name in NAMES])(test)
+
+
+def cases(kind, name):
+    lines = (ROOT / "tests" / "cases" / kind / f"{name}.jsonl").read_text().splitlines()
+    return [json.loads(line) for line in lines]
+
+
+def played(spec, steps="", **start):
+    game = lb.Game(spec, **start)
+    for step in steps.split() if isinstance(steps, str) else steps:
+        game.play(step)
+    return game
+
+
+def varied_step(game, rng):
+    """A random step that favours the rare words, but does not rush to declare."""
+    legal = sorted(game.legal_moves())
+    words = [step for step in legal if step in ("swap", "take", "end")]
+    quiet = [step for step in legal if not step.endswith("declare")]
+    if words and rng.random() < (0.5 if "swap" in words else 0.15):
+        return rng.choice(words)
+    return rng.choice(quiet if rng.random() < 0.96 else legal)
+
+
+def random_game(spec, seed, length=10**6):
+    game, rng = lb.Game(spec), random.Random(seed)
+    while game.outcome is None and len(game.steps) < length:
+        game.play(varied_step(game, rng))
+    return game
+
+
+def python(*arguments, typed="", cwd=None, **environment):
+    return subprocess.run(
+        [sys.executable, *map(str, arguments)],
+        input=typed,
+        capture_output=True,
+        encoding="utf-8",
+        cwd=cwd,
+        env=os.environ | {name: str(value) for name, value in environment.items()},
+        timeout=900,
+    )
+
+
+def command(*arguments, **options):
+    return python("-m", "linkboard", *arguments, **options)

@@ -1,0 +1,96 @@
+import json
+import socket
+
+import pytest
+
+import linkboard as lb
+from tests.support import NAMES, command, every_game, python, random_game
+
+
+def test_help_loads_nothing_heavy():
+    done = python("-X", "importtime", "-m", "linkboard", "--help")
+    assert (done.returncode, "analyze" in done.stdout) == (0, True)
+    assert not [name for name in ("numba", "numpy", "fastapi") if name in done.stderr]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["play", "chess"], "not a game"),
+        (["play", "hex", "--against", "level=9"], "from 1 to 6"),
+        (["play", "hex", "--as", "green"], "not a side"),
+        (["play", "missing.lbr"], "cannot read missing.lbr"),
+        (["analyze", "hex", "--moves", "a1 a1"], "move 2, 'a1'"),
+        (["analyze", "hex", "--seconds", "soon"], "--seconds"),
+        (["labyrinth", "--groups", "1"], "groups"),
+        (["fly"], "fly"),
+    ],
+)
+def test_a_refusal_is_short_and_exits_with_2(arguments, cause):
+    done = command(*arguments)
+    assert (done.returncode, done.stdout) == (2, "")
+    assert cause in done.stderr
+    assert len(done.stderr.splitlines()) <= 2
+
+
+def test_a_port_in_use_is_refused():
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        done = command("serve", "--no-browser", "--port", taken.getsockname()[1])
+    assert (done.returncode, "cannot listen" in done.stderr) == (2, True)
+
+
+def test_games_are_listed():
+    assert [game["name"] for game in json.loads(command("games", "--json").stdout)] == NAMES
+    assert "rules=west|chicken" in command("games").stdout
+
+
+def test_analyze_prints_lines_and_json():
+    arguments = ("analyze", "hex:size=3,swap=off", "--moves", "b2 a1", "--nodes", 5000)
+    assert "  win  " in command(*arguments).stdout
+    found = json.loads(command(*arguments, "--json").stdout)
+    assert (found["steps"], found["proven"], found["value"]) == (["b2", "a1"], True, 1)
+
+
+@every_game
+def test_two_people_play_a_whole_game(name, tmp_path):
+    game, path = random_game(name, 6), tmp_path / "game.lbr"
+    done = command(
+        "play", game.spec, "--against", "human", "--save", path, typed="\n".join(game.steps)
+    )
+    assert done.returncode == 0
+    assert lb.read_record(path).game.steps == game.steps
+    assert str(game).splitlines()[-1] in done.stdout
+
+
+def test_a_game_against_the_engine_is_undone_saved_and_resumed(tmp_path):
+    path = tmp_path / "my game.lbr"
+    typed = f"help\nzz\nswap\nundo\nundo\nsave {path}\nquit\n"
+    done = command("play", "hex:size=5", "--as", "white", "--against", "level=2", typed=typed)
+    for expected in (
+        "take back your last move",
+        "'zz' is not a cell",
+        "You are Black",
+        "no move of yours",
+    ):
+        assert expected in done.stdout
+    (opening,) = lb.read_record(path).game.steps
+    assert command("play", "hex", "--save", path).returncode == 2
+    command("play", path, typed="swap\nresign\n")
+    record = lb.read_record(path)
+    assert (record.game.steps[:2], len(record.game.steps)) == ([opening, "swap"], 3)
+    assert record.result == lb.Outcome("white", 0, "resignation")
+
+
+def test_leaving_loses_no_moves_and_no_notes(tmp_path):
+    path, text = tmp_path / "notes.lbr", '[Game "hex"]\n1. a1 {Precious.}\n'
+    path.write_text(text)
+    command("play", path, "--against", "human", typed="b1\n")
+    (saved,) = (tmp_path / "data").glob("*.lbr")
+    assert (path.read_text(), lb.read_record(saved).game.steps) == (text, ["a1", "b1"])
+
+
+def test_the_board_is_in_colour_at_a_terminal():
+    done = command(
+        "play", "hex", "--against", "human", typed="a1\n", FORCE_COLOR=1, TERM="xterm", NO_COLOR=""
+    )
+    assert "\x1b[1;91mX" in done.stdout

@@ -1,0 +1,167 @@
+"""Ways in which compiled code and its cache could give wrong answers in silence."""
+
+import os
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from typing import Annotated
+
+import numpy as np
+import pytest
+from numba.core.errors import NumbaError
+
+from linkboard.compiled import contract
+from linkboard.compiled.jit import entry, jit
+from linkboard.compiled.structs import I64, allocate, dtype_of
+from tests.support import ROOT, python
+
+TOY = """
+from linkboard.compiled import contract
+from linkboard.compiled.structs import I64
+from toy_{name}.constants import ANSWER
+
+class Toy(contract.State):
+    extra: I64
+
+@contract.implements(contract.turn_key, Toy)
+def turn_key(state):
+    return ANSWER
+"""
+PRINT_KEYS = """
+import importlib, sys
+from linkboard.compiled import calls, structs
+for name in sys.argv[1:]:
+    print(calls.key_of(structs.allocate(importlib.import_module(f"toy_{name}.rules").Toy)))
+print(sum(calls.key_of.stats.cache_hits.values()))
+"""
+
+
+@pytest.fixture
+def keys(tmp_path):
+    """Run two toy games with the same layout in a new process: their keys, and the cache hits."""
+    for answer, name in enumerate("ab"):
+        (tmp_path / f"toy_{name}").mkdir()
+        (tmp_path / f"toy_{name}/rules.py").write_text(TOY.format(name=name))
+        (tmp_path / f"toy_{name}/constants.py").write_text(f"ANSWER = {answer}")
+
+    def run(*names, cache="cache", **environment):
+        done = python(
+            "-B",
+            "-c",
+            PRINT_KEYS,
+            *names,
+            cwd=tmp_path,
+            LINKBOARD_CACHE=tmp_path / cache,
+            **environment,
+        )
+        assert done.returncode == 0, done.stderr
+        *found, hits = map(int, done.stdout.split())
+        return found, hits
+
+    return run
+
+
+def test_games_with_the_same_layout_keep_their_own_rules(keys):
+    (first, second), _ = keys("a", "b")
+    assert first != second
+
+
+def test_games_compiled_at_once_by_separate_processes_load_together(keys):
+    with ThreadPoolExecutor() as pool:
+        (first, _), (second, _), (again, _) = pool.map(keys, "aba")
+    assert first == again != second
+    assert keys("a", "b") == (first + second, 2)
+
+
+def test_the_cache_sees_an_edit_to_another_file_and_the_bounds_flag(keys, tmp_path):
+    before, _ = keys("a")
+    assert keys("a", NUMBA_BOUNDSCHECK=1) == (before, 0)
+    (tmp_path / "toy_a/constants.py").write_text("ANSWER = 5")
+    after, hits = keys("a")
+    assert (after != before, hits) == (True, 0)
+
+
+def test_a_damaged_or_unwritable_cache_is_survived(keys, tmp_path):
+    expected, _ = keys("a")
+    (stored,) = (tmp_path / "cache").rglob("*.bin")
+    stored.write_bytes(stored.read_bytes()[:-99] + bytes(99))
+    assert keys("a") == (expected, 0)
+    assert keys("a") == (expected, 1)
+    assert keys("a", cache="toy_a/rules.py/cache") == (expected, 0)
+
+
+class Toy(contract.State):
+    extra: I64
+
+
+def test_a_hook_is_implemented_once():
+    contract.implements(contract.turn_key, Toy)(lambda state: 1)
+    with pytest.raises(TypeError, match="already implemented"):
+        contract.implements(contract.turn_key, Toy)(lambda state: 2)
+
+
+def test_compiled_code_cannot_allocate_an_array_for_a_record_to_outlive():
+    @entry
+    def dangling(states):
+        return states.copy()[0].extra
+
+    with pytest.raises(NumbaError, match="NRT"):
+        dangling(allocate(Toy))
+
+
+def test_unsigned_fields_are_refused():
+    class Mixed:
+        bits: Annotated[int, "u8"]
+
+    with pytest.raises(TypeError, match="unsigned"):
+        dtype_of(Mixed)
+
+
+def test_an_inner_function_is_compiled_once_and_cannot_be_called_from_python():
+    @jit
+    def double(value):
+        return 2 * value
+
+    @entry
+    def total(values):
+        return double(1) + double(2) + double(values[0])
+
+    assert total(np.array([4], np.int8)) == 14
+    assert len(double.overloads) == 1
+    with pytest.raises(TypeError, match="compiled callers"):
+        double(1)
+
+
+def test_playouts_repeat_on_a_processor_without_bit_instructions():
+    code = "import linkboard as lb; print(lb.playouts(lb.Game('span'), 2000))"
+    native = python("-c", code).stdout
+    assert "white" in native
+    assert python("-c", code, NUMBA_CPU_NAME="generic", NUMBA_CPU_FEATURES="").stdout == native
+
+
+def test_bounds_checks_catch_a_deliberate_overrun():
+    code = """
+import numpy as np, linkboard as lb
+from linkboard.compiled import calls
+calls.set_up(lb.Game("hex")._states, np.array([[5000, 0]]))
+"""
+    assert "IndexError" in python("-c", code, NUMBA_BOUNDSCHECK=1).stderr
+
+
+def test_conformance_with_bounds_checks_on():
+    done = subprocess.run(
+        [
+            sys.executable,
+            "-m",
+            "pytest",
+            "-qx",
+            "-p",
+            "no:cacheprovider",
+            "tests/rules/test_conformance.py",
+        ],
+        cwd=ROOT,
+        env=os.environ | {"NUMBA_BOUNDSCHECK": "1"},
+        capture_output=True,
+        text=True,
+    )
+    assert done.returncode == 0, done.stdout[-3000:]
