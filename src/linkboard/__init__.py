@@ -20,6 +20,9 @@ if TYPE_CHECKING:
     from linkboard.engine.analysis import analyze as analyze
     from linkboard.engine.findings import Analysis as Analysis
     from linkboard.engine.findings import Line as Line
+    from linkboard.engine.findings import Solution as Solution
+    from linkboard.engine.players import Bot as Bot
+    from linkboard.engine.solving import solve as solve
     from linkboard.game.game import Game as Game
     from linkboard.game.playouts import playouts as playouts
     from linkboard.records.files import read_record as read_record
@@ -33,7 +36,9 @@ _HOMES = {
     "core.spec": ("GameInfo", "Option"),
     "core.view": ("Board", "Outcome"),
     "engine.analysis": ("analyze",),
-    "engine.findings": ("Analysis", "Line"),
+    "engine.findings": ("Analysis", "Line", "Solution"),
+    "engine.players": ("Bot",),
+    "engine.solving": ("solve",),
     "game.game": ("Game",),
     "game.playouts": ("playouts",),
     "records.files": ("read_record", "read_records", "write_record"),

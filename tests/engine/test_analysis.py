@@ -7,7 +7,7 @@ import sys
 import pytest
 
 import linkboard as lb
-from linkboard.engine.budget import budget_of
+from linkboard.engine.budget import Account, budget_of
 from linkboard.engine.players import bot_for
 from linkboard.engine.tree_search import TreeSearch
 from linkboard.game.game import ruleset_of, states_of
@@ -16,7 +16,7 @@ from tests.support import ANNOTATED, cases, every_game, on, played, random_game
 
 def tree_search(game, nodes, memory=16 << 20):
     return TreeSearch(ruleset_of(game), 1, memory).search(
-        states_of(game), budget_of(None, nodes), 0
+        states_of(game), Account(budget_of(None, nodes)), 0
     )
 
 

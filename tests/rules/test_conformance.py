@@ -210,7 +210,7 @@ PLAYOUT_STARTS = [
     ("torus:size=2,rules=chicken", 0),
     ("torus:size=3", 7),
     ("span:size=3", 1),
-    ("span", 9),
+    ("span", 5),
     ("andantino", 0),
     ("andantino:size=3", 4),
     ("strands:layout=333/2222/41214/2222/393", 0),

@@ -3,7 +3,7 @@
 import functools
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any, ClassVar
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
@@ -24,6 +24,13 @@ from linkboard.core.scene import Scene
 from linkboard.core.spec import GameInfo, write_spec
 from linkboard.core.tuning import Tuning
 from linkboard.core.view import Board, View
+
+
+class ExactLine(NamedTuple):
+    """The winning colour under perfect play, and steps that start with the mover's best."""
+
+    winner: int
+    codes: list[int]
 
 
 class Ruleset(ABC):
@@ -122,6 +129,23 @@ class Ruleset(ABC):
         if step in view.stones:
             return f"{step} is already {view.stones[step].title()}'s"
         return f"{step} is not a move in {self.info.title} with these options"
+
+    @property
+    def has_endings(self) -> bool:
+        """Whether `is_ending` is ever true. If not, play need not compile the proof search."""
+        return type(self).is_ending is not Ruleset.is_ending
+
+    def is_ending(self, state: Any) -> bool:
+        """Whether the engine should first try to prove this position."""
+        return False
+
+    def exact_line(self, states: Records[Any]) -> ExactLine | None:
+        """The rest of the game, if the game has a quick way of its own to work it out."""
+        return None
+
+    def stored_line(self, states: Records[Any]) -> ExactLine | None:
+        """The best step from a table of solved positions."""
+        return None
 
     def setup_fault(self, stones: Mapping[str, str]) -> str | None:
         """What is wrong with a setup of real, distinct cells, if anything."""

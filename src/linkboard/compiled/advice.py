@@ -14,6 +14,7 @@ from linkboard.compiled.contract import (
     add,
     list_steps,
     playout,
+    position_key,
 )
 from linkboard.compiled.jit import hook, jit
 
@@ -48,6 +49,34 @@ def owner(state: State, step: int) -> int:
 def verdict(state: State) -> int:
     """The result under perfect play, where that is certain and quick to see, or else `ONGOING`."""
     return ONGOING
+
+
+@hook
+def verdict_cells(state: State, out: StepList) -> bool:
+    """After a verdict in a monotone game, `add` the empty cells that it rests on, if known."""
+    return False
+
+
+@hook
+def proof_steps(state: State, out: StepList, attacking: bool, depth: int) -> None:
+    """Like `candidates`, for a proof that may look `depth` steps further.
+
+    The defender's list must be complete. The attacker's may leave out steps, even all of them, at
+    the price of missing a win.
+    """
+    offer_all(state, out)
+
+
+@hook
+def proof_key(state: State) -> int:
+    """A hash that is equal only for positions with the same result, such as mirror images."""
+    return position_key(state)
+
+
+@hook
+def is_forced(state: State) -> bool:
+    """Whether the mover faces a threat with one answer, so that `evaluate` cannot be trusted."""
+    return False
 
 
 @hook

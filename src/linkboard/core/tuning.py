@@ -15,5 +15,27 @@ class Tuning:
     """How much worse than its siblings' mean an untried step is taken to be."""
     expand_after: int = 2
     """How often a position is evaluated before its steps join the tree."""
+    alpha_beta: bool = False
+    """Search by alpha-beta in place of the tree. That needs an `evaluate` with no chance in it."""
+    node_scale: float = 1.0
+    """Scales the levels' nodes, so that a level takes about as long in every game."""
+    plays_for_margin: bool = False
+    """Choose among proven wins by `evaluate`, which then rewards winning by more."""
+
+    can_draw: bool = True
+    """If not, a proof that one player cannot win proves that the other does."""
+    deepens: bool = False
+    """Prove within a growing number of steps, since a game can end long before its board fills."""
+    monotone: bool = False
+    """Steps are single stones on empty cells, and a win stands whoever fills the other cells."""
+    ordering_playouts: float = 0.0
+    """Playouts for each step on offer, with which a proof decides what to try first."""
+    ending_share: float = 0.4
+    """How much of the engine's budget goes to proof in an ending."""
+    ending_depth: int = 400
+    """How many steps ahead the engine tries to prove, in a game that `deepens`."""
+    proof_node_factor: float = 1.0
+    """How many nodes of proof take as long as one of the engine's."""
+
     plain_exploration: float = 0.5
     """The constant of plain UCT."""

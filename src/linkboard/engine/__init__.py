@@ -1,1 +1,1 @@
-"""Searches that play any game through the contract. Nothing here names a game."""
+"""The playing engine and the solver: budgets, levels and findings around the compiled searches."""

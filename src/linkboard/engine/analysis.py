@@ -1,26 +1,71 @@
 """The playing engine, and `analyze`."""
 
+from dataclasses import replace
+
 from linkboard.catalog.ruleset import Ruleset
+from linkboard.compiled.contract import StepList
+from linkboard.compiled.structs import allocate
 from linkboard.core.errors import LinkboardError
 from linkboard.core.limits import duration, whole_number
-from linkboard.engine.budget import MAX_NODES, Budget, budget_of
-from linkboard.engine.findings import Analysis
+from linkboard.engine.bidding import bid, is_bidding
+from linkboard.engine.budget import (
+    DEFAULT_MEMORY_MB,
+    MAX_NODES,
+    MAX_SECONDS,
+    MEMORY_MB_BOUNDS,
+    Account,
+    Budget,
+    budget_of,
+)
+from linkboard.engine.deep_search import DeepSearch
+from linkboard.engine.endings import outlook, play_ending, proven_analysis
+from linkboard.engine.findings import MAX_LINES, Analysis, Line
+from linkboard.engine.prover import Prover
+from linkboard.engine.solving import exact_steps
 from linkboard.engine.tree_search import TreeSearch
 from linkboard.game.game import Game, ruleset_of, states_of, status_of
+from linkboard.search.glances import sensible_step
 
-MAX_SECONDS = 30 * 24 * 3600
 MAX_THREADS = 256
-DEFAULT_MEMORY_MB = 256
-MEMORY_MB_BOUNDS = (4, 65536)
+_PROOF_MEMORY_SHARE = 0.25
+
+
+def made_sensible(game: Game, step: str) -> str:
+    """A win in one; or else the step, unless it loses in one and another does not."""
+    ruleset = ruleset_of(game)
+    saved, lists = allocate(ruleset.position_type, 2), allocate(StepList, 2)
+    code = sensible_step(states_of(game), saved, lists, ruleset.code_of(step) or 0)
+    return ruleset.names_of([code])[0]
+
+
+def _with_best(found: Analysis, step: str) -> Analysis:
+    if step == found.best:
+        return found
+    lines = [line for line in found.lines if line.steps[0] == step] or [
+        Line([step], found.value, 0.0)
+    ]
+    lines += [line for line in found.lines if line.steps[0] not in (step, found.best)]
+    return replace(found, best=step, lines=lines[:MAX_LINES])
 
 
 class Engine:
-    """The engine for one ruleset. It remembers earlier searches, so keep one for a whole game."""
+    """The engine for one ruleset. It remembers earlier searches, so keep one for a whole game.
+
+    Without `perfect` it leaves aside the answers that a game has stored.
+    """
 
     def __init__(
-        self, ruleset: Ruleset, threads: int = 1, memory_mb: int = DEFAULT_MEMORY_MB
+        self,
+        ruleset: Ruleset,
+        threads: int = 1,
+        memory_mb: int = DEFAULT_MEMORY_MB,
+        perfect: bool = True,
     ) -> None:
-        self._search = TreeSearch(ruleset, threads, memory_mb << 20)
+        self._ruleset, self._perfect = ruleset, perfect
+        proof_memory = int((memory_mb << 20) * _PROOF_MEMORY_SHARE)
+        kind = DeepSearch if ruleset.tuning.alpha_beta else TreeSearch
+        self._search = kind(ruleset, threads, (memory_mb << 20) - proof_memory)
+        self._prover = Prover(ruleset, proof_memory) if ruleset.has_endings else None
 
     def think(self, game: Game, budget: Budget, seed: int = 0) -> Analysis:
         """Search the game's position, which must not be over."""
@@ -28,7 +73,25 @@ class Engine:
             raise LinkboardError(
                 f"the game is over, so there is nothing to analyse. {status_of(game)}"
             )
-        return self._search.search(states_of(game), budget, seed)
+        states, account = states_of(game), Account(budget)
+        # 1. Take an exact answer if the game has one.
+        if exact := exact_steps(game, stored=self._perfect):
+            return proven_analysis(game, *exact, 0)
+        # 2. In an ending, try to prove one.
+        if self._prover and self._ruleset.is_ending(states[0]):
+            found = play_ending(self._prover, game, account)
+        else:
+            found = None
+        # 3. Otherwise search, for the fairest offer if the colours may still change hands.
+        if found is None and is_bidding(states[0]):
+            return bid(self._search.search, game, account, seed)
+        found = found or self._search.search(states, account, seed)
+        # 4. However small the budget, see one step ahead for each side.
+        return (
+            found
+            if found.proven and found.value
+            else _with_best(found, made_sensible(game, found.best))
+        )
 
 
 def analyze(
@@ -51,10 +114,24 @@ def analyze(
         nodes = whole_number("nodes", nodes, 1, MAX_NODES)
     threads = whole_number("threads", threads, 1, MAX_THREADS)
     memory_mb = whole_number("memory_mb", memory_mb, *MEMORY_MB_BOUNDS)
+    compile_engine(game)
+    budget = budget_of(seconds, nodes)
     engine = Engine(ruleset_of(game), threads, memory_mb)
-    return engine.think(game, budget_of(seconds, nodes), whole_number("seed", seed))
+    return engine.think(game, budget, whole_number("seed", seed))
+
+
+_compiled: set[tuple[type, bool]] = set()
 
 
 def compile_engine(game: Game) -> None:
-    """Compile, or load from the cache, everything that the engine needs for this game."""
-    Engine(ruleset_of(game), memory_mb=MEMORY_MB_BOUNDS[0])
+    """Compile, or load from the cache, everything that the engine needs, so no clock pays for it."""
+    ruleset = ruleset_of(game)
+    if (ruleset.state_type, ruleset.has_endings) in _compiled:
+        return
+    Engine(ruleset, memory_mb=MEMORY_MB_BOUNDS[0])
+    start = Game(game.spec)
+    ruleset.exact_line(states_of(start))
+    made_sensible(start, start.legal_moves()[0])
+    if ruleset.tuning.plays_for_margin:
+        outlook(start, 0)
+    _compiled.add((ruleset.state_type, ruleset.has_endings))

@@ -4,33 +4,25 @@ Compiled code has no clock and ignores Ctrl-C. So it runs on worker threads and 
 which the calling thread raises at the deadline, on cancellation or on any exception.
 """
 
+import contextlib
 import math
 import threading
 import time
-from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor, wait
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ALL_COMPLETED, FIRST_COMPLETED, ThreadPoolExecutor, wait
 from dataclasses import dataclass, field, replace
+from typing import TypeAlias
 
-from linkboard.compiled.intrinsics import poll
-from linkboard.compiled.jit import jit
-from linkboard.compiled.structs import I64, Records, allocate
+from linkboard.compiled.structs import Records, allocate
+from linkboard.search.meter import Meter
 
 MAX_NODES = 10**15
+MAX_SECONDS = 30 * 24 * 3600
+DEFAULT_MEMORY_MB = 256
+MEMORY_MB_BOUNDS = (4, 65536)
 _LOOK_UP_SECONDS = 0.05
-
-
-class Meter:
-    """A search's count of its work. `poll` reads `stop`, so that comes first."""
-
-    stop: I64
-    spent: I64
-    limit: I64
-
-
-@jit
-def exhausted(meter: Meter) -> bool:
-    """Whether the search must stop now."""
-    return meter.spent >= meter.limit or poll(meter) != 0
+# A search this short is over before a thread would have started.
+_BRIEF_NODES = 64
 
 
 @dataclass(frozen=True)
@@ -47,14 +39,6 @@ class Budget:
         """The time to the deadline, or none once the search is cancelled."""
         return 0.0 if self.cancel.is_set() else max(0.0, self.deadline - time.perf_counter())
 
-    def portion(self, share: float, node_factor: float = 1.0) -> "Budget":
-        """A share of what is left, for a search whose nodes are `node_factor` times cheaper."""
-        nodes = (
-            self.nodes if self.nodes == MAX_NODES else max(1, int(self.nodes * share * node_factor))
-        )
-        seconds = self.seconds_left * share
-        return replace(self, deadline=time.perf_counter() + seconds, nodes=min(nodes, MAX_NODES))
-
 
 def budget_of(seconds: float | None, nodes: int | None = None) -> Budget:
     """A budget that starts now."""
@@ -62,29 +46,64 @@ def budget_of(seconds: float | None, nodes: int | None = None) -> Budget:
     return Budget(deadline, MAX_NODES if nodes is None else nodes)
 
 
-def idle_meter() -> Records[Meter]:
-    """A meter with nothing to spend: a search called with it only gets compiled."""
-    return allocate(Meter)
+Search: TypeAlias = Callable[[Records[Meter]], object]
 
 
-def run(searches: Sequence[Callable[[Records[Meter]], object]], budget: Budget) -> int:
-    """Run the searches side by side, sharing the nodes, until one ends. Returns the nodes spent."""
-    meters = [allocate(Meter) for _ in searches]
-    for meter in meters:
-        meter[0].limit = max(1, budget.nodes // len(searches))
-    with ThreadPoolExecutor(len(searches), "linkboard-search") as pool:
-        try:
-            running = [pool.submit(*job) for job in zip(searches, meters, strict=True)]
-            until = "FIRST_COMPLETED" if budget.nodes == MAX_NODES else "FIRST_EXCEPTION"
-            while left := budget.seconds_left:
-                waiting = wait(running, min(left, _LOOK_UP_SECONDS), until)
-                if waiting.done and (until == "FIRST_COMPLETED" or not waiting.not_done):
-                    break
-                if budget.on_progress:
-                    budget.on_progress(sum(int(meter[0].spent) for meter in meters))
-        finally:
-            for meter in meters:
-                meter[0].stop = 1
-    for future in running:
-        future.result()
+class Account:
+    """One budget, spent over any number of searches."""
+
+    def __init__(self, budget: Budget) -> None:
+        self.budget = budget
+        self.nodes = 0
+
+    @contextlib.contextmanager
+    def portion(self, share: float, node_factor: float = 1.0) -> Iterator["Account"]:
+        """A share of what is left, for a search whose nodes are `node_factor` times cheaper."""
+        budget = self.budget
+        nodes = budget.nodes
+        if nodes < MAX_NODES:
+            nodes = min(MAX_NODES - 1, max(1, int((nodes - self.nodes) * share * node_factor)))
+        deadline = time.perf_counter() + budget.seconds_left * share
+        part = Account(replace(budget, deadline=deadline, nodes=nodes))
+        yield part
+        self.nodes += int(part.nodes / node_factor)
+
+    @property
+    def is_spent(self) -> bool:
+        """Whether the nodes or the time have run out."""
+        return self.nodes >= self.budget.nodes or not self.budget.seconds_left
+
+    def spend(self, searches: Sequence[Search]) -> None:
+        """Run the searches side by side until they end or the budget does."""
+        meters = [allocate(Meter) for _ in searches]
+        for meter in meters:
+            meter[0].limit = max(1, (self.budget.nodes - self.nodes) // len(searches))
+            meter[0].stop = not self.budget.seconds_left
+        if meters[0][0].limit <= _BRIEF_NODES and len(searches) == 1:
+            searches[0](meters[0])
+        else:
+            self._watch(searches, meters)
+        self.nodes += _spent(meters)
+
+    def _watch(self, searches: Sequence[Search], meters: list[Records[Meter]]) -> None:
+        budget = self.budget
+        # Against the clock, a thread that ends has a proof, and the others need not go on.
+        enough = 1 if budget.nodes == MAX_NODES else len(searches)
+        with ThreadPoolExecutor(len(searches), "linkboard-search") as pool:
+            try:
+                running = [pool.submit(*job) for job in zip(searches, meters, strict=True)]
+                until = FIRST_COMPLETED if enough == 1 else ALL_COMPLETED
+                while left := budget.seconds_left:
+                    if len(wait(running, min(left, _LOOK_UP_SECONDS), until).done) >= enough:
+                        break
+                    if budget.on_progress:
+                        budget.on_progress(self.nodes + _spent(meters))
+            finally:
+                for meter in meters:
+                    meter[0].stop = 1
+        for future in running:
+            future.result()
+
+
+def _spent(meters: list[Records[Meter]]) -> int:
     return sum(int(meter[0].spent) for meter in meters)

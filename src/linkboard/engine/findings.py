@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+MAX_LINES = 8
+
 
 @dataclass(frozen=True)
 class Line:
@@ -19,10 +21,36 @@ class Line:
 
 @dataclass(frozen=True)
 class Analysis:
-    """The engine's opinion of a position. `value` is the expected score of the player to move."""
+    """The engine's opinion of a position. `value` is the expected score of the player to move.
+
+    `depth` is how many steps deep every line was searched, in a game played by alpha-beta.
+    """
 
     best: str
     value: float
     proven: bool
     lines: list[Line]
     nodes: int
+    depth: int | None = None
+
+
+@dataclass(frozen=True)
+class Solution:
+    """A position's result under perfect play, for the player to move, or `unknown`.
+
+    `best` keeps that result, and `line` goes on from it. If the status is unknown, neither player
+    can force a win within `horizon` steps.
+    """
+
+    status: str
+    winner: str | None
+    player: int | None
+    best: str | None
+    line: list[str]
+    nodes: int
+    horizon: int = 0
+
+    @property
+    def proven(self) -> bool:
+        """Whether the result is known."""
+        return self.status != "unknown"

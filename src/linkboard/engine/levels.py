@@ -5,18 +5,20 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Level:
-    """`nodes` is scaled by each game's tuning."""
+    """`nodes` is scaled by each game's tuning. `slips` is the chance of a step made at random."""
 
     name: str
     nodes: int
+    slips: float = 0.0
 
 
 LEVELS = {
-    1: Level("Beginner", 2),
-    2: Level("Casual", 20),
-    3: Level("Steady", 200),
-    4: Level("Club", 2_000),
-    5: Level("Expert", 20_000),
+    1: Level("Beginner", 4, 0.5),
+    2: Level("Casual", 30, 0.2),
+    3: Level("Steady", 200, 0.05),
+    4: Level("Club", 1_500),
+    5: Level("Expert", 15_000),
     6: Level("Full strength", 200_000),
 }
 DEFAULT_LEVEL = 3
+TOP_LEVEL = max(LEVELS)

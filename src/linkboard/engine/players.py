@@ -1,22 +1,24 @@
 """Players: anything that picks a step, and the text that names one."""
 
+import math
+import random
 import re
 import threading
 from abc import ABC, abstractmethod
-from dataclasses import dataclass, replace
+from dataclasses import astuple, dataclass, replace
 
-from linkboard.compiled import advice
-from linkboard.compiled.chance import random_below, seed_from
-from linkboard.compiled.contract import State, StepList
-from linkboard.compiled.jit import entry
-from linkboard.compiled.structs import Records, allocate
+from linkboard.compiled.chance import seed_from
+from linkboard.compiled.contract import StepList
+from linkboard.compiled.structs import allocate
 from linkboard.core.errors import LinkboardError, quoted
 from linkboard.core.limits import duration, whole_number
-from linkboard.engine.analysis import DEFAULT_MEMORY_MB, MAX_SECONDS, Engine
-from linkboard.engine.budget import MAX_NODES, budget_of
-from linkboard.engine.levels import LEVELS
+from linkboard.engine.analysis import Engine, compile_engine, made_sensible
+from linkboard.engine.budget import DEFAULT_MEMORY_MB, MAX_NODES, MAX_SECONDS, Account, budget_of
+from linkboard.engine.findings import Analysis
+from linkboard.engine.levels import LEVELS, TOP_LEVEL
 from linkboard.engine.tree_search import TreeSearch
 from linkboard.game.game import Game, ruleset_of, states_of
+from linkboard.search.glances import random_step
 
 FORMS = "random, level=1 to level=6, nodes=N, seconds=S, uct:nodes=N or uct:seconds=S"
 
@@ -29,11 +31,11 @@ class Bot(ABC):
         """A legal step in an unfinished game."""
 
 
-@entry
-def _random_step(states: Records[State], lists: Records[StepList]) -> int:
-    state, out = states[0], lists[0]
-    advice.plain_steps(state, out)
-    return advice.plain_form(state, out.steps[random_below(state, out.count)])
+def random_choice(game: Game, seed: int) -> str:
+    """A step drawn as `playouts` draws it."""
+    states = states_of(game)
+    states[0].seed = seed_from("random", seed, game.key)
+    return ruleset_of(game).names_of([random_step(states, allocate(StepList))])[0]
 
 
 class RandomBot(Bot):
@@ -43,9 +45,7 @@ class RandomBot(Bot):
         self._seed = seed
 
     def choose(self, game: Game) -> str:
-        states = states_of(game)
-        states[0].seed = seed_from("random", self._seed, game.key)
-        return ruleset_of(game).names_of([_random_step(states, allocate(StepList))])[0]
+        return random_choice(game, self._seed)
 
 
 @dataclass(frozen=True)
@@ -57,28 +57,55 @@ class Effort:
     seconds: float | None = None
 
 
-class SearchBot(Bot):
-    """The engine, or plain UCT. It serves one game, and keeps its tree from step to step."""
+class PlainBot(Bot):
+    """Textbook UCT with random playouts: the baseline."""
 
-    def __init__(self, effort: Effort, seed: int, plain: bool = False) -> None:
-        self.cancel = threading.Event()
-        self._effort, self._seed, self._plain = effort, seed, plain
-        self._engine: Engine | None = None
-        self._uct: TreeSearch | None = None
+    def __init__(self, effort: Effort, seed: int) -> None:
+        self._effort, self._seed = effort, seed
+        self._search: TreeSearch | None = None
 
     def choose(self, game: Game) -> str:
-        legal, ruleset, effort = game.legal_moves(), ruleset_of(game), self._effort
+        ruleset, effort = ruleset_of(game), self._effort
+        self._search = self._search or TreeSearch(ruleset, 1, DEFAULT_MEMORY_MB << 20, plain=True)
+        account = Account(budget_of(effort.seconds, effort.nodes))
+        return self._search.search(states_of(game), account, seed_from(self._seed, game.key)).best
+
+
+class SearchBot(Bot):
+    """The engine. It serves one game, and keeps what it has searched from step to step."""
+
+    def __init__(self, effort: Effort, seed: int) -> None:
+        self.cancel = threading.Event()
+        self.latest: Analysis | None = None
+        """The search behind the last step, if it took one."""
+        self._effort, self._seed = effort, seed
+        self._engine: Engine | None = None
+
+    def choose(self, game: Game) -> str:
+        legal, level = game.legal_moves(), self._effort.level
+        self.latest, seed = None, seed_from(self._seed, game.key)
         if len(legal) == 1:
             return legal[0]
-        seed = seed_from(self._seed, game.key)
-        if self._plain:
-            self._uct = self._uct or TreeSearch(ruleset, 1, DEFAULT_MEMORY_MB << 20, plain=True)
-            budget = budget_of(effort.seconds, effort.nodes)
-            return self._uct.search(states_of(game), budget, seed).best
-        self._engine = self._engine or Engine(ruleset)
-        nodes = LEVELS[effort.level].nodes if effort.level else effort.nodes
-        budget = replace(budget_of(effort.seconds, nodes), cancel=self.cancel)
-        return self._engine.think(game, budget, seed).best
+        if (
+            level
+            and game.phase != "challenge"
+            and random.Random(seed).random() < LEVELS[level].slips
+        ):
+            step = random_choice(game, seed)
+            return made_sensible(game, step) if level > 1 else step
+        self.latest = self._think(game, seed)
+        return self.latest.best
+
+    def _think(self, game: Game, seed: int) -> Analysis:
+        ruleset, (level, nodes, seconds) = ruleset_of(game), astuple(self._effort)
+        if self._engine is None:
+            compile_engine(game)
+            self._engine = Engine(ruleset, perfect=level in (None, TOP_LEVEL))
+        if level:
+            nodes = math.ceil(LEVELS[level].nodes * ruleset.tuning.node_scale)
+        return self._engine.think(
+            game, replace(budget_of(seconds, nodes), cancel=self.cancel), seed
+        )
 
 
 def _effort(name: str, value: str) -> Effort:
@@ -98,4 +125,4 @@ def bot_for(text: str, seed: int) -> Bot:
     match = re.fullmatch(r"(uct:)?(level|nodes|seconds)=([0-9]{0,20}\.?[0-9]{1,20})", name)
     if match is None or name.startswith("uct:level"):
         raise LinkboardError(f"{quoted(text)} is not a player. Write {FORMS}")
-    return SearchBot(_effort(match[2], match[3]), seed, plain=bool(match[1]))
+    return (PlainBot if match[1] else SearchBot)(_effort(match[2], match[3]), seed)

@@ -10,12 +10,12 @@ from linkboard.catalog.ruleset import Ruleset
 from linkboard.compiled.chance import seed_from
 from linkboard.compiled.contract import State
 from linkboard.compiled.structs import Array, Records, allocate, duplicate
-from linkboard.engine import mcts
-from linkboard.engine.budget import Budget, idle_meter, run
-from linkboard.engine.findings import Analysis, Line
-from linkboard.engine.tree import DRAW, LOSS, NO_NODE, ROOT_EDGE, UNPROVEN, WIN, Tree, new_tree
+from linkboard.engine.budget import Account
+from linkboard.engine.findings import MAX_LINES, Analysis, Line
+from linkboard.search import mcts
+from linkboard.search.meter import idle_meter
+from linkboard.search.tree import DRAW, LOSS, NO_NODE, ROOT_EDGE, UNPROVEN, WIN, Tree, new_tree
 
-MAX_LINES = 8
 MAX_LINE_STEPS = 12
 _RANKS = {WIN: 0, UNPROVEN: 1, DRAW: 2, LOSS: 3}
 _SCORES = {WIN: 1.0, LOSS: 0.0, DRAW: 0.5}
@@ -85,7 +85,7 @@ class TreeSearch:
         walk.expand_after = 1 if self._plain else tuning.expand_after
         walk.first_play_penalty = tuning.first_play_penalty
 
-    def search(self, states: Records[State], budget: Budget, seed: int) -> Analysis:
+    def search(self, states: Records[State], account: Account, seed: int) -> Analysis:
         """Search an unfinished position."""
         searches = []
         for index, (tree, walks) in enumerate(self._trees):
@@ -93,7 +93,9 @@ class TreeSearch:
             own = duplicate(states)
             own[0].seed = seed_from("tree", seed, index)
             searches.append(functools.partial(mcts.search, own, self._starts[index], tree, walks))
-        return self._findings(run(searches, budget))
+        before = account.nodes
+        account.spend(searches)
+        return self._findings(account.nodes - before)
 
     def _tallies(self) -> list[_Tally]:
         tallies: dict[int, _Tally] = {}

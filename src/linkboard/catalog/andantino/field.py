@@ -13,7 +13,7 @@ from linkboard.compiled.contract import Position, State
 from linkboard.compiled.grid import arc_starts
 from linkboard.compiled.intrinsics import popcount
 from linkboard.compiled.jit import inline, jit
-from linkboard.compiled.structs import I16, Array
+from linkboard.compiled.structs import I16, I64, Array, Flag
 from linkboard.core.hexes import DIRECTIONS
 
 MAX_TILES = 1000
@@ -31,21 +31,30 @@ OFF_BOARD = 1 << 14
 
 
 class AndantinoPosition(Position):
-    """`holes` counts the pockets of empty cells that the field has closed off."""
+    """`holes` counts the pockets of empty cells that the field has closed off.
+
+    `windows[color, n]` counts the rows of five cells with n of a colour's tiles and no enemy.
+    """
 
     tile_count: I16
     open_count: I16
     holes: I16
+    windows: Annotated[Array, "i2", 2, 6]
 
 
 class AndantinoState(State, AndantinoPosition):
     """`open_cells` touch two tiles or more. Each tile notes how it changed that list."""
 
-    bounded: I16
     tiles: Annotated[Array, "i4", MAX_TILES]
     slot_taken: Annotated[Array, "i2", MAX_TILES]
     open_before: Annotated[Array, "i2", MAX_TILES]
     open_cells: Annotated[Array, "i4", 2 * MAX_TILES + 16]
+    bounded: Flag
+    surveyed_key: I64
+    win_counts: Annotated[Array, "i2", 2]
+    win_cells: Annotated[Array, "i4", 2]
+    window_weights: Annotated[Array, "f4", 2, 6]
+    ring_weights: Annotated[Array, "f4", 4096]
     grid: Annotated[Array, "i2", GRID_SIZE]
 
 

@@ -40,10 +40,12 @@ from linkboard.compiled.contract import (
     implements,
 )
 from linkboard.compiled.grid import arc_starts
-from linkboard.compiled.intrinsics import lowest_bit
+from linkboard.compiled.intrinsics import lowest_bit, popcount
 from linkboard.compiled.jit import inline, jit
 
 WINNING_LINE = 5
+WINDOWS = tuple((1 << ahead) - 1 | ((1 << 4 - ahead) - 1) << 4 for ahead in range(5))
+"""The five rows of five cells through a tile, as masks over `line_through`."""
 
 
 @inline
@@ -173,8 +175,24 @@ def list_steps(state: AndantinoState, out: StepList) -> None:
         add(out, state.open_cells[slot])
 
 
+@inline
+def _count_windows(state: AndantinoState, cell: int, color: int) -> None:
+    """A new tile adds to its own colour's windows, and spoils the other's."""
+    for axis in range(3):
+        own, enemy = (
+            line_through(state, cell, axis, color),
+            line_through(state, cell, axis, 1 - color),
+        )
+        for window in WINDOWS:
+            friends, foes = popcount(own & window), popcount(enemy & window)
+            state.windows[color, friends] -= (foes == 0) & (friends > 0)
+            state.windows[color, friends + 1] += foes == 0
+            state.windows[1 - color, foes] -= (friends == 0) & (foes > 0)
+
+
 @implements(contract.put_stone, AndantinoState)
 def put_stone(state: AndantinoState, cell: int, color: int) -> None:
+    _count_windows(state, cell, color)
     lay_tile(state, cell, slot_of(state, cell), color)
     hash_stone(state, cell, color)
 

@@ -17,15 +17,18 @@ from linkboard.catalog.andantino.field import (
     AndantinoState,
 )
 from linkboard.catalog.andantino.names import name_of, place_of
+from linkboard.catalog.andantino.weights import load_weights
 from linkboard.catalog.ruleset import Ruleset
 from linkboard.compiled.contract import WORDS
 from linkboard.core.errors import quoted
 from linkboard.core.graphs import groups
 from linkboard.core.hexes import Axial, around, distance, neighbours_of
 from linkboard.core.scene import Scene
+from linkboard.core.tuning import Tuning
 from linkboard.core.view import Board, View
 
 _TILE_NAME = re.compile(r"-?[0-9]{1,4},-?[0-9]{1,4}")
+_ENDING_CELLS = 20
 _SETUP_REACH = REACH - MAX_TILES
 # A line is read four cells past a tile, in both directions.
 _WRAP_MARGIN = 16
@@ -59,6 +62,7 @@ class Andantino(Ruleset):
     info = INFO
     position_type = AndantinoPosition
     state_type = AndantinoState
+    tuning = Tuning(alpha_beta=True, node_scale=10, deepens=True)
     sample = ("andantino", "0,0 1,0 0,1 1,-1 -1,1 1,1 2,-1 0,-1 2,0 -1,0 0,2 -1,2 -2,1 1,-2 2,1")
 
     def __init__(self, options: Mapping[str, str]) -> None:
@@ -78,9 +82,18 @@ class Andantino(Ruleset):
 
     def prepare(self, state: AndantinoState) -> None:
         state.bounded = self.size > 0
+        load_weights(state)
         for place in _hexagon(self.size + 1) if self.size else ():
             if distance(place) == self.size:
                 state.grid[_code_at(place) % GRID_SIZE] = OFF_BOARD
+
+    @property
+    def has_endings(self) -> bool:
+        return self.size > 0
+
+    def is_ending(self, state: AndantinoState) -> bool:
+        """Alpha-beta proves wins by itself. Only a draw, on a board that is filling, needs more."""
+        return len(self.board.cells) - int(state.tile_count) <= _ENDING_CELLS
 
     def code_of(self, step: str) -> int | None:
         if not _TILE_NAME.fullmatch(step):

@@ -9,7 +9,7 @@ from typing import Annotated
 from linkboard.compiled import contract
 from linkboard.compiled.chance import bits_from, random_subset
 from linkboard.compiled.contract import CONNECTION, StepList, end_turn, finish, implements
-from linkboard.compiled.grid import GridPosition, GridState, add_empty_cells, occupy
+from linkboard.compiled.grid import MAX_CELLS, GridPosition, GridState, add_empty_cells, occupy
 from linkboard.compiled.intrinsics import deposit, popcount, scratch
 from linkboard.compiled.jit import inline, jit
 from linkboard.compiled.structs import I16, Array
@@ -27,9 +27,10 @@ class HexPosition(GridPosition):
 
 
 class HexState(GridState, HexPosition):
-    """A cell's code is `row * size + column`."""
+    """A cell's code is `row * size + column`. `pairs` is work space for `bridges`."""
 
     size: I16
+    pairs: Annotated[Array, "i2", MAX_CELLS + 1, 3]
 
 
 @jit

@@ -10,7 +10,10 @@ from linkboard.catalog.ruleset import Ruleset
 from linkboard.compiled.grid import FIRST_SIDE, SECOND_SIDE, lay_out
 from linkboard.core.hexes import Axial, around, neighbours_of
 from linkboard.core.scene import Scene
+from linkboard.core.tuning import Tuning
 from linkboard.core.view import Board, View
+
+_ENDING_CELLS = 22
 
 
 class Hex(Ruleset):
@@ -19,6 +22,15 @@ class Hex(Ruleset):
     info = INFO
     position_type = HexPosition
     state_type = HexState
+    tuning = Tuning(
+        exploration=0.3,
+        rave_visits=300,
+        expand_after=6,
+        can_draw=False,
+        monotone=True,
+        ordering_playouts=2,
+        proof_node_factor=0.3,
+    )
     sample = ("hex:size=7", "d4 e2 c3 d2 b3 c6 e5 d7 f6 e6 f5 c5")
 
     def __init__(self, options: Mapping[str, str]) -> None:
@@ -41,6 +53,9 @@ class Hex(Ruleset):
         if not 0 <= r < self.size:
             return FIRST_SIDE
         return r * self.size + q if 0 <= q < self.size else SECOND_SIDE
+
+    def is_ending(self, state: HexState) -> bool:
+        return state.empty_count <= _ENDING_CELLS
 
     def draw(self, view: View) -> Scene:
         return picture.draw(self.places, self.board, view, self.size)

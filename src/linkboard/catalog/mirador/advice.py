@@ -1,11 +1,15 @@
 """What the engines know about Mirador."""
 
+import math
+
+from linkboard.catalog.mirador.distance import PLACEMENT, gap_of, map_terrain, measure
+from linkboard.catalog.mirador.evaluation import chance_of_mover, find_appeal
 from linkboard.catalog.mirador.referee import is_sound
-from linkboard.catalog.mirador.rules import add_places
+from linkboard.catalog.mirador.rules import add_places, count_places
 from linkboard.catalog.mirador.state import PADDED, WITH_DECLARE, MiradorState, build
 from linkboard.catalog.mirador.threats import find_defences, winning_place
 from linkboard.compiled import advice
-from linkboard.compiled.advice import offer, weigh_equally
+from linkboard.compiled.advice import offer
 from linkboard.compiled.contract import (
     CHALLENGE,
     DECLARE,
@@ -21,6 +25,12 @@ from linkboard.compiled.contract import (
 )
 from linkboard.compiled.intrinsics import scratch
 from linkboard.compiled.jit import jit
+
+_CANDIDATES = 40
+_MOST_APPEAL = 12.0
+# From further than this, a win in one is too rare to be worth asking the referee about. Whoever
+# must be exact asks all the same: the root of a search, and the defender in a proof.
+_WITHIN_ONE = 6
 
 
 @jit
@@ -56,23 +66,104 @@ def plain_form(state: MiradorState, step: int) -> int:
 def verdict(state: MiradorState) -> int:
     if state.phase == CHALLENGE:
         return state.color ^ int(is_sound(state, 1 - state.color))
-    return ONGOING if winning_place(state, state.color) == NO_STEP else state.color
+    may_win = gap_of(state, state.color) <= _WITHIN_ONE
+    return state.color if may_win and winning_place(state, state.color) != NO_STEP else ONGOING
+
+
+@implements(advice.evaluate, MiradorState)
+def evaluate(state: MiradorState, spare: StepList) -> float:
+    chance = chance_of_mover(state)
+    return 1.0 - chance if state.color else chance
+
+
+@jit
+def _offer_forced(state: MiradorState, out: StepList, check_win: bool) -> bool:
+    """Offer the referee's step, a sound declaration, or the defences to a threat, if any apply."""
+    if state.phase == CHALLENGE:
+        offer(out, _challenge_step(state), 1.0)
+        return True
+    defences = scratch(PADDED)
+    threatened = gap_of(state, 1 - state.color) <= _WITHIN_ONE and find_defences(state, defences)
+    if threatened or check_win or gap_of(state, state.color) <= _WITHIN_ONE:
+        win = winning_place(state, state.color)
+        if win != NO_STEP:
+            offer(out, win if win == DECLARE else win + WITH_DECLARE, 1.0)
+            return True
+    if threatened:
+        add_places(defences, out, 0)
+        if out.count == 0:
+            plain_steps(state, out)
+            out.count = 1
+    return threatened
+
+
+@jit
+def _weigh(state: MiradorState, out: StepList) -> None:
+    out.weights[0] = 1.0
+    if out.count > 1:
+        find_appeal(state)
+        for index in range(out.count):
+            out.weights[index] = math.exp(min(state.appeal[out.steps[index]], _MOST_APPEAL))
+
+
+@jit
+def _lightest(out: StepList, count: int) -> int:
+    lightest = 0
+    for index in range(1, count):
+        lightest = index if out.weights[index] < out.weights[lightest] else lightest
+    return lightest
+
+
+@jit
+def _keep_heaviest(out: StepList, count: int) -> None:
+    lightest = _lightest(out, count)
+    for index in range(count, out.count):
+        if out.weights[index] > out.weights[lightest]:
+            out.steps[lightest], out.weights[lightest] = out.steps[index], out.weights[index]
+            lightest = _lightest(out, count)
+    out.count, out.complete = count, False
 
 
 @implements(advice.candidates, MiradorState)
 def candidates(state: MiradorState, out: StepList) -> None:
-    """A declaration is offered exactly when it is sound, and a threat only its defences."""
-    if state.phase == CHALLENGE:
-        offer(out, _challenge_step(state), 1.0)
-        return
-    win = winning_place(state, state.color)
-    if win != NO_STEP:
-        offer(out, win if win == DECLARE else win + WITH_DECLARE, 1.0)
-        return
-    defences = scratch(PADDED)
-    threatened = find_defences(state, defences)
-    add_places(defences, out, 0)
-    if out.count == 0:
+    """A declaration is offered only when it is sound. A complete list must not miss one."""
+    crowded = count_places(state, state.color) <= _CANDIDATES
+    if not _offer_forced(state, out, crowded):
         plain_steps(state, out)
-        out.count = 1 if threatened else out.count
-    weigh_equally(out)
+    _weigh(state, out)
+    if out.count > _CANDIDATES:
+        _keep_heaviest(out, _CANDIDATES)
+
+
+@jit
+def _keep_threats(state: MiradorState, out: StepList) -> None:
+    """Keep the placements after which another would win."""
+    kept = 0
+    save(state, state.playout_start)
+    for index in range(out.count):
+        build(state, out.steps[index], state.color)
+        if _own_gap(state) <= _WITHIN_ONE and winning_place(state, state.color) != NO_STEP:
+            out.steps[kept] = out.steps[index]
+            kept += 1
+        restore(state, state.playout_start)
+    out.count = kept
+
+
+@jit
+def _own_gap(state: MiradorState) -> int:
+    map_terrain(state, state.color)
+    return min(measure(state, 0, _WITHIN_ONE + 1, 0), measure(state, 2, _WITHIN_ONE + 1, 0))
+
+
+@implements(advice.proof_steps, MiradorState)
+def proof_steps(state: MiradorState, out: StepList, attacking: bool, depth: int) -> None:
+    """On a roomy board the attacker must be near enough, and its last but one must threaten."""
+    if not _offer_forced(state, out, True):
+        plain_steps(state, out)
+        if attacking and out.count > _CANDIDATES:
+            out.complete = False
+            if depth < 2 or gap_of(state, state.color) > _WITHIN_ONE + PLACEMENT * (depth // 2):
+                out.count = 0
+            elif depth < 4:
+                _keep_threats(state, out)
+    _weigh(state, out)

@@ -91,11 +91,18 @@ def turn_key(state: MiradorState) -> int:
 
 
 @jit
+def count_places(state: MiradorState, color: int) -> int:
+    """How many legal placements a colour has."""
+    total = 0
+    for row in range(WIDTH):
+        total += popcount(state.open[color, 0, PAD + row])
+    return total
+
+
+@jit
 def random_place(state: MiradorState, color: int) -> int:
     """One of a colour's legal placements, or `PASS` if it has none."""
-    rows, total = state.open[color, 0], 0
-    for row in range(WIDTH):
-        total += popcount(rows[PAD + row])
+    rows, total = state.open[color, 0], count_places(state, color)
     if total == 0:
         return PASS
     ticket, row = random_below(state, total), 0

@@ -4,6 +4,8 @@ import functools
 from collections.abc import Mapping
 
 from linkboard.catalog.mirador import INFO, picture
+from linkboard.catalog.mirador.challenge import referee_line
+from linkboard.catalog.mirador.evaluation import load_weights
 from linkboard.catalog.mirador.names import DECLARING, places_on
 from linkboard.catalog.mirador.state import (
     PAD,
@@ -13,9 +15,11 @@ from linkboard.catalog.mirador.state import (
     MiradorState,
 )
 from linkboard.catalog.mirador.survey import links_of
-from linkboard.catalog.ruleset import Ruleset
+from linkboard.catalog.ruleset import ExactLine, Ruleset
+from linkboard.compiled.structs import Records
 from linkboard.core.errors import quoted
 from linkboard.core.scene import Scene
+from linkboard.core.tuning import Tuning
 from linkboard.core.view import Board, View
 
 _NEARBY = [(x, y) for y in range(-2, 3) for x in range(-2, 3) if x or y]
@@ -27,6 +31,15 @@ class Mirador(Ruleset):
     info = INFO
     position_type = MiradorPosition
     state_type = MiradorState
+    tuning = Tuning(
+        exploration=0.8,
+        first_play_penalty=0.05,
+        expand_after=2,
+        node_scale=0.2,
+        deepens=True,
+        ending_share=0.25,
+        proof_node_factor=0.3,
+    )
     sample = ("mirador", "e4 t5 v22 s22 s17 v17 x20 u12 u25 z16 z22 p16 o21 j15 f16 c16 m15 k19")
 
     def __init__(self, options: Mapping[str, str]) -> None:
@@ -46,6 +59,7 @@ class Mirador(Ruleset):
 
     def prepare(self, state: MiradorState) -> None:
         state.size = self.size
+        load_weights(state)
         state.open[:, :, PAD : PAD + self.size - 1] = (1 << self.size - 1) - 1
 
     def cell_codes(self) -> dict[str, int]:
@@ -96,6 +110,9 @@ class Mirador(Ruleset):
     def setup_fault(self, stones: Mapping[str, str]) -> str | None:
         clashes = (self._clash(stones, cell, color) for cell, color in stones.items())
         return next(filter(None, clashes), None)
+
+    def exact_line(self, states: Records[MiradorState]) -> ExactLine | None:
+        return referee_line(states)
 
     def draw(self, view: View) -> Scene:
         states = self.set_up(view.stones, self.info.colors[0])

@@ -24,6 +24,11 @@ PAD = 2
 """Spare lines at each end of a set of places, so that closing a neighbourhood needs no test."""
 PADDED = WIDTH + 2 * PAD
 
+MARGIN = 4
+ROWS = WIDTH + 2 * MARGIN
+FAR = 16
+"""The longest distance that is told apart from having no way at all."""
+
 # In the graph of a colour's connections, the sides come first: left, right, bottom and top.
 SIDES = 4
 MAX_NODES = SIDES + MAX_MIRADORS
@@ -59,10 +64,30 @@ class Trial:
     chain: Annotated[Array, "i2", MAX_NODES]
 
 
+class Terrain:
+    """One colour's view of the board for measuring distances, as rows with a `MARGIN`.
+
+    `across` and `upward` mark where the other colour could cut a line in each direction.
+    """
+
+    empty: Annotated[Array, "i8", ROWS]
+    across: Annotated[Array, "i8", ROWS]
+    upward: Annotated[Array, "i8", ROWS]
+    open: Annotated[Array, "i8", ROWS]
+    own: Annotated[Array, "i8", ROWS]
+
+
 class MiradorState(State, MiradorPosition):
-    """Everything after `size` is work space."""
+    """Everything after `gap_weights` is work space."""
 
     size: I8
+    gap_weights: Annotated[Array, "f4", 4, FAR + 1]
+    terrain: Terrain
+    layers: Annotated[Array, "i8", 2, FAR + 4, ROWS]
+    gaps_key: I64
+    gaps: Annotated[Array, "i1", 2, 2]
+    appeal: Annotated[Array, "f4", PLACES]
+    their_need: Annotated[Array, "f4", PADDED, PADDED]
     line_count: I16
     lines: Annotated[Records[Line], Line, MAX_LINES]
     node_at: Annotated[Array, "i2", PLACES]

@@ -51,6 +51,14 @@ class Pyramid:
         edge = self.width - 1 if far else 0
         return [point for point in self.visible if (point.x if color else point.y) == edge]
 
+    def images(self, point: Point) -> list[Point]:
+        """A point and its three mirror images, which leave each colour its own sides."""
+        level, x, y = point
+        far = self.width - 1
+        return [
+            Point(level, *at) for at in ((x, y), (far - x, y), (x, far - y), (far - x, far - y))
+        ]
+
     def stack_of(self, point: Point) -> int:
         """The number of the upright line through a point. Diagonal lines differ by n or n − 1."""
         return (point.y * self.width + point.x) // 2

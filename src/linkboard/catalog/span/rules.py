@@ -49,9 +49,12 @@ class SpanState(State, SpanPosition):
 
     size: I8
     inner: I64
+    visible: I64
     sides: Annotated[Array, "i8", 2, 2]
     touching: Annotated[Array, "i8", MAX_STACKS]
     point_at: Annotated[Array, "i1", MAX_STACKS, 4]
+    mirrors: Annotated[Array, "i1", 4, MAX_STACKS]
+    centrality: Annotated[Array, "i1", MAX_STACKS]
     stack_of: Annotated[Array, "i1", MAX_POINTS]
     stays_visible: Annotated[Array, "i1", MAX_POINTS]
 

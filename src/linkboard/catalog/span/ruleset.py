@@ -8,7 +8,10 @@ from linkboard.catalog.span import INFO, picture
 from linkboard.catalog.span.geometry import Point, Pyramid
 from linkboard.catalog.span.rules import SpanPosition, SpanState
 from linkboard.core.scene import Scene
+from linkboard.core.tuning import Tuning
 from linkboard.core.view import Board, View
+
+_ENDING_BALLS = 24
 
 
 class Span(Ruleset):
@@ -17,6 +20,7 @@ class Span(Ruleset):
     info = INFO
     position_type = SpanPosition
     state_type = SpanState
+    tuning = Tuning(can_draw=False, ending_share=0.8, proof_node_factor=8)
     sample = (
         "span",
         "1c3 1e3 1c5 1e5 1a3 1c1 1a1 1e1 2b2 1g3 1a5 2d2 2b4 1g5 2d4 1c7 3c3 2f4 1e7",
@@ -42,6 +46,11 @@ class Span(Ruleset):
             state.stack_of[code] = stack = pyramid.stack_of(point)
             state.point_at[stack, point.level // 2] = code
             state.stays_visible[code] = point in pyramid.visible
+            mirrors = [pyramid.stack_of(image) for image in pyramid.images(point)]
+            state.mirrors[:, stack] = mirrors
+            state.centrality[stack] = (
+                pyramid.width - abs(point.x - pyramid.size + 1) - abs(point.y - pyramid.size + 1)
+            )
         for point in pyramid.visible:
             seen = (near for near in pyramid.touching(point) if near in pyramid.visible)
             state.touching[pyramid.stack_of(point)] = self._stacks(seen)
@@ -51,6 +60,7 @@ class Span(Ruleset):
         state.rising = state.falling = self._stacks(base)
         state.open_rim = self._stacks(point for point in pyramid.visible if point.level == 0)
         state.inner = self._stacks(point for point in pyramid.visible if point.level > 0)
+        state.visible = state.open_rim | state.inner
         state.size, state.balls_left = pyramid.size, len(pyramid.points)
 
     def _unsupported(self, stones: Mapping[str, str], cell: str) -> str | None:
@@ -65,6 +75,9 @@ class Span(Ruleset):
 
     def setup_fault(self, stones: Mapping[str, str]) -> str | None:
         return next(filter(None, (self._unsupported(stones, cell) for cell in stones)), None)
+
+    def is_ending(self, state: SpanState) -> bool:
+        return state.size <= 4 or state.balls_left <= _ENDING_BALLS
 
     def draw(self, view: View) -> Scene:
         return picture.draw(self.pyramid, view)

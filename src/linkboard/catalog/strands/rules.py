@@ -18,6 +18,7 @@ from linkboard.compiled.contract import (
 )
 from linkboard.compiled.grid import (
     EMPTY,
+    OFF_BOARD,
     SLOTS,
     VOID,
     GridPosition,
@@ -80,24 +81,26 @@ def _remove_group(state: StrandsState, owners: Array, start: int) -> int:
 
 
 @jit
-def lead_of_black(state: StrandsState, empty_as: int) -> int:
-    """The size at which the colours' groups first differ, negative if White has more of them.
+def compare_groups(state: StrandsState, empty_as: int) -> tuple[int, int]:
+    """The winner, or `DRAWN`, and by how much Black's largest group exceeds White's.
 
-    Empty cells count as `empty_as`: a colour, or `VOID`.
+    Empty cells count as the colour `empty_as`.
     """
-    owners, surplus = scratch(SLOTS), scratch(SLOTS)
-    owners[SLOTS - 1] = VOID
+    owners, surplus, largest = scratch(SLOTS), scratch(SLOTS), scratch(2)
+    owners[OFF_BOARD], largest[BLACK], largest[WHITE] = VOID, 0, 0
     for cell in range(state.cell_count):
         owners[cell] = empty_as if state.cells[cell] == EMPTY else state.cells[cell]
         surplus[cell + 1] = 0
     for cell in range(state.cell_count):
         color = owners[cell]
         if color != VOID:
-            surplus[_remove_group(state, owners, cell)] += 1 - 2 * color
-    for size in range(state.cell_count, 0, -1):
+            size = _remove_group(state, owners, cell)
+            surplus[size] += 1 - 2 * color
+            largest[color] = max(largest[color], size)
+    for size in range(max(largest[BLACK], largest[WHITE]), 0, -1):
         if surplus[size]:
-            return size if surplus[size] > 0 else -size
-    return 0
+            return int(surplus[size] < 0), largest[BLACK] - largest[WHITE]
+    return DRAWN, 0
 
 
 @implements(contract.list_steps, StrandsState)
@@ -124,8 +127,8 @@ def put_stone(state: StrandsState, cell: int, color: int) -> None:
 @implements(contract.judge_setup, StrandsState)
 def judge(state: StrandsState) -> None:
     if state.empty_count == 0:
-        lead = lead_of_black(state, VOID)
-        finish(state, DRAWN if lead == 0 else int(lead < 0), GROUPS if lead else DRAW)
+        winner = compare_groups(state, VOID)[0]
+        finish(state, winner, DRAW if winner == DRAWN else GROUPS)
 
 
 @implements(contract.apply_step, StrandsState)

@@ -13,7 +13,10 @@ from linkboard.compiled.grid import OFF_BOARD, lay_out
 from linkboard.core.errors import BadSpec
 from linkboard.core.hexes import Axial, around, centered_rows, neighbours_of
 from linkboard.core.scene import Scene
+from linkboard.core.tuning import Tuning
 from linkboard.core.view import Board, View
+
+_ENDING_CELLS = 16
 
 
 class NumberedBoard(Ruleset):
@@ -21,6 +24,16 @@ class NumberedBoard(Ruleset):
 
     position_type = StrandsPosition
     state_type = StrandsState
+    tuning = Tuning(
+        exploration=0.3,
+        rave_visits=300,
+        expand_after=5,
+        node_scale=0.5,
+        plays_for_margin=True,
+        can_draw=False,
+        ordering_playouts=1,
+        proof_node_factor=0.5,
+    )
     places: Mapping[str, Axial]
     numbers: Mapping[str, int]
 
@@ -55,6 +68,9 @@ class NumberedBoard(Ruleset):
                 return f"{found}, but the game opens with one stone on a 2"
             return f"{found}, but this turn covers cells numbered {self.numbers[view.open_turn[0]]}"
         return super().why_illegal(view, step)
+
+    def is_ending(self, state: StrandsState) -> bool:
+        return state.empty_count <= _ENDING_CELLS
 
     def draw(self, view: View) -> Scene:
         return picture.draw(self.places, self.board, view)

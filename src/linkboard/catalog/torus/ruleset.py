@@ -11,7 +11,10 @@ from linkboard.compiled.contract import CONTRACT, LOOP, PLAY
 from linkboard.compiled.grid import lay_out
 from linkboard.core.errors import BadSpec
 from linkboard.core.scene import Scene
+from linkboard.core.tuning import Tuning
 from linkboard.core.view import Board, View
+
+_ENDING_CELLS = 18
 
 
 class Torus(Ruleset):
@@ -20,6 +23,14 @@ class Torus(Ruleset):
     info = INFO
     position_type = TorusPosition
     state_type = TorusState
+    tuning = Tuning(
+        exploration=0.4,
+        rave_visits=100,
+        expand_after=3,
+        monotone=True,
+        ordering_playouts=1,
+        proof_node_factor=0.3,
+    )
     sample = ("torus", "e4 d5 f3 c4 g2 e5 d4 f5 c5 b3 h1 g5 b5 a2")
 
     def __init__(self, options: Mapping[str, str]) -> None:
@@ -52,6 +63,9 @@ class Torus(Ruleset):
         if step == "take" and self.chicken:
             return "the contract is over: White has been taken"
         return super().why_illegal(view, step)
+
+    def is_ending(self, state: TorusState) -> bool:
+        return state.empty_count <= _ENDING_CELLS
 
     def draw(self, view: View) -> Scene:
         return picture.draw(self.tiling, self.chicken, view)

@@ -26,8 +26,8 @@ from linkboard.compiled.contract import (
 )
 from linkboard.compiled.jit import entry, inline, jit
 from linkboard.compiled.structs import Records
-from linkboard.engine.budget import Meter, exhausted
-from linkboard.engine.tree import (
+from linkboard.search.meter import Meter, exhausted
+from linkboard.search.tree import (
     DRAW,
     LOSS,
     MAX_DEPTH,

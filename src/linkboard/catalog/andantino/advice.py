@@ -1,0 +1,155 @@
+"""What the engines know about Andantino: threats, an evaluation and the field's symmetry."""
+
+import math
+
+from linkboard.catalog.andantino.field import (
+    GRID_SIZE,
+    MAX_TILES,
+    STRIDE,
+    TILE,
+    AndantinoState,
+    entry_at,
+    ring_in,
+    tiles_around,
+)
+from linkboard.catalog.andantino.rules import (
+    WINDOWS,
+    closes_ring,
+    line_through,
+    list_steps,
+    makes_line,
+)
+from linkboard.compiled import advice
+from linkboard.compiled.advice import offer
+from linkboard.compiled.chance import mix
+from linkboard.compiled.contract import ONGOING, StepList, implements, position_key
+from linkboard.compiled.grid import arc_starts
+from linkboard.compiled.intrinsics import popcount, scratch
+from linkboard.compiled.jit import inline, jit
+
+# How much a window through a cell is worth playing there for, by the tiles already in it.
+_WINDOW_APPEAL = (0.0, 0.1, 0.6, 2.0, 0.0)
+# Larger fields seldom arise again turned or shifted.
+_SYMMETRIC_TILES = 12
+
+
+@inline
+def _would_close_ring(state: AndantinoState, cell: int, color: int) -> bool:
+    entry = entry_at(state, cell)
+    if popcount(arc_starts(ring_in(entry, color))) < 2:
+        return False
+    holes = state.holes
+    state.holes += popcount(arc_starts(tiles_around(entry))) - 1
+    state.grid[cell & (GRID_SIZE - 1)] = entry | TILE << color
+    closes = closes_ring(state, cell, color)
+    state.grid[cell & (GRID_SIZE - 1)], state.holes = entry, holes
+    return closes
+
+
+@jit
+def _survey(state: AndantinoState) -> None:
+    """Find each colour's winning cells, once for a position."""
+    if state.surveyed_key == ~state.stones_key:
+        return
+    state.surveyed_key = ~state.stones_key
+    for color in range(2):
+        state.win_counts[color] = 0
+        has_four = state.windows[color, 4] > 0
+        for slot in range(state.open_count):
+            cell = state.open_cells[slot]
+            if (has_four and makes_line(state, cell, color)) or _would_close_ring(
+                state, cell, color
+            ):
+                state.win_counts[color] += 1
+                state.win_cells[color] = cell
+
+
+@implements(advice.verdict, AndantinoState)
+def verdict(state: AndantinoState) -> int:
+    _survey(state)
+    return state.color if state.win_counts[state.color] else ONGOING
+
+
+@implements(advice.is_forced, AndantinoState)
+def is_forced(state: AndantinoState) -> bool:
+    _survey(state)
+    return bool(state.win_counts[1 - state.color])
+
+
+@inline
+def _appeal(state: AndantinoState, cell: int) -> float:
+    appeal = 1.0
+    for axis in range(3):
+        own, enemy = (
+            line_through(state, cell, axis, state.color),
+            line_through(state, cell, axis, 1 - state.color),
+        )
+        for window in WINDOWS:
+            if not (own & window and enemy & window):
+                appeal += _WINDOW_APPEAL[popcount((own | enemy) & window)]
+    return appeal
+
+
+@implements(advice.candidates, AndantinoState)
+def candidates(state: AndantinoState, out: StepList) -> None:
+    """A win is taken. A threat is blocked on its own cell, since no other tile undoes it."""
+    _survey(state)
+    for color in (state.color + 0, 1 - state.color):
+        if state.win_counts[color] and (color == state.color or state.tile_count < MAX_TILES - 1):
+            offer(out, state.win_cells[color], 1.0)
+            return
+    list_steps(state, out)
+    for index in range(out.count):
+        out.weights[index] = _appeal(state, out.steps[index])
+
+
+@implements(advice.proof_steps, AndantinoState)
+def proof_steps(state: AndantinoState, out: StepList, attacking: bool, depth: int) -> None:
+    candidates(state, out)
+
+
+@jit
+def ring_seen_by_mover(state: AndantinoState, cell: int) -> int:
+    """A cell's neighbours: six bits for the mover's tiles, then six for the other's."""
+    entry = entry_at(state, cell)
+    return ring_in(entry, state.color) | ring_in(entry, 1 - state.color) << 6
+
+
+@implements(advice.evaluate, AndantinoState)
+def evaluate(state: AndantinoState, spare: StepList) -> float:
+    """A logistic model of each colour's open windows, and the shape around each open cell."""
+    lead = 0.0
+    for side in range(2):
+        for tiles in range(1, 5):
+            lead += state.window_weights[side, tiles] * state.windows[state.color ^ side, tiles]
+    for slot in range(state.open_count):
+        lead += state.ring_weights[ring_seen_by_mover(state, state.open_cells[slot])]
+    return 1.0 / (1.0 + math.exp(lead if state.color else -lead))
+
+
+@jit
+def _shape_key(state: AndantinoState, turns: int, mirrored: bool) -> int:
+    """A hash of the field, turned and mirrored, that does not depend on where it lies."""
+    places, corner = scratch(_SYMMETRIC_TILES), 1 << 40
+    for number in range(state.tile_count):
+        r, q = divmod(state.tiles[number] + 0, STRIDE)
+        if mirrored:
+            q, r = r, q
+        for _ in range(turns):
+            q, r = -r, q + r
+        places[number] = q + r * STRIDE
+        corner = min(corner, places[number])
+    key = 0
+    for number in range(state.tile_count):
+        key ^= mix(2 * (places[number] - corner) + (entry_at(state, state.tiles[number]) >> 12 & 1))
+    return key
+
+
+@implements(advice.proof_key, AndantinoState)
+def proof_key(state: AndantinoState) -> int:
+    if state.bounded or state.tile_count > _SYMMETRIC_TILES:
+        return position_key(state)
+    least = _shape_key(state, 0, False)
+    for image in range(1, 12):
+        least = min(least, _shape_key(state, image >> 1, image & 1 == 1))
+    return mix(least) ^ position_key(state) ^ state.stones_key

@@ -1,0 +1,47 @@
+"""What the engines know about Hex."""
+
+from linkboard.catalog.hex.bridges import add_bridge_cells, has_bridged_chain
+from linkboard.catalog.hex.rules import BLACK, MAX_SIZE, HexState, spans
+from linkboard.compiled import advice
+from linkboard.compiled.contract import ONGOING, StepList, implements
+from linkboard.compiled.grid_policy import fill_defending_bridges, offer_by_shape, owner_of
+from linkboard.compiled.intrinsics import scratch
+
+
+@implements(advice.candidates, HexState)
+def candidates(state: HexState, out: StepList) -> None:
+    offer_by_shape(state, out)
+
+
+@implements(advice.proof_steps, HexState)
+def proof_steps(state: HexState, out: StepList, attacking: bool, depth: int) -> None:
+    offer_by_shape(state, out)
+
+
+@implements(advice.verdict, HexState)
+def verdict(state: HexState) -> int:
+    """Only the last stone can have completed a chain of bridges."""
+    return 1 - state.color if has_bridged_chain(state, 1 - state.color) else ONGOING
+
+
+@implements(advice.verdict_cells, HexState)
+def verdict_cells(state: HexState, out: StepList) -> bool:
+    add_bridge_cells(state, out)
+    return True
+
+
+@implements(advice.evaluate, HexState)
+def evaluate(state: HexState, spare: StepList) -> float:
+    fill_defending_bridges(state)
+    rows = scratch(MAX_SIZE)
+    for row in range(state.size):
+        bits = 0
+        for column in range(state.size):
+            bits |= int(state.cells[row * state.size + column] == BLACK) << column
+        rows[row] = bits
+    return 1.0 if spans(rows, state.size) else 0.0
+
+
+@implements(advice.owner, HexState)
+def owner(state: HexState, step: int) -> int:
+    return owner_of(state, step)

@@ -1,0 +1,109 @@
+"""Chains that are as good as made: every gap has two empty cells of its own to be mended in."""
+
+from linkboard.catalog.hex.rules import BLACK, HexState
+from linkboard.compiled.contract import StepList, add
+from linkboard.compiled.grid import EMPTY, MAX_CELLS
+from linkboard.compiled.intrinsics import lowest_bit, scratch
+from linkboard.compiled.jit import inline, jit
+from linkboard.compiled.structs import Array
+
+# `state.pairs[stone]` has the stone that it was reached from, and the two cells between them.
+_FAR_SIDE, _NONE = MAX_CELLS, -1
+_UNSEEN = -1
+
+
+@jit
+def _note(state: HexState, stone: int, parent: int, one: int, other: int) -> None:
+    state.pairs[stone, 0], state.pairs[stone, 1], state.pairs[stone, 2] = parent, one, other
+
+
+@jit
+def _cell_at(state: HexState, color: int, line: int, along: int) -> int:
+    return line * state.size + along if color == BLACK else along * state.size + line
+
+
+@jit
+def _mask(one: int, other: int) -> int:
+    """Two cells as bits. On a large board cells share bits, which only hides some chains."""
+    return 0 if one == _NONE else 1 << one % 63 | 1 << other % 63
+
+
+@inline
+def _anchor(state: HexState, color: int, far: bool, line: int, along: int) -> tuple[bool, int, int]:
+    """Whether a stone holds a side, and by which two cells if it is one line away."""
+    edge = state.size - 1 if far else 0
+    beside = along - 1 if far else along + 1
+    if abs(line - edge) != 1 or not 0 <= beside < state.size:
+        return line == edge, _NONE, _NONE
+    one, other = _cell_at(state, color, edge, along), _cell_at(state, color, edge, beside)
+    return state.cells[one] == EMPTY and state.cells[other] == EMPTY, one, other
+
+
+@inline
+def _start(state: HexState, color: int, queue: Array, used: Array) -> int:
+    """Queue the stones that hold the near side."""
+    for cell in range(state.cell_count):
+        used[cell] = _UNSEEN
+    found = 0
+    for line in range(2):
+        stones = int(state.rows[color, line])
+        while stones:
+            holds, one, other = _anchor(state, color, False, line, lowest_bit(stones))
+            if holds:
+                stone = queue[found] = _cell_at(state, color, line, lowest_bit(stones))
+                used[stone] = _mask(one, other)
+                _note(state, stone, _NONE, one, other)
+                found += 1
+            stones &= stones - 1
+    return found
+
+
+@inline
+def _reach(state: HexState, stone: int, queue: Array, used: Array, found: int) -> int:
+    """Queue the friends that a stone touches or has a free bridge to."""
+    for direction in range(6):
+        near = one = state.neighbors[stone, direction] + 0
+        other = state.neighbors[stone, (direction + 1) % 6] + 0
+        if state.cells[one] == EMPTY and state.cells[other] == EMPTY:
+            near = state.neighbors[one, (direction + 1) % 6] + 0
+        else:
+            one = other = _NONE
+        is_new = (
+            near < MAX_CELLS and state.cells[near] == state.cells[stone] and used[near] == _UNSEEN
+        )
+        if is_new and not used[stone] & _mask(one, other):
+            _note(state, near, stone, one, other)
+            queue[found], used[near] = near, used[stone] | _mask(one, other)
+            found += 1
+    return found
+
+
+@jit
+def has_bridged_chain(state: HexState, color: int) -> bool:
+    """Whether stones and bridges with no cell in common join the colour's sides."""
+    for line in range(state.size - 1):
+        if state.rows[color, line] | state.rows[color, line + 1] == 0:
+            return False
+    queue, used = scratch(MAX_CELLS), scratch(MAX_CELLS)
+    done, found = 0, _start(state, color, queue, used)
+    while done < found:
+        stone = queue[done]
+        row, column = divmod(stone, state.size)
+        line, along = (row, column) if color == BLACK else (column, row)
+        holds, one, other = _anchor(state, color, True, line, along)
+        if holds and not used[stone] & _mask(one, other):
+            _note(state, _FAR_SIDE, stone, one, other)
+            return True
+        done, found = done + 1, _reach(state, stone, queue, used, found)
+    return False
+
+
+@jit
+def add_bridge_cells(state: HexState, out: StepList) -> None:
+    """The empty cells of the chain that was last found."""
+    stone = _FAR_SIDE
+    while stone != _NONE:
+        if state.pairs[stone, 1] != _NONE:
+            add(out, state.pairs[stone, 1])
+            add(out, state.pairs[stone, 2])
+        stone = state.pairs[stone, 0] + 0

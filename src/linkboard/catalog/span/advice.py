@@ -1,0 +1,70 @@
+"""What the engines know about Span."""
+
+from linkboard.catalog.span.rules import BLACK, WHITE, SpanState, joins_sides, open_stacks
+from linkboard.compiled import advice
+from linkboard.compiled.advice import offer
+from linkboard.compiled.chance import mix
+from linkboard.compiled.contract import ONGOING, StepList, implements
+from linkboard.compiled.intrinsics import lowest_bit, popcount
+from linkboard.compiled.jit import jit
+
+# Mirror images of one position seldom both arise once this many balls are down.
+_MIRRORED_BALLS = 10
+
+
+@implements(advice.verdict, SpanState)
+def verdict(state: SpanState) -> int:
+    """A path of balls that can never be hidden has won."""
+    for color in (WHITE, BLACK):
+        if state.owned[color] & state.sides[color, 1] and joins_sides(
+            state, state.owned[color], color
+        ):
+            return color
+    return ONGOING
+
+
+@implements(advice.candidates, SpanState)
+def candidates(state: SpanState, out: StepList) -> None:
+    """Points that will be hidden come last. The others go by how much they touch."""
+    stacks = open_stacks(state)
+    while stacks:
+        stack = lowest_bit(stacks)
+        point = state.point_at[stack, state.heights[stack]]
+        touching = state.touching[stack]
+        free = popcount(touching & ~(state.owned[WHITE] | state.owned[BLACK]))
+        weight = 1.0 + free + 0.5 * state.centrality[stack]
+        offer(out, point, weight if state.stays_visible[point] else 0.5)
+        stacks &= stacks - 1
+
+
+@implements(advice.proof_steps, SpanState)
+def proof_steps(state: SpanState, out: StepList, attacking: bool, depth: int) -> None:
+    candidates(state, out)
+
+
+@jit
+def mirrored_key(state: SpanState) -> int:
+    """The same for all four mirror images of a position."""
+    least = 0
+    for image in range(4):
+        key, stacks = 0, state.visible
+        while stacks:
+            stack = lowest_bit(stacks)
+            held = (state.owned[WHITE] >> stack & 1) + 2 * (state.owned[BLACK] >> stack & 1)
+            key ^= mix(state.mirrors[image, stack] << 8 | state.heights[stack] << 2 | held)
+            stacks &= stacks - 1
+        least = key if image == 0 else min(least, key)
+    return mix(least ^ state.color ^ state.pie << 1)
+
+
+@implements(advice.proof_key, SpanState)
+def proof_key(state: SpanState) -> int:
+    """The colour of a ball that will be hidden makes no difference, so it is left out."""
+    if popcount(state.owned[WHITE] | state.owned[BLACK]) <= _MIRRORED_BALLS:
+        return mirrored_key(state)
+    shape = mix(state.rising) ^ state.falling
+    return (
+        mix(mix(mix(shape) ^ state.owned[WHITE]) ^ state.owned[BLACK])
+        ^ state.color
+        ^ state.pie << 1
+    )

@@ -1,0 +1,33 @@
+"""What the engines know about the torus game."""
+
+from linkboard.catalog.torus.rules import TorusState, judge_full
+from linkboard.compiled import advice
+from linkboard.compiled.advice import offer, score_of
+from linkboard.compiled.contract import CONTRACT, TAKE, StepList, implements
+from linkboard.compiled.grid_policy import fill_defending_bridges, offer_by_shape, owner_of
+
+
+@implements(advice.candidates, TorusState)
+def candidates(state: TorusState, out: StepList) -> None:
+    offer_by_shape(state, out)
+    if state.phase == CONTRACT:
+        offer(out, TAKE, 1.0 + out.count)
+
+
+@implements(advice.proof_steps, TorusState)
+def proof_steps(state: TorusState, out: StepList, attacking: bool, depth: int) -> None:
+    candidates(state, out)
+
+
+@implements(advice.evaluate, TorusState)
+def evaluate(state: TorusState, spare: StepList) -> float:
+    if state.phase == CONTRACT:
+        # Either player may end up White, so a score for White says nothing yet.
+        return 0.5
+    fill_defending_bridges(state)
+    return score_of(judge_full(state, state.cells)[0])
+
+
+@implements(advice.owner, TorusState)
+def owner(state: TorusState, step: int) -> int:
+    return owner_of(state, step)

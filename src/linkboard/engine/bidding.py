@@ -1,0 +1,103 @@
+"""The pie rule and the chicken contract, where one player offers a side and the other may take it.
+
+The best offer is the one nearest to even. A search that maximises finds that badly, since its
+noise decides who takes. So each offer gets searches of its own, and half are dropped each round.
+"""
+
+import random
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import TypeAlias
+
+from linkboard.compiled.contract import CONTRACT, PIE_COMING, PIE_OFF, PIE_OPEN, State
+from linkboard.compiled.structs import Records
+from linkboard.engine.budget import Account
+from linkboard.engine.findings import MAX_LINES, Analysis, Line
+from linkboard.game.game import Game, states_of
+
+Search: TypeAlias = Callable[[Records[State], Account, int], Analysis]
+
+_OFFERS_A_SECOND, _NODES_AN_OFFER, _FEWEST_OFFERS = 100, 200, 3
+_TAKING_SHARE = 0.4
+
+
+@dataclass
+class _Offer:
+    step: str
+    value: float = 0.0
+    nodes: int = 0
+
+
+def is_bidding(state: State) -> bool:
+    """Whether the colours may still change hands."""
+    return bool(state.pie != PIE_OFF or state.phase == CONTRACT)
+
+
+def _without_pie(game: Game) -> Records[State]:
+    states = states_of(game)
+    states[0].pie = PIE_OFF
+    return states
+
+
+def _score_once_settled(search: Search, game: Game, account: Account, seed: int) -> float:
+    """Player 0's score if the colours stay as they are, or in a contract if the mover takes."""
+    if game.phase == "contract":
+        game = game.copy()
+        game.play("take")
+    if game.outcome:
+        return {0: 1.0, 1: 0.0, None: 0.5}[game.outcome.player]
+    value = search(_without_pie(game), account, seed).value
+    return 1.0 - value if game.player_to_move else value
+
+
+def _appraise(search: Search, game: Game, offer: _Offer, account: Account, seed: int) -> None:
+    after = game.copy()
+    after.play(offer.step)
+    if after.player_to_move == game.player_to_move and "end" in after.legal_moves():
+        after.play("end")
+    offer.value = 0.5 - abs(_score_once_settled(search, after, account, seed) - 0.5)
+    offer.nodes += max(1, account.nodes)
+
+
+def _best_offers(search: Search, game: Game, account: Account, seed: int) -> list[_Offer]:
+    budget = account.budget
+    steps = [step for step in game.legal_moves() if step != "take" and "declare" not in step]
+    random.Random(seed).shuffle(steps)
+    steps.sort(key=lambda step: step != "end")
+    affordable = min(budget.seconds_left * _OFFERS_A_SECOND, budget.nodes / _NODES_AN_OFFER)
+    offers = [_Offer(step) for step in steps[: max(_FEWEST_OFFERS, int(affordable))]]
+    left = len(offers)
+    for rounds in range(max(1, (left - 1).bit_length()), 0, -1):
+        for number, offer in enumerate(offers[:left]):
+            if budget.seconds_left or not offers[0].nodes:
+                with account.portion(1 / (rounds * left - number)) as part:
+                    _appraise(search, game, offer, part, seed + rounds)
+        offers[:left] = sorted(offers[:left], key=lambda offer: -offer.value)
+        left = (left + 1) // 2
+    return offers
+
+
+def _answer_offer(search: Search, game: Game, account: Account, seed: int) -> Analysis:
+    found = search(_without_pie(game), account, seed)
+    swap = Line(["swap", *found.lines[0].steps], 1.0 - found.value, 0.5, found.proven)
+    lines = [replace(line, share=line.share / 2) for line in found.lines[: MAX_LINES - 1]]
+    lines.insert(int(swap.value <= found.value), swap)
+    return replace(found, best=lines[0].steps[0], value=lines[0].value, lines=lines)
+
+
+def bid(search: Search, game: Game, account: Account, seed: int) -> Analysis:
+    """Make an offer, or answer one."""
+    pie = states_of(game)[0].pie
+    if pie == PIE_OPEN:
+        return _answer_offer(search, game, account, seed)
+    taking = []
+    if pie != PIE_COMING:
+        with account.portion(_TAKING_SHARE) as part:
+            score = _score_once_settled(search, game, part, seed)
+        taking = [_Offer("take", 1.0 - score if game.player_to_move else score, max(1, part.nodes))]
+    offers = _best_offers(search, game, account, seed)
+    takes = not offers or (taking and taking[0].value >= 0.5)
+    offers = taking + offers if takes else offers[:1] + taking + offers[1:]
+    spent = sum(offer.nodes for offer in offers)
+    lines = [Line([offer.step], offer.value, offer.nodes / spent) for offer in offers[:MAX_LINES]]
+    return Analysis(offers[0].step, offers[0].value, False, lines, account.nodes)

@@ -1,0 +1,1 @@
+"""The compiled searches. They name no game, and `engine` drives them."""

@@ -1,0 +1,24 @@
+"""How a compiled search counts its work, and learns that it must stop."""
+
+from linkboard.compiled.intrinsics import poll
+from linkboard.compiled.jit import jit
+from linkboard.compiled.structs import I64, Records, allocate
+
+
+class Meter:
+    """A search's count of its work. `poll` reads `stop`, so that comes first."""
+
+    stop: I64
+    spent: I64
+    limit: I64
+
+
+@jit
+def exhausted(meter: Meter) -> bool:
+    """Whether the search must stop now."""
+    return meter.spent >= meter.limit or poll(meter) != 0
+
+
+def idle_meter() -> Records[Meter]:
+    """A meter with nothing to spend: a search called with it only gets compiled."""
+    return allocate(Meter)
