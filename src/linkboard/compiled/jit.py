@@ -70,8 +70,9 @@ def _widen(kind: Any) -> Any:
 
 
 class _Inner(registry.CPUDispatcher):  # type: ignore[misc]
-    def __init__(self, function: Callable[..., object], **options: bool) -> None:
-        every = {**_OPTIONS, "no_cpython_wrapper": True, **options}
+    def __init__(self, function: Callable[..., object], forceinline: bool = False) -> None:
+        # Left unset, `forceinline` passes to everything that an `inline` function calls.
+        every = {**_OPTIONS, "no_cpython_wrapper": True, "forceinline": forceinline}
         super().__init__(function, {}, every, _LinkOnlyCompiler)
 
     def __call__(self, *_: object) -> None:
