@@ -3,6 +3,7 @@
 import functools
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from types import MappingProxyType
 from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
@@ -40,6 +41,8 @@ class Ruleset(ABC):
     position_type: ClassVar[type[Position]]
     state_type: ClassVar[type[State]]
     tuning: Tuning = Tuning()
+    mirrored_cells: Mapping[str, str] = MappingProxyType({})
+    """For each cell, the one that serves the other colour alike, if the board has such a mirror."""
     sample: ClassVar[tuple[str, str]]
     """A spec and the steps of a game in progress, from which its `sample.svg` is drawn."""
 

@@ -11,6 +11,7 @@ import typer
 
 from linkboard.catalog import NAMES
 from linkboard.core.errors import IllegalMove, LinkboardError, quoted
+from linkboard.core.spec import MAX_SEED, split_spec
 
 if TYPE_CHECKING:
     from linkboard.game.game import Game
@@ -48,12 +49,18 @@ def play_moves(game: "Game", moves: str) -> None:
             raise LinkboardError(f"move {number}, {quoted(word)}: {refusal}") from None
 
 
-def position_from(subject: str, moves: str) -> "Game":
-    """The end of a record or the start of a game, with `moves` played on."""
+def position_from(subject: str, moves: str, seed: int | None = None) -> "Game":
+    """The end of a record or the start of a game, with `moves` played on.
+
+    If the spec leaves the board to chance, `seed` settles it.
+    """
     from linkboard.game.game import Game
     from linkboard.records.files import read_record
 
     game = read_record(subject).game if names_a_file(subject) else Game(subject)
+    if seed is not None and not names_a_file(subject) and Game(subject).spec != game.spec:
+        name, options = split_spec(subject)
+        game = Game(f"{name}:seed={seed % (MAX_SEED + 1)},{options}".rstrip(","))
     play_moves(game, moves)
     return game
 

@@ -8,7 +8,7 @@ from typing import Annotated, NoReturn
 
 import typer
 
-from linkboard.cli import analyze, games, labyrinth, play, serve
+from linkboard.cli import analyze, games, labyrinth, match, play, serve, solve
 from linkboard.core.errors import LinkboardError
 
 REFUSED, INTERRUPTED = 2, 130
@@ -19,8 +19,8 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (serve.serve, play.play, analyze.analyze, games.games, labyrinth.labyrinth):
-    app.command()(command)
+for module in (serve, play, analyze, solve, match, games, labyrinth):
+    app.command()(getattr(module, module.__name__.rpartition(".")[2]))
 
 
 @app.callback(invoke_without_command=True)

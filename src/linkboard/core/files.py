@@ -1,8 +1,11 @@
 """Where the user's files go, and how they are written."""
 
+import contextlib
 import os
 import secrets
+from collections.abc import Iterator
 from pathlib import Path
+from typing import BinaryIO
 
 import platformdirs
 
@@ -16,13 +19,14 @@ def data_folder(chosen: Path | None = None) -> Path:
     return folder
 
 
-def write_atomically(path: Path, content: bytes) -> None:
+@contextlib.contextmanager
+def replacing(path: Path) -> Iterator[BinaryIO]:
     """Write beside the target and rename, so that a crash leaves the old file or the new one."""
     target = path.resolve()
     draft = target.with_name(f".{secrets.token_hex(6)}.tmp")
     try:
         with draft.open("xb") as file:
-            file.write(content)
+            yield file
             file.flush()
             os.fsync(file.fileno())
         if target.exists():
@@ -30,3 +34,9 @@ def write_atomically(path: Path, content: bytes) -> None:
         draft.replace(target)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def write_atomically(path: Path, content: bytes) -> None:
+    """Replace a file's content in one step."""
+    with replacing(path) as file:
+        file.write(content)

@@ -39,3 +39,5 @@ class Tuning:
 
     plain_exploration: float = 0.5
     """The constant of plain UCT."""
+    opening_turns: int = 2
+    """The random turns that make one game of a match differ from the next."""

@@ -62,7 +62,7 @@ class Andantino(Ruleset):
     info = INFO
     position_type = AndantinoPosition
     state_type = AndantinoState
-    tuning = Tuning(alpha_beta=True, node_scale=10, deepens=True)
+    tuning = Tuning(alpha_beta=True, node_scale=10, deepens=True, opening_turns=7)
     sample = ("andantino", "0,0 1,0 0,1 1,-1 -1,1 1,1 2,-1 0,-1 2,0 -1,0 0,2 -1,2 -2,1 1,-2 2,1")
 
     def __init__(self, options: Mapping[str, str]) -> None:

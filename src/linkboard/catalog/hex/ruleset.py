@@ -38,6 +38,8 @@ class Hex(Ruleset):
         self.size = int(options["size"])
         span = range(self.size)
         self.places = {f"{ascii_lowercase[q]}{r + 1}": (q, r) for r in span for q in span}
+        names = {place: name for name, place in self.places.items()}
+        self.mirrored_cells = {name: names[r, q] for name, (q, r) in self.places.items()}
 
     @functools.cached_property
     def board(self) -> Board:

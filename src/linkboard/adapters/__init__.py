@@ -1,0 +1,1 @@
+"""Other programs and frameworks: GTP, outside bots, PettingZoo, OpenSpiel and batched games."""

@@ -1,0 +1,41 @@
+"""A user's `Bot` class as a player. It runs in a process of its own, so it can be stopped."""
+
+import json
+import sys
+from pathlib import Path
+
+from linkboard.adapters.outside import OutsideBot
+from linkboard.adapters.program import Forfeit
+from linkboard.core.errors import LinkboardError
+from linkboard.game.game import Game
+
+# Imports, and perhaps a first compile, come before the bot's clock starts.
+_STARTING_SECONDS = 120
+
+
+class HostedBot(OutsideBot):
+    """Each game gets a new instance of the class, with `random` and NumPy's generator seeded."""
+
+    def __init__(self, path: Path, name: str, seed: int, seconds: float) -> None:
+        if not path.is_file():
+            raise LinkboardError(f"there is no file {path}")
+        host = ("-m", f"{__package__}.bot_host", str(path.resolve()), name)
+        super().__init__((sys.executable, "-P", *host), seconds, quiet=False)
+        self._seed, self._started = seed, False
+
+    def _ask(self, request: dict[str, object], deadline: float) -> dict[str, str]:
+        self._program.say(json.dumps(request))
+        answer: dict[str, str] = json.loads(self._program.hear(deadline))
+        if "error" in answer:
+            raise Forfeit(answer["error"])
+        return answer
+
+    def start(self, game: Game) -> None:
+        """Load the class, and make this game's instance."""
+        self._ask(game.__getstate__() | {"seed": self._seed}, self._deadline(_STARTING_SECONDS))
+        self._started = True
+
+    def choose(self, game: Game) -> str:
+        if not self._started:
+            self.start(game)
+        return self._ask({"steps": game.steps}, self._deadline())["step"]

@@ -1,0 +1,110 @@
+"""An outside program that is spoken to a line at a time, and may hang, flood or die."""
+
+import atexit
+import contextlib
+import os
+import queue
+import signal
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Sequence
+
+from linkboard.core.errors import LinkboardError, quoted
+
+_LONGEST_LINE, _LINES_AHEAD = 65536, 256
+_PARTING_SECONDS = 0.5
+
+_running: set["Program"] = set()
+
+
+class Forfeit(Exception):
+    """A player has hung, crashed or broken its protocol. The message says which."""
+
+
+class Resignation(Exception):
+    """A player has given up."""
+
+
+class Program:
+    """A child process. With `quiet`, what it writes to standard error is dropped."""
+
+    def __init__(self, command: Sequence[str], quiet: bool) -> None:
+        try:
+            self._process = subprocess.Popen(
+                command,
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.DEVNULL if quiet else None,
+                encoding="utf-8",
+                errors="replace",
+                # In a group of its own it misses our Ctrl-C, and its own children end with it.
+                start_new_session=True,
+            )
+        except OSError as error:
+            raise LinkboardError(f"cannot run {quoted(command[0])}: {error.strerror}") from None
+        self._heard: queue.Queue[str] = queue.Queue(_LINES_AHEAD)
+        self._to_say: queue.SimpleQueue[str] = queue.SimpleQueue()
+        _running.add(self)
+        for job in (self._listen, self._speak):
+            threading.Thread(target=job, daemon=True).start()
+
+    @property
+    def is_running(self) -> bool:
+        """Whether it has neither ended nor been stopped."""
+        return self._process.poll() is None
+
+    def _listen(self) -> None:
+        assert self._process.stdout
+        with self._process.stdout as pipe:
+            line = "\n"
+            while line and self in _running:
+                line = pipe.readline(_LONGEST_LINE)
+                self._heard.put(line)
+
+    def _speak(self) -> None:
+        """On a thread, since writing blocks when the program has stopped reading."""
+        assert self._process.stdin
+        with contextlib.suppress(OSError), self._process.stdin as pipe:
+            for line in iter(self._to_say.get, ""):
+                pipe.write(line)
+                pipe.flush()
+
+    def say(self, line: str) -> None:
+        """Send a line."""
+        self._to_say.put(line + "\n")
+
+    def hear(self, deadline: float) -> str:
+        """The next line, if it comes by the deadline on `time.monotonic`."""
+        try:
+            line = self._heard.get(timeout=max(0.0, deadline - time.monotonic()))
+        except queue.Empty:
+            raise Forfeit("it did not answer in time") from None
+        if time.monotonic() > deadline:
+            raise Forfeit("it did not answer in time")
+        if not line:
+            raise Forfeit("its process ended")
+        return line.strip()
+
+    def stop(self) -> None:
+        """Close its input, and end it by force if that is not enough."""
+        _running.discard(self)
+        self._to_say.put("")
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            self._process.wait(_PARTING_SECONDS)
+        if self.is_running and sys.platform != "win32":
+            with contextlib.suppress(OSError):
+                os.killpg(self._process.pid, signal.SIGKILL)
+        self._process.kill()
+        self._process.wait()
+        with contextlib.suppress(queue.Empty):
+            while True:
+                self._heard.get_nowait()
+
+
+@atexit.register
+def stop_all() -> None:
+    """End every program that is still running."""
+    for program in list(_running):
+        program.stop()

@@ -1,0 +1,39 @@
+"""Progress on standard error, shown only to someone at a terminal."""
+
+import contextlib
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from typing import TypeVar
+
+T = TypeVar("T")
+
+
+@contextlib.contextmanager
+def progress_bar(title: str, total: float) -> Iterator[Callable[[float, str], None]]:
+    """A bar with the time left. Call what it gives with the amount done, and a remark."""
+    from rich import progress
+    from rich.console import Console
+
+    columns = (
+        progress.TextColumn("{task.description}", markup=False),
+        progress.BarColumn(),
+        progress.TextColumn("{task.fields[remark]}", markup=False),
+        progress.TimeRemainingColumn(),
+    )
+    with progress.Progress(
+        *columns,
+        console=Console(stderr=True),
+        transient=True,
+        disable=not sys.stderr.isatty(),
+        refresh_per_second=4,
+        speed_estimate_period=300,
+    ) as bar:
+        task = bar.add_task(title, total=total, remark="")
+        yield lambda done, remark: bar.update(task, completed=done, remark=remark)
+
+
+def counted(items: Iterable[T], total: int, show: Callable[[float, str], None]) -> Iterator[T]:
+    """The items, with the bar moved on as each one comes."""
+    for done, item in enumerate(items, 1):
+        show(done, f"{done:,} of {total:,}")
+        yield item

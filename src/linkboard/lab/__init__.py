@@ -1,0 +1,1 @@
+"""Matches between players, their statistics, and the check of published claims."""

@@ -1,0 +1,106 @@
+"""One game between two players, from what is to be played to what happened."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from linkboard.adapters.outside import OutsideBot
+from linkboard.adapters.program import Forfeit, Resignation
+from linkboard.compiled.chance import seed_from
+from linkboard.core.errors import IllegalMove, quoted
+from linkboard.core.view import Outcome
+from linkboard.engine.players import Bot, SearchBot, random_choice
+from linkboard.game.game import Game, turn_is_open
+from linkboard.lab.entrants import entrant
+from linkboard.records.record import EARLY_ENDINGS, Record, early_ending, record_of
+
+DEFAULT_ANSWER_SECONDS = 30.0
+_OPENING_TRIES = 10
+
+
+@dataclass(frozen=True)
+class Fixture:
+    """A game to play. It opens with random turns, which `opening_seed` alone decides."""
+
+    start: Game
+    players: tuple[str, str]
+    seed: int
+    opening_turns: int = 0
+    opening_seed: int = 0
+    answer_seconds: float = DEFAULT_ANSWER_SECONDS
+
+
+@dataclass(frozen=True)
+class Played:
+    """A finished game. `values` has player 0's expected score before each step, if searched."""
+
+    players: Sequence[str]
+    steps: list[str]
+    winner: str | None
+    player: int | None
+    reason: str
+    fault: str = ""
+    values: list[float | None] = field(default_factory=list)
+
+    def score_of(self, player: int) -> float | None:
+        """One player's score, or None if the game was cut short."""
+        if self.player is None:
+            return None if self.reason == "limit" else 0.5
+        return float(self.player == player)
+
+    def record(self, start: Game, number: int) -> Record:
+        """The game as a record."""
+        game = start.copy()
+        for step in self.steps[len(start.steps) :]:
+            game.play(step)
+        tags = {"Round": str(number + 1), "Player1": self.players[0], "Player2": self.players[1]}
+        record = record_of(game, tags | ({"Fault": self.fault} if self.fault else {}))
+        if self.reason in EARLY_ENDINGS:
+            record.ending = Outcome(self.winner, self.player, self.reason)
+        return record
+
+
+def opening(start: Game, turns: int, seed: int) -> Game:
+    """The position after some random turns; after fewer, if so many keep ending the game."""
+    for attempt in range(_OPENING_TRIES * turns):
+        game, wanted = start.copy(), len(start.turns) + turns - attempt // _OPENING_TRIES
+        while game.outcome is None and (len(game.turns) < wanted or turn_is_open(game)):
+            game.play(random_choice(game, seed_from(seed, attempt)))
+        if game.outcome is None and game.phase != "challenge":
+            return game
+    return start.copy()
+
+
+def play_out(game: Game, bots: Sequence[Bot], names: Sequence[str]) -> Played:
+    """Play the game to its end. A player that fails loses it."""
+    values: list[float | None] = [None] * len(game.steps)
+    outcome, fault = game.outcome, ""
+    while outcome is None:
+        mover = game.player_to_move or 0
+        bot, step = bots[mover], ""
+        try:
+            step = bot.choose(game)
+            game.play(step)
+        except Resignation:
+            outcome = early_ending(game, 1 - mover, "resignation")
+        except (Forfeit, IllegalMove) as cause:
+            fault = f"it played {quoted(step)}, but {cause}" if step else str(cause)
+            outcome = early_ending(game, 1 - mover, "forfeit")
+        else:
+            found = bot.latest if isinstance(bot, SearchBot) else None
+            values.append(round(abs(mover - found.value), 3) if found else None)
+            outcome = game.outcome
+    return Played(names, game.steps, outcome.winner, outcome.player, outcome.reason, fault, values)
+
+
+def play_fixture(fixture: Fixture) -> Played:
+    """Seat the players and play."""
+    game = opening(fixture.start, fixture.opening_turns, fixture.opening_seed)
+    bots = [
+        entrant(name, seed_from(fixture.seed, seat), fixture.answer_seconds)
+        for seat, name in enumerate(fixture.players)
+    ]
+    played = play_out(game, bots, fixture.players)
+    for seat, bot in enumerate(bots):
+        if isinstance(bot, OutsideBot):
+            bot.release(healthy=not played.fault or played.player == seat)
+    return played
