@@ -117,6 +117,14 @@ def test_unsigned_fields_are_refused():
         dtype_of(Mixed)
 
 
+def test_a_field_that_numpy_would_hide_is_refused():
+    class Hidden:
+        size: Annotated[int, "i8"]
+
+    with pytest.raises(TypeError, match="size cannot be a field"):
+        dtype_of(Hidden)
+
+
 def test_an_inner_function_is_compiled_once_and_cannot_be_called_from_python():
     @jit
     def double(value):

@@ -31,7 +31,9 @@ def _load(path: Path, name: str) -> Any:
 
 
 def _describe(error: BaseException, path: Path) -> str:
-    lines = [at.lineno for at in traceback.extract_tb(error.__traceback__) if at.filename == str(path)]
+    lines = [
+        at.lineno for at in traceback.extract_tb(error.__traceback__) if at.filename == str(path)
+    ]
     place = f" at line {lines[-1]} of {path.name}" if lines else ""
     return f"{type(error).__name__}{place}: {error}"
 

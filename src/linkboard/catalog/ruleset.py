@@ -24,7 +24,7 @@ from linkboard.core.errors import quoted
 from linkboard.core.scene import Scene
 from linkboard.core.spec import GameInfo, write_spec
 from linkboard.core.tuning import Tuning
-from linkboard.core.view import Board, View
+from linkboard.core.view import Board, Survey, View
 
 
 class ExactLine(NamedTuple):
@@ -148,6 +148,10 @@ class Ruleset(ABC):
 
     def stored_line(self, states: Records[Any]) -> ExactLine | None:
         """The best step from a table of solved positions."""
+        return None
+
+    def survey(self, stones: Mapping[str, str]) -> dict[str, Survey] | None:
+        """Each colour's lines of sight, in a game that has them."""
         return None
 
     def setup_fault(self, stones: Mapping[str, str]) -> str | None:

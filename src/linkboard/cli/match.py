@@ -18,7 +18,9 @@ from linkboard.core.limits import duration, whole_number
 if TYPE_CHECKING:
     from linkboard.lab.match import Match, Standing, Table
 
-_PLAYERS = "Two or more of: random, uct:nodes=N, level=3, nodes=N, seconds=S, gtp:COMMAND, file.py:Class."
+_PLAYERS = (
+    "Two or more of: random, uct:nodes=N, level=3, nodes=N, seconds=S, gtp:COMMAND, file.py:Class."
+)
 _MAX_OPENING, _MAX_ANSWER_SECONDS, _MAX_ELO = 1000, 86400, 2000
 
 

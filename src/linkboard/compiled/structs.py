@@ -37,6 +37,8 @@ class Marked:
 
 
 def _field(name: str, hint: Any) -> tuple[Any, ...]:
+    if hasattr(np.record, name):
+        raise TypeError(f"{name} cannot be a field: Python would read NumPy's attribute instead")
     if isinstance(hint, type):
         return name, dtype_of(hint)
     item, *shape = get_args(hint)[1:]

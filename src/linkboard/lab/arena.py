@@ -1,5 +1,6 @@
 """One game between two players, from what is to be played to what happened."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -8,13 +9,15 @@ from linkboard.adapters.program import Forfeit, Resignation
 from linkboard.compiled.chance import seed_from
 from linkboard.core.errors import IllegalMove, quoted
 from linkboard.core.view import Outcome
+from linkboard.engine.analysis import analyze
+from linkboard.engine.budget import MEMORY_MB_BOUNDS
 from linkboard.engine.players import Bot, SearchBot, random_choice
-from linkboard.game.game import Game, turn_is_open
+from linkboard.game.game import Game, ruleset_of, turn_is_open
 from linkboard.lab.entrants import entrant
 from linkboard.records.record import EARLY_ENDINGS, Record, early_ending, record_of
 
 DEFAULT_ANSWER_SECONDS = 30.0
-_OPENING_TRIES = 10
+_OPENING_TRIES, _JUDGING_NODES = 6, 1000
 
 
 @dataclass(frozen=True)
@@ -59,14 +62,30 @@ class Played:
         return record
 
 
+def _random_turns(start: Game, turns: int, seed: int) -> Game:
+    game, wanted = start.copy(), len(start.turns) + turns
+    while game.outcome is None and (len(game.turns) < wanted or turn_is_open(game)):
+        game.play(random_choice(game, seed))
+    return game
+
+
 def opening(start: Game, turns: int, seed: int) -> Game:
-    """The position after some random turns; after fewer, if so many keep ending the game."""
-    for attempt in range(_OPENING_TRIES * turns):
-        game, wanted = start.copy(), len(start.turns) + turns - attempt // _OPENING_TRIES
-        while game.outcome is None and (len(game.turns) < wanted or turn_is_open(game)):
-            game.play(random_choice(game, seed_from(seed, attempt)))
-        if game.outcome is None and game.phase != "challenge":
-            return game
+    """Of several random openings, the one that a brief search finds most even.
+
+    A lopsided one would go to the same seat in both games, and say nothing about the players.
+    """
+    nodes = math.ceil(_JUDGING_NODES * ruleset_of(start).tuning.node_scale)
+
+    def bias(game: Game) -> float:
+        if game.outcome or game.phase == "challenge":
+            return math.inf
+        return abs(analyze(game, nodes=nodes, memory_mb=MEMORY_MB_BOUNDS[0]).value - 0.5)
+
+    for length in range(turns, 0, -1):
+        tries = (_random_turns(start, length, seed_from(seed, n)) for n in range(_OPENING_TRIES))
+        least, best = min(((bias(game), game) for game in tries), key=lambda pair: pair[0])
+        if least < math.inf:
+            return best
     return start.copy()
 
 

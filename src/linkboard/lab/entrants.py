@@ -39,5 +39,4 @@ def check_entrants(names: list[str], start: Game, answer_seconds: float) -> None
             if isinstance(bot, OutsideBot):
                 bot.release(healthy=False)
     random_choice(start, 0)
-    if any(name != "random" for name in names):
-        compile_engine(start)
+    compile_engine(start)

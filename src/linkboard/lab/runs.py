@@ -23,7 +23,9 @@ def run_games(
         done += 1
         yield played
     jobs = map(fixture, range(done, count))
-    with contextlib.closing(in_order(play_fixture, jobs, max(1, min(workers, count - done)))) as new:
+    with contextlib.closing(
+        in_order(play_fixture, jobs, max(1, min(workers, count - done)))
+    ) as new:
         for played in new:
             if journal:
                 journal.add(played)

@@ -34,12 +34,12 @@ def verdict_cells(state: HexState, out: StepList) -> bool:
 def evaluate(state: HexState, spare: StepList) -> float:
     fill_defending_bridges(state)
     rows = scratch(MAX_SIZE)
-    for row in range(state.size):
+    for row in range(state.board_size):
         bits = 0
-        for column in range(state.size):
-            bits |= int(state.cells[row * state.size + column] == BLACK) << column
+        for column in range(state.board_size):
+            bits |= int(state.cells[row * state.board_size + column] == BLACK) << column
         rows[row] = bits
-    return 1.0 if spans(rows, state.size) else 0.0
+    return 1.0 if spans(rows, state.board_size) else 0.0
 
 
 @implements(advice.owner, HexState)

@@ -19,7 +19,7 @@ def _note(state: HexState, stone: int, parent: int, one: int, other: int) -> Non
 
 @jit
 def _cell_at(state: HexState, color: int, line: int, along: int) -> int:
-    return line * state.size + along if color == BLACK else along * state.size + line
+    return line * state.board_size + along if color == BLACK else along * state.board_size + line
 
 
 @jit
@@ -31,9 +31,9 @@ def _mask(one: int, other: int) -> int:
 @inline
 def _anchor(state: HexState, color: int, far: bool, line: int, along: int) -> tuple[bool, int, int]:
     """Whether a stone holds a side, and by which two cells if it is one line away."""
-    edge = state.size - 1 if far else 0
+    edge = state.board_size - 1 if far else 0
     beside = along - 1 if far else along + 1
-    if abs(line - edge) != 1 or not 0 <= beside < state.size:
+    if abs(line - edge) != 1 or not 0 <= beside < state.board_size:
         return line == edge, _NONE, _NONE
     one, other = _cell_at(state, color, edge, along), _cell_at(state, color, edge, beside)
     return state.cells[one] == EMPTY and state.cells[other] == EMPTY, one, other
@@ -81,14 +81,14 @@ def _reach(state: HexState, stone: int, queue: Array, used: Array, found: int) -
 @jit
 def has_bridged_chain(state: HexState, color: int) -> bool:
     """Whether stones and bridges with no cell in common join the colour's sides."""
-    for line in range(state.size - 1):
+    for line in range(state.board_size - 1):
         if state.rows[color, line] | state.rows[color, line + 1] == 0:
             return False
     queue, used = scratch(MAX_CELLS), scratch(MAX_CELLS)
     done, found = 0, _start(state, color, queue, used)
     while done < found:
         stone = queue[done]
-        row, column = divmod(stone, state.size)
+        row, column = divmod(stone, state.board_size)
         line, along = (row, column) if color == BLACK else (column, row)
         holds, one, other = _anchor(state, color, True, line, along)
         if holds and not used[stone] & _mask(one, other):

@@ -29,7 +29,7 @@ class HexPosition(GridPosition):
 class HexState(GridState, HexPosition):
     """A cell's code is `row * size + column`. `pairs` is work space for `bridges`."""
 
-    size: I16
+    board_size: I16
     pairs: Annotated[Array, "i2", MAX_CELLS + 1, 3]
 
 
@@ -70,7 +70,7 @@ def list_steps(state: HexState, out: StepList) -> None:
 @implements(contract.put_stone, HexState)
 def put_stone(state: HexState, cell: int, color: int) -> None:
     occupy(state, cell, color)
-    row, column = divmod(cell, state.size)
+    row, column = divmod(cell, state.board_size)
     state.empty_rows[row] ^= 1 << column
     if color == BLACK:
         state.rows[BLACK, row] |= 1 << column
@@ -80,7 +80,7 @@ def put_stone(state: HexState, cell: int, color: int) -> None:
 
 @jit
 def _judge(state: HexState, color: int) -> None:
-    if spans(state.rows[color], state.size):
+    if spans(state.rows[color], state.board_size):
         finish(state, color, CONNECTION)
 
 
@@ -104,8 +104,8 @@ def playout(state: HexState, spare: StepList) -> int:
     share = (state.empty_count + int(state.color == BLACK)) >> 1
     random_subset(state, dealt, state.empty_count, share)
     used = 0
-    for row in range(state.size):
+    for row in range(state.board_size):
         empty = state.empty_rows[row]
         rows[row] = state.rows[BLACK, row] | deposit(bits_from(dealt, used), empty)
         used += popcount(empty)
-    return BLACK if spans(rows, state.size) else WHITE
+    return BLACK if spans(rows, state.board_size) else WHITE

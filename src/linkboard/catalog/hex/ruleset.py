@@ -46,7 +46,7 @@ class Hex(Ruleset):
         return Board(tuple(self.places), neighbours_of(self.places))
 
     def prepare(self, state: HexState) -> None:
-        state.size = self.size
+        state.board_size = self.size
         state.empty_rows[: self.size] = (1 << self.size) - 1
         lay_out(state, [[self._slot(near) for near in around(at)] for at in self.places.values()])
 

@@ -33,9 +33,9 @@ def clear_rows(rows: Array) -> None:
 @jit
 def map_terrain(state: MiradorState, color: int) -> None:
     """Fill `state.terrain` for one colour."""
-    terrain, board = state.terrain, (1 << state.size) - 1
+    terrain, board = state.terrain, (1 << state.board_size) - 1
     clear_rows(terrain.own)
-    for row in range(state.size):
+    for row in range(state.board_size):
         theirs, below = state.open[1 - color, 0, PAD + row], state.open[1 - color, 0, PAD + row - 1]
         terrain.empty[MARGIN + row] = board & ~(state.filled[0, 0, row] | state.filled[1, 0, row])
         terrain.across[MARGIN + row] = theirs | below
@@ -118,9 +118,9 @@ def _link_upright(
 @jit
 def _link(state: MiradorState, front: Array, side: int, free: Array, risky: Array) -> None:
     """The places one link away from the places in `front`, or from a side."""
-    _link_across(state.terrain, state.size, front, side, free, risky)
-    _link_upright(state.terrain, state.size, front, side == 2, 1, free, risky)
-    _link_upright(state.terrain, state.size, front, side == 3, -1, free, risky)
+    _link_across(state.terrain, state.board_size, front, side, free, risky)
+    _link_upright(state.terrain, state.board_size, front, side == 2, 1, free, risky)
+    _link_upright(state.terrain, state.board_size, front, side == 3, -1, free, risky)
 
 
 @inline

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from linkboard.catalog import art
 from linkboard.catalog.mirador.names import COLUMNS, DECLARING, Square
-from linkboard.catalog.mirador.survey import SIDE_NAMES, Link
+from linkboard.catalog.mirador.survey import SIDE_NAMES
 from linkboard.core.scene import (
     XY,
     Action,
@@ -18,7 +18,7 @@ from linkboard.core.scene import (
     Style,
     Target,
 )
-from linkboard.core.view import View
+from linkboard.core.view import Link, View
 
 _SYMBOLS = {"green": "G", "blue": "B"}
 

@@ -14,13 +14,13 @@ from linkboard.catalog.mirador.state import (
     MiradorPosition,
     MiradorState,
 )
-from linkboard.catalog.mirador.survey import links_of
+from linkboard.catalog.mirador.survey import survey_of
 from linkboard.catalog.ruleset import ExactLine, Ruleset
 from linkboard.compiled.structs import Records
 from linkboard.core.errors import quoted
 from linkboard.core.scene import Scene
 from linkboard.core.tuning import Tuning
-from linkboard.core.view import Board, View
+from linkboard.core.view import Board, Survey, View
 
 _NEARBY = [(x, y) for y in range(-2, 3) for x in range(-2, 3) if x or y]
 
@@ -58,7 +58,7 @@ class Mirador(Ruleset):
         return Board(tuple(self.places), nearby)
 
     def prepare(self, state: MiradorState) -> None:
-        state.size = self.size
+        state.board_size = self.size
         load_weights(state)
         state.open[:, :, PAD : PAD + self.size - 1] = (1 << self.size - 1) - 1
 
@@ -114,9 +114,12 @@ class Mirador(Ruleset):
     def exact_line(self, states: Records[MiradorState]) -> ExactLine | None:
         return referee_line(states)
 
+    def survey(self, stones: Mapping[str, str]) -> dict[str, Survey]:
+        states = self.set_up(stones, self.info.colors[0])
+        return {color: survey_of(states, index) for index, color in enumerate(self.info.colors)}
+
     def draw(self, view: View) -> Scene:
-        states = self.set_up(view.stones, self.info.colors[0])
-        links = {color: links_of(states, index) for index, color in enumerate(self.info.colors)}
+        links = {color: found.links for color, found in self.survey(view.stones).items()}
         return picture.draw(self.size, self.places, links, view)
 
 

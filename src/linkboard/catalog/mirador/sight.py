@@ -52,7 +52,7 @@ def _add_corners(state: MiradorState, color: int, node: int, place: int) -> None
     row, column = line_and_bit(0, place)
     for corner in (column - 1, column + 2):
         if (
-            row + 2 < state.size
+            row + 2 < state.board_size
             and corner >= 0
             and ((state.filled[color, 0, row + 2] & _SQUARES) >> corner & 1)
         ):

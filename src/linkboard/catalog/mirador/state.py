@@ -80,7 +80,7 @@ class Terrain:
 class MiradorState(State, MiradorPosition):
     """Everything after `gap_weights` is work space."""
 
-    size: I8
+    board_size: I8
     gap_weights: Annotated[Array, "f4", 4, FAR + 1]
     terrain: Terrain
     layers: Annotated[Array, "i8", 2, FAR + 4, ROWS]

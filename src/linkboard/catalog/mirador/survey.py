@@ -1,31 +1,13 @@
-"""One colour's links as plain data: what they join, where they run and what can cut them."""
-
-from dataclasses import dataclass
+"""One colour's links and reserves as plain data."""
 
 from linkboard.catalog.mirador.names import COLUMNS, Square
 from linkboard.catalog.mirador.referee import is_connected
 from linkboard.catalog.mirador.state import PAD, SIDES, WIDTH, Line, MiradorState
 from linkboard.compiled.jit import entry
 from linkboard.compiled.structs import Records, duplicate
+from linkboard.core.view import Link, Survey
 
 SIDE_NAMES = ("left", "right", "bottom", "top")
-
-
-@dataclass(frozen=True)
-class Link:
-    """A connection between two miradors, or a mirador and a side.
-
-    `squares` is the empty squares that its line of sight crosses. It has none at a corner, or
-    where the mirador lies on the side. `cutters` is where the other colour could break it.
-    The best chain is the one from side to side with the fewest cutters.
-    """
-
-    ends: tuple[str, str]
-    squares: tuple[str, ...]
-    cutters: tuple[str, ...]
-    vertical: bool
-    line: int
-    in_best_chain: bool
 
 
 @entry
@@ -54,7 +36,7 @@ def _link(state: MiradorState, color: int, line: Line, in_best_chain: bool) -> L
     to_far_side = line.second < SIDES
     if to_far_side:
         start = int(state.places[color, line.first - SIDES]) // (WIDTH if axis else 1) % WIDTH + 2
-        gap = (1 << int(state.size)) - (1 << start)
+        gap = (1 << int(state.board_size)) - (1 << start)
     theirs = state.open[1 - color, axis]
     cutters = [
         n for at in (index - 1, index) for n in _names_in(gap & int(theirs[PAD + at]), axis, at)
@@ -70,9 +52,12 @@ def _link(state: MiradorState, color: int, line: Line, in_best_chain: bool) -> L
     )
 
 
-def links_of(states: Records[MiradorState], color: int) -> list[Link]:
-    """Every link of one colour."""
+def survey_of(states: Records[MiradorState], color: int) -> Survey:
+    """Every link and reserve of one colour."""
     work = duplicate(states)
     connected, state = _trace(work, color), work[0]
     chain = state.trials[0].chain[: state.trials[0].chain_length if connected else 0]
-    return [_link(state, color, state.lines[n], n in chain) for n in range(state.line_count)]
+    links = (_link(state, color, state.lines[n], n in chain) for n in range(state.line_count))
+    own = (state.open[color, 0, PAD:] & ~state.open[1 - color, 0, PAD:]).tolist()
+    reserves = (name for row, bits in enumerate(own) for name in _names_in(bits, 0, row))
+    return Survey(tuple(links), tuple(reserves))

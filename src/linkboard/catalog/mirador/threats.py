@@ -104,7 +104,7 @@ def _add_reach(
         if sides[SIDES + number] >> side & 1:
             _cover(lamps, state.places[color, number])
             _add_square(seen, state.places[color, number], 2)
-    _add_sight(state.size, lamps, filled, side, seen)
+    _add_sight(state.board_size, lamps, filled, side, seen)
 
 
 @jit
@@ -114,7 +114,7 @@ def _keep_answers(state: MiradorState, color: int, tries: Array) -> None:
     near, far = scratch(PADDED), scratch(PADDED)
     _clear(filled)
     _clear(answers)
-    for row in range(state.size):
+    for row in range(state.board_size):
         filled[PAD + row] = (state.filled[0, 0, row] | state.filled[1, 0, row]) & _SQUARES
     for index in range(state.refutation_length):
         _cover(filled, state.refutation[index])

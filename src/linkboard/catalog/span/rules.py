@@ -47,7 +47,7 @@ class SpanPosition(Position):
 class SpanState(State, SpanPosition):
     """The pyramid's tables. `touching` is the graph of the finished pyramid's visible balls."""
 
-    size: I8
+    board_size: I8
     inner: I64
     visible: I64
     sides: Annotated[Array, "i8", 2, 2]
@@ -62,15 +62,15 @@ class SpanState(State, SpanPosition):
 @jit
 def open_stacks(state: SpanState) -> int:
     """The stacks that can take a ball now."""
-    rising = state.rising & ~(state.rising << state.size)
-    falling = state.falling & ~(state.falling << (state.size - 1))
+    rising = state.rising & ~(state.rising << state.board_size)
+    falling = state.falling & ~(state.falling << (state.board_size - 1))
     return rising & falling & state.inner | state.open_rim
 
 
 @jit
 def _raise_stack(state: SpanState, bit: int) -> None:
-    state.rising ^= bit | bit >> state.size
-    state.falling ^= bit | bit >> (state.size - 1)
+    state.rising ^= bit | bit >> state.board_size
+    state.falling ^= bit | bit >> (state.board_size - 1)
     state.open_rim &= ~bit
 
 

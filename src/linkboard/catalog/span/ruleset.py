@@ -3,10 +3,11 @@
 import functools
 from collections.abc import Iterable, Mapping
 
-from linkboard.catalog.ruleset import Ruleset, spoken_list
-from linkboard.catalog.span import INFO, picture
+from linkboard.catalog.ruleset import ExactLine, Ruleset, spoken_list
+from linkboard.catalog.span import INFO, openings, picture
 from linkboard.catalog.span.geometry import Point, Pyramid
 from linkboard.catalog.span.rules import SpanPosition, SpanState
+from linkboard.compiled.structs import Records
 from linkboard.core.scene import Scene
 from linkboard.core.tuning import Tuning
 from linkboard.core.view import Board, View
@@ -61,7 +62,7 @@ class Span(Ruleset):
         state.open_rim = self._stacks(point for point in pyramid.visible if point.level == 0)
         state.inner = self._stacks(point for point in pyramid.visible if point.level > 0)
         state.visible = state.open_rim | state.inner
-        state.size, state.balls_left = pyramid.size, len(pyramid.points)
+        state.board_size, state.balls_left = pyramid.size, len(pyramid.points)
 
     def _unsupported(self, stones: Mapping[str, str], cell: str) -> str | None:
         missing = [p.name for p in self.pyramid.points[cell].supports() if p.name not in stones]
@@ -77,7 +78,10 @@ class Span(Ruleset):
         return next(filter(None, (self._unsupported(stones, cell) for cell in stones)), None)
 
     def is_ending(self, state: SpanState) -> bool:
-        return state.size <= 4 or state.balls_left <= _ENDING_BALLS
+        return state.board_size <= 4 or state.balls_left <= _ENDING_BALLS
+
+    def stored_line(self, states: Records[SpanState]) -> ExactLine | None:
+        return openings.stored_step(self.pyramid, states[0])
 
     def draw(self, view: View) -> Scene:
         return picture.draw(self.pyramid, view)

@@ -59,7 +59,7 @@ class TorusPosition(GridPosition):
 class TorusState(GridState, TorusPosition):
     """`trips` says which copy of the board each neighbour lies in."""
 
-    size: I16
+    board_size: I16
     chicken: Flag
     trips: Annotated[Array, "i2", MAX_CELLS, 6]
     on_rim: Annotated[Array, "i1", MAX_CELLS]
@@ -114,7 +114,7 @@ def _white_loop(state: TorusState, owners: Array) -> int:
 def _most_westerly(state: TorusState, owners: Array) -> int:
     """Whose group, with the slanted seams cut, is the first in the top row that still wraps."""
     marks = scratch(MAX_CELLS)
-    for cell in range(state.size):
+    for cell in range(state.board_size):
         if cell == 0 or owners[cell] != owners[cell - 1]:
             _mark_stones(state, owners, owners[cell], marks)
             if _walk(state, marks, cell, False) != NO_LOOP:
@@ -152,7 +152,7 @@ def _finish_if_fixed(state: TorusState) -> None:
 @jit
 def _may_change_worst(state: TorusState, cell: int, color: int) -> bool:
     """A loop needs 2n stones. Away from the seams, only joining two arcs makes or breaks one."""
-    if state.cell_count - state.empty_count < 2 * state.size:
+    if state.cell_count - state.empty_count < 2 * state.board_size:
         return False
     return bool(state.on_rim[cell]) or popcount(arc_starts(ring_of(state, cell, color))) > 1
 

@@ -55,7 +55,7 @@ class Torus(Ruleset):
         lay_out(state, [[codes[near] for near, _ in six] for six in links])
         state.trips[: len(codes)] = [[a * NW_SE + b * NE_SW for _, (a, b) in six] for six in links]
         state.on_rim[:] = state.trips.any(axis=1)
-        state.size, state.chicken = self.tiling.size, self.chicken
+        state.board_size, state.chicken = self.tiling.size, self.chicken
         state.phase = CONTRACT if self.chicken else PLAY
         state.worst[:], state.worst_reason[:] = (BLACK, WHITE), LOOP
 

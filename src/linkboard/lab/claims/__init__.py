@@ -1,0 +1,19 @@
+"""What the games' published texts assert, each computed afresh. One module a game."""
+
+from collections.abc import Callable
+
+from linkboard.lab.claims import labyrinth, mirador, span, torus
+from linkboard.lab.claims.verdict import Finding
+
+CHECKS: dict[str, Callable[[], Finding]] = {
+    "mirador-four": mirador.four_move_connection,
+    "mirador-game": mirador.annotated_game,
+    "torus-shape": torus.shape,
+    "torus-first-diagram": torus.first_diagram,
+    "torus-second-diagram": torus.second_diagram,
+    "span-one-winner": span.one_winner,
+    "span-conhex": span.conhex,
+    "span-winner": span.winner,
+    "span-hidden-point": span.hidden_point,
+    "labyrinth-holes": labyrinth.holes,
+}

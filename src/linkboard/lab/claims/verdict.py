@@ -1,0 +1,30 @@
+"""What checking one published claim comes to."""
+
+from dataclasses import dataclass, field
+
+from linkboard.game.game import Game
+
+CONFIRMED, PARTLY, REFUTED, ANSWERED = "confirmed", "partly true", "refuted", "answered"
+
+
+@dataclass(frozen=True)
+class Finding:
+    """A claim in our words, the verdict, what was computed, and a position that shows it."""
+
+    claim: str
+    verdict: str
+    evidence: list[str]
+    position: Game | None = field(default=None, compare=False)
+
+
+def verdict_on(*parts: object) -> str:
+    """The verdict on a claim, from whether each of its parts held."""
+    return CONFIRMED if all(parts) else PARTLY if any(parts) else REFUTED
+
+
+def played(spec: str, steps: list[str]) -> Game:
+    """The game after some steps."""
+    game = Game(spec)
+    for step in steps:
+        game.play(step)
+    return game
