@@ -8,6 +8,10 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from linkboard.adapters.batch import Batch as Batch
+    from linkboard.adapters.batch import BatchEnv as BatchEnv
+    from linkboard.adapters.frameworks import pettingzoo_env as pettingzoo_env
+    from linkboard.adapters.frameworks import register_openspiel as register_openspiel
     from linkboard.catalog import games as games
     from linkboard.core.errors import BadRecord as BadRecord
     from linkboard.core.errors import BadSpec as BadSpec
@@ -31,9 +35,12 @@ if TYPE_CHECKING:
     from linkboard.records.files import read_record as read_record
     from linkboard.records.files import read_records as read_records
     from linkboard.records.files import write_record as write_record
+    from linkboard.records.pictures import write_picture as write_picture
     from linkboard.records.record import Record as Record
 
 _HOMES = {
+    "adapters.batch": ("Batch", "BatchEnv"),
+    "adapters.frameworks": ("pettingzoo_env", "register_openspiel"),
     "catalog": ("games",),
     "core.errors": ("BadRecord", "BadSpec", "IllegalMove", "LinkboardError"),
     "core.spec": ("GameInfo", "Option"),
@@ -46,6 +53,7 @@ _HOMES = {
     "game.playouts": ("playouts",),
     "game.survey": ("survey",),
     "records.files": ("read_record", "read_records", "write_record"),
+    "records.pictures": ("write_picture",),
     "records.record": ("Record",),
 }
 

@@ -36,6 +36,11 @@ def games() -> list[GameInfo]:
     return [info_of(name) for name in NAMES]
 
 
+def sgf_number(name: str) -> str | None:
+    """The game's `GM` property, if SGF has one for it."""
+    return getattr(importlib.import_module(f"{__name__}.{info_of(name).name}"), "SGF_NUMBER", None)
+
+
 def rules_page(name: str) -> str:
     """A game's rules, as Markdown."""
     folder = importlib.resources.files(f"{__name__}.{info_of(name).name}")
@@ -52,6 +57,13 @@ def ruleset_type(name: str) -> "type[Ruleset]":
     for module in pkgutil.iter_modules(home.__path__, f"{home.__name__}."):
         importlib.import_module(module.name)
     return found
+
+
+def fixed_spec(spec: str) -> str:
+    """The spec, with whatever it needs to mean one board of fixed size every time."""
+    name, text = split_spec(spec)
+    info = info_of(name)
+    return write_spec(info, ruleset_type(name).fix_board(read_options(info, text))).rstrip(":")
 
 
 def ruleset_for(spec: str) -> "Ruleset":

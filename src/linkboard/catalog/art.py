@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Mapping
 
 from linkboard.core.hexes import Axial, center
 from linkboard.core.scene import XY, Disc, Glyph, Label, Path, Scene, Shape, Style, Target
-from linkboard.core.view import View
+from linkboard.core.view import Board, View
 
 CELL = Style("cell", "line", 0.035)
 COORDINATE = Style("muted")
@@ -18,6 +18,18 @@ def corner(at: XY, number: int, scale: float = 1.0) -> XY:
     """A hexagon's corner. The side that faces direction d runs from corner d to corner d + 1."""
     angle = math.radians(210 + 60 * number)
     return at[0] + scale * _CORNER * math.cos(angle), at[1] + scale * _CORNER * math.sin(angle)
+
+
+def between(one: XY, other: XY, share: float) -> XY:
+    """The point that share of the way from one to the other."""
+    return one[0] + share * (other[0] - one[0]), one[1] + share * (other[1] - one[1])
+
+
+def touching_pairs(board: Board, cells: Collection[str]) -> list[tuple[str, str]]:
+    """Each two of these cells that touch, once."""
+    return [
+        (at, near) for at in cells for near in board.neighbours[at] if at < near and near in cells
+    ]
 
 
 def hexagon(at: XY, style: Style, scale: float = 1.0) -> Path:
@@ -58,6 +70,7 @@ def cell_name(at: XY, name: str) -> Label:
 def add_stones(scene: Scene, places: Mapping[str, Axial], view: View) -> None:
     """Draw the stones, make every cell a target, and preview the mover's stone."""
     scene.shapes += [stone(center(places[cell]), color) for cell, color in view.stones.items()]
+    scene.spots = {cell: center(places[cell]) for cell in view.stones}
     scene.targets += [Target(cell, center(place)) for cell, place in places.items()]
     if view.to_move:
         scene.preview.append(stone((0, 0), view.to_move, 0.6))

@@ -43,6 +43,14 @@ class Ruleset(ABC):
     tuning: Tuning = Tuning()
     mirrored_cells: Mapping[str, str] = MappingProxyType({})
     """For each cell, the one that serves the other colour alike, if the board has such a mirror."""
+    diagram_rows: Sequence[Sequence[str]] = ()
+    """The cells by rows from the top, if a text diagram can show the board."""
+    typed_step: ClassVar[str] = r"\w+(?:[ ]*\+[ ]*\w+)?|\*"
+    """A regular expression for one step in a typed list."""
+    overlays: ClassVar[Mapping[str, str]] = {}
+    """The names of what `draw` can add to the picture, each with its label."""
+    position_is_whole: ClassVar[bool] = True
+    """False if the rules implement `unwind`, so that a position can only be gone back to."""
     sample: ClassVar[tuple[str, str]]
     """A spec and the steps of a game in progress, from which its `sample.svg` is drawn."""
 
@@ -56,6 +64,16 @@ class Ruleset(ABC):
         return {
             option.name: option.default for option in cls.info.options if option.default
         } | dict(given)
+
+    @classmethod
+    def fix_board(cls, given: Mapping[str, str]) -> Mapping[str, str]:
+        """The options, with any more that it takes to mean one board of fixed size."""
+        return given
+
+    @property
+    def plane_places(self) -> Mapping[str, tuple[int, int]]:
+        """Each cell's column and row in an observation. By default the cells stand in one row."""
+        return {cell: (index, 0) for index, cell in enumerate(self.board.cells)}
 
     @property
     @abstractmethod

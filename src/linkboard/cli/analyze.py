@@ -6,7 +6,15 @@ from typing import Annotated
 
 import typer
 
-from linkboard.cli.common import AsJson, Moves, Seed, Subject, compile_notice, position_from
+from linkboard.cli.common import (
+    AsJson,
+    GameOfFile,
+    Moves,
+    Seed,
+    Subject,
+    compile_notice,
+    position_from,
+)
 
 
 def describe_value(value: float, proven: bool) -> str:
@@ -23,6 +31,7 @@ def analyze(
     nodes: Annotated[int | None, typer.Option(help="Nodes to search, repeatably.")] = None,
     threads: Annotated[int, typer.Option(help="Threads to search on.")] = 1,
     seed: Seed = 0,
+    spec: GameOfFile = None,
     as_json: AsJson = False,
 ) -> None:
     """Print the engine's best lines for a position."""
@@ -30,7 +39,7 @@ def analyze(
     from linkboard.game.game import status_of
 
     with compile_notice():
-        position = position_from(game, moves)
+        position = position_from(game, moves, spec=spec)
         analysis.compile_engine(position)
     found = analysis.analyze(position, seconds, threads, seed, nodes=nodes)
     if as_json:

@@ -20,6 +20,9 @@ Subject = Annotated[
     str, typer.Argument(metavar="GAME", help="A game such as torus:size=3, or a record file.")
 ]
 Moves = Annotated[str, typer.Option(help='Steps to play first, such as "e4 t5".')]
+GameOfFile = Annotated[
+    str | None, typer.Option("--game", help="The game, for a file that does not name its own.")
+]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Seed = Annotated[int, typer.Option(help="Makes chance repeatable.")]
 
@@ -49,15 +52,17 @@ def play_moves(game: "Game", moves: str) -> None:
             raise LinkboardError(f"move {number}, {quoted(word)}: {refusal}") from None
 
 
-def position_from(subject: str, moves: str, seed: int | None = None) -> "Game":
+def position_from(
+    subject: str, moves: str, seed: int | None = None, spec: str | None = None
+) -> "Game":
     """The end of a record or the start of a game, with `moves` played on.
 
-    If the spec leaves the board to chance, `seed` settles it.
+    If the spec leaves the board to chance, `seed` settles it. `spec` is for a bare list of moves.
     """
     from linkboard.game.game import Game
     from linkboard.records.files import read_record
 
-    game = read_record(subject).game if names_a_file(subject) else Game(subject)
+    game = read_record(subject, spec).game if names_a_file(subject) else Game(subject)
     if seed is not None and not names_a_file(subject) and Game(subject).spec != game.spec:
         name, options = split_spec(subject)
         game = Game(f"{name}:seed={seed % (MAX_SEED + 1)},{options}".rstrip(","))

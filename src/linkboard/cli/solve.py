@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from linkboard.cli.common import AsJson, Moves, Subject, compile_notice, position_from
+from linkboard.cli.common import AsJson, GameOfFile, Moves, Subject, compile_notice, position_from
 from linkboard.cli.progress import progress_bar
 from linkboard.core.limits import duration, whole_number
 
@@ -38,6 +38,7 @@ def solve(
     moves: Moves = "",
     seconds: Annotated[float, typer.Option(help="When to give up.")] = 60,
     memory: Annotated[int, typer.Option(help="The most memory to search with, in MB.")] = 256,
+    spec: GameOfFile = None,
     as_json: AsJson = False,
 ) -> None:
     """Prove who wins with perfect play. In a Mirador challenge, referee the declaration."""
@@ -49,7 +50,7 @@ def solve(
     duration("--seconds", seconds, MAX_SECONDS)
     whole_number("--memory", memory, *MEMORY_MB_BOUNDS)
     with compile_notice():
-        position = position_from(game, moves)
+        position = position_from(game, moves, spec=spec)
         prover = Prover(ruleset_of(position), memory << 20)
     began = time.perf_counter()
     with progress_bar("Solving", seconds) as show:

@@ -1,5 +1,6 @@
 """Hexagonal geometry in axial coordinates: q grows to the east and r to the south-east."""
 
+import itertools
 import math
 from collections.abc import Mapping, Sequence
 from string import ascii_lowercase
@@ -37,6 +38,11 @@ def centered_rows(lengths: Sequence[int]) -> dict[str, Axial]:
         for index in range(length):
             places[f"{ascii_lowercase[len(lengths) - 1 - r]}{index + 1}"] = (first + index, r)
     return places
+
+
+def rows_of(places: Mapping[str, Axial]) -> list[list[str]]:
+    """The names by rows, for places that are listed in reading order."""
+    return [list(row) for _, row in itertools.groupby(places, lambda name: places[name][1])]
 
 
 def neighbours_of(places: Mapping[str, Axial]) -> dict[str, tuple[str, ...]]:

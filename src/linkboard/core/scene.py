@@ -4,7 +4,7 @@ Lengths are in the game's own unit, and y grows downward. A paint is a name from
 """
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TypeAlias
 
 XY: TypeAlias = tuple[float, float]
@@ -64,6 +64,13 @@ class Label:
 Shape: TypeAlias = Disc | Box | Path | Label
 
 
+def moved(shape: Shape, dx: float, dy: float) -> Shape:
+    """The same shape, somewhere else."""
+    if isinstance(shape, Path):
+        return replace(shape, points=tuple((x + dx, y + dy) for x, y in shape.points))
+    return replace(shape, center=(shape.center[0] + dx, shape.center[1] + dy))
+
+
 @dataclass(frozen=True)
 class Target:
     """A place to click. One whose step is illegal is there so that a click can be told why."""
@@ -96,13 +103,16 @@ class Scene:
     """A whole picture. A click goes to the nearest target within `reach`.
 
     `preview` is drawn about the origin, and moved to the target under the pointer. `legend`
-    explains the glyphs, and `note` tells the player what the picture alone cannot.
+    explains the glyphs, and `note` tells the player what the picture alone cannot. `spots`
+    is where each stone in sight can carry a number.
     """
 
     shapes: list[Shape] = field(default_factory=list)
     bounds: tuple[float, float, float, float] = (0, 0, 1, 1)
     targets: list[Target] = field(default_factory=list)
     reach: float = 0.58
+    spots: dict[str, XY] = field(default_factory=dict)
+    numeral_size: float = 0.4
     preview: list[Shape] = field(default_factory=list)
     actions: list[Action] = field(default_factory=list)
     note: str = ""

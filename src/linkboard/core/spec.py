@@ -48,6 +48,7 @@ def unknown(kind: str, word: str, known: Iterable[str]) -> str:
     names = list(known)
     near = difflib.get_close_matches(word[:50], names, 1)
     hint = f"Did you mean {near[0]}?" if near else f"Choose from {', '.join(names)}."
+    hint = hint if names else "There are none."
     return f"{quoted(word)} is not {kind}. {hint}"
 
 

@@ -17,6 +17,8 @@ class Tuning:
     """How often a position is evaluated before its steps join the tree."""
     alpha_beta: bool = False
     """Search by alpha-beta in place of the tree. That needs an `evaluate` with no chance in it."""
+    reduction: float = 0.5
+    """How much shorter alpha-beta first searches the steps that it tries late; 0 is full width."""
     node_scale: float = 1.0
     """Scales the levels' nodes, so that a level takes about as long in every game."""
     plays_for_margin: bool = False

@@ -1,6 +1,6 @@
 """A game as plain data: its board, its outcome, and a position as pictures and messages see it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from types import MappingProxyType
 
@@ -72,6 +72,7 @@ class View:
     last: Sequence[str] = ()
     open_turn: Sequence[str] = ()
     outcome: Outcome | None = None
+    overlays: Collection[str] = ()
 
     @property
     def winner(self) -> str | None:

@@ -1,6 +1,7 @@
 """What each paint's name means. The app's dark theme overrides a few of these by class."""
 
 PAINTS = {
+    "page": "#ffffff",
     "paper": "#fbf8f1",
     "cell": "#e9d3a8",
     "hollow": "#cdb381",
@@ -11,6 +12,7 @@ PAINTS = {
     "cell-ink": "#4d3f24",
     "muted": "#756d5e",
     "accent": "#d9480f",
+    "cold": "#1c7ed6",
     "win": "#f2a900",
     "open": "#e3f4ef",
     "open-ink": "#0b6b5d",

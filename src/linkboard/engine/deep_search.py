@@ -47,6 +47,7 @@ class DeepSearch:
         searches, before = [], account.nodes
         for roots, works, saved in self._threads:
             roots[0].depth, roots[0].deepest, roots[0].exact = 0, _DEEPEST, True
+            works[0].reduction = self._ruleset.tuning.reduction
             own = duplicate(states)
             searches.append(
                 functools.partial(alphabeta.search, own, roots, works, self._table, saved)

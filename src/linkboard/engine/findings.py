@@ -23,7 +23,7 @@ class Line:
 class Analysis:
     """The engine's opinion of a position. `value` is the expected score of the player to move.
 
-    `depth` is how many steps deep every line was searched, in a game played by alpha-beta.
+    `depth` is how many steps deep the likely lines were searched, in a game played by alpha-beta.
     """
 
     best: str

@@ -1,7 +1,8 @@
 """`Game`: names, history and messages around one compiled state."""
 
 import itertools
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import replace
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -320,9 +321,9 @@ def view_of(game: Game) -> View:
     return View(game.stones, game.to_move, game.phase, legal, last, open_turn, game.outcome)
 
 
-def scene_of(game: Game) -> Scene:
+def scene_of(game: Game, overlays: Collection[str] = ()) -> Scene:
     """The picture of the position."""
-    view = view_of(game)
+    view = replace(view_of(game), overlays=overlays)
     scene = game._ruleset.draw(view)
     if "swap" in view.legal:
         scene.actions.insert(0, Action("swap", f"Swap: take over {game.colors[0].title()}"))

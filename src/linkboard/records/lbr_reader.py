@@ -7,14 +7,16 @@ from typing import NamedTuple
 from linkboard.core.errors import BadRecord, LinkboardError, quoted
 from linkboard.game.game import Game, ruleset_of, turn_is_open
 from linkboard.records.lbr_syntax import FORMAT, NO_RESULT, OPEN_TURN, RESULTS, TAG_NAME, unescape
-from linkboard.records.record import Record, Turn, early_ending
+from linkboard.records.record import MAX_TURNS, Record, Turn, declare_result
+from linkboard.records.titles import holds_moves, title_tags
 
-MAX_TURNS = 100_000
+START = re.compile(rf'\[\s*+{TAG_NAME}\s*+["“]')
 
 _STEP = r"[^\s,(){}\[\]!?]+"
 _TOKEN = re.compile(
     rf"""\s*+(?:
-        (?P<tag>\[\s*(?P<name>{TAG_NAME})\s*"(?P<value>(?:[^"\\\n]++|\\.)*+)"\s*\])
+        (?P<tag>\[\s*(?P<name>{TAG_NAME})\s*
+            (?:"(?P<value>(?:[^"\\\n]++|\\.)*+)" | “(?P<curly>[^”\n]*+)”)\s*\])
       | (?P<comment>\{{(?:[^}}\\]++|\\.)*+\}})
       | (?P<bracket>[()])
       | (?P<number>[0-9]{{1,9}}\.+)
@@ -59,7 +61,7 @@ def _games_in(text: str) -> Iterator[tuple[dict[str, str], list[_Token]]]:
         if body or match["name"] in tags:
             yield tags, body
             tags, body = {}, []
-        tags[match["name"]] = unescape(match["value"])
+        tags[match["name"]] = unescape(match["value"] or match["curly"] or "")
     yield tags, body
 
 
@@ -160,17 +162,23 @@ def _read_result(record: Record, game: Game) -> None:
     winners = {text: player for player, text in RESULTS.items()}
     if written not in winners:
         raise BadRecord(f"Result is {', '.join(winners)} or {NO_RESULT}, not {quoted(written)}")
-    winner = winners[written]
-    if game.outcome is None:
-        usual = "agreement" if winner is None else "resignation"
-        record.ending = early_ending(game, winner, record.tags.get("Termination", usual))
-    elif game.outcome.player != winner:
-        raise BadRecord(f"Result is {written}, but the moves end {RESULTS[game.outcome.player]}")
+    declare_result(record, game, winners[written], record.tags.get("Termination"))
 
 
-def read_lbr(text: str) -> Iterator[Record]:
-    """Every record in the text."""
-    for tags, body in _games_in(text):
+def _without_title(text: str) -> tuple[str, dict[str, str]]:
+    """Blank out any title above the first tag, keeping the lines' numbers."""
+    first = START.search(text)
+    lines = text[: first.start() if first else 0].split("\n")
+    if not first or any(holds_moves(line[:1000]) for line in lines):
+        return text, {}
+    return "\n" * (len(lines) - 1) + text[first.start() :], title_tags(lines)
+
+
+def read_lbr(text: str, given: Game | None = None) -> Iterator[Record]:
+    """Every record in the text. `given` is the game for any that has no `Game` tag."""
+    text, title = _without_title(text)
+    for written, body in _games_in(text):
+        tags, title = title | ({"Game": given.spec} if given else {}) | written, {}
         record = Record(_start_of(tags), tags=tags)
         if sum(token.kind == "turn" for token in body) > MAX_TURNS:
             raise BadRecord(f"a record has at most {MAX_TURNS:,} turns, variations included")

@@ -6,7 +6,9 @@ from dataclasses import dataclass, field
 from linkboard.core.errors import BadRecord, quoted
 from linkboard.core.view import Outcome
 from linkboard.game.game import Game
+from linkboard.records.lbr_syntax import RESULTS
 
+MAX_TURNS = 100_000
 EARLY_ENDINGS = ("resignation", "time", "forfeit", "agreement")
 
 
@@ -82,3 +84,16 @@ def early_ending(game: Game, winner: int | None, reason: str) -> Outcome:
             f"an unfinished game ends by {', '.join(EARLY_ENDINGS)}, not {quoted(reason)}"
         )
     return Outcome(None if winner is None else game.player_colors[winner], winner, reason)
+
+
+def declare_result(
+    record: Record, game: Game, winner: int | None, reason: str | None = None
+) -> None:
+    """Note the result that a file gives for `game`, its main line. A finished board must agree."""
+    if game.outcome is None:
+        usual = "agreement" if winner is None else "resignation"
+        record.ending = early_ending(game, winner, reason or usual)
+    elif game.outcome.player != winner:
+        raise BadRecord(
+            f"the result is given as {RESULTS[winner]}, but the moves end {RESULTS[game.outcome.player]}"
+        )

@@ -1,7 +1,7 @@
 """Alpha-beta with a principal variation, a transposition table and extensions for forced steps.
 
-No step is pruned or searched short, so a depth is a full depth and a win's score is a proof. A
-score is for the player to move, and changes sign only where the player does.
+Late steps are first searched short, but none is pruned, so a win's score is a proof. A score is
+for the player to move, and changes sign only where the player does.
 """
 
 from typing import Annotated
@@ -20,8 +20,9 @@ from linkboard.compiled.contract import (
     restore,
     save,
 )
+from linkboard.compiled.intrinsics import highest_bit
 from linkboard.compiled.jit import entry, inline, jit
-from linkboard.compiled.structs import I64, Array, Flag, Records
+from linkboard.compiled.structs import F64, I64, Array, Flag, Records
 from linkboard.search.meter import Meter, exhausted
 from linkboard.search.ordering import MAX_PLY, Memory, bring_forward, remember, weigh_by_memory
 from linkboard.search.score_table import (
@@ -62,6 +63,7 @@ class Root:
 class Work:
     """One thread's work space."""
 
+    reduction: F64
     memory: Memory
     spare: StepList
     lists: Annotated[Records[StepList], StepList, MAX_PLY]
@@ -80,6 +82,14 @@ def _score_of_result(state: State, result: int, ply: int) -> int:
         return 0
     distance = ply + int(state.result == ONGOING)
     return WIN - distance if result == state.color else distance - WIN
+
+
+@jit
+def _reduction(work: Work, index: int, depth: int) -> int:
+    """How many steps short to search: more for a later step, and further from the horizon."""
+    return min(
+        int(work.reduction * highest_bit(index | 1) * highest_bit(depth | 1)), max(depth - 2, 0)
+    )
 
 
 @jit
@@ -115,15 +125,16 @@ def _search(
     advice.gather_candidates(state, steps)
     weigh_by_memory(work.memory, state.color, ply, step_in(known), steps)
     save(state, saved[ply])
-    # 3. Search the first step in full, and the others only to see whether they beat it.
+    # 3. Search the first step in full, and the others short, to see whether they may beat it.
     best, best_step, floor = -WIN, NO_STEP, alpha
     below = depth - int(not forced)
     for index in range(steps.count):
         step = bring_forward(steps, index)
         play(state, step)
         ceiling = floor + 1 if index else beta
-        score = _search(state, work, table, saved, meter, player, ply + 1, below, floor, ceiling)
-        if ceiling <= score < beta:
+        short = below - _reduction(work, index, depth)
+        score = _search(state, work, table, saved, meter, player, ply + 1, short, floor, ceiling)
+        if ceiling <= score and (score < beta or (short < below and score < SURE)):
             score = _search(state, work, table, saved, meter, player, ply + 1, below, floor, beta)
         restore(state, saved[ply])
         if exhausted(meter):

@@ -25,7 +25,9 @@ from linkboard.compiled.chance import mix
 from linkboard.compiled.contract import ONGOING, StepList, implements, position_key
 from linkboard.compiled.grid import arc_starts
 from linkboard.compiled.intrinsics import popcount, scratch
-from linkboard.compiled.jit import inline, jit
+from linkboard.compiled.jit import entry, inline, jit
+from linkboard.compiled.shapes import RINGS, as_seen_by
+from linkboard.compiled.structs import Records
 
 # How much a window through a cell is worth playing there for, by the tiles already in it.
 _WINDOW_APPEAL = (0.0, 0.1, 0.6, 2.0, 0.0)
@@ -35,15 +37,27 @@ _SYMMETRIC_TILES = 12
 
 @inline
 def _would_close_ring(state: AndantinoState, cell: int, color: int) -> bool:
-    entry = entry_at(state, cell)
-    if popcount(arc_starts(ring_in(entry, color))) < 2:
+    content = entry_at(state, cell)
+    if popcount(arc_starts(ring_in(content, color))) < 2:
         return False
     holes = state.holes
-    state.holes += popcount(arc_starts(tiles_around(entry))) - 1
-    state.grid[cell & (GRID_SIZE - 1)] = entry | TILE << color
+    state.holes += popcount(arc_starts(tiles_around(content))) - 1
+    state.grid[cell & (GRID_SIZE - 1)] = content | TILE << color
     closes = closes_ring(state, cell, color)
-    state.grid[cell & (GRID_SIZE - 1)], state.holes = entry, holes
+    state.grid[cell & (GRID_SIZE - 1)], state.holes = content, holes
     return closes
+
+
+@entry
+def _wins_at(states: Records[AndantinoState], cell: int) -> bool:
+    state = states[0]
+    return makes_line(state, cell, state.color) or _would_close_ring(state, cell, state.color)
+
+
+def winning_cells(states: Records[AndantinoState]) -> list[int]:
+    """Where the colour to move would win at once."""
+    open_cells = states[0].open_cells[: states[0].open_count].tolist()
+    return [cell for cell in open_cells if _wins_at(states, cell)]
 
 
 @jit
@@ -111,8 +125,7 @@ def proof_steps(state: AndantinoState, out: StepList, attacking: bool, depth: in
 @jit
 def ring_seen_by_mover(state: AndantinoState, cell: int) -> int:
     """A cell's neighbours: six bits for the mover's tiles, then six for the other's."""
-    entry = entry_at(state, cell)
-    return ring_in(entry, state.color) | ring_in(entry, 1 - state.color) << 6
+    return as_seen_by(state.color, entry_at(state, cell) & (RINGS - 1))
 
 
 @implements(advice.evaluate, AndantinoState)

@@ -1,7 +1,7 @@
 """The picture of an Andantino position. The frame follows the field as it grows."""
 
 import itertools
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 
 from linkboard.catalog import art
 from linkboard.catalog.andantino.names import name_of, place_of
@@ -46,7 +46,14 @@ def _add_win(scene: Scene, view: View) -> list[str]:
     return list(map(name_of, ring))
 
 
-def draw(size: int, view: View) -> Scene:
+def _add_threats(scene: Scene, threats: Mapping[str, list[str]]) -> None:
+    """A small tile of the colour that would win there. Where both would, one lies on the other."""
+    for scale, (color, cells) in zip((0.68, 0.42), threats.items(), strict=True):
+        style = Style(color, "accent", 0.06, role="threat")
+        scene.shapes += [art.hexagon(center(place_of(cell)), style, scale) for cell in cells]
+
+
+def draw(size: int, view: View, threats: Mapping[str, list[str]]) -> Scene:
     """The tiles, and the cells open to the next one. A board's cells show faintly behind them."""
     scene = Scene()
     scene.legend += " The open cells show their names."
@@ -64,6 +71,8 @@ def draw(size: int, view: View) -> Scene:
     for cell, color in view.stones.items():
         style = Style(f"{color}-gloss", f"{color}-edge", 0.035, role="stone")
         scene.shapes.append(art.hexagon(center(tiles[cell]), style, 0.95))
+    _add_threats(scene, threats)
+    scene.spots = {cell: center(place) for cell, place in tiles.items()}
     winning = _add_win(scene, view)
     art.add_last_marks(scene, tiles, view)
     if view.to_move:

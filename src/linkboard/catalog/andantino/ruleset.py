@@ -3,8 +3,10 @@
 import functools
 import re
 from collections.abc import Callable, Iterable, Mapping
+from typing import ClassVar
 
 from linkboard.catalog.andantino import INFO, picture
+from linkboard.catalog.andantino.advice import winning_cells
 from linkboard.catalog.andantino.field import (
     GRID_SIZE,
     MAX_TILES,
@@ -28,6 +30,8 @@ from linkboard.core.tuning import Tuning
 from linkboard.core.view import Board, View
 
 _TILE_NAME = re.compile(r"-?[0-9]{1,4},-?[0-9]{1,4}")
+_TYPED_TILE = r"-?[0-9]+[ ]*,[ ]*-?[0-9]+"
+_TOURNAMENT_SIZE = "10"
 _ENDING_CELLS = 20
 _SETUP_REACH = REACH - MAX_TILES
 # A line is read four cells past a tile, in both directions.
@@ -63,11 +67,21 @@ class Andantino(Ruleset):
     position_type = AndantinoPosition
     state_type = AndantinoState
     tuning = Tuning(alpha_beta=True, node_scale=10, deepens=True, opening_turns=7)
+    typed_step = rf"\({_TYPED_TILE}\)|{_TYPED_TILE}|{Ruleset.typed_step}"
+    overlays: ClassVar = {"threats": "Threats"}
+    position_is_whole = False
     sample = ("andantino", "0,0 1,0 0,1 1,-1 -1,1 1,1 2,-1 0,-1 2,0 -1,0 0,2 -1,2 -2,1 1,-2 2,1")
 
     def __init__(self, options: Mapping[str, str]) -> None:
         super().__init__(options)
         self.size = int(options.get("size", 0))
+
+    @classmethod
+    def fix_board(cls, given: Mapping[str, str]) -> Mapping[str, str]:
+        return {"size": _TOURNAMENT_SIZE, **given}
+
+    def cell_codes(self) -> dict[str, int]:
+        return {cell: _code_at(place_of(cell)) for cell in self.board.cells}
 
     @functools.cached_property
     def board(self) -> Board:
@@ -79,6 +93,10 @@ class Andantino(Ruleset):
             return self.board
         view = look()
         return _board_of(map(place_of, [*view.stones, *filter(self.cell_of, view.legal)]))
+
+    @property
+    def plane_places(self) -> Mapping[str, tuple[int, int]]:
+        return {cell: place_of(cell) for cell in self.board.cells}
 
     def prepare(self, state: AndantinoState) -> None:
         state.bounded = self.size > 0
@@ -137,8 +155,14 @@ class Andantino(Ruleset):
             return f"{len(places)} tiles may be at most {widest} cells apart, not {width}"
         return None
 
+    def _winning_cells(self, view: View, color: str) -> list[str]:
+        if "threats" not in view.overlays or view.outcome:
+            return []
+        return self.names_of(winning_cells(self.set_up(view.stones, color)))
+
     def draw(self, view: View) -> Scene:
-        return picture.draw(self.size, view)
+        threats = {color: self._winning_cells(view, color) for color in self.info.colors}
+        return picture.draw(self.size, view, threats)
 
 
 RULESET = Andantino

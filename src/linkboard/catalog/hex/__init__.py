@@ -10,3 +10,4 @@ INFO = GameInfo(
     colors=("black", "white"),
     options=(Option("size", "Cells a side", "11", bounds=(2, 19)), swap_option("on")),
 )
+SGF_NUMBER = "11"

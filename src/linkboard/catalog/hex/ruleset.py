@@ -8,7 +8,7 @@ from linkboard.catalog.hex import INFO, picture
 from linkboard.catalog.hex.rules import HexPosition, HexState
 from linkboard.catalog.ruleset import Ruleset
 from linkboard.compiled.grid import FIRST_SIDE, SECOND_SIDE, lay_out
-from linkboard.core.hexes import Axial, around, neighbours_of
+from linkboard.core.hexes import Axial, around, neighbours_of, rows_of
 from linkboard.core.scene import Scene
 from linkboard.core.tuning import Tuning
 from linkboard.core.view import Board, View
@@ -38,12 +38,17 @@ class Hex(Ruleset):
         self.size = int(options["size"])
         span = range(self.size)
         self.places = {f"{ascii_lowercase[q]}{r + 1}": (q, r) for r in span for q in span}
+        self.diagram_rows = rows_of(self.places)
         names = {place: name for name, place in self.places.items()}
         self.mirrored_cells = {name: names[r, q] for name, (q, r) in self.places.items()}
 
     @functools.cached_property
     def board(self) -> Board:
         return Board(tuple(self.places), neighbours_of(self.places))
+
+    @property
+    def plane_places(self) -> Mapping[str, tuple[int, int]]:
+        return self.places
 
     def prepare(self, state: HexState) -> None:
         state.board_size = self.size

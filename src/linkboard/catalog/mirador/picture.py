@@ -1,6 +1,6 @@
 """The picture of a Mirador position."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
 from linkboard.catalog import art
 from linkboard.catalog.mirador.names import COLUMNS, DECLARING, Square
@@ -18,7 +18,7 @@ from linkboard.core.scene import (
     Style,
     Target,
 )
-from linkboard.core.view import Link, View
+from linkboard.core.view import Link, Survey, View
 
 _SYMBOLS = {"green": "G", "blue": "B"}
 
@@ -28,15 +28,20 @@ def _middle(square: Square) -> XY:
     return square[0] + 1, -square[1] - 1
 
 
-def _tower(at: XY, color: str, opacity: float = 1.0) -> list[Shape]:
-    """Green's turret is round and Blue's is a diamond, so that hue is not the only sign."""
-    x, y = at
-    body = Box(at, (1.94, 1.94), Style(color, f"{color}-edge", 0.07, opacity, role="stone"), 0.22)
-    turret = Style(stroke="white", width=0.13, opacity=0.85 * opacity)
+def _emblem(at: XY, color: str, style: Style, radius: float) -> Shape:
+    """Green's is round and Blue's is a diamond, so that hue is not the only sign."""
     if color == "green":
-        return [body, Disc(at, 0.48, turret)]
-    diamond = ((x, y - 0.58), (x + 0.58, y), (x, y + 0.58), (x - 0.58, y))
-    return [body, Path(diamond, turret, closed=True)]
+        return Disc(at, radius, style)
+    (x, y), reach = at, 1.2 * radius
+    return Path(
+        ((x, y - reach), (x + reach, y), (x, y + reach), (x - reach, y)), style, closed=True
+    )
+
+
+def _tower(at: XY, color: str, opacity: float = 1.0) -> list[Shape]:
+    body = Box(at, (1.94, 1.94), Style(color, f"{color}-edge", 0.07, opacity, role="stone"), 0.22)
+    turret = Style(stroke="white", width=0.13, opacity=0.85 * opacity, role="emblem")
+    return [body, _emblem(at, color, turret, 0.48)]
 
 
 def _add_grid(scene: Scene, size: int) -> None:
@@ -65,6 +70,24 @@ def _course(link: Link, places: Mapping[str, Square], size: int) -> tuple[XY, XY
     return (first[0], -link.line - 0.5), (second[0], -link.line - 0.5)
 
 
+def _add_places(
+    scene: Scene, places: Mapping[str, Square], color: str, survey: Survey, view: View
+) -> None:
+    """Mark the middles of places: a colour's reserves, and where a link of two miradors can be cut."""
+    for cell in survey.reserves if "reserves" in view.overlays else ():
+        scene.shapes.append(
+            _emblem(_middle(places[cell]), color, Style(color, role="reserve"), 0.3)
+        )
+    inner = (link for link in survey.links if not set(link.ends) & set(SIDE_NAMES))
+    for cell in (
+        sorted({cell for link in inner for cell in link.cutters}) if "cuts" in view.overlays else ()
+    ):
+        (x, y), style = _middle(places[cell]), Style(stroke="accent", width=0.1, role="cut")
+        scene.shapes += [
+            Path(((x - 0.22, y - up), (x + 0.22, y + up)), style) for up in (0.22, -0.22)
+        ]
+
+
 def _add_controls(scene: Scene, view: View) -> None:
     if view.phase == "challenge":
         scene.actions.append(Action("end", "End the challenge"))
@@ -89,20 +112,27 @@ def _declarer(view: View) -> str | None:
 
 
 def draw(
-    size: int, places: Mapping[str, Square], links: Mapping[str, Sequence[Link]], view: View
+    size: int, places: Mapping[str, Square], surveys: Mapping[str, Survey], view: View
 ) -> Scene:
     """A link is dashed while it can be cut, and to a side it shows only once it cannot."""
     scene = Scene(
-        reach=1.3, legend="G is Green and B is Blue. A mirador's name is its bottom-left square."
+        reach=1.3,
+        numeral_size=1.1,
+        legend="G is Green and B is Blue. A mirador's name is its bottom-left square.",
     )
     _add_grid(scene, size)
-    for color, own in links.items():
-        for link in own:
-            if not link.cutters or not set(link.ends) & set(SIDE_NAMES):
-                style = Style(None, color, 0.16, 0.6, dashed=bool(link.cutters), role="sight")
+    for color, survey in surveys.items():
+        _add_places(scene, places, color, survey, view)
+    for color, survey in surveys.items():
+        for link in survey.links:
+            is_faint = bool(link.cutters and set(link.ends) & set(SIDE_NAMES))
+            if not is_faint or "sight" in view.overlays:
+                style = Style(
+                    None, color, 0.16, 0.3 if is_faint else 0.6, bool(link.cutters), "sight"
+                )
                 scene.shapes.append(Path(_course(link, places, size), style))
     declarer = _declarer(view)
-    chain = [link for link in links[declarer] if link.in_best_chain] if declarer else []
+    chain = [link for link in surveys[declarer].links if link.in_best_chain] if declarer else []
     chained = {end for link in chain for end in link.ends}
     scene.shapes += [art.winning_line(_course(link, places, size), 0.4) for link in chain]
     for cell, color in view.stones.items():
@@ -114,6 +144,7 @@ def draw(
         text = f"{letter}*{letter}" if cell in view.last else letter * 3
         scene.glyphs += [Glyph(-y - up, 2 * x, text, color, cell in chained) for up in (0, 1)]
     scene.shapes += [art.last_mark(_middle(places[cell]), 0.3) for cell in view.last]
+    scene.spots = {cell: _middle(places[cell]) for cell in view.stones}
     scene.targets = [Target(cell, _middle(square)) for cell, square in places.items()]
     if declarer and view.to_move:
         state = (

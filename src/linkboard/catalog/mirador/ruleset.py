@@ -2,6 +2,7 @@
 
 import functools
 from collections.abc import Mapping
+from typing import ClassVar
 
 from linkboard.catalog.mirador import INFO, picture
 from linkboard.catalog.mirador.challenge import referee_line
@@ -40,6 +41,11 @@ class Mirador(Ruleset):
         ending_share=0.25,
         proof_node_factor=0.3,
     )
+    overlays: ClassVar = {
+        "sight": "Every line of sight",
+        "cuts": "Where links can be cut",
+        "reserves": "Reserves",
+    }
     sample = ("mirador", "e4 t5 v22 s22 s17 v17 x20 u12 u25 z16 z22 p16 o21 j15 f16 c16 m15 k19")
 
     def __init__(self, options: Mapping[str, str]) -> None:
@@ -56,6 +62,10 @@ class Mirador(Ruleset):
             for name, (x, y) in self.places.items()
         }
         return Board(tuple(self.places), nearby)
+
+    @property
+    def plane_places(self) -> Mapping[str, tuple[int, int]]:
+        return self.places
 
     def prepare(self, state: MiradorState) -> None:
         state.board_size = self.size
@@ -119,8 +129,7 @@ class Mirador(Ruleset):
         return {color: survey_of(states, index) for index, color in enumerate(self.info.colors)}
 
     def draw(self, view: View) -> Scene:
-        links = {color: found.links for color, found in self.survey(view.stones).items()}
-        return picture.draw(self.size, self.places, links, view)
+        return picture.draw(self.size, self.places, self.survey(view.stones), view)
 
 
 RULESET = Mirador

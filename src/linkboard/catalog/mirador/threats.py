@@ -1,7 +1,7 @@
 """Placements that win at once, and the few that can stop them.
 
 A refutation of the position still works after a new placement, unless that clashes with it or
-joins both sides in spite of it. So each failed try strikes out nearly all the other placements.
+holds both sides in spite of it. So each failed try strikes out nearly all the other placements.
 """
 
 from linkboard.catalog.mirador.referee import is_sound
@@ -45,6 +45,14 @@ def _clear(rows: Array) -> None:
         rows[row] = 0
 
 
+@jit
+def _is_empty(rows: Array) -> bool:
+    places = 0
+    for row in range(PADDED):
+        places |= rows[row]
+    return places == 0
+
+
 @inline
 def _sides_reached(state: MiradorState, color: int, sides: Array) -> None:
     """For each node, the sides that it reaches over the lines that the refutation leaves uncut."""
@@ -72,46 +80,72 @@ def _westward(lit: int, clear: int) -> int:
 
 
 @inline
-def _add_sight(size: int, lamps: Array, filled: Array, side: int, seen: Array) -> None:
-    """Add to `seen` the places in sight of the squares `lamps`, or of one side."""
-    lit = scratch(PADDED)
-    _clear(lit)
+def _add_sight_across(
+    size: int, lamps: Array, filled: Array, cutters: Array, side: int, seen: Array
+) -> None:
+    """Light runs from `lamps` or a side to the first cutter, and two places beyond it."""
     board = (1 << size) - 1
-    upward, downward = (board if side == 2 else 0), (board if side == 3 else 0)
-    for step in range(size):
-        row, mirrored = PAD + step, PAD + size - 1 - step
-        clear = board & ~filled[row]
-        east = (lamps[row] << 1 | int(side == 0)) & clear
-        west = (lamps[row] >> 1 | int(side == 1) << (size - 1)) & clear
-        upward = upward & clear | lamps[row]
-        lit[row] |= ((clear + east) ^ clear) & clear | east | _westward(west, clear) | upward
-        downward = downward & ~filled[mirrored] | lamps[mirrored]
-        lit[mirrored] |= downward
-    for row in range(PAD, PAD + size):
-        either = lit[row] | lit[row + 1]
-        seen[row] |= either | either >> 1
+    from_left, from_right = int(side == 0), int(side == 1) << (size - 2)
+    for row in range(PAD, PAD + size - 1):
+        east = west = 0
+        for line in (row, row + 1):
+            clear = board & ~filled[line]
+            start, run = lamps[line] << 1 | from_left, clear & ~cutters[row]
+            east |= (run + (start & run)) ^ run | start
+            start, run = lamps[line] >> 2 | from_right, clear >> 1 & ~cutters[row]
+            west |= _westward(start & run, run) >> 1 | start
+        seen[row] |= east | east << 1 | east << 2 | west | west >> 1 | west >> 2
 
 
 @inline
-def _add_reach(
-    state: MiradorState, color: int, sides: Array, filled: Array, side: int, seen: Array
+def _add_sight_upright(
+    size: int, lamps: Array, filled: Array, cutters: Array, from_side: bool, way: int, seen: Array
 ) -> None:
-    """Make `seen` the places that would connect to one side, or a few more."""
-    lamps = scratch(PADDED)
+    """The same going up (`way` 1) or down (-1), with a beam for each of a place's columns."""
+    row = PAD if way > 0 else PAD + size - 2
+    left = right = -int(from_side)
+    past_1 = past_2 = 0
+    for _ in range(size - 1):
+        line = row + int(way < 0)
+        seen[row] |= left | right | past_1 | past_2
+        past_1, past_2 = (left | right) & cutters[row], past_1
+        left = left & ~(cutters[row] | filled[line]) | lamps[line]
+        right = right & ~(cutters[row] | filled[line] >> 1) | lamps[line] >> 1
+        row += way
+
+
+@jit
+def _find_reach(
+    state: MiradorState,
+    color: int,
+    sides: Array,
+    filled: Array,
+    cutters: Array,
+    side: int,
+    seen: Array,
+) -> None:
+    """Make `seen` the places that would connect to one side for good, or a few more.
+
+    One more placement, in line with a new mirador and three or more away, cuts both of its lines
+    that way. Those for the four ways never clash with each other.
+    """
+    lamps, size = scratch(PADDED), state.board_size
     _clear(lamps)
     _clear(seen)
     for number in range(state.counts[color]):
         if sides[SIDES + number] >> side & 1:
             _cover(lamps, state.places[color, number])
             _add_square(seen, state.places[color, number], 2)
-    _add_sight(state.board_size, lamps, filled, side, seen)
+    _add_sight_across(size, lamps, filled, cutters, side, seen)
+    _add_sight_upright(size, lamps, filled, cutters, side == 2, 1, seen)
+    _add_sight_upright(size, lamps, filled, cutters, side == 3, -1, seen)
 
 
 @jit
 def _keep_answers(state: MiradorState, color: int, tries: Array) -> None:
     """Keep in `tries` only the placements that the referee's latest refutation may not refute."""
     filled, answers, sides = scratch(PADDED), scratch(PADDED), scratch(MAX_NODES)
-    near, far = scratch(PADDED), scratch(PADDED)
+    near, far, cutters = scratch(PADDED), scratch(PADDED), scratch(PADDED)
     _clear(filled)
     _clear(answers)
     for row in range(state.board_size):
@@ -119,9 +153,11 @@ def _keep_answers(state: MiradorState, color: int, tries: Array) -> None:
     for index in range(state.refutation_length):
         _cover(filled, state.refutation[index])
         _add_square(answers, state.refutation[index], 2)
+    for row in range(PADDED):
+        cutters[row] = state.open[1 - color, 0, row] & ~answers[row]
     _sides_reached(state, color, sides)
     for side in range(SIDES):
-        _add_reach(state, color, sides, filled, side, far if side & 1 else near)
+        _find_reach(state, color, sides, filled, cutters, side, far if side & 1 else near)
         if side & 1:
             for row in range(PADDED):
                 answers[row] |= near[row] & far[row]
@@ -151,7 +187,7 @@ def start_tries(state: MiradorState, color: int, tries: Array) -> bool:
         if is_sound(state, color):
             return False
         _keep_answers(state, color, tries)
-        if state.refutation_length == 0:
+        if _is_empty(tries):
             break
     return True
 
@@ -194,15 +230,14 @@ def find_defences(state: MiradorState, defences: Array) -> bool:
         return True
     for row in range(PADDED):
         defences[row] = state.open[state.color, 0, row]
-    threatened, any_left = False, 1
-    while any_left:
+    threatened = False
+    while not (threatened and _is_empty(defences)):
         place = next_win(state, 1 - state.color, tries)
         if place == NO_STEP:
             break
         _clear(zone)
         _add_square(zone, place, 2)
-        threatened, any_left = True, 0
+        threatened = True
         for row in range(PADDED):
             defences[row] &= zone[row]
-            any_left |= defences[row]
     return threatened

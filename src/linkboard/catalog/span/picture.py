@@ -1,11 +1,12 @@
 """The picture of a Span position, from above. Shadows and a numeral give each ball's level."""
 
+import itertools
 from string import ascii_lowercase
 
 from linkboard.catalog import art
 from linkboard.catalog.span.geometry import Point, Pyramid
 from linkboard.core.graphs import shortest_path
-from linkboard.core.scene import XY, Box, Disc, Glyph, Label, Scene, Shape, Style, Target
+from linkboard.core.scene import XY, Box, Disc, Glyph, Label, Path, Scene, Shape, Style, Target
 from linkboard.core.view import View
 
 _COLORS = ("white", "black")
@@ -51,12 +52,47 @@ def _add_level(scene: Scene, balls: dict[Point, str]) -> None:
 
 def _numeral(point: Point, color: str) -> Label:
     ink = "black" if color == "white" else "white"
-    return Label(_at(point), str(point.level + 1), 0.36, Style(ink, opacity=0.7), bold=True)
+    return Label(
+        _at(point), str(point.level + 1), 0.36, Style(ink, opacity=0.7, role="emblem"), bold=True
+    )
 
 
 def _open_point(point: Point) -> list[Shape]:
     ring = Disc(_at(point), 0.34, Style("open", "open-ink", 0.04, role="open"))
     return [ring, Label(_at(point), str(point.level + 1), 0.34, Style("open-ink"), bold=True)]
+
+
+def _add_cold_points(scene: Scene, pyramid: Pyramid, view: View) -> None:
+    """Ring each point that can be seen or played now, but will be hidden."""
+    style = Style(stroke="cold", width=0.1, dashed=True, role="cold")
+    for name, point in pyramid.points.items():
+        in_sight = name in view.legal or (
+            name in view.stones and point.cover().name not in view.stones
+        )
+        if in_sight and point not in pyramid.visible:
+            scene.shapes.append(Disc(_at(point), 0.6, style))
+
+
+def _add_graph(scene: Scene, pyramid: Pyramid, view: View) -> None:
+    """The points that stay visible, flat, with a line wherever two will touch."""
+    last = pyramid.width - 1
+    scene.shapes.append(
+        Box((last / 2, -last / 2), (last + 2.3, last + 2.3), Style("cell", opacity=0.9), 0.3)
+    )
+    for one, other in itertools.combinations(pyramid.visible, 2):
+        if other in pyramid.touching(one):
+            color = view.stones.get(one.name)
+            joined = color is not None and color == view.stones.get(other.name)
+            style = Style(
+                stroke=color if joined else "line", width=0.2 if joined else 0.05, role="graph"
+            )
+            scene.shapes.append(Path((_at(one), _at(other)), style))
+    for point in pyramid.visible:
+        color = view.stones.get(point.name)
+        scene.shapes.append(
+            art.stone(_at(point), color) if color else Disc(_at(point), 0.2, art.CELL)
+        )
+    scene.spots = {point.name: _at(point) for point in pyramid.visible if point.name in view.stones}
 
 
 def _add_glyphs(scene: Scene, pyramid: Pyramid, view: View, path: list[Point]) -> None:
@@ -79,7 +115,7 @@ def _add_glyphs(scene: Scene, pyramid: Pyramid, view: View, path: list[Point]) -
 
 def draw(pyramid: Pyramid, view: View) -> Scene:
     """A path that settles the game early is shown, though play goes on to the last ball."""
-    scene = Scene(reach=0.9)
+    scene = Scene(reach=0.9, numeral_size=0.46)
     scene.legend = (
         "O is White, joining bottom and top. X is Black, joining left and right. + is open."
     )
@@ -98,11 +134,16 @@ def draw(pyramid: Pyramid, view: View) -> Scene:
     for point, color in balls.items():
         if point.cover() not in balls and (point.x, point.y) not in covered:
             scene.shapes.append(_numeral(point, color))
+            scene.spots[point.name] = _at(point)
+    if "graph" in view.overlays:
+        _add_graph(scene, pyramid, view)
     ring = Style(stroke="accent", width=0.09, role="last")
     scene.shapes += [Disc(_at(pyramid.points[cell]), 0.38, ring) for cell in view.last]
     for point in playable:
         scene.shapes += _open_point(point)
         scene.targets.append(Target(point.name, _at(point)))
+    if "cold" in view.overlays:
+        _add_cold_points(scene, pyramid, view)
     if view.to_move:
         scene.preview.append(
             Disc((0, 0), 0.985, Style(f"{view.to_move}-gloss", "accent", 0.05, 0.7))

@@ -2,6 +2,7 @@
 
 import functools
 from collections.abc import Iterable, Mapping
+from typing import ClassVar
 
 from linkboard.catalog.ruleset import ExactLine, Ruleset, spoken_list
 from linkboard.catalog.span import INFO, openings, picture
@@ -22,6 +23,7 @@ class Span(Ruleset):
     position_type = SpanPosition
     state_type = SpanState
     tuning = Tuning(can_draw=False, ending_share=0.8, proof_node_factor=8)
+    overlays: ClassVar = {"cold": "Points that will be hidden", "graph": "Graph of visible points"}
     sample = (
         "span",
         "1c3 1e3 1c5 1e5 1a3 1c1 1a1 1e1 2b2 1g3 1a5 2d2 2b4 1g5 2d4 1c7 3c3 2f4 1e7",
@@ -40,6 +42,15 @@ class Span(Ruleset):
 
     def _stacks(self, points: Iterable[Point]) -> int:
         return sum({1 << self.pyramid.stack_of(point) for point in points})
+
+    @property
+    def plane_places(self) -> Mapping[str, tuple[int, int]]:
+        """The levels side by side, from the base up."""
+        size, places = self.pyramid.size, {}
+        for name, (level, x, y) in self.pyramid.points.items():
+            left = sum(range(size, size - level, -1))
+            places[name] = (left + (x - level) // 2, (y - level) // 2)
+        return places
 
     def prepare(self, state: SpanState) -> None:
         pyramid = self.pyramid

@@ -11,18 +11,19 @@ from linkboard.catalog.strands.rules import (
 )
 from linkboard.compiled import advice
 from linkboard.compiled.advice import score_of
-from linkboard.compiled.chance import random_below
+from linkboard.compiled.chance import random_fraction
 from linkboard.compiled.contract import END, ONGOING, OPENING, PIE_COMING, StepList, implements
 from linkboard.compiled.grid import EMPTY, SLOTS, VOID
-from linkboard.compiled.grid_policy import bridge_answers, owner_of, shape_weight
-from linkboard.compiled.intrinsics import lowest_bit, scratch
-from linkboard.compiled.jit import inline, jit
+from linkboard.compiled.grid_policy import owner_of
+from linkboard.compiled.intrinsics import scratch
+from linkboard.compiled.jit import inline
+from linkboard.compiled.shapes import add_up, fill_one, ring_at, weight_of
 from linkboard.compiled.structs import Array
 
 # The part of a playout's score that rewards the margin, so that a safe win is still played well.
-_MARGIN_SHARE = 0.1
+_MARGIN_SHARE = 0.2
 _VERDICT_CELLS = 24
-_MOST_URGENT = 64
+_END_WEIGHT = 1e5
 
 
 @implements(advice.candidates, StrandsState)
@@ -33,7 +34,11 @@ def candidates(state: StrandsState, out: StepList) -> None:
         out.count -= 1
     for index in range(out.count):
         step = out.steps[index]
-        out.weights[index] = 1.0 if step == END else shape_weight(state, step, state.color)
+        out.weights[index] = _END_WEIGHT
+        if step != END:
+            number = state.numbers[step]
+            turn_weight = state.turn_weights[min(number, state.empty_with[number])]
+            out.weights[index] = weight_of(state, ring_at(state, step), state.color) * turn_weight
 
 
 @implements(advice.proof_steps, StrandsState)
@@ -52,85 +57,48 @@ def verdict(state: StrandsState) -> int:
 
 
 @inline
-def _note_answers(state: StrandsState, stone: int, urgent: Array, count: int) -> int:
-    """Add the cells that would mend the bridges which a stone has entered."""
-    answers = bridge_answers(state, stone, 1 - state.cells[stone])
-    while answers:
-        urgent[count] = state.neighbors[stone, lowest_bit(answers)]
-        count += 1
-        answers &= answers - 1
-    return count
-
-
-@inline
-def _urgent_cell(state: StrandsState, urgent: Array, count: int, number: int) -> int:
-    """One of the noted cells that this turn can still cover, or -1."""
-    first = random_below(state, count)
-    for offset in range(count):
-        cell = urgent[first + offset - (count if first + offset >= count else 0)]
-        if state.cells[cell] == EMPTY and (number == 0 or number == state.numbers[cell]):
-            return int(cell)
-    return -1
-
-
-@inline
-def _random_cell(state: StrandsState, pool: Array, pooled: Array, number: int) -> int:
-    """An empty cell with this number. The pool drops filled cells as it meets them."""
-    first = state.first_with[number]
-    while True:
-        index = first + random_below(state, pooled[number])
-        pooled[number] -= 1
-        cell, pool[index] = pool[index], pool[first + pooled[number]]
-        if state.cells[cell] == EMPTY:
-            return int(cell)
-
-
-@jit
-def _random_number(state: StrandsState) -> int:
-    ticket, number = random_below(state, state.empty_count), 1
-    while ticket >= state.empty_with[number]:
-        ticket -= state.empty_with[number]
+def _draw_number(state: StrandsState, rings: Array, pool: Array, color: int, sums: Array) -> int:
+    """A number for the next turn, by its cells' weights and the stones that it gives."""
+    totals, total = scratch(NUMBERS), 0
+    for number in range(1, NUMBERS):
+        first, count = state.first_with[number], state.empty_with[number]
+        weight = add_up(state, rings, pool[first:], count, color, sums[first:])
+        total += weight * state.turn_weights[min(number, count)]
+        totals[number] = total
+    ticket, number = int(random_fraction(state) * total), 1
+    while totals[number] <= ticket:
         number += 1
     return number
 
 
 @inline
 def _fill_in_turns(state: StrandsState) -> None:
-    """Fill the board with whole turns, at random except to mend bridges."""
-    pool, pooled = scratch(SLOTS), scratch(NUMBERS)
-    urgent, coming = scratch(_MOST_URGENT), scratch(_MOST_URGENT)
+    """Fill the board with whole turns, each stone drawn by the shape around it."""
+    pool, rings, sums = scratch(SLOTS), scratch(SLOTS), scratch(SLOTS)
     for number in range(1, NUMBERS):
-        pooled[number] = 0
-    for cell in range(state.cell_count):
-        if state.cells[cell] == EMPTY:
-            number = state.numbers[cell]
-            pool[state.first_with[number] + pooled[number]] = cell
-            pooled[number] += 1
+        slot = state.first_with[number] + 0
+        for index in range(state.first_with[number], state.first_with[number + 1]):
+            cell = state.by_number[index]
+            if state.cells[cell] == EMPTY:
+                pool[slot], rings[cell] = cell, ring_at(state, cell)
+                slot += 1
     color, number, left = state.color + 0, state.number + 0, state.stones_left + 0
     if state.phase == OPENING:
         number, left = OPENING_NUMBER, 1
-    waiting = (
-        _note_answers(state, state.last_step, urgent, 0)
-        if state.last_step >= 0 and not number
-        else 0
-    )
-    noted = 0
     while state.empty_count:
-        cell = _urgent_cell(state, urgent, waiting, number) if waiting else -1
-        if number == 0:
-            number = state.numbers[cell] if cell >= 0 else _random_number(state)
+        fresh = number == 0
+        if fresh:
+            number = _draw_number(state, rings, pool, color, sums)
             left = min(number, state.empty_with[number])
-        if cell < 0:
-            cell = _random_cell(state, pool, pooled, number)
-        state.cells[cell] = color
+        first, count = state.first_with[number], state.empty_with[number]
+        if not fresh:
+            add_up(state, rings, pool[first:], count, color, sums[first:])
+        fill_one(state, rings, pool[first:], count, color, sums[first:])
         state.empty_count -= 1
         state.empty_with[number] -= 1
-        noted = _note_answers(state, cell, coming, noted)
         left -= 1
         if left == 0:
-            for index in range(noted):
-                urgent[index] = coming[index]
-            color, number, waiting, noted = 1 - color, 0, noted, 0
+            color, number = 1 - color, 0
 
 
 @implements(advice.evaluate, StrandsState)

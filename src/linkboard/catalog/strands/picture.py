@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from linkboard.catalog import art
 from linkboard.core.graphs import groups
 from linkboard.core.hexes import Axial, center
-from linkboard.core.scene import Action, Disc, Label, Scene, Style
+from linkboard.core.scene import Action, Disc, Label, Path, Scene, Style
 from linkboard.core.view import Board, View
 
 _PITCH = 6
@@ -64,17 +64,51 @@ def _add_cell(scene: Scene, cell: str, place: Axial, number: int, view: View) ->
         scene.glyphs.append(art.glyph_at(place, cell, "muted", _PITCH, (1, 2)))
 
 
+def _add_beams(scene: Scene, places: Mapping[str, Axial], board: Board) -> None:
+    """The China Labyrinth's beams cross from each cell to its neighbours."""
+    style = Style(stroke="cell-ink", width=0.09, opacity=0.55, role="beam")
+    for one, other in art.touching_pairs(board, places):
+        ends = center(places[one]), center(places[other])
+        scene.shapes.append(Path((art.between(*ends, 0.36), art.between(*ends, 0.64)), style))
+
+
+def _add_bonds(scene: Scene, places: Mapping[str, Axial], board: Board, view: View) -> None:
+    """Join touching stones of one colour, so that each group reads as one shape."""
+    for color in ("black", "white"):
+        pairs = [
+            (center(places[a]), center(places[b]))
+            for a, b in art.touching_pairs(board, view.cells_of(color))
+        ]
+        for paint, width in ((f"{color}-edge", 0.5), (color, 0.44)):
+            scene.shapes += [
+                Path(pair, Style(stroke=paint, width=width, role="bond")) for pair in pairs
+            ]
+
+
+def _add_sizes(scene: Scene, board: Board, view: View) -> None:
+    for color, ink in (("black", "white"), ("white", "black")):
+        for group in _groups_of(board, view, color):
+            at = scene.spots[min(group, key=view.last.__contains__)]
+            scene.shapes.append(Label(at, str(len(group)), 0.38, Style(ink, role="emblem"), True))
+
+
 def draw(places: Mapping[str, Axial], board: Board, view: View) -> Scene:
     """Cells are shaded by number. Within a turn, those that it cannot cover fade."""
     scene = Scene(note=_note(board, view))
     scene.legend += " An empty cell shows its number, in [ ] if it is open, over its name."
     for cell, place in places.items():
         _add_cell(scene, cell, place, board.numbers[cell], view)
+    if "beams" in view.overlays:
+        _add_beams(scene, places, board)
+    if "groups" in view.overlays:
+        _add_bonds(scene, places, board, view)
     art.add_stones(scene, places, view)
     group = _deciding_group(board, view)
     ring = Style(stroke="win", width=0.1, role="win")
     scene.shapes += [Disc(center(places[cell]), 0.41, ring) for cell in group]
     art.add_last_marks(scene, places, view)
+    if "groups" in view.overlays:
+        _add_sizes(scene, board, view)
     scene.frame(map(center, places.values()), 0.7)
     scene.glyphs += art.stone_glyphs(places, view, group, _PITCH, lines=2)
     if "end" in view.legal:

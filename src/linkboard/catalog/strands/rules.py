@@ -22,12 +22,12 @@ from linkboard.compiled.grid import (
     SLOTS,
     VOID,
     GridPosition,
-    GridState,
     add_empty_cells,
     occupy,
 )
 from linkboard.compiled.intrinsics import scratch
 from linkboard.compiled.jit import inline, jit
+from linkboard.compiled.shapes import ShapedState
 from linkboard.compiled.structs import I8, Array, Flag
 
 BLACK, WHITE = 0, 1
@@ -47,10 +47,10 @@ class StrandsPosition(GridPosition):
     sets: Annotated[Array, "i8", 2, 2]
 
 
-class StrandsState(GridState, StrandsPosition):
+class StrandsState(ShapedState, StrandsPosition):
     """The cells numbered n are `by_number[first_with[n]:first_with[n + 1]]`.
 
-    A cell's bit in a set is its place in that order.
+    A cell's bit in a set is its place in that order. `turn_weights` is by the stones in a turn.
     """
 
     exact: Flag
@@ -59,6 +59,7 @@ class StrandsState(GridState, StrandsPosition):
     first_with: Annotated[Array, "i2", NUMBERS + 1]
     bit_of: Annotated[Array, "i2", MAX_CELLS]
     touching: Annotated[Array, "i8", SET_BITS, 2]
+    turn_weights: Annotated[Array, "i2", NUMBERS]
 
 
 @inline

@@ -1,7 +1,10 @@
 """Strands' board, options and messages."""
 
 import functools
+import json
 from collections.abc import Mapping
+from pathlib import Path
+from typing import ClassVar
 
 import numpy as np
 
@@ -10,8 +13,9 @@ from linkboard.catalog.strands import INFO, layouts, picture
 from linkboard.catalog.strands.rules import NUMBERS, SET_BITS, StrandsPosition, StrandsState
 from linkboard.compiled.contract import OPENING, PLAY
 from linkboard.compiled.grid import OFF_BOARD, lay_out
+from linkboard.compiled.shapes import load_shapes
 from linkboard.core.errors import BadSpec
-from linkboard.core.hexes import Axial, around, centered_rows, neighbours_of
+from linkboard.core.hexes import Axial, around, centered_rows, neighbours_of, rows_of
 from linkboard.core.scene import Scene
 from linkboard.core.tuning import Tuning
 from linkboard.core.view import Board, View
@@ -26,20 +30,25 @@ class NumberedBoard(Ruleset):
     state_type = StrandsState
     tuning = Tuning(
         exploration=0.3,
-        rave_visits=300,
-        expand_after=5,
+        rave_visits=1500,
+        expand_after=10,
         node_scale=0.5,
         plays_for_margin=True,
         can_draw=False,
         ordering_playouts=1,
         proof_node_factor=0.5,
     )
+    overlays: ClassVar = {"groups": "Groups"}
     places: Mapping[str, Axial]
     numbers: Mapping[str, int]
 
     @functools.cached_property
     def board(self) -> Board:
         return Board(tuple(self.places), neighbours_of(self.places), self.numbers)
+
+    @property
+    def plane_places(self) -> Mapping[str, tuple[int, int]]:
+        return self.places
 
     def prepare(self, state: StrandsState) -> None:
         codes = {place: code for code, place in enumerate(self.places.values())}
@@ -54,6 +63,9 @@ class NumberedBoard(Ruleset):
             near = [int(state.bit_of[n]) for n in state.neighbors[cell] if n != OFF_BOARD]
             words = sum(1 << bit for bit in near).to_bytes(16, "little")
             state.touching[state.bit_of[cell]] = np.frombuffer(words, "<i8")
+        fitted = json.loads(Path(__file__).with_name("shapes.json").read_bytes())
+        load_shapes(state, fitted["rings"])
+        state.turn_weights[:] = np.ceil(100 * np.exp(fitted["stones"]))
         state.exact = self.options["cover"] == "exact"
         state.phase = OPENING if self.options["opening"] == "two" else PLAY
 
@@ -86,6 +98,7 @@ class Strands(NumberedBoard):
         super().__init__(options)
         rows = options["layout"].split("/")
         self.places = centered_rows([len(row) for row in rows])
+        self.diagram_rows = rows_of(self.places)
         self.numbers = dict(zip(self.places, map(int, "".join(rows)), strict=True))
 
     @classmethod

@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Mapping
+from typing import ClassVar
 
 from linkboard.catalog.strands.ruleset import NumberedBoard
 from linkboard.catalog.tangle import INFO
@@ -14,6 +15,7 @@ class Tangle(NumberedBoard):
     """A cell is named by its pattern, and numbered 7 less its count of neighbours."""
 
     info = INFO
+    overlays: ClassVar = {**NumberedBoard.overlays, "beams": "Beams"}
     sample = (
         "tangle:board=.....o/....oo/...oo.o..oo/...oo.o.o/oo..ooooooo/.ooo.o...o..o/...oo.oooooo"
         "/..oooooo.o/.o.ooo...o/o.ooo..oo/o...oo.o/o...oo/....oo/...o",
@@ -24,6 +26,10 @@ class Tangle(NumberedBoard):
         super().__init__(options)
         self.places = read_board(options["board"])
         self.numbers = {cell: 7 - int(cell).bit_count() for cell in self.places}
+
+    @classmethod
+    def fix_board(cls, given: Mapping[str, str]) -> Mapping[str, str]:
+        return given if "board" in given else {"seed": "0", **given}
 
     @classmethod
     def complete(cls, given: Mapping[str, str]) -> dict[str, str]:

@@ -3,13 +3,14 @@
 import itertools
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import TypeAlias
 
 from linkboard.catalog import art
 from linkboard.catalog.torus.geometry import N_S, NE_SW, NW_SE, Tiling, Trip
 from linkboard.core.graphs import shortest_path
 from linkboard.core.hexes import Axial, around, center
-from linkboard.core.scene import XY, Action, Label, Path, Scene, Style, Target
+from linkboard.core.scene import XY, Action, Label, Path, Scene, Style, Target, moved
 from linkboard.core.view import View
 
 Copy: TypeAlias = tuple[str, Trip]
@@ -49,7 +50,34 @@ def _winning_loop(tiling: Tiling, chicken: bool, view: View) -> list[Copy]:
     return min(filter(None, loops), key=len, default=[])
 
 
-def _add_loop(scene: Scene, tiling: Tiling, loop: list[Copy]) -> None:
+def _loops_made(tiling: Tiling, view: View, color: str) -> Iterator[list[Copy]]:
+    """A shortest loop of each kind that a colour has."""
+    own = view.cells_of(color)
+    on_rim = [cell for cell in own if any(trip != (0, 0) for _, trip in tiling.links[cell])]
+    for trip in (NW_SE, NE_SW, N_S):
+        yield min(
+            filter(None, (_loop(tiling, own, at, trip, False) for at in on_rim)),
+            key=len,
+            default=[],
+        )
+
+
+def _repeat(scene: Scene, tiling: Tiling) -> None:
+    """Repeat the shapes and the targets, faintly, in the copies around the board."""
+    board, targets, home = list(scene.shapes), list(scene.targets), next(iter(tiling.places))
+    origin = center(tiling.places[home])
+    for trip in itertools.product(range(-2, 3), repeat=2):
+        x, y = center(tiling.place_of(home, (trip[0], trip[1])))
+        dx, dy = x - origin[0], y - origin[1]
+        if 0 < math.hypot(dx, dy) < 3.6 * tiling.size:
+            copies = (moved(shape, dx, dy) for shape in board if not isinstance(shape, Label))
+            scene.shapes[:0] = [replace(s, style=replace(s.style, opacity=0.6)) for s in copies]
+            scene.targets += [
+                Target(at.step, (at.center[0] + dx, at.center[1] + dy)) for at in targets
+            ]
+
+
+def _add_loop(scene: Scene, tiling: Tiling, loop: list[Copy], paint: str = "win") -> None:
     """Draw each link from both of its ends, so that one across a seam shows on both sides."""
     for (cell, trip), (near, to) in itertools.pairwise(loop):
         east, west = to[0] - trip[0], to[1] - trip[1]
@@ -57,7 +85,10 @@ def _add_loop(scene: Scene, tiling: Tiling, loop: list[Copy]) -> None:
             frozenset((tiling.places[cell], tiling.place_of(near, (east, west)))),
             frozenset((tiling.places[near], tiling.place_of(cell, (-east, -west)))),
         }
-        scene.shapes += [art.winning_line(map(center, pair)) for pair in sorted(map(sorted, ends))]
+        style = Style(stroke=paint, width=0.14, role="win" if paint == "win" else "loop")
+        scene.shapes += [
+            Path(tuple(map(center, pair)), style) for pair in sorted(map(sorted, ends))
+        ]
 
 
 def _add_rim(scene: Scene, tiling: Tiling, ghosts: dict[Axial, Copy], chicken: bool) -> None:
@@ -93,14 +124,7 @@ def _note(chicken: bool, view: View) -> str:
     return "White loops ⤡ and Black loops ⤢. If both loop ↕, the more westerly wins."
 
 
-def draw(tiling: Tiling, chicken: bool, view: View) -> Scene:
-    """A ghost can be clicked in place of its cell."""
-    scene = Scene(note=_note(chicken, view))
-    scene.legend += " The rim repeats, in lower case, the stones across each seam."
-    copies = (copy for six in tiling.links.values() for copy in six if copy[1] != (0, 0))
-    ghosts = {tiling.place_of(*copy): copy for copy in copies}
-    _add_rim(scene, tiling, ghosts, chicken)
-    _add_arrows(scene, tiling, chicken)
+def _add_ghosts(scene: Scene, ghosts: dict[Axial, Copy], view: View) -> None:
     for place, (cell, _) in ghosts.items():
         color = view.stones.get(cell)
         scene.targets.append(Target(cell, center(place)))
@@ -109,16 +133,34 @@ def draw(tiling: Tiling, chicken: bool, view: View) -> Scene:
             scene.glyphs.append(art.glyph_at(place, art.SYMBOLS[color].lower(), "muted", _PITCH))
         else:
             scene.shapes.append(Label(center(place), cell, 0.22, Style("muted", opacity=0.7)))
+
+
+def draw(tiling: Tiling, chicken: bool, view: View) -> Scene:
+    """A ghost can be clicked in place of its cell."""
+    scene = Scene(note=_note(chicken, view))
+    scene.legend += " The rim repeats, in lower case, the stones across each seam."
+    copies = (copy for six in tiling.links.values() for copy in six if copy[1] != (0, 0))
+    ghosts = {tiling.place_of(*copy): copy for copy in copies}
+    tiled = "tiles" in view.overlays
+    if not tiled:
+        _add_rim(scene, tiling, ghosts, chicken)
+        _add_arrows(scene, tiling, chicken)
+        _add_ghosts(scene, ghosts, view)
     for cell, place in tiling.places.items():
         scene.shapes.append(art.hexagon(center(place), art.CELL))
         if cell not in view.stones:
             scene.shapes.append(art.cell_name(center(place), cell))
             scene.glyphs.append(art.glyph_at(place, cell, "muted", _PITCH))
     art.add_stones(scene, tiling.places, view)
+    for color in ("white", "black") if "loops" in view.overlays else ():
+        for made in _loops_made(tiling, view, color):
+            _add_loop(scene, tiling, made, "cold" if color == "white" else "accent")
     loop = _winning_loop(tiling, chicken, view)
     _add_loop(scene, tiling, loop)
     art.add_last_marks(scene, tiling.places, view)
-    scene.frame(map(center, ghosts), 1.6 if chicken else 0.9)
+    if tiled:
+        _repeat(scene, tiling)
+    scene.frame(map(center, ghosts), 0.8 * tiling.size if tiled else 1.6 if chicken else 0.9)
     scene.glyphs += art.stone_glyphs(tiling.places, view, [cell for cell, _ in loop], _PITCH)
     if "take" in view.legal:
         scene.actions.append(Action("take", "Take White"))

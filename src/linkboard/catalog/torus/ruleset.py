@@ -1,7 +1,10 @@
 """The torus game's board, options and messages."""
 
 import functools
+import json
 from collections.abc import Mapping
+from pathlib import Path
+from typing import ClassVar
 
 from linkboard.catalog.ruleset import Ruleset
 from linkboard.catalog.torus import INFO, picture
@@ -9,7 +12,9 @@ from linkboard.catalog.torus.geometry import Tiling
 from linkboard.catalog.torus.rules import BLACK, NE_SW, NW_SE, WHITE, TorusPosition, TorusState
 from linkboard.compiled.contract import CONTRACT, LOOP, PLAY
 from linkboard.compiled.grid import lay_out
+from linkboard.compiled.shapes import load_shapes
 from linkboard.core.errors import BadSpec
+from linkboard.core.hexes import rows_of
 from linkboard.core.scene import Scene
 from linkboard.core.tuning import Tuning
 from linkboard.core.view import Board, View
@@ -25,17 +30,19 @@ class Torus(Ruleset):
     state_type = TorusState
     tuning = Tuning(
         exploration=0.4,
-        rave_visits=100,
+        rave_visits=500,
         expand_after=3,
         monotone=True,
         ordering_playouts=1,
         proof_node_factor=0.3,
     )
+    overlays: ClassVar = {"loops": "Loops already made", "tiles": "Tiled view"}
     sample = ("torus", "e4 d5 f3 c4 g2 e5 d4 f5 c5 b3 h1 g5 b5 a2")
 
     def __init__(self, options: Mapping[str, str]) -> None:
         super().__init__(options)
         self.tiling = Tiling(int(options["size"]))
+        self.diagram_rows = rows_of(self.tiling.places)
         self.chicken = options["rules"] == "chicken"
 
     @classmethod
@@ -50,12 +57,19 @@ class Torus(Ruleset):
         links = self.tiling.links
         return Board(tuple(links), {cell: tuple(near for near, _ in links[cell]) for cell in links})
 
+    @property
+    def plane_places(self) -> Mapping[str, tuple[int, int]]:
+        return self.tiling.places
+
     def prepare(self, state: TorusState) -> None:
         codes, links = self.cell_codes(), self.tiling.links.values()
         lay_out(state, [[codes[near] for near, _ in six] for six in links])
         state.trips[: len(codes)] = [[a * NW_SE + b * NE_SW for _, (a, b) in six] for six in links]
         state.on_rim[:] = state.trips.any(axis=1)
         state.board_size, state.chicken = self.tiling.size, self.chicken
+        load_shapes(
+            state, json.loads(Path(__file__).with_name("shapes.json").read_bytes())["rings"]
+        )
         state.phase = CONTRACT if self.chicken else PLAY
         state.worst[:], state.worst_reason[:] = (BLACK, WHITE), LOOP
 

@@ -1,0 +1,134 @@
+"""The games as OpenSpiel's Python games. Importing this registers them."""
+
+import functools
+from collections.abc import Mapping
+from typing import Any, ClassVar
+
+import numpy as np
+import pyspiel
+
+from linkboard import catalog
+from linkboard.adapters.encoding import Encoding, returns_of
+from linkboard.core.spec import GameInfo
+
+_encoding_of = functools.lru_cache(maxsize=64)(Encoding)
+
+
+def _defaults(info: GameInfo) -> dict[str, int | str]:
+    """OpenSpiel's parameters all have defaults, so −1 and "none" stand for one that is not set."""
+    return {o.name: int(o.default or -1) if o.bounds else o.default or "none" for o in info.options}
+
+
+def _game_type(info: GameInfo) -> Any:
+    kind = pyspiel.GameType
+    return kind(
+        short_name=f"linkboard_{info.name}",
+        long_name=info.title,
+        dynamics=kind.Dynamics.SEQUENTIAL,
+        chance_mode=kind.ChanceMode.DETERMINISTIC,
+        information=kind.Information.PERFECT_INFORMATION,
+        utility=kind.Utility.ZERO_SUM,
+        reward_model=kind.RewardModel.TERMINAL,
+        max_num_players=2,
+        min_num_players=2,
+        provides_information_state_string=True,
+        provides_information_state_tensor=False,
+        provides_observation_string=True,
+        provides_observation_tensor=True,
+        parameter_specification=_defaults(info),
+    )
+
+
+class SpielState(pyspiel.State):  # type: ignore[misc]
+    """OpenSpiel copies and pickles a state's attributes, so `game` is the only one."""
+
+    def __init__(self, rules: "SpielGame") -> None:
+        super().__init__(rules)
+        self.game = _encoding_of(rules.spec).start.copy()
+
+    def current_player(self) -> int:
+        player = self.game.player_to_move
+        return int(pyspiel.PlayerId.TERMINAL) if player is None else player
+
+    def _legal_actions(self, _player: int) -> list[int]:
+        return _encoding_of(self.game.spec).legal_actions(self.game)
+
+    def _apply_action(self, action: int) -> None:
+        self.game.play(_encoding_of(self.game.spec).step_of(action))
+
+    def _action_to_string(self, _player: int, action: int) -> str:
+        return _encoding_of(self.game.spec).step_of(action)
+
+    def is_terminal(self) -> bool:
+        return self.game.outcome is not None
+
+    def returns(self) -> list[float]:
+        return returns_of(self.game)
+
+    def __str__(self) -> str:
+        stones = sorted(self.game.stones.items())
+        sides = (
+            " ".join([own, *(at for at, color in stones if color == own)])
+            for own in self.game.colors
+        )
+        return f"{'; '.join(sides)}; {self.game.key:016x}"
+
+
+class _Observer:
+    """With perfect recall it has only text: the steps so far."""
+
+    def __init__(self, encoding: Encoding, recall: bool) -> None:
+        self._encoding, self._recall = encoding, recall
+        self.tensor = None if recall else np.zeros(np.prod(encoding.shape), np.float32)
+        self.dict = (
+            {} if self.tensor is None else {"observation": self.tensor.reshape(encoding.shape)}
+        )
+
+    def set_from(self, state: SpielState, player: int) -> None:
+        for planes in self.dict.values():
+            planes[:] = self._encoding.observe(state.game, player)
+
+    def string_from(self, state: SpielState, player: int) -> str:
+        return " ".join(state.game.steps) if self._recall else str(state)
+
+
+class SpielGame(pyspiel.Game):  # type: ignore[misc]
+    """A game's options are its parameters."""
+
+    info: ClassVar[GameInfo]
+
+    def __init__(self, parameters: Mapping[str, object] | None = None) -> None:
+        defaults, given = _defaults(self.info), dict(parameters or {})
+        options = (
+            f"{name}={value}" for name, value in given.items() if value != defaults.get(name)
+        )
+        encoding = _encoding_of(f"{self.info.name}:{','.join(options)}")
+        self.spec = encoding.start.spec
+        sizes = pyspiel.GameInfo(
+            num_distinct_actions=len(encoding.steps),
+            max_chance_outcomes=0,
+            num_players=2,
+            min_utility=-1.0,
+            max_utility=1.0,
+            utility_sum=0.0,
+            max_game_length=encoding.longest_game,
+        )
+        super().__init__(_game_type(self.info), sizes, given)
+
+    def new_initial_state(self) -> SpielState:
+        return SpielState(self)
+
+    def make_py_observer(self, kind: Any = None, parameters: object = None) -> _Observer:
+        return _Observer(_encoding_of(self.spec), bool(getattr(kind, "perfect_recall", False)))
+
+
+def _register(info: GameInfo) -> str:
+    # A pickle finds a class by its name in its module.
+    made = globals()[info.name] = type(
+        info.name, (SpielGame,), {"info": info, "__module__": __name__}
+    )
+    pyspiel.register_game(_game_type(info), made)
+    return f"linkboard_{info.name}"
+
+
+NAMES = tuple(map(_register, catalog.games()))

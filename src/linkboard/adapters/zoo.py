@@ -1,0 +1,98 @@
+"""The PettingZoo environment."""
+
+from typing import Any, ClassVar
+
+import numpy as np
+from gymnasium import spaces
+from pettingzoo import AECEnv
+from pettingzoo.utils.wrappers import OrderEnforcingWrapper
+
+from linkboard.adapters.encoding import HIGHEST_VALUE, Encoding, returns_of
+from linkboard.compiled.structs import Array
+from linkboard.core.errors import LinkboardError
+from linkboard.core.spec import unknown
+
+_AGENTS = ("player_0", "player_1")
+
+
+class Env(AECEnv):  # type: ignore[misc]
+    """`game` is the game in play, and `steps` names each action."""
+
+    metadata: ClassVar = {
+        "name": "linkboard_v0",
+        "render_modes": ["ansi", "human"],
+        "is_parallelizable": False,
+    }
+
+    def __init__(self, spec: str, render_mode: str | None) -> None:
+        super().__init__()
+        if render_mode not in (None, "ansi", "human"):
+            raise LinkboardError(unknown("a render mode", str(render_mode), ("ansi", "human")))
+        self._encoding = encoding = Encoding(spec)
+        self.render_mode, self.steps, self.game = render_mode, encoding.steps, encoding.start.copy()
+        self.possible_agents = list(_AGENTS)
+        self.action_spaces = {agent: spaces.Discrete(len(self.steps)) for agent in _AGENTS}
+        self.observation_spaces = {
+            agent: spaces.Dict(
+                observation=spaces.Box(0, HIGHEST_VALUE, encoding.shape, np.int8),
+                action_mask=spaces.Box(0, 1, (len(self.steps),), np.int8),
+            )
+            for agent in _AGENTS
+        }
+
+    def observation_space(self, agent: str) -> Any:
+        return self.observation_spaces[agent]
+
+    def action_space(self, agent: str) -> Any:
+        return self.action_spaces[agent]
+
+    def reset(self, seed: int | None = None, options: object = None) -> None:
+        """The games have no chance in them, so a seed goes to the action spaces' `sample`."""
+        self.game, self.agents, self.agent_selection = (
+            self._encoding.start.copy(),
+            list(_AGENTS),
+            _AGENTS[0],
+        )
+        self.rewards, self._cumulative_rewards = (
+            dict.fromkeys(_AGENTS, 0.0),
+            dict.fromkeys(_AGENTS, 0.0),
+        )
+        self.terminations, self.truncations = (
+            dict.fromkeys(_AGENTS, False),
+            dict.fromkeys(_AGENTS, False),
+        )
+        self.infos: dict[str, dict[str, object]] = {agent: {} for agent in _AGENTS}
+        for player, agent in enumerate(_AGENTS if seed is not None else ()):
+            self.action_spaces[agent].seed(2 * (seed or 0) + player)
+
+    def observe(self, agent: str) -> dict[str, Array]:
+        player, mask = _AGENTS.index(agent), np.zeros(len(self.steps), np.int8)
+        if player == self.game.player_to_move:
+            mask[self._encoding.legal_actions(self.game)] = 1
+        return {"observation": self._encoding.observe(self.game, player), "action_mask": mask}
+
+    def step(self, action: object) -> None:
+        """An illegal action raises `IllegalMove`, and changes nothing."""
+        if self.game.outcome:
+            self._was_dead_step(action)
+            return
+        self.game.play(self._encoding.step_of(action))
+        self.rewards = dict(zip(_AGENTS, returns_of(self.game), strict=True))
+        self.terminations = dict.fromkeys(_AGENTS, self.game.outcome is not None)
+        self.agent_selection = _AGENTS[self.game.player_to_move or 0]
+        self._accumulate_rewards()
+        if self.render_mode == "human":
+            self.render()
+
+    def render(self) -> str | None:
+        if self.render_mode == "human":
+            print(self.game)
+        return str(self.game) if self.render_mode == "ansi" else None
+
+    def close(self) -> None:
+        """There is nothing to free."""
+
+
+def make_env(spec: str, render_mode: str | None) -> Any:
+    """An environment that refuses to be used before `reset`."""
+    return OrderEnforcingWrapper(Env(spec, render_mode))

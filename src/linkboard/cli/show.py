@@ -1,0 +1,91 @@
+"""`linkboard show`."""
+
+import json
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from linkboard.cli.common import AsJson, GameOfFile, compile_notice
+from linkboard.core.errors import LinkboardError, quoted
+from linkboard.core.limits import whole_number
+
+if TYPE_CHECKING:
+    from linkboard.records.record import Record
+
+_RECORD_SUFFIXES = (".lbr", ".sgf", ".json")
+
+
+def _up_to(record: "Record", turns: int) -> "Record":
+    from linkboard.records.record import record_of
+
+    game, line = record.start.copy(), list(record.main_line())
+    for turn in line[: whole_number("--turn", turns, 0, len(line))]:
+        for step in turn.steps:
+            game.play(step)
+    return record_of(game, record.tags)
+
+
+def _print(record: "Record") -> None:
+    from linkboard.game.wording import describe_outcome
+    from linkboard.records.lbr_writer import write_lbr
+
+    print(write_lbr(record), record.game, sep="\n")
+    if record.ending:
+        print(describe_outcome(record.ending))
+
+
+def _write(
+    records: "list[Record]", out: Path, numbers: bool, overlays: list[str], pixels: int | None
+) -> None:
+    from linkboard.records.files import write_record
+    from linkboard.records.pictures import SUFFIXES, write_picture
+
+    if out.suffix.lower() in _RECORD_SUFFIXES:
+        write_record(records, out)
+    elif out.suffix.lower() not in SUFFIXES:
+        known = ", ".join([*SUFFIXES, *_RECORD_SUFFIXES])
+        raise LinkboardError(f"-o names a file that ends in {known}, not {quoted(out.name)}")
+    elif len(records) != 1:
+        raise LinkboardError(f"the file holds {len(records)} games: pick one with --index")
+    else:
+        write_picture(records[0], out, numbers=numbers, overlays=overlays, pixels=pixels)
+
+
+def show(
+    file: Annotated[
+        Path, typer.Argument(help="A .lbr, SGF or JSON record, a list of moves or a diagram.")
+    ],
+    game: GameOfFile = None,
+    out: Annotated[
+        Path | None,
+        typer.Option("--out", "-o", help="Write a .svg, .png, .gif, .lbr, .sgf or .json file."),
+    ] = None,
+    index: Annotated[int | None, typer.Option(help="Only this game of the file, from 1.")] = None,
+    turn: Annotated[int | None, typer.Option(help="Stop after this many turns.")] = None,
+    numbers: Annotated[bool, typer.Option("--numbers", help="Number the stones by turn.")] = False,
+    overlay: Annotated[
+        list[str] | None, typer.Option(help="Draw an overlay, such as reserves.")
+    ] = None,
+    pixels: Annotated[int | None, typer.Option(help="A picture's longer side.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Check, draw or convert a record."""
+    from linkboard.records.files import read_records
+    from linkboard.records.json_records import summary_of
+
+    with compile_notice():
+        records = read_records(file, game)
+    if index is not None:
+        records = [records[whole_number("--index", index, 1, len(records)) - 1]]
+    if turn is not None:
+        records = [_up_to(record, turn) for record in records]
+    if out and out.exists() and out.samefile(file):
+        raise LinkboardError("-o names the file that is being read; give another")
+    if out:
+        _write(records, out, numbers, overlay or [], pixels)
+    for record in records:
+        if as_json:
+            print(json.dumps(summary_of(record)))
+        elif not out:
+            _print(record)

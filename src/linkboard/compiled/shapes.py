@@ -1,0 +1,111 @@
+"""Fitted weights for the six neighbours of a cell, as priors and as a playout policy.
+
+A ring has six bits for one colour's neighbours and then six for the other's. A neighbour that is
+off the board sets both. `tools/fit_shapes.py` fits a game's weights to its engine's own play.
+"""
+
+import functools
+from typing import Annotated
+
+import numpy as np
+
+from linkboard.compiled.chance import random_below
+from linkboard.compiled.grid import EMPTY, SLOTS, GridState
+from linkboard.compiled.intrinsics import scratch
+from linkboard.compiled.jit import inline, jit
+from linkboard.compiled.structs import Array
+
+RINGS = 4096
+_HEAVIEST = 2000
+"""So that a whole board's weights add up to less than `random_below` allows."""
+# By a neighbour's content: either colour, empty, or off the board.
+_RING_BITS = 1 | 64 << 8 | 65 << 24
+
+
+class ShapedState(GridState):
+    """A weight for each ring, as the mover sees it."""
+
+    shape_weights: Annotated[Array, "i2", RINGS]
+
+
+@functools.cache
+def ring_classes() -> Array:
+    """For each ring, its class up to turning and mirroring."""
+    rings = np.arange(RINGS)
+    least = rings.copy()
+    for start in range(6):
+        for sense in (1, -1):
+            moved = (rings >> d & 65 for d in range(6))
+            image = sum(bits << (start + sense * d) % 6 for d, bits in enumerate(moved))
+            least = np.minimum(least, image)
+    classes: Array = np.unique(least, return_inverse=True)[1]
+    return classes
+
+
+def load_shapes(state: ShapedState, logarithms: list[float]) -> None:
+    """Fill the state's table from each class's logarithm."""
+    weights = np.exp(np.array(logarithms) - max(logarithms))[ring_classes()]
+    state.shape_weights[:] = np.ceil(_HEAVIEST * weights)
+
+
+@jit
+def ring_at(state: GridState, cell: int) -> int:
+    """A cell's ring, with the first colour's bits first."""
+    ring = 0
+    for direction in range(6):
+        content = state.cells[state.neighbors[cell, direction]]
+        ring |= (_RING_BITS >> 8 * content & 255) << direction
+    return ring
+
+
+@jit
+def as_seen_by(color: int, ring: int) -> int:
+    """The same ring with this colour's bits first."""
+    return (ring | ring << 12) >> 6 * color & (RINGS - 1)
+
+
+@jit
+def weight_of(state: ShapedState, ring: int, color: int) -> int:
+    """How much a colour wants a cell with this ring."""
+    return int(state.shape_weights[as_seen_by(color, ring)])
+
+
+@inline
+def add_up(
+    state: ShapedState, rings: Array, cells: Array, count: int, color: int, sums: Array
+) -> int:
+    """Fill `sums` with the running total of some cells' weights, and return it."""
+    total = 0
+    for index in range(count):
+        total += weight_of(state, rings[cells[index]], color)
+        sums[index] = total
+    return total
+
+
+@inline
+def fill_one(
+    state: ShapedState, rings: Array, cells: Array, count: int, color: int, sums: Array
+) -> None:
+    """Draw one of the cells by the `sums`, fill it, and put the last cell in its place."""
+    ticket, index = random_below(state, sums[count - 1]), 0
+    for other in range(count):
+        index += sums[other] <= ticket
+    cell, cells[index] = cells[index], cells[count - 1]
+    state.cells[cell] = color
+    for direction in range(6):
+        rings[state.neighbors[cell, direction]] |= 1 << 6 * color + (direction + 3) % 6
+
+
+@inline
+def fill_by_shape(state: ShapedState) -> None:
+    """Fill `cells` in turns of one stone. Nothing else is updated."""
+    pool, rings, sums = scratch(SLOTS), scratch(SLOTS), scratch(SLOTS)
+    count, color = 0, state.color + 0
+    for cell in range(state.cell_count):
+        if state.cells[cell] == EMPTY:
+            pool[count], rings[cell] = cell, ring_at(state, cell)
+            count += 1
+    for left in range(count, 0, -1):
+        add_up(state, rings, pool, left, color, sums)
+        fill_one(state, rings, pool, left, color, sums)
+        color ^= 1

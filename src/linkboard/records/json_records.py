@@ -1,0 +1,97 @@
+"""Games as JSON: our own summary of a main line, and Abstract Play's records."""
+
+import json
+import re
+from collections.abc import Iterator
+
+from pydantic import BaseModel, ValidationError
+
+from linkboard.core.errors import BadRecord, LinkboardError, quoted
+from linkboard.game.game import Game, setup_of
+from linkboard.records import abstract_play
+from linkboard.records.lbr_syntax import DERIVED_TAGS
+from linkboard.records.record import EARLY_ENDINGS, Record, declare_result, record_of
+
+FORMAT = 1
+
+
+class _Summary(BaseModel):
+    format: int = FORMAT
+    game: str
+    setup: dict[str, list[str]] | None = None
+    setup_to_move: str | None = None
+    steps: list[str]
+    player: int | None = None
+    reason: str | None = None
+    tags: dict[str, str] = {}
+
+
+def looks_like(text: str) -> bool:
+    """Whether the text opens an object or a list of them."""
+    return re.match(r'\s*+(\[\s*+)?(\{\s*+["}]|\])', text) is not None
+
+
+def summary_of(record: Record) -> dict[str, object]:
+    """The main line and the result, as plain data."""
+    game, result, setup = record.game, record.result, setup_of(record.start)
+    start = {"setup": setup.by_color(game.colors), "setup_to_move": setup.to_move} if setup else {}
+    return {
+        "format": FORMAT,
+        "game": game.spec,
+        **start,
+        "steps": game.steps,
+        "winner": result and result.winner,
+        "player": result and result.player,
+        "reason": result and result.reason,
+        "tags": {name: text for name, text in record.tags.items() if name not in DERIVED_TAGS},
+    }
+
+
+def write(records: list[Record]) -> str:
+    """One object, or a list of several."""
+    summaries = list(map(summary_of, records))
+    return json.dumps(summaries if summaries[1:] else summaries[0]) + "\n"
+
+
+def _from_summary(summary: _Summary) -> Record:
+    if summary.format != FORMAT:
+        raise BadRecord(f"this release reads format {FORMAT}, not {summary.format}")
+    game = Game(summary.game, setup=summary.setup, to_move=summary.setup_to_move)
+    for number, step in enumerate(summary.steps, 1):
+        try:
+            game.play(step)
+        except LinkboardError as refusal:
+            raise BadRecord(f"step {number}, {quoted(step)}: {refusal}") from None
+    record = record_of(game, summary.tags)
+    if summary.reason in EARLY_ENDINGS and summary.player in (0, 1, None):
+        declare_result(record, game, summary.player, summary.reason)
+    return record
+
+
+def _read_one(item: object) -> Record:
+    try:
+        if isinstance(item, dict) and "steps" in item:
+            return _from_summary(_Summary.model_validate(item))
+        return abstract_play.read(item)
+    except ValidationError as invalid:
+        error = invalid.errors()[0]
+        place = ".".join(map(str, error["loc"][:4]))[:80] or "the record"
+        raise BadRecord(f"it is not a game record. At {place}: {error['msg']}") from None
+
+
+def read(text: str) -> Iterator[Record]:
+    """Every game in an object, a list of objects, or one object after another."""
+    items, at, decoder = [], 0, json.JSONDecoder()
+    try:
+        while start := re.compile(r"\S").search(text, at):
+            found, at = decoder.raw_decode(text, start.start())
+            items += found if isinstance(found, list) else [found]
+    except json.JSONDecodeError as error:
+        raise BadRecord(f"line {error.lineno}: it is not valid JSON: {error.msg}") from None
+    except (RecursionError, ValueError):
+        raise BadRecord("it is nested too deeply, or has too long a number, to be a game") from None
+    for number, item in enumerate(items, 1):
+        try:
+            yield _read_one(item)
+        except LinkboardError as refusal:
+            raise BadRecord(f"game {number}: " * bool(items[1:]) + str(refusal)) from None

@@ -1,0 +1,147 @@
+"""Lists of moves as people type them.
+
+Where a turn can have several steps, a gap may or may not end it. Commas that group steps settle
+that. Otherwise each kind of gap is tried, the numbering rules some readings out, and of the rest
+the one that cuts far fewer turns short is right. If none stands out, the list is refused.
+"""
+
+import re
+from collections.abc import Iterator
+
+from linkboard.core.errors import BadRecord, IllegalMove, quoted
+from linkboard.game.game import Game, ruleset_of, turn_is_open
+from linkboard.records.lbr_syntax import NO_RESULT, RESULTS
+from linkboard.records.list_words import Gap, Word, words_in
+from linkboard.records.record import Record, declare_result, record_of
+from linkboard.records.titles import game_named_in, holds_moves, title_tags
+
+_CLEAR_LEAD = 3
+_MOST_TITLE_LINES = 200
+_RESIGNING = ("resign", "resigns", "resigned")
+_WINNERS = {text: player for player, text in RESULTS.items()} | {"1⁄2-1⁄2": None}
+
+
+def _step_of(word: Word) -> str:
+    return re.sub(r"[\s()]", "", word.text.lower()).replace("swap-sides", "swap")
+
+
+class _Reading:
+    """One way to read the words: a gap of `boundary` or more always ends a turn."""
+
+    def __init__(self, start: Game, words: list[Word], boundary: Gap) -> None:
+        self.game, self.boundary = start.copy(), boundary
+        self.turn_of_word: list[int] = []
+        self.cut_short = 0
+        self.refusal: str | None = None
+        self.joins = {Gap.QUOTED: True}
+        """Whether a kind of comma joins steps, as its first use shows."""
+        self._turns, self._numberings = 0, {"turn", "round"}
+        self._grouped = len({word.gap for word in words[1:]}) > 1
+        for word in words:
+            try:
+                self._take(word)
+            except IllegalMove as cause:
+                self.refusal = f"line {word.line}: move {self._turns}, {quoted(word.text)}: {cause}"
+                return
+        if turn_is_open(self.game):
+            self._close_turn()
+
+    def _close_turn(self) -> None:
+        if "end" in self.game.legal_moves():
+            self.game.play("end")
+            self.cut_short += 1
+
+    def _check_number(self, number: int) -> None:
+        expected = {"turn": self._turns, "round": (self._turns + 1) // 2}
+        self._numberings = {kind for kind in self._numberings if expected[kind] == number}
+        if not self._numberings:
+            raise IllegalMove(f"it is numbered {number}, so a move or a number is missing or extra")
+
+    def _goes_on(self, word: Word, step: str) -> bool:
+        is_open = turn_is_open(self.game)
+        if word.gap < Gap.SPACE and self.joins.setdefault(word.gap, is_open and self._grouped):
+            if not is_open and step != "end":
+                raise IllegalMove(f"the turn ended at {self.game.steps[-1]}")
+            return True
+        return is_open and (
+            step == "end" or (word.gap < self.boundary and step in self.game.legal_moves())
+        )
+
+    def _take(self, word: Word) -> None:
+        game, step = self.game, _step_of(word)
+        goes_on = self._goes_on(word, step)
+        if not goes_on:
+            if turn_is_open(game):
+                self._close_turn()
+            self._turns += not turn_is_open(game)
+        if word.number is not None:
+            self._check_number(word.number)
+        if step != "end" or turn_is_open(game) or not goes_on:
+            game.play(step)
+        self.turn_of_word.append(self._turns)
+
+
+def _best_reading(start: Game, words: list[Word]) -> _Reading:
+    readings = [_Reading(start, words, Gap.COMMA)]
+    has_groups = any(readings[0].joins.get(word.gap) for word in words)
+    if not has_groups and readings[0].cut_short:
+        readings += [_Reading(start, words, boundary) for boundary in (Gap.BREAK, Gap.NUMBER)]
+    legal = {tuple(reading.game.steps): reading for reading in readings if not reading.refusal}
+    if not legal:
+        raise BadRecord(max(readings, key=lambda reading: len(reading.turn_of_word)).refusal)
+    best, *others = sorted(legal.values(), key=lambda reading: reading.cut_short)
+    if others and others[0].cut_short - best.cut_short < _CLEAR_LEAD:
+        pairs = zip(words, best.turn_of_word, others[0].turn_of_word, strict=True)
+        word = next(word for word, one, other in pairs if one != other)
+        raise BadRecord(
+            f"line {word.line}: {quoted(word.text)} may start a turn or go on with one. "
+            "Number the turns, and join each turn's stones with commas"
+        )
+    return best
+
+
+def _take_ending(words: list[Word]) -> list[Word]:
+    """Remove the words at the end that give the result."""
+    ending: list[Word] = []
+    while words[1:] and words[-1].text.lower() in (*_RESIGNING, *_WINNERS, NO_RESULT):
+        ending.append(words.pop())
+    return ending
+
+
+def _note_ending(record: Record, game: Game, ending: list[Word]) -> None:
+    for word in ending:
+        try:
+            if word.text in _WINNERS:
+                declare_result(record, game, _WINNERS[word.text])
+            elif word.text != NO_RESULT and not game.outcome and not record.ending:
+                declare_result(record, game, int(game.player_to_move == 0))
+        except BadRecord as refusal:
+            raise BadRecord(f"line {word.line}: {refusal}") from None
+
+
+def read(text: str, given: Game | None) -> Iterator[Record]:
+    """The one game in a list. Without `given`, its title must name the game."""
+    lines = text.split("\n", _MOST_TITLE_LINES)
+
+    def first_moves(game: Game | None) -> int:
+        return next(
+            (n for n, line in enumerate(lines) if holds_moves(line[:1000], game)), len(lines)
+        )
+
+    if not text.strip():
+        raise BadRecord("it is empty")
+    start = given or game_named_in("\n".join(lines[: first_moves(None)]))
+    first = first_moves(start)
+    if first == len(lines):
+        raise BadRecord(f"it has no moves of {ruleset_of(start).info.title}")
+    words = words_in("\n".join(lines[first:]), ruleset_of(start), first + 1)
+    ending = _take_ending(words)
+    reading = _best_reading(start, words[1:])
+    record = record_of(reading.game, title_tags(lines[:first]))
+    turns = [record.root, *record.main_line()]
+    numbers = [0, *reading.turn_of_word, *[len(turns) - 1] * len(ending)]
+    for word, number in zip(words + ending[::-1], numbers, strict=True):
+        turns[number].mark += word.mark
+        turns[number].comment = f"{turns[number].comment} {word.comment}".strip()
+    _note_ending(record, reading.game, ending)
+    yield record

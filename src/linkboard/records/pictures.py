@@ -1,0 +1,119 @@
+"""A position as an SVG or PNG file, and a game as an animated GIF."""
+
+import io
+import os
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from linkboard.core.errors import BadRecord, LinkboardError, quoted
+from linkboard.core.limits import whole_number
+from linkboard.core.scene import Label, Scene, Style
+from linkboard.core.spec import unknown
+from linkboard.draw import svg
+from linkboard.draw.palette import PAINTS
+from linkboard.game.game import Game, ruleset_of, scene_of, status_of
+from linkboard.records.files import as_record, save
+from linkboard.records.record import Record
+
+SUFFIXES = (".svg", ".png", ".gif")
+PIXEL_BOUNDS = (64, 8000)
+_DEFAULT_PIXELS = {".svg": 640, ".png": 1600, ".gif": 560}
+_MOST_GIF_PIXELS = 500_000_000
+_TURN_MS, _FINAL_MS = 700, 3000
+
+
+def _number_stones(scene: Scene, game: Game) -> None:
+    """Write on each stone the turn that placed it, in place of the other marks on stones."""
+    scene.shapes = [shape for shape in scene.shapes if shape.style.role not in ("last", "emblem")]
+    ruleset, stones = ruleset_of(game), game.stones
+    for number, turn in enumerate(game.turns, 1):
+        for cell in turn:
+            if (cell := ruleset.cell_of(cell) or "") in scene.spots:
+                ink = Style("black" if stones[cell] == "white" else "white", role="number")
+                size = scene.numeral_size * (1 if number < 100 else 0.78)
+                scene.shapes.append(Label(scene.spots[cell], str(number), size, ink, bold=True))
+
+
+def _scene(game: Game, numbers: bool, overlays: list[str]) -> Scene:
+    scene = scene_of(game, overlays)
+    if numbers:
+        _number_stones(scene, game)
+    return scene
+
+
+def _svg(game: Game, scene: Scene, pixels: int) -> str:
+    return svg.render(scene, f"{ruleset_of(game).info.title}. {status_of(game)}", pixels)
+
+
+def _png(picture: str) -> bytes:
+    import resvg_py
+
+    return bytes(resvg_py.svg_to_bytes(picture, background=PAINTS["page"]))
+
+
+def _positions(record: Record) -> Iterator[Game]:
+    game = record.start.copy()
+    yield game
+    for turn in record.main_line():
+        for step in turn.steps:
+            game.play(step)
+        yield game
+
+
+def _gif(record: Record, numbers: bool, overlays: list[str], pixels: int) -> bytes:
+    """A frame for each turn, all framed as the last is and in its colours, so nothing flickers."""
+    from PIL import Image
+
+    count = 1 + len(record.game.turns)
+    if count * pixels * pixels > _MOST_GIF_PIXELS:
+        most = int((_MOST_GIF_PIXELS / count) ** 0.5)
+        raise LinkboardError(f"a GIF of {count} frames is at most {most} pixels across")
+    bounds = scene_of(record.game, overlays).bounds
+
+    def frame(game: Game) -> Image.Image:
+        scene = _scene(game, numbers, overlays)
+        scene.bounds = bounds
+        return Image.open(io.BytesIO(_png(_svg(game, scene, pixels)))).convert("RGB")
+
+    ends = frame(record.start), frame(record.game)
+    both = Image.new("RGB", (ends[0].width, 2 * ends[0].height))
+    for row, image in enumerate(ends):
+        both.paste(image, (0, row * image.height))
+    palette, out = both.quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=2), io.BytesIO()
+    frames = (
+        frame(at).quantize(palette=palette, dither=Image.Dither.NONE) for at in _positions(record)
+    )
+    times = [_TURN_MS] * (count - 1) + [_FINAL_MS]
+    next(frames).save(out, "GIF", save_all=True, append_images=frames, duration=times, loop=0)
+    return out.getvalue()
+
+
+def write_picture(
+    record_or_game: Record | Game,
+    path: str | os.PathLike[str],
+    *,
+    numbers: bool = False,
+    overlays: Iterable[str] = (),
+    pixels: int | None = None,
+) -> None:
+    """Draw the last position as `.svg` or `.png`, or the whole game as an animated `.gif`.
+
+    `numbers` puts each turn's number on its stones. `pixels` is the length of the longer side.
+    """
+    record, suffix = as_record(record_or_game), Path(str(path)).suffix.lower()
+    if suffix not in SUFFIXES:
+        raise BadRecord(f"a picture's name ends in {', '.join(SUFFIXES)}, not {quoted(suffix)}")
+    pixels = _DEFAULT_PIXELS[suffix] if pixels is None else pixels
+    pixels = whole_number("pixels", pixels, *PIXEL_BOUNDS)
+    game, chosen = record.game, [overlays] if isinstance(overlays, str) else list(overlays)
+    ruleset = ruleset_of(game)
+    for name in chosen:
+        if name not in ruleset.overlays:
+            raise LinkboardError(
+                unknown(f"an overlay of {ruleset.info.title}", str(name), ruleset.overlays)
+            )
+    if suffix == ".gif":
+        save(path, _gif(record, numbers, chosen, pixels))
+    else:
+        picture = _svg(game, _scene(game, numbers, chosen), pixels)
+        save(path, _png(picture) if suffix == ".png" else f"{picture}\n".encode())
