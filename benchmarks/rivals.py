@@ -1,4 +1,4 @@
-"""Baselines for `linkboard match`: benchmarks/rivals.py:Greedy and benchmarks/rivals.py:OpenSpiel."""
+"""Baselines to name in `linkboard match`, such as benchmarks/rivals.py:Greedy."""
 
 import random
 
@@ -53,7 +53,7 @@ class Greedy(lb.Bot):
 
 
 class OpenSpiel(lb.Bot):
-    """OpenSpiel's C++ MCTS on Hex without the pie rule, with its default constant and its solver."""
+    """OpenSpiel's C++ MCTS on Hex without the pie rule, with its solver on."""
 
     def choose(self, game: lb.Game) -> str:
         import pyspiel

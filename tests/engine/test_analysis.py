@@ -1,4 +1,3 @@
-import functools
 import os
 import signal
 import subprocess
@@ -11,6 +10,7 @@ from linkboard.engine.budget import Account, budget_of
 from linkboard.engine.players import bot_for
 from linkboard.engine.tree_search import TreeSearch
 from linkboard.game.game import ruleset_of, states_of
+from tests.engine.brute_force import SMALL, minimax
 from tests.support import ANNOTATED, cases, every_game, on, played, random_game
 
 
@@ -18,23 +18,6 @@ def tree_search(game, nodes, memory=16 << 20):
     return TreeSearch(ruleset_of(game), 1, memory).search(
         states_of(game), Account(budget_of(None, nodes)), 0
     )
-
-
-def minimax(game):
-    """Player 0's score under perfect play, by brute force through the public interface."""
-
-    @functools.cache
-    def score(_key):
-        if game.outcome:
-            return {0: 1.0, 1: 0.0, None: 0.5}[game.outcome.player]
-        choose, scores = min if game.player_to_move else max, []
-        for step in game.legal_moves():
-            game.play(step)
-            scores.append(score(game.key))
-            game.undo()
-        return choose(scores)
-
-    return score(game.key)
 
 
 @every_game
@@ -50,20 +33,6 @@ def test_an_analysis_is_well_formed_repeatable_and_leaves_the_game_alone(name):
         assert 0 <= line.value <= 1
         played(game.spec, steps + line.steps)
     assert lb.analyze(game, 0.05, threads=2).best in game.legal_moves()
-
-
-SMALL = [
-    ("hex:size=2", 0),
-    ("hex:size=3", 0),
-    ("hex:size=3", 1),
-    ("span:size=2,swap=on", 0),
-    ("span:size=3", 5),
-    ("torus:size=2", 4),
-    ("torus:size=2,rules=chicken", 4),
-    ("andantino:size=3", 10),
-    ("strands:layout=23/323/32,swap=on,opening=free", 0),
-    ("strands:layout=333/2222/41214/2222/393,cover=exact", 11),
-]
 
 
 @pytest.mark.parametrize(("spec", "length"), [on(*start, label=f"{start}") for start in SMALL])

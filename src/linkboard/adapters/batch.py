@@ -72,7 +72,7 @@ class BatchEnv:
         return self._advance(np.zeros(0, np.int64))
 
     def step(self, actions: ArrayLike) -> Batch:
-        """Play one action in each game. If any is illegal, raise `IllegalMove` and change nothing."""
+        """Play one action in each game. An illegal one raises, and changes nothing."""
         try:
             chosen = np.asarray(actions)
         except ValueError:

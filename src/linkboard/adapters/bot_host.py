@@ -22,7 +22,8 @@ from linkboard.game.game import Game
 def _load(path: Path, name: str) -> Any:
     sys.path.insert(0, str(path.parent))
     spec = importlib.util.spec_from_file_location(f"bot_{path.stem}", path)
-    assert spec and spec.loader
+    assert spec
+    assert spec.loader
     module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(module)
     if not callable(getattr(getattr(module, name, None), "choose", None)):

@@ -118,7 +118,7 @@ def step_all(
     actions: Array,
     results: Results,
 ) -> None:
-    """Play a legal action in each game, and restart those that end. With no actions, restart all."""
+    """Play a legal action in each game, restarting those that end. With none, restart all."""
     state, steps = states[0], lists[0]
     for number in range(len(games.lengths)):
         if len(actions):

@@ -41,10 +41,15 @@ def sgf_number(name: str) -> str | None:
     return getattr(importlib.import_module(f"{__name__}.{info_of(name).name}"), "SGF_NUMBER", None)
 
 
+def file_of(name: str, file_name: str) -> str | None:
+    """The text of a file in a game's folder, if it is there."""
+    path = importlib.resources.files(f"{__name__}.{info_of(name).name}") / file_name
+    return path.read_text(encoding="utf-8") if path.is_file() else None
+
+
 def rules_page(name: str) -> str:
     """A game's rules, as Markdown."""
-    folder = importlib.resources.files(f"{__name__}.{info_of(name).name}")
-    return (folder / "rules.md").read_text(encoding="utf-8")
+    return file_of(name, "rules.md") or info_of(name).summary
 
 
 @functools.cache

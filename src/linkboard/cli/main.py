@@ -8,7 +8,19 @@ from typing import Annotated, NoReturn
 
 import typer
 
-from linkboard.cli import analyze, claims, games, gtp, labyrinth, match, play, serve, show, solve
+from linkboard.cli import (
+    analyze,
+    claims,
+    games,
+    gtp,
+    labyrinth,
+    match,
+    play,
+    review,
+    serve,
+    show,
+    solve,
+)
 from linkboard.core.errors import LinkboardError
 
 REFUSED, INTERRUPTED = 2, 130
@@ -19,7 +31,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for module in (serve, play, show, analyze, solve, match, claims, gtp, games, labyrinth):
+for module in (serve, play, show, analyze, review, solve, match, claims, gtp, games, labyrinth):
     app.command()(getattr(module, module.__name__.rpartition(".")[2]))
 
 

@@ -14,9 +14,12 @@ def serve(
         int, typer.Option(min=0, max=65535, help="The port; 0 picks a free one.")
     ] = DEFAULT_PORT,
     data: Annotated[Path | None, typer.Option(help="The folder to keep games in.")] = None,
+    public_url: Annotated[
+        str | None, typer.Option(help="The address of a tunnel or proxy in front of this server.")
+    ] = None,
     no_browser: Annotated[bool, typer.Option("--no-browser", help="Do not open a tab.")] = False,
 ) -> None:
     """Start the web app."""
     from linkboard.server.listen import listen
 
-    listen(host, port, data, open_browser=not no_browser)
+    listen(host, port, data, public_url, open_browser=not no_browser)

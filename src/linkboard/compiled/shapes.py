@@ -1,7 +1,7 @@
 """Fitted weights for the six neighbours of a cell, as priors and as a playout policy.
 
 A ring has six bits for one colour's neighbours and then six for the other's. A neighbour that is
-off the board sets both. `tools/fit_shapes.py` fits a game's weights to its engine's own play.
+off the board sets both.
 """
 
 import functools
@@ -9,15 +9,13 @@ from typing import Annotated
 
 import numpy as np
 
-from linkboard.compiled.chance import random_below
-from linkboard.compiled.grid import EMPTY, SLOTS, GridState
-from linkboard.compiled.intrinsics import scratch
+from linkboard.compiled.chance import random_fraction
+from linkboard.compiled.grid import GridState
 from linkboard.compiled.jit import inline, jit
 from linkboard.compiled.structs import Array
 
 RINGS = 4096
-_HEAVIEST = 2000
-"""So that a whole board's weights add up to less than `random_below` allows."""
+_HEAVIEST = 30_000
 # By a neighbour's content: either colour, empty, or off the board.
 _RING_BITS = 1 | 64 << 8 | 65 << 24
 
@@ -87,25 +85,10 @@ def fill_one(
     state: ShapedState, rings: Array, cells: Array, count: int, color: int, sums: Array
 ) -> None:
     """Draw one of the cells by the `sums`, fill it, and put the last cell in its place."""
-    ticket, index = random_below(state, sums[count - 1]), 0
+    ticket, index = int(random_fraction(state) * sums[count - 1]), 0
     for other in range(count):
         index += sums[other] <= ticket
     cell, cells[index] = cells[index], cells[count - 1]
     state.cells[cell] = color
     for direction in range(6):
         rings[state.neighbors[cell, direction]] |= 1 << 6 * color + (direction + 3) % 6
-
-
-@inline
-def fill_by_shape(state: ShapedState) -> None:
-    """Fill `cells` in turns of one stone. Nothing else is updated."""
-    pool, rings, sums = scratch(SLOTS), scratch(SLOTS), scratch(SLOTS)
-    count, color = 0, state.color + 0
-    for cell in range(state.cell_count):
-        if state.cells[cell] == EMPTY:
-            pool[count], rings[cell] = cell, ring_at(state, cell)
-            count += 1
-    for left in range(count, 0, -1):
-        add_up(state, rings, pool, left, color, sums)
-        fill_one(state, rings, pool, left, color, sums)
-        color ^= 1

@@ -104,7 +104,7 @@ class Scene:
 
     `preview` is drawn about the origin, and moved to the target under the pointer. `legend`
     explains the glyphs, and `note` tells the player what the picture alone cannot. `spots`
-    is where each stone in sight can carry a number.
+    is where each stone in sight can carry a number. A tiled picture repeats along its `periods`.
     """
 
     shapes: list[Shape] = field(default_factory=list)
@@ -113,6 +113,7 @@ class Scene:
     reach: float = 0.58
     spots: dict[str, XY] = field(default_factory=dict)
     numeral_size: float = 0.4
+    periods: list[XY] = field(default_factory=list)
     preview: list[Shape] = field(default_factory=list)
     actions: list[Action] = field(default_factory=list)
     note: str = ""

@@ -3,6 +3,7 @@
 Colours are attributes, so a file stands alone. Each also has a class, so a page can restyle it.
 """
 
+import functools
 from collections.abc import Iterable
 from html import escape
 
@@ -44,6 +45,8 @@ def _style(style: Style) -> str:
     return " ".join([*parts, f'class="{" ".join(filter(None, classes))}"'])
 
 
+# Most of a board is the same from one position to the next.
+@functools.lru_cache(maxsize=1 << 15)
 def _element(shape: Shape) -> str:
     style = _style(shape.style)
     match shape:

@@ -69,6 +69,12 @@ class Engine:
 
     def think(self, game: Game, budget: Budget, seed: int = 0) -> Analysis:
         """Search the game's position, which must not be over."""
+        found = self._think(game, budget, seed)
+        return replace(
+            found, shares=found.shares or {line.steps[0]: line.share for line in found.lines}
+        )
+
+    def _think(self, game: Game, budget: Budget, seed: int) -> Analysis:
         if game.outcome:
             raise LinkboardError(
                 f"the game is over, so there is nothing to analyse. {status_of(game)}"
@@ -124,7 +130,7 @@ _compiled: set[tuple[type, bool]] = set()
 
 
 def compile_engine(game: Game) -> None:
-    """Compile, or load from the cache, everything that the engine needs, so no clock pays for it."""
+    """Compile, or load from the cache, all that the engine needs, so no clock pays for it."""
     ruleset = ruleset_of(game)
     if (ruleset.state_type, ruleset.has_endings) in _compiled:
         return

@@ -73,8 +73,10 @@ class DeepSearch:
             share = int(root.nodes[index]) / spent if spent else 1 / count
             lines.append(Line(self._ruleset.names_of(codes), value, share, abs(score) > SURE))
         first = lines[0]
-        depth = int(root.depth)
-        return Analysis(first.steps[0], first.value, first.proven, lines[:MAX_LINES], nodes, depth)
+        depth, shares = int(root.depth), {line.steps[0]: line.share for line in lines}
+        return Analysis(
+            first.steps[0], first.value, first.proven, lines[:MAX_LINES], nodes, depth, shares
+        )
 
 
 def _progress(root: Root) -> tuple[bool, int]:

@@ -33,7 +33,7 @@ def _widest_win(prover: Prover, game: Game, proof: Proof, account: Account) -> s
 
 
 def most_stubborn(prover: Prover, game: Game, proof: Proof, account: Account) -> str:
-    """The step that leaves the opponent the fewest ways to stay winning, of those weighed in time."""
+    """Of the steps weighed in time, the one that leaves the fewest ways to stay winning."""
     best, fewest = proof.best, 1 << 30
     for step in dict.fromkeys([proof.best, *game.legal_moves()]):
         after = _after(game, step)

@@ -1,6 +1,6 @@
 """What a search found, as callers see it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 MAX_LINES = 8
 
@@ -24,6 +24,7 @@ class Analysis:
     """The engine's opinion of a position. `value` is the expected score of the player to move.
 
     `depth` is how many steps deep the likely lines were searched, in a game played by alpha-beta.
+    `shares` has every step that was searched, not only those of `lines`.
     """
 
     best: str
@@ -32,6 +33,7 @@ class Analysis:
     lines: list[Line]
     nodes: int
     depth: int | None = None
+    shares: dict[str, float] = field(default_factory=dict, repr=False)
 
 
 @dataclass(frozen=True)

@@ -74,7 +74,8 @@ class PlainBot(Bot):
 class SearchBot(Bot):
     """The engine. It serves one game, and keeps what it has searched from step to step."""
 
-    def __init__(self, effort: Effort, seed: int) -> None:
+    def __init__(self, effort: Effort, seed: int, memory_mb: int = DEFAULT_MEMORY_MB) -> None:
+        self._memory_mb = memory_mb
         self.cancel = threading.Event()
         self.latest: Analysis | None = None
         """The search behind the last step, if it took one."""
@@ -100,7 +101,7 @@ class SearchBot(Bot):
         ruleset, (level, nodes, seconds) = ruleset_of(game), astuple(self._effort)
         if self._engine is None:
             compile_engine(game)
-            self._engine = Engine(ruleset, perfect=level in (None, TOP_LEVEL))
+            self._engine = Engine(ruleset, 1, self._memory_mb, perfect=level in (None, TOP_LEVEL))
         if level:
             nodes = math.ceil(LEVELS[level].nodes * ruleset.tuning.node_scale)
         return self._engine.think(

@@ -1,6 +1,7 @@
 """Driving the tree search from Python, one tree a thread, and reading its findings."""
 
 import functools
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -127,4 +128,26 @@ class TreeSearch:
             for tally in ranked[:MAX_LINES]
             if tally.visits or tally.proof in (WIN, DRAW) or tally is ranked[0]
         ]
-        return Analysis(lines[0].steps[0], lines[0].value, bool(proofs), lines, nodes)
+        return Analysis(
+            lines[0].steps[0],
+            lines[0].value,
+            bool(proofs),
+            lines,
+            nodes,
+            None,
+            self._shares(visits),
+        )
+
+    def _shares(self, visits: float) -> dict[str, float]:
+        counts: defaultdict[int, float] = defaultdict(float)
+        for tree, _ in self._trees:
+            edges = _edges_after(tree, ROOT_EDGE)
+            for step, count in zip(
+                tree.step[edges].tolist(), tree.visits[edges].tolist(), strict=True
+            ):
+                counts[step] += count / visits
+        return {
+            name: share
+            for name, share in zip(self._ruleset.names_of(counts), counts.values(), strict=True)
+            if share
+        }

@@ -18,3 +18,11 @@ def take_back(game: Game, player: int | None) -> None:
         raise IllegalMove("there is no move of yours to take back")
     for _ in range(sum(map(len, turns[own[-1] :]))):
         game.undo()
+
+
+def rewound(game: Game, steps: int = 0) -> Game:
+    """A copy of the game as it was after some number of steps."""
+    earlier = game.copy()
+    for _ in game.steps[steps:]:
+        earlier.undo()
+    return earlier

@@ -17,7 +17,7 @@ from linkboard.lab.entrants import entrant
 from linkboard.records.record import EARLY_ENDINGS, Record, early_ending, record_of
 
 DEFAULT_ANSWER_SECONDS = 30.0
-_OPENING_TRIES, _JUDGING_NODES = 6, 1000
+_OPENING_TRIES, _JUDGING_NODES = 8, 2000
 
 
 @dataclass(frozen=True)

@@ -53,7 +53,7 @@ class Scores:
         return wilson(self.total / max(self.count, 1), worth)
 
     def verdict(self, lower_elo: float, upper_elo: float) -> bool | None:
-        """Wald's test, with 5% errors: True for the upper Elo, False for the lower, None to go on."""
+        """Wald's test, with 5% errors: True for the upper Elo, False for the lower, or None."""
         lower, upper = score_for(lower_elo), score_for(upper_elo)
         lead = self.total - self.count * (lower + upper) / 2
         evidence = (upper - lower) * lead / self._cautious_moments()[1]

@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field
 from linkboard.catalog import info_of
 from linkboard.core.errors import BadRecord, IllegalMove, quoted
 from linkboard.game.game import Game
-from linkboard.records.record import Record, declare_result, record_of
+from linkboard.records.record import BadMove, Record, declare_result, record_of
 
 _ENDINGS = {"resign": "resignation", "timeout": "time", "draw": "agreement"}
 
@@ -70,7 +70,7 @@ def _play(game: Game, moves: list[str], swapped: bool) -> str | None:
             if swapped and number == 1:
                 game.play("swap")
         except IllegalMove as refusal:
-            raise BadRecord(f"move {number}, {quoted(move)}: {refusal}") from None
+            raise BadMove(f"move {number}, {quoted(move)}: {refusal}", record_of(game)) from None
     return None
 
 

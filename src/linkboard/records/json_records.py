@@ -10,7 +10,7 @@ from linkboard.core.errors import BadRecord, LinkboardError, quoted
 from linkboard.game.game import Game, setup_of
 from linkboard.records import abstract_play
 from linkboard.records.lbr_syntax import DERIVED_TAGS
-from linkboard.records.record import EARLY_ENDINGS, Record, declare_result, record_of
+from linkboard.records.record import EARLY_ENDINGS, BadMove, Record, declare_result, record_of
 
 FORMAT = 1
 
@@ -61,7 +61,7 @@ def _from_summary(summary: _Summary) -> Record:
         try:
             game.play(step)
         except LinkboardError as refusal:
-            raise BadRecord(f"step {number}, {quoted(step)}: {refusal}") from None
+            raise BadMove(f"step {number}, {quoted(step)}: {refusal}", record_of(game)) from None
     record = record_of(game, summary.tags)
     if summary.reason in EARLY_ENDINGS and summary.player in (0, 1, None):
         declare_result(record, game, summary.player, summary.reason)
@@ -94,4 +94,5 @@ def read(text: str) -> Iterator[Record]:
         try:
             yield _read_one(item)
         except LinkboardError as refusal:
-            raise BadRecord(f"game {number}: " * bool(items[1:]) + str(refusal)) from None
+            message = f"game {number}: " * bool(items[1:]) + str(refusal)
+            raise BadMove(message, getattr(refusal, "record", None)) from None

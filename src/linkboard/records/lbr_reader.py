@@ -7,7 +7,7 @@ from typing import NamedTuple
 from linkboard.core.errors import BadRecord, LinkboardError, quoted
 from linkboard.game.game import Game, ruleset_of, turn_is_open
 from linkboard.records.lbr_syntax import FORMAT, NO_RESULT, OPEN_TURN, RESULTS, TAG_NAME, unescape
-from linkboard.records.record import MAX_TURNS, Record, Turn, declare_result
+from linkboard.records.record import MAX_TURNS, BadMove, Record, Turn, declare_result
 from linkboard.records.titles import holds_moves, title_tags
 
 START = re.compile(rf'\[\s*+{TAG_NAME}\s*+["“]')
@@ -189,7 +189,7 @@ def read_lbr(text: str, given: Game | None = None) -> Iterator[Record]:
             try:
                 builder.take(token.kind, token.text)
             except BadRecord as refusal:
-                raise BadRecord(f"line {token.line}: {refusal}") from None
+                raise BadMove(f"line {token.line}: {refusal}", record) from None
         if builder.branches:
             raise BadRecord(f"line {body[-1].line}: a variation is never closed")
         _read_result(record, builder.game)

@@ -12,7 +12,7 @@ from linkboard.core.errors import BadRecord, IllegalMove, quoted
 from linkboard.game.game import Game, ruleset_of, turn_is_open
 from linkboard.records.lbr_syntax import NO_RESULT, RESULTS
 from linkboard.records.list_words import Gap, Word, words_in
-from linkboard.records.record import Record, declare_result, record_of
+from linkboard.records.record import BadMove, Record, declare_result, record_of
 from linkboard.records.titles import game_named_in, holds_moves, title_tags
 
 _CLEAR_LEAD = 3
@@ -88,7 +88,8 @@ def _best_reading(start: Game, words: list[Word]) -> _Reading:
         readings += [_Reading(start, words, boundary) for boundary in (Gap.BREAK, Gap.NUMBER)]
     legal = {tuple(reading.game.steps): reading for reading in readings if not reading.refusal}
     if not legal:
-        raise BadRecord(max(readings, key=lambda reading: len(reading.turn_of_word)).refusal)
+        furthest = max(readings, key=lambda reading: len(reading.turn_of_word))
+        raise BadMove(furthest.refusal or "", record_of(furthest.game))
     best, *others = sorted(legal.values(), key=lambda reading: reading.cut_short)
     if others and others[0].cut_short - best.cut_short < _CLEAR_LEAD:
         pairs = zip(words, best.turn_of_word, others[0].turn_of_word, strict=True)

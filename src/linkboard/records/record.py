@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from linkboard.core.errors import BadRecord, quoted
 from linkboard.core.view import Outcome
 from linkboard.game.game import Game
+from linkboard.game.takeback import rewound
 from linkboard.records.lbr_syntax import RESULTS
 
 MAX_TURNS = 100_000
@@ -64,12 +65,17 @@ class Record:
         return self.ending or self.game.outcome
 
 
+class BadMove(BadRecord):
+    """A refusal of one move. `record` is all that was read before it."""
+
+    def __init__(self, message: str, record: Record | None = None) -> None:
+        super().__init__(message)
+        self.record = record
+
+
 def record_of(game: Game, tags: Mapping[str, str] | None = None) -> Record:
     """A record of a game as it stands."""
-    start = game.copy()
-    for _ in game.steps:
-        start.undo()
-    record = Record(start, tags=dict(tags or {}))
+    record = Record(rewound(game), tags=dict(tags or {}))
     parent = record.root
     for steps in game.turns:
         parent.children.append(Turn(steps))
@@ -94,6 +100,5 @@ def declare_result(
         usual = "agreement" if winner is None else "resignation"
         record.ending = early_ending(game, winner, reason or usual)
     elif game.outcome.player != winner:
-        raise BadRecord(
-            f"the result is given as {RESULTS[winner]}, but the moves end {RESULTS[game.outcome.player]}"
-        )
+        given, found = RESULTS[winner], RESULTS[game.outcome.player]
+        raise BadRecord(f"the result is given as {given}, but the moves end {found}")

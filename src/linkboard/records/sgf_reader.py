@@ -8,7 +8,7 @@ from linkboard import catalog
 from linkboard.core.errors import BadRecord, LinkboardError, quoted
 from linkboard.game.game import Game
 from linkboard.records import sgf_syntax
-from linkboard.records.record import Record, Turn, declare_result
+from linkboard.records.record import BadMove, Record, Turn, declare_result
 from linkboard.records.sgf_syntax import MARKS, REASONS, TAGS, Node
 from linkboard.records.swapped_pieces import SWAP_PIECES, SWAP_SIDES, Mirror
 
@@ -166,7 +166,7 @@ class _Walk:
         except LinkboardError as refusal:
             turned = " (the board is mirrored after swap-pieces)" * mirror.on
             place = f"line {node.line}: move {len(game.steps) + 1}, {quoted(move.text)}"
-            raise BadRecord(f"{place}: {refusal}{turned}") from None
+            raise BadMove(f"{place}: {refusal}{turned}", self.record) from None
         if step == "swap":
             mirror.on = self._swaps_pieces(node, move)
         return step

@@ -84,12 +84,13 @@ def _score_of_result(state: State, result: int, ply: int) -> int:
     return WIN - distance if result == state.color else distance - WIN
 
 
-@jit
-def _reduction(work: Work, index: int, depth: int) -> int:
-    """How many steps short to search: more for a later step, and further from the horizon."""
-    return min(
-        int(work.reduction * highest_bit(index | 1) * highest_bit(depth | 1)), max(depth - 2, 0)
-    )
+@inline
+def _reduction(state: State, work: Work, index: int, depth: int) -> int:
+    """How short to search the step just played: more if it is late, or far from the horizon."""
+    if state.result != ONGOING or advice.is_forced(state):
+        return 0
+    cut = int(work.reduction * highest_bit(index | 1) * highest_bit(depth | 1))
+    return min(cut, max(depth - 2, 0))
 
 
 @jit
@@ -132,21 +133,20 @@ def _search(
         step = bring_forward(steps, index)
         play(state, step)
         ceiling = floor + 1 if index else beta
-        short = below - _reduction(work, index, depth)
+        short = below - _reduction(state, work, index, depth)
         score = _search(state, work, table, saved, meter, player, ply + 1, short, floor, ceiling)
         if ceiling <= score and (score < beta or (short < below and score < SURE)):
             score = _search(state, work, table, saved, meter, player, ply + 1, below, floor, beta)
         restore(state, saved[ply])
         if exhausted(meter):
             return 0
-        if score > best:
-            best, best_step, floor = score, step, max(floor, score)
+        best_step = step if score > best else best_step
+        best, floor = max(best, score), max(floor, score)
         if score >= beta:
+            remember(work.memory, state.color, ply, step, 1.0 * depth * depth * (not forced))
             break
     # 4. Remember the answer.
     if not forced:
-        if best >= beta:
-            remember(work.memory, state.color, ply, best_step, 1.0 * depth * depth)
         bound = LOWER if best >= beta else EXACT if best > alpha else UPPER
         store(table, key, best_step, best, ply, depth, bound)
     return best

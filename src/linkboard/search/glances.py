@@ -72,7 +72,7 @@ def _loses_in_one(state: State, saved: Records[Position], out: StepList, step: i
 def sensible_step(
     states: Records[State], saved: Records[Position], lists: Records[StepList], step: int
 ) -> int:
-    """A win in one if there is one. Otherwise `step`, unless it loses in one and another does not."""
+    """A win in one; or else `step`, unless it loses in one and another does not."""
     state, others = states[0], lists[0]
     win = _win_in_one(state, saved[0], others)
     if win != NO_STEP:

@@ -249,7 +249,7 @@ def ask(
     saved: Records[Position],
     meters: Records[Meter],
 ) -> None:
-    """Answer the question, or leave `NOTHING` if the meter runs out. The state is left as it was."""
+    """Answer the question, or leave `NOTHING` if the meter runs out. The state is unchanged."""
     question = questions[0]
     question.answer, question.depth = NOTHING, min(question.depth, MAX_PLY - 1)
     if meters[0].limit:

@@ -4,7 +4,7 @@ from linkboard.compiled.intrinsics import copy_record
 from linkboard.compiled.jit import entry, jit
 from linkboard.compiled.structs import I8, I16, I32, I64, Records, allocate, dtype_of
 
-# Whether the attacker forces a win. UNDECIDED means not within the depth, or not by the steps tried.
+# Whether the attacker forces a win. UNDECIDED means not within the depth or the steps tried.
 NOTHING, FORCED, STOPPED, UNDECIDED = range(4)
 
 _WAYS = 4

@@ -7,39 +7,48 @@ from collections.abc import AsyncIterator
 from pathlib import Path
 
 import sqlalchemy as sa
-from fastapi import FastAPI, Request
+from fastapi import FastAPI, Request, WebSocket
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from fastapi.staticfiles import StaticFiles
 
 from linkboard.core.errors import LinkboardError
-from linkboard.server.guard import Guard
-from linkboard.server.routes import board_routes, catalog_routes, game_routes
+from linkboard.server.context import REFUSALS, Parts
+from linkboard.server.database import Database
+from linkboard.server.guard import Guard, Sharing
+from linkboard.server.hub import Hub
+from linkboard.server.library import Library
+from linkboard.server.routes import analysis, catalog, games, learning, live, records, shelf, tables
 from linkboard.server.store import Store
-from linkboard.server.tables import Tables
-from linkboard.server.warmup import Warmup
+from linkboard.server.workshop import Workshop
 
 # The Windows registry can map .js to plain text, which browsers refuse to run as a module.
 mimetypes.add_type("text/javascript", ".js")
 
+_APP_ROUTES = (catalog, tables, live, analysis, records, shelf, learning)
+
 
 def _refusal(_request: Request, error: Exception) -> JSONResponse:
+    status, detail = 422, str(error)
     if isinstance(error, sa.exc.DBAPIError):
-        return JSONResponse({"detail": f"the game could not be stored or read: {error.orig}"}, 503)
-    if isinstance(error, RequestValidationError):
+        status, detail = 503, f"the database could not be used: {error.orig}"
+    elif isinstance(error, RequestValidationError):
         fault = error.errors()[0]
-        where = ".".join(map(str, fault["loc"]))
-        return JSONResponse({"detail": f"{where}: {fault['msg']}"}, 422)
-    return JSONResponse({"detail": str(error)}, 422)
+        detail = f"{'.'.join(map(str, fault['loc']))[:200]}: {fault['msg']}"
+    return JSONResponse({"detail": detail.encode(errors="replace").decode()}, status)
 
 
-def create_app(data: Path, loopback_only: bool = True) -> FastAPI:
-    """The app, keeping its games in the folder `data`."""
-    store, warmup = Store(data), Warmup()
+async def _no_such_socket(socket: WebSocket) -> None:
+    await socket.close()
+
+
+def create_app(data: Path, sharing: Sharing | None = None) -> FastAPI:
+    """The app, keeping its games in the folder `data`. By default it is shared with nobody."""
+    database, hub, workshop, sharing = Database(data), Hub(), Workshop(), sharing or Sharing()
 
     @contextlib.asynccontextmanager
     async def lifespan(_app: FastAPI) -> AsyncIterator[None]:
-        with contextlib.closing(store), contextlib.closing(warmup):
+        with contextlib.closing(database), contextlib.closing(workshop):
             yield
 
     # The stock documentation pages load scripts from another host, so they are off.
@@ -47,11 +56,14 @@ def create_app(data: Path, loopback_only: bool = True) -> FastAPI:
     app = FastAPI(
         title="Linkboard", version=version, lifespan=lifespan, docs_url=None, redoc_url=None
     )
-    tables = Tables(store)
-    for router in (game_routes(tables), board_routes(tables), catalog_routes(warmup)):
-        app.include_router(router)
+    store = Store(database, hub.publish)
+    app.state.parts = Parts(data, sharing, database, store, Library(database), hub, workshop)
+    app.include_router(games.router, prefix="/api/games", tags=["games"], responses=REFUSALS)
+    for routes in _APP_ROUTES:
+        app.include_router(routes.router, prefix="/api/app", tags=["app"], responses=REFUSALS)
     for kind in (LinkboardError, RequestValidationError, sa.exc.DBAPIError):
         app.add_exception_handler(kind, _refusal)
+    app.add_api_websocket_route("/{_:path}", _no_such_socket)
     app.mount("/", StaticFiles(directory=Path(__file__).with_name("static"), html=True))
-    app.add_middleware(Guard, loopback_only=loopback_only)
+    app.add_middleware(Guard, sharing=sharing)
     return app

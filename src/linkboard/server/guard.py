@@ -1,5 +1,7 @@
 """What every request passes through: checks on its host, origin and size, and safety headers."""
 
+import ipaddress
+from dataclasses import dataclass
 from urllib.parse import urlsplit
 
 from starlette.datastructures import Headers, MutableHeaders
@@ -7,48 +9,72 @@ from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 MAX_BODY_BYTES = 64 << 10
-
-_LOOPBACK_NAMES = ("localhost", "127.0.0.1", "[::1]")
+MAX_RECORD_BYTES = 2 << 20
+_RECORD_ROUTES = "/api/app/records"
+_POLICY = "default-src 'self'; base-uri 'none'; form-action 'self'; object-src 'none'; frame-ancestors 'none'"
 _HEADERS = {
-    "Content-Security-Policy": "default-src 'self'; base-uri 'none'; frame-ancestors 'none'",
+    "Content-Security-Policy": _POLICY,
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "same-origin",
     "Cache-Control": "no-cache",
 }
 
 
-def _same_origin(origin: str, host: str) -> bool:
+@dataclass(frozen=True)
+class Sharing:
+    """The address that friends use, if there is one, and the names that lead to this server."""
+
+    address: str | None = None
+    names: tuple[str, ...] = ()
+
+    def answers_to(self, name: str) -> bool:
+        """Any other name may be another site's, pointed here. A bare address cannot be."""
+        try:
+            return ipaddress.ip_address(name).is_loopback or self.address is not None
+        except ValueError:
+            return name in ("localhost", *self.names)
+
+
+def _host_and_port(url: str) -> tuple[str, int | None]:
     try:
-        return urlsplit(origin).netloc == host
+        parts = urlsplit(url)
+        return parts.hostname or "", parts.port
     except ValueError:
-        return False
+        return "", None
 
 
 class Guard:
-    """ASGI middleware. On loopback, a foreign Host means that another site's name points here."""
+    """ASGI middleware, for WebSockets too."""
 
-    def __init__(self, app: ASGIApp, loopback_only: bool) -> None:
-        self._app, self._loopback_only = app, loopback_only
+    def __init__(self, app: ASGIApp, sharing: Sharing) -> None:
+        self._app, self._sharing = app, sharing
 
-    def _objection(self, headers: Headers) -> tuple[int, str] | None:
-        host = headers.get("host", "")
-        name = host if host.endswith("]") else host.rsplit(":", 1)[0]
-        if self._loopback_only and name not in _LOOPBACK_NAMES:
-            return 400, "this server answers only to localhost; start it with --host to share it"
-        if "origin" in headers and not _same_origin(headers["origin"], host):
+    def _objection(self, scope: Scope) -> tuple[int, str] | None:
+        headers, public = Headers(scope=scope), self._sharing.address
+        host = _host_and_port("//" + headers.get("host", ""))
+        if not self._sharing.answers_to(host[0]):
+            return 400, "this server does not answer to that name; see --host and --public-url"
+        origins = (host, public and _host_and_port(public))
+        if "origin" in headers and _host_and_port(headers["origin"]) not in origins:
             return 403, "requests from other sites are refused"
         if "transfer-encoding" in headers:
             return 411, "a request must state its length"
-        if int(headers.get("content-length", 0)) > MAX_BODY_BYTES:
-            return 413, f"a request is at most {MAX_BODY_BYTES >> 10} kB"
+        most = MAX_RECORD_BYTES if scope["path"].startswith(_RECORD_ROUTES) else MAX_BODY_BYTES
+        if int(headers.get("content-length", 0)) > most:
+            return 413, f"this request is at most {most >> 10:,} kB"
         return None
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
-                MutableHeaders(scope=message).update(_HEADERS)
+                headers = MutableHeaders(scope=message)
+                for name, value in _HEADERS.items():
+                    headers.setdefault(name, value)
             await send(message)
 
-        objection = self._objection(Headers(scope=scope)) if scope["type"] == "http" else None
+        objection = None if scope["type"] == "lifespan" else self._objection(scope)
+        if objection and scope["type"] == "websocket":
+            await send({"type": "websocket.close"})
+            return
         app = JSONResponse({"detail": objection[1]}, objection[0]) if objection else self._app
         await app(scope, receive, send_with_headers)

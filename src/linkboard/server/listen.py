@@ -1,38 +1,100 @@
 """Starting the server."""
 
+import contextlib
 import ipaddress
 import socket
 import threading
 import webbrowser
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import uvicorn
+from filelock import FileLock, Timeout
 
-from linkboard.core.errors import LinkboardError
+from linkboard.core.errors import LinkboardError, quoted
 from linkboard.core.files import data_folder
 from linkboard.server.app import create_app
+from linkboard.server.guard import Sharing
+
+_LONGEST_SOCKET_MESSAGE = 1024
 
 
-def listen(host: str, port: int, data: Path | None, open_browser: bool) -> None:
-    """Serve until interrupted. The socket is opened here, so that a refusal can be a plain one."""
-    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+def _url(name: str, port: int) -> str:
+    return f"http://[{name}]:{port}/" if ":" in name else f"http://{name}:{port}/"
+
+
+def _open_socket(host: str, port: int) -> socket.socket:
     try:
-        listener = socket.create_server((host, port), family=family)
-    except OSError as error:
-        cause = str(error.strerror).partition(" (")[0]
+        listener = socket.create_server(
+            (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET
+        )
+    except (OSError, ValueError, TypeError) as error:
+        cause = str(getattr(error, "strerror", error)).partition(" (")[0]
         raise LinkboardError(
             f"cannot listen on {host}, port {port}: {cause}. Try --port 0"
         ) from None
-    with listener:
-        # Accepted connections inherit this. Without it a small reply can wait 40 ms for an ACK.
-        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    # Accepted connections inherit this. Without it a small reply can wait 40 ms for an ACK.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+def _public_name(url: str) -> str:
+    with contextlib.suppress(ValueError):
+        parts = urlsplit(url)
+        if parts.scheme in ("http", "https") and parts.hostname and parts.port != 0:
+            return parts.hostname
+    raise LinkboardError(
+        f"--public-url is an address such as https://games.example, not {quoted(url)}"
+    )
+
+
+def _name_on_the_network() -> str:
+    """This computer's address as its own name resolves, or else that name."""
+    name = socket.gethostname()
+    with contextlib.suppress(OSError):
+        addresses = socket.gethostbyname_ex(name)[2]
+        return next((at for at in addresses if not ipaddress.ip_address(at).is_loopback), name)
+    return name
+
+
+def _sharing(host: str, bound: str, port: int, public_url: str | None) -> Sharing:
+    address, own = ipaddress.ip_address(bound), socket.gethostname().lower()
+    names = () if address.is_loopback else (host.lower(), own, f"{own}.local")
+    if public_url:
+        return Sharing(public_url.rstrip("/") + "/", (*names, _public_name(public_url)))
+    if address.is_loopback:
+        return Sharing()
+    return Sharing(_url(_name_on_the_network() if address.is_unspecified else host, port), names)
+
+
+def listen(
+    host: str, port: int, data: Path | None, public_url: str | None, open_browser: bool
+) -> None:
+    """Serve until interrupted. The socket is opened here, so that a refusal can be a plain one."""
+    folder = data_folder(data)
+    with _open_socket(host, port) as listener, contextlib.ExitStack() as held:
+        try:
+            held.enter_context(FileLock(folder / ".lock", timeout=0))
+        except Timeout:
+            raise LinkboardError(
+                f"another server is using {folder}. Stop it, or give --data"
+            ) from None
         bound, port = listener.getsockname()[:2]
-        address = ipaddress.ip_address(bound)
-        app = create_app(data_folder(data), loopback_only=address.is_loopback)
-        name = socket.gethostname() if address.is_unspecified else host
-        url = f"http://[{name}]:{port}/" if ":" in name else f"http://{name}:{port}/"
-        print(f"Linkboard is at {url}  (Ctrl-C stops it)", flush=True)
+        sharing = _sharing(host, bound, port, public_url)
+        app = create_app(folder, sharing)
+        url = _url("localhost" if ipaddress.ip_address(bound).is_unspecified else bound, port)
+        own_link = f"{url}#owner={app.state.parts.database.owner_key}"
+        print(f"Linkboard is at {url}  (Ctrl-C stops it)")
+        if sharing.address:
+            print(f"The address to share is {sharing.address}")
+        print(f"Your own link, which opens your library in any browser: {own_link}", flush=True)
         if open_browser:
-            threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
-        config = uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=3)
+            threading.Thread(target=webbrowser.open, args=[own_link], daemon=True).start()
+        config = uvicorn.Config(
+            app,
+            log_level="warning",
+            timeout_graceful_shutdown=1,
+            ws_max_size=_LONGEST_SOCKET_MESSAGE,
+            ws_per_message_deflate=False,
+        )
         uvicorn.Server(config).run([listener])

@@ -1,64 +1,92 @@
-"""Turning a game into what the API answers."""
+"""A position as the app shows it. This is all that the browser knows of the rules."""
 
+from collections.abc import Collection
+from typing import TypeAlias
+
+from pydantic import BaseModel
+
+from linkboard.core.scene import XY, Action
+from linkboard.core.view import Outcome
 from linkboard.draw import svg
 from linkboard.game.game import Game, colors_of_turns, ruleset_of, scene_of, status_of, turn_is_open
 from linkboard.records.lbr_writer import turn_text
-from linkboard.server.schemas import Button, EngineSeat, GameState, Page, Spot, TurnText
-from linkboard.server.store import StoredGame
+
+Spot: TypeAlias = tuple[str, int, int, bool]
+"""A step, its place in the picture, and whether it is legal."""
 
 
-def state_of(stored: StoredGame, game: Game) -> GameState:
-    """The public facts."""
-    engine = None
-    if stored.engine_player is not None and stored.engine_level:
-        engine = EngineSeat(player=stored.engine_player, level=stored.engine_level)
-    return GameState(
-        id=stored.id,
-        game=stored.spec,
-        steps=stored.steps,
-        revision=stored.revision,
-        to_move=game.to_move,
-        player_to_move=game.player_to_move,
-        outcome=game.outcome,
-        engine=engine,
-    )
+class Position(BaseModel):
+    """A picture, and the facts that go with it.
+
+    A button's step that starts with `+` is added to the next click's. A turn is its text and its
+    colour, which a swap has not.
+    """
+
+    game: str
+    name: str
+    title: str
+    steps: list[str]
+    status: str
+    note: str
+    phase: str
+    colors: tuple[str, str]
+    player_to_move: int | None
+    player_colors: tuple[str, str] | None
+    outcome: Outcome | None
+    turns: list[tuple[str, str | None]]
+    turn_is_open: bool
+    svg: str
+    preview: str
+    spots: list[Spot]
+    stones: list[Spot]
+    stone_colors: dict[str, str]
+    reach: float
+    periods: list[tuple[int, int]]
+    buttons: list[Action]
+    overlays: dict[str, str]
 
 
-def _turns(game: Game) -> list[TurnText]:
+def _scaled(at: XY) -> tuple[int, int]:
+    return round(at[0] * svg.SCALE), round(at[1] * svg.SCALE)
+
+
+def turns_of(game: Game) -> list[tuple[str, str | None]]:
+    """Each turn as the list of moves shows it."""
     turns = game.turns
     return [
-        TurnText(
-            text=turn_text(steps, steps is turns[-1] and turn_is_open(game)),
-            color=None if steps[0] in ("swap", "take") else color,
+        (
+            turn_text(steps, steps is turns[-1] and turn_is_open(game)),
+            None if steps[0] in ("swap", "take") else color,
         )
         for steps, color in zip(turns, colors_of_turns(game), strict=True)
     ]
 
 
-def page_of(stored: StoredGame, game: Game) -> Page:
-    """The facts with the picture, which is all that the browser knows of the rules."""
-    scene, info, legal = scene_of(game), ruleset_of(game).info, set(game.legal_moves())
-    spots = [
-        Spot(
-            step=target.step,
-            x=round(x * svg.SCALE),
-            y=round(y * svg.SCALE),
-            legal=target.step in legal,
-        )
-        for target in scene.targets
-        for x, y in [target.center]
-    ]
-    return Page(
-        **dict(state_of(stored, game)),
-        name=info.name,
-        title=info.title,
+def position_of(game: Game, overlays: Collection[str]) -> Position:
+    """The position, drawn with those of the overlays that its game has."""
+    ruleset, legal = ruleset_of(game), set(game.legal_moves())
+    scene = scene_of(game, ruleset.overlays.keys() & overlays)
+    return Position.model_construct(
+        game=game.spec,
+        name=ruleset.info.name,
+        title=ruleset.info.title,
+        steps=game.steps,
         status=status_of(game),
         note=scene.note,
-        player_colors=None if game.phase == "contract" else list(game.player_colors),
-        turns=_turns(game),
-        svg=svg.render(scene, f"The {info.title} board"),
+        phase=game.phase,
+        colors=game.colors,
+        player_to_move=game.player_to_move,
+        player_colors=None if game.phase == "contract" else game.player_colors,
+        outcome=game.outcome,
+        turns=turns_of(game),
+        turn_is_open=turn_is_open(game),
+        svg=svg.render(scene, f"The {ruleset.info.title} board"),
         preview=svg.elements(scene.preview),
-        spots=spots,
+        spots=[(at.step, *_scaled(at.center), at.step in legal) for at in scene.targets],
+        stones=[(cell, *_scaled(at), True) for cell, at in scene.spots.items()],
+        stone_colors=game.stones,
         reach=scene.reach * svg.SCALE,
-        buttons=[Button(step=action.step, label=action.label) for action in scene.actions],
+        periods=list(map(_scaled, scene.periods)),
+        buttons=scene.actions,
+        overlays=dict(ruleset.overlays),
     )

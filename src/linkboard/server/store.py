@@ -1,95 +1,126 @@
-"""Games on disk, in SQLite. A change is durable before its method returns."""
+"""Tables on disk, and who sits at them. A change is durable before its method returns."""
 
-import dataclasses
-import secrets
 import time
-from dataclasses import dataclass, field
-from pathlib import Path
-from typing import Any
+from collections.abc import Callable, Iterable
+from typing import TypeAlias
 
 import sqlalchemy as sa
-from alembic import command
-from alembic.config import Config
-from alembic.util import CommandError
+from fastapi import HTTPException
 
-from linkboard.core.errors import LinkboardError
+from linkboard.server.changes import with_flag
+from linkboard.server.database import Database
+from linkboard.server.table import Table
 
-FILE_NAME = "linkboard.sqlite3"
+Seat: TypeAlias = tuple[str, int]
+"""A visitor, and the player that they are."""
 
-
-@dataclass(frozen=True)
-class StoredGame:
-    """One row. `revision` counts every change, takebacks included."""
-
-    spec: str
-    engine_player: int | None = None
-    engine_level: int | None = None
-    id: str = field(default_factory=lambda: secrets.token_hex(8))
-    tokens: list[str] = field(default_factory=lambda: [secrets.token_urlsafe(18) for _ in range(2)])
-    steps: list[str] = field(default_factory=list)
-    revision: int = 0
-    created: float = field(default_factory=time.time)
-    updated: float = field(default_factory=time.time)
-
-
-def _configure(connection: Any, _record: object) -> None:
-    # The driver would commit before each schema change; `_begin` makes migrations atomic.
-    connection.isolation_level = None
-    connection.execute("PRAGMA journal_mode=WAL")
-    connection.execute("PRAGMA synchronous=FULL")
-
-
-def _begin(connection: sa.Connection) -> None:
-    connection.exec_driver_sql("BEGIN")
+MAX_GAMES = 200_000
+MAX_GAMES_A_VISITOR = 10_000
 
 
 class Store:
-    """The database in a data folder, made or migrated when it is opened."""
+    """`on_change` is told of every table that has been written."""
 
-    def __init__(self, folder: Path) -> None:
-        path = folder / FILE_NAME
-        self._engine = sa.create_engine(sa.URL.create("sqlite", database=str(path)))
-        sa.event.listen(self._engine, "connect", _configure)
-        sa.event.listen(self._engine, "begin", _begin)
-        config = Config()
-        config.set_main_option("script_location", f"{__package__}:migrations")
-        try:
-            with self._engine.begin() as connection:
-                config.attributes["connection"] = connection
-                command.upgrade(config, "head")
-                self._games = sa.Table("games", sa.MetaData(), autoload_with=connection)
-        except sa.exc.DBAPIError as error:
-            raise LinkboardError(f"cannot open {path}: {error.orig}. Try another --data") from None
-        except CommandError:
-            raise LinkboardError(f"{path} was written by a later release of Linkboard") from None
+    def __init__(self, database: Database, on_change: Callable[[Table], None]) -> None:
+        self._database, self._on_change = database, on_change
+        self._games, self._seats = database.tables["games"], database.tables["seats"]
+        self._by_id = self._games.select().where(self._games.c.id == sa.bindparam("wanted"))
+        self._update = self._games.update().where(self._games.c.id == sa.bindparam("wanted"))
+        self._restart_clocks()
 
-    def close(self) -> None:
-        """Release the file."""
-        self._engine.dispose()
+    def _restart_clocks(self) -> None:
+        """Nobody is charged for the time that the server was down, or for the turn that it cut."""
+        games, running = (
+            self._games,
+            sa.func.json_extract(self._games.c.clock, "$.since").is_not(None),
+        )
+        clock = sa.func.json_set(games.c.clock, "$.since", time.time())
+        with self._database.writing() as connection:
+            connection.execute(
+                games.update().where(running).values(clock=clock, revision=games.c.revision + 1)
+            )
 
-    def add(self, game: StoredGame) -> None:
-        """Store a new game."""
-        with self._engine.begin() as connection:
-            connection.execute(self._games.insert().values(dataclasses.asdict(game)))
+    def _read(self, connection: sa.Connection, game_id: str) -> Table:
+        row = connection.execute(self._by_id, {"wanted": game_id}).first()
+        if row is None:
+            raise HTTPException(404, "there is no game with that id")
+        return Table(**row._asdict())
 
-    def find(self, game_id: str) -> StoredGame | None:
-        """The game with this id."""
-        with self._engine.connect() as connection:
-            row = connection.execute(
-                self._games.select().where(self._games.c.id == game_id)
-            ).first()
-        return StoredGame(**row._asdict()) if row else None
+    def _seat(self, connection: sa.Connection, game_id: str, seats: Iterable[Seat]) -> None:
+        for visitor, player in seats:
+            row = {"visitor": visitor, "game": game_id, "player": player}
+            connection.execute(self._seats.insert().prefix_with("OR IGNORE"), row)
 
-    def replace_steps(self, game: StoredGame, steps: list[str]) -> StoredGame | None:
-        """Change a game's steps, unless someone else has since `game` was read."""
-        changes: dict[str, Any] = {
-            "steps": steps,
-            "revision": game.revision + 1,
-            "updated": time.time(),
-        }
-        unchanged = (self._games.c.id == game.id) & (self._games.c.revision == game.revision)
-        with self._engine.begin() as connection:
-            count = connection.execute(
-                self._games.update().where(unchanged).values(changes)
-            ).rowcount
-        return dataclasses.replace(game, **changes) if count else None
+    def _insert(self, connection: sa.Connection, table: Table, seats: list[Seat]) -> None:
+        if (
+            connection.scalar(sa.select(sa.func.count()).select_from(self._games)) or 0
+        ) >= MAX_GAMES:
+            raise HTTPException(429, f"this server keeps at most {MAX_GAMES:,} games")
+        for visitor in {visitor for visitor, _ in seats}:
+            own = sa.select(sa.func.count(self._seats.c.game.distinct())).where(
+                self._seats.c.visitor == visitor
+            )
+            if (connection.scalar(own) or 0) >= MAX_GAMES_A_VISITOR:
+                raise HTTPException(
+                    429, f"a library holds {MAX_GAMES_A_VISITOR:,} games: delete some"
+                )
+        if not connection.execute(
+            self._games.insert().prefix_with("OR IGNORE"), table.model_dump()
+        ).rowcount:
+            raise HTTPException(409, "there is already a game with that id")
+        self._seat(connection, table.id, seats)
+
+    def add(self, table: Table, seats: list[Seat]) -> None:
+        """Store a new table."""
+        with self._database.writing() as connection:
+            self._insert(connection, table, seats)
+
+    def find(self, game_id: str) -> Table:
+        """A table that exists, with its flag fallen if its time is up."""
+        with self._database.reading() as connection:
+            table = self._read(connection, game_id)
+        return table if with_flag(table) is table else self.change(game_id, lambda same: same)
+
+    def change(
+        self,
+        game_id: str,
+        change: Callable[[Table], Table],
+        seats: Iterable[Seat] = (),
+        sequel: Table | None = None,
+    ) -> Table:
+        """Apply a change, with any new seats, and the rematch that it names, all or nothing."""
+        with self._database.writing() as connection:
+            before = self._read(connection, game_id)
+            after = change(with_flag(before))
+            self._seat(connection, game_id, seats)
+            if after is before:
+                return before
+            connection.execute(self._update, after.model_dump() | {"wanted": game_id})
+            if sequel and after.rematch == sequel.id:
+                seated = connection.execute(
+                    self._seats.select().where(self._seats.c.game == game_id)
+                )
+                self._insert(connection, sequel, [(row.visitor, 1 - row.player) for row in seated])
+        self._on_change(after)
+        return after
+
+    def players_of(self, visitor: str, game_id: str) -> list[int]:
+        """The seats that a visitor holds at a table."""
+        seats = self._seats.c
+        with self._database.reading() as connection:
+            return sorted(
+                connection.scalars(
+                    sa.select(seats.player).where(seats.visitor == visitor, seats.game == game_id)
+                )
+            )
+
+    def is_in_play(self, spec: str, steps: list[str]) -> bool:
+        """Whether two friends have this very position on the board, and have moved today."""
+        games = self._games.c
+        playing = (games.opponent == "friend") & games.mover.in_((0, 1)) & (games.spec == spec)
+        with self._database.reading() as connection:
+            recent = games.updated > time.time() - 24 * 3600
+            return (
+                connection.scalar(sa.select(games.id).where(playing, recent, games.steps == steps))
+                is not None
+            )

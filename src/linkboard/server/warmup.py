@@ -8,7 +8,9 @@ import sys
 import threading
 
 from linkboard.engine.analysis import compile_engine
-from linkboard.game.game import Game
+from linkboard.engine.prover import Prover
+from linkboard.engine.puzzles import is_settled
+from linkboard.game.game import Game, ruleset_of
 
 
 class Warmup:
@@ -35,4 +37,7 @@ class Warmup:
 
 
 if __name__ == "__main__":
-    compile_engine(Game(sys.argv[1]))
+    game = Game(sys.argv[1])
+    compile_engine(game)
+    is_settled(game, 0)
+    Prover(ruleset_of(game), 1 << 20)

@@ -5,6 +5,7 @@ import math
 from linkboard.catalog.andantino.field import (
     GRID_SIZE,
     MAX_TILES,
+    OFFSETS,
     STRIDE,
     TILE,
     AndantinoState,
@@ -13,9 +14,7 @@ from linkboard.catalog.andantino.field import (
     tiles_around,
 )
 from linkboard.catalog.andantino.rules import (
-    WINDOWS,
     closes_ring,
-    line_through,
     list_steps,
     makes_line,
 )
@@ -29,8 +28,6 @@ from linkboard.compiled.jit import entry, inline, jit
 from linkboard.compiled.shapes import RINGS, as_seen_by
 from linkboard.compiled.structs import Records
 
-# How much a window through a cell is worth playing there for, by the tiles already in it.
-_WINDOW_APPEAL = (0.0, 0.1, 0.6, 2.0, 0.0)
 # Larger fields seldom arise again turned or shifted.
 _SYMMETRIC_TILES = 12
 
@@ -91,16 +88,32 @@ def is_forced(state: AndantinoState) -> bool:
 
 
 @inline
+def _both_from(state: AndantinoState, cell: int, direction: int) -> int:
+    """The next four cells in a direction, nearest first: White's from bit 0, Black's from bit 6."""
+    near, third = entry_at(state, cell), entry_at(state, cell + 3 * OFFSETS[direction])
+    own = third >> 12 & 1 | third >> 7 & 64
+    return (
+        near >> direction & 65
+        | (third >> (direction + 3) % 6 & 65) << 1
+        | own << 2
+        | (third >> direction & 65) << 3
+    )
+
+
+@inline
+def row_through(state: AndantinoState, cell: int, axis: int) -> int:
+    """The eight cells in line with one, in base 3, with 1 for the mover's tile."""
+    threes = state.in_threes[state.color]
+    return int(
+        threes[_both_from(state, cell, axis)] + 81 * threes[_both_from(state, cell, axis + 3)]
+    )
+
+
+@inline
 def _appeal(state: AndantinoState, cell: int) -> float:
     appeal = 1.0
     for axis in range(3):
-        own, enemy = (
-            line_through(state, cell, axis, state.color),
-            line_through(state, cell, axis, 1 - state.color),
-        )
-        for window in WINDOWS:
-            if not (own & window and enemy & window):
-                appeal += _WINDOW_APPEAL[popcount((own | enemy) & window)]
+        appeal += state.row_appeal[row_through(state, cell, axis)]
     return appeal
 
 
@@ -130,13 +143,16 @@ def ring_seen_by_mover(state: AndantinoState, cell: int) -> int:
 
 @implements(advice.evaluate, AndantinoState)
 def evaluate(state: AndantinoState, spare: StepList) -> float:
-    """A logistic model of each colour's open windows, and the shape around each open cell."""
+    """A logistic model of each colour's open windows, and each open cell's ring and rows."""
     lead = 0.0
     for side in range(2):
         for tiles in range(1, 5):
             lead += state.window_weights[side, tiles] * state.windows[state.color ^ side, tiles]
     for slot in range(state.open_count):
-        lead += state.ring_weights[ring_seen_by_mover(state, state.open_cells[slot])]
+        cell = state.open_cells[slot]
+        lead += state.ring_weights[ring_seen_by_mover(state, cell)]
+        for axis in range(3):
+            lead += state.row_weights[row_through(state, cell, axis)]
     return 1.0 / (1.0 + math.exp(lead if state.color else -lead))
 
 

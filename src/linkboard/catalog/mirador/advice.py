@@ -30,7 +30,7 @@ _CANDIDATES = 40
 _MOST_APPEAL = 12.0
 # From further than this, a win in one is too rare to be worth asking the referee about. Whoever
 # must be exact asks all the same: the root of a search, and the defender in a proof.
-_WITHIN_ONE = 6
+_WITHIN_ONE = 5
 
 
 @jit

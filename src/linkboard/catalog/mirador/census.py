@@ -11,7 +11,7 @@ import itertools
 from collections import defaultdict
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -95,7 +95,7 @@ def _sound_in(
                 yield (*zip(first, rows[number].tolist(), strict=True), (x, y))
 
 
-def sound_sets(start: Records[MiradorState], count: int) -> set[Miradors]:
+def sound_sets(start: Records[Any], count: int) -> set[Miradors]:
     """Every sound set of `count` miradors, two or more, on the empty board `start`."""
     size = int(start[0].board_size)
     lasts: defaultdict[tuple[int, ...], int] = defaultdict(int)

@@ -5,6 +5,7 @@ fits in it. One that is up to two squares too long costs 1, since parallel lines
 This is an estimate for the engine to steer by; only the referee is exact.
 """
 
+from linkboard.catalog.mirador.fours import NO_FOUR, fewest_for_four
 from linkboard.catalog.mirador.state import (
     FAR,
     MARGIN,
@@ -173,13 +174,16 @@ def measure(state: MiradorState, side: int, limit: int, slack: int) -> int:
 
 @jit
 def measure_gaps(state: MiradorState) -> None:
-    """Fill `state.gaps[color, axis]`, once for a position."""
+    """Fill `state.gaps` and `state.fours`, by colour and axis, once for a position."""
     if state.gaps_key != ~state.stones_key:
         state.gaps_key = ~state.stones_key
         for color in range(2):
             map_terrain(state, color)
             for axis in range(2):
-                state.gaps[color, axis] = measure(state, 2 * axis, FAR, 0)
+                four = fewest_for_four(state, color, axis, -1, state.terrain.own)
+                state.fours[color, axis] = four
+                limit = FAR if four == NO_FOUR else PLACEMENT * four
+                state.gaps[color, axis] = measure(state, 2 * axis, limit, 0)
 
 
 @jit

@@ -7,7 +7,15 @@ import json
 import math
 from pathlib import Path
 
-from linkboard.catalog.mirador.distance import PLACEMENT, gap_of, map_terrain, measure, measure_gaps
+from linkboard.catalog.mirador.distance import (
+    PLACEMENT,
+    clear_rows,
+    gap_of,
+    map_terrain,
+    measure,
+    measure_gaps,
+)
+from linkboard.catalog.mirador.fours import NO_FOUR, fewest_for_four
 from linkboard.catalog.mirador.state import (
     FAR,
     MARGIN,
@@ -15,11 +23,12 @@ from linkboard.catalog.mirador.state import (
     PADDED,
     PLACES,
     ROWS,
+    TERMS,
     WIDTH,
     MiradorState,
 )
 from linkboard.compiled.chance import mix
-from linkboard.compiled.intrinsics import lowest_bit, popcount, scratch
+from linkboard.compiled.intrinsics import highest_bit, lowest_bit, popcount, scratch
 from linkboard.compiled.jit import inline, jit
 from linkboard.compiled.structs import Array
 
@@ -27,31 +36,16 @@ WEIGHTS_PATH = Path(__file__).with_name("weights.json")
 
 # What draws a placement, as logarithms of odds: lying on one's own shortest chains, more so where
 # they are narrow, and taking away the places that the opponent's need.
-_ON_CHAIN, _NARROW, _BLOCKING, _JITTER = 1.6, 1.5, 3.0, 0.5
+_ON_CHAIN, _NARROW, _BLOCKING, _JITTER = 3.7, 0.9, 0.7, 0.4
 # An axis counts for less by this factor for each half placement that it trails the race.
-_TRAILING = 0.8
+_TRAILING = 0.57
+# A four-move connection counts this much of a chain.
+_FOUR = 0.6
 
 
 def load_weights(state: MiradorState) -> None:
     """Fill the state's table."""
-    state.gap_weights[:] = json.loads(WEIGHTS_PATH.read_text(encoding="utf-8"))["gaps"]
-
-
-@jit
-def sorted_gap(state: MiradorState, which: int) -> int:
-    """The mover's shorter and longer distance (0 and 1), and then the opponent's (2 and 3)."""
-    measure_gaps(state)
-    first, second = state.gaps[state.color ^ which >> 1, 0], state.gaps[state.color ^ which >> 1, 1]
-    return int(max(first, second) if which & 1 else min(first, second))
-
-
-@jit
-def chance_of_mover(state: MiradorState) -> float:
-    """A logistic model of the four distances."""
-    lead = 0.0
-    for which in range(4):
-        lead += state.gap_weights[which, sorted_gap(state, which)]
-    return 1.0 / (1.0 + math.exp(-lead))
+    state.term_weights[:] = json.loads(WEIGHTS_PATH.read_bytes())["terms"]
 
 
 @inline
@@ -63,6 +57,50 @@ def _stretch(state: MiradorState, cost: int, length: int, places: Array) -> int:
         places[row] = at_cost & state.layers[1, rest, row] & state.terrain.open[row]
         count += popcount(places[row])
     return count
+
+
+@jit
+def _narrows(state: MiradorState, axis: int) -> tuple[int, int]:
+    """How much choice the shortest chains leave, at their narrowest stretch and on average.
+
+    Both are logarithms of a number of places, since a narrow stretch is easy to block.
+    """
+    distance = measure(state, 2 * axis, FAR, 1)
+    measure(state, 2 * axis + 1, FAR, 1)
+    places, least, total, stretches = scratch(ROWS), FAR, 0, 0
+    for cost in range(PLACEMENT, min(distance + 1, FAR)):
+        count = _stretch(state, cost, distance, places)
+        if count:
+            width = 1 + highest_bit(count * count)
+            least, total, stretches = min(least, width), total + width, stretches + 1
+    return (least, min(total // stretches, FAR)) if stretches else (0, 0)
+
+
+@jit
+def find_terms(state: MiradorState, levels: Array) -> None:
+    """Five terms for the mover, five for the opponent, and last the mover's lag in the race.
+
+    They are the shorter distance, the longer, the narrows, and what a four-move connection lacks.
+    """
+    measure_gaps(state)
+    for side in range(2):
+        color, own = state.color ^ side, levels[5 * side :]
+        axis = int(state.gaps[color, 1] < state.gaps[color, 0])
+        own[0], own[1] = state.gaps[color, axis], state.gaps[color, 1 - axis]
+        map_terrain(state, color)
+        own[2], own[3] = _narrows(state, axis)
+        own[4] = min(state.fours[color, 0], state.fours[color, 1])
+    levels[10] = min(max(levels[0] - levels[5] + FAR // 2, 0), FAR)
+
+
+@jit
+def chance_of_mover(state: MiradorState) -> float:
+    """A logistic model, with a weight for each level of each term."""
+    levels, lead = scratch(TERMS), 0.0
+    find_terms(state, levels)
+    for term in range(TERMS):
+        lead += state.term_weights[term, levels[term]]
+    return 1.0 / (1.0 + math.exp(-lead))
 
 
 @jit
@@ -89,6 +127,21 @@ def _credit_chains(state: MiradorState, axis: int, urgency: float, own: bool) ->
             if count:
                 amount = _ON_CHAIN + _NARROW / math.sqrt(count) if own else _BLOCKING / count
                 _credit(state, places, 0.5 * urgency * amount, own)
+
+
+@jit
+def _credit_fours(state: MiradorState, color: int, axis: int, urgency: float) -> None:
+    """Credit what the four-move connections lack, if they are the shortest way on this axis."""
+    need, places, count = state.fours[color, axis], scratch(ROWS), 0
+    if need == NO_FOUR or PLACEMENT * need > state.gaps[color, axis]:
+        return
+    clear_rows(places)
+    fewest_for_four(state, color, axis, need, places)
+    for row in range(ROWS):
+        count += popcount(places[row])
+    own = color == state.color
+    amount = _ON_CHAIN + _NARROW if own else _BLOCKING * need / max(count, 1)
+    _credit(state, places, _FOUR * urgency * amount, own)
 
 
 @jit
@@ -120,4 +173,5 @@ def find_appeal(state: MiradorState) -> None:
         for axis in range(2):
             urgency = math.exp(math.log(_TRAILING) * (state.gaps[color, axis] - leader))
             _credit_chains(state, axis, urgency, color == state.color)
+            _credit_fours(state, color, axis, urgency)
     _add_blocking(state)

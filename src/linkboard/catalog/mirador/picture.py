@@ -73,7 +73,7 @@ def _course(link: Link, places: Mapping[str, Square], size: int) -> tuple[XY, XY
 def _add_places(
     scene: Scene, places: Mapping[str, Square], color: str, survey: Survey, view: View
 ) -> None:
-    """Mark the middles of places: a colour's reserves, and where a link of two miradors can be cut."""
+    """Mark a colour's reserves, and the places that would part two of its miradors."""
     for cell in survey.reserves if "reserves" in view.overlays else ():
         scene.shapes.append(
             _emblem(_middle(places[cell]), color, Style(color, role="reserve"), 0.3)

@@ -33,9 +33,9 @@ class Mirador(Ruleset):
     position_type = MiradorPosition
     state_type = MiradorState
     tuning = Tuning(
-        exploration=0.8,
-        first_play_penalty=0.05,
-        expand_after=2,
+        exploration=1.15,
+        first_play_penalty=0.09,
+        expand_after=1,
         node_scale=0.2,
         deepens=True,
         ending_share=0.25,

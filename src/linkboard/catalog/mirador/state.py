@@ -28,6 +28,7 @@ MARGIN = 4
 ROWS = WIDTH + 2 * MARGIN
 FAR = 16
 """The longest distance that is told apart from having no way at all."""
+TERMS, LEVELS = 11, FAR + 1
 
 # In the graph of a colour's connections, the sides come first: left, right, bottom and top.
 SIDES = 4
@@ -78,14 +79,15 @@ class Terrain:
 
 
 class MiradorState(State, MiradorPosition):
-    """Everything after `gap_weights` is work space."""
+    """Everything after `term_weights` is work space."""
 
     board_size: I8
-    gap_weights: Annotated[Array, "f4", 4, FAR + 1]
+    term_weights: Annotated[Array, "f4", TERMS, LEVELS]
     terrain: Terrain
     layers: Annotated[Array, "i8", 2, FAR + 4, ROWS]
     gaps_key: I64
     gaps: Annotated[Array, "i1", 2, 2]
+    fours: Annotated[Array, "i1", 2, 2]
     appeal: Annotated[Array, "f4", PLACES]
     their_need: Annotated[Array, "f4", PADDED, PADDED]
     line_count: I16

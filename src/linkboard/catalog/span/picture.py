@@ -1,7 +1,9 @@
 """The picture of a Span position, from above. Shadows and a numeral give each ball's level."""
 
 import itertools
+import math
 from string import ascii_lowercase
+from typing import NamedTuple
 
 from linkboard.catalog import art
 from linkboard.catalog.span.geometry import Point, Pyramid
@@ -10,10 +12,24 @@ from linkboard.core.scene import XY, Box, Disc, Glyph, Label, Path, Scene, Shape
 from linkboard.core.view import View
 
 _COLORS = ("white", "black")
+_RISE = math.sqrt(2)
+_ABOVE, _TILT = 0.0, math.radians(38)
 
 
-def _at(point: Point) -> XY:
-    return point.x, -point.y
+class _Camera(NamedTuple):
+    """Looks down on the pyramid, tilted towards its bottom row by an angle in radians."""
+
+    tilt: float
+
+    def at(self, point: Point) -> XY:
+        return point.x, -point.y * math.cos(self.tilt) - point.level * _RISE * math.sin(self.tilt)
+
+    def nearness(self, point: Point) -> float:
+        return point.level * _RISE * math.cos(self.tilt) - point.y * math.sin(self.tilt)
+
+    def on_base(self, x: float, y: float) -> XY:
+        """The board lies one radius below the middles of the lowest balls."""
+        return x, -y * math.cos(self.tilt) + 0.8 * math.sin(self.tilt)
 
 
 def _safe_path(pyramid: Pyramid, view: View, color: int) -> list[Point]:
@@ -24,56 +40,63 @@ def _safe_path(pyramid: Pyramid, view: View, color: int) -> list[Point]:
     return shortest_path(starts, goals, lambda at: (p for p in pyramid.touching(at) if p in own))
 
 
-def _add_base(scene: Scene, pyramid: Pyramid) -> None:
-    last = pyramid.width - 1
-    near, far = -1.32, last + 1.32
-    scene.shapes.append(Box((last / 2, -last / 2), (last + 3.2, last + 3.2), art.CELL, 0.45))
+def _add_base(scene: Scene, pyramid: Pyramid, camera: _Camera) -> None:
+    last, on_base = pyramid.width - 1, camera.on_base
+    size = last + 3.2, (last + 3.2) * math.cos(camera.tilt)
+    scene.shapes.append(Box(on_base(last / 2, last / 2), size, art.CELL, 0.45))
     sides: list[tuple[tuple[XY, ...], str]] = []
-    for edge in (near, far):
-        sides.append((((-0.8, -edge), (last + 0.8, -edge)), "white"))
-        sides.append((((edge, 0.8), (edge, -last - 0.8)), "black"))
+    for edge in (-1.32, last + 1.32):
+        sides.append(((on_base(-0.8, edge), on_base(last + 0.8, edge)), "white"))
+        sides.append(((on_base(edge, -0.8), on_base(edge, last + 0.8)), "black"))
     scene.shapes += art.borders(sides, 0.2)
     for index in range(pyramid.width):
-        scene.shapes.append(Label((index, 1.92), ascii_lowercase[index], 0.32, art.COORDINATE))
-        scene.shapes.append(Label((-1.92, -index), str(index + 1), 0.32, art.COORDINATE))
+        x, y = on_base(index, -1.6)
+        scene.shapes.append(Label((x, y + 0.32), ascii_lowercase[index], 0.32, art.COORDINATE))
+        scene.shapes.append(Label(on_base(-1.92, index), str(index + 1), 0.32, art.COORDINATE))
     base = [point for point in pyramid.points.values() if point.level == 0]
-    scene.shapes += [Disc(_at(point), 0.55, Style("hollow", "line", 0.03)) for point in base]
+    scene.shapes += [Disc(camera.at(point), 0.55, Style("hollow", "line", 0.03)) for point in base]
     scene.frame([(-0.25, 0.25), (last, -last)], 1.95)
 
 
-def _add_level(scene: Scene, balls: dict[Point, str]) -> None:
-    for point in balls:
-        x, y = _at(point)
-        scene.shapes.append(Disc((x + 0.1, y + 0.16), 1.2, Style("shadow")))
+def _add_balls(scene: Scene, balls: dict[Point, str], camera: _Camera) -> None:
+    """From the furthest to the nearest, each rank over its own shadows."""
+    for _, rank in itertools.groupby(sorted(balls, key=camera.nearness), camera.nearness):
+        places = {camera.at(point): balls[point] for point in rank}
+        scene.shapes += [Disc((x + 0.1, y + 0.16), 1.2, Style("shadow")) for x, y in places]
+        for at, color in places.items():
+            style = Style(f"{color}-gloss", f"{color}-edge", 0.025, role="stone")
+            scene.shapes.append(Disc(at, 0.985, style))
+
+
+def _add_numerals(
+    scene: Scene, balls: dict[Point, str], playable: list[Point], camera: _Camera
+) -> None:
+    """Write its level on each ball whose middle is in sight."""
     for point, color in balls.items():
-        style = Style(f"{color}-gloss", f"{color}-edge", 0.025, role="stone")
-        scene.shapes.append(Disc(_at(point), 0.985, style))
+        at = camera.at(point)
+        nearer = (other for other in balls if camera.nearness(other) > camera.nearness(point))
+        if all(math.dist(at, camera.at(other)) > 1.1 for other in nearer) and all(
+            math.dist(at, camera.at(other)) > 0.55 for other in playable
+        ):
+            ink = Style("black" if color == "white" else "white", opacity=0.7, role="emblem")
+            scene.shapes.append(Label(at, str(point.level + 1), 0.36, ink, bold=True))
+            scene.spots[point.name] = at
 
 
-def _numeral(point: Point, color: str) -> Label:
-    ink = "black" if color == "white" else "white"
-    return Label(
-        _at(point), str(point.level + 1), 0.36, Style(ink, opacity=0.7, role="emblem"), bold=True
-    )
+def _open_point(point: Point, at: XY) -> list[Shape]:
+    ring = Disc(at, 0.34, Style("open", "open-ink", 0.04, role="open"))
+    return [ring, Label(at, str(point.level + 1), 0.34, Style("open-ink"), bold=True)]
 
 
-def _open_point(point: Point) -> list[Shape]:
-    ring = Disc(_at(point), 0.34, Style("open", "open-ink", 0.04, role="open"))
-    return [ring, Label(_at(point), str(point.level + 1), 0.34, Style("open-ink"), bold=True)]
-
-
-def _add_cold_points(scene: Scene, pyramid: Pyramid, view: View) -> None:
+def _add_cold_points(scene: Scene, pyramid: Pyramid, view: View, camera: _Camera) -> None:
     """Ring each point that can be seen or played now, but will be hidden."""
     style = Style(stroke="cold", width=0.1, dashed=True, role="cold")
     for name, point in pyramid.points.items():
-        in_sight = name in view.legal or (
-            name in view.stones and point.cover().name not in view.stones
-        )
-        if in_sight and point not in pyramid.visible:
-            scene.shapes.append(Disc(_at(point), 0.6, style))
+        if (name in view.legal or name in scene.spots) and point not in pyramid.visible:
+            scene.shapes.append(Disc(camera.at(point), 0.6, style))
 
 
-def _add_graph(scene: Scene, pyramid: Pyramid, view: View) -> None:
+def _add_graph(scene: Scene, pyramid: Pyramid, view: View, camera: _Camera) -> None:
     """The points that stay visible, flat, with a line wherever two will touch."""
     last = pyramid.width - 1
     scene.shapes.append(
@@ -86,13 +109,13 @@ def _add_graph(scene: Scene, pyramid: Pyramid, view: View) -> None:
             style = Style(
                 stroke=color if joined else "line", width=0.2 if joined else 0.05, role="graph"
             )
-            scene.shapes.append(Path((_at(one), _at(other)), style))
+            scene.shapes.append(Path((camera.at(one), camera.at(other)), style))
     for point in pyramid.visible:
-        color = view.stones.get(point.name)
-        scene.shapes.append(
-            art.stone(_at(point), color) if color else Disc(_at(point), 0.2, art.CELL)
-        )
-    scene.spots = {point.name: _at(point) for point in pyramid.visible if point.name in view.stones}
+        color, at = view.stones.get(point.name), camera.at(point)
+        scene.shapes.append(art.stone(at, color) if color else Disc(at, 0.2, art.CELL))
+    scene.spots = {
+        point.name: camera.at(point) for point in pyramid.visible if point.name in view.stones
+    }
 
 
 def _add_glyphs(scene: Scene, pyramid: Pyramid, view: View, path: list[Point]) -> None:
@@ -119,31 +142,28 @@ def draw(pyramid: Pyramid, view: View) -> Scene:
     scene.legend = (
         "O is White, joining bottom and top. X is Black, joining left and right. + is open."
     )
-    _add_base(scene, pyramid)
+    is_tilted = "tilt" in view.overlays and "graph" not in view.overlays
+    camera = _Camera(_TILT if is_tilted else _ABOVE)
+    _add_base(scene, pyramid, camera)
     balls = {pyramid.points[cell]: color for cell, color in view.stones.items()}
-    for level in range(pyramid.size):
-        _add_level(scene, {point: balls[point] for point in balls if point.level == level})
+    _add_balls(scene, balls, camera)
     path = _safe_path(pyramid, view, 0) or _safe_path(pyramid, view, 1)
     if path:
-        scene.shapes.append(art.winning_line(map(_at, path), 0.12))
-        scene.shapes += [Disc(_at(p), 0.26, Style(balls[p], "win", 0.08)) for p in path]
+        scene.shapes.append(art.winning_line(map(camera.at, path), 0.12))
+        scene.shapes += [Disc(camera.at(p), 0.26, Style(balls[p], "win", 0.08)) for p in path]
     if path and view.to_move:
         scene.note = f"{balls[path[0]].title()}'s path can never be hidden: the game is settled."
     playable = [pyramid.points[step] for step in view.legal if step in pyramid.points]
-    covered = {(point.x, point.y) for point in playable}
-    for point, color in balls.items():
-        if point.cover() not in balls and (point.x, point.y) not in covered:
-            scene.shapes.append(_numeral(point, color))
-            scene.spots[point.name] = _at(point)
+    _add_numerals(scene, balls, playable, camera)
     if "graph" in view.overlays:
-        _add_graph(scene, pyramid, view)
+        _add_graph(scene, pyramid, view, camera)
     ring = Style(stroke="accent", width=0.09, role="last")
-    scene.shapes += [Disc(_at(pyramid.points[cell]), 0.38, ring) for cell in view.last]
+    scene.shapes += [Disc(camera.at(pyramid.points[cell]), 0.38, ring) for cell in view.last]
     for point in playable:
-        scene.shapes += _open_point(point)
-        scene.targets.append(Target(point.name, _at(point)))
+        scene.shapes += _open_point(point, camera.at(point))
+        scene.targets.append(Target(point.name, camera.at(point)))
     if "cold" in view.overlays:
-        _add_cold_points(scene, pyramid, view)
+        _add_cold_points(scene, pyramid, view, camera)
     if view.to_move:
         scene.preview.append(
             Disc((0, 0), 0.985, Style(f"{view.to_move}-gloss", "accent", 0.05, 0.7))

@@ -23,7 +23,11 @@ class Span(Ruleset):
     position_type = SpanPosition
     state_type = SpanState
     tuning = Tuning(can_draw=False, ending_share=0.8, proof_node_factor=8)
-    overlays: ClassVar = {"cold": "Points that will be hidden", "graph": "Graph of visible points"}
+    overlays: ClassVar = {
+        "tilt": "Tilted view",
+        "cold": "Points that will be hidden",
+        "graph": "Graph of visible points",
+    }
     sample = (
         "span",
         "1c3 1e3 1c5 1e5 1a3 1c1 1a1 1e1 2b2 1g3 1a5 2d2 2b4 1g5 2d4 1c7 3c3 2f4 1e7",

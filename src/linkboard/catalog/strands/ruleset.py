@@ -33,6 +33,7 @@ class NumberedBoard(Ruleset):
         rave_visits=1500,
         expand_after=10,
         node_scale=0.5,
+        opening_turns=4,
         plays_for_margin=True,
         can_draw=False,
         ordering_playouts=1,

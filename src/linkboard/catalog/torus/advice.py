@@ -4,20 +4,14 @@ from linkboard.catalog.torus.rules import TorusState, judge_full
 from linkboard.compiled import advice
 from linkboard.compiled.advice import offer, score_of
 from linkboard.compiled.contract import CONTRACT, TAKE, StepList, implements
-from linkboard.compiled.grid import add_empty_cells
-from linkboard.compiled.grid_policy import owner_of
-from linkboard.compiled.shapes import fill_by_shape, ring_at, weight_of
+from linkboard.compiled.grid_policy import fill_defending_bridges, offer_by_shape, owner_of
 
 
 @implements(advice.candidates, TorusState)
 def candidates(state: TorusState, out: StepList) -> None:
-    add_empty_cells(state, out)
-    total = 1.0
-    for index in range(out.count):
-        out.weights[index] = weight_of(state, ring_at(state, out.steps[index]), state.color)
-        total += out.weights[index]
+    offer_by_shape(state, out)
     if state.phase == CONTRACT:
-        offer(out, TAKE, total)
+        offer(out, TAKE, 1.0 + out.count)
 
 
 @implements(advice.proof_steps, TorusState)
@@ -30,7 +24,7 @@ def evaluate(state: TorusState, spare: StepList) -> float:
     if state.phase == CONTRACT:
         # Either player may end up White, so a score for White says nothing yet.
         return 0.5
-    fill_by_shape(state)
+    fill_defending_bridges(state)
     return score_of(judge_full(state, state.cells)[0])
 
 

@@ -69,6 +69,8 @@ def _repeat(scene: Scene, tiling: Tiling) -> None:
     for trip in itertools.product(range(-2, 3), repeat=2):
         x, y = center(tiling.place_of(home, (trip[0], trip[1])))
         dx, dy = x - origin[0], y - origin[1]
+        if trip in (NW_SE, NE_SW):
+            scene.periods.append((dx, dy))
         if 0 < math.hypot(dx, dy) < 3.6 * tiling.size:
             copies = (moved(shape, dx, dy) for shape in board if not isinstance(shape, Label))
             scene.shapes[:0] = [replace(s, style=replace(s.style, opacity=0.6)) for s in copies]

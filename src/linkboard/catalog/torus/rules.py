@@ -27,6 +27,7 @@ from linkboard.compiled.grid import (
     EMPTY,
     SLOTS,
     GridPosition,
+    GridState,
     add_empty_cells,
     arc_starts,
     occupy,
@@ -34,7 +35,6 @@ from linkboard.compiled.grid import (
 )
 from linkboard.compiled.intrinsics import popcount, scratch
 from linkboard.compiled.jit import inline, jit
-from linkboard.compiled.shapes import ShapedState
 from linkboard.compiled.structs import I16, Array, Flag
 
 WHITE, BLACK = 0, 1
@@ -56,7 +56,7 @@ class TorusPosition(GridPosition):
     worst_reason: Annotated[Array, "i1", 2]
 
 
-class TorusState(ShapedState, TorusPosition):
+class TorusState(GridState, TorusPosition):
     """`trips` says which copy of the board each neighbour lies in."""
 
     board_size: I16

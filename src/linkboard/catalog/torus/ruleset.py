@@ -1,9 +1,7 @@
 """The torus game's board, options and messages."""
 
 import functools
-import json
 from collections.abc import Mapping
-from pathlib import Path
 from typing import ClassVar
 
 from linkboard.catalog.ruleset import Ruleset
@@ -12,7 +10,6 @@ from linkboard.catalog.torus.geometry import Tiling
 from linkboard.catalog.torus.rules import BLACK, NE_SW, NW_SE, WHITE, TorusPosition, TorusState
 from linkboard.compiled.contract import CONTRACT, LOOP, PLAY
 from linkboard.compiled.grid import lay_out
-from linkboard.compiled.shapes import load_shapes
 from linkboard.core.errors import BadSpec
 from linkboard.core.hexes import rows_of
 from linkboard.core.scene import Scene
@@ -67,9 +64,6 @@ class Torus(Ruleset):
         state.trips[: len(codes)] = [[a * NW_SE + b * NE_SW for _, (a, b) in six] for six in links]
         state.on_rim[:] = state.trips.any(axis=1)
         state.board_size, state.chicken = self.tiling.size, self.chicken
-        load_shapes(
-            state, json.loads(Path(__file__).with_name("shapes.json").read_bytes())["rings"]
-        )
         state.phase = CONTRACT if self.chicken else PLAY
         state.worst[:], state.worst_reason[:] = (BLACK, WHITE), LOOP
 

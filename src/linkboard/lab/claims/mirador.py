@@ -1,5 +1,6 @@
 """Paul van Wamelen's notes on Mirador, in Abstract Games magazine."""
 
+import itertools
 from collections import defaultdict
 from collections.abc import Iterator
 
@@ -42,7 +43,8 @@ def four_move_connection() -> Finding:
     for size in (26, 27, 28):
         count, shapes[size] = _forms(size)
         evidence.append(
-            f"Size {size}: {count:,} sound sets of four, in {len(shapes[size])} shapes, mirror images aside."
+            f"Size {size}: {count:,} sound sets of four, in {len(shapes[size])} shapes"
+            " up to symmetry."
         )
         for columns, rows in _spacings(shapes[size]).items():
             evidence.append(f"  Columns {columns}, with row offsets {' or '.join(rows)}")
@@ -70,7 +72,7 @@ def _path(game: Game, cell: str, side: str) -> list[tuple[str, ...]] | None:
             if one not in SIDE_NAMES:
                 near[one][other] = link.cutters
     path = shortest_path([cell], [side], near.__getitem__)
-    return [near[one][other] for one, other in zip(path, path[1:], strict=False)] or None
+    return [near[one][other] for one, other in itertools.pairwise(path)] or None
 
 
 def _can_be_cut(game: Game, cell: str, side: str) -> bool:

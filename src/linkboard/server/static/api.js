@@ -1,19 +1,13 @@
-/** Talking to the server, and remembering which seats this browser holds. */
+/** Talking to the server. */
 
-/**
- * @typedef {{name: string, help: string, default: string | null, choices: string[],
- *   bounds: [number, number] | null}} Option
- * @typedef {{name: string, title: string, designer: string, summary: string,
- *   colors: [string, string], options: Option[]}} GameInfo
- * @typedef {{step: string, x: number, y: number, legal: boolean}} Spot
- * @typedef {{svg: string, preview: string, spots: Spot[], reach: number}} Picture
- * @typedef {Picture & {id: string, name: string, title: string, steps: string[],
- *   revision: number, status: string, note: string, player_to_move: number | null,
- *   player_colors: string[] | null, outcome: {player: number | null} | null,
- *   engine: {player: number, level: number} | null,
- *   turns: {text: string, color: string | null}[],
- *   buttons: {step: string, label: string}[]}} Page
- */
+import { byId, pause } from "./dom.js";
+import { randomId, visitor } from "./memory.js";
+
+const PATIENCE_MS = 5000;
+const RETRY_MS = 700;
+const POLL_MS = 400;
+// Loading a compiled engine from the cache takes about this many polls, and needs no notice.
+const QUIET_POLLS = 6;
 
 export class Refusal extends Error {
   /** @param {string} message @param {number} status 0 if the server did not answer */
@@ -23,39 +17,62 @@ export class Refusal extends Error {
   }
 }
 
-/**
- * GET a path, or POST to it if there is a body.
- * @param {string} path
- * @param {object} [body]
- * @returns {Promise<any>}
- */
-export async function call(path, body) {
-  const headers = { "Content-Type": "application/json" };
-  const post = body && { method: "POST", headers, body: JSON.stringify(body) };
-  const response = await fetch(`api/${path}`, post).catch(() => {
+/** GET a path, or POST to it if there is a body.
+ * @param {string} path @param {object} [body] @param {RequestInit} [more] */
+export async function request(path, body, more = {}) {
+  const headers = { "Content-Type": "application/json", "X-Visitor": visitor() };
+  const post = body && { method: "POST", body: JSON.stringify(body) };
+  const response = await fetch(`api/${path}`, { headers, ...post, ...more }).catch(() => {
     throw new Refusal("The server is not answering. Is Linkboard still running?", 0);
   });
+  if (response.ok) return response;
   const answer = await response.json().catch(() => null);
-  if (!response.ok) throw new Refusal(answer?.detail ?? response.statusText, response.status);
-  return answer;
+  // A proxy answers like this while the server behind it is down.
+  const status = answer || response.status < 500 ? response.status : 0;
+  throw new Refusal(answer?.detail ?? `The server failed (${response.status}).`, status);
 }
 
-/** @param {unknown} error */
-export function messageOf(error) {
-  return error instanceof Error ? error.message : String(error);
+/** @param {string} path @param {object} [body] @param {RequestInit} [more] @returns {Promise<any>} */
+export async function call(path, body, more) {
+  const response = await request(path, body, more);
+  if (response.status === 204) return null;
+  return response.json().catch(() => {
+    throw new Refusal("The server's answer was cut off.", 0);
+  });
 }
 
-/** @param {string} id @param {string[]} tokens */
-export function rememberSeats(id, tokens) {
-  localStorage.setItem(`linkboard:seats:${id}`, JSON.stringify(tokens));
+/** Like `call`, but again and again until it is answered. The request must be safe to repeat.
+ * @param {string} path @param {object} [body] */
+export async function insist(path, body) {
+  for (let tries = 1; ; tries++) {
+    try {
+      return await call(path, body, { signal: AbortSignal.timeout(PATIENCE_MS * Math.min(tries, 6)) });
+    } catch (error) {
+      if (!(error instanceof Refusal) || error.status) throw error;
+      await pause(RETRY_MS);
+    }
+  }
 }
 
-/** @param {string} id @returns {string[]} each player's token; none for an onlooker */
-export function seatsIn(id) {
-  return JSON.parse(localStorage.getItem(`linkboard:seats:${id}`) ?? "[]");
-}
-
-/** @param {string} name @returns {Promise<boolean>} Asking starts the compile. */
+/** Asking starts the compile. @param {string} name @returns {Promise<boolean>} */
 export async function engineIsReady(name) {
-  return (await call(`app/catalog/${name}/engine`, {})).ready;
+  return (await call(`app/catalog/${name}/engine`, {}).catch(() => ({ ready: false }))).ready;
+}
+
+/** Wait for a game's engine, and say why if that takes long. @param {string} name */
+export async function waitForEngine(name) {
+  const notice = byId("compiling");
+  notice.textContent = "Compiling the engine for this computer. That happens once, in under a minute.";
+  for (let polls = 0; !(await engineIsReady(name)); polls++) {
+    notice.hidden = polls < QUIET_POLLS;
+    await pause(POLL_MS);
+  }
+  notice.hidden = true;
+}
+
+/** Start a game, and go to it. @param {object} settings */
+export async function startGame(settings) {
+  const id = randomId();
+  await call("app/games", { id, ...settings });
+  location.assign(`play.html?game=${id}`);
 }

@@ -1,6 +1,7 @@
 /** The board widget. It knows no rules: it shows a picture, and reports which spot was picked. */
 
-/** @import {Picture, Spot} from "./api.js" */
+import { shape } from "./dom.js";
+import { Panning } from "./panning.js";
 
 /** @type {Record<string, [number, number]>} */
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
@@ -18,25 +19,28 @@ function cheapest(spots, cost) {
 }
 
 export class Board {
-  /** @type {Picture | null} */
+  /** @type {Pick<Position, "svg" | "preview" | "spots" | "reach" | "periods"> | null} */
   #picture = null;
   /** @type {Spot | null} */
   #aim = null;
-  /** @type {{x: number, y: number} | null} where the keyboard carries on from */
+  /** @type {Spot | null} where the keyboard carries on from */
   #lastAim = null;
   #enabled = false;
   #touched = false;
-  #ghost = document.createElementNS("http://www.w3.org/2000/svg", "g");
+  #ghost = shape("g", {});
+  #marks = shape("g", { class: "marks" });
   #element;
   #listener;
+  #panning;
 
   /**
    * @param {HTMLElement} element
    * @param {{pick(step: string): void, aim(step: string | null, byMouse: boolean): void}} listener
    */
   constructor(element, listener) {
-    this.#element = element;
+    this.#element = Object.assign(element, { tabIndex: 0, role: "application", ariaLabel: "Board. The arrow keys move, and Enter plays." });
     this.#listener = listener;
+    this.#panning = new Panning(element);
     element.addEventListener("pointerdown", (event) => {
       this.#touched = event.pointerType === "touch";
     });
@@ -46,19 +50,43 @@ export class Board {
     element.addEventListener("pointerleave", (event) => {
       if (event.pointerType !== "touch") this.#aimAt(null, true);
     });
+    // A click is no reason for the arrow keys to leave the list of moves.
+    element.addEventListener("mousedown", (event) => event.preventDefault());
     // A scroll ends in no click, so it places nothing.
     element.addEventListener("click", (event) => this.#onClick(event));
     element.addEventListener("keydown", (event) => this.#onKey(event));
   }
 
-  /** @param {Picture} picture @param {boolean} enabled whether spots can be picked */
+  /** @param {Pick<Position, "svg" | "preview" | "spots" | "reach" | "periods">} picture
+   * @param {boolean} enabled whether spots can be picked */
   show(picture, enabled) {
+    const isSame = picture.svg === this.#picture?.svg && enabled === this.#enabled;
     this.#picture = picture;
     this.#enabled = enabled;
     // Both are markup from the server's renderer, which escapes any text.
-    this.#element.innerHTML = picture.svg;
     this.#ghost.innerHTML = picture.preview;
+    if (isSame) return;
+    this.#element.innerHTML = picture.svg;
+    this.#panning.attach(this.#svg, picture.periods);
+    this.mark([]);
     this.#aimAt(null, true);
+  }
+
+  /** Draw discs on some steps, each as strong as its weight, from 0 to 1. @param {Mark[]} marks */
+  mark(marks) {
+    const { spots = [], reach = 0 } = this.#picture ?? {};
+    const radius = reach * 0.72;
+    const discs = marks.flatMap(({ step, weight, label }) =>
+      spots
+        .filter(([name]) => name === step.split("+")[0])
+        .map(([, x, y]) => {
+          const disc = shape("circle", { r: radius * (0.35 + 0.65 * weight), "fill-opacity": 0.3 + 0.6 * weight });
+          const text = shape("text", { y: radius * 0.28, "font-size": radius * 0.8 }, label ?? "");
+          return shape("g", { transform: `translate(${x} ${y})`, "stroke-width": radius * 0.08 }, disc, text);
+        }),
+    );
+    this.#marks.replaceChildren(...discs.reverse());
+    this.#svg?.append(this.#marks);
   }
 
   get #svg() {
@@ -68,11 +96,11 @@ export class Board {
   /** @param {MouseEvent} event */
   #spotUnder(event) {
     const toPicture = this.#svg?.getScreenCTM()?.inverse();
-    if (!this.#picture || !this.#enabled || !toPicture) return null;
+    if (!this.#picture || !this.#enabled || !toPicture || this.#panning.hasMoved) return null;
     const { spots, reach } = this.#picture;
     const at = new DOMPoint(event.clientX, event.clientY).matrixTransform(toPicture);
-    return cheapest(spots, (spot) => {
-      const distance = Math.hypot(spot.x - at.x, spot.y - at.y);
+    return cheapest(spots, ([, x, y]) => {
+      const distance = Math.hypot(x - at.x, y - at.y);
       return distance <= reach ? distance : Infinity;
     });
   }
@@ -82,22 +110,23 @@ export class Board {
     if (spot === this.#aim) return;
     this.#aim = spot;
     this.#lastAim = spot ?? this.#lastAim;
-    this.#element.classList.toggle("aiming", Boolean(spot?.legal));
+    this.#element.classList.toggle("aiming", Boolean(spot?.[3]));
     this.#ghost.remove();
     if (spot) {
-      this.#ghost.setAttribute("transform", `translate(${spot.x} ${spot.y})`);
-      this.#ghost.setAttribute("class", spot.legal ? "preview" : "preview refused");
+      const [, x, y, legal] = spot;
+      this.#ghost.setAttribute("transform", `translate(${x} ${y})`);
+      this.#ghost.setAttribute("class", legal ? "preview" : "preview refused");
       this.#svg?.append(this.#ghost);
     }
-    this.#listener.aim(spot?.step ?? null, byMouse);
+    this.#listener.aim(spot?.[0] ?? null, byMouse);
   }
 
   /** A finger is too wide to trust, so its first tap only previews.
    * @param {MouseEvent} event */
   #onClick(event) {
     const spot = this.#spotUnder(event);
-    if (this.#touched && spot !== this.#aim) this.#aimAt(spot, false);
-    else if (spot) this.#listener.pick(spot.step);
+    if (this.#touched && spot?.[0] !== this.#aim?.[0]) this.#aimAt(spot, false);
+    else if (spot) this.#listener.pick(spot[0]);
   }
 
   /** @param {KeyboardEvent} event */
@@ -106,7 +135,7 @@ export class Board {
     if (!this.#enabled || !(arrow || event.key === "Enter" || event.key === " ")) return;
     event.preventDefault();
     if (arrow) this.#aimAt(this.#nextSpot(...arrow) ?? this.#aim, false);
-    else if (this.#aim) this.#listener.pick(this.#aim.step);
+    else if (this.#aim) this.#listener.pick(this.#aim[0]);
   }
 
   /** The nearest spot in a direction, or to begin with the nearest legal one.
@@ -114,10 +143,10 @@ export class Board {
   #nextSpot(dx, dy) {
     const box = this.#svg?.viewBox.baseVal;
     if (!this.#picture || !box) return null;
-    const from = this.#lastAim ?? { x: box.x + box.width / 2, y: box.y + box.height / 2 };
-    return cheapest(this.#picture.spots, (spot) => {
-      const [x, y] = [spot.x - from.x, spot.y - from.y];
-      if (!this.#aim) return spot.legal ? Math.hypot(x, y) : Infinity;
+    const [, fromX, fromY] = this.#lastAim ?? ["", box.x + box.width / 2, box.y + box.height / 2];
+    return cheapest(this.#picture.spots, ([, atX, atY, legal]) => {
+      const [x, y] = [atX - fromX, atY - fromY];
+      if (!this.#aim) return legal ? Math.hypot(x, y) : Infinity;
       const ahead = x * dx + y * dy;
       return ahead > 1 ? ahead + 1.5 * Math.abs(x * dy - y * dx) : Infinity;
     });

@@ -78,7 +78,8 @@ def test_a_file_reads_however_an_editor_saved_it(encoding, tmp_path):
         (HEX + '[Result "0-1"] a1 b1 a2 b2 a3', "the moves end 1-0"),
         (HEX + "a1\n" + HEX, "holds 2 games"),
         ('[Game "chess"]', "not a game"),
-        ("", "names its game"),
+        ("", "it is empty"),
+        ('[Event "Club"] 1. a1', "names its game"),
     ],
 )
 def test_a_bad_record_names_its_cause(text, cause, tmp_path):

@@ -1,11 +1,10 @@
-"""Fit a game's `shapes.json` to its engine's own play: `python tools/fit_shapes.py strands`.
+"""Fit Strands' `shapes.json`, which Tangle shares, to the engine's own play.
 
 The engine plays itself, and a softmax over the cells on offer is fitted to the shares of its
 search. Each run learns from the weights that the last one left, so run it a few times.
 """
 
 import random
-import sys
 from pathlib import Path
 
 import numpy as np
@@ -23,10 +22,7 @@ from linkboard.game.game import ruleset_of, states_of
 from linkboard.lab.arena import opening
 from linkboard.lab.workers import all_cores, in_order
 
-SPECS = {
-    "strands": ["strands", "tangle:seed={seed},swap=off"],
-    "torus": ["torus", "torus:swap=on"],
-}
+SPECS = ("strands", "tangle:seed={seed},swap=off")
 GAMES, NODES = 150, 2000
 # Once a game is decided, the search's choices are noise.
 UNDECIDED = 0.42
@@ -44,7 +40,7 @@ def features(game: lb.Game, codes: Array) -> Array:
     own, enemy = ((contents != 1 - side) & (contents != EMPTY) for side in (color, 1 - color))
     rings = (own + 64 * enemy) @ (1 << np.arange(6))
     stones = np.zeros_like(codes)
-    if game.board.numbers and state.number == 0:
+    if state.number == 0:
         stones = np.minimum(state.numbers[codes], state.empty_with[state.numbers[codes]])
     return np.stack([ring_classes()[rings], CLASSES + stones], axis=1)
 
@@ -61,7 +57,7 @@ def self_play(job: tuple[str, int]) -> list[tuple[Array, Array]]:
     search = TreeSearch(ruleset, 1, 64 << 20)
     while game.outcome is None:
         found = search.search(states_of(game), Account(budget_of(None, NODES)), seed)
-        shares = {line.steps[0]: line.share for line in found.lines}
+        shares = found.shares
         cells = [step for step in game.legal_moves() if step != "end"]
         if abs(found.value - 0.5) > UNDECIDED:
             break
@@ -89,10 +85,9 @@ def fit(choices: list[tuple[Array, Array]]) -> Array:
 
 
 if __name__ == "__main__":
-    name = sys.argv[1]
-    jobs = [(spec, seed) for seed in range(GAMES) for spec in SPECS[name]]
+    jobs = [(spec, seed) for seed in range(GAMES) for spec in SPECS]
     choices = [choice for game in in_order(self_play, jobs, all_cores()) for choice in game]
     weights = fit(choices)
-    path = Path(catalog.__file__).parent / name / "shapes.json"
+    path = Path(catalog.__file__).parent / "strands" / "shapes.json"
     write_weights(path, rings=SHARPNESS * weights[:CLASSES], stones=weights[CLASSES:])
     print(f"{path.name} fitted to {len(choices):,} choices in {len(jobs)} games")

@@ -1,0 +1,164 @@
+"""Our speed beside OpenSpiel's C++, in one run. U is its random playouts a second on Hex 11×11.
+
+The machine's speed drifts, so each trial is paired with a measurement of U, and the median ratio
+is reported.
+"""
+
+import os
+import random
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+
+import numpy as np
+import pyspiel
+
+import linkboard as lb
+from linkboard.engine.budget import Account, budget_of
+from linkboard.engine.tree_search import TreeSearch
+from linkboard.game.game import ruleset_of, states_of
+
+ROUNDS = 9
+HEX = pyspiel.load_game("hex", {"board_size": 11})
+PLAYOUTS = {
+    "hex": (200, 1_000_000),
+    "span": (150, 1_000_000),
+    "torus": (60, 250_000),
+    "strands": (60, 250_000),
+    "tangle:seed=1": (60, 250_000),
+    "andantino": (35, 150_000),
+    "mirador": (0.5, 3_000),
+}
+
+Rate = Callable[[], float]
+
+
+def rate(count: float, work: Callable[[], object]) -> float:
+    began = time.perf_counter()
+    work()
+    return count / (time.perf_counter() - began)
+
+
+def their_search(rollouts: int, iterations: int) -> float:
+    evaluator = pyspiel.RandomRolloutEvaluator(rollouts, 1)
+    bot = pyspiel.MCTSBot(HEX, evaluator, 2, iterations, 1000, False, 1, False)
+    return rate(rollouts * iterations, lambda: bot.mcts_search(HEX.new_initial_state()))
+
+
+def compare(title: str, ours: Rate, theirs: Rate, target: float) -> None:
+    ours()
+    pairs = [(ours(), theirs()) for _ in range(ROUNDS)]
+    ratios = sorted(one / other for one, other in pairs)
+    speed, ratio = statistics.median(one for one, _ in pairs), statistics.median(ratios)
+    spread = f"({ratios[1]:.3g} to {ratios[-2]:.3g})"
+    print(
+        f"{title:<26}{speed:>12,.0f} a second {ratio:>7.3g} times {spread:<18} target {target}",
+        flush=True,
+    )
+
+
+def playouts() -> None:
+    print(f"U is {statistics.median(their_search(200, 15) for _ in range(ROUNDS)):,.0f}")
+    for spec, (target, count) in PLAYOUTS.items():
+
+        def ours(game: lb.Game = lb.Game(spec), count: int = count) -> float:  # noqa: B008
+            return rate(count, lambda: lb.playouts(game, count))
+
+        compare(f"{spec} playouts", ours, lambda: their_search(200, 15), target)
+
+
+def searches() -> None:
+    game = lb.Game("hex:swap=off")
+
+    def plain() -> float:
+        search = TreeSearch(ruleset_of(game), 1, 256 << 20, plain=True)
+        return rate(
+            100_000, lambda: search.search(states_of(game), Account(budget_of(None, 100_000)), 0)
+        )
+
+    compare("plain UCT on Hex", plain, lambda: their_search(1, 3000), 30)
+    two, one = ((lambda n=n: lb.analyze(game, 0.4, threads=n).nodes / 0.4) for n in (2, 1))
+    compare("two threads, over one", two, one, 1.7)
+
+
+def batches() -> None:
+    env, rng = lb.BatchEnv("hex:swap=off", 4096), np.random.default_rng(0)
+    orders = rng.permuted(np.tile(np.arange(121), (env.count, 1)), axis=1)[:, :20].T.copy()
+
+    def ours() -> None:
+        env.reset()
+        for actions in orders:
+            env.step(actions)
+
+    def theirs() -> None:
+        for actions in orders.T[:200].tolist():
+            state = HEX.new_initial_state()
+            for action in actions:
+                state.apply_action(action)
+                state.legal_actions_mask(), state.observation_tensor(), state.is_terminal()
+
+    compare(
+        "batched Hex steps", lambda: rate(orders.size, ours), lambda: rate(200 * 20, theirs), 10
+    )
+
+
+def calls() -> None:
+    times = []
+    for seed in range(50):
+        game, chance = lb.Game("strands"), random.Random(seed)
+        steps = game.legal_moves()
+        while steps:
+            step, began = chance.choice(steps), time.perf_counter()
+            game.play(step)
+            steps = game.legal_moves()
+            times.append(time.perf_counter() - began)
+    print(f"play and legal_moves on Strands: {statistics.median(times) * 1e6:.1f} µs, target 20")
+
+
+def clocks() -> None:
+    for spec in PLAYOUTS:
+        game, late = lb.Game(spec), []
+        lb.analyze(game, nodes=1)
+        while game.outcome is None and len(late) < 40:
+            seconds = (0.02, 0.2)[len(late) % 2]
+            began = time.perf_counter()
+            game.play(lb.analyze(game, seconds).best)
+            late.append((time.perf_counter() - began - seconds) / max(0.01, seconds / 10))
+        print(f"{spec}: the latest search used {max(late):.0%} of its leeway of 10% or 10 ms")
+
+
+def depth() -> None:
+    depths = []
+    for seed in range(60):
+        game, chance = lb.Game("andantino"), random.Random(seed)
+        while game.outcome is None and len(game.steps) < 12:
+            game.play(chance.choice(game.legal_moves()))
+        if game.outcome is None and len(depths) < 15 and not (found := lb.analyze(game, 1)).proven:
+            depths.append(found.depth)
+    print(f"Andantino from 12 tiles, in a second: depths {sorted(depths)}, target 14")
+
+
+def starts() -> None:
+    with tempfile.TemporaryDirectory() as cache:
+        for spec in (spec for spec in PLAYOUTS if not spec.startswith("tangle")):
+            command = [sys.executable, "-m", "linkboard", "analyze", spec, "--seconds", "0.01"]
+            settings = {"env": os.environ | {"LINKBOARD_CACHE": cache}, "capture_output": True}
+            cold, *warm = (
+                1 / rate(1, lambda c=command, s=settings: subprocess.run(c, check=True, **s))
+                for _ in range(4)
+            )
+            print(
+                f"{spec}: a first move in {cold:.1f} s cold (30) and {statistics.median(warm):.2f} s warm (1.5)"
+            )
+
+
+TRIALS = {
+    trial.__name__: trial for trial in (playouts, searches, batches, calls, clocks, depth, starts)
+}
+
+if __name__ == "__main__":
+    for name in sys.argv[1:] or TRIALS:
+        TRIALS[name]()

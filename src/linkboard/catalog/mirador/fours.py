@@ -1,0 +1,71 @@
+"""The four-move connection, which distances alone misjudge.
+
+Its miradors step between two neighbouring lines, so that three lines of sight cross each wide
+gap, and no challenge can cut all three. That holds whichever way the steps go, so long as the
+first two differ and the last two do.
+"""
+
+from linkboard.catalog.mirador.state import (
+    MARGIN,
+    PAD,
+    ROWS,
+    WIDTH,
+    MiradorState,
+    line_and_bit,
+    place_at,
+)
+from linkboard.compiled.intrinsics import lowest_bit, popcount, scratch
+from linkboard.compiled.jit import inline, jit
+from linkboard.compiled.structs import Array
+
+NO_FOUR = 5
+_SMALLEST, _LARGEST = 23, 27
+_SQUARES = (1 << WIDTH) - 1
+
+
+@inline
+def _mark(axis: int, line: int, bits: int, places: Array) -> None:
+    while bits:
+        row, column = line_and_bit(0, place_at(axis, line, lowest_bit(bits)))
+        places[MARGIN + row] |= 1 << column
+        bits &= bits - 1
+
+
+@inline
+def _own_places(state: MiradorState, color: int, axis: int, own: Array) -> None:
+    for line in range(WIDTH):
+        own[line] = 0
+    for number in range(state.counts[color]):
+        line, along = line_and_bit(axis, state.places[color, number])
+        own[line] |= 1 << along
+
+
+@jit
+def fewest_for_four(state: MiradorState, color: int, axis: int, wanted: int, places: Array) -> int:
+    """The fewest placements that finish one, or `NO_FOUR`.
+
+    Those that need `wanted` placements add the places that they lack to `places`.
+    """
+    size, fewest, own = state.board_size + 0, NO_FOUR, scratch(ROWS)
+    if not _SMALLEST <= size <= _LARGEST:
+        return NO_FOUR
+    _own_places(state, color, axis, own)
+    every = 1 << 4 | 1 << 9 | 1 << size - 11 | 1 << size - 6
+    for line in range(size - 2):
+        squares = 0
+        for crossed in range(line, line + 3):
+            squares += popcount(
+                (state.filled[0, axis, crossed] | state.filled[1, axis, crossed]) & _SQUARES
+            )
+        for shape in range(4):
+            low = 1 << 4 + 5 * (shape & 1) | 1 << size - 6 - 5 * (shape >> 1)
+            lacks_low, lacks_high = low & ~own[line], every & ~low & ~own[line + 1]
+            need = popcount(lacks_low | lacks_high)
+            closed = lacks_low & ~state.open[color, axis, PAD + line]
+            closed |= lacks_high & ~state.open[color, axis, PAD + line + 1]
+            if not closed and squares == 4 * (4 - need):
+                fewest = min(fewest, need)
+                if need == wanted:
+                    _mark(axis, line, lacks_low, places)
+                    _mark(axis, line + 1, lacks_high, places)
+    return fewest

@@ -1,0 +1,41 @@
+"""The parts that several requests' bodies share, with their limits."""
+
+from typing import Annotated
+
+from pydantic import AfterValidator, BaseModel, Field
+
+from linkboard.core.spec import MAX_SPEC_LENGTH
+from linkboard.game.game import Game
+from linkboard.server.table import Start
+
+MAX_STEPS = 2000
+MAX_NAME_LENGTH = 40
+
+
+def _one_line(text: str) -> str:
+    return " ".join("".join(c if c.isprintable() else " " for c in text).split())
+
+
+Token = Annotated[str, Field(max_length=200)]
+Step = Annotated[str, Field(max_length=200)]
+Steps = Annotated[list[Step], Field(max_length=MAX_STEPS)]
+Spec = Annotated[str, Field(max_length=MAX_SPEC_LENGTH, examples=["torus:size=3"])]
+Count = Annotated[int, Field(ge=0, le=2**31, strict=True)]
+Name = Annotated[str, Field(max_length=MAX_NAME_LENGTH), AfterValidator(_one_line)]
+Title = Annotated[str, Field(max_length=200), AfterValidator(_one_line)]
+Overlays = Annotated[list[Step], Field(max_length=20)]
+
+
+class Where(BaseModel):
+    """A position: a game, how it starts, and the steps since."""
+
+    game: Spec
+    start: Start = Start()
+    steps: Steps = []
+
+    def played(self) -> Game:
+        """The game at that position."""
+        game = Game(self.game, **dict(self.start))
+        for step in self.steps:
+            game.play(step)
+        return game

@@ -1,0 +1,82 @@
+"""What routes are given: the server's parts, and who is asking."""
+
+import hashlib
+import secrets
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any
+
+from fastapi import Depends, Header, HTTPException
+from fastapi.requests import HTTPConnection
+from pydantic import BaseModel
+
+from linkboard.server.database import Database
+from linkboard.server.guard import Sharing
+from linkboard.server.hub import Hub
+from linkboard.server.library import Library
+from linkboard.server.store import Store
+from linkboard.server.workshop import Workshop
+
+
+class Refusal(BaseModel):
+    """Why a request was refused."""
+
+    detail: str
+
+
+REFUSALS: dict[int | str, dict[str, Any]] = {
+    status: {"model": Refusal, "description": description}
+    for status, description in {
+        403: "The token or the visitor has no right to this",
+        404: "No such thing",
+        409: "The index or the revision is stale",
+        422: "An illegal step, a bad spec or a malformed body",
+        429: "A limit on what is stored has been reached",
+        503: "The engine is busy, or the database cannot be used",
+    }.items()
+}
+
+
+@dataclass(frozen=True)
+class Parts:
+    """One server's long-lived objects."""
+
+    folder: Path
+    sharing: Sharing
+    database: Database
+    store: Store
+    library: Library
+    hub: Hub
+    workshop: Workshop
+
+
+async def _parts(connection: HTTPConnection) -> Parts:
+    parts: Parts = connection.app.state.parts
+    return parts
+
+
+def visitor_for(secret: str) -> str:
+    """The name under which a browser's library is kept. Its secret is never stored."""
+    return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
+
+
+async def _visitor(x_visitor: Annotated[str, Header(min_length=16, max_length=200)]) -> str:
+    return visitor_for(x_visitor)
+
+
+Server = Annotated[Parts, Depends(_parts)]
+Visitor = Annotated[str, Depends(_visitor)]
+
+
+def is_owner(server: Parts, visitor: str) -> bool:
+    """Whoever has the owner's link; or anyone, while only this computer can connect."""
+    has_key = secrets.compare_digest(visitor, visitor_for(server.database.owner_key))
+    return has_key or server.sharing.address is None
+
+
+async def require_owner(server: Server, visitor: Visitor) -> None:
+    """Refuse guests."""
+    if not is_owner(server, visitor):
+        raise HTTPException(
+            403, "only the owner can do this: open the link that the server printed"
+        )

@@ -1,0 +1,82 @@
+"""The SQLite file: opening it, migrating it, and transactions that are durable when they end."""
+
+import contextlib
+import secrets
+import threading
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import sqlalchemy as sa
+from alembic import command
+from alembic.config import Config
+from alembic.util import CommandError
+
+from linkboard.core.errors import LinkboardError
+
+FILE_NAME = "linkboard.sqlite3"
+
+
+def _configure(connection: Any, _record: object) -> None:
+    # The driver would commit before each schema change; `_begin` makes migrations atomic.
+    connection.isolation_level = None
+    connection.execute("PRAGMA journal_mode=WAL")
+    connection.execute("PRAGMA synchronous=FULL")
+
+
+def _begin(connection: sa.Connection) -> None:
+    connection.exec_driver_sql(
+        "BEGIN IMMEDIATE" if connection.info.pop("writing", None) else "BEGIN"
+    )
+
+
+class Database:
+    """The database in a data folder. `owner_key` is the secret of whoever runs the server."""
+
+    def __init__(self, folder: Path) -> None:
+        path = folder / FILE_NAME
+        self._engine = sa.create_engine(
+            sa.URL.create("sqlite", database=str(path)), max_overflow=-1
+        )
+        sa.event.listen(self._engine, "connect", _configure)
+        sa.event.listen(self._engine, "begin", _begin)
+        # SQLite's own waiting for a lock sleeps in steps, so our writers queue here.
+        self._writer = threading.Lock()
+        try:
+            with self.writing() as connection:
+                self.tables = self._migrate(connection)
+                self.owner_key = self._owner_key(connection)
+        except sa.exc.DBAPIError as error:
+            raise LinkboardError(f"cannot open {path}: {error.orig}. Try another --data") from None
+        except CommandError:
+            raise LinkboardError(f"{path} was written by a later release of Linkboard") from None
+
+    def _migrate(self, connection: sa.Connection) -> dict[str, sa.Table]:
+        config, schema = Config(attributes={"connection": connection}), sa.MetaData()
+        config.set_main_option("script_location", f"{__package__}:migrations")
+        command.upgrade(config, "head")
+        schema.reflect(connection)
+        return dict(schema.tables)
+
+    def _owner_key(self, connection: sa.Connection) -> str:
+        settings, fresh = self.tables["settings"], secrets.token_urlsafe(18)
+        connection.execute(
+            settings.insert().prefix_with("OR IGNORE").values(name="owner", value=fresh)
+        )
+        return str(connection.scalar(sa.select(settings.c.value).where(settings.c.name == "owner")))
+
+    def reading(self) -> sa.Connection:
+        """A connection, for a `with` block."""
+        return self._engine.connect()
+
+    @contextlib.contextmanager
+    def writing(self) -> Iterator[sa.Connection]:
+        """A transaction. It is on disk when the block ends."""
+        with self._writer, self._engine.connect() as connection:
+            connection.info["writing"] = True
+            with connection.begin():
+                yield connection
+
+    def close(self) -> None:
+        """Release the file."""
+        self._engine.dispose()

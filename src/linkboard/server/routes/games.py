@@ -1,0 +1,99 @@
+"""The routes that other programs can rely on."""
+
+import secrets
+
+from fastapi import APIRouter, HTTPException
+from pydantic import BaseModel
+
+from linkboard.core.view import Outcome
+from linkboard.game.game import Game
+from linkboard.server import changes
+from linkboard.server.bodies import Count, Spec, Step, Token
+from linkboard.server.context import Server
+from linkboard.server.table import Start, Table
+
+router = APIRouter()
+
+
+class NewGame(BaseModel):
+    """A game to create."""
+
+    game: Spec
+
+
+class Seats(BaseModel):
+    """A new game's id, and the tokens of players 0 and 1."""
+
+    id: str
+    tokens: list[str]
+
+
+class NewStep(BaseModel):
+    """`index` counts the steps before this one. `revision` guards against a late copy."""
+
+    token: Token
+    index: Count
+    step: Step
+    revision: Count | None = None
+
+
+class GameState(BaseModel):
+    """A game as anyone may see it."""
+
+    id: str
+    game: str
+    start: Start
+    steps: list[str]
+    revision: int
+    to_move: str | None
+    player_to_move: int | None
+    outcome: Outcome | None
+
+
+def _state_of(table: Table) -> GameState:
+    game = table.game()
+    return GameState(
+        id=table.id,
+        game=table.spec,
+        start=table.start,
+        steps=table.steps,
+        revision=table.revision,
+        to_move=None if table.mover is None else game.to_move,
+        player_to_move=table.mover,
+        outcome=table.outcome(game),
+    )
+
+
+def player_with(table: Table, token: str) -> int:
+    """Whose token this is."""
+    for player, own in enumerate(table.tokens):
+        if secrets.compare_digest(own.encode(), token.encode(errors="replace")):
+            return player
+    raise HTTPException(403, "that token has no seat in this game")
+
+
+@router.post("")
+def create_game(server: Server, body: NewGame) -> Seats:
+    """Start a game, and get both seats' tokens."""
+    game = Game(body.game)
+    table = changes.changed(Table(spec=game.spec, revision=-1), game)
+    server.store.add(table, [])
+    return Seats(id=table.id, tokens=table.tokens)
+
+
+@router.get("/{id}")
+def read_game(server: Server, id: str) -> GameState:
+    """A game's spec and steps. No token is needed, and none is shown."""
+    return _state_of(server.store.find(id))
+
+
+@router.post("/{id}/steps")
+def play_step(server: Server, id: str, body: NewStep) -> GameState:
+    """Play a step. The answer comes once it is on disk, and a repeat changes nothing."""
+
+    def play(table: Table) -> Table:
+        return changes.play(
+            table, player_with(table, body.token), body.index, body.step, body.revision
+        )
+
+    return _state_of(server.store.change(id, play))

@@ -1,0 +1,55 @@
+/** The tree as text to click: the main line, with comments and variations set into it. */
+
+import { byId, chip, make } from "./dom.js";
+
+/** @import {Turn} from "./tree.js" */
+
+const DEEPEST_INDENT = 6;
+
+export class Notation {
+  /** @type {Map<Turn, HTMLElement>} */
+  #buttons = new Map();
+  #element = byId("tree");
+  #go;
+
+  /** @param {(turn: Turn) => void} go */
+  constructor(go) {
+    this.#go = go;
+  }
+
+  /** @param {Turn} turn @param {number} number @param {HTMLElement} into */
+  #write(turn, number, into) {
+    const label = [make("span", { className: "quiet" }, String(number)), chip(turn.color), turn.text + turn.mark];
+    const button = make("button", { tabIndex: -1, onclick: () => this.#go(turn) }, ...label);
+    this.#buttons.set(turn, button);
+    into.append(button, ...(turn.comment ? [make("p", {}, turn.comment)] : []));
+  }
+
+  /** @param {Turn} root */
+  show(root) {
+    this.#buttons.clear();
+    this.#element.replaceChildren(...(root.comment ? [make("p", {}, root.comment)] : []));
+    /** @type {[Turn, number, HTMLElement, number][]} */
+    const lines = [[root, 1, this.#element, 0]];
+    for (let [turn, number, into, indent] of lines) {
+      for (; turn.children.length; turn = turn.children[0], number++) {
+        this.#write(turn.children[0], number, into);
+        for (const other of turn.children.slice(1)) {
+          const block = make("div", { className: "variation" });
+          if (indent < DEEPEST_INDENT) into.append(block);
+          else into.after(block);
+          this.#write(other, number, block);
+          lines.push([other, number + 1, block, indent + 1]);
+        }
+      }
+    }
+  }
+
+  /** @param {Turn} turn */
+  select(turn) {
+    this.#element.querySelector("[aria-current]")?.removeAttribute("aria-current");
+    const button = this.#buttons.get(turn);
+    button?.setAttribute("aria-current", "true");
+    this.#element.scrollTop = button ? button.offsetTop - this.#element.clientHeight / 3 : 0;
+  }
+}

@@ -1,0 +1,79 @@
+"""A record as the analysis board holds it: a flat list of turns, since trees are deep."""
+
+from pydantic import BaseModel, Field
+
+from linkboard.core.errors import BadRecord
+from linkboard.game.game import setup_of, turn_is_open
+from linkboard.records.record import Record, Turn, early_ending
+from linkboard.server.bodies import Spec, Steps, Where
+from linkboard.server.present import turns_of
+from linkboard.server.table import Ending, Start
+
+MAX_NODES = 20_000
+
+
+class Node(BaseModel):
+    """A turn, after its parent in the list. The first is the start, and has no steps."""
+
+    parent: int = Field(ge=0)
+    steps: Steps
+    comment: str = Field("", max_length=100_000)
+    mark: str = Field("", pattern=r"^[!?]*$", max_length=20)
+    text: str = ""
+    color: str | None = None
+    is_open: bool = False
+
+
+class Tree(BaseModel):
+    """A whole record."""
+
+    game: Spec
+    start: Start = Start()
+    tags: dict[str, str] = {}
+    ending: Ending | None = None
+    nodes: list[Node] = Field(min_length=1, max_length=MAX_NODES)
+
+    def record(self) -> Record:
+        """The record. Writing it checks every line."""
+        turns = [
+            Turn(node.steps * bool(at), node.comment, node.mark)
+            for at, node in enumerate(self.nodes)
+        ]
+        for at, node in enumerate(self.nodes[1:], 1):
+            if node.parent >= at or not node.steps:
+                raise BadRecord("each turn has steps, and comes after its parent")
+            turns[node.parent].children.append(turns[at])
+        record = Record(Where(game=self.game, start=self.start).played(), turns[0], self.tags)
+        if self.ending and self.ending.player in (0, 1, None) and not (game := record.game).outcome:
+            record.ending = early_ending(game, self.ending.player, self.ending.reason)
+        return record
+
+
+def tree_of(record: Record) -> Tree:
+    """The inverse of `Tree.record`, with each turn's text."""
+    game, nodes = record.start.copy(), list[Node]()
+    tasks = [(record.root, 0, 0)]
+    while tasks:
+        turn, parent, depth = tasks.pop()
+        for _ in game.steps[depth:]:
+            game.undo()
+        for step in turn.steps:
+            game.play(step)
+        text, color = turns_of(game)[-1] if turn.steps else ("", None)
+        about = {"comment": turn.comment, "mark": turn.mark, "is_open": turn_is_open(game)}
+        nodes.append(
+            Node.model_construct(parent=parent, steps=turn.steps, text=text, color=color, **about)
+        )
+        if len(nodes) > MAX_NODES:
+            raise BadRecord(f"the analysis board holds at most {MAX_NODES:,} turns")
+        tasks += [
+            (child, len(nodes) - 1, depth + len(turn.steps)) for child in reversed(turn.children)
+        ]
+    setup, ending = setup_of(game), record.ending
+    return Tree(
+        game=game.spec,
+        start=Start(setup=setup.by_color(game.colors), to_move=setup.to_move) if setup else Start(),
+        tags=record.tags,
+        ending=ending and Ending(player=ending.player, reason=ending.reason),
+        nodes=nodes,
+    )

@@ -1,0 +1,142 @@
+import itertools
+import json
+import os
+import random
+import signal
+import subprocess
+import sys
+
+import pytest
+
+import linkboard as lb
+from linkboard.engine.budget import Account, Budget
+from linkboard.engine.prover import Prover
+from linkboard.game.game import ruleset_of, states_of
+from linkboard.search.ordering import MAX_PLY
+from tests.engine.brute_force import SMALL, minimax
+from tests.support import ANNOTATED, cases, command, every_game, on, played, random_game
+
+
+def assert_line_bears_out(game, found):
+    end = played(game.spec, game.steps + found.line)
+    assert (end.outcome.winner, end.outcome.player) == (found.winner, found.player)
+
+
+@every_game
+def test_the_solved_cases(name):
+    for case in cases("solved", name):
+        if not case["game"].startswith("hex:size=6"):
+            game = played(case["game"], case["steps"])
+            found = lb.solve(game)
+            assert (found.proven, found.winner) == (True, case["winner"])
+            assert found.best in (case.get("winning") or game.legal_moves())
+            assert len(found.line) <= case.get("plies", 1000)
+            assert_line_bears_out(game, found)
+
+
+@pytest.mark.parametrize(("spec", "length"), [on(*start, label=f"{start}") for start in SMALL])
+def test_the_solver_finds_what_brute_force_does(spec, length):
+    for seed in range(4 if length else 1):
+        game = random_game(spec, seed, length)
+        if game.outcome is None:
+            exact, found, steps = minimax(game), lb.solve(game), game.steps
+            assert game.steps == steps
+            own = 1 - exact if game.player_to_move else exact
+            assert found.status == {1: "win", 0.5: "draw", 0: "loss"}[own]
+            assert_line_bears_out(game, found)
+            game.play(found.best)
+            assert minimax(game) == exact
+
+
+@pytest.mark.xdist_group("torus")
+def test_every_opening_of_the_smallest_torus():
+    results = {"white": "d1 d2 c1 b2 b3 a2", None: "c2 b1 a1 a3", "black": "c3 b4"}
+    for winner, steps in results.items():
+        for step in steps.split():
+            found = lb.solve(played("torus:size=2", step))
+            assert (found.proven, found.winner) == (True, winner)
+
+
+@pytest.mark.xdist_group("hex")
+def test_what_is_out_of_reach_is_unknown():
+    found = lb.solve(lb.Game("hex"), seconds=0.05, memory_mb=4)
+    assert (found.status, found.proven, found.winner, found.best) == ("unknown", False, None, None)
+
+
+@pytest.mark.xdist_group("andantino")
+def test_a_bound_is_the_depth_that_was_searched_in_full():
+    game = played("andantino", cases("solved", "andantino")[2]["steps"])
+    prover = Prover(ruleset_of(game), 4 << 20)
+    assert prover.prove(game, Account(Budget()), deepest=7) is None
+    assert prover.horizon == 8
+    assert len(lb.solve(game).line) == 9
+
+
+@pytest.mark.xdist_group("mirador")
+def test_mirador_wins_within_three_placements():
+    for moves in (14, 16, 18):
+        game = played("mirador", ANNOTATED[:moves])
+        found = lb.solve(game)
+        assert found.winner == "blue"
+        assert_line_bears_out(game, found)
+
+
+def winning_replies(prover, game):
+    return len(prover.winning_steps(game, MAX_PLY, Account(Budget()), 99))
+
+
+@pytest.mark.xdist_group("span")
+def test_the_span_engine_is_perfect_and_stubborn_in_its_table_and_beyond():
+    prover, stored = Prover(ruleset_of(lb.Game("span")), 256 << 20), 0
+    for seed, balls in itertools.product(range(3), range(5, 13)):
+        game = random_game("span", seed + 10 * balls, balls)
+        stored += ruleset_of(game).stored_line(states_of(game)) is not None
+        found = lb.analyze(game, 30)
+        ways = {
+            s: winning_replies(prover, played("span", [*game.steps, s])) for s in game.legal_moves()
+        }
+        assert (found.proven, found.value) == (True, min(ways.values()) == 0)
+        assert ways[found.best] == min(ways.values())
+    assert stored >= 12
+
+
+@pytest.mark.xdist_group("span")
+def test_spans_table_covers_every_start_and_knows_who_wins():
+    rng = random.Random(0)
+    for _ in range(50):
+        game = lb.Game("span")
+        for _ in range(8):
+            line = ruleset_of(game).stored_line(states_of(game))
+            assert line.winner == 1 or len(game.steps) > 1
+            assert ruleset_of(game).names_of(line.codes)[0] in game.legal_moves()
+            game.play(rng.choice(game.legal_moves()))
+
+
+@pytest.mark.xdist_group("hex")
+def test_the_command_says_what_is_proven():
+    assert "Proven: Black wins." in command("solve", "hex:size=3,swap=off").stdout
+    assert "player 2 wins" in command("solve", "hex:size=3", "--moves", "b2").stdout
+    assert "Not proven" in command("solve", "hex", "--seconds", 0.05).stdout
+    found = json.loads(command("solve", "hex:size=3,swap=off", "--moves", "a1", "--json").stdout)
+    assert (found["status"], found["winner"], found["proven"]) == ("win", "white", True)
+
+
+@pytest.mark.xdist_group("hex")
+@pytest.mark.skipif(os.name != "posix", reason="sends SIGINT")
+def test_ctrl_c_stops_a_solve_and_still_reports():
+    code = """
+import sys, linkboard.engine.solving as solving
+from linkboard.cli.main import main
+solve = solving.solve_within
+solving.solve_within = lambda *given: print("busy", flush=True) or solve(*given)
+sys.argv[1:] = ["solve", "hex", "--seconds", "3600"]
+main()
+"""
+    with subprocess.Popen([sys.executable, "-c", code], stdout=subprocess.PIPE) as process:
+        try:
+            process.stdout.readline()
+            process.send_signal(signal.SIGINT)
+            assert b"Not proven" in process.communicate(timeout=60)[0]
+            assert process.returncode == 130
+        finally:
+            process.kill()

@@ -1,0 +1,187 @@
+import json
+import os
+import shlex
+import subprocess
+import sys
+import time
+
+import pytest
+
+import linkboard as lb
+from linkboard.lab.arena import Played
+from linkboard.lab.match import Match, Table
+from tests.support import ROOT, command, every_game
+
+pytestmark = pytest.mark.xdist_group("hex")
+QUICK = ("match", "hex:size=5", "level=3", "random")
+
+
+def summary(*arguments):
+    done = command(*arguments, "--json")
+    assert done.returncode == 0, done.stderr
+    return json.loads(done.stdout)
+
+
+def test_pairs_share_an_opening_and_any_number_of_workers_gives_the_same_games(tmp_path):
+    one, two = (
+        summary(*QUICK, "--games", 12, "--workers", n, "--out", tmp_path / str(n)) for n in (1, 2)
+    )
+    assert (one, one["games"], one["players"][0]["wins"] > 9) == (two, 12, True)
+    assert (tmp_path / "1/games.lbr").read_text() == (tmp_path / "2/games.lbr").read_text()
+    records = lb.read_records(tmp_path / "1/games.lbr")
+    openings = [tuple(record.game.steps[:2]) for record in records]
+    assert (openings[::2], len(set(openings)) > 3) == (openings[1::2], True)
+    assert [record.tags["Player1"] for record in records] == ["level=3", "random"] * 6
+    wins = sum(r.tags[f"Player{r.result.player + 1}"] == "level=3" for r in records)
+    assert wins == one["players"][0]["wins"]
+
+
+def test_a_round_robin_and_a_sequential_stop():
+    table = summary(*QUICK, "uct:nodes=30", "--games", 4, "--workers", 1)
+    assert (table["games"], len(table["pairings"]), table["players"][2]["games"]) == (12, 3, 8)
+    table = summary(*QUICK, "--games", 1000, "--sprt", "0,100", "--workers", 1)
+    assert (table["sprt"]["accepted"], table["games"] < 80) == ("upper", True)
+
+
+def test_a_game_cut_short_is_not_a_draw():
+    table = Table(Match(lb.Game("hex"), ["a", "b"], 0, 0, 1))
+    results = [(None, "limit"), (1, "line"), (None, "draw"), (0, "line")]
+    table.count(Played("ab", [], None, player, reason) for player, reason in results)
+    first = table.summary()["players"][0]
+    assert [first[kind] for kind in ("wins", "draws", "losses", "unfinished")] == [1, 1, 1, 1]
+    assert first["score"]["value"] == 0.25
+
+
+@pytest.mark.skipif(os.name != "posix", reason="sends SIGKILL")
+def test_a_killed_match_goes_on_with_no_game_lost_or_counted_twice(tmp_path):
+    arguments = (*QUICK, "--games", "300", "--workers", "2", "--out")
+    journal = tmp_path / "killed/games.jsonl"
+    with subprocess.Popen([sys.executable, "-m", "linkboard", *arguments, journal.parent]) as run:
+        while run.poll() is None and not (journal.exists() and journal.stat().st_size > 2000):
+            time.sleep(0.01)
+        run.kill()
+    kept = journal.read_bytes()
+    assert kept.count(b"\n") < 300
+    journal.write_bytes(kept + b'{"players": ["torn')
+    assert summary(*arguments, journal.parent) == summary(*arguments, tmp_path / "whole")
+    assert journal.read_bytes() == (tmp_path / "whole/games.jsonl").read_bytes()
+    refused = command(*arguments, journal.parent, "--seed", 1)
+    assert (refused.returncode, "its seed is 0" in refused.stderr) == (2, True)
+
+
+def test_the_frozen_folder_of_format_1_is_resumed(tmp_path):
+    for path in (ROOT / "tests/frozen/match-1").iterdir():
+        (tmp_path / path.name).write_bytes(path.read_bytes())
+    assert summary(*QUICK, "--games", 4, "--workers", 1, "--out", tmp_path)["games"] == 4
+    frozen = (ROOT / "tests/frozen/match-1/games.jsonl").read_text()
+    assert (tmp_path / "games.jsonl").read_text().startswith(frozen)
+
+
+BOTS = """
+import os, time
+class Hangs:
+    def choose(self, game): time.sleep(1000)
+class Raises:
+    def choose(self, game): return 1 / 0
+class Dies:
+    def choose(self, game): os._exit(1)
+class Cheats:
+    def choose(self, game): return game.steps[0]
+class Mumbles:
+    def choose(self, game): return 7
+class Meddles:
+    def choose(self, game):
+        print("thinking aloud")
+        step = game.legal_moves()[0]
+        game.undo()
+        return step
+"""
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"),
+    [
+        ("Hangs", "did not answer in time"),
+        ("Raises", "ZeroDivisionError at line 6 of my bots.py"),
+        ("Dies", "process ended"),
+        ("Cheats", "is already"),
+        ("Mumbles", "as text"),
+        ("Meddles", None),
+    ],
+)
+def test_a_bot_that_fails_forfeits_and_the_match_goes_on(name, cause, tmp_path):
+    (tmp_path / "my bots.py").write_text(BOTS)
+    bot, seconds = f"{tmp_path / 'my bots.py'}:{name}", 0.3 if name == "Hangs" else 60
+    table = summary(
+        "match",
+        "hex:size=4",
+        bot,
+        "random",
+        "--games",
+        2,
+        "--workers",
+        1,
+        "--answer-seconds",
+        seconds,
+    )
+    assert (table["games"], table["players"][0]["forfeits"]) == (2, 2 if cause else 0)
+    assert all(cause in fault for fault in table["faults"])
+
+
+def gtp_player(*words):
+    return "gtp:" + shlex.join([sys.executable, *words])
+
+
+@pytest.mark.parametrize(
+    ("code", "cause"),
+    [
+        ("pass", "process ended"),
+        ("while 1: print('= z99\\n', flush=True) if input() else 0", "not a cell"),
+        ("while 1: print('? no\\n', flush=True) if input() else 0", "it refused"),
+        ("while 1: input()[0] == 'g' or print('=\\n', flush=True)", "did not answer in time"),
+    ],
+)
+def test_a_gtp_program_that_fails_forfeits(code, cause):
+    players = gtp_player("-c", code), "random"
+    table = summary(
+        "match", "hex:size=4", *players, "--games", 2, "--workers", 1, "--answer-seconds", 1
+    )
+    assert [cause in fault for fault in table["faults"]] == [True, True]
+
+
+@every_game
+def test_our_gtp_engine_plays_a_match_through_our_client(name):
+    spec = {"tangle": "tangle:seed=1", "torus": "torus:rules=chicken"}.get(name, f"{name}:swap=on")
+    engine = gtp_player("-m", "linkboard", "gtp", spec, "--player", "nodes=50")
+    table = summary(
+        "match",
+        spec,
+        engine,
+        "level=2",
+        "--games",
+        2,
+        "--workers",
+        1,
+        "--opening",
+        1,
+        "--answer-seconds",
+        300,
+    )
+    assert (table["games"], table["faults"]) == (2, [])
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["random"], "2 to 64 players"),
+        (["random", "clever"], "not a player"),
+        (["random", "gone.py:Bot"], "no file gone.py"),
+        (["random", f"{ROOT / 'examples/my_bot.py'}:Nobody"], "no class Nobody"),
+        (["random", "gtp:no-such-program"], "cannot run"),
+        (["random", "random", "--games", 5], "even"),
+        (["random", "random", "--sprt", "5"], "two Elo differences"),
+    ],
+)
+def test_a_bad_match_is_refused_before_any_game(arguments, cause):
+    done = command("match", "hex:size=4", *arguments)
+    assert (done.returncode, done.stdout, cause in done.stderr) == (2, "", True)

@@ -1,0 +1,58 @@
+import math
+
+import numpy as np
+import pytest
+from scipy.stats import binomtest
+
+from linkboard.lab.statistics import Scores, elo_for, score_for, wilson
+
+QUARTERS = np.linspace(0, 1, 5)
+
+
+def scores_of(values):
+    return Scores(len(values), float(np.sum(values)), float(np.sum(np.square(values))))
+
+
+@pytest.mark.parametrize(("wins", "games"), [(0, 10), (7, 10), (55, 100), (20, 20)])
+def test_wilsons_interval_is_scipys(wins, games):
+    ours, theirs = (
+        wilson(wins / games, games),
+        binomtest(wins, games).proportion_ci(method="wilson"),
+    )
+    assert (ours.low, ours.high) == pytest.approx((theirs.low, theirs.high))
+
+
+@pytest.mark.parametrize("pairs", [10, 50, 400])
+@pytest.mark.parametrize(
+    "chances",
+    [
+        [0.25, 0, 0.5, 0, 0.25],
+        [0.5, 0, 0, 0, 0.5],
+        [0.02, 0, 0.9, 0, 0.08],
+        [0.0025, 0, 0.095, 0, 0.9025],
+        [0.05, 0.15, 0.3, 0.3, 0.2],
+    ],
+    ids=["independent", "twins", "seat decides", "lopsided", "draws"],
+)
+def test_the_interval_covers_the_true_score(chances, pairs):
+    rng, truth = np.random.default_rng(0), QUARTERS @ chances
+    found = [scores_of(rng.choice(QUARTERS, pairs, p=chances)).estimate() for _ in range(1500)]
+    covered = np.mean([score.low <= truth <= score.high for score in found])
+    assert 0.925 < covered < (0.975 if pairs == 400 else 1.001)
+
+
+def test_a_clean_sweep_has_an_interval():
+    score = scores_of(np.ones(10)).estimate()
+    assert (0.6 < score.low < 0.85, score.high, elo_for(score.high)) == (True, 1, math.inf)
+    assert elo_for(score_for(120)) == pytest.approx(120)
+
+
+@pytest.mark.parametrize("elo", [0, 80])
+def test_the_sequential_test_errs_about_one_time_in_twenty(elo):
+    rng, errors = np.random.default_rng(elo), 0
+    for _ in range(600):
+        scores = Scores()
+        while (verdict := scores.verdict(0, 80)) is None:
+            scores.add(rng.binomial(2, score_for(elo)) / 2)
+        errors += verdict != (elo > 0)
+    assert 0.01 < errors / 600 < 0.075

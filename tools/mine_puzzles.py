@@ -1,0 +1,121 @@
+"""Mine each game's `puzzles.json` from engine games: `python tools/mine_puzzles.py [GAME...]`.
+
+A puzzle is a proven win with at most two winning first steps, or a winning turn's steps. Its
+length is the winner's turns against the stubbornest defence, until the win is plain. Its grade is
+its length, plus one for each of the levels 3 and 4 that misses it.
+"""
+
+import itertools
+import json
+import sys
+from pathlib import Path
+
+import linkboard as lb
+from linkboard import catalog
+from linkboard.engine.budget import Account, Budget
+from linkboard.engine.players import bot_for
+from linkboard.engine.prover import Prover
+from linkboard.engine.puzzles import depth_of_win, is_settled, resistance, winning_step
+from linkboard.game.game import ruleset_of
+from linkboard.game.takeback import rewound
+from linkboard.lab.arena import opening, play_out
+from linkboard.lab.workers import all_cores, in_order
+
+# For each game: the spec, how many steps before the end to look, and the nodes for one puzzle.
+SOURCES = {
+    "mirador": ("mirador:swap=off", (6,), 60_000),
+    "torus": ("torus", (12, 11, 10, 9, 8, 7), 300_000),
+    "span": ("span", (15, 14, 13, 12, 11, 10), 3_000_000),
+    "andantino": ("andantino", (9, 7, 5), 300_000),
+    "strands": ("strands:size=5", range(15, 9, -1), 400_000),
+    "tangle": ("tangle:seed={seed},swap=off", range(16, 10, -1), 400_000),
+    "hex": ("hex:size=6,swap=off", (15, 13, 11, 9), 300_000),
+}
+COUNT, SHORT_ONES = 32, 4
+DEEPEST, FEWEST_CHOICES = 8, 5
+
+
+def length_of(prover: Prover, game: lb.Game, account: Account) -> int:
+    """The winner's turns until the win is plain, or 0 if the account runs out."""
+    game, winner, start = game.copy(), game.player_to_move or 0, len(game.turns)
+    while not is_settled(game, winner):
+        depth = depth_of_win(prover, game, winner, account, DEEPEST)
+        if depth is None:
+            return 0
+        if game.player_to_move != winner:
+            game.play(resistance(prover, game, depth, account))
+        else:
+            game.play(winning_step(prover, game, depth, account))
+    return (len(game.turns) - start + 1) // 2
+
+
+def winning_steps(prover: Prover, game: lb.Game, depth: int, account: Account) -> list[str]:
+    """Up to four steps that win as soon. A declaration is left out, as none wins at once."""
+    found = []
+    for step in (step for step in game.legal_moves() if "declare" not in step):
+        after = game.copy()
+        after.play(step)
+        found += [step] * (
+            depth_of_win(prover, after, game.player_to_move or 0, account, depth - 1) is not None
+        )
+        if len(found) > 3:
+            break
+    return found
+
+
+def puzzle_at(game: lb.Game, nodes: int) -> dict[str, object] | None:
+    prover, account = Prover(ruleset_of(game), 64 << 20), Account(Budget(nodes=nodes))
+    depth = depth_of_win(prover, game, game.player_to_move or 0, account, DEEPEST)
+    if not depth or len(game.legal_moves()) < FEWEST_CHOICES:
+        return None
+    winning = winning_steps(prover, game, depth, account)
+    numbers = {game.board.numbers.get(step) for step in winning}
+    if not winning or len(winning) > (3 if len(numbers) == 1 and None not in numbers else 2):
+        return None
+    length = length_of(prover, game, account)
+    if length < 2 or account.is_spent:
+        return None
+    missed = sum(bot_for(f"level={level}", 0).choose(game) not in winning for level in (3, 4))
+    steps = " ".join(game.steps)
+    return {
+        "game": game.spec,
+        "steps": steps,
+        "winning": winning,
+        "turns": length,
+        "grade": length + missed,
+    }
+
+
+def mine(job: tuple[str, int]) -> dict[str, object] | None:
+    """The earliest puzzle in one game, if it has any."""
+    name, seed = job
+    spec, distances, nodes = SOURCES[name]
+    start = lb.Game(spec.format(seed=seed))
+    game = opening(start, ruleset_of(start).tuning.opening_turns, seed)
+    play_out(game, [bot_for("nodes=400", 2 * seed + seat) for seat in (0, 1)], "ab")
+    starts = set(itertools.accumulate(map(len, game.turns)))
+    places = (len(game.steps) - distance for distance in distances)
+    return next(
+        filter(None, (puzzle_at(rewound(game, at), nodes) for at in places if at in starts)), None
+    )
+
+
+def mine_game(name: str) -> None:
+    puzzles, short = {}, 0
+    for puzzle in filter(
+        None, in_order(mine, zip(itertools.repeat(name), itertools.count()), all_cores())
+    ):
+        short += puzzle["turns"] < 3
+        if puzzle["turns"] >= 3 or short <= SHORT_ONES:
+            puzzles[puzzle["steps"]] = puzzle
+        if len(puzzles) == COUNT:
+            break
+    lines = (json.dumps(puzzle) for puzzle in sorted(puzzles.values(), key=lambda p: p["grade"]))
+    path = Path(catalog.__file__).parent / name / "puzzles.json"
+    path.write_text("[\n" + ",\n".join(lines) + "\n]\n", encoding="utf-8")
+    print(name, "lengths:", sorted(puzzle["turns"] for puzzle in puzzles.values()), flush=True)
+
+
+if __name__ == "__main__":
+    for name in sys.argv[1:] or SOURCES:
+        mine_game(name)
