@@ -19,7 +19,7 @@ lint: .venv/dev-installed
 	npx --yes --package typescript@5 tsc -p tsconfig.json
 
 bench: .venv/dev-installed
-	$(BIN)/python benchmarks/labyrinth.py
+	for name in speed solver referee live labyrinth; do $(BIN)/python benchmarks/$$name.py || exit; done
 
 pictures: .venv/app-installed
 	$(BIN)/python tools/pictures.py

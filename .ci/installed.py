@@ -5,12 +5,12 @@ The install is made read-only. Root ignores that, so it is also checked that not
 
 import json
 import os
+import secrets
 import stat
 import subprocess
 import sys
 import tarfile
 import tempfile
-import time
 import urllib.request
 import zipfile
 from pathlib import Path
@@ -39,20 +39,19 @@ def build(folder: Path) -> Path:
 
 def call(address: str, body: object = None) -> bytes:
     data = None if body is None else json.dumps(body).encode()
-    request = urllib.request.Request(address, data, {"Content-Type": "application/json"})
-    with urllib.request.urlopen(request, timeout=60) as answer:
-        return answer.read()
+    headers = {"Content-Type": "application/json", "X-Visitor": "0" * 16}
+    with urllib.request.urlopen(urllib.request.Request(address, data, headers), timeout=200) as got:
+        return got.read()
 
 
 def engine_moves(address: str) -> bool:
     """Span, since its first move comes from a table that must have been installed."""
-    call(f"{address}/static/board.js")
-    game = json.loads(call(f"{address}/api/games", {"game": "span", "level": 6, "seat": 1}))
-    for _ in range(600):
-        if json.loads(call(f"{address}/api/games/{game['id']}"))["steps"]:
-            return True
-        time.sleep(0.2)
-    return False
+    call(f"{address}/board.js")
+    games, game_id = f"{address}/api/app/games", secrets.token_hex(8)
+    call(games, {"id": game_id, "game": "span", "opponent": "engine", "player": 1, "level": 6})
+    token = json.loads(call(f"{games}/{game_id}/seat", {}))["tokens"][1]
+    call(f"{games}/{game_id}/engine", {"token": token, "revision": 1})
+    return bool(json.loads(call(f"{address}/api/games/{game_id}"))["steps"])
 
 
 def check(source: object, home: Path, scratch: Path) -> None:

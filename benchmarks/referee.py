@@ -47,7 +47,8 @@ def time_referee(player: str) -> None:
         sound += game.colors[winner] != game.to_move
     median, worst = statistics.median(times[1:]), max(times[1:])
     print(
-        f"{EACH:,} declarations by {player}, {sound} sound: median {median:.3f} ms, worst {worst:.1f} ms"
+        f"{EACH:,} declarations by {player}, {sound} sound: "
+        f"median {median:.3f} ms, worst {worst:.1f} ms"
     )
 
 
@@ -63,7 +64,8 @@ def time_wins() -> None:
         if exact_steps(game) is None and lb.solve(game, 10).proven:
             times.append(time.perf_counter() - began)
     print(
-        f"{len(times)} of {tried} proven: median {statistics.median(times):.2f} s, worst {max(times):.1f} s"
+        f"{len(times)} of {tried} proven: "
+        f"median {statistics.median(times):.2f} s, worst {max(times):.1f} s"
     )
 
 

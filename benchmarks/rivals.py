@@ -13,7 +13,7 @@ from linkboard.compiled.structs import Array, Records, allocate
 from linkboard.engine.solving import exact_steps
 from linkboard.game.game import ruleset_of, states_of
 
-RIVAL_SECONDS = 0.2
+RIVAL_SECONDS = 0.1
 
 
 @entry

@@ -151,7 +151,8 @@ def starts() -> None:
                 for _ in range(4)
             )
             print(
-                f"{spec}: a first move in {cold:.1f} s cold (30) and {statistics.median(warm):.2f} s warm (1.5)"
+                f"{spec}: a first move in {cold:.1f} s cold (30) "
+                f"and {statistics.median(warm):.2f} s warm (1.5)"
             )
 
 

@@ -7,32 +7,34 @@ its length, plus one for each of the levels 3 and 4 that misses it.
 
 import itertools
 import json
+import random
 import sys
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import linkboard as lb
 from linkboard import catalog
 from linkboard.engine.budget import Account, Budget
-from linkboard.engine.players import bot_for
+from linkboard.engine.players import bot_for, random_choice
 from linkboard.engine.prover import Prover
 from linkboard.engine.puzzles import depth_of_win, is_settled, resistance, winning_step
-from linkboard.game.game import ruleset_of
+from linkboard.game.game import ruleset_of, turn_is_open
 from linkboard.game.takeback import rewound
-from linkboard.lab.arena import opening, play_out
+from linkboard.lab.arena import play_out
 from linkboard.lab.workers import all_cores, in_order
 
 # For each game: the spec, how many steps before the end to look, and the nodes for one puzzle.
 SOURCES = {
-    "mirador": ("mirador:swap=off", (6,), 60_000),
-    "torus": ("torus", (12, 11, 10, 9, 8, 7), 300_000),
-    "span": ("span", (15, 14, 13, 12, 11, 10), 3_000_000),
-    "andantino": ("andantino", (9, 7, 5), 300_000),
-    "strands": ("strands:size=5", range(15, 9, -1), 400_000),
-    "tangle": ("tangle:seed={seed},swap=off", range(16, 10, -1), 400_000),
-    "hex": ("hex:size=6,swap=off", (15, 13, 11, 9), 300_000),
+    "mirador": ("mirador:swap=off", (4, 6), 25_000),
+    "torus": ("torus", range(7, 15), 6_000),
+    "span": ("span", range(12, 24), 400_000),
+    "andantino": ("andantino", (5, 7, 9), 200_000),
+    "strands": ("strands:size=5", range(11, 22), 12_000),
+    "tangle": ("tangle:seed={seed},swap=off", range(16, 30), 12_000),
+    "hex": ("hex:size=5,swap=off", range(5, 12), 6_000),
 }
 COUNT, SHORT_ONES = 32, 4
-DEEPEST, FEWEST_CHOICES = 8, 5
+DEEPEST, FEWEST_CHOICES, TRIES = 8, 4, 4
 
 
 def length_of(prover: Prover, game: lb.Game, account: Account) -> int:
@@ -64,7 +66,7 @@ def winning_steps(prover: Prover, game: lb.Game, depth: int, account: Account) -
 
 
 def puzzle_at(game: lb.Game, nodes: int) -> dict[str, object] | None:
-    prover, account = Prover(ruleset_of(game), 64 << 20), Account(Budget(nodes=nodes))
+    prover, account = Prover(ruleset_of(game), 16 << 20), Account(Budget(nodes=nodes))
     depth = depth_of_win(prover, game, game.player_to_move or 0, account, DEEPEST)
     if not depth or len(game.legal_moves()) < FEWEST_CHOICES:
         return None
@@ -86,18 +88,41 @@ def puzzle_at(game: lb.Game, nodes: int) -> dict[str, object] | None:
     }
 
 
+def candidates(game: lb.Game, distances: Iterable[int]) -> Iterator[lb.Game]:
+    """Positions from the end back. A game that fills its board is seldom close by then, so there
+    the turn before is changed for a few others."""
+    for distance in distances:
+        position = rewound(game, max(0, len(game.steps) - distance))
+        if turn_is_open(position):
+            continue
+        if ruleset_of(game).tuning.deepens:
+            yield position
+            continue
+        for step in random.Random(distance).sample(
+            position.legal_moves(), min(TRIES, len(position.legal_moves()))
+        ):
+            after, bot = position.copy(), bot_for("nodes=50", 0)
+            after.play(step)
+            while turn_is_open(after):
+                after.play(bot.choose(after))
+            if after.outcome is None:
+                yield after
+
+
 def mine(job: tuple[str, int]) -> dict[str, object] | None:
-    """The earliest puzzle in one game, if it has any."""
+    """Going back from one game's end, the first puzzle that is long enough, or the longest."""
     name, seed = job
     spec, distances, nodes = SOURCES[name]
     start = lb.Game(spec.format(seed=seed))
-    game = opening(start, ruleset_of(start).tuning.opening_turns, seed)
-    play_out(game, [bot_for("nodes=400", 2 * seed + seat) for seat in (0, 1)], "ab")
-    starts = set(itertools.accumulate(map(len, game.turns)))
-    places = (len(game.steps) - distance for distance in distances)
-    return next(
-        filter(None, (puzzle_at(rewound(game, at), nodes) for at in places if at in starts)), None
-    )
+    game, found = start.copy(), None
+    while not game.outcome and len(game.turns) < ruleset_of(game).tuning.opening_turns:
+        game.play(random_choice(game, seed))
+    play_out(game, [bot_for("nodes=150", 2 * seed + seat) for seat in (0, 1)], "ab")
+    for position in candidates(game, distances):
+        found = puzzle_at(position, nodes) or found
+        if found and found["turns"] >= 3 + (seed % 3 == 0):
+            break
+    return found
 
 
 def mine_game(name: str) -> None:

@@ -48,7 +48,7 @@ def test_openspiel_takes_options_and_rewards_players_not_colours():
     assert state.returns() == [-1, 1]
 
 
-@pytest.mark.parametrize("spec", map(on, SPECS))
+@pytest.mark.parametrize("spec", list(map(on, SPECS)))
 def test_a_batch_agrees_with_single_environments_at_every_step(spec):
     batch_env, rng = lb.BatchEnv(spec, 4), np.random.default_rng(0)
     singles, batch, ended = [lb.pettingzoo_env(spec) for _ in range(4)], batch_env.reset(), 0

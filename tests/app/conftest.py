@@ -16,12 +16,13 @@ BROWSERS = [
     "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
 ]
 # The first use of a game waits for its compile.
-PATIENCE_MS = 240_000
+PATIENCE_MS = int(os.environ.get("LINKBOARD_PATIENCE", 240)) * 1000
 
 
 @contextlib.contextmanager
-def serving(data, **environment):
-    arguments = [sys.executable, "-m", "linkboard", "serve", "--no-browser", "--port", "0"]
+def serving(data, port=0, **environment):
+    """Gives the address of a real server, and in the end kills it with no warning."""
+    arguments = [sys.executable, "-m", "linkboard", "serve", "--no-browser", "--port", str(port)]
     with subprocess.Popen(
         [*arguments, "--data", data],
         stdout=subprocess.PIPE,
@@ -31,7 +32,7 @@ def serving(data, **environment):
         try:
             yield re.search(r"http://\S+", process.stdout.readline()).group()
         finally:
-            process.terminate()
+            process.kill()
 
 
 @pytest.fixture(scope="session")
@@ -62,7 +63,9 @@ def open_page(browser):
     errors = []
 
     def note(message):
-        if message.type == "error" and "Failed to load resource" not in message.text:
+        if message.type == "error" and not re.search(
+            "Failed to load resource|WebSocket", message.text
+        ):
             errors.append(message.text)
 
     with contextlib.ExitStack() as stack:

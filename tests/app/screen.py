@@ -11,14 +11,27 @@ TO_SCREEN = """([x, y]) => {
 }"""
 
 
+def place_on(page, position, cell):
+    page.locator("#board").scroll_into_view_if_needed()
+    return page.evaluate(
+        TO_SCREEN, next(spot[1:3] for spot in position["spots"] if spot[0] == cell)
+    )
+
+
 class Screen:
-    def __init__(self, page, url, name, level=None, second=False, **options):
+    def __init__(self, page, url, name=None, level=None, second=False, friend=False, **options):
         self.page, self.url = page, url
+        if name is None:
+            self.id = page.url.rpartition("=")[2].partition("#")[0]
+            return
         page.goto(url)
         page.click(f"#game-{name}")
         if level:
             page.select_option("#level", str(level))
             page.check(f"[name=seat][value='{int(second)}']")
+        elif friend:
+            page.get_by_label("A friend, by link").check()
+            page.select_option("#clock", "600+10")
         else:
             page.get_by_label("Two at one screen").check()
         page.click("summary")
@@ -29,7 +42,7 @@ class Screen:
         self.id = page.url.rpartition("=")[2]
 
     def state(self):
-        return self.page.request.get(f"{self.url}api/app/games/{self.id}").json()
+        return self.page.request.get(f"{self.url}api/app/games/{self.id}").json()["position"]
 
     def game(self):
         """The game, once it is the human's turn or over and the page has caught up."""
@@ -38,8 +51,7 @@ class Screen:
         return played(state["game"], state["steps"])
 
     def place_of(self, cell):
-        spot = next(spot for spot in self.state()["spots"] if spot["step"] == cell)
-        return self.page.evaluate(TO_SCREEN, [spot["x"], spot["y"]])
+        return place_on(self.page, self.state(), cell)
 
     def changing(self, act):
         body = self.page.locator("body")

@@ -23,7 +23,7 @@ def is_safe(game, step):
     return not wins_at_once(after)
 
 
-@pytest.mark.parametrize("spec", map(on, SPECS))
+@pytest.mark.parametrize("spec", list(map(on, SPECS)))
 def test_from_level_2_a_win_in_one_is_taken_and_a_loss_in_one_is_stopped(spec):
     taken = 0
     for seed in range(25):

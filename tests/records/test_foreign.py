@@ -66,14 +66,14 @@ def abstract_play(name, moves, results=(1, 0), variants=(), **header):
 
 
 PIED = abstract_play(
-    "Mirador", [["e4", "t5"], [{"move": "declare"}, "h3-a7-d1-d9-a2"]], (0, 1), pied=True
+    "Mirador", [["e4", "t5"], [{"move": "declare"}, "h3-a7-d1-d9-a2"]], (1, 0), pied=True
 )
 
 
 def test_abstract_play():
     record = read(f"[{PIED}]")
     assert record.game.turns[:4] == [["e4"], ["swap"], ["t5"], ["declare"]]
-    assert (record.tags["Player1"], record.result) == ("B", lb.Outcome("blue", 0, "refuted"))
+    assert (record.tags["Player1"], record.result) == ("B", lb.Outcome("green", 1, "connection"))
     record = read(abstract_play("Hex", [["a1", "b1"], ["resign"]], variants=["Size-13 board"]))
     assert (record.game.spec, record.result.player) == ("hex:size=13,swap=on", 0)
     record = read(
@@ -100,7 +100,7 @@ def test_abstract_play():
         ("(;FF[4]SZ[19];B[dd])", "only Hex"),
         ("(;GM[11]SZ[5:7])", "only square"),
         (abstract_play("Mirador", [["e4", "declare"], ["a1-a3"]]), "move 3, 'a1-a3': a3 touches"),
-        (PIED.replace('"result": 0', '"result": 2'), "the moves end"),
+        (PIED.replace('"result": 1', '"result": -1'), "the moves end"),
         (abstract_play("Hex", [], variants=["Misère"]), "variant 'Misère'"),
         (abstract_play("Chess", []), "not a game"),
         ('{"moves": []}', "At header"),

@@ -50,7 +50,7 @@ def test_a_game_reads_in_every_style(name):
         ('1,f5,"a1,a6"\n2,"e6,g6",f6', "strands", "f5 a1 a6 end e6 g6 f6"),
         ("1. f5 2. a1, a6 3. e6 4. g6", "strands", "f5 a1 a6 end e6 end g6 end"),
         ("1. f5 2. a1 a6 3. e6 g6", "strands", "f5 a1 a6 end e6 g6"),
-        ("e4 t5 N18 + declare a1-d5", "mirador", "e4 t5 n18+declare a1 d5 end"),
+        ("e4 t5 N18 + declare a1-d9", "mirador", "e4 t5 n18+declare a1 d9 end"),
         ("(0,0) (1, 0) 1,−1", "andantino", "0,0 1,0 1,-1"),
         ("1. e4 1... t5 2. v22.", "mirador", "e4 t5 v22"),
         ("a1 swap-sides b2", "hex", "a1 swap b2"),

@@ -26,7 +26,9 @@ def test_every_overlay_draws_and_numbers_follow_the_turns(name, tmp_path):
     ]
     for overlay in ruleset_of(games[0]).overlays:
         assert any(
-            len(drawn(g, tmp_path, overlays=[overlay])) > len(drawn(g, tmp_path)) for g in games
+            list(map(ElementTree.tostring, drawn(g, tmp_path, overlays=[overlay])[1:]))
+            != list(map(ElementTree.tostring, drawn(g, tmp_path)[1:]))
+            for g in games
         )
     turns = enumerate(games[1].turns, 1)
     expected = [str(n) for n, turn in turns for step in turn if ruleset_of(games[1]).cell_of(step)]

@@ -44,7 +44,7 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
 
     def __init__(self, rules: "SpielGame") -> None:
         super().__init__(rules)
-        self.game = _encoding_of(rules.spec).start.copy()
+        self.game = rules.encoding.start.copy()
 
     def current_player(self) -> int:
         player = self.game.player_to_move
@@ -98,12 +98,8 @@ class SpielGame(pyspiel.Game):  # type: ignore[misc]
     info: ClassVar[GameInfo]
 
     def __init__(self, parameters: Mapping[str, object] | None = None) -> None:
-        defaults, given = _defaults(self.info), dict(parameters or {})
-        options = (
-            f"{name}={value}" for name, value in given.items() if value != defaults.get(name)
-        )
-        encoding = _encoding_of(f"{self.info.name}:{','.join(options)}")
-        self.spec = encoding.start.spec
+        given = dict(parameters or {})
+        encoding = self._encoding_for(given)
         sizes = pyspiel.GameInfo(
             num_distinct_actions=len(encoding.steps),
             max_chance_outcomes=0,
@@ -115,11 +111,21 @@ class SpielGame(pyspiel.Game):  # type: ignore[misc]
         )
         super().__init__(_game_type(self.info), sizes, given)
 
+    def _encoding_for(self, parameters: Mapping[str, object]) -> Encoding:
+        defaults = _defaults(self.info)
+        options = (f"{name}={value}" for name, value in sorted(parameters.items()) if value != defaults.get(name))
+        return _encoding_of(f"{self.info.name}:{','.join(options)}")
+
+    @property
+    def encoding(self) -> Encoding:
+        """Found from the parameters, since a pickle keeps nothing else."""
+        return self._encoding_for(self.get_parameters())
+
     def new_initial_state(self) -> SpielState:
         return SpielState(self)
 
     def make_py_observer(self, kind: Any = None, parameters: object = None) -> _Observer:
-        return _Observer(_encoding_of(self.spec), bool(getattr(kind, "perfect_recall", False)))
+        return _Observer(self.encoding, bool(getattr(kind, "perfect_recall", False)))
 
 
 def _register(info: GameInfo) -> str:

@@ -42,7 +42,7 @@ def _with_best(found: Analysis, step: str) -> Analysis:
     if step == found.best:
         return found
     lines = [line for line in found.lines if line.steps[0] == step] or [
-        Line([step], found.value, 0.0)
+        Line([step], found.value, 0.0, found.proven)
     ]
     lines += [line for line in found.lines if line.steps[0] not in (step, found.best)]
     return replace(found, best=step, lines=lines[:MAX_LINES])
@@ -93,11 +93,7 @@ class Engine:
             return bid(self._search.search, game, account, seed)
         found = found or self._search.search(states, account, seed)
         # 4. However small the budget, see one step ahead for each side.
-        return (
-            found
-            if found.proven and found.value
-            else _with_best(found, made_sensible(game, found.best))
-        )
+        return _with_best(found, made_sensible(game, found.best))
 
 
 def analyze(

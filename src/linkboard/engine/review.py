@@ -88,7 +88,7 @@ class Review:
         )
 
     def findings(self) -> Iterator[Standing | Mistake]:
-        """Every standing, from the last back so that proofs carry, and then the mistakes in order."""
+        """Every standing, from the last back so that proofs carry, and then the mistakes."""
         standings: list[Standing] = []
         losses: dict[int, float] = {}
         for turns in range(len(self._turns), -1, -1):

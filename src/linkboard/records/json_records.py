@@ -9,7 +9,7 @@ from pydantic import BaseModel, ValidationError
 from linkboard.core.errors import BadRecord, LinkboardError, quoted
 from linkboard.game.game import Game, setup_of
 from linkboard.records import abstract_play
-from linkboard.records.lbr_syntax import DERIVED_TAGS
+from linkboard.records.lbr_syntax import DERIVED_TAGS, TAG_NAME
 from linkboard.records.record import EARLY_ENDINGS, BadMove, Record, declare_result, record_of
 
 FORMAT = 1
@@ -56,6 +56,8 @@ def write(records: list[Record]) -> str:
 def _from_summary(summary: _Summary) -> Record:
     if summary.format != FORMAT:
         raise BadRecord(f"this release reads format {FORMAT}, not {summary.format}")
+    if strange := [name for name in summary.tags if not re.fullmatch(TAG_NAME, name)]:
+        raise BadRecord(f"a tag's name is letters and digits, not {quoted(strange[0])}")
     game = Game(summary.game, setup=summary.setup, to_move=summary.setup_to_move)
     for number, step in enumerate(summary.steps, 1):
         try:

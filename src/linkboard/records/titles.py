@@ -6,13 +6,17 @@ from linkboard.catalog import NAMES
 from linkboard.core.errors import BadRecord
 from linkboard.game.game import Game, ruleset_of
 
-_WORD = re.compile(r"-?[0-9]+,-?[0-9]+|[0-9]+[.)](?![0-9])|[^\s,;:\"!?()]+")
+_WORD = re.compile(
+    r"-[0-9]+,-?[0-9]+|[0-9]+,-?[0-9]+(?![0-9,])|[0-9]+[.)](?![0-9])|[^\s,;:\"!?()]+"
+)
 _NUMBER = re.compile(r"[0-9]+[.)]?")
 _LIKE_A_STEP = re.compile(r"[0-9]?[a-z]{1,2}[0-9]+([-+].*)?|-?[0-9]+,-?[0-9]+")
 
 
 def holds_moves(line: str, game: Game | None = None) -> bool:
     """Whether a line is moves, even mistyped ones, which must never pass for a title."""
+    if re.match(r"\s*1[.)]\s*(?:[0-9]|[a-z]{1,2}[0-9])(?![0-9]*\.[0-9]{4})", line.lower()):
+        return True
     words = _WORD.findall(line.lower())
     steps = [
         bool(_LIKE_A_STEP.fullmatch(word))

@@ -57,7 +57,7 @@ def create_app(data: Path, sharing: Sharing | None = None) -> FastAPI:
         title="Linkboard", version=version, lifespan=lifespan, docs_url=None, redoc_url=None
     )
     store = Store(database, hub.publish)
-    app.state.parts = Parts(data, sharing, database, store, Library(database), hub, workshop)
+    app.state.parts = Parts(sharing, database, store, Library(database), hub, workshop)
     app.include_router(games.router, prefix="/api/games", tags=["games"], responses=REFUSALS)
     for routes in _APP_ROUTES:
         app.include_router(routes.router, prefix="/api/app", tags=["app"], responses=REFUSALS)

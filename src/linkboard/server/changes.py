@@ -25,7 +25,7 @@ def changed(table: Table, game: Game, **fields: object) -> Table:
         if clock.since and table.mover is not None and len(game.steps) > len(table.steps):
             left[table.mover] += clock.increment * (game.player_to_move != table.mover)
         runs = mover is not None and not after.invitation and len(game.turns) >= _FREE_TURNS
-        clock = Clock(**dict(clock) | {"left": left, "since": now if runs else None})
+        clock = clock.model_copy(update={"left": tuple(left), "since": now if runs else None})
     status = describe_outcome(outcome) if outcome else status_of(game)
     facts = {"steps": game.steps, "mover": mover, "status": status, "clock": clock}
     return after.model_copy(update=facts | {"revision": table.revision + 1, "updated": now})

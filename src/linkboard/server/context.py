@@ -1,12 +1,10 @@
 """What routes are given: the server's parts, and who is asking."""
 
 import hashlib
-import secrets
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Annotated, Any
 
-from fastapi import Depends, Header, HTTPException
+from fastapi import Depends, Header
 from fastapi.requests import HTTPConnection
 from pydantic import BaseModel
 
@@ -41,7 +39,6 @@ REFUSALS: dict[int | str, dict[str, Any]] = {
 class Parts:
     """One server's long-lived objects."""
 
-    folder: Path
     sharing: Sharing
     database: Database
     store: Store
@@ -66,17 +63,3 @@ async def _visitor(x_visitor: Annotated[str, Header(min_length=16, max_length=20
 
 Server = Annotated[Parts, Depends(_parts)]
 Visitor = Annotated[str, Depends(_visitor)]
-
-
-def is_owner(server: Parts, visitor: str) -> bool:
-    """Whoever has the owner's link; or anyone, while only this computer can connect."""
-    has_key = secrets.compare_digest(visitor, visitor_for(server.database.owner_key))
-    return has_key or server.sharing.address is None
-
-
-async def require_owner(server: Server, visitor: Visitor) -> None:
-    """Refuse guests."""
-    if not is_owner(server, visitor):
-        raise HTTPException(
-            403, "only the owner can do this: open the link that the server printed"
-        )

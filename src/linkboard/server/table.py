@@ -128,7 +128,7 @@ class Table(Frozen):
         record = record_of(
             game, {"Date": date, "Player1": self.name_of(0), "Player2": self.name_of(1)}
         )
-        record.ending = self.ending and self.outcome(game)
+        record.ending = self.outcome(game) if self.ending else None
         return record
 
 

@@ -1,5 +1,7 @@
 """A record as the analysis board holds it: a flat list of turns, since trees are deep."""
 
+from typing import Any
+
 from pydantic import BaseModel, Field
 
 from linkboard.core.errors import BadRecord
@@ -61,9 +63,8 @@ def tree_of(record: Record) -> Tree:
             game.play(step)
         text, color = turns_of(game)[-1] if turn.steps else ("", None)
         about = {"comment": turn.comment, "mark": turn.mark, "is_open": turn_is_open(game)}
-        nodes.append(
-            Node.model_construct(parent=parent, steps=turn.steps, text=text, color=color, **about)
-        )
+        shown: dict[str, Any] = {"text": text, "color": color, **about}
+        nodes.append(Node.model_construct(parent=parent, steps=turn.steps, **shown))
         if len(nodes) > MAX_NODES:
             raise BadRecord(f"the analysis board holds at most {MAX_NODES:,} turns")
         tasks += [
@@ -74,6 +75,6 @@ def tree_of(record: Record) -> Tree:
         game=game.spec,
         start=Start(setup=setup.by_color(game.colors), to_move=setup.to_move) if setup else Start(),
         tags=record.tags,
-        ending=ending and Ending(player=ending.player, reason=ending.reason),
+        ending=Ending(player=ending.player, reason=ending.reason) if ending else None,
         nodes=nodes,
     )

@@ -94,7 +94,7 @@ def _add_controls(scene: Scene, view: View) -> None:
     elif view.to_move:
         can_place = "pass" not in view.legal
         first = Action(DECLARING, "Place and declare") if can_place else Action("pass", "Pass")
-        scene.actions += [first, Action("declare", "Declare without placing")]
+        scene.actions += [first, Action("declare", "Declare now")]
     if view.to_move:
         ray = Style(stroke=view.to_move, width=0.09, opacity=0.45, dashed=True)
         for offset in (-0.5, 0.5):

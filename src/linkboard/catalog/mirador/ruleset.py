@@ -4,6 +4,8 @@ import functools
 from collections.abc import Mapping
 from typing import ClassVar
 
+import numpy as np
+
 from linkboard.catalog.mirador import INFO, picture
 from linkboard.catalog.mirador.challenge import referee_line
 from linkboard.catalog.mirador.evaluation import load_weights
@@ -23,6 +25,7 @@ from linkboard.core.scene import Scene
 from linkboard.core.tuning import Tuning
 from linkboard.core.view import Board, Survey, View
 
+_ENDING_PLACES = 60
 _NEARBY = [(x, y) for y in range(-2, 3) for x in range(-2, 3) if x or y]
 
 
@@ -42,8 +45,8 @@ class Mirador(Ruleset):
         proof_node_factor=0.3,
     )
     overlays: ClassVar = {
-        "sight": "Every line of sight",
-        "cuts": "Where links can be cut",
+        "sight": "All sight lines",
+        "cuts": "Cuts",
         "reserves": "Reserves",
     }
     sample = ("mirador", "e4 t5 v22 s22 s17 v17 x20 u12 u25 z16 z22 p16 o21 j15 f16 c16 m15 k19")
@@ -120,6 +123,10 @@ class Mirador(Ruleset):
     def setup_fault(self, stones: Mapping[str, str]) -> str | None:
         clashes = (self._clash(stones, cell, color) for cell, color in stones.items())
         return next(filter(None, clashes), None)
+
+    def is_ending(self, state: MiradorState) -> bool:
+        """On a roomy board the tree search proves wins by itself, as it meets threats."""
+        return int(np.bitwise_count(state.open[:, 0]).sum()) <= _ENDING_PLACES
 
     def exact_line(self, states: Records[MiradorState]) -> ExactLine | None:
         return referee_line(states)

@@ -24,9 +24,9 @@ class Span(Ruleset):
     state_type = SpanState
     tuning = Tuning(can_draw=False, ending_share=0.8, proof_node_factor=8)
     overlays: ClassVar = {
-        "tilt": "Tilted view",
-        "cold": "Points that will be hidden",
-        "graph": "Graph of visible points",
+        "tilt": "Tilt",
+        "cold": "Cold points",
+        "graph": "Flat graph",
     }
     sample = (
         "span",

@@ -1,1 +1,1 @@
-"""The HTTP API. Only `games` is for other programs; the rest serves the app, and changes with it."""
+"""The HTTP API. Only `games` is for other programs; the rest changes with the app."""

@@ -31,7 +31,7 @@ _COMMON_STEPS = 3
 class Look(Where):
     """A position to draw."""
 
-    overlays: Overlays = []
+    overlays: Overlays = Field([])
 
 
 class Question(Where):

@@ -7,7 +7,7 @@ from pydantic import BaseModel
 from linkboard import catalog
 from linkboard.core.spec import GameInfo
 from linkboard.engine.levels import DEFAULT_LEVEL, LEVELS
-from linkboard.server.context import Server, Visitor, is_owner
+from linkboard.server.context import Server
 
 router = APIRouter()
 _markdown = MarkdownIt("commonmark", {"html": False}).enable("table")
@@ -20,18 +20,16 @@ class About(BaseModel):
     levels: list[str]
     default_level: int
     address: str | None
-    is_owner: bool
 
 
 @router.get("/about")
-def about(server: Server, visitor: Visitor) -> About:
-    """Every game with its options, the levels' names, and the visitor's standing."""
+def about(server: Server) -> About:
+    """Every game with its options, the levels' names, and the address to share."""
     return About(
         games=catalog.games(),
         levels=[level.name for level in LEVELS.values()],
         default_level=DEFAULT_LEVEL,
         address=server.sharing.address,
-        is_owner=is_owner(server, visitor),
     )
 
 

@@ -25,7 +25,7 @@ _TRY_LATER, _NOT_FOUND = 1013, 4404
 
 
 class Seating(BaseModel):
-    """All that anyone may know of a table, beyond its position. `clock` is each player's seconds."""
+    """All that anyone may know of a table, beyond its position. `clock` is in seconds."""
 
     id: str
     revision: int
@@ -58,7 +58,7 @@ def _page(table: Table, overlays: str) -> str:
         names=[table.name_of(player) for player in (0, 1)],
         is_waiting=table.invitation is not None,
         outcome=table.outcome(table.game()) if table.mover is None else None,
-        clock=table.clock and table.clock.left_at(time.time(), table.mover),
+        clock=table.clock.left_at(time.time(), table.mover) if table.clock else None,
         is_ticking=seconds_to_flag(table) is not None,
     )
     position = _position(table.spec, table.start.model_dump_json(), tuple(table.steps), overlays)

@@ -10,13 +10,13 @@ from pydantic import Base64Bytes, BaseModel, Field
 
 from linkboard import catalog
 from linkboard.records.files import decode, parse_records, write_record
+from linkboard.records.lbr_writer import write_lbr
 from linkboard.records.pictures import SUFFIXES, write_picture
 from linkboard.records.record import BadMove
 from linkboard.server.bodies import Count, Overlays, Spec, Title
 from linkboard.server.context import Server, Visitor
 from linkboard.server.library import Saved
 from linkboard.server.trees import Tree, tree_of
-from linkboard.records.lbr_writer import write_lbr
 
 router = APIRouter(prefix="/records")
 

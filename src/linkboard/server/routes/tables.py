@@ -82,7 +82,7 @@ def create_table(server: Server, visitor: Visitor, body: NewTable) -> None:
         names=[body.name, ""][:: 1 if other else -1],
         engine=EngineSeat(player=other, level=body.level) if body.opponent == "engine" else None,
         invitation=Invitation(player=other) if with_friend else None,
-        clock=clock and Clock(**dict(clock), left=(clock.initial, clock.initial)),
+        clock=Clock(**dict(clock), left=(clock.initial, clock.initial)) if clock else None,
     )
     players = (0, 1) if body.opponent == "screen" else (body.player,)
     server.store.add(changes.changed(table, game), [(visitor, player) for player in players])

@@ -23,7 +23,10 @@ export class Editor {
 
   /** @param {Stage} stage @param {Position} from @param {(start: Start | null) => void} onDone */
   constructor(stage, from, onDone) {
-    [this.#stage, this.#game, this.#colors, this.#stones] = [stage, from.game, from.colors, from.stone_colors];
+    this.#stage = stage;
+    this.#game = from.game;
+    this.#colors = from.colors;
+    this.#stones = from.stone_colors;
     offerChoice("brushes", "Place", [...from.colors, "erase"], from.colors[0]);
     offerChoice("movers", "To move", from.colors, from.player_colors?.[from.player_to_move ?? 0] ?? from.colors[0]);
     /** @param {Start | null} start */

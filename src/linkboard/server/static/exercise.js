@@ -14,6 +14,8 @@ export class Exercise {
   /** @type {Where} */
   where = { game: gameName, start: {}, steps: [] };
   number = 0;
+  /** @type {(step: string) => boolean} */
+  needsButton = () => true;
   #isBusy = true;
   #isDone = false;
   #kind;
@@ -81,7 +83,8 @@ export class Exercise {
   async show(steps) {
     const position = await this.look(steps);
     this.where.steps = steps;
-    this.stage.show(position, !this.#isDone && !position.outcome);
+    const buttons = position.buttons.filter(({ step }) => this.needsButton(step));
+    this.stage.show({ ...position, buttons }, !this.#isDone && !position.outcome);
     return position;
   }
 

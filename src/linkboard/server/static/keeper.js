@@ -20,7 +20,10 @@ export class Keeper {
 
   /** @param {Tree} tree @param {string} title @param {string | null} id @param {number} revision */
   constructor(tree, title, id, revision) {
-    [this.#tree, this.#title, this.#id, this.#revision] = [tree, title, id ?? randomId(), revision];
+    this.#tree = tree;
+    this.#title = title;
+    this.#id = id ?? randomId();
+    this.#revision = revision;
     byId("kept").textContent = id ? "Saved" : "";
   }
 

@@ -16,6 +16,10 @@ function expected() {
   return lesson.play[played.length]?.split("|").filter((step) => step === "end" || !played.includes(step)) ?? [];
 }
 
+function pointTheWay() {
+  exercise.stage.board.mark(expected().map((step) => ({ step, weight: 0.3 })));
+}
+
 function anyLegal() {
   const legal = exercise.stage.position?.spots.filter((spot) => spot[3]) ?? [];
   return legal[Math.floor(legal.length / 2)][0];
@@ -27,13 +31,13 @@ async function attempt(given) {
   const step = given ?? (allowed[0] === "*" ? anyLegal() : allowed[0]);
   await exercise.look([...exercise.where.steps, step]);
   if (allowed[0] !== "*" && !allowed.includes(step)) {
-    exercise.stage.board.mark(allowed.map((one) => ({ step: one, weight: 1 })));
     const declares = allowed.includes(`${step}+declare`);
     throw new Error(declares ? "The right place. Press Place and declare first." : `Not ${step} this time. Try ${allowed[0]}.`);
   }
   let position = await exercise.show([...exercise.where.steps, step]);
   while (expected().length && position.player_to_move !== learner) position = await exercise.reply(expected()[0]);
-  if (!expected().length) exercise.finish(lesson.then, true);
+  if (expected().length) pointTheWay();
+  else exercise.finish(lesson.then, true);
 }
 
 async function open() {
@@ -44,8 +48,10 @@ async function open() {
   byId("status").textContent = lesson.title;
   byId("text").textContent = lesson.text;
   exercise.stage.overlays = lesson.overlays;
+  exercise.needsButton = (word) => lesson.play.some((step) => step === word || (word[0] === "+" && step.endsWith(word)));
   const { game, steps, setup, to_move } = lesson;
   learner = (await exercise.begin({ game, steps, start: { setup, to_move } })).player_to_move;
+  pointTheWay();
   // The engine gets ready meanwhile, for the game that follows the lesson.
   engineIsReady(gameName);
 }

@@ -18,7 +18,8 @@ export class Live {
 
   /** @param {string} id @param {(page: Page) => void} onPage given each page that is news */
   constructor(id, onPage) {
-    [this.#id, this.#onPage] = [id, onPage];
+    this.#id = id;
+    this.#onPage = onPage;
     document.addEventListener("visibilitychange", () => document.hidden || this.refresh());
   }
 

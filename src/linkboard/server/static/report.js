@@ -51,7 +51,7 @@ export class Report {
     const { signal } = (this.#current = new AbortController());
     [this.#names, byId("review").hidden] = [names, true];
     const note = byId("review-note");
-    note.textContent = "Reviewing…";
+    note.textContent = "Reviewing, from the last move back…";
     try {
       await waitForEngine(where.game.split(":")[0]);
       for await (const item of linesOf(await request("app/review", where, { signal }))) {

@@ -2,7 +2,7 @@
 
 type GameOption = { name: string; help: string; default: string | null; choices: string[]; bounds: [number, number] | null };
 type GameInfo = { name: string; title: string; designer: string; summary: string; colors: [string, string]; options: GameOption[] };
-type About = { games: GameInfo[]; levels: string[]; default_level: number; address: string | null; is_owner: boolean };
+type About = { games: GameInfo[]; levels: string[]; default_level: number; address: string | null };
 
 type Start = { setup?: Record<string, string[]> | null; to_move?: string | null };
 type Where = { game: string; start: Start; steps: string[] };
