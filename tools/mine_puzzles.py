@@ -1,6 +1,6 @@
 """Mine each game's `puzzles.json` from engine games: `python tools/mine_puzzles.py [GAME...]`.
 
-A puzzle is a proven win with at most two winning first steps, or a winning turn's steps. Its
+A puzzle is a proven win with at most two winning first steps, or all on one number. Its
 length is the winner's turns against the stubbornest defence, until the win is plain. Its grade is
 its length, plus one for each of the levels 3 and 4 that misses it.
 """
@@ -52,7 +52,7 @@ def length_of(prover: Prover, game: lb.Game, account: Account) -> int:
 
 
 def winning_steps(prover: Prover, game: lb.Game, depth: int, account: Account) -> list[str]:
-    """Up to four steps that win as soon. A declaration is left out, as none wins at once."""
+    """The steps that win as soon, if they are few. No declaration does."""
     found = []
     for step in (step for step in game.legal_moves() if "declare" not in step):
         after = game.copy()
@@ -60,8 +60,9 @@ def winning_steps(prover: Prover, game: lb.Game, depth: int, account: Account) -
         found += [step] * (
             depth_of_win(prover, after, game.player_to_move or 0, account, depth - 1) is not None
         )
-        if len(found) > 3:
-            break
+        numbers = {game.board.numbers.get(step) for step in found}
+        if len(found) > 2 and (len(numbers) > 1 or None in numbers):
+            return []
     return found
 
 
@@ -71,8 +72,7 @@ def puzzle_at(game: lb.Game, nodes: int) -> dict[str, object] | None:
     if not depth or len(game.legal_moves()) < FEWEST_CHOICES:
         return None
     winning = winning_steps(prover, game, depth, account)
-    numbers = {game.board.numbers.get(step) for step in winning}
-    if not winning or len(winning) > (3 if len(numbers) == 1 and None not in numbers else 2):
+    if not winning or 2 * len(winning) > len(game.legal_moves()):
         return None
     length = length_of(prover, game, account)
     if length < 2 or account.is_spent:
@@ -133,6 +133,7 @@ def mine_game(name: str) -> None:
         short += puzzle["turns"] < 3
         if puzzle["turns"] >= 3 or short <= SHORT_ONES:
             puzzles[puzzle["steps"]] = puzzle
+        print(len(puzzles), end="\r", file=sys.stderr)
         if len(puzzles) == COUNT:
             break
     lines = (json.dumps(puzzle) for puzzle in sorted(puzzles.values(), key=lambda p: p["grade"]))

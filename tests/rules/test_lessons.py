@@ -51,7 +51,7 @@ def test_there_are_30_graded_puzzles_and_most_are_long(name):
     )
     for puzzle in puzzles:
         start = played(puzzle.game, puzzle.steps)
-        assert 1 <= len(puzzle.winning) <= 3
+        assert 1 <= len(puzzle.winning) <= len(start.legal_moves()) / 2
         for step in puzzle.winning:
             assert (
                 lb.solve(played(puzzle.game, [*puzzle.steps, step]), 120).player
