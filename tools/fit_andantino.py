@@ -13,7 +13,7 @@ from linkboard.compiled.jit import entry
 from linkboard.compiled.shapes import ring_classes
 from linkboard.compiled.structs import Array, Records
 from linkboard.game.game import states_of
-from linkboard.lab.workers import all_cores, in_order
+from linkboard.lab.workers import on_all_cores
 
 GAMES, NODES = 2500, 4000
 CLASSES = int(ring_classes().max()) + 1
@@ -53,9 +53,7 @@ def samples_from(seed: int) -> list[tuple[Array, float]]:
 
 
 if __name__ == "__main__":
-    samples = [
-        sample for game in in_order(samples_from, range(GAMES), all_cores()) for sample in game
-    ]
+    samples = [sample for game in on_all_cores(samples_from, range(GAMES)) for sample in game]
     fitted = fit_logistic(samples, 3 * np.eye(WINDOWS + CLASSES + ROW_CLASSES))
     windows, rings, rows = np.split(fitted, [WINDOWS, WINDOWS + CLASSES])
     write_weights(weights.PATH, windows=windows.reshape(2, -1), rings=rings, rows=rows)

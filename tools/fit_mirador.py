@@ -11,7 +11,7 @@ from linkboard.catalog.mirador.state import LEVELS, TERMS, MiradorState
 from linkboard.compiled.jit import entry
 from linkboard.compiled.structs import Array, Records
 from linkboard.game.game import states_of
-from linkboard.lab.workers import all_cores, in_order
+from linkboard.lab.workers import on_all_cores
 
 GAMES, NODES = 800, 300
 SMOOTHING = 8.0
@@ -38,9 +38,7 @@ def samples_from(seed: int) -> list[tuple[Array, float]]:
 
 
 if __name__ == "__main__":
-    samples = [
-        sample for game in in_order(samples_from, range(GAMES), all_cores()) for sample in game
-    ]
+    samples = [sample for game in on_all_cores(samples_from, range(GAMES)) for sample in game]
     # Rare levels should follow the trend of their neighbours.
     bends = np.kron(np.eye(TERMS), np.diff(np.eye(LEVELS), 2, axis=0))
     pull = SMOOTHING * bends.T @ bends + 0.01 * np.eye(TERMS * LEVELS)

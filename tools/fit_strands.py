@@ -20,7 +20,7 @@ from linkboard.engine.budget import Account, budget_of
 from linkboard.engine.tree_search import TreeSearch
 from linkboard.game.game import ruleset_of, states_of
 from linkboard.lab.arena import opening
-from linkboard.lab.workers import all_cores, in_order
+from linkboard.lab.workers import on_all_cores
 
 SPECS = ("strands", "tangle:seed={seed},swap=off")
 GAMES, NODES = 150, 2000
@@ -86,7 +86,7 @@ def fit(choices: list[tuple[Array, Array]]) -> Array:
 
 if __name__ == "__main__":
     jobs = [(spec, seed) for seed in range(GAMES) for spec in SPECS]
-    choices = [choice for game in in_order(self_play, jobs, all_cores()) for choice in game]
+    choices = [choice for game in on_all_cores(self_play, jobs) for choice in game]
     weights = fit(choices)
     path = Path(catalog.__file__).parent / "strands" / "shapes.json"
     write_weights(path, rings=SHARPNESS * weights[:CLASSES], stones=weights[CLASSES:])

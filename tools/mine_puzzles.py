@@ -21,7 +21,7 @@ from linkboard.engine.puzzles import depth_of_win, is_settled, resistance, winni
 from linkboard.game.game import ruleset_of, turn_is_open
 from linkboard.game.takeback import rewound
 from linkboard.lab.arena import play_out
-from linkboard.lab.workers import all_cores, in_order
+from linkboard.lab.workers import on_all_cores
 
 # For each game: the spec, how many steps before the end to look, and the nodes for one puzzle.
 SOURCES = {
@@ -127,9 +127,7 @@ def mine(job: tuple[str, int]) -> dict[str, object] | None:
 
 def mine_game(name: str) -> None:
     puzzles, short = {}, 0
-    for puzzle in filter(
-        None, in_order(mine, zip(itertools.repeat(name), itertools.count()), all_cores())
-    ):
+    for puzzle in filter(None, on_all_cores(mine, zip(itertools.repeat(name), itertools.count()))):
         short += puzzle["turns"] < 3
         if puzzle["turns"] >= 3 or short <= SHORT_ONES:
             puzzles[puzzle["steps"]] = puzzle

@@ -4,17 +4,17 @@ from playwright.sync_api import expect
 
 from tests.support import played
 
-TO_SCREEN = """([x, y]) => {
-    const matrix = document.querySelector("#board svg").getScreenCTM();
+TO_SCREEN = """([board, x, y]) => {
+    const matrix = document.querySelector(`${board} svg`).getScreenCTM();
     const at = new DOMPoint(x, y).matrixTransform(matrix);
     return [at.x, at.y];
 }"""
 
 
-def place_on(page, position, cell):
-    page.locator("#board").scroll_into_view_if_needed()
+def place_on(page, position, cell, board="#board"):
+    page.locator(board).scroll_into_view_if_needed()
     return page.evaluate(
-        TO_SCREEN, next(spot[1:3] for spot in position["spots"] if spot[0] == cell)
+        TO_SCREEN, [board, *next(spot[1:3] for spot in position["spots"] if spot[0] == cell)]
     )
 
 

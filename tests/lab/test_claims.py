@@ -2,7 +2,11 @@ import json
 
 import pytest
 
+import linkboard as lb
+from linkboard.lab.arena import Played
 from linkboard.lab.claims import CHECKS
+from linkboard.lab.claims.balance import QUESTIONS
+from linkboard.lab.tally import Results
 from tests.support import ROOT, command
 
 VERDICTS = {"torus-second-diagram": "partly true", "span-winner": "answered"}
@@ -25,6 +29,49 @@ def test_each_claim_comes_out_as_the_findings_page_says(name):
 
 
 def test_the_command_picks_claims_by_game():
-    names = [report["name"] for report in json.loads(command("claims", "torus", "--json").stdout)]
-    assert names == ["torus-shape", "torus-first-diagram", "torus-second-diagram"]
+    reports = json.loads(command("claims", "torus", "--games", 8, "--json").stdout)
+    names = [report["name"].removeprefix("torus-") for report in reports]
+    assert names == ["shape", "first-diagram", "second-diagram", "bias"]
     assert command("claims", "chess").returncode == 2
+
+
+class Rigged:
+    """A sampler whose first player scores as the test says."""
+
+    def __init__(self, score):
+        self.score, self.games = score, 0
+
+    def tally(self, spec, moves="", level=4, part=1):
+        results, count = Results(lb.Game(spec)), 1000 // part
+        for number in range(count):
+            player = int(number >= count * self.score(spec, moves, level))
+            results.add(Played("ab", [], results.start.colors[player], player, "groups"))
+        results.early_numbers = {}
+        self.games += count
+        return results
+
+
+@pytest.mark.parametrize(
+    ("name", "score", "verdict"),
+    [
+        ("andantino-first-player", lambda _s, _m, level: 0.92 if level == 3 else 0.5, "confirmed"),
+        ("andantino-first-player", lambda *_: 0.6, "refuted"),
+        (
+            "mirador-openings",
+            lambda _s, move, _l: {"e5": 0.7, "d4": 0.3, "e4": 0.5}[move],
+            "confirmed",
+        ),
+        ("mirador-openings", lambda *_: 0.7, "partly true"),
+        ("strands-layout", lambda *_: 0.5, "confirmed"),
+        ("strands-layout", lambda *_: 0.54, "unsettled"),
+        ("strands-layout", lambda *_: 0.3, "refuted"),
+        ("strands-random", lambda *_: 0.5, "refuted"),
+        ("strands-random", lambda *_: 0.3, "confirmed"),
+        ("tangle-boards", lambda *_: 0.5, "answered"),
+        ("torus-bias", lambda *_: 0.5, "answered"),
+    ],
+)
+def test_a_verdict_on_balance_follows_the_games(name, score, verdict):
+    sampler = Rigged(score)
+    assert QUESTIONS[name].answer(sampler).verdict == verdict
+    assert sampler.games == 1000 * QUESTIONS[name].samples

@@ -1,10 +1,12 @@
 import math
+import pickle
+import random
 
 import numpy as np
 import pytest
 from scipy.stats import binomtest
 
-from linkboard.lab.statistics import Scores, elo_for, score_for, wilson
+from linkboard.lab.statistics import Distinct, Mean, Scores, elo_for, score_for, wilson
 
 QUARTERS = np.linspace(0, 1, 5)
 
@@ -56,3 +58,26 @@ def test_the_sequential_test_errs_about_one_time_in_twenty(elo):
             scores.add(rng.binomial(2, score_for(elo)) / 2)
         errors += verdict != (elo > 0)
     assert 0.01 < errors / 600 < 0.075
+
+
+@pytest.mark.parametrize("count", [4, 50])
+def test_a_means_interval_holds_the_truth_19_times_in_20(count):
+    rng, held = random.Random(count), 0
+    for _ in range(1500):
+        mean = Mean()
+        for _ in range(count):
+            mean.add(rng.gauss(40, 6))
+        held += mean.estimate().low <= 40 <= mean.estimate().high
+    assert 0.93 < held / 1500 < 0.97
+
+
+def test_distinct_games_are_counted_exactly_and_then_in_fixed_memory():
+    rng, seen = random.Random(1), Distinct(keep=4096)
+    hashes = [rng.getrandbits(64) - 2**63 for _ in range(100_000)]
+    for hashed in hashes[:4096] * 2:
+        seen.add(hashed)
+    assert len(seen) == 4096
+    for hashed in hashes * 2:
+        seen.add(hashed)
+    assert len(seen) == pytest.approx(100_000, rel=0.05)
+    assert len(pickle.dumps(seen)) < 100_000

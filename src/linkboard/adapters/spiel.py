@@ -113,7 +113,11 @@ class SpielGame(pyspiel.Game):  # type: ignore[misc]
 
     def _encoding_for(self, parameters: Mapping[str, object]) -> Encoding:
         defaults = _defaults(self.info)
-        options = (f"{name}={value}" for name, value in sorted(parameters.items()) if value != defaults.get(name))
+        options = (
+            f"{name}={value}"
+            for name, value in sorted(parameters.items())
+            if value != defaults.get(name)
+        )
         return _encoding_of(f"{self.info.name}:{','.join(options)}")
 
     @property

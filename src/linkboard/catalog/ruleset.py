@@ -172,6 +172,18 @@ class Ruleset(ABC):
         """Each colour's lines of sight, in a game that has them."""
         return None
 
+    def alike(self, cell: str) -> set[str]:
+        """The cell, and those that the board's symmetries make just as good a first move."""
+        return {cell}
+
+    def redesigned(self, seed: int) -> str | None:
+        """The spec of another board to try in place of this one, if boards can be designed."""
+        return None
+
+    def painted(self, cells: Iterable[str], number: int) -> str | None:
+        """The spec with these cells renumbered, if a designer may choose the numbers."""
+        return None
+
     def setup_fault(self, stones: Mapping[str, str]) -> str | None:
         """What is wrong with a setup of real, distinct cells, if anything."""
         return None

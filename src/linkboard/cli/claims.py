@@ -1,16 +1,61 @@
 """`linkboard claims`."""
 
 import json
+from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from linkboard.cli.common import AsJson
+from linkboard.cli.common import AsJson, Seed
+from linkboard.cli.long_runs import Folder, Scheduler, Workers, venue_for, watching
 from linkboard.cli.progress import progress_bar
 from linkboard.core.errors import LinkboardError
 from linkboard.core.files import write_atomically
+from linkboard.core.limits import whole_number
 from linkboard.core.spec import unknown
+
+if TYPE_CHECKING:
+    from linkboard.lab.claims.verdict import Finding
+    from linkboard.lab.runs import Venue
+
+
+def _chosen(names: list[str], every: list[str]) -> list[str]:
+    chosen: list[str] = []
+    for name in names or every:
+        matching = [known for known in every if f"{known}-".startswith(f"{name.lower()}-")]
+        if not matching:
+            raise LinkboardError(unknown("a claim", name, every))
+        chosen += [known for known in matching if known not in chosen]
+    return chosen
+
+
+def _findings(
+    names: list[str], games: int, seed: int, venue: "Venue"
+) -> Iterator[tuple[str, "Finding"]]:
+    """Each question of balance is a run of its own, so that its games do not depend on the rest."""
+    from linkboard.lab.claims import CHECKS
+    from linkboard.lab.claims.balance import QUESTIONS
+    from linkboard.lab.claims.sampler import Sampler
+    from linkboard.lab.runs import run_at
+
+    chosen = _chosen(names, [*CHECKS, *QUESTIONS])
+    for done, name in enumerate(chosen):
+        if name in CHECKS:
+            with progress_bar("Checking", len(chosen)) as show:
+                show(done, name)
+                found = CHECKS[name]()
+        else:
+            own, question = (
+                replace(venue, folder=venue.folder and venue.folder / name),
+                QUESTIONS[name],
+            )
+            settings = {"kind": "claim", "name": name, "games": games, "seed": seed}
+            total = round(question.samples * games)
+            with watching(total, own) as tell, run_at(own, settings, tell) as run:
+                found = question.answer(Sampler(run, games, seed))
+        yield name, found
 
 
 def claims(
@@ -18,23 +63,20 @@ def claims(
         list[str] | None,
         typer.Argument(metavar="[NAME]...", help="Claims, or games. All, if none."),
     ] = None,
+    games: Annotated[int, typer.Option(help="Games for each figure on balance.")] = 40,
     diagrams: Annotated[Path | None, typer.Option(help="A folder for SVG diagrams.")] = None,
+    workers: Workers = None,
+    scheduler: Scheduler = None,
+    out: Folder = None,
+    seed: Seed = 0,
     as_json: AsJson = False,
 ) -> None:
     """Check afresh what the games' published texts assert."""
-    from linkboard.lab.claims import CHECKS
+    from linkboard.lab.runs import MAX_GAMES
 
-    chosen: list[str] = []
-    for name in names or CHECKS:
-        matching = [known for known in CHECKS if f"{known}-".startswith(f"{name.lower()}-")]
-        if not matching:
-            raise LinkboardError(unknown("a claim", name, CHECKS))
-        chosen += [known for known in matching if known not in chosen]
+    venue = venue_for(workers, scheduler, out, whole_number("--games", games, 8, MAX_GAMES))
     reports = []
-    for done, name in enumerate(chosen):
-        with progress_bar("Checking", len(chosen)) as show:
-            show(done, name)
-            found = CHECKS[name]()
+    for name, found in _findings(names or [], games, seed, venue):
         if diagrams and found.position:
             diagrams.mkdir(parents=True, exist_ok=True)
             write_atomically(diagrams / f"{name}.svg", f"{found.position._repr_svg_()}\n".encode())

@@ -20,6 +20,8 @@ from linkboard.cli import (
     serve,
     show,
     solve,
+    study,
+    tune,
 )
 from linkboard.core.errors import LinkboardError
 
@@ -31,7 +33,8 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for module in (serve, play, show, analyze, review, solve, match, claims, gtp, games, labyrinth):
+_PLAYING, _LAB = (serve, play, show, analyze, review, solve), (match, study, tune, claims)
+for module in (*_PLAYING, *_LAB, gtp, games, labyrinth):
     app.command()(getattr(module, module.__name__.rpartition(".")[2]))
 
 

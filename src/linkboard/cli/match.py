@@ -3,20 +3,18 @@
 import contextlib
 import json
 import math
-import sys
-from dataclasses import astuple
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from linkboard.cli.common import AsJson, Moves, Seed, Subject, compile_notice, position_from
-from linkboard.cli.progress import counted, progress_bar
+from linkboard.cli.long_runs import Folder, Scheduler, Workers, venue_for, watching
 from linkboard.core.errors import LinkboardError, quoted
 from linkboard.core.limits import duration, whole_number
 
 if TYPE_CHECKING:
     from linkboard.lab.match import Match, Standing, Table
+    from linkboard.lab.runs import Venue
 
 _PLAYERS = (
     "Two or more of: random, uct:nodes=N, level=3, nodes=N, seconds=S, gtp:COMMAND, file.py:Class."
@@ -35,12 +33,10 @@ def _elo_bounds(text: str, players: int) -> tuple[float, float]:
 
 
 def _describe(standing: "Standing") -> str:
-    from linkboard.lab.statistics import elo_for
-
     score, results = standing.pairs.estimate(), standing.results
     elo, low, high = (
         f"{round(value):+}" if math.isfinite(value) else f"{value:+}".replace("inf", "∞")
-        for value in map(elo_for, astuple(score))
+        for value in standing.pairs.elo()
     )
     unfinished = f", {results[None]} unfinished" if results[None] else ""
     return (
@@ -49,7 +45,10 @@ def _describe(standing: "Standing") -> str:
     )
 
 
-def _print(table: "Table", sprt: tuple[float, float] | None) -> None:
+def _print(table: "Table", sprt: tuple[float, float] | None, as_json: bool) -> None:
+    if as_json:
+        print(json.dumps(table.summary()))
+        return
     names = table.match.players
     print(f"{table.match.start.spec}\n{table.games:,} games, {table.distinct_games:,} distinct\n")
     for (first, second), standing in table.by_pairing.items():
@@ -69,24 +68,19 @@ def _print(table: "Table", sprt: tuple[float, float] | None) -> None:
         print(fault)
 
 
-def _run(table: "Table", count: int, workers: int, out: Path | None) -> bool:
-    """Play the match into the table. Returns whether it ran to its end."""
-    from linkboard.core.files import write_atomically
-    from linkboard.lab.journal import Journal
-    from linkboard.lab.runs import run_games, write_games
+def _run(table: "Table", count: int, venue: "Venue") -> None:
+    from linkboard.lab.exports import exports_in, write_summary
+    from linkboard.lab.runs import run_at
 
-    with Journal(out, table.match.settings()) if out else contextlib.nullcontext() as journal:
-        games = run_games(table.match.fixture, count, workers, journal)
-        try:
-            with progress_bar("Playing", count) as show, contextlib.closing(games):
-                table.count(counted(games, count, show))
-        except KeyboardInterrupt:
-            return False
-        if journal:
-            write_games(journal, table.match.start)
-            summary = json.dumps(table.summary(), indent=2).encode()
-            write_atomically(journal.folder / "summary.json", summary)
-    return True
+    match = table.match
+    with watching(count, venue) as listener, run_at(venue, match.settings(), listener) as run:
+        games = run.play("", match.fixture, count)
+        if venue.folder is None:
+            table.count(games)
+            return
+        with exports_in(venue.folder) as exports:
+            table.count(exports.passing("Match", match.start, games))
+        write_summary(venue.folder, table.summary())
 
 
 def _plan(
@@ -123,31 +117,27 @@ def match(
     answer_seconds: Annotated[
         float, typer.Option(help="An outside player that takes longer forfeits the game.")
     ] = 30,
-    workers: Annotated[int | None, typer.Option(help="Processes.  [default: all cores]")] = None,
-    out: Annotated[
-        Path | None, typer.Option(help="A folder for the games. The same command resumes there.")
-    ] = None,
+    workers: Workers = None,
+    scheduler: Scheduler = None,
+    out: Folder = None,
     seed: Seed = 0,
     as_json: AsJson = False,
 ) -> None:
     """Play players against each other, and report scores and Elo with intervals."""
     from linkboard.lab.match import Table
     from linkboard.lab.runs import MAX_GAMES
-    from linkboard.lab.workers import MAX_WORKERS, all_cores
 
     names = [*(players or ()), *(player or ())]
     if whole_number("--games", games, 2, MAX_GAMES) % 2:
         raise LinkboardError(f"games are played in pairs, so --games is even, not {games}")
-    workers = whole_number("--workers", all_cores() if workers is None else workers, 1, MAX_WORKERS)
+    count = games * math.comb(len(names), 2)
+    venue = venue_for(workers, scheduler, out, count)
     bounds = None if sprt is None else _elo_bounds(sprt, len(names))
     with compile_notice():
         table = Table(_plan(game, moves, names, seed, opening, answer_seconds), bounds)
-    finished = _run(table, games * len(table.by_pairing), workers, out)
-    if as_json:
-        print(json.dumps(table.summary()))
-    else:
-        _print(table, bounds)
-    if not finished:
-        way_on = "The same command goes on." if out else "With --out, a match can be resumed."
-        print(f"Stopped early. {way_on}", file=sys.stderr)
-        raise KeyboardInterrupt
+    try:
+        _run(table, count, venue)
+    except KeyboardInterrupt:
+        _print(table, bounds, as_json)
+        raise
+    _print(table, bounds, as_json)

@@ -2,10 +2,7 @@
 
 import contextlib
 import sys
-from collections.abc import Callable, Iterable, Iterator
-from typing import TypeVar
-
-T = TypeVar("T")
+from collections.abc import Callable, Iterator
 
 
 @contextlib.contextmanager
@@ -30,10 +27,3 @@ def progress_bar(title: str, total: float) -> Iterator[Callable[[float, str], No
     ) as bar:
         task = bar.add_task(title, total=total, remark="")
         yield lambda done, remark: bar.update(task, completed=done, remark=remark)
-
-
-def counted(items: Iterable[T], total: int, show: Callable[[float, str], None]) -> Iterator[T]:
-    """The items, with the bar moved on as each one comes."""
-    for done, item in enumerate(items, 1):
-        show(done, f"{done:,} of {total:,}")
-        yield item

@@ -8,7 +8,7 @@ import typer
 
 from linkboard.cli.analyze import describe_value
 from linkboard.cli.common import AsJson, GameOfFile, Moves, Subject, compile_notice, position_from
-from linkboard.cli.progress import counted, progress_bar
+from linkboard.cli.progress import progress_bar
 from linkboard.core.limits import whole_number
 from linkboard.engine.levels import REVIEW_NODES
 
@@ -34,7 +34,10 @@ def review(
         compile_engine(position)
     turns = ["start", *(turn_text(turn, is_open=False) for turn in position.turns)]
     with progress_bar("Reviewing", len(turns)) as show:
-        found = list(counted(Review(position, budget).findings(), len(turns), show))
+        found = []
+        for finding in Review(position, budget).findings():
+            found.append(finding)
+            show(len(found), f"{len(found):,} of {len(turns):,}")
     standings = [item for item in reversed(found) if isinstance(item, Standing)]
     mistakes = [item for item in found if isinstance(item, Mistake)]
     if as_json:

@@ -36,6 +36,12 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
         draft.unlink(missing_ok=True)
 
 
+def remove_drafts(folder: Path) -> None:
+    """Clear away what `replacing` leaves when it is killed. Nobody else may be writing there."""
+    for draft in folder.glob(f".{'[0-9a-f]' * 12}.tmp"):
+        draft.unlink()
+
+
 def write_atomically(path: Path, content: bytes) -> None:
     """Replace a file's content in one step."""
     with replacing(path) as file:

@@ -51,7 +51,8 @@ def _with_best(found: Analysis, step: str) -> Analysis:
 class Engine:
     """The engine for one ruleset. It remembers earlier searches, so keep one for a whole game.
 
-    Without `perfect` it leaves aside the answers that a game has stored.
+    Without `perfect` it leaves aside the answers that a game has stored. With `brief` it may
+    report only its best line.
     """
 
     def __init__(
@@ -60,11 +61,16 @@ class Engine:
         threads: int = 1,
         memory_mb: int = DEFAULT_MEMORY_MB,
         perfect: bool = True,
+        brief: bool = False,
     ) -> None:
         self._ruleset, self._perfect = ruleset, perfect
         proof_memory = int((memory_mb << 20) * _PROOF_MEMORY_SHARE)
-        kind = DeepSearch if ruleset.tuning.alpha_beta else TreeSearch
-        self._search = kind(ruleset, threads, (memory_mb << 20) - proof_memory)
+        memory = (memory_mb << 20) - proof_memory
+        self._search = (
+            DeepSearch(ruleset, threads, memory)
+            if ruleset.tuning.alpha_beta
+            else TreeSearch(ruleset, threads, memory, brief=brief)
+        )
         self._prover = Prover(ruleset, proof_memory) if ruleset.has_endings else None
 
     def think(self, game: Game, budget: Budget, seed: int = 0) -> Analysis:

@@ -21,8 +21,8 @@ MAX_SECONDS = 30 * 24 * 3600
 DEFAULT_MEMORY_MB = 256
 MEMORY_MB_BOUNDS = (4, 65536)
 _LOOK_UP_SECONDS = 0.05
-# A search this short is over before a thread would have started.
-_BRIEF_NODES = 64
+# With no clock to watch, a search this short is not worth a thread.
+_BRIEF_NODES = 2048
 
 
 @dataclass(frozen=True)
@@ -79,7 +79,8 @@ class Account:
         for meter in meters:
             meter[0].limit = max(1, (self.budget.nodes - self.nodes) // len(searches))
             meter[0].stop = not self.budget.seconds_left
-        if meters[0][0].limit <= _BRIEF_NODES and len(searches) == 1:
+        is_brief = meters[0][0].limit <= _BRIEF_NODES and self.budget.deadline == math.inf
+        if is_brief and len(searches) == 1:
             searches[0](meters[0])
         else:
             self._watch(searches, meters)

@@ -4,6 +4,7 @@ import functools
 import itertools
 
 from linkboard.catalog.ruleset import Ruleset
+from linkboard.compiled.chance import seed_from
 from linkboard.compiled.contract import NO_STEP, State
 from linkboard.compiled.structs import Records, allocate, duplicate
 from linkboard.engine.budget import Account
@@ -41,13 +42,13 @@ class DeepSearch:
         if wanted >= 2 * self._table.nbytes:
             self._table = new_table(wanted)
 
-    def search(self, states: Records[State], account: Account, _seed: int) -> Analysis:
-        """Search an unfinished position. No chance is involved."""
+    def search(self, states: Records[State], account: Account, seed: int) -> Analysis:
+        """Search an unfinished position."""
         self._fit_table(account)
         searches, before = [], account.nodes
         for roots, works, saved in self._threads:
             roots[0].depth, roots[0].deepest, roots[0].exact = 0, _DEEPEST, True
-            works[0].reduction = self._ruleset.tuning.reduction
+            works[0].reduction, works[0].seed = self._ruleset.tuning.reduction, seed_from(seed)
             own = duplicate(states)
             searches.append(
                 functools.partial(alphabeta.search, own, roots, works, self._table, saved)

@@ -66,7 +66,8 @@ class PlainBot(Bot):
 
     def choose(self, game: Game) -> str:
         ruleset, effort = ruleset_of(game), self._effort
-        self._search = self._search or TreeSearch(ruleset, 1, DEFAULT_MEMORY_MB << 20, plain=True)
+        if self._search is None:
+            self._search = TreeSearch(ruleset, 1, DEFAULT_MEMORY_MB << 20, plain=True, brief=True)
         account = Account(budget_of(effort.seconds, effort.nodes))
         return self._search.search(states_of(game), account, seed_from(self._seed, game.key)).best
 
@@ -101,7 +102,8 @@ class SearchBot(Bot):
         ruleset, (level, nodes, seconds) = ruleset_of(game), astuple(self._effort)
         if self._engine is None:
             compile_engine(game)
-            self._engine = Engine(ruleset, 1, self._memory_mb, perfect=level in (None, TOP_LEVEL))
+            perfect = level in (None, TOP_LEVEL)
+            self._engine = Engine(ruleset, 1, self._memory_mb, perfect, brief=True)
         if level:
             nodes = math.ceil(LEVELS[level].nodes * ruleset.tuning.node_scale)
         return self._engine.think(

@@ -64,10 +64,16 @@ def _expected_steps(tree: Tree, edge: int) -> Iterator[int]:
 
 
 class TreeSearch:
-    """Trees for one ruleset. Searching later positions of a game reuses what they hold."""
+    """Trees for one ruleset. Searching later positions of a game reuses what they hold.
 
-    def __init__(self, ruleset: Ruleset, threads: int, memory: int, plain: bool = False) -> None:
-        self._ruleset, self._plain = ruleset, plain
+    Reading out every line can take longer than a weak level's search, so `brief` gives just one.
+    """
+
+    def __init__(
+        self, ruleset: Ruleset, threads: int, memory: int, plain: bool = False, brief: bool = False
+    ) -> None:
+        self._ruleset, self._plain, self._brief = ruleset, plain, brief
+        self._lines = 1 if brief else MAX_LINES
         self._memory = memory // threads
         self._trees = [new_tree(self._memory) for _ in range(threads)]
         self._starts = [allocate(ruleset.position_type) for _ in range(threads)]
@@ -102,7 +108,7 @@ class TreeSearch:
         tallies: dict[int, _Tally] = {}
         for tree, _ in self._trees:
             edges = _edges_after(tree, ROOT_EDGE)
-            best = np.argsort(-_preference(tree, edges), kind="stable")[: 2 * MAX_LINES]
+            best = np.argsort(-_preference(tree, edges), kind="stable")[: 2 * self._lines]
             for index in dict.fromkeys([*best, *np.flatnonzero(tree.proof[edges] == DRAW)[:1]]):
                 edge = edges[index]
                 tally = tallies.setdefault(int(tree.step[edge]), _Tally(tree, edge))
@@ -125,7 +131,7 @@ class TreeSearch:
                 tally.visits / visits,
                 tally.proof != UNPROVEN,
             )
-            for tally in ranked[:MAX_LINES]
+            for tally in ranked[: self._lines]
             if tally.visits or tally.proof in (WIN, DRAW) or tally is ranked[0]
         ]
         return Analysis(
@@ -135,7 +141,7 @@ class TreeSearch:
             lines,
             nodes,
             None,
-            self._shares(visits),
+            {} if self._brief else self._shares(visits),
         )
 
     def _shares(self, visits: float) -> dict[str, float]:

@@ -14,7 +14,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from linkboard.core.errors import LinkboardError
-from linkboard.core.files import write_atomically
+from linkboard.core.files import remove_drafts, write_atomically
 from linkboard.lab.arena import Played
 
 FORMAT = 1
@@ -39,6 +39,7 @@ class Journal:
             raise LinkboardError(f"another run is using {self.folder}") from None
         try:
             self._check_settings()
+            remove_drafts(self.folder)
             self._file = (self.folder / GAMES).open("a+b")
         except BaseException:
             self._lock.release()

@@ -4,12 +4,12 @@ import itertools
 import math
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict, astuple, dataclass, field
+from dataclasses import asdict, dataclass, field
 
 from linkboard.compiled.chance import seed_from
 from linkboard.game.game import Game
 from linkboard.lab.arena import Fixture, Played
-from linkboard.lab.statistics import Scores, elo_for
+from linkboard.lab.statistics import Distinct, Scores
 
 MAX_PLAYERS = 64
 _FAULTS_KEPT = 5
@@ -68,14 +68,14 @@ class Standing:
     def summary(self) -> dict[str, object]:
         """As plain data. An Elo figure without a bound is None."""
         score = self.pairs.estimate()
-        elo = (round(e, 1) if math.isfinite(e) else None for e in map(elo_for, astuple(score)))
+        elo = (round(e, 1) if math.isfinite(e) else None for e in self.pairs.elo())
         kinds = {"wins": 1.0, "draws": 0.5, "losses": 0.0, "unfinished": None}
         return {
             "games": self.results.total(),
             **{name: self.results[result] for name, result in kinds.items()},
             "forfeits": self.forfeits,
             "score": {name: round(value, 4) for name, value in asdict(score).items()},
-            "elo": dict(zip(asdict(score), elo, strict=True)),
+            "elo": dict(zip(("value", "low", "high"), elo, strict=True)),
         }
 
 
@@ -89,12 +89,12 @@ class Table:
         self.games = 0
         self.verdict: bool | None = None
         self.faults: list[str] = []
-        self._seen: set[int] = set()
+        self._seen = Distinct()
 
     @property
     def distinct_games(self) -> int:
         """How many different games have been counted."""
-        return len(self._seen)
+        return min(self.games, len(self._seen))
 
     def count(self, games: Iterable[Played]) -> None:
         """Count games, in the match's order, until they run out or the test has a verdict."""

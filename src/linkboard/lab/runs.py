@@ -2,38 +2,68 @@
 
 import contextlib
 import itertools
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeAlias
 
-from linkboard.core.files import replacing
+from linkboard.compiled.chance import seed_from
 from linkboard.game.game import Game
 from linkboard.lab.arena import Fixture, Played, play_fixture
 from linkboard.lab.journal import Journal
-from linkboard.lab.workers import in_order
-from linkboard.records.lbr_writer import write_lbr
+from linkboard.lab.workers import Crew, crew_of
 
 MAX_GAMES = 100_000_000
 
+Listener: TypeAlias = Callable[[int, str], None]
+"""Is told how many games are done, and what they are for."""
 
-def run_games(
-    fixture: Callable[[int], Fixture], count: int, workers: int, journal: Journal | None
-) -> Generator[Played, None, None]:
-    """Games 0 to `count` − 1 in order: first those in the journal, and then new ones."""
-    done = 0
-    for played in itertools.islice(journal.read(), count) if journal else ():
-        done += 1
-        yield played
-    jobs = map(fixture, range(done, count))
-    with contextlib.closing(
-        in_order(play_fixture, jobs, max(1, min(workers, count - done)))
-    ) as new:
-        for played in new:
-            if journal:
-                journal.add(played)
+
+@dataclass(frozen=True)
+class Venue:
+    """Where games are played and kept. None of it changes the games."""
+
+    workers: int = 1
+    scheduler: str | None = None
+    folder: Path | None = None
+
+
+class Run:
+    """Games in one fixed order. Those that the journal holds are not played again."""
+
+    def __init__(self, crew: Crew, journal: Journal | None, listener: Listener) -> None:
+        self._crew, self._journal, self._listener = crew, journal, listener
+        self._kept = journal.read() if journal else iter(())
+        self.done = 0
+
+    def play(self, title: str, fixture: Callable[[int], Fixture], count: int) -> Iterator[Played]:
+        """The next `count` games. `fixture` is given each one's number in the whole run."""
+        end = self.done + count
+        for played in itertools.chain(itertools.islice(self._kept, count), self._new(fixture, end)):
+            self.done += 1
+            self._listener(self.done, title)
             yield played
 
+    def _new(self, fixture: Callable[[int], Fixture], end: int) -> Iterator[Played]:
+        for played in self._crew.map(play_fixture, map(fixture, range(self.done, end))):
+            if self._journal:
+                self._journal.add(played)
+            yield played
 
-def write_games(journal: Journal, start: Game) -> None:
-    """Write the journal's games beside it, as records."""
-    with replacing(journal.folder / "games.lbr") as file:
-        for number, played in enumerate(journal.read()):
-            file.write(f"{write_lbr(played.record(start, number))}\n".encode())
+    def self_play(
+        self, title: str, start: Game, player: str, count: int, seed: int
+    ) -> Iterator[Played]:
+        """One player against itself."""
+
+        def fixture(number: int) -> Fixture:
+            return Fixture(start, (player, player), seed_from("game", seed, number))
+
+        return self.play(title, fixture, count)
+
+
+@contextlib.contextmanager
+def run_at(venue: Venue, settings: Mapping[str, object], listener: Listener) -> Iterator[Run]:
+    """A run. `settings` is all that decides its games; a folder with others is refused."""
+    journal = Journal(venue.folder, settings) if venue.folder else None
+    with journal or contextlib.nullcontext(), crew_of(venue.workers, venue.scheduler) as crew:
+        yield Run(crew, journal, listener)

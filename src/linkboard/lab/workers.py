@@ -7,13 +7,15 @@ import os
 import signal
 import threading
 from collections import deque
-from collections.abc import Callable, Generator, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, ProcessPoolExecutor
+from dataclasses import dataclass
 from multiprocessing.connection import Connection
 from typing import TypeVar
 
 from linkboard.adapters.program import stop_all
 from linkboard.core.errors import LinkboardError
+from linkboard.lab.cluster import cluster_at
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
@@ -47,23 +49,45 @@ def _processes(count: int) -> Iterator[Executor]:
     context = multiprocessing.get_context("spawn")
     theirs, ours = context.Pipe(duplex=False)
     with ProcessPoolExecutor(count, context, _end_with, (theirs,)) as pool, theirs, ours:
-        yield pool
-
-
-def in_order(
-    work: Callable[[Job], Result], jobs: Iterable[Job], workers: int
-) -> Generator[Result, None, None]:
-    """Like `map`. Closing the generator stops the workers at once."""
-    if workers == 1:
-        yield from map(work, jobs)
-        return
-    waiting = iter(jobs)
-    with _processes(workers) as pool:
         try:
-            first = itertools.islice(waiting, workers * _JOBS_AHEAD)
-            running = deque(pool.submit(work, job) for job in first)
-            while running:
-                yield running.popleft().result()
-                running.extend(pool.submit(work, job) for job in itertools.islice(waiting, 1))
+            yield pool
         except BrokenExecutor:
             raise LinkboardError("a worker was killed, perhaps for want of memory") from None
+
+
+@dataclass(frozen=True)
+class Crew:
+    """Whoever does the work: a pool of `size` workers, or else this process."""
+
+    pool: Executor | None = None
+    size: int = 1
+
+    def map(self, work: Callable[[Job], Result], jobs: Iterable[Job]) -> Iterator[Result]:
+        """Like `map`. Only a few jobs are ever waiting, however many there are."""
+        if self.pool is None:
+            yield from map(work, jobs)
+            return
+        submitted = (self.pool.submit(work, job) for job in jobs)
+        running = deque(itertools.islice(submitted, self.size * _JOBS_AHEAD))
+        while running:
+            yield running.popleft().result()
+            running.extend(itertools.islice(submitted, 1))
+
+
+@contextlib.contextmanager
+def crew_of(workers: int, scheduler: str | None = None) -> Iterator[Crew]:
+    """Processes on this computer, or a Dask cluster. Leaving the block stops their work at once."""
+    if scheduler is not None:
+        with cluster_at(scheduler) as (pool, threads):
+            yield Crew(pool, threads)
+    elif workers == 1:
+        yield Crew()
+    else:
+        with _processes(workers) as pool:
+            yield Crew(pool, workers)
+
+
+def on_all_cores(work: Callable[[Job], Result], jobs: Iterable[Job]) -> Iterator[Result]:
+    """Like `map`, with a crew of its own."""
+    with crew_of(all_cores()) as crew:
+        yield from crew.map(work, jobs)

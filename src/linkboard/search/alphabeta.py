@@ -7,6 +7,7 @@ for the player to move, and changes sign only where the player does.
 from typing import Annotated
 
 from linkboard.compiled import advice
+from linkboard.compiled.chance import mix
 from linkboard.compiled.contract import (
     DRAWN,
     NO_STEP,
@@ -42,6 +43,7 @@ SCALE = 10_000
 """The score of a position that the evaluation is certain of."""
 MAX_ROOT_STEPS = 2048
 LINE_STEPS = 16
+_NOISE = 256
 
 
 class Root:
@@ -64,6 +66,7 @@ class Work:
     """One thread's work space."""
 
     reduction: F64
+    seed: I64
     memory: Memory
     spare: StepList
     lists: Annotated[Records[StepList], StepList, MAX_PLY]
@@ -71,8 +74,10 @@ class Work:
 
 @inline
 def _static_score(state: State, work: Work) -> int:
+    """A little seeded noise varies the play, so that one winning line cannot be used for ever."""
     score = advice.evaluate(state, work.spare)
-    return int(SCALE * (1.0 - 2.0 * score if state.color else 2.0 * score - 1.0))
+    noise = (mix(position_key(state) ^ work.seed) & 2 * _NOISE - 1) - _NOISE
+    return int(SCALE * (1.0 - 2.0 * score if state.color else 2.0 * score - 1.0)) + noise
 
 
 @jit

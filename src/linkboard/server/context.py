@@ -13,6 +13,7 @@ from linkboard.server.guard import Sharing
 from linkboard.server.hub import Hub
 from linkboard.server.library import Library
 from linkboard.server.store import Store
+from linkboard.server.studies import Studies
 from linkboard.server.workshop import Workshop
 
 
@@ -45,6 +46,7 @@ class Parts:
     library: Library
     hub: Hub
     workshop: Workshop
+    studies: Studies
 
 
 async def _parts(connection: HTTPConnection) -> Parts:

@@ -87,7 +87,10 @@ def listen(
         print(f"Linkboard is at {url}  (Ctrl-C stops it)")
         if sharing.address:
             print(f"The address to share is {sharing.address}")
-        print(f"Your own link, which opens your library in any browser: {own_link}", flush=True)
+        print(
+            f"Your own link, which opens your library and lab in any browser: {own_link}",
+            flush=True,
+        )
         if open_browser:
             threading.Thread(target=webbrowser.open, args=[own_link], daemon=True).start()
         config = uvicorn.Config(

@@ -55,6 +55,10 @@ class Hex(Ruleset):
         state.empty_rows[: self.size] = (1 << self.size) - 1
         lay_out(state, [[self._slot(near) for near in around(at)] for at in self.places.values()])
 
+    def alike(self, cell: str) -> set[str]:
+        cells = self.board.cells
+        return {cell, cells[-1 - cells.index(cell)]}
+
     def _slot(self, place: Axial) -> int:
         q, r = place
         if not 0 <= r < self.size:

@@ -1,6 +1,7 @@
 """Mirador's board, names and messages."""
 
 import functools
+import itertools
 from collections.abc import Mapping
 from typing import ClassVar
 
@@ -123,6 +124,11 @@ class Mirador(Ruleset):
     def setup_fault(self, stones: Mapping[str, str]) -> str | None:
         clashes = (self._clash(stones, cell, color) for cell, color in stones.items())
         return next(filter(None, clashes), None)
+
+    def alike(self, cell: str) -> set[str]:
+        xs, ys = ((at, self.size - 2 - at) for at in self.places[cell])
+        images = {*itertools.product(xs, ys), *itertools.product(ys, xs)}
+        return {name for name, square in self.places.items() if square in images}
 
     def is_ending(self, state: MiradorState) -> bool:
         """On a roomy board the tree search proves wins by itself, as it meets threats."""

@@ -92,6 +92,9 @@ class Span(Ruleset):
     def setup_fault(self, stones: Mapping[str, str]) -> str | None:
         return next(filter(None, (self._unsupported(stones, cell) for cell in stones)), None)
 
+    def alike(self, cell: str) -> set[str]:
+        return {cell, *(image.name for image in self.pyramid.images(self.pyramid.points[cell]))}
+
     def is_ending(self, state: SpanState) -> bool:
         return state.board_size <= 4 or state.balls_left <= _ENDING_BALLS
 

@@ -2,14 +2,14 @@
 
 import functools
 import json
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import ClassVar
 
 import numpy as np
 
 from linkboard.catalog.ruleset import Ruleset
-from linkboard.catalog.strands import INFO, layouts, picture
+from linkboard.catalog.strands import INFO, design, layouts, picture
 from linkboard.catalog.strands.rules import NUMBERS, SET_BITS, StrandsPosition, StrandsState
 from linkboard.compiled.contract import OPENING, PLAY
 from linkboard.compiled.grid import OFF_BOARD, lay_out
@@ -17,6 +17,7 @@ from linkboard.compiled.shapes import load_shapes
 from linkboard.core.errors import BadSpec
 from linkboard.core.hexes import Axial, around, centered_rows, neighbours_of, rows_of
 from linkboard.core.scene import Scene
+from linkboard.core.spec import write_spec
 from linkboard.core.tuning import Tuning
 from linkboard.core.view import Board, View
 
@@ -101,6 +102,23 @@ class Strands(NumberedBoard):
         self.places = centered_rows([len(row) for row in rows])
         self.diagram_rows = rows_of(self.places)
         self.numbers = dict(zip(self.places, map(int, "".join(rows)), strict=True))
+
+    @functools.cached_property
+    def _orbits(self) -> dict[str, frozenset[str]]:
+        return design.orbits(self.places, self.numbers)
+
+    def _spec_with(self, numbers: Mapping[str, int]) -> str:
+        rows = ("".join(str(numbers[cell]) for cell in row) for row in self.diagram_rows)
+        return write_spec(self.info, {**self.options, "layout": "/".join(rows)})
+
+    def alike(self, cell: str) -> set[str]:
+        return set(self._orbits[cell])
+
+    def redesigned(self, seed: int) -> str:
+        return self._spec_with(design.changed(self.numbers, self._orbits, seed))
+
+    def painted(self, cells: Iterable[str], number: int) -> str:
+        return self._spec_with({**self.numbers, **dict.fromkeys(cells, number)})
 
     @classmethod
     def complete(cls, given: Mapping[str, str]) -> dict[str, str]:

@@ -9,6 +9,7 @@ from linkboard.catalog.tangle import INFO
 from linkboard.catalog.tangle.boards import read_board, write_rows
 from linkboard.catalog.tangle.labyrinth import find_solution
 from linkboard.core.errors import BadSpec
+from linkboard.core.spec import write_spec
 
 
 class Tangle(NumberedBoard):
@@ -26,6 +27,9 @@ class Tangle(NumberedBoard):
         super().__init__(options)
         self.places = read_board(options["board"])
         self.numbers = {cell: 7 - int(cell).bit_count() for cell in self.places}
+
+    def redesigned(self, seed: int) -> str:
+        return write_spec(self.info, {**self.options, "board": write_rows(find_solution(seed)[0])})
 
     @classmethod
     def fix_board(cls, given: Mapping[str, str]) -> Mapping[str, str]:

@@ -1,4 +1,7 @@
-"""What the games' published texts assert, each computed afresh. One module a game."""
+"""What the games' published texts assert, each computed afresh.
+
+`CHECKS` are exact, with one module a game. `balance` has the questions that only play can answer.
+"""
 
 from collections.abc import Callable
 

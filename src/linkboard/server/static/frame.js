@@ -4,7 +4,7 @@ import { call } from "./api.js";
 import { make } from "./dom.js";
 import { recall, remember, visitor } from "./memory.js";
 
-const PLACES = { Play: "./", Library: "library.html", Analysis: "analysis.html" };
+const PLACES = { Play: "./", Library: "library.html", Analysis: "analysis.html", Lab: "lab.html" };
 const announcer = make("p", { id: "announcer", className: "unseen", ariaLive: "polite" });
 
 /** Say something to a screen reader. @param {string} text */

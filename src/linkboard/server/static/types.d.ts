@@ -70,3 +70,11 @@ type Mistake = { turn: number; player: number; played: string[]; better: string[
 type Lesson = Start & { title: string; text: string; then: string; game: string; play: string[]; steps: string[]; overlays: string[] };
 type Puzzle = { game: string; steps: string[]; turns: number; grade: number };
 type Entry = { kind: "game" | "analysis"; id: string; game: string; title: string; status: string; your_turn: boolean; updated: number };
+
+interface Study {
+  id: string;
+  order: { specs: string[]; top_level: number; player: string | null; total: number };
+  state: "running" | "stopped" | "done";
+  played: number;
+  problem: string;
+}

@@ -1,0 +1,51 @@
+"""What `match`, `study`, `tune` and `claims` share: their options, their bar, and Ctrl-C."""
+
+import contextlib
+import hashlib
+import sys
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from linkboard.cli.progress import progress_bar
+from linkboard.core.limits import whole_number
+
+if TYPE_CHECKING:
+    from linkboard.lab.runs import Listener, Venue
+
+Workers = Annotated[int | None, typer.Option(help="Processes.  [default: all cores]")]
+Scheduler = Annotated[
+    str | None, typer.Option(metavar="ADDRESS", help="Play on a Dask cluster instead.")
+]
+Folder = Annotated[
+    Path | None, typer.Option(help="A folder for the results. The same command resumes there.")
+]
+
+
+def venue_for(workers: int | None, scheduler: str | None, out: Path | None, games: int) -> "Venue":
+    """Where to play, with no more workers than games."""
+    from linkboard.lab.runs import Venue
+    from linkboard.lab.workers import MAX_WORKERS, all_cores
+
+    workers = whole_number("--workers", all_cores() if workers is None else workers, 1, MAX_WORKERS)
+    return Venue(max(1, min(workers, games)), scheduler, out)
+
+
+def default_folder(spec: str, settings: Mapping[str, object]) -> Path:
+    """A name that the same settings always give, and other settings do not."""
+    mark = hashlib.sha256(repr(settings).encode()).hexdigest()[:6]
+    return Path(f"{settings['kind']}-{spec.partition(':')[0]}-{mark}")
+
+
+@contextlib.contextmanager
+def watching(total: int, venue: "Venue") -> Iterator["Listener"]:
+    """A bar with the time left. On Ctrl-C, say how to go on."""
+    try:
+        with progress_bar("Playing", total) as show:
+            yield lambda done, title: show(done, f"{done:,} of {total:,}. {title}")
+    except KeyboardInterrupt:
+        way_on = "The same command goes on." if venue.folder else "With --out, a run can go on."
+        print(f"Stopped early. {way_on}", file=sys.stderr)
+        raise

@@ -1,0 +1,1 @@
+"""A study of a game's balance: the games to play, what they show, and the report."""

@@ -1,0 +1,44 @@
+"""A study from its design to its folder."""
+
+from typing import Any
+
+from linkboard.core.files import write_atomically
+from linkboard.lab.exports import exports_in, write_summary
+from linkboard.lab.runs import Listener, Venue, run_at
+from linkboard.lab.study import verdict
+from linkboard.lab.study.design import Design
+from linkboard.lab.study.evidence import Evidence, Inquiry
+from linkboard.lab.study.report import write_report
+
+REPORT = "report.html"
+
+
+def _summary(design: Design, everything: list[Evidence]) -> dict[str, object]:
+    """The counts at the top are those of the first game's strongest self-play."""
+    first = everything[0]
+    return {
+        "format": 1,
+        "game": first.start.spec,
+        "player": first.headline.player,
+        **first.headline.tally.totals(),
+        "seed": design.seed,
+        "games_in_all": design.total(),
+        "subjects": [
+            {"title": title, "verdict": verdict.headline(found)}
+            | {"reasons": verdict.sentences(found), **found.summary()}
+            for title, found in zip(verdict.titles(everything), everything, strict=True)
+        ],
+    }
+
+
+def conduct(design: Design, venue: Venue, listener: Listener) -> dict[str, Any]:
+    """Play what is still to be played, and write the files. The report is written last."""
+    assert venue.folder
+    with run_at(venue, design.settings(), listener) as run:
+        with exports_in(venue.folder) as exports:
+            everything = list(map(Inquiry(design, run, exports).examine, design.starts))
+        summary = _summary(design, everything)
+        write_summary(venue.folder, summary)
+        page = write_report(design, everything)
+        write_atomically(venue.folder / REPORT, page.encode(errors="replace"))
+    return summary

@@ -1,0 +1,20 @@
+"""What a short, repeatable search can prove about a study's positions."""
+
+from linkboard.engine.budget import Account, Budget
+from linkboard.engine.prover import Prover
+from linkboard.engine.solving import exact_steps
+from linkboard.game.game import Game, ruleset_of
+
+_NODES, _MEMORY = 300_000, 64 << 20
+
+
+def proven_score(game: Game, player: int) -> float | None:
+    """A player's score under perfect play, if it can be proven."""
+    if exact := exact_steps(game, stored=True):
+        return float(exact[0] == player)
+    ruleset = ruleset_of(game)
+    nodes = int(_NODES * ruleset.tuning.node_scale * ruleset.tuning.proof_node_factor)
+    proof = Prover(ruleset, _MEMORY).prove(game, Account(Budget(nodes=nodes)))
+    if proof is None:
+        return None
+    return 0.5 if proof.player is None else float(proof.player == player)

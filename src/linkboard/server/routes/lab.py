@@ -1,0 +1,109 @@
+"""The lab, for the server's owner. A report's address is unguessable, so that it can be shared."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, HTTPException, Request
+from fastapi.responses import FileResponse
+from pydantic import BaseModel, Field
+
+from linkboard.core.errors import LinkboardError
+from linkboard.engine.levels import TOP_LEVEL
+from linkboard.game.game import Game, ruleset_of
+from linkboard.lab.study.design import MAX_SUBJECTS, Design
+from linkboard.server.bodies import Spec, Step
+from linkboard.server.context import Server, Visitor, visitor_for
+from linkboard.server.present import Position, position_of
+from linkboard.server.studies import Study
+
+MAX_GAMES = 10_000
+_REPORT_POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'; sandbox"
+
+
+def _check_owner(server: Server, visitor: Visitor, request: Request) -> None:
+    """A server that is shared with nobody has only its owner for a visitor."""
+    proxied = {"forwarded", "x-forwarded-for", "via"} & set(request.headers)
+    is_shared = server.sharing.address or proxied
+    if is_shared and visitor != visitor_for(server.database.owner_key):
+        raise HTTPException(403, "the lab is the owner's: open the link that the server printed")
+
+
+router = APIRouter(prefix="/lab")
+_OWNER = [Depends(_check_owner)]
+
+
+class Stroke(BaseModel):
+    """A board, with one cell to renumber if `cell` is given, and its like if `symmetric`."""
+
+    game: Spec
+    cell: Step | None = None
+    number: int = Field(2, ge=1, le=9)
+    symmetric: bool = True
+
+
+class Canvas(BaseModel):
+    """The board after a stroke."""
+
+    position: Position
+    can_paint: bool
+
+
+class NewStudy(BaseModel):
+    """A `quick` study is the top level's self-play alone."""
+
+    specs: Annotated[list[Spec], Field(min_length=1, max_length=MAX_SUBJECTS)]
+    games: int = Field(100, ge=1, le=MAX_GAMES)
+    top_level: int = Field(4, ge=2, le=TOP_LEVEL)
+    quick: bool = False
+
+
+@router.post("/board", dependencies=_OWNER)
+def paint(body: Stroke) -> Canvas:
+    """Draw a board, and change it."""
+    game = Game(body.game)
+    ruleset = ruleset_of(game)
+    can_paint = ruleset.painted((), body.number) is not None
+    if body.cell is not None:
+        if not can_paint or body.cell not in game.board.numbers:
+            raise LinkboardError("that is not a cell whose number can be chosen")
+        cells = ruleset.alike(body.cell) if body.symmetric else {body.cell}
+        game = Game(ruleset.painted(cells, body.number) or game.spec)
+    return Canvas(position=position_of(game, ()), can_paint=can_paint)
+
+
+@router.get("/studies", dependencies=_OWNER)
+def list_studies(server: Server) -> list[Study]:
+    """Every study, with its progress."""
+    return server.studies.listed()
+
+
+@router.post("/studies", dependencies=_OWNER)
+def start_study(server: Server, body: NewStudy) -> Study:
+    """Start a study."""
+    player = f"level={body.top_level}" if body.quick else None
+    starts = [Game(spec) for spec in body.specs]
+    return server.studies.add(Design(starts, body.games, 0, player, body.top_level))
+
+
+@router.post("/studies/{id}/resume", dependencies=_OWNER)
+def resume_study(server: Server, id: str) -> Study:
+    """Go on with a stopped study."""
+    return server.studies.resume(id)
+
+
+@router.post("/studies/{id}/pause", dependencies=_OWNER)
+def pause_study(server: Server, id: str) -> Study:
+    """Stop a study, and keep its games."""
+    return server.studies.pause(id)
+
+
+@router.delete("/studies/{id}", status_code=204, dependencies=_OWNER)
+def remove_study(server: Server, id: str) -> None:
+    """Delete a study."""
+    server.studies.remove(id)
+
+
+@router.get("/studies/{id}/report.html", response_class=FileResponse)
+def read_report(server: Server, id: str) -> FileResponse:
+    """A finished study's report."""
+    headers = {"Content-Security-Policy": _REPORT_POLICY}
+    return FileResponse(server.studies.report(id), headers=headers)

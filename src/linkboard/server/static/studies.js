@@ -1,0 +1,71 @@
+/** The lab's list of studies, kept up to date while one runs. */
+
+import { call } from "./api.js";
+import { agreesTo, byId, complain, make } from "./dom.js";
+
+const POLL_MS = 1000;
+/** @type {GameInfo[]} */
+let games = [];
+/** @type {Map<string, {state: string, row: HTMLElement, since: number, from: number}>} */
+const rows = new Map();
+
+/** @param {Study} study @param {string} label @param {string} action */
+function button({ id }, label, action) {
+  const act = async () => {
+    if (action) await call(`app/lab/studies/${id}/${action}`, {});
+    else if (await agreesTo("Delete this study and its games?", "Delete")) await call(`app/lab/studies/${id}`, undefined, { method: "DELETE" });
+    await refresh();
+  };
+  return make("button", { onclick: () => act().catch(complain) }, label);
+}
+
+/** @param {Study} study */
+function rowOf(study) {
+  const { id, order, state, problem } = study;
+  const titles = order.specs.map((spec) => games.find(({ name }) => spec.startsWith(`${name}:`))?.title);
+  const href = `api/app/lab/studies/${id}/report.html`;
+  const actions = {
+    running: [button(study, "Pause", "pause")],
+    stopped: [button(study, "Go on", "resume")],
+    done: [make("a", { href, className: "button primary" }, "Read the report"), make("a", { href, className: "button", download: "report.html" }, "Download")],
+  }[state];
+  const facts = [
+    make("strong", {}, `${titles.join(", ")} · ${order.player ? "" : "up to "}level ${order.top_level}`),
+    ...order.specs.map((spec) => make("span", { className: "quiet small" }, spec)),
+    make("progress", { max: order.total, hidden: state === "done", ariaLabel: "Games played" }),
+    make("span", { className: "count small" }),
+    make("span", { className: "problem" }, problem),
+    make("div", { className: "buttons" }, ...actions, button(study, "Delete", "")),
+  ];
+  return make("li", { className: "sheet study" }, make("div", {}, ...facts));
+}
+
+/** A row is rebuilt only when its state changes, so that its buttons keep the focus. @param {Study} study */
+function updated(study) {
+  const { id, state, played, order } = study;
+  let known = rows.get(id);
+  if (known?.state !== state) rows.set(id, (known = { state, row: rowOf(study), since: Date.now(), from: played }));
+  if (!played) known.since = Date.now();
+  const minutes = Math.ceil((((Date.now() - known.since) / (played - known.from)) * (order.total - played)) / 60000);
+  const left = state === "running" && Number.isFinite(minutes) ? `, about ${Math.max(1, minutes)} min left` : "";
+  const count = state === "done" ? "" : `${played.toLocaleString()} of `;
+  known.row.querySelector("progress")?.setAttribute("value", String(played));
+  known.row.querySelector(".count")?.replaceChildren(`${count}${order.total.toLocaleString()} games${left}`);
+  return known.row;
+}
+
+async function refresh() {
+  /** @type {Study[]} */
+  const studies = await call("app/lab/studies");
+  const [list, wanted] = [byId("studies"), studies.map(updated)];
+  if (wanted.length !== list.children.length || wanted.some((row, at) => row !== list.children[at])) list.replaceChildren(...wanted);
+  complain(null);
+}
+
+/** Show the studies. Gives a function that reads them again. @param {GameInfo[]} known */
+export async function watchStudies(known) {
+  games = known;
+  await refresh();
+  setInterval(() => byId("studies").querySelector("progress:not([hidden])") && refresh().catch(complain), POLL_MS);
+  return refresh;
+}

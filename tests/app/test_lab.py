@@ -1,0 +1,78 @@
+import re
+import shutil
+import time
+
+import pytest
+from fastapi.testclient import TestClient
+from playwright.sync_api import expect
+
+from linkboard.server.app import create_app
+from linkboard.server.guard import Sharing
+from tests.app.screen import place_on
+from tests.support import ROOT
+
+LAB, GUEST = "/api/app/lab", {"X-Visitor": "a guest's own secret"}
+
+
+def client_for(data, sharing=None):
+    return TestClient(create_app(data, sharing), base_url="http://localhost", headers=GUEST)
+
+
+def test_a_shared_servers_lab_is_the_owners(tmp_path):
+    with client_for(tmp_path, Sharing("http://localhost/")) as client:
+        owner = {"X-Visitor": client.app.state.parts.database.owner_key}
+        assert client.get(f"{LAB}/studies", headers=owner).json() == []
+        assert client.get(f"{LAB}/studies").status_code == 403
+        assert client.post(f"{LAB}/studies", json={"specs": ["hex"]}).status_code == 403
+        assert client.delete(f"{LAB}/studies/{'a' * 32}").status_code == 403
+    with client_for(tmp_path) as client:
+        assert client.get(f"{LAB}/studies").status_code == 200
+        assert client.get(f"{LAB}/studies", headers={"Via": "a proxy"}).status_code == 403
+        assert client.post(f"{LAB}/studies", json={"specs": ["game.lbr"]}).status_code == 422
+
+
+def test_the_frozen_order_of_format_1_is_listed(tmp_path):
+    shutil.copytree(ROOT / "tests/frozen/study-1", tmp_path / "studies" / ("a" * 32))
+    with client_for(tmp_path) as client:
+        [study] = client.get(f"{LAB}/studies").json()
+    assert (study["state"], study["played"], study["order"]["total"]) == ("stopped", 3, 3)
+
+
+@pytest.mark.xdist_group("hex")
+def test_one_study_runs_at_a_time_and_goes_on_after_a_restart(tmp_path):
+    order = {"specs": ["hex:size=4"], "games": 20, "top_level": 2, "quick": True}
+    with client_for(tmp_path) as client:
+        study = f"{LAB}/studies/{client.post(f'{LAB}/studies', json=order).json()['id']}"
+        assert client.post(f"{LAB}/studies", json=order).status_code == 409
+        assert client.get(f"{study}/report.html").status_code == 404
+    with client_for(tmp_path) as client:
+        assert client.get(f"{LAB}/studies").json()[0]["state"] == "stopped"
+        client.post(f"{study}/resume")
+        while client.get(f"{LAB}/studies").json()[0]["state"] == "running":
+            time.sleep(0.2)
+        assert "Is Hex fair?" in client.get(f"{study}/report.html").text
+        assert client.delete(study).status_code == 204
+    assert list((tmp_path / "studies").iterdir()) == []
+
+
+@pytest.mark.xdist_group("strands")
+def test_browser_paints_a_layout_studies_it_and_plays_it(open_page, server):
+    page = open_page()
+    page.goto(f"{server}lab.html")
+    expect(page.locator("#canvas svg")).to_be_visible()
+    page.fill("#spec", "strands:size=4")
+    page.get_by_role("button", name="7", exact=True).click()
+    expect(page.locator("#spec")).to_have_value(re.compile("=4334/"))
+    position = page.request.post(f"{server}api/app/position", data={"game": "strands:size=4"})
+    page.mouse.click(*place_on(page, position.json(), "a1", "#canvas"))
+    painted = "7337/32223/322223/7221227/322223/32223/7337"
+    expect(page.locator("#spec")).to_have_value(re.compile(painted))
+    page.fill("#games", "6")
+    page.click("#start")
+    page.get_by_role("link", name="Read the report").click()
+    expect(page.locator("code")).to_contain_text(painted)
+    assert page.evaluate("[...document.images].every((image) => image.naturalWidth > 0)")
+    page.go_back()
+    expect(page.locator("#spec")).to_have_value(re.compile(painted))
+    page.click("#play")
+    expect(page.locator("#board svg")).to_contain_text("7")
