@@ -48,7 +48,7 @@ def varied_step(game, rng):
 
 
 def random_game(spec, seed, length=10**6):
-    game, rng = lb.Game(spec), random.Random(seed)
+    game, rng = lb.Game(f"tangle:seed={seed}" if spec == "tangle" else spec), random.Random(seed)
     while game.outcome is None and len(game.steps) < length:
         game.play(varied_step(game, rng))
     return game

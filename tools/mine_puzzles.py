@@ -1,8 +1,10 @@
 """Mine each game's `puzzles.json` from engine games: `python tools/mine_puzzles.py [GAME...]`.
 
-A puzzle is a proven win with at most two winning first steps, or all on one number. Its
-length is the winner's turns against the stubbornest defence, until the win is plain. Its grade is
-its length, plus one for each of the levels 3 and 4 that misses it.
+A puzzle is a proven win with at most two winning first steps (four, if there are hundreds to
+choose from), or all on one number.
+
+Its length is the winner's turns against the stubbornest defence, until the win is plain. Its grade
+is its length, plus one for each of the levels 3 and 4 that misses it.
 """
 
 import itertools
@@ -25,7 +27,7 @@ from linkboard.lab.workers import on_all_cores
 
 # For each game: the spec, how many steps before the end to look, and the nodes for one puzzle.
 SOURCES = {
-    "mirador": ("mirador:swap=off", (4, 6), 25_000),
+    "mirador": ("mirador:swap=off", (6,), 15_000),
     "torus": ("torus", range(7, 15), 6_000),
     "span": ("span", range(12, 24), 400_000),
     "andantino": ("andantino", (5, 7, 9), 200_000),
@@ -35,6 +37,8 @@ SOURCES = {
 }
 COUNT, SHORT_ONES = 32, 4
 DEEPEST, FEWEST_CHOICES, TRIES = 8, 4, 4
+# Among hundreds of steps a failed proof is slow, so the engine must first see the win.
+WIDE, DEEPEST_IF_WIDE, GLANCE = 100, 4, 1000
 
 
 def length_of(prover: Prover, game: lb.Game, account: Account) -> int:
@@ -53,22 +57,28 @@ def length_of(prover: Prover, game: lb.Game, account: Account) -> int:
 
 def winning_steps(prover: Prover, game: lb.Game, depth: int, account: Account) -> list[str]:
     """The steps that win as soon, if they are few. No declaration does."""
-    found = []
-    for step in (step for step in game.legal_moves() if "declare" not in step):
+    found, shares = [], lb.analyze(game, nodes=GLANCE).shares
+    most = 4 if len(game.legal_moves()) > WIDE else 2
+    likeliest_first = sorted(game.legal_moves(), key=lambda step: -shares.get(step, 0))
+    for step in (step for step in likeliest_first if "declare" not in step):
         after = game.copy()
         after.play(step)
         found += [step] * (
             depth_of_win(prover, after, game.player_to_move or 0, account, depth - 1) is not None
         )
         numbers = {game.board.numbers.get(step) for step in found}
-        if len(found) > 2 and (len(numbers) > 1 or None in numbers):
+        if len(found) > most and (len(numbers) > 1 or None in numbers):
             return []
     return found
 
 
 def puzzle_at(game: lb.Game, nodes: int) -> dict[str, object] | None:
     prover, account = Prover(ruleset_of(game), 16 << 20), Account(Budget(nodes=nodes))
-    depth = depth_of_win(prover, game, game.player_to_move or 0, account, DEEPEST)
+    is_wide = len(game.legal_moves()) > WIDE
+    if is_wide and lb.analyze(game, nodes=GLANCE).value < 1:
+        return None
+    deepest = DEEPEST_IF_WIDE if is_wide else DEEPEST
+    depth = depth_of_win(prover, game, game.player_to_move or 0, account, deepest)
     if not depth or len(game.legal_moves()) < FEWEST_CHOICES:
         return None
     winning = winning_steps(prover, game, depth, account)

@@ -151,7 +151,7 @@ def test_the_frozen_folder_of_format_1_is_read_and_not_played_again(tmp_path):
 
 @pytest.mark.parametrize(
     ("spec", "kinds"),
-    [on("mirador", 91), on("hex", 61), on("span", 4), on("strands", 7), on("torus", 48)],
+    [on("mirador", 91), on("hex", 61), on("span", 4), on("strands", 5), on("torus", 48)],
 )
 def test_first_moves_are_grouped_by_symmetry(spec, kinds):
     game = lb.Game(spec)

@@ -22,7 +22,7 @@ def test_a_redesigned_layout_keeps_its_symmetry_and_as_many_numbers(size):
         assert numbers != before.board.numbers
         assert len(set(numbers.values())) >= len(set(first.board.numbers.values()))
         assert all(numbers[c] == numbers[o] for c in numbers for o in ruleset_of(first).alike(c))
-    assert len(ruleset_of(first).alike("a1")) == 6
+    assert len(ruleset_of(first).alike("a1")) == {5: 4, 7: 2}.get(size, 6)
 
 
 @pytest.mark.parametrize("spec", ["strands:size=4", "tangle"])

@@ -36,7 +36,7 @@ class _Reading:
         self.joins = {Gap.QUOTED: True}
         """Whether a kind of comma joins steps, as its first use shows."""
         self._turns, self._numberings = 0, {"turn", "round"}
-        self._grouped = len({word.gap for word in words[1:]}) > 1
+        self._widest = max((word.gap for word in words[1:]), default=Gap.QUOTED)
         for word in words:
             try:
                 self._take(word)
@@ -59,7 +59,8 @@ class _Reading:
 
     def _goes_on(self, word: Word, step: str) -> bool:
         is_open = turn_is_open(self.game)
-        if word.gap < Gap.SPACE and self.joins.setdefault(word.gap, is_open and self._grouped):
+        may_join = is_open and word.gap < self._widest
+        if word.gap < Gap.SPACE and self.joins.setdefault(word.gap, may_join):
             if not is_open and step != "end":
                 raise IllegalMove(f"the turn ended at {self.game.steps[-1]}")
             return True
