@@ -16,7 +16,7 @@ from pathlib import Path
 
 import linkboard as lb
 from linkboard import catalog
-from linkboard.engine.budget import Account, Budget
+from linkboard.engine.budget import Account, budget_of
 from linkboard.engine.players import bot_for, random_choice
 from linkboard.engine.prover import Prover
 from linkboard.engine.puzzles import depth_of_win, is_settled, resistance, winning_step
@@ -27,7 +27,7 @@ from linkboard.lab.workers import on_all_cores
 
 # For each game: the spec, how many steps before the end to look, and the nodes for one puzzle.
 SOURCES = {
-    "mirador": ("mirador:swap=off", (6,), 15_000),
+    "mirador": ("mirador:swap=off", (4, 6), 15_000),
     "torus": ("torus", range(7, 15), 6_000),
     "span": ("span", range(12, 24), 400_000),
     "andantino": ("andantino", (5, 7, 9), 200_000),
@@ -35,7 +35,7 @@ SOURCES = {
     "tangle": ("tangle:seed={seed},swap=off", range(16, 30), 12_000),
     "hex": ("hex:size=5,swap=off", range(5, 12), 6_000),
 }
-COUNT, SHORT_ONES = 32, 4
+COUNT, SHORT_ONES, SECONDS = 32, 4, 12
 DEEPEST, FEWEST_CHOICES, TRIES = 8, 4, 4
 # Among hundreds of steps a failed proof is slow, so the engine must first see the win.
 WIDE, DEEPEST_IF_WIDE, GLANCE = 100, 4, 1000
@@ -73,7 +73,7 @@ def winning_steps(prover: Prover, game: lb.Game, depth: int, account: Account) -
 
 
 def puzzle_at(game: lb.Game, nodes: int) -> dict[str, object] | None:
-    prover, account = Prover(ruleset_of(game), 16 << 20), Account(Budget(nodes=nodes))
+    prover, account = Prover(ruleset_of(game), 16 << 20), Account(budget_of(SECONDS, nodes))
     is_wide = len(game.legal_moves()) > WIDE
     if is_wide and lb.analyze(game, nodes=GLANCE).value < 1:
         return None

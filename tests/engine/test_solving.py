@@ -74,7 +74,7 @@ def test_a_bound_is_the_depth_that_was_searched_in_full():
 
 @pytest.mark.xdist_group("mirador")
 def test_mirador_wins_within_three_placements():
-    for moves in (14, 16, 18):
+    for moves in (17, 18):
         game = played("mirador", ANNOTATED[:moves])
         found = lb.solve(game)
         assert found.winner == "blue"

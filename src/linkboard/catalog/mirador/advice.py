@@ -2,11 +2,20 @@
 
 import math
 
-from linkboard.catalog.mirador.distance import PLACEMENT, gap_of, map_terrain, measure
+from linkboard.catalog.mirador.distance import PLACEMENT, clear_rows, gap_of, map_terrain, measure
 from linkboard.catalog.mirador.evaluation import chance_of_mover, find_appeal
+from linkboard.catalog.mirador.fours import fewest_for_four
 from linkboard.catalog.mirador.referee import is_sound
 from linkboard.catalog.mirador.rules import add_places, count_places
-from linkboard.catalog.mirador.state import PADDED, WITH_DECLARE, MiradorState, build
+from linkboard.catalog.mirador.state import (
+    MARGIN,
+    PADDED,
+    ROWS,
+    WITH_DECLARE,
+    MiradorState,
+    build,
+    line_and_bit,
+)
 from linkboard.catalog.mirador.threats import find_defences, winning_place
 from linkboard.compiled import advice
 from linkboard.compiled.advice import offer
@@ -124,12 +133,31 @@ def _keep_heaviest(out: StepList, count: int) -> None:
     out.count, out.complete = count, False
 
 
+@jit
+def _press_home(state: MiradorState, out: StepList) -> None:
+    """Go on with a four-move connection whose first half was ignored. No win is quicker."""
+    color, places, kept = state.color + 0, scratch(ROWS), 0
+    if state.counts[color] != 2 or out.steps[0] < 0 or gap_of(state, 1 - color) < 3 * PLACEMENT:
+        return
+    clear_rows(places)
+    for axis in range(2):
+        fewest_for_four(state, color, axis, 2, places)
+    for index in range(out.count):
+        row, column = line_and_bit(0, out.steps[index])
+        if places[MARGIN + row] >> column & 1:
+            out.steps[kept] = out.steps[index]
+            kept += 1
+    if kept:
+        out.count, out.complete = kept, False
+
+
 @implements(advice.candidates, MiradorState)
 def candidates(state: MiradorState, out: StepList) -> None:
     """A declaration is offered only when it is sound. A complete list must not miss one."""
     crowded = count_places(state, state.color) <= _CANDIDATES
     if not _offer_forced(state, out, crowded):
         plain_steps(state, out)
+        _press_home(state, out)
     _weigh(state, out)
     if out.count > _CANDIDATES:
         _keep_heaviest(out, _CANDIDATES)

@@ -164,7 +164,7 @@ def find_appeal(state: MiradorState) -> None:
     """Fill `state.appeal` with how promising each place looks to the mover."""
     leader = min(gap_of(state, state.color), gap_of(state, 1 - state.color))
     for place in range(PLACES):
-        state.appeal[place] = _JITTER / 1024 * (mix(state.stones_key ^ place) & 1023)
+        state.appeal[place] = _JITTER / 1024 * (mix(state.stones_key ^ state.seed ^ place) & 1023)
     for row in range(PADDED):
         for column in range(PADDED):
             state.their_need[row, column] = 0.0
