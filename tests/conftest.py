@@ -12,7 +12,7 @@ def _own_data_folder(tmp_path, monkeypatch):
 
 def pytest_terminal_summary(terminalreporter):
     skipped = terminalreporter.stats.get("skipped", [])
-    count = sum("test_browser" in report.nodeid for report in skipped)
+    count = sum("no Chromium" in str(report.longrepr) for report in skipped)
     if count:
         message = f"NO BROWSER FOUND: {count} BROWSER TESTS DID NOT RUN"
         terminalreporter.write_sep("!", message, red=True, bold=True)

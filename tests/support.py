@@ -3,6 +3,7 @@ import os
 import random
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import pytest
@@ -13,6 +14,8 @@ ROOT = Path(__file__).parent.parent
 NAMES = [info.name for info in lb.games()]
 ANNOTATED_TEXT = "e4 t5 v22 s22 s17 v17 x20 u12 u25 z16 z22 p16 o21 j15 f16 c16 m15 k19"
 ANNOTATED = ANNOTATED_TEXT.split()
+EFFORT = int(os.environ.get("LINKBOARD_STRESS", 1))
+posix_only = pytest.mark.skipif(os.name != "posix", reason="sends SIGKILL")
 
 
 def on(spec, *values, label=None):
@@ -68,3 +71,15 @@ def python(*arguments, typed="", cwd=None, **environment):
 
 def command(*arguments, **options):
     return python("-m", "linkboard", *arguments, **options)
+
+
+def start(*arguments, **options):
+    line = [sys.executable, "-m", *map(str, arguments)]
+    return subprocess.Popen(line, stdout=subprocess.PIPE, text=True, **options)
+
+
+def wait_for_games(run, folder, count):
+    journal = folder / "games.jsonl"
+    while not (journal.exists() and journal.read_bytes().count(b"\n") >= count):
+        assert run.poll() is None
+        time.sleep(0.01)

@@ -2,12 +2,12 @@ import contextlib
 import os
 import re
 import shutil
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
+
+from tests.support import start
 
 BROWSERS = [
     "chromium",
@@ -20,19 +20,20 @@ PATIENCE_MS = int(os.environ.get("LINKBOARD_PATIENCE", 240)) * 1000
 
 
 @contextlib.contextmanager
-def serving(data, port=0, **environment):
-    """Gives the address of a real server, and in the end kills it with no warning."""
-    arguments = [sys.executable, "-m", "linkboard", "serve", "--no-browser", "--port", str(port)]
-    with subprocess.Popen(
-        [*arguments, "--data", data],
-        stdout=subprocess.PIPE,
-        text=True,
-        env=os.environ | environment,
-    ) as process:
+def server_process(data, port=0, **environment):
+    """Gives a real server and its address, and in the end kills it with no warning."""
+    arguments = ("serve", "--no-browser", "--port", port, "--data", data)
+    with start("linkboard", *arguments, env=os.environ | environment) as process:
         try:
-            yield re.search(r"http://\S+", process.stdout.readline()).group()
+            yield process, re.search(r"http://\S+", process.stdout.readline()).group()
         finally:
             process.kill()
+
+
+@contextlib.contextmanager
+def serving(data, port=0, **environment):
+    with server_process(data, port, **environment) as (_, url):
+        yield url
 
 
 @pytest.fixture(scope="session")

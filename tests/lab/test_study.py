@@ -1,11 +1,7 @@
 import contextlib
 import csv
 import json
-import os
 import re
-import subprocess
-import sys
-import time
 
 import pytest
 
@@ -16,10 +12,9 @@ from linkboard.lab.statistics import Estimate
 from linkboard.lab.study.design import first_moves
 from linkboard.lab.study.verdict import leaning
 from linkboard.lab.tally import Tally, lead_changes, settled_at
-from tests.support import ROOT, command, every_game, on
+from tests.support import ROOT, command, every_game, on, posix_only, start, wait_for_games
 
 hex_worker = pytest.mark.xdist_group("hex")
-posix_only = pytest.mark.skipif(os.name != "posix", reason="sends SIGKILL")
 SELF_PLAY = ("study", "hex:size=5", "--player", "nodes=60", "--seed", "3")
 
 
@@ -27,17 +22,6 @@ def summary(*arguments):
     done = command(*arguments, "--json")
     assert done.returncode == 0, done.stderr
     return json.loads(done.stdout)
-
-
-def wait_for_games(run, folder, count):
-    journal = folder / "games.jsonl"
-    while not (journal.exists() and journal.read_bytes().count(b"\n") >= count):
-        assert run.poll() is None
-        time.sleep(0.01)
-
-
-def start(*arguments):
-    return subprocess.Popen([sys.executable, "-m", *map(str, arguments)], stdout=subprocess.PIPE)
 
 
 @hex_worker
@@ -185,7 +169,7 @@ def test_lead_changes_and_settling():
 @pytest.mark.xdist_group("strands")
 def test_a_forced_opening_and_the_second_half_are_not_picks():
     tally = Tally(lb.Game("strands:layout=11/231/11"))
-    tally.add(Played("ab", "b1 c1 c2 a1 b2 a2 b3".split(), None, None, "limit"))
+    tally.add(Played("ab", ["b1", "c1", "c2", "a1", "b2", "a2", "b3"], None, None, "limit"))
     assert {n: share.value for n, share in tally.early_numbers.items()} == {1: 1, 2: 0, 3: 0}
     assert (tally.totals()["unfinished"], tally.totals()["draws"], tally.score.sample) == (1, 0, 0)
 

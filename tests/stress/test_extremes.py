@@ -1,0 +1,47 @@
+"""The smallest and the largest board of every game, through every part."""
+
+import json
+import sys
+
+import pytest
+from PIL import Image
+
+import linkboard as lb
+from linkboard.cli.main import main
+from linkboard.game.game import ruleset_of
+from tests.support import on
+
+SPECS = [
+    f"{info.name}:size={size}"
+    for info in lb.games()
+    for option in info.options
+    if option.name == "size"
+    for size in option.bounds
+]
+every_extreme = pytest.mark.parametrize("spec", [on(s) for s in [*SPECS, "strands:layout=22/222"]])
+
+
+@every_extreme
+def test_the_engine_plays_a_whole_game_that_is_solved_and_drawn(spec, tmp_path):
+    game = lb.Game(spec)
+    assert lb.solve(game, 0.05).best in [None, *game.legal_moves()]
+    while game.outcome is None:
+        game.play(lb.analyze(game, nodes=30).best)
+    path, winner = tmp_path / "end.png", game.outcome.player
+    lb.write_picture(game, path, numbers=True, overlays=list(ruleset_of(game).overlays))
+    assert len(Image.open(path).getcolors(1 << 24)) > 3
+    game.undo()
+    found = lb.solve(game)
+    assert found.proven
+    assert found.player == winner or winner != game.player_to_move
+
+
+@every_extreme
+def test_a_study_counts_every_game(spec, tmp_path, monkeypatch, capsys):
+    arguments = f"study {spec} --player random --games 4 --workers 1 --json --out".split()
+    monkeypatch.setattr(sys, "argv", ["linkboard", *arguments, str(tmp_path)])
+    with pytest.raises(SystemExit):
+        main()
+    told = json.loads(capsys.readouterr().out)
+    assert sum(told["player_wins"]) + told["draws"] + told["unfinished"] == 4
+    assert (tmp_path / "report.html").stat().st_size < 3_000_000

@@ -1,0 +1,54 @@
+"""Schemathesis against the server's own description of itself."""
+
+import pytest
+import schemathesis
+from hypothesis import HealthCheck, Phase, given, settings
+from hypothesis import strategies as st
+
+from tests.app.conftest import serving
+from tests.support import EFFORT
+
+pytestmark = pytest.mark.xdist_group("hex")
+VISITOR = {"X-Visitor": "v" * 16}
+
+
+def made_plausible(case, seats):
+    """Random text is never a spec, an id or a token, so those would stop most cases at the door."""
+    known = {"id": seats["id"], "name": "hex", "game": "hex:size=3", "token": seats["tokens"][0]}
+    for part in (case.path_parameters, case.body, getattr(case.body, "get", str)("tree")):
+        if isinstance(part, dict):
+            part.update({name: known[name] for name in known.keys() & part.keys()})
+    if isinstance(case.body, dict) and isinstance(case.body.get("seconds"), int | float):
+        case.body["seconds"] = min(case.body["seconds"], 0.01)
+    case.headers = VISITOR
+
+
+@pytest.fixture(scope="module")
+def schema(tmp_path_factory):
+    with serving(tmp_path_factory.mktemp("data")) as url:
+        yield schemathesis.openapi.from_url(f"{url}openapi.json")
+
+
+@pytest.mark.parametrize("mode", list(schemathesis.GenerationMode), ids=lambda mode: mode.value)
+def test_no_request_makes_the_server_fail(schema, mode):
+    operations = [found.ok() for found in schema.get_all_operations()]
+    creation, statuses = schema["/api/games"]["POST"], set()
+    for operation in operations:
+        seats = creation.Case(body={"game": "hex:size=3"}).call().json()
+
+        @settings(
+            max_examples=8 * EFFORT,
+            phases=[Phase.generate],
+            suppress_health_check=list(HealthCheck),
+        )
+        @given(operation.as_strategy(generation_mode=mode), st.booleans())
+        def attempt(case, is_plausible, seats=seats):
+            if is_plausible:
+                made_plausible(case, seats)
+            response = case.call(timeout=300)
+            statuses.add(response.status_code)
+            assert response.status_code < 500, (case, response.text)
+
+        attempt()
+    assert len(operations) > 30
+    assert statuses >= {200, 404, 422}
