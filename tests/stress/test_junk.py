@@ -14,7 +14,7 @@ from linkboard.adapters.gtp_server import serve
 from linkboard.cli.main import main
 from tests.support import EFFORT, every_game, random_game
 
-WORDS = ["", " ", "-1", "0", "1", "3", "1e999", "nan", "9" * 5000, "٣", "²", "é", "\udcff", "a\0b"]
+WORDS = ["", " ", "-1", "0", "1", "3", "1e999", "nan", "9" * 5000, "٣", "²", "é", "\udcff"]
 WORDS += ["a1", "a1,", ",", "swap", "end", "{", "hex:", "hex:size=", ":", "level=", "x.py:", "gtp:"]
 WORDS += ["uct:", ".", "no/such/file.png", "x" * 300 + ".lbr", "[/red]"]
 SMALL = "hex:size=3"
@@ -36,10 +36,7 @@ COMMANDS = [
 @pytest.mark.parametrize("arguments", COMMANDS, ids=lambda arguments: arguments[0])
 def test_each_argument_of_a_command_may_be_junk(arguments, tmp_path, monkeypatch, capsys):
     places = [at for at in range(1, len(arguments)) if not arguments[at].startswith("-")]
-    tries = [
-        (0, arguments[0]),
-        *((at, word) for at in places for word in WORDS if "\0" not in word),
-    ]
+    tries = [(0, arguments[0]), *((at, word) for at in places for word in WORDS)]
     for number, (at, word) in enumerate(tries):
         (tmp_path / str(number)).mkdir()
         monkeypatch.chdir(tmp_path / str(number))
