@@ -328,3 +328,8 @@ def scene_of(game: Game, overlays: Collection[str] = ()) -> Scene:
     if "swap" in view.legal:
         scene.actions.insert(0, Action("swap", f"Swap: take over {game.colors[0].title()}"))
     return scene
+
+
+def quiet_scene_of(game: Game) -> Scene:
+    """The picture for a designer, with no cell faded by the rule for the opening."""
+    return game._ruleset.draw(replace(view_of(game), phase="play"))

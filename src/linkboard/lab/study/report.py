@@ -7,7 +7,8 @@ from collections.abc import Callable
 
 import jinja2
 
-from linkboard.game.game import ruleset_of
+from linkboard.draw import svg
+from linkboard.game.game import quiet_scene_of, ruleset_of
 from linkboard.lab.statistics import Estimate, share_of
 from linkboard.lab.study import charts, verdict
 from linkboard.lab.study.design import Design
@@ -65,7 +66,7 @@ def _pictures(found: Evidence) -> dict[str, str]:
     rungs = {f"{2 * r.nodes:,} v {r.nodes:,}": r.pairs.estimate() for r in found.rungs}
     offers = {move.step: score for move, score in found.offers}
     drawn = _course_charts(found) | {
-        "board": found.start._repr_svg_(),
+        "board": svg.render(quiet_scene_of(found.start), "The board"),
         "players": charts.shares(_by_pie(found, lambda t: t.score), "First player's score", True),
         "colors": charts.shares(_by_pie(found, lambda t: t.by_color.estimate()), color, True),
         "map": draw_map(found.start, found.first_moves) if found.first_moves else "",

@@ -7,8 +7,9 @@ from fastapi.responses import FileResponse
 from pydantic import BaseModel, Field
 
 from linkboard.core.errors import LinkboardError
+from linkboard.draw import svg
 from linkboard.engine.levels import TOP_LEVEL
-from linkboard.game.game import Game, ruleset_of
+from linkboard.game.game import Game, quiet_scene_of, ruleset_of
 from linkboard.lab.study.design import MAX_SUBJECTS, Design
 from linkboard.server.bodies import Spec, Step
 from linkboard.server.context import Server, Visitor, visitor_for
@@ -67,7 +68,9 @@ def paint(body: Stroke) -> Canvas:
             raise LinkboardError("that is not a cell whose number can be chosen")
         cells = ruleset.alike(body.cell) if body.symmetric else {body.cell}
         game = Game(ruleset.painted(cells, body.number) or game.spec)
-    return Canvas(position=position_of(game, ()), can_paint=can_paint)
+    picture = svg.render(quiet_scene_of(game), "The board to study")
+    position = position_of(game, ()).model_copy(update={"svg": picture})
+    return Canvas(position=position, can_paint=can_paint)
 
 
 @router.get("/studies", dependencies=_OWNER)
