@@ -76,6 +76,21 @@ def run(name: str) -> None:
     )
 
 
+def time_span_moves() -> None:
+    """Each move of a new engine, in games against a random player."""
+    times = []
+    for seed in range(POSITIONS):
+        game, bots = lb.Game("span"), [bot_for("level=6", seed), bot_for("random", seed)]
+        compile_engine(game)
+        while game.outcome is None:
+            began = time.perf_counter()
+            game.play(bots[(len(game.steps) + seed) % 2].choose(game))
+            times.append(time.perf_counter() - began)
+    print(f"Span's slowest engine move in {POSITIONS} games: {max(times):.3f} s")
+
+
 if __name__ == "__main__":
     for trial in sys.argv[1:] or TRIALS:
         run(trial)
+    if not sys.argv[1:]:
+        time_span_moves()

@@ -6,15 +6,16 @@ import numpy as np
 
 import linkboard as lb
 
-SPEC, GAMES, ROUNDS, HIDDEN, RATE = "span", 512, 300, 64, 0.6
+SPEC, GAMES, ROUNDS, HIDDEN, RATE = "span", 256, 600, 128, 0.3
 rng = np.random.default_rng(0)
 env = lb.BatchEnv(SPEC, GAMES)
 
 
 def inputs(batch: lb.Batch) -> np.ndarray:
-    """The mover's balls, the opponent's, and which colour the mover is."""
-    planes = batch.observations.reshape(len(batch.masks), 7, -1)
-    return np.hstack([planes[:, 0], planes[:, 1], planes[:, 3, :1]]).astype(np.float32)
+    """White's balls less Black's, which points are filled, and which colour the mover is."""
+    planes = batch.observations.reshape(len(batch.masks), 7, -1).astype(np.float32)
+    sign = 2 * planes[:, 3, :1] - 1
+    return np.hstack([sign * (planes[:, 0] - planes[:, 1]), planes[:, 0] + planes[:, 1], sign])
 
 
 first = rng.normal(0, 0.2, (inputs(env.reset()).shape[1], HIDDEN)).astype(np.float32)
@@ -32,6 +33,8 @@ def policy(batch: lb.Batch) -> tuple[np.ndarray, np.ndarray]:
 def train_one_round() -> None:
     """Play every game to its end, and make the winners' actions likelier: REINFORCE."""
     batch, moves = env.reset(), []
+    for _ in range(rng.integers(12, 22)):  # Random openings, or it would learn just one game.
+        batch = env.step((batch.masks * rng.uniform(1, 2, batch.masks.shape)).argmax(axis=1))
     while not batch.done.all():  # Every game of Span has the same length.
         hidden, chances = policy(batch)
         actions = (chances / rng.exponential(size=chances.shape)).argmax(axis=1)

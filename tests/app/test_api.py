@@ -130,7 +130,7 @@ def test_a_rematch_exchanges_the_seats(client):
 
 
 def test_the_server_keeps_the_clock_but_not_while_it_is_down(tmp_path, monkeypatch):
-    now = [time.time()]
+    now = [int(time.time())]
     monkeypatch.setattr(time, "time", lambda: now[0])
     with connect(tmp_path) as client:
         table = Table(

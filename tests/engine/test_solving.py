@@ -87,17 +87,17 @@ def winning_replies(prover, game):
 
 @pytest.mark.xdist_group("span")
 def test_the_span_engine_is_perfect_and_stubborn_in_its_table_and_beyond():
-    prover, stored = Prover(ruleset_of(lb.Game("span")), 256 << 20), 0
+    prover = Prover(ruleset_of(lb.Game("span")), 256 << 20)
     for seed, balls in itertools.product(range(3), range(5, 13)):
         game = random_game("span", seed + 10 * balls, balls)
-        stored += ruleset_of(game).stored_line(states_of(game)) is not None
+        is_stored = ruleset_of(game).stored_line(states_of(game)) is not None
         found = lb.analyze(game, 30)
         ways = {
             s: winning_replies(prover, played("span", [*game.steps, s])) for s in game.legal_moves()
         }
         assert (found.proven, found.value) == (True, min(ways.values()) == 0)
         assert ways[found.best] == min(ways.values())
-    assert stored >= 12
+        assert is_stored == (balls <= (7 if found.value else 9))
 
 
 @pytest.mark.xdist_group("span")

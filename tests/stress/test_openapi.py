@@ -1,9 +1,13 @@
 """Schemathesis against the server's own description of itself."""
 
+import contextlib
+
 import pytest
 import schemathesis
 from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
+from hypothesis.errors import Unsatisfiable
+from schemathesis.core.control import SkipTest
 
 from tests.app.conftest import serving
 from tests.support import EFFORT
@@ -29,26 +33,32 @@ def schema(tmp_path_factory):
         yield schemathesis.openapi.from_url(f"{url}openapi.json")
 
 
+def statuses_of(operation, mode, seats):
+    statuses = set()
+
+    @settings(
+        max_examples=8 * EFFORT, phases=[Phase.generate], suppress_health_check=list(HealthCheck)
+    )
+    @given(operation.as_strategy(generation_mode=mode), st.booleans())
+    def attempt(case, is_plausible):
+        if is_plausible:
+            made_plausible(case, seats)
+        response = case.call(timeout=300)
+        statuses.add(response.status_code)
+        assert response.status_code < 500, (case, response.text)
+
+    # A route with nothing to get wrong has no negative cases.
+    with contextlib.suppress(Unsatisfiable, SkipTest):
+        attempt()
+    return statuses
+
+
 @pytest.mark.parametrize("mode", list(schemathesis.GenerationMode), ids=lambda mode: mode.value)
 def test_no_request_makes_the_server_fail(schema, mode):
-    operations = [found.ok() for found in schema.get_all_operations()]
-    creation, statuses = schema["/api/games"]["POST"], set()
-    for operation in operations:
-        seats = creation.Case(body={"game": "hex:size=3"}).call().json()
-
-        @settings(
-            max_examples=8 * EFFORT,
-            phases=[Phase.generate],
-            suppress_health_check=list(HealthCheck),
-        )
-        @given(operation.as_strategy(generation_mode=mode), st.booleans())
-        def attempt(case, is_plausible, seats=seats):
-            if is_plausible:
-                made_plausible(case, seats)
-            response = case.call(timeout=300)
-            statuses.add(response.status_code)
-            assert response.status_code < 500, (case, response.text)
-
-        attempt()
-    assert len(operations) > 30
-    assert statuses >= {200, 404, 422}
+    creation = schema["/api/games"]["POST"].Case(body={"game": "hex:size=3"})
+    seen = [
+        statuses_of(operation.ok(), mode, creation.call().json())
+        for operation in schema.get_all_operations()
+    ]
+    assert sum(map(bool, seen)) > 30
+    assert set().union(*seen) >= {200, 404, 422}

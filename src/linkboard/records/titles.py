@@ -7,7 +7,7 @@ from linkboard.core.errors import BadRecord
 from linkboard.game.game import Game, ruleset_of
 
 _WORD = re.compile(
-    r"-[0-9]+,-?[0-9]+|[0-9]+,-?[0-9]+(?![0-9,])|[0-9]+[.)](?![0-9])|[^\s,;:\"!?()]+"
+    r"-[0-9]+,-?[0-9]+|[0-9]+,-?[0-9]+(?![0-9]|,[0-9])|[0-9]+[.)](?![0-9])|[^\s,;:\"!?()]+"
 )
 _NUMBER = re.compile(r"[0-9]+[.)]?")
 _LIKE_A_STEP = re.compile(r"[0-9]?[a-z]{1,2}[0-9]+([-+].*)?|-?[0-9]+,-?[0-9]+")

@@ -6,6 +6,8 @@ from linkboard.engine.solving import exact_steps
 from linkboard.game.game import Game, ruleset_of
 
 _NODES, _MEMORY = 300_000, 64 << 20
+# A game that fills its board is out of reach with more empty cells than this.
+_MOST_EMPTY = 32
 
 
 def proven_score(game: Game, player: int) -> float | None:
@@ -13,6 +15,8 @@ def proven_score(game: Game, player: int) -> float | None:
     if exact := exact_steps(game, stored=True):
         return float(exact[0] == player)
     ruleset = ruleset_of(game)
+    if not ruleset.tuning.deepens and len(game.board.cells) - len(game.stones) > _MOST_EMPTY:
+        return None
     nodes = int(_NODES * ruleset.tuning.node_scale * ruleset.tuning.proof_node_factor)
     proof = Prover(ruleset, _MEMORY).prove(game, Account(Budget(nodes=nodes)))
     if proof is None:
