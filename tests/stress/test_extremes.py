@@ -18,7 +18,9 @@ SPECS = [
     if option.name == "size"
     for size in option.bounds
 ]
-every_extreme = pytest.mark.parametrize("spec", [on(s) for s in [*SPECS, "strands:layout=22/222/22"]])
+every_extreme = pytest.mark.parametrize(
+    "spec", [on(s) for s in [*SPECS, "strands:layout=22/222/22"]]
+)
 
 
 @every_extreme

@@ -10,20 +10,21 @@ from typing import Annotated
 import numpy as np
 
 from linkboard.compiled.chance import random_fraction
-from linkboard.compiled.grid import GridState
+from linkboard.compiled.grid import MAX_CELLS, GridState
 from linkboard.compiled.jit import inline, jit
 from linkboard.compiled.structs import Array
 
-RINGS = 4096
+RINGS, PLAIN_CELL = 4096, 16
 _HEAVIEST = 30_000
 # By a neighbour's content: either colour, empty, or off the board.
 _RING_BITS = 1 | 64 << 8 | 65 << 24
 
 
 class ShapedState(GridState):
-    """A weight for each ring, as the mover sees it."""
+    """A weight for each ring, as the mover sees it, and one for each cell that multiplies it."""
 
     shape_weights: Annotated[Array, "i2", RINGS]
+    cell_weights: Annotated[Array, "i2", MAX_CELLS]
 
 
 @functools.cache
@@ -41,7 +42,8 @@ def ring_classes() -> Array:
 
 
 def load_shapes(state: ShapedState, logarithms: list[float]) -> None:
-    """Fill the state's table from each class's logarithm."""
+    """Fill the state's table from each class's logarithm. All cells start alike."""
+    state.cell_weights[:] = PLAIN_CELL
     weights = np.exp(np.array(logarithms) - max(logarithms))[ring_classes()]
     state.shape_weights[:] = np.ceil(_HEAVIEST * weights)
 
@@ -63,9 +65,9 @@ def as_seen_by(color: int, ring: int) -> int:
 
 
 @jit
-def weight_of(state: ShapedState, ring: int, color: int) -> int:
+def weight_of(state: ShapedState, cell: int, ring: int, color: int) -> int:
     """How much a colour wants a cell with this ring."""
-    return int(state.shape_weights[as_seen_by(color, ring)])
+    return int((state.shape_weights[as_seen_by(color, ring)] + 0) * state.cell_weights[cell])
 
 
 @inline
@@ -75,7 +77,7 @@ def add_up(
     """Fill `sums` with the running total of some cells' weights, and return it."""
     total = 0
     for index in range(count):
-        total += weight_of(state, rings[cells[index]], color)
+        total += weight_of(state, cells[index], rings[cells[index]], color)
         sums[index] = total
     return total
 

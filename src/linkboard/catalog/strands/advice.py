@@ -9,6 +9,7 @@ from linkboard.catalog.strands.rules import (
     compare_groups,
     list_steps,
 )
+from linkboard.catalog.strands.stakes import learn_from
 from linkboard.compiled import advice
 from linkboard.compiled.advice import score_of
 from linkboard.compiled.chance import random_fraction
@@ -17,13 +18,13 @@ from linkboard.compiled.grid import EMPTY, SLOTS, VOID
 from linkboard.compiled.grid_policy import owner_of
 from linkboard.compiled.intrinsics import scratch
 from linkboard.compiled.jit import inline
-from linkboard.compiled.shapes import add_up, fill_one, ring_at, weight_of
+from linkboard.compiled.shapes import PLAIN_CELL, add_up, fill_one, ring_at, weight_of
 from linkboard.compiled.structs import Array
 
 # The part of a playout's score that rewards the margin, so that a safe win is still played well.
 _MARGIN_SHARE = 0.2
 _VERDICT_CELLS = 24
-_END_WEIGHT = 1e5
+_END_WEIGHT = 1e5 * PLAIN_CELL
 
 
 @implements(advice.candidates, StrandsState)
@@ -38,7 +39,9 @@ def candidates(state: StrandsState, out: StepList) -> None:
         if step != END:
             number = state.numbers[step]
             turn_weight = state.turn_weights[min(number, state.empty_with[number])]
-            out.weights[index] = weight_of(state, ring_at(state, step), state.color) * turn_weight
+            out.weights[index] = turn_weight * weight_of(
+                state, step, ring_at(state, step), state.color
+            )
 
 
 @implements(advice.proof_steps, StrandsState)
@@ -63,7 +66,9 @@ def _draw_number(state: StrandsState, rings: Array, pool: Array, color: int, sum
     for number in range(1, NUMBERS):
         first, count = state.first_with[number], state.empty_with[number]
         weight = add_up(state, rings, pool[first:], count, color, sums[first:])
-        total += weight * state.turn_weights[min(number, count)]
+        # Long turns take quiet cells, which the weights alone would leave for too long.
+        stones = min(number, count)
+        total += weight * state.turn_weights[stones] * (2 + 5 * stones)
         totals[number] = total
     ticket, number = int(random_fraction(state) * total), 1
     while totals[number] <= ticket:
@@ -106,6 +111,7 @@ def evaluate(state: StrandsState, spare: StepList) -> float:
     _fill_in_turns(state)
     winner, margin = compare_groups(state, VOID)
     lead = 0.5 + 0.5 * margin / (abs(margin) + 8.0)
+    learn_from(state, lead)
     return (1.0 - _MARGIN_SHARE) * score_of(winner) + _MARGIN_SHARE * lead
 
 

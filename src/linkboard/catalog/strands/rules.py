@@ -28,7 +28,7 @@ from linkboard.compiled.grid import (
 from linkboard.compiled.intrinsics import scratch
 from linkboard.compiled.jit import inline, jit
 from linkboard.compiled.shapes import ShapedState
-from linkboard.compiled.structs import I8, Array, Flag
+from linkboard.compiled.structs import F64, I8, I64, Array, Flag
 
 BLACK, WHITE = 0, 1
 MAX_CELLS = 271
@@ -51,6 +51,7 @@ class StrandsState(ShapedState, StrandsPosition):
     """The cells numbered n are `by_number[first_with[n]:first_with[n + 1]]`.
 
     A cell's bit in a set is its place in that order. `turn_weights` is by the stones in a turn.
+    The rest are the sums from which `stakes` learns.
     """
 
     exact: Flag
@@ -60,6 +61,10 @@ class StrandsState(ShapedState, StrandsPosition):
     bit_of: Annotated[Array, "i2", MAX_CELLS]
     touching: Annotated[Array, "i8", SET_BITS, 2]
     turn_weights: Annotated[Array, "i2", NUMBERS]
+    samples: I64
+    leads: F64
+    times_black: Annotated[Array, "f8", MAX_CELLS]
+    leads_when_black: Annotated[Array, "f8", MAX_CELLS]
 
 
 @inline

@@ -31,8 +31,8 @@ class NumberedBoard(Ruleset):
     state_type = StrandsState
     tuning = Tuning(
         exploration=0.3,
-        rave_visits=1500,
-        expand_after=10,
+        rave_visits=300,
+        expand_after=3,
         node_scale=0.5,
         opening_turns=4,
         plays_for_margin=True,
