@@ -4,6 +4,7 @@ Each game steps every five seconds on average, while four others keep the top le
 """
 
 import asyncio
+import gc
 import json
 import random
 import re
@@ -109,7 +110,9 @@ async def measure(url: str) -> None:
 
 
 if __name__ == "__main__":
-    compile_engine(lb.Game("hex"))
+    for spec in SPECS:
+        compile_engine(lb.Game(spec))
+    gc.disable()  # This process's own pauses are not the server's.
     with tempfile.TemporaryDirectory() as data:
         command = [
             sys.executable,

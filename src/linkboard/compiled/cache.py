@@ -22,6 +22,7 @@ import numba
 import numpy as np
 import platformdirs
 from numba.core import caching, compiler, config, serialize
+from numba.core.runtime import rtsys
 
 from linkboard.core.files import write_atomically
 
@@ -78,7 +79,8 @@ class DiskCache(caching.NullCache):  # type: ignore[misc]
         checksum, payload = stored[:_CHECKSUM_BYTES], stored[_CHECKSUM_BYTES:]
         if hashlib.sha256(payload).digest() != checksum:
             return None
-        target.refresh()
+        # Numba's cache would load all that a compile needs, which is a third of a warm start.
+        rtsys.initialize(target)
         return compiler.CompileResult._rebuild(target, *pickle.loads(payload))
 
     def save_overload(self, signature: Any, result: Any) -> None:

@@ -1,6 +1,7 @@
 """Starting the server."""
 
 import contextlib
+import gc
 import ipaddress
 import socket
 import threading
@@ -17,6 +18,7 @@ from linkboard.server.app import create_app
 from linkboard.server.guard import Sharing
 
 _LONGEST_SOCKET_MESSAGE = 1024
+_OBJECTS_A_COLLECTION = 20_000
 
 
 def _url(name: str, port: int) -> str:
@@ -100,4 +102,7 @@ def listen(
             ws_max_size=_LONGEST_SOCKET_MESSAGE,
             ws_per_message_deflate=False,
         )
+        # A full collection stalls every game for as long as it takes to walk the libraries.
+        gc.freeze()
+        gc.set_threshold(_OBJECTS_A_COLLECTION)
         uvicorn.Server(config).run([listener])

@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import functools
+import threading
 import time
 
 from fastapi import APIRouter, HTTPException, Query, Response, WebSocket, WebSocketDisconnect
@@ -22,6 +23,8 @@ MAX_WATCHERS = 2000
 # The revision is repeated this often, so that a page finds out what it has missed.
 _HEARTBEAT_SECONDS = 3.0
 _TRY_LATER, _NOT_FOUND = 1013, 4404
+# A table's watchers wake together. Without a lock each would draw before the first had finished.
+_DRAWING = [threading.Lock() for _ in range(64)]
 
 
 class Seating(BaseModel):
@@ -61,7 +64,9 @@ def _page(table: Table, overlays: str) -> str:
         clock=table.clock.left_at(time.time(), table.mover) if table.clock else None,
         is_ticking=seconds_to_flag(table) is not None,
     )
-    position = _position(table.spec, table.start.model_dump_json(), tuple(table.steps), overlays)
+    start = table.start.model_dump_json()
+    with _DRAWING[hash(table.id) % len(_DRAWING)]:
+        position = _position(table.spec, start, tuple(table.steps), overlays)
     return (
         f'{{"revision":{table.revision},"table":{seating.model_dump_json()},"position":{position}}}'
     )
