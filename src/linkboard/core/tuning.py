@@ -21,6 +21,8 @@ class Tuning:
     """How much shorter alpha-beta first searches the steps that it tries late; 0 is full width."""
     node_scale: float = 1.0
     """Scales the levels' nodes, so that a level takes about as long in every game."""
+    own_levels: tuple[tuple[int, float], ...] = ()
+    """The nodes and the chance of a slip for the first levels, if the usual ones do not suit."""
     plays_for_margin: bool = False
     """Choose among proven wins by `evaluate`, which then rewards winning by more."""
 

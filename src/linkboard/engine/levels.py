@@ -1,6 +1,9 @@
 """The six playing levels. They are set by nodes, so they play alike on every machine."""
 
+import math
 from dataclasses import dataclass
+
+from linkboard.core.tuning import Tuning
 
 
 @dataclass(frozen=True)
@@ -23,3 +26,11 @@ LEVELS = {
 DEFAULT_LEVEL = 3
 TOP_LEVEL = max(LEVELS)
 REVIEW_NODES = 10_000
+
+
+def level_for(number: int, tuning: Tuning) -> Level:
+    """A level as one game plays it."""
+    usual = LEVELS[number]
+    if number <= len(tuning.own_levels):
+        return Level(usual.name, *tuning.own_levels[number - 1])
+    return Level(usual.name, math.ceil(usual.nodes * tuning.node_scale), usual.slips)

@@ -1,6 +1,5 @@
 """Players: anything that picks a step, and the text that names one."""
 
-import math
 import random
 import re
 import threading
@@ -15,7 +14,7 @@ from linkboard.core.limits import duration, whole_number
 from linkboard.engine.analysis import Engine, compile_engine, made_sensible
 from linkboard.engine.budget import DEFAULT_MEMORY_MB, MAX_NODES, MAX_SECONDS, Account, budget_of
 from linkboard.engine.findings import Analysis
-from linkboard.engine.levels import LEVELS, TOP_LEVEL
+from linkboard.engine.levels import LEVELS, TOP_LEVEL, level_for
 from linkboard.engine.tree_search import TreeSearch
 from linkboard.game.game import Game, ruleset_of, states_of
 from linkboard.search.glances import random_step
@@ -88,11 +87,8 @@ class SearchBot(Bot):
         self.latest, seed = None, seed_from(self._seed, game.key)
         if len(legal) == 1:
             return legal[0]
-        if (
-            level
-            and game.phase != "challenge"
-            and random.Random(seed).random() < LEVELS[level].slips
-        ):
+        slips = level_for(level, ruleset_of(game).tuning).slips if level else 0
+        if level and game.phase != "challenge" and random.Random(seed).random() < slips:
             step = random_choice(game, seed)
             return made_sensible(game, step) if level > 1 else step
         self.latest = self._think(game, seed)
@@ -105,7 +101,7 @@ class SearchBot(Bot):
             perfect = level in (None, TOP_LEVEL)
             self._engine = Engine(ruleset, 1, self._memory_mb, perfect, brief=True)
         if level:
-            nodes = math.ceil(LEVELS[level].nodes * ruleset.tuning.node_scale)
+            nodes = level_for(level, ruleset.tuning).nodes
         return self._engine.think(
             game, replace(budget_of(seconds, nodes), cancel=self.cancel), seed
         )

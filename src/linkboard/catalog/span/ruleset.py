@@ -22,7 +22,13 @@ class Span(Ruleset):
     info = INFO
     position_type = SpanPosition
     state_type = SpanState
-    tuning = Tuning(can_draw=False, ending_share=0.8, proof_node_factor=8)
+    tuning = Tuning(
+        can_draw=False,
+        ending_share=0.8,
+        proof_node_factor=8,
+        # A thousand nodes already play Black almost perfectly, so the levels differ by their slips.
+        own_levels=((1, 1.0), (2, 0.7), (12, 0.52), (52, 0.39), (200, 0.28)),
+    )
     overlays: ClassVar = {
         "tilt": "Tilt",
         "cold": "Cold points",
