@@ -46,7 +46,7 @@ def _print(choice: "Choice") -> None:
 def tune(
     game: Annotated[str, typer.Argument(metavar="GAME", help="Such as strands:size=5, or tangle.")],
     player: Annotated[str, typer.Option(help="Who plays the games.")] = "nodes=200",
-    rounds: Annotated[int, typer.Option(help="Each starts from the best boards so far.")] = 8,
+    rounds: Annotated[int, typer.Option(help="Each starts from the best boards so far.")] = 5,
     boards: Annotated[int, typer.Option(help="New boards in each round.")] = 8,
     games: Annotated[int, typer.Option(help="Games on each new board.")] = 30,
     confirm: Annotated[int, typer.Option(help="Fresh games on the pick.")] = 2000,

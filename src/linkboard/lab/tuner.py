@@ -1,6 +1,6 @@
 """The search for a board that is fair, and on which every number is worth playing.
 
-Rounds of brief trials find promising boards, and the best few play a final. The winner of a
+Rounds of brief trials find promising boards, and the best few play finals. The winner of a
 search owes something to luck, so its verdict comes from fresh games alone.
 """
 
@@ -12,7 +12,9 @@ from linkboard.game.game import Game, ruleset_of
 from linkboard.lab.runs import Run
 from linkboard.lab.tally import Tally, is_fair
 
-FINALISTS, _FINAL_FACTOR, _PARENTS = 4, 8, 2
+_PARENTS = 2
+# Brief trials hardly tell 45% from 50%. Each final is how many boards play, and how many trials.
+_FINALS = ((10, 3), (4, 10), (2, 20))
 # The search asks for more than "most games", so that its pick has room to be confirmed.
 _WANTED_SHARE = 0.65
 
@@ -37,7 +39,8 @@ class Search:
     def total(self) -> int:
         """How many games it plays, at most."""
         trials = 1 + self.rounds * self.boards
-        return (trials + _FINAL_FACTOR * min(FINALISTS, trials)) * self.games + self.confirm
+        finals = sum(min(boards, trials) * factor for boards, factor in _FINALS)
+        return (trials + finals) * self.games + self.confirm
 
     def settings(self) -> dict[str, object]:
         """As plain data."""
@@ -107,6 +110,7 @@ def choose_board(search: Search, run: Run) -> Choice:
             if board := _new_board(search, parents[number % len(parents)], tried):
                 tried[board.spec] = play(f"Round {lap}", Tally(board), search.games)
     ranking = _rank(list(tried.values()))
-    finalists = [play("The final", t, _FINAL_FACTOR * search.games) for t in ranking[:FINALISTS]]
-    ranking[:FINALISTS] = _rank(finalists)
+    for boards, factor in _FINALS:
+        finalists = [play("The finals", t, factor * search.games) for t in ranking[:boards]]
+        ranking[:boards] = _rank(finalists)
     return Choice(ranking, given, play("Confirming", Tally(ranking[0].start), search.confirm))

@@ -55,7 +55,7 @@ def _add_base(scene: Scene, pyramid: Pyramid, camera: _Camera) -> None:
         scene.shapes.append(Label(on_base(-1.92, index), str(index + 1), 0.32, art.COORDINATE))
     base = [point for point in pyramid.points.values() if point.level == 0]
     scene.shapes += [Disc(camera.at(point), 0.55, Style("hollow", "line", 0.03)) for point in base]
-    scene.frame([(-0.25, 0.25), (last, -last)], 1.95)
+    scene.frame([(-0.25, 0.35), (last, -last)], 1.95)
 
 
 def _add_balls(scene: Scene, balls: dict[Point, str], camera: _Camera) -> None:

@@ -12,7 +12,10 @@ _PUBLISHED_SHARE = 0.925
 _ABOUT_FAIR = (0.4, 0.6)
 _NEARLY_WON = 0.9
 _BOARDS, _BOARD_PART = 8, 4
-_TUNED = "strands:size=6"
+_TUNED = (
+    "strands:layout=885588/8313138/51422415/532222235/8122112218/83421112438"
+    "/8122112218/532222235/51422415/8313138/885588"
+)
 
 
 def andantino_first_player(sampler: Sampler) -> Finding:

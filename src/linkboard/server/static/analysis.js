@@ -60,7 +60,8 @@ function show(position) {
   notation.select(turn);
   report.select(mainLine().indexOf(turn));
   document.body.dataset.steps = position.steps.join(" ");
-  if (input("engine-on").checked && !position.outcome) lines.follow(tree.where(turn), position);
+  if (position.outcome) byId("engine-about").textContent = "Step back to see its lines";
+  else if (input("engine-on").checked) lines.follow(tree.where(turn), position);
 }
 
 /** @param {string[]} more steps beyond the current turn @returns {Promise<Position | null>} */
