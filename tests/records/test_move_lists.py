@@ -53,6 +53,8 @@ def test_a_game_reads_in_every_style(name):
         ("e4 t5 N18 + declare a1-d9", "mirador", "e4 t5 n18+declare a1 d9 end"),
         ("(0,0) (1, 0) 1,−1", "andantino", "0,0 1,0 1,-1"),
         ("1. e4 1... t5 2. v22.", "mirador", "e4 t5 v22"),
+        ("```text\r\ne4 t5\r\n```\r\n", "mirador", "e4 t5"),
+        ('```json\n{"format": 1, "game": "hex", "steps": ["a1"]}\n```', None, "a1"),
         ("a1 swap-sides b2", "hex", "a1 swap b2"),
     ],
 )

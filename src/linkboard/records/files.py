@@ -2,6 +2,7 @@
 
 import codecs
 import os
+import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
@@ -32,6 +33,14 @@ def decode(content: bytes) -> str:
     raise BadRecord("it is not text in UTF-8, UTF-16 or Windows-1252")
 
 
+def _unfenced(text: str) -> str:
+    """Without the Markdown fence that comes along from a forum. Lines keep their numbers."""
+    opening = re.match(r"\s*(```\w*)[ ]*\n", text)
+    if opening and text.rstrip().endswith("\n```"):
+        return text.replace(opening[1], "", 1).rstrip().removesuffix("```")
+    return text
+
+
 def _read_any(text: str, given: Game | None) -> Iterator[Record]:
     if json_records.looks_like(text):
         return json_records.read(text)
@@ -48,7 +57,7 @@ def parse_records(text: str, game: str | None = None) -> Iterator[Record]:
     """Every game in a text. `game` is the spec for a text that does not give one."""
     given = None if game is None else Game(game)
     text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
-    for record in _read_any(text.lstrip("\ufeff").rstrip("\x1a\0"), given):
+    for record in _read_any(_unfenced(text.lstrip("\ufeff").rstrip("\x1a\0")), given):
         info = ruleset_of(record.start).info
         if given and info != ruleset_of(given).info:
             raise BadRecord(f"it is a game of {info.title}, not of {ruleset_of(given).info.title}")
