@@ -12,6 +12,7 @@ from linkboard.compiled.structs import allocate
 from linkboard.core.errors import LinkboardError, quoted
 from linkboard.core.limits import duration, whole_number
 from linkboard.engine.analysis import Engine, compile_engine, made_sensible
+from linkboard.engine.bidding import is_bidding
 from linkboard.engine.budget import DEFAULT_MEMORY_MB, MAX_NODES, MAX_SECONDS, Account, budget_of
 from linkboard.engine.findings import Analysis
 from linkboard.engine.levels import LEVELS, TOP_LEVEL, level_for
@@ -20,6 +21,7 @@ from linkboard.game.game import Game, ruleset_of, states_of
 from linkboard.search.glances import random_step
 
 FORMS = "random, level=1 to level=6, nodes=N, seconds=S, uct:nodes=N or uct:seconds=S"
+_BIDDING_FACTOR, _ENOUGH_TO_BID = 10, 15_000
 
 
 class Bot(ABC):
@@ -102,6 +104,9 @@ class SearchBot(Bot):
             self._engine = Engine(ruleset, 1, self._memory_mb, perfect, brief=True)
         if level:
             nodes = level_for(level, ruleset.tuning).nodes
+            if is_bidding(states_of(game)[0]):
+                # Each offer needs a search of its own, and a bad one throws the game away.
+                nodes = max(nodes, min(_BIDDING_FACTOR * nodes, _ENOUGH_TO_BID))
         return self._engine.think(
             game, replace(budget_of(seconds, nodes), cancel=self.cancel), seed
         )
