@@ -60,5 +60,5 @@ def test_no_request_makes_the_server_fail(schema, mode):
         statuses_of(operation.ok(), mode, creation.call().json())
         for operation in schema.get_all_operations()
     ]
-    assert sum(map(bool, seen)) > 30
+    assert sum(map(bool, seen)) >= (len(seen) if mode.is_positive else len(seen) / 2)
     assert set().union(*seen) >= {200, 404, 422}
