@@ -198,6 +198,23 @@ def test_a_pasted_game_is_reviewed_annotated_kept_and_tried_again(open_page, ser
     expect(page.locator("#moves li")).to_have_count(4)
 
 
+@pytest.mark.xdist_group("hex")
+def test_a_late_blank_board_does_not_replace_a_pasted_game(open_page, server):
+    page, held = open_page(), []
+    page.route("**/app/position", lambda route: route.continue_() if held else held.append(route))
+    with page.expect_request("**/app/position"):
+        page.goto(server + "analysis.html")
+    page.fill("#pasted", "a1 b1 a2")
+    page.fill("#spec", "hex:size=2")
+    page.click("#opener-form .primary")
+    expect(page.locator("#engine-about")).to_contain_text("Step back")
+    with page.expect_request_finished(lambda request: request == held[0].request):
+        held[0].continue_()
+    page.wait_for_timeout(200)
+    page.click("#back")
+    expect(page.locator("body")).to_have_attribute("data-steps", "a1 b1")
+
+
 @pytest.mark.xdist_group("mirador")
 def test_a_position_is_set_up_by_hand_and_its_refutation_played_out(open_page, server):
     page = open_page()

@@ -16,7 +16,6 @@ I8: TypeAlias = Annotated[int, "i1"]
 I16: TypeAlias = Annotated[int, "i2"]
 I32: TypeAlias = Annotated[int, "i4"]
 I64: TypeAlias = Annotated[int, "i8"]
-F32: TypeAlias = Annotated[float, "f4"]
 F64: TypeAlias = Annotated[float, "f8"]
 Flag: TypeAlias = Annotated[bool, "?"]
 

@@ -131,16 +131,20 @@ function beginUpload({ tree: flat, problem }, next) {
   if (next) byId("stopped").append(make("button", { onclick: next }, "Next game in this file"));
 }
 
+/** Open what the address names, unless the visitor opens something else while that loads. */
 async function open() {
+  const before = tree;
   await about;
   const [game, kept, example] = ["game", "kept", "example"].map((name) => encodeURIComponent(parameter(name) ?? ""));
   const source = game ? `of-game/${game}` : kept ? `kept/${kept}` : example && `example/${example}`;
   if (!source) {
     dialog("opener").showModal();
-    return begin(Tree.blank((await call("app/position", { game: tree.about.game })).game));
+    const { game: spec } = await call("app/position", { game: tree.about.game });
+    return tree === before ? begin(Tree.blank(spec)) : undefined;
   }
   /** @type {Opened} */
   const opened = await insist(`app/records/${source}`);
+  if (tree !== before) return;
   await begin(new Tree(opened.tree), kept || null, opened.revision);
   if (game) review();
 }
