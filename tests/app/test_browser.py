@@ -181,7 +181,7 @@ def test_a_pasted_game_is_reviewed_annotated_kept_and_tried_again(open_page, ser
     expect(body).to_have_attribute("data-steps", "b3 a1 d4 b2")
     expect(page.locator("#lines .proven").first).to_be_visible()
     page.click("#review")
-    expect(page.locator("#graph .proof").nth(3)).to_be_attached()
+    expect(page.locator("#graph .proof")).to_have_count(5)
     page.keyboard.press("ArrowLeft")
     expect(body).to_have_attribute("data-steps", "b3 a1 d4")
     click_cell(page, server, {"game": "hex:size=4"}, "c2")

@@ -1,16 +1,13 @@
 import json
-import os
 import shlex
-import subprocess
 import sys
-import time
 
 import pytest
 
 import linkboard as lb
 from linkboard.lab.arena import Played
 from linkboard.lab.match import Match, Table
-from tests.support import ROOT, command, every_game
+from tests.support import ROOT, command, every_game, posix_only, start, wait_for_games
 
 pytestmark = pytest.mark.xdist_group("hex")
 QUICK = ("match", "hex:size=5", "level=3", "random")
@@ -52,13 +49,12 @@ def test_a_game_cut_short_is_not_a_draw():
     assert first["score"]["value"] == 0.25
 
 
-@pytest.mark.skipif(os.name != "posix", reason="sends SIGKILL")
+@posix_only
 def test_a_killed_match_goes_on_with_no_game_lost_or_counted_twice(tmp_path):
     arguments = (*QUICK, "--games", "300", "--workers", "2", "--out")
     journal = tmp_path / "killed/games.jsonl"
-    with subprocess.Popen([sys.executable, "-m", "linkboard", *arguments, journal.parent]) as run:
-        while run.poll() is None and not (journal.exists() and journal.stat().st_size > 2000):
-            time.sleep(0.01)
+    with start("linkboard", *arguments, journal.parent) as run:
+        wait_for_games(run, journal.parent, 10)
         run.kill()
     kept = journal.read_bytes()
     assert kept.count(b"\n") < 300
