@@ -37,6 +37,7 @@ if TYPE_CHECKING:
     from linkboard.records.files import write_record as write_record
     from linkboard.records.pictures import write_picture as write_picture
     from linkboard.records.record import Record as Record
+    from linkboard.records.record import Turn as Turn
 
 _HOMES = {
     "adapters.batch": ("Batch", "BatchEnv"),
@@ -54,7 +55,7 @@ _HOMES = {
     "game.survey": ("survey",),
     "records.files": ("read_record", "read_records", "write_record"),
     "records.pictures": ("write_picture",),
-    "records.record": ("Record",),
+    "records.record": ("Record", "Turn"),
 }
 
 if not TYPE_CHECKING:

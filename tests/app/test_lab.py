@@ -67,6 +67,11 @@ def test_browser_paints_a_layout_studies_it_and_plays_it(open_page, server):
     page.mouse.click(*place_on(page, position.json(), "a1", "#canvas"))
     painted = "7337/32223/322223/7221227/322223/32223/7337"
     expect(page.locator("#spec")).to_have_value(re.compile(painted))
+    page.focus("#canvas")
+    for key in ("ArrowRight", "ArrowRight", "Enter"):
+        page.keyboard.press(key)
+    painted = "7777/72227/722227/7221227/722227/72227/7777"
+    expect(page.locator("#spec")).to_have_value(re.compile(painted))
     page.fill("#games", "6")
     page.click("#start")
     page.get_by_role("link", name="Read the report").click()

@@ -10,8 +10,10 @@ import pytest
 
 import linkboard as lb
 from linkboard.engine.budget import Account, Budget
+from linkboard.engine.players import bot_for
 from linkboard.engine.prover import Prover
 from linkboard.game.game import ruleset_of, states_of
+from linkboard.lab.arena import play_out
 from linkboard.search.ordering import MAX_PLY
 from tests.engine.brute_force import SMALL, minimax
 from tests.support import ANNOTATED, cases, command, every_game, on, played, random_game
@@ -98,6 +100,17 @@ def test_the_span_engine_is_perfect_and_stubborn_in_its_table_and_beyond():
         assert (found.proven, found.value) == (True, min(ways.values()) == 0)
         assert ways[found.best] == min(ways.values())
         assert is_stored == (balls <= (7 if found.value else 9))
+
+
+@pytest.mark.xdist_group("span")
+def test_a_line_that_beat_the_top_level_at_span_cannot_simply_be_repeated():
+    def game_against(seed):
+        bots = [bot_for("level=6", seed), bot_for("level=6", 0)]
+        return play_out(lb.Game("span"), bots, ["White", "Black"])
+
+    games = [game_against(seed) for seed in range(5)]
+    assert {game.winner for game in games} == {"black"}
+    assert len({tuple(game.steps[:18]) for game in games}) >= 3
 
 
 @pytest.mark.xdist_group("span")

@@ -6,7 +6,7 @@ import pytest
 
 import linkboard as lb
 from linkboard.lab.arena import Played
-from linkboard.lab.match import Match, Table
+from linkboard.lab.match import Crosstable, Match
 from tests.support import ROOT, command, every_game, posix_only, start, wait_for_games
 
 pytestmark = pytest.mark.xdist_group("hex")
@@ -41,7 +41,7 @@ def test_a_round_robin_and_a_sequential_stop():
 
 
 def test_a_game_cut_short_is_not_a_draw():
-    table = Table(Match(lb.Game("hex"), ["a", "b"], 0, 0, 1))
+    table = Crosstable(Match(lb.Game("hex"), ["a", "b"], 0, 0, 1))
     results = [(None, "limit"), (1, "line"), (None, "draw"), (0, "line")]
     table.count(Played("ab", [], None, player, reason) for player, reason in results)
     first = table.summary()["players"][0]

@@ -152,8 +152,3 @@ def test_a_board_cannot_be_changed_through_one_game():
 def test_a_pickle_of_format_1_opens():
     game = pickle.loads((ROOT / "tests/frozen/game-1.pickle").read_bytes())
     assert (game.stones, game.to_move) == ({"h2": "white", "h3": "black", "d4": "black"}, "white")
-
-
-def test_the_public_names_all_load():
-    assert all(getattr(lb, name) for name in lb.__all__)
-    assert all(issubclass(kind, lb.LinkboardError) for kind in (lb.BadSpec, lb.BadRecord))

@@ -13,7 +13,7 @@ from linkboard.core.errors import LinkboardError, quoted
 from linkboard.core.limits import duration, whole_number
 
 if TYPE_CHECKING:
-    from linkboard.lab.match import Match, Standing, Table
+    from linkboard.lab.match import Crosstable, Match, Standing
     from linkboard.lab.runs import Venue
 
 _PLAYERS = (
@@ -45,7 +45,7 @@ def _describe(standing: "Standing") -> str:
     )
 
 
-def _print(table: "Table", sprt: tuple[float, float] | None, as_json: bool) -> None:
+def _print(table: "Crosstable", sprt: tuple[float, float] | None, as_json: bool) -> None:
     if as_json:
         print(json.dumps(table.summary()))
         return
@@ -68,7 +68,7 @@ def _print(table: "Table", sprt: tuple[float, float] | None, as_json: bool) -> N
         print(fault)
 
 
-def _run(table: "Table", count: int, venue: "Venue") -> None:
+def _run(table: "Crosstable", count: int, venue: "Venue") -> None:
     from linkboard.lab.exports import exports_in, write_summary
     from linkboard.lab.runs import run_at
 
@@ -124,7 +124,7 @@ def match(
     as_json: AsJson = False,
 ) -> None:
     """Play players against each other, and report scores and Elo with intervals."""
-    from linkboard.lab.match import Table
+    from linkboard.lab.match import Crosstable
     from linkboard.lab.runs import MAX_GAMES
 
     names = [*(players or ()), *(player or ())]
@@ -134,7 +134,7 @@ def match(
     venue = venue_for(workers, scheduler, out, count)
     bounds = None if sprt is None else _elo_bounds(sprt, len(names))
     with compile_notice():
-        table = Table(_plan(game, moves, names, seed, opening, answer_seconds), bounds)
+        table = Crosstable(_plan(game, moves, names, seed, opening, answer_seconds), bounds)
     try:
         _run(table, count, venue)
     except KeyboardInterrupt:

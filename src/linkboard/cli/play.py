@@ -39,12 +39,12 @@ def play(
     seed: Annotated[int | None, typer.Option(help="Makes the engine repeatable.")] = None,
 ) -> None:
     """Play in the terminal. Give a saved .lbr file to resume it."""
-    from linkboard.cli.terminal import Table
+    from linkboard.cli.terminal import Sitting
     from linkboard.engine.analysis import compile_engine
     from linkboard.engine.players import bot_for
     from linkboard.game.game import Game
     from linkboard.records.files import read_record
-    from linkboard.records.record import record_of
+    from linkboard.records.record import is_annotated, record_of
 
     resumed = Path(game) if names_a_file(game) else None
     if save and save.exists():
@@ -59,4 +59,4 @@ def play(
             compile_engine(record.game)
     record.tags |= {OPPONENT_TAG: against, SEAT_TAG: ("first", "second")[seat]}
     # Only the main line is played on, so a file with notes in it is never written over.
-    Table(record, bot, seat, save or (None if record.is_annotated() else resumed)).run()
+    Sitting(record, bot, seat, save or (None if is_annotated(record) else resumed)).run()

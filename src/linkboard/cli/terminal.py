@@ -30,8 +30,8 @@ Type a step, such as {example}, or several of one turn with commas or spaces bet
   help         show this                     quit     stop; the game is saved"""
 
 
-class Table:
-    """One sitting. With no `bot`, two people share the keyboard; otherwise ours is `seat`."""
+class Sitting:
+    """With no `bot`, two people share the keyboard; otherwise ours is `seat`."""
 
     def __init__(self, record: Record, bot: Bot | None, seat: int, path: Path | None) -> None:
         self.game, self.tags, self.ending = record.game, record.tags, record.ending

@@ -91,7 +91,7 @@ class Engine:
             return proven_analysis(game, *exact, 0)
         # 2. In an ending, try to prove one.
         if self._prover and self._ruleset.is_ending(states[0]):
-            found = play_ending(self._prover, game, account)
+            found = play_ending(self._prover, game, account, seed)
         else:
             found = None
         # 3. Otherwise search, for the fairest offer if the colours may still change hands.

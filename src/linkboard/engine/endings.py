@@ -1,5 +1,7 @@
 """Playing a position whose result is proven: winning by more, and losing the hardest way."""
 
+import random
+
 from linkboard.compiled.chance import seed_from
 from linkboard.compiled.contract import StepList
 from linkboard.compiled.structs import allocate
@@ -32,10 +34,13 @@ def _widest_win(prover: Prover, game: Game, proof: Proof, account: Account) -> s
     return max(wins or [proof.best], key=lambda step: outlook(_after(game, step), mover))
 
 
-def most_stubborn(prover: Prover, game: Game, proof: Proof, account: Account) -> str:
-    """Of the steps weighed in time, the one that leaves the fewest ways to stay winning."""
-    best, fewest = proof.best, 1 << 30
-    for step in dict.fromkeys([proof.best, *game.legal_moves()]):
+def most_stubborn(prover: Prover, game: Game, proof: Proof, account: Account, seed: int = 0) -> str:
+    """Of the steps weighed in time, the one that leaves the fewest ways to stay winning.
+
+    The seed chooses among equals, so that a winning line cannot be learnt by heart.
+    """
+    best, fewest, steps = proof.best, 1 << 30, game.legal_moves()
+    for step in random.Random(seed).sample(steps, len(steps)):
         after = _after(game, step)
         if after.player_to_move != proof.player:
             continue
@@ -55,7 +60,7 @@ def proven_analysis(game: Game, player: int | None, steps: list[str], nodes: int
     return Analysis(steps[0], value, True, [Line(steps, value, 1.0, True)], nodes)
 
 
-def play_ending(prover: Prover, game: Game, account: Account) -> Analysis | None:
+def play_ending(prover: Prover, game: Game, account: Account, seed: int) -> Analysis | None:
     """Prove the position with part of the account, and use the rest to choose among equals."""
     tuning = ruleset_of(game).tuning
     with account.portion(tuning.ending_share, tuning.proof_node_factor) as part:
@@ -67,5 +72,5 @@ def play_ending(prover: Prover, game: Game, account: Account) -> Analysis | None
         if proof.player == game.player_to_move and tuning.plays_for_margin:
             best = _widest_win(prover, game, proof, part)
         elif proof.player not in (None, game.player_to_move) and not tuning.deepens:
-            best = most_stubborn(prover, game, proof, part)
+            best = most_stubborn(prover, game, proof, part, seed)
     return proven_analysis(game, proof.player, [best], account.nodes)

@@ -79,7 +79,7 @@ class Standing:
         }
 
 
-class Table:
+class Crosstable:
     """A match's results so far. `sprt` is the two Elo differences to decide between, if any."""
 
     def __init__(self, match: Match, sprt: tuple[float, float] | None = None) -> None:

@@ -45,11 +45,6 @@ class Record:
             turn = turn.children[0]
             yield turn
 
-    def is_annotated(self) -> bool:
-        """Whether it has any comment, mark or variation."""
-        turns = (self.root, *self.main_line())
-        return any(turn.comment or turn.mark or turn.children[1:] for turn in turns)
-
     @property
     def game(self) -> Game:
         """A new game with the main line played out."""
@@ -71,6 +66,12 @@ class BadMove(BadRecord):
     def __init__(self, message: str, record: Record | None = None) -> None:
         super().__init__(message)
         self.record = record
+
+
+def is_annotated(record: Record) -> bool:
+    """Whether it has any comment, mark or variation."""
+    turns = (record.root, *record.main_line())
+    return any(turn.comment or turn.mark or turn.children[1:] for turn in turns)
 
 
 def record_of(game: Game, tags: Mapping[str, str] | None = None) -> Record:

@@ -25,9 +25,11 @@ from linkboard.server.routes import (
     lab,
     learning,
     live,
+    offers,
+    opponent,
     records,
+    seats,
     shelf,
-    tables,
 )
 from linkboard.server.store import Store
 from linkboard.server.studies import Studies
@@ -36,7 +38,7 @@ from linkboard.server.workshop import Workshop
 # The Windows registry can map .js to plain text, which browsers refuse to run as a module.
 mimetypes.add_type("text/javascript", ".js")
 
-_APP_ROUTES = (catalog, tables, live, analysis, records, shelf, learning, lab)
+_APP_ROUTES = (catalog, seats, offers, opponent, live, analysis, records, shelf, learning, lab)
 
 
 def _refusal(_request: Request, error: Exception) -> JSONResponse:

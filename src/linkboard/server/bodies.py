@@ -26,6 +26,13 @@ Title = Annotated[str, Field(max_length=200), AfterValidator(_one_line)]
 Overlays = Annotated[list[Step], Field(max_length=20)]
 
 
+class Action(BaseModel):
+    """A request by a player who has seen one revision of the game."""
+
+    token: Token
+    revision: Count
+
+
 class Where(BaseModel):
     """A position: a game, how it starts, and the steps since."""
 

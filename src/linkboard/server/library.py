@@ -8,6 +8,7 @@ from fastapi import HTTPException
 from pydantic import BaseModel
 
 from linkboard import catalog
+from linkboard.core.spec import split_spec
 from linkboard.server.database import Database
 from linkboard.server.table import Table
 
@@ -45,7 +46,7 @@ class Saved(BaseModel):
 
 
 def _title_of(spec: str) -> str:
-    return catalog.info_of(spec.partition(":")[0]).title
+    return catalog.info_of(split_spec(spec)[0]).title
 
 
 class Library:

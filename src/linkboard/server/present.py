@@ -5,7 +5,7 @@ from typing import TypeAlias
 
 from pydantic import BaseModel
 
-from linkboard.core.scene import XY, Action
+from linkboard.core.scene import XY, Action, Scene
 from linkboard.core.view import Outcome
 from linkboard.draw import svg
 from linkboard.game.game import Game, colors_of_turns, ruleset_of, scene_of, status_of, turn_is_open
@@ -50,22 +50,28 @@ def _scaled(at: XY) -> tuple[int, int]:
     return round(at[0] * svg.SCALE), round(at[1] * svg.SCALE)
 
 
-def turns_of(game: Game) -> list[tuple[str, str | None]]:
-    """Each turn as the list of moves shows it."""
+def shown_turn(steps: list[str], color: str | None, is_open: bool) -> tuple[str, str | None]:
+    """A turn as the list of moves shows it."""
+    return turn_text(steps, is_open), None if steps[0] in ("swap", "take") else color
+
+
+def _turns_of(game: Game) -> list[tuple[str, str | None]]:
     turns = game.turns
     return [
-        (
-            turn_text(steps, steps is turns[-1] and turn_is_open(game)),
-            None if steps[0] in ("swap", "take") else color,
-        )
+        shown_turn(steps, color, steps is turns[-1] and turn_is_open(game))
         for steps, color in zip(turns, colors_of_turns(game), strict=True)
     ]
 
 
 def position_of(game: Game, overlays: Collection[str]) -> Position:
     """The position, drawn with those of the overlays that its game has."""
-    ruleset, legal = ruleset_of(game), set(game.legal_moves())
-    scene = scene_of(game, ruleset.overlays.keys() & overlays)
+    scene = scene_of(game, ruleset_of(game).overlays.keys() & overlays)
+    return position_in(scene, game, set(game.legal_moves()))
+
+
+def position_in(scene: Scene, game: Game, legal: Collection[str]) -> Position:
+    """The position with this picture, in which the `legal` spots can be picked."""
+    ruleset = ruleset_of(game)
     return Position.model_construct(
         game=game.spec,
         name=ruleset.info.name,
@@ -78,7 +84,7 @@ def position_of(game: Game, overlays: Collection[str]) -> Position:
         player_to_move=game.player_to_move,
         player_colors=None if game.phase == "contract" else game.player_colors,
         outcome=game.outcome,
-        turns=turns_of(game),
+        turns=_turns_of(game),
         turn_is_open=turn_is_open(game),
         svg=svg.render(scene, f"The {ruleset.info.title} board"),
         preview=svg.elements(scene.preview),

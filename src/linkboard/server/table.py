@@ -7,6 +7,7 @@ from typing import Literal, TypeAlias
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from linkboard.core.spec import split_spec
 from linkboard.core.view import Outcome
 from linkboard.engine.levels import LEVELS
 from linkboard.game.game import Game
@@ -103,6 +104,11 @@ class Table(Frozen):
     rewound: int = 0
     created: float = Field(default_factory=time.time)
     updated: float = Field(default_factory=time.time)
+
+    @property
+    def game_name(self) -> str:
+        """Such as `torus`."""
+        return split_spec(self.spec)[0]
 
     def game(self) -> Game:
         """A new game with the steps played."""

@@ -8,7 +8,7 @@ from linkboard.core.errors import BadRecord
 from linkboard.game.game import setup_of, turn_is_open
 from linkboard.records.record import Record, Turn, early_ending
 from linkboard.server.bodies import Spec, Steps, Where
-from linkboard.server.present import turns_of
+from linkboard.server.present import shown_turn
 from linkboard.server.table import Ending, Start
 
 MAX_NODES = 20_000
@@ -59,10 +59,12 @@ def tree_of(record: Record) -> Tree:
         turn, parent, depth = tasks.pop()
         for _ in game.steps[depth:]:
             game.undo()
+        mover = game.to_move
         for step in turn.steps:
             game.play(step)
-        text, color = turns_of(game)[-1] if turn.steps else ("", None)
-        about = {"comment": turn.comment, "mark": turn.mark, "is_open": turn_is_open(game)}
+        is_open = turn_is_open(game)
+        text, color = shown_turn(turn.steps, mover, is_open) if turn.steps else ("", None)
+        about = {"comment": turn.comment, "mark": turn.mark, "is_open": is_open}
         shown: dict[str, Any] = {"text": text, "color": color, **about}
         nodes.append(Node.model_construct(parent=parent, steps=turn.steps, **shown))
         if len(nodes) > MAX_NODES:

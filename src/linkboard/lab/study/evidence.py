@@ -7,7 +7,7 @@ from linkboard.compiled.chance import seed_from
 from linkboard.game.game import Game, ruleset_of
 from linkboard.lab.arena import DEFAULT_ANSWER_SECONDS, Played
 from linkboard.lab.exports import Exports
-from linkboard.lab.match import Match, Table
+from linkboard.lab.match import Crosstable, Match
 from linkboard.lab.runs import Run
 from linkboard.lab.statistics import Estimate, Scores
 from linkboard.lab.study.design import Design, after, first_moves, with_pie
@@ -140,7 +140,7 @@ class Inquiry:
     def _rung(self, start: Game, fewer: int, more: int) -> Rung:
         players, first = (f"nodes={more}", f"nodes={fewer}"), self._run.done
         seed, opening = seed_from(self._design.seed, first), ruleset_of(start).tuning.opening_turns
-        table = Table(Match(start, players, seed, opening, DEFAULT_ANSWER_SECONDS))
+        table = Crosstable(Match(start, players, seed, opening, DEFAULT_ANSWER_SECONDS))
         games = self._run.play(
             "Doubling", lambda number: table.match.fixture(number - first), 2 * self._design.pairs
         )

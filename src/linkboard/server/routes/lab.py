@@ -1,5 +1,6 @@
 """The lab, for the server's owner. A report's address is unguessable, so that it can be shared."""
 
+from dataclasses import replace
 from typing import Annotated
 
 from fastapi import APIRouter, Depends, HTTPException, Request
@@ -7,16 +8,17 @@ from fastapi.responses import FileResponse
 from pydantic import BaseModel, Field
 
 from linkboard.core.errors import LinkboardError
-from linkboard.draw import svg
+from linkboard.core.scene import Disc, Style
 from linkboard.engine.levels import TOP_LEVEL
 from linkboard.game.game import Game, quiet_scene_of, ruleset_of
 from linkboard.lab.study.design import MAX_SUBJECTS, Design
 from linkboard.server.bodies import Spec, Step
 from linkboard.server.context import Server, Visitor, visitor_for
-from linkboard.server.present import Position, position_of
+from linkboard.server.present import Position, position_in
 from linkboard.server.studies import Study
 
 MAX_GAMES = 10_000
+_BRUSH = Disc((0, 0), 0.44, Style(stroke="accent", width=0.08))
 _REPORT_POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'; sandbox"
 
 
@@ -68,9 +70,8 @@ def paint(body: Stroke) -> Canvas:
             raise LinkboardError("that is not a cell whose number can be chosen")
         cells = ruleset.alike(body.cell) if body.symmetric else {body.cell}
         game = Game(ruleset.painted(cells, body.number) or game.spec)
-    picture = svg.render(quiet_scene_of(game), "The board to study")
-    position = position_of(game, ()).model_copy(update={"svg": picture})
-    return Canvas(position=position, can_paint=can_paint)
+    scene = replace(quiet_scene_of(game), preview=[_BRUSH])
+    return Canvas(position=position_in(scene, game, game.board.numbers), can_paint=can_paint)
 
 
 @router.get("/studies", dependencies=_OWNER)

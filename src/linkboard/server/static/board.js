@@ -35,14 +35,14 @@ export class Board {
 
   /**
    * @param {HTMLElement} element
-   * @param {{pick(step: string): void, aim(step: string | null, byMouse: boolean): void}} listener
+   * @param {{pick(step: string): void, aim(step: string | null, byMouse: boolean): void, trustsTouch?: boolean}} listener
    */
   constructor(element, listener) {
     this.#element = Object.assign(element, { tabIndex: 0, role: "application", ariaLabel: "Board. The arrow keys move, and Enter plays." });
     this.#listener = listener;
     this.#panning = new Panning(element);
     element.addEventListener("pointerdown", (event) => {
-      this.#touched = event.pointerType === "touch";
+      this.#touched = event.pointerType === "touch" && !listener.trustsTouch;
     });
     element.addEventListener("pointermove", (event) => {
       if (event.pointerType !== "touch") this.#aimAt(this.#spotUnder(event), true);

@@ -1,11 +1,13 @@
 /** The lab page: the board to study, and the form that starts a study. */
 
 import { call, startGame } from "./api.js";
+import { Board } from "./board.js";
 import { byId, complain, input, make } from "./dom.js";
-import { about } from "./frame.js";
+import { about, announce } from "./frame.js";
 import { recall, remember } from "./memory.js";
 import { watchStudies } from "./studies.js";
 
+const board = new Board(byId("canvas"), { pick: paint, aim: (cell, byMouse) => cell && !byMouse && announce(cell), trustsTouch: true });
 /** @type {Position | null} */
 let shown = null;
 let brush = 2;
@@ -21,8 +23,7 @@ function redraw(stroke) {
       /** @type {{position: Position, can_paint: boolean}} */
       const { position, can_paint } = await call("app/lab/board", stroke());
       shown = position;
-      // The markup is from the server's renderer, which escapes any text.
-      byId("canvas").innerHTML = position.svg;
+      board.show(position, can_paint);
       byId("canvas").classList.toggle("paintable", can_paint);
       byId("brush").hidden = !can_paint;
       input("spec").value = position.game;
@@ -35,15 +36,10 @@ function redraw(stroke) {
   });
 }
 
-/** @param {MouseEvent} event */
-function paint({ clientX, clientY }) {
-  const matrix = byId("canvas").querySelector("svg")?.getScreenCTM();
-  if (!shown || !matrix || byId("brush").hidden) return;
-  const at = new DOMPoint(clientX, clientY).matrixTransform(matrix.inverse());
-  const away = (/** @type {Spot} */ [, x, y]) => Math.hypot(x - at.x, y - at.y);
-  const spot = shown.spots.reduce((nearest, other) => (away(other) < away(nearest) ? other : nearest));
-  const stroke = { cell: spot[0], number: brush, symmetric: input("symmetric").checked };
-  if (away(spot) <= shown.reach) redraw(() => ({ game: shown?.game, ...stroke }));
+/** @param {string} cell */
+function paint(cell) {
+  const stroke = { cell, number: brush, symmetric: input("symmetric").checked };
+  redraw(() => ({ game: shown?.game, ...stroke }));
 }
 
 /** @param {number} number */
@@ -108,7 +104,6 @@ for (const id of ["game", "spec"]) {
     redraw(() => ({ game }));
   };
 }
-byId("canvas").onclick = paint;
 byId("games").oninput = showPrecision;
 byId("keep").onclick = async () => {
   kept.add(await currentSpec());

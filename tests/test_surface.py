@@ -1,0 +1,48 @@
+"""The public surface changes only on purpose. `python -m tests.test_surface` prints it."""
+
+import dataclasses
+import inspect
+
+import typer
+
+import linkboard as lb
+from linkboard.cli.main import app
+from linkboard.server.routes import games
+from tests.support import ROOT
+
+
+def call_of(name, function):
+    parameters = inspect.signature(function).parameters.values()
+    bare = [p.replace(annotation=p.empty) for p in parameters if p.name != "self"]
+    return f"{name}{inspect.Signature(bare)}"
+
+
+def members_of(name, kind):
+    if issubclass(kind, Exception):
+        yield f"{name} is a {kind.__base__.__name__}"
+        return
+    yield call_of(name, kind)
+    fields = {f.name for f in dataclasses.fields(kind)} if dataclasses.is_dataclass(kind) else set()
+    for member in sorted(fields | {own for own in vars(kind) if not own.startswith("_")}):
+        found = getattr(kind, member, None)
+        yield call_of(f"{name}.{member}", found) if callable(found) else f"{name}.{member}"
+
+
+def surface():
+    for name in lb.__all__:
+        found = getattr(lb, name)
+        yield from members_of(name, found) if inspect.isclass(found) else [call_of(name, found)]
+    for name, command in typer.main.get_command(app).commands.items():
+        yield " ".join(["linkboard", name, *(flag for p in command.params for flag in p.opts)])
+    for info in lb.games():
+        yield f"{info.name}:" + ",".join(f"{o.name}={o.default or ''}" for o in info.options)
+    for route in games.router.routes:
+        yield f"{' '.join(route.methods)} /api/games{route.path}"
+
+
+def test_the_surface_is_the_one_that_was_promised():
+    assert list(surface()) == (ROOT / "tests/frozen/surface.txt").read_text("utf-8").splitlines()
+
+
+if __name__ == "__main__":
+    print(*surface(), sep="\n")
