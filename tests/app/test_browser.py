@@ -118,10 +118,13 @@ def sit_opposite(open_page, host, url, rng=None):
     page = open_page()
     if rng:
         flaky(page, rng)
+    page.goto(host.page.url)
+    expect(page.locator("#note")).to_contain_text("To play, ask")
     page.goto(host.page.input_value("#link"))
+    expect(page.locator("#join-title")).to_contain_text(f"to play {host.state()['title']}")
     page.fill("#name", "<i>Bo</i>")
     page.click("text=Join the game")
-    page.wait_for_selector("#board svg")
+    page.wait_for_selector("#resign")
     return Screen(page, url)
 
 

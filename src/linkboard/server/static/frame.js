@@ -46,3 +46,6 @@ async function build() {
 }
 
 export const about = build();
+
+// A link that is pasted over an open page may differ only after the #, and would then do nothing.
+addEventListener("hashchange", () => location.reload());

@@ -90,7 +90,7 @@ function showControls({ table, position }) {
   Object.assign(byId("sequel"), { hidden: !table.rematch, href: `play.html?game=${table.rematch}` });
   byId("invite").hidden = !(seated && table.is_waiting && !isOver);
   byId("again").setAttribute("href", `./#${position.name}`);
-  if (!seated) byId("note").prepend("You are watching. ");
+  if (!seated) byId("note").prepend("You are watching. ", table.is_waiting && !isOver ? "To play, ask your friend for the link beside their board. " : "");
   showOffer(table);
 }
 
@@ -144,6 +144,8 @@ async function sitDown() {
   let place = await insist(`app/games/${id}/seat`, {});
   if (secret && !place.tokens.some(Boolean)) {
     input("name").value = recall("name", "");
+    await live.refresh();
+    byId("join-title").append(` ${page?.position.title ?? ""}`);
     if ((await answerTo(dialog("join"))) === "join") {
       remember("name", input("name").value);
       place = (await insist(`app/games/${id}/seat`, { secret, name: input("name").value }).catch(complain)) ?? place;
