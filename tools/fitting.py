@@ -4,6 +4,7 @@ import json
 import random
 from collections.abc import Callable
 from pathlib import Path
+from typing import TypeVar
 
 import numpy as np
 from scipy.optimize import minimize
@@ -18,6 +19,8 @@ from linkboard.game.game import ruleset_of
 # The share of a target that is the next position's, and so in the end the game's result.
 FARSIGHT = 0.7
 EXPLORING = 0.15
+
+Row = TypeVar("Row")
 
 
 def self_play(
@@ -35,6 +38,11 @@ def self_play(
         if found.proven:
             break
         game.play(step)
+    return blend_with_later(seen)
+
+
+def blend_with_later(seen: list[tuple[Row | None, float, bool]]) -> list[tuple[Row, float]]:
+    """Mix each position's value with the next one's, where the best step led to it."""
     samples, target = [], 0.5
     for row, value, follows_on in reversed(seen):
         target = value + FARSIGHT * follows_on * (1 - target - value)

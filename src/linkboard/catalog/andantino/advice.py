@@ -5,7 +5,6 @@ import math
 from linkboard.catalog.andantino.field import (
     GRID_SIZE,
     MAX_TILES,
-    OFFSETS,
     STRIDE,
     TILE,
     AndantinoState,
@@ -13,6 +12,7 @@ from linkboard.catalog.andantino.field import (
     ring_in,
     tiles_around,
 )
+from linkboard.catalog.andantino.network import appeal_of, lead_of
 from linkboard.catalog.andantino.rules import (
     closes_ring,
     list_steps,
@@ -25,7 +25,6 @@ from linkboard.compiled.contract import ONGOING, StepList, implements, position_
 from linkboard.compiled.grid import arc_starts
 from linkboard.compiled.intrinsics import popcount, scratch
 from linkboard.compiled.jit import entry, inline, jit
-from linkboard.compiled.shapes import RINGS, as_seen_by
 from linkboard.compiled.structs import Records
 
 # Larger fields seldom arise again turned or shifted.
@@ -87,36 +86,6 @@ def is_forced(state: AndantinoState) -> bool:
     return bool(state.win_counts[1 - state.color])
 
 
-@inline
-def _both_from(state: AndantinoState, cell: int, direction: int) -> int:
-    """The next four cells in a direction, nearest first: White's from bit 0, Black's from bit 6."""
-    near, third = entry_at(state, cell), entry_at(state, cell + 3 * OFFSETS[direction])
-    own = third >> 12 & 1 | third >> 7 & 64
-    return (
-        near >> direction & 65
-        | (third >> (direction + 3) % 6 & 65) << 1
-        | own << 2
-        | (third >> direction & 65) << 3
-    )
-
-
-@inline
-def row_through(state: AndantinoState, cell: int, axis: int) -> int:
-    """The eight cells in line with one, in base 3, with 1 for the mover's tile."""
-    threes = state.in_threes[state.color]
-    return int(
-        threes[_both_from(state, cell, axis)] + 81 * threes[_both_from(state, cell, axis + 3)]
-    )
-
-
-@inline
-def _appeal(state: AndantinoState, cell: int) -> float:
-    appeal = 1.0
-    for axis in range(3):
-        appeal += state.row_appeal[row_through(state, cell, axis)]
-    return appeal
-
-
 @implements(advice.candidates, AndantinoState)
 def candidates(state: AndantinoState, out: StepList) -> None:
     """A win is taken. A threat is blocked on its own cell, since no other tile undoes it."""
@@ -127,7 +96,7 @@ def candidates(state: AndantinoState, out: StepList) -> None:
             return
     list_steps(state, out)
     for index in range(out.count):
-        out.weights[index] = _appeal(state, out.steps[index])
+        out.weights[index] = math.exp(appeal_of(state, out.steps[index]))
 
 
 @implements(advice.proof_steps, AndantinoState)
@@ -135,24 +104,9 @@ def proof_steps(state: AndantinoState, out: StepList, attacking: bool, depth: in
     candidates(state, out)
 
 
-@jit
-def ring_seen_by_mover(state: AndantinoState, cell: int) -> int:
-    """A cell's neighbours: six bits for the mover's tiles, then six for the other's."""
-    return as_seen_by(state.color, entry_at(state, cell) & (RINGS - 1))
-
-
 @implements(advice.evaluate, AndantinoState)
 def evaluate(state: AndantinoState, spare: StepList) -> float:
-    """A logistic model of each colour's open windows, and each open cell's ring and rows."""
-    lead = 0.0
-    for side in range(2):
-        for tiles in range(1, 5):
-            lead += state.window_weights[side, tiles] * state.windows[state.color ^ side, tiles]
-    for slot in range(state.open_count):
-        cell = state.open_cells[slot]
-        lead += state.ring_weights[ring_seen_by_mover(state, cell)]
-        for axis in range(3):
-            lead += state.row_weights[row_through(state, cell, axis)]
+    lead = lead_of(state)
     return 1.0 / (1.0 + math.exp(lead if state.color else -lead))
 
 

@@ -9,6 +9,7 @@ The grid is too large to save with each position, so `lift_tile` takes tiles bac
 
 from typing import Annotated
 
+from linkboard.catalog.andantino.layers import Network
 from linkboard.compiled.contract import Position, State
 from linkboard.compiled.grid import arc_starts
 from linkboard.compiled.intrinsics import popcount
@@ -22,8 +23,6 @@ REACH = 4000
 ORIGIN = REACH * STRIDE + REACH
 GRID_SIZE = 1 << 18
 WRAP_DISTANCE = 584
-ROWS = 3**8
-"""The ways to fill the eight cells within four of a cell, on one axis."""
 OFFSETS = tuple(q + r * STRIDE for q, r in DIRECTIONS)
 
 # A grid entry has six bits for its white neighbours, six for its black ones, and then these.
@@ -55,11 +54,7 @@ class AndantinoState(State, AndantinoPosition):
     surveyed_key: I64
     win_counts: Annotated[Array, "i2", 2]
     win_cells: Annotated[Array, "i4", 2]
-    window_weights: Annotated[Array, "f4", 2, 6]
-    ring_weights: Annotated[Array, "f4", 4096]
-    in_threes: Annotated[Array, "i1", 2, 1024]
-    row_weights: Annotated[Array, "f4", ROWS]
-    row_appeal: Annotated[Array, "f4", ROWS]
+    network: Network
     grid: Annotated[Array, "i2", GRID_SIZE]
 
 

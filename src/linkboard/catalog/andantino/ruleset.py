@@ -100,7 +100,7 @@ class Andantino(Ruleset):
 
     def prepare(self, state: AndantinoState) -> None:
         state.bounded = self.size > 0
-        load_weights(state)
+        load_weights(state.network)
         for place in _hexagon(self.size + 1) if self.size else ():
             if distance(place) == self.size:
                 state.grid[_code_at(place) % GRID_SIZE] = OFF_BOARD
