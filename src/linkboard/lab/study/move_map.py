@@ -17,6 +17,8 @@ _LARGEST_RADIUS = 0.6
 def draw_map(start: Game, moves: Sequence[FirstMove]) -> str:
     """Each move has its score in per cent, or a letter if it is proven, and a ring if an offer."""
     scene, by_cell = scene_of(start), {cell: move for move in moves for cell in move.cells}
+    # A board's own rings round its open cells would be taken for the offers' rings.
+    scene.shapes = [s for s in scene.shapes if not (isinstance(s, Disc) and s.style.role == "open")]
     places = itertools.combinations([target.center for target in scene.targets], 2)
     radius = min([_LARGEST_RADIUS, *(0.47 * math.dist(a, b) for a, b in places if a != b)])
     for target in scene.targets:

@@ -69,8 +69,8 @@ def sentences(found: Evidence) -> list[str]:
             f"{move.step} came nearest to even, at {score.percent()}."
         )
     numbers = best.tally.early_numbers
-    if idle := [str(number) for number, share in numbers.items() if share.high < 0.5]:
-        said.append(f"Numbers left out of the first half of most games: {', '.join(idle)}.")
+    if idle := [f"any {number}" for number, share in numbers.items() if share.high < 0.5]:
+        said.append(f"In the first half of most games, nobody covers {' or '.join(idle)}.")
     return said
 
 
