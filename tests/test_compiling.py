@@ -13,7 +13,7 @@ from numba.core.errors import NumbaError
 from linkboard.compiled import contract
 from linkboard.compiled.jit import entry, jit
 from linkboard.compiled.structs import I64, allocate, dtype_of
-from tests.support import ROOT, python
+from tests.support import ROOT, every_game, python
 
 TOY = """
 from linkboard.compiled import contract
@@ -173,3 +173,22 @@ def test_conformance_with_bounds_checks_on():
         text=True,
     )
     assert done.returncode == 0, done.stdout[-3000:]
+
+
+PRINT_LATE_COMPILES = """
+import sys
+import linkboard as lb
+from numba.core.dispatcher import Dispatcher
+
+game, compile = lb.Game(sys.argv[1]), Dispatcher.compile
+lb.analyze(game, nodes=1)
+Dispatcher.compile = lambda self, types: print(self.__name__) or compile(self, types)
+while game.outcome is None:
+    game.play(lb.analyze(game, nodes=300).best)
+"""
+
+
+@every_game
+def test_nothing_is_left_to_compile_on_the_clock(name):
+    done = python("-c", PRINT_LATE_COMPILES, name)
+    assert (done.stdout, done.stderr, done.returncode) == ("", "", 0)

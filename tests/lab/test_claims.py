@@ -55,6 +55,7 @@ class Rigged:
     ("name", "score", "verdict"),
     [
         ("andantino-first-player", lambda _s, _m, level: 0.92 if level == 3 else 0.5, "confirmed"),
+        ("andantino-first-player", lambda _s, _m, level: 0.99 if level > 3 else 0.8, "confirmed"),
         ("andantino-first-player", lambda *_: 0.6, "refuted"),
         (
             "mirador-openings",

@@ -138,8 +138,13 @@ def compile_engine(game: Game) -> None:
         return
     Engine(ruleset, memory_mb=MEMORY_MB_BOUNDS[0])
     start = Game(game.spec)
+    legal = start.legal_moves()
     ruleset.exact_line(states_of(start))
-    made_sensible(start, start.legal_moves()[0])
+    made_sensible(start, legal[0])
+    # The last step may be a word such as `declare`, after which other code gives the answers.
+    start.play(legal[-1])
+    ruleset.exact_line(states_of(start))
+    start.undo()
     if ruleset.tuning.plays_for_margin:
         outlook(start, 0)
     _compiled.add((ruleset.state_type, ruleset.has_endings))

@@ -27,7 +27,7 @@ class Span(Ruleset):
         ending_share=0.8,
         proof_node_factor=8,
         # A thousand nodes already play Black almost perfectly, so the levels differ by their slips.
-        own_levels=((1, 1.0), (2, 0.7), (16, 0.505), (60, 0.385), (200, 0.28)),
+        own_levels=((1, 1.0), (2, 0.71), (16, 0.505), (60, 0.385), (200, 0.268)),
     )
     overlays: ClassVar = {
         "tilt": "Tilt",

@@ -85,9 +85,11 @@ def _walk(state: TorusState, marks: Array, start: int, slanted_seams: bool) -> i
             queue[found] = near
             found += fresh
             marks[near] = here + trip if fresh else mark
-            loop = abs(here + trip - mark) if usable & (mark < _UNSEEN) else NO_LOOP
-            longest = max(longest, loop)
-            shortest = min(shortest, loop if loop else _UNSEEN)
+            # Each pair of neighbours comes up twice, and once is enough to find a loop.
+            if direction < 3:
+                loop = abs(here + trip - mark) if usable & (mark < _UNSEEN) else NO_LOOP
+                longest = max(longest, loop)
+                shortest = min(shortest, loop if loop else _UNSEEN)
     return EVERY_LOOP if shortest < longest else longest
 
 

@@ -19,14 +19,16 @@ _TUNED = (
 
 
 def andantino_first_player(sampler: Sampler) -> Finding:
-    """It is confirmed only if the figure lies in the interval at some strength."""
+    """It is confirmed if the figure fits one strength, or lies clearly between two."""
     tallies = [
         sampler.tally("andantino", level=level, part=1 + 3 * (level > LEVEL)) for level in range(6)
     ]
-    fits = [t.score for t in tallies if t.score.low <= _PUBLISHED_SHARE <= t.score.high]
+    scores = [tally.score for tally in tallies]
+    fits = [score for score in scores if score.low <= _PUBLISHED_SHARE <= score.high]
+    is_between = min(s.high for s in scores) < _PUBLISHED_SHARE < max(s.low for s in scores)
     return Finding(
         "The first player wins 92.5% of games of Andantino.",
-        holds(any(score.low > 0.85 for score in fits), not fits),
+        holds(is_between or any(score.low > 0.85 for score in fits), not fits),
         [f"{f'Level {n}' if n else 'Random'}: {scored(t)}" for n, t in enumerate(tallies)],
     )
 
