@@ -43,7 +43,6 @@ from linkboard.compiled.grid import arc_starts
 from linkboard.compiled.intrinsics import lowest_bit, popcount
 from linkboard.compiled.jit import inline, jit
 
-WINNING_LINE = 5
 WINDOWS = tuple((1 << ahead) - 1 | ((1 << 4 - ahead) - 1) << 4 for ahead in range(5))
 """The five rows of five cells through a tile, as masks over `line_through`."""
 
@@ -71,18 +70,24 @@ def line_through(state: AndantinoState, cell: int, axis: int, color: int) -> int
 
 
 @jit
-def is_five(line: int) -> bool:
-    """Whether a tile in the middle of such a line makes five."""
-    return lowest_bit(~line | 16) + lowest_bit(~line >> 4) >= WINNING_LINE - 1
+def _turned_about(directions: int) -> int:
+    return (directions >> 3 | directions << 3) & 63
 
 
 @inline
 def makes_line(state: AndantinoState, cell: int, color: int) -> bool:
-    """Whether a tile here is part of five in a line."""
-    found = False
-    for axis in range(3):
-        found |= is_five(line_through(state, cell, axis, color))
-    return found
+    """Whether a tile here is part of five in a line. Each mask has a bit for each direction."""
+    second = third = fourth = 0
+    for direction in range(6):
+        entry = entry_at(state, cell + 3 * OFFSETS[direction])
+        second |= entry & 65 << (direction + 3) % 6
+        third |= (entry >> 12 + color & 1) << direction
+        fourth |= entry & 65 << direction
+    one = ring_in(entry_at(state, cell), color)
+    two = one & _turned_about(ring_in(second, color))
+    three = two & third
+    four = three & ring_in(fourth, color)
+    return (four | three & _turned_about(one) | two & _turned_about(two)) != 0
 
 
 @jit
