@@ -37,6 +37,17 @@ def test_every_overlay_draws_and_numbers_follow_the_turns(name, tmp_path):
     ] == expected
 
 
+@pytest.mark.parametrize("overlays", [[], ["tilt"]])
+def test_spans_row_numbers_are_level_with_their_points(overlays, tmp_path):
+    elements = drawn(lb.Game("span"), tmp_path, overlays=overlays)
+    rows = {float(ring.get("cy")) for ring in with_role(elements, "open")}
+    labels = [element for element in elements if element.tag.endswith("text")]
+    numbers = {label.text: label for label in labels if float(label.get("x")) < 0}
+    for row, middle in zip("7531", sorted(rows), strict=True):
+        baseline, height = float(numbers[row].get("y")), float(numbers[row].get("font-size"))
+        assert baseline - height / 2 < middle < baseline
+
+
 def test_a_png_and_a_gif_with_a_frame_for_each_turn(tmp_path):
     game = played("andantino", "0,0 1,0 0,1 1,-1")
     lb.write_picture(game, tmp_path / "last.png", pixels=300)

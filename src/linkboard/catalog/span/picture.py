@@ -28,8 +28,8 @@ class _Camera(NamedTuple):
         return point.level * _RISE * math.cos(self.tilt) - point.y * math.sin(self.tilt)
 
     def on_base(self, x: float, y: float) -> XY:
-        """The board lies one radius below the middles of the lowest balls."""
-        return x, -y * math.cos(self.tilt) + 0.8 * math.sin(self.tilt)
+        """The board is level with the middles of the lowest balls, so that its rows line up."""
+        return x, -y * math.cos(self.tilt)
 
 
 def _safe_path(pyramid: Pyramid, view: View, color: int) -> list[Point]:
