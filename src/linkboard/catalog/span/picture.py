@@ -22,7 +22,8 @@ class _Camera(NamedTuple):
     tilt: float
 
     def at(self, point: Point) -> XY:
-        return point.x, -point.y * math.cos(self.tilt) - point.level * _RISE * math.sin(self.tilt)
+        x, y = self.on_base(point.x, point.y)
+        return x, y - point.level * _RISE * math.sin(self.tilt)
 
     def nearness(self, point: Point) -> float:
         return point.level * _RISE * math.cos(self.tilt) - point.y * math.sin(self.tilt)
