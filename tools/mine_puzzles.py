@@ -50,8 +50,10 @@ def length_of(prover: Prover, game: lb.Game, account: Account) -> int:
             return 0
         if game.player_to_move != winner:
             game.play(resistance(prover, game, depth, account))
+        elif step := winning_step(prover, game, depth, account):
+            game.play(step)
         else:
-            game.play(winning_step(prover, game, depth, account))
+            return 0
     return (len(game.turns) - start + 1) // 2
 
 

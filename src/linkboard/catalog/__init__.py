@@ -7,7 +7,14 @@ import pkgutil
 from typing import TYPE_CHECKING
 
 from linkboard.core.errors import BadSpec
-from linkboard.core.spec import GameInfo, read_options, split_spec, unknown, write_spec
+from linkboard.core.spec import (
+    COMMON_LABELS,
+    GameInfo,
+    read_options,
+    split_spec,
+    unknown,
+    write_spec,
+)
 
 if TYPE_CHECKING:
     from linkboard.catalog.ruleset import Ruleset
@@ -39,6 +46,12 @@ def games() -> list[GameInfo]:
 def sgf_number(name: str) -> str | None:
     """The game's `GM` property, if SGF has one for it."""
     return getattr(importlib.import_module(f"{__name__}.{info_of(name).name}"), "SGF_NUMBER", None)
+
+
+def labels_of(name: str) -> dict[str, str]:
+    """What menus call each option, and under `name=value` each of its choices."""
+    own = getattr(importlib.import_module(f"{__name__}.{info_of(name).name}"), "LABELS", {})
+    return COMMON_LABELS | own
 
 
 def file_of(name: str, file_name: str) -> str | None:

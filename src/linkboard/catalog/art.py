@@ -10,6 +10,8 @@ from linkboard.core.view import Board, View
 CELL = Style("cell", "line", 0.035)
 COORDINATE = Style("muted")
 SYMBOLS = {"black": "X", "white": "O"}
+# As large as three characters can be in a cell. On a phone that is about nine pixels.
+NAME_SIZE = 0.34
 
 _CORNER = 1 / math.sqrt(3)
 
@@ -52,6 +54,11 @@ def winning_line(points: Iterable[XY], width: float = 0.14) -> Path:
     return Path(tuple(points), Style(stroke="win", width=width, role="win"))
 
 
+def dash(style: Style) -> Path:
+    """A short line, as a sample in a picture's key."""
+    return Path(((-0.45, 0), (0.45, 0)), style)
+
+
 def borders(sides: Iterable[tuple[tuple[XY, ...], str]], width: float) -> list[Shape]:
     """Thick strokes in the players' colours, outlined so that they show on any page."""
     listed = list(sides)
@@ -64,7 +71,7 @@ def borders(sides: Iterable[tuple[tuple[XY, ...], str]], width: float) -> list[S
 
 def cell_name(at: XY, name: str) -> Label:
     """A cell's name, quietly, inside it."""
-    return Label(at, name, 0.24, Style("cell-ink", opacity=0.75))
+    return Label(at, name, NAME_SIZE, Style("cell-ink", opacity=0.8))
 
 
 def add_stones(scene: Scene, places: Mapping[str, Axial], view: View) -> None:

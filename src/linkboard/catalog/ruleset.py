@@ -88,6 +88,16 @@ class Ruleset(ABC):
     def draw(self, view: View) -> Scene:
         """The picture of a position."""
 
+    @property
+    @abstractmethod
+    def goals(self) -> tuple[str, str]:
+        """What each colour must do to win, to follow the words "Black must"."""
+
+    @property
+    def settings(self) -> Mapping[str, str]:
+        """The options as someone would choose them to get this game."""
+        return self.options
+
     def board_at(self, look: Callable[[], View]) -> Board:
         """The board as it stands. Only a board without bounds needs to `look` at the position."""
         return self.board

@@ -110,8 +110,10 @@ class Sitting:
         status = describe_outcome(self.ending) if self.ending else status_of(game)
         colored = self.bot and game.phase != "contract"
         own = f"You are {game.player_colors[self.seat].title()}." if colored else ""
-        self.console.print(" ".join(filter(None, (status, own, scene.note))), style="bold")
-        words = [f"CELL{a.step}" if a.step[0] == "+" else a.step for a in scene.actions]
+        sentences = status, own, scene.note, scene.prompt
+        self.console.print(" ".join(filter(None, sentences)), style="bold")
+        offered = (action.step for action in scene.actions if action.offered)
+        words = [f"CELL{step}" if step[0] == "+" else step for step in offered]
         if words and not self.ending:
             self.console.print(f"You may also type: {', '.join(words)}")
 

@@ -13,8 +13,20 @@ class BadSpec(LinkboardError):
     """A game's name, options or setup position that makes no game."""
 
 
+class OptionConflict(BadSpec):
+    """Options that rule each other out. `plain` says so to someone who chose them from menus."""
+
+    def __init__(self, message: str, plain: str = "") -> None:
+        super().__init__(message)
+        self.plain = plain
+
+
 class BadRecord(LinkboardError):
     """A file that cannot be read or written as a game record."""
+
+
+class UnnamedGame(BadRecord):
+    """A record that can be read only once its game is given."""
 
 
 def quoted(text: object) -> str:

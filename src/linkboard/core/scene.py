@@ -81,10 +81,24 @@ class Target:
 
 @dataclass(frozen=True)
 class Action:
-    """A button. It plays `step`, or if that starts with `+` adds it to the next click's step."""
+    """A button. It plays `step`, or if that starts with `+` adds it to the next click's step.
+
+    A game lists all of its buttons in every position, so that none moves, and says which are
+    `offered`. A step that can lose the game at once has a `question`, which is asked first.
+    """
 
     step: str
     label: str
+    offered: bool
+    question: str = ""
+
+
+@dataclass(frozen=True)
+class Symbol:
+    """A line of the picture's key: a sample, one unit across about the origin, and its meaning."""
+
+    sample: tuple[Shape, ...]
+    meaning: str
 
 
 @dataclass(frozen=True)
@@ -103,8 +117,9 @@ class Scene:
     """A whole picture. A click goes to the nearest target within `reach`.
 
     `preview` is drawn about the origin, and moved to the target under the pointer. `legend`
-    explains the glyphs, and `note` tells the player what the picture alone cannot. `spots`
-    is where each stone in sight can carry a number. A tiled picture repeats along its `periods`.
+    explains the glyphs, and `key` the shapes. `note` tells anyone what the picture alone cannot,
+    and `prompt` tells the mover what to do. `spots` is where each stone in sight can carry a
+    number. A tiled picture repeats along its `periods`.
     """
 
     shapes: list[Shape] = field(default_factory=list)
@@ -117,8 +132,14 @@ class Scene:
     preview: list[Shape] = field(default_factory=list)
     actions: list[Action] = field(default_factory=list)
     note: str = ""
+    prompt: str = ""
+    key: list[Symbol] = field(default_factory=list)
     glyphs: list[Glyph] = field(default_factory=list)
     legend: str = "X is Black and O is White."
+
+    def explain(self, meaning: str, *sample: Shape) -> None:
+        """Add a line to the key."""
+        self.key.append(Symbol(sample, meaning))
 
     def frame(self, points: Iterable[XY], margin: float) -> None:
         """Set `bounds`, as left, top, width and height, to hold the points with a margin."""

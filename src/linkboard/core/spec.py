@@ -8,6 +8,12 @@ from linkboard.core.errors import BadSpec, quoted
 
 MAX_SPEC_LENGTH = 5000
 MAX_SEED = 2**64 - 1
+COMMON_LABELS = {
+    "size": "Size",
+    "swap": "May the second player swap colours?",
+    "swap=on": "Pie rule",
+    "swap=off": "No pie rule",
+}
 
 
 @dataclass(frozen=True)

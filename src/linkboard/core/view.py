@@ -63,7 +63,10 @@ class Survey:
 
 @dataclass(frozen=True)
 class View:
-    """One position. `last` is the cells of the latest turn; `open_turn` the unfinished one's."""
+    """One position. `last` is the cells of the latest turn that placed any.
+
+    `last_turn` is the latest turn's steps, and `open_turn` the same if that turn is unfinished.
+    """
 
     stones: Mapping[str, str]
     to_move: str | None = None
@@ -73,6 +76,7 @@ class View:
     open_turn: Sequence[str] = ()
     outcome: Outcome | None = None
     overlays: Collection[str] = ()
+    last_turn: Sequence[str] = ()
 
     @property
     def winner(self) -> str | None:

@@ -1,16 +1,22 @@
 """Judging play in a won position: whether a step keeps the win, and how best to resist."""
 
+import threading
+from dataclasses import dataclass, field, replace
+from typing import Literal
+
 from linkboard.compiled import advice
 from linkboard.compiled.contract import DRAWN, ONGOING, State
 from linkboard.compiled.jit import entry
 from linkboard.compiled.structs import Records
-from linkboard.engine.budget import Account
+from linkboard.engine.budget import Account, budget_of
 from linkboard.engine.endings import most_stubborn
 from linkboard.engine.prover import Proof, Prover
-from linkboard.engine.solving import exact_steps
+from linkboard.engine.solving import exact_steps, solve_within
 from linkboard.game.game import Game, ruleset_of, states_of
 from linkboard.search.ordering import MAX_PLY
 from linkboard.search.proof_table import FORCED, NOTHING, STOPPED
+
+PROVING_SECONDS, _REPLYING_SECONDS = 6.0, 1.5
 
 
 @entry
@@ -43,11 +49,12 @@ def depth_of_win(
     return None
 
 
-def winning_step(prover: Prover, game: Game, depth: int, account: Account) -> str:
-    """A step that keeps the mover's proven win."""
+def winning_step(prover: Prover, game: Game, depth: int, account: Account) -> str | None:
+    """A step that keeps the mover's proven win, unless the account runs out."""
     if exact := exact_steps(game):
         return exact[1][0]
-    return prover.ask(game, game.player_to_move or 0, depth, account).step or game.legal_moves()[0]
+    reply = prover.ask(game, game.player_to_move or 0, depth, account)
+    return reply.step if reply.answer == FORCED else None
 
 
 def resistance(prover: Prover, game: Game, depth: int, account: Account) -> str:
@@ -58,3 +65,70 @@ def resistance(prover: Prover, game: Game, depth: int, account: Account) -> str:
         return most_stubborn(prover, game, Proof(winner, first, depth), account)
     # A step that holds out for two steps less than the win needs is the longest defence.
     return prover.ask(game, winner, max(depth - 2, 1), account).step or fallback
+
+
+@dataclass(frozen=True)
+class Judgement:
+    """What a step did to the win, and the steps that follow: the defence, or the refutation.
+
+    `stopped` is a win that is gone for as far as the solver looks. `undecided` is no verdict at
+    all: the solver ran out of time.
+    """
+
+    verdict: Literal["right", "solved", "lost", "drawn", "stopped", "undecided"]
+    follows: list[str] = field(default_factory=list)
+
+
+class PuzzleJudge:
+    """Judges the position of a player who had a win. `deepest` is how many steps it looks."""
+
+    def __init__(self, prover: Prover, player: int, deepest: int, cancel: threading.Event) -> None:
+        self._prover, self._player, self._deepest, self._cancel = prover, player, deepest, cancel
+
+    def _account(self, seconds: float) -> Account:
+        return Account(replace(budget_of(seconds), cancel=self._cancel))
+
+    def judge(self, game: Game, reveal: bool) -> Judgement:
+        """With `reveal`, the player's own next step is the first that follows."""
+        game, account = game.copy(), self._account(PROVING_SECONDS)
+        depth = depth_of_win(self._prover, game, self._player, account, self._deepest)
+        if depth is None:
+            return Judgement("undecided") if account.is_spent else self._look_further(game, reveal)
+        if not reveal or game.player_to_move != self._player:
+            return self._defend(game, depth, [])
+        step = winning_step(self._prover, game, depth, self._account(PROVING_SECONDS))
+        if step is None:
+            return Judgement("undecided")
+        return self._defend(game, depth - ruleset_of(game).tuning.deepens, [step])
+
+    def _defend(self, game: Game, depth: int, shown: list[str]) -> Judgement:
+        length, player = len(game.steps), self._player
+        for step in shown:
+            game.play(step)
+        while game.player_to_move == 1 - player and not is_settled(game, player):
+            game.play(resistance(self._prover, game, depth, self._account(_REPLYING_SECONDS)))
+        return Judgement("solved" if is_settled(game, player) else "right", game.steps[length:])
+
+    def _look_further(self, game: Game, reveal: bool) -> Judgement:
+        """There is no quick win. A slow one still counts; otherwise show what went wrong."""
+        solution = solve_within(self._prover, game, self._account(_REPLYING_SECONDS).budget)
+        if solution.player == self._player:
+            is_shown = reveal and game.player_to_move == self._player
+            return self._defend(game, self._deepest, solution.line[: int(is_shown)])
+        if solution.proven:
+            verdict: Literal["lost", "drawn"] = "drawn" if solution.player is None else "lost"
+            return Judgement(verdict, self._until_settled(game, solution.line))
+        # An odd depth asks about the player who is not to move.
+        account = self._account(PROVING_SECONDS)
+        defence = self._prover.ask(game, self._player, self._deepest - 1 | 1, account).step
+        return Judgement("stopped", [defence] if defence else [])
+
+    def _until_settled(self, game: Game, line: list[str]) -> list[str]:
+        """A game that fills its board goes on long after there is anything to see."""
+        if ruleset_of(game).tuning.deepens:
+            return line
+        for count, step in enumerate(line, 1):
+            game.play(step)
+            if is_settled(game, 1 - self._player):
+                return line[:count]
+        return line

@@ -125,7 +125,7 @@ class Game:
             self.play(step)
         if self.player_to_move == player:
             if "end" not in self.legal_moves():
-                raise IllegalMove(f"the turn is not finished. {scene_of(self).note}")
+                raise IllegalMove(f"the turn is not finished. {scene_of(self).prompt}")
             self.play("end")
 
     def undo(self) -> None:
@@ -316,17 +316,20 @@ def view_of(game: Game) -> View:
     turns = game.turns
     placings = (list(filter(None, map(game._ruleset.cell_of, turn))) for turn in reversed(turns))
     last = next(filter(None, placings), [])
-    open_turn = turns[-1] if turn_is_open(game) else []
-    legal = game.legal_moves()
-    return View(game.stones, game.to_move, game.phase, legal, last, open_turn, game.outcome)
+    last_turn = turns[-1] if turns else []
+    open_turn = last_turn if turn_is_open(game) else []
+    facts = game.stones, game.to_move, game.phase, game.legal_moves()
+    return View(*facts, last, open_turn, game.outcome, last_turn=last_turn)
 
 
 def scene_of(game: Game, overlays: Collection[str] = ()) -> Scene:
     """The picture of the position."""
     view = replace(view_of(game), overlays=overlays)
     scene = game._ruleset.draw(view)
+    if game._ruleset.options["swap"] == "on" and not game._setup:
+        scene.actions.insert(0, Action("swap", "Swap", "swap" in view.legal))
     if "swap" in view.legal:
-        scene.actions.insert(0, Action("swap", f"Swap: take over {game.colors[0].title()}"))
+        scene.prompt = f"By the pie rule you may swap, and take over {game.colors[0].title()}."
     return scene
 
 

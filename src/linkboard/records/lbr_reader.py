@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from linkboard.core.errors import BadRecord, LinkboardError, quoted
+from linkboard.core.errors import BadRecord, LinkboardError, UnnamedGame, quoted
 from linkboard.game.game import Game, ruleset_of, turn_is_open
 from linkboard.records.lbr_syntax import FORMAT, NO_RESULT, OPEN_TURN, RESULTS, TAG_NAME, unescape
 from linkboard.records.record import MAX_TURNS, BadMove, Record, Turn, declare_result
@@ -69,7 +69,7 @@ def _start_of(tags: dict[str, str]) -> Game:
     if tags.get("Format", FORMAT) != FORMAT:
         raise BadRecord(f"this release reads format {FORMAT}, not {quoted(tags['Format'])}")
     if "Game" not in tags:
-        raise BadRecord('a record starts with a tag that names its game, such as [Game "mirador"]')
+        raise UnnamedGame('a record starts with a tag that names its game, as [Game "mirador"]')
     setup: dict[str, list[str]] = {}
     for color, *cells in filter(None, map(str.split, tags.get("Setup", "").split(";"))):
         setup.setdefault(color, []).extend(cells)

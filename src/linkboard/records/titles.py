@@ -3,7 +3,7 @@
 import re
 
 from linkboard.catalog import NAMES
-from linkboard.core.errors import BadRecord
+from linkboard.core.errors import UnnamedGame
 from linkboard.game.game import Game, ruleset_of
 
 _WORD = re.compile(
@@ -35,7 +35,7 @@ def game_named_in(title: str) -> Game:
     """The one game that a title names, by a spec or by its name."""
     specs = re.findall(rf"\b((?:{'|'.join(NAMES)})(?::\w+=\S+)?)(?!\w)", title.lower())
     if len(set(specs)) != 1:
-        raise BadRecord("it does not say which game it is. Name one, as with --game mirador")
+        raise UnnamedGame("it does not say which game it is. Name one, as with --game mirador")
     return Game(specs[0].rstrip(",;"))
 
 

@@ -13,3 +13,4 @@ INFO = GameInfo(
         swap_option("off"),
     ),
 )
+LABELS = {"size=": "No board"}

@@ -48,8 +48,9 @@ def _add_win(scene: Scene, view: View) -> list[str]:
 
 def _add_threats(scene: Scene, threats: Mapping[str, list[str]]) -> None:
     """A small tile of the colour that would win there. Where both would, one lies on the other."""
-    for scale, (color, cells) in zip((0.68, 0.42), threats.items(), strict=True):
+    for scale, (color, cells) in zip((0.68, 0.42), threats.items(), strict=False):
         style = Style(color, "accent", 0.06, role="threat")
+        scene.explain(f"{color.title()} would win here at once", art.hexagon((0, 0), style, scale))
         scene.shapes += [art.hexagon(center(place_of(cell)), style, scale) for cell in cells]
 
 
@@ -66,7 +67,7 @@ def draw(size: int, view: View, threats: Mapping[str, list[str]]) -> Scene:
         scene.targets.append(Target(name_of(place), center(place)))
     for cell, place in open_cells.items():
         scene.shapes.append(art.hexagon(center(place), _OPEN, 0.92))
-        scene.shapes.append(Label(center(place), cell, 0.2, Style("ink", opacity=0.7)))
+        scene.shapes.append(Label(center(place), cell, 0.29, Style("ink", opacity=0.8)))
         scene.glyphs.append(art.glyph_at(place, cell, "muted", _PITCH, (0, 2)))
     for cell, color in view.stones.items():
         style = Style(f"{color}-gloss", f"{color}-edge", 0.035, role="stone")

@@ -155,13 +155,18 @@ class Andantino(Ruleset):
             return f"{len(places)} tiles may be at most {widest} cells apart, not {width}"
         return None
 
-    def _winning_cells(self, view: View, color: str) -> list[str]:
-        if "threats" not in view.overlays or view.outcome:
-            return []
-        return self.names_of(winning_cells(self.set_up(view.stones, color)))
+    def threats_of(self, view: View, color: str) -> list[str]:
+        """Where a colour would win at once."""
+        return [] if view.outcome else self.names_of(winning_cells(self.set_up(view.stones, color)))
+
+    @property
+    def goals(self) -> tuple[str, str]:
+        goal = "make five in a line, or close a ring round an enemy tile"
+        return goal, goal
 
     def draw(self, view: View) -> Scene:
-        threats = {color: self._winning_cells(view, color) for color in self.info.colors}
+        shown = self.info.colors if "threats" in view.overlays else ()
+        threats = {color: self.threats_of(view, color) for color in shown}
         return picture.draw(self.size, view, threats)
 
 

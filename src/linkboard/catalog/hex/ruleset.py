@@ -68,6 +68,10 @@ class Hex(Ruleset):
     def is_ending(self, state: HexState) -> bool:
         return state.empty_count <= _ENDING_CELLS
 
+    @property
+    def goals(self) -> tuple[str, str]:
+        return "join the top and bottom sides", "join the left and right sides"
+
     def draw(self, view: View) -> Scene:
         return picture.draw(self.places, self.board, view, self.size)
 

@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 
 from linkboard.catalog import art
-from linkboard.catalog.mirador.names import COLUMNS, DECLARING, Square
+from linkboard.catalog.mirador.controls import chain_of, declarer_in
+from linkboard.catalog.mirador.names import COLUMNS, Square
 from linkboard.catalog.mirador.survey import SIDE_NAMES
 from linkboard.core.scene import (
     XY,
-    Action,
     Box,
     Disc,
     Glyph,
@@ -70,69 +70,93 @@ def _course(link: Link, places: Mapping[str, Square], size: int) -> tuple[XY, XY
     return (first[0], -link.line - 0.5), (second[0], -link.line - 0.5)
 
 
-def _add_places(
-    scene: Scene, places: Mapping[str, Square], color: str, survey: Survey, view: View
+def _cross(at: XY, reach: float, style: Style) -> list[Shape]:
+    x, y = at
+    return [Path(((x - reach, y - up), (x + reach, y + up)), style) for up in (reach, -reach)]
+
+
+def _add_reserves(
+    scene: Scene, places: Mapping[str, Square], surveys: Mapping[str, Survey]
 ) -> None:
-    """Mark a colour's reserves, and the places that would part two of its miradors."""
-    for cell in survey.reserves if "reserves" in view.overlays else ():
-        scene.shapes.append(
-            _emblem(_middle(places[cell]), color, Style(color, role="reserve"), 0.3)
-        )
-    inner = (link for link in survey.links if not set(link.ends) & set(SIDE_NAMES))
-    for cell in (
-        sorted({cell for link in inner for cell in link.cutters}) if "cuts" in view.overlays else ()
-    ):
-        (x, y), style = _middle(places[cell]), Style(stroke="accent", width=0.1, role="cut")
-        scene.shapes += [
-            Path(((x - 0.22, y - up), (x + 0.22, y + up)), style) for up in (0.22, -0.22)
+    for color, survey in surveys.items():
+        style = Style(color, role="reserve")
+        scene.explain(f"Only {color.title()} can build here", _emblem((0, 0), color, style, 0.3))
+        scene.shapes += [_emblem(_middle(places[at]), color, style, 0.3) for at in survey.reserves]
+
+
+def _add_cutters(scene: Scene, places: Mapping[str, Square], surveys: Mapping[str, Survey]) -> None:
+    """Mark the places that would part two miradors."""
+    style = Style(stroke="accent", width=0.1, role="cut")
+    scene.explain("An enemy here would part two miradors", *_cross((0, 0), 0.25, style))
+    links = (link for survey in surveys.values() for link in survey.links)
+    inner = (link for link in links if not set(link.ends) & set(SIDE_NAMES))
+    for cell in sorted({cell for link in inner for cell in link.cutters}):
+        scene.shapes += _cross(_middle(places[cell]), 0.22, style)
+
+
+def _sight(color: str, can_be_cut: bool, is_faint: bool = False) -> Style:
+    return Style(None, color, 0.16, 0.3 if is_faint else 0.6, can_be_cut, "sight")
+
+
+def _add_links(
+    scene: Scene, size: int, places: Mapping[str, Square], surveys: Mapping[str, Survey], view: View
+) -> None:
+    """A link is dashed while it can be cut, and to a side it shows only once it cannot."""
+    scene.explain("A secure link", art.dash(_sight("green", False)))
+    scene.explain("A link that can still be cut", art.dash(_sight("green", True)))
+    if "sight" in view.overlays:
+        scene.explain("A view of a side that can be cut", art.dash(_sight("green", True, True)))
+    for color, survey in surveys.items():
+        for link in survey.links:
+            is_faint = bool(link.cutters and set(link.ends) & set(SIDE_NAMES))
+            if not is_faint or "sight" in view.overlays:
+                style = _sight(color, bool(link.cutters), is_faint)
+                scene.shapes.append(Path(_course(link, places, size), style))
+
+
+def _add_broken_links(
+    scene: Scene, size: int, places: Mapping[str, Square], cuts: Mapping[Link, str]
+) -> None:
+    """Each line that the challenge has cut runs on through the ringed mirador that cut it."""
+    line = Style(stroke="accent", width=0.2, opacity=0.85, dashed=True, role="broken")
+    ring = Style(stroke="accent", width=0.2, role="cutter")
+    scene.explain("A line that the challenge cut, at the ringed mirador", art.dash(line))
+    scene.shapes += [Path(_course(link, places, size), line) for link in cuts]
+    cutters = sorted(set(cuts.values()))
+    scene.shapes += [Box(_middle(places[cell]), (2.3, 2.3), ring, 0.4) for cell in cutters]
+
+
+def _add_preview(scene: Scene, color: str) -> None:
+    ray = Style(stroke=color, width=0.09, opacity=0.45, dashed=True)
+    for offset in (-0.5, 0.5):
+        scene.preview += [
+            Path(((-4, offset), (4, offset)), ray),
+            Path(((offset, -4), (offset, 4)), ray),
         ]
-
-
-def _add_controls(scene: Scene, view: View) -> None:
-    if view.phase == "challenge":
-        scene.actions.append(Action("end", "End the challenge"))
-    elif view.to_move:
-        can_place = "pass" not in view.legal
-        first = Action(DECLARING, "Place and declare") if can_place else Action("pass", "Pass")
-        scene.actions += [first, Action("declare", "Declare now")]
-    if view.to_move:
-        ray = Style(stroke=view.to_move, width=0.09, opacity=0.45, dashed=True)
-        for offset in (-0.5, 0.5):
-            scene.preview += [
-                Path(((-4, offset), (4, offset)), ray),
-                Path(((offset, -4), (offset, 4)), ray),
-            ]
-        scene.preview += _tower((0, 0), view.to_move, 0.65)
-
-
-def _declarer(view: View) -> str | None:
-    if view.phase == "challenge":
-        return "green" if view.to_move == "blue" else "blue"
-    return view.winner if view.outcome and view.outcome.reason == "connection" else None
+    scene.preview += _tower((0, 0), color, 0.65)
 
 
 def draw(
-    size: int, places: Mapping[str, Square], surveys: Mapping[str, Survey], view: View
+    size: int,
+    places: Mapping[str, Square],
+    surveys: Mapping[str, Survey],
+    cuts: Mapping[Link, str],
+    view: View,
 ) -> Scene:
-    """A link is dashed while it can be cut, and to a side it shows only once it cannot."""
+    """The board and its miradors, with a declared chain for as long as it stands."""
     scene = Scene(
         reach=1.3,
         numeral_size=1.1,
         legend="G is Green and B is Blue. A mirador's name is its bottom-left square.",
     )
     _add_grid(scene, size)
-    for color, survey in surveys.items():
-        _add_places(scene, places, color, survey, view)
-    for color, survey in surveys.items():
-        for link in survey.links:
-            is_faint = bool(link.cutters and set(link.ends) & set(SIDE_NAMES))
-            if not is_faint or "sight" in view.overlays:
-                style = Style(
-                    None, color, 0.16, 0.3 if is_faint else 0.6, bool(link.cutters), "sight"
-                )
-                scene.shapes.append(Path(_course(link, places, size), style))
-    declarer = _declarer(view)
-    chain = [link for link in surveys[declarer].links if link.in_best_chain] if declarer else []
+    if "reserves" in view.overlays:
+        _add_reserves(scene, places, surveys)
+    if "cuts" in view.overlays:
+        _add_cutters(scene, places, surveys)
+    _add_links(scene, size, places, surveys, view)
+    declarer = declarer_in(view)
+    chain = chain_of(surveys[declarer]) if declarer else []
     chained = {end for link in chain for end in link.ends}
     scene.shapes += [art.winning_line(_course(link, places, size), 0.4) for link in chain]
     for cell, color in view.stones.items():
@@ -146,10 +170,8 @@ def draw(
     scene.shapes += [art.last_mark(_middle(places[cell]), 0.3) for cell in view.last]
     scene.spots = {cell: _middle(places[cell]) for cell in view.stones}
     scene.targets = [Target(cell, _middle(square)) for cell, square in places.items()]
-    if declarer and view.to_move:
-        state = (
-            "A chain still stands: cut it" if chain else "No chain stands: end the challenge to win"
-        )
-        scene.note = f"{declarer.title()} has declared. Place as many as you like. {state}."
-    _add_controls(scene, view)
+    if cuts:
+        _add_broken_links(scene, size, places, cuts)
+    if view.to_move:
+        _add_preview(scene, view.to_move)
     return scene

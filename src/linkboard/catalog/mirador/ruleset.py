@@ -9,6 +9,7 @@ import numpy as np
 
 from linkboard.catalog.mirador import INFO, picture
 from linkboard.catalog.mirador.challenge import referee_line
+from linkboard.catalog.mirador.controls import add_controls, declarer_in
 from linkboard.catalog.mirador.evaluation import load_weights
 from linkboard.catalog.mirador.names import DECLARING, places_on
 from linkboard.catalog.mirador.state import (
@@ -24,7 +25,7 @@ from linkboard.compiled.structs import Records
 from linkboard.core.errors import quoted
 from linkboard.core.scene import Scene
 from linkboard.core.tuning import Tuning
-from linkboard.core.view import Board, Survey, View
+from linkboard.core.view import Board, Link, Survey, View
 
 _ENDING_PLACES = 60
 _NEARBY = [(x, y) for y in range(-2, 3) for x in range(-2, 3) if x or y]
@@ -141,8 +142,27 @@ class Mirador(Ruleset):
         states = self.set_up(stones, self.info.colors[0])
         return {color: survey_of(states, index) for index, color in enumerate(self.info.colors)}
 
+    @property
+    def goals(self) -> tuple[str, str]:
+        goal = "link two opposite sides by lines of sight, and declare the chain unbreakable"
+        return goal, goal
+
+    def _cuts(self, view: View) -> dict[Link, str]:
+        """Each link that a challenge has broken, and the placement that broke it."""
+        declarer = declarer_in(view)
+        challenge = view.last_turn if view.outcome else view.open_turn
+        placed = list(filter(None, map(self.cell_of, challenge)))
+        if declarer is None or not placed:
+            return {}
+        declared = {cell: color for cell, color in view.stones.items() if cell not in placed}
+        links = self.survey(declared)[declarer].links
+        return {link: cell for cell in placed[::-1] for link in links if cell in link.cutters}
+
     def draw(self, view: View) -> Scene:
-        return picture.draw(self.size, self.places, self.survey(view.stones), view)
+        surveys, cuts = self.survey(view.stones), self._cuts(view)
+        scene = picture.draw(self.size, self.places, surveys, cuts, view)
+        add_controls(scene, surveys, cuts, view)
+        return scene
 
 
 RULESET = Mirador

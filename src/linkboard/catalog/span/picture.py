@@ -33,7 +33,7 @@ class _Camera(NamedTuple):
         return x, -y * math.cos(self.tilt)
 
 
-def _safe_path(pyramid: Pyramid, view: View, color: int) -> list[Point]:
+def safe_path(pyramid: Pyramid, view: View, color: int) -> list[Point]:
     """A colour's path over balls that can never be hidden."""
     own = [point for point in pyramid.visible if view.stones.get(point.name) == _COLORS[color]]
     starts = [point for point in pyramid.side(color, False) if point in own]
@@ -92,6 +92,7 @@ def _open_point(point: Point, at: XY) -> list[Shape]:
 def _add_cold_points(scene: Scene, pyramid: Pyramid, view: View, camera: _Camera) -> None:
     """Ring each point that can be seen or played now, but will be hidden."""
     style = Style(stroke="cold", width=0.1, dashed=True, role="cold")
+    scene.explain("A cold point: it will be buried, and join nothing", Disc((0, 0), 0.4, style))
     for name, point in pyramid.points.items():
         if (name in view.legal or name in scene.spots) and point not in pyramid.visible:
             scene.shapes.append(Disc(camera.at(point), 0.6, style))
@@ -100,6 +101,8 @@ def _add_cold_points(scene: Scene, pyramid: Pyramid, view: View, camera: _Camera
 def _add_graph(scene: Scene, pyramid: Pyramid, view: View, camera: _Camera) -> None:
     """The points that stay visible, flat, with a line wherever two will touch."""
     last = pyramid.width - 1
+    scene.explain("A point that will stay in sight", Disc((0, 0), 0.2, art.CELL))
+    scene.explain("Two such points will touch", art.dash(Style(stroke="line", width=0.1)))
     scene.shapes.append(
         Box((last / 2, -last / 2), (last + 2.3, last + 2.3), Style("cell", opacity=0.9), 0.3)
     )
@@ -145,10 +148,11 @@ def draw(pyramid: Pyramid, view: View) -> Scene:
     )
     is_tilted = "tilt" in view.overlays and "graph" not in view.overlays
     camera = _Camera(_TILT if is_tilted else _ABOVE)
+    scene.explain("An open point, and its level", *_open_point(Point(1, 0, 0), (0, 0)))
     _add_base(scene, pyramid, camera)
     balls = {pyramid.points[cell]: color for cell, color in view.stones.items()}
     _add_balls(scene, balls, camera)
-    path = _safe_path(pyramid, view, 0) or _safe_path(pyramid, view, 1)
+    path = safe_path(pyramid, view, 0) or safe_path(pyramid, view, 1)
     if path:
         scene.shapes.append(art.winning_line(map(camera.at, path), 0.12))
         scene.shapes += [Disc(camera.at(p), 0.26, Style(balls[p], "win", 0.08)) for p in path]

@@ -107,6 +107,11 @@ class Span(Ruleset):
     def stored_line(self, states: Records[SpanState]) -> ExactLine | None:
         return openings.stored_step(self.pyramid, states[0])
 
+    @property
+    def goals(self) -> tuple[str, str]:
+        in_sight = "with balls that stay in sight"
+        return f"join bottom and top {in_sight}", f"join left and right {in_sight}"
+
     def draw(self, view: View) -> Scene:
         return picture.draw(self.pyramid, view)
 

@@ -25,3 +25,14 @@ INFO = GameInfo(
         swap_option("off"),
     ),
 )
+LABELS = {
+    "seed": "Shuffle the cells: any whole number",
+    "layout": "Your own layout: its rows of numbers, joined by /",
+    "layout=*": "Own layout",
+    "cover": "May a turn stop short?",
+    "cover=up-to": "Short turns allowed",
+    "cover=exact": "Full turns only",
+    "opening": "Black's first turn",
+    "opening=two": "Opens on a 2",
+    "opening=free": "Free opening",
+}

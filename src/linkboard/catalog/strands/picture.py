@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from linkboard.catalog import art
 from linkboard.core.graphs import groups
 from linkboard.core.hexes import Axial, center
-from linkboard.core.scene import Action, Disc, Label, Path, Scene, Style
+from linkboard.core.scene import Disc, Label, Path, Scene, Style
 from linkboard.core.view import Board, View
 
 _PITCH = 6
@@ -27,7 +27,7 @@ def _deciding_group(board: Board, view: View) -> list[str]:
     return next(won for won, lost in pairs if len(won) != len(lost))
 
 
-def _note(board: Board, view: View) -> str:
+def _prompt(board: Board, view: View) -> str:
     if view.phase == "opening":
         return "Open with one stone on a 2."
     if view.open_turn:
@@ -37,6 +37,12 @@ def _note(board: Board, view: View) -> str:
         return f"{left} more {stones} this turn, on cells numbered {number}."
     if not view.stones:
         return "A turn's first stone picks a number: cover that many cells with that number."
+    return ""
+
+
+def _note(board: Board, view: View) -> str:
+    if view.open_turn or not view.stones:
+        return ""
     sizes = (
         ", ".join(str(len(group)) for group in _groups_of(board, view, color)[:_SIZES_SHOWN])
         for color in ("black", "white")
@@ -53,12 +59,12 @@ def _add_cell(scene: Scene, cell: str, place: Axial, number: int, view: View) ->
     if shut:
         scene.shapes.append(art.hexagon((x, y), Style("paper", opacity=0.5)))
     if limited and empty and not shut:
-        scene.shapes.append(Disc((x, y), 0.41, Style("open", "open-ink", 0.045, role="open")))
+        scene.shapes.append(Disc((x, y), 0.46, Style("open", "open-ink", 0.045, role="open")))
     if empty:
         ink = Style("cell-ink", opacity=0.4 if shut else 1)
-        scene.shapes.append(Label((x, y - 0.07), str(number), 0.42, ink, bold=True))
-        name = Style("cell-ink", opacity=0.3 if shut else 0.7)
-        scene.shapes.append(Label((x, y + 0.25), cell, 0.19, name))
+        scene.shapes.append(Label((x, y - 0.19), str(number), 0.4, ink, bold=True))
+        name = Style("cell-ink", opacity=0.3 if shut else 0.75)
+        scene.shapes.append(Label((x, y + 0.19), cell, art.NAME_SIZE, name))
         mark = f"[{number}]" if cell in view.legal else f" {number} "
         scene.glyphs.append(art.glyph_at(place, mark, "muted" if shut else "ink", _PITCH, (0, 2)))
         scene.glyphs.append(art.glyph_at(place, cell, "muted", _PITCH, (1, 2)))
@@ -67,6 +73,7 @@ def _add_cell(scene: Scene, cell: str, place: Axial, number: int, view: View) ->
 def _add_beams(scene: Scene, places: Mapping[str, Axial], board: Board) -> None:
     """The China Labyrinth's beams cross from each cell to its neighbours."""
     style = Style(stroke="cell-ink", width=0.09, opacity=0.55, role="beam")
+    scene.explain("A beam: these two cells touch", art.dash(style))
     for one, other in art.touching_pairs(board, places):
         ends = center(places[one]), center(places[other])
         scene.shapes.append(Path((art.between(*ends, 0.36), art.between(*ends, 0.64)), style))
@@ -86,6 +93,8 @@ def _add_bonds(scene: Scene, places: Mapping[str, Axial], board: Board, view: Vi
 
 
 def _add_sizes(scene: Scene, board: Board, view: View) -> None:
+    sample = Label((0, 0), "5", 0.55, Style("white"), True)
+    scene.explain("The stones in a group", art.stone((0, 0), "black"), sample)
     for color, ink in (("black", "white"), ("white", "black")):
         for group in _groups_of(board, view, color):
             at = scene.spots[min(group, key=view.last.__contains__)]
@@ -94,8 +103,11 @@ def _add_sizes(scene: Scene, board: Board, view: View) -> None:
 
 def draw(places: Mapping[str, Axial], board: Board, view: View) -> Scene:
     """Cells are shaded by number. Within a turn, those that it cannot cover fade."""
-    scene = Scene(note=_note(board, view))
+    scene = Scene(note=_note(board, view), prompt=_prompt(board, view))
     scene.legend += " An empty cell shows its number, in [ ] if it is open, over its name."
+    number = Label((0, 0), "3", 0.6, Style("cell-ink"), True)
+    meaning = "Bold: how many such cells a turn covers. Beneath: the cell's name"
+    scene.explain(meaning, art.hexagon((0, 0), Style("tone-3"), 0.85), number)
     for cell, place in places.items():
         _add_cell(scene, cell, place, board.numbers[cell], view)
     if "beams" in view.overlays:
@@ -111,6 +123,4 @@ def draw(places: Mapping[str, Axial], board: Board, view: View) -> Scene:
         _add_sizes(scene, board, view)
     scene.frame(map(center, places.values()), 0.7)
     scene.glyphs += art.stone_glyphs(places, view, group, _PITCH, lines=2)
-    if "end" in view.legal:
-        scene.actions.append(Action("end", "End turn"))
     return scene

@@ -14,9 +14,9 @@ from linkboard.catalog.strands.rules import NUMBERS, SET_BITS, StrandsPosition, 
 from linkboard.compiled.contract import OPENING, PLAY
 from linkboard.compiled.grid import OFF_BOARD, lay_out
 from linkboard.compiled.shapes import load_shapes
-from linkboard.core.errors import BadSpec
+from linkboard.core.errors import OptionConflict
 from linkboard.core.hexes import Axial, around, centered_rows, neighbours_of, rows_of
-from linkboard.core.scene import Scene
+from linkboard.core.scene import Action, Scene
 from linkboard.core.spec import write_spec
 from linkboard.core.tuning import Tuning
 from linkboard.core.view import Board, View
@@ -73,7 +73,7 @@ class NumberedBoard(Ruleset):
 
     def why_illegal(self, view: View, step: str) -> str:
         if step == "end" and self.options["cover"] == "exact":
-            return "with cover=exact a turn cannot end early: it takes every stone that it can"
+            return "in this game a turn cannot end early: it takes every stone that it can"
         if step == "end":
             return "a turn needs at least one stone before it can end"
         if step in self.numbers and step not in view.stones:
@@ -86,8 +86,16 @@ class NumberedBoard(Ruleset):
     def is_ending(self, state: StrandsState) -> bool:
         return state.empty_count <= _ENDING_CELLS
 
+    @property
+    def goals(self) -> tuple[str, str]:
+        goal = "have the largest group when the board is full"
+        return goal, goal
+
     def draw(self, view: View) -> Scene:
-        return picture.draw(self.places, self.board, view)
+        scene = picture.draw(self.places, self.board, view)
+        if self.options["cover"] != "exact":
+            scene.actions.append(Action("end", "End turn", "end" in view.legal))
+        return scene
 
 
 class Strands(NumberedBoard):
@@ -102,6 +110,13 @@ class Strands(NumberedBoard):
         self.places = centered_rows([len(row) for row in rows])
         self.diagram_rows = rows_of(self.places)
         self.numbers = dict(zip(self.places, map(int, "".join(rows)), strict=True))
+
+    @property
+    def settings(self) -> Mapping[str, str]:
+        side, others = layouts.side_of(self.options["layout"]), dict(self.options)
+        if others["layout"] == layouts.STANDARD.get(side):
+            del others["layout"]
+        return {"size": str(side)} | others
 
     @functools.cached_property
     def _orbits(self) -> dict[str, frozenset[str]]:
@@ -127,13 +142,22 @@ class Strands(NumberedBoard):
         layout = options.setdefault("layout", layouts.STANDARD[size])
         side = layouts.side_of(layout)
         if "size" in given and side != size:
-            raise BadSpec(f"size={size} contradicts the layout, whose side is {side}")
+            raise OptionConflict(
+                f"size={size} contradicts the layout, whose side is {side}",
+                f"the layout has {side} cells a side, so the size cannot be {size}",
+            )
         if seed is not None:
             if "layout" in given:
-                raise BadSpec("give seed= or layout=, not both: a layout already fixes the board")
+                raise OptionConflict(
+                    "give seed= or layout=, not both: a layout already fixes the board",
+                    "a layout of your own cannot be shuffled: clear one of the two",
+                )
             options["layout"] = layouts.shuffled(layout, int(seed))
         if options["opening"] == "two" and "2" not in layout:
-            raise BadSpec("the layout has no 2 to open on: add one, or set opening=free")
+            raise OptionConflict(
+                "the layout has no 2 to open on: add one, or set opening=free",
+                "the layout has no 2 to open on: add one, or choose the free opening",
+            )
         return options
 
 

@@ -1,5 +1,6 @@
 """Tangle: Christian Freeling's China Tangle (2022), on Martin Medema's China Labyrinth."""
 
+from linkboard.catalog import strands
 from linkboard.catalog.strands import COVER, opening_option
 from linkboard.core.spec import GameInfo, Option, seed_option, swap_option
 
@@ -17,3 +18,7 @@ INFO = GameInfo(
         swap_option("on"),
     ),
 )
+LABELS = strands.LABELS | {
+    "seed": "The board's number",
+    "board": "Or its rows, joined by /, with o for a cell and . for none",
+}

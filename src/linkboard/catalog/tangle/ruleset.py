@@ -8,7 +8,7 @@ from linkboard.catalog.strands.ruleset import NumberedBoard
 from linkboard.catalog.tangle import INFO
 from linkboard.catalog.tangle.boards import read_board, write_rows
 from linkboard.catalog.tangle.labyrinth import find_solution
-from linkboard.core.errors import BadSpec
+from linkboard.core.errors import OptionConflict
 from linkboard.core.spec import write_spec
 
 
@@ -44,7 +44,10 @@ class Tangle(NumberedBoard):
         elif seed is None:
             cells = list(read_board(options["board"]).values())
         else:
-            raise BadSpec("give seed= or board=, not both: each of them fixes the board")
+            raise OptionConflict(
+                "give seed= or board=, not both: each of them fixes the board",
+                "a board's number and its rows each fix the board: clear one of the two",
+            )
         return options | {"board": write_rows(cells)}
 
 

@@ -19,3 +19,4 @@ INFO = GameInfo(
         swap_option("off"),
     ),
 )
+LABELS = {"rules": "Rules", "rules=west": "Westerly rule", "rules=chicken": "Chicken rules"}

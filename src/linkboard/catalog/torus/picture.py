@@ -118,9 +118,7 @@ def _add_arrows(scene: Scene, tiling: Tiling, chicken: bool) -> None:
         scene.shapes.append(Path(head, Style(color, "outline", 0.04, role="direction"), True))
 
 
-def _note(chicken: bool, view: View) -> str:
-    if view.phase == "contract":
-        return "Add a white stone, or take White and let Black move."
+def _note(chicken: bool) -> str:
     if chicken:
         return "White needs an upright loop ↕. Black needs either slant, ⤡ or ⤢."
     return "White loops ⤡ and Black loops ⤢. If both loop ↕, the more westerly wins."
@@ -134,16 +132,21 @@ def _add_ghosts(scene: Scene, ghosts: dict[Axial, Copy], view: View) -> None:
             scene.shapes.append(art.stone(center(place), color, 0.45))
             scene.glyphs.append(art.glyph_at(place, art.SYMBOLS[color].lower(), "muted", _PITCH))
         else:
-            scene.shapes.append(Label(center(place), cell, 0.22, Style("muted", opacity=0.7)))
+            name = Label(center(place), cell, art.NAME_SIZE, Style("muted", opacity=0.7))
+            scene.shapes.append(name)
 
 
 def draw(tiling: Tiling, chicken: bool, view: View) -> Scene:
     """A ghost can be clicked in place of its cell."""
-    scene = Scene(note=_note(chicken, view))
+    scene = Scene(note=_note(chicken))
+    if view.phase == "contract":
+        scene.prompt = "Add a white stone, or take White and let Black move."
     scene.legend += " The rim repeats, in lower case, the stones across each seam."
     copies = (copy for six in tiling.links.values() for copy in six if copy[1] != (0, 0))
     ghosts = {tiling.place_of(*copy): copy for copy in copies}
     tiled = "tiles" in view.overlays
+    faint = "A copy of the board. Drag to see more" if tiled else "The cell across the seam"
+    scene.explain(faint, art.hexagon((0, 0), Style("cell", opacity=0.6) if tiled else _GHOST, 0.85))
     if not tiled:
         _add_rim(scene, tiling, ghosts, chicken)
         _add_arrows(scene, tiling, chicken)
@@ -155,8 +158,10 @@ def draw(tiling: Tiling, chicken: bool, view: View) -> Scene:
             scene.glyphs.append(art.glyph_at(place, cell, "muted", _PITCH))
     art.add_stones(scene, tiling.places, view)
     for color in ("white", "black") if "loops" in view.overlays else ():
+        paint = "cold" if color == "white" else "accent"
+        scene.explain(f"A loop of {color.title()}'s", art.dash(Style(stroke=paint, width=0.2)))
         for made in _loops_made(tiling, view, color):
-            _add_loop(scene, tiling, made, "cold" if color == "white" else "accent")
+            _add_loop(scene, tiling, made, paint)
     loop = _winning_loop(tiling, chicken, view)
     _add_loop(scene, tiling, loop)
     art.add_last_marks(scene, tiling.places, view)
@@ -164,6 +169,6 @@ def draw(tiling: Tiling, chicken: bool, view: View) -> Scene:
         _repeat(scene, tiling)
     scene.frame(map(center, ghosts), 0.8 * tiling.size if tiled else 1.6 if chicken else 0.9)
     scene.glyphs += art.stone_glyphs(tiling.places, view, [cell for cell, _ in loop], _PITCH)
-    if "take" in view.legal:
-        scene.actions.append(Action("take", "Take White"))
+    if chicken:
+        scene.actions.append(Action("take", "Take White", "take" in view.legal))
     return scene

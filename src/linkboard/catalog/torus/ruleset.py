@@ -10,7 +10,7 @@ from linkboard.catalog.torus.geometry import Tiling
 from linkboard.catalog.torus.rules import BLACK, NE_SW, NW_SE, WHITE, TorusPosition, TorusState
 from linkboard.compiled.contract import CONTRACT, LOOP, PLAY
 from linkboard.compiled.grid import lay_out
-from linkboard.core.errors import BadSpec
+from linkboard.core.errors import OptionConflict
 from linkboard.core.hexes import rows_of
 from linkboard.core.scene import Scene
 from linkboard.core.tuning import Tuning
@@ -46,7 +46,10 @@ class Torus(Ruleset):
     def complete(cls, given: Mapping[str, str]) -> dict[str, str]:
         options = super().complete(given)
         if options["rules"] == "chicken" and options["swap"] == "on":
-            raise BadSpec("rules=chicken cannot have swap=on: its contract replaces the pie rule")
+            raise OptionConflict(
+                "rules=chicken cannot have swap=on: its contract replaces the pie rule",
+                "the chicken rules have no pie rule: their contract takes its place",
+            )
         return options
 
     @functools.cached_property
@@ -74,6 +77,13 @@ class Torus(Ruleset):
 
     def is_ending(self, state: TorusState) -> bool:
         return state.empty_count <= _ENDING_CELLS
+
+    @property
+    def goals(self) -> tuple[str, str]:
+        if self.chicken:
+            return "close an upright loop ↕", "close a loop on either slant, ⤡ or ⤢"
+        or_west = "or else the more westerly upright one ↕"
+        return f"close a loop ⤡, {or_west}", f"close a loop ⤢, {or_west}"
 
     def draw(self, view: View) -> Scene:
         return picture.draw(self.tiling, self.chicken, view)
