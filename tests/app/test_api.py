@@ -10,12 +10,12 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from fastapi import HTTPException, WebSocketDisconnect
 from fastapi.testclient import TestClient
+from linkboard.server.workshop import Workshop
 
 import linkboard as lb
 from linkboard.server.app import create_app
 from linkboard.server.database import FILE_NAME
 from linkboard.server.guard import Sharing
-from linkboard.server.workshop import Workshop
 from tests.support import ROOT
 
 pytestmark = pytest.mark.xdist_group("hex")

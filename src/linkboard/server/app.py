@@ -12,45 +12,78 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from fastapi.staticfiles import StaticFiles
 
-from linkboard.core.errors import LinkboardError
+from linkboard.core.errors import LinkboardError, OptionConflict, UnnamedGame
 from linkboard.server.context import REFUSALS, Parts
 from linkboard.server.database import Database
 from linkboard.server.guard import Guard, Sharing
 from linkboard.server.hub import Hub
 from linkboard.server.library import Library
+from linkboard.server.pool import Pool
+from linkboard.server.refusals import Refusal
 from linkboard.server.routes import (
     analysis,
     catalog,
     games,
     lab,
     learning,
+    library,
+    links,
     live,
     offers,
     opponent,
+    pages,
     records,
     seats,
-    shelf,
 )
 from linkboard.server.store import Store
 from linkboard.server.studies import Studies
-from linkboard.server.workshop import Workshop
+from linkboard.server.timekeeper import Timekeeper
+from linkboard.server.wording import describe_fault
 
 # The Windows registry can map .js to plain text, which browsers refuse to run as a module.
 mimetypes.add_type("text/javascript", ".js")
 
-_APP_ROUTES = (catalog, seats, offers, opponent, live, analysis, records, shelf, learning, lab)
+_APP_ROUTES = (
+    catalog,
+    seats,
+    offers,
+    opponent,
+    live,
+    analysis,
+    records,
+    library,
+    links,
+    learning,
+    lab,
+)
+_REFUSED = (Refusal, LinkboardError, RequestValidationError, sa.exc.DBAPIError, OSError)
 
 
-def _refusal(_request: Request, error: Exception) -> JSONResponse:
-    status, detail = 422, str(error)
-    if isinstance(error, sa.exc.DBAPIError):
-        status, detail = 503, f"the database could not be used: {error.orig}"
-    elif isinstance(error, OSError):
-        status, detail = 503, f"the disk could not be used: {error.strerror}"
-    elif isinstance(error, RequestValidationError):
-        fault = error.errors()[0]
-        detail = f"{'.'.join(map(str, fault['loc']))[:200]}: {fault['msg']}"
-    return JSONResponse({"detail": detail.encode(errors="replace").decode()}, status)
+def _status_and_cause(error: Exception, is_for_a_player: bool) -> tuple[int, str]:
+    """The app's routes answer players. The others answer programs, which name their fields."""
+    match error:
+        case Refusal():
+            return error.status, str(error)
+        case sa.exc.DBAPIError():
+            return 503, f"the database could not be used: {error.orig}"
+        case OSError():
+            return 503, f"the disk could not be used: {error.strerror}"
+        case RequestValidationError() if is_for_a_player:
+            return 422, describe_fault(error.errors()[0])
+        case RequestValidationError():
+            fault = error.errors()[0]
+            return 422, f"{'.'.join(map(str, fault['loc']))[:200]}: {fault['msg']}"
+        case OptionConflict() if is_for_a_player:
+            return 422, error.plain
+    return 422, str(error)
+
+
+def _refusal(request: Request, error: Exception) -> JSONResponse:
+    # The app sends its steps by the public route, but only the app names a visitor.
+    is_for_a_player = request.url.path.startswith("/api/app") or "x-visitor" in request.headers
+    status, cause = _status_and_cause(error, is_for_a_player)
+    more = {"needs_game": True} if isinstance(error, UnnamedGame) else {}
+    return JSONResponse({"detail": cause.encode(errors="replace").decode(), **more}, status)
 
 
 async def _no_such_socket(socket: WebSocket) -> None:
@@ -59,14 +92,15 @@ async def _no_such_socket(socket: WebSocket) -> None:
 
 def create_app(data: Path, sharing: Sharing | None = None) -> FastAPI:
     """The app, keeping its games in the folder `data`. By default it is shared with nobody."""
-    database, hub, workshop, sharing = Database(data), Hub(), Workshop(), sharing or Sharing()
-    studies = Studies(data.resolve() / "studies")
+    database, hub, pool, sharing = Database(data), Hub(), Pool(), sharing or Sharing()
+    store, studies = Store(database, hub.publish), Studies(data.resolve() / "studies")
 
     @contextlib.asynccontextmanager
     async def lifespan(_app: FastAPI) -> AsyncIterator[None]:
         with (
             contextlib.closing(database),
-            contextlib.closing(workshop),
+            contextlib.closing(Timekeeper(database, store)),
+            contextlib.closing(pool),
             contextlib.closing(studies),
         ):
             yield
@@ -76,14 +110,14 @@ def create_app(data: Path, sharing: Sharing | None = None) -> FastAPI:
     app = FastAPI(
         title="Linkboard", version=version, lifespan=lifespan, docs_url=None, redoc_url=None
     )
-    store = Store(database, hub.publish)
-    app.state.parts = Parts(sharing, database, store, Library(database), hub, workshop, studies)
+    app.state.parts = Parts(sharing, database, store, Library(database), hub, pool, studies)
     app.include_router(games.router, prefix="/api/games", tags=["games"], responses=REFUSALS)
     for routes in _APP_ROUTES:
         app.include_router(routes.router, prefix="/api/app", tags=["app"], responses=REFUSALS)
-    for kind in (LinkboardError, RequestValidationError, sa.exc.DBAPIError, OSError):
+    for kind in _REFUSED:
         app.add_exception_handler(kind, _refusal)
+    app.include_router(pages.router)
     app.add_api_websocket_route("/{_:path}", _no_such_socket)
-    app.mount("/", StaticFiles(directory=Path(__file__).with_name("static"), html=True))
+    app.mount("/", StaticFiles(directory=Path(__file__).with_name("static")))
     app.add_middleware(Guard, sharing=sharing)
     return app

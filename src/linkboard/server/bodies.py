@@ -40,6 +40,11 @@ class Where(BaseModel):
     start: Start = Start()
     steps: Steps = []
 
+    @property
+    def length(self) -> int:
+        """How many steps and set-up stones there are to place."""
+        return len(self.steps) + sum(map(len, (self.start.setup or {}).values()))
+
     def played(self) -> Game:
         """The game at that position."""
         game = Game(self.game, **dict(self.start))

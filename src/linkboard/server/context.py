@@ -1,20 +1,21 @@
 """What routes are given: the server's parts, and who is asking."""
 
-import hashlib
 from dataclasses import dataclass
 from typing import Annotated, Any
 
-from fastapi import Depends, Header
+from fastapi import Depends, Header, Request
 from fastapi.requests import HTTPConnection
 from pydantic import BaseModel
 
 from linkboard.server.database import Database
+from linkboard.server.fair_queue import Client
 from linkboard.server.guard import Sharing
 from linkboard.server.hub import Hub
 from linkboard.server.library import Library
+from linkboard.server.library_links import visitor_for
+from linkboard.server.pool import Jobs, Pool
 from linkboard.server.store import Store
 from linkboard.server.studies import Studies
-from linkboard.server.workshop import Workshop
 
 
 class Refusal(BaseModel):
@@ -30,8 +31,8 @@ REFUSALS: dict[int | str, dict[str, Any]] = {
         404: "No such thing",
         409: "The index or the revision is stale",
         422: "An illegal step, a bad spec or a malformed body",
-        429: "A limit on what is stored has been reached",
-        503: "The engine is busy, or the database cannot be used",
+        429: "A limit on what is stored, or on waiting jobs, has been reached",
+        503: "The server is busy, or the database cannot be used",
     }.items()
 }
 
@@ -45,7 +46,7 @@ class Parts:
     store: Store
     library: Library
     hub: Hub
-    workshop: Workshop
+    pool: Pool
     studies: Studies
 
 
@@ -54,14 +55,35 @@ async def _parts(connection: HTTPConnection) -> Parts:
     return parts
 
 
-def visitor_for(secret: str) -> str:
-    """The name under which a browser's library is kept. Its secret is never stored."""
-    return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
-
-
-async def _visitor(x_visitor: Annotated[str, Header(min_length=16, max_length=200)]) -> str:
-    return visitor_for(x_visitor)
+async def _secret(x_visitor: Annotated[str, Header(min_length=16, max_length=200)]) -> str:
+    return x_visitor
 
 
 Server = Annotated[Parts, Depends(_parts)]
+Secret = Annotated[str, Depends(_secret)]
+
+
+async def _visitor(secret: Secret) -> str:
+    return visitor_for(secret)
+
+
+def _claimed_visitor(request: Request) -> str:
+    """For routes that need no library, and so serve a request that names none."""
+    return visitor_for(request.headers.get("x-visitor", ""))
+
+
+async def _is_owner(server: Server, request: Request) -> bool:
+    """A server that is shared with nobody has only its owner for a visitor."""
+    is_proxied = {"forwarded", "x-forwarded-for", "via"} & set(request.headers)
+    is_shared = server.sharing.address or is_proxied
+    return not is_shared or _claimed_visitor(request) == visitor_for(server.database.owner_key)
+
+
+async def _jobs(server: Server, request: Request) -> Jobs:
+    client = Client(request.client.host if request.client else "", _claimed_visitor(request))
+    return Jobs(server.pool, client, request.is_disconnected)
+
+
 Visitor = Annotated[str, Depends(_visitor)]
+IsOwner = Annotated[bool, Depends(_is_owner)]
+Work = Annotated[Jobs, Depends(_jobs)]

@@ -65,6 +65,19 @@ class Database:
         )
         return str(connection.scalar(sa.select(settings.c.value).where(settings.c.name == "owner")))
 
+    def setting(self, name: str) -> str | None:
+        """One of the server's own settings."""
+        settings = self.tables["settings"].c
+        with self.reading() as connection:
+            value = connection.scalar(sa.select(settings.value).where(settings.name == name))
+        return None if value is None else str(value)
+
+    def set_setting(self, name: str, value: str) -> None:
+        """Store one."""
+        replace = self.tables["settings"].insert().prefix_with("OR REPLACE")
+        with self.writing() as connection:
+            connection.execute(replace.values(name=name, value=value))
+
     def reading(self) -> sa.Connection:
         """A connection, for a `with` block."""
         return self._engine.connect()

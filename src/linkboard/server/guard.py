@@ -10,6 +10,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 MAX_BODY_BYTES = 64 << 10
 MAX_RECORD_BYTES = 2 << 20
+USUAL_PORTS = {"http": 80, "https": 443}
 _RECORD_ROUTES = "/api/app/records"
 _POLICY = (
     "default-src 'self'; base-uri 'none'; form-action 'self'; object-src 'none'; "
@@ -39,9 +40,10 @@ class Sharing:
 
 
 def _host_and_port(url: str) -> tuple[str, int | None]:
+    """Browsers leave a usual port out, and proxies may put it in."""
     try:
         parts = urlsplit(url)
-        return parts.hostname or "", parts.port
+        return parts.hostname or "", None if parts.port in USUAL_PORTS.values() else parts.port
     except ValueError:
         return "", None
 
@@ -56,7 +58,7 @@ class Guard:
         headers, public = Headers(scope=scope), self._sharing.address
         host = _host_and_port("//" + headers.get("host", ""))
         if not self._sharing.answers_to(host[0]):
-            return 400, "this server does not answer to that name; see --host and --public-url"
+            return 400, "this server is not shared under that name; ask its owner for the address"
         origins = (host, public and _host_and_port(public))
         if "origin" in headers and _host_and_port(headers["origin"]) not in origins:
             return 403, "requests from other sites are refused"

@@ -2,7 +2,7 @@
 
 import asyncio
 import contextlib
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 
 from linkboard.server.table import Table
@@ -13,6 +13,8 @@ class Watcher:
     """A slow watcher misses nothing that matters: it only ever needs the latest table."""
 
     latest: Table | None = None
+    players: Collection[int] = ()
+    is_deleted: bool = False
     news: asyncio.Event = field(default_factory=asyncio.Event)
 
     def tell(self, table: Table) -> None:
@@ -41,8 +43,30 @@ class Hub:
         finally:
             self.count -= 1
             self._watchers[game_id].remove(watcher)
+            if watcher.players:
+                self._wake(game_id)
             if not self._watchers[game_id]:
                 del self._watchers[game_id]
+
+    def identify(self, game_id: str, watcher: Watcher, players: Collection[int]) -> None:
+        """Note which players a watcher is, and let the others know."""
+        watcher.players = players
+        self._wake(game_id)
+
+    def present(self, game_id: str) -> list[bool]:
+        """Whether each player has the table's page open."""
+        watchers = self._watchers.get(game_id, ())
+        return [any(player in watcher.players for watcher in watchers) for player in (0, 1)]
+
+    def note_deleted(self, game_id: str) -> None:
+        """Tell a table's watchers that it is gone."""
+        for watcher in self._watchers.get(game_id, ()):
+            watcher.is_deleted = True
+        self._wake(game_id)
+
+    def _wake(self, game_id: str) -> None:
+        for watcher in self._watchers.get(game_id, ()):
+            watcher.news.set()
 
     def publish(self, table: Table) -> None:
         """Tell the table's watchers."""

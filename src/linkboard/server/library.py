@@ -1,52 +1,65 @@
 """A visitor's library: their games and their analyses."""
 
 import time
-from typing import Literal
+from typing import NamedTuple
 
 import sqlalchemy as sa
-from fastapi import HTTPException
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
-from linkboard import catalog
-from linkboard.core.spec import split_spec
+from linkboard.engine.review import Mistake, Standing
+from linkboard.server.bodies import MAX_STEPS, Steps
 from linkboard.server.database import Database
+from linkboard.server.frozen import Frozen
+from linkboard.server.refusals import Conflict, Forbidden, NotFound, TooMany
 from linkboard.server.table import Table
 
 PAGE_SIZE = 20
 MAX_ANALYSES_A_VISITOR, MAX_ANALYSIS_BYTES = 2_000, 2 << 30
 
 
-class Entry(BaseModel):
-    """One line of a library."""
+class SavedReview(Frozen):
+    """The review of one line of an analysis, as far as it has got."""
 
-    kind: Literal["game", "analysis"]
-    id: str
-    game: str
-    title: str
-    status: str
-    your_turn: bool
-    updated: float
-
-
-class Shelf(BaseModel):
-    """One page of a library."""
-
-    entries: list[Entry]
-    pages: int
+    steps: Steps
+    standings: list[Standing] = Field(max_length=MAX_STEPS + 1)
+    mistakes: list[Mistake] = Field(max_length=MAX_STEPS)
+    is_done: bool
 
 
 class Saved(BaseModel):
-    """An analysis, as `.lbr` text."""
+    """An analysis, as `.lbr` text. `source` names the game or the example that it began as."""
 
     id: str
     title: str
     spec: str
     record: str
     revision: int
+    review: SavedReview | None = None
+    source: str | None = None
 
 
-def _title_of(spec: str) -> str:
-    return catalog.info_of(split_spec(spec)[0]).title
+class Seated(NamedTuple):
+    """A game in a library, and the players that the visitor is."""
+
+    table: Table
+    players: list[int]
+
+
+class Listed(NamedTuple):
+    """An analysis in a library, without its record."""
+
+    id: str
+    title: str
+    spec: str
+    is_reviewed: bool
+    updated: float
+
+
+class Contents(BaseModel):
+    """How much a library holds."""
+
+    games: int
+    analyses: int
 
 
 class Library:
@@ -58,55 +71,70 @@ class Library:
             database.tables[name] for name in ("games", "seats", "analyses")
         )
 
-    def _entry(self, connection: sa.Connection, kind: str, row_id: str, your_turn: bool) -> Entry:
-        source = self._games if kind == "game" else self._analyses
-        row = connection.execute(source.select().where(source.c.id == row_id)).one()
-        if kind == "game":
-            table = Table(**row._asdict())
-            waiting = (
-                "Waiting for a friend. " if table.invitation and table.mover is not None else ""
-            )
-            title, status = f"{table.name_of(0)} – {table.name_of(1)}", waiting + table.status
-        else:
-            title, status = row.title, "Analysis"
-        facts = {"kind": kind, "id": row.id, "game": _title_of(row.spec), "updated": row.updated}
-        return Entry(**facts, title=title, status=status, your_turn=your_turn)
+    def _seated(self, connection: sa.Connection, visitor: str, game_id: str) -> Seated | None:
+        seats = self._seats.c
+        own = sa.select(seats.player).where(seats.visitor == visitor, seats.game == game_id)
+        if not (players := sorted(connection.scalars(own))):
+            return None
+        row = connection.execute(self._games.select().where(self._games.c.id == game_id)).one()
+        return Seated(Table(**row._asdict()), players)
 
-    def page(self, visitor: str, number: int) -> Shelf:
+    def _listed(self, connection: sa.Connection, row_id: str) -> Listed:
+        kept = self._analyses.c
+        is_reviewed = sa.func.json_extract(kept.review, "$.is_done").is_(True)
+        facts = sa.select(kept.id, kept.title, kept.spec, is_reviewed, kept.updated)
+        return Listed(*connection.execute(facts.where(kept.id == row_id)).one())
+
+    def page(self, visitor: str, number: int) -> list[Seated | Listed]:
         """Games where it is the visitor's turn first, and then everything by its last change."""
         games, seats, analyses = self._games.c, self._seats.c, self._analyses.c
         turn = sa.func.max(sa.func.coalesce(games.mover == seats.player, False)).label("turn")
         every = sa.union_all(
-            sa.select(sa.literal("game").label("kind"), games.id, turn, games.updated)
+            sa.select(sa.true().label("is_game"), games.id, turn, games.updated)
             .where(seats.visitor == visitor, seats.game == games.id)
             .group_by(games.id),
-            sa.select(sa.literal("analysis"), analyses.id, sa.false(), analyses.updated).where(
+            sa.select(sa.false(), analyses.id, sa.false(), analyses.updated).where(
                 analyses.visitor == visitor
             ),
         ).subquery()
         ordered = every.select().order_by(every.c.turn.desc(), every.c.updated.desc(), every.c.id)
         with self._database.reading() as connection:
-            count = connection.scalar(sa.select(sa.func.count()).select_from(every)) or 0
-            rows = connection.execute(
-                ordered.limit(PAGE_SIZE).offset((number - 1) * PAGE_SIZE)
-            ).all()
-            entries = [self._entry(connection, row.kind, row.id, bool(row.turn)) for row in rows]
-        return Shelf(entries=entries, pages=-(-count // PAGE_SIZE))
+            rows = connection.execute(ordered.limit(PAGE_SIZE).offset((number - 1) * PAGE_SIZE))
+            return [
+                (row.is_game and self._seated(connection, visitor, row.id))
+                or self._listed(connection, row.id)
+                for row in rows.all()
+            ]
 
-    def remove(self, visitor: str, row_id: str) -> None:
-        """Take something out. A game is kept for as long as anyone has a seat at it."""
-        seats, analyses = self._seats, self._analyses
+    def contents(self, visitor: str) -> Contents:
+        """How many games and analyses the visitor has."""
+        seats, analyses = self._seats.c, self._analyses.c
+        games = sa.select(sa.func.count(seats.game.distinct())).where(seats.visitor == visitor)
+        kept = sa.select(sa.func.count()).where(analyses.visitor == visitor)
+        with self._database.reading() as connection:
+            played, studied = (connection.scalar(count) or 0 for count in (games, kept))
+        return Contents(games=played, analyses=studied)
+
+    def remove_game(self, visitor: str, game_id: str) -> bool:
+        """Give up the visitor's seats. Gives whether the game went too, having nobody left."""
+        seats = self._seats.c
         with self._database.writing() as connection:
-            removed = sum(
-                connection.execute(
-                    source.delete().where(source.c.visitor == visitor, key == row_id)
-                ).rowcount
-                for source, key in ((seats, seats.c.game), (analyses, analyses.c.id))
-            )
-            if not removed:
-                raise HTTPException(404, "that is not in your library")
-            seated = sa.exists().where(seats.c.game == row_id)
-            connection.execute(self._games.delete().where(self._games.c.id == row_id, ~seated))
+            if (seated := self._seated(connection, visitor, game_id)) is None:
+                raise NotFound("that game is not in your library")
+            if has_an_opponent_waiting(seated):
+                raise Conflict("your opponent is still in this game. To delete it, resign first")
+            own = (seats.visitor == visitor) & (seats.game == game_id)
+            connection.execute(self._seats.delete().where(own))
+            is_empty = ~sa.exists().where(seats.game == game_id)
+            deletion = self._games.delete().where(self._games.c.id == game_id, is_empty)
+            return bool(connection.execute(deletion).rowcount)
+
+    def remove_analysis(self, visitor: str, row_id: str) -> None:
+        """Delete an analysis."""
+        own = (self._analyses.c.id == row_id) & (self._analyses.c.visitor == visitor)
+        with self._database.writing() as connection:
+            if not connection.execute(self._analyses.delete().where(own)).rowcount:
+                raise NotFound("that analysis is not in your library")
 
     def hand_over(self, visitor: str, heir: str) -> None:
         """Move a whole library into another."""
@@ -115,36 +143,48 @@ class Library:
                 move = source.update().prefix_with("OR REPLACE").where(source.c.visitor == visitor)
                 connection.execute(move.values(visitor=heir))
 
+    def _latest(self, visitor: str, wanted: sa.ColumnElement[bool]) -> Saved | None:
+        own = self._analyses.select().where(self._analyses.c.visitor == visitor, wanted)
+        with self._database.reading() as connection:
+            row = connection.execute(own.order_by(self._analyses.c.updated.desc())).first()
+        return Saved(**row._asdict()) if row else None
+
     def analysis(self, visitor: str, row_id: str) -> Saved:
         """One of the visitor's analyses."""
-        own = (self._analyses.c.id == row_id) & (self._analyses.c.visitor == visitor)
-        with self._database.reading() as connection:
-            row = connection.execute(self._analyses.select().where(own)).first()
-        if row is None:
-            raise HTTPException(404, "that analysis is not in your library")
-        return Saved(**row._asdict())
+        if (saved := self._latest(visitor, self._analyses.c.id == row_id)) is None:
+            raise NotFound("that analysis is not in your library")
+        return saved
+
+    def analysis_of(self, visitor: str, source: str) -> Saved | None:
+        """The visitor's analysis of a game, if they have begun one."""
+        return self._latest(visitor, self._analyses.c.source == source)
 
     def _check_room(self, connection: sa.Connection, visitor: str, is_new: bool) -> None:
         own = sa.select(sa.func.count()).where(self._analyses.c.visitor == visitor)
         if is_new and (connection.scalar(own) or 0) >= MAX_ANALYSES_A_VISITOR:
-            raise HTTPException(
-                429, f"a library holds {MAX_ANALYSES_A_VISITOR:,} analyses: delete some"
-            )
+            raise TooMany(f"a library holds {MAX_ANALYSES_A_VISITOR:,} analyses: delete some")
         pages, free, size = (
             connection.scalar(sa.text(f"PRAGMA {name}"))
             for name in ("page_count", "freelist_count", "page_size")
         )
         if (pages - free) * size > MAX_ANALYSIS_BYTES:
-            raise HTTPException(429, f"the database has reached {MAX_ANALYSIS_BYTES >> 30} GB")
+            raise TooMany(f"the database has reached {MAX_ANALYSIS_BYTES >> 30} GB")
 
     def save(self, visitor: str, saved: Saved) -> None:
         """Store the next revision of an analysis. The same one again changes nothing."""
-        analyses, row = self._analyses, dict(saved) | {"visitor": visitor, "updated": time.time()}
+        analyses = self._analyses
+        row = saved.model_dump() | {"visitor": visitor, "updated": time.time()}
         with self._database.writing() as connection:
             old = connection.execute(analyses.select().where(analyses.c.id == saved.id)).first()
             if old and old.visitor != visitor:
-                raise HTTPException(403, "that analysis is someone else's")
+                raise Forbidden("that analysis is someone else's")
             if old and saved.revision != old.revision + 1 and Saved(**old._asdict()) != saved:
-                raise HTTPException(409, "this analysis has been changed in another tab")
+                raise Conflict("this analysis has been changed in another tab")
             self._check_room(connection, visitor, is_new=old is None)
             connection.execute(analyses.insert().prefix_with("OR REPLACE"), row)
+
+
+def has_an_opponent_waiting(seated: Seated) -> bool:
+    """Whether deleting the game would leave someone else with nobody to play."""
+    table, players = seated
+    return table.is_running_between_friends and not table.is_waiting and len(players) == 1

@@ -4,21 +4,25 @@ import contextlib
 import gc
 import ipaddress
 import socket
+import sys
 import threading
 import webbrowser
 from pathlib import Path
-from urllib.parse import urlsplit
+from urllib.parse import SplitResult, urlsplit
 
+import idna
 import uvicorn
 from filelock import FileLock, Timeout
 
 from linkboard.core.errors import LinkboardError, quoted
 from linkboard.core.files import data_folder
 from linkboard.server.app import create_app
-from linkboard.server.guard import Sharing
+from linkboard.server.guard import USUAL_PORTS, Sharing
+from linkboard.server.library_links import link_for
 
 _LONGEST_SOCKET_MESSAGE = 1024
 _OBJECTS_A_COLLECTION = 20_000
+_SWITCH_SECONDS = 0.001
 
 
 def _url(name: str, port: int) -> str:
@@ -40,11 +44,15 @@ def _open_socket(host: str, port: int) -> socket.socket:
     return listener
 
 
-def _public_name(url: str) -> str:
+def _public_address(url: str) -> SplitResult:
+    """The address as browsers send it: its name in ASCII, and no port if that is the usual one."""
     with contextlib.suppress(ValueError):
         parts = urlsplit(url)
-        if parts.scheme in ("http", "https") and parts.hostname and parts.port != 0:
-            return parts.hostname
+        if parts.scheme in USUAL_PORTS and (name := parts.hostname) and parts.port != 0:
+            name = name if name.isascii() else idna.encode(name, uts46=True).decode()
+            host = f"[{name}]" if ":" in name else name
+            port = "" if parts.port in (None, USUAL_PORTS[parts.scheme]) else f":{parts.port}"
+            return SplitResult(parts.scheme, host + port, parts.path.rstrip("/") + "/", "", "")
     raise LinkboardError(
         f"--public-url is an address such as https://games.example, not {quoted(url)}"
     )
@@ -63,10 +71,26 @@ def _sharing(host: str, bound: str, port: int, public_url: str | None) -> Sharin
     address, own = ipaddress.ip_address(bound), socket.gethostname().lower()
     names = () if address.is_loopback else (host.lower(), own, f"{own}.local")
     if public_url:
-        return Sharing(public_url.rstrip("/") + "/", (*names, _public_name(public_url)))
+        public = _public_address(public_url)
+        return Sharing(public.geturl(), (*names, public.hostname or ""))
     if address.is_loopback:
         return Sharing()
     return Sharing(_url(_name_on_the_network() if address.is_unspecified else host, port), names)
+
+
+def _print_addresses(url: str, sharing: Sharing, owner_key: str) -> str:
+    """Gives the owner's link. A browser keeps a library for each address, so that link is on the
+    shared one, where invitations lead."""
+    link = link_for(owner_key, owner_key)
+    own_link = f"{sharing.address or url}#{link}"
+    print(f"Linkboard is at {url}  (Ctrl-C stops it)")
+    if sharing.address:
+        print(f"The address to share is {sharing.address}")
+    print(f"Your own link, which opens your library and lab in any browser: {own_link}")
+    if sharing.address:
+        print(f"If this computer cannot reach that address, use {url}#{link}")
+    sys.stdout.flush()
+    return own_link
 
 
 def listen(
@@ -85,14 +109,7 @@ def listen(
         sharing = _sharing(host, bound, port, public_url)
         app = create_app(folder, sharing)
         url = _url("localhost" if ipaddress.ip_address(bound).is_unspecified else bound, port)
-        own_link = f"{url}#owner={app.state.parts.database.owner_key}"
-        print(f"Linkboard is at {url}  (Ctrl-C stops it)")
-        if sharing.address:
-            print(f"The address to share is {sharing.address}")
-        print(
-            f"Your own link, which opens your library and lab in any browser: {own_link}",
-            flush=True,
-        )
+        own_link = _print_addresses(url, sharing, app.state.parts.database.owner_key)
         if open_browser:
             threading.Thread(target=webbrowser.open, args=[own_link], daemon=True).start()
         config = uvicorn.Config(
@@ -105,4 +122,6 @@ def listen(
         # A full collection stalls every game for as long as it takes to walk the libraries.
         gc.freeze()
         gc.set_threshold(_OBJECTS_A_COLLECTION)
+        # A step changes threads a dozen times, and each time may wait this long for one that draws.
+        sys.setswitchinterval(_SWITCH_SECONDS)
         uvicorn.Server(config).run([listener])

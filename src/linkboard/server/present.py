@@ -1,15 +1,17 @@
 """A position as the app shows it. This is all that the browser knows of the rules."""
 
+import functools
 from collections.abc import Collection
 from typing import TypeAlias
 
 from pydantic import BaseModel
 
-from linkboard.core.scene import XY, Action, Scene
+from linkboard.core.scene import XY, Action, Label, Scene
 from linkboard.core.view import Outcome
 from linkboard.draw import svg
 from linkboard.game.game import Game, colors_of_turns, ruleset_of, scene_of, status_of, turn_is_open
 from linkboard.records.lbr_writer import turn_text
+from linkboard.server.wording import describe_options
 
 Spot: TypeAlias = tuple[str, int, int, bool]
 """A step, its place in the picture, and whether it is legal."""
@@ -18,8 +20,9 @@ Spot: TypeAlias = tuple[str, int, int, bool]
 class Position(BaseModel):
     """A picture, and the facts that go with it.
 
-    A button's step that starts with `+` is added to the next click's. A turn is its text and its
-    colour, which a swap has not.
+    A button's step that starts with `+` is added to the next click's. A turn is its text, its
+    colour, which a swap has not, and its number of steps. A line of the `key` is a picture and
+    its meaning.
     """
 
     game: str
@@ -28,12 +31,15 @@ class Position(BaseModel):
     steps: list[str]
     status: str
     note: str
+    prompt: str
+    goals: tuple[str, str]
+    options: list[str]
     phase: str
     colors: tuple[str, str]
     player_to_move: int | None
     player_colors: tuple[str, str] | None
     outcome: Outcome | None
-    turns: list[tuple[str, str | None]]
+    turns: list[tuple[str, str | None, int]]
     turn_is_open: bool
     svg: str
     preview: str
@@ -44,6 +50,10 @@ class Position(BaseModel):
     periods: list[tuple[int, int]]
     buttons: list[Action]
     overlays: dict[str, str]
+    key: list[tuple[str, str]]
+
+
+_options_of = functools.lru_cache(maxsize=64)(describe_options)
 
 
 def _scaled(at: XY) -> tuple[int, int]:
@@ -55,10 +65,10 @@ def shown_turn(steps: list[str], color: str | None, is_open: bool) -> tuple[str,
     return turn_text(steps, is_open), None if steps[0] in ("swap", "take") else color
 
 
-def _turns_of(game: Game) -> list[tuple[str, str | None]]:
+def _turns_of(game: Game) -> list[tuple[str, str | None, int]]:
     turns = game.turns
     return [
-        shown_turn(steps, color, steps is turns[-1] and turn_is_open(game))
+        (*shown_turn(steps, color, steps is turns[-1] and turn_is_open(game)), len(steps))
         for steps, color in zip(turns, colors_of_turns(game), strict=True)
     ]
 
@@ -79,6 +89,9 @@ def position_in(scene: Scene, game: Game, legal: Collection[str]) -> Position:
         steps=game.steps,
         status=status_of(game),
         note=scene.note,
+        prompt=scene.prompt,
+        goals=ruleset.goals,
+        options=_options_of(game.spec),
         phase=game.phase,
         colors=game.colors,
         player_to_move=game.player_to_move,
@@ -95,4 +108,12 @@ def position_in(scene: Scene, game: Game, legal: Collection[str]) -> Position:
         periods=list(map(_scaled, scene.periods)),
         buttons=scene.actions,
         overlays=dict(ruleset.overlays),
+        key=[(svg.elements(symbol.sample), symbol.meaning) for symbol in scene.key],
     )
+
+
+def thumbnail_of(game: Game) -> str:
+    """A small picture, with no lettering."""
+    scene = scene_of(game)
+    scene.shapes = [shape for shape in scene.shapes if not isinstance(shape, Label)]
+    return svg.render(scene, f"The {ruleset_of(game).info.title} board")

@@ -5,15 +5,16 @@ from collections.abc import Callable, Iterable
 from typing import TypeAlias
 
 import sqlalchemy as sa
-from fastapi import HTTPException
 
 from linkboard.server.changes import with_flag
 from linkboard.server.database import Database
+from linkboard.server.refusals import Conflict, NotFound, TooMany
 from linkboard.server.table import Table
 
 Seat: TypeAlias = tuple[str, int]
 """A visitor, and the player that they are."""
 
+NO_SUCH_GAME = "there is no such game. It may have been deleted, or its invitation cancelled"
 MAX_GAMES = 200_000
 MAX_GAMES_A_VISITOR = 10_000
 
@@ -26,25 +27,15 @@ class Store:
         self._games, self._seats = database.tables["games"], database.tables["seats"]
         self._by_id = self._games.select().where(self._games.c.id == sa.bindparam("wanted"))
         self._update = self._games.update().where(self._games.c.id == sa.bindparam("wanted"))
-        self._restart_clocks()
-
-    def _restart_clocks(self) -> None:
-        """Nobody is charged for the time that the server was down, or for the turn that it cut."""
-        games, running = (
-            self._games,
-            sa.func.json_extract(self._games.c.clock, "$.since").is_not(None),
-        )
-        clock = sa.func.json_set(games.c.clock, "$.since", time.time())
-        with self._database.writing() as connection:
-            connection.execute(
-                games.update().where(running).values(clock=clock, revision=games.c.revision + 1)
-            )
 
     def _read(self, connection: sa.Connection, game_id: str) -> Table:
         row = connection.execute(self._by_id, {"wanted": game_id}).first()
         if row is None:
-            raise HTTPException(404, "there is no game with that id")
+            raise NotFound(NO_SUCH_GAME)
         return Table(**row._asdict())
+
+    def _write(self, connection: sa.Connection, table: Table) -> None:
+        connection.execute(self._update, table.model_dump() | {"wanted": table.id})
 
     def _seat(self, connection: sa.Connection, game_id: str, seats: Iterable[Seat]) -> None:
         for visitor, player in seats:
@@ -55,19 +46,17 @@ class Store:
         if (
             connection.scalar(sa.select(sa.func.count()).select_from(self._games)) or 0
         ) >= MAX_GAMES:
-            raise HTTPException(429, f"this server keeps at most {MAX_GAMES:,} games")
+            raise TooMany(f"this server keeps at most {MAX_GAMES:,} games")
         for visitor in {visitor for visitor, _ in seats}:
             own = sa.select(sa.func.count(self._seats.c.game.distinct())).where(
                 self._seats.c.visitor == visitor
             )
             if (connection.scalar(own) or 0) >= MAX_GAMES_A_VISITOR:
-                raise HTTPException(
-                    429, f"a library holds {MAX_GAMES_A_VISITOR:,} games: delete some"
-                )
+                raise TooMany(f"a library holds {MAX_GAMES_A_VISITOR:,} games: delete some")
         if not connection.execute(
             self._games.insert().prefix_with("OR IGNORE"), table.model_dump()
         ).rowcount:
-            raise HTTPException(409, "there is already a game with that id")
+            raise Conflict("there is already a game with that id")
         self._seat(connection, table.id, seats)
 
     def add(self, table: Table, seats: list[Seat]) -> None:
@@ -95,14 +84,26 @@ class Store:
             self._seat(connection, game_id, seats)
             if after is before:
                 return before
-            connection.execute(self._update, after.model_dump() | {"wanted": game_id})
+            self._write(connection, after)
+            if after.invitation and after.is_waiting and not before.is_waiting:
+                self._unseat(connection, game_id, after.invitation.player)
             if sequel and after.rematch == sequel.id:
-                seated = connection.execute(
-                    self._seats.select().where(self._seats.c.game == game_id)
-                )
-                self._insert(connection, sequel, [(row.visitor, 1 - row.player) for row in seated])
+                self._insert(connection, sequel, self._exchanged_seats(connection, after))
         self._on_change(after)
         return after
+
+    def _unseat(self, connection: sa.Connection, game_id: str, player: int) -> None:
+        seats = self._seats.c
+        connection.execute(
+            self._seats.delete().where(seats.game == game_id, seats.player == player)
+        )
+
+    def _exchanged_seats(self, connection: sa.Connection, table: Table) -> list[Seat]:
+        seated = connection.execute(self._seats.select().where(self._seats.c.game == table.id))
+        seats = [(row.visitor, 1 - row.player) for row in seated]
+        if table.invitation and len({player for _, player in seats}) < 2:
+            raise Conflict("your opponent has deleted this game, so send them a new invitation")
+        return seats
 
     def players_of(self, visitor: str, game_id: str) -> list[int]:
         """The seats that a visitor holds at a table."""
@@ -114,13 +115,46 @@ class Store:
                 )
             )
 
-    def is_in_play(self, spec: str, steps: list[str]) -> bool:
-        """Whether two friends have this very position on the board, and have moved today."""
-        games = self._games.c
-        playing = (games.opponent == "friend") & games.mover.in_((0, 1)) & (games.spec == spec)
+    def resume_clocks(self, last_up: float) -> None:
+        """Make up for the time since the server was last up."""
+        with self._database.writing() as connection:
+            running = self._games.select().where(self._games.c.deadline.is_not(None))
+            for table in [Table(**row._asdict()) for row in connection.execute(running)]:
+                assert table.clock
+                clock = table.clock.after_outage(last_up, time.time(), table.mover or 0)
+                if clock is not table.clock:
+                    self._write(
+                        connection, table.with_clock(clock).but(revision=table.revision + 1)
+                    )
+
+    def out_of_time(self) -> list[str]:
+        """The tables whose flags are due."""
+        due = sa.select(self._games.c.id).where(self._games.c.deadline <= time.time())
         with self._database.reading() as connection:
-            recent = games.updated > time.time() - 24 * 3600
-            return (
-                connection.scalar(sa.select(games.id).where(playing, recent, games.steps == steps))
-                is not None
-            )
+            return list(connection.scalars(due))
+
+    def has_fast_clocks(self) -> bool:
+        """Whether any clock is running that a restart would have to make up for."""
+        games = self._games.c
+        is_fast = sa.func.json_extract(games.clock, "$.is_per_move").is_not(True)
+        with self._database.reading() as connection:
+            return bool(connection.scalar(sa.exists().where(games.deadline > 0, is_fast).select()))
+
+    def _fill_in_positions(self, name: str) -> None:
+        """Games from database revision 1 have none."""
+        games = self._games.c
+        missing = self._games.select().where(games.position.is_(None), games.spec.like(f"{name}:%"))
+        with self._database.reading() as connection:
+            tables = [Table(**row._asdict()) for row in connection.execute(missing)]
+        for table in tables:
+            unchanged = self._games.update().where(games.id == table.id, games.position.is_(None))
+            filled = unchanged.values(position=table.position_of(table.game()))
+            with self._database.writing() as connection:
+                connection.execute(filled)
+
+    def in_play(self, name: str, keys: Iterable[str]) -> set[str]:
+        """Those of a game's position keys that two friends have on the board now."""
+        self._fill_in_positions(name)
+        position = self._games.c.position
+        with self._database.reading() as connection:
+            return set(connection.scalars(sa.select(position).where(position.in_(list(keys)))))

@@ -9,14 +9,15 @@ import subprocess
 import sys
 import threading
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
-from fastapi import HTTPException
 from pydantic import BaseModel, ValidationError
 
 from linkboard.core.files import write_atomically
 from linkboard.lab.journal import GAMES
 from linkboard.lab.study.design import Design
+from linkboard.server.refusals import Conflict, NotFound, TooMany
+from linkboard.server.wording import describe_subject
 
 MAX_STUDIES = 200
 _ORDER, _LOG, _REPORT = "order.json", "log.txt", "report.html"
@@ -43,6 +44,7 @@ class Study(BaseModel):
 
     id: str
     order: Order
+    subjects: list[str]
     state: Literal["running", "stopped", "done"]
     played: int
     problem: str
@@ -52,6 +54,13 @@ def _lines_in(path: Path) -> int:
     with contextlib.suppress(OSError), path.open("rb") as file:
         return sum(chunk.count(b"\n") for chunk in iter(lambda: file.read(1 << 20), b""))
     return 0
+
+
+def _problem_in(log: str) -> str:
+    """The command's own refusal. The rest of its log, such as Python's warnings, is no player's."""
+    if refusal := re.search(r"^linkboard: (.*)", log, re.MULTILINE):
+        return refusal[1]
+    return f"It stopped unexpectedly; its {_LOG} has the details." if "Traceback" in log else ""
 
 
 class Studies:
@@ -71,16 +80,17 @@ class Studies:
                 raise FileNotFoundError(id)
             order = Order.model_validate_json((folder / _ORDER).read_bytes())
         except (OSError, ValidationError):
-            raise HTTPException(404, "there is no such study") from None
+            raise NotFound("there is no such study") from None
+        subjects = list(map(describe_subject, order.specs))
+        facts: dict[str, Any] = {"id": id, "order": order, "subjects": subjects}
         if (folder / _REPORT).exists():
-            return Study(id=id, order=order, state="done", played=order.total, problem="")
+            return Study(**facts, state="done", played=order.total, problem="")
         log = (folder / _LOG).read_text("utf-8", "replace") if (folder / _LOG).exists() else ""
         return Study(
-            id=id,
-            order=order,
+            **facts,
             state="running" if is_running else "stopped",
             played=_lines_in(folder / GAMES),
-            problem="" if is_running else log.strip().rpartition("\n")[2],
+            problem="" if is_running else _problem_in(log),
         )
 
     def listed(self) -> list[Study]:
@@ -88,14 +98,14 @@ class Studies:
         with self._lock:
             studies = []
             for path in sorted(self._folder.glob(f"*/{_ORDER}"), key=lambda p: -p.stat().st_mtime):
-                with contextlib.suppress(HTTPException):
+                with contextlib.suppress(NotFound):
                     studies.append(self._read(path.parent.name))
             return studies
 
     def report(self, id: str) -> Path:
         """A finished study's report."""
         if self._read(id).state != "done":
-            raise HTTPException(404, "this study is not finished")
+            raise NotFound("this study is not finished")
         return self._folder / id / _REPORT
 
     def add(self, design: Design) -> Study:
@@ -110,7 +120,7 @@ class Studies:
         with self._lock:
             self._check_idle()
             if len(self.listed()) >= MAX_STUDIES:
-                raise HTTPException(429, f"the lab keeps {MAX_STUDIES} studies; delete one first")
+                raise TooMany(f"the lab keeps {MAX_STUDIES} studies; delete one first")
             folder = self._folder / secrets.token_hex(16)
             folder.mkdir(parents=True)
             write_atomically(folder / _ORDER, order.model_dump_json().encode())
@@ -118,7 +128,7 @@ class Studies:
 
     def _check_idle(self) -> None:
         if self._running():
-            raise HTTPException(409, "another study is running; wait for it, or pause it")
+            raise Conflict("another study is running; wait for it, or pause it")
 
     def resume(self, id: str) -> Study:
         """Set a stopped study going, below the priority of play."""

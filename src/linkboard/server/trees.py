@@ -10,6 +10,7 @@ from linkboard.records.record import Record, Turn, early_ending
 from linkboard.server.bodies import Spec, Steps, Where
 from linkboard.server.present import shown_turn
 from linkboard.server.table import Ending, Start
+from linkboard.server.wording import describe_result
 
 MAX_NODES = 20_000
 
@@ -27,12 +28,13 @@ class Node(BaseModel):
 
 
 class Tree(BaseModel):
-    """A whole record."""
+    """A whole record. `result` says in words how the main line ended, if the board does not."""
 
     game: Spec
     start: Start = Start()
     tags: dict[str, str] = {}
     ending: Ending | None = None
+    result: str = ""
     nodes: list[Node] = Field(min_length=1, max_length=MAX_NODES)
 
     def record(self) -> Record:
@@ -73,10 +75,12 @@ def tree_of(record: Record) -> Tree:
             (child, len(nodes) - 1, depth + len(turn.steps)) for child in reversed(turn.children)
         ]
     setup, ending = setup_of(game), record.ending
+    names = [record.tags.get(f"Player{number}") or f"Player {number}" for number in (1, 2)]
     return Tree(
         game=game.spec,
         start=Start(setup=setup.by_color(game.colors), to_move=setup.to_move) if setup else Start(),
         tags=record.tags,
         ending=Ending(player=ending.player, reason=ending.reason) if ending else None,
+        result=describe_result(ending, record.game, names) if ending else "",
         nodes=nodes,
     )

@@ -3,6 +3,7 @@
 Compiling in a thread would hold Numba's one lock, and so stall every other game meanwhile.
 """
 
+import os
 import subprocess
 import sys
 import threading
@@ -11,6 +12,9 @@ from linkboard.engine.analysis import compile_engine
 from linkboard.engine.prover import Prover
 from linkboard.engine.puzzles import is_settled
 from linkboard.game.game import Game, ruleset_of
+
+# Someone is waiting for the compile, but not with a clock running.
+_NICENESS = 5
 
 
 class Warmup:
@@ -37,6 +41,8 @@ class Warmup:
 
 
 if __name__ == "__main__":
+    if sys.platform != "win32":
+        os.nice(_NICENESS)
     game = Game(sys.argv[1])
     compile_engine(game)
     is_settled(game, 0)

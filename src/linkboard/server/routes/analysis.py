@@ -1,31 +1,31 @@
 """Any position: its picture, the engine's opinion of it, and the review of the way there."""
 
 import dataclasses
+import functools
 import json
-import threading
 from collections.abc import AsyncIterator
 
-from fastapi import APIRouter, HTTPException, Request
-from fastapi.concurrency import run_in_threadpool
+from fastapi import APIRouter, Response
 from fastapi.responses import StreamingResponse
 from pydantic import Field
 
-from linkboard.engine.analysis import Engine
-from linkboard.engine.budget import Budget, budget_of
+from linkboard.engine.budget import Budget
 from linkboard.engine.findings import Analysis
 from linkboard.engine.levels import REVIEW_NODES
-from linkboard.engine.review import Review
-from linkboard.game.game import Game, ruleset_of
+from linkboard.engine.review import Mistake, Review
+from linkboard.game.game import ruleset_of
 from linkboard.server.bodies import Overlays, Where
-from linkboard.server.context import Parts, Server
+from linkboard.server.context import Server, Work
+from linkboard.server.pool import ANALYSES, BRIEF, lane_for
 from linkboard.server.present import Position, position_of
-from linkboard.server.workshop import MEMORY_MB
+from linkboard.server.refusals import Refusal
+from linkboard.server.searches import analysis_of, turns_in_play, unless_in_play
 
 router = APIRouter()
 
 MAX_SECONDS = 4
-# Anyone may be looking at an opening that two friends happen to have on the board.
-_COMMON_STEPS = 3
+# Without this, nginx holds a review's lines back until it has a buffer's worth.
+_UNBUFFERED = {"X-Accel-Buffering": "no"}
 
 
 class Look(Where):
@@ -40,48 +40,43 @@ class Question(Where):
     seconds: float = Field(gt=0, le=MAX_SECONDS)
 
 
-@router.post("/position")
-def draw_position(body: Look) -> Position:
+def _drawn(look: Look) -> str:
+    return position_of(look.played(), look.overlays).model_dump_json()
+
+
+@router.post("/position", response_model=Position)
+async def draw_position(work: Work, body: Look) -> Response:
     """A position's picture and facts."""
-    return position_of(body.played(), body.overlays)
-
-
-def _open_to_the_engine(server: Parts, body: Where) -> Game:
-    game = body.played()
-    if len(game.steps) > _COMMON_STEPS and server.store.is_in_play(game.spec, game.steps):
-        raise HTTPException(
-            403, "two people are playing this position now, so the engine is silent"
-        )
-    return game
+    drawn = await work.run(lane_for(steps=body.length), functools.partial(_drawn, body))
+    return Response(drawn, media_type="application/json")
 
 
 @router.post("/analysis")
-async def analyze(server: Server, request: Request, body: Question) -> Analysis:
+async def analyze(server: Server, work: Work, body: Question) -> Analysis:
     """The engine's best lines."""
-    game = await run_in_threadpool(_open_to_the_engine, server, body)
-
-    def think(cancel: threading.Event) -> Analysis:
-        engine = Engine(ruleset_of(game), memory_mb=MEMORY_MB)
-        return engine.think(game, dataclasses.replace(budget_of(body.seconds), cancel=cancel))
-
-    return await server.workshop.run(request, ruleset_of(game).info.name, think)
+    return await analysis_of(server.store, work, body.played, body.seconds)
 
 
 @router.post("/review", response_class=StreamingResponse)
-async def review(server: Server, request: Request, body: Where) -> StreamingResponse:
-    """Lines of JSON: each standing, each mistake, and last `{"done": true}` or a `detail`."""
-    game = await run_in_threadpool(_open_to_the_engine, server, body)
+async def review(server: Server, work: Work, body: Where) -> StreamingResponse:
+    """Lines of JSON: each standing, each mistake, and last `{"done": true}` or a `detail`.
+
+    Nothing is said of a position on the way that friends are playing, or of the turn after it.
+    """
+    game = await work.run(BRIEF, lambda: unless_in_play(server.store, body.played()))
     name, budget = ruleset_of(game).info.name, Budget(nodes=REVIEW_NODES)
+    silent = await work.run(ANALYSES, lambda: turns_in_play(server.store, game))
 
     async def lines() -> AsyncIterator[str]:
-        # Each position is a job of its own, so that other people's moves get their turn.
-        run, cancel = server.workshop.run, budget.cancel
+        # Each position is a job of its own, so that other visitors get their turn.
+        stop = budget.cancel
         try:
-            findings = await run(request, name, lambda _: Review(game, budget).findings(), cancel)
-            while found := await run(request, name, lambda _: next(findings, None), cancel):
-                yield json.dumps(dataclasses.asdict(found)) + "\n"
+            every = await work.search(ANALYSES, name, lambda: Review(game, budget).findings(), stop)
+            while found := await work.run(ANALYSES, lambda: next(every, None), stop):
+                if (found.turn - 1 if isinstance(found, Mistake) else found.turns) not in silent:
+                    yield json.dumps(dataclasses.asdict(found)) + "\n"
             yield '{"done": true}\n'
-        except HTTPException as refusal:
-            yield json.dumps({"detail": refusal.detail}) + "\n"
+        except Refusal as refusal:
+            yield json.dumps({"detail": str(refusal)}) + "\n"
 
-    return StreamingResponse(lines(), media_type="application/x-ndjson")
+    return StreamingResponse(lines(), headers=_UNBUFFERED, media_type="application/x-ndjson")

@@ -2,7 +2,7 @@
 
 import secrets
 
-from fastapi import APIRouter, HTTPException
+from fastapi import APIRouter
 from pydantic import BaseModel
 
 from linkboard.core.view import Outcome
@@ -10,6 +10,7 @@ from linkboard.game.game import Game
 from linkboard.server import changes
 from linkboard.server.bodies import Action, Count, Spec, Step, Token
 from linkboard.server.context import Server
+from linkboard.server.refusals import Conflict, Forbidden
 from linkboard.server.table import Start, Table
 
 router = APIRouter()
@@ -69,14 +70,14 @@ def player_with(table: Table, token: str) -> int:
     for player, own in enumerate(table.tokens):
         if secrets.compare_digest(own.encode(), token.encode(errors="replace")):
             return player
-    raise HTTPException(403, "that token has no seat in this game")
+    raise Forbidden("that token has no seat in this game")
 
 
 def asker(table: Table, body: Action) -> int:
     """The player who asks, unless the game has been taken back since."""
     player = player_with(table, body.token)
     if not table.rewound <= body.revision <= table.revision:
-        raise HTTPException(409, changes.MOVED_ON)
+        raise Conflict(changes.MOVED_ON)
     return player
 
 

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Annotated
 
-from fastapi import APIRouter, Depends, HTTPException, Request
+from fastapi import APIRouter, Depends
 from fastapi.responses import FileResponse
 from pydantic import BaseModel, Field
 
@@ -13,21 +13,21 @@ from linkboard.engine.levels import TOP_LEVEL
 from linkboard.game.game import Game, quiet_scene_of, ruleset_of
 from linkboard.lab.study.design import MAX_SUBJECTS, Design
 from linkboard.server.bodies import Spec, Step
-from linkboard.server.context import Server, Visitor, visitor_for
+from linkboard.server.context import IsOwner, Server, Work
+from linkboard.server.pool import BRIEF
 from linkboard.server.present import Position, position_in
+from linkboard.server.refusals import Forbidden
 from linkboard.server.studies import Study
+from linkboard.server.wording import describe_subject
 
 MAX_GAMES = 10_000
 _BRUSH = Disc((0, 0), 0.44, Style(stroke="accent", width=0.08))
 _REPORT_POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'; sandbox"
 
 
-def _check_owner(server: Server, visitor: Visitor, request: Request) -> None:
-    """A server that is shared with nobody has only its owner for a visitor."""
-    proxied = {"forwarded", "x-forwarded-for", "via"} & set(request.headers)
-    is_shared = server.sharing.address or proxied
-    if is_shared and visitor != visitor_for(server.database.owner_key):
-        raise HTTPException(403, "the lab is the owner's: open the link that the server printed")
+def _check_owner(is_owner: IsOwner) -> None:
+    if not is_owner:
+        raise Forbidden("the lab is for this server's owner, whose own link opens it")
 
 
 router = APIRouter(prefix="/lab")
@@ -44,10 +44,12 @@ class Stroke(BaseModel):
 
 
 class Canvas(BaseModel):
-    """The board after a stroke."""
+    """The board after a stroke, the options that give it, and those in words."""
 
     position: Position
     can_paint: bool
+    settings: dict[str, str]
+    subject: str
 
 
 class NewStudy(BaseModel):
@@ -59,9 +61,7 @@ class NewStudy(BaseModel):
     quick: bool = False
 
 
-@router.post("/board", dependencies=_OWNER)
-def paint(body: Stroke) -> Canvas:
-    """Draw a board, and change it."""
+def _painted(body: Stroke) -> Canvas:
     game = Game(body.game)
     ruleset = ruleset_of(game)
     can_paint = ruleset.painted((), body.number) is not None
@@ -71,7 +71,18 @@ def paint(body: Stroke) -> Canvas:
         cells = ruleset.alike(body.cell) if body.symmetric else {body.cell}
         game = Game(ruleset.painted(cells, body.number) or game.spec)
     scene = replace(quiet_scene_of(game), preview=[_BRUSH])
-    return Canvas(position=position_in(scene, game, game.board.numbers), can_paint=can_paint)
+    return Canvas(
+        position=position_in(scene, game, game.board.numbers),
+        can_paint=can_paint,
+        settings=dict(ruleset_of(game).settings),
+        subject=describe_subject(game.spec),
+    )
+
+
+@router.post("/board", dependencies=_OWNER)
+async def paint(work: Work, body: Stroke) -> Canvas:
+    """Draw a board, and change it."""
+    return await work.run(BRIEF, lambda: _painted(body))
 
 
 @router.get("/studies", dependencies=_OWNER)

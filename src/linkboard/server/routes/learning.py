@@ -1,41 +1,50 @@
 """Lessons and puzzles."""
 
 import threading
-from dataclasses import replace
+from collections.abc import Sequence
+from typing import TypeVar
 
-from fastapi import APIRouter, HTTPException, Request
-from fastapi.concurrency import run_in_threadpool
+from fastapi import APIRouter
 from pydantic import BaseModel
 
 from linkboard.catalog.exercises import Lesson, Puzzle, lessons_of, puzzles_of
-from linkboard.engine.budget import Account, budget_of
+from linkboard.engine.lessons import Progress, needs_the_referee
 from linkboard.engine.prover import Prover
-from linkboard.engine.puzzles import depth_of_win, is_settled, resistance, winning_step
-from linkboard.game.game import Game, ruleset_of
-from linkboard.server.bodies import Steps, Where
-from linkboard.server.context import Server
-from linkboard.server.workshop import MEMORY_MB
+from linkboard.engine.puzzles import Judgement, PuzzleJudge
+from linkboard.game.game import ruleset_of
+from linkboard.server.bodies import Step, Steps, Where
+from linkboard.server.context import Work
+from linkboard.server.pool import ANALYSES, BRIEF, MEMORY_MB
+from linkboard.server.refusals import Conflict, NotFound
+
+T = TypeVar("T")
 
 router = APIRouter(prefix="/catalog/{name}")
 
-_PROVING_SECONDS, _RESISTING_SECONDS = 6, 1.5
 # A slower win than the shortest is still a win.
 _SPARE_STEPS = 6
 
 
 class Attempt(BaseModel):
-    """The steps since the puzzle's start. With `reveal`, the solver adds the player's next."""
+    """The steps since the page's start, and the next. With none, the server shows a right one."""
 
     steps: Steps
-    reveal: bool = False
+    step: Step | None = None
 
 
-class Judgement(BaseModel):
-    """Whether the last step keeps the win, and the steps that follow it."""
+class Feedback(BaseModel):
+    """Why a lesson's step is wrong, and a right one; or else the step and the replies to it."""
 
-    is_right: bool
+    objection: str | None = None
+    example: str | None = None
     follows: list[str] = []
-    is_solved: bool = False
+    is_done: bool = False
+
+
+def _numbered(pages: Sequence[T], number: int) -> T:
+    if not 0 <= number < len(pages):
+        raise NotFound("there is no such page")
+    return pages[number]
 
 
 @router.get("/lessons")
@@ -50,37 +59,36 @@ def puzzles(name: str) -> list[Puzzle]:
     return puzzles_of(name)
 
 
-def _judge(
-    game: Game, player: int, deepest: int, reveal: bool, cancel: threading.Event
-) -> Judgement:
-    def account(seconds: float) -> Account:
-        return Account(replace(budget_of(seconds), cancel=cancel))
+def _feedback(lesson: Lesson, attempt: Attempt) -> Feedback:
+    progress = Progress.after(lesson, attempt.steps)
+    if progress.is_done:
+        raise Conflict("this page is finished")
+    step = progress.example() if attempt.step is None else attempt.step
+    if objection := progress.objection(step):
+        return Feedback(objection=objection, example=progress.example())
+    return Feedback(follows=[step, *progress.play(step)], is_done=progress.is_done)
 
-    prover, length = Prover(ruleset_of(game), MEMORY_MB << 20), len(game.steps)
-    depth = depth_of_win(prover, game, player, account(_PROVING_SECONDS), deepest)
-    if depth is None:
-        return Judgement(is_right=False)
-    if reveal and game.player_to_move == player:
-        game.play(winning_step(prover, game, depth, account(_PROVING_SECONDS)))
-        depth -= ruleset_of(game).tuning.deepens
-    while game.player_to_move == 1 - player and not is_settled(game, player):
-        game.play(resistance(prover, game, depth, account(_RESISTING_SECONDS)))
-    return Judgement(is_right=True, follows=game.steps[length:], is_solved=is_settled(game, player))
+
+@router.post("/lessons/{number}")
+async def try_lesson(work: Work, name: str, number: int, body: Attempt) -> Feedback:
+    """Judge a step by the page's goal."""
+    lesson = _numbered(lessons_of(name), number)
+    if needs_the_referee(lesson):
+        return await work.search(BRIEF, name, lambda: _feedback(lesson, body))
+    return await work.run(BRIEF, lambda: _feedback(lesson, body))
 
 
 @router.post("/puzzles/{number}")
-async def try_puzzle(
-    server: Server, request: Request, name: str, number: int, body: Attempt
-) -> Judgement:
-    """Judge the last step by proof, and defend."""
-    every = puzzles_of(name)
-    if not 0 <= number < len(every):
-        raise HTTPException(404, "there is no such puzzle")
-    puzzle = every[number]
-    start = await run_in_threadpool(Where(game=puzzle.game, steps=puzzle.steps).played)
-    game, player, deepest = start.copy(), start.player_to_move or 0, 2 * puzzle.turns + _SPARE_STEPS
-    for step in body.steps:
-        game.play(step)
-    return await server.workshop.run(
-        request, name, lambda stop: _judge(game, player, deepest, body.reveal, stop)
-    )
+async def try_puzzle(work: Work, name: str, number: int, body: Attempt) -> Judgement:
+    """Judge a step by proof, and defend against it or refute it."""
+    puzzle, cancel = _numbered(puzzles_of(name), number), threading.Event()
+
+    def judge() -> Judgement:
+        game = Where(game=puzzle.game, steps=puzzle.steps).played()
+        player, deepest = game.player_to_move or 0, 2 * puzzle.turns + _SPARE_STEPS
+        for step in body.steps if body.step is None else [*body.steps, body.step]:
+            game.play(step)
+        prover = Prover(ruleset_of(game), MEMORY_MB << 20)
+        return PuzzleJudge(prover, player, deepest, cancel).judge(game, reveal=body.step is None)
+
+    return await work.search(ANALYSES, name, judge, cancel)

@@ -3,19 +3,25 @@
 import asyncio
 import contextlib
 import functools
+import json
 import threading
 import time
 
-from fastapi import APIRouter, HTTPException, Query, Response, WebSocket, WebSocketDisconnect
+from fastapi import APIRouter, Query, Response, WebSocket, WebSocketDisconnect
 from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel
 
 from linkboard.core.view import Outcome
-from linkboard.server.changes import seconds_to_flag
-from linkboard.server.context import Parts, Server
+from linkboard.server.changes import can_leave
+from linkboard.server.context import Parts, Server, Work
 from linkboard.server.hub import Watcher
+from linkboard.server.pool import BRIEF
 from linkboard.server.present import position_of
-from linkboard.server.table import EngineSeat, Offer, Opponent, Start, Table, replay
+from linkboard.server.refusals import Forbidden, NotFound
+from linkboard.server.routes.games import player_with
+from linkboard.server.store import NO_SUCH_GAME
+from linkboard.server.table import EngineSeat, News, Offer, Opponent, Start, Table, replay
+from linkboard.server.wording import describe_clock, describe_result
 
 router = APIRouter(prefix="/games")
 
@@ -25,24 +31,36 @@ _HEARTBEAT_SECONDS = 3.0
 _TRY_LATER, _NOT_FOUND = 1013, 4404
 # A table's watchers wake together. Without a lock each would draw before the first had finished.
 _DRAWING = [threading.Lock() for _ in range(64)]
+# No first turn is longer, so after this many steps both players have moved.
+_LONGEST_FIRST_TURN = 10
 
 
 class Seating(BaseModel):
-    """All that anyone may know of a table, beyond its position. `clock` is in seconds."""
+    """All that anyone may know of a table, beyond its position. `clock` is in seconds.
+
+    `invited` is the player whose seat is free, or who has taken it and may still give it back.
+    """
 
     id: str
     revision: int
     opponent: Opponent
-    names: list[str]
+    start: Start
     engine: EngineSeat | None
     is_waiting: bool
     mover: int | None
+    offer: Offer | None
+    news: News | None
+    rematch: str | None
+    names: list[str]
+    invited: int | None
     status: str
     outcome: Outcome | None
-    offer: Offer | None
-    rematch: str | None
+    time_control: str
     clock: tuple[float, float] | None
     is_ticking: bool
+
+
+_AS_STORED = "id revision opponent start engine is_waiting mover offer news rematch"
 
 
 @functools.lru_cache(maxsize=512)
@@ -52,72 +70,101 @@ def _position(spec: str, start: str, steps: tuple[str, ...], overlays: str) -> s
     return position_of(game, overlays.split(",")).model_dump_json()
 
 
-def _page(table: Table, overlays: str) -> str:
-    seating = Seating(
-        **{
-            name: getattr(table, name)
-            for name in Seating.model_fields.keys() & Table.model_fields.keys() - {"names", "clock"}
-        },
-        names=[table.name_of(player) for player in (0, 1)],
-        is_waiting=table.invitation is not None,
-        outcome=table.outcome(table.game()) if table.mover is None else None,
+def _invited(table: Table) -> int | None:
+    if table.invitation is None or len(table.steps) > _LONGEST_FIRST_TURN:
+        return None
+    return table.invitation.player if table.is_waiting or can_leave(table, table.game()) else None
+
+
+def _seating(table: Table) -> Seating:
+    status, outcome = table.status, None
+    if table.mover is None and (outcome := table.outcome(game := table.game())):
+        status = describe_result(outcome, game, table.shown_names)
+    return Seating(
+        **{name: getattr(table, name) for name in _AS_STORED.split()},
+        names=table.shown_names,
+        invited=_invited(table),
+        status=status,
+        outcome=outcome,
+        time_control=describe_clock(table.clock),
         clock=table.clock.left_at(time.time(), table.mover) if table.clock else None,
-        is_ticking=seconds_to_flag(table) is not None,
+        is_ticking=table.deadline is not None,
     )
+
+
+def _page(table: Table, overlays: str) -> str:
     start = table.start.model_dump_json()
     with _DRAWING[hash(table.id) % len(_DRAWING)]:
         position = _position(table.spec, start, tuple(table.steps), overlays)
-    return (
-        f'{{"revision":{table.revision},"table":{seating.model_dump_json()},"position":{position}}}'
-    )
+    seating = _seating(table).model_dump_json()
+    return f'{{"revision":{table.revision},"table":{seating},"position":{position}}}'
 
 
 @router.get("/{id}")
-def read_page(server: Server, id: str, overlays: str = Query("", max_length=200)) -> Response:
+async def read_page(
+    server: Server, work: Work, id: str, overlays: str = Query("", max_length=200)
+) -> Response:
     """The revision, the table and its position."""
-    return Response(_page(server.store.find(id), overlays), media_type="application/json")
+    page = await work.run(BRIEF, lambda: _page(server.store.find(id), overlays))
+    return Response(page, media_type="application/json")
 
 
 async def _feed(
     server: Parts, socket: WebSocket, game_id: str, watcher: Watcher, overlays: str
 ) -> None:
-    watcher.tell(await run_in_threadpool(server.store.find, game_id))
-    while table := watcher.latest:
-        if watcher.news.is_set():
-            watcher.news.clear()
-            await socket.send_text(await run_in_threadpool(_page, table, overlays))
-        to_flag = seconds_to_flag(table)
-        try:
-            async with asyncio.timeout(
-                _HEARTBEAT_SECONDS if to_flag is None else min(to_flag + 0.01, _HEARTBEAT_SECONDS)
-            ):
+    sent = None
+    while (table := watcher.latest) and not watcher.is_deleted:
+        watcher.news.clear()
+        if table is sent:
+            heartbeat = {"revision": table.revision, "present": server.hub.present(game_id)}
+            await socket.send_text(json.dumps(heartbeat))
+        else:
+            if sent is None:
+                # A new page has yet to hear who is present.
+                watcher.news.set()
+            await socket.send_text(await run_in_threadpool(_page, sent := table, overlays))
+        with contextlib.suppress(TimeoutError):
+            async with asyncio.timeout(_HEARTBEAT_SECONDS):
                 await watcher.news.wait()
-        except TimeoutError:
-            if seconds_to_flag(table) == 0:
-                watcher.tell(await run_in_threadpool(server.store.find, game_id))
-            await socket.send_text(f'{{"revision":{table.revision}}}')
+    raise NotFound(NO_SUCH_GAME)
+
+
+async def _listen(server: Parts, socket: WebSocket, table: Table, watcher: Watcher) -> None:
+    """A player sends their token, once, to be shown as present. Anything more ends the socket."""
+    if token := (await socket.receive()).get("text"):
+        with contextlib.suppress(Forbidden):
+            server.hub.identify(table.id, watcher, [player_with(table, token)])
+        await socket.receive()
+
+
+async def _keep_up(
+    server: Parts, socket: WebSocket, game_id: str, watcher: Watcher, overlays: str
+) -> None:
+    table = await run_in_threadpool(server.store.find, game_id)
+    watcher.tell(table)
+    tasks = [
+        asyncio.create_task(_feed(server, socket, game_id, watcher, overlays)),
+        asyncio.create_task(_listen(server, socket, table, watcher)),
+    ]
+    try:
+        done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+        done.pop().result()
+    finally:
+        for task in tasks:
+            task.cancel()
 
 
 @router.websocket("/{id}/live")
 async def watch(
     server: Server, socket: WebSocket, id: str, overlays: str = Query("", max_length=200)
 ) -> None:
-    """Send the page now and after every change. Nothing is taken from the browser."""
+    """Send the page now and after every change, and between those who is present."""
     await socket.accept()
     if server.hub.count >= MAX_WATCHERS:
         await socket.close(_TRY_LATER, "too many are watching")
         return
-    with server.hub.watching(id) as watcher:
-        tasks = [
-            asyncio.create_task(_feed(server, socket, id, watcher, overlays)),
-            asyncio.create_task(socket.receive()),
-        ]
+    with server.hub.watching(id) as watcher, contextlib.suppress(WebSocketDisconnect, RuntimeError):
         try:
-            done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
-            with contextlib.suppress(WebSocketDisconnect, RuntimeError):
-                done.pop().result()
-        except HTTPException:
-            await socket.close(_NOT_FOUND, "there is no game with that id")
-        finally:
-            for task in tasks:
-                task.cancel()
+            await _keep_up(server, socket, id, watcher, overlays)
+        except NotFound as refusal:
+            await socket.close(_NOT_FOUND, str(refusal))

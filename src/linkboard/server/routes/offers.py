@@ -1,16 +1,17 @@
-"""Draws, takebacks, rematches and resigning."""
+"""Draws, takebacks, rematches, resigning and leaving."""
 
 from typing import Literal
 
-from fastapi import APIRouter, HTTPException, Request
+from fastapi import APIRouter
 from fastapi.concurrency import run_in_threadpool
 
 from linkboard.server import changes
 from linkboard.server.bodies import Action
-from linkboard.server.context import Server
+from linkboard.server.context import Server, Work
+from linkboard.server.refusals import Conflict
 from linkboard.server.routes.games import asker
 from linkboard.server.routes.opponent import engine_accepts_draw
-from linkboard.server.table import OfferKind, Table
+from linkboard.server.table import Offer, OfferKind, Table
 
 router = APIRouter(prefix="/games")
 
@@ -27,24 +28,30 @@ def _ask_for(table: Table, kind: OfferKind, body: Action, sequel: Table) -> Tabl
     """Make an offer, or accept the same one. Only a friend needs asking."""
     player, offer = asker(table, body), table.offer
     if kind == "rematch" and (table.mover is not None or table.rematch):
-        raise HTTPException(409, "a rematch follows a finished game, once")
+        raise Conflict("a rematch follows a finished game, once")
     if table.opponent != "friend":
         return _agreed(table, kind, player, sequel)
     if offer and offer.kind == kind and offer.player != player and offer.revision <= body.revision:
         return _agreed(table, kind, offer.player, sequel)
     if body.revision != table.revision:
-        raise HTTPException(409, changes.MOVED_ON)
+        raise Conflict(changes.MOVED_ON)
     return changes.offer(table, player, kind)
 
 
+def _declined_by_engine(table: Table, body: Action) -> Table:
+    player = asker(table, body)
+    return changes.decline(table, 1 - player, Offer(kind="draw", player=player, revision=0))
+
+
 @router.post("/{id}/ask/{kind}", status_code=204)
-async def ask(server: Server, request: Request, id: str, kind: OfferKind, body: Action) -> None:
+async def ask(server: Server, work: Work, id: str, kind: OfferKind, body: Action) -> None:
     """Ask for a draw, a takeback or a rematch, or agree to one."""
     table = await run_in_threadpool(server.store.find, id)
     player = asker(table, body)
     needs_engine = kind == "draw" and table.engine and table.mover is not None
-    if needs_engine and not await engine_accepts_draw(server, request, table, player):
-        raise HTTPException(422, "the engine declines a draw")
+    if needs_engine and not await engine_accepts_draw(server, work, table, player):
+        await run_in_threadpool(server.store.change, id, lambda now: _declined_by_engine(now, body))
+        return
 
     def change() -> None:
         sequel = changes.rematch_of(table)
@@ -54,14 +61,14 @@ async def ask(server: Server, request: Request, id: str, kind: OfferKind, body: 
 
 
 @router.post("/{id}/say/{word}", status_code=204)
-def say(server: Server, id: str, word: Literal["resign", "no"], body: Action) -> None:
-    """Resign, or decline or withdraw the offer that the player has seen."""
+def say(server: Server, id: str, word: Literal["resign", "leave", "no"], body: Action) -> None:
+    """Resign, give back a seat, or decline or withdraw the offer that the player has seen."""
 
     def change(table: Table) -> Table:
-        player = asker(table, body)
-        if word == "resign":
-            return changes.resign(table, player)
-        is_seen = table.offer and table.offer.revision <= body.revision
-        return changes.changed(table, table.game(), offer=None) if is_seen else table
+        player, offer = asker(table, body), table.offer
+        if word != "no":
+            return (changes.resign if word == "resign" else changes.leave)(table, player)
+        is_seen = offer is not None and offer.revision <= body.revision
+        return changes.decline(table, player, offer) if offer and is_seen else table
 
     server.store.change(id, change)

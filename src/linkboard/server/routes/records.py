@@ -1,138 +1,110 @@
 """Records coming into the analysis board, and going out as files."""
 
-import itertools
-import tempfile
-from pathlib import Path
-from typing import Literal
+import hashlib
+from functools import partial
+from typing import Any, Literal
 
-from fastapi import APIRouter, HTTPException, Response
-from pydantic import Base64Bytes, BaseModel, Field
+from fastapi import APIRouter, Request, Response
+from fastapi.concurrency import run_in_threadpool
+from pydantic import BaseModel
 
 from linkboard import catalog
-from linkboard.records.files import decode, parse_records, write_record
+from linkboard.core.errors import LinkboardError
 from linkboard.records.lbr_writer import write_lbr
-from linkboard.records.pictures import SUFFIXES, write_picture
-from linkboard.records.record import BadMove
-from linkboard.server.bodies import Count, Overlays, Spec, Title
-from linkboard.server.context import Server, Visitor
+from linkboard.server import record_jobs
+from linkboard.server.context import Server, Visitor, Work
 from linkboard.server.library import Saved
-from linkboard.server.trees import Tree, tree_of
+from linkboard.server.pool import BRIEF, PICTURES, Jobs, lane_for
+from linkboard.server.record_jobs import Download, Keep, Opened, Upload
+from linkboard.server.refusals import Forbidden, NotFound
+from linkboard.server.table import Table
 
 router = APIRouter(prefix="/records")
 
-_MOST_GAMES, _MOST_GIF_TURNS = 1000, 300
+
+def _body(model: type[BaseModel]) -> dict[str, Any]:
+    """Describe a body that the route passes on unread. Its parts are those of `Opened`."""
+    schema = model.model_json_schema(ref_template="#/components/schemas/{model}")
+    schema.pop("$defs", None)
+    return {"requestBody": {"required": True, "content": {"application/json": {"schema": schema}}}}
 
 
-class Upload(BaseModel):
-    """A file, the game if it does not name one, and which of its games to open."""
-
-    content: Base64Bytes
-    game: Spec | None = None
-    index: int = Field(0, ge=0, lt=_MOST_GAMES)
+def _json(text: str) -> Response:
+    return Response(text, media_type="application/json")
 
 
-class Opened(BaseModel):
-    """`problem` is why the record stops early. `has_more` is whether another game follows it."""
-
-    tree: Tree
-    title: str = ""
-    revision: int = 0
-    problem: str | None = None
-    has_more: bool = False
+async def _open_saved(work: Jobs, saved: Saved) -> Response:
+    lane = lane_for(size=len(saved.record))
+    return _json(await work.run(lane, partial(record_jobs.open_saved, saved)))
 
 
-class Keep(BaseModel):
-    """The next revision of an analysis."""
-
-    tree: Tree
-    title: Title
-    revision: Count
+def _source_of(table: Table) -> str:
+    """A game that is taken back and played on is another game to analyse."""
+    return f"{table.id}:{hashlib.sha256(repr((table.steps, table.ending)).encode()).hexdigest()}"
 
 
-class Download(BaseModel):
-    """A record to turn into a file."""
-
-    tree: Tree
-    suffix: Literal["lbr", "sgf", "json", "svg", "png", "gif"]
-    numbers: bool = False
-    overlays: Overlays = []
+@router.post("/read", response_model=Opened, openapi_extra=_body(Upload))
+async def read_file(work: Work, request: Request) -> Response:
+    """Read any format. A refusal has `needs_game` if the file does not name its game."""
+    body = await request.body()
+    return _json(await work.run(lane_for(size=len(body)), partial(record_jobs.open_upload, body)))
 
 
-@router.post("/read")
-def read_file(body: Upload) -> Opened:
-    """Read any format. A record with a bad move opens up to that move."""
-    records = itertools.islice(parse_records(decode(body.content), body.game), body.index, None)
-    try:
-        record = next(records, None)
-    except BadMove as refusal:
-        if refusal.record is None:
-            raise
-        return Opened(tree=tree_of(refusal.record), problem=str(refusal))
-    if record is None:
-        raise HTTPException(404, "the file has no such game")
-    try:
-        return Opened(tree=tree_of(record), has_more=next(records, None) is not None)
-    except BadMove:
-        return Opened(tree=tree_of(record), has_more=True)
-
-
-@router.get("/of-game/{id}")
-def read_game(server: Server, id: str) -> Opened:
-    """A game on this server, unless people are still playing it."""
-    table = server.store.find(id)
-    if table.mover is not None and table.opponent == "friend":
-        raise HTTPException(403, "a game between people can be analysed once it is over")
-    return Opened(tree=tree_of(table.record()))
+@router.get("/of-game/{id}", response_model=Opened)
+async def read_game(server: Server, work: Work, visitor: Visitor, id: str) -> Response:
+    """A game, unless people are still playing it; or the visitor's analysis of it, if any."""
+    table = await run_in_threadpool(server.store.find, id)
+    if table.is_running_between_friends:
+        raise Forbidden("a game between people can be analysed once it is over")
+    source = _source_of(table)
+    if saved := await run_in_threadpool(server.library.analysis_of, visitor, source):
+        return await _open_saved(work, saved)
+    lane = lane_for(steps=len(table.steps))
+    return _json(await work.run(lane, partial(record_jobs.open_table, table, source)))
 
 
 @router.get("/of-game/{id}/file", response_class=Response)
-def download_game(server: Server, id: str) -> Response:
+async def download_game(server: Server, work: Work, id: str) -> Response:
     """A game as a `.lbr` file."""
-    table = server.store.find(id)
+    table = await run_in_threadpool(server.store.find, id)
     headers = {"Content-Disposition": f'attachment; filename="linkboard-{table.id}.lbr"'}
-    return Response(write_lbr(table.record()), 200, headers, "text/plain")
+    text = await work.run(BRIEF, lambda: write_lbr(table.record()))
+    return Response(text, 200, headers, "text/plain")
 
 
-@router.get("/example/{name}")
-def read_example(name: str) -> Opened:
+@router.get("/example/{name}", response_model=Opened)
+async def read_example(work: Work, name: str) -> Response:
     """A game's annotated example."""
     text = catalog.file_of(name, "example.lbr")
     if text is None:
-        raise HTTPException(404, "that game has no example")
-    return Opened(tree=tree_of(next(parse_records(text))))
+        raise NotFound("that game has no example")
+    return _json(await work.run(BRIEF, partial(record_jobs.open_text, text)))
 
 
-@router.get("/kept/{id}")
-def read_analysis(server: Server, visitor: Visitor, id: str) -> Opened:
+@router.get("/kept/{id}", response_model=Opened)
+async def read_analysis(server: Server, work: Work, visitor: Visitor, id: str) -> Response:
     """An analysis from the visitor's library."""
-    saved = server.library.analysis(visitor, id)
-    return Opened(
-        tree=tree_of(next(parse_records(saved.record))), title=saved.title, revision=saved.revision
-    )
+    return await _open_saved(work, await run_in_threadpool(server.library.analysis, visitor, id))
 
 
-@router.post("/kept/{id}", status_code=204)
-def keep_analysis(server: Server, visitor: Visitor, id: str, body: Keep) -> None:
-    """Keep an analysis. It is read back first, so that nothing is stored that would not open."""
+@router.post("/kept/{id}", status_code=204, openapi_extra=_body(Keep))
+async def keep_analysis(
+    server: Server, work: Work, visitor: Visitor, request: Request, id: str
+) -> None:
+    """Keep an analysis, with its review."""
     if not (len(id) == 16 and id.isascii() and id.isalnum()):
-        raise HTTPException(422, "an id is 16 letters and digits")
-    text = write_lbr(body.tree.record())
-    spec = next(parse_records(text)).start.spec
-    server.library.save(
-        visitor, Saved(id=id, title=body.title, spec=spec, record=text, revision=body.revision)
-    )
+        raise LinkboardError("an id is 16 letters and digits")
+    body = await request.body()
+    saved = await work.run(lane_for(size=len(body)), partial(record_jobs.to_saved, id, body))
+    await run_in_threadpool(server.library.save, visitor, saved)
 
 
-@router.post("/file", response_class=Response)
-def download(body: Download) -> Response:
+@router.post("/file/{suffix}", response_class=Response, openapi_extra=_body(Download))
+async def download(
+    work: Work, request: Request, suffix: Literal["lbr", "sgf", "json", "svg", "png", "gif"]
+) -> Response:
     """The record in some format, or a picture of its main line."""
-    record = body.tree.record()
-    if body.suffix == "gif" and len(list(record.main_line())) > _MOST_GIF_TURNS:
-        raise HTTPException(422, f"a GIF made here has at most {_MOST_GIF_TURNS} turns")
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder) / f"game.{body.suffix}"
-        if path.suffix in SUFFIXES:
-            write_picture(record, path, numbers=body.numbers, overlays=body.overlays)
-        else:
-            write_record(record, path)
-        return Response(path.read_bytes(), media_type="application/octet-stream")
+    body = await request.body()
+    lane = PICTURES if suffix in ("png", "gif") else lane_for(size=len(body))
+    content = await work.run(lane, partial(record_jobs.to_file, suffix, body))
+    return Response(content, media_type="application/octet-stream")

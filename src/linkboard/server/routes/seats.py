@@ -2,24 +2,43 @@
 
 import secrets
 
-from fastapi import APIRouter, HTTPException
+from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
 from linkboard.engine.levels import DEFAULT_LEVEL, TOP_LEVEL
 from linkboard.server import changes
 from linkboard.server.bodies import Name, Token, Where
-from linkboard.server.context import Parts, Server, Visitor
+from linkboard.server.clocks import DAY, Clock
+from linkboard.server.context import Parts, Server, Visitor, Work
+from linkboard.server.frozen import Frozen
+from linkboard.server.pool import BRIEF
+from linkboard.server.refusals import Conflict, Forbidden
 from linkboard.server.routes.games import player_with
-from linkboard.server.table import Clock, EngineSeat, Frozen, Invitation, Opponent, Table
+from linkboard.server.table import EngineSeat, Invitation, Opponent, Table
 
 router = APIRouter(prefix="/games")
 
 
-class TimeControl(Frozen):
+class Increment(Frozen):
     """Seconds to start with, and to add after each turn."""
 
     initial: float = Field(ge=1, le=3 * 3600)
     increment: float = Field(ge=0, le=180)
+
+    def clock(self) -> Clock:
+        """The clock before a game."""
+        return Clock(**dict(self), left=(self.initial, self.initial))
+
+
+class DaysPerMove(Frozen):
+    """Days for each turn."""
+
+    days: int = Field(ge=1, le=30)
+
+    def clock(self) -> Clock:
+        """The clock before a game."""
+        seconds = self.days * DAY
+        return Clock(initial=seconds, increment=0, left=(seconds, seconds), is_per_move=True)
 
 
 class NewTable(Where):
@@ -30,7 +49,7 @@ class NewTable(Where):
     player: int = Field(0, ge=0, le=1)
     level: int = Field(DEFAULT_LEVEL, ge=1, le=TOP_LEVEL)
     name: Name = ""
-    clock: TimeControl | None = None
+    clock: Increment | DaysPerMove | None = None
 
 
 class Arrival(BaseModel):
@@ -47,9 +66,7 @@ class Place(BaseModel):
     invitation: str | None
 
 
-@router.post("", status_code=204)
-def create_table(server: Server, visitor: Visitor, body: NewTable) -> None:
-    """Start a game in the visitor's library."""
+def _create(server: Parts, visitor: str, body: NewTable) -> None:
     if server.store.players_of(visitor, body.id):
         return
     game, other, with_friend = body.played(), 1 - body.player, body.opponent == "friend"
@@ -62,43 +79,40 @@ def create_table(server: Server, visitor: Visitor, body: NewTable) -> None:
         names=[body.name, ""][:: 1 if other else -1],
         engine=EngineSeat(player=other, level=body.level) if body.opponent == "engine" else None,
         invitation=Invitation(player=other) if with_friend else None,
-        clock=Clock(**dict(clock), left=(clock.initial, clock.initial)) if clock else None,
+        clock=clock.clock() if clock else None,
     )
     players = (0, 1) if body.opponent == "screen" else (body.player,)
     server.store.add(changes.changed(table, game), [(visitor, player) for player in players])
 
 
+@router.post("", status_code=204)
+async def create_table(server: Server, work: Work, visitor: Visitor, body: NewTable) -> None:
+    """Start a game in the visitor's library."""
+    await work.run(BRIEF, lambda: _create(server, visitor, body))
+
+
 def _take_seat(server: Parts, visitor: str, table: Table, body: Arrival) -> None:
-    invitation = table.invitation
-    if not (
-        invitation and secrets.compare_digest(invitation.secret.encode(), body.secret.encode())
-    ):
-        try:
-            server.store.change(
-                table.id, lambda same: same, [(visitor, player_with(table, body.secret))]
-            )
-        except HTTPException:
-            raise HTTPException(409, "someone has already taken that seat") from None
+    invitation, secret = table.invitation, body.secret.encode(errors="replace")
+    if invitation and secrets.compare_digest(invitation.secret.encode(), secret):
+        seat = (visitor, invitation.player)
+        server.store.change(table.id, lambda now: changes.join(now, body.name), [seat])
         return
-
-    def join(now: Table) -> Table:
-        if now.invitation != invitation:
-            raise HTTPException(409, "someone has already taken that seat")
-        names = [
-            body.name if at == invitation.player else name for at, name in enumerate(now.names)
-        ]
-        return changes.changed(now, now.game(), invitation=None, names=names)
-
-    server.store.change(table.id, join, [(visitor, invitation.player)])
+    try:
+        seat = (visitor, player_with(table, body.secret))
+    except Forbidden:
+        if table.is_waiting:
+            raise Forbidden("this invitation is not whole. Ask for the link again") from None
+        raise Conflict("someone has already taken that seat") from None
+    server.store.change(table.id, lambda same: same, [seat])
 
 
 @router.post("/{id}/seat")
 def sit_down(server: Server, visitor: Visitor, id: str, body: Arrival) -> Place:
-    """Find the visitor's seats, or take one. An invitation works once."""
+    """Find the visitor's seats, or take one. Whoever has a seat already gets no other."""
     if body.secret and not server.store.players_of(visitor, id):
         _take_seat(server, visitor, server.store.find(id), body)
     table, players = server.store.find(id), server.store.players_of(visitor, id)
     tokens = [token if player in players else None for player, token in enumerate(table.tokens)]
-    return Place(
-        tokens=tokens, invitation=table.invitation.secret if table.invitation and players else None
-    )
+    invitation = table.invitation
+    is_host = invitation is not None and 1 - invitation.player in players
+    return Place(tokens=tokens, invitation=invitation.secret if invitation and is_host else None)

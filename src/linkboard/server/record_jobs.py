@@ -1,0 +1,158 @@
+"""Reading and writing the analysis board's records.
+
+A long record is worked on in another process, so each job takes a request's body as it came, and
+gives what is ready to send or to store.
+"""
+
+import itertools
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TypeVar
+
+from pydantic import Base64Bytes, BaseModel, Field, ValidationError
+
+from linkboard.core.errors import BadRecord, LinkboardError, UnnamedGame
+from linkboard.core.spec import split_spec
+from linkboard.records.files import decode, parse_records, write_record
+from linkboard.records.lbr_writer import write_lbr
+from linkboard.records.pictures import SUFFIXES, write_picture
+from linkboard.records.record import BadMove, Record
+from linkboard.server.bodies import Count, Overlays, Spec, Step, Title
+from linkboard.server.library import Saved, SavedReview
+from linkboard.server.refusals import NotFound
+from linkboard.server.table import Table
+from linkboard.server.trees import Tree, tree_of
+from linkboard.server.wording import describe_fault
+
+Body = TypeVar("Body", bound=BaseModel)
+
+_MOST_GAMES, _MOST_GIF_TURNS = 1000, 300
+
+
+class Upload(BaseModel):
+    """A file, the game if it does not name one, and which of its games to open."""
+
+    content: Base64Bytes
+    game: Spec | None = None
+    index: int = Field(0, ge=0, lt=_MOST_GAMES)
+
+
+class Opened(BaseModel):
+    """`problem` is why the record stops early. `has_more` is whether another game follows it.
+
+    An analysis from the library has an `id`.
+    """
+
+    tree: Tree
+    id: str | None = None
+    title: str = ""
+    revision: int = 0
+    review: SavedReview | None = None
+    source: str | None = None
+    problem: str | None = None
+    has_more: bool = False
+
+
+class Keep(BaseModel):
+    """The next revision of an analysis."""
+
+    tree: Tree
+    title: Title
+    revision: Count
+    review: SavedReview | None = None
+    source: Step | None = None
+
+
+class Download(BaseModel):
+    """A record to turn into a file."""
+
+    tree: Tree
+    numbers: bool = False
+    overlays: Overlays = []
+
+
+def _parsed(kind: type[Body], body: bytes) -> Body:
+    try:
+        return kind.model_validate_json(body)
+    except ValidationError as error:
+        raise LinkboardError(describe_fault(error.errors()[0])) from None
+
+
+def _game_named_in(text: str) -> str | None:
+    try:
+        record = next(parse_records(text), None)
+    except BadMove as refusal:
+        record = refusal.record
+    except BadRecord:
+        return None
+    return split_spec(record.start.spec)[0] if record else None
+
+
+def _records_in(upload: Upload) -> Iterator[Record]:
+    """The file's own word on its game comes first. The one that was picked can add options."""
+    text, picked = decode(upload.content), upload.game
+    if picked and _game_named_in(text) not in (None, split_spec(picked)[0]):
+        picked = None
+    return itertools.islice(parse_records(text, picked), upload.index, None)
+
+
+def _opened(records: Iterator[Record]) -> Opened:
+    try:
+        record = next(records, None)
+    except UnnamedGame:
+        raise UnnamedGame("this does not say which game it is. Pick the game") from None
+    except BadMove as refusal:
+        if refusal.record is None:
+            raise
+        return Opened(tree=tree_of(refusal.record), problem=str(refusal))
+    if record is None:
+        raise NotFound("the file has no such game")
+    try:
+        return Opened(tree=tree_of(record), has_more=next(records, None) is not None)
+    except BadRecord:
+        return Opened(tree=tree_of(record), has_more=True)
+
+
+def open_upload(body: bytes) -> str:
+    """Read any format. A record with a bad move opens up to that move."""
+    return _opened(_records_in(_parsed(Upload, body))).model_dump_json()
+
+
+def open_table(table: Table, source: str) -> str:
+    """A game on this server."""
+    return Opened(tree=tree_of(table.record()), source=source).model_dump_json()
+
+
+def open_text(text: str) -> str:
+    """A record that ships with a game."""
+    return Opened(tree=tree_of(next(parse_records(text)))).model_dump_json()
+
+
+def open_saved(saved: Saved) -> str:
+    """An analysis from a library."""
+    return Opened(tree=tree_of(next(parse_records(saved.record))), **dict(saved)).model_dump_json()
+
+
+def to_saved(analysis_id: str, body: bytes) -> Saved:
+    """An analysis to store. It is read back first, so that it is sure to open."""
+    keep = _parsed(Keep, body)
+    text = write_lbr(keep.tree.record())
+    return Saved(
+        id=analysis_id, spec=next(parse_records(text)).start.spec, record=text, **dict(keep)
+    )
+
+
+def to_file(suffix: str, body: bytes) -> bytes:
+    """The record in some format, or a picture of its main line."""
+    download = _parsed(Download, body)
+    record = download.tree.record()
+    if suffix == "gif" and len(list(record.main_line())) > _MOST_GIF_TURNS:
+        raise LinkboardError(f"a GIF made here has at most {_MOST_GIF_TURNS} turns")
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / f"game.{suffix}"
+        if path.suffix in SUFFIXES:
+            write_picture(record, path, numbers=download.numbers, overlays=download.overlays)
+        else:
+            write_record(record, path)
+        return path.read_bytes()

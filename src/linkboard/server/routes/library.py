@@ -1,0 +1,148 @@
+"""The visitor's library, as its page lists it."""
+
+import functools
+from typing import Literal
+
+from fastapi import APIRouter, Query, Response
+from fastapi.concurrency import run_in_threadpool
+from pydantic import BaseModel
+
+from linkboard import catalog
+from linkboard.core.spec import split_spec
+from linkboard.records.files import parse_records
+from linkboard.server import changes
+from linkboard.server.context import Parts, Server, Visitor, Work
+from linkboard.server.library import PAGE_SIZE, Listed, Seated, has_an_opponent_waiting
+from linkboard.server.pool import BRIEF, lane_for
+from linkboard.server.present import thumbnail_of
+from linkboard.server.table import Table
+from linkboard.server.wording import describe_clock, describe_options, describe_result
+
+router = APIRouter(prefix="/library")
+
+
+class Entry(BaseModel):
+    """One line of a library. `color` and `standing` are the visitor's, if they hold one seat.
+
+    `to_delete` is what deleting a game would also do.
+    """
+
+    kind: Literal["game", "analysis"]
+    id: str
+    game: str
+    title: str
+    options: list[str]
+    status: str
+    updated: float
+    color: str | None = None
+    standing: Literal["Your turn", "Won", "Lost", "Drawn"] | None = None
+    to_delete: Literal["resign", "cancel"] | None = None
+
+
+class LibraryPage(BaseModel):
+    """One page of a library."""
+
+    entries: list[Entry]
+    pages: int
+
+
+def _title_of(spec: str) -> str:
+    return catalog.info_of(split_spec(spec)[0]).title
+
+
+def _game_entry(seated: Seated) -> Entry:
+    table, players = seated
+    game, own = table.game(), players[0] if len(players) == 1 else None
+    entry = Entry(
+        kind="game",
+        id=table.id,
+        game=_title_of(table.spec),
+        title=" – ".join(table.shown_names),
+        options=describe_options(table.spec) + [describe_clock(table.clock)] * bool(table.clock),
+        status=table.status,
+        updated=table.updated,
+        color=None if own is None or game.phase == "contract" else game.player_colors[own],
+        standing="Your turn" if table.mover in players else None,
+        to_delete="resign" if has_an_opponent_waiting(seated) else None,
+    )
+    if outcome := table.outcome(game):
+        entry.status = describe_result(outcome, game, table.shown_names)
+        if outcome.player is None:
+            entry.standing = "Drawn" if outcome.reason != "limit" else None
+        elif own is not None:
+            entry.standing = "Won" if outcome.player == own else "Lost"
+    elif table.is_waiting:
+        entry.status, entry.to_delete = "Waiting for a friend to join.", "cancel"
+    return entry
+
+
+def _analysis_entry(listed: Listed) -> Entry:
+    return Entry(
+        kind="analysis",
+        id=listed.id,
+        game=_title_of(listed.spec),
+        title=listed.title,
+        options=describe_options(listed.spec),
+        status="Analysis, with a review" if listed.is_reviewed else "Analysis",
+        updated=listed.updated,
+    )
+
+
+def _page_of(server: Parts, visitor: str, number: int) -> LibraryPage:
+    rows, held = server.library.page(visitor, number), server.library.contents(visitor)
+    return LibraryPage(
+        entries=[_game_entry(r) if isinstance(r, Seated) else _analysis_entry(r) for r in rows],
+        pages=-(-(held.games + held.analyses) // PAGE_SIZE),
+    )
+
+
+@router.get("")
+async def read_library(
+    server: Server, work: Work, visitor: Visitor, page: int = Query(1, ge=1, le=10**6)
+) -> LibraryPage:
+    """One page of games and analyses."""
+    return await work.run(BRIEF, lambda: _page_of(server, visitor, page))
+
+
+def _draw_table(table: Table) -> str:
+    return thumbnail_of(table.game())
+
+
+def _draw_record(text: str) -> str:
+    return thumbnail_of(next(parse_records(text)).game)
+
+
+@router.get("/{kind}/{id}/thumbnail", response_class=Response)
+async def read_thumbnail(
+    server: Server, work: Work, visitor: Visitor, kind: Literal["game", "analysis"], id: str
+) -> Response:
+    """The last position of a game, or of an analysis's main line."""
+    if kind == "game":
+        table = await run_in_threadpool(server.store.find, id)
+        lane, draw = lane_for(steps=len(table.steps)), functools.partial(_draw_table, table)
+    else:
+        text = (await run_in_threadpool(server.library.analysis, visitor, id)).record
+        lane, draw = lane_for(size=len(text)), functools.partial(_draw_record, text)
+    return Response(await work.run(lane, draw), media_type="image/svg+xml")
+
+
+def _resign(server: Parts, visitor: str, game_id: str) -> None:
+    if players := server.store.players_of(visitor, game_id):
+        server.store.change(
+            game_id, lambda now: now if now.mover is None else changes.resign(now, players[0])
+        )
+
+
+@router.delete("/game/{id}", status_code=204)
+async def remove_game(server: Server, visitor: Visitor, id: str, resign: bool = False) -> None:
+    """Take a game out of the library, which cancels its invitation if that is still out."""
+    if resign:
+        await run_in_threadpool(_resign, server, visitor, id)
+    if await run_in_threadpool(server.library.remove_game, visitor, id):
+        server.hub.note_deleted(id)
+
+
+@router.delete("/analysis/{id}", status_code=204)
+def remove_analysis(server: Server, visitor: Visitor, id: str) -> None:
+    """Delete an analysis."""
+    server.library.remove_analysis(visitor, id)

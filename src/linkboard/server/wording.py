@@ -1,0 +1,67 @@
+"""What the app says of options, clocks, results and bad requests, in a player's words."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from linkboard import catalog
+from linkboard.core.view import Outcome
+from linkboard.game.game import Game
+from linkboard.game.wording import describe_outcome
+from linkboard.server.clocks import DAY, Clock
+
+_LOSSES = {"resignation": "resigned", "time": "ran out of time", "forfeit": "forfeited"}
+_FAULTS = {
+    "string_too_long": "the {name} can be at most {max_length:,} characters long",
+    "too_long": "there can be at most {max_length:,} {name}",
+    "less_than_equal": "the {name} can be at most {le:,g}",
+    "greater_than_equal": "the {name} must be at least {ge:,g}",
+}
+
+
+def describe_options(spec: str) -> list[str]:
+    """Such as `Size 4` and `Pie rule`."""
+    ruleset = catalog.ruleset_for(spec)
+    labels, phrases = catalog.labels_of(ruleset.info.name), list[str | None]()
+    for name in (option.name for option in ruleset.info.options):
+        value = ruleset.settings.get(name, "")
+        otherwise = f"{labels[name]} {value}" if name == "size" else labels.get(f"{name}=*")
+        phrases.append(labels.get(f"{name}={value}", otherwise if value else None))
+    return list(filter(None, phrases))
+
+
+def describe_subject(spec: str) -> str:
+    """A game and its options, with any layout, since a designer compares those."""
+    ruleset = catalog.ruleset_for(spec)
+    layout = ruleset.settings.get("layout")
+    return " · ".join(filter(None, [ruleset.info.title, *describe_options(spec), layout]))
+
+
+def describe_clock(clock: Clock | None) -> str:
+    """Such as `5 min + 5 s`."""
+    if clock is None:
+        return "No clock"
+    if clock.is_per_move:
+        return f"{clock.initial / DAY:g} {'day' if clock.initial == DAY else 'days'} a move"
+    initial = f"{clock.initial:g} s" if clock.initial % 60 else f"{clock.initial / 60:g} min"
+    return f"{initial} + {clock.increment:g} s"
+
+
+def describe_result(outcome: Outcome, game: Game, names: Sequence[str]) -> str:
+    """Such as `Ann (White) resigned. Black wins.`"""
+    if outcome.reason == "agreement" and outcome.player is None:
+        return "Drawn by agreement."
+    if outcome.reason not in _LOSSES or outcome.player is None:
+        return describe_outcome(outcome)
+    loser, loss = 1 - outcome.player, _LOSSES[outcome.reason]
+    if game.phase == "contract":
+        return f"{names[loser]} {loss}. {names[outcome.player]} wins."
+    colors = [color.title() for color in game.player_colors]
+    return f"{names[loser]} ({colors[loser]}) {loss}. {colors[outcome.player]} wins."
+
+
+def describe_fault(fault: Mapping[str, Any]) -> str:
+    """One of Pydantic's errors. A player can mend only a limit; anything else is the page's."""
+    names = [part for part in fault["loc"] if isinstance(part, str)]
+    if fault["type"] not in _FAULTS or not names:
+        return "the page sent something that the server cannot use. Reload it, and try again"
+    return _FAULTS[fault["type"]].format(name=names[-1][:40].replace("_", " "), **fault["ctx"])
