@@ -1,104 +1,133 @@
 /** The analysis page: which turn of the tree is on the board, and what follows from that. */
 
-import { call, insist, startGame } from "./api.js";
-import { agreesTo, byId, complain, dialog, input, make, parameter, pause } from "./dom.js";
-import { Editor } from "./editor.js";
-import { download, listenForRecords } from "./files.js";
+import { insist, startGame } from "./api.js";
+import { CommentBox } from "./comment-box.js";
+import { agreesTo } from "./dialogs.js";
+import { byId, complain, input, parameter, pause, sentenceOf } from "./dom.js";
+import { download } from "./download.js";
+import { Editor, setupFrom } from "./editor.js";
 import { about } from "./frame.js";
-import { Keeper } from "./keeper.js";
+import { Keeper, sendUnsaved } from "./keeper.js";
 import { Lines } from "./lines.js";
 import { recall } from "./memory.js";
 import { Notation } from "./notation.js";
+import { Opener } from "./opener.js";
+import { showPlayers } from "./players.js";
 import { Report } from "./report.js";
 import { Stage } from "./stage.js";
-import { Tree, endOf, extend, pathTo, promote, prune } from "./tree.js";
+import { listenForSteps } from "./steps.js";
+import { Tree, endOf, pathTo, promote, prune } from "./tree.js";
 
+/** @import {Setup} from "./editor.js" */
 /** @import {Turn} from "./tree.js" */
 
 const PLAY_OUT_MS = 550;
+const NOTING_MS = 150;
+/** @type {Kept} */
+const NOT_KEPT = { id: null, title: "", revision: 0, review: null, source: null };
 
 let tree = Tree.blank("mirador");
 let turn = tree.root;
-let keeper = new Keeper(tree, "", null, 0);
-/** @type {Turn | null} the end of the main line, as the review saw it */
-let reviewed = null;
+/** @type {Keeper | null} */
+let keeper = null;
 /** @type {Editor | null} */
 let editor = null;
-/** Counts what the user has asked for, so that a late reply to an earlier wish is dropped. */
-let wishes = 0;
+/** Counts the changes of turn, so that a late picture of an earlier one is dropped. */
+let visits = 0;
+let noting = 0;
 
 const stage = new Stage({
-  play: (step) => (editor ? editor.paint(step) : playOut([step])),
-  redraw: () => (editor ? editor.redraw() : go(turn)),
+  play: (step) => (editor ? editor.paint(step) : play(step)),
+  redraw: () => (editor ? editor.redraw() : goInTurn(() => turn)),
+  playsBothSides: true,
 });
-const notation = new Notation(go);
+const notation = new Notation((target) => goInTurn(() => target));
+const comment = new CommentBox(treeChanged);
 const lines = new Lines({ heat: (marks) => stage.board.mark(marks), playOut });
 const report = new Report({
-  go: (turns) => go(mainLine()[turns] ?? turn),
-  showBetter: (slip) => go(mainLine()[slip.turn - 1]).then(() => playOut(slip.better)),
-  retry: (slip) => playFrom(mainLine()[slip.turn - 1], slip.player),
+  go: (target) => goInTurn(() => target),
+  showBetter: (from, steps) => goInTurn(() => from).then(() => playOut(steps)),
+  retry: playFrom,
+  mark: (mistakes) => notation.markMistakes(mistakes),
+  changed: () => keeper?.changed(),
 });
-
-function mainLine() {
-  return [tree.root, ...pathTo(endOf(tree.root))];
-}
-
-function names() {
-  return [1, 2].map((number) => tree.about.tags[`Player${number}`] || `Player ${number}`);
-}
 
 /** @param {Position} position */
 function show(position) {
   complain(null);
   stage.show(position, !position.outcome);
-  byId("status").textContent = position.status;
-  byId("title").textContent = tree.about.tags.Player1 ? `${position.title} · ${names().join(" – ")}` : position.title;
-  input("comment").value = turn.comment;
-  input("promote").disabled = mainLine().includes(turn);
-  input("prune").disabled = !turn.parent;
+  byId("status").textContent = tree.resultAt(turn) || position.status;
+  byId("title").textContent = position.title;
+  byId("setting").textContent = position.options.join(" · ");
+  showPlayers(tree.names, position, tree.resultAt(turn) ? null : position.player_to_move);
   input("try").disabled = Boolean(position.outcome);
-  notation.select(turn);
-  report.select(mainLine().indexOf(turn));
   document.body.dataset.steps = position.steps.join(" ");
   if (position.outcome) byId("engine-about").textContent = "Step back to see its lines";
   else if (input("engine-on").checked) lines.follow(tree.where(turn), position);
 }
 
-/** @param {string[]} more steps beyond the current turn @returns {Promise<Position | null>} */
-async function look(more) {
-  const [wish, where] = [++wishes, tree.where(turn)];
-  const body = { ...where, steps: [...where.steps, ...more], overlays: stage.overlays };
-  const position = await insist("app/position", body).catch(complain);
-  return (wish === wishes && position) || null;
+/** All that needs no picture changes at once, however slow the server is. @param {Turn} target */
+function select(target) {
+  [turn, visits] = [target, visits + 1];
+  lines.stop();
+  notation.select(turn);
+  report.select(turn);
+  input("promote").disabled = pathTo(turn).every((at) => at.parent?.children[0] === at);
+  input("prune").disabled = !turn.parent;
+  // Back and reload return to this turn. Browsers limit how often the history may be written.
+  clearTimeout(noting);
+  noting = setTimeout(() => history.replaceState({ ...history.state, steps: tree.where(turn).steps }, ""), NOTING_MS);
+}
+
+/** @param {string[]} more steps beyond the current turn @returns {Promise<Position>} */
+function look(more) {
+  const where = tree.where(turn);
+  return insist("app/position", { ...where, steps: [...where.steps, ...more], overlays: stage.overlays.chosen });
 }
 
 /** @param {Turn} target */
-async function go(target) {
-  turn = target;
-  lines.stop();
-  const position = await look([]);
-  if (position) show(position);
+function go(target) {
+  comment.settle(turn);
+  select(target);
+  comment.show(turn);
+  const visit = visits;
+  look([]).then((position) => visit === visits && show(position), complain);
+}
+
+/** Go somewhere once the moves that were clicked before have landed. @param {() => Turn | null | undefined} target */
+function goInTurn(target) {
+  return stage.sequence.add(() => editor || go(target() ?? turn));
 }
 
 function treeChanged() {
-  notation.show(tree.root);
-  if (reviewed !== endOf(tree.root)) report.clear();
-  keeper.changed();
+  notation.show(tree);
+  notation.select(turn);
+  report.show();
+  keeper?.changed();
 }
 
-/** Play steps on, as a variation if they are new, until the user wishes otherwise.
- * @param {string[]} steps */
-async function playOut(steps) {
-  for (const step of steps) {
+/** Play a step, as a variation if it is new. @param {string} step */
+async function play(step) {
+  comment.expectMove();
+  try {
     const position = await look([step]);
-    if (!position) return;
-    const [wish, [next, isNew]] = [wishes, extend(turn, position)];
-    turn = next;
-    lines.stop();
+    if (!tree.canExtend(turn) && !(await givesUpResult())) return;
+    const [next, isNew] = tree.extend(turn, position);
+    select(next);
     if (isNew) treeChanged();
     show(position);
+  } finally {
+    if (stage.sequence.length === 1) comment.settle(turn);
+  }
+}
+
+/** Play steps on, until the user does something else. @param {string[]} steps */
+async function playOut(steps) {
+  for (const step of steps) {
+    if (stage.sequence.length) return;
+    const visit = await stage.sequence.add(() => play(step)).then(() => visits, complain);
     await pause(PLAY_OUT_MS);
-    if (wish !== wishes) return;
+    if (visit !== visits) return;
   }
 }
 
@@ -108,100 +137,111 @@ async function playFrom(from, player) {
   await startGame({ ...tree.where(from), opponent: "engine", player, level }).catch(complain);
 }
 
-function review() {
-  reviewed = endOf(tree.root);
-  report.run(tree.where(reviewed), names());
+/** A resignation belongs to the line that was played, so another main line cannot have it. */
+async function givesUpResult() {
+  const agrees = await agreesTo("Remove the result?", `This changes the game as it was played, so its result would go: ${tree.about.result}`, "Remove it");
+  if (agrees) tree.dropResult();
+  return agrees;
 }
 
-/** @param {Tree} opened @param {string | null} id @param {number} revision */
-function begin(opened, id = null, revision = 0) {
-  const { Title, Player1 } = (tree = opened).about.tags;
-  keeper = new Keeper(tree, (Title || (Player1 ? names().join(" – ") : "Untitled")).slice(0, 200), id, revision);
-  byId("stopped").textContent = "";
-  report.clear();
-  notation.show(tree.root);
-  return go(parameter("example") ? tree.root : endOf(tree.root));
-}
-
-/** @param {Opened} opened @param {(() => void) | null} next opens the file's next game */
-function beginUpload({ tree: flat, problem }, next) {
-  begin(new Tree(flat));
-  keeper.changed();
-  if (problem) byId("stopped").append(`Opened up to a bad move. ${problem}`);
-  if (next) byId("stopped").append(make("button", { onclick: next }, "Next game in this file"));
-}
-
-/** Open what the address names, unless the visitor opens something else while that loads. */
-async function open() {
-  const before = tree;
-  await about;
-  const [game, kept, example] = ["game", "kept", "example"].map((name) => encodeURIComponent(parameter(name) ?? ""));
-  const source = game ? `of-game/${game}` : kept ? `kept/${kept}` : example && `example/${example}`;
-  if (!source) {
-    dialog("opener").showModal();
-    const { game: spec } = await call("app/position", { game: tree.about.game });
-    return tree === before ? begin(Tree.blank(spec)) : undefined;
-  }
-  /** @type {Opened} */
-  const opened = await insist(`app/records/${source}`);
-  if (tree !== before) return;
-  await begin(new Tree(opened.tree), kept || null, opened.revision);
-  if (game) review();
-}
-
-const MOVES = {
-  first: () => go(tree.root),
-  back: () => go(turn.parent ?? turn),
-  forward: () => go(turn.children[0] ?? turn),
-  last: () => go(endOf(turn)),
-};
-/** @param {number} by */
-function sibling(by) {
-  const others = turn.parent?.children ?? [turn];
-  return go(others.at((others.indexOf(turn) + by) % others.length) ?? turn);
-}
-/** @type {Record<string, () => unknown>} */
-const KEYS = { Home: MOVES.first, ArrowLeft: MOVES.back, ArrowRight: MOVES.forward, End: MOVES.last, ArrowUp: () => sibling(-1), ArrowDown: () => sibling(1) };
-
-for (const [id, move] of Object.entries(MOVES)) byId(id).onclick = move;
-addEventListener("keydown", (event) => {
-  const isTaken = event.defaultPrevented || event.altKey || editor || document.activeElement?.matches("dialog *, textarea");
-  if (isTaken || !KEYS[event.key]) return;
-  event.preventDefault();
-  KEYS[event.key]();
-});
-byId("comment").oninput = () => {
-  turn.comment = input("comment").value;
-  treeChanged();
-  notation.select(turn);
-};
-byId("promote").onclick = () => {
+async function promoteTurn() {
+  if (input("promote").disabled || (tree.about.ending && !(await givesUpResult()))) return;
   promote(turn);
   treeChanged();
   go(turn);
-};
-byId("prune").onclick = async () => {
-  if (turn.children.length && !(await agreesTo("Delete this move and all that follows it?", "Delete"))) return;
+}
+
+async function pruneTurn() {
+  const isPlayed = tree.about.ending && input("promote").disabled;
+  const needsAsking = turn.children.length || turn.comment;
+  if (!turn.parent || (isPlayed && !(await givesUpResult()))) return;
+  if (!isPlayed && needsAsking && !(await agreesTo("Delete this move?", "Its comment, and all that follows it, go too.", "Delete"))) return;
   prune(turn);
+  go(turn.parent);
   treeChanged();
-  go(turn.parent ?? turn);
-};
-byId("set-up").onclick = () => {
-  if (!stage.position) return;
-  wishes++;
-  lines.stop();
-  editor = new Editor(stage, stage.position, (start) => {
+}
+
+/** @param {Tree} opened @param {Kept} kept @param {Turn} first */
+function begin(opened, kept = NOT_KEPT, first = endOf(opened.root)) {
+  comment.settle(turn);
+  keeper?.retire();
+  tree = opened;
+  keeper = new Keeper(kept, () => ({ tree: opened.flatten(), title: opened.title, review: report.review, source: kept.source }));
+  byId("stopped").textContent = "";
+  byId("next-game").hidden = true;
+  notation.show(tree);
+  report.open(tree, kept.review);
+  go(first);
+}
+
+/** @param {Opened} opened @param {(() => void) | null} next opens the file's next game */
+function beginUpload(opened, next) {
+  begin(new Tree(opened.tree));
+  keeper?.changed();
+  if (opened.problem) byId("stopped").textContent = `Opened up to a bad move. ${sentenceOf(opened.problem)}`;
+  Object.assign(byId("next-game"), { hidden: !next, onclick: next });
+}
+
+/** An empty board is not in the library until it has a move. @param {string} game */
+function beginBlank(game) {
+  history.replaceState({ blank: game }, "", "analysis.html");
+  begin(Tree.blank(game));
+}
+
+/** @param {Setup} setup */
+function setUp(setup) {
+  select(turn);
+  editor = new Editor(stage, setup, (game, start) => {
     editor = null;
-    if (start) begin(Tree.blank(tree.about.game, start)).then(() => keeper.changed());
-    else go(turn);
+    if (!start) return go(turn);
+    begin(Tree.blank(game, start));
+    keeper?.changed();
   });
-};
-byId("engine-on").onchange = () => go(turn);
-byId("review").onclick = review;
-byId("try").onclick = () => playFrom(turn, stage.position?.player_to_move ?? 0);
+}
+
+/** Open what the address names, as it was left, unless the visitor opens something else meanwhile. */
+async function open() {
+  const [before, { blank, steps, setup }] = [tree, history.state ?? {}];
+  const opener = new Opener(await about, {
+    opened: (opened, next) => stage.sequence.add(() => beginUpload(opened, next)),
+    blank: (game) => stage.sequence.add(() => beginBlank(game)),
+  });
+  const [game, kept, example] = ["game", "kept", "example"].map((name) => encodeURIComponent(parameter(name) ?? ""));
+  const source = game ? `of-game/${game}` : kept ? `kept/${kept}` : example && `example/${example}`;
+  if (!source && !blank && !setup) opener.show();
+  await sendUnsaved().catch(complain);
+  const opened = source ? await insist(`app/records/${source}`) : await insist("app/position", { game: blank ?? tree.about.game });
+  if (tree !== before) return;
+  const whole = source ? new Tree(opened.tree) : Tree.blank(opened.game);
+  begin(whole, source ? opened : NOT_KEPT, steps ? whole.lineOf(steps).at(-1) : example ? whole.root : undefined);
+  if (report.review ? !report.review.is_done : game && whole.root.children.length) report.run();
+  if (setup) setUp(setup);
+}
+
+/** @param {number} by */
+function sibling(by) {
+  const others = turn.parent?.children ?? [turn];
+  return others.at((others.indexOf(turn) + by) % others.length);
+}
+
+listenForSteps({
+  first: () => goInTurn(() => tree.root),
+  back: () => goInTurn(() => turn.parent),
+  forward: () => goInTurn(() => turn.children[0]),
+  last: () => goInTurn(() => endOf(turn)),
+  up: () => goInTurn(() => sibling(-1)),
+  down: () => goInTurn(() => sibling(1)),
+});
+byId("promote").onclick = () => stage.sequence.add(promoteTurn);
+byId("prune").onclick = ({ detail }) => detail > 1 || stage.sequence.add(pruneTurn);
+byId("set-up").onclick = () => stage.sequence.add(async () => editor || setUp(setupFrom(await look([])))).catch(complain);
+byId("engine-on").onchange = () => goInTurn(() => turn);
+byId("try").onclick = () => stage.sequence.add(async () => playFrom(turn, (await look([])).player_to_move ?? 0)).catch(complain);
 byId("export").onclick = () => {
-  const overlays = stage.overlays.filter((name) => stage.position?.overlays[name]);
+  const overlays = stage.overlays.chosen.filter((name) => stage.position?.overlays[name]);
   download(tree, turn, overlays).catch(complain);
 };
-listenForRecords(beginUpload, begin);
-open().catch(complain);
+open().catch((error) => {
+  byId("status").textContent = "This analysis cannot be opened.";
+  complain(error);
+});

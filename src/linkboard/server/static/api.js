@@ -10,10 +10,12 @@ const POLL_MS = 400;
 const QUIET_POLLS = 6;
 
 export class Refusal extends Error {
-  /** @param {string} message @param {number} status 0 if the server did not answer */
-  constructor(message, status) {
+  /** @param {string} message @param {number} status 0 if the server did not answer
+   * @param {boolean} needsGame whether a record was refused for not naming its game */
+  constructor(message, status, needsGame = false) {
     super(message);
     this.status = status;
+    this.needsGame = needsGame;
   }
 }
 
@@ -29,7 +31,7 @@ export async function request(path, body, more = {}) {
   const answer = await response.json().catch(() => null);
   // A proxy answers like this while the server behind it is down.
   const status = answer || response.status < 500 ? response.status : 0;
-  throw new Refusal(answer?.detail ?? `The server failed (${response.status}).`, status);
+  throw new Refusal(answer?.detail ?? `The server failed (${response.status}).`, status, answer?.needs_game);
 }
 
 /** @param {string} path @param {object} [body] @param {RequestInit} [more] @returns {Promise<any>} */
@@ -39,6 +41,11 @@ export async function call(path, body, more) {
   return response.json().catch(() => {
     throw new Refusal("The server's answer was cut off.", 0);
   });
+}
+
+/** @param {string} path */
+export function remove(path) {
+  return call(path, undefined, { method: "DELETE" });
 }
 
 /** Like `call`, but again and again until it is answered. The request must be safe to repeat.

@@ -1,10 +1,13 @@
 /** The board widget. It knows no rules: it shows a picture, and reports which spot was picked. */
 
 import { shape } from "./dom.js";
+import { Finger, isFinger, magnify } from "./finger.js";
 import { Panning } from "./panning.js";
 
 /** @type {Record<string, [number, number]>} */
-const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+const WAYS = { left: [-1, 0], right: [1, 0], up: [0, -1], down: [0, 1] };
+
+/** @typedef {"mouse" | "keys" | "finger"} Pointer */
 
 /** @param {Spot[]} spots @param {(spot: Spot) => number} cost Infinity rules a spot out */
 function cheapest(spots, cost) {
@@ -18,131 +21,152 @@ function cheapest(spots, cost) {
   return best;
 }
 
+/** @param {Spot} spot @param {Mark} mark @param {number} radius */
+function disc([, x, y], { weight, label, isLoss }, radius) {
+  const circle = shape("circle", { r: radius * (0.35 + 0.65 * weight), "fill-opacity": 0.3 + 0.6 * weight });
+  const text = shape("text", { y: radius * 0.28, "font-size": radius * 0.8 }, label ?? "");
+  return shape("g", { class: isLoss ? "loss" : "", transform: `translate(${x} ${y})`, "stroke-width": radius * 0.08 }, circle, text);
+}
+
 export class Board {
-  /** @type {Pick<Position, "svg" | "preview" | "spots" | "reach" | "periods"> | null} */
-  #picture = null;
+  /** @type {Picture} */
+  #picture = { svg: "", preview: "", spots: [], reach: 0, periods: [] };
   /** @type {Spot | null} */
   #aim = null;
   /** @type {Spot | null} where the keyboard carries on from */
   #lastAim = null;
+  /** @type {Pointer} */
+  #aimedBy = "mouse";
   #enabled = false;
-  #touched = false;
   #ghost = shape("g", {});
+  /** Two rings, dark and light, of which one shows on any colour. */
+  #cursor = shape("g", { class: "cursor" }, shape("circle", {}), shape("circle", {}));
   #marks = shape("g", { class: "marks" });
   #element;
   #listener;
+  #lens;
   #panning;
 
   /**
    * @param {HTMLElement} element
-   * @param {{pick(step: string): void, aim(step: string | null, byMouse: boolean): void, trustsTouch?: boolean}} listener
+   * @param {{pick(step: string): void, aim(spot: Spot | null, by: Pointer): void}} listener
+   * @param {HTMLElement} [lens] for the magnifier. With one, a finger aims and never picks
    */
-  constructor(element, listener) {
+  constructor(element, listener, lens) {
     this.#element = Object.assign(element, { tabIndex: 0, role: "application", ariaLabel: "Board. The arrow keys move, and Enter plays." });
     this.#listener = listener;
-    this.#panning = new Panning(element);
-    element.addEventListener("pointerdown", (event) => {
-      this.#touched = event.pointerType === "touch" && !listener.trustsTouch;
-    });
+    this.#lens = lens;
+    const aim = (/** @type {number} */ x, /** @type {number} */ y) => this.#aimAt(this.#spotAt(x, y) ?? this.#aim, "finger");
+    const finger = lens && new Finger(element, { preview: () => this.#previewOnScreen(), aim });
+    this.#panning = new Panning(element, () => Boolean(finger?.isDragging));
+    let onlyAims = false;
+    element.addEventListener("pointerdown", (event) => (onlyAims = Boolean(lens) && isFinger(event)));
     element.addEventListener("pointermove", (event) => {
-      if (event.pointerType !== "touch") this.#aimAt(this.#spotUnder(event), true);
+      if (event.pointerType === "mouse") this.#aimAt(this.#spotAt(event.clientX, event.clientY), "mouse");
     });
-    element.addEventListener("pointerleave", (event) => {
-      if (event.pointerType !== "touch") this.#aimAt(null, true);
-    });
+    element.addEventListener("pointerleave", () => this.#aimedBy === "mouse" && this.aim(null));
     // A click is no reason for the arrow keys to leave the list of moves.
     element.addEventListener("mousedown", (event) => event.preventDefault());
-    // A scroll ends in no click, so it places nothing.
-    element.addEventListener("click", (event) => this.#onClick(event));
+    // A scroll ends in no click, so it places nothing. In a game, a double click is one move.
+    element.addEventListener("click", (event) => {
+      const spot = this.#spotAt(event.clientX, event.clientY);
+      if (spot && onlyAims) this.#aimAt(spot, "finger");
+      else if (spot && (event.detail < 2 || !lens)) listener.pick(spot[0]);
+    });
     element.addEventListener("keydown", (event) => this.#onKey(event));
   }
 
-  /** @param {Pick<Position, "svg" | "preview" | "spots" | "reach" | "periods">} picture
-   * @param {boolean} enabled whether spots can be picked */
+  /** @param {Picture} picture @param {boolean} enabled whether spots can be picked */
   show(picture, enabled) {
-    const isSame = picture.svg === this.#picture?.svg && enabled === this.#enabled;
-    this.#picture = picture;
-    this.#enabled = enabled;
+    const [isSame, aimed] = [picture.svg === this.#picture.svg && enabled === this.#enabled, this.#aim?.[0]];
+    [this.#picture, this.#enabled] = [picture, enabled];
     // Both are markup from the server's renderer, which escapes any text.
     this.#ghost.innerHTML = picture.preview;
     if (isSame) return;
     this.#element.innerHTML = picture.svg;
     this.#panning.attach(this.#svg, picture.periods);
     this.mark([]);
-    this.#aimAt(null, true);
+    // The next stone of a turn may have been aimed while the last was on its way.
+    const stays = enabled && this.#aimedBy !== "mouse" && picture.spots.find(([step, , , legal]) => legal && step === aimed);
+    this.#aimAt(stays || null, this.#aimedBy);
   }
 
   /** Draw discs on some steps, each as strong as its weight, from 0 to 1. @param {Mark[]} marks */
   mark(marks) {
-    const { spots = [], reach = 0 } = this.#picture ?? {};
-    const radius = reach * 0.72;
-    const discs = marks.flatMap(({ step, weight, label }) =>
-      spots
-        .filter(([name]) => name === step.split("+")[0])
-        .map(([, x, y]) => {
-          const disc = shape("circle", { r: radius * (0.35 + 0.65 * weight), "fill-opacity": 0.3 + 0.6 * weight });
-          const text = shape("text", { y: radius * 0.28, "font-size": radius * 0.8 }, label ?? "");
-          return shape("g", { transform: `translate(${x} ${y})`, "stroke-width": radius * 0.08 }, disc, text);
-        }),
-    );
+    const { spots, reach } = this.#picture;
+    const discs = marks.flatMap((mark) => spots.filter(([step]) => step === mark.step.split("+")[0]).map((spot) => disc(spot, mark, reach * 0.72)));
     this.#marks.replaceChildren(...discs.reverse());
     this.#svg?.append(this.#marks);
+  }
+
+  /** Put the preview on a step, or take it away. @param {string | null} step */
+  aim(step) {
+    this.#aimAt(this.#picture.spots.find(([own]) => own === step) ?? null, "keys");
+  }
+
+  /** @param {string} way such as `left` @param {Pointer} by */
+  nudge(way, by) {
+    if (this.#enabled) this.#aimAt(this.#nextSpot(...WAYS[way]) ?? this.#aim, by);
   }
 
   get #svg() {
     return this.#element.querySelector("svg");
   }
 
-  /** @param {MouseEvent} event */
-  #spotUnder(event) {
+  #previewOnScreen() {
+    const toScreen = this.#svg?.getScreenCTM();
+    return this.#aim && toScreen ? new DOMPoint(this.#aim[1], this.#aim[2]).matrixTransform(toScreen) : null;
+  }
+
+  /** @param {number} clientX @param {number} clientY */
+  #spotAt(clientX, clientY) {
     const toPicture = this.#svg?.getScreenCTM()?.inverse();
-    if (!this.#picture || !this.#enabled || !toPicture || this.#panning.hasMoved) return null;
+    if (!this.#enabled || !toPicture || this.#panning.hasMoved) return null;
     const { spots, reach } = this.#picture;
-    const at = new DOMPoint(event.clientX, event.clientY).matrixTransform(toPicture);
+    const at = new DOMPoint(clientX, clientY).matrixTransform(toPicture);
     return cheapest(spots, ([, x, y]) => {
       const distance = Math.hypot(x - at.x, y - at.y);
       return distance <= reach ? distance : Infinity;
     });
   }
 
-  /** @param {Spot | null} spot @param {boolean} byMouse */
-  #aimAt(spot, byMouse) {
-    if (spot === this.#aim) return;
-    this.#aim = spot;
-    this.#lastAim = spot ?? this.#lastAim;
+  /** @param {Spot | null} spot @param {Pointer} by */
+  #aimAt(spot, by) {
+    if (spot === this.#aim && by === this.#aimedBy) return;
+    [this.#aim, this.#aimedBy, this.#lastAim] = [spot, by, spot ?? this.#lastAim];
     this.#element.classList.toggle("aiming", Boolean(spot?.[3]));
     this.#ghost.remove();
-    if (spot) {
-      const [, x, y, legal] = spot;
-      this.#ghost.setAttribute("transform", `translate(${x} ${y})`);
-      this.#ghost.setAttribute("class", legal ? "preview" : "preview refused");
-      this.#svg?.append(this.#ghost);
-    }
-    this.#listener.aim(spot?.[0] ?? null, byMouse);
+    this.#cursor.remove();
+    if (this.#lens) this.#lens.hidden = true;
+    if (spot && this.#svg) this.#drawAim(spot, this.#svg);
+    this.#listener.aim(spot, by);
   }
 
-  /** A finger is too wide to trust, so its first tap only previews.
-   * @param {MouseEvent} event */
-  #onClick(event) {
-    const spot = this.#spotUnder(event);
-    if (this.#touched && spot?.[0] !== this.#aim?.[0]) this.#aimAt(spot, false);
-    else if (spot) this.#listener.pick(spot[0]);
+  /** @param {Spot} spot @param {SVGSVGElement} svg */
+  #drawAim(spot, svg) {
+    const [, x, y, legal] = spot;
+    const parts = this.#aimedBy === "mouse" ? [this.#ghost] : [this.#ghost, this.#cursor];
+    for (const part of parts) part.setAttribute("transform", `translate(${x} ${y})`);
+    for (const ring of this.#cursor.children) ring.setAttribute("r", String(this.#picture.reach * 1.05));
+    this.#ghost.setAttribute("class", legal ? "preview" : "preview refused");
+    svg.append(...parts);
+    if (this.#lens && this.#aimedBy === "finger") magnify(this.#lens, svg, spot);
   }
 
   /** @param {KeyboardEvent} event */
   #onKey(event) {
-    const arrow = ARROWS[event.key];
-    if (!this.#enabled || !(arrow || event.key === "Enter" || event.key === " ")) return;
+    const way = /^Arrow(\w+)/.exec(event.key)?.[1].toLowerCase();
+    if (!this.#enabled || event.altKey || !(way || event.key === "Enter" || event.key === " ")) return;
     event.preventDefault();
-    if (arrow) this.#aimAt(this.#nextSpot(...arrow) ?? this.#aim, false);
-    else if (this.#aim) this.#listener.pick(this.#aim[0]);
+    if (way) this.nudge(way, "keys");
+    else if (this.#aim && !event.repeat) this.#listener.pick(this.#aim[0]);
   }
 
   /** The nearest spot in a direction, or to begin with the nearest legal one.
    * @param {number} dx @param {number} dy */
   #nextSpot(dx, dy) {
     const box = this.#svg?.viewBox.baseVal;
-    if (!this.#picture || !box) return null;
+    if (!box) return null;
     const [, fromX, fromY] = this.#lastAim ?? ["", box.x + box.width / 2, box.y + box.height / 2];
     return cheapest(this.#picture.spots, ([, atX, atY, legal]) => {
       const [x, y] = [atX - fromX, atY - fromY];

@@ -40,25 +40,6 @@ export function dialog(id) {
   return /** @type {HTMLDialogElement} */ (byId(id));
 }
 
-/** Show a dialog, and give the value of the button that closes it.
- * @param {HTMLDialogElement} element @returns {Promise<string>} */
-export function answerTo(element) {
-  element.returnValue = "";
-  element.showModal();
-  return new Promise((resolve) => element.addEventListener("close", () => resolve(element.returnValue), { once: true }));
-}
-
-/** @param {string} question @param {string} yes the label of the button that agrees */
-export async function agreesTo(question, yes) {
-  const buttons = [make("button", {}, "Cancel"), make("button", { value: "yes", className: "primary" }, yes)];
-  const parts = [make("p", {}, question), make("div", { className: "buttons" }, ...buttons)];
-  const element = make("dialog", { ariaLabel: question }, make("form", { method: "dialog", className: "stack" }, ...parts));
-  document.body.append(element);
-  const answer = await answerTo(element);
-  element.remove();
-  return answer === "yes";
-}
-
 /** @param {string} tag @param {Record<string, string | number>} attributes @param {...(Node | string)} children */
 export function shape(tag, attributes, ...children) {
   const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
@@ -74,10 +55,29 @@ export function chip(color) {
   return element;
 }
 
+/** What went wrong, as a sentence. A cell's name keeps its small letter. @param {unknown} error */
+export function sentenceOf(error) {
+  const message = error instanceof Error ? error.message : String(error ?? "");
+  return message.replace(/^[a-z']+(?= )/, capitalized).replace(/(\. .*\w)$/, "$1.");
+}
+
 /** Show what went wrong; with null, clear it. @param {unknown} error @param {string} id */
 export function complain(error, id = "problem") {
-  const message = error instanceof Error ? error.message : String(error ?? "");
-  byId(id).textContent = message;
+  byId(id).textContent = sentenceOf(error);
+}
+
+/** @param {number} count @param {string} one @param {string} many */
+export function counted(count, one, many) {
+  return `${count.toLocaleString()} ${count === 1 ? one : many}`;
+}
+
+/** Scroll a list, and never the page, just as far as it takes to show an item.
+ * @param {HTMLElement} list @param {Element | null | undefined} item */
+export function scrollWithin(list, item) {
+  const [outer, inner] = [list.getBoundingClientRect(), item?.getBoundingClientRect()];
+  if (!inner) list.scrollTop = 0;
+  else if (inner.top < outer.top) list.scrollTop += inner.top - outer.top;
+  else if (inner.bottom > outer.bottom) list.scrollTop += Math.min(inner.bottom - outer.bottom, inner.top - outer.top);
 }
 
 /** @param {string} name */

@@ -1,9 +1,10 @@
-/** Setting up a position by hand. */
+/** Setting up a position by hand. Meanwhile nothing of the game that was open is on the page. */
 
-import { call } from "./api.js";
+import { insist } from "./api.js";
 import { byId, capitalized, complain, make } from "./dom.js";
 
 /** @import {Stage} from "./stage.js" */
+/** @typedef {{game: string, colors: string[], stones: Record<string, string>, mover: string}} Setup */
 
 const form = /** @type {HTMLFormElement} */ (byId("editor"));
 
@@ -13,75 +14,81 @@ function offerChoice(id, legend, values, chosen) {
   byId(id).replaceChildren(make("legend", {}, legend), ...labels);
 }
 
-export class Editor {
-  /** @type {Record<string, string>} */
-  #stones;
-  #game;
-  #colors;
-  #stage;
-  #queue = Promise.resolve();
+/** @param {string} name */
+function chosen(name) {
+  return String(new FormData(form).get(name));
+}
 
-  /** @param {Stage} stage @param {Position} from @param {(start: Start | null) => void} onDone */
-  constructor(stage, from, onDone) {
+/** The set-up is kept with the page's place in the history, so that Back and reload find it.
+ * @param {Setup | null} setup */
+function keep(setup) {
+  history.replaceState({ ...history.state, setup }, "");
+  form.hidden = !setup;
+  for (const part of document.querySelectorAll(".studying")) part.toggleAttribute("hidden", Boolean(setup));
+}
+
+/** @param {Position} position @returns {Setup} */
+export function setupFrom({ game, colors, stone_colors, player_colors, player_to_move }) {
+  return { game, colors, stones: stone_colors, mover: player_colors?.[player_to_move ?? 0] ?? colors[0] };
+}
+
+export class Editor {
+  #setup;
+  #stage;
+
+  /** @param {Stage} stage @param {Setup} setup @param {(game: string, start: Start | null) => void} onDone */
+  constructor(stage, setup, onDone) {
     this.#stage = stage;
-    this.#game = from.game;
-    this.#colors = from.colors;
-    this.#stones = from.stone_colors;
-    offerChoice("brushes", "Place", [...from.colors, "erase"], from.colors[0]);
-    offerChoice("movers", "To move", from.colors, from.player_colors?.[from.player_to_move ?? 0] ?? from.colors[0]);
-    /** @param {Start | null} start */
-    const finish = (start) => {
-      form.hidden = true;
-      document.body.classList.remove("editing");
-      onDone(start);
+    this.#setup = setup;
+    offerChoice("brushes", "Place", [...setup.colors, "erase"], setup.colors[0]);
+    offerChoice("movers", "To move", setup.colors, setup.mover);
+    /** @param {boolean} isWanted */
+    const finish = async (isWanted) => {
+      const start = isWanted ? this.#startWith(this.#setup.stones, chosen("movers")) : null;
+      if (start) await insist("app/position", { game: setup.game, start });
+      if (form.hidden) return;
+      keep(null);
+      onDone(setup.game, start);
     };
     form.onsubmit = (event) => {
       event.preventDefault();
-      this.#queue.then(() => finish(this.#startWith(this.#stones, this.#chosen("movers"))));
+      stage.sequence.add(() => finish(true)).catch(complain);
     };
     form.onchange = () => this.redraw();
-    byId("editor-cancel").onclick = () => finish(null);
-    byId("editor-clear").onclick = () => this.#change(() => ({}));
-    form.hidden = false;
-    document.body.classList.add("editing");
+    byId("editor-cancel").onclick = () => stage.sequence.add(() => finish(false));
+    byId("editor-clear").onclick = () => stage.sequence.add(() => this.#change({}));
+    keep(setup);
     byId("status").textContent = "Set up a position";
     this.redraw();
   }
 
-  /** @param {string} name */
-  #chosen(name) {
-    return String(new FormData(form).get(name));
-  }
-
   /** @param {Record<string, string>} stones @param {string} to_move */
   #startWith(stones, to_move) {
-    const sides = this.#colors.map((color) => [color, Object.keys(stones).filter((cell) => stones[cell] === color)]);
+    const sides = this.#setup.colors.map((color) => [color, Object.keys(stones).filter((cell) => stones[cell] === color)]);
     return { setup: Object.fromEntries(sides), to_move };
   }
 
-  /** Only a position that the server accepts is kept.
-   * @param {(stones: Record<string, string>) => Record<string, string>} edit */
-  #change(edit) {
-    this.#queue = this.#queue.then(async () => {
-      const [stones, brush] = [edit(this.#stones), this.#chosen("brushes")];
-      const start = this.#startWith(stones, brush === "erase" ? this.#colors[0] : brush);
-      /** @type {Position | void} */
-      const position = await call("app/position", { game: this.#game, start, overlays: this.#stage.overlays }).catch(complain);
-      if (!position || form.hidden) return;
-      this.#stones = stones;
-      complain(null);
-      const erasing = brush === "erase" && { spots: position.stones, preview: "" };
-      this.#stage.show({ ...position, buttons: [], note: position.outcome ? position.status : "", ...erasing }, true);
-    });
+  /** Only a position that the server accepts is kept. @param {Record<string, string>} stones */
+  async #change(stones) {
+    const [{ game, colors }, brush] = [this.#setup, chosen("brushes")];
+    const start = this.#startWith(stones, brush === "erase" ? colors[0] : brush);
+    /** @type {Position | void} */
+    const position = await insist("app/position", { game, start, overlays: this.#stage.overlays.chosen }).catch(complain);
+    if (!position || form.hidden) return;
+    keep((this.#setup = { game, colors, stones, mover: chosen("movers") }));
+    complain(null);
+    const buttons = position.buttons.map((action) => ({ ...action, offered: false }));
+    const erasing = brush === "erase" && { spots: position.stones, preview: "" };
+    this.#stage.show({ ...position, buttons, prompt: "", note: position.outcome ? position.status : "", ...erasing }, true);
   }
 
   redraw() {
-    this.#change((stones) => stones);
+    this.#stage.sequence.add(() => this.#change(this.#setup.stones));
   }
 
   /** @param {string} cell */
   paint(cell) {
-    const brush = this.#chosen("brushes");
-    this.#change(({ [cell]: old, ...others }) => (brush === "erase" || old === brush ? others : { ...others, [cell]: brush }));
+    const [brush, { [cell]: old, ...others }] = [chosen("brushes"), this.#setup.stones];
+    return this.#change(brush === "erase" || old === brush ? others : { ...others, [cell]: brush });
   }
 }

@@ -1,7 +1,7 @@
 /** What lessons and puzzles share: a position to play on, and a list of pages with ticks. */
 
 import { insist } from "./api.js";
-import { byId, complain, make, parameter, pause } from "./dom.js";
+import { byId, complain, input, make, parameter, pause } from "./dom.js";
 import { about } from "./frame.js";
 import { recall, remember } from "./memory.js";
 import { Stage } from "./stage.js";
@@ -14,10 +14,14 @@ export class Exercise {
   /** @type {Where} */
   where = { game: gameName, start: {}, steps: [] };
   number = 0;
-  /** @type {(step: string) => boolean} */
-  needsButton = () => true;
-  #isBusy = true;
-  #isDone = false;
+  /** @type {Mark[]} */
+  marks = [];
+  /** @type {string[]} the steps that set the page's position up */
+  #first = [];
+  /** @type {number | null} */
+  #learner = null;
+  /** Whether the board takes no steps: the page is done, or shows why a step was wrong. */
+  #isHalted = false;
   #kind;
 
   /** @param {"learn" | "puzzles"} kind @param {(step: string | null) => Promise<void>} attempt null asks to be shown */
@@ -25,19 +29,23 @@ export class Exercise {
     this.#kind = kind;
     /** @param {string | null} step */
     const take = async (step) => {
-      if (this.#isBusy || this.#isDone) return;
-      this.#isBusy = true;
+      if (this.#isHalted || !this.stage.position) return;
       complain(null);
+      byId("praise").textContent = "";
       await attempt(step).catch(complain);
-      this.#isBusy = false;
       document.body.dataset.attempts = String(Number(document.body.dataset.attempts) + 1);
     };
-    this.stage = new Stage({ play: take, redraw: () => this.show(this.where.steps) });
-    byId("reveal").onclick = () => take(null);
+    const redraw = () => this.stage.sequence.add(() => this.show(this.where.steps)).catch(complain);
+    this.stage = new Stage({ play: take, redraw });
+    byId("reveal").onclick = () => this.stage.sequence.length || this.stage.sequence.add(() => take(null));
     byId("restart").onclick = () => location.reload();
     byId("play").setAttribute("href", `./#${gameName}`);
-    const [other, label] = kind === "learn" ? ["puzzles", "Puzzles"] : ["learn", "Lesson"];
-    Object.assign(byId("other"), { href: `${other}.html?game=${gameName}`, textContent: label });
+    byId("other").setAttribute("href", `${kind === "learn" ? "puzzles" : "learn"}.html?game=${gameName}`);
+  }
+
+  /** The steps since the page's start. */
+  get played() {
+    return this.where.steps.slice(this.#first.length);
   }
 
   get #done() {
@@ -61,45 +69,68 @@ export class Exercise {
     byId("index").replaceChildren(...links);
     const isLast = this.number === labels.length - 1;
     Object.assign(byId("next"), isLast ? { href: `./#${gameName}`, textContent: "Play a game" } : { href: address(this.number + 1) });
-    byId("title").textContent = `${info?.title} · ${this.#kind === "learn" ? "Lesson" : "Puzzle"} ${this.number + 1} of ${labels.length}`;
-    document.title = `${byId("title").textContent} · Linkboard`;
+    byId("title").textContent = `${info?.title}`;
+    byId("setting").textContent = `${this.#kind === "learn" ? "Lesson, page" : "Puzzle"} ${this.number + 1} of ${labels.length}`;
+    document.title = `${info?.title} · ${byId("setting").textContent} · Linkboard`;
   }
 
   /** @param {Where} where */
   async begin(where) {
-    this.where = where;
+    [this.where, this.#first] = [where, where.steps];
     const position = await this.show(where.steps);
-    [this.#isBusy, document.body.dataset.attempts] = [false, "0"];
+    document.body.dataset.attempts = "0";
     return position;
   }
 
-  /** The position after some steps. An illegal one is refused, with the reason.
+  /** Show the position after some steps. An illegal one is refused, with the reason.
    * @param {string[]} steps @returns {Promise<Position>} */
-  look(steps) {
-    return insist("app/position", { ...this.where, steps, overlays: this.stage.overlays });
-  }
-
-  /** @param {string[]} steps */
   async show(steps) {
-    const position = await this.look(steps);
+    /** @type {Position} */
+    const position = await insist("app/position", { ...this.where, steps, overlays: this.stage.overlays.chosen });
     this.where.steps = steps;
-    const buttons = position.buttons.filter(({ step }) => this.needsButton(step));
-    this.stage.show({ ...position, buttons }, !this.#isDone && !position.outcome);
+    this.#learner ??= position.player_to_move;
+    this.stage.show(position, !this.#isHalted && !position.outcome && position.player_to_move === this.#learner);
+    this.stage.board.mark(this.marks.filter(({ step }) => !position.stone_colors[step.split("+")[0]]));
     return position;
   }
 
-  /** Play a step after a pause that lets the eye follow. @param {string} step */
-  async reply(step) {
-    await pause(REPLY_MS);
-    return this.show([...this.where.steps, step]);
+  /** Play steps on, with pauses that let the eye follow. @param {string[]} steps */
+  async reply(steps) {
+    for (const step of steps) {
+      await pause(REPLY_MS);
+      await this.show([...this.where.steps, step]);
+    }
+  }
+
+  /** @param {boolean} isHalted */
+  #halt(isHalted) {
+    this.#isHalted = input("reveal").disabled = isHalted;
+    if (isHalted && this.stage.position) this.stage.show(this.stage.position, false);
+  }
+
+  /** Play out why a step was wrong, and offer to go back to before it.
+   * @param {string[]} before @param {string[]} refutation */
+  async refute(before, refutation) {
+    this.#halt(true);
+    const button = Object.assign(byId("restart"), { className: "primary", textContent: "Try again" });
+    let isWanted = true;
+    const goBack = async () => {
+      this.#halt(false);
+      Object.assign(button, { className: "", textContent: "Start again", onclick: () => location.reload() });
+      complain(null);
+      await this.show(before);
+    };
+    button.onclick = () => {
+      [isWanted, button.onclick] = [false, null];
+      this.stage.sequence.add(goBack).catch(complain);
+    };
+    for (const step of refutation) if (isWanted) await this.reply([step]);
   }
 
   /** @param {string} praise @param {boolean} earned whether it gets its tick */
   finish(praise, earned) {
-    this.#isDone = true;
-    if (this.stage.position) this.stage.show(this.stage.position, false);
-    Object.assign(byId("praise"), { hidden: false, textContent: praise });
-    byId("reveal").hidden = true;
+    this.#halt(true);
+    byId("praise").textContent = praise;
     byId("next").classList.add("primary");
     byId("next").focus({ preventScroll: true });
     if (!earned) return;

@@ -1,43 +1,28 @@
-/** A lesson, played on the live board. */
+/** A lesson, played on the live board. The server judges each step by the page's goal. */
 
-import { engineIsReady, insist } from "./api.js";
+import { engineIsReady, insist, waitForEngine } from "./api.js";
 import { byId, complain } from "./dom.js";
 import { Exercise, gameName } from "./exercise.js";
 
 const exercise = new Exercise("learn", attempt);
 /** @type {Lesson} */
 let lesson;
-/** @type {number | null} */
-let learner = null;
 
-/** What the script allows next, less what has been played. None, once it is over. */
-function expected() {
-  const played = exercise.where.steps.slice(lesson.steps.length);
-  return lesson.play[played.length]?.split("|").filter((step) => step === "end" || !played.includes(step)) ?? [];
+/** @param {string[]} steps */
+function markToo(steps) {
+  exercise.marks = [...lesson.marks, ...steps].map((step) => ({ step, weight: 0.4 }));
 }
 
-function pointTheWay() {
-  exercise.stage.board.mark(expected().map((step) => ({ step, weight: 0.3 })));
-}
-
-function anyLegal() {
-  const legal = exercise.stage.position?.spots.filter((spot) => spot[3]) ?? [];
-  return legal[Math.floor(legal.length / 2)][0];
-}
-
-/** @param {string | null} given */
-async function attempt(given) {
-  const allowed = expected();
-  const step = given ?? (allowed[0] === "*" ? anyLegal() : allowed[0]);
-  await exercise.look([...exercise.where.steps, step]);
-  if (allowed[0] !== "*" && !allowed.includes(step)) {
-    const declares = allowed.includes(`${step}+declare`);
-    throw new Error(declares ? "The right place. Press Place and declare first." : `Not ${step} this time. Try ${allowed[0]}.`);
-  }
-  let position = await exercise.show([...exercise.where.steps, step]);
-  while (expected().length && position.player_to_move !== learner) position = await exercise.reply(expected()[0]);
-  if (expected().length) pointTheWay();
-  else exercise.finish(lesson.then, true);
+/** @param {string | null} step */
+async function attempt(step) {
+  if (lesson.goals.some((goal) => goal.includes("keeps_the_win"))) await waitForEngine(gameName);
+  /** @type {Feedback} */
+  const { objection, example, follows, is_done } = await insist(`app/catalog/${gameName}/lessons/${exercise.number}`, { steps: exercise.played, step });
+  markToo(example ? [example] : []);
+  await exercise.show([...exercise.where.steps, ...follows.slice(0, 1)]);
+  if (objection) throw new Error(`${objection} One way: ${exercise.stage.named(example ?? "")}.`);
+  await exercise.reply(follows.slice(1));
+  if (is_done) exercise.finish(lesson.then, true);
 }
 
 async function open() {
@@ -47,11 +32,10 @@ async function open() {
   lesson = lessons[exercise.number];
   byId("status").textContent = lesson.title;
   byId("text").textContent = lesson.text;
-  exercise.stage.overlays = lesson.overlays;
-  exercise.needsButton = (word) => lesson.play.some((step) => step === word || (word[0] === "+" && step.endsWith(word)));
+  exercise.stage.overlays.chosen = lesson.overlays;
+  markToo([]);
   const { game, steps, setup, to_move } = lesson;
-  learner = (await exercise.begin({ game, steps, start: { setup, to_move } })).player_to_move;
-  pointTheWay();
+  await exercise.begin({ game, steps, start: { setup, to_move } });
   // The engine gets ready meanwhile, for the game that follows the lesson.
   engineIsReady(gameName);
 }

@@ -1,30 +1,59 @@
 /** The library page. */
 
-import { call } from "./api.js";
-import { agreesTo, byId, complain, make, parameter } from "./dom.js";
+import { call, remove, request } from "./api.js";
+import { agreesTo } from "./dialogs.js";
+import { byId, capitalized, chip, complain, make, parameter } from "./dom.js";
 import { about } from "./frame.js";
+import { sendUnsaved } from "./keeper.js";
+import { formerLinks } from "./library-links.js";
+import { showOwnLink } from "./sharing.js";
 
 const page = Math.max(1, Math.floor(Number(parameter("page"))) || 1);
 const dates = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 
+/** @type {Record<string, [string, string, string]>} */
+const DELETING = {
+  resign: ["Resign, and delete this game?", "Your opponent is still playing it. They win, and keep their copy.", "Resign and delete"],
+  cancel: ["Cancel this invitation?", "Its link stops working, and the game is deleted.", "Cancel it"],
+  game: ["Delete this game?", "It leaves your library for good.", "Delete"],
+  analysis: ["Delete this analysis?", "Its variations, comments and review go for good.", "Delete"],
+};
+
 /** @param {Entry} entry */
-function row({ kind, id, game, title, status, your_turn, updated }) {
+async function deleteEntry({ kind, id, to_delete }) {
+  if (!(await agreesTo(...DELETING[to_delete ?? kind]))) return;
+  complain(null);
+  await remove(`app/library/${kind}/${id}?resign=${to_delete === "resign"}`).catch(complain);
+  await load();
+}
+
+/** A picture that fails leaves its place empty. @param {Entry} entry */
+function thumbnail({ kind, id }) {
+  const frame = make("span", { className: "thumbnail", ariaHidden: "true" });
+  // The markup is from the server's renderer, which escapes any text.
+  request(`app/library/${kind}/${id}/thumbnail`).then(async (response) => (frame.innerHTML = await response.text()), () => null);
+  return frame;
+}
+
+/** @param {Entry} entry */
+function row(entry) {
+  const { kind, id, game, title, options, status, color, standing, updated } = entry;
   const href = kind === "game" ? `play.html?game=${id}` : `analysis.html?kept=${id}`;
-  const badge = make("span", { className: "badge", hidden: !your_turn }, "Your turn");
-  const heading = make("strong", {}, `${game} `, badge);
-  const facts = make("span", { className: "quiet small" }, `${status} · ${dates.format(updated * 1000)}`);
-  const remove = make("button", { ariaLabel: `Delete ${game}, ${title}` }, "Delete");
-  remove.onclick = async () => {
-    if (await agreesTo(`Delete this ${kind} from your library?`, "Delete")) {
-      await call(`app/library/${id}`, undefined, { method: "DELETE" }).then(load, complain);
-    }
-  };
-  return make("li", { className: "sheet" }, make("a", { href }, heading, make("span", {}, title), facts), remove);
+  const badge = make("span", { className: standing === "Your turn" ? "badge urgent" : "badge", hidden: !standing }, standing ?? "");
+  const facts = [
+    make("span", {}, make("strong", {}, `${game} `), badge),
+    make("span", {}, title),
+    make("span", { className: "small" }, ...(color ? [chip(color), ` You are ${capitalized(color)}. `] : []), status),
+    make("span", { className: "quiet small" }, [...options, dates.format(updated * 1000)].join(" · ")),
+  ];
+  const button = make("button", { ariaLabel: `Delete ${game}, ${title}`, onclick: () => deleteEntry(entry).catch(complain) }, "Delete");
+  return make("li", { className: "sheet entry" }, make("a", { href }, thumbnail(entry), make("span", { className: "lines" }, ...facts)), button);
 }
 
 async function load() {
   /** @type {{entries: Entry[], pages: number}} */
   const { entries, pages } = await call(`app/library?page=${page}`);
+  if (page > Math.max(1, pages)) return location.replace(`?page=${pages}`);
   const nothing = make("li", { className: "sheet" }, make("a", { href: "./" }, "Nothing here yet. Pick a game."));
   byId("entries").replaceChildren(...(entries.length ? entries.map(row) : [nothing]));
   byId("pages").replaceChildren(
@@ -34,4 +63,7 @@ async function load() {
   );
 }
 
-about.then(load).catch(complain);
+await about;
+byId("elsewhere").onclick = () => showOwnLink().catch(complain);
+byId("devices").append(...formerLinks().map((link) => make("a", { href: `#${link}` }, "Open a library that you left")));
+sendUnsaved().catch(complain).then(load).catch(complain);

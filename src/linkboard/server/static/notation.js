@@ -1,14 +1,16 @@
 /** The tree as text to click: the main line, with comments and variations set into it. */
 
-import { byId, chip, make } from "./dom.js";
+import { byId, chip, make, scrollWithin } from "./dom.js";
 
-/** @import {Turn} from "./tree.js" */
+/** @import {Tree, Turn} from "./tree.js" */
 
 const DEEPEST_INDENT = 6;
 
 export class Notation {
   /** @type {Map<Turn, HTMLElement>} */
   #buttons = new Map();
+  /** @type {Set<Turn>} */
+  #mistakes = new Set();
   #element = byId("tree");
   #go;
 
@@ -25,8 +27,9 @@ export class Notation {
     into.append(button, ...(turn.comment ? [make("p", {}, turn.comment)] : []));
   }
 
-  /** @param {Turn} root */
-  show(root) {
+  /** @param {Tree} tree */
+  show({ root, about }) {
+    const { scrollTop } = this.#element;
     this.#buttons.clear();
     this.#element.replaceChildren(...(root.comment ? [make("p", {}, root.comment)] : []));
     /** @type {[Turn, number, HTMLElement, number][]} */
@@ -43,6 +46,16 @@ export class Notation {
         }
       }
     }
+    if (about.result) this.#element.append(make("p", { className: "result" }, about.result));
+    this.#element.scrollTop = scrollTop;
+    this.markMistakes([...this.#mistakes]);
+  }
+
+  /** Marking changes no button's size, since a review goes on while the list is in use. @param {Turn[]} turns */
+  markMistakes(turns) {
+    for (const turn of this.#mistakes) Object.assign(this.#buttons.get(turn) ?? {}, { className: "", title: "" });
+    this.#mistakes = new Set(turns);
+    for (const turn of turns) Object.assign(this.#buttons.get(turn) ?? {}, { className: "mistake", title: "A mistake" });
   }
 
   /** @param {Turn} turn */
@@ -50,6 +63,6 @@ export class Notation {
     this.#element.querySelector("[aria-current]")?.removeAttribute("aria-current");
     const button = this.#buttons.get(turn);
     button?.setAttribute("aria-current", "true");
-    this.#element.scrollTop = button ? button.offsetTop - this.#element.clientHeight / 3 : 0;
+    scrollWithin(this.#element, button);
   }
 }

@@ -15,11 +15,11 @@ export class Panning {
   #home = [0, 0];
   #element;
 
-  /** @param {HTMLElement} element */
-  constructor(element) {
+  /** @param {HTMLElement} element @param {() => boolean} isTaken whether the press drags something else */
+  constructor(element, isTaken) {
     this.#element = element;
     element.addEventListener("pointerdown", (event) => {
-      this.#grip = this.#periods.length ? event : null;
+      this.#grip = this.#periods.length && !isTaken() ? event : null;
       this.hasMoved = false;
     });
     addEventListener("pointermove", (event) => this.#drag(event));

@@ -1,34 +1,33 @@
 /** The game page: against the engine, a friend, or at one screen; or just watching. */
 
-import { Refusal, call, insist, waitForEngine } from "./api.js";
-import { agreesTo, answerTo, byId, complain, dialog, input, make, parameter, pause } from "./dom.js";
+import { insist, remove } from "./api.js";
+import { goalsOf, newsOf, roleOf, statusOf } from "./commentary.js";
+import { agreesTo } from "./dialogs.js";
+import { byId, capitalized, chip, complain, input, make, parameter } from "./dom.js";
 import { about, announce } from "./frame.js";
+import { History } from "./history.js";
+import { sitDown } from "./invitation.js";
 import { Live } from "./live.js";
-import { recall, remember } from "./memory.js";
-import { showScoresheet, statusOf } from "./scoresheet.js";
+import { Opponent } from "./opponent.js";
+import { runClocks, showPlayers, showPresence } from "./players.js";
+import { UNSHARED, copyFrom, sharedAddress, showLink, showOwnLink } from "./sharing.js";
+import { sound } from "./sounds.js";
 import { Stage } from "./stage.js";
-
-const RETRY_MS = 1500;
-// An instant reply is hard to follow.
-const ENGINE_PACE_MS = 300;
-// The socket has this long to bring the news of our own request, before we ask for it.
-const SOCKET_GRACE_MS = 150;
-const ASKS = { draw: "offers a draw", takeback: "asks to take back a move", rematch: "wants a rematch" };
+import { showControls } from "./table-controls.js";
 
 const id = encodeURIComponent(parameter("game") ?? "none");
-const stage = new Stage({ play, redraw: () => live.follow(stage.overlays) });
-const live = new Live(id, show);
+const stage = new Stage({ play, redraw: follow });
+const live = new Live(id, { page: show, present: notePresence, gone: showGone });
+const moves = new History(stage, showBoard);
+const opponent = new Opponent(id, live, action);
 
 /** @type {(string | null)[]} */
 let tokens = [null, null];
 /** @type {Page | null} */
 let page = null;
-/** @type {Promise<void> | null} */
-let engineReady = null;
-/** Ends the engine's work for a position that is no longer on the board. */
-let thinking = new AbortController();
-/** The revision from which a step is on its way. */
-let sentFrom = -1;
+/** @type {boolean[] | null} */
+let present = null;
+let isShared = true;
 
 /** Our player, if we hold just one seat. */
 function own() {
@@ -39,144 +38,153 @@ function action() {
   return { token: tokens[own() ?? page?.table.mover ?? 0], revision: live.revision };
 }
 
-/** Post a change. If the game has moved on, the news of that is the answer.
- * @param {string} path @param {object} body */
+function follow() {
+  return live.follow(stage.overlays.chosen, tokens.find(Boolean) ?? "");
+}
+
+/** Post a change, and wait for its news. If the game has moved on, that is the answer.
+ * @param {string} path @param {{revision: number}} body */
 async function send(path, body) {
-  const before = live.revision;
   complain(null);
-  await insist(path, body).catch((error) => error.status === 409 || complain(error));
-  setTimeout(() => live.revision === before && live.refresh(), SOCKET_GRACE_MS);
+  const refusal = await insist(path, body).then(() => null, (error) => error);
+  if (refusal?.status !== 422) await live.hearOf(body.revision);
+  if (refusal?.status !== 409 || live.revision === body.revision) complain(refusal);
 }
 
 /** @param {string} step */
-async function play(step) {
-  if (!page || sentFrom === live.revision) return;
-  const revision = (sentFrom = live.revision);
-  await send(`games/${id}/steps`, { ...action(), index: page.position.steps.length, step });
-  if (sentFrom === revision) sentFrom = -1;
+function play(step) {
+  const body = { ...action(), index: page?.position.steps.length, step };
+  return send(`games/${id}/steps`, body);
 }
 
-/** @param {string} what */
-function tell(what) {
-  return send(`app/games/${id}/${what}`, action());
+/** @param {string} what @param {ReturnType<action>} seen the game as it stood when this was wished for */
+function tell(what, seen = action()) {
+  return send(`app/games/${id}/${what}`, seen);
 }
 
-/** @param {Table} table */
-function showOffer({ offer, names }) {
-  const box = byId("offer");
-  box.hidden = !offer || own() === null;
-  if (!offer) return;
-  const isOurs = offer.player === own();
-  const accept = make("button", { className: "primary", hidden: isOurs, onclick: () => tell(`ask/${offer.kind}`) }, "Accept");
-  const decline = make("button", { onclick: () => tell("say/no") }, isOurs ? "Withdraw" : "Decline");
-  const text = isOurs ? `You have asked for a ${offer.kind}.` : `${names[offer.player]} ${ASKS[offer.kind]}.`;
-  box.replaceChildren(make("p", {}, text), make("div", { className: "buttons" }, accept, decline));
+/** What someone who is new at this table needs to know. @param {Page} current */
+function guidance({ table, position }) {
+  const player = own();
+  if (!tokens.some(Boolean)) return table.is_waiting ? "You are watching. To play, ask your friend for the link beside their board." : "You are watching.";
+  if (table.is_waiting && !isShared) return UNSHARED;
+  return player !== null && !table.outcome && position.turns.length <= player ? roleOf(position, player) : "";
 }
 
-/** @param {Page} next */
-function showControls({ table, position }) {
-  const [seated, isOver] = [tokens.some(Boolean), table.mover === null];
-  const hasPlayed = position.turns.length > (own() ?? 0);
-  const usable = {
-    undo: hasPlayed && !(isOver && table.opponent === "friend"),
-    hint: !isOver && table.mover === own(),
-    draw: !isOver && !table.is_waiting,
-    resign: !isOver,
-  };
-  for (const [name, isUsable] of Object.entries(usable)) Object.assign(byId(name), { hidden: !seated, disabled: !isUsable });
-  byId("hint").hidden = !seated || !table.engine;
-  byId("after").hidden = !isOver;
-  byId("rematch").hidden = !seated || Boolean(table.rematch || table.offer || table.is_waiting);
-  Object.assign(byId("sequel"), { hidden: !table.rematch, href: `play.html?game=${table.rematch}` });
-  byId("invite").hidden = !(seated && table.is_waiting && !isOver);
+/** @param {Page} current */
+function showBoard(current) {
+  const { table, position } = current;
+  stage.show(position, table.mover !== null && Boolean(tokens[table.mover]));
+  byId("note").textContent = `${guidance(current)} ${byId("note").textContent}`.trim();
+}
+
+/** @param {boolean[] | null} players */
+function notePresence(players) {
+  present = players;
+  const isKnown = (/** @type {number} */ player) => page?.table.opponent === "friend" && player !== own();
+  showPresence([0, 1].map((player) => (present && isKnown(player) ? present[player] : null)));
+}
+
+/** @param {Page} current */
+function showFacts(current) {
+  const { table, position } = current;
+  const isOurTurn = own() !== null && table.mover === own() && !table.is_waiting;
+  document.title = `${isOurTurn ? "Your turn · " : ""}${position.title} · Linkboard`;
+  byId("title").textContent = position.title;
+  byId("setting").textContent = [...position.options, ...(table.clock ? [table.time_control] : [])].join(" · ");
+  byId("goals").replaceChildren(...goalsOf(position).map(([colors, goal]) => make("li", {}, ...colors.map(chip), make("span", {}, goal))));
+  byId("status").textContent = statusOf(table, own());
+  byId("news").textContent = newsOf(current, own());
   byId("again").setAttribute("href", `./#${position.name}`);
-  if (!seated) byId("note").prepend("You are watching. ", table.is_waiting && !isOver ? "To play, ask your friend for the link beside their board. " : "");
-  showOffer(table);
+  byId("unshared").hidden = isShared || !table.is_waiting;
+  showPlayers(table.names.map((name, player) => (player === own() ? "You" : name)), position, table.mover);
+  runClocks(table);
+  notePresence(present);
+}
+
+/** @param {Page} before @param {Page} next */
+function noteChange(before, next) {
+  const [{ table, position }, news] = [next, newsOf(next, own())];
+  if (!before.table.rematch && table.rematch && tokens.some(Boolean)) location.assign(`play.html?game=${table.rematch}`);
+  complain(null);
+  if (table.outcome && !before.table.outcome) {
+    sound("end");
+    announce(`${position.turns.at(-1)?.[0] ?? ""}. ${statusOf(table, own())}`);
+  } else if (news && news !== newsOf(before, own())) sound("notice");
+  else if (position.steps.length !== before.position.steps.length) sound("step");
 }
 
 /** @param {Page} next */
 function show(next) {
-  const [{ table, position }, before] = [next, page];
-  if (before && !before.table.rematch && table.rematch && tokens.some(Boolean)) location.assign(`play.html?game=${table.rematch}`);
+  const before = page;
   page = next;
-  stage.show(position, table.mover !== null && Boolean(tokens[table.mover]));
-  showScoresheet(next, own());
-  showControls(next);
-  if (table.outcome) announce(`${position.turns.at(-1)?.[0] ?? ""}. ${statusOf(table, own())}`);
+  showFacts(next);
+  moves.show(next);
+  showControls(next, own(), tokens.some(Boolean));
   document.body.dataset.revision = String(next.revision);
-  if (before?.revision === next.revision || !table.engine || own() === null) return;
-  thinking.abort();
-  thinking = new AbortController();
-  engineReady ??= waitForEngine(position.name);
-  if (table.mover === table.engine.player) askEngine(thinking.signal);
+  if (before?.revision === next.revision) return;
+  if (before) noteChange(before, next);
+  if (next.table.engine && own() !== null) opponent.follow(next);
 }
 
-/** Keep asking until the game moves on, so that a restarted server carries on too.
- * @param {AbortSignal} signal */
-async function askEngine(signal) {
-  await Promise.all([engineReady, pause(ENGINE_PACE_MS)]);
-  while (!signal.aborted) {
-    await call(`app/games/${id}/engine`, action(), { signal }).catch((error) => {
-      if (error instanceof Refusal && ![0, 409].includes(error.status)) complain(error);
-      return pause(RETRY_MS);
-    });
-    if (!signal.aborted) await live.refresh();
-  }
+/** @param {unknown} why */
+function showGone(why) {
+  document.body.classList.add("loading");
+  byId("status").textContent = "This game cannot be opened.";
+  byId("news").textContent = byId("note").textContent = "";
+  complain(why);
 }
 
 async function hint() {
-  const { signal } = thinking;
+  moves.go(Infinity);
   input("hint").disabled = true;
-  try {
-    const { step } = await call(`app/games/${id}/hint`, action(), { signal });
-    if (signal.aborted) return;
-    stage.board.mark([{ step, weight: 1 }]);
-    announce((byId("note").textContent = `The engine would play ${step}.`));
-  } catch (error) {
-    if (!signal.aborted) complain(error);
-  }
-  if (!signal.aborted) input("hint").disabled = false;
+  const step = await opponent.hint();
+  if (page) showControls(page, own(), true);
+  if (!step) return;
+  stage.suggest(step);
+  announce((byId("note").textContent = `The engine's choice: ${stage.named(step)}.`));
 }
 
-/** Find our seats. With an invitation in the address, offer to take one. */
-async function sitDown() {
-  const secret = /^#seat=(.+)$/.exec(location.hash)?.[1];
-  let place = await insist(`app/games/${id}/seat`, {});
-  if (secret && !place.tokens.some(Boolean)) {
-    input("name").value = recall("name", "");
-    await live.refresh();
-    byId("join-title").append(` ${page?.position.title ?? ""}`);
-    if ((await answerTo(dialog("join"))) === "join") {
-      remember("name", input("name").value);
-      place = (await insist(`app/games/${id}/seat`, { secret, name: input("name").value }).catch(complain)) ?? place;
-    }
-  }
-  history.replaceState(null, "", location.pathname + location.search);
-  return place;
+async function cancelInvitation() {
+  if (!(await agreesTo("Cancel this invitation?", "Its link stops working, and the game is deleted.", "Cancel it"))) return;
+  await remove(`app/library/game/${id}`).then(() => location.assign("./"), complain);
+}
+
+async function resign() {
+  if (!page || page.table.is_waiting) return cancelInvitation();
+  const [seen, color] = [action(), page.position.player_colors?.[page.table.mover ?? 0]];
+  const question = own() === null && color ? `Resign for ${capitalized(color)}?` : "Resign this game?";
+  if (await agreesTo(question, "The game ends, and the other player wins.", "Resign")) await tell("say/resign", seen);
+}
+
+async function offerDraw() {
+  const stake = page?.table.opponent === "screen" ? "The game ends at once, as a draw." : "If your opponent accepts, the game ends as a draw.";
+  if (await agreesTo("Offer a draw?", stake, "Offer it")) await tell("ask/draw");
+}
+
+async function leave() {
+  if (!(await agreesTo("Give this seat back?", "The invitation then works again, for whoever opens it next.", "Give it back"))) return;
+  await insist(`app/games/${id}/say/leave`, action()).then(() => location.reload(), complain);
 }
 
 async function open() {
-  const { address } = await about;
-  const place = await sitDown();
+  isShared = Boolean((await about).address);
+  const place = await sitDown(id, show);
   tokens = place.tokens;
-  input("link").value = new URL(`play.html?game=${id}#seat=${place.invitation}`, address ?? location.href).href;
-  byId("unshared").hidden = Boolean(address);
-  await live.follow(stage.overlays);
+  input("link").value = await sharedAddress(`play.html?game=${id}#seat=${place.invitation}`);
+  await follow();
 }
 
-byId("copy").onclick = async () => {
-  input("link").select();
-  // Only a secure page has a clipboard. Elsewhere the link is left selected.
-  await navigator.clipboard?.writeText(input("link").value).then(() => (byId("copy").textContent = "Copied"), complain);
-};
+byId("copy").onclick = () => copyFrom(input("link"), byId("copy"));
+byId("show-code").onclick = () => showLink("Invite a friend", "Whoever opens this first can take the other seat.", input("link").value).catch(complain);
+byId("elsewhere").onclick = () => showOwnLink().catch(complain);
 byId("undo").onclick = () => tell("ask/takeback");
-byId("draw").onclick = () => tell("ask/draw");
 byId("rematch").onclick = () => tell("ask/rematch");
-byId("resign").onclick = async () => (await agreesTo("Resign this game?", "Resign")) && tell("say/resign");
+byId("accept").onclick = () => tell(`ask/${page?.table.offer?.kind}`);
+byId("decline").onclick = () => tell("say/no");
+byId("draw").onclick = offerDraw;
+byId("resign").onclick = resign;
+byId("leave").onclick = leave;
 byId("hint").onclick = hint;
 byId("review").setAttribute("href", `analysis.html?game=${id}`);
 byId("save").setAttribute("href", `api/app/records/of-game/${id}/file`);
-open().catch((error) => {
-  byId("status").textContent = "This game could not be opened.";
-  complain(error);
-});
+open().catch(showGone);

@@ -1,10 +1,15 @@
 /** A puzzle. The solver judges every step, so any proven win counts, and the engine defends. */
 
 import { call, insist, waitForEngine } from "./api.js";
-import { byId, capitalized, complain } from "./dom.js";
+import { byId, capitalized, complain, counted } from "./dom.js";
 import { Exercise, gameName } from "./exercise.js";
 
 const GRADES = ["Easy", "Easy", "Easy", "Easy", "Medium", "Hard"];
+const WRONG = {
+  lost: "your opponent wins, as the board shows.",
+  drawn: "the game is a draw, as the board shows.",
+  stopped: "your opponent has a defence, and the quick win is gone.",
+};
 
 const exercise = new Exercise("puzzles", attempt);
 /** @type {Puzzle} */
@@ -13,22 +18,35 @@ let puzzle;
 let engineReady;
 let wasShown = false;
 
-/** @param {string | null} step */
-async function attempt(step) {
-  const before = exercise.where.steps;
-  wasShown ||= step === null;
+/** The board goes back if there is no answer. @param {string[]} before @param {string | null} step @returns {Promise<Judgement>} */
+async function judge(before, step) {
+  const body = { steps: exercise.played, step };
   if (step) await exercise.show([...before, step]);
   byId("note").textContent = "Checking…";
   await engineReady;
-  const body = { steps: exercise.where.steps.slice(puzzle.steps.length), reveal: step === null };
-  const verdict = await call(`app/catalog/${gameName}/puzzles/${exercise.number}`, body).catch((error) => error);
-  if (!verdict.is_right) {
+  return call(`app/catalog/${gameName}/puzzles/${exercise.number}`, body).catch(async (error) => {
     await exercise.show(before);
-    throw verdict instanceof Error ? verdict : new Error(`The solver finds no win after ${step}. Try another.`);
+    throw error;
+  });
+}
+
+/** @param {string | null} step */
+async function attempt(step) {
+  const [before, name] = [exercise.where.steps, exercise.stage.named(step ?? "")];
+  wasShown ||= step === null;
+  const { verdict, follows } = await judge(before, step);
+  if (verdict === "undecided") {
+    await exercise.show(before);
+    byId("praise").textContent = `The solver ran out of time${step ? `, so ${name} may well be right` : ""}. Try again${step ? ", or look for a quicker win" : ""}.`;
+  } else if (verdict === "right" || verdict === "solved") {
+    await exercise.reply(follows);
+    await exercise.show(exercise.where.steps);
+    if (verdict === "solved") exercise.finish(wasShown ? "That wins." : "Solved! Nothing can stop the win now.", !wasShown);
+    else byId("praise").textContent = "Right. Go on.";
+  } else {
+    complain(`After ${name}, ${WRONG[verdict]}`);
+    await exercise.refute(before, follows);
   }
-  for (const next of verdict.follows) await exercise.reply(next);
-  byId("note").textContent = verdict.is_solved ? "" : `Right. ${exercise.stage.position?.note}`;
-  if (verdict.is_solved) exercise.finish(wasShown ? "That wins." : "Solved! Nothing can stop the win now.", !wasShown);
 }
 
 async function open() {
@@ -37,9 +55,11 @@ async function open() {
   await exercise.list(puzzles.map((_, at) => String(at + 1)));
   puzzle = puzzles[exercise.number];
   engineReady = waitForEngine(gameName);
-  const { player_colors, player_to_move } = await exercise.begin({ game: puzzle.game, start: {}, steps: puzzle.steps });
-  byId("status").textContent = `${capitalized(player_colors?.[player_to_move ?? 0] ?? "")} to play and win`;
-  byId("text").textContent = `${GRADES[puzzle.grade] ?? "Very hard"}. It takes about ${puzzle.turns} turns of yours.`;
+  const { colors, goals, player_colors, player_to_move } = await exercise.begin({ game: puzzle.game, start: {}, steps: puzzle.steps });
+  const color = player_colors?.[player_to_move ?? 0] ?? colors[0];
+  const goal = `${capitalized(color)} must ${goals[colors.indexOf(color)]}.`;
+  byId("status").textContent = `${capitalized(color)} to play and win`;
+  byId("text").textContent = `${GRADES[puzzle.grade] ?? "Very hard"}. It takes about ${counted(puzzle.turns, "turn", "turns")} of yours. ${goal}`;
 }
 
 open().catch(complain);

@@ -1,10 +1,12 @@
-/** The review of a game: a graph of how it stood, and the mistakes that decided it. */
+/** The review of a game: how it stood, and the mistakes that decided it. */
 
 import { request, waitForEngine } from "./api.js";
-import { byId, make, shape } from "./dom.js";
+import { byId, input, make, sentenceOf } from "./dom.js";
+import { graphOf } from "./graph.js";
 import { scoreBadge } from "./lines.js";
+import { Tree, endOf } from "./tree.js";
 
-const [WIDTH, HEIGHT, EDGE] = [340, 84, 6];
+/** @import {Turn} from "./tree.js" */
 
 /** @param {Response} response @returns {AsyncGenerator<any>} */
 async function* linesOf(response) {
@@ -16,102 +18,111 @@ async function* linesOf(response) {
   }
 }
 
+/** A review belongs to the line that it was made of, wherever in the tree that now is. */
 export class Report {
-  /** @type {Standing[]} from the start of the game */
-  #standings = [];
-  /** @type {Mistake[]} */
-  #mistakes = [];
-  #names = ["", ""];
-  #length = 1;
+  /** @type {Review | null} */
+  review = null;
+  #tree = Tree.blank("");
+  /** @type {Turn[]} the reviewed line from the start, as far as the tree still has it */
+  #line = [];
   #selected = -1;
-  #current = new AbortController();
+  /** @type {AbortController | null} */
+  #running = null;
+  /** @type {WeakMap<Mistake, HTMLElement>} */
+  #rows = new WeakMap();
   #listener;
 
-  /** @param {{go(turns: number): void, showBetter(slip: Mistake): void, retry(slip: Mistake): void}} listener */
+  /** @param {{go(turn: Turn): void, showBetter(from: Turn, steps: string[]): void, retry(from: Turn, player: number): void,
+   *   mark(mistakes: Turn[]): void, changed(): void}} listener */
   constructor(listener) {
     this.#listener = listener;
+    byId("review").onclick = () => this.run();
     byId("graph").onclick = (event) => {
       const { left, width } = byId("graph").getBoundingClientRect();
-      listener.go(Math.round(((event.clientX - left) / width) * this.#length));
+      listener.go(this.#line[Math.round(((event.clientX - left) / width) * (this.#line.length - 1))]);
     };
   }
 
-  /** Drop a review that no longer fits the main line. */
-  clear() {
-    this.#current.abort();
-    [this.#standings, this.#mistakes] = [[], []];
-    [byId("graph").hidden, byId("review").hidden] = [true, false];
+  /** @param {Tree} tree @param {Review | null} review as it was stored */
+  open(tree, review) {
+    this.#running?.abort();
+    [this.#tree, this.review, this.#running] = [tree, review, null];
     byId("review-note").textContent = "";
-    byId("mistakes").replaceChildren();
+    this.show();
   }
 
-  /** @param {Where} where @param {string[]} names */
-  async run(where, names) {
-    this.clear();
-    const { signal } = (this.#current = new AbortController());
-    [this.#names, byId("review").hidden] = [names, true];
-    const note = byId("review-note");
-    note.textContent = "Reviewing, from the last move back…";
+  /** Review the main line. */
+  async run() {
+    const where = this.#tree.where(endOf(this.#tree.root));
+    this.open(this.#tree, { steps: where.steps, standings: [], mistakes: [], is_done: false });
+    const [review, { signal }] = [/** @type {Review} */ (this.review), (this.#running = new AbortController())];
+    this.show();
     try {
       await waitForEngine(where.game.split(":")[0]);
       for await (const item of linesOf(await request("app/review", where, { signal }))) {
         if (signal.aborted) return;
-        if (item.detail) throw new Error(item.detail);
-        if (item.done) return void (note.textContent = this.#mistakes.length ? "" : "No turn stands out as a mistake.");
-        if ("turn" in item) this.#addMistake(item);
-        else this.#standings.unshift(item);
-        this.#draw();
+        this.#note(review, item);
       }
-      throw new Error("The review was cut off.");
+      if (!review.is_done) throw new Error("The review was cut off.");
     } catch (error) {
       if (signal.aborted) return;
-      note.textContent = /** @type {Error} */ (error).message;
-      byId("review").hidden = false;
+      byId("review-note").textContent = sentenceOf(error);
     }
+    this.#running = null;
+    this.show();
   }
 
-  /** @param {number} turns along the main line, or -1 */
-  select(turns) {
-    this.#selected = turns;
-    if (this.#standings.length) this.#draw();
+  /** @param {Review} review @param {any} item one line of the server's answer */
+  #note(review, item) {
+    if (item.detail) throw new Error(item.detail);
+    if (item.done) review.is_done = true;
+    else if ("turn" in item) review.mistakes.push(item);
+    else review.standings.unshift(item);
+    this.show();
+    this.#listener.changed();
   }
 
-  /** @param {Mistake} slip */
-  #addMistake(slip) {
-    this.#mistakes.push(slip);
-    /** @param {string[]} steps */
-    const text = (steps) => steps.filter((step) => step !== "end" || steps.length === 1).join(",");
-    const played = make("button", { className: "line", onclick: () => this.#listener.go(slip.turn) });
-    played.append(make("strong", {}, `${slip.turn}. ${text(slip.played)}?`), ` ${this.#names[slip.player]}`);
-    const change = [scoreBadge(slip.better_value, slip.proven), "→", scoreBadge(slip.value, slip.proven)];
-    const better = make("button", { onclick: () => this.#listener.showBetter(slip) }, `Better was ${text(slip.better)}`);
-    const retry = make("button", { onclick: () => this.#listener.retry(slip) }, "Try again from here");
-    byId("mistakes").append(make("li", {}, played, ...change, make("div", { className: "links" }, better, retry)));
+  /** Draw it again, after a change to it or to the tree. */
+  show() {
+    const [review, end] = [this.review, endOf(this.#tree.root)];
+    this.#line = review ? this.#tree.lineOf(review.steps) : [];
+    const mistakes = review?.mistakes.filter(({ turn }) => turn < this.#line.length) ?? [];
+    const isCurrent = Boolean(review?.is_done) && String(review?.steps) === String(this.#tree.where(end).steps);
+    const label = this.#running ? "Reviewing, from the end back…" : isCurrent ? "Reviewed" : review ? "Review the main line again" : "Review the game";
+    Object.assign(input("review"), { disabled: Boolean(this.#running) || isCurrent || !end.parent, textContent: label });
+    const [list, rows] = [byId("mistakes"), mistakes.map((slip) => this.#rows.get(slip) ?? this.#rowFor(slip))];
+    for (const row of [...list.children]) if (!rows.some((wanted) => wanted === row)) row.remove();
+    list.append(...rows.filter((row) => !row.isConnected));
+    if (review?.is_done) byId("review-note").textContent = review.mistakes.length ? "" : "No turn stands out as a mistake.";
+    this.#listener.mark(mistakes.map(({ turn }) => this.#line[turn]));
+    this.#draw();
+  }
+
+  /** @param {Turn} turn */
+  select(turn) {
+    this.#selected = this.#line.indexOf(turn);
+    this.#draw();
   }
 
   #draw() {
-    this.#length = Math.max(1, this.#standings.at(-1)?.turns ?? 1);
-    /** @param {Standing} standing */
-    const place = ({ turns, value }) => [EDGE + (turns / this.#length) * (WIDTH - 2 * EDGE), EDGE + (1 - value) * (HEIGHT - 2 * EDGE)];
-    const points = this.#standings.map(place);
-    const area = [[points[0][0], HEIGHT / 2], ...points, [WIDTH - EDGE, HEIGHT / 2]];
-    const marks = this.#standings.flatMap((standing) => {
-      const [x, y] = place(standing);
-      return [
-        standing.turns === this.#selected && shape("line", { class: "cursor", x1: x, x2: x, y1: 0, y2: HEIGHT }),
-        standing.proven && shape("rect", { class: "proof", x: x - 2, y: y - 2, width: 4, height: 4 }),
-        this.#mistakes.some(({ turn }) => turn === standing.turns) && shape("circle", { class: "slip", cx: x, cy: y, r: 4.5 }),
-      ].filter((mark) => mark !== false);
-    });
-    const label = `${this.#names[0]}'s chances after each turn. Squares are proven, and rings are mistakes.`;
-    const parts = [
-      shape("title", {}, label),
-      shape("line", { class: "even", x1: 0, x2: WIDTH, y1: HEIGHT / 2, y2: HEIGHT / 2 }),
-      shape("polygon", { points: area.join(" ") }),
-      shape("polyline", { points: points.join(" ") }),
-      ...this.#names.map((name, player) => shape("text", { x: EDGE, y: player ? HEIGHT - 5 : 12 }, name)),
-    ];
-    byId("graph").hidden = false;
-    byId("graph").replaceChildren(shape("svg", { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img" }, ...parts, ...marks));
+    const [review, length] = [this.review, this.#line.length - 1];
+    byId("graph").hidden = !review;
+    if (!review) return;
+    const standings = review.standings.filter(({ turns }) => turns <= length);
+    byId("graph").replaceChildren(graphOf({ ...review, standings }, length, this.#selected, this.#tree.names));
+  }
+
+  /** @param {Mistake} slip */
+  #rowFor(slip) {
+    const text = (/** @type {string[]} */ steps) => steps.filter((step) => step !== "end" || steps.length === 1).join(",");
+    const before = () => this.#line[slip.turn - 1];
+    const played = make("button", { className: "line", onclick: () => this.#listener.go(this.#line[slip.turn]) });
+    played.append(make("strong", {}, `${slip.turn}. ${text(slip.played)}?`), ` ${this.#tree.names[slip.player]}`);
+    const change = [scoreBadge(slip.better_value, slip.proven), "→", scoreBadge(slip.value, slip.proven)];
+    const better = make("button", { onclick: () => this.#listener.showBetter(before(), slip.better) }, `Better was ${text(slip.better)}`);
+    const retry = make("button", { onclick: () => this.#listener.retry(before(), slip.player) }, "Try again");
+    const row = make("li", {}, played, ...change, make("div", { className: "links" }, better, retry));
+    this.#rows.set(slip, row);
+    return row;
   }
 }

@@ -1,11 +1,10 @@
 /** The lab's list of studies, kept up to date while one runs. */
 
-import { call } from "./api.js";
-import { agreesTo, byId, complain, make } from "./dom.js";
+import { call, remove } from "./api.js";
+import { agreesTo } from "./dialogs.js";
+import { byId, complain, make, sentenceOf } from "./dom.js";
 
 const POLL_MS = 1000;
-/** @type {GameInfo[]} */
-let games = [];
 /** @type {Map<string, {state: string, row: HTMLElement, since: number, from: number}>} */
 const rows = new Map();
 
@@ -13,7 +12,7 @@ const rows = new Map();
 function button({ id }, label, action) {
   const act = async () => {
     if (action) await call(`app/lab/studies/${id}/${action}`, {});
-    else if (await agreesTo("Delete this study and its games?", "Delete")) await call(`app/lab/studies/${id}`, undefined, { method: "DELETE" });
+    else if (await agreesTo("Delete this study?", "Its games and its report go for good.", "Delete")) await remove(`app/lab/studies/${id}`);
     await refresh();
   };
   return make("button", { onclick: () => act().catch(complain) }, label);
@@ -21,23 +20,23 @@ function button({ id }, label, action) {
 
 /** @param {Study} study */
 function rowOf(study) {
-  const { id, order, state, problem } = study;
-  const titles = order.specs.map((spec) => games.find(({ name }) => spec.startsWith(`${name}:`))?.title);
+  const { id, order, subjects, state, problem } = study;
+  const titles = subjects.map((subject) => subject.split(" · ")[0]);
   const href = `api/app/lab/studies/${id}/report.html`;
   const actions = {
-    running: [button(study, "Pause", "pause")],
-    stopped: [button(study, "Go on", "resume")],
+    running: [button(study, "Pause", "pause"), make("button", { disabled: true }, "Download")],
+    stopped: [button(study, "Go on", "resume"), make("button", { disabled: true }, "Download")],
     done: [make("a", { href, className: "button primary" }, "Read the report"), make("a", { href, className: "button", download: "report.html" }, "Download")],
   }[state];
   const facts = [
     make("strong", {}, `${titles.join(", ")} · ${order.player ? "" : "up to "}level ${order.top_level}`),
-    ...order.specs.map((spec) => make("span", { className: "quiet small" }, spec)),
-    make("progress", { max: order.total, hidden: state === "done", ariaLabel: "Games played" }),
+    ...subjects.map((subject) => make("span", { className: "quiet small" }, subject)),
+    make("progress", { max: order.total, ariaLabel: "Games played" }),
     make("span", { className: "count small" }),
-    make("span", { className: "problem" }, problem),
-    make("div", { className: "buttons" }, ...actions, button(study, "Delete", "")),
+    make("div", { className: "row" }, ...actions, button(study, "Delete", "")),
+    make("span", { className: "problem" }, sentenceOf(problem)),
   ];
-  return make("li", { className: "sheet study" }, make("div", {}, ...facts));
+  return make("li", { className: `sheet study ${state}` }, ...facts);
 }
 
 /** A row is rebuilt only when its state changes, so that its buttons keep the focus. @param {Study} study */
@@ -62,10 +61,9 @@ async function refresh() {
   complain(null);
 }
 
-/** Show the studies. Gives a function that reads them again. @param {GameInfo[]} known */
-export async function watchStudies(known) {
-  games = known;
+/** Show the studies. Gives a function that reads them again. */
+export async function watchStudies() {
   await refresh();
-  setInterval(() => byId("studies").querySelector("progress:not([hidden])") && refresh().catch(complain), POLL_MS);
+  setInterval(() => byId("studies").querySelector(".running") && refresh().catch(complain), POLL_MS);
   return refresh;
 }

@@ -34,19 +34,10 @@ export function prune(turn) {
   if (turn.parent) turn.parent.children = turn.parent.children.filter((other) => other !== turn);
 }
 
-/** The turn that one more step leads to, added if it is new.
- * @param {Turn} from @param {Position} position after the step @returns {[Turn, boolean]} and whether it is new */
-export function extend(from, position) {
-  const parent = from.is_open && from.parent ? from.parent : from;
-  const steps = [...(from.is_open ? from.steps : []), ...position.steps.slice(-1)];
-  const [text, color] = position.turns.at(-1) ?? ["", null];
-  const data = { steps, text, color, is_open: position.turn_is_open };
-  const known = parent.children.find((turn) => String(turn.steps) === String(steps));
-  if (known && from.is_open) {
-    known.comment = [known.comment, from.comment].filter(Boolean).join(" ");
-    prune(from);
-  }
-  return known ? [known, from.is_open] : [from.is_open ? Object.assign(from, data) : grow(parent, data), true];
+/** A variation that repeats a turn, so that play can go on from it. @param {Turn} turn @param {Turn} parent */
+function repeated(turn, parent) {
+  const { steps, text, color, is_open } = turn;
+  return parent.children.find((other) => other !== turn && String(other.steps) === String(steps)) ?? grow(parent, { steps, text, color, is_open });
 }
 
 export class Tree {
@@ -57,12 +48,63 @@ export class Tree {
     const turns = [];
     for (const { parent, ...data } of nodes) turns.push(grow(turns[parent] ?? null, data));
     this.root = turns[0];
-    this.firstEnd = endOf(this.root);
   }
 
   /** A tree with no moves. @param {string} game @param {Start} start */
   static blank(game, start = {}) {
-    return new Tree({ game, start, tags: {}, ending: null, nodes: [{ ...grow(null, {}), parent: 0 }] });
+    return new Tree({ game, start, tags: {}, ending: null, result: "", nodes: [{ ...grow(null, {}), parent: 0 }] });
+  }
+
+  get names() {
+    return [1, 2].map((number) => this.about.tags[`Player${number}`] || `Player ${number}`);
+  }
+
+  get title() {
+    const { Title, Player1, Player2 } = this.about.tags;
+    return (Title || (Player1 || Player2 ? this.names.join(" – ") : "Untitled")).slice(0, 200);
+  }
+
+  /** How the game ended off the board, if this is where. @param {Turn} turn */
+  resultAt(turn) {
+    return this.about.ending && turn === endOf(this.root) ? this.about.result : "";
+  }
+
+  dropResult() {
+    Object.assign(this.about, { ending: null, result: "" });
+  }
+
+  /** The root and the turns that make these steps, as far as the tree has them. @param {string[]} steps */
+  lineOf(steps) {
+    /** @type {[Turn, number][]} */
+    const reached = [[this.root, 0]];
+    for (const [turn, count] of reached) {
+      for (const child of turn.children) {
+        if (child.steps.every((step, at) => step === steps[count + at])) reached.push([child, count + child.steps.length]);
+      }
+    }
+    const [furthest] = reached.reduce((one, other) => (other[1] > one[1] ? other : one));
+    return [this.root, ...pathTo(furthest)];
+  }
+
+  /** A game that ended before its first move has no turn for a variation to repeat. @param {Turn} from */
+  canExtend(from) {
+    return Boolean(from.parent) || !this.resultAt(from);
+  }
+
+  /** The turn that one more step leads to, added if it is new. The main line keeps its result.
+   * @param {Turn} from @param {Position} position after the step @returns {[Turn, boolean]} and whether it is new */
+  extend(from, position) {
+    if (from.parent && this.resultAt(from)) from = repeated(from, from.parent);
+    const parent = from.is_open && from.parent ? from.parent : from;
+    const steps = [...(from.is_open ? from.steps : []), ...position.steps.slice(-1)];
+    const [text, color] = position.turns.at(-1) ?? ["", null];
+    const data = { steps, text, color, is_open: position.turn_is_open };
+    const known = parent.children.find((turn) => String(turn.steps) === String(steps));
+    if (known && from.is_open) {
+      known.comment = [known.comment, from.comment].filter(Boolean).join(" ");
+      prune(from);
+    }
+    return known ? [known, from.is_open] : [from.is_open ? Object.assign(from, data) : grow(parent, data), true];
   }
 
   /** @param {Turn} turn @returns {Where} */
@@ -80,8 +122,6 @@ export class Tree {
       for (const child of children) if (!line || line.has(child)) waiting.push([child, nodes.length]);
       nodes.push({ parent, steps, comment, mark });
     }
-    // A resignation belongs to the line that was played.
-    const ending = (upTo ?? endOf(this.root)) === this.firstEnd ? this.about.ending : null;
-    return { ...this.about, ending, nodes };
+    return { ...this.about, ending: !upTo || this.resultAt(upTo) ? this.about.ending : null, nodes };
   }
 }
