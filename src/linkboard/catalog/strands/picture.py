@@ -11,6 +11,8 @@ from linkboard.core.view import Board, View
 
 _PITCH = 6
 _SIZES_SHOWN = 4
+# Tangle's board sprawls, so on a phone its cells are small. Its names are short enough to be large.
+_TANGLE_NAME_SIZE = 0.48
 
 
 def _groups_of(board: Board, view: View, color: str) -> list[list[str]]:
@@ -62,9 +64,10 @@ def _add_cell(scene: Scene, cell: str, place: Axial, number: int, view: View) ->
         scene.shapes.append(Disc((x, y), 0.46, Style("open", "open-ink", 0.045, role="open")))
     if empty:
         ink = Style("cell-ink", opacity=0.4 if shut else 1)
-        scene.shapes.append(Label((x, y - 0.19), str(number), 0.4, ink, bold=True))
-        name = Style("cell-ink", opacity=0.3 if shut else 0.75)
-        scene.shapes.append(Label((x, y + 0.19), cell, art.NAME_SIZE, name))
+        scene.shapes.append(Label((x, y - 0.23), str(number), 0.44, ink, bold=True))
+        name = Style("cell-ink", opacity=0.3 if shut else 0.85, role="name")
+        size = _TANGLE_NAME_SIZE if cell.isdigit() else art.NAME_SIZE
+        scene.shapes.append(Label((x, y + 0.19), cell, size, name))
         mark = f"[{number}]" if cell in view.legal else f" {number} "
         scene.glyphs.append(art.glyph_at(place, mark, "muted" if shut else "ink", _PITCH, (0, 2)))
         scene.glyphs.append(art.glyph_at(place, cell, "muted", _PITCH, (1, 2)))

@@ -150,7 +150,7 @@ export class Board {
     for (const ring of this.#cursor.children) ring.setAttribute("r", String(this.#picture.reach * 1.05));
     this.#ghost.setAttribute("class", legal ? "preview" : "preview refused");
     svg.append(...parts);
-    if (this.#lens && this.#aimedBy === "finger") magnify(this.#lens, svg, spot);
+    if (this.#lens && this.#aimedBy === "finger") magnify(this.#lens, svg, spot, this.#picture.reach);
   }
 
   /** @param {KeyboardEvent} event */

@@ -1,8 +1,12 @@
 /** Aiming by touch. A finger is too wide to trust, so it only ever moves the preview. */
 
+import { make } from "./dom.js";
+
 const GRIP_PIXELS = 48;
 const DRAG_PIXELS = 6;
 const ZOOM = 2.4;
+// A cell that reaches further than this is not hidden by a finger.
+const PLAIN_PIXELS = 22;
 
 /** Where a touch has no button to confirm it, it counts as a click. @param {PointerEvent} event */
 export function isFinger(event) {
@@ -43,16 +47,16 @@ export class Finger {
   }
 }
 
-/** Show the board about a spot, enlarged, in the corner that is furthest from it.
- * @param {HTMLElement} lens @param {SVGSVGElement} svg @param {Spot} spot */
-export function magnify(lens, svg, [, x, y]) {
+/** Show the board about a small spot, enlarged and named, in the corner that is furthest from it.
+ * @param {HTMLElement} lens @param {SVGSVGElement} svg @param {Spot} spot @param {number} reach */
+export function magnify(lens, svg, [name, x, y], reach) {
   const [toScreen, frame] = [svg.getScreenCTM(), svg.getBoundingClientRect()];
-  if (!toScreen) return;
+  if (!toScreen || reach * toScreen.a > PLAIN_PIXELS) return;
   const at = new DOMPoint(x, y).matrixTransform(toScreen);
   lens.hidden = false;
   lens.classList.toggle("right", at.x < frame.left + frame.width / 2);
   lens.classList.toggle("low", at.y < frame.top + lens.offsetHeight && Math.abs(at.x - frame.left - frame.width / 2) < frame.width / 4);
   const [copy, side] = [/** @type {SVGSVGElement} */ (svg.cloneNode(true)), lens.clientWidth / (toScreen.a * ZOOM)];
   copy.setAttribute("viewBox", `${x - side / 2} ${y - side / 2} ${side} ${side}`);
-  lens.replaceChildren(copy);
+  lens.replaceChildren(copy, make("b", {}, name));
 }

@@ -37,11 +37,11 @@ export class History {
     const turns = Math.max(0, Math.min(all, wanted));
     this.#turns = turns < all ? turns : null;
     [...list.children].forEach((item, at) => (item.ariaCurrent = at + 1 === turns ? "true" : null));
-    scrollWithin(list, list.children[turns - 1]);
     byId("last").classList.toggle("primary", turns < all);
     document.body.classList.toggle("looking-back", turns < all);
     if (turns < all) this.#showPast(this.#page, turns).catch(complain);
     else this.#showPresent(this.#page);
+    scrollWithin(list, list.children[turns - 1]);
   }
 
   /** @param {Page} page @param {number} turns */

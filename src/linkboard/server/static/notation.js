@@ -6,6 +6,11 @@ import { byId, chip, make, scrollWithin } from "./dom.js";
 
 const DEEPEST_INDENT = 6;
 
+/** One line of a comment, so that the moves keep the room. The comment box has all of it. @param {Turn} turn */
+function excerptOf({ comment }) {
+  return make("p", { title: comment }, comment);
+}
+
 export class Notation {
   /** @type {Map<Turn, HTMLElement>} */
   #buttons = new Map();
@@ -24,14 +29,14 @@ export class Notation {
     const label = [make("span", { className: "quiet" }, String(number)), chip(turn.color), turn.text + turn.mark];
     const button = make("button", { tabIndex: -1, onclick: () => this.#go(turn) }, ...label);
     this.#buttons.set(turn, button);
-    into.append(button, ...(turn.comment ? [make("p", {}, turn.comment)] : []));
+    into.append(turn.comment ? make("div", { className: "annotated" }, button, excerptOf(turn)) : button);
   }
 
   /** @param {Tree} tree */
   show({ root, about }) {
     const { scrollTop } = this.#element;
     this.#buttons.clear();
-    this.#element.replaceChildren(...(root.comment ? [make("p", {}, root.comment)] : []));
+    this.#element.replaceChildren(...(root.comment ? [make("div", { className: "annotated" }, excerptOf(root))] : []));
     /** @type {[Turn, number, HTMLElement, number][]} */
     const lines = [[root, 1, this.#element, 0]];
     for (let [turn, number, into, indent] of lines) {

@@ -115,10 +115,11 @@ export class Report {
   /** @param {Mistake} slip */
   #rowFor(slip) {
     const text = (/** @type {string[]} */ steps) => steps.filter((step) => step !== "end" || steps.length === 1).join(",");
+    const isProven = Boolean(this.review?.standings.some(({ turns, proven }) => proven && turns === slip.turn));
     const before = () => this.#line[slip.turn - 1];
     const played = make("button", { className: "line", onclick: () => this.#listener.go(this.#line[slip.turn]) });
     played.append(make("strong", {}, `${slip.turn}. ${text(slip.played)}?`), ` ${this.#tree.names[slip.player]}`);
-    const change = [scoreBadge(slip.better_value, slip.proven), "→", scoreBadge(slip.value, slip.proven)];
+    const change = [scoreBadge(slip.better_value, slip.proven), "→", scoreBadge(slip.value, slip.proven || isProven)];
     const better = make("button", { onclick: () => this.#listener.showBetter(before(), slip.better) }, `Better was ${text(slip.better)}`);
     const retry = make("button", { onclick: () => this.#listener.retry(before(), slip.player) }, "Try again");
     const row = make("li", {}, played, ...change, make("div", { className: "links" }, better, retry));
