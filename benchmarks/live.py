@@ -1,9 +1,12 @@
-"""200 live games on loopback: how long a step takes to reach the opponent's socket.
+"""200 live games on loopback: how long a step takes to reach the opponent's socket, and how long
+the engine takes over a move at level 3.
 
-Each game steps every five seconds on average, while four others keep the top level thinking.
+Each game steps every five seconds on average. Meanwhile four visitors keep the top level thinking,
+three keep the longest analyses waiting, and one keeps forty requests for GIFs open.
 """
 
 import asyncio
+import functools
 import gc
 import json
 import random
@@ -14,6 +17,8 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections import Counter
+from collections.abc import Awaitable, Callable
 
 import httpx
 import websockets
@@ -21,8 +26,17 @@ import websockets
 import linkboard as lb
 from linkboard.engine.analysis import compile_engine
 
-GAMES, ENGINE_GAMES, SECONDS, MEAN_PAUSE = 200, 4, 40, 5
+GAMES, SECONDS, MEAN_PAUSE = 200, 60, 5
+DEEP_GAMES, ANALYSES, GIFS = 4, 3, 40
 SPECS = ["mirador", "torus", "span", "andantino", "strands", "tangle:seed=1", "hex"]
+
+
+def new_visitor() -> dict[str, str]:
+    return {"X-Visitor": secrets.token_hex(16)}
+
+
+def random_step(game: lb.Game, chance: random.Random) -> str:
+    return chance.choice([step for step in game.legal_moves() if "declare" not in step])
 
 
 async def follow(address: str, pages: asyncio.Queue) -> None:
@@ -32,81 +46,102 @@ async def follow(address: str, pages: asyncio.Queue) -> None:
                 pages.put_nowait(time.perf_counter())
 
 
-async def friends(client: httpx.AsyncClient, number: int, end: float, delays: list[float]) -> None:
-    chance, game = random.Random(number), lb.Game(SPECS[number % len(SPECS)])
+async def friends(client: httpx.AsyncClient, number: int, end: float) -> list[float]:
+    """The milliseconds that each step of one game took."""
+    chance, game, delays = random.Random(number), lb.Game(SPECS[number % len(SPECS)]), []
     await asyncio.sleep(chance.uniform(0, MEAN_PAUSE))
     made = (await client.post("api/games", json={"game": game.spec})).json()
-    address, pages = (
-        f"ws{str(client.base_url)[4:]}api/app/games/{made['id']}/live",
-        [asyncio.Queue(), asyncio.Queue()],
-    )
+    address = f"ws{str(client.base_url)[4:]}api/app/games/{made['id']}/live"
+    pages = [asyncio.Queue(), asyncio.Queue()]
     tasks = [asyncio.create_task(follow(address, queue)) for queue in pages]
     await asyncio.gather(*(queue.get() for queue in pages))
     while game.outcome is None and time.monotonic() < end:
         await asyncio.sleep(chance.uniform(0, 2 * MEAN_PAUSE))
-        mover, step = (
-            game.player_to_move,
-            chance.choice([s for s in game.legal_moves() if "declare" not in s]),
-        )
-        body, began = (
-            {"token": made["tokens"][mover], "index": len(game.steps), "step": step},
-            time.perf_counter(),
-        )
+        mover, step = game.player_to_move, random_step(game, chance)
+        body = {"token": made["tokens"][mover], "index": len(game.steps), "step": step}
+        began = time.perf_counter()
         (await client.post(f"api/games/{made['id']}/steps", json=body)).raise_for_status()
         arrivals = [await queue.get() for queue in pages]
         delays.append(1000 * (arrivals[1 - mover] - began))
         game.play(step)
     for task in tasks:
         task.cancel()
+    return delays
 
 
-async def engine_games(client: httpx.AsyncClient, end: float) -> int:
-    moves = 0
+async def engine_move(client: httpx.AsyncClient, game: lb.Game, level: int) -> float:
+    """The milliseconds that a new visitor waits for the engine's whole turn."""
+    post, game_id = functools.partial(client.post, headers=new_visitor()), secrets.token_hex(8)
+    path, human = f"api/app/games/{game_id}", 1 - game.player_to_move
+    table = {"id": game_id, "game": game.spec, "steps": game.steps, "opponent": "engine"}
+    await post("api/app/games", json=table | {"player": human, "level": level})
+    token = (await post(f"{path}/seat", json={})).json()["tokens"][human]
+    began, state = time.perf_counter(), {"revision": 1, "player_to_move": 1 - human}
+    while state["player_to_move"] == 1 - human:
+        action = {"token": token, "revision": state["revision"]}
+        (await post(f"{path}/engine", json=action)).raise_for_status()
+        state = (await client.get(f"api/games/{game_id}")).json()
+    return 1000 * (time.perf_counter() - began)
+
+
+async def level_3_moves(client: httpx.AsyncClient, end: float) -> list[float]:
+    """One a second, in each game in turn, after some random steps."""
+    chance, delays = random.Random(0), []
     while time.monotonic() < end:
-        game_id = secrets.token_hex(8)
-        await client.post(
-            "api/app/games",
-            json={
-                "id": game_id,
-                "game": "hex:swap=off",
-                "opponent": "engine",
-                "player": 1,
-                "level": 6,
-            },
-        )
-        token = (await client.post(f"api/app/games/{game_id}/seat", json={})).json()["tokens"][1]
-        (
-            await client.post(
-                f"api/app/games/{game_id}/engine", json={"token": token, "revision": 1}
-            )
-        ).raise_for_status()
-        moves += 1
-    return moves
+        game = lb.Game(SPECS[len(delays) % len(SPECS)])
+        for _ in range(chance.randrange(5, 9)):
+            game.play(random_step(game, chance))
+        delays.append(await engine_move(client, game, 3))
+        await asyncio.sleep(1)
+    return delays
 
 
-async def measure(url: str) -> None:
-    delays: list[float] = []
-    async with httpx.AsyncClient(
-        base_url=url, headers={"X-Visitor": "0" * 16}, timeout=120, trust_env=False
-    ) as client:
+async def repeat(name: str, job: Callable[[], Awaitable[object]], done: Counter[str]) -> None:
+    while True:
+        answer = await job()
+        is_refused = isinstance(answer, httpx.Response) and answer.is_error
+        done[f"{name} refused" if is_refused else name] += 1
+        await asyncio.sleep(is_refused)
+
+
+async def start_load(client: httpx.AsyncClient, done: Counter[str]) -> list[asyncio.Task]:
+    """The heavy work. The GIFs are half one visitor's, and half under made-up names."""
+    tree = (await client.get("api/app/records/example/mirador")).json()["tree"]
+    question = {"game": "mirador", "steps": ["e4"], "seconds": 4}
+    names = [new_visitor()] * (GIFS // 2) + [new_visitor() for _ in range(GIFS // 2)]
+
+    def request(path: str, body: object, visitor: dict[str, str]) -> Callable[[], Awaitable]:
+        return functools.partial(client.post, f"api/app/{path}", json=body, headers=visitor)
+
+    jobs = [
+        *[("level-6 moves", lambda: engine_move(client, lb.Game("hex:swap=off"), 6))] * DEEP_GAMES,
+        *[("analyses", request("analysis", question, new_visitor())) for _ in range(ANALYSES)],
+        *[("GIFs", request("records/file/gif", {"tree": tree}, name)) for name in names],
+    ]
+    return [asyncio.create_task(repeat(name, job, done)) for name, job in jobs]
+
+
+def summary_of(delays: list[float]) -> dict[str, int]:
+    cuts = statistics.quantiles(delays, n=100, method="inclusive")
+    figures = {"median ms": cuts[49], "99th percentile ms": cuts[98], "most ms": max(delays)}
+    return {"count": len(delays)} | {name: round(value) for name, value in figures.items()}
+
+
+async def measure(url: str) -> dict[str, object]:
+    limits, done = httpx.Limits(max_connections=None), Counter[str]()
+    settings = {"base_url": url, "timeout": None, "trust_env": False, "limits": limits}
+    # Choosing among many open connections takes httpx time, so the load has a client of its own.
+    async with httpx.AsyncClient(**settings) as client, httpx.AsyncClient(**settings) as heavy:
         for spec in SPECS:
-            await client.post("api/app/position", json={"game": spec})
-        await engine_games(client, time.monotonic() + 0.1)
-        end = time.monotonic() + SECONDS
-        thinkers = [asyncio.create_task(engine_games(client, end)) for _ in range(ENGINE_GAMES)]
-        await asyncio.gather(*(friends(client, number, end, delays) for number in range(GAMES)))
-        moves = sum(await asyncio.gather(*thinkers))
-    cuts = statistics.quantiles(delays, n=100)
-    print(
-        json.dumps(
-            {
-                "steps": len(delays),
-                "engine moves": moves,
-                "median ms": round(cuts[49]),
-                "99th percentile ms": round(cuts[98]),
-            }
-        )
-    )
+            await engine_move(client, lb.Game(spec), 3)
+        end, load = time.monotonic() + SECONDS, await start_load(heavy, done)
+        games = (friends(client, number, end) for number in range(GAMES))
+        moves, *steps = await asyncio.gather(level_3_moves(client, end), *games)
+        for task in load:
+            if not task.cancel():
+                task.result()
+    every_step = [delay for delays in steps for delay in delays]
+    return {"steps": summary_of(every_step), "level-3 moves": summary_of(moves), "load": done}
 
 
 if __name__ == "__main__":
@@ -114,19 +149,11 @@ if __name__ == "__main__":
         compile_engine(lb.Game(spec))
     gc.disable()  # This process's own pauses are not the server's.
     with tempfile.TemporaryDirectory() as data:
-        command = [
-            sys.executable,
-            "-m",
-            "linkboard",
-            "serve",
-            "--no-browser",
-            "--port",
-            "0",
-            "--data",
-            data,
-        ]
+        flags = ["--no-browser", "--port", "0", "--data", data]
+        command = [sys.executable, "-m", "linkboard", "serve", *flags]
         with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
             try:
-                asyncio.run(measure(re.search(r"http://\S+", server.stdout.readline())[0]))
+                url = re.search(r"http://\S+", server.stdout.readline())[0]
+                print(json.dumps(asyncio.run(measure(url))))
             finally:
                 server.terminate()

@@ -1,6 +1,8 @@
 import pytest
 from hypothesis import settings
 
+from tests.support import NOT_INSTALLED
+
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("quick")
 
@@ -12,8 +14,10 @@ def _own_data_folder(tmp_path, monkeypatch):
 
 def pytest_terminal_summary(terminalreporter):
     skipped = terminalreporter.stats.get("skipped", [])
-    count = sum("no Chromium" in str(report.longrepr) for report in skipped)
+    count = sum(NOT_INSTALLED in str(report.longrepr) for report in skipped)
     if count:
-        message = f"NO BROWSER FOUND: {count} BROWSER TESTS DID NOT RUN"
+        message = f"{count} BROWSER TESTS DID NOT RUN"
         terminalreporter.write_sep("!", message, red=True, bold=True)
-        terminalreporter.write_line("Install Chromium or Chrome, or set LINKBOARD_BROWSER to one.")
+        terminalreporter.write_line(
+            "Install Chromium (or set LINKBOARD_BROWSER), Firefox and nginx."
+        )

@@ -15,6 +15,7 @@ NAMES = [info.name for info in lb.games()]
 ANNOTATED_TEXT = "e4 t5 v22 s22 s17 v17 x20 u12 u25 z16 z22 p16 o21 j15 f16 c16 m15 k19"
 ANNOTATED = ANNOTATED_TEXT.split()
 EFFORT = int(os.environ.get("LINKBOARD_STRESS", 1))
+NOT_INSTALLED = "this test needs"
 posix_only = pytest.mark.skipif(os.name != "posix", reason="sends SIGKILL")
 
 

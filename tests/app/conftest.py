@@ -2,27 +2,29 @@ import contextlib
 import os
 import re
 import shutil
-from pathlib import Path
+import socket
+from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.support import start
+from tests.app.tables import connect
+from tests.support import NOT_INSTALLED, start
 
 BROWSERS = [
-    "chromium",
-    "chromium-browser",
-    "google-chrome",
     "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+    "google-chrome",
+    "chromium-browser",
+    "chromium",
 ]
 # The first use of a game waits for its compile.
 PATIENCE_MS = int(os.environ.get("LINKBOARD_PATIENCE", 240)) * 1000
 
 
 @contextlib.contextmanager
-def server_process(data, port=0, **environment):
+def server_process(data, port=0, *flags, **environment):
     """Gives a real server and its address, and in the end kills it with no warning."""
-    arguments = ("serve", "--no-browser", "--port", port, "--data", data)
+    arguments = ("serve", "--no-browser", "--port", port, "--data", data, *flags)
     with start("linkboard", *arguments, env=os.environ | environment) as process:
         try:
             yield process, re.search(r"http://\S+", process.stdout.readline()).group()
@@ -36,6 +38,25 @@ def serving(data, port=0, **environment):
         yield url
 
 
+def port_of(url):
+    return urlsplit(url).port
+
+
+def program(*names):
+    """The first of these that is installed. CI requires one; elsewhere the test is skipped."""
+    found = next(filter(None, map(shutil.which, filter(None, names))), None)
+    if found is None:
+        stop = pytest.fail if os.environ.get("LINKBOARD_REQUIRE_BROWSER") else pytest.skip
+        stop(f"{NOT_INSTALLED} {names[-1]}")
+    return found
+
+
+@pytest.fixture
+def client(tmp_path):
+    with connect(tmp_path) as connected:
+        yield connected
+
+
 @pytest.fixture(scope="session")
 def server(tmp_path_factory):
     with serving(tmp_path_factory.mktemp("data")) as url:
@@ -43,19 +64,20 @@ def server(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def browser():
+def tls_port():
+    """Where the browser finds any name that ends in `.test`, since only root may listen on 443."""
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
+
+
+@pytest.fixture(scope="session")
+def browser(tls_port):
     with sync_playwright() as playwright:
-        names = [
-            os.environ.get("LINKBOARD_BROWSER", ""),
-            *BROWSERS,
-            playwright.chromium.executable_path,
-        ]
-        found = next(filter(None, map(shutil.which, names)), None)
-        if found is None:
-            stop = pytest.fail if os.environ.get("LINKBOARD_REQUIRE_BROWSER") else pytest.skip
-            stop("no Chromium or Chrome was found")
+        own = os.environ.get("LINKBOARD_BROWSER")
+        found = program(own, playwright.chromium.executable_path, *BROWSERS)
         expect.set_options(timeout=PATIENCE_MS)
-        yield playwright.chromium.launch(executable_path=Path(found))
+        names = f"--host-resolver-rules=MAP *.test 127.0.0.1:{tls_port}"
+        yield playwright.chromium.launch(executable_path=found, args=[names])
 
 
 @pytest.fixture

@@ -1,52 +1,83 @@
 """Using the app as a player does: by clicks on what the page shows."""
 
+import secrets
+from urllib.parse import parse_qs, urljoin, urlsplit
+
 from playwright.sync_api import expect
 
 from tests.support import played
+
+LAPTOP = {"viewport": {"width": 1366, "height": 657}}
+PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
+SMALL_PHONE = PHONE | {"viewport": {"width": 375, "height": 600}}
 
 TO_SCREEN = """([board, x, y]) => {
     const matrix = document.querySelector(`${board} svg`).getScreenCTM();
     const at = new DOMPoint(x, y).matrixTransform(matrix);
     return [at.x, at.y];
 }"""
+_CALL = """async ([path, body]) => (await import("./api.js")).insist(path, body ?? undefined)"""
+_SLOW_REPLIES = """{
+    const prompt = fetch;
+    const later = (reply) => new Promise((resolve) => setTimeout(resolve, 400, reply));
+    window.fetch = (...parts) => prompt(...parts).then(later);
+}"""
+
+
+def call(page, path, body=None):
+    """A request from the page's own browser, and so for its library."""
+    return page.evaluate(_CALL, [path, body])
+
+
+def slow_down(page):
+    """From its next load, every reply reaches the page 400 ms late."""
+    page.add_init_script(_SLOW_REPLIES)
 
 
 def place_on(page, position, cell, board="#board"):
     page.locator(board).scroll_into_view_if_needed()
-    return page.evaluate(
-        TO_SCREEN, [board, *next(spot[1:3] for spot in position["spots"] if spot[0] == cell)]
-    )
+    spot = next(spot for spot in position["spots"] + position["stones"] if spot[0] == cell)
+    return page.evaluate(TO_SCREEN, [board, *spot[1:3]])
+
+
+def places_of(page, game, cells, board="#board"):
+    position = call(page, "app/position", {"game": game})
+    return [place_on(page, position, cell, board) for cell in cells.split()]
+
+
+def click_cell(page, game, cell):
+    page.mouse.click(*places_of(page, game, cell)[0])
+
+
+def question(page):
+    return page.locator("dialog.question")
+
+
+def answer(page, label):
+    question(page).get_by_role("button", name=label, exact=True).click()
+
+
+def arrive(page, url):
+    if not page.url.startswith(url):
+        page.goto(url)
+        page.wait_for_selector(".card")
+    return page
 
 
 class Screen:
-    def __init__(self, page, url, name=None, level=None, second=False, friend=False, **options):
-        self.page, self.url = page, url
-        if name is None:
-            self.id = page.url.rpartition("=")[2].partition("#")[0]
-            return
-        page.goto(url)
-        page.click(f"#game-{name}")
-        if level:
-            page.select_option("#level", str(level))
-            page.check(f"[name=seat][value='{int(second)}']")
-        elif friend:
-            page.get_by_label("A friend, by link").check()
-            page.select_option("#clock", "600+10")
-        else:
-            page.get_by_label("Two at one screen").check()
-        page.click("summary")
-        for option, value in options.items():
-            page.select_option(f"[name='option:{option}']", label=str(value))
-        page.click("#new-start")
-        page.wait_for_selector("#board svg")
-        self.id = page.url.rpartition("=")[2]
+    """A game's page."""
+
+    def __init__(self, page):
+        page.wait_for_selector("body[data-revision]")
+        self.page, self.id = page, parse_qs(urlsplit(page.url).query)["game"][0]
+        self.status, self.news, self.note = map(page.locator, ("#status", "#news", "#note"))
 
     def state(self):
-        return self.page.request.get(f"{self.url}api/app/games/{self.id}").json()["position"]
+        return call(self.page, f"app/games/{self.id}")["position"]
 
     def game(self):
         """The game, once it is the human's turn or over and the page has caught up."""
-        expect(self.page.locator("#status")).not_to_contain_text("Thinking")
+        expect(self.status).not_to_contain_text("Thinking")
         state = self.state()
         return played(state["game"], state["steps"])
 
@@ -59,11 +90,73 @@ class Screen:
         act()
         expect(body).not_to_have_attribute("data-revision", before)
 
-    def play(self, step):
+    def _enter(self, step):
         cell, plus, suffix = step.partition("+")
-        if plus:
-            self.page.click(f"#actions [value='+{suffix}']")
+        button = f"+{suffix}" if plus else step
+        asks = any(own["step"] == button and own["question"] for own in self.state()["buttons"])
+        if plus or step.isalpha():
+            self.page.click(f"#actions [value='{button}']")
+        if not step.isalpha():
+            self.page.mouse.click(*self.place_of(cell))
+        if asks:
+            question(self.page).locator("[value=yes]").click()
+
+    def play(self, step):
+        self.changing(lambda: self._enter(step))
+
+    def play_by_touch(self, step):
+        """A tap that is off centre, and then the button."""
         if step.isalpha():
-            self.changing(lambda: self.page.click(f"#actions [value='{step}']"))
-        else:
-            self.changing(lambda: self.page.mouse.click(*self.place_of(cell)))
+            return self.play(step)
+        x, y = self.place_of(step)
+        self.page.touchscreen.tap(x + 3, y - 3)
+        expect(self.page.locator("#confirm")).to_have_text(f"Play {step}")
+        return self.changing(lambda: self.page.tap("#confirm"))
+
+    def resign(self):
+        self.page.click("#resign")
+        self.changing(lambda: answer(self.page, "Resign"))
+
+
+def by_the_dialog(page, url, name, level=None, second=False, friend=False, **options):
+    """Start a game from the start page. An option's value is its label in the menu."""
+    page.goto(url)
+    page.click(f"#game-{name}")
+    if level:
+        page.select_option("#level", str(level))
+        page.check(f"[name=seat][value='{int(second)}']")
+    elif friend:
+        page.get_by_label("A friend, by link").check()
+        page.select_option("#clock", "600+10")
+    else:
+        page.get_by_label("Two at one screen").check()
+    page.click("summary")
+    for option, value in options.items():
+        page.select_option(f"[name='option:{option}']", label=str(value))
+    page.click("#new-start")
+    return Screen(page)
+
+
+def seated(page, url, game, steps="", **settings):
+    """Open a game that has these steps already; by default with both seats."""
+    body = {"id": secrets.token_hex(8), "game": game, "steps": steps.split(), "opponent": "screen"}
+    call(arrive(page, url), "app/games", body | settings)
+    page.goto(urljoin(url, f"play.html?game={body['id']}"))
+    return Screen(page)
+
+
+def join(page, link, name="Bob"):
+    page.goto(link)
+    page.fill("#join #name", name)
+    page.click("text=Join the game")
+    expect(page.locator("#resign")).to_have_text("Resign")
+    expect(page.locator("#resign")).to_be_visible()
+    return Screen(page)
+
+
+def friends(open_page, url, game, steps="", guest=LAPTOP, **settings):
+    """Ann's screen, and Bob's on the device `guest`. Ann is the first player."""
+    ann = seated(open_page(**LAPTOP), url, game, steps, opponent="friend", name="Ann", **settings)
+    bob = join(open_page(**guest), ann.page.input_value("#link"))
+    expect(ann.page.locator(".who").last).to_have_text("Bob")
+    return ann, bob

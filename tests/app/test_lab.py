@@ -3,19 +3,18 @@ import shutil
 import time
 
 import pytest
-from fastapi.testclient import TestClient
 from playwright.sync_api import expect
 
-from linkboard.server.app import create_app
 from linkboard.server.guard import Sharing
-from tests.app.screen import place_on
+from tests.app.screen import places_of
+from tests.app.tables import connect
 from tests.support import ROOT
 
 LAB, GUEST = "/api/app/lab", {"X-Visitor": "a guest's own secret"}
 
 
 def client_for(data, sharing=None):
-    return TestClient(create_app(data, sharing), base_url="http://localhost", headers=GUEST)
+    return connect(data, sharing, GUEST)
 
 
 def test_a_shared_servers_lab_is_the_owners(tmp_path):
@@ -46,7 +45,10 @@ def test_one_study_runs_at_a_time_and_goes_on_after_a_restart(tmp_path):
         assert client.post(f"{LAB}/studies", json=order).status_code == 409
         assert client.get(f"{study}/report.html").status_code == 404
     with client_for(tmp_path) as client:
-        assert client.get(f"{LAB}/studies").json()[0]["state"] == "stopped"
+        (log,) = tmp_path.glob("studies/*/log.txt")
+        log.write_text("resource_tracker.py:254: UserWarning: 6 leaked semaphore objects")
+        (listed,) = client.get(f"{LAB}/studies").json()
+        assert (listed["state"], listed["problem"]) == ("stopped", "")
         client.post(f"{study}/resume")
         while client.get(f"{LAB}/studies").json()[0]["state"] == "running":
             time.sleep(0.2)
@@ -60,11 +62,10 @@ def test_browser_paints_a_layout_studies_it_and_plays_it(open_page, server):
     page = open_page()
     page.goto(f"{server}lab.html")
     expect(page.locator("#canvas svg")).to_be_visible()
-    page.fill("#spec", "strands:size=4")
+    page.select_option("[name='option:size']", "4")
     page.get_by_role("button", name="7", exact=True).click()
     expect(page.locator("#spec")).to_have_value(re.compile("=4334/"))
-    position = page.request.post(f"{server}api/app/position", data={"game": "strands:size=4"})
-    page.mouse.click(*place_on(page, position.json(), "a1", "#canvas"))
+    page.mouse.click(*places_of(page, "strands:size=4", "a1", "#canvas")[0])
     painted = "7337/32223/322223/7221227/322223/32223/7337"
     expect(page.locator("#spec")).to_have_value(re.compile(painted))
     page.focus("#canvas")
@@ -72,6 +73,17 @@ def test_browser_paints_a_layout_studies_it_and_plays_it(open_page, server):
         page.keyboard.press(key)
     painted = "7777/72227/722227/7221227/722227/72227/7777"
     expect(page.locator("#spec")).to_have_value(re.compile(painted))
+    for menu, away, back in (("#game", "hex", "strands"), ("[name='option:size']", "5", "4")):
+        page.select_option(menu, away)
+        expect(page.locator("#spec")).not_to_have_value(re.compile(painted))
+        page.reload()
+        page.wait_for_selector("#canvas svg")
+        page.select_option(menu, back)
+        expect(page.locator("#spec")).to_have_value(re.compile(painted))
+    page.select_option("[name='option:swap']", label="Pie rule")
+    expect(page.locator("#spec")).to_have_value(re.compile(f"{painted}.*swap=on"))
+    page.fill("#games", "")
+    expect(page.locator("#precision")).to_contain_text("Give a whole number of games")
     page.fill("#games", "6")
     page.click("#start")
     page.get_by_role("link", name="Read the report").click()

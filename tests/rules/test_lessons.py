@@ -5,38 +5,74 @@ import pytest
 import linkboard as lb
 from linkboard import catalog
 from linkboard.catalog.exercises import lessons_of, puzzles_of
-from linkboard.game.game import ruleset_of
+from linkboard.catalog.span.picture import safe_path
+from linkboard.engine.lessons import Progress, needs_the_referee
+from linkboard.game.game import ruleset_of, view_of
 from linkboard.records.files import parse_records
 from tests.plain.base import flood
 from tests.plain.mirador import AXES
 from tests.support import ANNOTATED, every_game, played
 
 
-def endings(lesson):
-    """The game at the end of each way through a page."""
-    for choices in itertools.product(*(entry.split("|") for entry in lesson.play)):
-        stones = [step for step in choices if step not in ("*", "end")]
-        if len(set(stones)) == len(stones):
-            game = played(lesson.game, lesson.steps, setup=lesson.setup, to_move=lesson.to_move)
-            for step in choices:
-                game.play(game.legal_moves()[0] if step == "*" else step)
-            yield game
+def answers(progress):
+    """Every step that a page accepts next."""
+    return [step for step in progress.game.legal_moves() if progress.objection(step) is None]
+
+
+def endings(lesson, steps=()):
+    """The game at the end of each way through a page, for up to three answers at each step."""
+    progress = Progress.after(lesson, steps)
+    if progress.is_done:
+        yield progress.game
+        return
+    # Trying every step against the referee would take minutes.
+    is_refereed = needs_the_referee(lesson)
+    for step in [progress.example()] if is_refereed else answers(progress)[: 3 if steps else None]:
+        replies = Progress.after(lesson, steps).play(step)
+        yield from endings(lesson, [*steps, step, *replies])
+
+
+def lesson_on(name, title):
+    (lesson,) = (lesson for lesson in lessons_of(name) if lesson.title == title)
+    return lesson
 
 
 def page(name, title):
-    (lesson,) = (lesson for lesson in lessons_of(name) if lesson.title == title)
-    return list(endings(lesson))
+    return list(endings(lesson_on(name, title)))
 
 
 @every_game
-def test_every_way_through_a_lesson_is_legal_and_wins_where_it_says_so(name):
+def test_a_lesson_can_be_finished_from_every_answer_and_wins_where_it_says_so(name):
     assert len(lessons_of(name)) >= 3
     for lesson in lessons_of(name):
-        start = played(lesson.game, lesson.steps, setup=lesson.setup, to_move=lesson.to_move)
-        assert set(lesson.overlays) <= ruleset_of(start).overlays.keys()
-        for game in endings(lesson):
+        start = Progress.after(lesson, [])
+        assert set(lesson.overlays) <= ruleset_of(start.game).overlays.keys()
+        assert start.objection(start.example()) is None
+        assert start.example() in lesson.answer
+        games = list(endings(lesson))
+        assert games, lesson.title
+        for game in games:
             assert (game.outcome is not None) == lesson.then.startswith("You win"), lesson.title
-            assert game.outcome is None or game.outcome.player == start.player_to_move
+            assert game.outcome is None or game.outcome.player == start.learner
+
+
+@every_game
+def test_a_wrong_step_is_told_why(name):
+    for lesson in lessons_of(name):
+        start = Progress.after(lesson, [])
+        legal = start.game.legal_moves()
+        for step in legal[:: 1 + len(legal) // 20]:
+            assert start.objection(step) != "", (lesson.title, step)
+
+
+@pytest.mark.xdist_group("span")
+def test_no_page_of_spans_lesson_is_already_won():
+    for lesson in lessons_of("span"):
+        game = Progress.after(lesson, []).game
+        pyramid, view = ruleset_of(game).pyramid, view_of(game)
+        assert not any(safe_path(pyramid, view, color) for color in (0, 1)), lesson.title
+    (game,) = page("span", "Cold points")
+    assert lb.solve(game).winner == "black"
 
 
 @every_game
@@ -75,18 +111,29 @@ def joins(game, first, second):
 
 
 @pytest.mark.xdist_group("mirador")
+def test_the_first_page_takes_every_place_that_greens_mirador_sees():
+    start = Progress.after(lesson_on("mirador", "Lines of sight"), [])
+    in_line = {
+        step
+        for step in start.game.legal_moves()
+        if "declare" not in step and (step[0] in "bcd" or step[1:] in ("7", "8", "9"))
+    }
+    assert set(answers(start)) == in_line > {"k8", "h8", "c13"}
+
+
+@pytest.mark.xdist_group("mirador")
 def test_the_referee_bears_out_miradors_lesson():
     for game in page("mirador", "Lines of sight"):
-        assert any(cutters(game, "c8", game.steps[0]))
+        assert cutters(game, "c8", game.steps[0])
     for game in page("mirador", "A secure link"):
         assert () in cutters(game, "c8", game.steps[0])
     for game in page("mirador", "Block"):
         assert cutters(game, "c8", "n8") == []
-    (game,) = page("mirador", "Peep")
-    assert (cutters(game, "e8", "h9"), cutters(game, "e8", "right")) == ([()], [])
-    assert cutters(game, "h9", "right")
-    (game,) = page("mirador", "Leapfrog")
-    assert () in cutters(game, "h9", "n9")
+    for game in page("mirador", "Peep"):
+        assert cutters(game, "e8", game.steps[0]) == [()]
+        assert cutters(game, game.steps[0], "right")
+    for game in page("mirador", "Leapfrog"):
+        assert () in cutters(game, "h9", game.steps[0])
     (game,) = page("mirador", "Reserve")
     game.undo()
     blues = lb.Game(

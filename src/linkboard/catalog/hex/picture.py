@@ -45,7 +45,7 @@ def draw(places: Mapping[str, Axial], board: Board, view: View, size: int) -> Sc
     if path:
         scene.shapes.append(art.winning_line(center(places[cell]) for cell in path))
     art.add_last_marks(scene, places, view)
-    scene.frame([(-0.5, -0.4), center((size - 1, size - 1))], 0.95)
+    scene.frame([(-0.35, -0.25), center((size - 1, size - 1))], 1.1)
     scene.glyphs += [art.glyph_at(place, ".", "muted", _PITCH) for place in places.values()]
     scene.glyphs += art.stone_glyphs(places, view, path, _PITCH)
     return scene

@@ -30,7 +30,7 @@ function disc([, x, y], { weight, label, isLoss }, radius) {
 
 export class Board {
   /** @type {Picture} */
-  #picture = { svg: "", preview: "", spots: [], reach: 0, periods: [] };
+  #picture = { svg: "", preview: "", spots: [], stones: [], reach: 0, periods: [] };
   /** @type {Spot | null} */
   #aim = null;
   /** @type {Spot | null} where the keyboard carries on from */
@@ -93,8 +93,9 @@ export class Board {
 
   /** Draw discs on some steps, each as strong as its weight, from 0 to 1. @param {Mark[]} marks */
   mark(marks) {
-    const { spots, reach } = this.#picture;
-    const discs = marks.flatMap((mark) => spots.filter(([step]) => step === mark.step.split("+")[0]).map((spot) => disc(spot, mark, reach * 0.72)));
+    const { spots, stones, reach } = this.#picture;
+    const placesOf = (/** @type {string} */ cell) => [spots, stones].map((all) => all.filter(([own]) => own === cell)).find((found) => found.length) ?? [];
+    const discs = marks.flatMap((mark) => placesOf(mark.step.split("+")[0]).map((spot) => disc(spot, mark, reach * 0.72)));
     this.#marks.replaceChildren(...discs.reverse());
     this.#svg?.append(this.#marks);
   }

@@ -90,7 +90,7 @@ export class Exercise {
     this.where.steps = steps;
     this.#learner ??= position.player_to_move;
     this.stage.show(position, !this.#isHalted && !position.outcome && position.player_to_move === this.#learner);
-    this.stage.board.mark(this.marks.filter(({ step }) => !position.stone_colors[step.split("+")[0]]));
+    this.stage.board.mark(this.marks.filter(({ step }) => !this.played.some((own) => own.split("+")[0] === step.split("+")[0])));
     return position;
   }
 

@@ -88,7 +88,7 @@ export class Report {
     this.#line = review ? this.#tree.lineOf(review.steps) : [];
     const mistakes = review?.mistakes.filter(({ turn }) => turn < this.#line.length) ?? [];
     const isCurrent = Boolean(review?.is_done) && String(review?.steps) === String(this.#tree.where(end).steps);
-    const label = this.#running ? "Reviewing, from the end back…" : isCurrent ? "Reviewed" : review ? "Review the main line again" : "Review the game";
+    const label = this.#running ? "Reviewing…" : isCurrent ? "Reviewed" : review ? "Review it again" : "Review the game";
     Object.assign(input("review"), { disabled: Boolean(this.#running) || isCurrent || !end.parent, textContent: label });
     const [list, rows] = [byId("mistakes"), mistakes.map((slip) => this.#rows.get(slip) ?? this.#rowFor(slip))];
     for (const row of [...list.children]) if (!rows.some((wanted) => wanted === row)) row.remove();

@@ -46,7 +46,7 @@ type Position = {
   overlays: Record<string, string>;
   key: [sample: string, meaning: string][];
 };
-type Picture = Pick<Position, "svg" | "preview" | "spots" | "reach" | "periods">;
+type Picture = Pick<Position, "svg" | "preview" | "spots" | "stones" | "reach" | "periods">;
 
 type OfferKind = "draw" | "takeback" | "rematch";
 type Table = {

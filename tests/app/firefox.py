@@ -1,0 +1,72 @@
+"""Just enough WebDriver BiDi to use an installed Firefox. Playwright drives only its own build."""
+
+import contextlib
+import itertools
+import json
+import subprocess
+import time
+
+from websockets.sync.client import connect
+
+from tests.app.conftest import PATIENCE_MS, program
+
+_MIDDLE_OF = """(() => {{
+    const found = document.querySelector({selector!r});
+    if (!found?.checkVisibility() || !found.textContent.includes({text!r})) return null;
+    const box = found.getBoundingClientRect();
+    return [box.x + box.width / 2, box.y + box.height / 2];
+}})()"""
+
+
+class Tab:
+    def __init__(self, socket):
+        self._socket, self._ids, self.errors = socket, itertools.count(), []
+        self.send("session.new", capabilities={})
+        self.send("session.subscribe", events=["log.entryAdded"])
+        self.context = self.send("browsingContext.create", type="tab")["context"]
+
+    def send(self, method, **params):
+        number = next(self._ids)
+        self._socket.send(json.dumps({"id": number, "method": method, "params": params}))
+        while (message := json.loads(self._socket.recv(PATIENCE_MS / 1000))).get("id") != number:
+            if message["params"].get("level") == "error":
+                self.errors.append(message["params"]["text"])
+        return message.get("result")
+
+    def open(self, url):
+        self.send("browsingContext.navigate", context=self.context, url=url, wait="complete")
+
+    def evaluate(self, expression):
+        """Gives None while the page is being replaced."""
+        script = {"expression": f"JSON.stringify({expression})", "awaitPromise": False}
+        answer = self.send("script.evaluate", target={"context": self.context}, **script)
+        return answer and json.loads(answer["result"]["value"])
+
+    def wait_for(self, selector, text=""):
+        deadline = time.monotonic() + PATIENCE_MS / 1000
+        while not (middle := self.evaluate(_MIDDLE_OF.format(selector=selector, text=text))):
+            assert time.monotonic() < deadline, f"{selector} never showed {text!r}"
+            time.sleep(0.1)
+        return middle
+
+    def click_at(self, x, y):
+        presses = [{"type": kind, "button": 0} for kind in ("pointerDown", "pointerUp")]
+        moves = [{"type": "pointerMove", "x": round(x), "y": round(y)}, *presses]
+        mouse = {"type": "pointer", "id": "mouse", "actions": moves}
+        self.send("input.performActions", context=self.context, actions=[mouse])
+
+    def click(self, selector):
+        self.click_at(*self.wait_for(selector))
+
+
+@contextlib.contextmanager
+def firefox(profile):
+    line = [program("firefox-esr", "firefox"), "--headless", "--no-remote", "--profile", profile]
+    line += ["--remote-debugging-port", "0"]
+    with subprocess.Popen(line, stderr=subprocess.PIPE, text=True) as process:
+        try:
+            address = next(said for said in process.stderr if "ws://" in said).split()[-1]
+            with connect(f"{address}/session", max_size=None, proxy=None) as socket:
+                yield Tab(socket)
+        finally:
+            process.terminate()

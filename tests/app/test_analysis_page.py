@@ -1,0 +1,246 @@
+"""The analysis page keeps what its user did."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.app.conftest import port_of, serving
+from tests.app.screen import (
+    LAPTOP,
+    Screen,
+    answer,
+    call,
+    click_cell,
+    places_of,
+    question,
+    seated,
+    slow_down,
+)
+
+pytestmark = pytest.mark.xdist_group("hex")
+HEX = "hex:size=4,swap=off"
+RESIGNED = "(;GM[11]SZ[4]PB[Ann]PW[Bob]RE[W+R];B[a1];W[c2];B[a2])"
+
+
+def at(page, steps):
+    expect(page.locator("body")).to_have_attribute("data-steps", steps)
+
+
+def saved(page):
+    expect(page.locator("#kept")).to_have_text("Saved")
+
+
+def paste(page, text):
+    page.fill("#pasted", text)
+    page.click("#opener-form .primary")
+
+
+def opened(page, url, text):
+    page.goto(f"{url}analysis.html")
+    paste(page, text if text.startswith("(") else f'[Game "{HEX}"] {text}')
+    saved(page)
+    return page
+
+
+def record_of(page):
+    page.click("#export")
+    with page.expect_download() as download:
+        page.click("#exporter [value=lbr]")
+    return download.value.path().read_text()
+
+
+def test_a_pasted_game_is_annotated_kept_and_played_on(open_page, server):
+    page = opened(open_page(), server, "1. b3 2. a1 3. d4 4. b2 5. b2")
+    expect(page.locator("#stopped")).to_contain_text("move 5")
+    at(page, "b3 a1 d4 b2")
+    page.keyboard.press("ArrowLeft")
+    at(page, "b3 a1 d4")
+    click_cell(page, HEX, "c2")
+    expect(page.locator(".variation")).to_contain_text("c2")
+    page.fill("#comment", "<b>Better</b>")
+    page.reload()
+    expect(page.locator(".variation p")).to_have_text("<b>Better</b>")
+    assert "(4. c2 {<b>Better</b>})" in record_of(page)
+    page.click("#try")
+    expect(page.locator("#moves li")).to_have_count(4)
+
+
+def test_a_review_survives_reload_back_and_a_restart(open_page, tmp_path):
+    page, reviews = open_page(**LAPTOP), []
+    page.on("request", lambda sent: sent.url.endswith("/review") and reviews.append(sent))
+
+    def check():
+        expect(page.locator("#review")).to_have_text("Reviewed")
+        expect(page.locator("#graph .proof")).to_have_count(5)
+        expect(page.locator("#tree .mistake").first).to_have_text("1a1")
+        expect(page.locator("#tree .mistake").first).to_be_in_viewport()
+        assert len(reviews) == 1
+
+    with serving(tmp_path) as url:
+        game = seated(page, url, HEX, "a1 d4 c2 b3")
+        game.resign()
+        page.click("#review")
+        check()
+        page.locator("#mistakes").get_by_text("Try again").first.click()
+        assert Screen(page).state()["steps"] == []
+        page.go_back()
+        check()
+        page.reload()
+        check()
+    with serving(tmp_path, port_of(url)):
+        page.goto(f"{url}play.html?game={game.id}")
+        page.click("#review")
+        check()
+        assert len(call(page, "app/library")["entries"]) == 3
+
+
+def test_on_a_slow_line_comments_and_quick_clicks_land_where_they_were_made(open_page, server):
+    page = open_page()
+    slow_down(page)
+    opened(page, server, "a1 {First.} b1 {Second.} c1")
+    page.click("#first"), page.click("#forward")
+    at(page, "a1")
+    places = places_of(page, HEX, "b2 c3 d4")
+    page.click("#forward")
+    page.locator("#comment").press("End")
+    page.keyboard.type(" More.", delay=90)
+    page.click("#forward")
+    for place in places:
+        page.mouse.click(*place)
+    page.locator("#comment").press_sequentially("Typed early.", delay=130)
+    at(page, "a1 b1 c1 b2 c3 d4")
+    saved(page)
+    moves = "1. a1 {First.} 2. b1 {Second. More.} 3. c1 4. b2 5. c3 6. d4 {Typed early.}"
+    assert " ".join(record_of(page).split()).endswith(moves)
+
+
+def test_a_result_is_shown_with_its_names_and_outlasts_a_new_move(open_page, server):
+    page, result = opened(open_page(), server, RESIGNED), "Ann (Black) resigned. White wins."
+    expect(page.locator("#status")).to_have_text(result)
+    expect(page.locator("#players li")).to_have_text(["AnnBlack", "BobWhite"])
+    click_cell(page, HEX, "b3")
+    expect(page.locator("#status")).to_have_text("Black to move.")
+    saved(page)
+    page.reload()
+    at(page, "a1 c2 a2 b3")
+    expect(page.locator("#tree .result")).to_have_text(result)
+    page.click("#promote")
+    expect(question(page)).to_contain_text(result)
+    answer(page, "No, go back")
+    page.click("#first"), page.click("#last")
+    expect(page.locator("#status")).to_have_text(result)
+
+
+@pytest.mark.xdist_group("strands")
+def test_a_resignation_in_the_middle_of_a_turn_outlasts_a_new_stone(open_page, server):
+    game = seated(open_page(), server, "strands:size=4", "d3 g2")
+    game.resign()
+    page = game.page
+    page.click("#review")
+    expect(page.locator("#status")).to_contain_text("(White) resigned")
+    click_cell(page, "strands:size=4", "g3")
+    at(page, "d3 g2 g3")
+    saved(page)
+    page.reload()
+    at(page, "d3 g2 g3")
+    page.click("#first"), page.click("#last")
+    at(page, "d3 g2")
+    expect(page.locator("#status")).to_contain_text("(White) resigned")
+
+
+def test_the_open_dialog_asks_for_a_game_only_if_the_file_names_none(open_page, server):
+    page = open_page()
+    page.goto(f"{server}analysis.html")
+    page.set_input_files("#file", {"name": "a", "mimeType": "text/plain", "buffer": b"(;GM[1])"})
+    expect(page.locator("#opener-problem")).not_to_be_empty()
+    paste(page, "1. a1 2. b2")
+    problem = page.locator("#opener-problem")
+    expect(problem).to_have_text("This does not say which game it is. Pick the game.")
+    expect(page.locator("#pasted")).to_have_value("1. a1 2. b2")
+    page.select_option("#game", label="Hex")
+    page.select_option("[name='option:size']", "3")
+    page.click("#opener-form .primary")
+    at(page, "a1 b2")
+    expect(page.locator("#setting")).to_contain_text("Size 3")
+    page.click("#open")
+    for field in ("#game", "#pasted", "#file"):
+        expect(page.locator(field)).to_have_value("")
+    for picked in ("Mirador", "Hex"):
+        page.select_option("#game", label=picked)
+        page.select_option("[name='option:size']", "13")
+        paste(page, RESIGNED)
+        at(page, "a1 c2 a2")
+        expect(page.locator("#setting")).to_contain_text("Size 4")
+        page.click("#first"), page.click("#open")
+
+
+def test_a_late_blank_board_does_not_replace_a_pasted_game(open_page, server):
+    page, held = open_page(), []
+    page.route("**/app/position", lambda route: route.continue_() if held else held.append(route))
+    with page.expect_request("**/app/position"):
+        page.goto(server + "analysis.html")
+    paste(page, '[Game "hex:size=2"] a1 b1 a2')
+    expect(page.locator("#engine-about")).to_contain_text("Step back")
+    with page.expect_request_finished(lambda request: request == held[0].request):
+        held[0].continue_()
+    page.wait_for_timeout(200)
+    page.click("#back")
+    at(page, "a1 b1")
+
+
+def test_during_set_up_the_old_game_is_out_of_reach(open_page, server):
+    page = opened(open_page(), server, "a1 b1")
+    old = page.url
+    page.click("#set-up")
+    expect(page.locator("#status")).to_have_text("Set up a position")
+    for control in ("#try", "#prune", "#comment", "#back", "#review", "#open"):
+        expect(page.locator(control)).to_be_hidden()
+    page.keyboard.press("ArrowLeft")
+    click_cell(page, HEX, "c3")
+    expect(page.locator("#board .stone")).to_have_count(3)
+    page.reload()
+    expect(page.locator("#editor")).to_be_visible()
+    expect(page.locator("#board .stone")).to_have_count(3)
+    page.click("#editor .primary")
+    saved(page)
+    expect(page.locator("#tree button")).to_have_count(0)
+    expect(page.locator("#board .stone")).to_have_count(3)
+    page.goto(old)
+    at(page, "a1 b1")
+
+
+@pytest.mark.xdist_group("mirador")
+def test_a_position_is_set_up_by_hand_and_its_refutation_played_out(open_page, server):
+    page = open_page()
+    page.goto(server + "analysis.html")
+    page.click("#opener-cancel")
+    page.click("#set-up")
+    expect(page.locator("#editor")).to_be_visible()
+    for count, cell in enumerate(("e4", "t5"), 1):
+        click_cell(page, "mirador", cell)
+        expect(page.locator("#board .stone")).to_have_count(count)
+    page.click("#editor .primary")
+    page.click("#actions [value=declare]")
+    answer(page, "Declare now")
+    expect(page.locator("#engine-about")).to_contain_text("Unsound")
+    page.click("#lines .run")
+    expect(page.locator("#status")).to_have_text("Blue wins by refuting the declaration.")
+    expect(page.locator("#note")).to_contain_text(" cut ")
+    assert min(page.locator(f"#board .{role}").count() for role in ("cutter", "broken")) > 0
+
+
+@pytest.mark.xdist_group("mirador")
+def test_a_laptop_shows_many_moves_of_an_annotated_game(open_page, server):
+    page = open_page(**LAPTOP)
+    page.goto(f"{server}analysis.html?example=mirador")
+    page.click("#last")
+    for move in range(-8, 0):
+        expect(page.locator("#tree button").nth(move)).to_be_in_viewport(ratio=0.9)
+
+
+def test_a_proven_loss_does_not_look_like_a_proven_win(open_page, server):
+    page = opened(open_page(), server, "b3")
+    expect(page.locator("#lines .score").first).to_have_text("Loss")
+    expect(page.locator("#board .marks")).to_have_text("✗")
+    page.click("#back")
+    expect(page.locator("#lines .score").first).to_have_text("Win")
+    expect(page.locator("#board .marks")).to_have_text("✓")

@@ -1,0 +1,99 @@
+"""A shared server, behind nginx with TLS, and in Firefox."""
+
+import contextlib
+import re
+import subprocess
+import time
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.app.conftest import port_of, program, server_process
+from tests.app.firefox import firefox
+from tests.app.screen import PHONE, TO_SCREEN, by_the_dialog, join, seated
+from tests.support import ROOT, command
+
+pytestmark = pytest.mark.xdist_group("hex")
+NAME, ASCII_NAME = "spiele.bücher.test", "spiele.xn--bcher-kva.test"
+
+
+def nginx_settings(port, behind):
+    """The manual's own `location`, so that it is known to work."""
+    manual = (ROOT / "docs/sharing.md").read_text("utf-8")
+    location = re.search(r"```nginx\n(.*?)```", manual, re.DOTALL)[1].replace("8642", str(behind))
+    folders = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
+    return f"""
+        daemon off; master_process off; pid nginx.pid; events {{}}
+        http {{
+            access_log off; {" ".join(f"{name}_temp_path {name};" for name in folders)}
+            server {{
+                listen 127.0.0.1:{port} ssl; ssl_certificate cert.pem; ssl_certificate_key key.pem;
+                {location}
+            }}
+        }}"""
+
+
+@contextlib.contextmanager
+def nginx(folder, port, behind):
+    certify = (
+        f"req -x509 -newkey rsa:2048 -nodes -keyout key.pem -out cert.pem -subj /CN={ASCII_NAME}"
+    )
+    subprocess.run([program("openssl"), *certify.split()], cwd=folder, check=True)
+    (folder / "nginx.conf").write_text(nginx_settings(port, behind))
+    line = [program("/usr/sbin/nginx", "nginx"), "-p", folder, "-c", "nginx.conf", "-e", "stderr"]
+    with subprocess.Popen(line) as process:
+        try:
+            while not (folder / "nginx.pid").exists():
+                assert process.poll() is None
+                time.sleep(0.05)
+            yield
+        finally:
+            process.kill()
+
+
+@pytest.mark.parametrize("public", [f"https://{NAME}", f"https://{ASCII_NAME.upper()}:443/"])
+def test_friends_play_and_review_through_a_proxy(public, open_page, tmp_path, tls_port):
+    flags = ("--public-url", public)
+    with (
+        server_process(tmp_path / "data", 0, *flags) as (process, url),
+        nginx(tmp_path, tls_port, port_of(url)),
+    ):
+        address = f"https://{ASCII_NAME}/"
+        assert process.stdout.readline().split()[-1] == address
+        owner = open_page(ignore_https_errors=True)
+        owner.goto(process.stdout.readline().split()[-1])
+        expect(owner.locator("#to-lab")).to_be_visible()
+        ann = by_the_dialog(owner, address, "hex", friend=True, size=2)
+        bob = join(open_page(ignore_https_errors=True, **PHONE), owner.input_value("#link"))
+        expect(bob.page.locator("#to-lab")).to_be_hidden()
+        expect(bob.page.locator(".presence").first).to_have_text("here")
+        bob.changing(lambda: ann.play("a1"))
+        ann.changing(lambda: bob.play_by_touch("b1"))
+        ann.play("a2")
+        expect(bob.status).to_contain_text("You lost")
+        bob.page.click("#review")
+        expect(bob.page.locator("#review")).to_have_text("Reviewed")
+
+
+@pytest.mark.parametrize(
+    "public", ["games.example", "https://", "https://a..b\u00fc", "http://a:x"]
+)
+def test_a_public_address_that_is_none_is_refused(public):
+    refused = command("serve", "--no-browser", "--port", 0, "--public-url", public)
+    assert (refused.returncode, "such as https://games.example" in refused.stderr) == (2, True)
+
+
+def test_a_friend_joins_plays_and_reviews_in_firefox(open_page, server, tmp_path):
+    ann = seated(open_page(), server, "hex:size=2", "a1", opponent="friend", name="Ann")
+    spot = next(spot for spot in ann.state()["spots"] if spot[0] == "b1")
+    with firefox(tmp_path) as bob:
+        bob.open(ann.page.input_value("#link"))
+        bob.click("#join[open] [value=join]")
+        bob.wait_for("#status", "Your turn")
+        bob.click_at(*bob.evaluate(f"({TO_SCREEN})({['#board', *spot[1:3]]})"))
+        expect(ann.page.locator("#moves li")).to_have_count(2)
+        ann.play("a2")
+        bob.wait_for("#status", "You lost")
+        bob.click("#review")
+        bob.wait_for("button#review", "Reviewed")
+        assert bob.errors == []
