@@ -133,6 +133,7 @@ async def measure(url: str) -> dict[str, object]:
     # Choosing among many open connections takes httpx time, so the load has a client of its own.
     async with httpx.AsyncClient(**settings) as client, httpx.AsyncClient(**settings) as heavy:
         for spec in SPECS:
+            await client.post("api/app/position", json={"game": spec})
             await engine_move(client, lb.Game(spec), 3)
         end, load = time.monotonic() + SECONDS, await start_load(heavy, done)
         games = (friends(client, number, end) for number in range(GAMES))

@@ -21,29 +21,29 @@ pytestmark = pytest.mark.xdist_group("mirador")
 any_device = pytest.mark.parametrize("device", [LAPTOP, PHONE], ids=["laptop", "phone"])
 SOUND, UNSOUND = "e13 a1 j14 z26 q14 a26 v13 z1", "e13 a1"
 
-_PLACES = """() => {
-    const controls = document.querySelectorAll("#board, #canvas, #actions button, :is(button, a, select, input, textarea)[id]");
-    return Object.fromEntries([...controls].filter((control) => control.checkVisibility({ visibilityProperty: true })).map((control) => {
+_PLACES = """(within) => {
+    const fields = ":is(button, a, select, input, textarea)[id]";
+    const places = {};
+    for (const control of within.querySelectorAll(`#board, #canvas, #actions button, ${fields}`)) {
+        if (!control.checkVisibility({ visibilityProperty: true })) continue;
         let { x, y, width, height } = control.getBoundingClientRect();
-        for (let outer = control.parentElement; outer; outer = outer.parentElement) y += outer.scrollTop;
-        return [control.id || control.value, [x, y, width, height].map(Math.round)];
-    }));
+        for (let at = control.parentElement; at; at = at.parentElement) y += at.scrollTop;
+        places[control.id || control.value] = [x, y, width, height].map(Math.round);
+    }
+    return places;
 }"""
 
 
 class Places:
     """Where each control has been seen. `check` fails if one is now anywhere else."""
 
-    def __init__(self, page, within=None):
+    def __init__(self, page, within="body"):
         self.page, self.seen, self.within = page, {}, within
         self.check()
         assert len(self.seen) > 3
 
     def check(self):
-        now = self.page.evaluate(_PLACES)
-        if self.within:
-            ids = self.page.locator(f"{self.within} [id]").evaluate_all("all => all.map(e => e.id)")
-            now = {name: now[name] for name in now.keys() & ids}
+        now = self.page.locator(self.within).evaluate(_PLACES)
         self.seen = now | self.seen
         assert now == {name: self.seen[name] for name in now}
 

@@ -146,6 +146,10 @@ def test_the_referee_bears_out_miradors_lesson():
         (game,) = page("mirador", title)
         assert all(() in cutters(game, *pair) for pair in itertools.pairwise(rungs.split()))
         assert cutters(game, rungs.split()[-1], "right")
+
+
+@pytest.mark.xdist_group("mirador")
+def test_the_declarations_in_miradors_lesson_are_sound():
     for title in ("Declare", "The two-way threat", "The four-move connection"):
         (game,) = page("mirador", title)
         while game.steps[-1][-7:] != "declare":

@@ -1,5 +1,6 @@
 """Pieces of picture that several games share."""
 
+import functools
 import math
 from collections.abc import Collection, Iterable, Mapping
 
@@ -14,6 +15,9 @@ SYMBOLS = {"black": "X", "white": "O"}
 NAME_SIZE = 0.34
 
 _CORNER = 1 / math.sqrt(3)
+
+# Most of a board is the same from one position to the next, and a server draws every position.
+remembered = functools.lru_cache(maxsize=1 << 13)
 
 
 def corner(at: XY, number: int, scale: float = 1.0) -> XY:
@@ -34,11 +38,13 @@ def touching_pairs(board: Board, cells: Collection[str]) -> list[tuple[str, str]
     ]
 
 
+@remembered
 def hexagon(at: XY, style: Style, scale: float = 1.0) -> Path:
     """A cell that stands on its point."""
     return Path(tuple(corner(at, number, scale) for number in range(6)), style, closed=True)
 
 
+@remembered
 def stone(at: XY, color: str, opacity: float = 1.0) -> Disc:
     """A round stone that fits a cell."""
     return Disc(at, 0.41, Style(f"{color}-gloss", f"{color}-edge", 0.03, opacity, role="stone"))
@@ -69,6 +75,7 @@ def borders(sides: Iterable[tuple[tuple[XY, ...], str]], width: float) -> list[S
     ]
 
 
+@remembered
 def cell_name(at: XY, name: str) -> Label:
     """A cell's name, quietly, inside it."""
     return Label(at, name, NAME_SIZE, Style("cell-ink", opacity=0.8))
@@ -88,6 +95,7 @@ def add_last_marks(scene: Scene, places: Mapping[str, Axial], view: View) -> Non
     scene.shapes += [last_mark(center(places[cell])) for cell in view.last]
 
 
+@remembered
 def glyph_at(
     place: Axial,
     text: str,

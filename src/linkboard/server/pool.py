@@ -24,6 +24,8 @@ T = TypeVar("T")
 
 MEMORY_MB = 128
 _LOOK_UP_SECONDS = 0.1
+# A job that has not started costs nothing, and there may be hundreds to look up.
+_QUEUED_LOOK_UP_SECONDS = 1.0
 _SPARE_CORES = max(1, all_cores() - 1)
 
 
@@ -98,11 +100,11 @@ class Jobs:
         ticket, running = queue.join(self.client), None
         self.pool.stops.add(stop)
         try:
-            await self._outlast(ticket.admitted)
+            await self._outlast(ticket.admitted, _QUEUED_LOOK_UP_SECONDS)
             running = self._start(lane, job, stop)
             # The worker is free only once the job has really ended.
             running.add_done_callback(lambda _: queue.leave(ticket))
-            result = await self._outlast(running)
+            result = await self._outlast(running, _LOOK_UP_SECONDS)
         except BaseException:
             stop.set()
             raise
@@ -131,9 +133,9 @@ class Jobs:
         running.add_done_callback(lambda done: done.cancelled() or done.exception())
         return running
 
-    async def _outlast(self, future: asyncio.Future[T]) -> T:
+    async def _outlast(self, future: asyncio.Future[T], look_up_seconds: float) -> T:
         while not future.done():
-            await asyncio.wait([future], timeout=_LOOK_UP_SECONDS)
+            await asyncio.wait([future], timeout=look_up_seconds)
             await self._check_waited_for()
         return future.result()
 

@@ -1,5 +1,7 @@
 """One colour's links and reserves as plain data."""
 
+import functools
+
 from linkboard.catalog.mirador.names import COLUMNS, Square
 from linkboard.catalog.mirador.referee import is_connected
 from linkboard.catalog.mirador.state import PAD, SIDES, WIDTH, Line, MiradorState
@@ -20,9 +22,10 @@ def name_of(square: Square) -> str:
     return f"{COLUMNS[square[0]]}{square[1] + 1}"
 
 
-def _names_in(bits: int, axis: int, index: int) -> list[str]:
+@functools.lru_cache(maxsize=1 << 14)
+def _names_in(bits: int, axis: int, index: int) -> tuple[str, ...]:
     along = (at for at in range(WIDTH) if bits >> at & 1)
-    return [name_of((index, at) if axis else (at, index)) for at in along]
+    return tuple(name_of((index, at) if axis else (at, index)) for at in along)
 
 
 def _link(state: MiradorState, color: int, line: Line, in_best_chain: bool) -> Link:
@@ -41,10 +44,9 @@ def _link(state: MiradorState, color: int, line: Line, in_best_chain: bool) -> L
     cutters = [
         n for at in (index - 1, index) for n in _names_in(gap & int(theirs[PAD + at]), axis, at)
     ]
-    squares = _names_in(gap, axis, index)
     return Link(
         (end(line.first), end(line.second)),
-        tuple(squares),
+        _names_in(gap, axis, index),
         tuple(cutters),
         bool(axis),
         index,

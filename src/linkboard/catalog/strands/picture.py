@@ -52,6 +52,16 @@ def _note(board: Board, view: View) -> str:
     return "Largest groups: Black {}; White {}.".format(*(text or "none" for text in sizes))
 
 
+@art.remembered
+def _lettering(cell: str, place: Axial, number: int, shut: bool) -> tuple[Label, Label]:
+    (x, y), ink = center(place), Style("cell-ink", opacity=0.4 if shut else 1)
+    name = Style("cell-ink", opacity=0.3 if shut else 0.85, role="name")
+    size = _TANGLE_NAME_SIZE if cell.isdigit() else art.NAME_SIZE
+    return Label((x, y - 0.23), str(number), 0.44, ink, True), Label(
+        (x, y + 0.19), cell, size, name
+    )
+
+
 def _add_cell(scene: Scene, cell: str, place: Axial, number: int, view: View) -> None:
     x, y = center(place)
     limited = bool(view.open_turn) or view.phase == "opening"
@@ -63,11 +73,7 @@ def _add_cell(scene: Scene, cell: str, place: Axial, number: int, view: View) ->
     if limited and empty and not shut:
         scene.shapes.append(Disc((x, y), 0.46, Style("open", "open-ink", 0.045, role="open")))
     if empty:
-        ink = Style("cell-ink", opacity=0.4 if shut else 1)
-        scene.shapes.append(Label((x, y - 0.23), str(number), 0.44, ink, bold=True))
-        name = Style("cell-ink", opacity=0.3 if shut else 0.85, role="name")
-        size = _TANGLE_NAME_SIZE if cell.isdigit() else art.NAME_SIZE
-        scene.shapes.append(Label((x, y + 0.19), cell, size, name))
+        scene.shapes += _lettering(cell, place, number, shut)
         mark = f"[{number}]" if cell in view.legal else f" {number} "
         scene.glyphs.append(art.glyph_at(place, mark, "muted" if shut else "ink", _PITCH, (0, 2)))
         scene.glyphs.append(art.glyph_at(place, cell, "muted", _PITCH, (1, 2)))

@@ -4,13 +4,13 @@ import asyncio
 import contextlib
 import functools
 import json
-import threading
 import time
 
 from fastapi import APIRouter, Query, Response, WebSocket, WebSocketDisconnect
 from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel
 
+from linkboard.catalog import ruleset_for
 from linkboard.core.view import Outcome
 from linkboard.server.changes import can_leave
 from linkboard.server.context import Parts, Server, Work
@@ -29,8 +29,6 @@ MAX_WATCHERS = 2000
 # The revision is repeated this often, so that a page finds out what it has missed.
 _HEARTBEAT_SECONDS = 3.0
 _TRY_LATER, _NOT_FOUND = 1013, 4404
-# A table's watchers wake together. Without a lock each would draw before the first had finished.
-_DRAWING = [threading.Lock() for _ in range(64)]
 # No first turn is longer, so after this many steps both players have moved.
 _LONGEST_FIRST_TURN = 10
 
@@ -64,10 +62,9 @@ _AS_STORED = "id revision opponent start engine is_waiting mover offer news rema
 
 
 @functools.lru_cache(maxsize=512)
-def _position(spec: str, start: str, steps: tuple[str, ...], overlays: str) -> str:
-    """Drawn once for all who watch."""
+def _position(spec: str, start: str, steps: tuple[str, ...], overlays: frozenset[str]) -> str:
     game = replay(spec, Start.model_validate_json(start), list(steps))
-    return position_of(game, overlays.split(",")).model_dump_json()
+    return position_of(game, overlays).model_dump_json()
 
 
 def _invited(table: Table) -> int | None:
@@ -92,10 +89,14 @@ def _seating(table: Table) -> Seating:
     )
 
 
-def _page(table: Table, overlays: str) -> str:
-    start = table.start.model_dump_json()
-    with _DRAWING[hash(table.id) % len(_DRAWING)]:
-        position = _position(table.spec, start, tuple(table.steps), overlays)
+def _found(server: Parts, game_id: str, overlays: str) -> tuple[Table, frozenset[str]]:
+    """A table, and those of the overlays that its game has, so that like pages are drawn once."""
+    table = server.store.find(game_id)
+    return table, frozenset(overlays.split(",")).intersection(ruleset_for(table.spec).overlays)
+
+
+def _page(table: Table, overlays: frozenset[str]) -> str:
+    position = _position(table.spec, table.start.model_dump_json(), tuple(table.steps), overlays)
     seating = _seating(table).model_dump_json()
     return f'{{"revision":{table.revision},"table":{seating},"position":{position}}}'
 
@@ -105,12 +106,24 @@ async def read_page(
     server: Server, work: Work, id: str, overlays: str = Query("", max_length=200)
 ) -> Response:
     """The revision, the table and its position."""
-    page = await work.run(BRIEF, lambda: _page(server.store.find(id), overlays))
+    page = await work.run(BRIEF, lambda: _page(*_found(server, id, overlays)))
     return Response(page, media_type="application/json")
 
 
+_being_drawn: dict[tuple[str, int, frozenset[str]], asyncio.Task[str]] = {}
+
+
+async def _shared_page(table: Table, overlays: frozenset[str]) -> str:
+    """A table's watchers wake together, and all wait for the first one's drawing."""
+    key = table.id, table.revision, overlays
+    if key not in _being_drawn:
+        _being_drawn[key] = asyncio.create_task(run_in_threadpool(_page, table, overlays))
+        _being_drawn[key].add_done_callback(lambda _: _being_drawn.pop(key))
+    return await asyncio.shield(_being_drawn[key])
+
+
 async def _feed(
-    server: Parts, socket: WebSocket, game_id: str, watcher: Watcher, overlays: str
+    server: Parts, socket: WebSocket, game_id: str, watcher: Watcher, overlays: frozenset[str]
 ) -> None:
     sent = None
     while (table := watcher.latest) and not watcher.is_deleted:
@@ -122,7 +135,7 @@ async def _feed(
             if sent is None:
                 # A new page has yet to hear who is present.
                 watcher.news.set()
-            await socket.send_text(await run_in_threadpool(_page, sent := table, overlays))
+            await socket.send_text(await _shared_page(sent := table, overlays))
         with contextlib.suppress(TimeoutError):
             async with asyncio.timeout(_HEARTBEAT_SECONDS):
                 await watcher.news.wait()
@@ -140,10 +153,10 @@ async def _listen(server: Parts, socket: WebSocket, table: Table, watcher: Watch
 async def _keep_up(
     server: Parts, socket: WebSocket, game_id: str, watcher: Watcher, overlays: str
 ) -> None:
-    table = await run_in_threadpool(server.store.find, game_id)
+    table, known = await run_in_threadpool(_found, server, game_id, overlays)
     watcher.tell(table)
     tasks = [
-        asyncio.create_task(_feed(server, socket, game_id, watcher, overlays)),
+        asyncio.create_task(_feed(server, socket, game_id, watcher, known)),
         asyncio.create_task(_listen(server, socket, table, watcher)),
     ]
     try:
