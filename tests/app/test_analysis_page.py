@@ -60,7 +60,7 @@ def test_a_pasted_game_is_annotated_kept_and_played_on(open_page, server):
     page.reload()
     expect(page.locator(".variation p")).to_have_text("<b>Better</b>")
     assert "(4. c2 {<b>Better</b>})" in record_of(page)
-    page.click("#try")
+    page.click(".variation button"), page.click("#try")
     expect(page.locator("#moves li")).to_have_count(4)
 
 
@@ -185,6 +185,26 @@ def test_a_late_blank_board_does_not_replace_a_pasted_game(open_page, server):
     page.wait_for_timeout(200)
     page.click("#back")
     at(page, "a1 b1")
+
+
+@pytest.mark.xdist_group("mirador")
+def test_on_a_slow_line_nothing_meant_for_one_board_is_played_on_the_next(open_page, server):
+    page = open_page()
+    slow_down(page)
+    page.goto(f"{server}analysis.html?example=mirador")
+    page.wait_for_selector("body[data-steps]")
+    page.click("#actions [value='+declare']"), page.click("#set-up")
+    expect(page.locator("#editor")).to_be_visible()
+    assert page.locator("#actions button:enabled").count() == 0
+    click_cell(page, "mirador", "m12")
+    expect(page.locator("#board .stone")).to_have_count(1)
+    page.click("#editor-cancel")
+    page.click("#actions [value='+declare']"), page.click("#open")
+    page.select_option("#game", "hex")
+    page.click("#opener-form .primary")
+    expect(page.locator("#title")).to_have_text("Hex")
+    click_cell(page, "hex", "a1")
+    at(page, "a1")
 
 
 def test_during_set_up_the_old_game_is_out_of_reach(open_page, server):

@@ -28,7 +28,7 @@ const NOT_KEPT = { id: null, title: "", revision: 0, review: null, source: null 
 
 let tree = Tree.blank("mirador");
 let turn = tree.root;
-/** @type {Keeper | null} */
+/** @type {Keeper | null} null until a record, or an empty board, has been opened */
 let keeper = null;
 /** @type {Editor | null} */
 let editor = null;
@@ -96,7 +96,7 @@ function go(target) {
 
 /** Go somewhere once the moves that were clicked before have landed. @param {() => Turn | null | undefined} target */
 function goInTurn(target) {
-  return stage.sequence.add(() => editor || go(target() ?? turn));
+  return stage.sequence.add(() => keeper && !editor && go(target() ?? turn));
 }
 
 function treeChanged() {
@@ -165,6 +165,7 @@ async function pruneTurn() {
 function begin(opened, kept = NOT_KEPT, first = endOf(opened.root)) {
   comment.settle(turn);
   keeper?.retire();
+  stage.disable();
   tree = opened;
   keeper = new Keeper(kept, () => ({ tree: opened.flatten(), title: opened.title, review: report.review, source: kept.source }));
   byId("stopped").textContent = "";

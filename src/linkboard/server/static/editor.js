@@ -59,6 +59,8 @@ export class Editor {
     byId("editor-clear").onclick = () => stage.sequence.add(() => this.#change({}));
     keep(setup);
     byId("status").textContent = "Set up a position";
+    // The old game's buttons go out of use now, and not when the server has answered.
+    if (stage.position) this.#show(stage.position);
     this.redraw();
   }
 
@@ -77,8 +79,13 @@ export class Editor {
     if (!position || form.hidden) return;
     keep((this.#setup = { game, colors, stones, mover: chosen("movers") }));
     complain(null);
+    this.#show(position);
+  }
+
+  /** @param {Position} position */
+  #show(position) {
     const buttons = position.buttons.map((action) => ({ ...action, offered: false }));
-    const erasing = brush === "erase" && { spots: position.stones, preview: "" };
+    const erasing = chosen("brushes") === "erase" && { spots: position.stones, preview: "" };
     this.#stage.show({ ...position, buttons, prompt: "", note: position.outcome ? position.status : "", ...erasing }, true);
   }
 

@@ -105,7 +105,7 @@ export class Exercise {
   /** @param {boolean} isHalted */
   #halt(isHalted) {
     this.#isHalted = input("reveal").disabled = isHalted;
-    if (isHalted && this.stage.position) this.stage.show(this.stage.position, false);
+    if (isHalted) this.stage.disable();
   }
 
   /** Play out why a step was wrong, and offer to go back to before it.

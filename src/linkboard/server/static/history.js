@@ -48,7 +48,7 @@ export class History {
   async #showPast(page, turns) {
     const { game, steps, turns: all } = page.position;
     const count = all.slice(0, turns).reduce((sum, turn) => sum + turn[2], 0);
-    this.#stage.show(this.#stage.position ?? page.position, false);
+    this.#stage.disable();
     const past = await insist("app/position", { game, start: page.table.start, steps: steps.slice(0, count), overlays: this.#stage.overlays.chosen });
     if (page !== this.#page || turns !== this.#turns) return;
     this.#stage.show(past, false);

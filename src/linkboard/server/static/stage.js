@@ -45,7 +45,8 @@ export class Stage {
 
   /** @param {Position} position @param {boolean} enabled whether it takes steps */
   show(position, enabled) {
-    if (String(this.position?.steps) !== String(position.steps) || !enabled) {
+    const isWithdrawn = position.buttons.some(({ step, offered }) => step === this.#suffix && !offered);
+    if (String(this.position?.steps) !== String(position.steps) || !enabled || isWithdrawn) {
       this.#asking.abort();
       [this.#asking, this.#suffix] = [new AbortController(), ""];
     }
@@ -57,6 +58,11 @@ export class Stage {
     document.body.classList.remove("loading");
     const [text, color] = position.turns.at(-1) ?? [];
     announce(`${text ? `${color ?? ""} ${text}. ` : ""}${position.status}`);
+  }
+
+  /** Take no more steps on the picture that is there, since another is on its way. */
+  disable() {
+    if (this.position) this.show(this.position, false);
   }
 
   /** Mark a step, and make the whole of it ready to play. @param {string} step */
