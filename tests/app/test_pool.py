@@ -7,6 +7,7 @@ import json
 import sqlite3
 import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -23,7 +24,14 @@ HEX = "hex:size=5"
 
 
 def on_the_loop(test):
-    return functools.wraps(test)(lambda **fixtures: asyncio.run(test(**fixtures)))
+    """In a thread of its own, since a browser test leaves Playwright's loop on the main one."""
+
+    @functools.wraps(test)
+    def run(**fixtures):
+        with ThreadPoolExecutor(1) as thread:
+            thread.submit(asyncio.run, test(**fixtures)).result()
+
+    return run
 
 
 def served_in_turn(queue, tickets):
