@@ -6,7 +6,7 @@ from string import ascii_lowercase
 from linkboard.catalog import art
 from linkboard.core.graphs import shortest_path
 from linkboard.core.hexes import Axial, around, center
-from linkboard.core.scene import XY, Label, Scene
+from linkboard.core.scene import XY, Label, Scene, Shape
 from linkboard.core.view import Board, View
 
 _PITCH = 4
@@ -19,20 +19,21 @@ def _winning_path(places: Mapping[str, Axial], board: Board, view: View, size: i
     return shortest_path(starts, goals, lambda at: (c for c in board.neighbours[at] if c in own))
 
 
-def _sides(places: Mapping[str, Axial], size: int) -> list[tuple[tuple[XY, ...], str]]:
+@art.remembered
+def _borders(places: tuple[Axial, ...], size: int) -> tuple[Shape, ...]:
     sides: list[tuple[tuple[XY, ...], str]] = []
-    for place in places.values():
+    for place in places:
         for direction, (q, r) in enumerate(around(place)):
             if not (0 <= q < size and 0 <= r < size):
                 edge = tuple(art.corner(center(place), direction + end) for end in (0, 1))
                 sides.append((edge, "white" if 0 <= r < size else "black"))
-    return sides
+    return tuple(art.borders(sides, 0.32))
 
 
 def draw(places: Mapping[str, Axial], board: Board, view: View, size: int) -> Scene:
     """A rhombus with each colour's sides in that colour."""
     scene = Scene(legend="X is Black, joining top and bottom. O is White, joining left and right.")
-    scene.shapes += art.borders(_sides(places, size), 0.32)
+    scene.shapes += _borders(tuple(places.values()), size)
     scene.shapes += [art.hexagon(center(place), art.CELL) for place in places.values()]
     for index in range(size):
         for place, text in (((index, -1), ascii_lowercase[index]), ((-1, index), str(index + 1))):

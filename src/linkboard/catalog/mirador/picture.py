@@ -28,6 +28,11 @@ def _middle(square: Square) -> XY:
     return square[0] + 1, -square[1] - 1
 
 
+@art.remembered
+def _target(cell: str, square: Square) -> Target:
+    return Target(cell, _middle(square))
+
+
 def _emblem(at: XY, color: str, style: Style, radius: float) -> Shape:
     """Green's is round and Blue's is a diamond, so that hue is not the only sign."""
     if color == "green":
@@ -169,7 +174,7 @@ def draw(
         scene.glyphs += [Glyph(-y - up, 2 * x, text, color, cell in chained) for up in (0, 1)]
     scene.shapes += [art.last_mark(_middle(places[cell]), 0.3) for cell in view.last]
     scene.spots = {cell: _middle(places[cell]) for cell in view.stones}
-    scene.targets = [Target(cell, _middle(square)) for cell, square in places.items()]
+    scene.targets = [_target(cell, square) for cell, square in places.items()]
     if cuts:
         _add_broken_links(scene, size, places, cuts)
     if view.to_move:

@@ -1,12 +1,13 @@
 """One colour's links and reserves as plain data."""
 
 import functools
+from collections.abc import Iterator
 
 from linkboard.catalog.mirador.names import COLUMNS, Square
 from linkboard.catalog.mirador.referee import is_connected
-from linkboard.catalog.mirador.state import PAD, SIDES, WIDTH, Line, MiradorState
+from linkboard.catalog.mirador.state import PAD, SIDES, WIDTH, MiradorState
 from linkboard.compiled.jit import entry
-from linkboard.compiled.structs import Records, duplicate
+from linkboard.compiled.structs import Records, as_array, duplicate
 from linkboard.core.view import Link, Survey
 
 SIDE_NAMES = ("left", "right", "bottom", "top")
@@ -28,30 +29,27 @@ def _names_in(bits: int, axis: int, index: int) -> tuple[str, ...]:
     return tuple(name_of((index, at) if axis else (at, index)) for at in along)
 
 
-def _link(state: MiradorState, color: int, line: Line, in_best_chain: bool) -> Link:
+def _links(state: MiradorState, color: int, chain: list[int]) -> Iterator[Link]:
+    # Reading a record's field from Python is slow, so each is read once, into a list.
+    places, theirs = state.places[color].tolist(), state.open[1 - color].tolist()
+    size, lines = int(state.board_size), as_array(state.lines)[: state.line_count].tolist()
+
     def end(node: int) -> str:
         if node < SIDES:
             return SIDE_NAMES[node]
-        row, column = divmod(int(state.places[color, node - SIDES]), WIDTH)
+        row, column = divmod(places[node - SIDES], WIDTH)
         return name_of((column, row))
 
-    axis, index, gap = int(line.axis), int(line.index), int(line.gap)
-    to_far_side = line.second < SIDES
-    if to_far_side:
-        start = int(state.places[color, line.first - SIDES]) // (WIDTH if axis else 1) % WIDTH + 2
-        gap = (1 << int(state.board_size)) - (1 << start)
-    theirs = state.open[1 - color, axis]
-    cutters = [
-        n for at in (index - 1, index) for n in _names_in(gap & int(theirs[PAD + at]), axis, at)
-    ]
-    return Link(
-        (end(line.first), end(line.second)),
-        _names_in(gap, axis, index),
-        tuple(cutters),
-        bool(axis),
-        index,
-        in_best_chain,
-    )
+    for number, (first, second, axis, index, between) in enumerate(lines):
+        gap, to_far_side = between, second < SIDES
+        if to_far_side:
+            start = places[first - SIDES] // (WIDTH if axis else 1) % WIDTH + 2
+            gap = (1 << size) - (1 << start)
+        below, along = (
+            _names_in(gap & theirs[axis][PAD + at], axis, at) for at in (index - 1, index)
+        )
+        ends, squares = (end(first), end(second)), _names_in(gap, axis, index)
+        yield Link(ends, squares, below + along, bool(axis), index, number in chain)
 
 
 def survey_of(states: Records[MiradorState], color: int) -> Survey:
@@ -59,7 +57,7 @@ def survey_of(states: Records[MiradorState], color: int) -> Survey:
     work = duplicate(states)
     connected, state = _trace(work, color), work[0]
     chain = state.trials[0].chain[: state.trials[0].chain_length if connected else 0]
-    links = (_link(state, color, state.lines[n], n in chain) for n in range(state.line_count))
+    links = _links(state, color, chain.tolist())
     own = (state.open[color, 0, PAD:] & ~state.open[1 - color, 0, PAD:]).tolist()
     reserves = (name for row, bits in enumerate(own) for name in _names_in(bits, 0, row))
     return Survey(tuple(links), tuple(reserves))
