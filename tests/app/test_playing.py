@@ -5,7 +5,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.app.conftest import port_of, serving
-from tests.app.screen import PHONE, by_the_dialog, join
+from tests.app.screen import PHONE, by_the_dialog, call, join
 from tests.support import ANNOTATED, NAMES, every_game, varied_step
 
 OPTIONS = {
@@ -70,14 +70,24 @@ def test_a_strands_turn_shows_its_open_cells_and_stones_left(open_page, server):
     expect(page.locator("#board .open")).to_have_count(4)
 
 
-def test_a_first_compile_runs_in_the_background_and_the_page_says_so(open_page, tmp_path):
+def test_a_first_compile_is_whole_runs_in_the_background_and_is_announced(open_page, tmp_path):
     with serving(tmp_path, LINKBOARD_CACHE=str(tmp_path / "cold")) as url:
         page = open_page()
-        screen = by_the_dialog(page, url, "mirador", level=1)
+        screen = by_the_dialog(page, url, "mirador", level=4)
         expect(page.locator("#compiling")).to_be_visible()
         screen.play("e4")
         assert len(screen.game().steps) == 2
         expect(page.locator("#compiling")).to_be_hidden()
+
+        # Whatever is left to compile would be compiled in the server, and slow every game.
+        compiled = set(tmp_path.rglob("*.bin"))
+        screen = by_the_dialog(page, url, "mirador", level=1)
+        while len((game := screen.game()).steps) < 12 and not game.outcome:
+            screen.play(next(step for step in game.legal_moves() if "declare" not in step))
+        call(page, "app/analysis", {"game": "mirador", "steps": ["e4"], "seconds": 0.1})
+        call(page, "app/catalog/mirador/puzzles/0", {"steps": []})
+        assert compiled
+        assert set(tmp_path.rglob("*.bin")) == compiled
 
 
 def flaky(page, rng):

@@ -9,9 +9,10 @@ import sys
 import threading
 
 from linkboard.engine.analysis import compile_engine
+from linkboard.engine.players import random_choice
 from linkboard.engine.prover import Prover
 from linkboard.engine.puzzles import is_settled
-from linkboard.game.game import Game, ruleset_of
+from linkboard.game.game import Game, ruleset_of, scene_of
 
 # Someone is waiting for the compile, but not with a clock running.
 _NICENESS = 5
@@ -40,10 +41,23 @@ class Warmup:
             process.wait()
 
 
+def _compile_all(name: str) -> None:
+    """Everything that the server calls for a game, down to the slip of a low level."""
+    game = Game(name, setup={})
+    ruleset = ruleset_of(game)
+    compile_engine(game)
+    is_settled(game, 0)
+    Prover(ruleset, 1 << 20)
+    random_choice(game, 0)
+    # An overlay may run no compiled code until there are stones on the board.
+    spec, steps = ruleset.sample
+    sample = Game(spec)
+    for step in steps.split():
+        sample.play(step)
+    scene_of(sample, ruleset.overlays.keys())
+
+
 if __name__ == "__main__":
     if sys.platform != "win32":
         os.nice(_NICENESS)
-    game = Game(sys.argv[1])
-    compile_engine(game)
-    is_settled(game, 0)
-    Prover(ruleset_of(game), 1 << 20)
+    _compile_all(sys.argv[1])
