@@ -91,6 +91,6 @@ if __name__ == "__main__":
         scratch = Path(name)
         wheel, home = build(scratch / "dist"), scratch / "venv"
         run(sys.executable, "-m", "venv", home)
-        run(home / "bin/pip", "install", "--quiet", wheel)
+        run(home / "bin/pip", "install", "--quiet", "--no-compile", wheel)
         check(wheel, home, scratch)
         check(f"git+{ROOT.as_uri()}", home, scratch)
