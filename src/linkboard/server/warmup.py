@@ -13,6 +13,7 @@ from linkboard.engine.players import random_choice
 from linkboard.engine.prover import Prover
 from linkboard.engine.puzzles import is_settled
 from linkboard.game.game import Game, ruleset_of, scene_of
+from linkboard.server.table import Start, replay
 
 # Someone is waiting for the compile, but not with a clock running.
 _NICENESS = 5
@@ -51,10 +52,7 @@ def _compile_all(name: str) -> None:
     random_choice(game, 0)
     # An overlay may run no compiled code until there are stones on the board.
     spec, steps = ruleset.sample
-    sample = Game(spec)
-    for step in steps.split():
-        sample.play(step)
-    scene_of(sample, ruleset.overlays.keys())
+    scene_of(replay(spec, Start(), steps.split()), ruleset.overlays.keys())
 
 
 if __name__ == "__main__":
