@@ -3,6 +3,8 @@ import json
 import random
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 import linkboard as lb
 from linkboard.records.files import decode, parse_records
@@ -24,6 +26,16 @@ GOLEM = "(;FF[4]PB[First]PW[Second]SZ[5]"
         (HEX + "RE[W+Time];B[a2];W[swap-sides])", "a2 swap", ("white", 0)),
         (GOLEM + "RE[W];W[ab];B[swap];W[ca];B[db];W[resign])", "a2 swap a3 b4", ("black", 1)),
         (GOLEM + "RE[B];W[ab];B[ca])", "a2 c1", ("black", 0)),
+        (HEX + ";B[a2];W[swap-pieces];W[resign])", "a2 swap", ("black", 1)),
+        (HEX + ";B[a2];W[swap-pieces];B[resign])", "a2 swap", ("black", 1)),
+        (HEX + "AP[hexworld:0.0];B[a2];W[swap-pieces];W[resign])", "a2 swap", ("white", 0)),
+        (HEX + "AP[HexGui:0.9.GIT];B[a2];W[swap-pieces];B[resign])", "a2 swap", ("white", 0)),
+        (HEX + "US[twogtp.py]RE[B+];B[a2];W[swap-pieces])", "a2 swap", ("black", 1)),
+        ("(;FF[4];GM[11];SZ[13]RE[W+R];B[m13])", "m13", ("white", 1)),
+        ("hexworld.org/board/#5c1,a2:Sc1,d2:fw", "a2 swap c1 d2", ("black", 1)),
+        ("See <https://hexworld.org/board/%235n%2Ca2%3Asc1%3Arb>.", "a2 swap a3", ("black", 1)),
+        ("https://hexworld.org/board/#,a2:s:rw", "a2 swap", ("white", 0)),
+        ("http://www.trmph.com/hex/board#13,a13m1", "a13 m1", None),
         ("From a friend:\n( ;GaMe[11]SiZe[5:5] ;Black[c3] ;W[forfeit])", "c3", ("black", 0)),
     ],
 )
@@ -31,6 +43,87 @@ def test_sgf_in_its_dialects(text, steps, result):
     record = read(text)
     assert record.game.steps == steps.split()
     assert (record.result and (record.result.winner, record.result.player)) == result
+
+
+@pytest.mark.parametrize(
+    ("text", "position", "steps", "omitted"),
+    [
+        (HEX + ";B[a1]C[x];W[];B[b1];W[c1])", "black a1", "b1 c1", "order of play up to move 2"),
+        (HEX + ";B[pass];W[c1])", "", "c1", "order of play up to move 1"),
+        (HEX + ";B[a2];W[swap-pieces];B[pass];W[c1])", "white b1", "c1", "up to move 3"),
+        (HEX + ";B[a1];W[b1];AE[a1]AB[cc:dc];W[a1])", "black c3 d3; white b1", "a1", "move 2"),
+        (HEX + ";B[a1](;W[pass];B[b1])\n(;W[c1]))", "black a1", "b1", "variation at line 2"),
+        (HEX + ";B[a1];W[pass];B[pass])", "", "a1", "a pass at the end"),
+        (HEX + ";B[a1](;W[b1])(;W[c1];B[pass]))", "", "a1 b1", "it has a pass"),
+        (HEX + ";B[a1](;W[b1])(;B[c1]))", "", "a1 b1", "not B's turn"),
+        (HEX + ";B[a1]BL[9]TR[a1]XY[])", "", "a1", "times; marks on the board; the property 'XY'"),
+        (HEX + "RE[Black won];B[a1])", "", "a1", "the result 'Black won'"),
+        (HEX + "RE[B+R];B[a1];B[resign])", "", "a1", "the player who gave up"),
+        (HEX + ";B[a1])\nTry c3 (;-)", "", "a1", "the text around the game"),
+        ("https://hexworld.org/board/#5,a1:pb1", "black a1", "b1", "order of play"),
+    ],
+)
+def test_what_a_record_cannot_hold_is_named_and_the_rest_opens(text, position, steps, omitted):
+    record = read(text)
+    sides = filter(None, map(str.split, position.split(";")))
+    assert record.start.stones == {cell: color for color, *cells in sides for cell in cells}
+    assert (record.game.steps, record.result) == (steps.split(), None)
+    assert omitted in record.tags["Omitted"]
+
+
+def test_names_follow_their_colours_into_a_setup():
+    record = read(HEX + "PB[Ann]PW[Ben];B[a1];W[swap-sides];W[pass];B[b1];W[resign])")
+    assert (record.tags["Player1"], record.result.player) == ("Ben", 0)
+    assert record.root.comment == "Played before this: a1 swap-sides pass."
+
+
+@pytest.mark.parametrize("name", ["Ben:]", "[GER] Ben", "a]b]c", "Ben\\", "]"])
+def test_little_golem_escapes_nothing(name):
+    record = read(f"(;FF[4]EV[null]PB[{name}]PW[{name}]SZ[13]RE[B];W[mm];B[aa])")
+    assert (record.tags["Player1"], record.tags["Player2"]) == (name, name)
+    assert record.game.steps == ["m13", "a1"]
+
+
+@pytest.mark.parametrize(
+    ("named", "used", "text"),
+    [
+        ("Shift_JIS", "cp932", "可能①"),
+        ("Big5", "big5", "成功"),
+        ("gb2312", "gbk", "黑方喆"),
+        ("EUC-KR", "euc_kr", "한국"),
+        ("windows-1251", "cp1251", "Иван"),
+        ("ISO-2022-JP", "iso2022_jp", "可能ゼ"),
+        ("ISO-8859-1", "cp1252", "“Zoë”"),
+        ("ISO-8859-1", "utf-8", "Zoë"),
+        ("Shift_JIS", "utf-8", "可能"),
+        ("Shift_JIS", "utf-16", "可能"),
+        ("UTF-8", "cp1252", "Zoë"),
+        ("unheard-of", "utf-8", "Zoë"),
+    ],
+)
+def test_sgf_is_read_in_the_encoding_that_it_names_or_was_saved_again_in(named, used, text):
+    record = read(decode(f"{HEX}CA[{named}];B[a1]C[{text}];W[b1];B[c1])".encode(used)))
+    assert (record.game.steps, record.root.children[0].comment) == (["a1", "b1", "c1"], text)
+
+
+@pytest.mark.parametrize("named", ["Shift_JIS", "unheard-of"])
+def test_sgf_that_is_not_in_its_encoding_is_refused(named):
+    with pytest.raises(lb.BadRecord, match="not text in UTF-8 or"):
+        decode(f"{HEX}CA[{named}];B[a1]C[".encode() + b"\x81 \x83\\];W[b1])")
+
+
+@given(
+    st.sampled_from(["e4", "0,0 1,0", "1. a1!! {", HEX + ";B[a1]C[", '[Format "1"]\n[Event "']),
+    st.text(st.sampled_from("Zoë ½×“”\n") | st.characters(codec="utf-8", min_codepoint=32)),
+    st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]),
+)
+@settings(max_examples=400)
+def test_any_text_after_a_move_is_decoded_as_it_was_saved(start, rest, encoding):
+    content = (start + rest).encode(encoding, "ignore")
+    is_also_utf_8 = encoding == "cp1252" and content.decode(errors="ignore").encode() == content
+    assert decode(content).lstrip("\ufeff") == content.decode(
+        "utf-8" if is_also_utf_8 else encoding
+    )
 
 
 TREE = HEX + r"PB[A \] b];AB[b2][c2]C[Root \\](;W[d4]TE[1]C[x];B[a1])(;W[e1](;B[a2]DO[])(;B[a3])))"
@@ -65,6 +158,7 @@ def abstract_play(name, moves, results=(1, 0), variants=(), **header):
     return json.dumps({"header": header, "moves": moves})
 
 
+SMALL = "33\n323\n33"
 PIED = abstract_play(
     "Mirador", [["e4", "t5"], [{"move": "declare"}, "h3-a7-d1-d9-a2"]], (1, 0), pied=True
 )
@@ -77,14 +171,25 @@ def test_abstract_play():
     record = read(abstract_play("Hex", [["a1", "b1"], ["resign"]], variants=["Size-13 board"]))
     assert (record.game.spec, record.result.player) == ("hex:size=13,swap=on", 0)
     record = read(
-        abstract_play(
-            "Strands", [["b2", "a1"], ["timeout"]], (0, 1), startingPosition="33\n323\n33"
-        )
+        abstract_play("Strands", [["b2", "a1"], ["timeout"]], (0, 1), startingPosition=SMALL)
     )
     assert (record.game.steps, record.result) == (
         ["b2", "a1", "end"],
         lb.Outcome("white", 1, "time"),
     )
+
+
+def test_abstract_plays_own_rules_are_assumed():
+    whole, short = (
+        read(abstract_play("Strands", [["b2", turn]], (1, 0), startingPosition=SMALL))
+        for turn in ("a1,a2,b1", "a1,a2")
+    )
+    assert ("cover=exact" in whole.game.spec, whole.game.steps[-1]) == (True, "b1")
+    assert ("cover=up-to" in short.game.spec, short.game.steps[-1]) == (True, "end")
+    abandoned = read(abstract_play("Hex", [["m13", "abandoned"]], (0, 0)))
+    assert (abandoned.game.steps, abandoned.result) == (["m13"], None)
+    assert "abandoned" in abandoned.root.children[0].comment
+    assert read(abstract_play("Hex", [["a1", "draw"]], (1, 1))).result.reason == "agreement"
 
 
 @pytest.mark.parametrize(
@@ -93,7 +198,21 @@ def test_abstract_play():
         (HEX + ";B[a1]\n;W[a1])", "line 2: move 2, 'a1': a1 is already"),
         (HEX + ";B[a1];B[b1])", "not B's turn"),
         (HEX + ";B[a1]W[b1])", "two moves"),
-        (HEX + ";B[a1];AW[b1])", "setup stones must come before"),
+        (HEX + ";B[a1]);W[b1])", "a move stands outside the game"),
+        (HEX + ";B[a1]C[x] 1;W[b1];B[c1])", "unexpected"),
+        (HEX + ";B[a1];W[pass];B[a1];W[pass];B[b1])", "move 3, 'a1', is no empty cell"),
+        (HEX + "AB[a1:f2])", "'f1' is not a cell"),
+        ("(;FF[4]EV[twixt.ch.1]SZ[24];W[dd])", "a game of Twixt"),
+        ("(;FF[4]EV[null]SZ[8]SO[https://www.littlegolem.net];W[C3])", "a game of Havannah"),
+        ("(;AP[HavannahGui:0.1]GM[11]SZ[8];B[c3])", "a game of Havannah"),
+        (abstract_play("Strands", [["f5"]]), "no startingPosition"),
+        (abstract_play("Strands", [], (1, 0), ["Misère"], startingPosition=SMALL), "variant"),
+        ("https://hexworld.org/board/#9x7,a1", "only square"),
+        ("https://hexworld.org/board/#9,a1b2:xc3", "no move at ':xc3'"),
+        ("https://hexworld.org/board/#9,a1a1", "move 2, 'a1': a1 is already"),
+        ("https://hexworld.org/board/#9,a1\nb2 c3", "line 2: it has moves as well as a link"),
+        ("https://trmph.com/hex/board#9,a2swapc3", "does not say of which kind"),
+        ("https://trmph.com/havannah/board#8,a1", "only a link that holds a game of Hex"),
         (HEX + ";B[a1]", "ends before"),
         (HEX + ";C[oops", "never closed"),
         ("(;GM[1]SZ[19];B[dd])", "only Hex"),
@@ -149,6 +268,9 @@ SEEDS = [
     (TREE, None),
     (GOLEM + "RE[W];W[ab];B[swap];W[ca];B[resign])", None),
     (PIED, None),
+    (HEX + "CA[Big5]PB[A]];B[a1];W[pass];AB[b2:c3];B[e5])", None),
+    ("https://hexworld.org/board/#9r9c1,b3:sd5:pe6:rw", None),
+    ('No,Move,Note\n1,f5,"so, so"\n2,"a1,a6",', "strands"),
     (DIAGRAM, None),
     ((ROOT / "tests/frozen/record-1.lbr").read_text(), None),
     ((ROOT / "tests/frozen/record-1.json").read_text(), None),

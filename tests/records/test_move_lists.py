@@ -1,11 +1,15 @@
+import collections
+import contextlib
 import itertools
+import random
 
 import pytest
 
 import linkboard as lb
-from linkboard.records.files import parse_records
+from linkboard.game.game import turn_is_open
+from linkboard.records.files import decode, parse_records
 from linkboard.records.lbr_writer import turn_text
-from tests.support import ANNOTATED, every_game, random_game
+from tests.support import ANNOTATED, EFFORT, every_game, random_game, varied_step
 
 
 def read(text, game=None):
@@ -56,6 +60,18 @@ def test_a_game_reads_in_every_style(name):
         ("```text\r\ne4 t5\r\n```\r\n", "mirador", "e4 t5"),
         ('```json\n{"format": 1, "game": "hex", "steps": ["a1"]}\n```', None, "a1"),
         ("a1 swap-sides b2", "hex", "a1 swap b2"),
+        ("1. a2 2. Swap pieces 3. c1 4. a2", "hex", "a2 swap a3 b1"),
+        ("e4 # my usual opening\nt5", "mirador", "e4 t5"),
+        ("e4 (my usual opening)\nt5 [so is this one]", "mirador", "e4 t5"),
+        ("ｅ４\nt5", "mirador", "e4 t5"),
+        ("# The e4 opening\n{not t5,\nof course}\ne4", "mirador", "e4"),
+        ("e4 {as in (;B[a1]) or https://hexworld.org/board/#5,a1}", "mirador", "e4"),
+        ("End of season, with the swap rule\ne4", "mirador", "e4"),
+        ("Game 2, 12 May 2026, 19:30\n23 47", "tangle:seed=1", "23 end 47 end"),
+        ("Move;Black;White\n1;23;47\n2;55;", "tangle:seed=1", "23 end 47 end 55 end"),
+        ("1. 1 2. 2 3. 3", "tangle:seed=1", "1 end 2 end 3 end"),
+        ("Note,Player,Move\ne4 is usual,Ann,e4\n,Ben,t5", "mirador", "e4 t5"),
+        ("Green,Blue\ne4 # fine,t5", "mirador", "e4 t5"),
     ],
 )
 def test_what_people_type(text, game, steps):
@@ -94,6 +110,30 @@ PRINTED = "\n".join(f"{n}. {step.upper()}" for n, step in enumerate(ANNOTATED, 1
         ("f5\ne6\ng6", "strands", "line 3: 'g6' may start a turn or go on with one"),
         ("f5 a1,e6 g6", "strands", "move 2, 'e6': e6 is numbered 2"),
         ('[Game "hex"] 1. a1', "span", "a game of Hex, not of Span"),
+        ("Green opened with e4\nt5", "mirador", "line 1: .* If this line is a title, start it"),
+        ("Mirador, move #1: e4\nt5", None, "line 1"),
+        ("e4,a quiet start in the corner\nt5,", "mirador", "line 1: move 2, 'a'"),
+        ("e 4\nt5", "mirador", "line 1"),
+        ("a1b2c3\nd4", "hex", "line 1"),
+        ("swap\nt5", "mirador", "line 1"),
+        ('1. a1\n[Game "hex"]\nb2', None, "line 1: there seems to be a move above the tags"),
+        ("e4 swap-pieces t5", "mirador", "only Hex swaps pieces"),
+        ("a2 swap-pieces b1", "hex", "mirrored after swap-pieces"),
+        ("1\t23\n2\t47\n3\t55", "tangle:seed=1", "ambiguous"),
+        ("1 23 47 2 55", "tangle:seed=1", "ambiguous"),
+        ("23,1\n47,2", "tangle:seed=1", "ambiguous"),
+        ("1. 23\n2 47", "tangle:seed=1", "line 2: it is ambiguous"),
+        ("1. 23 2. 47 3.", "tangle:seed=1", "ambiguous"),
+        ("Tangle\n23 47", None, "does not say which board"),
+        ('[Game "tangle"] 1. 23', None, "does not say which board"),
+        ("Move,Better\ne4,e5\nt5,", "mirador", "'Move', 'Better' all seem to hold moves"),
+        ("Move,Note\nf5,\na1,a6,strong", "strands", "line 3: 'a6,strong' under 'Note'"),
+        ("No,Blue,Green\n1,t5,e4", "mirador", "Green moves first"),
+        ("Hex 13\na1", None, "hex:size=13"),
+        ("Hex 13x13\na1", "hex:size=9", "size as 13, which contradicts 9"),
+        ("Hex 9x13\na1", None, "only square"),
+        ("Hex 25x25\na1", None, "from 2 to 19"),
+        ("Hex or Mirador\na1", None, "which game"),
         ("a1 " * 100_001, "hex", "at most 100,000"),
     ],
     ids=lambda value: str(value)[:20],
@@ -101,6 +141,72 @@ PRINTED = "\n".join(f"{n}. {step.upper()}" for n, step in enumerate(ANNOTATED, 1
 def test_nothing_is_dropped_or_guessed(text, game, cause):
     with pytest.raises(lb.BadRecord, match=cause):
         read(text, game)
+
+
+@pytest.mark.parametrize(
+    ("title", "given", "spec"),
+    [
+        ("Hex 13 × 13, round 2", None, "hex:size=13"),
+        ("Hex\nBoard size: 9", None, "hex:size=9"),
+        ("Final (9x9)", "hex:swap=off", "hex:size=9,swap=off"),
+        ("Hex 13", "hex:size=9", "hex:size=9"),
+        ("Hex, 13 May", None, "hex"),
+        ("torus:size=3, rules=chicken", "torus", "torus:size=3,rules=chicken"),
+        ("Strands, side 5, opening=free.", None, "strands:size=5,opening=free"),
+    ],
+)
+def test_a_title_gives_the_size_and_options(title, given, spec):
+    assert read(f"{title}\na1", given).game.spec == lb.Game(spec).spec
+
+
+NOTES = ["", "", "my usual opening", "see e4, a1 or 23", "3 to go"]
+LINES = [
+    "{turn}",
+    "{turn} {{{note}}}",
+    "{turn}!? ({note})",
+    "{turn} [{note}]",
+    "{turn} # {note}",
+    "{n}. {turn} {{{note}}}",
+    "{n}) {turn}",
+    "- {turn}",
+]
+TABLES = {
+    "No,Move,Note": '{n},"{turn}","{note}"',
+    "Comment;Turn;Move": "{note};{n};{turn}",
+    "Move\tPlayer\tNotes": "{turn}\tAnn\t{note}",
+    "| # | Move | Note |\n|---|---|---|": "| {n} | {turn} | {note} |",
+}
+DOUBTFUL_LINES = ["{n} {turn}", "{n}\t{turn}", "{n},{turn}", "{turn}\t{n}", "{n} - {turn}"]
+DOUBTFUL_LINES += ["{turn},{note}", "{turn} {note}", "Ann: {turn}", "Move {n}: {turn}", "({turn})"]
+TITLES = ["", "Club night\n\n", "# After e4 and 23\n", "Game 2, 2026-05-03\n"]
+ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "cp1252"]
+
+
+def typed(game, line, rng):
+    """A turn to a line, with notes that name no move unless the form sets them apart."""
+    notes = NOTES[:3] if line in DOUBTFUL_LINES else NOTES
+    turns = enumerate((turn_text(turn, is_open=False) for turn in game.turns), 1)
+    lines = (line.format(n=n, turn=turn, note=rng.choice(notes)) for n, turn in turns)
+    return rng.choice(["\n", "\r\n", "\n\n"]).join(lines)
+
+
+@every_game
+def test_a_game_in_any_form_gives_its_steps_or_is_refused(name):
+    rng, accepted = random.Random(name), collections.Counter()
+    forms = [("", line) for line in LINES + DOUBTFUL_LINES]
+    forms += [(f"{header}\n", line) for header, line in TABLES.items()]
+    for seed in range(8 * EFFORT):
+        game = random_game(name, seed, rng.choice([1, 2, 3, 8, 20, 40]))
+        while turn_is_open(game):
+            game.play(varied_step(game, rng))
+        for header, line in forms:
+            text = rng.choice(TITLES) + header + typed(game, line, rng)
+            text = rng.choice([str, str.upper])(text)
+            with contextlib.suppress(lb.BadRecord):
+                record = read(decode(text.encode(rng.choice(ENCODINGS))), game.spec)
+                assert record.game.steps == game.steps, text
+                accepted[line] += 1
+    assert min(accepted[line] for line in [*LINES, *TABLES.values()]) >= 4 * EFFORT, accepted
 
 
 DIAGRAM = """\

@@ -1,6 +1,8 @@
 """`Game`: names, history and messages around one compiled state."""
 
+import functools
 import itertools
+import threading
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 from typing import Any, NamedTuple, Self
@@ -14,6 +16,7 @@ from linkboard.compiled.contract import (
     BOTH_WON,
     DRAWN,
     MAX_STEPS,
+    ONGOING,
     PHASES,
     REASONS,
     Position,
@@ -33,6 +36,7 @@ _FIELDS: Any = dtype_of(Position).fields
 _COLOR, _SWAPPED, _PHASE, _RESULT, _REASON = (
     int(_FIELDS[name][1]) for name in ("color", "swapped", "phase", "result", "reason")
 )
+_ONGOING = ONGOING & 0xFF
 _KEY_MASK = (1 << 64) - 1
 
 
@@ -59,6 +63,8 @@ class Game:
 
     A step is one click: a stone, or a word such as `swap` or `end`. A turn is one player's run of
     steps. Colours own stones; players 0 and 1 may exchange them, by `swap` or `take`.
+
+    Threads may share a game: each call takes effect whole, one after another.
     """
 
     def __init__(
@@ -69,20 +75,37 @@ class Game:
         to_move: str | None = None,
     ) -> None:
         self._ruleset = ruleset = ruleset_for(spec)
+        self._spec, self._setup = ruleset.spec, None
+        if setup is not None or to_move is not None:
+            self._setup = read_setup(ruleset, {} if setup is None else setup, to_move)
         self._history: list[_Played] = []
-        self._setup: Setup | None = None
-        if setup is None and to_move is None:
-            self._attach(duplicate(ruleset.start))
-            return
-        self._setup = read_setup(ruleset, {} if setup is None else setup, to_move)
-        self._attach(ruleset.set_up(dict(self._setup.stones), self._setup.to_move))
+        # Compiled code lets go of the GIL, and trusts that nobody else is changing its state.
+        self._lock = threading.RLock()
+        self._states = self._first_state()
+        self._position = self._live_position.tobytes()
+        """A copy made between steps, so that it can be read without the lock."""
         if self._position[_RESULT] == BOTH_WON:
             raise BadSpec("in the setup, both colours have already won")
 
-    def _attach(self, states: Records[State]) -> None:
-        self._states = states
+    def _first_state(self) -> Records[State]:
+        if self._setup:
+            return self._ruleset.set_up(dict(self._setup.stones), self._setup.to_move)
+        return duplicate(self._ruleset.start)
+
+    @functools.cached_property
+    def _live_position(self) -> memoryview:
         size = dtype_of(self._ruleset.position_type).itemsize
-        self._position = as_array(states).view(np.int8)[:size].data
+        return as_array(self._states).view(np.uint8)[:size].data
+
+    # A game from `start_of` makes these on first use.
+
+    @functools.cached_property
+    def _ruleset(self) -> Ruleset:
+        return ruleset_for(self._spec)
+
+    @functools.cached_property
+    def _states(self) -> Records[State]:
+        return self._first_state()
 
     # Playing.
 
@@ -92,10 +115,12 @@ class Game:
             raise IllegalMove(f"a step is text, not {quoted(step)}")
         step = step.strip().lower()
         code = self._ruleset.code_of(step)
-        before = self._position.tobytes()
-        if code is None or not calls.try_step(self._states, uninitialized(StepList), code):
-            raise IllegalMove(self._why_illegal(step, code))
-        self._history.append(_Played(self._ruleset.names_of([code])[0], before))
+        with self._lock:
+            before = self._position
+            if code is None or not calls.try_step(self._states, uninitialized(StepList), code):
+                raise IllegalMove(self._why_illegal(step, code))
+            self._position = self._live_position.tobytes()
+            self._history.append(_Played(self._ruleset.names_of([code])[0], before))
 
     def play_turn(self, turn: str | Iterable[str]) -> None:
         """Play a whole turn, such as `"a1,a5"`, adding `end` if it is needed. All or nothing."""
@@ -104,13 +129,14 @@ class Game:
         steps = self._ruleset.split_turn(turn) if isinstance(turn, str) else list(turn)
         if not steps:
             raise IllegalMove("a turn needs at least one step")
-        length = len(self._history)
-        try:
-            self._play_whole_turn(steps)
-        except BaseException:
-            while len(self._history) > length:
-                self.undo()
-            raise
+        with self._lock:
+            length = len(self._history)
+            try:
+                self._play_whole_turn(steps)
+            except BaseException:
+                while len(self._history) > length:
+                    self.undo()
+                raise
 
     def _play_whole_turn(self, steps: list[str]) -> None:
         player = self.player_to_move
@@ -130,18 +156,20 @@ class Game:
 
     def undo(self) -> None:
         """Take back one step. At the start, raise `IllegalMove`."""
-        if not self._history:
-            raise IllegalMove("there is no step to take back")
-        earlier: Any = np.frombuffer(
-            self._history[-1].position_before, dtype_of(self._ruleset.position_type)
-        )
-        calls.go_back(self._states, earlier)
-        self._history.pop()
+        with self._lock:
+            if not self._history:
+                raise IllegalMove("there is no step to take back")
+            before = self._history[-1].position_before
+            earlier: Any = np.frombuffer(before, dtype_of(self._ruleset.position_type))
+            calls.go_back(self._states, earlier)
+            self._position = before
+            self._history.pop()
 
     def legal_moves(self) -> list[str]:
         """Every legal next step; none once the game is over."""
         codes = np.empty(MAX_STEPS, np.int32)
-        count = calls.list_legal(self._states, uninitialized(StepList), codes)
+        with self._lock:
+            count = calls.list_legal(self._states, uninitialized(StepList), codes)
         return self._ruleset.names_of(codes[:count].tolist())
 
     def _why_illegal(self, step: str, code: int | None) -> str:
@@ -160,7 +188,7 @@ class Game:
     @property
     def spec(self) -> str:
         """The complete spec, which rebuilds this very board with no random numbers."""
-        return self._ruleset.spec
+        return self._spec
 
     @property
     def colors(self) -> tuple[str, str]:
@@ -175,31 +203,36 @@ class Game:
     @property
     def steps(self) -> list[str]:
         """The steps so far."""
-        return [played.step for played in self._history]
+        with self._lock:
+            return [played.step for played in self._history]
 
     @property
     def turns(self) -> list[list[str]]:
         """The steps so far, grouped into turns. The last turn may still be open."""
-        runs = itertools.groupby(self._history, lambda played: played.player)
-        return [[played.step for played in run] for _, run in runs]
+        with self._lock:
+            runs = itertools.groupby(self._history, lambda played: played.player)
+            return [[played.step for played in run] for _, run in runs]
 
     @property
     def stones(self) -> dict[str, str]:
         """The colour on each occupied cell, in the order that they were placed."""
-        cells = ((self._ruleset.cell_of(played.step), played.color) for played in self._history)
+        cell_of = self._ruleset.cell_of
+        with self._lock:
+            cells = [(cell_of(played.step), played.color) for played in self._history]
         placed = {cell: self.colors[color] for cell, color in cells if cell}
         return dict(self._setup.stones) | placed if self._setup else placed
 
     @property
     def to_move(self) -> str | None:
         """The colour to move, or None once the game is over."""
-        return self.colors[self._position[_COLOR]] if self._position[_RESULT] < 0 else None
+        position = self._position
+        return self.colors[position[_COLOR]] if position[_RESULT] == _ONGOING else None
 
     @property
     def player_to_move(self) -> int | None:
         """0 for whoever made the first turn, 1 for the other, or None once the game is over."""
         position = self._position
-        return position[_COLOR] ^ position[_SWAPPED] if position[_RESULT] < 0 else None
+        return position[_COLOR] ^ position[_SWAPPED] if position[_RESULT] == _ONGOING else None
 
     @property
     def player_colors(self) -> tuple[str, str]:
@@ -210,30 +243,36 @@ class Game:
     @property
     def phase(self) -> str:
         """`play`, `over`, or a game's own: `opening`, `contract` or `challenge`."""
-        return PHASES[self._position[_PHASE]] if self._position[_RESULT] < 0 else "over"
+        position = self._position
+        return PHASES[position[_PHASE]] if position[_RESULT] == _ONGOING else "over"
 
     @property
     def outcome(self) -> Outcome | None:
         """How the game ended, or None while it goes on."""
-        result, reason = self._position[_RESULT], REASONS[self._position[_REASON]]
-        if result < 0:
+        position = self._position
+        result, reason = position[_RESULT], REASONS[position[_REASON]]
+        if result == _ONGOING:
             return None
         if result >= DRAWN:
             return Outcome(None, None, reason)
-        return Outcome(self.colors[result], result ^ self._position[_SWAPPED], reason)
+        return Outcome(self.colors[result], result ^ position[_SWAPPED], reason)
 
     @property
     def key(self) -> int:
         """A 64-bit hash of the stones, the mover and the state of the turn, for one spec."""
-        return (calls.key_of(self._states) ^ self._position[_SWAPPED]) & _KEY_MASK
+        with self._lock:
+            return (calls.key_of(self._states) ^ self._position[_SWAPPED]) & _KEY_MASK
 
     # Copying and showing.
 
     def copy(self) -> Self:
         """An independent game with the same history."""
         other = object.__new__(type(self))
-        other.__dict__.update(self.__dict__, _history=self._history.copy())
-        other._attach(duplicate(self._states))
+        with self._lock:
+            vars(other).update(vars(self), _history=self._history.copy(), _lock=threading.RLock())
+            if "_states" in vars(other):
+                other._states = duplicate(self._states)
+                vars(other).pop("_live_position", None)
         return other
 
     def __copy__(self) -> Self:
@@ -257,11 +296,13 @@ class Game:
         return f"<Game {self.spec!r} after {len(self._history)} steps. {status_of(self)}>"
 
     def __str__(self) -> str:
-        scene = scene_of(self)
-        return f"{text.plain(scene)}\n\n{scene.legend}\n{status_of(self)}"
+        with self._lock:
+            scene = scene_of(self)
+            return f"{text.plain(scene)}\n\n{scene.legend}\n{status_of(self)}"
 
     def _repr_svg_(self) -> str:
-        return svg.render(scene_of(self), f"{self._ruleset.info.title}. {status_of(self)}")
+        with self._lock:
+            return svg.render(scene_of(self), f"{self._ruleset.info.title}. {status_of(self)}")
 
 
 # Pickles name the class by its public path, which stays when modules move.
@@ -283,9 +324,30 @@ def setup_of(game: Game) -> Setup | None:
     return game._setup
 
 
+def start_of(game: Game) -> Game:
+    """A new game as this one began.
+
+    Until it is used it has no rules or state, which can take 650 kB, so a file's thousands of
+    records can each hold one.
+    """
+    start = object.__new__(type(game))
+    start._spec, start._setup = game._spec, game._setup
+    start._history, start._lock = [], threading.RLock()
+    with game._lock:
+        start._position = game._history[0].position_before if game._history else game._position
+    return start
+
+
+def snapshot_of(game: Game) -> Game:
+    """A copy for a public function to work on, since another thread may play on meanwhile."""
+    ruleset_of(game)
+    return game.copy()
+
+
 def states_of(game: Game) -> Records[State]:
     """A copy of the compiled state, for a search to work on."""
-    return duplicate(game._states)
+    with game._lock:
+        return duplicate(game._states)
 
 
 def movers_of(game: Game) -> list[int]:
@@ -313,13 +375,13 @@ def status_of(game: Game) -> str:
 
 def view_of(game: Game) -> View:
     """The position as plain data."""
-    turns = game.turns
+    with game._lock:
+        turns, is_open, outcome = game.turns, turn_is_open(game), game.outcome
+        facts = game.stones, game.to_move, game.phase, game.legal_moves()
     placings = (list(filter(None, map(game._ruleset.cell_of, turn))) for turn in reversed(turns))
     last = next(filter(None, placings), [])
     last_turn = turns[-1] if turns else []
-    open_turn = last_turn if turn_is_open(game) else []
-    facts = game.stones, game.to_move, game.phase, game.legal_moves()
-    return View(*facts, last, open_turn, game.outcome, last_turn=last_turn)
+    return View(*facts, last, last_turn if is_open else [], outcome, last_turn=last_turn)
 
 
 def scene_of(game: Game, overlays: Collection[str] = ()) -> Scene:

@@ -1,15 +1,24 @@
 """Abstract Play's records. There the pie rule is no move, and players are listed by colour."""
 
+import contextlib
 import re
 
 from pydantic import BaseModel, Field
 
 from linkboard.catalog import info_of
 from linkboard.core.errors import BadRecord, IllegalMove, quoted
+from linkboard.core.spec import write_spec
 from linkboard.game.game import Game
 from linkboard.records.record import BadMove, Record, declare_result, record_of
 
 _ENDINGS = {"resign": "resignation", "timeout": "time", "draw": "agreement"}
+_ABANDONED = "abandoned"
+# That site's rules where they differ from our defaults, in the order to try them. Its Strands asks
+# for every stone of a turn, but has let shorter turns through.
+_OPTIONS: dict[str, list[dict[str, str]]] = {
+    "hex": [{"size": "13"}],
+    "strands": [{"cover": "exact"}, {"cover": "up-to"}],
+}
 
 
 class _Game(BaseModel):
@@ -46,25 +55,28 @@ class _Report(BaseModel):
     moves: list[list[str | _Move | None]]
 
 
-def _spec(header: _Header, swapped: bool) -> str:
-    info, options = info_of(header.game.name.strip().lower()), ["swap=on"] * swapped
-    if header.layout and any(option.name == "layout" for option in info.options):
-        options.append("layout=" + "/".join(header.layout.split()))
+def _specs(header: _Header, swapped: bool) -> list[str]:
+    info, options = info_of(header.game.name.strip().lower()), {"swap": "on"} if swapped else {}
+    has_layout = any(option.name == "layout" for option in info.options)
+    if has_layout and header.layout:
+        options["layout"] = "/".join(header.layout.split())
+    elif has_layout:
+        raise BadRecord("it has no startingPosition, so its board is not known")
     elif header.layout:
         raise BadRecord(f"{info.title} cannot be read with a startingPosition")
-    for variant in header.game.variants or ():
-        size = re.fullmatch(r"size-([0-9]+)( board)?", variant.strip().lower())
-        if not size and not header.layout:
+    for variant in filter(str.strip, header.game.variants or ()):
+        size = re.fullmatch(r"size-([0-9]+)( board)?(.*)", variant.strip().lower())
+        if not size or (size[3] and not has_layout):
             raise BadRecord(f"the variant {quoted(variant)} is not known here")
-        options += [f"size={size[1]}"] if size else []
-    return f"{info.name}:{','.join(options)}"
+        options |= {} if has_layout else {"size": size[1]}
+    return [write_spec(info, theirs | options) for theirs in _OPTIONS.get(info.name, [{}])]
 
 
 def _play(game: Game, moves: list[str], swapped: bool) -> str | None:
-    """Play the moves. Returns the reason, if the last one ends the game off the board."""
+    """Play the moves. Returns the last, if it ends the game off the board."""
     for number, move in enumerate(moves, 1):
-        if number == len(moves) and move.lower() in _ENDINGS:
-            return _ENDINGS[move.lower()]
+        if number == len(moves) and move.lower() in (*_ENDINGS, _ABANDONED):
+            return move.lower()
         try:
             game.play_turn("end" if game.phase == "challenge" and move in ("", "pass") else move)
             if swapped and number == 1:
@@ -74,19 +86,33 @@ def _play(game: Game, moves: list[str], swapped: bool) -> str | None:
     return None
 
 
+def _played(specs: list[str], moves: list[str], swapped: bool) -> tuple[Game, str | None]:
+    """The game under the first rules that allow its moves, and any word that ends it."""
+    for spec in specs[:-1]:
+        with contextlib.suppress(BadMove):
+            game = Game(spec)
+            return game, _play(game, moves, swapped)
+    game = Game(specs[-1])
+    return game, _play(game, moves, swapped)
+
+
 def read(item: object) -> Record:
     """One record, from its parsed JSON."""
     report = _Report.model_validate(item)
     header, slots = report.header, (slot for pair in report.moves for slot in pair)
     moves = [slot.move if isinstance(slot, _Move) else slot for slot in slots if slot is not None]
     swapped = bool(header.pied or header.pie_invoked)
-    game = Game(_spec(header, swapped))
-    reason = _play(game, moves, swapped)
+    game, last_word = _played(_specs(header, swapped), moves, swapped)
+    reason = _ENDINGS.get(last_word or "")
     first, second = header.players[:: -1 if swapped else 1]
     about = {"Site": header.site.name, "Event": header.event, "Date": (header.date or "")[:10]}
     tags = about | {"Player1": first.name, "Player2": second.name}
     record = record_of(game, {name: text for name, text in tags.items() if text})
-    if first.result is not None and second.result is not None:
+    # Each winner scores 1, and both do in a draw. With no winner there is no result.
+    nobody_won = first.result == second.result == 0 and not reason
+    if last_word == _ABANDONED:
+        [record.root, *record.main_line()][-1].comment = "The game was abandoned here."
+    elif first.result is not None and second.result is not None and not nobody_won:
         winner = None if first.result == second.result else int(second.result > first.result)
         declare_result(record, game, winner, reason)
     elif reason:

@@ -9,7 +9,7 @@ from linkboard import catalog
 from linkboard.core.errors import BadRecord, BadSpec
 from linkboard.game.game import Game, ruleset_of
 from linkboard.records.record import Record
-from linkboard.records.titles import holds_moves
+from linkboard.records.titles import is_mostly_moves
 
 _COLORS = {"o": "white", "x": "black"}
 _ROW = re.compile(r"[\s|>]*+((?:[.·ox](?:\s++|$)){2,}+)(.*)", re.IGNORECASE)
@@ -83,13 +83,13 @@ def _position(block: list[_Row], board: Game, mover: str | None) -> Game:
         raise BadRecord(f"line {block[0].line}: {refusal}") from None
 
 
-def read(text: str, given: Game | None) -> Iterator[Record]:
+def read(text: str, spec: str | None) -> Iterator[Record]:
     """A record for each diagram. The colour with fewer stones moves, unless the text says."""
-    blocks = _blocks(text)
+    blocks, given = _blocks(text), spec and Game(spec)
     if len(blocks) > _MOST_DIAGRAMS:
         raise BadRecord(f"a file has at most {_MOST_DIAGRAMS:,} diagrams")
     for row in _rows(text):
-        if holds_moves(row.words[:1000]):
+        if is_mostly_moves(row.words):
             raise BadRecord(
                 f"line {row.line}: a diagram cannot have moves; a .lbr file can hold both"
             )

@@ -1,6 +1,7 @@
 """Reading `.lbr` text. Every turn, in variations too, is played as it is read."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -8,7 +9,7 @@ from linkboard.core.errors import BadRecord, LinkboardError, UnnamedGame, quoted
 from linkboard.game.game import Game, ruleset_of, turn_is_open
 from linkboard.records.lbr_syntax import FORMAT, NO_RESULT, OPEN_TURN, RESULTS, TAG_NAME, unescape
 from linkboard.records.record import MAX_TURNS, BadMove, Record, Turn, declare_result
-from linkboard.records.titles import holds_moves, title_tags
+from linkboard.records.titles import on_a_known_board, title_of, title_tags
 
 START = re.compile(rf'\[\s*+{TAG_NAME}\s*+["“]')
 
@@ -74,29 +75,50 @@ def _start_of(tags: dict[str, str]) -> Game:
     for color, *cells in filter(None, map(str.split, tags.get("Setup", "").split(";"))):
         setup.setdefault(color, []).extend(cells)
     try:
-        return Game(
-            tags["Game"], setup=setup if "Setup" in tags else None, to_move=tags.get("ToMove")
-        )
+        game = on_a_known_board(tags["Game"])
+        if "Setup" in tags or "ToMove" in tags:
+            return Game(game.spec, setup=setup, to_move=tags.get("ToMove"))
+    except UnnamedGame:
+        raise
     except LinkboardError as refusal:
         raise BadRecord(f"the record's tags make no game: {refusal}") from None
+    return game
 
 
 class _TreeBuilder:
     """Keeps `game` at the end of `path`, the turns from the root to the one last read."""
 
     def __init__(self, record: Record) -> None:
-        self.game = record.start.copy()
+        self._record, self.game = record, record.start.copy()
         self.path = [record.root]
         self.branches: list[tuple[int, Turn]] = []
-        self.comment_before = ""
+        self._comments_before: list[str] = []
+        # Joined at the end, since adding to a text time after time is quadratic.
+        self._comments: defaultdict[Turn, list[str]] = defaultdict(list)
+        self._marks: defaultdict[Turn, list[str]] = defaultdict(list)
 
-    def take(self, kind: str, text: str) -> None:
+    def read(self, body: list[_Token]) -> None:
+        for token in body:
+            try:
+                self._take(token.kind, token.text)
+            except BadRecord as refusal:
+                self._keep_notes()
+                raise BadMove(f"line {token.line}: {refusal}", self._record) from None
+        self._keep_notes()
+
+    def _keep_notes(self) -> None:
+        for turn, comments in self._comments.items():
+            turn.comment = " ".join(filter(None, comments))
+        for turn, marks in self._marks.items():
+            turn.mark = "".join(marks)
+
+    def _take(self, kind: str, text: str) -> None:
         if kind == "turn":
             self._add_turn(text)
         elif kind == "comment":
             self._add_comment(unescape(text[1:-1]))
         elif kind == "mark":
-            self.path[-1].mark += text
+            self._marks[self.path[-1]].append(text)
         elif kind == "number" and int(text.rstrip(".")) != len(self.path):
             raise BadRecord(f"turn {len(self.path)} is numbered {text}")
         elif text == "(":
@@ -109,9 +131,9 @@ class _TreeBuilder:
 
     def _add_comment(self, text: str) -> None:
         if self._at_variation_start():
-            self.comment_before = f"{self.comment_before} {text}".strip()
+            self._comments_before.append(text.strip())
         else:
-            self.path[-1].comment = " ".join(filter(None, (self.path[-1].comment, text)))
+            self._comments[self.path[-1]].append(text)
 
     def _add_turn(self, text: str) -> None:
         game, text = self.game, "".join(text.split())
@@ -128,10 +150,11 @@ class _TreeBuilder:
                 game.play_turn(text)
         except LinkboardError as refusal:
             raise BadRecord(f"move {len(self.path)}, {quoted(text)}: {refusal}") from None
-        turn = Turn(game.steps[before:], self.comment_before)
+        turn = Turn(game.steps[before:])
         self.path[-1].children.append(turn)
         self.path.append(turn)
-        self.comment_before = ""
+        if self._comments_before:
+            self._comments[turn], self._comments_before = self._comments_before, []
 
     def _leave(self) -> Turn:
         for _ in self.path[-1].steps:
@@ -168,28 +191,30 @@ def _read_result(record: Record, game: Game) -> None:
 def _without_title(text: str) -> tuple[str, dict[str, str]]:
     """Blank out any title above the first tag, keeping the lines' numbers."""
     first = START.search(text)
-    lines = text[: first.start() if first else 0].split("\n")
-    if not first or any(holds_moves(line[:1000]) for line in lines):
-        return text, {}
-    return "\n" * (len(lines) - 1) + text[first.start() :], title_tags(lines)
+    above = text[: first.start() if first else 0]
+    title = title_of(above, None)
+    if title != above:
+        raise BadRecord(
+            f"line {title.count(chr(10)) + 1}: there seems to be a move above the tags. "
+            "If this line is a title, start it with #"
+        )
+    return "\n" * title.count("\n") + text[len(title) :], title_tags(title)
 
 
-def read_lbr(text: str, given: Game | None = None) -> Iterator[Record]:
-    """Every record in the text. `given` is the game for any that has no `Game` tag."""
+def read_lbr(text: str, spec: str | None = None) -> Iterator[Record]:
+    """Every record in the text. `spec` is the game for any that has no `Game` tag."""
     text, title = _without_title(text)
     for written, body in _games_in(text):
-        tags, title = title | ({"Game": given.spec} if given else {}) | written, {}
+        tags, title = title | ({"Game": spec} if spec else {}) | written, {}
         record = Record(_start_of(tags), tags=tags)
+        if "Game" not in written:
+            tags["Game"] = record.start.spec
         if sum(token.kind == "turn" for token in body) > MAX_TURNS:
             raise BadRecord(f"a record has at most {MAX_TURNS:,} turns, variations included")
         if body and body[-1].text in (NO_RESULT, *RESULTS.values()):
             tags.setdefault("Result", body.pop().text)
         builder = _TreeBuilder(record)
-        for token in body:
-            try:
-                builder.take(token.kind, token.text)
-            except BadRecord as refusal:
-                raise BadMove(f"line {token.line}: {refusal}", record) from None
+        builder.read(body)
         if builder.branches:
             raise BadRecord(f"line {body[-1].line}: a variation is never closed")
         _read_result(record, builder.game)

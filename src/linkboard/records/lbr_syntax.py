@@ -2,6 +2,8 @@
 
 import re
 
+from linkboard.core.text import HIDDEN
+
 FORMAT = "1"
 OPEN_TURN = ",..."
 RESULTS = {0: "1-0", 1: "0-1", None: "1/2-1/2"}
@@ -22,7 +24,7 @@ def escape(text: str, closer: str) -> str:
             return character if closer == "}" else "\\n"
         return f"\\{character}" if character in ("\\", closer) else f"\\u{ord(character):04x}"
 
-    return re.sub(f"[\\\\{closer}\0-\x08\n-\x1f\ud800-\udfff]", escaped, text)
+    return re.sub(f"[\\\\{closer}\n{HIDDEN}]", escaped, text)
 
 
 def unescape(text: str) -> str:

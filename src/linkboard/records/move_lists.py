@@ -5,24 +5,22 @@ that. Otherwise each kind of gap is tried, the numbering rules some readings out
 the one that cuts far fewer turns short is right. If none stands out, the list is refused.
 """
 
+import itertools
 import re
 from collections.abc import Iterator
 
 from linkboard.core.errors import BadRecord, IllegalMove, quoted
 from linkboard.game.game import Game, ruleset_of, turn_is_open
 from linkboard.records.lbr_syntax import NO_RESULT, RESULTS
+from linkboard.records.list_tables import as_list, header_in
 from linkboard.records.list_words import Gap, Word, words_in
 from linkboard.records.record import BadMove, Record, declare_result, record_of
-from linkboard.records.titles import game_named_in, holds_moves, title_tags
+from linkboard.records.swapped_pieces import Mirror
+from linkboard.records.titles import game_and_title, is_mostly_moves, title_tags
 
 _CLEAR_LEAD = 3
-_MOST_TITLE_LINES = 200
 _RESIGNING = ("resign", "resigns", "resigned")
 _WINNERS = {text: player for player, text in RESULTS.items()} | {"1⁄2-1⁄2": None}
-
-
-def _step_of(word: Word) -> str:
-    return re.sub(r"[\s()]", "", word.text.lower()).replace("swap-sides", "swap")
 
 
 class _Reading:
@@ -30,6 +28,7 @@ class _Reading:
 
     def __init__(self, start: Game, words: list[Word], boundary: Gap) -> None:
         self.game, self.boundary = start.copy(), boundary
+        self._mirror = Mirror(self.game)
         self.turn_of_word: list[int] = []
         self.cut_short = 0
         self.refusal: str | None = None
@@ -42,6 +41,7 @@ class _Reading:
                 self._take(word)
             except IllegalMove as cause:
                 self.refusal = f"line {word.line}: move {self._turns}, {quoted(word.text)}: {cause}"
+                self.refusal += self._mirror.caution
                 return
         if turn_is_open(self.game):
             self._close_turn()
@@ -68,8 +68,17 @@ class _Reading:
             step == "end" or (word.gap < self.boundary and step in self.game.legal_moves())
         )
 
+    def _step_of(self, word: Word) -> str:
+        step = re.sub(r"[\s()]", "", word.text.lower())
+        swap = re.fullmatch("swap[-_]?(sides|pieces)", step)
+        if swap and swap[1] == "pieces":
+            if not self._mirror.is_possible:
+                raise IllegalMove("only Hex swaps pieces. Write swap if the players changed sides")
+            self._mirror.on = "swap" in self.game.legal_moves()
+        return "swap" if swap else self._mirror.step(step)
+
     def _take(self, word: Word) -> None:
-        game, step = self.game, _step_of(word)
+        game, step = self.game, self._step_of(word)
         goes_on = self._goes_on(word, step)
         if not goes_on:
             if turn_is_open(game):
@@ -121,29 +130,44 @@ def _note_ending(record: Record, game: Game, ending: list[Word]) -> None:
             raise BadRecord(f"line {word.line}: {refusal}") from None
 
 
-def read(text: str, given: Game | None) -> Iterator[Record]:
-    """The one game in a list. Without `given`, its title must name the game."""
-    lines = text.split("\n", _MOST_TITLE_LINES)
+def _keep_notes(record: Record, words: list[Word], turn_of_word: list[int]) -> None:
+    turns = [record.root, *record.main_line()]
+    pairs = zip(turn_of_word, words, strict=True)
+    for number, run in itertools.groupby(pairs, lambda pair: pair[0]):
+        noted = [word for _, word in run]
+        turns[number].mark = "".join(mark for word in noted for mark in word.marks)
+        turns[number].comment = " ".join(text for word in noted for text in word.comments if text)
 
-    def first_moves(game: Game | None) -> int:
-        return next(
-            (n for n, line in enumerate(lines) if holds_moves(line[:1000], game)), len(lines)
-        )
 
-    if not text.strip():
-        raise BadRecord("it is empty")
-    start = given or game_named_in("\n".join(lines[: first_moves(None)]))
-    first = first_moves(start)
-    if first == len(lines):
+def _record_of(words: list[Word], start: Game, title: str) -> Record:
+    if not words[1:]:
         raise BadRecord(f"it has no moves of {ruleset_of(start).info.title}")
-    words = words_in("\n".join(lines[first:]), ruleset_of(start), first + 1)
     ending = _take_ending(words)
     reading = _best_reading(start, words[1:])
-    record = record_of(reading.game, title_tags(lines[:first]))
-    turns = [record.root, *record.main_line()]
-    numbers = [0, *reading.turn_of_word, *[len(turns) - 1] * len(ending)]
-    for word, number in zip(words + ending[::-1], numbers, strict=True):
-        turns[number].mark += word.mark
-        turns[number].comment = f"{turns[number].comment} {word.comment}".strip()
+    record = record_of(reading.game, title_tags(title))
+    turn_of_word = [0, *reading.turn_of_word]
+    _keep_notes(record, words + ending[::-1], turn_of_word + turn_of_word[-1:] * len(ending))
     _note_ending(record, reading.game, ending)
+    return record
+
+
+def read(text: str, spec: str | None) -> Iterator[Record]:
+    """The one game in a list. Without `spec`, its title must name the game."""
+    if not text.strip():
+        raise BadRecord("it is empty")
+    start, title = game_and_title(text, spec)
+    moves, first_line = text[len(title) :], title.count("\n") + 1
+    if header := header_in(title, start):
+        moves, title = as_list(moves, header, start, first_line), title[: header.start]
+    try:
+        record = _record_of(words_in(moves, ruleset_of(start), first_line), start, title)
+    except BadRecord as refusal:
+        if str(refusal).startswith(f"line {first_line}:") and _may_be_a_title(moves):
+            refusal.args = (f"{refusal}. If this line is a title, start it with #",)
+        raise
     yield record
+
+
+def _may_be_a_title(moves: str) -> bool:
+    line = moves[:1000].partition("\n")[0]
+    return not is_mostly_moves(line) and re.search(r"[^\W0-9_]{3}", line) is not None

@@ -1,16 +1,19 @@
 """A record: one game's tags, and its tree of turns with their comments."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 from linkboard.core.errors import BadRecord, quoted
 from linkboard.core.view import Outcome
-from linkboard.game.game import Game
-from linkboard.game.takeback import rewound
+from linkboard.game.game import Game, start_of
 from linkboard.records.lbr_syntax import RESULTS
 
 MAX_TURNS = 100_000
 EARLY_ENDINGS = ("resignation", "time", "forfeit", "agreement")
+OMITTED = "Omitted"
+"""The tag that says what a file held that its record cannot."""
+_OMISSIONS_NAMED = 8
 
 
 @dataclass(eq=False, repr=False)
@@ -24,6 +27,27 @@ class Turn:
 
     def __repr__(self) -> str:
         return f"Turn({self.steps}, {len(self.children)} children)"
+
+    def __copy__(self) -> "Turn":
+        return replace(self)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """The tree level by level, as pickle and deepcopy would recurse down a long game."""
+        turns = [self]
+        for turn in turns:
+            turns += turn.children
+        rows = [(turn.steps, turn.comment, turn.mark, len(turn.children)) for turn in turns]
+        return {"format": 2, "turns": rows}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        if "format" not in state:  # Format 1 was the fields as they are.
+            vars(self).update(state)
+            return
+        turns = [self, *(Turn() for _ in state["turns"][1:])]
+        taken = 1
+        for turn, (steps, comment, mark, count) in zip(turns, state["turns"], strict=True):
+            turn.steps, turn.comment, turn.mark = steps, comment, mark
+            turn.children, taken = turns[taken : taken + count], taken + count
 
 
 @dataclass(eq=False)
@@ -74,9 +98,18 @@ def is_annotated(record: Record) -> bool:
     return any(turn.comment or turn.mark or turn.children[1:] for turn in turns)
 
 
+def note_omissions(record: Record, omissions: list[str]) -> None:
+    """Say in the record's tags what was left out of it, if anything."""
+    named = omissions[:_OMISSIONS_NAMED]
+    if more := len(omissions) - len(named):
+        named.append(f"and {more:,} more")
+    if named:
+        record.tags[OMITTED] = "; ".join(named)
+
+
 def record_of(game: Game, tags: Mapping[str, str] | None = None) -> Record:
     """A record of a game as it stands."""
-    record = Record(rewound(game), tags=dict(tags or {}))
+    record = Record(start_of(game), tags=dict(tags or {}))
     parent = record.root
     for steps in game.turns:
         parent.children.append(Turn(steps))

@@ -22,6 +22,11 @@ class Mirror:
         """Whether the game has such a mirror."""
         return bool(ruleset_of(self.game).mirrored_cells)
 
+    @property
+    def caution(self) -> str:
+        """For a refusal, which names our cells and colours."""
+        return " (the board is mirrored after swap-pieces)" * self.on
+
     def step(self, step: str) -> str:
         """The same step, as the other side names it."""
         return ruleset_of(self.game).mirrored_cells.get(step, step) if self.on else step

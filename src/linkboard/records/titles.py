@@ -1,45 +1,169 @@
-"""The free text that people put above a game."""
+"""The free text that people put above a game: where it ends, and which game it names.
+
+A line that holds a move is never a title, unless the move is in a comment.
+"""
 
 import re
+import unicodedata
+from collections.abc import Iterator
 
-from linkboard.catalog import NAMES
-from linkboard.core.errors import UnnamedGame
+from linkboard.catalog import NAMES, fixed_spec, info_of
+from linkboard.core.errors import BadRecord, BadSpec, UnnamedGame, quoted
+from linkboard.core.spec import GameInfo, read_options, split_spec, write_spec
 from linkboard.game.game import Game, ruleset_of
 
-_WORD = re.compile(
-    r"-[0-9]+,-?[0-9]+|[0-9]+,-?[0-9]+(?![0-9]|,[0-9])|[0-9]+[.)](?![0-9])|[^\s,;:\"!?()]+"
+LONGEST_TITLE = 100_000
+COMMENT = re.compile(r"(?<!\S)#(?![0-9]).*|\{[^{}]*+\}")
+
+_PLAIN_SIGNS = str.maketrans("−–—“”", '---""', "\u200b\u200e\u200f\u2060\ufeff")
+_LINE = re.compile(rf"(?:{COMMENT.pattern}|.)*+\n?")
+_NAME = rf"(?<![^\W_])(?:{'|'.join(NAMES)})(?![^\W0-9_])"
+_OPTION = r"\b([a-z]++)=([\w./-]*\w)"
+_SIZE = (
+    r"(?<![0-9])([0-9]{1,3})(?:[x×*]| [x×*] | by )([0-9]{1,3})\b"
+    r"|\b(?:size|side)\b[ :=-]{0,3}([0-9]{1,3})\b"
 )
-_NUMBER = re.compile(r"[0-9]+[.)]?")
-_LIKE_A_STEP = re.compile(r"[0-9]?[a-z]{1,2}[0-9]+([-+].*)?|-?[0-9]+,-?[0-9]+")
+_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\b\.?"
+_DATE = (
+    r"\b(?:[0-9]{4}[-./][0-9]{1,2}[-./][0-9]{1,2}|[0-9]{1,2}[-./][0-9]{1,2}[-./][0-9]{4}"
+    rf"|[0-9]{{1,2}}\.? {_MONTH}|{_MONTH} [0-9]{{1,4}}\b|[0-9]{{2}}:[0-5][0-9]\b)"
+)
+_LABEL = r"\b(?:game|match|round|table|week|season|player|level) #?[0-9]{1,4}\b"
+# Numbers in a title that could pass for cells, as in Tangle, but plainly are not.
+_NO_MOVES = re.compile("|".join([_OPTION, _SIZE, _DATE, _LABEL]))
+_WORD = re.compile(r"-?[0-9]++ ?, ?-?[0-9]++|[^\W_]++")
+_LIKE_A_STEP = re.compile(r"[0-9]?(?:[^\W0-9_]{1,2}+[0-9]{1,3}+)++|-?[0-9]{1,3} ?, ?-?[0-9]{1,3}")
+_MISTYPED_STEP = re.compile(r"\W*+(?:1[.)]\s*+\S*+|[a-z]\W[0-9]{1,2}|[0-9]{1,2}[a-z]|[0-9]+)\W*+")
+
+
+def plain(text: str) -> str:
+    """The text with wide letters, dashes and curly quotes in their plain forms."""
+    return unicodedata.normalize("NFKC", text).translate(_PLAIN_SIGNS)
+
+
+def _bare(line: str) -> str:
+    return _NO_MOVES.sub(" ", COMMENT.sub(" ", plain(line).lower()))
+
+
+def _is_step(word: str, game: Game | None) -> bool:
+    """Without a game, whatever looks like one. Words such as `swap` are also plain English."""
+    if game is None:
+        return bool(_LIKE_A_STEP.fullmatch(word))
+    ruleset = ruleset_of(game)
+    parts = dict.fromkeys([word.replace(" ", ""), *re.findall("[^ ,]+", word)])
+    return any(ruleset.cell_of(part) and ruleset.code_of(part) is not None for part in parts)
+
+
+def starts_with_move(line: str, game: Game | None = None) -> bool:
+    """Whether the line's first word, after any number, is a step or looks like one."""
+    words = _WORD.findall(_bare(line))
+    for word in words[:3]:
+        if _LIKE_A_STEP.fullmatch(word) or _is_step(word, game):
+            return True
+        if not word.isdigit():
+            is_a_step = game is not None and ruleset_of(game).code_of(word) is not None
+            return bool(game and is_a_step and (len(words) == 1 or word in game.legal_moves()))
+    return False
+
+
+def is_mostly_moves(line: str) -> bool:
+    """Whether a line gives moves, and does not just speak of one."""
+    words = [word for word in _WORD.findall(_bare(line)) if not word.isdigit()]
+    steps = sum(_is_step(word, None) for word in words)
+    return steps > 0 and 2 * steps >= len(words)
 
 
 def holds_moves(line: str, game: Game | None = None) -> bool:
-    """Whether a line is moves, even mistyped ones, which must never pass for a title."""
-    if re.match(r"\s*1[.)]\s*(?:[0-9]|[a-z]{1,2}[0-9])(?![0-9]*\.[0-9]{4})", line.lower()):
-        return True
-    words = _WORD.findall(line.lower())
-    steps = [
-        bool(_LIKE_A_STEP.fullmatch(word))
-        or (game is not None and ruleset_of(game).code_of(word) is not None)
-        for word in words
-    ]
-    if words[:1] in (["1."], ["1)"]) and (len(words) <= 2 or steps[1]):
-        return True
-    others = sum(
-        not step and not _NUMBER.fullmatch(word) for word, step in zip(words, steps, strict=True)
+    """Whether a line has a move outside its comments, even a mistyped one."""
+    bare = _bare(line)
+    words = _WORD.findall(bare)
+    is_a_year = len(words) == 1 and len(words[0]) == 4 and words[0].isdigit()
+    return (
+        any(_is_step(word, game) for word in words)
+        or starts_with_move(line, game)
+        or bool(_MISTYPED_STEP.fullmatch(bare) and not is_a_year)
     )
-    return any(steps) and sum(steps) >= others and not line.lstrip().startswith("#")
 
 
-def game_named_in(title: str) -> Game:
-    """The one game that a title names, by a spec or by its name."""
-    specs = re.findall(rf"\b((?:{'|'.join(NAMES)})(?::\w+=\S+)?)(?!\w)", title.lower())
-    if len(set(specs)) != 1:
-        raise UnnamedGame("it does not say which game it is. Name one, as with --game mirador")
-    return Game(specs[0].rstrip(",;"))
+def lines_of(text: str) -> Iterator[re.Match[str]]:
+    """The text's lines. A comment in braces keeps the lines that it spans together."""
+    return (line for line in _LINE.finditer(text) if line[0])
 
 
-def title_tags(lines: list[str]) -> dict[str, str]:
+def title_of(text: str, game: Game | None) -> str:
+    """All that comes before the first line that holds a move."""
+    for line in lines_of(text[: 2 * LONGEST_TITLE]):
+        if holds_moves(line[0], game):
+            return text[: line.start()]
+        if line.end() > LONGEST_TITLE:
+            raise BadRecord(f"it has no move in its first {LONGEST_TITLE:,} characters")
+    return text
+
+
+def _options_in(title: str, info: GameInfo) -> Iterator[tuple[str, str]]:
+    known = {option.name for option in info.options}
+    yield from ((name, value) for name, value in re.findall(_OPTION, title) if name in known)
+    for size in re.finditer(_SIZE, title) if "size" in known else ():
+        if size[1] != size[2]:
+            raise BadRecord(f"only square boards are played, not {quoted(size[0])}")
+        yield "size", size[1] or size[3]
+
+
+def _refuse_a_bare_size(title: str, info: GameInfo) -> None:
+    """The 13 in "Hex 13" may be a size, or the number of a game."""
+    bare = re.search(rf"{info.name}\W{{0,3}}([0-9]{{1,2}})\b", _NO_MOVES.sub(" ", title))
+    size = next((option for option in info.options if option.name == "size"), None)
+    if not (bare and size and size.bounds) or bare[1] == size.default:
+        return
+    if size.bounds[0] <= int(bare[1]) <= size.bounds[1]:
+        raise UnnamedGame(
+            f"the {bare[1]} in its title may or may not be the board's size. "
+            f"Give the size, as in {info.name}:size={bare[1]}"
+        )
+
+
+def _game_described(title: str, spec: str) -> Game:
+    title, (name, given) = plain(title).lower(), split_spec(spec)
+    info = info_of(name)
+    options = read_options(info, given)
+    for name, value in _options_in(title, info):
+        if options.setdefault(name, value) != value:
+            raise BadRecord(f"its title gives {name} as {value}, which contradicts {options[name]}")
+    if "size" not in options:
+        _refuse_a_bare_size(title, info)
+    try:
+        return on_a_known_board(write_spec(info, options))
+    except BadSpec as refusal:
+        raise BadRecord(f"its title makes no game: {refusal}") from None
+
+
+def _name_in(text: str) -> str:
+    """The one game that the title names. Only the game tells exactly where the title ends."""
+    head = plain(text[: 2 * LONGEST_TITLE]).lower()
+    if first := re.search(_NAME, head):
+        title = title_of(head, Game(fixed_spec(first[0])))
+        is_in_reach = "\n" not in head[len(title) : first.start()]
+        if is_in_reach and set(re.findall(_NAME, title)) <= {first[0]}:
+            return first[0]
+    raise UnnamedGame("it does not say which game it is. Name one, as with --game mirador")
+
+
+def game_and_title(text: str, spec: str | None) -> tuple[Game, str]:
+    """The game that the text's title and the spec describe between them, and that title."""
+    spec = spec or _name_in(text)
+    game = _game_described(title_of(text, Game(fixed_spec(spec))), spec)
+    return game, title_of(text, game)
+
+
+def on_a_known_board(spec: str) -> Game:
+    """A new game, unless its board is left to chance: the moves were not played on that one."""
+    game = Game(spec)
+    if game.spec != spec and Game(spec).spec != game.spec:
+        raise UnnamedGame("it does not say which board it is. Give its seed or its board")
+    return game
+
+
+def title_tags(title: str) -> dict[str, str]:
     """The tags that keep a title."""
-    title = " ".join(filter(None, (line.strip(' \t,;#"') for line in lines)))
-    return {"Title": title} if title else {}
+    text = " ".join(filter(None, (line.strip(' \t,;#"') for line in title.split("\n"))))
+    return {"Title": text} if text else {}

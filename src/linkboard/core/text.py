@@ -1,0 +1,16 @@
+"""Other people's text, made safe to show."""
+
+import re
+
+HIDDEN = "\0-\x08\x0b-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff"
+"""As a character class: what a terminal would obey, what reorders a line, and surrogates."""
+
+
+def visible(text: str) -> str:
+    """The text with each hidden character written as its escape. Tabs and new lines stay."""
+    return re.sub(f"[{HIDDEN}]", lambda match: f"\\u{ord(match[0]):04x}", text)
+
+
+def well_formed(text: str) -> str:
+    """The text as UTF-8 can hold it: surrogates are paired, or else replaced."""
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
