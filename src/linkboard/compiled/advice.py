@@ -17,6 +17,7 @@ from linkboard.compiled.contract import (
     position_key,
 )
 from linkboard.compiled.jit import hook, jit
+from linkboard.compiled.meter import Meter
 
 NOBODY = -1
 
@@ -65,6 +66,14 @@ def proof_steps(state: State, out: StepList, attacking: bool, depth: int) -> Non
     the price of missing a win.
     """
     offer_all(state, out)
+
+
+@hook
+def narrow_attack(state: State, out: StepList, depth: int, meter: Meter) -> None:
+    """Drop more of the attacker's `proof_steps`, by work so slow that it must watch the meter.
+
+    Once that `is_stopped`, the list may be left in any state.
+    """
 
 
 @hook

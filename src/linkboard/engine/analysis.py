@@ -23,7 +23,7 @@ from linkboard.engine.findings import MAX_LINES, Analysis, Line
 from linkboard.engine.prover import Prover
 from linkboard.engine.solving import exact_steps
 from linkboard.engine.tree_search import TreeSearch
-from linkboard.game.game import Game, ruleset_of, states_of, status_of
+from linkboard.game.game import Game, ruleset_of, snapshot_of, states_of, status_of
 from linkboard.search.glances import sensible_step
 
 MAX_THREADS = 256
@@ -122,6 +122,7 @@ def analyze(
         nodes = whole_number("nodes", nodes, 1, MAX_NODES)
     threads = whole_number("threads", threads, 1, MAX_THREADS)
     memory_mb = whole_number("memory_mb", memory_mb, *MEMORY_MB_BOUNDS)
+    game = snapshot_of(game)
     compile_engine(game)
     budget = budget_of(seconds, nodes)
     engine = Engine(ruleset_of(game), threads, memory_mb)

@@ -13,8 +13,8 @@ from concurrent.futures import ALL_COMPLETED, FIRST_COMPLETED, ThreadPoolExecuto
 from dataclasses import dataclass, field, replace
 from typing import TypeAlias
 
+from linkboard.compiled.meter import Meter
 from linkboard.compiled.structs import Records, allocate
-from linkboard.search.meter import Meter
 
 MAX_NODES = 10**15
 MAX_SECONDS = 30 * 24 * 3600

@@ -6,12 +6,12 @@ import itertools
 from linkboard.catalog.ruleset import Ruleset
 from linkboard.compiled.chance import seed_from
 from linkboard.compiled.contract import NO_STEP, State
+from linkboard.compiled.meter import idle_meter
 from linkboard.compiled.structs import Records, allocate, duplicate
 from linkboard.engine.budget import Account
 from linkboard.engine.findings import MAX_LINES, Analysis, Line
 from linkboard.search import alphabeta
 from linkboard.search.alphabeta import SCALE, Root, Work
-from linkboard.search.meter import idle_meter
 from linkboard.search.ordering import MAX_PLY
 from linkboard.search.score_table import SURE, new_table
 

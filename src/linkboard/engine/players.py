@@ -51,29 +51,35 @@ class RandomBot(Bot):
 
 @dataclass(frozen=True)
 class Effort:
-    """How hard to search for each step: one of these is set."""
+    """How hard to search for each step. The search stops at the first limit that it meets."""
 
     level: int | None = None
     nodes: int | None = None
     seconds: float | None = None
 
 
-class PlainBot(Bot):
+class Searcher(Bot):
+    """A player that searches. Its `effort` may be changed between steps."""
+
+    effort: Effort
+
+
+class PlainBot(Searcher):
     """Textbook UCT with random playouts: the baseline."""
 
     def __init__(self, effort: Effort, seed: int) -> None:
-        self._effort, self._seed = effort, seed
+        self.effort, self._seed = effort, seed
         self._search: TreeSearch | None = None
 
     def choose(self, game: Game) -> str:
-        ruleset, effort = ruleset_of(game), self._effort
+        ruleset, effort = ruleset_of(game), self.effort
         if self._search is None:
             self._search = TreeSearch(ruleset, 1, DEFAULT_MEMORY_MB << 20, plain=True, brief=True)
         account = Account(budget_of(effort.seconds, effort.nodes))
         return self._search.search(states_of(game), account, seed_from(self._seed, game.key)).best
 
 
-class SearchBot(Bot):
+class SearchBot(Searcher):
     """The engine. It serves one game, and keeps what it has searched from step to step."""
 
     def __init__(self, effort: Effort, seed: int, memory_mb: int = DEFAULT_MEMORY_MB) -> None:
@@ -81,11 +87,11 @@ class SearchBot(Bot):
         self.cancel = threading.Event()
         self.latest: Analysis | None = None
         """The search behind the last step, if it took one."""
-        self._effort, self._seed = effort, seed
+        self.effort, self._seed = effort, seed
         self._engine: Engine | None = None
 
     def choose(self, game: Game) -> str:
-        legal, level = game.legal_moves(), self._effort.level
+        legal, level = game.legal_moves(), self.effort.level
         self.latest, seed = None, seed_from(self._seed, game.key)
         if len(legal) == 1:
             return legal[0]
@@ -97,7 +103,7 @@ class SearchBot(Bot):
         return self.latest.best
 
     def _think(self, game: Game, seed: int) -> Analysis:
-        ruleset, (level, nodes, seconds) = ruleset_of(game), astuple(self._effort)
+        ruleset, (level, nodes, seconds) = ruleset_of(game), astuple(self.effort)
         if self._engine is None:
             compile_engine(game)
             perfect = level in (None, TOP_LEVEL)

@@ -2,22 +2,31 @@
 
 import functools
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from linkboard.catalog.ruleset import Ruleset
 from linkboard.compiled.chance import seed_from
 from linkboard.compiled.contract import NO_STEP, State
+from linkboard.compiled.meter import Meter, idle_meter
 from linkboard.compiled.structs import Records, allocate, uninitialized
 from linkboard.engine.budget import Account
 from linkboard.game.game import Game, states_of
 from linkboard.search import proof
-from linkboard.search.meter import Meter, idle_meter
 from linkboard.search.ordering import MAX_PLY
 from linkboard.search.proof import EVERYWHERE, ZONE_SLOTS, Frame, Question
-from linkboard.search.proof_table import FORCED, NOTHING, STOPPED, UNDECIDED, carry_over, new_table
+from linkboard.search.proof_table import (
+    FORCED,
+    NOTHING,
+    STOPPED,
+    UNDECIDED,
+    Entry,
+    carry_over,
+    new_table,
+)
 
 _ZONE_CELLS = 64
 _SMALL_TABLE = 2 << 20
+_ENTRIES_A_SLICE = 1 << 12
 
 
 class Reply(NamedTuple):
@@ -72,9 +81,17 @@ class Prover:
             self._nodes_in_table += int(meter.spent) - began
             if self._questions[0].answer != NOTHING or meter.stop or meter.spent >= limit:
                 return
-            old, self._table = self._table, new_table(self._sizes.pop())
-            carry_over(old, self._table)
-            del old
+            self._grow_table(meter)
+
+    def _grow_table(self, meter: Meter) -> None:
+        """Copy in slices, since a large table takes longer than a deadline allows."""
+        larger = new_table(self._sizes[-1])
+        for start in range(0, len(self._table), _ENTRIES_A_SLICE):
+            if meter.stop:
+                return
+            carry_over(cast(Records[Entry], self._table[start : start + _ENTRIES_A_SLICE]), larger)
+        self._table = larger
+        self._sizes.pop()
 
     def _map_zones(self, game: Game) -> None:
         """Give each empty cell a bit, keeping the old bits, and so the table, while they serve."""

@@ -11,10 +11,10 @@ from linkboard.engine.budget import (
 )
 from linkboard.engine.findings import Solution
 from linkboard.engine.prover import Proof, Prover
-from linkboard.game.game import Game, ruleset_of, states_of
+from linkboard.game.game import Game, ruleset_of, snapshot_of, states_of
 
-# Playing a proof out mostly reads the table, and may run a little past the deadline.
-_LINE_SECONDS = 1.0
+# Playing a proof out mostly reads the table, so even a proof at the deadline gets a moment for it.
+_LINE_SECONDS = 0.02
 
 
 def exact_steps(game: Game, stored: bool = False) -> tuple[int, list[str]] | None:
@@ -77,5 +77,6 @@ def solve(game: Game, seconds: float = 60, *, memory_mb: int = DEFAULT_MEMORY_MB
     If `seconds` is not enough, the status is "unknown". Nothing is ever estimated.
     """
     seconds = duration("seconds", seconds, MAX_SECONDS)
+    game = snapshot_of(game)
     prover = Prover(ruleset_of(game), whole_number("memory_mb", memory_mb, *MEMORY_MB_BOUNDS) << 20)
     return solve_within(prover, game, budget_of(seconds))

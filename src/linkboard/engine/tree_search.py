@@ -10,11 +10,11 @@ import numpy as np
 from linkboard.catalog.ruleset import Ruleset
 from linkboard.compiled.chance import seed_from
 from linkboard.compiled.contract import State
+from linkboard.compiled.meter import idle_meter
 from linkboard.compiled.structs import Array, Records, allocate, duplicate
 from linkboard.engine.budget import Account
 from linkboard.engine.findings import MAX_LINES, Analysis, Line
 from linkboard.search import mcts
-from linkboard.search.meter import idle_meter
 from linkboard.search.tree import DRAW, LOSS, NO_NODE, ROOT_EDGE, UNPROVEN, WIN, Tree, new_tree
 
 MAX_LINE_STEPS = 12

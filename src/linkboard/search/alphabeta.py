@@ -23,8 +23,8 @@ from linkboard.compiled.contract import (
 )
 from linkboard.compiled.intrinsics import highest_bit
 from linkboard.compiled.jit import entry, inline, jit
+from linkboard.compiled.meter import Meter, exhausted
 from linkboard.compiled.structs import F64, I64, Array, Flag, Records
-from linkboard.search.meter import Meter, exhausted
 from linkboard.search.ordering import MAX_PLY, Memory, bring_forward, remember, weigh_by_memory
 from linkboard.search.score_table import (
     EXACT,

@@ -25,8 +25,8 @@ from linkboard.compiled.contract import (
     save,
 )
 from linkboard.compiled.jit import entry, inline, jit
+from linkboard.compiled.meter import Meter, exhausted
 from linkboard.compiled.structs import Records
-from linkboard.search.meter import Meter, exhausted
 from linkboard.search.tree import (
     DRAW,
     LOSS,

@@ -6,6 +6,7 @@ from linkboard.compiled import advice
 from linkboard.compiled.contract import Position, State, StepList, restore
 from linkboard.compiled.intrinsics import scratch
 from linkboard.compiled.jit import jit
+from linkboard.compiled.meter import Meter, is_stopped
 from linkboard.compiled.structs import Array
 
 MAX_PLY = 400
@@ -50,14 +51,15 @@ def weigh_by_memory(memory: Memory, color: int, ply: int, hint: int, out: StepLi
 
 @jit
 def weigh_by_playouts(
-    state: State, here: Position, out: StepList, spare: StepList, count: int
+    state: State, here: Position, out: StepList, spare: StepList, most: int, meter: Meter
 ) -> None:
     """Weigh each step by how much better playouts go when the mover gets it than when not."""
     got, won = scratch(_MOST_SAMPLED_STEPS), scratch(_MOST_SAMPLED_STEPS)
-    color, wins = state.color + 0, 0
+    color, wins, count = state.color + 0, 0, 0
     for index in range(out.count):
         got[index] = won[index] = 0
-    for _ in range(count):
+    while count < most and not (count and is_stopped(meter)):
+        count += 1
         score = advice.evaluate(state, spare)
         points = int(64.5 - 64 * score if color else 0.5 + 64 * score)
         wins += points

@@ -26,8 +26,8 @@ from linkboard.compiled.contract import (
 )
 from linkboard.compiled.intrinsics import highest_bit
 from linkboard.compiled.jit import entry, inline, jit
+from linkboard.compiled.meter import Meter, exhausted, is_stopped
 from linkboard.compiled.structs import F64, I32, I64, Array, Flag, Records
-from linkboard.search.meter import Meter, exhausted
 from linkboard.search.ordering import (
     MAX_PLY,
     Memory,
@@ -93,10 +93,14 @@ def _bit(question: Question, step: int) -> int:
 
 
 @jit
-def _gather(state: State, question: Question, frame: Frame, attacking: bool, depth: int) -> None:
+def _gather(
+    state: State, question: Question, frame: Frame, attacking: bool, depth: int, meter: Meter
+) -> None:
     steps = frame.steps
     steps.count, steps.complete = 0, True
     advice.proof_steps(state, steps, attacking, depth)
+    if attacking:
+        advice.narrow_attack(state, steps, depth, meter)
     advice.offer_swap(state, steps)
     question.skipped_steps |= not steps.complete
     frame.zone, frame.live = 0, EVERYWHERE
@@ -111,10 +115,13 @@ def _look_ahead(
     frame: Frame,
     here: Position,
     wanted: int,
+    meter: Meter,
 ) -> bool:
     """Put first a step that is already known to give the mover what it wants, if there is one."""
     steps, found = frame.steps, False
     for index in range(steps.count):
+        if is_stopped(meter):
+            break
         play(state, steps.steps[index])
         result = advice.known_result(state)
         if result != ONGOING:
@@ -140,17 +147,18 @@ def _order(
     here: Position,
     ply: int,
     hint: int,
+    meter: Meter,
 ) -> None:
     steps = frame.steps
     wanted = FORCED if mover(state) == question.attacker else STOPPED
     if steps.count < 2 or (
-        question.looks_ahead and _look_ahead(state, question, table, frame, here, wanted)
+        question.looks_ahead and _look_ahead(state, question, table, frame, here, wanted, meter)
     ):
         return
     if question.ordering_playouts > 0 and steps.count >= _FEWEST_STEPS_TO_SAMPLE:
         # A wrong first choice costs a whole subtree, so the care taken grows as subtrees do.
         count = 1 + int(question.ordering_playouts * _GROWTH ** min(steps.count, _WIDEST))
-        weigh_by_playouts(state, here, steps, question.spare, count)
+        weigh_by_playouts(state, here, steps, question.spare, count, meter)
     else:
         weigh_by_memory(question.memory, state.color, ply, hint, steps)
 
@@ -210,10 +218,11 @@ def _prove(
     attacking = mover(state) == question.attacker
     zoned = state.pie == PIE_OFF and state.phase != CONTRACT
     save(state, saved[ply])
-    _gather(state, question, frame, attacking, depth)
-    _order(
-        state, question, table, frame, saved[ply], ply, known.step if known.key == key else NO_STEP
-    )
+    _gather(state, question, frame, attacking, depth, meter)
+    if is_stopped(meter):
+        return NOTHING
+    hint = known.step if known.key == key else NO_STEP
+    _order(state, question, table, frame, saved[ply], ply, hint, meter)
     # 3. Try each until one gives the mover what it wants.
     answer = (STOPPED if frame.steps.complete else UNDECIDED) if attacking else FORCED
     for index in range(frame.steps.count):

@@ -34,6 +34,7 @@ from linkboard.compiled.contract import (
 )
 from linkboard.compiled.intrinsics import scratch
 from linkboard.compiled.jit import jit
+from linkboard.compiled.meter import Meter, is_stopped
 
 _CANDIDATES = 40
 _MOST_APPEAL = 12.0
@@ -163,15 +164,19 @@ def candidates(state: MiradorState, out: StepList) -> None:
         _keep_heaviest(out, _CANDIDATES)
 
 
-@jit
-def _keep_threats(state: MiradorState, out: StepList) -> None:
-    """Keep the placements after which another would win."""
+@implements(advice.narrow_attack, MiradorState)
+def narrow_attack(state: MiradorState, out: StepList, depth: int, meter: Meter) -> None:
+    """On a roomy board, the attacker's last placement but one must threaten to win."""
+    if out.complete or depth >= 4:
+        return
     kept = 0
     save(state, state.playout_start)
     for index in range(out.count):
+        if is_stopped(meter):
+            break
         build(state, out.steps[index], state.color)
         if _own_gap(state) <= _WITHIN_ONE and winning_place(state, state.color) != NO_STEP:
-            out.steps[kept] = out.steps[index]
+            out.steps[kept], out.weights[kept] = out.steps[index], out.weights[index]
             kept += 1
         restore(state, state.playout_start)
     out.count = kept
@@ -185,13 +190,11 @@ def _own_gap(state: MiradorState) -> int:
 
 @implements(advice.proof_steps, MiradorState)
 def proof_steps(state: MiradorState, out: StepList, attacking: bool, depth: int) -> None:
-    """On a roomy board the attacker must be near enough, and its last but one must threaten."""
+    """On a roomy board the attacker must be near enough to win."""
     if not _offer_forced(state, out, True):
         plain_steps(state, out)
         if attacking and out.count > _CANDIDATES:
             out.complete = False
             if depth < 2 or gap_of(state, state.color) > _WITHIN_ONE + PLACEMENT * (depth // 2):
                 out.count = 0
-            elif depth < 4:
-                _keep_threats(state, out)
     _weigh(state, out)

@@ -14,9 +14,15 @@ class Meter:
 
 
 @jit
+def is_stopped(meter: Meter) -> bool:
+    """Whether the time is up. Work within one node asks this, which leaves node counts alone."""
+    return poll(meter) != 0
+
+
+@jit
 def exhausted(meter: Meter) -> bool:
     """Whether the search must stop now."""
-    return meter.spent >= meter.limit or poll(meter) != 0
+    return meter.spent >= meter.limit or is_stopped(meter)
 
 
 def idle_meter() -> Records[Meter]:
