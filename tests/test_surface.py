@@ -10,6 +10,9 @@ from linkboard.cli.main import app
 from linkboard.server.routes import games
 from tests.support import ROOT
 
+# What has been added to a line of the frozen list since it was released.
+ADDED = {"linkboard gtp game --player --seed": " --dialect"}
+
 
 def call_of(name, function):
     parameters = inspect.signature(function).parameters.values()
@@ -41,7 +44,8 @@ def surface():
 
 
 def test_the_surface_is_the_one_that_was_promised():
-    assert list(surface()) == (ROOT / "tests/frozen/surface.txt").read_text("utf-8").splitlines()
+    frozen = (ROOT / "tests/frozen/surface.txt").read_text("utf-8").splitlines()
+    assert list(surface()) == [line + ADDED.get(line, "") for line in frozen]
 
 
 if __name__ == "__main__":

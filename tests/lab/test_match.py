@@ -131,9 +131,9 @@ def gtp_player(*words):
 @pytest.mark.parametrize(
     ("code", "cause"),
     [
-        ("pass", "process ended"),
+        ("while input()[0] != 'g': print('=\\n', flush=True)", "process ended"),
         ("while 1: print('= z99\\n', flush=True) if input() else 0", "not a cell"),
-        ("while 1: print('? no\\n', flush=True) if input() else 0", "it refused"),
+        ("while 1: print('=?'[input()[0] == 'g'], 'no\\n', flush=True)", "it refused"),
         ("while 1: input()[0] == 'g' or print('=\\n', flush=True)", "did not answer in time"),
     ],
 )
@@ -174,6 +174,8 @@ def test_our_gtp_engine_plays_a_match_through_our_client(name):
         (["random", "gone.py:Bot"], "no file gone.py"),
         (["random", f"{ROOT / 'examples/my_bot.py'}:Nobody"], "no class Nobody"),
         (["random", "gtp:no-such-program"], "cannot run"),
+        (["random", gtp_player("-c", "exit('no model')")], "saying: no model"),
+        (["random", "gtp:dialect=french x"], "not a dialect"),
         (["random", "random", "--games", 5], "even"),
         (["random", "random", "--sprt", "5"], "two Elo differences"),
     ],

@@ -1,5 +1,6 @@
 """`BatchEnv`: thousands of games stepped in one compiled call."""
 
+import threading
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -53,6 +54,8 @@ class BatchEnv:
             np.zeros((count, 0 if ruleset.position_is_whole else encoding.longest_game), np.int16),
             np.zeros(count, np.int64),
         )
+        # Compiled code lets go of the GIL, and two threads in it would corrupt the games.
+        self._lock = threading.Lock()
         self.reset()
 
     def _advance(self, actions: Array) -> Batch:
@@ -69,7 +72,8 @@ class BatchEnv:
 
     def reset(self) -> Batch:
         """Start every game again."""
-        return self._advance(np.zeros(0, np.int64))
+        with self._lock:
+            return self._advance(np.zeros(0, np.int64))
 
     def step(self, actions: ArrayLike) -> Batch:
         """Play one action in each game. An illegal one raises, and changes nothing."""
@@ -80,9 +84,10 @@ class BatchEnv:
         if chosen.shape != (self.count,) or chosen.dtype.kind not in "iu":
             raise IllegalMove(f"step takes {self.count:,} whole numbers, one for each game")
         inside = chosen.astype(np.int64).clip(0, len(self.steps) - 1)
-        legal = (inside == chosen) & self._masks[np.arange(self.count), inside]
-        if not legal.all():
-            number = int(legal.argmin())
-            step = self._encoding.step_of(int(chosen[number]))
-            raise IllegalMove(f"action {chosen[number]}, {step}, is not legal in game {number}")
-        return self._advance(inside)
+        with self._lock:
+            legal = (inside == chosen) & self._masks[np.arange(self.count), inside]
+            if not legal.all():
+                number = int(legal.argmin())
+                step = self._encoding.step_of(int(chosen[number]))
+                raise IllegalMove(f"action {chosen[number]}, {step}, is not legal in game {number}")
+            return self._advance(inside)

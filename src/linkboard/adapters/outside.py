@@ -17,6 +17,7 @@ class OutsideBot(Bot):
         waiting = _idle[command]
         while waiting and not waiting[-1].is_running:
             waiting.pop().stop()
+        self._is_reused = bool(waiting)
         self._program = waiting.pop() if waiting else Program(command, quiet)
 
     def _deadline(self, at_least: float = 0.0) -> float:

@@ -9,12 +9,15 @@ import subprocess
 import sys
 import threading
 import time
+from collections import deque
 from collections.abc import Sequence
 
 from linkboard.core.errors import LinkboardError, quoted
+from linkboard.core.text import visible
 
 _LONGEST_LINE, _LINES_AHEAD = 65536, 256
 _PARTING_SECONDS = 0.5
+_LAST_LINES, _LAST_LINE_LENGTH = 3, 300
 
 _running: set["Program"] = set()
 
@@ -28,7 +31,7 @@ class Resignation(Exception):
 
 
 class Program:
-    """A child process. With `quiet`, what it writes to standard error is dropped."""
+    """A child process. With `quiet`, standard error is not shown, but its last lines are kept."""
 
     def __init__(self, command: Sequence[str], quiet: bool) -> None:
         try:
@@ -36,7 +39,7 @@ class Program:
                 command,
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
-                stderr=subprocess.DEVNULL if quiet else None,
+                stderr=subprocess.PIPE if quiet else None,
                 encoding="utf-8",
                 errors="replace",
                 # In a group of its own it misses our Ctrl-C, and its own children end with it.
@@ -46,6 +49,9 @@ class Program:
             raise LinkboardError(f"cannot run {quoted(command[0])}: {error.strerror}") from None
         self._heard: queue.Queue[str] = queue.Queue(_LINES_AHEAD)
         self._to_say: queue.SimpleQueue[str] = queue.SimpleQueue()
+        self._last_lines: deque[str] = deque(maxlen=_LAST_LINES)
+        self._overhearing = threading.Thread(target=self._overhear, daemon=True)
+        self._overhearing.start()
         _running.add(self)
         for job in (self._listen, self._speak):
             threading.Thread(target=job, daemon=True).start()
@@ -62,6 +68,22 @@ class Program:
             while line and self in _running:
                 line = pipe.readline(_LONGEST_LINE)
                 self._heard.put(line)
+
+    def _overhear(self) -> None:
+        if self._process.stderr:
+            with self._process.stderr as pipe:
+                while line := pipe.readline(_LONGEST_LINE):
+                    self.note(line)
+
+    def note(self, line: str) -> None:
+        """Keep a line that is no answer, in case it is the program's last."""
+        if line.strip():
+            self._last_lines.append(line.strip()[:_LAST_LINE_LENGTH])
+
+    def _failure(self, cause: str) -> Forfeit:
+        self._overhearing.join(_PARTING_SECONDS)
+        words = visible(" ".join(self._last_lines.copy()))
+        return Forfeit(f"{cause}, saying: {words}" if words else cause)
 
     def _speak(self) -> None:
         """On a thread, since writing blocks when the program has stopped reading."""
@@ -80,11 +102,11 @@ class Program:
         try:
             line = self._heard.get(timeout=max(0.0, deadline - time.monotonic()))
         except queue.Empty:
-            raise Forfeit("it did not answer in time") from None
+            raise self._failure("it did not answer in time") from None
         if time.monotonic() > deadline:
-            raise Forfeit("it did not answer in time")
+            raise self._failure("it did not answer in time")
         if not line:
-            raise Forfeit("its process ended")
+            raise self._failure("its process ended")
         return line.strip()
 
     def stop(self) -> None:

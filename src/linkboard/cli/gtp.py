@@ -5,18 +5,25 @@ from typing import Annotated
 
 import typer
 
+from linkboard.adapters.gtp_dialects import Dialect
 from linkboard.cli.common import Seed
 
 
 def gtp(
     game: Annotated[str, typer.Argument(help="A game such as hex:swap=off.")],
     player: Annotated[
-        str, typer.Option(help="level=1 to level=6, nodes=N or seconds=S.")
-    ] = "seconds=1",
+        str | None,
+        typer.Option(
+            help="level=1 to level=6, nodes=N or seconds=S.  [default: by the clock, or seconds=1]"
+        ),
+    ] = None,
     seed: Seed = 0,
+    dialect: Annotated[
+        Dialect, typer.Option(help="How the controller swaps at Hex.")
+    ] = Dialect.AUTO,
 ) -> None:
     """Be an engine over the Go Text Protocol, on standard input and output."""
     from linkboard.adapters.gtp_commands import Session
     from linkboard.adapters.gtp_server import serve
 
-    serve(Session(game, player, seed).commands, sys.stdin, sys.stdout)
+    serve(Session(game, player, seed, dialect).commands, sys.stdin, sys.stdout)

@@ -8,6 +8,7 @@ from linkboard.adapters.outside import OutsideBot
 from linkboard.adapters.program import Forfeit, Resignation
 from linkboard.compiled.chance import seed_from
 from linkboard.core.errors import IllegalMove, quoted
+from linkboard.core.text import visible
 from linkboard.core.view import Outcome
 from linkboard.engine.analysis import analyze
 from linkboard.engine.budget import MEMORY_MB_BOUNDS
@@ -102,7 +103,7 @@ def play_out(game: Game, bots: Sequence[Bot], names: Sequence[str]) -> Played:
         except Resignation:
             outcome = early_ending(game, 1 - mover, "resignation")
         except (Forfeit, IllegalMove) as cause:
-            fault = f"it played {quoted(step)}, but {cause}" if step else str(cause)
+            fault = f"it played {quoted(step)}, but {cause}" if step else visible(str(cause))
             outcome = early_ending(game, 1 - mover, "forfeit")
         else:
             found = bot.latest if isinstance(bot, SearchBot) else None

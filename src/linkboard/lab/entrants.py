@@ -29,10 +29,8 @@ def check_entrants(names: list[str], start: Game, answer_seconds: float) -> None
     for name in dict.fromkeys(names):
         bot = entrant(name, 0, answer_seconds)
         try:
-            if isinstance(bot, HostedBot):
+            if isinstance(bot, HostedBot | GtpBot):
                 bot.start(start)
-            if isinstance(bot, GtpBot):
-                bot.check_start(start)
         except Forfeit as fault:
             raise LinkboardError(f"{name} cannot start: {fault}") from None
         finally:
