@@ -81,12 +81,17 @@ def test_a_game_against_the_engine_is_undone_saved_and_resumed(tmp_path):
     assert record.result == lb.Outcome("white", 0, "resignation")
 
 
-def test_leaving_loses_no_moves_and_no_notes(tmp_path):
-    path, text = tmp_path / "notes.lbr", '[Game "hex"]\n1. a1 {Precious.}\n'
-    path.write_text(text)
-    command("play", path, "--against", "human", typed="b1\n")
-    (saved,) = (tmp_path / "data").glob("*.lbr")
-    assert (path.read_text(), lb.read_record(saved).game.steps) == (text, ["a1", "b1"])
+def test_a_records_text_cannot_drive_the_terminal(tmp_path):
+    hidden, path = "\x1b\x9b\u202e\u2066", tmp_path / "game\x9b.sgf"
+    path.write_text(f"(;GM[11]PB[{hidden}]RE[{hidden}];B[a1]C[é{hidden}])", "utf-8")
+    shown, refused = command("show", path), command("show", f"{path}x")
+    assert "{é\\u001b\\u009b\\u202e\\u2066}" in shown.stdout
+    assert set(hidden).isdisjoint(shown.stdout + shown.stderr + refused.stderr)
+
+
+def test_a_link_stands_for_a_file():
+    done = command("show", "https://hexworld.org/board/#9r9c1,b3:sd5", "--json")
+    assert json.loads(done.stdout)["steps"] == ["b3", "swap", "e4"]
 
 
 def test_the_board_is_in_colour_at_a_terminal():

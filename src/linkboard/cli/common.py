@@ -12,9 +12,11 @@ import typer
 from linkboard.catalog import NAMES
 from linkboard.core.errors import IllegalMove, LinkboardError, quoted
 from linkboard.core.spec import MAX_SEED, split_spec
+from linkboard.core.text import visible
 
 if TYPE_CHECKING:
     from linkboard.game.game import Game
+    from linkboard.records.record import Record
 
 Subject = Annotated[
     str, typer.Argument(metavar="GAME", help="A game such as torus:size=3, or a record file.")
@@ -27,6 +29,7 @@ AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Seed = Annotated[int, typer.Option(help="Makes chance repeatable.")]
 
 _QUIET_SECONDS = 2.0
+_OMISSIONS_TOLD = 10
 
 
 def names_a_file(subject: str) -> bool:
@@ -35,6 +38,27 @@ def names_a_file(subject: str) -> bool:
     if name.strip().lower() in NAMES or (colon and "=" in subject):
         return False
     return any(mark in subject for mark in "./\\") or Path(subject[:200]).is_file()
+
+
+def records_in(subject: str, spec: str | None = None) -> "list[Record]":
+    """The games in a file or a link. What had to be left out is said on standard error."""
+    from linkboard.records.files import parse_records, read_records
+    from linkboard.records.links import LINK
+    from linkboard.records.record import OMITTED
+
+    is_link = LINK.fullmatch(subject)
+    records = list(parse_records(subject, spec)) if is_link else read_records(subject, spec)
+    omissions = dict.fromkeys(record.tags[OMITTED] for record in records if OMITTED in record.tags)
+    for omitted in list(omissions)[:_OMISSIONS_TOLD]:
+        print(f"Left out: {visible(omitted)}.", file=sys.stderr)
+    return records
+
+
+def record_in(subject: str, spec: str | None = None) -> "Record":
+    """The one game in a file or a link."""
+    from linkboard.records.files import the_only
+
+    return the_only(records_in(subject, spec), subject)
 
 
 def play_moves(game: "Game", moves: str) -> None:
@@ -60,9 +84,8 @@ def position_from(
     If the spec leaves the board to chance, `seed` settles it. `spec` is for a bare list of moves.
     """
     from linkboard.game.game import Game
-    from linkboard.records.files import read_record
 
-    game = read_record(subject, spec).game if names_a_file(subject) else Game(subject)
+    game = record_in(subject, spec).game if names_a_file(subject) else Game(subject)
     if seed is not None and not names_a_file(subject) and Game(subject).spec != game.spec:
         name, options = split_spec(subject)
         game = Game(f"{name}:seed={seed % (MAX_SEED + 1)},{options}".rstrip(","))

@@ -24,6 +24,7 @@ from linkboard.cli import (
     tune,
 )
 from linkboard.core.errors import LinkboardError
+from linkboard.core.text import visible
 
 REFUSED, INTERRUPTED = 2, 130
 
@@ -52,7 +53,7 @@ def linkboard(
 
 
 def _refuse(message: str) -> NoReturn:
-    print(f"linkboard: {message}", file=sys.stderr)
+    print(f"linkboard: {visible(message)}", file=sys.stderr)
     sys.exit(REFUSED)
 
 

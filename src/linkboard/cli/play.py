@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from linkboard.cli.common import Subject, compile_notice, names_a_file
+from linkboard.cli.common import Subject, compile_notice, names_a_file, record_in
 from linkboard.core.errors import LinkboardError
 from linkboard.core.spec import unknown
 from linkboard.engine.levels import DEFAULT_LEVEL
@@ -39,18 +39,20 @@ def play(
     seed: Annotated[int | None, typer.Option(help="Makes the engine repeatable.")] = None,
 ) -> None:
     """Play in the terminal. Give a saved .lbr file to resume it."""
+    from linkboard.cli.saving import Saver
     from linkboard.cli.terminal import Sitting
     from linkboard.engine.analysis import compile_engine
     from linkboard.engine.players import bot_for
     from linkboard.game.game import Game
-    from linkboard.records.files import read_record
-    from linkboard.records.record import is_annotated, record_of
+    from linkboard.records.files import can_be_rewritten
+    from linkboard.records.record import record_of
 
     resumed = Path(game) if names_a_file(game) else None
     if save and save.exists():
         raise LinkboardError(f"{save} exists. Resume it with: linkboard play {save}")
     with compile_notice():
-        record = read_record(resumed) if resumed else record_of(Game(game))
+        record = record_in(game) if resumed else record_of(Game(game))
+        in_place = resumed if resumed and not save and can_be_rewritten(resumed, record) else None
         against = against or record.tags.get(OPPONENT_TAG, f"level={DEFAULT_LEVEL}")
         seat = _seat(side or record.tags.get(SEAT_TAG, "first"), record.start.colors)
         seed = secrets.randbits(32) if seed is None else seed
@@ -58,5 +60,8 @@ def play(
         if bot:
             compile_engine(record.game)
     record.tags |= {OPPONENT_TAG: against, SEAT_TAG: ("first", "second")[seat]}
-    # Only the main line is played on, so a file with notes in it is never written over.
-    Sitting(record, bot, seat, save or (None if is_annotated(record) else resumed)).run()
+    saver = Saver(in_place)
+    sitting = Sitting(record, bot, seat, saver)
+    if save:
+        saver.save_as(sitting.record, str(save))
+    sitting.run()

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from linkboard.cli.common import AsJson, GameOfFile, compile_notice
+from linkboard.cli.common import AsJson, GameOfFile, compile_notice, records_in
 from linkboard.core.errors import LinkboardError, quoted
 from linkboard.core.limits import whole_number
 
@@ -54,7 +54,8 @@ def _write(
 
 def show(
     file: Annotated[
-        Path, typer.Argument(help="A .lbr, SGF or JSON record, a list of moves or a diagram.")
+        str,
+        typer.Argument(help="A .lbr, SGF or JSON record, a list of moves, a diagram or a link."),
     ],
     game: GameOfFile = None,
     out: Annotated[
@@ -71,16 +72,15 @@ def show(
     as_json: AsJson = False,
 ) -> None:
     """Check, draw or convert a record."""
-    from linkboard.records.files import read_records
     from linkboard.records.json_records import summary_of
 
     with compile_notice():
-        records = read_records(file, game)
+        records = records_in(file, game)
     if index is not None:
         records = [records[whole_number("--index", index, 1, len(records)) - 1]]
     if turn is not None:
         records = [_up_to(record, turn) for record in records]
-    if out and out.exists() and out.samefile(file):
+    if out and out.exists() and Path(file).exists() and out.samefile(file):
         raise LinkboardError("-o names the file that is being read; give another")
     if out:
         _write(records, out, numbers, overlay or [], pixels)

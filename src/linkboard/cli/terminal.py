@@ -1,22 +1,20 @@
 """A game at the terminal: the prompt, its commands, and keeping the game on disk."""
 
 import contextlib
-import secrets
-import time
-from pathlib import Path
 
 from rich.console import Console
 
 from linkboard.catalog import rules_page
+from linkboard.cli.saving import Saver
 from linkboard.core.errors import LinkboardError
-from linkboard.core.files import data_folder
+from linkboard.core.text import visible
 from linkboard.draw import text
 from linkboard.engine.analysis import analyze
 from linkboard.engine.players import Bot
 from linkboard.game.game import ruleset_of, scene_of, status_of
 from linkboard.game.takeback import take_back
 from linkboard.game.wording import describe_outcome
-from linkboard.records.files import write_record
+from linkboard.records.lbr_writer import write_lbr
 from linkboard.records.record import Record, early_ending, record_of
 
 with contextlib.suppress(ImportError):
@@ -33,16 +31,21 @@ Type a step, such as {example}, or several of one turn with commas or spaces bet
 class Sitting:
     """With no `bot`, two people share the keyboard; otherwise ours is `seat`."""
 
-    def __init__(self, record: Record, bot: Bot | None, seat: int, path: Path | None) -> None:
+    def __init__(self, record: Record, bot: Bot | None, seat: int, saver: Saver) -> None:
         self.game, self.tags, self.ending = record.game, record.tags, record.ending
-        self.bot, self.seat, self.path = bot, seat, path
+        self.bot, self.seat, self.saver = bot, seat, saver
         self.console = Console(highlight=False, markup=False, emoji=False, soft_wrap=True)
         self.saved = (self.game.steps, self.ending)
 
+    @property
+    def record(self) -> Record:
+        """The game as it stands."""
+        record = record_of(self.game, self.tags)
+        record.ending = self.ending
+        return record
+
     def run(self) -> None:
         """Play until the player quits or the input ends."""
-        if self.path and not self.path.exists():
-            self._write(self.path)
         self.console.print(f"{ruleset_of(self.game).info.title}. Type help for the commands.")
         try:
             self._advance()
@@ -50,7 +53,7 @@ class Sitting:
                 try:
                     self._obey(line)
                 except LinkboardError as refusal:
-                    self.console.print(str(refusal), style="yellow")
+                    self.console.print(visible(str(refusal)), style="yellow")
         except (EOFError, KeyboardInterrupt):
             self.console.print()
         self._leave()
@@ -117,33 +120,28 @@ class Sitting:
         if words and not self.ending:
             self.console.print(f"You may also type: {', '.join(words)}")
 
-    def _write(self, path: Path) -> None:
-        record = record_of(self.game, self.tags)
-        record.ending = self.ending
-        write_record(record, path)
-        self.path, self.saved = path, (self.game.steps, self.ending)
-
     def _keep(self) -> None:
-        if self.path and self.saved != (self.game.steps, self.ending):
+        if self.saved != (self.game.steps, self.ending):
             try:
-                self._write(self.path)
+                news = self.saver.save(self.record)
+                self.saved = (self.game.steps, self.ending)
             except LinkboardError as refusal:
-                self.console.print(f"Not saved: {refusal}", style="yellow")
-                self.path = None
-
-    def _new_path(self) -> Path:
-        name = f"{ruleset_of(self.game).info.name}-{time.strftime('%Y%m%d')}-{secrets.token_hex(3)}"
-        return data_folder() / f"{name}.lbr"
+                news = str(refusal)
+            if news:
+                self.console.print(visible(news), style="yellow")
 
     def _save_as(self, name: str) -> None:
-        path = Path(name).expanduser() if name else self.path or self._new_path()
-        if path.exists() and not (self.path and path.resolve() == self.path.resolve()):
-            raise LinkboardError(f"{path} exists; choose another name")
-        self._write(path)
-        self.console.print(f"Saved to {path}, which will be kept up to date.")
+        if name:
+            self.saver.save_as(self.record, name)
+        else:
+            self.saver.save(self.record)
+        self.saved = (self.game.steps, self.ending)
+        self.console.print(visible(f"Saved to {self.saver.path}, which will be kept up to date."))
 
     def _leave(self) -> None:
+        self._keep()
         if self.saved != (self.game.steps, self.ending):
-            self._write(self.path or self._new_path())
-        if self.path:
-            self.console.print(f"Saved. To go on: linkboard play {self.path}")
+            self.console.print(write_lbr(self.record))
+            raise LinkboardError("the game could not be saved. Copy its record from above")
+        if self.saver.path:
+            self.console.print(visible(f"Saved. To go on: linkboard play {self.saver.path}"))
