@@ -64,6 +64,16 @@ def test_a_pasted_game_is_annotated_kept_and_played_on(open_page, server):
     expect(page.locator("#moves li")).to_have_count(4)
 
 
+def test_a_pasted_sgf_keeps_its_names_and_says_what_was_left_out(open_page, server):
+    title = "x" * 199 + "😀"
+    sgf = f"(;GM[11]CA[GB2312]SZ[4]GN[{title}]PB[黑方];B[a1]BL[59](;W[c2])(;AB[d4];W[b2]))"
+    page = opened(open_page(), server, sgf)
+    at(page, "a1 c2")
+    expect(page.locator("#stopped")).to_contain_text("Left out: the clocks' times; a variation")
+    expect(page.locator("#players li").first).to_have_text("黑方Black")
+    assert title in record_of(page)
+
+
 def test_a_review_survives_reload_back_and_a_restart(open_page, tmp_path):
     page, reviews = open_page(**LAPTOP), []
     page.on("request", lambda sent: sent.url.endswith("/review") and reviews.append(sent))

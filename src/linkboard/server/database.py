@@ -22,6 +22,8 @@ def _configure(connection: Any, _record: object) -> None:
     connection.isolation_level = None
     connection.execute("PRAGMA journal_mode=WAL")
     connection.execute("PRAGMA synchronous=FULL")
+    # On macOS an ordinary sync stops at the drive's cache. Elsewhere this does nothing.
+    connection.execute("PRAGMA fullfsync=ON")
 
 
 def _begin(connection: sa.Connection) -> None:

@@ -9,7 +9,7 @@ from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 MAX_BODY_BYTES = 64 << 10
-MAX_RECORD_BYTES = 2 << 20
+MAX_RECORD_BYTES = 8 << 20
 USUAL_PORTS = {"http": 80, "https": 443}
 _RECORD_ROUTES = "/api/app/records"
 _POLICY = (

@@ -19,15 +19,18 @@ from linkboard.records.lbr_writer import write_lbr
 from linkboard.records.pictures import SUFFIXES, write_picture
 from linkboard.records.record import BadMove, Record
 from linkboard.server.bodies import Count, Overlays, Spec, Step, Title
+from linkboard.server.guard import MAX_RECORD_BYTES
 from linkboard.server.library import Saved, SavedReview
 from linkboard.server.refusals import NotFound
 from linkboard.server.table import Table
-from linkboard.server.trees import Tree, tree_of
+from linkboard.server.trees import MAX_NODES, Tree, tree_of
 from linkboard.server.wording import describe_fault
 
 Body = TypeVar("Body", bound=BaseModel)
 
 _MOST_GAMES, _MOST_GIF_TURNS = 1000, 300
+# Half of what can be saved, which leaves room for the visitor's own lines, comments and review.
+_MOST_TURNS, _MOST_BYTES = MAX_NODES // 2, MAX_RECORD_BYTES // 2
 
 
 class Upload(BaseModel):
@@ -105,18 +108,22 @@ def _opened(records: Iterator[Record]) -> Opened:
     except BadMove as refusal:
         if refusal.record is None:
             raise
-        return Opened(tree=tree_of(refusal.record), problem=str(refusal))
+        return Opened(tree=tree_of(refusal.record, _MOST_TURNS), problem=str(refusal))
     if record is None:
         raise NotFound("the file has no such game")
+    tree = tree_of(record, _MOST_TURNS)
     try:
-        return Opened(tree=tree_of(record), has_more=next(records, None) is not None)
+        return Opened(tree=tree, has_more=next(records, None) is not None)
     except BadRecord:
-        return Opened(tree=tree_of(record), has_more=True)
+        return Opened(tree=tree, has_more=True)
 
 
 def open_upload(body: bytes) -> str:
     """Read any format. A record with a bad move opens up to that move."""
-    return _opened(_records_in(_parsed(Upload, body))).model_dump_json()
+    answer = _opened(_records_in(_parsed(Upload, body))).model_dump_json()
+    if len(answer.encode()) > _MOST_BYTES:
+        raise BadRecord(f"a record opened here comes to at most {_MOST_BYTES >> 20} MB as JSON")
+    return answer
 
 
 def open_table(table: Table, source: str) -> str:

@@ -5,6 +5,7 @@ from typing import Any
 from pydantic import BaseModel, Field
 
 from linkboard.core.errors import BadRecord
+from linkboard.core.text import well_formed
 from linkboard.game.game import setup_of, turn_is_open
 from linkboard.records.record import Record, Turn, early_ending
 from linkboard.server.bodies import Spec, Steps, Where
@@ -12,7 +13,7 @@ from linkboard.server.present import shown_turn
 from linkboard.server.table import Ending, Start
 from linkboard.server.wording import describe_result
 
-MAX_NODES = 20_000
+MAX_NODES = 40_000
 
 
 class Node(BaseModel):
@@ -20,8 +21,8 @@ class Node(BaseModel):
 
     parent: int = Field(ge=0)
     steps: Steps
-    comment: str = Field("", max_length=100_000)
-    mark: str = Field("", pattern=r"^[!?]*$", max_length=20)
+    comment: str = ""
+    mark: str = Field("", pattern=r"^[!?]*$")
     text: str = ""
     color: str | None = None
     is_open: bool = False
@@ -53,7 +54,7 @@ class Tree(BaseModel):
         return record
 
 
-def tree_of(record: Record) -> Tree:
+def tree_of(record: Record, most_turns: int = MAX_NODES - 1) -> Tree:
     """The inverse of `Tree.record`, with each turn's text."""
     game, nodes = record.start.copy(), list[Node]()
     tasks = [(record.root, 0, 0)]
@@ -66,20 +67,21 @@ def tree_of(record: Record) -> Tree:
             game.play(step)
         is_open = turn_is_open(game)
         text, color = shown_turn(turn.steps, mover, is_open) if turn.steps else ("", None)
-        about = {"comment": turn.comment, "mark": turn.mark, "is_open": is_open}
+        about = {"comment": well_formed(turn.comment), "mark": turn.mark, "is_open": is_open}
         shown: dict[str, Any] = {"text": text, "color": color, **about}
         nodes.append(Node.model_construct(parent=parent, steps=turn.steps, **shown))
-        if len(nodes) > MAX_NODES:
-            raise BadRecord(f"the analysis board holds at most {MAX_NODES:,} turns")
+        if len(nodes) > most_turns + 1:
+            raise BadRecord(f"a record opened here has at most {most_turns:,} turns")
         tasks += [
             (child, len(nodes) - 1, depth + len(turn.steps)) for child in reversed(turn.children)
         ]
     setup, ending = setup_of(game), record.ending
-    names = [record.tags.get(f"Player{number}") or f"Player {number}" for number in (1, 2)]
+    tags = {name: well_formed(text) for name, text in record.tags.items()}
+    names = [tags.get(f"Player{number}") or f"Player {number}" for number in (1, 2)]
     return Tree(
         game=game.spec,
         start=Start(setup=setup.by_color(game.colors), to_move=setup.to_move) if setup else Start(),
-        tags=record.tags,
+        tags=tags,
         ending=Ending(player=ending.player, reason=ending.reason) if ending else None,
         result=describe_result(ending, record.game, names) if ending else "",
         nodes=nodes,

@@ -179,7 +179,9 @@ function begin(opened, kept = NOT_KEPT, first = endOf(opened.root)) {
 function beginUpload(opened, next) {
   begin(new Tree(opened.tree));
   keeper?.changed();
-  if (opened.problem) byId("stopped").textContent = `Opened up to a bad move. ${sentenceOf(opened.problem)}`;
+  const { Omitted } = opened.tree.tags;
+  const news = [opened.problem && `Opened up to a bad move. ${sentenceOf(opened.problem)}`, Omitted && `Left out: ${Omitted}.`];
+  byId("stopped").textContent = news.filter(Boolean).join(" ");
   Object.assign(byId("next-game"), { hidden: !next, onclick: next });
 }
 

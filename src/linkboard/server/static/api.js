@@ -19,11 +19,17 @@ export class Refusal extends Error {
   }
 }
 
+/** The server refuses half of a surrogate pair, such as cutting a text can leave.
+ * @param {string} _key @param {unknown} value */
+function wellFormed(_key, value) {
+  return typeof value === "string" ? value.replace(/\p{Surrogate}/gu, "\ufffd") : value;
+}
+
 /** GET a path, or POST to it if there is a body.
  * @param {string} path @param {object} [body] @param {RequestInit} [more] */
 export async function request(path, body, more = {}) {
   const headers = { "Content-Type": "application/json", "X-Visitor": visitor() };
-  const post = body && { method: "POST", body: JSON.stringify(body) };
+  const post = body && { method: "POST", body: JSON.stringify(body, wellFormed) };
   const response = await fetch(`api/${path}`, { headers, ...post, ...more }).catch(() => {
     throw new Refusal("The server is not answering. Is Linkboard still running?", 0);
   });

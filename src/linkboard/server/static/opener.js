@@ -72,7 +72,8 @@ export class Opener {
 
   #submit() {
     const text = input("pasted").value;
-    this.#read(text.trim() ? new Blob([text]) : (input("file").files?.[0] ?? null), this.#options.spec, 0);
+    // The byte-order mark says that this is UTF-8, whatever a pasted SGF calls itself.
+    this.#read(text.trim() ? new Blob(["\ufeff", text]) : (input("file").files?.[0] ?? null), this.#options.spec, 0);
   }
 
   /** @param {Blob | null} file @param {string | null} game @param {number} index */
