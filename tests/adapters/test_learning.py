@@ -1,5 +1,7 @@
+import contextlib
 import pickle
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pyspiel
@@ -46,6 +48,19 @@ def test_openspiel_takes_options_and_rewards_players_not_colours():
     for step in ("a1", "swap", "b1", "a2"):
         state.apply_action(state.string_to_action(step))
     assert state.returns() == [-1, 1]
+
+
+@pytest.mark.xdist_group("hex")
+def test_of_threads_that_make_one_step_in_a_batch_only_one_does():
+    env = lb.BatchEnv("hex:swap=off", 20_000)
+
+    def is_taken(action):
+        with contextlib.suppress(lb.IllegalMove):
+            return env.step(np.full(env.count, action)) is not None
+        return False
+
+    with ThreadPoolExecutor(4) as pool:
+        assert [sum(pool.map(is_taken, [action] * 4)) for action in range(10)] == [1] * 10
 
 
 @pytest.mark.parametrize("spec", list(map(on, SPECS)))

@@ -1,11 +1,14 @@
 """Specs, setups and messages."""
 
+import contextlib
 import pickle
+import random
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 import linkboard as lb
-from tests.support import ROOT, on, played
+from tests.support import ROOT, every_game, on, played
 
 TANGLE = (
     ".....o/....oo/...oo.o..oo/...oo.o.o/oo..ooooooo/.ooo.o...o..o/...oo.oooooo/..oooooo.o"
@@ -152,3 +155,23 @@ def test_a_board_cannot_be_changed_through_one_game():
 def test_a_pickle_of_format_1_opens():
     game = pickle.loads((ROOT / "tests/frozen/game-1.pickle").read_bytes())
     assert (game.stones, game.to_move) == ({"h2": "white", "h3": "black", "d4": "black"}, "white")
+
+
+@every_game
+def test_threads_may_share_a_game(name):
+    game = lb.Game("tangle:seed=1" if name == "tangle" else name)
+
+    def meddle(seed):
+        rng = random.Random(seed)
+        for _ in range(400):
+            legal = [step for step in game.legal_moves() if "declare" not in step]
+            with contextlib.suppress(lb.IllegalMove):
+                game.play(rng.choice(legal)) if legal and rng.random() < 0.6 else game.undo()
+            if rng.random() < 0.05:
+                twin = game.copy()
+                assert twin.key == played(game.spec, twin.steps).key
+
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(meddle, range(4)))
+    again = played(game.spec, game.steps)
+    assert (game.key, game.legal_moves()) == (again.key, again.legal_moves())
