@@ -2,9 +2,11 @@
 
 import contextlib
 import re
+import socket
 import subprocess
 import time
 
+import httpx
 import pytest
 from playwright.sync_api import expect
 
@@ -81,6 +83,13 @@ def test_friends_play_and_review_through_a_proxy(public, open_page, tmp_path, tl
 def test_a_public_address_that_is_none_is_refused(public):
     refused = command("serve", "--no-browser", "--port", 0, "--public-url", public)
     assert (refused.returncode, "such as https://games.example" in refused.stderr) == (2, True)
+
+
+@pytest.mark.skipif(not socket.has_dualstack_ipv6(), reason="this computer has no IPv6")
+def test_on_every_address_means_on_those_of_ipv4_too(tmp_path):
+    with server_process(tmp_path, 0, "--host", "::") as (_, url):
+        for address in (url, f"http://127.0.0.1:{port_of(url)}/"):
+            assert httpx.get(address, timeout=60, trust_env=False).status_code == 200
 
 
 def test_a_friend_joins_plays_and_reviews_in_firefox(open_page, server, tmp_path):

@@ -2,6 +2,7 @@ import contextlib
 import csv
 import json
 import re
+import subprocess
 
 import pytest
 
@@ -102,13 +103,13 @@ def dask(part, *arguments):
 
 @hex_worker
 @posix_only
-def test_a_dask_cluster_that_loses_a_worker_plays_the_same_games(tmp_path):
+def test_a_dask_cluster_outlasts_a_worker_but_not_its_scheduler(tmp_path):
     import distributed
 
     found, arguments = tmp_path / "scheduler.json", (*SELF_PLAY, "--games", 200, "--out")
     worker = ("worker", "--scheduler-file", found, "--nthreads", 1, "--no-nanny")
     with (
-        dask("scheduler", "--port", 0, "--scheduler-file", found),
+        dask("scheduler", "--port", 0, "--scheduler-file", found) as scheduler,
         dask(*worker) as doomed,
         dask(*worker),
         distributed.Client(scheduler_file=found, timeout=120) as client,
@@ -120,6 +121,16 @@ def test_a_dask_cluster_that_loses_a_worker_plays_the_same_games(tmp_path):
             doomed.kill()
             run.communicate(timeout=300)
         assert (run.returncode, len(client.nthreads())) == (0, 1)
+        endless = (*SELF_PLAY, "--games", 10**6, "--out", tmp_path / "cut", "--scheduler", address)
+        with start("linkboard", *endless, stderr=subprocess.PIPE) as run:
+            wait_for_games(run, tmp_path / "cut", 1)
+            client.close()
+            scheduler.kill()
+            try:
+                (line,) = run.communicate(timeout=60)[1].splitlines()
+            finally:
+                run.kill()
+        assert (run.returncode, "has gone" in line) == (2, True)
     summary(*arguments, tmp_path / "near", "--workers", 1)
     assert (tmp_path / "far/games.csv").read_text() == (tmp_path / "near/games.csv").read_text()
 

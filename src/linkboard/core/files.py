@@ -3,6 +3,7 @@
 import contextlib
 import os
 import secrets
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 from typing import BinaryIO
@@ -19,6 +20,19 @@ def data_folder(chosen: Path | None = None) -> Path:
     return folder
 
 
+def flush_to_disk(file: BinaryIO) -> None:
+    """Make what was written survive a power cut. On macOS `fsync` stops at the drive's cache."""
+    file.flush()
+    if sys.platform == "darwin":
+        import fcntl
+
+        # Some network drives have no full flush.
+        with contextlib.suppress(OSError):
+            fcntl.fcntl(file.fileno(), fcntl.F_FULLFSYNC)
+            return
+    os.fsync(file.fileno())
+
+
 @contextlib.contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
     """Write beside the target and rename, so that a crash leaves the old file or the new one."""
@@ -27,8 +41,7 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
     try:
         with draft.open("xb") as file:
             yield file
-            file.flush()
-            os.fsync(file.fileno())
+            flush_to_disk(file)
         if target.exists():
             draft.chmod(target.stat().st_mode)
         draft.replace(target)

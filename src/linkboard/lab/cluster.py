@@ -2,7 +2,8 @@
 
 import contextlib
 import importlib.metadata
-from collections.abc import Iterator
+import logging
+from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError, Executor
 from typing import Any
 
@@ -10,6 +11,7 @@ from linkboard.core.errors import LinkboardError, quoted
 from linkboard.core.extras import require
 
 _CONNECT_SECONDS, _WORKER_SECONDS = 5, 60
+_WAY_ON = "With --out, the same command goes on"
 
 
 def _threads_of(client: Any) -> int:
@@ -27,19 +29,44 @@ def _threads_of(client: Any) -> int:
 
 
 @contextlib.contextmanager
-def cluster_at(address: str) -> Iterator[tuple[Executor, int]]:
-    """The pool behind a scheduler's address, and its size."""
-    require("distributed", "dask")
+def _quietly() -> Iterator[None]:
+    """Dask's client logs a traceback for each try at a scheduler that has gone."""
+    before = logging.root.manager.disable
+    logging.disable(logging.ERROR)
+    try:
+        yield
+    finally:
+        logging.disable(before)
+
+
+def _connect(address: str) -> Any:
     import distributed
 
     try:
         if not address.strip():
             raise ValueError("Dask would start a cluster of its own")
-        client = distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+        return distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError, RuntimeError):
         raise LinkboardError(f"no Dask scheduler answers at {quoted(address)}") from None
-    with contextlib.closing(client):
+
+
+@contextlib.contextmanager
+def cluster_at(address: str) -> Iterator[tuple[Executor, int, Callable[[], bool]]]:
+    """The pool behind a scheduler's address, its size, and a test of whether it is still there."""
+    require("distributed", "dask")
+    from distributed import KilledWorker
+    from distributed.client import ClosedClientError
+    from distributed.comm import CommClosedError
+
+    gone = LinkboardError(f"the scheduler at {quoted(address)} has gone. {_WAY_ON}")
+    with _quietly(), contextlib.closing(_connect(address)) as client:
         try:
-            yield client.get_executor(pure=False), _threads_of(client)
-        except (distributed.KilledWorker, distributed.client.ClosedClientError, CancelledError):
-            raise LinkboardError("the cluster failed. The same command goes on") from None
+            threads = _threads_of(client)
+        except (OSError, ClosedClientError, CancelledError):
+            raise gone from None
+        try:
+            yield client.get_executor(pure=False), threads, lambda: client.status == "running"
+        except KilledWorker:
+            raise LinkboardError(f"a game killed each worker that played it. {_WAY_ON}") from None
+        except (ClosedClientError, CommClosedError, CancelledError):
+            raise gone from None

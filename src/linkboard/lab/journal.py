@@ -6,7 +6,6 @@ last line is torn.
 
 import dataclasses
 import json
-import os
 import time
 from collections.abc import Iterator, Mapping
 from pathlib import Path
@@ -14,7 +13,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from linkboard.core.errors import LinkboardError
-from linkboard.core.files import remove_drafts, write_atomically
+from linkboard.core.files import flush_to_disk, remove_drafts, write_atomically
 from linkboard.lab.arena import Played
 
 FORMAT = 1
@@ -94,5 +93,5 @@ class Journal:
         self._file.write(line.encode() + b"\n")
         self._file.flush()
         if time.monotonic() - self._synced > _SYNC_SECONDS:
-            os.fsync(self._file.fileno())
+            flush_to_disk(self._file)
             self._synced = time.monotonic()

@@ -5,10 +5,18 @@ import itertools
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import BrokenExecutor, Executor, ProcessPoolExecutor
+from concurrent.futures import (
+    BrokenExecutor,
+    CancelledError,
+    Executor,
+    Future,
+    ProcessPoolExecutor,
+    wait,
+)
 from dataclasses import dataclass
 from multiprocessing.connection import Connection
 from typing import TypeVar
@@ -21,8 +29,11 @@ Job = TypeVar("Job")
 Result = TypeVar("Result")
 
 MAX_WORKERS = 1024
+# Windows can wait on no more processes than this at once, so Python refuses a larger pool.
+_MOST_ON_WINDOWS = 61
 # Enough for the others to stay busy while one long job holds up the order.
 _JOBS_AHEAD = 8
+_CHECK_SECONDS = 1
 
 
 def all_cores() -> int:
@@ -61,6 +72,14 @@ class Crew:
 
     pool: Executor | None = None
     size: int = 1
+    is_connected: Callable[[], bool] = lambda: True
+
+    def _result_of(self, future: Future[Result]) -> Result:
+        """Dask never settles a result that was on its way when the scheduler died."""
+        while not wait([future], _CHECK_SECONDS).done:
+            if not self.is_connected():
+                raise CancelledError
+        return future.result()
 
     def map(self, work: Callable[[Job], Result], jobs: Iterable[Job]) -> Iterator[Result]:
         """Like `map`. Only a few jobs are ever waiting, however many there are."""
@@ -70,7 +89,7 @@ class Crew:
         submitted = (self.pool.submit(work, job) for job in jobs)
         running = deque(itertools.islice(submitted, self.size * _JOBS_AHEAD))
         while running:
-            yield running.popleft().result()
+            yield self._result_of(running.popleft())
             running.extend(itertools.islice(submitted, 1))
 
 
@@ -78,11 +97,12 @@ class Crew:
 def crew_of(workers: int, scheduler: str | None = None) -> Iterator[Crew]:
     """Processes on this computer, or a Dask cluster. Leaving the block stops their work at once."""
     if scheduler is not None:
-        with cluster_at(scheduler) as (pool, threads):
-            yield Crew(pool, threads)
+        with cluster_at(scheduler) as cluster:
+            yield Crew(*cluster)
     elif workers == 1:
         yield Crew()
     else:
+        workers = min(workers, _MOST_ON_WINDOWS) if sys.platform == "win32" else workers
         with _processes(workers) as pool:
             yield Crew(pool, workers)
 

@@ -29,10 +29,18 @@ def _url(name: str, port: int) -> str:
     return f"http://[{name}]:{port}/" if ":" in name else f"http://{name}:{port}/"
 
 
+def _is_every_address(host: str) -> bool:
+    """Whether the host is IPv6's `::`, however it is spelt."""
+    return ":" in host and not host.strip(":0")
+
+
 def _open_socket(host: str, port: int) -> socket.socket:
     try:
+        # On every address means on IPv4's too, where the printed ones usually lead.
         listener = socket.create_server(
-            (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET
+            (host, port),
+            family=socket.AF_INET6 if ":" in host else socket.AF_INET,
+            dualstack_ipv6=_is_every_address(host) and socket.has_dualstack_ipv6(),
         )
     except (OSError, ValueError, TypeError) as error:
         cause = str(getattr(error, "strerror", error)).partition(" (")[0]
