@@ -19,7 +19,7 @@ lint: .venv/dev-installed
 	npx --yes --package typescript@5 tsc -p tsconfig.json
 
 bench: .venv/dev-installed
-	for name in speed solver referee live labyrinth; do $(BIN)/python benchmarks/$$name.py || exit; done
+	for name in speed deadlines solver referee reading live labyrinth; do $(BIN)/python benchmarks/$$name.py || exit; done
 
 pictures: .venv/app-installed
 	$(BIN)/python tools/pictures.py
@@ -32,6 +32,8 @@ $(BIN)/pip:
 	$(BIN)/pip install --quiet --disable-pip-version-check --editable .
 	@touch $@
 
+# uv installs these some ten times as fast as pip.
 .venv/dev-installed: pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[dev]'
+	$(BIN)/pip install --quiet --disable-pip-version-check uv
+	$(BIN)/uv pip install --quiet --python .venv --editable '.[dev]'
 	@touch $@ .venv/app-installed

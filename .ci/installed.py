@@ -1,21 +1,28 @@
-"""Build the sdist and the wheel, install them outside the checkout, and play through the server.
+"""Build the sdist and the wheel, and use them outside the checkout, as a user would.
 
-The install is made read-only. Root ignores that, so it is also checked that nothing was written.
+Each dependency has the lowest version that is declared. The install is made read-only. Root
+ignores that, so it is also checked that nothing was written.
 """
 
+import contextlib
 import json
 import os
+import re
 import secrets
 import stat
 import subprocess
 import sys
 import tarfile
 import tempfile
+import tomllib
 import urllib.request
 import zipfile
+from collections.abc import Iterator
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
+EXTRAS = ("dask", "openspiel", "pettingzoo")
+UV, PIP = (sys.executable, "-m", "uv", "--quiet"), (sys.executable, "-m", "pip", "--quiet")
 
 
 def run(*command: object) -> str:
@@ -26,7 +33,7 @@ def run(*command: object) -> str:
 
 def build(folder: Path) -> Path:
     """The wheel, built from the sdist. Both must hold every file of the package."""
-    run(sys.executable, "-m", "build", "--outdir", folder, ROOT)
+    run(*UV, "build", "--out-dir", folder, ROOT)
     (wheel,), (sdist,) = folder.glob("*.whl"), folder.glob("*.tar.gz")
     wanted = set(run("git", "-C", ROOT / "src", "ls-files").split())
     with zipfile.ZipFile(wheel) as zipped, tarfile.open(sdist) as tarred:
@@ -54,43 +61,66 @@ def engine_moves(address: str) -> bool:
     return bool(json.loads(call(f"{address}/api/games/{game_id}"))["steps"])
 
 
-def check(source: object, home: Path, scratch: Path) -> None:
-    run(home / "bin/pip", "install", "--quiet", "--force-reinstall", "--no-deps", source)
+def lowest_versions() -> list[str]:
+    """Each bound as a pin, so that one which cannot be installed fails here."""
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
+    extras = [each for name in EXTRAS for each in project["optional-dependencies"][name]]
+    return [re.sub(r">=([^,]+).*", r"==\1", each) for each in project["dependencies"] + extras]
+
+
+@contextlib.contextmanager
+def read_only(home: Path) -> Iterator[None]:
     (package,) = home.glob("lib/*/site-packages/linkboard")
     files = {path: path.stat() for path in [package, *package.rglob("*")]}
     for path, status in files.items():
         path.chmod(status.st_mode & ~(stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH))
-    command = [
-        home / "bin/linkboard",
-        "serve",
-        "--port",
-        "0",
-        "--no-browser",
-        "--data",
-        scratch / "data",
-    ]
-    settings = os.environ | {"LINKBOARD_CACHE": str(scratch / "cache")}
-    with subprocess.Popen(
-        command, cwd=scratch, env=settings, stdout=subprocess.PIPE, text=True
-    ) as server:
+    try:
+        yield
+    finally:
+        for path, status in files.items():
+            path.chmod(status.st_mode)
+    if written := set(package.rglob("*")) - files.keys():
+        sys.exit(f"it wrote into its own install: {written}")
+
+
+def check_server(linkboard: Path) -> None:
+    command = [linkboard, "serve", "--port", "0", "--no-browser"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         try:
             address = next(word for word in server.stdout.readline().split() if "://" in word)
-            moved = engine_moves(address.rstrip("/"))
+            if not engine_moves(address.rstrip("/")):
+                sys.exit("the server's engine made no move")
         finally:
             server.terminate()
-    written = set(package.rglob("*")) - files.keys()
-    for path, status in files.items():
-        path.chmod(status.st_mode)
-    if written or not moved:
-        sys.exit(f"from {source}: wrote {written}" if moved else f"from {source}: no engine move")
-    print(f"Installed from {source}: it serves, and the engine moves.")
+
+
+def check_commands(linkboard: Path) -> None:
+    for arguments, typed, status, expected in (
+        ("--help", "", 0, "study"),
+        ("analyze chess", "", 2, "chess"),
+        ("play span:size=2 --against level=1 --save game.lbr", "1a1\nresign\ny\n", 0, "resigned"),
+        ("show game.lbr -o game.png", "", 0, ""),
+        ("study span:size=2 --player random --games 20 --workers 1", "", 0, "report.html"),
+        ("match span random random --scheduler nowhere://", "", 2, "no Dask scheduler"),
+    ):
+        command = [linkboard, *arguments.split()]
+        ended = subprocess.run(command, input=typed, capture_output=True, text=True, timeout=300)
+        said = ended.stdout + ended.stderr
+        if ended.returncode != status or expected not in said or "Traceback" in said:
+            sys.exit(f"linkboard {arguments} ended with status {ended.returncode}:\n{said}")
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as name:
+    with tempfile.TemporaryDirectory() as name, contextlib.chdir(name):
         scratch = Path(name)
+        os.environ |= {"LINKBOARD_CACHE": f"{name}/cache", "LINKBOARD_DATA": f"{name}/data"}
         wheel, home = build(scratch / "dist"), scratch / "venv"
-        run(sys.executable, "-m", "venv", home)
-        run(home / "bin/pip", "install", "--quiet", "--no-compile", wheel)
-        check(wheel, home, scratch)
-        check(f"git+{ROOT.as_uri()}", home, scratch)
+        run(*UV, "venv", "--python", sys.executable, home)
+        run(*UV, "pip", "install", "--python", home, *lowest_versions())
+        for source in (wheel, f"git+{ROOT.as_uri()}"):
+            run(*PIP, "--python", home, "install", "--force-reinstall", "--no-deps", source)
+            with read_only(home):
+                check_server(home / "bin/linkboard")
+                if source == wheel:
+                    check_commands(home / "bin/linkboard")
+            print(f"Installed from {source}, it works.")
