@@ -12,9 +12,9 @@ from linkboard.catalog.span import openings
 from linkboard.catalog.span.openings import MOVER_WINS, POINTS
 from linkboard.compiled import calls
 from linkboard.compiled.contract import PIE_OFF
+from linkboard.compiled.meter import Meter
 from linkboard.compiled.structs import Array, allocate, duplicate
 from linkboard.search import proof
-from linkboard.search.meter import Meter
 from linkboard.search.ordering import MAX_PLY
 from linkboard.search.proof_table import FORCED, new_table
 

@@ -16,7 +16,7 @@ from linkboard.game.game import ruleset_of, states_of
 from linkboard.lab.arena import play_out
 from linkboard.search.ordering import MAX_PLY
 from tests.engine.brute_force import SMALL, minimax
-from tests.support import ANNOTATED, cases, command, every_game, on, played, random_game
+from tests.support import ANNOTATED, NAMES, cases, command, on, played, random_game
 
 
 def assert_line_bears_out(game, found):
@@ -24,16 +24,25 @@ def assert_line_bears_out(game, found):
     assert (end.outcome.winner, end.outcome.player) == (found.winner, found.player)
 
 
-@every_game
-def test_the_solved_cases(name):
-    for case in cases("solved", name):
-        if not case["game"].startswith("hex:size=6"):
-            game = played(case["game"], case["steps"])
-            found = lb.solve(game)
-            assert (found.proven, found.winner) == (True, case["winner"])
-            assert found.best in (case.get("winning") or game.legal_moves())
-            assert len(found.line) <= case.get("plies", 1000)
-            assert_line_bears_out(game, found)
+def solved_case(name, number, case):
+    row = on(case["game"], case, label=f"{name}-{number}")
+    if case["game"].startswith("hex:size=6"):
+        skip = pytest.mark.skip("the solver does not prove Hex 6×6 in a minute")
+        return pytest.param(*row.values, id=row.id, marks=skip)
+    return row
+
+
+@pytest.mark.parametrize(
+    ("spec", "case"),
+    [solved_case(name, *each) for name in NAMES for each in enumerate(cases("solved", name))],
+)
+def test_the_solved_cases(spec, case):
+    game = played(spec, case["steps"])
+    found = lb.solve(game)
+    assert (found.proven, found.winner) == (True, case["winner"])
+    assert found.best in (case.get("winning") or game.legal_moves())
+    assert len(found.line) <= case.get("plies", 1000)
+    assert_line_bears_out(game, found)
 
 
 @pytest.mark.parametrize(("spec", "length"), [on(*start, label=f"{start}") for start in SMALL])

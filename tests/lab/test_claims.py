@@ -10,6 +10,31 @@ from linkboard.lab.tally import Results
 from tests.support import ROOT, command
 
 VERDICTS = {"torus-second-diagram": "partly true", "span-winner": "answered"}
+EVIDENCE = {
+    "mirador-four": [
+        "Size 27: 200 sound sets of four, in 2 shapes up to symmetry.",
+        "  Columns e j q v, with row offsets 0101 or 0110",
+        "Size 28: 0 sound sets of four, in 0 shapes up to symmetry.",
+    ],
+    "mirador-game": [
+        "Move 14. e16 wins against m15: true.",
+        "Move 18. n18 wins after each of Green's 375 placements: true.",
+    ],
+    "torus-shape": ["Unrolled, its 48 cells are 4 rings of 12:"],
+    "torus-first-diagram": ["White has a N/S loop.", "Black has a N/S loop.", "White has won."],
+    "torus-second-diagram": ["White has no N/S loop.", "Black has won."],
+    "span-one-winner": ["Size 4: 33,554,432 of 33,554,432 colourings have one winner."],
+    "span-conhex": ["Matched ring by ring, 41 balls have the same neighbours as their cells."],
+    "span-winner": [
+        "Size 2: White wins. 4 of White's 4 first balls win.",
+        "Size 4: Black wins. 0 of White's 16 first balls win.",
+    ],
+    "span-hidden-point": [
+        "Only 12 balls fit before one must go on a hidden point.",
+        "Black can always wait and still keep the win.",
+    ],
+    "labyrinth-holes": [f"50 solutions with {n} groups have {n} holes." for n in range(2, 6)],
+}
 
 
 @pytest.mark.parametrize("name", CHECKS)
@@ -21,11 +46,7 @@ def test_each_claim_comes_out_as_the_findings_page_says(name):
         assert (ROOT / f"docs/findings/{name}.svg").read_text(
             "utf-8"
         ).strip() == found.position._repr_svg_()
-    expected = {
-        "mirador-four": "Size 27: 200 sound sets",
-        "span-winner": "Size 4: Black wins. 0 of",
-    }
-    assert any(expected.get(name, "") in line for line in found.evidence)
+    assert set(EVIDENCE[name]) <= set(found.evidence)
 
 
 def test_the_command_picks_claims_by_game():
