@@ -1,4 +1,4 @@
-"""Time the generation of 1,000 distinct Tangle boards. The target is under 10 seconds."""
+"""Time the generation of 1,000 distinct Tangle boards."""
 
 import itertools
 import time

@@ -1,6 +1,6 @@
-"""Our speed beside OpenSpiel's C++, in one run. U is its random playouts a second on Hex 11×11.
+"""Our speed beside OpenSpiel's C++ on Hex 11×11, in one run.
 
-The machine's speed drifts, so each trial is paired with a measurement of U, and the median ratio
+The machine's speed drifts, so each trial is paired with one of OpenSpiel's, and the median ratio
 is reported.
 """
 
@@ -17,6 +17,9 @@ import numpy as np
 import pyspiel
 
 import linkboard as lb
+from linkboard.compiled.contract import Position, State, StepList, play_at_random, restore, save
+from linkboard.compiled.jit import entry
+from linkboard.compiled.structs import Array, Records, allocate
 from linkboard.engine.budget import Account, budget_of
 from linkboard.engine.tree_search import TreeSearch
 from linkboard.game.game import ruleset_of, states_of
@@ -24,13 +27,13 @@ from linkboard.game.game import ruleset_of, states_of
 ROUNDS = 9
 HEX = pyspiel.load_game("hex", {"board_size": 11})
 PLAYOUTS = {
-    "hex": (200, 1_000_000),
-    "span": (150, 1_000_000),
-    "torus": (60, 250_000),
-    "strands": (60, 250_000),
-    "tangle:seed=1": (60, 250_000),
-    "andantino": (35, 150_000),
-    "mirador": (0.5, 3_000),
+    "hex": 1_000_000,
+    "span": 1_000_000,
+    "torus": 250_000,
+    "strands": 250_000,
+    "tangle:seed=1": 250_000,
+    "andantino": 150_000,
+    "mirador": 3_000,
 }
 
 Rate = Callable[[], float]
@@ -48,26 +51,48 @@ def their_search(rollouts: int, iterations: int) -> float:
     return rate(rollouts * iterations, lambda: bot.mcts_search(HEX.new_initial_state()))
 
 
-def compare(title: str, ours: Rate, theirs: Rate, target: float) -> None:
+def compare(title: str, ours: Rate, theirs: Rate) -> None:
     ours()
     pairs = [(ours(), theirs()) for _ in range(ROUNDS)]
     ratios = sorted(one / other for one, other in pairs)
     speed, ratio = statistics.median(one for one, _ in pairs), statistics.median(ratios)
     spread = f"({ratios[1]:.3g} to {ratios[-2]:.3g})"
-    print(
-        f"{title:<26}{speed:>12,.0f} a second {ratio:>7.3g} times {spread:<18} target {target}",
-        flush=True,
-    )
+    print(f"{title:<26}{speed:>12,.0f} a second {ratio:>7.3g} times {spread}", flush=True)
+
+
+def their_playouts() -> float:
+    return their_search(200, 15)
+
+
+@entry
+def _play_move_by_move(
+    states: Records[State], starts: Records[Position], lists: Records[StepList], winners: Array
+) -> None:
+    save(states[0], starts[0])
+    for game in range(len(winners)):
+        winners[game] = play_at_random(states[0], lists[0])
+        restore(states[0], starts[0])
+
+
+def moves() -> None:
+    """As OpenSpiel plays: list the legal moves, make one, and look for a winner after each."""
+    print(f"OpenSpiel plays {statistics.median(their_playouts() for _ in range(ROUNDS)):,.0f}")
+    game, winners = lb.Game("hex:swap=off"), np.zeros(50_000, np.int64)
+    records = states_of(game), allocate(ruleset_of(game).position_type), allocate(StepList)
+
+    def ours() -> float:
+        return rate(len(winners), lambda: _play_move_by_move(*records, winners))
+
+    compare("Hex, move by move", ours, their_playouts)
 
 
 def playouts() -> None:
-    print(f"U is {statistics.median(their_search(200, 15) for _ in range(ROUNDS)):,.0f}")
-    for spec, (target, count) in PLAYOUTS.items():
+    for spec, count in PLAYOUTS.items():
 
         def ours(game: lb.Game = lb.Game(spec), count: int = count) -> float:  # noqa: B008
             return rate(count, lambda: lb.playouts(game, count))
 
-        compare(f"{spec} playouts", ours, lambda: their_search(200, 15), target)
+        compare(f"{spec} playouts", ours, their_playouts)
 
 
 def searches() -> None:
@@ -79,9 +104,9 @@ def searches() -> None:
             100_000, lambda: search.search(states_of(game), Account(budget_of(None, 100_000)), 0)
         )
 
-    compare("plain UCT on Hex", plain, lambda: their_search(1, 3000), 30)
+    compare("plain UCT on Hex", plain, lambda: their_search(1, 3000))
     two, one = ((lambda n=n: lb.analyze(game, 0.4, threads=n).nodes / 0.4) for n in (2, 1))
-    compare("two threads, over one", two, one, 1.7)
+    compare("two threads, over one", two, one)
 
 
 def batches() -> None:
@@ -100,9 +125,7 @@ def batches() -> None:
                 state.apply_action(action)
                 state.legal_actions_mask(), state.observation_tensor(), state.is_terminal()
 
-    compare(
-        "batched Hex steps", lambda: rate(orders.size, ours), lambda: rate(200 * 20, theirs), 10
-    )
+    compare("batched Hex steps", lambda: rate(orders.size, ours), lambda: rate(200 * 20, theirs))
 
 
 def calls() -> None:
@@ -115,19 +138,7 @@ def calls() -> None:
             game.play(step)
             steps = game.legal_moves()
             times.append(time.perf_counter() - began)
-    print(f"play and legal_moves on Strands: {statistics.median(times) * 1e6:.1f} µs, target 20")
-
-
-def clocks() -> None:
-    for spec in PLAYOUTS:
-        game, late = lb.Game(spec), []
-        lb.analyze(game, nodes=1)
-        while game.outcome is None and len(late) < 40:
-            seconds = (0.02, 0.2)[len(late) % 2]
-            began = time.perf_counter()
-            game.play(lb.analyze(game, seconds).best)
-            late.append((time.perf_counter() - began - seconds) / max(0.01, seconds / 10))
-        print(f"{spec}: the latest search used {max(late):.0%} of its leeway of 10% or 10 ms")
+    print(f"play and legal_moves on Strands: {statistics.median(times) * 1e6:.1f} µs")
 
 
 def depth() -> None:
@@ -138,7 +149,7 @@ def depth() -> None:
             game.play(chance.choice(game.legal_moves()))
         if game.outcome is None and len(depths) < 15 and not (found := lb.analyze(game, 1)).proven:
             depths.append(found.depth)
-    print(f"Andantino from 12 tiles, in a second: depths {sorted(depths)}, target 14")
+    print(f"Andantino from 12 tiles, in a second: depths {sorted(depths)}")
 
 
 def starts() -> None:
@@ -151,13 +162,12 @@ def starts() -> None:
                 for _ in range(4)
             )
             print(
-                f"{spec}: a first move in {cold:.1f} s cold (30) "
-                f"and {statistics.median(warm):.2f} s warm (1.5)"
+                f"{spec}: a first move in {cold:.1f} s cold, {statistics.median(warm):.2f} s warm"
             )
 
 
 TRIALS = {
-    trial.__name__: trial for trial in (playouts, searches, batches, calls, clocks, depth, starts)
+    trial.__name__: trial for trial in (moves, playouts, searches, batches, calls, depth, starts)
 }
 
 if __name__ == "__main__":
