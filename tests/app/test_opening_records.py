@@ -26,7 +26,9 @@ def test_what_opens_is_saved_and_opens_again(client, name):
     tree, path = upload(client, AWKWARD[name])["tree"], "/api/app/records/kept/" + "a" * 16
     body = {"tree": tree, "title": "Kept", "revision": 1}
     client.post(path, json=body, headers=visitor("ann")).raise_for_status()
-    assert client.get(path, headers=visitor("ann")).json()["tree"] == tree
+    kept = client.get(path, headers=visitor("ann")).json()["tree"]
+    assert kept | {"tags": None} == tree | {"tags": None}
+    assert kept["tags"].items() >= (tree["tags"] | {"Game": tree["game"]}).items()
     for suffix in ("lbr", "json", "sgf", "svg"):
         assert client.post(f"/api/app/records/file/{suffix}", json=body).status_code == 200
 

@@ -53,6 +53,16 @@ class _Played(NamedTuple):
         return int(self.position_before[_COLOR] ^ self.position_before[_SWAPPED])
 
 
+class _WorkSpace(threading.local):
+    """Each thread's room for listing steps, as making it anew would slow every call."""
+
+    def __init__(self) -> None:
+        self.lists, self.codes = uninitialized(StepList), np.empty(MAX_STEPS, np.int32)
+
+
+_work_space = _WorkSpace()
+
+
 class Game:
     """One game, from its start or from a setup position.
 
@@ -117,7 +127,7 @@ class Game:
         code = self._ruleset.code_of(step)
         with self._lock:
             before = self._position
-            if code is None or not calls.try_step(self._states, uninitialized(StepList), code):
+            if code is None or not calls.try_step(self._states, _work_space.lists, code):
                 raise IllegalMove(self._why_illegal(step, code))
             self._position = self._live_position.tobytes()
             self._history.append(_Played(self._ruleset.names_of([code])[0], before))
@@ -167,9 +177,9 @@ class Game:
 
     def legal_moves(self) -> list[str]:
         """Every legal next step; none once the game is over."""
-        codes = np.empty(MAX_STEPS, np.int32)
+        codes = _work_space.codes
         with self._lock:
-            count = calls.list_legal(self._states, uninitialized(StepList), codes)
+            count = calls.list_legal(self._states, _work_space.lists, codes)
         return self._ruleset.names_of(codes[:count].tolist())
 
     def _why_illegal(self, step: str, code: int | None) -> str:
