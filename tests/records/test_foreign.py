@@ -221,6 +221,7 @@ def test_abstract_plays_own_rules_are_assumed():
         (abstract_play("Mirador", [["e4", "declare"], ["a1-a3"]]), "move 3, 'a1-a3': a3 touches"),
         (PIED.replace('"result": 1', '"result": -1'), "the moves end"),
         (abstract_play("Hex", [], variants=["Misère"]), "variant 'Misère'"),
+        (abstract_play("Hex", [["a1", "resign"]], (float("nan"), 1)), "finite number"),
         (abstract_play("Chess", []), "not a game"),
         ('{"moves": []}', "At header"),
         ('{"moves":\n[', "line 2: it is not valid JSON"),

@@ -120,6 +120,7 @@ PRINTED = "\n".join(f"{n}. {step.upper()}" for n, step in enumerate(ANNOTATED, 1
         ("e4 swap-pieces t5", "mirador", "only Hex swaps pieces"),
         ("a2 swap-pieces b1", "hex", "mirrored after swap-pieces"),
         ("1\t23\n2\t47\n3\t55", "tangle:seed=1", "ambiguous"),
+        ("Turn\tMove\n#DIV/0!\t23\n2\t47\n3\t55", "tangle:seed=1", "line 3: it is ambiguous"),
         ("1 23 47 2 55", "tangle:seed=1", "ambiguous"),
         ("23,1\n47,2", "tangle:seed=1", "ambiguous"),
         ("1. 23\n2 47", "tangle:seed=1", "line 2: it is ambiguous"),

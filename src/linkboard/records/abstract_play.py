@@ -3,7 +3,7 @@
 import contextlib
 import re
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, FiniteFloat
 
 from linkboard.catalog import info_of
 from linkboard.core.errors import BadRecord, IllegalMove, quoted
@@ -32,7 +32,7 @@ class _Site(BaseModel):
 
 class _Player(BaseModel):
     name: str | None = None
-    result: float | None = None
+    result: FiniteFloat | None = None
 
 
 class _Header(BaseModel):

@@ -99,18 +99,23 @@ def _counts_along(words: list[Word]) -> bool:
     return len(words) - places[-1] <= _LONGEST_ROUND
 
 
-def _counts_at_line_ends(words: list[Word]) -> bool:
+def _counting_column(words: list[Word]) -> Word | None:
+    """The top of a first or last column that counts, from 1 or over several lines."""
     lines = [list(run) for _, run in itertools.groupby(words, lambda word: word.line)]
-    ends = [line[-1].text for line in lines if 1 < len(line) <= _LONGEST_ROUND]
-    return ends == [str(number + 1) for number in range(len(lines))]
+    if all(1 < len(line) <= _LONGEST_ROUND for line in lines):
+        for column in ([line[0] for line in lines], [line[-1] for line in lines]):
+            top = column[0].text
+            first = int(top) if lines[1:] and top.isdecimal() and len(top) < 10 else 1
+            if all(word.text == str(number) for number, word in enumerate(column, first)):
+                return column[0]
+    return None
 
 
 def _bare_number(words: list[Word], text: str) -> Word | None:
     """A cell that may be a turn's number, in a game whose cells are numbers."""
     numbered = [at for at, word in enumerate(words) if word.number is not None]
     if not numbered:
-        counts = _counts_along(words) or _counts_at_line_ends(words)
-        return next(word for word in words if word.text == "1") if counts else None
+        return words[0] if _counts_along(words) else _counting_column(words)
     due = str((words[numbered[-1]].number or 0) + 1)
     ends_like_a_number = text.rstrip().endswith(tuple(due + sign for sign in ".):"))
     if ends_like_a_number and words[-1].text == due and words[-1].number is None:
