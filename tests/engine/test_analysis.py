@@ -6,7 +6,7 @@ import sys
 import pytest
 
 import linkboard as lb
-from linkboard.engine.budget import Account, budget_of
+from linkboard.engine.budget import Account, all_cores, budget_of
 from linkboard.engine.players import bot_for
 from linkboard.engine.tree_search import TreeSearch
 from linkboard.game.game import ruleset_of, states_of
@@ -129,3 +129,16 @@ lb.{call}
             assert b"KeyboardInterrupt" in process.communicate(timeout=60)[1]
         finally:
             process.kill()
+
+
+@pytest.mark.xdist_group("andantino")
+def test_a_timed_search_starts_no_more_threads_than_there_are_cores(monkeypatch):
+    counts, spend = [], Account.spend
+
+    def counting(account, searches):
+        counts.append(len(searches))
+        spend(account, searches)
+
+    monkeypatch.setattr(Account, "spend", counting)
+    lb.analyze(random_game("andantino", 1, 4), 0.02, threads=256)
+    assert max(counts) == min(256, all_cores())

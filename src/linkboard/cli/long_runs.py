@@ -26,8 +26,9 @@ Folder = Annotated[
 
 def venue_for(workers: int | None, scheduler: str | None, out: Path | None, games: int) -> "Venue":
     """Where to play, with no more workers than games."""
+    from linkboard.engine.budget import all_cores
     from linkboard.lab.runs import Venue
-    from linkboard.lab.workers import MAX_WORKERS, all_cores
+    from linkboard.lab.workers import MAX_WORKERS
 
     workers = whole_number("--workers", all_cores() if workers is None else workers, 1, MAX_WORKERS)
     return Venue(max(1, min(workers, games)), scheduler, out)

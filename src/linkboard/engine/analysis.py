@@ -15,6 +15,7 @@ from linkboard.engine.budget import (
     MEMORY_MB_BOUNDS,
     Account,
     Budget,
+    all_cores,
     budget_of,
 )
 from linkboard.engine.deep_search import DeepSearch
@@ -121,6 +122,9 @@ def analyze(
     if nodes is not None:
         nodes = whole_number("nodes", nodes, 1, MAX_NODES)
     threads = whole_number("threads", threads, 1, MAX_THREADS)
+    if seconds is not None:
+        # More would search no faster, and would starve the thread that watches the clock.
+        threads = min(threads, all_cores())
     memory_mb = whole_number("memory_mb", memory_mb, *MEMORY_MB_BOUNDS)
     game = snapshot_of(game)
     compile_engine(game)

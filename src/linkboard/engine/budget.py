@@ -6,6 +6,7 @@ which the calling thread raises at the deadline, on cancellation or on any excep
 
 import contextlib
 import math
+import os
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
@@ -38,6 +39,12 @@ class Budget:
     def seconds_left(self) -> float:
         """The time to the deadline, or none once the search is cancelled."""
         return 0.0 if self.cancel.is_set() else max(0.0, self.deadline - time.perf_counter())
+
+
+def all_cores() -> int:
+    """How many cores this process may use."""
+    usable = getattr(os, "sched_getaffinity", None)
+    return len(usable(0)) if usable else os.cpu_count() or 1
 
 
 def budget_of(seconds: float | None, nodes: int | None = None) -> Budget:

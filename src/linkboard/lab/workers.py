@@ -23,6 +23,7 @@ from typing import TypeVar
 
 from linkboard.adapters.program import stop_all
 from linkboard.core.errors import LinkboardError
+from linkboard.engine.budget import all_cores
 from linkboard.lab.cluster import cluster_at
 
 Job = TypeVar("Job")
@@ -34,12 +35,6 @@ _MOST_ON_WINDOWS = 61
 # Enough for the others to stay busy while one long job holds up the order.
 _JOBS_AHEAD = 8
 _CHECK_SECONDS = 1
-
-
-def all_cores() -> int:
-    """How many cores this process may use."""
-    usable = getattr(os, "sched_getaffinity", None)
-    return len(usable(0)) if usable else os.cpu_count() or 1
 
 
 def _end_with(lifeline: Connection) -> None:

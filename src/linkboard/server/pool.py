@@ -14,7 +14,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import TypeVar
 
-from linkboard.lab.workers import all_cores
+from linkboard.engine.budget import all_cores
 from linkboard.server.fair_queue import Client, FairQueue
 from linkboard.server.refusals import Abandoned, Unavailable
 from linkboard.server.warmup import Warmup
