@@ -70,6 +70,7 @@ def test_a_pasted_sgf_keeps_its_names_and_says_what_was_left_out(open_page, serv
     page = opened(open_page(), server, sgf)
     at(page, "a1 c2")
     expect(page.locator("#stopped")).to_contain_text("Left out: the clocks' times; a variation")
+    expect(page.locator("#stopped")).to_be_in_viewport(ratio=1)
     expect(page.locator("#players li").first).to_have_text("黑方Black")
     assert title in record_of(page)
 
