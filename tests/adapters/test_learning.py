@@ -124,6 +124,6 @@ def test_the_example_bot_beats_a_random_player():
 
 @pytest.mark.xdist_group("span")
 def test_the_example_span_player_learns():
-    lines = python(ROOT / "examples/train_span.py").stdout.splitlines()
+    lines = python(ROOT / "examples/train_span.py", OPENBLAS_NUM_THREADS=1).stdout.splitlines()
     before, after = (float(line.split("%")[0].split()[-1]) for line in lines)
     assert after > before + 10

@@ -51,13 +51,13 @@ def test_a_game_cut_short_is_not_a_draw():
 
 @posix_only
 def test_a_killed_match_goes_on_with_no_game_lost_or_counted_twice(tmp_path):
-    arguments = (*QUICK, "--games", "300", "--workers", "2", "--out")
+    arguments = (*QUICK, "--games", "100", "--workers", "2", "--out")
     journal = tmp_path / "killed/games.jsonl"
     with start("linkboard", *arguments, journal.parent) as run:
         wait_for_games(run, journal.parent, 10)
         run.kill()
     kept = journal.read_bytes()
-    assert kept.count(b"\n") < 300
+    assert kept.count(b"\n") < 100
     journal.write_bytes(kept + b'{"players": ["torn')
     assert summary(*arguments, journal.parent) == summary(*arguments, tmp_path / "whole")
     assert journal.read_bytes() == (tmp_path / "whole/games.jsonl").read_bytes()
