@@ -22,6 +22,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 EXTRAS = ("dask", "openspiel", "pettingzoo")
+NOISE = re.compile("Traceback|Warning")
 UV, PIP = (sys.executable, "-m", "uv", "--quiet"), (sys.executable, "-m", "pip", "--quiet")
 
 
@@ -98,7 +99,7 @@ def check_commands(linkboard: Path) -> None:
     for arguments, typed, status, expected in (
         ("--help", "", 0, "study"),
         ("analyze chess", "", 2, "chess"),
-        ("play span:size=2 --against level=1 --save game.lbr", "1a1\nresign\ny\n", 0, "resigned"),
+        ("play span:size=2 --against level=1 --save game.lbr", "1a1\nresign\n", 0, "resignation"),
         ("show game.lbr -o game.png", "", 0, ""),
         ("study span:size=2 --player random --games 20 --workers 1", "", 0, "report.html"),
         ("match span random random --scheduler nowhere://", "", 2, "no Dask scheduler"),
@@ -106,7 +107,7 @@ def check_commands(linkboard: Path) -> None:
         command = [linkboard, *arguments.split()]
         ended = subprocess.run(command, input=typed, capture_output=True, text=True, timeout=300)
         said = ended.stdout + ended.stderr
-        if ended.returncode != status or expected not in said or "Traceback" in said:
+        if ended.returncode != status or expected not in said or NOISE.search(said):
             sys.exit(f"linkboard {arguments} ended with status {ended.returncode}:\n{said}")
 
 

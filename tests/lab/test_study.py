@@ -207,12 +207,14 @@ def test_a_players_name_stays_text_in_the_table_and_the_report(tmp_path):
         (["study", "hex", "--player", "clever"], "not a player"),
         (["study", "hex:size=2,swap=off", "--moves", "a1 b1 a2"], "already over"),
         (["study", "hex", "--player", "random", "--scheduler", "junk://"], "no Dask scheduler"),
+        (["study", "hex", "--player", "random", "--scheduler", "tls://127.0.0.1:1"], "needs TLS"),
         (["tune", "hex"], "none to tune"),
     ],
 )
 def test_refusals(arguments, cause, tmp_path):
     done = command(*arguments, "--out", tmp_path)
     assert (done.returncode, done.stdout, cause in done.stderr) == (2, "", True)
+    assert "Traceback" not in done.stderr
 
 
 @pytest.mark.parametrize("spec", [on("strands"), on("span")])

@@ -1,5 +1,6 @@
 """A Dask cluster as a pool of workers. Dask itself plays again the games of a worker that dies."""
 
+import asyncio
 import contextlib
 import importlib.metadata
 import logging
@@ -39,13 +40,24 @@ def _quietly() -> Iterator[None]:
         logging.disable(before)
 
 
+async def _try_address(address: str) -> None:
+    """Dask's own client starts a cluster for an empty address, and cannot close after a bad one."""
+    from distributed import Security, comm
+
+    options = Security().get_connection_args("client")
+    await (await comm.connect(address, _CONNECT_SECONDS, **options)).close()
+
+
 def _connect(address: str) -> Any:
     import distributed
 
     try:
-        if not address.strip():
-            raise ValueError("Dask would start a cluster of its own")
+        asyncio.run(_try_address(address))
         return distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+    except TypeError:
+        raise LinkboardError(
+            f"{quoted(address)} needs TLS certificates in Dask's settings"
+        ) from None
     except (OSError, ValueError, RuntimeError):
         raise LinkboardError(f"no Dask scheduler answers at {quoted(address)}") from None
 
