@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 from numba.core.errors import NumbaError
 
-from linkboard.compiled import contract
+from linkboard.compiled import calls, contract
 from linkboard.compiled.jit import entry, jit
 from linkboard.compiled.structs import I64, allocate, dtype_of
 from tests.support import ROOT, every_game, python
@@ -98,6 +98,56 @@ def test_a_hook_is_implemented_once():
     contract.implements(contract.turn_key, Toy)(lambda state: 1)
     with pytest.raises(TypeError, match="already implemented"):
         contract.implements(contract.turn_key, Toy)(lambda state: 2)
+
+
+@entry
+def _turn_key_of(states):
+    return contract.turn_key(states[0])
+
+
+@pytest.mark.filterwarnings("error")
+def test_the_most_derived_class_that_implements_a_hook_wins():
+    class Base(contract.State):
+        extra: I64
+
+    class Left(Base):
+        pass
+
+    class Right(Base):
+        pass
+
+    class Both(Left, Right):
+        pass
+
+    class Turned(Right, Left):
+        pass
+
+    class Own(Both):
+        more: I64
+
+    class Plain(Base):
+        pass
+
+    # Out of order, so that neither the first nor the last to be implemented can win by that.
+    contract.implements(contract.turn_key, Left)(lambda state: 2)
+    contract.implements(contract.turn_key, Own)(lambda state: 4)
+    contract.implements(contract.turn_key, Base)(lambda state: 1)
+    contract.implements(contract.turn_key, Right)(lambda state: 3)
+    expected = {Base: 1, Left: 2, Right: 3, Both: 2, Turned: 3, Own: 4, Plain: 1}
+    assert {kind: _turn_key_of(allocate(kind)) for kind in expected} == expected
+
+
+def test_a_class_with_no_field_of_its_own_keeps_its_hooks():
+    class Bare(contract.State):
+        pass
+
+    contract.implements(contract.turn_key, Bare)(lambda state: 7)
+    assert [_turn_key_of(allocate(kind)) for kind in (contract.State, Bare)] == [0, 7]
+
+
+def test_a_missing_hook_is_named_with_its_class():
+    with pytest.raises(TypeError, match=r"test_compiling\.Toy must implement the hook list_steps"):
+        calls.list_legal(allocate(Toy), allocate(contract.StepList), np.zeros(1, np.int32))
 
 
 def test_compiled_code_cannot_allocate_an_array_for_a_record_to_outlive():

@@ -9,8 +9,7 @@ from fitting import EXPLORING, blend_with_later
 import linkboard as lb
 from linkboard.catalog.andantino.advice import winning_cells
 from linkboard.catalog.andantino.field import AndantinoState
-from linkboard.catalog.andantino.layers import FEATURES_A_CELL, FULLEST_WINDOW
-from linkboard.catalog.andantino.network import describe
+from linkboard.catalog.andantino.network import FEATURES_A_CELL, FULLEST_WINDOW, Network, describe
 from linkboard.compiled.jit import entry
 from linkboard.compiled.structs import Array, Records
 from linkboard.engine.analysis import Engine
@@ -32,9 +31,11 @@ class Sample(NamedTuple):
 
 
 @entry
-def _describe_all(states: Records[AndantinoState], cells: Array) -> None:
+def _describe_all(
+    states: Records[AndantinoState], networks: Records[Network], cells: Array
+) -> None:
     for slot in range(len(cells)):
-        describe(states[0], states[0].open_cells[slot], cells[slot])
+        describe(states[0], networks[0], states[0].open_cells[slot], cells[slot])
 
 
 def sample_of(game: lb.Game, found: lb.Analysis) -> Sample | None:
@@ -42,7 +43,7 @@ def sample_of(game: lb.Game, found: lb.Analysis) -> Sample | None:
     states = states_of(game)
     state, color = states[0], int(states[0].color)
     cells = np.zeros((state.open_count, FEATURES_A_CELL), np.int16)
-    _describe_all(states, cells)
+    _describe_all(states, ruleset_of(game).evaluator, cells)
     for side in (1 - color, color):
         state.color = side
         if winning_cells(states):

@@ -7,8 +7,7 @@ from rich.progress import track
 from scipy.sparse import csr_array
 from scipy.special import expit
 
-from linkboard.catalog.andantino import layers
-from linkboard.catalog.andantino.weights import PATH
+from linkboard.catalog.andantino import network
 from linkboard.compiled.structs import Array
 from linkboard.lab.workers import on_all_cores
 
@@ -24,12 +23,12 @@ Weights = dict[str, Array]
 def random_weights(chance: np.random.Generator) -> Weights:
     """Small enough that a sum over all the open cells starts near 1."""
     shapes = {
-        "first": (0.03, (layers.FEATURES, layers.UNITS)),
-        "appeal": (0.1, (layers.UNITS,)),
-        "windows": (0.02, (2 * layers.FULLEST_WINDOW, layers.UNITS)),
-        "second": (0.1, (layers.UNITS, layers.SECOND_UNITS)),
-        "bias": (0.1, (layers.SECOND_UNITS,)),
-        "score": (0.1, (layers.SECOND_UNITS,)),
+        "first": (0.03, (network.FEATURES, network.UNITS)),
+        "policy": (0.1, (network.UNITS,)),
+        "windows": (0.02, (2 * network.FULLEST_WINDOW, network.UNITS)),
+        "second": (0.1, (network.UNITS, network.SECOND_UNITS)),
+        "bias": (0.1, (network.SECOND_UNITS,)),
+        "score": (0.1, (network.SECOND_UNITS,)),
     }
     return {name: chance.normal(0, *shape).astype(np.float32) for name, shape in shapes.items()}
 
@@ -43,9 +42,9 @@ class Pass:
         self.windows, self.scores = np.array(windows, np.float32), np.array(scores, np.float32)
         counts, columns = list(map(len, cells)), np.concatenate(cells).ravel()
         self.starts, self.owners = np.cumsum(counts) - counts, np.arange(len(cells)).repeat(counts)
-        rows = np.arange(0, len(columns) + 1, layers.FEATURES_A_CELL)
+        rows = np.arange(0, len(columns) + 1, network.FEATURES_A_CELL)
         ones = np.ones(len(columns), np.float32)
-        self.features = csr_array((ones, columns, rows), (len(rows) - 1, layers.FEATURES))
+        self.features = csr_array((ones, columns, rows), (len(rows) - 1, network.FEATURES))
         self.units = np.maximum(self.features @ weights["first"], 0)
         self.sums = np.add.reduceat(self.units, self.starts) + self.windows @ weights["windows"]
         self.second = np.maximum(self.sums @ weights["second"] + weights["bias"], 0)
@@ -53,7 +52,7 @@ class Pass:
 
     def choice_errors(self) -> Array:
         """Each cell's chance of being chosen, less 1 for the best. A lost position has no best."""
-        odds, known = np.exp(self.units @ self.weights["appeal"]), self.best >= 0
+        odds, known = np.exp(self.units @ self.weights["policy"]), self.best >= 0
         errors: Array = odds * (known / np.add.reduceat(odds, self.starts))[self.owners]
         errors[(self.starts + self.best)[known]] -= 1
         return CHOICE_SHARE * errors
@@ -63,10 +62,10 @@ class Pass:
         weights, choices = self.weights, self.choice_errors()
         by_second = np.outer(self.errors, weights["score"]) * (self.second > 0)
         by_sums = by_second @ weights["second"].T
-        by_units = (by_sums[self.owners] + np.outer(choices, weights["appeal"])) * (self.units > 0)
+        by_units = (by_sums[self.owners] + np.outer(choices, weights["policy"])) * (self.units > 0)
         return {
             "first": self.features.T @ by_units,
-            "appeal": choices @ self.units,
+            "policy": choices @ self.units,
             "windows": self.windows.T @ by_sums,
             "second": self.sums.T @ by_second,
             "bias": by_second.sum(axis=0),
@@ -98,4 +97,4 @@ if __name__ == "__main__":
     unseen = Pass(fitted, samples[:HELD_OUT])
     explained = 1 - np.var(unseen.errors) / np.var(unseen.scores)
     print(f"{len(samples):,} positions; the fit explains {explained:.0%} of unseen ones' variance")
-    write_weights(PATH, **fitted)
+    write_weights(network.WEIGHTS_PATH, **fitted)

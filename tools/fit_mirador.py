@@ -6,8 +6,8 @@ import numpy as np
 from fitting import fit_logistic, self_play, write_weights
 
 import linkboard as lb
-from linkboard.catalog.mirador.evaluation import WEIGHTS_PATH, find_terms
-from linkboard.catalog.mirador.state import LEVELS, TERMS, MiradorState
+from linkboard.catalog.mirador.evaluation import LEVELS, TERMS, WEIGHTS_PATH, find_terms
+from linkboard.catalog.mirador.state import MiradorState
 from linkboard.compiled.jit import entry
 from linkboard.compiled.structs import Array, Records
 from linkboard.game.game import states_of

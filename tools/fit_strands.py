@@ -5,14 +5,13 @@ search. Each run learns from the weights that the last one left, so run it a few
 """
 
 import random
-from pathlib import Path
 
 import numpy as np
 from fitting import write_weights
 from scipy.optimize import minimize
 
 import linkboard as lb
-from linkboard import catalog
+from linkboard.catalog.strands.evaluator import WEIGHTS_PATH
 from linkboard.compiled.grid import EMPTY
 from linkboard.compiled.shapes import ring_classes
 from linkboard.compiled.structs import Array
@@ -88,6 +87,5 @@ if __name__ == "__main__":
     jobs = [(spec, seed) for seed in range(GAMES) for spec in SPECS]
     choices = [choice for game in on_all_cores(self_play, jobs) for choice in game]
     weights = fit(choices)
-    path = Path(catalog.__file__).parent / "strands" / "shapes.json"
-    write_weights(path, rings=SHARPNESS * weights[:CLASSES], stones=weights[CLASSES:])
-    print(f"{path.name} fitted to {len(choices):,} choices in {len(jobs)} games")
+    write_weights(WEIGHTS_PATH, rings=SHARPNESS * weights[:CLASSES], stones=weights[CLASSES:])
+    print(f"{WEIGHTS_PATH.name} fitted to {len(choices):,} choices in {len(jobs)} games")

@@ -52,7 +52,7 @@ def prove_all(keys: Array, color: int) -> Array:
         states = duplicate(start)
         balls = [(code, ~key >> code & 1) for code in range(POINTS) if key >> POINTS + code & 1]
         calls.set_up(states, np.array(balls))
-        proof.ask(states, questions, *work, saved, meters)
+        proof.ask(states, RULES.evaluator, questions, *work, saved, meters)
         wins[index] = question.answer == FORCED
     return wins
 

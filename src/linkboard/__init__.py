@@ -13,6 +13,9 @@ if TYPE_CHECKING:
     from linkboard.adapters.frameworks import pettingzoo_env as pettingzoo_env
     from linkboard.adapters.frameworks import register_openspiel as register_openspiel
     from linkboard.catalog import games as games
+    from linkboard.catalog.mirador.public import survey as survey
+    from linkboard.catalog.mirador.survey import Link as Link
+    from linkboard.catalog.mirador.survey import Survey as Survey
     from linkboard.core.errors import BadRecord as BadRecord
     from linkboard.core.errors import BadSpec as BadSpec
     from linkboard.core.errors import IllegalMove as IllegalMove
@@ -20,9 +23,7 @@ if TYPE_CHECKING:
     from linkboard.core.spec import GameInfo as GameInfo
     from linkboard.core.spec import Option as Option
     from linkboard.core.view import Board as Board
-    from linkboard.core.view import Link as Link
     from linkboard.core.view import Outcome as Outcome
-    from linkboard.core.view import Survey as Survey
     from linkboard.engine.analysis import analyze as analyze
     from linkboard.engine.findings import Analysis as Analysis
     from linkboard.engine.findings import Line as Line
@@ -31,7 +32,6 @@ if TYPE_CHECKING:
     from linkboard.engine.solving import solve as solve
     from linkboard.game.game import Game as Game
     from linkboard.game.playouts import playouts as playouts
-    from linkboard.game.survey import survey as survey
     from linkboard.records.files import read_record as read_record
     from linkboard.records.files import read_records as read_records
     from linkboard.records.files import write_record as write_record
@@ -45,14 +45,15 @@ _HOMES = {
     "catalog": ("games",),
     "core.errors": ("BadRecord", "BadSpec", "IllegalMove", "LinkboardError"),
     "core.spec": ("GameInfo", "Option"),
-    "core.view": ("Board", "Link", "Outcome", "Survey"),
+    "core.view": ("Board", "Outcome"),
     "engine.analysis": ("analyze",),
     "engine.findings": ("Analysis", "Line", "Solution"),
     "engine.players": ("Bot",),
     "engine.solving": ("solve",),
     "game.game": ("Game",),
     "game.playouts": ("playouts",),
-    "game.survey": ("survey",),
+    "catalog.mirador.public": ("survey",),
+    "catalog.mirador.survey": ("Link", "Survey"),
     "records.files": ("read_record", "read_records", "write_record"),
     "records.pictures": ("write_picture",),
     "records.record": ("Record", "Turn"),

@@ -4,25 +4,25 @@ import numpy as np
 import pytest
 
 import linkboard as lb
-from linkboard.catalog.andantino.network import appeal_of, lead_of
+from linkboard.catalog.andantino.network import lead_of, logit_of
 from linkboard.compiled.jit import entry
-from linkboard.game.game import states_of
+from linkboard.game.game import ruleset_of, states_of
 from tests.support import ROOT, played
 
 pytestmark = pytest.mark.xdist_group("andantino")
 
 
 @entry
-def _run_network(states, appeals):
-    for slot in range(len(appeals)):
-        appeals[slot] = appeal_of(states[0], states[0].open_cells[slot])
-    return lead_of(states[0])
+def _run_network(states, networks, logits):
+    for slot in range(len(logits)):
+        logits[slot] = logit_of(states[0], networks[0], states[0].open_cells[slot])
+    return lead_of(states[0], networks[0])
 
 
 def judged(game):
     states = states_of(game)
-    appeals = np.zeros(states[0].open_count)
-    return _run_network(states, appeals), appeals
+    logits = np.zeros(states[0].open_count)
+    return _run_network(states, ruleset_of(game).evaluator, logits), logits
 
 
 def random_games():
@@ -39,9 +39,9 @@ def test_a_turned_or_mirrored_field_is_judged_alike(move):
     leads = []
     for game in random_games():
         steps = ["{},{}".format(*move(*map(int, step.split(",")))) for step in game.steps]
-        (lead, appeals), (moved_lead, moved) = judged(game), judged(played("andantino", steps))
+        (lead, logits), (moved_lead, moved) = judged(game), judged(played("andantino", steps))
         assert moved_lead == pytest.approx(lead, abs=1e-3)
-        assert sorted(moved) == pytest.approx(sorted(appeals), abs=1e-3)
+        assert sorted(moved) == pytest.approx(sorted(logits), abs=1e-3)
         leads.append(lead)
     assert min(leads) < -1
     assert max(leads) > 1
@@ -55,10 +55,10 @@ def test_training_runs_the_same_network_as_the_engine(monkeypatch):
     quiet = 0
     for game in random_games():
         if sample := andantino_samples.sample_of(game, lb.analyze(game, nodes=100)):
-            network, (lead, appeals) = states_of(game)[0].network, judged(game)
+            network, (lead, logits) = ruleset_of(game).evaluator[0], judged(game)
             weights = {name: network[name] for name in network.dtype.names}
             batch = fit_andantino.Pass(weights, [sample])
             assert batch.second @ weights["score"] == pytest.approx([lead], abs=1e-3)
-            assert batch.units @ weights["appeal"] == pytest.approx(appeals, abs=1e-3)
+            assert batch.units @ weights["policy"] == pytest.approx(logits, abs=1e-3)
             quiet += 1
     assert quiet >= 5

@@ -6,7 +6,7 @@ import linkboard as lb
 from linkboard import catalog
 from linkboard.catalog.exercises import lessons_of, puzzles_of
 from linkboard.catalog.span.picture import safe_path
-from linkboard.engine.lessons import Progress, needs_the_referee
+from linkboard.engine.lessons import Progress
 from linkboard.game.game import ruleset_of, view_of
 from linkboard.records.files import parse_records
 from tests.plain.base import flood
@@ -26,7 +26,7 @@ def endings(lesson, steps=()):
         yield progress.game
         return
     # Trying every step against the referee would take minutes.
-    is_refereed = needs_the_referee(lesson)
+    is_refereed = lesson.needs_engine
     for step in [progress.example()] if is_refereed else answers(progress)[: 3 if steps else None]:
         replies = Progress.after(lesson, steps).play(step)
         yield from endings(lesson, [*steps, step, *replies])

@@ -50,7 +50,6 @@ class BatchEnv:
         self._starts: Any = np.frombuffer(start, dtype_of(ruleset.position_type), 1)
         self._games = tensors.Games(
             allocate(ruleset.position_type, count),
-            np.zeros((count, 2, squares), np.int8),
             np.zeros((count, 0 if ruleset.position_is_whole else encoding.longest_game), np.int16),
             np.zeros(count, np.int64),
         )

@@ -6,8 +6,8 @@ import numpy as np
 
 from linkboard.adapters import tensors
 from linkboard.catalog import fixed_spec
-from linkboard.compiled.contract import WORDS
-from linkboard.compiled.structs import Array
+from linkboard.compiled.contract import StepList
+from linkboard.compiled.structs import Array, uninitialized
 from linkboard.core.errors import IllegalMove, quoted
 from linkboard.game.game import Game, ruleset_of, states_of
 
@@ -30,7 +30,7 @@ class Encoding:
     def __init__(self, spec: str) -> None:
         self.start = Game(fixed_spec(spec))
         ruleset = ruleset_of(self.start)
-        self.steps = (*ruleset.cell_codes(), *WORDS.values())
+        self.steps = (*ruleset.cell_codes(), *ruleset.words)
         self._actions = {step: action for action, step in enumerate(self.steps)}
         places = np.array(list(ruleset.plane_places.values()))
         columns, rows = (places - places.min(axis=0)).T
@@ -60,11 +60,8 @@ class Encoding:
 
     def observe(self, game: Game, player: int) -> Array:
         """The planes that a player sees."""
-        stones = np.zeros((2, len(self.tables.board)), np.int8)
-        for cell, color in game.stones.items():
-            stones[game.colors.index(color), self._squares[cell]] = 1
         planes = np.empty((self.shape[0], len(self.tables.board)), np.int8)
-        tensors.observe(states_of(game), self.tables, stones, player, planes)
+        tensors.observe(states_of(game), self.tables, uninitialized(StepList), player, planes)
         return planes.reshape(self.shape)
 
 

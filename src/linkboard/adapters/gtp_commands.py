@@ -15,7 +15,7 @@ from linkboard.core.spec import split_spec
 from linkboard.engine.analysis import analyze, compile_engine
 from linkboard.engine.players import Effort, Searcher, bot_for
 from linkboard.engine.solving import solve
-from linkboard.game.game import Game, ruleset_of
+from linkboard.game.game import Game, phase_of, ruleset_of
 from linkboard.records import sgf_reader
 from linkboard.records.files import format_of, parse_records, text_of
 from linkboard.records.lbr_writer import turn_text
@@ -183,8 +183,8 @@ class Session:
         mover = game.colors[number ^ mirrored]
         if game.to_move in (mover, None):
             return _Position(game.copy(), mirrored)
-        if game.phase in ("contract", "challenge"):
-            raise Failure("illegal move") from IllegalMove(f"in a {game.phase} nobody moves twice")
+        if (phase := phase_of(game)).is_bidding or phase.is_settled:
+            raise Failure("illegal move") from IllegalMove(f"in a {phase.name} nobody moves twice")
         setup = {
             own: [at for at, owner in game.stones.items() if owner == own] for own in game.colors
         }

@@ -9,6 +9,7 @@ from linkboard.compiled.contract import (
     State,
     StepList,
     legal,
+    list_stones,
     mover,
     play,
     restore,
@@ -33,10 +34,9 @@ class Tables(NamedTuple):
 
 
 class Games(NamedTuple):
-    """Many games of one ruleset. `stones` has a plane for each colour."""
+    """Many games of one ruleset."""
 
     positions: Records[Position]
-    stones: Array
     history: Array
     lengths: Array
 
@@ -64,10 +64,24 @@ def _copy(plane: Array, source: Array) -> None:
 
 
 @inline
-def _observe(state: State, tables: Tables, stones: Array, player: int, out: Array) -> None:
+def _action_of(tables: Tables, code: int) -> int:
+    return int(tables.actions[code & (len(tables.actions) - 1)])
+
+
+@inline
+def _mark_stones(state: State, tables: Tables, spare: StepList, color: int, plane: Array) -> None:
+    _fill(plane, 0)
+    spare.count = 0
+    list_stones(state, color, spare)
+    for index in range(spare.count):
+        plane[tables.squares[_action_of(tables, spare.steps[index])]] = 1
+
+
+@inline
+def _observe(state: State, tables: Tables, spare: StepList, player: int, out: Array) -> None:
     color = player ^ state.swapped
-    _copy(out[_OWN], stones[color])
-    _copy(out[_OPPONENT], stones[1 - color])
+    _mark_stones(state, tables, spare, color, out[_OWN])
+    _mark_stones(state, tables, spare, 1 - color, out[_OPPONENT])
     _copy(out[_BOARD], tables.board)
     _fill(out[_FIRST_COLOR], 1 - color)
     _fill(out[_SWAP], state.pie)
@@ -76,9 +90,11 @@ def _observe(state: State, tables: Tables, stones: Array, player: int, out: Arra
 
 
 @entry
-def observe(states: Records[State], tables: Tables, stones: Array, player: int, out: Array) -> None:
+def observe(
+    states: Records[State], tables: Tables, lists: Records[StepList], player: int, out: Array
+) -> None:
     """Fill the planes that one player sees."""
-    _observe(states[0], tables, stones, player, out)
+    _observe(states[0], tables, lists[0], player, out)
 
 
 @inline
@@ -94,8 +110,6 @@ def _load(state: State, start: Position, games: Games, number: int, tables: Tabl
 
 @inline
 def _act(state: State, games: Games, number: int, tables: Tables, action: int) -> None:
-    if tables.squares[action] != NO_SQUARE:
-        games.stones[number, state.color, tables.squares[action]] = 1
     if games.history.shape[1]:
         games.history[number, games.lengths[number]] = action
     games.lengths[number] += 1
@@ -131,12 +145,10 @@ def step_all(
         if len(actions) == 0 or state.result != ONGOING:
             restore(state, starts[0])
             games.lengths[number] = 0
-            for color in range(2):
-                _fill(games.stones[number, color], 0)
         save(state, games.positions[number])
         results.players[number] = mover(state)
-        _observe(state, tables, games.stones[number], mover(state), results.observations[number])
+        _observe(state, tables, steps, mover(state), results.observations[number])
         legal(state, steps)
         mask = results.masks[number]
         for index in range(steps.count):
-            mask[tables.actions[steps.steps[index] & (len(tables.actions) - 1)]] = True
+            mask[_action_of(tables, steps.steps[index])] = True

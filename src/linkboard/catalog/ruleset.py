@@ -3,28 +3,21 @@
 import functools
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from types import MappingProxyType
 from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
 from linkboard.compiled import calls
-from linkboard.compiled.contract import (
-    NO_STEP,
-    ONGOING,
-    PIE_COMING,
-    PIE_OFF,
-    PLAY,
-    WORDS,
-    Position,
-    State,
-)
+from linkboard.compiled.advice import Evaluator
+from linkboard.compiled.contract import NO_STEP, ONGOING, PIE_COMING, PIE_OFF, PLAY, Position, State
 from linkboard.compiled.structs import Records, allocate, duplicate
 from linkboard.core.errors import quoted
 from linkboard.core.scene import Scene
 from linkboard.core.spec import GameInfo, write_spec
 from linkboard.core.tuning import Tuning
-from linkboard.core.view import Board, Survey, View
+from linkboard.core.view import Board, View
 
 
 class ExactLine(NamedTuple):
@@ -34,12 +27,65 @@ class ExactLine(NamedTuple):
     codes: list[int]
 
 
+class Reason(NamedTuple):
+    """A way for a game to end. `phrase` follows "Black wins", and a study shows any `label`."""
+
+    name: str
+    phrase: str
+    label: str = ""
+
+
+COMMON_REASONS = (Reason("draw", "by draw"), Reason("limit", "at the limit", "cut short"))
+"""Those of `BY_DRAW` and `BY_LIMIT`, with which every game's reasons start."""
+
+
+class Verdict(NamedTuple):
+    """What a proven result means: as a clause of a sentence, and as a caption in the app."""
+
+    clause: str
+    caption: str
+
+
+@dataclass(frozen=True)
+class Phase:
+    """A stage of a game, and what the general layers need to know about it."""
+
+    name: str
+    verb: str = "move"
+    """As in "Black to move"."""
+    accept: str | None = None
+    """While the colours are being bid for, the word with which the mover accepts the offer."""
+    is_settled: bool = False
+    """The result is certain, and is only being played out."""
+    is_prescribed: bool = False
+    """The rules narrow the mover's choice, so it shows no preference."""
+    if_lost: Verdict | None = None
+    if_won: Verdict | None = None
+    """Both or neither: the words for the mover's proven loss or win."""
+
+    @property
+    def is_bidding(self) -> bool:
+        """Whether nobody has a colour yet."""
+        return self.accept is not None
+
+
 class Ruleset(ABC):
     """One game with all of its options fixed. It never changes, so games share it."""
 
     info: ClassVar[GameInfo]
     position_type: ClassVar[type[Position]]
     state_type: ClassVar[type[State]]
+    evaluator_type: ClassVar[type[Evaluator]] = Evaluator
+    words: tuple[str, ...] = ("swap",)
+    """The steps that are not cells, with `swap` first. Word i has the code -1 - i."""
+    reasons: Sequence[Reason] = COMMON_REASONS
+    """By `state.reason`. It is read afresh at each use, so it may grow."""
+    phases: Mapping[int, Phase] = MappingProxyType({PLAY: Phase("play")})
+    """By `state.phase`."""
+    late_swap: str = "swap is only allowed as the whole second turn"
+    """Why `swap` is refused, in a game that has the pie rule."""
+    abstract_play_options: Sequence[Mapping[str, str]] = ({},)
+    """That site's rules where they differ from our defaults, in the order to try them."""
     tuning: Tuning = Tuning()
     mirrored_cells: Mapping[str, str] = MappingProxyType({})
     """For each cell, the one that serves the other colour alike, if the board has such a mirror."""
@@ -112,6 +158,16 @@ class Ruleset(ABC):
         self.prepare(state)
         return states
 
+    def prepare_evaluator(self, evaluator: Any) -> None:  # noqa: B027
+        """Fill a zeroed evaluator with the shipped weights."""
+
+    @functools.cached_property
+    def evaluator(self) -> Records[Evaluator]:
+        """The shipped weights, to be copied."""
+        evaluators = allocate(self.evaluator_type)
+        self.prepare_evaluator(evaluators[0])
+        return evaluators
+
     def set_up(self, stones: Mapping[str, str], to_move: str) -> Records[Any]:
         """A new state with stones that have been checked, at the start of an ordinary turn."""
         states = duplicate(self.start)
@@ -127,7 +183,7 @@ class Ruleset(ABC):
 
     @functools.cached_property
     def _codes(self) -> dict[str, int]:
-        return self.cell_codes() | {word: code for code, word in WORDS.items()}
+        return self.cell_codes() | {word: -1 - index for index, word in enumerate(self.words)}
 
     @functools.cached_property
     def _names(self) -> dict[int, str]:
@@ -143,7 +199,15 @@ class Ruleset(ABC):
 
     def cell_of(self, step: str) -> str | None:
         """Where a step puts a stone, if it does."""
-        return None if step in WORDS.values() else step
+        return None if step in self.words else step
+
+    def chooses_colors(self, step: str) -> bool:
+        """Whether a step decides who holds which colour, and so is made as neither."""
+        return step == "swap" or any(step == phase.accept for phase in self.phases.values())
+
+    def is_offer(self, step: str) -> bool:
+        """Whether the engine should weigh a step as an offer that the other player may accept."""
+        return True
 
     def split_turn(self, turn: str) -> list[str]:
         """The steps of a turn as it is written."""
@@ -176,10 +240,6 @@ class Ruleset(ABC):
 
     def stored_line(self, states: Records[Any]) -> ExactLine | None:
         """The best step from a table of solved positions."""
-        return None
-
-    def survey(self, stones: Mapping[str, str]) -> dict[str, Survey] | None:
-        """Each colour's lines of sight, in a game that has them."""
         return None
 
     def alike(self, cell: str) -> set[str]:

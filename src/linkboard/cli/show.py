@@ -27,12 +27,12 @@ def _up_to(record: "Record", turns: int) -> "Record":
 
 
 def _print(record: "Record") -> None:
-    from linkboard.game.wording import describe_outcome
+    from linkboard.game.game import describe_outcome, ruleset_of
     from linkboard.records.lbr_writer import write_lbr
 
     print(write_lbr(record), record.game, sep="\n")
     if record.ending:
-        print(describe_outcome(record.ending))
+        print(describe_outcome(record.ending, ruleset_of(record.start)))
 
 
 def _write(

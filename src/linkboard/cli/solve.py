@@ -18,17 +18,20 @@ if TYPE_CHECKING:
 
 
 def _describe(game: "Game", found: "Solution") -> str:
+    from linkboard.game.game import phase_of
+
+    phase = phase_of(game)
     if not found.proven:
         bound = f" Neither player can force a win within {found.horizon} steps."
         return f"Not proven.{bound if found.horizon else ''}"
     if found.winner is None:
         verdict = "a draw"
-    elif "swap" in found.line or game.phase == "contract":
+    elif "swap" in found.line or phase.is_bidding:
         verdict = f"player {(found.player or 0) + 1} wins, as {found.winner.title()}"
     else:
         verdict = f"{found.winner.title()} wins"
-    if game.phase == "challenge":
-        verdict = f"the declaration is {'un' if found.status == 'win' else ''}sound, and {verdict}"
+    if meaning := phase.if_won if found.status == "win" else phase.if_lost:
+        verdict = f"{meaning.clause}, and {verdict}"
     line = f"\nLine: {' '.join(found.line)}" if found.line else ""
     return f"Proven: {verdict}.{line}"
 
@@ -41,7 +44,7 @@ def solve(
     spec: GameOfFile = None,
     as_json: AsJson = False,
 ) -> None:
-    """Prove who wins with perfect play. In a Mirador challenge, referee the declaration."""
+    """Prove who wins with perfect play."""
     from linkboard.engine.budget import MAX_SECONDS, MEMORY_MB_BOUNDS, Budget
     from linkboard.engine.prover import Prover
     from linkboard.engine.solving import solve_within

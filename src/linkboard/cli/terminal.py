@@ -11,9 +11,8 @@ from linkboard.core.text import visible
 from linkboard.draw import text
 from linkboard.engine.analysis import analyze
 from linkboard.engine.players import Bot
-from linkboard.game.game import ruleset_of, scene_of, status_of
+from linkboard.game.game import describe_outcome, phase_of, ruleset_of, scene_of, status_of
 from linkboard.game.takeback import take_back
-from linkboard.game.wording import describe_outcome
 from linkboard.records.lbr_writer import write_lbr
 from linkboard.records.record import Record, early_ending, record_of
 
@@ -110,8 +109,8 @@ class Sitting:
         game, scene = self.game, scene_of(self.game)
         self.console.print("", text.colored(scene), "", sep="\n")
         self.console.print(scene.legend, style="dim")
-        status = describe_outcome(self.ending) if self.ending else status_of(game)
-        colored = self.bot and game.phase != "contract"
+        status = describe_outcome(self.ending, ruleset_of(game)) if self.ending else status_of(game)
+        colored = self.bot and not phase_of(game).is_bidding
         own = f"You are {game.player_colors[self.seat].title()}." if colored else ""
         sentences = status, own, scene.note, scene.prompt
         self.console.print(" ".join(filter(None, sentences)), style="bold")

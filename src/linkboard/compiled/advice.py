@@ -18,12 +18,21 @@ from linkboard.compiled.contract import (
 )
 from linkboard.compiled.jit import hook, jit
 from linkboard.compiled.meter import Meter
+from linkboard.compiled.structs import Marked
 
 NOBODY = -1
 
 
+class Evaluator(Marked):
+    """A game's weights, and the work space of the hooks that read them. This one has none.
+
+    It is passed beside the state, so that two sets of weights can meet. Each search has its own
+    copy, and may write to it.
+    """
+
+
 @hook
-def candidates(state: State, out: StepList) -> None:
+def candidates(state: State, evaluator: Evaluator, out: StepList) -> None:
     """`offer` the steps worth searching, at least one, each with a positive weight as its prior.
 
     Clear `out.complete` unless every step left out is provably no better than one that is offered.
@@ -32,7 +41,7 @@ def candidates(state: State, out: StepList) -> None:
 
 
 @hook
-def evaluate(state: State, spare: StepList) -> float:
+def evaluate(state: State, evaluator: Evaluator, spare: StepList) -> float:
     """The first colour's expected score, by a playout policy or by a formula.
 
     The caller restores the position.
@@ -59,7 +68,9 @@ def verdict_cells(state: State, out: StepList) -> bool:
 
 
 @hook
-def proof_steps(state: State, out: StepList, attacking: bool, depth: int) -> None:
+def proof_steps(
+    state: State, evaluator: Evaluator, out: StepList, attacking: bool, depth: int
+) -> None:
     """Like `candidates`, for a proof that may look `depth` steps further.
 
     The defender's list must be complete. The attacker's may leave out steps, even all of them, at
@@ -146,8 +157,8 @@ def offer_swap(state: State, out: StepList) -> None:
 
 
 @jit
-def gather_candidates(state: State, out: StepList) -> None:
+def gather_candidates(state: State, evaluator: Evaluator, out: StepList) -> None:
     """Fill `out` with the game's candidates, and `swap`."""
     out.count, out.complete = 0, True
-    candidates(state, out)
+    candidates(state, evaluator, out)
     offer_swap(state, out)

@@ -9,6 +9,7 @@ from linkboard.compiled.contract import (
     StepList,
     judge_setup,
     legal,
+    list_stones,
     play,
     playout,
     position_key,
@@ -25,6 +26,17 @@ def list_legal(states: Records[State], lists: Records[StepList], out: Array) -> 
     """Copy the legal steps to `out`, and count them."""
     found = lists[0]
     legal(states[0], found)
+    for index in range(found.count):
+        out[index] = found.steps[index]
+    return found.count
+
+
+@entry
+def list_held(states: Records[State], lists: Records[StepList], color: int, out: Array) -> int:
+    """Copy the cells that hold a colour to `out`, and count them."""
+    found = lists[0]
+    found.count = 0
+    list_stones(states[0], color, found)
     for index in range(found.count):
         out[index] = found.steps[index]
     return found.count

@@ -5,7 +5,7 @@ change, so saving a position is one short copy. Its `State` adds the board's tab
 space. The game implements the hooks below; callers use `legal`, `play`, `save` and `restore`,
 which add the pie rule.
 
-A step is an integer: a cell is 0 or more, and the words are negative.
+A step is an integer: a cell is 0 or more, and the game's word number i is -1 - i.
 """
 
 from collections.abc import Callable
@@ -13,20 +13,19 @@ from typing import Annotated
 
 from linkboard.compiled.chance import mix, random_below
 from linkboard.compiled.intrinsics import copy_record
-from linkboard.compiled.jit import F, hook, inline, jit, override
+from linkboard.compiled.jit import F, hook, inline, jit, override, required_hook
 from linkboard.compiled.structs import I8, I32, I64, Array, Flag, Marked, marker_of
 
-SWAP, END, TAKE, PASS, DECLARE, NO_STEP = -1, -2, -3, -4, -5, -6
-WORDS = {SWAP: "swap", END: "end", TAKE: "take", PASS: "pass", DECLARE: "declare"}
+SWAP = -1
+NO_STEP = -64
+"""Below the code of any word."""
 
 # A result is the winning colour, 0 or 1, or one of these. Only a setup can be BOTH_WON.
 ONGOING, DRAWN, CUT_SHORT, BOTH_WON = -1, 2, 3, 4
 
-REASONS = ("connection", "refuted", "loop", "west", "line", "enclosure", "groups", "draw", "limit")
-CONNECTION, REFUTED, LOOP, WEST, LINE, ENCLOSURE, GROUPS, DRAW, LIMIT = range(len(REASONS))
-
-PHASES = ("play", "opening", "contract", "challenge")
-PLAY, OPENING, CONTRACT, CHALLENGE = range(len(PHASES))
+# A game numbers its own reasons from 2, and its own phases from 1 to 7.
+BY_DRAW, BY_LIMIT = 0, 1
+PLAY = 0
 
 # The pie rule: not in force, due after the turn in progress, or open to the mover now.
 PIE_OFF, PIE_COMING, PIE_OPEN = range(3)
@@ -71,28 +70,29 @@ def implements(target: Callable[..., object], state_type: type[State]) -> Callab
 # Hooks that every game must implement.
 
 
-@hook
+@required_hook
 def list_steps(state: State, out: StepList) -> None:
     """`add` each legal step but `swap`. The game is not over."""
-    raise NotImplementedError
 
 
-@hook
+@required_hook
 def apply_step(state: State, step: int) -> None:
     """Play a legal step other than `swap`, calling `end_turn` and `finish` when they are due."""
-    raise NotImplementedError
 
 
-@hook
+@required_hook
 def put_stone(state: State, cell: int, color: int) -> None:
     """Add a stone and `hash_stone` it, without judging. Setups call this in order of cell."""
-    raise NotImplementedError
 
 
-@hook
+@required_hook
 def judge_setup(state: State) -> None:
     """`finish` the game if the stones of a setup have already decided it."""
-    raise NotImplementedError
+
+
+@required_hook
+def list_stones(state: State, color: int, out: StepList) -> None:
+    """`add` the code of each cell that holds this colour, in any order, and change nothing."""
 
 
 # Hooks with a default.
@@ -102,6 +102,18 @@ def judge_setup(state: State) -> None:
 def turn_key(state: State) -> int:
     """A small number for whatever, beyond the stones and the common fields, affects play."""
     return 0
+
+
+@hook
+def is_bidding(state: State) -> bool:
+    """Whether the game's own rules may yet exchange the colours, as its `Phase` says too."""
+    return False
+
+
+@hook
+def is_settled(state: State) -> bool:
+    """Whether the `verdict` is certain and is only being played out, as its `Phase` says too."""
+    return False
 
 
 @hook

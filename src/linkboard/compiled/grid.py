@@ -50,13 +50,19 @@ def occupy(state: GridState, cell: int, color: int) -> None:
 
 
 @jit
-def add_empty_cells(state: GridState, out: StepList) -> None:
-    """Append every empty cell."""
+def add_cells_with(state: GridState, content: int, out: StepList) -> None:
+    """Append every cell that holds `content`. With a colour, this is `list_stones`."""
     count = out.count
     for cell in range(state.cell_count):
         out.steps[count] = cell
-        count += state.cells[cell] == EMPTY
+        count += state.cells[cell] == content
     out.count = count
+
+
+@jit
+def add_empty_cells(state: GridState, out: StepList) -> None:
+    """Append every empty cell."""
+    add_cells_with(state, EMPTY, out)
 
 
 @jit

@@ -1,4 +1,4 @@
-"""The three compile decorators: `jit`, `hook` and `entry`.
+"""The compile decorators: `jit`, `hook`, `entry` and their variants.
 
 This module, `cache` and `intrinsics` are the only ones that touch Numba, and they lean on its
 internals, which is why its minor version is pinned.
@@ -17,6 +17,7 @@ from numba.core import bytecode, codegen, compiler, registry, types
 from numba.cpython import slicing
 
 from linkboard.compiled.cache import DiskCache
+from linkboard.compiled.structs import class_in, is_marker
 
 F = TypeVar("F", bound=Callable[..., object])
 
@@ -82,17 +83,28 @@ class _Inner(registry.CPUDispatcher):  # type: ignore[misc]
         self.overloads[tuple(result.signature.args)] = result
 
     def get_call_template(self, args: Any, keywords: Any) -> Any:
-        return super().get_call_template([_widen(kind) for kind in args], keywords)
+        found = super().get_call_template([_widen(kind) for kind in args], keywords)
+        template, _, widened, _ = found
+        # Offered the form for a base's record too, Numba would warn of its own subtyping.
+        template.cases = [case for case in template.cases if case.args == tuple(widened)]
+        return found
 
 
 class _Hook(_Inner):
-    def __init__(self, function: Callable[..., object]) -> None:
+    def __init__(self, function: Callable[..., object], has_default: bool) -> None:
         super().__init__(function)
         self.by_marker: dict[str, Any] = {}
+        self._has_default = has_default
 
     def _resolve(self, args: Any) -> Any:
-        markers = self.by_marker.keys() & args[0].fields.keys()
-        return self.by_marker[markers.pop()] if markers else super()
+        # A record is laid out from its last base on, so backwards is the order of inheritance.
+        markers = sorted(filter(is_marker, args[0].fields), key=args[0].offset, reverse=True)
+        for marker in markers:
+            if marker in self.by_marker:
+                return self.by_marker[marker]
+        if not self._has_default:
+            raise TypeError(f"{class_in(markers[0])} must implement the hook {self.__name__}")
+        return super()
 
     def get_call_template(self, args: Any, keywords: Any) -> Any:
         return self._resolve(args).get_call_template(args, keywords)
@@ -112,11 +124,17 @@ def inline(function: F) -> F:
 
 
 def hook(function: F) -> F:
-    """Declare a function that each game may replace. The body is the default.
+    """Compile a function that each game may replace. The body is the default.
 
-    The replacement is chosen at compile time by the type of the first argument.
+    The replacement is chosen at compile time by the type of the first argument: as with a method,
+    the most derived class that has one wins.
     """
-    return cast(F, _Hook(function))
+    return cast(F, _Hook(function, has_default=True))
+
+
+def required_hook(function: F) -> F:
+    """Like `hook`, with no default: compiling a call for a game that lacks it is an error."""
+    return cast(F, _Hook(function, has_default=False))
 
 
 def override(target: Callable[..., object], marker: str, function: F) -> F:

@@ -9,6 +9,7 @@ from typing import Annotated
 
 import numpy as np
 
+from linkboard.compiled.advice import Evaluator
 from linkboard.compiled.chance import random_fraction
 from linkboard.compiled.grid import MAX_CELLS, GridState
 from linkboard.compiled.jit import inline, jit
@@ -20,7 +21,7 @@ _HEAVIEST = 30_000
 _RING_BITS = 1 | 64 << 8 | 65 << 24
 
 
-class ShapedState(GridState):
+class ShapeWeights(Evaluator):
     """A weight for each ring, as the mover sees it, and one for each cell that multiplies it."""
 
     shape_weights: Annotated[Array, "i2", RINGS]
@@ -41,11 +42,11 @@ def ring_classes() -> Array:
     return classes
 
 
-def load_shapes(state: ShapedState, logarithms: list[float]) -> None:
-    """Fill the state's table from each class's logarithm. All cells start alike."""
-    state.cell_weights[:] = PLAIN_CELL
+def load_shapes(shapes: ShapeWeights, logarithms: list[float]) -> None:
+    """Fill the table from each class's logarithm. All cells start alike."""
+    shapes.cell_weights[:] = PLAIN_CELL
     weights = np.exp(np.array(logarithms) - max(logarithms))[ring_classes()]
-    state.shape_weights[:] = np.ceil(_HEAVIEST * weights)
+    shapes.shape_weights[:] = np.ceil(_HEAVIEST * weights)
 
 
 @jit
@@ -65,26 +66,26 @@ def as_seen_by(color: int, ring: int) -> int:
 
 
 @jit
-def weight_of(state: ShapedState, cell: int, ring: int, color: int) -> int:
+def weight_of(shapes: ShapeWeights, cell: int, ring: int, color: int) -> int:
     """How much a colour wants a cell with this ring."""
-    return int((state.shape_weights[as_seen_by(color, ring)] + 0) * state.cell_weights[cell])
+    return int((shapes.shape_weights[as_seen_by(color, ring)] + 0) * shapes.cell_weights[cell])
 
 
 @inline
 def add_up(
-    state: ShapedState, rings: Array, cells: Array, count: int, color: int, sums: Array
+    shapes: ShapeWeights, rings: Array, cells: Array, count: int, color: int, sums: Array
 ) -> int:
     """Fill `sums` with the running total of some cells' weights, and return it."""
     total = 0
     for index in range(count):
-        total += weight_of(state, cells[index], rings[cells[index]], color)
+        total += weight_of(shapes, cells[index], rings[cells[index]], color)
         sums[index] = total
     return total
 
 
 @inline
 def fill_one(
-    state: ShapedState, rings: Array, cells: Array, count: int, color: int, sums: Array
+    state: GridState, rings: Array, cells: Array, count: int, color: int, sums: Array
 ) -> None:
     """Draw one of the cells by the `sums`, fill it, and put the last cell in its place."""
     ticket, index = int(random_fraction(state) * sums[count - 1]), 0

@@ -1,4 +1,4 @@
-"""NumPy record types declared as annotated classes, so that mypy checks compiled code too."""
+"""NumPy record types written as annotated classes, so that mypy checks compiled code too."""
 
 import functools
 import inspect
@@ -53,13 +53,23 @@ def marker_of(struct: type) -> str:
     return f"{struct.__module__}.{struct.__qualname__}@{source_digest(struct)}"
 
 
+def is_marker(field: str) -> bool:
+    """Whether a field's name came from `marker_of`."""
+    return "@" in field
+
+
+def class_in(marker: str) -> str:
+    """The full name of the struct that a marker stands for."""
+    return marker.partition("@")[0]
+
+
 def _dtype_of(struct: type) -> np.dtype[np.void]:
     """The record type of a class: the fields of its bases, last base first, then its own."""
     fields = []
     for layer in reversed(struct.__mro__):
         hints = inspect.get_annotations(layer)
         fields += [_field(name, hint) for name, hint in hints.items()]
-        if hints and issubclass(layer, Marked):
+        if issubclass(layer, Marked) and layer is not Marked:
             fields.append((marker_of(layer), "i8"))
     return np.dtype((np.record, fields), align=True)
 

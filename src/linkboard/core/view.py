@@ -37,33 +37,8 @@ class Outcome:
 
 
 @dataclass(frozen=True)
-class Link:
-    """A connection between two miradors, or a mirador and a side.
-
-    `squares` is the empty squares that its line of sight crosses. It has none at a corner, or
-    where the mirador lies on the side. `cutters` is where the other colour could break it.
-    The best chain is the one from side to side with the fewest cutters.
-    """
-
-    ends: tuple[str, str]
-    squares: tuple[str, ...]
-    cutters: tuple[str, ...]
-    vertical: bool
-    line: int
-    in_best_chain: bool
-
-
-@dataclass(frozen=True)
-class Survey:
-    """One colour's links, and its reserves: the places that are open to it alone."""
-
-    links: tuple[Link, ...]
-    reserves: tuple[str, ...]
-
-
-@dataclass(frozen=True)
 class View:
-    """One position. `last` is the cells of the latest turn that placed any.
+    """One position. `last` is what still stands of the latest turn that placed any stone.
 
     `last_turn` is the latest turn's steps, and `open_turn` the same if that turn is unfinished.
     """

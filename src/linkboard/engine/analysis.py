@@ -3,8 +3,9 @@
 from dataclasses import replace
 
 from linkboard.catalog.ruleset import Ruleset
+from linkboard.compiled.advice import Evaluator
 from linkboard.compiled.contract import StepList
-from linkboard.compiled.structs import allocate
+from linkboard.compiled.structs import Records, allocate, duplicate
 from linkboard.core.errors import LinkboardError
 from linkboard.core.limits import duration, whole_number
 from linkboard.engine.bidding import bid, is_bidding
@@ -31,11 +32,12 @@ MAX_THREADS = 256
 _PROOF_MEMORY_SHARE = 0.25
 
 
-def made_sensible(game: Game, step: str) -> str:
+def made_sensible(game: Game, step: str, evaluator: Records[Evaluator] | None = None) -> str:
     """A win in one; or else the step, unless it loses in one and another does not."""
     ruleset = ruleset_of(game)
     saved, lists = allocate(ruleset.position_type, 2), allocate(StepList, 2)
-    code = sensible_step(states_of(game), saved, lists, ruleset.code_of(step) or 0)
+    own = duplicate(ruleset.evaluator if evaluator is None else evaluator)
+    code = sensible_step(states_of(game), own, saved, lists, ruleset.code_of(step) or 0)
     return ruleset.names_of([code])[0]
 
 
@@ -53,7 +55,7 @@ class Engine:
     """The engine for one ruleset. It remembers earlier searches, so keep one for a whole game.
 
     Without `perfect` it leaves aside the answers that a game has stored. With `brief` it may
-    report only its best line.
+    report only its best line. An `evaluator` stands in for the shipped weights.
     """
 
     def __init__(
@@ -63,16 +65,17 @@ class Engine:
         memory_mb: int = DEFAULT_MEMORY_MB,
         perfect: bool = True,
         brief: bool = False,
+        evaluator: Records[Evaluator] | None = None,
     ) -> None:
-        self._ruleset, self._perfect = ruleset, perfect
+        self._ruleset, self._perfect, self._evaluator = ruleset, perfect, evaluator
         proof_memory = int((memory_mb << 20) * _PROOF_MEMORY_SHARE)
         memory = (memory_mb << 20) - proof_memory
         self._search = (
-            DeepSearch(ruleset, threads, memory)
+            DeepSearch(ruleset, threads, memory, evaluator)
             if ruleset.tuning.alpha_beta
-            else TreeSearch(ruleset, threads, memory, brief=brief)
+            else TreeSearch(ruleset, threads, memory, brief=brief, evaluator=evaluator)
         )
-        self._prover = Prover(ruleset, proof_memory) if ruleset.has_endings else None
+        self._prover = Prover(ruleset, proof_memory, evaluator) if ruleset.has_endings else None
 
     def think(self, game: Game, budget: Budget, seed: int = 0) -> Analysis:
         """Search the game's position, which must not be over."""
@@ -96,11 +99,11 @@ class Engine:
         else:
             found = None
         # 3. Otherwise search, for the fairest offer if the colours may still change hands.
-        if found is None and is_bidding(states[0]):
+        if found is None and is_bidding(game):
             return bid(self._search.search, game, account, seed)
         found = found or self._search.search(states, account, seed)
         # 4. However small the budget, see one step ahead for each side.
-        return _with_best(found, made_sensible(game, found.best))
+        return _with_best(found, made_sensible(game, found.best, self._evaluator))
 
 
 def analyze(
@@ -145,11 +148,13 @@ def compile_engine(game: Game) -> None:
     start = Game(game.spec)
     legal = start.legal_moves()
     ruleset.exact_line(states_of(start))
+    # The prover reads the stones.
+    _ = start.stones
     made_sensible(start, legal[0])
-    # The last step may be a word such as `declare`, after which other code gives the answers.
+    # The last step may be a word that opens another phase, in which other code gives the answers.
     start.play(legal[-1])
     ruleset.exact_line(states_of(start))
     start.undo()
     if ruleset.tuning.plays_for_margin:
-        outlook(start, 0)
+        outlook(start, 0, ruleset.evaluator)
     _compiled.add((ruleset.state_type, ruleset.has_endings))

@@ -1,7 +1,7 @@
-"""The pie rule and the chicken contract, where one player offers a side and the other may take it.
+"""Bidding for colours, as by the pie rule: one player offers a side and the other may accept it.
 
 The best offer is the one nearest to even. A search that maximises finds that badly, since its
-noise decides who takes. So each offer gets searches of its own, and half are dropped each round.
+noise decides who accepts. So each offer gets searches of its own, and half are dropped each round.
 """
 
 import random
@@ -9,16 +9,16 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import TypeAlias
 
-from linkboard.compiled.contract import CONTRACT, PIE_COMING, PIE_OFF, PIE_OPEN, State
+from linkboard.compiled.contract import PIE_OFF, PIE_OPEN, State
 from linkboard.compiled.structs import Records
 from linkboard.engine.budget import Account
 from linkboard.engine.findings import MAX_LINES, Analysis, Line
-from linkboard.game.game import Game, states_of
+from linkboard.game.game import Game, phase_of, ruleset_of, states_of
 
 Search: TypeAlias = Callable[[Records[State], Account, int], Analysis]
 
 _OFFERS_A_SECOND, _NODES_AN_OFFER, _FEWEST_OFFERS = 100, 200, 3
-_TAKING_SHARE = 0.4
+_ACCEPTING_SHARE = 0.4
 
 
 @dataclass
@@ -28,9 +28,9 @@ class _Offer:
     nodes: int = 0
 
 
-def is_bidding(state: State) -> bool:
+def is_bidding(game: Game) -> bool:
     """Whether the colours may still change hands."""
-    return bool(state.pie != PIE_OFF or state.phase == CONTRACT)
+    return phase_of(game).is_bidding or bool(states_of(game)[0].pie != PIE_OFF)
 
 
 def _without_pie(game: Game) -> Records[State]:
@@ -40,10 +40,10 @@ def _without_pie(game: Game) -> Records[State]:
 
 
 def _score_once_settled(search: Search, game: Game, account: Account, seed: int) -> float:
-    """Player 0's score if the colours stay as they are, or in a contract if the mover takes."""
-    if game.phase == "contract":
+    """Player 0's score if the colours stay as they are, or if the mover accepts an offer."""
+    if accept := phase_of(game).accept:
         game = game.copy()
-        game.play("take")
+        game.play(accept)
     if game.outcome:
         return {0: 1.0, 1: 0.0, None: 0.5}[game.outcome.player]
     value = search(_without_pie(game), account, seed).value
@@ -60,8 +60,8 @@ def _appraise(search: Search, game: Game, offer: _Offer, account: Account, seed:
 
 
 def _best_offers(search: Search, game: Game, account: Account, seed: int) -> list[_Offer]:
-    budget = account.budget
-    steps = [step for step in game.legal_moves() if step != "take" and "declare" not in step]
+    budget, ruleset, accept = account.budget, ruleset_of(game), phase_of(game).accept
+    steps = [step for step in game.legal_moves() if step != accept and ruleset.is_offer(step)]
     random.Random(seed).shuffle(steps)
     steps.sort(key=lambda step: step != "end")
     affordable = min(budget.seconds_left * _OFFERS_A_SECOND, budget.nodes / _NODES_AN_OFFER)
@@ -87,17 +87,18 @@ def _answer_offer(search: Search, game: Game, account: Account, seed: int) -> An
 
 def bid(search: Search, game: Game, account: Account, seed: int) -> Analysis:
     """Make an offer, or answer one."""
-    pie = states_of(game)[0].pie
-    if pie == PIE_OPEN:
+    if states_of(game)[0].pie == PIE_OPEN:
         return _answer_offer(search, game, account, seed)
-    taking = []
-    if pie != PIE_COMING:
-        with account.portion(_TAKING_SHARE) as part:
+    accepting = []
+    if accept := phase_of(game).accept:
+        with account.portion(_ACCEPTING_SHARE) as part:
             score = _score_once_settled(search, game, part, seed)
-        taking = [_Offer("take", 1.0 - score if game.player_to_move else score, max(1, part.nodes))]
+        accepting = [
+            _Offer(accept, 1.0 - score if game.player_to_move else score, max(1, part.nodes))
+        ]
     offers = _best_offers(search, game, account, seed)
-    takes = not offers or (taking and taking[0].value >= 0.5)
-    offers = taking + offers if takes else offers[:1] + taking + offers[1:]
+    accepts = not offers or (accepting and accepting[0].value >= 0.5)
+    offers = accepting + offers if accepts else offers[:1] + accepting + offers[1:]
     spent = sum(offer.nodes for offer in offers)
     lines = [Line([offer.step], offer.value, offer.nodes / spent) for offer in offers[:MAX_LINES]]
     return Analysis(offers[0].step, offers[0].value, False, lines, account.nodes)

@@ -4,6 +4,7 @@ import functools
 import itertools
 
 from linkboard.catalog.ruleset import Ruleset
+from linkboard.compiled.advice import Evaluator
 from linkboard.compiled.chance import seed_from
 from linkboard.compiled.contract import NO_STEP, State
 from linkboard.compiled.meter import idle_meter
@@ -25,15 +26,24 @@ _BYTES_A_NODE, _NODES_A_SECOND, _SMALLEST_TABLE = 8, 3_000_000, 1 << 16
 class DeepSearch:
     """Alpha-beta for one ruleset. Its table carries over to later positions."""
 
-    def __init__(self, ruleset: Ruleset, threads: int, memory: int) -> None:
+    def __init__(
+        self,
+        ruleset: Ruleset,
+        threads: int,
+        memory: int,
+        evaluator: Records[Evaluator] | None = None,
+    ) -> None:
         self._ruleset, self._memory = ruleset, memory
+        self._evaluator = ruleset.evaluator if evaluator is None else evaluator
         self._table = new_table(_SMALLEST_TABLE)
         self._threads = [
             (allocate(Root), allocate(Work), allocate(ruleset.position_type, MAX_PLY))
             for _ in range(threads)
         ]
         roots, works, saved = self._threads[0]
-        alphabeta.search(ruleset.start, roots, works, self._table, saved, idle_meter())
+        alphabeta.search(
+            ruleset.start, self._evaluator, roots, works, self._table, saved, idle_meter()
+        )
 
     def _fit_table(self, account: Account) -> None:
         rate = _NODES_A_SECOND * len(self._threads)
@@ -49,9 +59,9 @@ class DeepSearch:
         for roots, works, saved in self._threads:
             roots[0].depth, roots[0].deepest, roots[0].exact = 0, _DEEPEST, True
             works[0].reduction, works[0].seed = self._ruleset.tuning.reduction, seed_from(seed)
-            own = duplicate(states)
+            own = duplicate(states), duplicate(self._evaluator)
             searches.append(
-                functools.partial(alphabeta.search, own, roots, works, self._table, saved)
+                functools.partial(alphabeta.search, *own, roots, works, self._table, saved)
             )
         with account.portion(_EVERY_LINE_SHARE) as part:
             part.spend(searches)

@@ -2,9 +2,10 @@
 
 import random
 
+from linkboard.compiled.advice import Evaluator
 from linkboard.compiled.chance import seed_from
 from linkboard.compiled.contract import StepList
-from linkboard.compiled.structs import allocate
+from linkboard.compiled.structs import Records, allocate, duplicate
 from linkboard.engine.budget import Account
 from linkboard.engine.findings import Analysis, Line
 from linkboard.engine.prover import Proof, Prover
@@ -14,11 +15,13 @@ from linkboard.search.glances import mean_evaluation
 _MARGIN_PLAYOUTS = 64
 
 
-def outlook(game: Game, player: int) -> float:
+def outlook(game: Game, player: int, evaluator: Records[Evaluator]) -> float:
     """A player's score by the game's own evaluation, which may reward a margin."""
     states, saved = states_of(game), allocate(ruleset_of(game).position_type)
     states[0].seed = seed_from("outlook")
-    score = mean_evaluation(states, saved, allocate(StepList), _MARGIN_PLAYOUTS)
+    score = mean_evaluation(
+        states, duplicate(evaluator), saved, allocate(StepList), _MARGIN_PLAYOUTS
+    )
     return 1.0 - score if player else score
 
 
@@ -31,7 +34,9 @@ def _after(game: Game, step: str) -> Game:
 def _widest_win(prover: Prover, game: Game, proof: Proof, account: Account) -> str:
     mover = game.player_to_move or 0
     wins = prover.winning_steps(game, proof.depth, account, len(game.legal_moves()))
-    return max(wins or [proof.best], key=lambda step: outlook(_after(game, step), mover))
+    return max(
+        wins or [proof.best], key=lambda step: outlook(_after(game, step), mover, prover.evaluator)
+    )
 
 
 def most_stubborn(prover: Prover, game: Game, proof: Proof, account: Account, seed: int = 0) -> str:

@@ -3,11 +3,10 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from linkboard.catalog.exercises import Attempt, Lesson, own_goal
-from linkboard.catalog.ruleset import spoken_list
+from linkboard.catalog.exercises import NOT_YOUR_WIN, Attempt, Lesson, own_fault, own_veto
+from linkboard.catalog.ruleset import Ruleset
 from linkboard.core.errors import IllegalMove
-from linkboard.engine.solving import exact_steps
-from linkboard.game.game import Game, ruleset_of, view_of
+from linkboard.game.game import Game, ruleset_of, states_of, view_of
 
 
 def _any(_after: Game, _player: int) -> str | None:
@@ -18,43 +17,15 @@ def _plays(after: Game, _player: int, *steps: str) -> str | None:
     return None if after.steps[-1] in steps else ""
 
 
-def _numbered(after: Game, _player: int, number: str) -> str | None:
-    step = after.steps[-1]
-    found = after.board.numbers.get(step)
-    if found is None:
-        return "That would end your turn early."
-    return None if found == int(number) else f"That cell is numbered {found}, not {number}."
-
-
 def _wins(after: Game, player: int) -> str | None:
     if after.outcome is None:
         return f"After {after.steps[-1]} you have not won yet."
-    return None if after.outcome.player == player else "That ends the game, but not with your win."
-
-
-def _keeps_the_win(after: Game, player: int) -> str | None:
-    """For a game with a referee, which knows at once who has won after a declaration."""
-    if after.outcome:
-        return _wins(after, player)
-    if after.phase != "challenge":
-        return "You have not declared, so nothing is won yet."
-    winner, steps = exact_steps(after) or (None, [])
-    if winner == player:
-        return None
-    if after.player_to_move == player:
-        return f"After {after.steps[-1]} the chain can no longer be cut."
-    cuts = spoken_list(steps[:-1])
-    return f"That chain could be broken, by {cuts}." if cuts else "That leaves you with no chain."
+    return None if after.outcome.player == player else NOT_YOUR_WIN
 
 
 _GOALS: dict[str, Callable[..., str | None]] = {
-    goal.__name__[1:]: goal for goal in (_any, _plays, _numbered, _wins, _keeps_the_win)
+    goal.__name__[1:]: goal for goal in (_any, _plays, _wins)
 }
-
-
-def needs_the_referee(lesson: Lesson) -> bool:
-    """Whether judging the page runs the engine's compiled code."""
-    return any("keeps_the_win" in goals for goals in lesson.goals)
 
 
 @dataclass
@@ -84,24 +55,25 @@ class Progress:
         has_met_all = self.steps_made >= len(self.lesson.goals) and not self.lesson.to_the_end
         return has_met_all or self.game.outcome is not None
 
-    def _fault(self, after: Game, name: str, *words: str) -> str | None:
-        if name in _GOALS:
-            return _GOALS[name](after, self.learner, *words)
-        ruleset, step = ruleset_of(after), after.steps[-1]
-        cell = ruleset.cell_of(step)
-        if cell is None:
-            return ""
-        attempt = Attempt(ruleset, self.game.to_move or "", step, cell, view_of(after))
-        return own_goal(ruleset.info.name, name)(attempt, *words)
+    def _attempt(self, after: Game) -> Attempt[Ruleset]:
+        ruleset, step, color = ruleset_of(after), after.steps[-1], self.game.to_move or ""
+        cell = ruleset.cell_of(step) or ""
+        return Attempt(ruleset, color, step, cell, view_of(after), states_of(after))
+
+    def _fault(self, after: Game, attempt: Attempt[Ruleset], goal: str, *words: str) -> str | None:
+        if goal in _GOALS:
+            return _GOALS[goal](after, self.learner, *words)
+        return own_fault(attempt.ruleset.info.name, goal, attempt, *words)
 
     def objection(self, step: str) -> str | None:
         """Why a step is wrong, or None if it is right. An illegal one is refused."""
         after, lesson = self.game.copy(), self.lesson
         after.play(step)
-        goals = lesson.goals[min(self.steps_made, len(lesson.goals) - 1)]
-        if after.phase == "challenge" and "keeps_the_win" not in goals:
-            return "This step needs no declaration: just build."
-        faults = (self._fault(after, *goal.split()) for goal in goals.split(","))
+        listed = lesson.goals[min(self.steps_made, len(lesson.goals) - 1)]
+        goals, attempt = [goal.split() for goal in listed.split(",")], self._attempt(after)
+        if veto := own_veto(attempt.ruleset.info.name, attempt, [goal[0] for goal in goals]):
+            return veto
+        faults = (self._fault(after, attempt, *goal) for goal in goals)
         fault = next((fault for fault in faults if fault is not None), None)
         return None if fault is None else f"{fault} {lesson.advice}".strip()
 

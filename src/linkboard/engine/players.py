@@ -17,7 +17,7 @@ from linkboard.engine.budget import DEFAULT_MEMORY_MB, MAX_NODES, MAX_SECONDS, A
 from linkboard.engine.findings import Analysis
 from linkboard.engine.levels import LEVELS, TOP_LEVEL, level_for
 from linkboard.engine.tree_search import TreeSearch
-from linkboard.game.game import Game, ruleset_of, states_of
+from linkboard.game.game import Game, phase_of, ruleset_of, states_of
 from linkboard.search.glances import random_step
 
 FORMS = "random, level=1 to level=6, nodes=N, seconds=S, uct:nodes=N or uct:seconds=S"
@@ -96,7 +96,7 @@ class SearchBot(Searcher):
         if len(legal) == 1:
             return legal[0]
         slips = level_for(level, ruleset_of(game).tuning).slips if level else 0
-        if level and game.phase != "challenge" and random.Random(seed).random() < slips:
+        if level and not phase_of(game).is_settled and random.Random(seed).random() < slips:
             step = random_choice(game, seed)
             return made_sensible(game, step) if level > 1 else step
         self.latest = self._think(game, seed)
@@ -110,7 +110,7 @@ class SearchBot(Searcher):
             self._engine = Engine(ruleset, 1, self._memory_mb, perfect, brief=True)
         if level:
             nodes = level_for(level, ruleset.tuning).nodes
-            if is_bidding(states_of(game)[0]):
+            if is_bidding(game):
                 # Each offer needs a search of its own, and a bad one throws the game away.
                 nodes = max(nodes, min(_BIDDING_FACTOR * nodes, _ENOUGH_TO_BID))
         return self._engine.think(

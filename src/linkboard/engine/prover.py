@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from typing import NamedTuple, cast
 
 from linkboard.catalog.ruleset import Ruleset
+from linkboard.compiled.advice import Evaluator
 from linkboard.compiled.chance import seed_from
 from linkboard.compiled.contract import NO_STEP, State
 from linkboard.compiled.meter import Meter, idle_meter
-from linkboard.compiled.structs import Records, allocate, uninitialized
+from linkboard.compiled.structs import Records, allocate, duplicate, uninitialized
 from linkboard.engine.budget import Account
 from linkboard.game.game import Game, states_of
 from linkboard.search import proof
@@ -48,8 +49,11 @@ class Proof:
 class Prover:
     """Proof search for one ruleset. Its table serves every position that it is asked about."""
 
-    def __init__(self, ruleset: Ruleset, memory: int) -> None:
+    def __init__(
+        self, ruleset: Ruleset, memory: int, evaluator: Records[Evaluator] | None = None
+    ) -> None:
         self._ruleset = ruleset
+        self.evaluator = ruleset.evaluator if evaluator is None else evaluator
         self._questions = allocate(Question)
         self._frames = uninitialized(Frame, MAX_PLY + 1)
         self._saved = allocate(ruleset.position_type, MAX_PLY + 1)
@@ -66,18 +70,24 @@ class Prover:
         self._zoned: set[str] = set()
         self.horizon = 0
         """How many steps the latest `prove` showed that neither player can win within."""
-        proof.ask(
-            ruleset.start, self._questions, self._table, self._frames, self._saved, idle_meter()
-        )
+        self._run(ruleset.start, self.evaluator, idle_meter())
         carry_over(new_table(0), self._table)
+
+    def _run(
+        self, states: Records[State], evaluator: Records[Evaluator], meters: Records[Meter]
+    ) -> None:
+        proof.ask(
+            states, evaluator, self._questions, self._table, self._frames, self._saved, meters
+        )
 
     def _search(self, states: Records[State], meters: Records[Meter]) -> None:
         """Ask the question, pausing to grow the table whenever it may be filling."""
         meter, limit = meters[0], int(meters[0].limit)
+        evaluator = duplicate(self.evaluator)
         while True:
             began, room = int(meter.spent), 2 * len(self._table) - self._nodes_in_table
             meter.limit = min(limit, began + max(room, 1)) if self._sizes else limit
-            proof.ask(states, self._questions, self._table, self._frames, self._saved, meters)
+            self._run(states, evaluator, meters)
             self._nodes_in_table += int(meter.spent) - began
             if self._questions[0].answer != NOTHING or meter.stop or meter.spent >= limit:
                 return

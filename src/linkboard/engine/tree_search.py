@@ -8,6 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from linkboard.catalog.ruleset import Ruleset
+from linkboard.compiled.advice import Evaluator
 from linkboard.compiled.chance import seed_from
 from linkboard.compiled.contract import State
 from linkboard.compiled.meter import idle_meter
@@ -70,14 +71,21 @@ class TreeSearch:
     """
 
     def __init__(
-        self, ruleset: Ruleset, threads: int, memory: int, plain: bool = False, brief: bool = False
+        self,
+        ruleset: Ruleset,
+        threads: int,
+        memory: int,
+        plain: bool = False,
+        brief: bool = False,
+        evaluator: Records[Evaluator] | None = None,
     ) -> None:
         self._ruleset, self._plain, self._brief = ruleset, plain, brief
+        self._evaluator = ruleset.evaluator if evaluator is None else evaluator
         self._lines = 1 if brief else MAX_LINES
         self._memory = memory // threads
         self._trees = [new_tree(self._memory) for _ in range(threads)]
         self._starts = [allocate(ruleset.position_type) for _ in range(threads)]
-        mcts.search(ruleset.start, self._starts[0], *self._trees[0], idle_meter())
+        mcts.search(ruleset.start, self._evaluator, self._starts[0], *self._trees[0], idle_meter())
 
     def _prepare(self, index: int) -> None:
         tree, walks = self._trees[index]
@@ -97,9 +105,10 @@ class TreeSearch:
         searches = []
         for index, (tree, walks) in enumerate(self._trees):
             self._prepare(index)
-            own = duplicate(states)
+            own, evaluator = duplicate(states), duplicate(self._evaluator)
             own[0].seed = seed_from("tree", seed, index)
-            searches.append(functools.partial(mcts.search, own, self._starts[index], tree, walks))
+            work = self._starts[index], tree, walks
+            searches.append(functools.partial(mcts.search, own, evaluator, *work))
         before = account.nodes
         account.spend(searches)
         return self._findings(account.nodes - before)

@@ -10,15 +10,13 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from linkboard.catalog import ruleset_for
-from linkboard.catalog.ruleset import Ruleset
+from linkboard.catalog.ruleset import Phase, Ruleset
 from linkboard.compiled import calls
 from linkboard.compiled.contract import (
     BOTH_WON,
     DRAWN,
     MAX_STEPS,
     ONGOING,
-    PHASES,
-    REASONS,
     Position,
     State,
     StepList,
@@ -29,7 +27,6 @@ from linkboard.core.scene import Action, Scene
 from linkboard.core.view import Board, Outcome, View
 from linkboard.draw import svg, text
 from linkboard.game.setup import Setup, read_setup
-from linkboard.game.wording import describe_outcome, describe_turn
 
 # Reading a byte of the state is many times faster than reading a NumPy record's field.
 _FIELDS: Any = dtype_of(Position).fields
@@ -38,6 +35,7 @@ _COLOR, _SWAPPED, _PHASE, _RESULT, _REASON = (
 )
 _ONGOING = ONGOING & 0xFF
 _KEY_MASK = (1 << 64) - 1
+_OVER = Phase("over")
 
 
 class _Played(NamedTuple):
@@ -72,7 +70,7 @@ class Game:
     (['c4'], 'white')
 
     A step is one click: a stone, or a word such as `swap` or `end`. A turn is one player's run of
-    steps. Colours own stones; players 0 and 1 may exchange them, by `swap` or `take`.
+    steps. Colours own stones; players 0 and 1 may exchange them, as by `swap`.
 
     Threads may share a game: each call takes effect whole, one after another.
     """
@@ -184,14 +182,14 @@ class Game:
 
     def _why_illegal(self, step: str, code: int | None) -> str:
         if outcome := self.outcome:
-            return f"the game is over. {describe_outcome(outcome)}"
+            return f"the game is over. {describe_outcome(outcome, self._ruleset)}"
         if code is None:
             return self._ruleset.no_such_cell(step)
         if step != "swap":
             return self._ruleset.why_illegal(view_of(self), self._ruleset.names_of([code])[0])
         if self._ruleset.options["swap"] == "off" or self._setup:
             return "this game is played without the pie rule, so there is no swap"
-        return "swap is only allowed as the whole second turn, and never in a challenge"
+        return self._ruleset.late_swap
 
     # Looking.
 
@@ -226,11 +224,21 @@ class Game:
     @property
     def stones(self) -> dict[str, str]:
         """The colour on each occupied cell, in the order that they were placed."""
-        cell_of = self._ruleset.cell_of
         with self._lock:
-            cells = [(cell_of(played.step), played.color) for played in self._history]
-        placed = {cell: self.colors[color] for cell, color in cells if cell}
-        return dict(self._setup.stones) | placed if self._setup else placed
+            held, steps = self._held(), self.steps
+        order = dict(self._setup.stones if self._setup else ())
+        for cell in filter(None, map(self._ruleset.cell_of, steps)):
+            order[cell] = order.pop(cell, "")
+        return {cell: held[cell] for cell in order if cell in held} | held
+
+    def _held(self) -> dict[str, str]:
+        # Looking must not leave a game from `start_of` holding a state.
+        states = self._states if "_states" in vars(self) else self._first_state()
+        codes, held = _work_space.codes, dict[str, str]()
+        for index, color in enumerate(self.colors):
+            count = calls.list_held(states, _work_space.lists, index, codes)
+            held |= dict.fromkeys(self._ruleset.names_of(codes[:count].tolist()), color)
+        return held
 
     @property
     def to_move(self) -> str | None:
@@ -252,17 +260,17 @@ class Game:
 
     @property
     def phase(self) -> str:
-        """`play`, `over`, or a game's own: `opening`, `contract` or `challenge`."""
-        position = self._position
-        return PHASES[position[_PHASE]] if position[_RESULT] == _ONGOING else "over"
+        """`play`, `over`, or one of the game's own, which its rules page names."""
+        return phase_of(self).name
 
     @property
     def outcome(self) -> Outcome | None:
         """How the game ended, or None while it goes on."""
         position = self._position
-        result, reason = position[_RESULT], REASONS[position[_REASON]]
+        result = position[_RESULT]
         if result == _ONGOING:
             return None
+        reason = self._ruleset.reasons[position[_REASON]].name
         if result >= DRAWN:
             return Outcome(None, None, reason)
         return Outcome(self.colors[result], result ^ position[_SWAPPED], reason)
@@ -334,6 +342,12 @@ def setup_of(game: Game) -> Setup | None:
     return game._setup
 
 
+def phase_of(game: Game) -> Phase:
+    """The stage that the game is at."""
+    position = game._position
+    return game._ruleset.phases[position[_PHASE]] if position[_RESULT] == _ONGOING else _OVER
+
+
 def start_of(game: Game) -> Game:
     """A new game as this one began.
 
@@ -376,22 +390,31 @@ def turn_is_open(game: Game) -> bool:
     return bool(game._history) and game._history[-1].player == game.player_to_move
 
 
+def describe_outcome(outcome: Outcome, ruleset: Ruleset) -> str:
+    """Such as `Blue wins by connection.`"""
+    if outcome.winner is None:
+        return "Stopped at the limit, with no winner." if outcome.reason == "limit" else "Drawn."
+    phrases = {reason.name: reason.phrase for reason in ruleset.reasons}
+    return f"{outcome.winner.title()} wins {phrases.get(outcome.reason, f'by {outcome.reason}')}."
+
+
 def status_of(game: Game) -> str:
     """One sentence: whose turn it is, or how the game ended."""
     if outcome := game.outcome:
-        return describe_outcome(outcome)
-    return describe_turn(game.to_move or "", game.player_to_move or 0, game.phase)
+        return describe_outcome(outcome, game._ruleset)
+    phase, player = phase_of(game), f"player {(game.player_to_move or 0) + 1}"
+    return f"{(player if phase.is_bidding else game.to_move or '').title()} to {phase.verb}."
 
 
 def view_of(game: Game) -> View:
     """The position as plain data."""
     with game._lock:
         turns, is_open, outcome = game.turns, turn_is_open(game), game.outcome
-        facts = game.stones, game.to_move, game.phase, game.legal_moves()
+        stones, facts = game.stones, (game.to_move, game.phase, game.legal_moves())
     placings = (list(filter(None, map(game._ruleset.cell_of, turn))) for turn in reversed(turns))
-    last = next(filter(None, placings), [])
+    last = [cell for cell in next(filter(None, placings), []) if cell in stones]
     last_turn = turns[-1] if turns else []
-    return View(*facts, last, last_turn if is_open else [], outcome, last_turn=last_turn)
+    return View(stones, *facts, last, last_turn if is_open else [], outcome, last_turn=last_turn)
 
 
 def scene_of(game: Game, overlays: Collection[str] = ()) -> Scene:

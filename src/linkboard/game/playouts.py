@@ -19,9 +19,9 @@ _SLICE_SECONDS = 0.05
 def playouts(game: Game, count: int, seed: int = 0) -> dict[str | None, int]:
     """Play `count` random games from here, on one thread, and count each colour's wins.
 
-    Every step is drawn uniformly, except that nobody swaps, and in Mirador each side places
-    uniformly and declares as soon as that is sound. Draws are under None, and games cut short,
-    if there are any, under "limit".
+    Every step is drawn uniformly, except that nobody swaps, and that a game may leave aside steps
+    that would only throw it away. Draws are under None, and games cut short, if there are any,
+    under "limit".
     """
     starts, states = allocate(ruleset_of(game).position_type), states_of(game)
     left = whole_number("count", count, 0, MAX_PLAYOUTS)

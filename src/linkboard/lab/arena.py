@@ -13,7 +13,7 @@ from linkboard.core.view import Outcome
 from linkboard.engine.analysis import analyze
 from linkboard.engine.budget import MEMORY_MB_BOUNDS
 from linkboard.engine.players import Bot, SearchBot, random_choice
-from linkboard.game.game import Game, ruleset_of, turn_is_open
+from linkboard.game.game import Game, phase_of, ruleset_of, turn_is_open
 from linkboard.lab.entrants import entrant
 from linkboard.records.record import EARLY_ENDINGS, Record, early_ending, record_of
 
@@ -78,7 +78,7 @@ def opening(start: Game, turns: int, seed: int) -> Game:
     nodes = math.ceil(_JUDGING_NODES * ruleset_of(start).tuning.node_scale)
 
     def bias(game: Game) -> float:
-        if game.outcome or game.phase == "challenge":
+        if game.outcome or phase_of(game).is_settled:
             return math.inf
         return abs(analyze(game, nodes=nodes, memory_mb=MEMORY_MB_BOUNDS[0]).value - 0.5)
 

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from typing import Self
 
 from linkboard.compiled.chance import seed_from
-from linkboard.game.game import Game, turn_is_open
+from linkboard.game.game import Game, phase_of, turn_is_open
 from linkboard.lab.arena import Played
 from linkboard.lab.statistics import Distinct, Estimate, Mean, Scores, share_of
 
@@ -122,7 +122,7 @@ class Tally(Results):
         for step in steps:
             choices.append(sum("+" not in other for other in game.legal_moves()))
             if not turn_is_open(game):
-                picks.append(None if game.phase == "opening" else self._numbers.get(step))
+                picks.append(None if phase_of(game).is_prescribed else self._numbers.get(step))
             game.play(step)
         self.turns.add(len(picks))
         self.lengths[len(picks)] += 1

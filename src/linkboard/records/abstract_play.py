@@ -5,20 +5,14 @@ import re
 
 from pydantic import BaseModel, Field, FiniteFloat
 
-from linkboard.catalog import info_of
+from linkboard.catalog import info_of, ruleset_type
 from linkboard.core.errors import BadRecord, IllegalMove, quoted
 from linkboard.core.spec import write_spec
-from linkboard.game.game import Game
-from linkboard.records.record import BadMove, Record, declare_result, record_of
+from linkboard.game.game import Game, phase_of
+from linkboard.records.record import BadMove, Record, record_of, set_result
 
 _ENDINGS = {"resign": "resignation", "timeout": "time", "draw": "agreement"}
 _ABANDONED = "abandoned"
-# That site's rules where they differ from our defaults, in the order to try them. Its Strands asks
-# for every stone of a turn, but has let shorter turns through.
-_OPTIONS: dict[str, list[dict[str, str]]] = {
-    "hex": [{"size": "13"}],
-    "strands": [{"cover": "exact"}, {"cover": "up-to"}],
-}
 
 
 class _Game(BaseModel):
@@ -69,7 +63,8 @@ def _specs(header: _Header, swapped: bool) -> list[str]:
         if not size or (size[3] and not has_layout):
             raise BadRecord(f"the variant {quoted(variant)} is not known here")
         options |= {} if has_layout else {"size": size[1]}
-    return [write_spec(info, theirs | options) for theirs in _OPTIONS.get(info.name, [{}])]
+    tries = ruleset_type(info.name).abstract_play_options
+    return [write_spec(info, {**theirs, **options}) for theirs in tries]
 
 
 def _play(game: Game, moves: list[str], swapped: bool) -> str | None:
@@ -78,7 +73,7 @@ def _play(game: Game, moves: list[str], swapped: bool) -> str | None:
         if number == len(moves) and move.lower() in (*_ENDINGS, _ABANDONED):
             return move.lower()
         try:
-            game.play_turn("end" if game.phase == "challenge" and move in ("", "pass") else move)
+            game.play_turn("end" if phase_of(game).is_settled and move in ("", "pass") else move)
             if swapped and number == 1:
                 game.play("swap")
         except IllegalMove as refusal:
@@ -114,7 +109,7 @@ def read(item: object) -> Record:
         [record.root, *record.main_line()][-1].comment = "The game was abandoned here."
     elif first.result is not None and second.result is not None and not nobody_won:
         winner = None if first.result == second.result else int(second.result > first.result)
-        declare_result(record, game, winner, reason)
+        set_result(record, game, winner, reason)
     elif reason:
         raise BadRecord(f"the game ends by {reason}, but its players have no result")
     return record

@@ -10,7 +10,7 @@ from linkboard.core.errors import BadRecord, LinkboardError, quoted
 from linkboard.game.game import Game, setup_of
 from linkboard.records import abstract_play
 from linkboard.records.lbr_syntax import DERIVED_TAGS, TAG_NAME
-from linkboard.records.record import EARLY_ENDINGS, BadMove, Record, declare_result, record_of
+from linkboard.records.record import EARLY_ENDINGS, BadMove, Record, record_of, set_result
 
 FORMAT = 1
 
@@ -66,7 +66,7 @@ def _from_summary(summary: _Summary) -> Record:
             raise BadMove(f"step {number}, {quoted(step)}: {refusal}", record_of(game)) from None
     record = record_of(game, summary.tags)
     if summary.reason in EARLY_ENDINGS and summary.player in (0, 1, None):
-        declare_result(record, game, summary.player, summary.reason)
+        set_result(record, game, summary.player, summary.reason)
     return record
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from linkboard.core.errors import BadRecord, LinkboardError, UnnamedGame, quoted
 from linkboard.game.game import Game, ruleset_of, turn_is_open
 from linkboard.records.lbr_syntax import FORMAT, NO_RESULT, OPEN_TURN, RESULTS, TAG_NAME, unescape
-from linkboard.records.record import MAX_TURNS, BadMove, Record, Turn, declare_result
+from linkboard.records.record import MAX_TURNS, BadMove, Record, Turn, set_result
 from linkboard.records.titles import on_a_known_board, title_of, title_tags
 
 START = re.compile(rf'\[\s*+{TAG_NAME}\s*+["“]')
@@ -185,7 +185,7 @@ def _read_result(record: Record, game: Game) -> None:
     winners = {text: player for player, text in RESULTS.items()}
     if written not in winners:
         raise BadRecord(f"Result is {', '.join(winners)} or {NO_RESULT}, not {quoted(written)}")
-    declare_result(record, game, winners[written], record.tags.get("Termination"))
+    set_result(record, game, winners[written], record.tags.get("Termination"))
 
 
 def _without_title(text: str) -> tuple[str, dict[str, str]]:

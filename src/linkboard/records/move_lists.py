@@ -14,7 +14,7 @@ from linkboard.game.game import Game, ruleset_of, turn_is_open
 from linkboard.records.lbr_syntax import NO_RESULT, RESULTS
 from linkboard.records.list_tables import as_list, header_in
 from linkboard.records.list_words import Gap, Word, words_in
-from linkboard.records.record import BadMove, Record, declare_result, record_of
+from linkboard.records.record import BadMove, Record, record_of, set_result
 from linkboard.records.swapped_pieces import Mirror
 from linkboard.records.titles import game_and_title, is_mostly_moves, title_tags
 
@@ -123,9 +123,9 @@ def _note_ending(record: Record, game: Game, ending: list[Word]) -> None:
     for word in ending:
         try:
             if word.text in _WINNERS:
-                declare_result(record, game, _WINNERS[word.text])
+                set_result(record, game, _WINNERS[word.text])
             elif word.text != NO_RESULT and not game.outcome and not record.ending:
-                declare_result(record, game, int(game.player_to_move == 0))
+                set_result(record, game, int(game.player_to_move == 0))
         except BadRecord as refusal:
             raise BadRecord(f"line {word.line}: {refusal}") from None
 

@@ -126,9 +126,7 @@ def early_ending(game: Game, winner: int | None, reason: str) -> Outcome:
     return Outcome(None if winner is None else game.player_colors[winner], winner, reason)
 
 
-def declare_result(
-    record: Record, game: Game, winner: int | None, reason: str | None = None
-) -> None:
+def set_result(record: Record, game: Game, winner: int | None, reason: str | None = None) -> None:
     """Note the result that a file gives for `game`, its main line. A finished board must agree."""
     if game.outcome is None:
         usual = "agreement" if winner is None else "resignation"

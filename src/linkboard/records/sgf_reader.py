@@ -13,7 +13,7 @@ from typing import NamedTuple
 from linkboard.core.errors import BadRecord, LinkboardError, quoted
 from linkboard.game.game import Game, ruleset_of
 from linkboard.records import sgf_syntax
-from linkboard.records.record import BadMove, Record, Turn, declare_result, note_omissions
+from linkboard.records.record import BadMove, Record, Turn, note_omissions, set_result
 from linkboard.records.sgf_dialects import (
     GIVING_UP,
     PASSES,
@@ -245,14 +245,14 @@ class _Walk:
             loser, reason = self._gave_up
             survivor = game.player_colors.index(game.colors[1 - loser])
             if winner in (None, survivor) or is_doubtful:
-                declare_result(self._record, game, survivor, reason)
+                set_result(self._record, game, survivor, reason)
             else:
                 self.leave_out("the result, since RE gives the game to the player who gave up")
         elif said:
             reasons = (why for why, word in REASONS.items() if (said[2] or "")[:1] == word[0])
-            declare_result(self._record, game, winner, next(reasons, None))
+            set_result(self._record, game, winner, next(reasons, None))
         elif written.upper() in ("0", "DRAW"):
-            declare_result(self._record, game, None)
+            set_result(self._record, game, None)
         elif written not in ("", "?"):
             self.leave_out(f"the result {quoted(written)}")
 

@@ -7,6 +7,7 @@ for the player to move, and changes sign only where the player does.
 from typing import Annotated
 
 from linkboard.compiled import advice
+from linkboard.compiled.advice import Evaluator
 from linkboard.compiled.chance import mix
 from linkboard.compiled.contract import (
     DRAWN,
@@ -73,9 +74,9 @@ class Work:
 
 
 @inline
-def _static_score(state: State, work: Work) -> int:
+def _static_score(state: State, evaluator: Evaluator, work: Work) -> int:
     """A little seeded noise varies the play, so that one winning line cannot be used for ever."""
-    score = advice.evaluate(state, work.spare)
+    score = advice.evaluate(state, evaluator, work.spare)
     noise = (mix(position_key(state) ^ work.seed) & 2 * _NOISE - 1) - _NOISE
     return int(SCALE * (1.0 - 2.0 * score if state.color else 2.0 * score - 1.0)) + noise
 
@@ -101,6 +102,7 @@ def _reduction(state: State, work: Work, index: int, depth: int) -> int:
 @jit
 def _search(
     state: State,
+    evaluator: Evaluator,
     work: Work,
     table: Array,
     saved: Records[Position],
@@ -113,7 +115,9 @@ def _search(
 ) -> int:
     """The score for `player`, who need not be the one to move."""
     if mover(state) != player:
-        return -_search(state, work, table, saved, meter, 1 - player, ply, depth, -beta, -alpha)
+        return -_search(
+            state, evaluator, work, table, saved, meter, 1 - player, ply, depth, -beta, -alpha
+        )
     meter.spent += 1
     # 1. Stop at a known result, or at the horizon once no threat is pending.
     result = advice.known_result(state)
@@ -121,14 +125,14 @@ def _search(
         return _score_of_result(state, result, ply)
     forced = advice.is_forced(state)
     if (depth <= 0 and not forced) or ply == MAX_PLY - 1:
-        return _static_score(state, work)
+        return _static_score(state, evaluator, work)
     # 2. Ask the table. A forced step is quicker to play than to look up.
     key = position_key(state)
     known = 0 if forced else look_up(table, key)
     if suffices(known, ply, depth, alpha, beta):
         return score_in(known, ply)
     steps = work.lists[ply]
-    advice.gather_candidates(state, steps)
+    advice.gather_candidates(state, evaluator, steps)
     weigh_by_memory(work.memory, state.color, ply, step_in(known), steps)
     save(state, saved[ply])
     # 3. Search the first step in full, and the others short, to see whether they may beat it.
@@ -139,9 +143,13 @@ def _search(
         play(state, step)
         ceiling = floor + 1 if index else beta
         short = below - _reduction(state, work, index, depth)
-        score = _search(state, work, table, saved, meter, player, ply + 1, short, floor, ceiling)
+        score = _search(
+            state, evaluator, work, table, saved, meter, player, ply + 1, short, floor, ceiling
+        )
         if ceiling <= score and (score < beta or (short < below and score < SURE)):
-            score = _search(state, work, table, saved, meter, player, ply + 1, below, floor, beta)
+            score = _search(
+                state, evaluator, work, table, saved, meter, player, ply + 1, below, floor, beta
+            )
         restore(state, saved[ply])
         if exhausted(meter):
             return 0
@@ -158,13 +166,13 @@ def _search(
 
 
 @inline
-def _note_line(state: State, work: Work, table: Array, line: Array) -> None:
+def _note_line(state: State, evaluator: Evaluator, work: Work, table: Array, line: Array) -> None:
     """Follow forced steps and the table's choices."""
     for index in range(1, LINE_STEPS):
         line[index] = NO_STEP
         if state.result != ONGOING:
             return
-        advice.gather_candidates(state, work.spare)
+        advice.gather_candidates(state, evaluator, work.spare)
         hint = step_in(look_up(table, position_key(state)))
         for other in range(work.spare.count):
             if work.spare.count == 1 or work.spare.steps[other] == hint:
@@ -176,7 +184,13 @@ def _note_line(state: State, work: Work, table: Array, line: Array) -> None:
 
 @inline
 def _deepen(
-    state: State, root: Root, work: Work, table: Array, saved: Records[Position], meter: Meter
+    state: State,
+    evaluator: Evaluator,
+    root: Root,
+    work: Work,
+    table: Array,
+    saved: Records[Position],
+    meter: Meter,
 ) -> None:
     """Search every root step one deeper, the best so far first. What is finished is kept."""
     player, first, floor = mover(state), root.best + 0, -WIN
@@ -187,12 +201,16 @@ def _deepen(
         play(state, root.steps.steps[index])
         low = -WIN if root.exact else floor
         high = WIN if low == -WIN else low + 1
-        score = _search(state, work, table, saved, meter, player, 1, root.depth, low, high)
+        score = _search(
+            state, evaluator, work, table, saved, meter, player, 1, root.depth, low, high
+        )
         if high <= score < WIN:
-            score = _search(state, work, table, saved, meter, player, 1, root.depth, low, WIN)
+            score = _search(
+                state, evaluator, work, table, saved, meter, player, 1, root.depth, low, WIN
+            )
         finished = not exhausted(meter)
         if finished and score > low:
-            _note_line(state, work, table, root.lines[index])
+            _note_line(state, evaluator, work, table, root.lines[index])
         restore(state, saved[0])
         root.nodes[index] += meter.spent - began
         if not finished:
@@ -204,8 +222,8 @@ def _deepen(
 
 
 @jit
-def _open_root(state: State, root: Root) -> None:
-    advice.gather_candidates(state, root.steps)
+def _open_root(state: State, evaluator: Evaluator, root: Root) -> None:
+    advice.gather_candidates(state, evaluator, root.steps)
     root.best = 0
     for index in range(root.steps.count):
         root.lines[index, 0], root.lines[index, 1] = bring_forward(root.steps, index), NO_STEP
@@ -215,6 +233,7 @@ def _open_root(state: State, root: Root) -> None:
 @entry
 def search(
     states: Records[State],
+    evaluators: Records[Evaluator],
     roots: Records[Root],
     works: Records[Work],
     table: Array,
@@ -222,11 +241,11 @@ def search(
     meters: Records[Meter],
 ) -> None:
     """Deepen until the result is proven or the meter runs out. A root of depth 0 starts afresh."""
-    state, root, meter = states[0], roots[0], meters[0]
+    state, evaluator, root, meter = states[0], evaluators[0], roots[0], meters[0]
     if meter.limit == 0:
         return
     save(state, saved[0])
     if root.depth == 0:
-        _open_root(state, root)
+        _open_root(state, evaluator, root)
     while root.depth < root.deepest and abs(root.scores[root.best]) < SURE and not exhausted(meter):
-        _deepen(state, root, works[0], table, saved, meter)
+        _deepen(state, evaluator, root, works[0], table, saved, meter)

@@ -1,15 +1,16 @@
 """Looks at a position that need no search. Each leaves the state as it was."""
 
 from linkboard.compiled import advice
+from linkboard.compiled.advice import Evaluator
 from linkboard.compiled.chance import random_below
 from linkboard.compiled.contract import (
-    CHALLENGE,
     DRAWN,
     NO_STEP,
     ONGOING,
     Position,
     State,
     StepList,
+    is_settled,
     mover,
     play,
     restore,
@@ -31,23 +32,23 @@ def random_step(states: Records[State], lists: Records[StepList]) -> int:
 
 @jit
 def _has_won(state: State, player: int) -> bool:
-    """A sound declaration is as good as a win, though its challenge is still to come."""
-    result = advice.verdict(state) if state.phase == CHALLENGE else state.result
+    """A settled result is as good as a win, though it has still to be played out."""
+    result = advice.verdict(state) if is_settled(state) else state.result
     return result != ONGOING and result < DRAWN and result ^ state.swapped == player
 
 
 @jit
-def _gather(state: State, out: StepList, attacking: bool) -> None:
+def _gather(state: State, evaluator: Evaluator, out: StepList, attacking: bool) -> None:
     out.count = 0
     if state.result == ONGOING:
-        advice.proof_steps(state, out, attacking, 1)
+        advice.proof_steps(state, evaluator, out, attacking, 1)
 
 
 @jit
-def _win_in_one(state: State, here: Position, out: StepList) -> int:
+def _win_in_one(state: State, evaluator: Evaluator, here: Position, out: StepList) -> int:
     player = mover(state)
     save(state, here)
-    _gather(state, out, True)
+    _gather(state, evaluator, out, True)
     for index in range(out.count):
         play(state, out.steps[index])
         wins = _has_won(state, player)
@@ -58,11 +59,13 @@ def _win_in_one(state: State, here: Position, out: StepList) -> int:
 
 
 @jit
-def _loses_in_one(state: State, saved: Records[Position], out: StepList, step: int) -> bool:
+def _loses_in_one(
+    state: State, evaluator: Evaluator, saved: Records[Position], out: StepList, step: int
+) -> bool:
     opponent = 1 - mover(state)
     play(state, step)
     loses = _has_won(state, opponent) or (
-        mover(state) == opponent and _win_in_one(state, saved[1], out) != NO_STEP
+        mover(state) == opponent and _win_in_one(state, evaluator, saved[1], out) != NO_STEP
     )
     restore(state, saved[0])
     return loses
@@ -70,29 +73,37 @@ def _loses_in_one(state: State, saved: Records[Position], out: StepList, step: i
 
 @entry
 def sensible_step(
-    states: Records[State], saved: Records[Position], lists: Records[StepList], step: int
+    states: Records[State],
+    evaluators: Records[Evaluator],
+    saved: Records[Position],
+    lists: Records[StepList],
+    step: int,
 ) -> int:
     """A win in one; or else `step`, unless it loses in one and another does not."""
-    state, others = states[0], lists[0]
-    win = _win_in_one(state, saved[0], others)
+    state, evaluator, others = states[0], evaluators[0], lists[0]
+    win = _win_in_one(state, evaluator, saved[0], others)
     if win != NO_STEP:
         return win
-    if _loses_in_one(state, saved, lists[1], step):
-        _gather(state, others, False)
+    if _loses_in_one(state, evaluator, saved, lists[1], step):
+        _gather(state, evaluator, others, False)
         for index in range(others.count):
-            if not _loses_in_one(state, saved, lists[1], bring_forward(others, index)):
+            if not _loses_in_one(state, evaluator, saved, lists[1], bring_forward(others, index)):
                 return int(others.steps[index])
     return step
 
 
 @entry
 def mean_evaluation(
-    states: Records[State], saved: Records[Position], lists: Records[StepList], count: int
+    states: Records[State],
+    evaluators: Records[Evaluator],
+    saved: Records[Position],
+    lists: Records[StepList],
+    count: int,
 ) -> float:
     """Player 0's score by the game's evaluation, averaged over `count` tries."""
-    state, total = states[0], 0.0
+    state, evaluator, total = states[0], evaluators[0], 0.0
     save(state, saved[0])
     for _ in range(count):
-        total += advice.evaluate(state, lists[0])
+        total += advice.evaluate(state, evaluator, lists[0])
         restore(state, saved[0])
     return 1.0 - total / count if state.swapped else total / count

@@ -1,7 +1,7 @@
 """Monte Carlo tree search that proves wins, losses and draws as it goes.
 
 A value is passed around as player 0's score, and each edge turns it to its own mover's. So runs
-of steps by one player, `swap` and `take` need no special case.
+of steps by one player, and exchanges of colours, need no special case.
 
 With `walk.plain` set this is textbook UCT on the bare rules, the baseline for matches.
 """
@@ -9,14 +9,15 @@ With `walk.plain` set this is textbook UCT on the bare rules, the baseline for m
 import math
 
 from linkboard.compiled import advice
+from linkboard.compiled.advice import Evaluator
 from linkboard.compiled.chance import random_below
 from linkboard.compiled.contract import (
-    CONTRACT,
     DRAWN,
     ONGOING,
     PIE_COMING,
     Position,
     State,
+    is_bidding,
     mover,
     play,
     playout,
@@ -62,7 +63,7 @@ def _gather_plainly(state: State, walk: Walk) -> None:
 
 
 @inline
-def _expand(state: State, tree: Tree, walk: Walk) -> int:
+def _expand(state: State, evaluator: Evaluator, tree: Tree, walk: Walk) -> int:
     """The node for this position, made now if need be; `NO_NODE` if the tree is full."""
     key = position_key(state)
     slot = slot_for(tree, key)
@@ -70,7 +71,7 @@ def _expand(state: State, tree: Tree, walk: Walk) -> int:
         if walk.plain:
             _gather_plainly(state, walk)
         else:
-            advice.gather_candidates(state, walk.spare)
+            advice.gather_candidates(state, evaluator, walk.spare)
         tree.table[slot] = add_node(tree, walk, key, walk.spare)
     return int(tree.table[slot])
 
@@ -121,20 +122,20 @@ def _select(tree: Tree, walk: Walk, node: Node) -> int:
 
 
 @inline
-def _descend(state: State, tree: Tree, walk: Walk) -> int:
+def _descend(state: State, evaluator: Evaluator, tree: Tree, walk: Walk) -> int:
     """Play down the tree to a leaf or a proven edge. Returns the depth of the last edge."""
     edge, depth = ROOT_EDGE, 0
     while tree.proof[edge] == UNPROVEN and state.result == ONGOING and depth < MAX_DEPTH - 1:
         if tree.target[edge] == NO_NODE:
             if edge != ROOT_EDGE and tree.visits[edge] < walk.expand_after:
                 break
-            tree.target[edge] = _expand(state, tree, walk)
+            tree.target[edge] = _expand(state, evaluator, tree, walk)
             if tree.target[edge] == NO_NODE:
                 break
         edge = _select(tree, walk, tree.nodes[tree.target[edge]])
         depth += 1
         # RAVE finds what is good for a colour, which misleads while colours may change hands.
-        bidding = state.pie == PIE_COMING or state.phase == CONTRACT
+        bidding = state.pie == PIE_COMING or is_bidding(state)
         walk.edges[depth], walk.movers[depth] = edge, mover(state)
         walk.colors[depth] = _NO_RAVE if bidding else state.color
         if walk.plain and tree.visits[edge] == 0:
@@ -151,7 +152,7 @@ def _proof_of(state: State, result: int, player: int) -> int:
 
 
 @inline
-def _judge_leaf(state: State, tree: Tree, walk: Walk, depth: int) -> float:
+def _judge_leaf(state: State, evaluator: Evaluator, tree: Tree, walk: Walk, depth: int) -> float:
     """Player 0's score at the end of the path."""
     edge, player = walk.edges[depth], walk.movers[depth]
     if walk.plain:
@@ -166,7 +167,7 @@ def _judge_leaf(state: State, tree: Tree, walk: Walk, depth: int) -> float:
     proof = tree.proof[edge]
     if proof != UNPROVEN:
         return 0.5 if proof == DRAW else 1.0 * ((proof == WIN) == (player == 0))
-    score = advice.evaluate(state, walk.spare)
+    score = advice.evaluate(state, evaluator, walk.spare)
     return 1.0 - score if state.swapped else score
 
 
@@ -232,6 +233,7 @@ def _find_wins_at_once(state: State, start: Position, tree: Tree, node: Node) ->
 @entry
 def search(
     states: Records[State],
+    evaluators: Records[Evaluator],
     starts: Records[Position],
     tree: Tree,
     walks: Records[Walk],
@@ -239,19 +241,20 @@ def search(
 ) -> None:
     """Search from the state, leaving it as it was, until it is proven or the meter runs out."""
     state, start, walk, meter = states[0], starts[0], walks[0], meters[0]
+    evaluator = evaluators[0]
     if meter.limit == 0:
         return
     save(state, start)
     clear_edges(tree, ROOT_EDGE, 1)
     walk.edges[0], walk.movers[0] = ROOT_EDGE, mover(state)
-    tree.target[ROOT_EDGE] = _expand(state, tree, walk)
+    tree.target[ROOT_EDGE] = _expand(state, evaluator, tree, walk)
     if not walk.plain:
         _find_wins_at_once(state, start, tree, tree.nodes[tree.target[ROOT_EDGE]])
     while tree.proof[ROOT_EDGE] == UNPROVEN and not (meter.spent and exhausted(meter)):
         # 1. Follow the most promising steps, growing the tree by at most one position.
-        depth = _descend(state, tree, walk)
+        depth = _descend(state, evaluator, tree, walk)
         # 2. Score where they lead: by a proof if there is one, or else by the game's evaluation.
-        value = _judge_leaf(state, tree, walk, depth)
+        value = _judge_leaf(state, evaluator, tree, walk, depth)
         # 3. Carry the score and any new proof back to the root.
         _back_up(state, tree, walk, depth, value)
         restore(state, start)

@@ -3,6 +3,7 @@
 from typing import Annotated
 
 from linkboard.compiled import advice
+from linkboard.compiled.advice import Evaluator
 from linkboard.compiled.contract import Position, State, StepList, restore
 from linkboard.compiled.intrinsics import scratch
 from linkboard.compiled.jit import jit
@@ -51,7 +52,13 @@ def weigh_by_memory(memory: Memory, color: int, ply: int, hint: int, out: StepLi
 
 @jit
 def weigh_by_playouts(
-    state: State, here: Position, out: StepList, spare: StepList, most: int, meter: Meter
+    state: State,
+    evaluator: Evaluator,
+    here: Position,
+    out: StepList,
+    spare: StepList,
+    most: int,
+    meter: Meter,
 ) -> None:
     """Weigh each step by how much better playouts go when the mover gets it than when not."""
     got, won = scratch(_MOST_SAMPLED_STEPS), scratch(_MOST_SAMPLED_STEPS)
@@ -60,7 +67,7 @@ def weigh_by_playouts(
         got[index] = won[index] = 0
     while count < most and not (count and is_stopped(meter)):
         count += 1
-        score = advice.evaluate(state, spare)
+        score = advice.evaluate(state, evaluator, spare)
         points = int(64.5 - 64 * score if color else 0.5 + 64 * score)
         wins += points
         for index in range(out.count):

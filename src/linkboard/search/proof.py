@@ -10,8 +10,8 @@ outside the zone of a refuted sibling fails to the same strategy, and is never t
 from typing import Annotated
 
 from linkboard.compiled import advice
+from linkboard.compiled.advice import Evaluator
 from linkboard.compiled.contract import (
-    CONTRACT,
     DRAWN,
     NO_STEP,
     ONGOING,
@@ -19,6 +19,7 @@ from linkboard.compiled.contract import (
     Position,
     State,
     StepList,
+    is_bidding,
     mover,
     play,
     restore,
@@ -94,11 +95,17 @@ def _bit(question: Question, step: int) -> int:
 
 @jit
 def _gather(
-    state: State, question: Question, frame: Frame, attacking: bool, depth: int, meter: Meter
+    state: State,
+    evaluator: Evaluator,
+    question: Question,
+    frame: Frame,
+    attacking: bool,
+    depth: int,
+    meter: Meter,
 ) -> None:
     steps = frame.steps
     steps.count, steps.complete = 0, True
-    advice.proof_steps(state, steps, attacking, depth)
+    advice.proof_steps(state, evaluator, steps, attacking, depth)
     if attacking:
         advice.narrow_attack(state, steps, depth, meter)
     advice.offer_swap(state, steps)
@@ -141,6 +148,7 @@ def _look_ahead(
 @inline
 def _order(
     state: State,
+    evaluator: Evaluator,
     question: Question,
     table: Records[Entry],
     frame: Frame,
@@ -158,7 +166,7 @@ def _order(
     if question.ordering_playouts > 0 and steps.count >= _FEWEST_STEPS_TO_SAMPLE:
         # A wrong first choice costs a whole subtree, so the care taken grows as subtrees do.
         count = 1 + int(question.ordering_playouts * _GROWTH ** min(steps.count, _WIDEST))
-        weigh_by_playouts(state, here, steps, question.spare, count, meter)
+        weigh_by_playouts(state, evaluator, here, steps, question.spare, count, meter)
     else:
         weigh_by_memory(question.memory, state.color, ply, hint, steps)
 
@@ -196,6 +204,7 @@ def _quick_answer(state: State, question: Question, frame: Frame, ply: int, dept
 @jit
 def _prove(
     state: State,
+    evaluator: Evaluator,
     question: Question,
     table: Records[Entry],
     frames: Records[Frame],
@@ -216,13 +225,13 @@ def _prove(
         return int(known.answer)
     # 2. List the steps, and order them.
     attacking = mover(state) == question.attacker
-    zoned = state.pie == PIE_OFF and state.phase != CONTRACT
+    zoned = state.pie == PIE_OFF and not is_bidding(state)
     save(state, saved[ply])
-    _gather(state, question, frame, attacking, depth, meter)
+    _gather(state, evaluator, question, frame, attacking, depth, meter)
     if is_stopped(meter):
         return NOTHING
     hint = known.step if known.key == key else NO_STEP
-    _order(state, question, table, frame, saved[ply], ply, hint, meter)
+    _order(state, evaluator, question, table, frame, saved[ply], ply, hint, meter)
     # 3. Try each until one gives the mover what it wants.
     answer = (STOPPED if frame.steps.complete else UNDECIDED) if attacking else FORCED
     for index in range(frame.steps.count):
@@ -230,7 +239,7 @@ def _prove(
         if frame.live & _bit(question, step) == 0:
             continue
         play(state, step)
-        below = _prove(state, question, table, frames, saved, meter, ply + 1)
+        below = _prove(state, evaluator, question, table, frames, saved, meter, ply + 1)
         restore(state, saved[ply])
         if below == NOTHING or exhausted(meter):
             return NOTHING
@@ -252,6 +261,7 @@ def _prove(
 @entry
 def ask(
     states: Records[State],
+    evaluators: Records[Evaluator],
     questions: Records[Question],
     table: Records[Entry],
     frames: Records[Frame],
@@ -262,4 +272,6 @@ def ask(
     question = questions[0]
     question.answer, question.depth = NOTHING, min(question.depth, MAX_PLY - 1)
     if meters[0].limit:
-        question.answer = _prove(states[0], question, table, frames, saved, meters[0], 0)
+        question.answer = _prove(
+            states[0], evaluators[0], question, table, frames, saved, meters[0], 0
+        )

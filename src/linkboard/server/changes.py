@@ -3,9 +3,15 @@
 import time
 
 from linkboard.core.errors import LinkboardError
-from linkboard.game.game import Game, movers_of, status_of, turn_is_open
+from linkboard.game.game import (
+    Game,
+    describe_outcome,
+    movers_of,
+    ruleset_of,
+    status_of,
+    turn_is_open,
+)
 from linkboard.game.takeback import rewound, take_back
-from linkboard.game.wording import describe_outcome
 from linkboard.server.clocks import Clock
 from linkboard.server.refusals import Conflict, Forbidden
 from linkboard.server.table import Ending, News, Offer, OfferKind, Table, new_token
@@ -40,7 +46,7 @@ def changed(table: Table, game: Game, **fields: object) -> Table:
     if clock:
         has_begun = not after.is_waiting and len(_finished_turns(game)) >= _FREE_TURNS
         clock = _clock_after(clock, table, game, has_begun and mover is not None, now)
-    status = describe_outcome(outcome) if outcome else status_of(game)
+    status = describe_outcome(outcome, ruleset_of(game)) if outcome else status_of(game)
     after = after.but(steps=game.steps, mover=mover, status=status).with_clock(clock)
     return after.but(position=after.position_of(game), revision=table.revision + 1, updated=now)
 

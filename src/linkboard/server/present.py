@@ -6,10 +6,19 @@ from typing import TypeAlias
 
 from pydantic import BaseModel
 
+from linkboard.catalog.ruleset import Phase
 from linkboard.core.scene import XY, Action, Label, Scene
 from linkboard.core.view import Outcome
 from linkboard.draw import svg
-from linkboard.game.game import Game, colors_of_turns, ruleset_of, scene_of, status_of, turn_is_open
+from linkboard.game.game import (
+    Game,
+    colors_of_turns,
+    phase_of,
+    ruleset_of,
+    scene_of,
+    status_of,
+    turn_is_open,
+)
 from linkboard.records.lbr_writer import turn_text
 from linkboard.server.wording import describe_options
 
@@ -22,7 +31,8 @@ class Position(BaseModel):
 
     A button's step that starts with `+` is added to the next click's. A turn is its text, its
     colour, which a swap has not, and its number of steps. A line of the `key` is a picture and
-    its meaning.
+    its meaning. `exchange` is what the last step did, if it decided the colours. `verdicts` is
+    what to say of the mover's loss and win, in a phase that has its own words for them.
     """
 
     game: str
@@ -35,6 +45,8 @@ class Position(BaseModel):
     goals: tuple[str, str]
     options: list[str]
     phase: str
+    exchange: str
+    verdicts: tuple[str, str] | None
     colors: tuple[str, str]
     player_to_move: int | None
     player_colors: tuple[str, str] | None
@@ -60,17 +72,31 @@ def _scaled(at: XY) -> tuple[int, int]:
     return round(at[0] * svg.SCALE), round(at[1] * svg.SCALE)
 
 
-def shown_turn(steps: list[str], color: str | None, is_open: bool) -> tuple[str, str | None]:
+def shown_turn(
+    game: Game, steps: list[str], color: str | None, is_open: bool
+) -> tuple[str, str | None]:
     """A turn as the list of moves shows it."""
-    return turn_text(steps, is_open), None if steps[0] in ("swap", "take") else color
+    return turn_text(steps, is_open), None if ruleset_of(game).chooses_colors(steps[0]) else color
 
 
 def _turns_of(game: Game) -> list[tuple[str, str | None, int]]:
     turns = game.turns
     return [
-        (*shown_turn(steps, color, steps is turns[-1] and turn_is_open(game)), len(steps))
+        (*shown_turn(game, steps, color, steps is turns[-1] and turn_is_open(game)), len(steps))
         for steps, color in zip(turns, colors_of_turns(game), strict=True)
     ]
+
+
+def _exchange_in(game: Game) -> str:
+    """Such as `swapped`, or `took White`."""
+    steps, mover = game.steps, game.player_to_move
+    if not steps or mover is None or not ruleset_of(game).chooses_colors(steps[-1]):
+        return ""
+    return "swapped" if steps[-1] == "swap" else f"took {game.player_colors[1 - mover].title()}"
+
+
+def _verdicts_in(phase: Phase) -> tuple[str, str] | None:
+    return (phase.if_lost.caption, phase.if_won.caption) if phase.if_lost and phase.if_won else None
 
 
 def position_of(game: Game, overlays: Collection[str]) -> Position:
@@ -81,7 +107,7 @@ def position_of(game: Game, overlays: Collection[str]) -> Position:
 
 def position_in(scene: Scene, game: Game, legal: Collection[str]) -> Position:
     """The position with this picture, in which the `legal` spots can be picked."""
-    ruleset = ruleset_of(game)
+    ruleset, phase = ruleset_of(game), phase_of(game)
     return Position.model_construct(
         game=game.spec,
         name=ruleset.info.name,
@@ -92,10 +118,12 @@ def position_in(scene: Scene, game: Game, legal: Collection[str]) -> Position:
         prompt=scene.prompt,
         goals=ruleset.goals,
         options=_options_of(game.spec),
-        phase=game.phase,
+        phase=phase.name,
+        exchange=_exchange_in(game),
+        verdicts=_verdicts_in(phase),
         colors=game.colors,
         player_to_move=game.player_to_move,
-        player_colors=None if game.phase == "contract" else game.player_colors,
+        player_colors=None if phase.is_bidding else game.player_colors,
         outcome=game.outcome,
         turns=_turns_of(game),
         turn_is_open=turn_is_open(game),

@@ -66,7 +66,7 @@ def tree_of(record: Record, most_turns: int = MAX_NODES - 1) -> Tree:
         for step in turn.steps:
             game.play(step)
         is_open = turn_is_open(game)
-        text, color = shown_turn(turn.steps, mover, is_open) if turn.steps else ("", None)
+        text, color = shown_turn(game, turn.steps, mover, is_open) if turn.steps else ("", None)
         about = {"comment": well_formed(turn.comment), "mark": turn.mark, "is_open": is_open}
         shown: dict[str, Any] = {"text": text, "color": color, **about}
         nodes.append(Node.model_construct(parent=parent, steps=turn.steps, **shown))

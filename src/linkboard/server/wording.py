@@ -5,8 +5,7 @@ from typing import Any
 
 from linkboard import catalog
 from linkboard.core.view import Outcome
-from linkboard.game.game import Game
-from linkboard.game.wording import describe_outcome
+from linkboard.game.game import Game, describe_outcome, phase_of, ruleset_of
 from linkboard.server.clocks import DAY, Clock
 
 _LOSSES = {"resignation": "resigned", "time": "ran out of time", "forfeit": "forfeited"}
@@ -51,9 +50,9 @@ def describe_result(outcome: Outcome, game: Game, names: Sequence[str]) -> str:
     if outcome.reason == "agreement" and outcome.player is None:
         return "Drawn by agreement."
     if outcome.reason not in _LOSSES or outcome.player is None:
-        return describe_outcome(outcome)
+        return describe_outcome(outcome, ruleset_of(game))
     loser, loss = 1 - outcome.player, _LOSSES[outcome.reason]
-    if game.phase == "contract":
+    if phase_of(game).is_bidding:
         return f"{names[loser]} {loss}. {names[outcome.player]} wins."
     colors = [color.title() for color in game.player_colors]
     return f"{names[loser]} ({colors[loser]}) {loss}. {colors[outcome.player]} wins."

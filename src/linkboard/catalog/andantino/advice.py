@@ -12,7 +12,7 @@ from linkboard.catalog.andantino.field import (
     ring_in,
     tiles_around,
 )
-from linkboard.catalog.andantino.network import appeal_of, lead_of
+from linkboard.catalog.andantino.network import Network, lead_of, logit_of
 from linkboard.catalog.andantino.rules import (
     closes_ring,
     list_steps,
@@ -87,7 +87,7 @@ def is_forced(state: AndantinoState) -> bool:
 
 
 @implements(advice.candidates, AndantinoState)
-def candidates(state: AndantinoState, out: StepList) -> None:
+def candidates(state: AndantinoState, network: Network, out: StepList) -> None:
     """A win is taken. A threat is blocked on its own cell, since no other tile undoes it."""
     _survey(state)
     for color in (state.color + 0, 1 - state.color):
@@ -96,17 +96,19 @@ def candidates(state: AndantinoState, out: StepList) -> None:
             return
     list_steps(state, out)
     for index in range(out.count):
-        out.weights[index] = math.exp(appeal_of(state, out.steps[index]))
+        out.weights[index] = math.exp(logit_of(state, network, out.steps[index]))
 
 
 @implements(advice.proof_steps, AndantinoState)
-def proof_steps(state: AndantinoState, out: StepList, attacking: bool, depth: int) -> None:
-    candidates(state, out)
+def proof_steps(
+    state: AndantinoState, network: Network, out: StepList, attacking: bool, depth: int
+) -> None:
+    candidates(state, network, out)
 
 
 @implements(advice.evaluate, AndantinoState)
-def evaluate(state: AndantinoState, spare: StepList) -> float:
-    lead = lead_of(state)
+def evaluate(state: AndantinoState, network: Network, spare: StepList) -> float:
+    lead = lead_of(state, network)
     return 1.0 / (1.0 + math.exp(lead if state.color else -lead))
 
 

@@ -9,7 +9,6 @@ The grid is too large to save with each position, so `lift_tile` takes tiles bac
 
 from typing import Annotated
 
-from linkboard.catalog.andantino.layers import Network
 from linkboard.compiled.contract import Position, State
 from linkboard.compiled.grid import arc_starts
 from linkboard.compiled.intrinsics import popcount
@@ -54,7 +53,6 @@ class AndantinoState(State, AndantinoPosition):
     surveyed_key: I64
     win_counts: Annotated[Array, "i2", 2]
     win_cells: Annotated[Array, "i4", 2]
-    network: Network
     grid: Annotated[Array, "i2", GRID_SIZE]
 
 

@@ -25,12 +25,10 @@ from linkboard.compiled import contract
 from linkboard.compiled.chance import random_below
 from linkboard.compiled.contract import (
     BOTH_WON,
+    BY_DRAW,
+    BY_LIMIT,
     CUT_SHORT,
-    DRAW,
     DRAWN,
-    ENCLOSURE,
-    LIMIT,
-    LINE,
     ONGOING,
     StepList,
     add,
@@ -42,6 +40,8 @@ from linkboard.compiled.contract import (
 from linkboard.compiled.grid import arc_starts
 from linkboard.compiled.intrinsics import lowest_bit, popcount
 from linkboard.compiled.jit import inline, jit
+
+BY_LINE, BY_ENCLOSURE = 2, 3
 
 WINDOWS = tuple((1 << ahead) - 1 | ((1 << 4 - ahead) - 1) << 4 for ahead in range(5))
 """The five rows of five cells through a tile, as masks over `line_through`."""
@@ -151,19 +151,19 @@ def lies_in_ring(state: AndantinoState, cell: int, color: int) -> bool:
 @jit
 def _finish_if_stuck(state: AndantinoState) -> None:
     if state.tile_count == MAX_TILES:
-        finish(state, CUT_SHORT, LIMIT)
+        finish(state, CUT_SHORT, BY_LIMIT)
     elif state.open_count == 0 and state.tile_count > 1:
-        finish(state, DRAWN, DRAW)
+        finish(state, DRAWN, BY_DRAW)
 
 
 @inline
 def _judge_tile(state: AndantinoState, cell: int, color: int) -> None:
     if makes_line(state, cell, color):
-        finish(state, color, LINE)
+        finish(state, color, BY_LINE)
     elif closes_ring(state, cell, color):
-        finish(state, color, ENCLOSURE)
+        finish(state, color, BY_ENCLOSURE)
     elif lies_in_ring(state, cell, color):
-        finish(state, 1 - color, ENCLOSURE)
+        finish(state, 1 - color, BY_ENCLOSURE)
     else:
         _finish_if_stuck(state)
 
@@ -195,6 +195,13 @@ def _count_windows(state: AndantinoState, cell: int, color: int) -> None:
             state.windows[1 - color, foes] -= (friends == 0) & (foes > 0)
 
 
+@implements(contract.list_stones, AndantinoState)
+def list_stones(state: AndantinoState, color: int, out: StepList) -> None:
+    for number in range(state.tile_count):
+        if entry_at(state, state.tiles[number]) & TILE << color:
+            add(out, state.tiles[number])
+
+
 @implements(contract.put_stone, AndantinoState)
 def put_stone(state: AndantinoState, cell: int, color: int) -> None:
     _count_windows(state, cell, color)
@@ -218,7 +225,7 @@ def judge_setup(state: AndantinoState) -> None:
         line = makes_line(state, cell, color)
         if line or _any_edge_encloses(state, cell, ring_in(entry, 1 - color), color):
             if state.result == ONGOING or (state.result == color and line):
-                finish(state, color, LINE if line else ENCLOSURE)
+                finish(state, color, BY_LINE if line else BY_ENCLOSURE)
             elif state.result != color:
                 state.result = BOTH_WON
     if state.result == ONGOING:

@@ -19,9 +19,9 @@ from linkboard.catalog.andantino.field import (
     AndantinoState,
 )
 from linkboard.catalog.andantino.names import name_of, place_of
-from linkboard.catalog.andantino.weights import load_weights
-from linkboard.catalog.ruleset import Ruleset
-from linkboard.compiled.contract import WORDS
+from linkboard.catalog.andantino.network import Network, load_weights
+from linkboard.catalog.ruleset import COMMON_REASONS, Reason, Ruleset
+from linkboard.catalog.words import LATE_SWAP, WORDS
 from linkboard.core.errors import quoted
 from linkboard.core.graphs import groups
 from linkboard.core.hexes import Axial, around, distance, neighbours_of
@@ -45,7 +45,7 @@ def _code_at(place: Axial) -> int:
 @functools.lru_cache(maxsize=4096)
 def _name_of_code(code: int) -> str:
     if code < 0:
-        return WORDS[code]
+        return WORDS[-1 - code]
     r, q = divmod(code, STRIDE)
     return name_of((q - REACH, r - REACH))
 
@@ -66,6 +66,13 @@ class Andantino(Ruleset):
     info = INFO
     position_type = AndantinoPosition
     state_type = AndantinoState
+    evaluator_type = Network
+    words, late_swap = WORDS, LATE_SWAP
+    reasons = (
+        *COMMON_REASONS,
+        Reason("line", "with five in a line"),
+        Reason("enclosure", "by enclosure"),
+    )
     tuning = Tuning(alpha_beta=True, node_scale=10, deepens=True, opening_turns=7)
     typed_step = rf"\({_TYPED_TILE}\)|{_TYPED_TILE}|{Ruleset.typed_step}"
     overlays: ClassVar = {"threats": "Threats"}
@@ -100,10 +107,12 @@ class Andantino(Ruleset):
 
     def prepare(self, state: AndantinoState) -> None:
         state.bounded = self.size > 0
-        load_weights(state.network)
         for place in _hexagon(self.size + 1) if self.size else ():
             if distance(place) == self.size:
                 state.grid[_code_at(place) % GRID_SIZE] = OFF_BOARD
+
+    def prepare_evaluator(self, evaluator: Network) -> None:
+        load_weights(evaluator)
 
     @property
     def has_endings(self) -> bool:
@@ -115,7 +124,7 @@ class Andantino(Ruleset):
 
     def code_of(self, step: str) -> int | None:
         if not _TILE_NAME.fullmatch(step):
-            return super().code_of(step) if step in WORDS.values() else None
+            return super().code_of(step) if step in self.words else None
         place = place_of(step)
         return _code_at(place) if distance(place) < (self.size or REACH) else None
 

@@ -3,18 +3,21 @@
 from linkboard.catalog.hex.bridges import add_bridge_cells, has_bridged_chain
 from linkboard.catalog.hex.rules import BLACK, MAX_SIZE, HexState, spans
 from linkboard.compiled import advice
+from linkboard.compiled.advice import Evaluator
 from linkboard.compiled.contract import ONGOING, StepList, implements
 from linkboard.compiled.grid_policy import fill_defending_bridges, offer_by_shape, owner_of
 from linkboard.compiled.intrinsics import scratch
 
 
 @implements(advice.candidates, HexState)
-def candidates(state: HexState, out: StepList) -> None:
+def candidates(state: HexState, evaluator: Evaluator, out: StepList) -> None:
     offer_by_shape(state, out)
 
 
 @implements(advice.proof_steps, HexState)
-def proof_steps(state: HexState, out: StepList, attacking: bool, depth: int) -> None:
+def proof_steps(
+    state: HexState, evaluator: Evaluator, out: StepList, attacking: bool, depth: int
+) -> None:
     offer_by_shape(state, out)
 
 
@@ -31,7 +34,7 @@ def verdict_cells(state: HexState, out: StepList) -> bool:
 
 
 @implements(advice.evaluate, HexState)
-def evaluate(state: HexState, spare: StepList) -> float:
+def evaluate(state: HexState, evaluator: Evaluator, spare: StepList) -> float:
     fill_defending_bridges(state)
     rows = scratch(MAX_SIZE)
     for row in range(state.board_size):

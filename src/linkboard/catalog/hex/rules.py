@@ -8,15 +8,16 @@ from typing import Annotated
 
 from linkboard.compiled import contract
 from linkboard.compiled.chance import bits_from, random_subset
-from linkboard.compiled.contract import CONNECTION, StepList, end_turn, finish, implements
+from linkboard.compiled.contract import StepList, end_turn, finish, implements
 from linkboard.compiled.grid import MAX_CELLS, GridPosition, GridState, add_empty_cells, occupy
-from linkboard.compiled.intrinsics import deposit, popcount, scratch
+from linkboard.compiled.intrinsics import deposit, lowest_bit, popcount, scratch
 from linkboard.compiled.jit import inline, jit
 from linkboard.compiled.structs import I16, Array
 
 MAX_SIZE = 19
 _ROWS_AND_SPARE = MAX_SIZE + 1
 BLACK, WHITE = 0, 1
+BY_CONNECTION = 2
 
 
 class HexPosition(GridPosition):
@@ -67,6 +68,20 @@ def list_steps(state: HexState, out: StepList) -> None:
     add_empty_cells(state, out)
 
 
+@implements(contract.list_stones, HexState)
+def list_stones(state: HexState, color: int, out: StepList) -> None:
+    """From the bits, which is quicker than reading every cell, for batches of games."""
+    size, count = state.board_size + 0, out.count + 0
+    line_stride, bit_stride = (size, 1) if color == BLACK else (1, size)
+    for line in range(size):
+        bits = int(state.rows[color, line])
+        while bits:
+            out.steps[count] = line * line_stride + lowest_bit(bits) * bit_stride
+            count += 1
+            bits &= bits - 1
+    out.count = count
+
+
 @implements(contract.put_stone, HexState)
 def put_stone(state: HexState, cell: int, color: int) -> None:
     occupy(state, cell, color)
@@ -81,7 +96,7 @@ def put_stone(state: HexState, cell: int, color: int) -> None:
 @jit
 def _judge(state: HexState, color: int) -> None:
     if spans(state.rows[color], state.board_size):
-        finish(state, color, CONNECTION)
+        finish(state, color, BY_CONNECTION)
 
 
 @implements(contract.apply_step, HexState)

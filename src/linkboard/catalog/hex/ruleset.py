@@ -6,7 +6,8 @@ from string import ascii_lowercase
 
 from linkboard.catalog.hex import INFO, picture
 from linkboard.catalog.hex.rules import HexPosition, HexState
-from linkboard.catalog.ruleset import Ruleset
+from linkboard.catalog.ruleset import COMMON_REASONS, Reason, Ruleset
+from linkboard.catalog.words import LATE_SWAP, WORDS
 from linkboard.compiled.grid import FIRST_SIDE, SECOND_SIDE, lay_out
 from linkboard.core.hexes import Axial, around, neighbours_of, rows_of
 from linkboard.core.scene import Scene
@@ -22,6 +23,9 @@ class Hex(Ruleset):
     info = INFO
     position_type = HexPosition
     state_type = HexState
+    words, late_swap = WORDS, LATE_SWAP
+    reasons = (*COMMON_REASONS, Reason("connection", "by connection"))
+    abstract_play_options = ({"size": "13"},)
     tuning = Tuning(
         exploration=0.3,
         rave_visits=300,

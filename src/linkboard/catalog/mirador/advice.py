@@ -3,11 +3,12 @@
 import math
 
 from linkboard.catalog.mirador.distance import PLACEMENT, clear_rows, gap_of, map_terrain, measure
-from linkboard.catalog.mirador.evaluation import chance_of_mover, find_appeal
+from linkboard.catalog.mirador.evaluation import MiradorEvaluator, chance_of_mover, find_logits
 from linkboard.catalog.mirador.fours import fewest_for_four
 from linkboard.catalog.mirador.referee import is_sound
 from linkboard.catalog.mirador.rules import add_places, count_places
 from linkboard.catalog.mirador.state import (
+    CHALLENGE,
     MARGIN,
     PADDED,
     ROWS,
@@ -17,27 +18,16 @@ from linkboard.catalog.mirador.state import (
     line_and_bit,
 )
 from linkboard.catalog.mirador.threats import find_defences, winning_place
+from linkboard.catalog.words import DECLARE, END, PASS
 from linkboard.compiled import advice
 from linkboard.compiled.advice import offer
-from linkboard.compiled.contract import (
-    CHALLENGE,
-    DECLARE,
-    END,
-    NO_STEP,
-    ONGOING,
-    PASS,
-    StepList,
-    add,
-    implements,
-    restore,
-    save,
-)
+from linkboard.compiled.contract import NO_STEP, ONGOING, StepList, add, implements, restore, save
 from linkboard.compiled.intrinsics import scratch
 from linkboard.compiled.jit import jit
 from linkboard.compiled.meter import Meter, is_stopped
 
 _CANDIDATES = 40
-_MOST_APPEAL = 12.0
+_HIGHEST_LOGIT = 12.0
 # From further than this, a win in one is too rare to be worth asking the referee about. Whoever
 # must be exact asks all the same: the root of a search, and the defender in a proof.
 _WITHIN_ONE = 5
@@ -81,8 +71,8 @@ def verdict(state: MiradorState) -> int:
 
 
 @implements(advice.evaluate, MiradorState)
-def evaluate(state: MiradorState, spare: StepList) -> float:
-    chance = chance_of_mover(state)
+def evaluate(state: MiradorState, evaluator: MiradorEvaluator, spare: StepList) -> float:
+    chance = chance_of_mover(state, evaluator)
     return 1.0 - chance if state.color else chance
 
 
@@ -108,12 +98,12 @@ def _offer_forced(state: MiradorState, out: StepList, check_win: bool) -> bool:
 
 
 @jit
-def _weigh(state: MiradorState, out: StepList) -> None:
+def _weigh(state: MiradorState, evaluator: MiradorEvaluator, out: StepList) -> None:
     out.weights[0] = 1.0
     if out.count > 1:
-        find_appeal(state)
+        find_logits(state, evaluator)
         for index in range(out.count):
-            out.weights[index] = math.exp(min(state.appeal[out.steps[index]], _MOST_APPEAL))
+            out.weights[index] = math.exp(min(evaluator.logits[out.steps[index]], _HIGHEST_LOGIT))
 
 
 @jit
@@ -153,13 +143,13 @@ def _press_home(state: MiradorState, out: StepList) -> None:
 
 
 @implements(advice.candidates, MiradorState)
-def candidates(state: MiradorState, out: StepList) -> None:
+def candidates(state: MiradorState, evaluator: MiradorEvaluator, out: StepList) -> None:
     """A declaration is offered only when it is sound. A complete list must not miss one."""
     crowded = count_places(state, state.color) <= _CANDIDATES
     if not _offer_forced(state, out, crowded):
         plain_steps(state, out)
         _press_home(state, out)
-    _weigh(state, out)
+    _weigh(state, evaluator, out)
     if out.count > _CANDIDATES:
         _keep_heaviest(out, _CANDIDATES)
 
@@ -189,7 +179,9 @@ def _own_gap(state: MiradorState) -> int:
 
 
 @implements(advice.proof_steps, MiradorState)
-def proof_steps(state: MiradorState, out: StepList, attacking: bool, depth: int) -> None:
+def proof_steps(
+    state: MiradorState, evaluator: MiradorEvaluator, out: StepList, attacking: bool, depth: int
+) -> None:
     """On a roomy board the attacker must be near enough to win."""
     if not _offer_forced(state, out, True):
         plain_steps(state, out)
@@ -197,4 +189,4 @@ def proof_steps(state: MiradorState, out: StepList, attacking: bool, depth: int)
             out.complete = False
             if depth < 2 or gap_of(state, state.color) > _WITHIN_ONE + PLACEMENT * (depth // 2):
                 out.count = 0
-    _weigh(state, out)
+    _weigh(state, evaluator, out)

@@ -1,10 +1,17 @@
 """The referee's whole answer to a declaration: a tidy refutation, or that there is none."""
 
 from linkboard.catalog.mirador.referee import find_refutation, is_connected, is_sound
-from linkboard.catalog.mirador.state import MAX_MIRADORS, WITH_DECLARE, MiradorState, build
+from linkboard.catalog.mirador.state import (
+    CHALLENGE,
+    MAX_MIRADORS,
+    WITH_DECLARE,
+    MiradorState,
+    build,
+)
 from linkboard.catalog.mirador.threats import winning_place
 from linkboard.catalog.ruleset import ExactLine
-from linkboard.compiled.contract import CHALLENGE, DECLARE, END, NO_STEP, restore, save
+from linkboard.catalog.words import DECLARE, END
+from linkboard.compiled.contract import NO_STEP, restore, save
 from linkboard.compiled.intrinsics import scratch
 from linkboard.compiled.jit import entry, jit
 from linkboard.compiled.structs import Array, Records

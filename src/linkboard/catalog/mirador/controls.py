@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 
 from linkboard.catalog.mirador.names import DECLARING
-from linkboard.catalog.mirador.survey import SIDE_NAMES
+from linkboard.catalog.mirador.survey import SIDE_NAMES, Link, Survey
 from linkboard.catalog.ruleset import spoken_list
 from linkboard.core.scene import Action, Scene
-from linkboard.core.view import Link, Survey, View
+from linkboard.core.view import View
 
 
 def _other(color: str | None) -> str:

@@ -6,6 +6,7 @@
 import json
 import math
 from pathlib import Path
+from typing import Annotated
 
 from linkboard.catalog.mirador.distance import (
     PLACEMENT,
@@ -23,16 +24,17 @@ from linkboard.catalog.mirador.state import (
     PADDED,
     PLACES,
     ROWS,
-    TERMS,
     WIDTH,
     MiradorState,
 )
+from linkboard.compiled.advice import Evaluator
 from linkboard.compiled.chance import mix
 from linkboard.compiled.intrinsics import highest_bit, lowest_bit, popcount, scratch
 from linkboard.compiled.jit import inline, jit
 from linkboard.compiled.structs import Array
 
 WEIGHTS_PATH = Path(__file__).with_name("weights.json")
+TERMS, LEVELS = 11, FAR + 1
 
 # What draws a placement, as logarithms of odds: lying on one's own shortest chains, more so where
 # they are narrow, and taking away the places that the opponent's need.
@@ -43,9 +45,17 @@ _TRAILING = 0.57
 _FOUR = 0.6
 
 
-def load_weights(state: MiradorState) -> None:
-    """Fill the state's table."""
-    state.term_weights[:] = json.loads(WEIGHTS_PATH.read_bytes())["terms"]
+class MiradorEvaluator(Evaluator):
+    """The weight of each level of each term, and then work space for the priors."""
+
+    term_weights: Annotated[Array, "f4", TERMS, LEVELS]
+    logits: Annotated[Array, "f4", PLACES]
+    their_need: Annotated[Array, "f4", PADDED, PADDED]
+
+
+def load_weights(evaluator: MiradorEvaluator) -> None:
+    """Fill the fitted table."""
+    evaluator.term_weights[:] = json.loads(WEIGHTS_PATH.read_bytes())["terms"]
 
 
 @inline
@@ -94,29 +104,31 @@ def find_terms(state: MiradorState, levels: Array) -> None:
 
 
 @jit
-def chance_of_mover(state: MiradorState) -> float:
+def chance_of_mover(state: MiradorState, evaluator: MiradorEvaluator) -> float:
     """A logistic model, with a weight for each level of each term."""
     levels, lead = scratch(TERMS), 0.0
     find_terms(state, levels)
     for term in range(TERMS):
-        lead += state.term_weights[term, levels[term]]
+        lead += evaluator.term_weights[term, levels[term]]
     return 1.0 / (1.0 + math.exp(-lead))
 
 
 @jit
-def _credit(state: MiradorState, places: Array, amount: float, own: bool) -> None:
+def _credit(evaluator: MiradorEvaluator, places: Array, amount: float, own: bool) -> None:
     for row in range(WIDTH):
         columns = places[MARGIN + row]
         while columns:
             if own:
-                state.appeal[WIDTH * row + lowest_bit(columns)] += amount
+                evaluator.logits[WIDTH * row + lowest_bit(columns)] += amount
             else:
-                state.their_need[PAD + row, PAD + lowest_bit(columns)] += amount
+                evaluator.their_need[PAD + row, PAD + lowest_bit(columns)] += amount
             columns &= columns - 1
 
 
 @jit
-def _credit_chains(state: MiradorState, axis: int, urgency: float, own: bool) -> None:
+def _credit_chains(
+    state: MiradorState, evaluator: MiradorEvaluator, axis: int, urgency: float, own: bool
+) -> None:
     """Credit the places of the shortest chains on the terrain, and of those one longer."""
     distance = measure(state, 2 * axis, FAR, 2)
     measure(state, 2 * axis + 1, FAR, 2)
@@ -126,11 +138,13 @@ def _credit_chains(state: MiradorState, axis: int, urgency: float, own: bool) ->
             count = _stretch(state, cost, length, places)
             if count:
                 amount = _ON_CHAIN + _NARROW / math.sqrt(count) if own else _BLOCKING / count
-                _credit(state, places, 0.5 * urgency * amount, own)
+                _credit(evaluator, places, 0.5 * urgency * amount, own)
 
 
 @jit
-def _credit_fours(state: MiradorState, color: int, axis: int, urgency: float) -> None:
+def _credit_fours(
+    state: MiradorState, evaluator: MiradorEvaluator, color: int, axis: int, urgency: float
+) -> None:
     """Credit what the four-move connections lack, if they are the shortest way on this axis."""
     need, places, count = state.fours[color, axis], scratch(ROWS), 0
     if need == NO_FOUR or PLACEMENT * need > state.gaps[color, axis]:
@@ -141,37 +155,39 @@ def _credit_fours(state: MiradorState, color: int, axis: int, urgency: float) ->
         count += popcount(places[row])
     own = color == state.color
     amount = _ON_CHAIN + _NARROW if own else _BLOCKING * need / max(count, 1)
-    _credit(state, places, _FOUR * urgency * amount, own)
+    _credit(evaluator, places, _FOUR * urgency * amount, own)
 
 
 @jit
-def _add_blocking(state: MiradorState) -> None:
+def _add_blocking(evaluator: MiradorEvaluator) -> None:
     """A placement takes away every place of the opponent's within two squares."""
     for row in range(PADDED):
         for column in range(WIDTH):
-            total = state.their_need[row, column]
+            total = evaluator.their_need[row, column]
             for offset in range(1, 5):
-                total += state.their_need[row, column + offset]
-            state.their_need[row, column] = total
+                total += evaluator.their_need[row, column + offset]
+            evaluator.their_need[row, column] = total
     for row in range(WIDTH):
         for offset in range(5):
             for column in range(WIDTH):
-                state.appeal[WIDTH * row + column] += state.their_need[row + offset, column]
+                evaluator.logits[WIDTH * row + column] += evaluator.their_need[row + offset, column]
 
 
 @jit
-def find_appeal(state: MiradorState) -> None:
-    """Fill `state.appeal` with how promising each place looks to the mover."""
+def find_logits(state: MiradorState, evaluator: MiradorEvaluator) -> None:
+    """Fill `evaluator.logits` with how promising each place looks to the mover."""
     leader = min(gap_of(state, state.color), gap_of(state, 1 - state.color))
     for place in range(PLACES):
-        state.appeal[place] = _JITTER / 1024 * (mix(state.stones_key ^ state.seed ^ place) & 1023)
+        evaluator.logits[place] = (
+            _JITTER / 1024 * (mix(state.stones_key ^ state.seed ^ place) & 1023)
+        )
     for row in range(PADDED):
         for column in range(PADDED):
-            state.their_need[row, column] = 0.0
+            evaluator.their_need[row, column] = 0.0
     for color in range(2):
         map_terrain(state, color)
         for axis in range(2):
             urgency = math.exp(math.log(_TRAILING) * (state.gaps[color, axis] - leader))
-            _credit_chains(state, axis, urgency, color == state.color)
-            _credit_fours(state, color, axis, urgency)
-    _add_blocking(state)
+            _credit_chains(state, evaluator, axis, urgency, color == state.color)
+            _credit_fours(state, evaluator, color, axis, urgency)
+    _add_blocking(evaluator)

@@ -1,10 +1,12 @@
 """What Mirador's lesson asks of a placement, and why one falls short."""
 
+from collections.abc import Collection
 from typing import TypeAlias
 
-from linkboard.catalog.exercises import Attempt
+from linkboard.catalog.exercises import NOT_YOUR_WIN, Attempt
 from linkboard.catalog.mirador.ruleset import Mirador
-from linkboard.core.view import Link
+from linkboard.catalog.mirador.survey import Link
+from linkboard.catalog.ruleset import spoken_list
 
 Placement: TypeAlias = Attempt[Mirador]
 
@@ -72,3 +74,29 @@ def beyond(attempt: Placement, other: str) -> str | None:
     """It stands clear to the right of the other."""
     gain = attempt.ruleset.places[attempt.cell][0] - attempt.ruleset.places[other][0]
     return None if gain >= 2 else f"That has not got past {other}."
+
+
+def keeps_the_win(attempt: Placement) -> str | None:
+    """It declares, or goes on with a challenge, and the referee says that the learner wins."""
+    after, ruleset = attempt.after, attempt.ruleset
+    if after.outcome:
+        return None if after.winner == attempt.color else NOT_YOUR_WIN
+    if after.phase != "challenge":
+        return "You have not declared, so nothing is won yet."
+    exact = ruleset.exact_line(attempt.states)
+    assert exact, "the referee decides every challenge"
+    if ruleset.info.colors[exact.winner] == attempt.color:
+        return None
+    if after.to_move == attempt.color:
+        return f"After {attempt.step} the chain can no longer be cut."
+    cuts = spoken_list(ruleset.names_of(exact.codes[:-1]))
+    return f"That chain could be broken, by {cuts}." if cuts else "That leaves you with no chain."
+
+
+JUDGE_WORDS = (keeps_the_win,)
+
+
+def veto(attempt: Placement, goals: Collection[str]) -> str | None:
+    """A declaration would end a page that is only about building."""
+    is_unwanted = attempt.after.phase == "challenge" and keeps_the_win.__name__ not in goals
+    return "This step needs no declaration: just build." if is_unwanted else None

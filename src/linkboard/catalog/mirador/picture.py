@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from linkboard.catalog import art
 from linkboard.catalog.mirador.controls import chain_of, declarer_in
 from linkboard.catalog.mirador.names import COLUMNS, Square
-from linkboard.catalog.mirador.survey import SIDE_NAMES
+from linkboard.catalog.mirador.survey import SIDE_NAMES, Link, Survey
 from linkboard.core.scene import (
     XY,
     Box,
@@ -18,7 +18,7 @@ from linkboard.core.scene import (
     Style,
     Target,
 )
-from linkboard.core.view import Link, Survey, View
+from linkboard.core.view import View
 
 _SYMBOLS = {"green": "G", "blue": "B"}
 

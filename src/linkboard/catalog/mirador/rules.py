@@ -2,6 +2,7 @@
 
 from linkboard.catalog.mirador.referee import is_connected, is_sound
 from linkboard.catalog.mirador.state import (
+    CHALLENGE,
     MAX_MIRADORS,
     PAD,
     WIDTH,
@@ -9,18 +10,13 @@ from linkboard.catalog.mirador.state import (
     MiradorState,
     build,
 )
+from linkboard.catalog.words import DECLARE, END, PASS
 from linkboard.compiled import contract
 from linkboard.compiled.chance import random_below
 from linkboard.compiled.contract import (
-    CHALLENGE,
-    CONNECTION,
-    DECLARE,
-    DRAW,
+    BY_DRAW,
     DRAWN,
-    END,
-    PASS,
     PIE_OFF,
-    REFUTED,
     StepList,
     add,
     end_turn,
@@ -34,6 +30,7 @@ from linkboard.compiled.intrinsics import deposit, lowest_bit, popcount, scratch
 from linkboard.compiled.jit import jit
 from linkboard.compiled.structs import Array
 
+BY_CONNECTION, BY_REFUTATION = 2, 3
 _MAX_TURNS = 4 * MAX_MIRADORS
 
 
@@ -59,6 +56,12 @@ def list_steps(state: MiradorState, out: StepList) -> None:
     add(out, DECLARE)
 
 
+@implements(contract.list_stones, MiradorState)
+def list_stones(state: MiradorState, color: int, out: StepList) -> None:
+    for number in range(state.counts[color]):
+        add(out, state.places[color, number])
+
+
 @implements(contract.put_stone, MiradorState)
 def put_stone(state: MiradorState, cell: int, color: int) -> None:
     build(state, cell, color)
@@ -76,13 +79,18 @@ def apply_step(state: MiradorState, step: int) -> None:
     state.passes = state.passes + 1 if step == PASS else 0
     if step == END:
         held = is_connected(state, 1 - state.color)
-        finish(state, state.color ^ int(held), CONNECTION if held else REFUTED)
+        finish(state, state.color ^ int(held), BY_CONNECTION if held else BY_REFUTATION)
     elif state.passes == 2:
-        finish(state, DRAWN, DRAW)
+        finish(state, DRAWN, BY_DRAW)
     elif state.phase != CHALLENGE:
         if step == DECLARE or step >= WITH_DECLARE:
             state.phase, state.pie = CHALLENGE, PIE_OFF
         end_turn(state)
+
+
+@implements(contract.is_settled, MiradorState)
+def is_settled(state: MiradorState) -> bool:
+    return state.phase == CHALLENGE
 
 
 @implements(contract.turn_key, MiradorState)

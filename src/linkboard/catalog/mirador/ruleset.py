@@ -3,6 +3,7 @@
 import functools
 import itertools
 from collections.abc import Mapping
+from types import MappingProxyType
 from typing import ClassVar
 
 import numpy as np
@@ -10,25 +11,34 @@ import numpy as np
 from linkboard.catalog.mirador import INFO, picture
 from linkboard.catalog.mirador.challenge import referee_line
 from linkboard.catalog.mirador.controls import add_controls, declarer_in
-from linkboard.catalog.mirador.evaluation import load_weights
+from linkboard.catalog.mirador.evaluation import MiradorEvaluator, load_weights
 from linkboard.catalog.mirador.names import DECLARING, places_on
 from linkboard.catalog.mirador.state import (
+    CHALLENGE,
     PAD,
     WIDTH,
     WITH_DECLARE,
     MiradorPosition,
     MiradorState,
 )
-from linkboard.catalog.mirador.survey import survey_of
-from linkboard.catalog.ruleset import ExactLine, Ruleset
+from linkboard.catalog.mirador.survey import Link, Survey, survey_of
+from linkboard.catalog.ruleset import COMMON_REASONS, ExactLine, Phase, Reason, Ruleset, Verdict
+from linkboard.catalog.words import LATE_SWAP, WORDS
 from linkboard.compiled.structs import Records
 from linkboard.core.errors import quoted
 from linkboard.core.scene import Scene
 from linkboard.core.tuning import Tuning
-from linkboard.core.view import Board, Link, Survey, View
+from linkboard.core.view import Board, View
 
 _ENDING_PLACES = 60
 _NEARBY = [(x, y) for y in range(-2, 3) for x in range(-2, 3) if x or y]
+_CHALLENGE = Phase(
+    "challenge",
+    verb="challenge",
+    if_lost=Verdict("the declaration is sound", "The declaration is sound"),
+    if_won=Verdict("the declaration is unsound", "Unsound: play the cuts out"),
+    is_settled=True,
+)
 
 
 class Mirador(Ruleset):
@@ -37,6 +47,14 @@ class Mirador(Ruleset):
     info = INFO
     position_type = MiradorPosition
     state_type = MiradorState
+    evaluator_type = MiradorEvaluator
+    words, late_swap = WORDS, LATE_SWAP
+    reasons = (
+        *COMMON_REASONS,
+        Reason("connection", "by connection"),
+        Reason("refuted", "by refuting the declaration"),
+    )
+    phases = MappingProxyType({**Ruleset.phases, CHALLENGE: _CHALLENGE})
     tuning = Tuning(
         exploration=1.15,
         first_play_penalty=0.09,
@@ -74,8 +92,10 @@ class Mirador(Ruleset):
 
     def prepare(self, state: MiradorState) -> None:
         state.board_size = self.size
-        load_weights(state)
         state.open[:, :, PAD : PAD + self.size - 1] = (1 << self.size - 1) - 1
+
+    def prepare_evaluator(self, evaluator: MiradorEvaluator) -> None:
+        load_weights(evaluator)
 
     def cell_codes(self) -> dict[str, int]:
         codes = {name: WIDTH * y + x for name, (x, y) in self.places.items()}
@@ -131,6 +151,10 @@ class Mirador(Ruleset):
         images = {*itertools.product(xs, ys), *itertools.product(ys, xs)}
         return {name for name, square in self.places.items() if square in images}
 
+    def is_offer(self, step: str) -> bool:
+        """A declaration rules out the swap."""
+        return not step.endswith("declare")
+
     def is_ending(self, state: MiradorState) -> bool:
         """On a roomy board the tree search proves wins by itself, as it meets threats."""
         return int(np.bitwise_count(state.open[:, 0]).sum()) <= _ENDING_PLACES
@@ -139,6 +163,7 @@ class Mirador(Ruleset):
         return referee_line(states)
 
     def survey(self, stones: Mapping[str, str]) -> dict[str, Survey]:
+        """Each colour's lines of sight."""
         states = self.set_up(stones, self.info.colors[0])
         return {color: survey_of(states, index) for index, color in enumerate(self.info.colors)}
 

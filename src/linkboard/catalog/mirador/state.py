@@ -11,6 +11,9 @@ from linkboard.compiled.contract import Position, State, hash_stone
 from linkboard.compiled.jit import inline, jit
 from linkboard.compiled.structs import I8, I16, I32, I64, Array, Flag, Records
 
+CHALLENGE = 3
+"""The phase's number shows in observations, so it cannot change."""
+
 WIDTH = 32
 PLACES = WIDTH * WIDTH
 WITH_DECLARE = PLACES
@@ -28,7 +31,6 @@ MARGIN = 4
 ROWS = WIDTH + 2 * MARGIN
 FAR = 16
 """The longest distance that is told apart from having no way at all."""
-TERMS, LEVELS = 11, FAR + 1
 
 # In the graph of a colour's connections, the sides come first: left, right, bottom and top.
 SIDES = 4
@@ -79,17 +81,14 @@ class Terrain:
 
 
 class MiradorState(State, MiradorPosition):
-    """Everything after `term_weights` is work space."""
+    """Everything after `board_size` is work space."""
 
     board_size: I8
-    term_weights: Annotated[Array, "f4", TERMS, LEVELS]
     terrain: Terrain
     layers: Annotated[Array, "i8", 2, FAR + 4, ROWS]
     gaps_key: I64
     gaps: Annotated[Array, "i1", 2, 2]
     fours: Annotated[Array, "i1", 2, 2]
-    appeal: Annotated[Array, "f4", PLACES]
-    their_need: Annotated[Array, "f4", PADDED, PADDED]
     line_count: I16
     lines: Annotated[Records[Line], Line, MAX_LINES]
     node_at: Annotated[Array, "i2", PLACES]

@@ -2,15 +2,40 @@
 
 import functools
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 from linkboard.catalog.mirador.names import COLUMNS, Square
 from linkboard.catalog.mirador.referee import is_connected
 from linkboard.catalog.mirador.state import PAD, SIDES, WIDTH, MiradorState
 from linkboard.compiled.jit import entry
 from linkboard.compiled.structs import Records, as_array, duplicate
-from linkboard.core.view import Link, Survey
 
 SIDE_NAMES = ("left", "right", "bottom", "top")
+
+
+@dataclass(frozen=True)
+class Link:
+    """A connection between two miradors, or a mirador and a side.
+
+    `squares` is the empty squares that its line of sight crosses. It has none at a corner, or
+    where the mirador lies on the side. `cutters` is where the other colour could break it.
+    The best chain is the one from side to side with the fewest cutters.
+    """
+
+    ends: tuple[str, str]
+    squares: tuple[str, ...]
+    cutters: tuple[str, ...]
+    vertical: bool
+    line: int
+    in_best_chain: bool
+
+
+@dataclass(frozen=True)
+class Survey:
+    """One colour's links, and its reserves: the places that are open to it alone."""
+
+    links: tuple[Link, ...]
+    reserves: tuple[str, ...]
 
 
 @entry

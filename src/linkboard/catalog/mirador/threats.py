@@ -16,7 +16,8 @@ from linkboard.catalog.mirador.state import (
     build,
     line_and_bit,
 )
-from linkboard.compiled.contract import DECLARE, NO_STEP, restore, save
+from linkboard.catalog.words import DECLARE
+from linkboard.compiled.contract import NO_STEP, restore, save
 from linkboard.compiled.intrinsics import lowest_bit, scratch
 from linkboard.compiled.jit import inline, jit
 from linkboard.compiled.structs import Array

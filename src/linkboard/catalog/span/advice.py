@@ -2,7 +2,7 @@
 
 from linkboard.catalog.span.rules import BLACK, WHITE, SpanState, joins_sides, open_stacks
 from linkboard.compiled import advice
-from linkboard.compiled.advice import offer
+from linkboard.compiled.advice import Evaluator, offer
 from linkboard.compiled.chance import mix
 from linkboard.compiled.contract import ONGOING, StepList, implements
 from linkboard.compiled.intrinsics import lowest_bit, popcount
@@ -24,7 +24,7 @@ def verdict(state: SpanState) -> int:
 
 
 @implements(advice.candidates, SpanState)
-def candidates(state: SpanState, out: StepList) -> None:
+def candidates(state: SpanState, evaluator: Evaluator, out: StepList) -> None:
     """Points that will be hidden come last. The others go by how much they touch."""
     stacks = open_stacks(state)
     while stacks:
@@ -38,8 +38,10 @@ def candidates(state: SpanState, out: StepList) -> None:
 
 
 @implements(advice.proof_steps, SpanState)
-def proof_steps(state: SpanState, out: StepList, attacking: bool, depth: int) -> None:
-    candidates(state, out)
+def proof_steps(
+    state: SpanState, evaluator: Evaluator, out: StepList, attacking: bool, depth: int
+) -> None:
+    candidates(state, evaluator, out)
 
 
 @jit

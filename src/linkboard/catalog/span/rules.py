@@ -1,7 +1,7 @@
 """The compiled rules of Span.
 
 Seen from above, the points fall into at most 61 stacks, each with one ball that stays visible,
-so every set here is one word with a bit for each stack.
+so a set of those is one word with a bit for each stack.
 
 A stack may take a ball once all four of its diagonal neighbours have taken one since its last.
 So each pair of diagonal neighbours keeps one bit that says whose turn it is, and a ball flips
@@ -13,7 +13,6 @@ from typing import Annotated
 from linkboard.compiled import contract
 from linkboard.compiled.chance import random_bit
 from linkboard.compiled.contract import (
-    CONNECTION,
     Position,
     State,
     StepList,
@@ -28,18 +27,21 @@ from linkboard.compiled.jit import inline, jit
 from linkboard.compiled.structs import I8, I64, Array
 
 WHITE, BLACK = 0, 1
+BY_CONNECTION = 2
 MAX_POINTS = 91
 MAX_STACKS = 64
 
 
 class SpanPosition(Position):
     """`rising` and `falling` have a bit where a stack goes before its north-east or north-west
-    neighbour. `owned` holds only the balls that can never be hidden."""
+    neighbour. `owned` holds only the balls that can never be hidden. `black_balls` has a bit
+    for each point, hidden or not."""
 
     rising: I64
     falling: I64
     open_rim: I64
     owned: Annotated[Array, "i8", 2]
+    black_balls: Annotated[Array, "i8", 2]
     balls_left: I8
     heights: Annotated[Array, "i1", MAX_STACKS]
 
@@ -94,12 +96,25 @@ def list_steps(state: SpanState, out: StepList) -> None:
         stacks &= stacks - 1
 
 
+@implements(contract.list_stones, SpanState)
+def list_stones(state: SpanState, color: int, out: StepList) -> None:
+    stacks = state.visible
+    while stacks:
+        stack = lowest_bit(stacks)
+        for height in range(state.heights[stack]):
+            point = state.point_at[stack, height]
+            if state.black_balls[point >> 6] >> (point & 63) & 1 == color:
+                add(out, point)
+        stacks &= stacks - 1
+
+
 @implements(contract.put_stone, SpanState)
 def put_stone(state: SpanState, cell: int, color: int) -> None:
     stack = state.stack_of[cell]
     _raise_stack(state, 1 << stack)
     state.heights[stack] += 1
     state.owned[color] |= int(state.stays_visible[cell]) << stack
+    state.black_balls[cell >> 6] |= color << (cell & 63)
     state.balls_left -= 1
     hash_stone(state, cell, color)
 
@@ -108,7 +123,7 @@ def put_stone(state: SpanState, cell: int, color: int) -> None:
 def judge(state: SpanState) -> None:
     if state.balls_left == 0:
         winner = WHITE if joins_sides(state, state.owned[WHITE], WHITE) else BLACK
-        finish(state, winner, CONNECTION)
+        finish(state, winner, BY_CONNECTION)
 
 
 @implements(contract.apply_step, SpanState)

@@ -4,10 +4,11 @@ import functools
 from collections.abc import Iterable, Mapping
 from typing import ClassVar
 
-from linkboard.catalog.ruleset import ExactLine, Ruleset, spoken_list
+from linkboard.catalog.ruleset import COMMON_REASONS, ExactLine, Reason, Ruleset, spoken_list
 from linkboard.catalog.span import INFO, openings, picture
 from linkboard.catalog.span.geometry import Point, Pyramid
 from linkboard.catalog.span.rules import SpanPosition, SpanState
+from linkboard.catalog.words import LATE_SWAP, WORDS
 from linkboard.compiled.structs import Records
 from linkboard.core.scene import Scene
 from linkboard.core.tuning import Tuning
@@ -22,6 +23,8 @@ class Span(Ruleset):
     info = INFO
     position_type = SpanPosition
     state_type = SpanState
+    words, late_swap = WORDS, LATE_SWAP
+    reasons = (*COMMON_REASONS, Reason("connection", "by connection"))
     tuning = Tuning(
         can_draw=False,
         ending_share=0.8,

@@ -1,19 +1,21 @@
 """What the engines know about Strands."""
 
+from linkboard.catalog.strands.evaluator import StrandsEvaluator, learn_from
 from linkboard.catalog.strands.rules import (
     BLACK,
     NUMBERS,
+    OPENING,
     OPENING_NUMBER,
     WHITE,
     StrandsState,
     compare_groups,
     list_steps,
 )
-from linkboard.catalog.strands.stakes import learn_from
+from linkboard.catalog.words import END
 from linkboard.compiled import advice
 from linkboard.compiled.advice import score_of
 from linkboard.compiled.chance import random_fraction
-from linkboard.compiled.contract import END, ONGOING, OPENING, PIE_COMING, StepList, implements
+from linkboard.compiled.contract import ONGOING, PIE_COMING, StepList, implements
 from linkboard.compiled.grid import EMPTY, SLOTS, VOID
 from linkboard.compiled.grid_policy import owner_of
 from linkboard.compiled.intrinsics import scratch
@@ -28,7 +30,7 @@ _END_WEIGHT = 1e5 * PLAIN_CELL
 
 
 @implements(advice.candidates, StrandsState)
-def candidates(state: StrandsState, out: StepList) -> None:
+def candidates(state: StrandsState, evaluator: StrandsEvaluator, out: StepList) -> None:
     """Another stone never hurts a colour, so `end` is left out, except from an offer to swap."""
     list_steps(state, out)
     if out.steps[out.count - 1] == END and state.pie != PIE_COMING:
@@ -38,15 +40,17 @@ def candidates(state: StrandsState, out: StepList) -> None:
         out.weights[index] = _END_WEIGHT
         if step != END:
             number = state.numbers[step]
-            turn_weight = state.turn_weights[min(number, state.empty_with[number])]
+            turn_weight = evaluator.turn_weights[min(number, state.empty_with[number])]
             out.weights[index] = turn_weight * weight_of(
-                state, step, ring_at(state, step), state.color
+                evaluator, step, ring_at(state, step), state.color
             )
 
 
 @implements(advice.proof_steps, StrandsState)
-def proof_steps(state: StrandsState, out: StepList, attacking: bool, depth: int) -> None:
-    candidates(state, out)
+def proof_steps(
+    state: StrandsState, evaluator: StrandsEvaluator, out: StepList, attacking: bool, depth: int
+) -> None:
+    candidates(state, evaluator, out)
 
 
 @implements(advice.verdict, StrandsState)
@@ -60,15 +64,22 @@ def verdict(state: StrandsState) -> int:
 
 
 @inline
-def _draw_number(state: StrandsState, rings: Array, pool: Array, color: int, sums: Array) -> int:
+def _draw_number(
+    state: StrandsState,
+    evaluator: StrandsEvaluator,
+    rings: Array,
+    pool: Array,
+    color: int,
+    sums: Array,
+) -> int:
     """A number for the next turn, by its cells' weights and the stones that it gives."""
     totals, total = scratch(NUMBERS), 0
     for number in range(1, NUMBERS):
         first, count = state.first_with[number], state.empty_with[number]
-        weight = add_up(state, rings, pool[first:], count, color, sums[first:])
+        weight = add_up(evaluator, rings, pool[first:], count, color, sums[first:])
         # Long turns take quiet cells, which the weights alone would leave for too long.
         stones = min(number, count)
-        total += weight * state.turn_weights[stones] * (2 + 5 * stones)
+        total += weight * evaluator.turn_weights[stones] * (2 + 5 * stones)
         totals[number] = total
     ticket, number = int(random_fraction(state) * total), 1
     while totals[number] <= ticket:
@@ -77,7 +88,7 @@ def _draw_number(state: StrandsState, rings: Array, pool: Array, color: int, sum
 
 
 @inline
-def _fill_in_turns(state: StrandsState) -> None:
+def _fill_in_turns(state: StrandsState, evaluator: StrandsEvaluator) -> None:
     """Fill the board with whole turns, each stone drawn by the shape around it."""
     pool, rings, sums = scratch(SLOTS), scratch(SLOTS), scratch(SLOTS)
     for number in range(1, NUMBERS):
@@ -93,11 +104,11 @@ def _fill_in_turns(state: StrandsState) -> None:
     while state.empty_count:
         fresh = number == 0
         if fresh:
-            number = _draw_number(state, rings, pool, color, sums)
+            number = _draw_number(state, evaluator, rings, pool, color, sums)
             left = min(number, state.empty_with[number])
         first, count = state.first_with[number], state.empty_with[number]
         if not fresh:
-            add_up(state, rings, pool[first:], count, color, sums[first:])
+            add_up(evaluator, rings, pool[first:], count, color, sums[first:])
         fill_one(state, rings, pool[first:], count, color, sums[first:])
         state.empty_count -= 1
         state.empty_with[number] -= 1
@@ -107,11 +118,11 @@ def _fill_in_turns(state: StrandsState) -> None:
 
 
 @implements(advice.evaluate, StrandsState)
-def evaluate(state: StrandsState, spare: StepList) -> float:
-    _fill_in_turns(state)
+def evaluate(state: StrandsState, evaluator: StrandsEvaluator, spare: StepList) -> float:
+    _fill_in_turns(state, evaluator)
     winner, margin = compare_groups(state, VOID)
     lead = 0.5 + 0.5 * margin / (abs(margin) + 8.0)
-    learn_from(state, lead)
+    learn_from(state, evaluator, lead)
     return (1.0 - _MARGIN_SHARE) * score_of(winner) + _MARGIN_SHARE * lead
 
 

@@ -7,6 +7,7 @@ each number's cells are dealt out afterwards.
 from linkboard.catalog.strands.rules import (
     BLACK,
     NUMBERS,
+    OPENING,
     SET_BITS,
     WHITE,
     StrandsState,
@@ -16,7 +17,7 @@ from linkboard.catalog.strands.rules import (
 )
 from linkboard.compiled import contract
 from linkboard.compiled.chance import bits_from, low_bits, random_below, random_subset
-from linkboard.compiled.contract import OPENING, StepList, implements, play_at_random
+from linkboard.compiled.contract import StepList, implements, play_at_random
 from linkboard.compiled.intrinsics import (
     deposit,
     lowest_bit,

@@ -2,13 +2,11 @@
 
 from typing import Annotated
 
+from linkboard.catalog.words import END
 from linkboard.compiled import contract
 from linkboard.compiled.contract import (
-    DRAW,
+    BY_DRAW,
     DRAWN,
-    END,
-    GROUPS,
-    OPENING,
     PLAY,
     StepList,
     add,
@@ -22,15 +20,19 @@ from linkboard.compiled.grid import (
     SLOTS,
     VOID,
     GridPosition,
+    GridState,
+    add_cells_with,
     add_empty_cells,
     occupy,
 )
 from linkboard.compiled.intrinsics import scratch
 from linkboard.compiled.jit import inline, jit
-from linkboard.compiled.shapes import ShapedState
-from linkboard.compiled.structs import F64, I8, I64, Array, Flag
+from linkboard.compiled.structs import I8, Array, Flag
 
 BLACK, WHITE = 0, 1
+BY_GROUPS = 2
+OPENING = 1
+"""The phase's number shows in observations, so it cannot change."""
 MAX_CELLS = 271
 NUMBERS = 10
 OPENING_NUMBER = 2
@@ -47,11 +49,10 @@ class StrandsPosition(GridPosition):
     sets: Annotated[Array, "i8", 2, 2]
 
 
-class StrandsState(ShapedState, StrandsPosition):
+class StrandsState(GridState, StrandsPosition):
     """The cells numbered n are `by_number[first_with[n]:first_with[n + 1]]`.
 
-    A cell's bit in a set is its place in that order. `turn_weights` is by the stones in a turn.
-    The rest are the sums from which `stakes` learns.
+    A cell's bit in a set is its place in that order.
     """
 
     exact: Flag
@@ -60,11 +61,6 @@ class StrandsState(ShapedState, StrandsPosition):
     first_with: Annotated[Array, "i2", NUMBERS + 1]
     bit_of: Annotated[Array, "i2", MAX_CELLS]
     touching: Annotated[Array, "i8", SET_BITS, 2]
-    turn_weights: Annotated[Array, "i2", NUMBERS]
-    samples: I64
-    leads: F64
-    times_black: Annotated[Array, "f8", MAX_CELLS]
-    leads_when_black: Annotated[Array, "f8", MAX_CELLS]
 
 
 @inline
@@ -122,6 +118,11 @@ def list_steps(state: StrandsState, out: StepList) -> None:
         add(out, END)
 
 
+@implements(contract.list_stones, StrandsState)
+def list_stones(state: StrandsState, color: int, out: StepList) -> None:
+    add_cells_with(state, color, out)
+
+
 @implements(contract.put_stone, StrandsState)
 def put_stone(state: StrandsState, cell: int, color: int) -> None:
     occupy(state, cell, color)
@@ -134,7 +135,7 @@ def put_stone(state: StrandsState, cell: int, color: int) -> None:
 def judge(state: StrandsState) -> None:
     if state.empty_count == 0:
         winner = compare_groups(state, VOID)[0]
-        finish(state, winner, DRAW if winner == DRAWN else GROUPS)
+        finish(state, winner, BY_DRAW if winner == DRAWN else BY_GROUPS)
 
 
 @implements(contract.apply_step, StrandsState)

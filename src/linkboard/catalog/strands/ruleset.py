@@ -1,19 +1,25 @@
 """Strands' board, options and messages."""
 
 import functools
-import json
 from collections.abc import Iterable, Mapping
-from pathlib import Path
+from types import MappingProxyType
 from typing import ClassVar
 
 import numpy as np
 
-from linkboard.catalog.ruleset import Ruleset
+from linkboard.catalog.ruleset import COMMON_REASONS, Phase, Reason, Ruleset
 from linkboard.catalog.strands import INFO, design, layouts, picture
-from linkboard.catalog.strands.rules import NUMBERS, SET_BITS, StrandsPosition, StrandsState
-from linkboard.compiled.contract import OPENING, PLAY
+from linkboard.catalog.strands.evaluator import StrandsEvaluator, load_weights
+from linkboard.catalog.strands.rules import (
+    NUMBERS,
+    OPENING,
+    SET_BITS,
+    StrandsPosition,
+    StrandsState,
+)
+from linkboard.catalog.words import LATE_SWAP, WORDS
+from linkboard.compiled.contract import PLAY
 from linkboard.compiled.grid import OFF_BOARD, lay_out
-from linkboard.compiled.shapes import load_shapes
 from linkboard.core.errors import OptionConflict
 from linkboard.core.hexes import Axial, around, centered_rows, neighbours_of, rows_of
 from linkboard.core.scene import Action, Scene
@@ -29,6 +35,10 @@ class NumberedBoard(Ruleset):
 
     position_type = StrandsPosition
     state_type = StrandsState
+    evaluator_type = StrandsEvaluator
+    words, late_swap = WORDS, LATE_SWAP
+    reasons = (*COMMON_REASONS, Reason("groups", "with the larger group", "larger group"))
+    phases = MappingProxyType({**Ruleset.phases, OPENING: Phase("opening", is_prescribed=True)})
     tuning = Tuning(
         exploration=0.3,
         rave_visits=300,
@@ -65,11 +75,11 @@ class NumberedBoard(Ruleset):
             near = [int(state.bit_of[n]) for n in state.neighbors[cell] if n != OFF_BOARD]
             words = sum(1 << bit for bit in near).to_bytes(16, "little")
             state.touching[state.bit_of[cell]] = np.frombuffer(words, "<i8")
-        fitted = json.loads(Path(__file__).with_name("shapes.json").read_bytes())
-        load_shapes(state, fitted["rings"])
-        state.turn_weights[:] = np.ceil(100 * np.exp(fitted["stones"]))
         state.exact = self.options["cover"] == "exact"
         state.phase = OPENING if self.options["opening"] == "two" else PLAY
+
+    def prepare_evaluator(self, evaluator: StrandsEvaluator) -> None:
+        load_weights(evaluator)
 
     def why_illegal(self, view: View, step: str) -> str:
         if step == "end" and self.options["cover"] == "exact":
@@ -102,6 +112,8 @@ class Strands(NumberedBoard):
     """A cell is its row's letter, from the bottom, and its place from the left."""
 
     info = INFO
+    # That site asks for every stone of a turn, but has let shorter turns through.
+    abstract_play_options = ({"cover": "exact"}, {"cover": "up-to"})
     sample = ("strands:size=5", "f4 d4 d6 f6 e3 e5 c2 c3 b3 b4 b5 g3 g5 e7 c5 h2 h3 h5 e6 d5")
 
     def __init__(self, options: Mapping[str, str]) -> None:

@@ -1,26 +1,29 @@
 """What the engines know about the torus game."""
 
-from linkboard.catalog.torus.rules import TorusState, judge_full
+from linkboard.catalog.torus.rules import CONTRACT, TorusState, judge_full
+from linkboard.catalog.words import TAKE
 from linkboard.compiled import advice
-from linkboard.compiled.advice import offer, score_of
-from linkboard.compiled.contract import CONTRACT, TAKE, StepList, implements
+from linkboard.compiled.advice import Evaluator, offer, score_of
+from linkboard.compiled.contract import StepList, implements
 from linkboard.compiled.grid_policy import fill_defending_bridges, offer_by_shape, owner_of
 
 
 @implements(advice.candidates, TorusState)
-def candidates(state: TorusState, out: StepList) -> None:
+def candidates(state: TorusState, evaluator: Evaluator, out: StepList) -> None:
     offer_by_shape(state, out)
     if state.phase == CONTRACT:
         offer(out, TAKE, 1.0 + out.count)
 
 
 @implements(advice.proof_steps, TorusState)
-def proof_steps(state: TorusState, out: StepList, attacking: bool, depth: int) -> None:
-    candidates(state, out)
+def proof_steps(
+    state: TorusState, evaluator: Evaluator, out: StepList, attacking: bool, depth: int
+) -> None:
+    candidates(state, evaluator, out)
 
 
 @implements(advice.evaluate, TorusState)
-def evaluate(state: TorusState, spare: StepList) -> float:
+def evaluate(state: TorusState, evaluator: Evaluator, spare: StepList) -> float:
     if state.phase == CONTRACT:
         # Either player may end up White, so a score for White says nothing yet.
         return 0.5

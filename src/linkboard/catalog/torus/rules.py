@@ -6,17 +6,14 @@ the same one; if in two, Black's do not wrap; and if in none, Black's wrap in ev
 
 from typing import Annotated
 
+from linkboard.catalog.words import TAKE
 from linkboard.compiled import contract
 from linkboard.compiled.chance import random_below, random_subset
 from linkboard.compiled.contract import (
-    CONTRACT,
-    DRAW,
+    BY_DRAW,
     DRAWN,
-    LOOP,
     ONGOING,
     PLAY,
-    TAKE,
-    WEST,
     StepList,
     add,
     end_turn,
@@ -28,6 +25,7 @@ from linkboard.compiled.grid import (
     SLOTS,
     GridPosition,
     GridState,
+    add_cells_with,
     add_empty_cells,
     arc_starts,
     occupy,
@@ -38,6 +36,9 @@ from linkboard.compiled.jit import inline, jit
 from linkboard.compiled.structs import I16, Array, Flag
 
 WHITE, BLACK = 0, 1
+BY_LOOP, BY_WEST = 2, 3
+CONTRACT = 2
+"""The phase's number shows in observations, so it cannot change."""
 MAX_CELLS = 192
 
 # A trip of a copies to the south-east and b to the south-west is `a * NW_SE + b * NE_SW`.
@@ -129,11 +130,11 @@ def judge_full(state: TorusState, owners: Array) -> tuple[int, int]:
     """The result of a full board, and its reason."""
     loop = _white_loop(state, owners)
     if loop == EVERY_LOOP or loop == (N_S if state.chicken else NW_SE):
-        return WHITE, LOOP
+        return WHITE, BY_LOOP
     if loop in (NO_LOOP, NE_SW, NW_SE):
-        return BLACK, LOOP
+        return BLACK, BY_LOOP
     winner = _most_westerly(state, owners) if loop == N_S else DRAWN
-    return winner, DRAW if winner == DRAWN else WEST
+    return winner, BY_DRAW if winner == DRAWN else BY_WEST
 
 
 @jit
@@ -166,6 +167,11 @@ def list_steps(state: TorusState, out: StepList) -> None:
         add(out, TAKE)
 
 
+@implements(contract.list_stones, TorusState)
+def list_stones(state: TorusState, color: int, out: StepList) -> None:
+    add_cells_with(state, color, out)
+
+
 @implements(contract.put_stone, TorusState)
 def put_stone(state: TorusState, cell: int, color: int) -> None:
     occupy(state, cell, color)
@@ -194,6 +200,11 @@ def apply_step(state: TorusState, step: int) -> None:
             _update_worst(state, state.color)
             _finish_if_fixed(state)
         end_turn(state)
+
+
+@implements(contract.is_bidding, TorusState)
+def is_bidding(state: TorusState) -> bool:
+    return state.phase == CONTRACT
 
 
 @implements(contract.playout, TorusState)

@@ -2,13 +2,24 @@
 
 import functools
 from collections.abc import Mapping
+from types import MappingProxyType
 from typing import ClassVar
 
-from linkboard.catalog.ruleset import Ruleset
+from linkboard.catalog.ruleset import COMMON_REASONS, Phase, Reason, Ruleset
 from linkboard.catalog.torus import INFO, picture
 from linkboard.catalog.torus.geometry import Tiling
-from linkboard.catalog.torus.rules import BLACK, NE_SW, NW_SE, WHITE, TorusPosition, TorusState
-from linkboard.compiled.contract import CONTRACT, LOOP, PLAY
+from linkboard.catalog.torus.rules import (
+    BLACK,
+    BY_LOOP,
+    CONTRACT,
+    NE_SW,
+    NW_SE,
+    WHITE,
+    TorusPosition,
+    TorusState,
+)
+from linkboard.catalog.words import LATE_SWAP, WORDS
+from linkboard.compiled.contract import PLAY
 from linkboard.compiled.grid import lay_out
 from linkboard.core.errors import OptionConflict
 from linkboard.core.hexes import rows_of
@@ -25,6 +36,13 @@ class Torus(Ruleset):
     info = INFO
     position_type = TorusPosition
     state_type = TorusState
+    words, late_swap = WORDS, LATE_SWAP
+    reasons = (
+        *COMMON_REASONS,
+        Reason("loop", "with a loop"),
+        Reason("west", "with the more westerly loop", "westerly loop"),
+    )
+    phases = MappingProxyType({**Ruleset.phases, CONTRACT: Phase("contract", accept="take")})
     tuning = Tuning(
         exploration=0.4,
         rave_visits=500,
@@ -68,7 +86,7 @@ class Torus(Ruleset):
         state.on_rim[:] = state.trips.any(axis=1)
         state.board_size, state.chicken = self.tiling.size, self.chicken
         state.phase = CONTRACT if self.chicken else PLAY
-        state.worst[:], state.worst_reason[:] = (BLACK, WHITE), LOOP
+        state.worst[:], state.worst_reason[:] = (BLACK, WHITE), BY_LOOP
 
     def why_illegal(self, view: View, step: str) -> str:
         if step == "take" and self.chicken:

@@ -16,7 +16,6 @@ from linkboard.lab.study.evidence import Evidence
 from linkboard.lab.study.move_map import draw_map
 from linkboard.lab.tally import Tally
 
-ENDINGS = {"groups": "larger group", "west": "westerly loop", "limit": "cut short"}
 _MOST_SERIES = 4
 
 
@@ -38,11 +37,16 @@ def _settling(tally: Tally) -> list[Estimate]:
     return [share_of(n, tally.settled.count) for n in itertools.accumulate(tally.settled_by_tenth)]
 
 
+def _ending_label(found: Evidence, reason: str) -> str:
+    labels = {known.name: known.label for known in ruleset_of(found.start).reasons}
+    return labels.get(reason) or reason
+
+
 def _course_charts(found: Evidence) -> dict[str, str]:
     tallies = {verdict.player_name(t.player): t.tally for t in found.as_given[-_MOST_SERIES:]}
     reasons = sorted({reason for tally in tallies.values() for reason in tally.endings})
     endings = {
-        name: {ENDINGS.get(reason, reason): tally.ending(reason) for reason in reasons}
+        name: {_ending_label(found, reason): tally.ending(reason) for reason in reasons}
         for name, tally in tallies.items()
     }
     choices = {
@@ -90,7 +94,7 @@ def write_report(design: Design, everything: list[Evidence]) -> str:
         ],
         comparison=_data_url(charts.shares({"": scores}, "First player's score", True)),
         verdict=verdict,
-        endings=ENDINGS,
+        ending_label=_ending_label,
         share_of=share_of,
         version=importlib.metadata.version("linkboard"),
     )

@@ -8,7 +8,7 @@ from fastapi import APIRouter
 from pydantic import BaseModel
 
 from linkboard.catalog.exercises import Lesson, Puzzle, lessons_of, puzzles_of
-from linkboard.engine.lessons import Progress, needs_the_referee
+from linkboard.engine.lessons import Progress
 from linkboard.engine.prover import Prover
 from linkboard.engine.puzzles import Judgement, PuzzleJudge
 from linkboard.game.game import ruleset_of
@@ -73,7 +73,7 @@ def _feedback(lesson: Lesson, attempt: Attempt) -> Feedback:
 async def try_lesson(work: Work, name: str, number: int, body: Attempt) -> Feedback:
     """Judge a step by the page's goal."""
     lesson = _numbered(lessons_of(name), number)
-    if needs_the_referee(lesson):
+    if lesson.needs_engine:
         return await work.search(BRIEF, name, lambda: _feedback(lesson, body))
     return await work.run(BRIEF, lambda: _feedback(lesson, body))
 

@@ -9,6 +9,7 @@ from pydantic import BaseModel
 
 from linkboard import catalog
 from linkboard.core.spec import split_spec
+from linkboard.game.game import phase_of
 from linkboard.records.files import parse_records
 from linkboard.server import changes
 from linkboard.server.context import Parts, Server, Visitor, Work
@@ -61,7 +62,7 @@ def _game_entry(seated: Seated) -> Entry:
         options=describe_options(table.spec) + [describe_clock(table.clock)] * bool(table.clock),
         status=table.status,
         updated=table.updated,
-        color=None if own is None or game.phase == "contract" else game.player_colors[own],
+        color=None if own is None or phase_of(game).is_bidding else game.player_colors[own],
         standing="Your turn" if table.mover in players else None,
         to_delete="resign" if has_an_opponent_waiting(seated) else None,
     )

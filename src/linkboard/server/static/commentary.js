@@ -14,14 +14,13 @@ export function statusOf({ engine, is_waiting, mover, names, outcome, status }, 
   return engine ? "Thinking…" : `Waiting for ${names[1 - own]}.`;
 }
 
-/** A swap, or the taking of a colour, changes who is who and nothing on the board.
+/** A step such as a swap changes who is who and nothing on the board.
  * @param {Page} page @param {number | null} own */
-function exchangeOf({ table: { names }, position: { steps, player_colors, player_to_move } }, own) {
-  if (!["swap", "take"].includes(steps.at(-1) ?? "") || !player_colors || player_to_move === null) return "";
+function exchangeOf({ table: { names }, position: { exchange, player_colors, player_to_move } }, own) {
+  if (!exchange || !player_colors || player_to_move === null) return "";
   const [maker, colors] = [1 - player_to_move, player_colors.map(capitalized)];
-  const did = steps.at(-1) === "swap" ? "swapped" : `took ${colors[maker]}`;
-  if (own === null) return `${names[maker]} ${did}, and now plays ${colors[maker]}.`;
-  return `${maker === own ? "You" : names[maker]} ${did}. You now play ${colors[own]}.`;
+  if (own === null) return `${names[maker]} ${exchange}, and now plays ${colors[maker]}.`;
+  return `${maker === own ? "You" : names[maker]} ${exchange}. You now play ${colors[own]}.`;
 }
 
 /** What has just happened that the board does not show. @param {Page} page @param {number | null} own */

@@ -15,7 +15,7 @@ function markToo(steps) {
 
 /** @param {string | null} step */
 async function attempt(step) {
-  if (lesson.goals.some((goal) => goal.includes("keeps_the_win"))) await waitForEngine(gameName);
+  if (lesson.needs_engine) await waitForEngine(gameName);
   /** @type {Feedback} */
   const { objection, example, follows, is_done } = await insist(`app/catalog/${gameName}/lessons/${exercise.number}`, { steps: exercise.played, step });
   markToo(example ? [example] : []);

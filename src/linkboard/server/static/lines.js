@@ -74,11 +74,10 @@ export class Lines {
   }
 
   /** @param {Analysis} found @param {Position} position */
-  #show(found, { phase, player_colors, player_to_move }) {
+  #show(found, { verdicts, player_colors, player_to_move }) {
     const mover = player_colors ? capitalized(player_colors[player_to_move ?? 0]) : "the mover";
     const effort = found.proven ? "proven" : found.depth ? `depth ${found.depth}` : `${found.nodes.toLocaleString()} nodes`;
-    const verdict = found.lines[0].value ? "Unsound: play the cuts out" : "The declaration is sound";
-    byId("engine-about").textContent = phase === "challenge" ? verdict : `For ${mover} · ${effort}`;
+    byId("engine-about").textContent = verdicts ? verdicts[found.lines[0].value ? 1 : 0] : `For ${mover} · ${effort}`;
     const isHeld = this.#isPointedAt && this.#items.length;
     this.#items = found.lines.slice(0, LINES_SHOWN).map(({ steps, value, proven }) => {
       const first = make("button", { className: "line", onclick: () => this.#listener.playOut(steps.slice(0, 1)) });

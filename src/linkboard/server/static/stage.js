@@ -23,7 +23,7 @@ export class Stage {
   /** Steps wait here for the last one's answer. So can whatever else must keep its place among them. */
   sequence = new Sequence();
   #enabled = false;
-  /** What a pressed button, such as "Place and declare", adds to the next click. */
+  /** What a pressed button, whose step starts with +, adds to the next click. */
   #suffix = "";
   /** @type {Spot | null} what the confirm button plays */
   #aimed = null;

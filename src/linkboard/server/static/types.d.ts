@@ -29,6 +29,8 @@ type Position = {
   goals: [string, string];
   options: string[];
   phase: string;
+  exchange: string;
+  verdicts: [ifLost: string, ifWon: string] | null;
   colors: [string, string];
   player_to_move: number | null;
   player_colors: [string, string] | null;
@@ -89,7 +91,7 @@ type Standing = { turns: number; value: number; proven: boolean };
 type Mistake = { turn: number; player: number; played: string[]; better: string[]; value: number; better_value: number; proven: boolean };
 type Review = { steps: string[]; standings: Standing[]; mistakes: Mistake[]; is_done: boolean };
 
-type Lesson = Start & { title: string; text: string; then: string; game: string; goals: string[]; steps: string[]; overlays: string[]; marks: string[] };
+type Lesson = Start & { title: string; text: string; then: string; game: string; needs_engine: boolean; steps: string[]; overlays: string[]; marks: string[] };
 type Feedback = { objection: string | null; example: string | null; follows: string[]; is_done: boolean };
 type Puzzle = { game: string; steps: string[]; turns: number; grade: number };
 type Judgement = { verdict: "right" | "solved" | "lost" | "drawn" | "stopped" | "undecided"; follows: string[] };

@@ -1,14 +1,14 @@
-"""`survey`: Mirador's lines of sight and reserves as data."""
+"""`linkboard.survey`. It takes a `Game`, so alone in the catalog it imports from above."""
 
+from linkboard.catalog.mirador.ruleset import Mirador
+from linkboard.catalog.mirador.survey import Survey
 from linkboard.core.errors import LinkboardError
-from linkboard.core.view import Survey
 from linkboard.game.game import Game, ruleset_of
 
 
 def survey(game: Game) -> dict[str, Survey]:
     """Each colour's links, with the placements that can still cut them, and its reserves."""
     ruleset = ruleset_of(game)
-    found = ruleset.survey(game.stones)
-    if found is None:
+    if not isinstance(ruleset, Mirador):
         raise LinkboardError(f"{ruleset.info.title} has no lines of sight to survey")
-    return found
+    return ruleset.survey(game.stones)
