@@ -20,7 +20,7 @@ import linkboard as lb
 from linkboard.compiled.contract import Position, State, StepList, play_at_random, restore, save
 from linkboard.compiled.jit import entry
 from linkboard.compiled.structs import Array, Records, allocate
-from linkboard.engine.budget import Account, budget_of
+from linkboard.engine.budget import BudgetTracker, budget_of
 from linkboard.engine.tree_search import TreeSearch
 from linkboard.game.game import ruleset_of, states_of
 
@@ -101,7 +101,8 @@ def searches() -> None:
     def plain() -> float:
         search = TreeSearch(ruleset_of(game), 1, 256 << 20, plain=True)
         return rate(
-            100_000, lambda: search.search(states_of(game), Account(budget_of(None, 100_000)), 0)
+            100_000,
+            lambda: search.search(states_of(game), BudgetTracker(budget_of(None, 100_000)), 0),
         )
 
     compare("plain UCT on Hex", plain, lambda: their_search(1, 3000))

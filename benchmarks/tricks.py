@@ -51,11 +51,11 @@ class EdgeRunner(Trick):
     def wishes(self, game: lb.Game) -> list[str]:
         near = game.board.neighbours
 
-        def appeal(cell: str) -> tuple[int, int, float]:
+        def priority(cell: str) -> tuple[int, int, float]:
             friends = sum(game.stones.get(other) == game.to_move for other in near[cell])
             return len(near[cell]) // 5, -min(friends, 1), random.random()
 
-        return sorted(game.board.cells, key=appeal)
+        return sorted(game.board.cells, key=priority)
 
 
 def four_move_connections() -> Iterator[list[str]]:

@@ -33,5 +33,5 @@ def test_macos_flushes_the_drives_own_cache(drive_has_it, expected, tmp_path, mo
 def test_windows_gets_no_more_workers_than_it_can_wait_for(platform, size, monkeypatch):
     monkeypatch.setattr(sys, "platform", platform)
     monkeypatch.setattr(workers, "_processes", contextlib.nullcontext)
-    with workers.crew_of(128) as crew:
-        assert (crew.pool, crew.size) == (size, size)
+    with workers.worker_pool(128) as pool:
+        assert (pool.executor, pool.size) == (size, size)

@@ -15,7 +15,7 @@ from linkboard.catalog.strands.evaluator import WEIGHTS_PATH
 from linkboard.compiled.grid import EMPTY
 from linkboard.compiled.shapes import ring_classes
 from linkboard.compiled.structs import Array
-from linkboard.engine.budget import Account, budget_of
+from linkboard.engine.budget import BudgetTracker, budget_of
 from linkboard.engine.tree_search import TreeSearch
 from linkboard.game.game import ruleset_of, states_of
 from linkboard.lab.arena import opening
@@ -55,7 +55,7 @@ def self_play(job: tuple[str, int]) -> list[tuple[Array, Array]]:
     ruleset = ruleset_of(game)
     search = TreeSearch(ruleset, 1, 64 << 20)
     while game.outcome is None:
-        found = search.search(states_of(game), Account(budget_of(None, NODES)), seed)
+        found = search.search(states_of(game), BudgetTracker(budget_of(None, NODES)), seed)
         shares = found.shares
         cells = [step for step in game.legal_moves() if step != "end"]
         if abs(found.value - 0.5) > UNDECIDED:

@@ -16,12 +16,11 @@ from pathlib import Path
 
 import linkboard as lb
 from linkboard import catalog
-from linkboard.engine.budget import Account, budget_of
+from linkboard.engine.budget import BudgetTracker, budget_of
 from linkboard.engine.players import bot_for, random_choice
 from linkboard.engine.prover import Prover
 from linkboard.engine.puzzles import depth_of_win, is_settled, resistance, winning_step
-from linkboard.game.game import ruleset_of, turn_is_open
-from linkboard.game.takeback import rewound
+from linkboard.game.game import rewound, ruleset_of, turn_is_open
 from linkboard.lab.arena import play_out
 from linkboard.lab.workers import on_all_cores
 
@@ -38,35 +37,35 @@ SOURCES = {
 COUNT, SHORT_ONES, SECONDS = 32, 4, 12
 DEEPEST, FEWEST_CHOICES, TRIES = 8, 4, 4
 # Among hundreds of steps a failed proof is slow, so the engine must first see the win.
-WIDE, DEEPEST_IF_WIDE, GLANCE = 100, 4, 1000
+WIDE, DEEPEST_IF_WIDE, BRIEF_NODES = 100, 4, 1000
 
 
-def length_of(prover: Prover, game: lb.Game, account: Account) -> int:
-    """The winner's turns until the win is plain, or 0 if the account runs out."""
+def length_of(prover: Prover, game: lb.Game, tracker: BudgetTracker) -> int:
+    """The winner's turns until the win is plain, or 0 if the budget runs out."""
     game, winner, start = game.copy(), game.player_to_move or 0, len(game.turns)
     while not is_settled(game, winner):
-        depth = depth_of_win(prover, game, winner, account, DEEPEST)
+        depth = depth_of_win(prover, game, winner, tracker, DEEPEST)
         if depth is None:
             return 0
         if game.player_to_move != winner:
-            game.play(resistance(prover, game, depth, account))
-        elif step := winning_step(prover, game, depth, account):
+            game.play(resistance(prover, game, depth, tracker))
+        elif step := winning_step(prover, game, depth, tracker):
             game.play(step)
         else:
             return 0
     return (len(game.turns) - start + 1) // 2
 
 
-def winning_steps(prover: Prover, game: lb.Game, depth: int, account: Account) -> list[str]:
+def winning_steps(prover: Prover, game: lb.Game, depth: int, tracker: BudgetTracker) -> list[str]:
     """The steps that win as soon, if they are few. No declaration does."""
-    found, shares = [], lb.analyze(game, nodes=GLANCE).shares
+    found, shares = [], lb.analyze(game, nodes=BRIEF_NODES).shares
     most = 4 if len(game.legal_moves()) > WIDE else 2
     likeliest_first = sorted(game.legal_moves(), key=lambda step: -shares.get(step, 0))
     for step in (step for step in likeliest_first if "declare" not in step):
         after = game.copy()
         after.play(step)
         found += [step] * (
-            depth_of_win(prover, after, game.player_to_move or 0, account, depth - 1) is not None
+            depth_of_win(prover, after, game.player_to_move or 0, tracker, depth - 1) is not None
         )
         numbers = {game.board.numbers.get(step) for step in found}
         if len(found) > most and (len(numbers) > 1 or None in numbers):
@@ -75,19 +74,19 @@ def winning_steps(prover: Prover, game: lb.Game, depth: int, account: Account) -
 
 
 def puzzle_at(game: lb.Game, nodes: int) -> dict[str, object] | None:
-    prover, account = Prover(ruleset_of(game), 16 << 20), Account(budget_of(SECONDS, nodes))
+    prover, tracker = Prover(ruleset_of(game), 16 << 20), BudgetTracker(budget_of(SECONDS, nodes))
     is_wide = len(game.legal_moves()) > WIDE
-    if is_wide and lb.analyze(game, nodes=GLANCE).value < 1:
+    if is_wide and lb.analyze(game, nodes=BRIEF_NODES).value < 1:
         return None
     deepest = DEEPEST_IF_WIDE if is_wide else DEEPEST
-    depth = depth_of_win(prover, game, game.player_to_move or 0, account, deepest)
+    depth = depth_of_win(prover, game, game.player_to_move or 0, tracker, deepest)
     if not depth or len(game.legal_moves()) < FEWEST_CHOICES:
         return None
-    winning = winning_steps(prover, game, depth, account)
+    winning = winning_steps(prover, game, depth, tracker)
     if not winning or 2 * len(winning) > len(game.legal_moves()):
         return None
-    length = length_of(prover, game, account)
-    if length < 2 or account.is_spent:
+    length = length_of(prover, game, tracker)
+    if length < 2 or tracker.is_spent:
         return None
     missed = sum(bot_for(f"level={level}", 0).choose(game) not in winning for level in (3, 4))
     steps = " ".join(game.steps)
@@ -107,7 +106,7 @@ def candidates(game: lb.Game, distances: Iterable[int]) -> Iterator[lb.Game]:
         position = rewound(game, max(0, len(game.steps) - distance))
         if turn_is_open(position):
             continue
-        if ruleset_of(game).tuning.deepens:
+        if ruleset_of(game).traits.deepens:
             yield position
             continue
         for step in random.Random(distance).sample(

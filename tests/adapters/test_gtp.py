@@ -8,10 +8,8 @@ import pytest
 from open_spiel.python.bots.gtp import GTPBot
 
 import linkboard as lb
-from linkboard.adapters.gtp_clock import Clock
-from linkboard.adapters.gtp_commands import Session
-from linkboard.adapters.gtp_dialects import Dialect
-from linkboard.adapters.gtp_server import serve
+from linkboard.adapters.gtp import Dialect
+from linkboard.adapters.gtp.server import Clock, Session, serve
 from linkboard.engine.players import SearchBot
 from tests.support import every_game, played
 

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 import linkboard as lb
-from linkboard.adapters.gtp_client import GtpBot
+from linkboard.adapters.gtp.client import GtpBot
 from tests.support import played
 
 pytestmark = pytest.mark.xdist_group("hex")

@@ -5,8 +5,8 @@ import time
 import pytest
 from playwright.sync_api import expect
 
-from linkboard.server.clocks import DAY
 from linkboard.server.database import FILE_NAME
+from linkboard.server.table import DAY
 from tests.app.screen import friends
 from tests.app.tables import Table, connect, library
 

@@ -6,7 +6,7 @@ import sys
 import pytest
 
 import linkboard as lb
-from linkboard.engine.budget import Account, all_cores, budget_of
+from linkboard.engine.budget import BudgetTracker, all_cores, budget_of
 from linkboard.engine.players import bot_for
 from linkboard.engine.tree_search import TreeSearch
 from linkboard.game.game import ruleset_of, states_of
@@ -16,7 +16,7 @@ from tests.support import ANNOTATED, cases, every_game, on, played, random_game
 
 def tree_search(game, nodes, memory=16 << 20):
     return TreeSearch(ruleset_of(game), 1, memory).search(
-        states_of(game), Account(budget_of(None, nodes)), 0
+        states_of(game), BudgetTracker(budget_of(None, nodes)), 0
     )
 
 
@@ -133,12 +133,12 @@ lb.{call}
 
 @pytest.mark.xdist_group("andantino")
 def test_a_timed_search_starts_no_more_threads_than_there_are_cores(monkeypatch):
-    counts, spend = [], Account.spend
+    counts, spend = [], BudgetTracker.spend
 
-    def counting(account, searches):
+    def counting(tracker, searches):
         counts.append(len(searches))
-        spend(account, searches)
+        spend(tracker, searches)
 
-    monkeypatch.setattr(Account, "spend", counting)
+    monkeypatch.setattr(BudgetTracker, "spend", counting)
     lb.analyze(random_game("andantino", 1, 4), 0.02, threads=256)
     assert max(counts) == min(256, all_cores())

@@ -9,7 +9,7 @@ import sys
 import pytest
 
 import linkboard as lb
-from linkboard.engine.budget import Account, Budget
+from linkboard.engine.budget import Budget, BudgetTracker
 from linkboard.engine.players import bot_for
 from linkboard.engine.prover import Prover
 from linkboard.game.game import ruleset_of, states_of
@@ -78,7 +78,7 @@ def test_what_is_out_of_reach_is_unknown():
 def test_a_bound_is_the_depth_that_was_searched_in_full():
     game = played("andantino", cases("solved", "andantino")[2]["steps"])
     prover = Prover(ruleset_of(game), 4 << 20)
-    assert prover.prove(game, Account(Budget()), deepest=7) is None
+    assert prover.prove(game, BudgetTracker(Budget()), deepest=7) is None
     assert prover.horizon == 8
     assert len(lb.solve(game).line) == 9
 
@@ -93,7 +93,7 @@ def test_mirador_wins_within_three_placements():
 
 
 def winning_replies(prover, game):
-    return len(prover.winning_steps(game, MAX_PLY, Account(Budget()), 99))
+    return len(prover.winning_steps(game, MAX_PLY, BudgetTracker(Budget()), 99))
 
 
 @pytest.mark.xdist_group("span")

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 import linkboard as lb
 from linkboard.records.files import decode, parse_records
-from linkboard.records.lbr_writer import write_lbr
+from linkboard.records.lbr import write_lbr
 from tests.records.test_move_lists import DIAGRAM, read
 from tests.support import ROOT, every_game, random_game
 

@@ -3,8 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import linkboard as lb
-from linkboard.records.lbr_reader import read_lbr
-from linkboard.records.lbr_writer import write_lbr
+from linkboard.records.lbr import read_lbr, write_lbr
 from linkboard.records.record import Turn, record_of
 from tests.support import ROOT, every_game, played, random_game
 

@@ -10,7 +10,7 @@ import pytest
 import linkboard as lb
 from linkboard import catalog
 from linkboard.records.files import parse_records
-from linkboard.records.lbr_writer import write_lbr
+from linkboard.records.lbr import write_lbr
 from linkboard.records.record import Turn, record_of
 from tests.support import ROOT, on, played
 

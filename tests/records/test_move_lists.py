@@ -8,7 +8,7 @@ import pytest
 import linkboard as lb
 from linkboard.game.game import turn_is_open
 from linkboard.records.files import decode, parse_records
-from linkboard.records.lbr_writer import turn_text
+from linkboard.records.lbr import turn_text
 from tests.support import ANNOTATED, EFFORT, every_game, random_game, varied_step
 
 

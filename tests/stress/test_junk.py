@@ -9,8 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import linkboard as lb
-from linkboard.adapters.gtp_commands import Session
-from linkboard.adapters.gtp_server import serve
+from linkboard.adapters.gtp.server import Session, serve
 from linkboard.cli.main import main
 from tests.support import EFFORT, every_game, random_game
 

@@ -4,8 +4,7 @@ import json
 import sys
 from pathlib import Path
 
-from linkboard.adapters.outside import OutsideBot
-from linkboard.adapters.program import Forfeit
+from linkboard.adapters.program import Forfeit, OutsideBot
 from linkboard.core.errors import LinkboardError
 from linkboard.game.game import Game
 

@@ -1,4 +1,4 @@
-"""An outside program that is spoken to a line at a time, and may hang, flood or die."""
+"""A player in another process, which is spoken to a line at a time, and may hang, flood or die."""
 
 import atexit
 import contextlib
@@ -9,17 +9,20 @@ import subprocess
 import sys
 import threading
 import time
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Sequence
 
 from linkboard.core.errors import LinkboardError, quoted
 from linkboard.core.text import visible
+from linkboard.engine.players import Bot
 
 _LONGEST_LINE, _LINES_AHEAD = 65536, 256
 _PARTING_SECONDS = 0.5
 _LAST_LINES, _LAST_LINE_LENGTH = 3, 300
 
 _running: set["Program"] = set()
+
+_idle: defaultdict[tuple[str, ...], list["Program"]] = defaultdict(list)
 
 
 class Forfeit(Exception):
@@ -130,3 +133,25 @@ def stop_all() -> None:
     """End every program that is still running."""
     for program in list(_running):
         program.stop()
+
+
+class OutsideBot(Bot):
+    """One game's use of a program, which has `seconds` for each answer."""
+
+    def __init__(self, command: tuple[str, ...], seconds: float, quiet: bool) -> None:
+        self._command, self._seconds = command, seconds
+        waiting = _idle[command]
+        while waiting and not waiting[-1].is_running:
+            waiting.pop().stop()
+        self._is_reused = bool(waiting)
+        self._program = waiting.pop() if waiting else Program(command, quiet)
+
+    def _deadline(self, at_least: float = 0.0) -> float:
+        return time.monotonic() + max(self._seconds, at_least)
+
+    def release(self, healthy: bool) -> None:
+        """Keep the process for the next game, unless it has failed in this one."""
+        if healthy:
+            _idle[self._command].append(self._program)
+        else:
+            self._program.stop()

@@ -1,4 +1,7 @@
-"""The games as OpenSpiel's Python games. Importing this registers them."""
+"""The games as OpenSpiel's Python games. Importing this registers them.
+
+Pickles of these games name this module, so it cannot be renamed.
+"""
 
 import functools
 from collections.abc import Mapping

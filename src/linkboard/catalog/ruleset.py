@@ -16,7 +16,7 @@ from linkboard.compiled.structs import Records, allocate, duplicate
 from linkboard.core.errors import quoted
 from linkboard.core.scene import Scene
 from linkboard.core.spec import GameInfo, write_spec
-from linkboard.core.tuning import Tuning
+from linkboard.core.tuning import Traits, Tuning
 from linkboard.core.view import Board, View
 
 
@@ -86,6 +86,7 @@ class Ruleset(ABC):
     """Why `swap` is refused, in a game that has the pie rule."""
     abstract_play_options: Sequence[Mapping[str, str]] = ({},)
     """That site's rules where they differ from our defaults, in the order to try them."""
+    traits: Traits = Traits()
     tuning: Tuning = Tuning()
     mirrored_cells: Mapping[str, str] = MappingProxyType({})
     """For each cell, the one that serves the other colour alike, if the board has such a mirror."""

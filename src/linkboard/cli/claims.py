@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from linkboard.cli.common import AsJson, Seed
-from linkboard.cli.long_runs import Folder, Scheduler, Workers, venue_for, watching
+from linkboard.cli.long_runs import Folder, Scheduler, Workers, run_options, watching
 from linkboard.cli.progress import progress_bar
 from linkboard.core.errors import LinkboardError
 from linkboard.core.files import write_atomically
@@ -18,7 +18,7 @@ from linkboard.core.spec import unknown
 
 if TYPE_CHECKING:
     from linkboard.lab.claims.verdict import Finding
-    from linkboard.lab.runs import Venue
+    from linkboard.lab.runs import RunOptions
 
 
 def _chosen(names: list[str], every: list[str]) -> list[str]:
@@ -32,13 +32,13 @@ def _chosen(names: list[str], every: list[str]) -> list[str]:
 
 
 def _findings(
-    names: list[str], games: int, seed: int, venue: "Venue"
+    names: list[str], games: int, seed: int, options: "RunOptions"
 ) -> Iterator[tuple[str, "Finding"]]:
     """Each question of balance is a run of its own, so that its games do not depend on the rest."""
     from linkboard.lab.claims import CHECKS
     from linkboard.lab.claims.balance import QUESTIONS
     from linkboard.lab.claims.sampler import Sampler
-    from linkboard.lab.runs import run_at
+    from linkboard.lab.runs import open_run
 
     chosen = _chosen(names, [*CHECKS, *QUESTIONS])
     for done, name in enumerate(chosen):
@@ -48,12 +48,12 @@ def _findings(
                 found = CHECKS[name]()
         else:
             own, question = (
-                replace(venue, folder=venue.folder and venue.folder / name),
+                replace(options, folder=options.folder and options.folder / name),
                 QUESTIONS[name],
             )
             settings = {"kind": "claim", "name": name, "games": games, "seed": seed}
             total = round(question.samples * games)
-            with watching(total, own) as tell, run_at(own, settings, tell) as run:
+            with watching(total, own) as tell, open_run(own, settings, tell) as run:
                 found = question.answer(Sampler(run, games, seed))
         yield name, found
 
@@ -74,9 +74,9 @@ def claims(
     """Check afresh what the games' published texts assert."""
     from linkboard.lab.runs import MAX_GAMES
 
-    venue = venue_for(workers, scheduler, out, whole_number("--games", games, 8, MAX_GAMES))
+    options = run_options(workers, scheduler, out, whole_number("--games", games, 8, MAX_GAMES))
     reports = []
-    for name, found in _findings(names or [], games, seed, venue):
+    for name, found in _findings(names or [], games, seed, options):
         if diagrams and found.position:
             diagrams.mkdir(parents=True, exist_ok=True)
             write_atomically(diagrams / f"{name}.svg", f"{found.position._repr_svg_()}\n".encode())

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from linkboard.adapters.gtp_dialects import Dialect
+from linkboard.adapters.gtp import Dialect
 from linkboard.cli.common import Seed
 
 
@@ -23,7 +23,6 @@ def gtp(
     ] = Dialect.AUTO,
 ) -> None:
     """Be an engine over the Go Text Protocol, on standard input and output."""
-    from linkboard.adapters.gtp_commands import Session
-    from linkboard.adapters.gtp_server import serve
+    from linkboard.adapters.gtp.server import Session, serve
 
     serve(Session(game, player, seed, dialect).commands, sys.stdin, sys.stdout)

@@ -13,7 +13,7 @@ from linkboard.cli.progress import progress_bar
 from linkboard.core.limits import whole_number
 
 if TYPE_CHECKING:
-    from linkboard.lab.runs import Listener, Venue
+    from linkboard.lab.runs import Listener, RunOptions
 
 Workers = Annotated[int | None, typer.Option(help="Processes.  [default: all cores]")]
 Scheduler = Annotated[
@@ -24,14 +24,16 @@ Folder = Annotated[
 ]
 
 
-def venue_for(workers: int | None, scheduler: str | None, out: Path | None, games: int) -> "Venue":
+def run_options(
+    workers: int | None, scheduler: str | None, out: Path | None, games: int
+) -> "RunOptions":
     """Where to play, with no more workers than games."""
     from linkboard.engine.budget import all_cores
-    from linkboard.lab.runs import Venue
+    from linkboard.lab.runs import RunOptions
     from linkboard.lab.workers import MAX_WORKERS
 
     workers = whole_number("--workers", all_cores() if workers is None else workers, 1, MAX_WORKERS)
-    return Venue(max(1, min(workers, games)), scheduler, out)
+    return RunOptions(max(1, min(workers, games)), scheduler, out)
 
 
 def default_folder(spec: str, settings: Mapping[str, object]) -> Path:
@@ -41,12 +43,12 @@ def default_folder(spec: str, settings: Mapping[str, object]) -> Path:
 
 
 @contextlib.contextmanager
-def watching(total: int, venue: "Venue") -> Iterator["Listener"]:
+def watching(total: int, options: "RunOptions") -> Iterator["Listener"]:
     """A bar with the time left. On Ctrl-C, say how to go on."""
     try:
         with progress_bar("Playing", total) as show:
             yield lambda done, title: show(done, f"{done:,} of {total:,}. {title}")
     except KeyboardInterrupt:
-        way_on = "The same command goes on." if venue.folder else "With --out, a run can go on."
+        way_on = "The same command goes on." if options.folder else "With --out, a run can go on."
         print(f"Stopped early. {way_on}", file=sys.stderr)
         raise

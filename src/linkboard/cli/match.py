@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from linkboard.cli.common import AsJson, Moves, Seed, Subject, compile_notice, position_from
-from linkboard.cli.long_runs import Folder, Scheduler, Workers, venue_for, watching
+from linkboard.cli.long_runs import Folder, Scheduler, Workers, run_options, watching
 from linkboard.core.errors import LinkboardError, quoted
 from linkboard.core.limits import duration, whole_number
 
 if TYPE_CHECKING:
     from linkboard.lab.match import Crosstable, Match, Standing
-    from linkboard.lab.runs import Venue
+    from linkboard.lab.runs import RunOptions
 
 _PLAYERS = (
     "Two or more of: random, uct:nodes=N, level=3, nodes=N, seconds=S, gtp:COMMAND, file.py:Class."
@@ -68,19 +68,19 @@ def _print(table: "Crosstable", sprt: tuple[float, float] | None, as_json: bool)
         print(fault)
 
 
-def _run(table: "Crosstable", count: int, venue: "Venue") -> None:
+def _run(table: "Crosstable", count: int, options: "RunOptions") -> None:
     from linkboard.lab.exports import exports_in, write_summary
-    from linkboard.lab.runs import run_at
+    from linkboard.lab.runs import open_run
 
     match = table.match
-    with watching(count, venue) as listener, run_at(venue, match.settings(), listener) as run:
+    with watching(count, options) as listener, open_run(options, match.settings(), listener) as run:
         games = run.play("", match.fixture, count)
-        if venue.folder is None:
+        if options.folder is None:
             table.count(games)
             return
-        with exports_in(venue.folder) as exports:
+        with exports_in(options.folder) as exports:
             table.count(exports.passing("Match", match.start, games))
-        write_summary(venue.folder, table.summary())
+        write_summary(options.folder, table.summary())
 
 
 def _plan(
@@ -131,12 +131,12 @@ def match(
     if whole_number("--games", games, 2, MAX_GAMES) % 2:
         raise LinkboardError(f"games are played in pairs, so --games is even, not {games}")
     count = games * math.comb(len(names), 2)
-    venue = venue_for(workers, scheduler, out, count)
+    options = run_options(workers, scheduler, out, count)
     bounds = None if sprt is None else _elo_bounds(sprt, len(names))
     with compile_notice():
         table = Crosstable(_plan(game, moves, names, seed, opening, answer_seconds), bounds)
     try:
-        _run(table, count, venue)
+        _run(table, count, options)
     except KeyboardInterrupt:
         _print(table, bounds, as_json)
         raise

@@ -26,7 +26,7 @@ def review(
     from linkboard.engine.analysis import compile_engine
     from linkboard.engine.budget import MAX_NODES, Budget
     from linkboard.engine.review import Mistake, Review, Standing
-    from linkboard.records.lbr_writer import turn_text
+    from linkboard.records.lbr import turn_text
 
     budget = Budget(nodes=whole_number("--nodes", nodes, 1, MAX_NODES // 1000))
     with compile_notice():

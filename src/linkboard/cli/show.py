@@ -28,7 +28,7 @@ def _up_to(record: "Record", turns: int) -> "Record":
 
 def _print(record: "Record") -> None:
     from linkboard.game.game import describe_outcome, ruleset_of
-    from linkboard.records.lbr_writer import write_lbr
+    from linkboard.records.lbr import write_lbr
 
     print(write_lbr(record), record.game, sep="\n")
     if record.ending:

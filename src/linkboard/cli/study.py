@@ -5,7 +5,14 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from linkboard.cli.common import AsJson, Moves, Seed, compile_notice, position_from
-from linkboard.cli.long_runs import Folder, Scheduler, Workers, default_folder, venue_for, watching
+from linkboard.cli.long_runs import (
+    Folder,
+    Scheduler,
+    Workers,
+    default_folder,
+    run_options,
+    watching,
+)
 from linkboard.core.errors import LinkboardError
 from linkboard.core.limits import whole_number
 
@@ -50,17 +57,17 @@ def study(
     from linkboard.engine.levels import TOP_LEVEL
     from linkboard.lab.exports import summary_text
     from linkboard.lab.runs import MAX_GAMES
-    from linkboard.lab.study.conduct import REPORT, conduct
     from linkboard.lab.study.design import Design
+    from linkboard.lab.study.run import REPORT, run_study
 
     whole_number("--games", games, 1, MAX_GAMES)
     whole_number("--top-level", top_level, 2, TOP_LEVEL)
     with compile_notice():
         design = Design(_starts(subjects, moves, seed, player), games, seed, player, top_level)
     folder, total = out or default_folder(design.starts[0].spec, design.settings()), design.total()
-    venue = venue_for(workers, scheduler, folder, total)
-    with watching(total, venue) as listener:
-        summary = conduct(design, venue, listener)
+    options = run_options(workers, scheduler, folder, total)
+    with watching(total, options) as listener:
+        summary = run_study(design, options, listener)
     if as_json:
         print(summary_text(summary))
         return

@@ -11,9 +11,15 @@ from linkboard.core.text import visible
 from linkboard.draw import text
 from linkboard.engine.analysis import analyze
 from linkboard.engine.players import Bot
-from linkboard.game.game import describe_outcome, phase_of, ruleset_of, scene_of, status_of
-from linkboard.game.takeback import take_back
-from linkboard.records.lbr_writer import write_lbr
+from linkboard.game.game import (
+    describe_outcome,
+    phase_of,
+    ruleset_of,
+    scene_of,
+    status_of,
+    take_back,
+)
+from linkboard.records.lbr import write_lbr
 from linkboard.records.record import Record, early_ending, record_of
 
 with contextlib.suppress(ImportError):

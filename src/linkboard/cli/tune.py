@@ -5,7 +5,14 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from linkboard.cli.common import AsJson, Seed, compile_notice, position_from
-from linkboard.cli.long_runs import Folder, Scheduler, Workers, default_folder, venue_for, watching
+from linkboard.cli.long_runs import (
+    Folder,
+    Scheduler,
+    Workers,
+    default_folder,
+    run_options,
+    watching,
+)
 from linkboard.core.errors import LinkboardError
 from linkboard.core.limits import whole_number
 
@@ -60,7 +67,7 @@ def tune(
     from linkboard.lab.arena import DEFAULT_ANSWER_SECONDS
     from linkboard.lab.entrants import check_entrants
     from linkboard.lab.exports import summary_text, write_summary
-    from linkboard.lab.runs import MAX_GAMES, run_at
+    from linkboard.lab.runs import MAX_GAMES, open_run
     from linkboard.lab.study.design import is_fresh
     from linkboard.lab.tuner import Search, choose_board
 
@@ -74,10 +81,13 @@ def tune(
     if not is_fresh(search.start):
         raise LinkboardError("tune starts from an empty board, so give it a spec")
     folder = out or default_folder(search.start.spec, search.settings())
-    venue = venue_for(workers, scheduler, folder, search.total())
+    options = run_options(workers, scheduler, folder, search.total())
     with compile_notice():
         check_entrants([player], search.start, DEFAULT_ANSWER_SECONDS)
-    with watching(search.total(), venue) as tell, run_at(venue, search.settings(), tell) as run:
+    with (
+        watching(search.total(), options) as tell,
+        open_run(options, search.settings(), tell) as run,
+    ):
         choice = choose_board(search, run)
         write_summary(folder, choice.summary())
     if as_json:

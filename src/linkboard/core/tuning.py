@@ -1,11 +1,23 @@
-"""The constants with which the engines search one game."""
+"""How the engines search one game: the facts that they rely on, and the constants that suit it."""
 
 from dataclasses import dataclass
 
 
 @dataclass(frozen=True)
+class Traits:
+    """Facts about the rules. Proofs rely on them, so the defaults assume nothing."""
+
+    can_draw: bool = True
+    """If not, a proof that one player cannot win proves that the other does."""
+    deepens: bool = False
+    """Prove within a growing number of steps, since a game can end long before its board fills."""
+    monotone: bool = False
+    """Steps are single stones on empty cells, and a win stands whoever fills the other cells."""
+
+
+@dataclass(frozen=True)
 class Tuning:
-    """The defaults suit a game that gives no advice."""
+    """These change speed and strength, never a proof. The defaults suit a game with no advice."""
 
     exploration: float = 1.5
     """How much a step's prior counts against its results."""
@@ -26,12 +38,6 @@ class Tuning:
     plays_for_margin: bool = False
     """Choose among proven wins by `evaluate`, which then rewards winning by more."""
 
-    can_draw: bool = True
-    """If not, a proof that one player cannot win proves that the other does."""
-    deepens: bool = False
-    """Prove within a growing number of steps, since a game can end long before its board fills."""
-    monotone: bool = False
-    """Steps are single stones on empty cells, and a win stands whoever fills the other cells."""
     ordering_playouts: float = 0.0
     """Playouts for each step on offer, with which a proof decides what to try first."""
     ending_share: float = 0.4

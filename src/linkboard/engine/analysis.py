@@ -14,8 +14,8 @@ from linkboard.engine.budget import (
     MAX_NODES,
     MAX_SECONDS,
     MEMORY_MB_BOUNDS,
-    Account,
     Budget,
+    BudgetTracker,
     all_cores,
     budget_of,
 )
@@ -26,7 +26,7 @@ from linkboard.engine.prover import Prover
 from linkboard.engine.solving import exact_steps
 from linkboard.engine.tree_search import TreeSearch
 from linkboard.game.game import Game, ruleset_of, snapshot_of, states_of, status_of
-from linkboard.search.glances import sensible_step
+from linkboard.search.shallow import sensible_step
 
 MAX_THREADS = 256
 _PROOF_MEMORY_SHARE = 0.25
@@ -89,19 +89,19 @@ class Engine:
             raise LinkboardError(
                 f"the game is over, so there is nothing to analyse. {status_of(game)}"
             )
-        states, account = states_of(game), Account(budget)
+        states, tracker = states_of(game), BudgetTracker(budget)
         # 1. Take an exact answer if the game has one.
         if exact := exact_steps(game, stored=self._perfect):
             return proven_analysis(game, *exact, 0)
         # 2. In an ending, try to prove one.
         if self._prover and self._ruleset.is_ending(states[0]):
-            found = play_ending(self._prover, game, account, seed)
+            found = play_ending(self._prover, game, tracker, seed)
         else:
             found = None
         # 3. Otherwise search, for the fairest offer if the colours may still change hands.
         if found is None and is_bidding(game):
-            return bid(self._search.search, game, account, seed)
-        found = found or self._search.search(states, account, seed)
+            return bid(self._search.search, game, tracker, seed)
+        found = found or self._search.search(states, tracker, seed)
         # 4. However small the budget, see one step ahead for each side.
         return _with_best(found, made_sensible(game, found.best, self._evaluator))
 
@@ -148,8 +148,6 @@ def compile_engine(game: Game) -> None:
     start = Game(game.spec)
     legal = start.legal_moves()
     ruleset.exact_line(states_of(start))
-    # The prover reads the stones.
-    _ = start.stones
     made_sensible(start, legal[0])
     # The last step may be a word that opens another phase, in which other code gives the answers.
     start.play(legal[-1])

@@ -56,22 +56,22 @@ def budget_of(seconds: float | None, nodes: int | None = None) -> Budget:
 Search: TypeAlias = Callable[[Records[Meter]], object]
 
 
-class Account:
-    """One budget, spent over any number of searches."""
+class BudgetTracker:
+    """One budget, and the `nodes` that any number of searches have spent of it."""
 
     def __init__(self, budget: Budget) -> None:
         self.budget = budget
         self.nodes = 0
 
     @contextlib.contextmanager
-    def portion(self, share: float, node_factor: float = 1.0) -> Iterator["Account"]:
+    def portion(self, share: float, node_factor: float = 1.0) -> Iterator["BudgetTracker"]:
         """A share of what is left, for a search whose nodes are `node_factor` times cheaper."""
         budget = self.budget
         nodes = budget.nodes
         if nodes < MAX_NODES:
             nodes = min(MAX_NODES - 1, max(1, int((nodes - self.nodes) * share * node_factor)))
         deadline = time.perf_counter() + budget.seconds_left * share
-        part = Account(replace(budget, deadline=deadline, nodes=nodes))
+        part = BudgetTracker(replace(budget, deadline=deadline, nodes=nodes))
         yield part
         self.nodes += int(part.nodes / node_factor)
 

@@ -9,7 +9,7 @@ from linkboard.compiled.chance import seed_from
 from linkboard.compiled.contract import NO_STEP, State
 from linkboard.compiled.meter import idle_meter
 from linkboard.compiled.structs import Records, allocate, duplicate
-from linkboard.engine.budget import Account
+from linkboard.engine.budget import BudgetTracker
 from linkboard.engine.findings import MAX_LINES, Analysis, Line
 from linkboard.search import alphabeta
 from linkboard.search.alphabeta import SCALE, Root, Work
@@ -45,17 +45,17 @@ class DeepSearch:
             ruleset.start, self._evaluator, roots, works, self._table, saved, idle_meter()
         )
 
-    def _fit_table(self, account: Account) -> None:
+    def _fit_table(self, tracker: BudgetTracker) -> None:
         rate = _NODES_A_SECOND * len(self._threads)
-        nodes = min(account.budget.nodes, account.budget.seconds_left * rate)
+        nodes = min(tracker.budget.nodes, tracker.budget.seconds_left * rate)
         wanted = int(min(self._memory * 0.75, _BYTES_A_NODE * nodes))
         if wanted >= 2 * self._table.nbytes:
             self._table = new_table(wanted)
 
-    def search(self, states: Records[State], account: Account, seed: int) -> Analysis:
+    def search(self, states: Records[State], tracker: BudgetTracker, seed: int) -> Analysis:
         """Search an unfinished position."""
-        self._fit_table(account)
-        searches, before = [], account.nodes
+        self._fit_table(tracker)
+        searches, before = [], tracker.nodes
         for roots, works, saved in self._threads:
             roots[0].depth, roots[0].deepest, roots[0].exact = 0, _DEEPEST, True
             works[0].reduction, works[0].seed = self._ruleset.tuning.reduction, seed_from(seed)
@@ -63,14 +63,14 @@ class DeepSearch:
             searches.append(
                 functools.partial(alphabeta.search, *own, roots, works, self._table, saved)
             )
-        with account.portion(_EVERY_LINE_SHARE) as part:
+        with tracker.portion(_EVERY_LINE_SHARE) as part:
             part.spend(searches)
         for number, (roots, _, _) in enumerate(self._threads):
             # Threads at different depths fill the table for each other.
             roots[0].exact, roots[0].depth = False, roots[0].depth + number % 2
-        account.spend(searches)
+        tracker.spend(searches)
         root = max((roots[0] for roots, _, _ in self._threads), key=_progress)
-        return self._findings(root, account.nodes - before)
+        return self._findings(root, tracker.nodes - before)
 
     def _findings(self, root: Root, nodes: int) -> Analysis:
         count = int(root.steps.count)

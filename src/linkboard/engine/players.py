@@ -13,12 +13,18 @@ from linkboard.core.errors import LinkboardError, quoted
 from linkboard.core.limits import duration, whole_number
 from linkboard.engine.analysis import Engine, compile_engine, made_sensible
 from linkboard.engine.bidding import is_bidding
-from linkboard.engine.budget import DEFAULT_MEMORY_MB, MAX_NODES, MAX_SECONDS, Account, budget_of
+from linkboard.engine.budget import (
+    DEFAULT_MEMORY_MB,
+    MAX_NODES,
+    MAX_SECONDS,
+    BudgetTracker,
+    budget_of,
+)
 from linkboard.engine.findings import Analysis
 from linkboard.engine.levels import LEVELS, TOP_LEVEL, level_for
 from linkboard.engine.tree_search import TreeSearch
 from linkboard.game.game import Game, phase_of, ruleset_of, states_of
-from linkboard.search.glances import random_step
+from linkboard.search.shallow import random_step
 
 FORMS = "random, level=1 to level=6, nodes=N, seconds=S, uct:nodes=N or uct:seconds=S"
 _BIDDING_FACTOR, _ENOUGH_TO_BID = 10, 15_000
@@ -75,8 +81,8 @@ class PlainBot(Searcher):
         ruleset, effort = ruleset_of(game), self.effort
         if self._search is None:
             self._search = TreeSearch(ruleset, 1, DEFAULT_MEMORY_MB << 20, plain=True, brief=True)
-        account = Account(budget_of(effort.seconds, effort.nodes))
-        return self._search.search(states_of(game), account, seed_from(self._seed, game.key)).best
+        tracker = BudgetTracker(budget_of(effort.seconds, effort.nodes))
+        return self._search.search(states_of(game), tracker, seed_from(self._seed, game.key)).best
 
 
 class SearchBot(Searcher):

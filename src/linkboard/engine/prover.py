@@ -10,7 +10,7 @@ from linkboard.compiled.chance import seed_from
 from linkboard.compiled.contract import NO_STEP, State
 from linkboard.compiled.meter import Meter, idle_meter
 from linkboard.compiled.structs import Records, allocate, duplicate, uninitialized
-from linkboard.engine.budget import Account
+from linkboard.engine.budget import BudgetTracker
 from linkboard.game.game import Game, states_of
 from linkboard.search import proof
 from linkboard.search.ordering import MAX_PLY
@@ -65,13 +65,16 @@ class Prover:
         self._nodes_in_table = 0
         question = self._questions[0]
         question.ordering_playouts = ruleset.tuning.ordering_playouts
-        question.looks_ahead = not ruleset.tuning.deepens
+        question.looks_ahead = not ruleset.traits.deepens
         question.zone_bits[:] = EVERYWHERE
         self._zoned: set[str] = set()
         self.horizon = 0
         """How many steps the latest `prove` showed that neither player can win within."""
         self._run(ruleset.start, self.evaluator, idle_meter())
         carry_over(new_table(0), self._table)
+        if ruleset.traits.monotone:
+            # Zones are mapped from the stones, and listing those must not compile on the clock.
+            _ = Game(ruleset.spec).stones
 
     def _run(
         self, states: Records[State], evaluator: Records[Evaluator], meters: Records[Meter]
@@ -117,41 +120,41 @@ class Prover:
             slot = (self._ruleset.code_of(cell) or 0) % ZONE_SLOTS
             question.zone_bits[slot] = 1 << bit if bit < _ZONE_CELLS - 1 else -1 << bit
 
-    def ask(self, game: Game, attacker: int, depth: int, account: Account) -> Reply:
+    def ask(self, game: Game, attacker: int, depth: int, tracker: BudgetTracker) -> Reply:
         """Whether a player can force a win within `depth` steps, or by a verdict after them."""
         if game.outcome:
             return Reply(FORCED if game.outcome.player == attacker else STOPPED, None)
-        if account.is_spent:
+        if tracker.is_spent:
             return Reply(NOTHING, None)
-        if self._ruleset.tuning.monotone:
+        if self._ruleset.traits.monotone:
             self._map_zones(game)
         question = self._questions[0]
         question.attacker, question.depth, question.answer = attacker, depth, NOTHING
-        account.spend([functools.partial(self._search, states_of(game))])
+        tracker.spend([functools.partial(self._search, states_of(game))])
         code = int(self._frames[0].best) if question.answer != NOTHING else NO_STEP
         return Reply(
             int(question.answer), None if code == NO_STEP else self._ruleset.names_of([code])[0]
         )
 
-    def prove(self, game: Game, account: Account, deepest: int = MAX_PLY) -> Proof | None:
-        """The result of an unfinished game, if the account is enough to find it."""
-        tuning, mover = self._ruleset.tuning, game.player_to_move or 0
+    def prove(self, game: Game, tracker: BudgetTracker, deepest: int = MAX_PLY) -> Proof | None:
+        """The result of an unfinished game, if the budget is enough to find it."""
+        traits, mover = self._ruleset.traits, game.player_to_move or 0
         self.horizon, self._questions[0].skipped_steps = 0, False
         cannot_win: dict[int, Reply] = {}
         # A verdict sees the mover's win in one. So an even depth asks about the player to move,
         # and an odd one about the other.
-        for depth in range(1, deepest + 1) if tuning.deepens else (MAX_PLY, MAX_PLY - 1):
+        for depth in range(1, deepest + 1) if traits.deepens else (MAX_PLY, MAX_PLY - 1):
             attacker = mover ^ depth % 2
             if attacker in cannot_win:
                 continue
-            reply = self.ask(game, attacker, depth, account)
+            reply = self.ask(game, attacker, depth, tracker)
             step = reply.step or game.legal_moves()[0]
             if reply.answer == NOTHING:
                 return None
             if reply.answer == FORCED:
                 return Proof(attacker, step, depth)
             if reply.answer == STOPPED:
-                if not tuning.can_draw:
+                if not traits.can_draw:
                     return Proof(1 - attacker, step, MAX_PLY)
                 cannot_win[attacker] = reply
             if len(cannot_win) == 2:
@@ -161,13 +164,13 @@ class Prover:
         return None
 
     def winning_steps(
-        self, game: Game, depth: int, account: Account, most: int
+        self, game: Game, depth: int, tracker: BudgetTracker, most: int
     ) -> list[str] | None:
-        """Up to `most` of the mover's steps that force a win, or None if the account runs out."""
+        """Up to `most` of the mover's steps that force a win, or None if the budget runs out."""
         game, mover, found = game.copy(), game.player_to_move or 0, []
         for step in game.legal_moves():
             game.play(step)
-            answer = self.ask(game, mover, depth, account).answer
+            answer = self.ask(game, mover, depth, tracker).answer
             game.undo()
             if answer == NOTHING:
                 return None

@@ -7,8 +7,7 @@ from dataclasses import dataclass, replace
 from linkboard.engine.analysis import Engine
 from linkboard.engine.budget import Budget
 from linkboard.engine.findings import Analysis
-from linkboard.game.game import Game, ruleset_of, turn_is_open
-from linkboard.game.takeback import rewound
+from linkboard.game.game import Game, rewound, ruleset_of, turn_is_open
 
 _MOST_MISTAKES, _SUSPECTS = 4, 8
 _SMALLEST_LOSS = 0.12

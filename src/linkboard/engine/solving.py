@@ -5,8 +5,8 @@ from linkboard.engine.budget import (
     DEFAULT_MEMORY_MB,
     MAX_SECONDS,
     MEMORY_MB_BOUNDS,
-    Account,
     Budget,
+    BudgetTracker,
     budget_of,
 )
 from linkboard.engine.findings import Solution
@@ -29,17 +29,17 @@ def exact_steps(game: Game, stored: bool = False) -> tuple[int, list[str]] | Non
     return game.player_colors.index(game.colors[exact.winner]), ruleset.names_of(exact.codes)
 
 
-def _play_out(prover: Prover, game: Game, proof: Proof, account: Account) -> None:
-    """Play on with steps that keep the result, as far as the account allows."""
+def _play_out(prover: Prover, game: Game, proof: Proof, tracker: BudgetTracker) -> None:
+    """Play on with steps that keep the result, as far as the budget allows."""
     game.play(proof.best)
     depth = proof.depth
     while game.outcome is None:
-        depth -= ruleset_of(game).tuning.deepens
+        depth -= ruleset_of(game).traits.deepens
         if exact := exact_steps(game):
             steps = exact[1]
         else:
             attacker = int(game.player_to_move == 0) if proof.player is None else proof.player
-            steps = list(filter(None, [prover.ask(game, attacker, max(depth, 1), account).step]))
+            steps = list(filter(None, [prover.ask(game, attacker, max(depth, 1), tracker).step]))
         if not steps:
             return
         for step in steps:
@@ -59,16 +59,16 @@ def solve_within(prover: Prover, game: Game, budget: Budget) -> Solution:
     """Solve with a prover that may already know something."""
     if game.outcome:
         return _solution(game, game, game.outcome.player, 0)
-    account, end, exact = Account(budget), game.copy(), exact_steps(game)
+    tracker, end, exact = BudgetTracker(budget), game.copy(), exact_steps(game)
     if exact:
         for step in exact[1]:
             end.play(step)
         return _solution(game, end, exact[0], 0)
-    proof = prover.prove(game, account)
+    proof = prover.prove(game, tracker)
     if proof is None:
-        return Solution("unknown", None, None, None, [], account.nodes, prover.horizon)
-    _play_out(prover, end, proof, Account(budget_of(budget.seconds_left + _LINE_SECONDS)))
-    return _solution(game, end, proof.player, account.nodes)
+        return Solution("unknown", None, None, None, [], tracker.nodes, prover.horizon)
+    _play_out(prover, end, proof, BudgetTracker(budget_of(budget.seconds_left + _LINE_SECONDS)))
+    return _solution(game, end, proof.player, tracker.nodes)
 
 
 def solve(game: Game, seconds: float = 60, *, memory_mb: int = DEFAULT_MEMORY_MB) -> Solution:

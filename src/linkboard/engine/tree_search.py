@@ -13,7 +13,7 @@ from linkboard.compiled.chance import seed_from
 from linkboard.compiled.contract import State
 from linkboard.compiled.meter import idle_meter
 from linkboard.compiled.structs import Array, Records, allocate, duplicate
-from linkboard.engine.budget import Account
+from linkboard.engine.budget import BudgetTracker
 from linkboard.engine.findings import MAX_LINES, Analysis, Line
 from linkboard.search import mcts
 from linkboard.search.tree import DRAW, LOSS, NO_NODE, ROOT_EDGE, UNPROVEN, WIN, Tree, new_tree
@@ -100,7 +100,7 @@ class TreeSearch:
         walk.expand_after = 1 if self._plain else tuning.expand_after
         walk.first_play_penalty = tuning.first_play_penalty
 
-    def search(self, states: Records[State], account: Account, seed: int) -> Analysis:
+    def search(self, states: Records[State], tracker: BudgetTracker, seed: int) -> Analysis:
         """Search an unfinished position."""
         searches = []
         for index, (tree, walks) in enumerate(self._trees):
@@ -109,9 +109,9 @@ class TreeSearch:
             own[0].seed = seed_from("tree", seed, index)
             work = self._starts[index], tree, walks
             searches.append(functools.partial(mcts.search, own, evaluator, *work))
-        before = account.nodes
-        account.spend(searches)
-        return self._findings(account.nodes - before)
+        before = tracker.nodes
+        tracker.spend(searches)
+        return self._findings(tracker.nodes - before)
 
     def _tallies(self) -> list[_Tally]:
         tallies: dict[int, _Tally] = {}

@@ -4,8 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from linkboard.adapters.outside import OutsideBot
-from linkboard.adapters.program import Forfeit, Resignation
+from linkboard.adapters.program import Forfeit, OutsideBot, Resignation
 from linkboard.compiled.chance import seed_from
 from linkboard.core.errors import IllegalMove, quoted
 from linkboard.core.text import visible

@@ -3,10 +3,9 @@
 import re
 from pathlib import Path
 
-from linkboard.adapters.gtp_client import GtpBot
+from linkboard.adapters.gtp.client import GtpBot
 from linkboard.adapters.hosted_bot import HostedBot
-from linkboard.adapters.outside import OutsideBot
-from linkboard.adapters.program import Forfeit
+from linkboard.adapters.program import Forfeit, OutsideBot
 from linkboard.core.errors import LinkboardError
 from linkboard.engine.analysis import compile_engine
 from linkboard.engine.players import Bot, bot_for, random_choice

@@ -12,7 +12,7 @@ from linkboard.core.files import replacing, write_atomically
 from linkboard.game.game import Game
 from linkboard.lab.arena import Played
 from linkboard.lab.statistics import Estimate
-from linkboard.records.lbr_writer import write_lbr
+from linkboard.records.lbr import write_lbr
 
 _COLUMNS = "number game part player1 player2 winner player reason turns steps"
 

@@ -11,7 +11,7 @@ from linkboard.compiled.chance import seed_from
 from linkboard.game.game import Game
 from linkboard.lab.arena import Fixture, Played, play_fixture
 from linkboard.lab.journal import Journal
-from linkboard.lab.workers import Crew, crew_of
+from linkboard.lab.workers import WorkerPool, worker_pool
 
 MAX_GAMES = 100_000_000
 
@@ -20,7 +20,7 @@ Listener: TypeAlias = Callable[[int, str], None]
 
 
 @dataclass(frozen=True)
-class Venue:
+class RunOptions:
     """Where games are played and kept. None of it changes the games."""
 
     workers: int = 1
@@ -31,8 +31,8 @@ class Venue:
 class Run:
     """Games in one fixed order. Those that the journal holds are not played again."""
 
-    def __init__(self, crew: Crew, journal: Journal | None, listener: Listener) -> None:
-        self._crew, self._journal, self._listener = crew, journal, listener
+    def __init__(self, pool: WorkerPool, journal: Journal | None, listener: Listener) -> None:
+        self._pool, self._journal, self._listener = pool, journal, listener
         self._kept = journal.read() if journal else iter(())
         self.done = 0
 
@@ -45,7 +45,7 @@ class Run:
             yield played
 
     def _new(self, fixture: Callable[[int], Fixture], end: int) -> Iterator[Played]:
-        for played in self._crew.map(play_fixture, map(fixture, range(self.done, end))):
+        for played in self._pool.map(play_fixture, map(fixture, range(self.done, end))):
             if self._journal:
                 self._journal.add(played)
             yield played
@@ -62,8 +62,13 @@ class Run:
 
 
 @contextlib.contextmanager
-def run_at(venue: Venue, settings: Mapping[str, object], listener: Listener) -> Iterator[Run]:
+def open_run(
+    options: RunOptions, settings: Mapping[str, object], listener: Listener
+) -> Iterator[Run]:
     """A run. `settings` is all that decides its games; a folder with others is refused."""
-    journal = Journal(venue.folder, settings) if venue.folder else None
-    with journal or contextlib.nullcontext(), crew_of(venue.workers, venue.scheduler) as crew:
-        yield Run(crew, journal, listener)
+    journal = Journal(options.folder, settings) if options.folder else None
+    with (
+        journal or contextlib.nullcontext(),
+        worker_pool(options.workers, options.scheduler) as pool,
+    ):
+        yield Run(pool, journal, listener)

@@ -54,18 +54,18 @@ def _end_with(lifeline: Connection) -> None:
 def _processes(count: int) -> Iterator[Executor]:
     context = multiprocessing.get_context("spawn")
     theirs, ours = context.Pipe(duplex=False)
-    with ProcessPoolExecutor(count, context, _end_with, (theirs,)) as pool, theirs, ours:
+    with ProcessPoolExecutor(count, context, _end_with, (theirs,)) as executor, theirs, ours:
         try:
-            yield pool
+            yield executor
         except BrokenExecutor:
             raise LinkboardError("a worker was killed, perhaps for want of memory") from None
 
 
 @dataclass(frozen=True)
-class Crew:
-    """Whoever does the work: a pool of `size` workers, or else this process."""
+class WorkerPool:
+    """`size` workers, or with no executor just this process."""
 
-    pool: Executor | None = None
+    executor: Executor | None = None
     size: int = 1
     is_connected: Callable[[], bool] = lambda: True
 
@@ -78,10 +78,10 @@ class Crew:
 
     def map(self, work: Callable[[Job], Result], jobs: Iterable[Job]) -> Iterator[Result]:
         """Like `map`. Only a few jobs are ever waiting, however many there are."""
-        if self.pool is None:
+        if self.executor is None:
             yield from map(work, jobs)
             return
-        submitted = (self.pool.submit(work, job) for job in jobs)
+        submitted = (self.executor.submit(work, job) for job in jobs)
         running = deque(itertools.islice(submitted, self.size * _JOBS_AHEAD))
         while running:
             yield self._result_of(running.popleft())
@@ -89,20 +89,20 @@ class Crew:
 
 
 @contextlib.contextmanager
-def crew_of(workers: int, scheduler: str | None = None) -> Iterator[Crew]:
+def worker_pool(workers: int, scheduler: str | None = None) -> Iterator[WorkerPool]:
     """Processes on this computer, or a Dask cluster. Leaving the block stops their work at once."""
     if scheduler is not None:
         with cluster_at(scheduler) as cluster:
-            yield Crew(*cluster)
+            yield WorkerPool(*cluster)
     elif workers == 1:
-        yield Crew()
+        yield WorkerPool()
     else:
         workers = min(workers, _MOST_ON_WINDOWS) if sys.platform == "win32" else workers
-        with _processes(workers) as pool:
-            yield Crew(pool, workers)
+        with _processes(workers) as executor:
+            yield WorkerPool(executor, workers)
 
 
 def on_all_cores(work: Callable[[Job], Result], jobs: Iterable[Job]) -> Iterator[Result]:
-    """Like `map`, with a crew of its own."""
-    with crew_of(all_cores()) as crew:
-        yield from crew.map(work, jobs)
+    """Like `map`, with a pool of its own."""
+    with worker_pool(all_cores()) as pool:
+        yield from pool.map(work, jobs)

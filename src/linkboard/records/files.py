@@ -19,15 +19,13 @@ from linkboard.game.game import Game, start_of
 from linkboard.records import (
     diagrams,
     json_records,
-    lbr_reader,
+    lbr,
     links,
     move_lists,
-    sgf_reader,
+    sgf,
     sgf_syntax,
 )
-from linkboard.records.lbr_writer import write_lbr
 from linkboard.records.record import Record, is_annotated, record_of
-from linkboard.records.sgf_writer import write_sgf
 
 MAX_FILE_BYTES = 32 << 20
 
@@ -86,9 +84,9 @@ def format_of(text: str) -> Literal["json", "lbr", "sgf", "link", "diagram", "li
     """Which kind of record a text is."""
     if json_records.looks_like(text):
         return "json"
-    lbr, sgf = _first_place(lbr_reader.START, text), _first_place(sgf_syntax.START, text)
-    if lbr != sgf:
-        return "lbr" if lbr < sgf else "sgf"
+    lbr_at, sgf_at = _first_place(lbr.START, text), _first_place(sgf_syntax.START, text)
+    if lbr_at != sgf_at:
+        return "lbr" if lbr_at < sgf_at else "sgf"
     return "link" if links.looks_like(text) else "diagram" if diagrams.looks_like(text) else "list"
 
 
@@ -97,9 +95,9 @@ def _read_any(text: str, spec: str | None) -> Iterator[Record]:
         case "json":
             return json_records.read(text)
         case "lbr":
-            return lbr_reader.read_lbr(text, spec)
+            return lbr.read_lbr(text, spec)
         case "sgf":
-            return (reading.record for reading in sgf_reader.readings(text, spec))
+            return (reading.record for reading in sgf.readings(text, spec))
         case "link":
             return links.read(text)
         case "diagram":
@@ -196,7 +194,7 @@ def content_for(records: list[Record], path: Path) -> bytes:
     suffix = path.suffix.lower()
     if suffix == ".json":
         return json_records.write(records).encode()
-    write = write_sgf if suffix in (".sgf", ".hsgf") else write_lbr
+    write = sgf.write_sgf if suffix in (".sgf", ".hsgf") else lbr.write_lbr
     return well_formed("\n".join(map(write, records))).encode()
 
 
@@ -209,5 +207,5 @@ def can_be_rewritten(path: Path, record: Record) -> bool:
     except BadRecord:
         return False
     with text_of(path) as text:
-        both_lbr = all(lbr_reader.START.match(each.lstrip()) for each in (text, rewritten.decode()))
+        both_lbr = all(lbr.START.match(each.lstrip()) for each in (text, rewritten.decode()))
         return both_lbr or text == rewritten.decode()

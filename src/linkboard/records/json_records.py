@@ -9,7 +9,7 @@ from pydantic import BaseModel, ValidationError
 from linkboard.core.errors import BadRecord, LinkboardError, quoted
 from linkboard.game.game import Game, setup_of
 from linkboard.records import abstract_play
-from linkboard.records.lbr_syntax import DERIVED_TAGS, TAG_NAME
+from linkboard.records.lbr import DERIVED_TAGS, TAG_NAME
 from linkboard.records.record import EARLY_ENDINGS, BadMove, Record, record_of, set_result
 
 FORMAT = 1

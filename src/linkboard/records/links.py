@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from urllib.parse import unquote
 
 from linkboard.core.errors import BadRecord, quoted
-from linkboard.records import sgf_reader
+from linkboard.records import sgf
 from linkboard.records.record import MAX_TURNS, Record
 from linkboard.records.sgf_syntax import Node
 from linkboard.records.swapped_pieces import SWAP_PIECES, SWAP_SIDES
@@ -86,4 +86,4 @@ def read(text: str) -> Iterator[Record]:
             root = _tree(link, line)
         except BadRecord as refusal:
             raise BadRecord(f"line {line}: {refusal}") from None
-        yield sgf_reader.read_tree(root, None, has_text).record
+        yield sgf.read_tree(root, None, has_text).record

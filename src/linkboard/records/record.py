@@ -7,9 +7,10 @@ from typing import Any
 from linkboard.core.errors import BadRecord, quoted
 from linkboard.core.view import Outcome
 from linkboard.game.game import Game, start_of
-from linkboard.records.lbr_syntax import RESULTS
 
 MAX_TURNS = 100_000
+RESULTS = {0: "1-0", 1: "0-1", None: "1/2-1/2"}
+NO_RESULT = "*"
 EARLY_ENDINGS = ("resignation", "time", "forfeit", "agreement")
 OMITTED = "Omitted"
 """The tag that says what a file held that its record cannot."""

@@ -7,14 +7,14 @@ from linkboard.game.game import (
     Game,
     describe_outcome,
     movers_of,
+    rewound,
     ruleset_of,
     status_of,
+    take_back,
     turn_is_open,
 )
-from linkboard.game.takeback import rewound, take_back
-from linkboard.server.clocks import Clock
 from linkboard.server.refusals import Conflict, Forbidden
-from linkboard.server.table import Ending, News, Offer, OfferKind, Table, new_token
+from linkboard.server.table import Clock, Ending, News, Offer, OfferKind, Table, new_token
 
 MOVED_ON = "the game has moved on since this request was made"
 # As at lichess, nobody's time runs until each player has finished a turn.

@@ -11,8 +11,7 @@ from linkboard.server.database import Database
 from linkboard.server.fair_queue import Client
 from linkboard.server.guard import Sharing
 from linkboard.server.hub import Hub
-from linkboard.server.library import Library
-from linkboard.server.library_links import visitor_for
+from linkboard.server.library import Library, visitor_for
 from linkboard.server.pool import Jobs, Pool
 from linkboard.server.store import Store
 from linkboard.server.studies import Studies

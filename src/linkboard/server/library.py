@@ -1,5 +1,10 @@
-"""A visitor's library: their games and their analyses."""
+"""A visitor's library: their games and analyses, and the links that open it in another browser.
 
+A link is what follows the # of an address.
+"""
+
+import hashlib
+import hmac
 import time
 from typing import NamedTuple
 
@@ -9,12 +14,12 @@ from pydantic import BaseModel, Field
 from linkboard.engine.review import Mistake, Standing
 from linkboard.server.bodies import MAX_STEPS, Steps
 from linkboard.server.database import Database
-from linkboard.server.frozen import Frozen
 from linkboard.server.refusals import Conflict, Forbidden, NotFound, TooMany
-from linkboard.server.table import Table
+from linkboard.server.table import Frozen, Table
 
 PAGE_SIZE = 20
 MAX_ANALYSES_A_VISITOR, MAX_ANALYSIS_BYTES = 2_000, 2 << 30
+_SIGNATURE_DIGITS = 12
 
 
 class SavedReview(Frozen):
@@ -188,3 +193,27 @@ def has_an_opponent_waiting(seated: Seated) -> bool:
     """Whether deleting the game would leave someone else with nobody to play."""
     table, players = seated
     return table.is_running_between_friends and not table.is_waiting and len(players) == 1
+
+
+def visitor_for(secret: str) -> str:
+    """The name under which a browser's library is kept. Its secret is never stored."""
+    return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
+
+
+def link_for(secret: str, owner_key: str) -> str:
+    """A guest's link is signed, so that the server knows one that is mistyped or another's."""
+    if visitor_for(secret) == visitor_for(owner_key):
+        return f"owner={owner_key}"
+    signature = hmac.new(owner_key.encode(), visitor_for(secret).encode(), "sha256").hexdigest()
+    return f"library={secret}.{signature[:_SIGNATURE_DIGITS]}"
+
+
+def secret_in(link: str, owner_key: str) -> str:
+    """The secret of the library that a link opens."""
+    secret = link.partition("=")[2].partition(".")[0]
+    expected = link_for(secret, owner_key)
+    if not hmac.compare_digest(expected.encode(errors="replace"), link.encode(errors="replace")):
+        raise NotFound(
+            "this link opens no library here. It may have been cut short, or be another server's"
+        )
+    return secret

@@ -18,7 +18,7 @@ from linkboard.core.errors import LinkboardError, quoted
 from linkboard.core.files import data_folder
 from linkboard.server.app import create_app
 from linkboard.server.guard import USUAL_PORTS, Sharing
-from linkboard.server.library_links import link_for
+from linkboard.server.library import link_for
 
 _LONGEST_SOCKET_MESSAGE = 1024
 _OBJECTS_A_COLLECTION = 20_000

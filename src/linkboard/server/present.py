@@ -19,7 +19,7 @@ from linkboard.game.game import (
     status_of,
     turn_is_open,
 )
-from linkboard.records.lbr_writer import turn_text
+from linkboard.records.lbr import turn_text
 from linkboard.server.wording import describe_options
 
 Spot: TypeAlias = tuple[str, int, int, bool]

@@ -15,7 +15,7 @@ from pydantic import Base64Bytes, BaseModel, Field, ValidationError
 from linkboard.core.errors import BadRecord, LinkboardError, UnnamedGame
 from linkboard.core.spec import split_spec
 from linkboard.records.files import decode, parse_records, write_record
-from linkboard.records.lbr_writer import write_lbr
+from linkboard.records.lbr import write_lbr
 from linkboard.records.pictures import SUFFIXES, write_picture
 from linkboard.records.record import BadMove, Record
 from linkboard.server.bodies import Count, Overlays, Spec, Step, Title

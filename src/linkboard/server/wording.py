@@ -6,7 +6,7 @@ from typing import Any
 from linkboard import catalog
 from linkboard.core.view import Outcome
 from linkboard.game.game import Game, describe_outcome, phase_of, ruleset_of
-from linkboard.server.clocks import DAY, Clock
+from linkboard.server.table import DAY, Clock
 
 _LOSSES = {"resignation": "resigned", "time": "ran out of time", "forfeit": "forfeited"}
 _FAULTS = {

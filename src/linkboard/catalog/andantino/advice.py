@@ -57,11 +57,11 @@ def winning_cells(states: Records[AndantinoState]) -> list[int]:
 
 
 @jit
-def _survey(state: AndantinoState) -> None:
+def _find_wins(state: AndantinoState) -> None:
     """Find each colour's winning cells, once for a position."""
-    if state.surveyed_key == ~state.stones_key:
+    if state.wins_key == ~state.stones_key:
         return
-    state.surveyed_key = ~state.stones_key
+    state.wins_key = ~state.stones_key
     for color in range(2):
         state.win_counts[color] = 0
         has_four = state.windows[color, 4] > 0
@@ -76,20 +76,20 @@ def _survey(state: AndantinoState) -> None:
 
 @implements(advice.verdict, AndantinoState)
 def verdict(state: AndantinoState) -> int:
-    _survey(state)
+    _find_wins(state)
     return state.color if state.win_counts[state.color] else ONGOING
 
 
 @implements(advice.is_forced, AndantinoState)
 def is_forced(state: AndantinoState) -> bool:
-    _survey(state)
+    _find_wins(state)
     return bool(state.win_counts[1 - state.color])
 
 
 @implements(advice.candidates, AndantinoState)
 def candidates(state: AndantinoState, network: Network, out: StepList) -> None:
     """A win is taken. A threat is blocked on its own cell, since no other tile undoes it."""
-    _survey(state)
+    _find_wins(state)
     for color in (state.color + 0, 1 - state.color):
         if state.win_counts[color] and (color == state.color or state.tile_count < MAX_TILES - 1):
             offer(out, state.win_cells[color], 1.0)

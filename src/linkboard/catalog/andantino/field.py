@@ -50,7 +50,7 @@ class AndantinoState(State, AndantinoPosition):
     open_before: Annotated[Array, "i2", MAX_TILES]
     open_cells: Annotated[Array, "i4", 2 * MAX_TILES + 16]
     bounded: Flag
-    surveyed_key: I64
+    wins_key: I64
     win_counts: Annotated[Array, "i2", 2]
     win_cells: Annotated[Array, "i4", 2]
     grid: Annotated[Array, "i2", GRID_SIZE]

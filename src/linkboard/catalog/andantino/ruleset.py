@@ -26,7 +26,7 @@ from linkboard.core.errors import quoted
 from linkboard.core.graphs import groups
 from linkboard.core.hexes import Axial, around, distance, neighbours_of
 from linkboard.core.scene import Scene
-from linkboard.core.tuning import Tuning
+from linkboard.core.tuning import Traits, Tuning
 from linkboard.core.view import Board, View
 
 _TILE_NAME = re.compile(r"-?[0-9]{1,4},-?[0-9]{1,4}")
@@ -73,7 +73,8 @@ class Andantino(Ruleset):
         Reason("line", "with five in a line"),
         Reason("enclosure", "by enclosure"),
     )
-    tuning = Tuning(alpha_beta=True, node_scale=10, deepens=True, opening_turns=7)
+    traits = Traits(deepens=True)
+    tuning = Tuning(alpha_beta=True, node_scale=10, opening_turns=7)
     typed_step = rf"\({_TYPED_TILE}\)|{_TYPED_TILE}|{Ruleset.typed_step}"
     overlays: ClassVar = {"threats": "Threats"}
     position_is_whole = False

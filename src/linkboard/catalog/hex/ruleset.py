@@ -11,7 +11,7 @@ from linkboard.catalog.words import LATE_SWAP, WORDS
 from linkboard.compiled.grid import FIRST_SIDE, SECOND_SIDE, lay_out
 from linkboard.core.hexes import Axial, around, neighbours_of, rows_of
 from linkboard.core.scene import Scene
-from linkboard.core.tuning import Tuning
+from linkboard.core.tuning import Traits, Tuning
 from linkboard.core.view import Board, View
 
 _ENDING_CELLS = 22
@@ -26,12 +26,11 @@ class Hex(Ruleset):
     words, late_swap = WORDS, LATE_SWAP
     reasons = (*COMMON_REASONS, Reason("connection", "by connection"))
     abstract_play_options = ({"size": "13"},)
+    traits = Traits(can_draw=False, monotone=True)
     tuning = Tuning(
         exploration=0.3,
         rave_visits=300,
         expand_after=6,
-        can_draw=False,
-        monotone=True,
         ordering_playouts=2,
         proof_node_factor=0.3,
     )

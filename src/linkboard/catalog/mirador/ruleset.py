@@ -27,7 +27,7 @@ from linkboard.catalog.words import LATE_SWAP, WORDS
 from linkboard.compiled.structs import Records
 from linkboard.core.errors import quoted
 from linkboard.core.scene import Scene
-from linkboard.core.tuning import Tuning
+from linkboard.core.tuning import Traits, Tuning
 from linkboard.core.view import Board, View
 
 _ENDING_PLACES = 60
@@ -55,12 +55,12 @@ class Mirador(Ruleset):
         Reason("refuted", "by refuting the declaration"),
     )
     phases = MappingProxyType({**Ruleset.phases, CHALLENGE: _CHALLENGE})
+    traits = Traits(deepens=True)
     tuning = Tuning(
         exploration=1.15,
         first_play_penalty=0.09,
         expand_after=1,
         node_scale=0.2,
-        deepens=True,
         ending_share=0.25,
         proof_node_factor=0.3,
     )

@@ -11,7 +11,7 @@ from linkboard.catalog.span.rules import SpanPosition, SpanState
 from linkboard.catalog.words import LATE_SWAP, WORDS
 from linkboard.compiled.structs import Records
 from linkboard.core.scene import Scene
-from linkboard.core.tuning import Tuning
+from linkboard.core.tuning import Traits, Tuning
 from linkboard.core.view import Board, View
 
 _ENDING_BALLS = 24
@@ -25,8 +25,8 @@ class Span(Ruleset):
     state_type = SpanState
     words, late_swap = WORDS, LATE_SWAP
     reasons = (*COMMON_REASONS, Reason("connection", "by connection"))
+    traits = Traits(can_draw=False)
     tuning = Tuning(
-        can_draw=False,
         ending_share=0.8,
         proof_node_factor=8,
         # A thousand nodes already play Black almost perfectly, so the levels differ by their slips.

@@ -24,7 +24,7 @@ from linkboard.core.errors import OptionConflict
 from linkboard.core.hexes import Axial, around, centered_rows, neighbours_of, rows_of
 from linkboard.core.scene import Action, Scene
 from linkboard.core.spec import write_spec
-from linkboard.core.tuning import Tuning
+from linkboard.core.tuning import Traits, Tuning
 from linkboard.core.view import Board, View
 
 _ENDING_CELLS = 16
@@ -39,6 +39,7 @@ class NumberedBoard(Ruleset):
     words, late_swap = WORDS, LATE_SWAP
     reasons = (*COMMON_REASONS, Reason("groups", "with the larger group", "larger group"))
     phases = MappingProxyType({**Ruleset.phases, OPENING: Phase("opening", is_prescribed=True)})
+    traits = Traits(can_draw=False)
     tuning = Tuning(
         exploration=0.3,
         rave_visits=300,
@@ -46,7 +47,6 @@ class NumberedBoard(Ruleset):
         node_scale=0.5,
         opening_turns=4,
         plays_for_margin=True,
-        can_draw=False,
         ordering_playouts=1,
         proof_node_factor=0.5,
     )

@@ -24,7 +24,7 @@ from linkboard.compiled.grid import lay_out
 from linkboard.core.errors import OptionConflict
 from linkboard.core.hexes import rows_of
 from linkboard.core.scene import Scene
-from linkboard.core.tuning import Tuning
+from linkboard.core.tuning import Traits, Tuning
 from linkboard.core.view import Board, View
 
 _ENDING_CELLS = 18
@@ -43,11 +43,11 @@ class Torus(Ruleset):
         Reason("west", "with the more westerly loop", "westerly loop"),
     )
     phases = MappingProxyType({**Ruleset.phases, CONTRACT: Phase("contract", accept="take")})
+    traits = Traits(monotone=True)
     tuning = Tuning(
         exploration=0.4,
         rave_visits=500,
         expand_after=3,
-        monotone=True,
         ordering_playouts=1,
         proof_node_factor=0.3,
     )

@@ -8,7 +8,7 @@ import numpy as np
 from linkboard.catalog.span.geometry import Point, Pyramid
 from linkboard.compiled.structs import Array
 from linkboard.core.graphs import groups
-from linkboard.engine.budget import Account, Budget
+from linkboard.engine.budget import Budget, BudgetTracker
 from linkboard.engine.prover import Prover
 from linkboard.game.game import Game, ruleset_of
 from linkboard.lab.claims.verdict import ANSWERED, Finding, played, verdict_on
@@ -132,7 +132,7 @@ def conhex() -> Finding:
 
 
 def _black_wins(prover: Prover, game: Game) -> bool:
-    return prover.ask(game, 1, MAX_PLY, Account(Budget())).answer == FORCED
+    return prover.ask(game, 1, MAX_PLY, BudgetTracker(Budget())).answer == FORCED
 
 
 def winner() -> Finding:

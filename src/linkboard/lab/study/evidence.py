@@ -90,7 +90,7 @@ class Evidence:
         }
 
 
-class Inquiry:
+class StudyRunner:
     """Carries out a design."""
 
     def __init__(self, design: Design, run: Run, exports: Exports) -> None:

@@ -1,6 +1,6 @@
 """What a short, repeatable search can prove about a study's positions."""
 
-from linkboard.engine.budget import Account, Budget
+from linkboard.engine.budget import Budget, BudgetTracker
 from linkboard.engine.prover import Prover
 from linkboard.engine.solving import exact_steps
 from linkboard.game.game import Game, ruleset_of
@@ -15,10 +15,10 @@ def proven_score(game: Game, player: int) -> float | None:
     if exact := exact_steps(game, stored=True):
         return float(exact[0] == player)
     ruleset = ruleset_of(game)
-    if not ruleset.tuning.deepens and len(game.board.cells) - len(game.stones) > _MOST_EMPTY:
+    if not ruleset.traits.deepens and len(game.board.cells) - len(game.stones) > _MOST_EMPTY:
         return None
     nodes = int(_NODES * ruleset.tuning.node_scale * ruleset.tuning.proof_node_factor)
-    proof = Prover(ruleset, _MEMORY).prove(game, Account(Budget(nodes=nodes)))
+    proof = Prover(ruleset, _MEMORY).prove(game, BudgetTracker(Budget(nodes=nodes)))
     if proof is None:
         return None
     return 0.5 if proof.player is None else float(proof.player == player)

@@ -5,8 +5,7 @@ from fastapi import APIRouter, Response
 from pydantic import BaseModel, Field
 
 from linkboard.server.context import Secret, Server, Visitor, Work
-from linkboard.server.library import Contents
-from linkboard.server.library_links import link_for, secret_in, visitor_for
+from linkboard.server.library import Contents, link_for, secret_in, visitor_for
 from linkboard.server.pool import BRIEF
 from linkboard.server.refusals import Forbidden
 

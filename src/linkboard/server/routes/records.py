@@ -10,7 +10,7 @@ from pydantic import BaseModel
 
 from linkboard import catalog
 from linkboard.core.errors import LinkboardError
-from linkboard.records.lbr_writer import write_lbr
+from linkboard.records.lbr import write_lbr
 from linkboard.server import record_jobs
 from linkboard.server.context import Server, Visitor, Work
 from linkboard.server.library import Saved

@@ -8,13 +8,11 @@ from pydantic import BaseModel, Field
 from linkboard.engine.levels import DEFAULT_LEVEL, TOP_LEVEL
 from linkboard.server import changes
 from linkboard.server.bodies import Name, Token, Where
-from linkboard.server.clocks import DAY, Clock
 from linkboard.server.context import Parts, Server, Visitor, Work
-from linkboard.server.frozen import Frozen
 from linkboard.server.pool import BRIEF
 from linkboard.server.refusals import Conflict, Forbidden
 from linkboard.server.routes.games import player_with
-from linkboard.server.table import EngineSeat, Invitation, Opponent, Table
+from linkboard.server.table import DAY, Clock, EngineSeat, Frozen, Invitation, Opponent, Table
 
 router = APIRouter(prefix="/games")
 

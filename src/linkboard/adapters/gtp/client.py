@@ -4,14 +4,13 @@ import re
 import shlex
 import sys
 
-from linkboard.adapters.gtp_dialects import Dialect
-from linkboard.adapters.outside import OutsideBot
-from linkboard.adapters.program import Forfeit, Program, Resignation
+from linkboard.adapters.gtp import Dialect
+from linkboard.adapters.program import Forfeit, OutsideBot, Program, Resignation
 from linkboard.core.errors import IllegalMove, LinkboardError, quoted
 from linkboard.core.spec import unknown
 from linkboard.core.text import visible
 from linkboard.game.game import Game, colors_of_turns, ruleset_of, setup_of, turn_is_open
-from linkboard.records.lbr_writer import turn_text
+from linkboard.records.lbr import turn_text
 from linkboard.records.swapped_pieces import SWAP_PIECES, SWAP_SIDES, Mirror
 
 _STARTING_SECONDS = 60

@@ -1,4 +1,7 @@
-"""How Hex programs swap over GTP. They use two words, and mean different things by them."""
+"""The Go Text Protocol, as a `server` and as a `client`, and the dialects that both meet.
+
+Hex programs use two words for the swap, and mean different things by them.
+"""
 
 import enum
 

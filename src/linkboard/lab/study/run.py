@@ -4,10 +4,10 @@ from typing import Any
 
 from linkboard.core.files import write_atomically
 from linkboard.lab.exports import exports_in, write_summary
-from linkboard.lab.runs import Listener, Venue, run_at
+from linkboard.lab.runs import Listener, RunOptions, open_run
 from linkboard.lab.study import verdict
 from linkboard.lab.study.design import Design
-from linkboard.lab.study.evidence import Evidence, Inquiry
+from linkboard.lab.study.evidence import Evidence, StudyRunner
 from linkboard.lab.study.report import write_report
 
 REPORT = "report.html"
@@ -31,14 +31,14 @@ def _summary(design: Design, everything: list[Evidence]) -> dict[str, object]:
     }
 
 
-def conduct(design: Design, venue: Venue, listener: Listener) -> dict[str, Any]:
+def run_study(design: Design, options: RunOptions, listener: Listener) -> dict[str, Any]:
     """Play what is still to be played, and write the files. The report is written last."""
-    assert venue.folder
-    with run_at(venue, design.settings(), listener) as run:
-        with exports_in(venue.folder) as exports:
-            everything = list(map(Inquiry(design, run, exports).examine, design.starts))
+    assert options.folder
+    with open_run(options, design.settings(), listener) as run:
+        with exports_in(options.folder) as exports:
+            everything = list(map(StudyRunner(design, run, exports).examine, design.starts))
         summary = _summary(design, everything)
-        write_summary(venue.folder, summary)
+        write_summary(options.folder, summary)
         page = write_report(design, everything)
-        write_atomically(venue.folder / REPORT, page.encode(errors="replace"))
+        write_atomically(options.folder / REPORT, page.encode(errors="replace"))
     return summary

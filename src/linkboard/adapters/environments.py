@@ -1,4 +1,7 @@
-"""`BatchEnv`: thousands of games stepped in one compiled call."""
+"""The learning environments. `BatchEnv` steps thousands of games in one compiled call.
+
+PettingZoo and OpenSpiel are extras, so their adapters are imported only when they are asked for.
+"""
 
 import threading
 from typing import Any, NamedTuple
@@ -11,6 +14,7 @@ from linkboard.adapters.encoding import Encoding
 from linkboard.compiled.contract import StepList
 from linkboard.compiled.structs import Array, allocate, as_array, dtype_of
 from linkboard.core.errors import IllegalMove, LinkboardError
+from linkboard.core.extras import require
 from linkboard.core.limits import whole_number
 from linkboard.game.game import ruleset_of, states_of
 
@@ -90,3 +94,19 @@ class BatchEnv:
                 step = self._encoding.step_of(int(chosen[number]))
                 raise IllegalMove(f"action {chosen[number]}, {step}, is not legal in game {number}")
             return self._advance(inside)
+
+
+def pettingzoo_env(spec: str, render_mode: str | None = None) -> Any:
+    """A PettingZoo AEC environment for a game. Its agents are `player_0` and `player_1`."""
+    require("pettingzoo", "pettingzoo")
+    from linkboard.adapters.pettingzoo import make_env
+
+    return make_env(spec, render_mode)
+
+
+def register_openspiel() -> list[str]:
+    """Register every game with OpenSpiel, and return their names, such as `linkboard_hex`."""
+    require("pyspiel", "openspiel")
+    from linkboard.adapters.spiel import NAMES
+
+    return list(NAMES)

@@ -1,25 +1,36 @@
-"""What GTP's commands do to a game."""
+"""Serving the Go Text Protocol, version 2: its lines, its clock, and what its commands do."""
 
+import importlib.metadata
+import inspect
 import itertools
 import math
 import re
+import sys
 import time
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
+from typing import TextIO, TypeAlias
 
-from linkboard.adapters.gtp_clock import Clock
-from linkboard.adapters.gtp_dialects import Dialect
-from linkboard.adapters.gtp_server import Commands, Failure
+from linkboard.adapters.gtp import Dialect
 from linkboard.compiled.chance import seed_from
-from linkboard.core.errors import BadRecord, BadSpec, IllegalMove
+from linkboard.core.errors import BadRecord, BadSpec, IllegalMove, LinkboardError
 from linkboard.core.spec import split_spec
 from linkboard.engine.analysis import analyze, compile_engine
 from linkboard.engine.players import Effort, Searcher, bot_for
 from linkboard.engine.solving import solve
 from linkboard.game.game import Game, phase_of, ruleset_of
-from linkboard.records import sgf_reader
+from linkboard.records import sgf
 from linkboard.records.files import format_of, parse_records, text_of
-from linkboard.records.lbr_writer import turn_text
+from linkboard.records.lbr import turn_text
 from linkboard.records.swapped_pieces import SWAP_PIECES, SWAP_SIDES, Mirror
+
+Commands: TypeAlias = Mapping[str, Callable[..., str | None]]
+
+_LONGEST_LINE = 65536
+
+_FEWEST_TURNS_TO_COME, _MOST_TURNS_TO_COME = 8, 40
+# For the pipes, and for a machine that is busy.
+_RESERVE_SECONDS = 0.1
 
 _COLORS = {"b": 0, "black": 0, "w": 1, "white": 1}
 _SOLVING_SECONDS = 10
@@ -30,6 +41,85 @@ _HEXGUI_COMMANDS = (
     "pspairs/Best Moves/linkboard-analyze",
     "string/Solve/linkboard-solve",
 )
+
+
+class Failure(Exception):
+    """A command has failed. Controllers match the message, so the cause goes to standard error."""
+
+
+def _lines(stream: TextIO) -> Iterator[str]:
+    """Each line with no comment or control character. One that is too long keeps only its start."""
+    while line := stream.readline(_LONGEST_LINE):
+        rest = line
+        while len(rest) == _LONGEST_LINE and not rest.endswith("\n"):
+            rest = stream.readline(_LONGEST_LINE)
+        yield re.sub(r"[\0-\x08\n-\x1f\x7f\ufeff]", "", line).partition("#")[0]
+
+
+def _run(commands: Commands, name: str, arguments: list[str]) -> str:
+    if name not in commands:
+        raise Failure("unknown command")
+    try:
+        inspect.signature(commands[name]).bind(*arguments)
+    except TypeError:
+        raise Failure("syntax error") from None
+    return commands[name](*arguments) or ""
+
+
+def serve(own: Commands, requests: TextIO, answers: TextIO) -> None:
+    """Answer commands until `quit`, or the end of the input."""
+    commands: Commands = {
+        "protocol_version": lambda: "2",
+        "name": lambda: "Linkboard",
+        "version": lambda: importlib.metadata.version("linkboard"),
+        "known_command": lambda name: str(name in commands).lower(),
+        "list_commands": lambda: "\n".join(commands),
+        "quit": lambda *_: None,
+        **own,
+    }
+    for words in filter(None, map(str.split, _lines(requests))):
+        number = words.pop(0) if words[0].isascii() and words[0].isdigit() else ""
+        name, *arguments = words or [""]
+        try:
+            sign, text = "=", _run(commands, name, arguments)
+        except (Failure, LinkboardError) as failure:
+            sign, text = "?", str(failure)
+            if failure.__cause__:
+                print(failure.__cause__, file=sys.stderr)
+        # An empty line ends an answer, so none may stand inside one.
+        text = re.sub("\n+", "\n", text)
+        print(f"{sign}{number} {text}\n", file=answers, flush=True)
+        if name == "quit":
+            return
+
+
+@dataclass
+class Clock:
+    """One colour's. `turns` must be made in `seconds`; in main time it is 0."""
+
+    seconds: float = math.inf
+    turns: int = 0
+    period_seconds: float = 0.0
+    period_turns: int = 0
+
+    def allowance(self, choices: int) -> float:
+        """The most that a turn may take, in a position with so many legal steps."""
+        if self.turns:
+            share = self.seconds / self.turns
+        else:
+            to_come = min(max(choices // 4, _FEWEST_TURNS_TO_COME), _MOST_TURNS_TO_COME)
+            share = self.seconds / to_come + self.period_seconds / max(self.period_turns, 1)
+        return max(0.0, share - _RESERVE_SECONDS)
+
+    def charge(self, seconds: float) -> None:
+        """Keep the time ourselves, since a controller need never send `time_left`."""
+        self.seconds -= seconds
+        if not self.turns and self.period_turns and self.seconds <= 0:
+            self.seconds, self.turns = self.seconds + self.period_seconds, self.period_turns
+        if self.turns == 1:
+            self.seconds, self.turns = self.period_seconds, self.period_turns
+        elif self.turns:
+            self.turns -= 1
 
 
 @dataclass
@@ -54,13 +144,13 @@ def _number(word: str) -> float:
     return float(word)
 
 
-def _first_reading(path: str, spec: str) -> sgf_reader.Reading:
+def _first_reading(path: str, spec: str) -> sgf.Reading:
     with text_of(path) as text:
         record = next(parse_records(text, spec), None)
         if record is None:
             raise BadRecord("it holds no game")
         is_sgf = format_of(text) == "sgf"
-        return next(sgf_reader.readings(text, spec)) if is_sgf else sgf_reader.Reading(record)
+        return next(sgf.readings(text, spec)) if is_sgf else sgf.Reading(record)
 
 
 class Session:

@@ -1,18 +1,33 @@
-"""Reading `.lbr` text. Every turn, in variations too, is played as it is read."""
+"""Reading and writing `.lbr` text. Every turn, in variations too, is played as it is read."""
 
 import re
 from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from linkboard.core.errors import BadRecord, LinkboardError, UnnamedGame, quoted
-from linkboard.game.game import Game, ruleset_of, turn_is_open
-from linkboard.records.lbr_syntax import FORMAT, NO_RESULT, OPEN_TURN, RESULTS, TAG_NAME, unescape
-from linkboard.records.record import MAX_TURNS, BadMove, Record, Turn, set_result
+from linkboard.core.errors import BadRecord, IllegalMove, LinkboardError, UnnamedGame, quoted
+from linkboard.core.text import HIDDEN
+from linkboard.game.game import Game, ruleset_of, setup_of, turn_is_open
+from linkboard.records.record import (
+    MAX_TURNS,
+    NO_RESULT,
+    RESULTS,
+    BadMove,
+    Record,
+    Turn,
+    set_result,
+)
 from linkboard.records.titles import on_a_known_board, title_of, title_tags
 
-START = re.compile(rf'\[\s*+{TAG_NAME}\s*+["“]')
+FORMAT = "1"
+OPEN_TURN = ",..."
+DERIVED_TAGS = ("Format", "Game", "Setup", "ToMove", "Result", "Termination")
+"""Tags that are written from the game itself, whatever a record's `tags` say."""
+TAG_NAME = r"[A-Za-z][A-Za-z0-9_-]*"
 
+_ESCAPE = re.compile(r"\\(u[0-9a-fA-F]{4}|.)", re.DOTALL)
+
+START = re.compile(rf'\[\s*+{TAG_NAME}\s*+["“]')
 _STEP = r"[^\s,(){}\[\]!?]+"
 _TOKEN = re.compile(
     rf"""\s*+(?:
@@ -28,6 +43,31 @@ _TOKEN = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 _STRAYS = {"{": "a comment is never closed", "[": 'a tag is written as [Name "value"]'}
+_LINE_WIDTH = 96
+
+
+def escape(text: str, closer: str) -> str:
+    """Text made safe to stand before `closer`. Only a comment keeps its line breaks as they are."""
+
+    def escaped(match: re.Match[str]) -> str:
+        character = match.group()
+        if character == "\n":
+            return character if closer == "}" else "\\n"
+        return f"\\{character}" if character in ("\\", closer) else f"\\u{ord(character):04x}"
+
+    return re.sub(f"[\\\\{closer}\n{HIDDEN}]", escaped, text)
+
+
+def unescape(text: str) -> str:
+    """The inverse of `escape`. A backslash that escapes nothing, as in a typed path, is kept."""
+
+    def plain(match: re.Match[str]) -> str:
+        code = match.group(1)
+        if len(code) > 1:
+            return chr(int(code[1:], 16))
+        return "\n" if code == "n" else code if code in '\\"}' else match.group()
+
+    return _ESCAPE.sub(plain, text)
 
 
 class _Token(NamedTuple):
@@ -219,3 +259,85 @@ def read_lbr(text: str, spec: str | None = None) -> Iterator[Record]:
             raise BadRecord(f"line {body[-1].line}: a variation is never closed")
         _read_result(record, builder.game)
         yield record
+
+
+def _tags(record: Record) -> dict[str, str]:
+    tags = {"Format": FORMAT, "Game": record.start.spec}
+    if setup := setup_of(record.start):
+        sides = setup.by_color(record.start.colors).items()
+        tags["Setup"] = "; ".join(" ".join([color, *cells]) for color, cells in sides)
+        tags["ToMove"] = setup.to_move
+    for name, value in record.tags.items():
+        if not re.fullmatch(TAG_NAME, name):
+            raise BadRecord(f"a tag's name is letters and digits, not {quoted(name)}")
+        if name not in DERIVED_TAGS:
+            tags[name] = str(value)
+    if result := record.result:
+        tags["Result"] = NO_RESULT if result.reason == "limit" else RESULTS[result.player]
+        tags["Termination"] = result.reason
+    return tags
+
+
+def turn_text(steps: list[str], is_open: bool) -> str:
+    """A turn as records write it: `end` is implied unless it is all that there is."""
+    written = [step for step in steps if step != "end"] or steps
+    return ",".join(written) + (OPEN_TURN if is_open else "")
+
+
+def _comment(turn: Turn) -> list[str]:
+    return ["{" + escape(turn.comment, "}") + "}"] if turn.comment else []
+
+
+def _play(game: Game, turn: Turn) -> None:
+    for step in turn.steps:
+        game.play(step)
+
+
+def _words(record: Record) -> Iterator[str]:
+    """The tree in reading order. A stack of tasks stands in for recursion, as trees are deep."""
+    game = record.start.copy()
+    yield from _comment(record.root)
+    tasks: list[tuple[str, Turn, int]] = [("children", record.root, 1)]
+    while tasks:
+        task, turn, number = tasks.pop()
+        if task == "write":
+            _play(game, turn)
+            yield f"{number}. {turn_text(turn.steps, turn_is_open(game))}{turn.mark}"
+            yield from _comment(turn)
+        elif task == "enter":
+            _play(game, turn)
+        elif task == "leave":
+            for _ in turn.steps:
+                game.undo()
+        elif task in "()":
+            yield task
+        elif turn.children:
+            main, *others = turn.children
+            plan = [("write", main, number), ("leave", main, 0)]
+            for other in others:
+                plan += [("(", other, 0), ("write", other, number), ("children", other, number + 1)]
+                plan += [("leave", other, 0), (")", other, 0)]
+            plan += [("enter", main, 0), ("children", main, number + 1), ("leave", main, 0)]
+            tasks += reversed(plan)
+
+
+def _wrapped(words: Iterator[str]) -> str:
+    lines = [""]
+    for word in words:
+        joint = "" if not lines[-1] or lines[-1].endswith("(") or word == ")" else " "
+        if joint and len(lines[-1]) + len(word) >= _LINE_WIDTH:
+            lines.append(word)
+        else:
+            lines[-1] += joint + word
+    return "\n".join(lines)
+
+
+def write_lbr(record: Record) -> str:
+    """The text of one record."""
+    try:
+        tags = "".join(
+            f'[{name} "{escape(text, chr(34))}"]\n' for name, text in _tags(record).items()
+        )
+        return f"{tags}\n{_wrapped(_words(record))}\n"
+    except IllegalMove as refusal:
+        raise BadRecord(f"the record holds an illegal step: {refusal}") from None
