@@ -9,6 +9,7 @@ from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
+from linkboard.boards.geometry import Geometry
 from linkboard.compiled import calls
 from linkboard.compiled.advice import Evaluator
 from linkboard.compiled.contract import NO_STEP, ONGOING, PIE_COMING, PIE_OFF, PLAY, Position, State
@@ -258,6 +259,28 @@ class Ruleset(ABC):
     def setup_fault(self, stones: Mapping[str, str]) -> str | None:
         """What is wrong with a setup of real, distinct cells, if anything."""
         return None
+
+
+class RulesetOnBoard(Ruleset):
+    """A game on one of the common boards, which supplies its names, symmetries and picture."""
+
+    def __init__(self, options: Mapping[str, str], geometry: Geometry) -> None:
+        super().__init__(options)
+        self.geometry, self.diagram_rows = geometry, geometry.rows
+
+    @functools.cached_property
+    def board(self) -> Board:
+        return self.geometry.board
+
+    @property
+    def plane_places(self) -> Mapping[str, tuple[int, int]]:
+        return self.geometry.places
+
+    def alike(self, cell: str) -> set[str]:
+        return {image[cell] for image in self.geometry.symmetries}
+
+    def draw(self, view: View) -> Scene:
+        return self.geometry.draw(view, self.info.colors)
 
 
 def spoken_list(items: Sequence[str]) -> str:

@@ -21,6 +21,10 @@ class OptionConflict(BadSpec):
         self.plain = plain
 
 
+class BadRules(LinkboardError):
+    """A mistake in a designer's file. The message has the line, and what to write instead."""
+
+
 class BadRecord(LinkboardError):
     """A file that cannot be read or written as a game record."""
 

@@ -41,6 +41,7 @@ class View:
     """One position. `last` is what still stands of the latest turn that placed any stone.
 
     `last_turn` is the latest turn's steps, and `open_turn` the same if that turn is unfinished.
+    `winning` is the cells that decided the game, if its rules say which.
     """
 
     stones: Mapping[str, str]
@@ -52,6 +53,7 @@ class View:
     outcome: Outcome | None = None
     overlays: Collection[str] = ()
     last_turn: Sequence[str] = ()
+    winning: Sequence[str] = ()
 
     @property
     def winner(self) -> str | None:

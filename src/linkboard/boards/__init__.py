@@ -1,0 +1,1 @@
+"""The kinds of board: their cells' names, neighbours, sides, symmetries and pictures."""
