@@ -1,7 +1,7 @@
 """Linkboard: rules, engines and a playing app for rare connection games.
 
-The names in `__init__.pyi` are the whole public interface; every submodule is private. They load
-on first use, so that importing the package does not start Numba.
+The names in `__init__.pyi` are the whole public interface; every submodule but `rules` is private.
+They load on first use, so that importing the package does not start Numba.
 """
 
 import lazy_loader

@@ -1,12 +1,15 @@
+from . import rules as rules
 from .adapters.environments import Batch as Batch
 from .adapters.environments import BatchEnv as BatchEnv
 from .adapters.environments import pettingzoo_env as pettingzoo_env
 from .adapters.environments import register_openspiel as register_openspiel
 from .catalog import games as games
+from .catalog import load_game as load_game
 from .catalog.mirador.public import survey as survey
 from .catalog.mirador.survey import Link as Link
 from .catalog.mirador.survey import Survey as Survey
 from .core.errors import BadRecord as BadRecord
+from .core.errors import BadRules as BadRules
 from .core.errors import BadSpec as BadSpec
 from .core.errors import IllegalMove as IllegalMove
 from .core.errors import LinkboardError as LinkboardError

@@ -34,7 +34,8 @@ class Encoding:
         self._actions = {step: action for action, step in enumerate(self.steps)}
         places = np.array(list(ruleset.plane_places.values()))
         columns, rows = (places - places.min(axis=0)).T
-        self.shape = (len(tensors.PLANES), int(rows.max()) + 1, int(columns.max()) + 1)
+        planes = len(tensors.PLANES) + ruleset.own_planes
+        self.shape = (planes, int(rows.max()) + 1, int(columns.max()) + 1)
         self._squares = dict(zip(ruleset.plane_places, rows * self.shape[2] + columns, strict=True))
         board = np.zeros(self.shape[1] * self.shape[2], np.int8)
         for cell, square in self._squares.items():
@@ -43,7 +44,7 @@ class Encoding:
         cells = (ruleset.cell_of(step) or "" for step in self.steps)
         squares = np.array([self._squares.get(cell, tensors.NO_SQUARE) for cell in cells])
         self.tables = tensors.Tables(codes, squares, _actions_by_code(codes), board)
-        self.longest_game = 2 * len(self._squares) + 4
+        self.longest_game = ruleset.step_limit or 2 * len(self._squares) + 4
 
     def step_of(self, action: object) -> str:
         """The step that an action stands for."""

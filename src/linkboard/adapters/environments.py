@@ -68,6 +68,8 @@ class BatchEnv:
         rest = np.empty(count, np.int8), np.zeros((count, 2), np.float32), done
         results = tensors.Results(planes, masks, *rest)
         work = self._states, self._starts, self._lists, encoding.tables, self._games
+        # Should a designer's rules fail half way, only `reset` makes any action legal again.
+        self._masks = masks[:, :0]
         tensors.step_all(*work, actions, results)
         # Compiled rules trust their steps, so actions are checked against a copy that callers lack.
         self._masks = masks
@@ -88,6 +90,8 @@ class BatchEnv:
             raise IllegalMove(f"step takes {self.count:,} whole numbers, one for each game")
         inside = chosen.astype(np.int64).clip(0, len(self.steps) - 1)
         with self._lock:
+            if not self._masks.size:
+                raise LinkboardError("the last step failed half way, so call reset first")
             legal = (inside == chosen) & self._masks[np.arange(self.count), inside]
             if not legal.all():
                 number = int(legal.argmin())
@@ -107,6 +111,6 @@ def pettingzoo_env(spec: str, render_mode: str | None = None) -> Any:
 def register_openspiel() -> list[str]:
     """Register every game with OpenSpiel, and return their names, such as `linkboard_hex`."""
     require("pyspiel", "openspiel")
-    from linkboard.adapters.spiel import NAMES
+    from linkboard.adapters.spiel import register_all
 
-    return list(NAMES)
+    return register_all()

@@ -121,7 +121,7 @@ class SpielGame(pyspiel.Game):  # type: ignore[misc]
             for name, value in sorted(parameters.items())
             if value != defaults.get(name)
         )
-        return _encoding_of(f"{self.info.name}:{','.join(options)}")
+        return _encoding_of(catalog.fixed_spec(f"{self.info.name}:{','.join(options)}"))
 
     @property
     def encoding(self) -> Encoding:
@@ -135,13 +135,18 @@ class SpielGame(pyspiel.Game):  # type: ignore[misc]
         return _Observer(self.encoding, bool(getattr(kind, "perfect_recall", False)))
 
 
+@functools.cache
 def _register(info: GameInfo) -> str:
     # A pickle finds a class by its name in its module.
-    made = globals()[info.name] = type(
-        info.name, (SpielGame,), {"info": info, "__module__": __name__}
-    )
+    name = info.name if info.name in catalog.NAMES else f"Designed_{info.name}"
+    made = globals()[name] = type(name, (SpielGame,), {"info": info, "__module__": __name__})
     pyspiel.register_game(_game_type(info), made)
     return f"linkboard_{info.name}"
 
 
-NAMES = tuple(map(_register, catalog.games()))
+def register_all() -> list[str]:
+    """Register any game that has been loaded since, and name them all."""
+    return list(map(_register, catalog.games()))
+
+
+register_all()

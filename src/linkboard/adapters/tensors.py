@@ -8,6 +8,7 @@ from linkboard.compiled.contract import (
     Position,
     State,
     StepList,
+    describe_more,
     legal,
     list_stones,
     mover,
@@ -21,6 +22,7 @@ from linkboard.compiled.structs import Array, Records
 
 PLANES = ("own", "opponent", "board", "first_color", "swap", "phase", "turn")
 _OWN, _OPPONENT, _BOARD, _FIRST_COLOR, _SWAP, _PHASE, _TURN = range(len(PLANES))
+_OWN_PLANES = len(PLANES)
 NO_SQUARE = -1
 
 
@@ -87,6 +89,7 @@ def _observe(state: State, tables: Tables, spare: StepList, player: int, out: Ar
     _fill(out[_SWAP], state.pie)
     _fill(out[_PHASE], state.phase)
     _fill(out[_TURN], turn_key(state))
+    describe_more(state, tables.squares, out[_OWN_PLANES:])
 
 
 @entry

@@ -9,11 +9,11 @@ from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
-from linkboard.boards.geometry import Geometry
+from linkboard.boards.geometry import Geometry, Permutation
 from linkboard.compiled import calls
 from linkboard.compiled.advice import Evaluator
 from linkboard.compiled.contract import NO_STEP, ONGOING, PIE_COMING, PIE_OFF, PLAY, Position, State
-from linkboard.compiled.structs import Records, allocate, duplicate
+from linkboard.compiled.structs import Records, allocate
 from linkboard.core.errors import quoted
 from linkboard.core.scene import Scene
 from linkboard.core.spec import GameInfo, write_spec
@@ -99,12 +99,19 @@ class Ruleset(ABC):
     """The names of what `draw` can add to the picture, each with its label."""
     position_is_whole: ClassVar[bool] = True
     """False if the rules implement `unwind`, so that a position can only be gone back to."""
-    sample: ClassVar[tuple[str, str]]
+    own_planes: int = 0
+    """How many planes `describe_more` adds to an observation."""
+    sample: ClassVar[tuple[str, str] | None] = None
     """A spec and the steps of a game in progress, from which its `sample.svg` is drawn."""
 
     def __init__(self, options: Mapping[str, str]) -> None:
         self.options = options
-        self.spec = write_spec(self.info, options)
+        self.spec = self.spec_with(options)
+
+    @classmethod
+    def spec_with(cls, options: Mapping[str, str]) -> str:
+        """The spec of this game with these options."""
+        return write_spec(cls.info, options)
 
     @classmethod
     def complete(cls, given: Mapping[str, str]) -> dict[str, str]:
@@ -142,6 +149,11 @@ class Ruleset(ABC):
         """What each colour must do to win, to follow the words "Black must"."""
 
     @property
+    def step_limit(self) -> int | None:
+        """After how many steps a game is cut short, if its rules might let it go on for ever."""
+        return None
+
+    @property
     def settings(self) -> Mapping[str, str]:
         """The options as someone would choose them to get this game."""
         return self.options
@@ -153,6 +165,15 @@ class Ruleset(ABC):
     @functools.cached_property
     def start(self) -> Records[State]:
         """The starting state, to be copied."""
+        states = self.empty_board()
+        self.begin(states)
+        return states
+
+    def begin(self, states: Records[Any]) -> None:  # noqa: B027
+        """Turn the empty board into the first position, if they differ."""
+
+    def empty_board(self) -> Records[Any]:
+        """A new state, as `prepare` leaves it."""
         states = allocate(self.state_type)
         state = states[0]
         state.result, state.last_step = ONGOING, NO_STEP
@@ -172,7 +193,7 @@ class Ruleset(ABC):
 
     def set_up(self, stones: Mapping[str, str], to_move: str) -> Records[Any]:
         """A new state with stones that have been checked, at the start of an ordinary turn."""
-        states = duplicate(self.start)
+        states = self.empty_board()
         state, colors = states[0], self.info.colors
         state.color, state.pie, state.phase = colors.index(to_move), PIE_OFF, PLAY
         placed = sorted((self.code_of(cell), colors.index(color)) for cell, color in stones.items())
@@ -244,9 +265,18 @@ class Ruleset(ABC):
         """The best step from a table of solved positions."""
         return None
 
+    def winning_cells(self, position: Any) -> list[str]:
+        """The cells that decided a finished game, unless `draw` finds them for itself."""
+        return []
+
+    @property
+    def symmetries(self) -> Sequence[Permutation]:
+        """Ways to turn the board under which the whole game is claimed to play alike."""
+        return ()
+
     def alike(self, cell: str) -> set[str]:
         """The cell, and those that the board's symmetries make just as good a first move."""
-        return {cell}
+        return {cell, *(image[cell] for image in self.symmetries)}
 
     def redesigned(self, seed: int) -> str | None:
         """The spec of another board to try in place of this one, if boards can be designed."""
@@ -276,8 +306,9 @@ class RulesetOnBoard(Ruleset):
     def plane_places(self) -> Mapping[str, tuple[int, int]]:
         return self.geometry.places
 
-    def alike(self, cell: str) -> set[str]:
-        return {image[cell] for image in self.geometry.symmetries}
+    @property
+    def symmetries(self) -> Sequence[Permutation]:
+        return self.geometry.symmetries
 
     def draw(self, view: View) -> Scene:
         return self.geometry.draw(view, self.info.colors)

@@ -88,9 +88,15 @@ def narrow_attack(state: State, out: StepList, depth: int, meter: Meter) -> None
 
 
 @hook
+def search_key(state: State) -> int:
+    """A hash under which searches share their findings. No position may follow its own like."""
+    return position_key(state)
+
+
+@hook
 def proof_key(state: State) -> int:
     """A hash that is equal only for positions with the same result, such as mirror images."""
-    return position_key(state)
+    return search_key(state)
 
 
 @hook

@@ -30,13 +30,14 @@ _CHECKSUM_BYTES = hashlib.sha256().digest_size
 _STALE_SECONDS = 30 * 24 * 3600
 
 
-def _digest(*parts: object) -> str:
+def digest(*parts: object) -> str:
+    """A short hash, to name a file by all that went into it."""
     return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]
 
 
 @functools.cache
 def _folder_digest(folder: Path) -> str:
-    return _digest(*(path.read_bytes() for path in sorted(folder.glob("*.py"))))
+    return digest(*(path.read_bytes() for path in sorted(folder.glob("*.py"))))
 
 
 def source_digest(definition: Callable[..., object]) -> str:
@@ -48,7 +49,7 @@ def source_digest(definition: Callable[..., object]) -> str:
 def cache_folder() -> Path:
     """Where this build's compiled code is kept: under `LINKBOARD_CACHE`, or the user's cache."""
     root = os.environ.get("LINKBOARD_CACHE") or platformdirs.user_cache_dir("linkboard")
-    build = _digest(source_digest(_digest), sys.version, numba.__version__, np.__version__)
+    build = digest(source_digest(digest), sys.version, numba.__version__, np.__version__)
     return Path(root) / f"compiled-{build}-{'checked' if config.BOUNDSCHECK else 'fast'}"
 
 
@@ -58,6 +59,24 @@ def _remove_stale_builds() -> None:
             shutil.rmtree(folder, ignore_errors=True)
 
 
+def read(name: str) -> bytes | None:
+    """What was written under this name, unless it is missing or damaged."""
+    try:
+        stored = (cache_folder() / name).read_bytes()
+    except OSError:
+        return None
+    checksum, payload = stored[:_CHECKSUM_BYTES], stored[_CHECKSUM_BYTES:]
+    return payload if hashlib.sha256(payload).digest() == checksum else None
+
+
+def write(name: str, payload: bytes) -> None:
+    """Keep compiled code. A full or read-only disk costs only a compile at the next start."""
+    with contextlib.suppress(OSError):
+        cache_folder().mkdir(parents=True, exist_ok=True)
+        write_atomically(cache_folder() / name, hashlib.sha256(payload).digest() + payload)
+        _remove_stale_builds()
+
+
 class DiskCache(caching.NullCache):  # type: ignore[misc]
     """Stands in for Numba's cache on one entry point."""
 
@@ -65,29 +84,19 @@ class DiskCache(caching.NullCache):  # type: ignore[misc]
         self._function = function
         self._sources = source_digest(function)
 
-    def _path(self, signature: Any, target: Any) -> Path:
+    def _name(self, signature: Any, target: Any) -> str:
         # A game's record type names the hash of that game's folder, so the signature covers it.
         machine = target.codegen().magic_tuple()
-        key = _digest(self._function.__module__, self._sources, str(signature), machine)
-        return cache_folder() / f"{self._function.__name__}-{key}.bin"
+        key = digest(self._function.__module__, self._sources, str(signature), machine)
+        return f"{self._function.__name__}-{key}.bin"
 
     def load_overload(self, signature: Any, target: Any) -> Any:
-        try:
-            stored = self._path(signature, target).read_bytes()
-        except OSError:
-            return None
-        checksum, payload = stored[:_CHECKSUM_BYTES], stored[_CHECKSUM_BYTES:]
-        if hashlib.sha256(payload).digest() != checksum:
+        payload = read(self._name(signature, target))
+        if payload is None:
             return None
         # Numba's cache would load all that a compile needs, which is a third of a warm start.
         rtsys.initialize(target)
         return compiler.CompileResult._rebuild(target, *pickle.loads(payload))
 
     def save_overload(self, signature: Any, result: Any) -> None:
-        payload = serialize.dumps(result._reduce())
-        # A full or read-only disk costs a compile at the next start, and nothing else.
-        with contextlib.suppress(OSError):
-            cache_folder().mkdir(parents=True, exist_ok=True)
-            path = self._path(signature, result.target_context)
-            write_atomically(path, hashlib.sha256(payload).digest() + payload)
-            _remove_stale_builds()
+        write(self._name(signature, result.target_context), serialize.dumps(result._reduce()))

@@ -12,6 +12,7 @@ from linkboard.compiled.contract import (
     list_stones,
     play,
     playout,
+    playout_changes_position,
     position_key,
     put_stone,
     restore,
@@ -87,4 +88,5 @@ def tally_playouts(
     save(state, start)
     for _ in range(count):
         tally[playout(state, lists[0])] += 1
-        restore(state, start)
+        if playout_changes_position(state):
+            restore(state, start)

@@ -130,6 +130,17 @@ def playout(state: State, spare: StepList) -> int:
     return play_at_random(state, spare)
 
 
+@hook
+def playout_changes_position(state: State) -> bool:
+    """If not, a run of playouts need not restore it."""
+    return True
+
+
+@hook
+def describe_more(state: State, squares: Array, planes: Array) -> None:
+    """Fill the `Ruleset.own_planes` of an observation. `squares` is each cell's place on one."""
+
+
 # What rules call.
 
 
@@ -142,7 +153,7 @@ def add(out: StepList, step: int) -> None:
 
 @jit
 def hash_stone(state: State, cell: int, color: int) -> None:
-    """Fold a new stone into the position's key."""
+    """Fold a stone into the position's key, or out of it."""
     state.stones_key ^= mix(2 * cell + color)
 
 

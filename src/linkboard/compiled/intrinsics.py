@@ -139,6 +139,19 @@ def poll(record: object) -> int:
     raise NotImplementedError
 
 
+def _call_address(context: Any, builder: Any, kinds: Any, *values: Any) -> Any:
+    address, array, *words = values
+    data = context.make_array(kinds[1])(context, builder, array).data
+    shape = ir.FunctionType(_WORD, [data.type, _WORD, _WORD])
+    return builder.call(builder.inttoptr(address, shape.as_pointer()), [data, *words])
+
+
+@_intrinsic(types.int64, _call_address)
+def call_address(address: int, array: NDArray[np.int64], first: int, second: int) -> int:
+    """Call the C function at an address, with a pointer to the array and two words."""
+    raise NotImplementedError
+
+
 def _scratch(_context: Any, length: Any) -> Any:
     if not isinstance(length, types.IntegerLiteral):
         return None

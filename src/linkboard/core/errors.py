@@ -13,6 +13,10 @@ class BadSpec(LinkboardError):
     """A game's name, options or setup position that makes no game."""
 
 
+class NotLoaded(BadSpec):
+    """A game that nobody has loaded here, or not in the version that is asked for."""
+
+
 class OptionConflict(BadSpec):
     """Options that rule each other out. `plain` says so to someone who chose them from menus."""
 

@@ -8,6 +8,8 @@ from linkboard.core.errors import BadSpec, quoted
 
 MAX_SPEC_LENGTH = 5000
 MAX_SEED = 2**64 - 1
+VERSION = "version"
+"""In the spec of a designer's game, this stands among the options for the text of its rules."""
 COMMON_LABELS = {
     "size": "Size",
     "swap": "May the second player swap colours?",
@@ -66,6 +68,20 @@ def split_spec(spec: object) -> tuple[str, str]:
         raise BadSpec(f"a spec is at most {MAX_SPEC_LENGTH} characters long")
     name, _, options = spec.lower().partition(":")
     return name.strip(), options.strip()
+
+
+def split_version(text: str) -> tuple[str, str | None]:
+    """The text of a spec's options without its version, and that version."""
+    options, versions = list[str](), set[str]()
+    for part in text.split(","):
+        name, _, value = (piece.strip() for piece in part.partition("="))
+        if name == VERSION and value:
+            versions.add(value)
+        else:
+            options.append(part)
+    if len(versions) > 1:
+        raise BadSpec(f"{VERSION} is given twice, with different values")
+    return ",".join(options), versions.pop() if versions else None
 
 
 def read_options(info: GameInfo, text: str) -> dict[str, str]:

@@ -11,6 +11,8 @@ class Traits:
     """If not, a proof that one player cannot win proves that the other does."""
     deepens: bool = False
     """Prove within a growing number of steps, since a game can end long before its board fills."""
+    foresees_wins: bool = False
+    """Its `verdict` sees every win that the mover has in one step."""
     monotone: bool = False
     """Steps are single stones on empty cells, and a win stands whoever fills the other cells."""
 

@@ -141,8 +141,8 @@ class Prover:
         traits, mover = self._ruleset.traits, game.player_to_move or 0
         self.horizon, self._questions[0].skipped_steps = 0, False
         cannot_win: dict[int, Reply] = {}
-        # A verdict sees the mover's win in one. So an even depth asks about the player to move,
-        # and an odd one about the other.
+        # Where a verdict sees the mover's win in one, an even depth suits the player to move, and
+        # an odd one the other.
         for depth in range(1, deepest + 1) if traits.deepens else (MAX_PLY, MAX_PLY - 1):
             attacker = mover ^ depth % 2
             if attacker in cannot_win:
@@ -160,7 +160,7 @@ class Prover:
             if len(cannot_win) == 2:
                 return Proof(None, cannot_win[1 - mover].step or step, MAX_PLY)
             if reply.answer == UNDECIDED and depth > 1 and not self._questions[0].skipped_steps:
-                self.horizon = depth + 1
+                self.horizon = depth + 1 if traits.foresees_wins else depth - 1
         return None
 
     def winning_steps(

@@ -125,7 +125,13 @@ class Game:
         code = self._ruleset.code_of(step)
         with self._lock:
             before = self._position
-            if code is None or not calls.try_step(self._states, _work_space.lists, code):
+            try:
+                is_legal = code is not None and calls.try_step(self._states, _work_space.lists, code)
+            except BaseException:
+                # A designer's rules may fail in the middle of a step.
+                self._live_position[:] = before
+                raise
+            if code is None or not is_legal:
                 raise IllegalMove(self._why_illegal(step, code))
             self._position = self._live_position.tobytes()
             self._history.append(_Played(self._ruleset.names_of([code])[0], before))
@@ -435,10 +441,13 @@ def view_of(game: Game) -> View:
     with game._lock:
         turns, is_open, outcome = game.turns, turn_is_open(game), game.outcome
         stones, facts = game.stones, (game.to_move, game.phase, game.legal_moves())
+        position = np.frombuffer(game._position, dtype_of(game._ruleset.position_type))[0]
+    winning = game._ruleset.winning_cells(position) if outcome else ()
     placings = (list(filter(None, map(game._ruleset.cell_of, turn))) for turn in reversed(turns))
     last = [cell for cell in next(filter(None, placings), []) if cell in stones]
     last_turn = turns[-1] if turns else []
-    return View(stones, *facts, last, last_turn if is_open else [], outcome, last_turn=last_turn)
+    open_turn = last_turn if is_open else []
+    return View(stones, *facts, last, open_turn, outcome, last_turn=last_turn, winning=winning)
 
 
 def scene_of(game: Game, overlays: Collection[str] = ()) -> Scene:

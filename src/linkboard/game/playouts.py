@@ -13,7 +13,7 @@ from linkboard.game.game import Game, ruleset_of, states_of
 
 MAX_PLAYOUTS = 10**13
 # Compiled code ignores Ctrl-C, so it runs in slices that grow to about this long.
-_SLICE_SECONDS = 0.05
+_SLICE_SECONDS = 0.03
 
 
 def playouts(game: Game, count: int, seed: int = 0) -> dict[str | None, int]:
@@ -30,12 +30,12 @@ def playouts(game: Game, count: int, seed: int = 0) -> dict[str | None, int]:
     tally = np.zeros(CUT_SHORT + 1, np.int64)
     if states[0].result != ONGOING:
         tally[states[0].result], left = left, 0
-    batch = 1024
+    batch = 1
     while left:
         began, played = time.perf_counter(), min(batch, left)
         calls.tally_playouts(states, starts, lists, tally, played)
         left -= played
-        batch *= 2 if time.perf_counter() - began < _SLICE_SECONDS else 1
+        batch *= 4 if time.perf_counter() - began < _SLICE_SECONDS else 1
     counts: dict[str | None, int] = dict(zip(game.colors, tally.tolist(), strict=False))
     counts[None] = int(tally[DRAWN])
     if tally[CUT_SHORT]:

@@ -110,7 +110,7 @@ def parse_records(text: str, game: str | None = None) -> Iterator[Record]:
     wanted = None if game is None else ruleset_for(game).info
     for record in _read_any(_tidied(text), game):
         info = info_of(split_spec(record.start.spec)[0])
-        if wanted and info != wanted:
+        if wanted and info.name != wanted.name:
             raise BadRecord(f"it is a game of {info.title}, not of {wanted.title}")
         record.start = start_of(record.start)
         yield record

@@ -7,9 +7,9 @@ import re
 import unicodedata
 from collections.abc import Iterator
 
-from linkboard.catalog import NAMES, fixed_spec, info_of
+from linkboard.catalog import NAMES, fixed_spec, read_spec
 from linkboard.core.errors import BadRecord, BadSpec, UnnamedGame, quoted
-from linkboard.core.spec import GameInfo, read_options, split_spec, write_spec
+from linkboard.core.spec import GameInfo
 from linkboard.game.game import Game, ruleset_of
 
 LONGEST_TITLE = 100_000
@@ -123,16 +123,15 @@ def _refuse_a_bare_size(title: str, info: GameInfo) -> None:
 
 
 def _game_described(title: str, spec: str) -> Game:
-    title, (name, given) = plain(title).lower(), split_spec(spec)
-    info = info_of(name)
-    options = read_options(info, given)
+    title, (listing, options) = plain(title).lower(), read_spec(spec)
+    info = listing.info
     for name, value in _options_in(title, info):
         if options.setdefault(name, value) != value:
             raise BadRecord(f"its title gives {name} as {value}, which contradicts {options[name]}")
     if "size" not in options:
         _refuse_a_bare_size(title, info)
     try:
-        return on_a_known_board(write_spec(info, options))
+        return on_a_known_board(listing.ruleset_type.spec_with(options))
     except BadSpec as refusal:
         raise BadRecord(f"its title makes no game: {refusal}") from None
 

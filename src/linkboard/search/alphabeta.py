@@ -18,7 +18,6 @@ from linkboard.compiled.contract import (
     StepList,
     mover,
     play,
-    position_key,
     restore,
     save,
 )
@@ -77,7 +76,7 @@ class Work:
 def _static_score(state: State, evaluator: Evaluator, work: Work) -> int:
     """A little seeded noise varies the play, so that one winning line cannot be used for ever."""
     score = advice.evaluate(state, evaluator, work.spare)
-    noise = (mix(position_key(state) ^ work.seed) & 2 * _NOISE - 1) - _NOISE
+    noise = (mix(advice.search_key(state) ^ work.seed) & 2 * _NOISE - 1) - _NOISE
     return int(SCALE * (1.0 - 2.0 * score if state.color else 2.0 * score - 1.0)) + noise
 
 
@@ -127,7 +126,7 @@ def _search(
     if (depth <= 0 and not forced) or ply == MAX_PLY - 1:
         return _static_score(state, evaluator, work)
     # 2. Ask the table. A forced step is quicker to play than to look up.
-    key = position_key(state)
+    key = advice.search_key(state)
     known = 0 if forced else look_up(table, key)
     if suffices(known, ply, depth, alpha, beta):
         return score_in(known, ply)
@@ -173,7 +172,7 @@ def _note_line(state: State, evaluator: Evaluator, work: Work, table: Array, lin
         if state.result != ONGOING:
             return
         advice.gather_candidates(state, evaluator, work.spare)
-        hint = step_in(look_up(table, position_key(state)))
+        hint = step_in(look_up(table, advice.search_key(state)))
         for other in range(work.spare.count):
             if work.spare.count == 1 or work.spare.steps[other] == hint:
                 line[index] = work.spare.steps[other]

@@ -12,6 +12,7 @@ from linkboard.compiled import advice
 from linkboard.compiled.advice import Evaluator
 from linkboard.compiled.chance import random_below
 from linkboard.compiled.contract import (
+    CUT_SHORT,
     DRAWN,
     ONGOING,
     PIE_COMING,
@@ -21,7 +22,6 @@ from linkboard.compiled.contract import (
     mover,
     play,
     playout,
-    position_key,
     restore,
     save,
 )
@@ -65,7 +65,7 @@ def _gather_plainly(state: State, walk: Walk) -> None:
 @inline
 def _expand(state: State, evaluator: Evaluator, tree: Tree, walk: Walk) -> int:
     """The node for this position, made now if need be; `NO_NODE` if the tree is full."""
-    key = position_key(state)
+    key = advice.search_key(state)
     slot = slot_for(tree, key)
     if tree.table[slot] == NO_NODE and has_room(tree, walk):
         if walk.plain:
@@ -147,7 +147,7 @@ def _descend(state: State, evaluator: Evaluator, tree: Tree, walk: Walk) -> int:
 @jit
 def _proof_of(state: State, result: int, player: int) -> int:
     if result >= DRAWN:
-        return DRAW
+        return UNPROVEN if result == CUT_SHORT else DRAW
     return WIN if result ^ state.swapped == player else LOSS
 
 
@@ -167,7 +167,7 @@ def _judge_leaf(state: State, evaluator: Evaluator, tree: Tree, walk: Walk, dept
     proof = tree.proof[edge]
     if proof != UNPROVEN:
         return 0.5 if proof == DRAW else 1.0 * ((proof == WIN) == (player == 0))
-    score = advice.evaluate(state, evaluator, walk.spare)
+    score = 0.5 if state.result == CUT_SHORT else advice.evaluate(state, evaluator, walk.spare)
     return 1.0 - score if state.swapped else score
 
 

@@ -12,6 +12,7 @@ from typing import Annotated
 from linkboard.compiled import advice
 from linkboard.compiled.advice import Evaluator
 from linkboard.compiled.contract import (
+    CUT_SHORT,
     DRAWN,
     NO_STEP,
     ONGOING,
@@ -80,6 +81,8 @@ class Question:
 
 @jit
 def _answer_for(state: State, question: Question, result: int) -> int:
+    if result == CUT_SHORT:
+        return UNDECIDED
     return FORCED if result < DRAWN and result ^ state.swapped == question.attacker else STOPPED
 
 

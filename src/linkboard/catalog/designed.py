@@ -1,0 +1,127 @@
+"""The whole `Ruleset` of a game that is written on the public contract."""
+
+import functools
+from collections.abc import Mapping, Sequence
+from typing import Any, ClassVar
+
+from linkboard.boards.geometry import Permutation
+from linkboard.catalog.ruleset import COMMON_REASONS, Reason, RulesetOnBoard, spoken_list
+from linkboard.catalog.symmetry import breach_of
+from linkboard.compiled import designed
+from linkboard.compiled.contract import ONGOING
+from linkboard.compiled.designed import DesignedPosition, DesignedState
+from linkboard.compiled.structs import Records
+from linkboard.compiler.definition import Definition
+from linkboard.compiler.program import Compiled, Uncompiled, set_in, symbols_of
+from linkboard.core.scene import Action, Scene
+from linkboard.core.spec import VERSION
+from linkboard.core.tuning import Traits, Tuning
+from linkboard.core.view import View
+
+STEPS_A_CELL, LIMIT_BOUNDS = 10, (200, 2000)
+
+
+class DesignedRuleset(RulesetOnBoard):
+    """A subclass gives the `definition`, and with it the `info`."""
+
+    definition: ClassVar[Definition]
+    is_compiled: ClassVar[bool] = True
+    position_type = DesignedPosition
+    state_type: ClassVar[type[DesignedState]] = DesignedState
+    tuning = Tuning(exploration=0.3, rave_visits=300, expand_after=4, node_scale=0.5)
+
+    def __init__(self, options: Mapping[str, str]) -> None:
+        definition = self.definition
+        rules, geometry = definition.instantiate(options)
+        super().__init__(options, geometry)
+        self.mirrored_cells = geometry.mirror
+        self._program = (Compiled if self.is_compiled else Uncompiled)(definition, rules)
+        self.own_planes = len(definition.remembered)
+        phrases = definition.kind.reasons
+        own = symbols_of(definition)[len(COMMON_REASONS) :]
+        self.reasons = (*COMMON_REASONS, *(Reason(r, phrases.get(r, f"by {r}")) for r in own))
+
+    @property
+    def step_limit(self) -> int | None:
+        least, most = LIMIT_BOUNDS
+        return min(max(least, STEPS_A_CELL * len(self.board.cells)), most)
+
+    def prepare(self, state: Any) -> None:
+        program, cells = self._program, len(self.board.cells)
+        state.advance, state.explain = program.advance, program.explain
+        state.board_cells, state.slots_used = cells, program.slots_used
+        state.set_words = (cells + len(self.definition.kind.words) + 63) // 64
+        state.longest = self.step_limit or 2 * cells
+        sets = (slot for slot, is_set in program.remembered.values() if is_set)
+        state.remembered_sets = sum(1 << slot - designed.REMEMBERED for slot in sets)
+        program.fill_in_first_values(state.slots)
+
+    def begin(self, states: Records[Any]) -> None:
+        designed.begin(states)
+        if states[0].result != ONGOING:
+            message = "the game is over before its first step. Does legal offer anything?"
+            raise self.definition.mistake_at("legal", message)
+
+    def winning_cells(self, position: Any) -> list[str]:
+        return self.names_of(set_in(position.slots, designed.WINNING))
+
+    @property
+    def goals(self) -> tuple[str, str]:
+        goal = self.definition.kind.goal or "win as the rules page says"
+        return (goal, goal) if isinstance(goal, str) else goal
+
+    @functools.cached_property
+    def symmetries(self) -> Sequence[Permutation]:
+        """The board's own, of those that leave any stones of the first position as they are."""
+        if not self.definition.kind.symmetric:
+            return ()
+        firsts = (designed.STONES + color * designed.SET_WORDS for color in range(2))
+        held = [set(self.names_of(set_in(self.start[0].slots, first))) for first in firsts]
+        images = self.geometry.symmetries
+        return [image for image in images if all({image[at] for at in own} == own for own in held)]
+
+    @functools.cached_property
+    def _trusted_symmetries(self) -> list[Permutation]:
+        """A study pools the cells that are alike, so one wrong claim would spoil its map."""
+        return [] if breach_of(self, self.symmetries) else list(self.symmetries)
+
+    def alike(self, cell: str) -> set[str]:
+        return {cell, *(image[cell] for image in self._trusted_symmetries)}
+
+    def _lacking(self, cell: str, stones: Mapping[str, str]) -> str | None:
+        empty = [under for under in self.geometry.supports.get(cell, ()) if under not in stones]
+        return f"{cell} needs a ball on {spoken_list(empty)} to rest on" if empty else None
+
+    def setup_fault(self, stones: Mapping[str, str]) -> str | None:
+        return next(filter(None, (self._lacking(cell, stones) for cell in stones)), None)
+
+    def why_illegal(self, view: View, step: str) -> str:
+        if step in view.stones or step not in (*self.board.cells, *self.definition.kind.words):
+            return super().why_illegal(view, step)
+        return self._lacking(step, view.stones) or f"the rules do not allow {step} here"
+
+    def draw(self, view: View) -> Scene:
+        scene, words = super().draw(view), self.definition.kind.words
+        scene.actions += [Action(word, word.title(), word in view.legal) for word in words]
+        if view.open_turn:
+            scene.prompt = "It is still your turn."
+        return scene
+
+
+class _PluginRuleset(DesignedRuleset):
+    @classmethod
+    def spec_with(cls, options: Mapping[str, str]) -> str:
+        start = super().spec_with(options)
+        return f"{start}{',' * bool(options)}{VERSION}={cls.definition.version}"
+
+
+def ruleset_type_for(definition: Definition, is_compiled: bool) -> type[DesignedRuleset]:
+    """The class for a plug-in. Nothing is assumed of its rules that a proof would rely on."""
+    facts = {
+        "definition": definition,
+        "info": definition.info,
+        "is_compiled": is_compiled,
+        "words": ("swap", *definition.kind.words),
+        "traits": Traits(deepens=not definition.fills_board),
+    }
+    return type(definition.kind.__name__, (_PluginRuleset,), facts)

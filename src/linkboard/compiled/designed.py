@@ -1,0 +1,243 @@
+"""The one state type of every game that is written as a designer writes one.
+
+Its hooks call the game's rules through a pointer. So the engine is compiled once for all such
+games, and an edit to the rules compiles only them. `compiler.program` makes the function, which
+reads and writes nothing but the position's `slots`.
+"""
+
+import threading
+from typing import Annotated
+
+from linkboard.compiled import advice, contract
+from linkboard.compiled.advice import NOBODY
+from linkboard.compiled.chance import mix, random_below
+from linkboard.compiled.contract import (
+    BY_LIMIT,
+    CUT_SHORT,
+    ONGOING,
+    Position,
+    State,
+    StepList,
+    end_turn,
+    finish,
+    hash_stone,
+    implements,
+    position_key,
+)
+from linkboard.compiled.intrinsics import call_address, deposit, lowest_bit, popcount, scratch
+from linkboard.compiled.jit import entry, hook, inline, jit
+from linkboard.compiled.structs import I32, I64, Array, Records
+
+SET_WORDS = 6
+"""Enough bits for the most cells and words."""
+MOVER, RESULT, REASON, KEEPS_TURN, MAY_CHANGE, STONES = range(1, 7)
+LEGAL, WINNING, REMEMBERED = (STONES + sets * SET_WORDS for sets in (2, 3, 4))
+SLOTS = REMEMBERED + 12 + 4 * SET_WORDS
+
+BEGIN, PLAY, SET_UP = range(3)
+_BOTH_SETS = 2 * SET_WORDS
+# A string is its number counted from here. The first two are `draw` and `limit`, and then words.
+_FIRST_STRING = 1 - (1 << 63)
+
+
+class DesignedPosition(Position):
+    """`length` counts the steps. `memory_key` is the part of the key that is not the stones."""
+
+    length: I32
+    memory_key: I64
+    slots: Annotated[Array, "i8", SLOTS]
+
+
+class DesignedState(State, DesignedPosition):
+    """`advance` is the address of the rules, and `explain` that of what puts a fault into words."""
+
+    advance: I64
+    explain: I64
+    board_cells: I32
+    set_words: I32
+    slots_used: I32
+    longest: I32
+    remembered_sets: I64
+    """A bit for each slot, counted from `REMEMBERED`, at which a set starts."""
+
+
+_failure = threading.local()
+
+
+def fail_with(error: BaseException) -> None:
+    """Say which error this thread's compiled code is about to raise."""
+    _failure.error = error
+
+
+class _Failed(Exception):
+    """Code that cannot allocate can only raise a class. This one turns into the waiting error."""
+
+    def __new__(cls) -> "_Failed":
+        return vars(_failure).pop("error")  # type: ignore[no-any-return]
+
+
+@hook
+def note_stone(state: DesignedState, cell: int, color: int) -> None:
+    """Keep tables of the game's own in step: a stone has come, or has gone."""
+
+
+@inline
+def _run(state: DesignedState, task: int, step: int) -> None:
+    fault = call_address(state.advance, state.slots, task, step)
+    if fault:
+        call_address(state.explain, state.slots, fault, 0)
+        raise _Failed
+
+
+@inline
+def _step(state: DesignedState, step: int) -> None:
+    # Word i after `swap` has the code -2 - i, and is string 2 + i.
+    _run(state, PLAY, step if step >= 0 else _FIRST_STRING - step)
+    state.length += 1
+
+
+@inline
+def _result(state: DesignedState) -> int:
+    is_over = state.slots[RESULT] != ONGOING or state.length < state.longest
+    return int(state.slots[RESULT]) if is_over else CUT_SHORT
+
+
+@jit
+def _note_changes(state: DesignedState, before: Array) -> None:
+    """Bring the common fields up to date with the slots."""
+    for color in range(2):
+        for word in range(state.set_words):
+            changed = (
+                before[SET_WORDS * color + word] ^ state.slots[STONES + SET_WORDS * color + word]
+            )
+            while changed:
+                hash_stone(state, 64 * word + lowest_bit(changed), color)
+                note_stone(state, 64 * word + lowest_bit(changed), color)
+                changed &= changed - 1
+    key = 0
+    for slot in range(REMEMBERED, state.slots_used):
+        key = mix(mix(key ^ slot) ^ state.slots[slot])
+    state.stones_key, state.memory_key = state.stones_key ^ state.memory_key ^ key, key
+    result = _result(state)
+    if result != ONGOING:
+        finish(
+            state, result, BY_LIMIT if result == CUT_SHORT else state.slots[REASON] - _FIRST_STRING
+        )
+
+
+@jit
+def _advance(state: DesignedState, task: int, step: int) -> None:
+    before = scratch(_BOTH_SETS)
+    for index in range(_BOTH_SETS):
+        before[index] = state.slots[STONES + index]
+    if task == PLAY:
+        _step(state, step)
+    else:
+        state.slots[MOVER], state.slots[RESULT] = state.color, ONGOING
+        _run(state, task, 0)
+    _note_changes(state, before)
+
+
+@entry
+def begin(states: Records[DesignedState]) -> None:
+    """Turn an empty board into the game's first position."""
+    _advance(states[0], BEGIN, 0)
+
+
+@inline
+def _code_of(state: DesignedState, bit: int) -> int:
+    return bit if bit < state.board_cells else state.board_cells - bit - 2
+
+
+@jit
+def _add_members(state: DesignedState, first: int, out: StepList) -> None:
+    count = out.count + 0
+    for word in range(state.set_words):
+        bits = state.slots[first + word]
+        while bits:
+            out.steps[count] = _code_of(state, 64 * word + lowest_bit(bits))
+            count += 1
+            bits &= bits - 1
+    out.count = count
+
+
+@implements(contract.list_steps, DesignedState)
+def list_steps(state: DesignedState, out: StepList) -> None:
+    _add_members(state, LEGAL, out)
+
+
+@implements(contract.list_stones, DesignedState)
+def list_stones(state: DesignedState, color: int, out: StepList) -> None:
+    _add_members(state, STONES + SET_WORDS * color, out)
+
+
+@implements(contract.apply_step, DesignedState)
+def apply_step(state: DesignedState, step: int) -> None:
+    _advance(state, PLAY, step)
+    if state.slots[MOVER] != state.color:
+        end_turn(state)
+
+
+@implements(contract.put_stone, DesignedState)
+def put_stone(state: DesignedState, cell: int, color: int) -> None:
+    state.slots[STONES + SET_WORDS * color + (cell >> 6)] |= 1 << (cell & 63)
+    hash_stone(state, cell, color)
+    note_stone(state, cell, color)
+
+
+@implements(contract.judge_setup, DesignedState)
+def judge_setup(state: DesignedState) -> None:
+    _advance(state, SET_UP, 0)
+
+
+@inline
+def _random_step(state: DesignedState) -> int:
+    count = 0
+    for word in range(state.set_words):
+        count += popcount(state.slots[LEGAL + word])
+    ticket, word = random_below(state, count), 0
+    while ticket >= popcount(state.slots[LEGAL + word]):
+        ticket -= popcount(state.slots[LEGAL + word])
+        word += 1
+    return _code_of(state, 64 * word + lowest_bit(deposit(1 << ticket, state.slots[LEGAL + word])))
+
+
+@implements(contract.playout, DesignedState)
+def playout(state: DesignedState, spare: StepList) -> int:
+    """Step by step, but straight from the set of legal steps and with no hashing."""
+    while _result(state) == ONGOING:
+        _step(state, _random_step(state))
+    return _result(state)
+
+
+@inline
+def _holds(state: DesignedState, first: int, cell: int) -> int:
+    return int(state.slots[first + (cell >> 6)] >> (cell & 63) & 1)
+
+
+@implements(advice.owner, DesignedState)
+def owner(state: DesignedState, step: int) -> int:
+    if step < 0:
+        return NOBODY
+    return _holds(state, STONES, step) + 2 * _holds(state, STONES + SET_WORDS, step) - 1
+
+
+@implements(advice.search_key, DesignedState)
+def search_key(state: DesignedState) -> int:
+    """A position may come round again, nearer to the limit. This keeps the search free of cycles."""
+    return position_key(state) ^ mix(~state.length << 32)
+
+
+@implements(contract.describe_more, DesignedState)
+def describe_more(state: DesignedState, squares: Array, planes: Array) -> None:
+    """A plane for each thing that the rules remember. A number is held to 0 to 127."""
+    slot = REMEMBERED
+    for index in range(len(planes)):
+        is_set = state.remembered_sets >> slot - REMEMBERED & 1
+        value = state.slots[slot]
+        value = value - _FIRST_STRING + 1 if value < _FIRST_STRING + 128 else value
+        for square in range(planes.shape[1]):
+            planes[index, square] = 0 if is_set else min(max(value, 0), 127)
+        for cell in range(state.board_cells if is_set else 0):
+            planes[index, squares[cell]] = _holds(state, slot, cell)
+        slot += SET_WORDS if is_set else 1

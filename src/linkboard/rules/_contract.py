@@ -1,0 +1,182 @@
+"""The class that a designer's game extends, and its options."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from types import MappingProxyType
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from linkboard.boards.geometry import Geometry
+from linkboard.core.errors import BadRules, quoted
+from linkboard.rules import _helpers
+from linkboard.rules._tables import Cells, Tables
+
+_LARGEST_OPTION = 10**9
+
+
+@dataclass(frozen=True)
+class Number:
+    """An option that is a whole number from `least` to `most`. In a game it reads as its value."""
+
+    default: int
+    least: int
+    most: int
+    help: str = ""
+
+    def __post_init__(self) -> None:
+        bounds = (0, self.least, self.default, self.most, _LARGEST_OPTION)
+        if not all(type(bound) is int for bound in bounds) or sorted(bounds) != list(bounds):
+            raise BadRules(
+                "write Number(default, least, most), with whole numbers from 0 to "
+                f"{_LARGEST_OPTION:,} and the default between the other two"
+            )
+
+    if TYPE_CHECKING:
+
+        def __get__(self, rules: object, kind: object) -> int: ...
+
+
+class Choice:
+    """An option that is one of a few words, the first by default. It reads as that word."""
+
+    def __init__(self, *choices: str, help: str = "") -> None:
+        self.choices, self.help = choices, help
+        for choice in choices:
+            if not (isinstance(choice, str) and is_word(choice, "-0123456789")):
+                raise BadRules(f"a choice is a short word in lower case, not {quoted(choice)}")
+        if len(set(choices)) < max(2, len(choices)):
+            raise BadRules('a Choice needs two or more different words, as in Choice("on", "off")')
+
+    if TYPE_CHECKING:
+
+        def __get__(self, rules: object, kind: object) -> str: ...
+
+
+def is_word(text: str, others: str = "") -> bool:
+    """Whether the text is safe in a spec, a record and a page: 1 to 32 of a to z, or `others`."""
+    return 0 < len(text) <= 32 and all("a" <= mark <= "z" or mark in others for mark in text)
+
+
+class Rules:
+    """A game. Extend this class, say which `board` it has, and replace what else differs.
+
+    Unless they are replaced, players take turns to put one stone on an empty cell, and the game
+    is drawn when the board is full. The class's docstring is its rules page.
+
+    A cell is a whole number, and several are a set. A colour is 0 for the starter, or 1. An
+    attribute that the rules assign to is part of the position, and the class gives its first value.
+    """
+
+    name: ClassVar[str]
+    """As a spec has it. By default the class's own name, as in `misere_span`."""
+    title: ClassVar[str]
+    designer: ClassVar[str] = ""
+    goal: ClassVar[str | tuple[str, str]] = ""
+    """What must be done to win, to follow the words "Black must"; or one for each colour."""
+    colors: ClassVar[tuple[str, str]] = ("black", "white")
+    swap: ClassVar[bool] = False
+    """Whether the pie rule is on by default."""
+    words: ClassVar[tuple[str, ...]] = ()
+    """The steps that are not cells, such as `pass`."""
+    reasons: ClassVar[Mapping[str, str]] = MappingProxyType({})
+    """How to say a reason, after "Black wins". By default, `ring` is "by ring"."""
+    symmetric: ClassVar[bool] = True
+    """Whether the game plays alike however its board is turned."""
+
+    _board: Tables
+    _reasons: tuple[str, ...]
+    _first: Cells
+    _second: Cells
+    _legal: frozenset[Any]
+    _winning: Cells
+    _mover: int
+    _result: int
+    _reason: str
+    _keeps_turn: bool
+    _may_change: bool
+
+    # What a game replaces.
+
+    def board(self) -> Geometry:
+        """The board, for these options. This is never compiled, so any Python will do."""
+        raise BadRules("the game needs a method board(self), such as: return rules.hexagon(5)")
+
+    def begin(self) -> None:
+        """Place any stones that stand on the board from the start."""
+
+    def legal(self) -> Iterable[Any]:
+        """The cells and words that the mover may play."""
+        return _helpers.playable(self)
+
+    def play(self, step: Any) -> None:
+        """Carry out a legal step. The turn then passes, unless this calls `keep_turn`."""
+        if step in self._board.cells:
+            _helpers.place(self, step)
+
+    def judge(self, cell: int) -> None:
+        """Call `win` or `draw` if the mover's step on this cell has ended the game."""
+
+    def stuck(self) -> None:
+        """End the game, since the mover has no legal step."""
+        _helpers.draw(self)
+
+    # What it may ask.
+
+    @property
+    def mover(self) -> int:
+        """The colour whose turn it is."""
+        return self._mover
+
+    @property
+    def opponent(self) -> int:
+        """The other colour."""
+        return 1 - self._mover
+
+    @property
+    def cells(self) -> Cells:
+        """Every cell."""
+        return self._board.cells
+
+    @property
+    def rim(self) -> Cells:
+        """The cells on a side of the board, or beside a hole in it."""
+        return self._board.rim
+
+    @property
+    def corners(self) -> Cells:
+        """The cells on two sides."""
+        return self._board.corners
+
+    @property
+    def directions(self) -> int:
+        """How many directions lead from a cell: six on hexagons, and eight on squares."""
+        return self._board.directions
+
+    empty = property(_helpers.empty)
+    playable = property(_helpers.playable)
+    hidden = property(_helpers.hidden)
+    stones = _helpers.stones
+    owner = _helpers.owner
+    cell = _helpers.cell
+    side = _helpers.side
+    number = _helpers.number
+    numbered = _helpers.numbered
+    toward = _helpers.toward
+    neighbors = _helpers.neighbors
+    reach = _helpers.reach
+    group = _helpers.group
+    groups = _helpers.groups
+    liberties = _helpers.liberties
+    sides_touched = _helpers.sides_touched
+    joins_sides = _helpers.joins_sides
+    line = _helpers.line
+    enclosed = _helpers.enclosed
+    has_ring = _helpers.has_ring
+    wraps = _helpers.wraps
+
+    # What it may do.
+
+    place = _helpers.place
+    remove = _helpers.remove
+    keep_turn = _helpers.keep_turn
+    win = _helpers.win
+    draw = _helpers.draw
