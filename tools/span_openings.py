@@ -24,7 +24,7 @@ DEEPEST = LAST_LOST + 2
 ILLEGAL = -1
 
 RULES = ruleset_for("span:size=4")
-CODES = {point: code for code, point in enumerate(RULES.pyramid.points.values())}
+CODES = {point: code for code, point in enumerate(RULES.geometry.points.values())}
 
 
 def children(keys: Array, balls: int) -> Array:
@@ -33,7 +33,7 @@ def children(keys: Array, balls: int) -> Array:
     for point, code in list(CODES.items())[:POINTS]:
         below = sum(1 << POINTS + CODES[support] for support in point.supports())
         legal = keys & (below | 1 << POINTS + code) == below
-        white = balls % 2 == 0 and point in RULES.pyramid.visible
+        white = balls % 2 == 0 and point in RULES.geometry.visible
         after[legal, code] = openings.images_of(keys[legal] | (1 << POINTS | white) << code).min(0)
     return after
 

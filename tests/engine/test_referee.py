@@ -8,7 +8,7 @@ from pysat.solvers import Solver
 
 import linkboard as lb
 from linkboard.catalog.mirador.census import sound_sets
-from linkboard.catalog.mirador.names import places_on
+from linkboard.catalog.mirador.names import Places
 from linkboard.engine.solving import exact_steps
 from linkboard.game.game import states_of
 from tests.plain.mirador import AXES, Referee, clash, squares
@@ -110,7 +110,7 @@ def test_a_survey_gives_the_plain_referees_links_cutters_and_reserves():
 
 @pytest.mark.parametrize(("size", "count"), [(11, 2), (12, 2), (13, 2), (9, 3)])
 def test_the_census_misses_nothing(size, count):
-    spec, places, expected = f"mirador:size={size}", places_on(size), set()
+    spec, places, expected = f"mirador:size={size}", Places(size).places, set()
     for cells in itertools.combinations(places, count):
         at = [places[cell] for cell in cells]
         if not any(clash(*pair, True) for pair in itertools.combinations(at, 2)):

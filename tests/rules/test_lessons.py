@@ -69,7 +69,7 @@ def test_a_wrong_step_is_told_why(name):
 def test_no_page_of_spans_lesson_is_already_won():
     for lesson in lessons_of("span"):
         game = Progress.after(lesson, []).game
-        pyramid, view = ruleset_of(game).pyramid, view_of(game)
+        pyramid, view = ruleset_of(game).geometry, view_of(game)
         assert not any(safe_path(pyramid, view, color) for color in (0, 1)), lesson.title
     (game,) = page("span", "Cold points")
     assert lb.solve(game).winner == "black"

@@ -1,7 +1,7 @@
 import pytest
 
 import linkboard as lb
-from linkboard.catalog.span.geometry import Pyramid
+from linkboard.boards.pyramid import Pyramid
 from tests.support import played
 
 pytestmark = pytest.mark.xdist_group("span")

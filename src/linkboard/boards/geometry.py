@@ -98,8 +98,15 @@ class Geometry(ABC):
         if not self.owned:
             return []
         near, far = (self.sides[side] for side in OWNED_SIDES[color])
+        own = set(cells)
         starts = [cell for cell in cells if cell in near]
-        return shortest_path(starts, far, lambda at: (c for c in self.neighbours(at) if c in cells))
+        return shortest_path(starts, far, lambda at: (c for c in self.neighbours(at) if c in own))
+
+    def winning_path(self, view: View, colors: tuple[str, str]) -> list[str]:
+        """The path through the cells that decided the game, if they join their owner's sides."""
+        # In order of play, so that the path does not depend on how the rules listed the cells.
+        cells = [cell for cell in view.stones if cell in view.winning]
+        return self.path_between_sides(cells, colors.index(view.stones[cells[0]])) if cells else []
 
     def numbered(self, digits: str) -> Self:
         """This board with a number from 1 to 9 on each cell, in reading order.

@@ -74,6 +74,7 @@ class Hexagons(Geometry):
 
     def add_numbered_cells(self, scene: Scene, view: View, is_limited: bool) -> None:
         """Cells shaded by number. If the choice `is_limited`, those that are shut fade."""
+        scene.legend += " An empty cell shows its number, in [ ] if it is open, over its name."
         for cell, place in self.places.items():
             at, number, empty = center(place), self.numbers[cell], cell not in view.stones
             shut = is_limited and empty and cell not in view.legal
@@ -118,12 +119,11 @@ class Hexagons(Geometry):
             scene.legend = art.legend_of_sides(colors)
             scene.shapes += _borders(tuple(places.values()), colors)
         if self.numbers:
-            scene.legend += " An empty cell shows its number, in [ ] if it is open, over its name."
             self.add_numbered_cells(scene, view, bool(art.shut_cells(places, view)))
         else:
             self._add_plain_cells(scene, view)
         art.add_stones(scene, places, view)
-        path = self.path_between_sides(view.winning, view.winner == colors[1])
+        path = self.winning_path(view, colors)
         art.add_win(scene, {cell: center(places[cell]) for cell in path or view.winning}, path)
         art.add_last_marks(scene, places, view)
         if self._has_margins:

@@ -214,9 +214,7 @@ class Pyramid(Geometry):
             scene.preview.append(Disc((0, 0), 0.985, style))
 
     def draw(self, view: View, colors: tuple[str, str]) -> Scene:
-        owner = view.stones.get(view.winning[0]) if view.winning else None
-        path = self.path_between_sides(view.winning, owner == colors[1])
-        scene = self.draw_balls(view, colors, Camera(), path)
+        scene = self.draw_balls(view, colors, Camera(), self.winning_path(view, colors))
         self.add_choices(scene, view, Camera())
         return scene
 

@@ -37,13 +37,14 @@ class Squares(Geometry):
     def __init__(self, width: int, height: int, diagonals: bool = False) -> None:
         self._width, self._height, self._stride = width, height, 1 if diagonals else 2
         self.places = {f"{COLUMNS[x]}{y + 1}": (x, y) for y in range(height) for x in range(width)}
-        names = {place: name for name, place in self.places.items()}
+        self.names = names = {place: name for name, place in self.places.items()}
         self.rays = {
             name: [names.get((x + dx, y + dy)) for dx, dy in _AROUND]
             for name, (x, y) in self.places.items()
         }
-        self.rows = rows = [[names[x, y] for x in range(width)] for y in reversed(range(height))]
+        rows = [[names[x, y] for x in range(width)] for y in reversed(range(height))]
         left, right = ([row[end] for row in rows] for end in (0, -1))
+        self.rows = rows
         self.sides = {"top": rows[0], "right": right, "bottom": rows[-1], "left": left}
 
     def neighbours(self, cell: str) -> Iterable[str]:
@@ -94,7 +95,7 @@ class Squares(Geometry):
             self._add_cell(scene, cell, view, cell in shut)
         scene.spots = {cell: self._center(cell) for cell in view.stones}
         scene.shapes += [art.stone(scene.spots[at], color) for at, color in view.stones.items()]
-        path = self.path_between_sides(view.winning, view.winner == colors[1])
+        path = self.winning_path(view, colors)
         art.add_win(scene, {cell: self._center(cell) for cell in path or view.winning}, path)
         scene.shapes += [art.last_mark(self._center(cell)) for cell in view.last]
         if view.to_move:

@@ -3,7 +3,7 @@
 import itertools
 from collections.abc import Collection, Mapping
 
-from linkboard.catalog import art
+from linkboard.boards import art
 from linkboard.catalog.andantino.names import name_of, place_of
 from linkboard.core.graphs import groups
 from linkboard.core.hexes import DIRECTIONS, Axial, around, center, distance

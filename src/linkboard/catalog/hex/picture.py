@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from string import ascii_lowercase
 
-from linkboard.catalog import art
+from linkboard.boards import art
 from linkboard.core.graphs import shortest_path
 from linkboard.core.hexes import Axial, around, center
 from linkboard.core.scene import XY, Label, Scene, Shape

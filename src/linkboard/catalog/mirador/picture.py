@@ -2,9 +2,10 @@
 
 from collections.abc import Mapping
 
-from linkboard.catalog import art
+from linkboard.boards import art
+from linkboard.boards.geometry import COLUMNS
 from linkboard.catalog.mirador.controls import chain_of, declarer_in
-from linkboard.catalog.mirador.names import COLUMNS, Square
+from linkboard.catalog.mirador.names import Square
 from linkboard.catalog.mirador.survey import SIDE_NAMES, Link, Survey
 from linkboard.core.scene import (
     XY,

@@ -1,7 +1,5 @@
 """Mirador's board, names and messages."""
 
-import functools
-import itertools
 from collections.abc import Mapping
 from types import MappingProxyType
 from typing import ClassVar
@@ -12,7 +10,7 @@ from linkboard.catalog.mirador import INFO, picture
 from linkboard.catalog.mirador.challenge import referee_line
 from linkboard.catalog.mirador.controls import add_controls, declarer_in
 from linkboard.catalog.mirador.evaluation import MiradorEvaluator, load_weights
-from linkboard.catalog.mirador.names import DECLARING, places_on
+from linkboard.catalog.mirador.names import DECLARING, Places
 from linkboard.catalog.mirador.state import (
     CHALLENGE,
     PAD,
@@ -22,16 +20,23 @@ from linkboard.catalog.mirador.state import (
     MiradorState,
 )
 from linkboard.catalog.mirador.survey import Link, Survey, survey_of
-from linkboard.catalog.ruleset import COMMON_REASONS, ExactLine, Phase, Reason, Ruleset, Verdict
+from linkboard.catalog.ruleset import (
+    COMMON_REASONS,
+    ExactLine,
+    Phase,
+    Reason,
+    Ruleset,
+    RulesetOnBoard,
+    Verdict,
+)
 from linkboard.catalog.words import LATE_SWAP, WORDS
 from linkboard.compiled.structs import Records
 from linkboard.core.errors import quoted
 from linkboard.core.scene import Scene
 from linkboard.core.tuning import Traits, Tuning
-from linkboard.core.view import Board, View
+from linkboard.core.view import View
 
 _ENDING_PLACES = 60
-_NEARBY = [(x, y) for y in range(-2, 3) for x in range(-2, 3) if x or y]
 _CHALLENGE = Phase(
     "challenge",
     verb="challenge",
@@ -41,7 +46,7 @@ _CHALLENGE = Phase(
 )
 
 
-class Mirador(Ruleset):
+class Mirador(RulesetOnBoard):
     """A mirador is named by its bottom-left square."""
 
     info = INFO
@@ -72,23 +77,9 @@ class Mirador(Ruleset):
     sample = ("mirador", "e4 t5 v22 s22 s17 v17 x20 u12 u25 z16 z22 p16 o21 j15 f16 c16 m15 k19")
 
     def __init__(self, options: Mapping[str, str]) -> None:
-        super().__init__(options)
         self.size = int(options["size"])
-        self.places = places_on(self.size)
-
-    @functools.cached_property
-    def board(self) -> Board:
-        """The neighbours of a place are those that a mirador there closes to the other colour."""
-        names = {square: name for name, square in self.places.items()}
-        nearby = {
-            name: tuple(filter(None, (names.get((x + dx, y + dy)) for dx, dy in _NEARBY)))
-            for name, (x, y) in self.places.items()
-        }
-        return Board(tuple(self.places), nearby)
-
-    @property
-    def plane_places(self) -> Mapping[str, tuple[int, int]]:
-        return self.places
+        super().__init__(options, Places(self.size))
+        self.places = self.geometry.places
 
     def prepare(self, state: MiradorState) -> None:
         state.board_size = self.size
@@ -145,11 +136,6 @@ class Mirador(Ruleset):
     def setup_fault(self, stones: Mapping[str, str]) -> str | None:
         clashes = (self._clash(stones, cell, color) for cell, color in stones.items())
         return next(filter(None, clashes), None)
-
-    def alike(self, cell: str) -> set[str]:
-        xs, ys = ((at, self.size - 2 - at) for at in self.places[cell])
-        images = {*itertools.product(xs, ys), *itertools.product(ys, xs)}
-        return {name for name, square in self.places.items() if square in images}
 
     def is_offer(self, step: str) -> bool:
         """A declaration rules out the swap."""

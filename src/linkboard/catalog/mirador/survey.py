@@ -4,7 +4,8 @@ import functools
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from linkboard.catalog.mirador.names import COLUMNS, Square
+from linkboard.boards.geometry import COLUMNS
+from linkboard.catalog.mirador.names import Square
 from linkboard.catalog.mirador.referee import is_connected
 from linkboard.catalog.mirador.state import PAD, SIDES, WIDTH, MiradorState
 from linkboard.compiled.jit import entry

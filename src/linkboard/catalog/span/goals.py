@@ -7,13 +7,13 @@ from linkboard.catalog.span.ruleset import Span
 
 def stacked(attempt: Attempt[Span]) -> str | None:
     """It rests on other balls."""
-    is_raised = attempt.ruleset.pyramid.points[attempt.cell].level
+    is_raised = attempt.ruleset.geometry.points[attempt.cell].level
     return None if is_raised else f"The point {attempt.cell} is on the base."
 
 
 def stays_in_sight(attempt: Attempt[Span]) -> str | None:
     """No ball will ever lie over it."""
-    pyramid = attempt.ruleset.pyramid
+    pyramid = attempt.ruleset.geometry
     point = pyramid.points[attempt.cell]
     return None if point in pyramid.visible else f"That ball will lie under {point.cover().name}."
 
@@ -21,5 +21,5 @@ def stays_in_sight(attempt: Attempt[Span]) -> str | None:
 def settles(attempt: Attempt[Span]) -> str | None:
     """It completes a path that can never be hidden."""
     color = attempt.ruleset.info.colors.index(attempt.color)
-    path = safe_path(attempt.ruleset.pyramid, attempt.after, color)
+    path = safe_path(attempt.ruleset.geometry, attempt.after, color)
     return None if path else f"After {attempt.cell}, your path in sight still has a gap."

@@ -10,8 +10,8 @@ from pathlib import Path
 
 import numpy as np
 
+from linkboard.boards.pyramid import Pyramid
 from linkboard.catalog.ruleset import ExactLine
-from linkboard.catalog.span.geometry import Pyramid
 from linkboard.catalog.span.rules import WHITE, SpanState
 from linkboard.compiled.structs import Array
 
@@ -28,7 +28,7 @@ def mirrors() -> Array:
     """For each of the four images, where each point goes. Each is its own inverse."""
     pyramid = Pyramid(SIZE)
     points = list(pyramid.points.values())[:POINTS]
-    return np.array([[points.index(image) for image in pyramid.images(at)] for at in points]).T
+    return np.array([list(map(points.index, pyramid.reflections(at))) for at in points]).T
 
 
 def images_of(keys: Array) -> Array:

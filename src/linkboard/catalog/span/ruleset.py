@@ -1,26 +1,26 @@
 """Span's board and messages."""
 
-import functools
 from collections.abc import Iterable, Mapping
 from typing import ClassVar
 
-from linkboard.catalog.ruleset import COMMON_REASONS, ExactLine, Reason, Ruleset, spoken_list
+from linkboard.boards.pyramid import Point, Pyramid
+from linkboard.catalog.ruleset import COMMON_REASONS, ExactLine, Reason, RulesetOnBoard, spoken_list
 from linkboard.catalog.span import INFO, openings, picture
-from linkboard.catalog.span.geometry import Point, Pyramid
 from linkboard.catalog.span.rules import SpanPosition, SpanState
 from linkboard.catalog.words import LATE_SWAP, WORDS
 from linkboard.compiled.structs import Records
 from linkboard.core.scene import Scene
 from linkboard.core.tuning import Traits, Tuning
-from linkboard.core.view import Board, View
+from linkboard.core.view import View
 
 _ENDING_BALLS = 24
 
 
-class Span(Ruleset):
+class Span(RulesetOnBoard):
     """A point is its level, then its column and row as seen from above."""
 
     info = INFO
+    geometry: Pyramid
     position_type = SpanPosition
     state_type = SpanState
     words, late_swap = WORDS, LATE_SWAP
@@ -43,35 +43,18 @@ class Span(Ruleset):
     )
 
     def __init__(self, options: Mapping[str, str]) -> None:
-        super().__init__(options)
-        self.pyramid = Pyramid(int(options["size"]))
-
-    @functools.cached_property
-    def board(self) -> Board:
-        points, touching = self.pyramid.points, self.pyramid.touching
-        return Board(
-            tuple(points), {name: tuple(p.name for p in touching(points[name])) for name in points}
-        )
+        super().__init__(options, Pyramid(int(options["size"])))
 
     def _stacks(self, points: Iterable[Point]) -> int:
-        return sum({1 << self.pyramid.stack_of(point) for point in points})
-
-    @property
-    def plane_places(self) -> Mapping[str, tuple[int, int]]:
-        """The levels side by side, from the base up."""
-        size, places = self.pyramid.size, {}
-        for name, (level, x, y) in self.pyramid.points.items():
-            left = sum(range(size, size - level, -1))
-            places[name] = (left + (x - level) // 2, (y - level) // 2)
-        return places
+        return sum({1 << self.geometry.stack_of(point) for point in points})
 
     def prepare(self, state: SpanState) -> None:
-        pyramid = self.pyramid
+        pyramid = self.geometry
         for code, point in enumerate(pyramid.points.values()):
             state.stack_of[code] = stack = pyramid.stack_of(point)
             state.point_at[stack, point.level // 2] = code
             state.stays_visible[code] = point in pyramid.visible
-            mirrors = [pyramid.stack_of(image) for image in pyramid.images(point)]
+            mirrors = [pyramid.stack_of(image) for image in pyramid.reflections(point)]
             state.mirrors[:, stack] = mirrors
             state.centrality[stack] = (
                 pyramid.width - abs(point.x - pyramid.size + 1) - abs(point.y - pyramid.size + 1)
@@ -89,26 +72,23 @@ class Span(Ruleset):
         state.board_size, state.balls_left = pyramid.size, len(pyramid.points)
 
     def _unsupported(self, stones: Mapping[str, str], cell: str) -> str | None:
-        missing = [p.name for p in self.pyramid.points[cell].supports() if p.name not in stones]
+        missing = [under for under in self.geometry.supports[cell] if under not in stones]
         verb = "is" if len(missing) == 1 else "are"
         message = f"{cell} must rest on four balls, and {spoken_list(missing)} {verb} empty"
         return message if missing else None
 
     def why_illegal(self, view: View, step: str) -> str:
-        floating = step in self.pyramid.points and self._unsupported(view.stones, step)
+        floating = step in self.geometry.points and self._unsupported(view.stones, step)
         return floating or super().why_illegal(view, step)
 
     def setup_fault(self, stones: Mapping[str, str]) -> str | None:
         return next(filter(None, (self._unsupported(stones, cell) for cell in stones)), None)
 
-    def alike(self, cell: str) -> set[str]:
-        return {cell, *(image.name for image in self.pyramid.images(self.pyramid.points[cell]))}
-
     def is_ending(self, state: SpanState) -> bool:
         return state.board_size <= 4 or state.balls_left <= _ENDING_BALLS
 
     def stored_line(self, states: Records[SpanState]) -> ExactLine | None:
-        return openings.stored_step(self.pyramid, states[0])
+        return openings.stored_step(self.geometry, states[0])
 
     @property
     def goals(self) -> tuple[str, str]:
@@ -116,7 +96,7 @@ class Span(Ruleset):
         return f"join bottom and top {in_sight}", f"join left and right {in_sight}"
 
     def draw(self, view: View) -> Scene:
-        return picture.draw(self.pyramid, view)
+        return picture.draw(self.geometry, view)
 
 
 RULESET = Span

@@ -6,7 +6,7 @@ from linkboard.catalog.strands.ruleset import NumberedBoard
 
 def numbered(attempt: Attempt[NumberedBoard], number: str) -> str | None:
     """It covers a cell with this number."""
-    found = attempt.ruleset.numbers.get(attempt.step)
+    found = attempt.ruleset.board.numbers.get(attempt.step)
     if found is None:
         return "That would end your turn early."
     return None if found == int(number) else f"That cell is numbered {found}, not {number}."

@@ -3,16 +3,14 @@
 import itertools
 from collections.abc import Mapping
 
-from linkboard.catalog import art
+from linkboard.boards import art
+from linkboard.boards.hexagonal import NUMBERED_PITCH, Hexagons
 from linkboard.core.graphs import groups
 from linkboard.core.hexes import Axial, center
-from linkboard.core.scene import Disc, Label, Path, Scene, Style
+from linkboard.core.scene import Label, Path, Scene, Style
 from linkboard.core.view import Board, View
 
-_PITCH = 6
 _SIZES_SHOWN = 4
-# Tangle's board sprawls, so on a phone its cells are small. Its names are short enough to be large.
-_TANGLE_NAME_SIZE = 0.48
 
 
 def _groups_of(board: Board, view: View, color: str) -> list[list[str]]:
@@ -52,33 +50,6 @@ def _note(board: Board, view: View) -> str:
     return "Largest groups: Black {}; White {}.".format(*(text or "none" for text in sizes))
 
 
-@art.remembered
-def _lettering(cell: str, place: Axial, number: int, shut: bool) -> tuple[Label, Label]:
-    (x, y), ink = center(place), Style("cell-ink", opacity=0.4 if shut else 1)
-    name = Style("cell-ink", opacity=0.3 if shut else 0.85, role="name")
-    size = _TANGLE_NAME_SIZE if cell.isdigit() else art.NAME_SIZE
-    return Label((x, y - 0.23), str(number), 0.44, ink, True), Label(
-        (x, y + 0.19), cell, size, name
-    )
-
-
-def _add_cell(scene: Scene, cell: str, place: Axial, number: int, view: View) -> None:
-    x, y = center(place)
-    limited = bool(view.open_turn) or view.phase == "opening"
-    empty = cell not in view.stones
-    shut = limited and empty and cell not in view.legal
-    scene.shapes.append(art.hexagon((x, y), Style(f"tone-{number}", "line", 0.035)))
-    if shut:
-        scene.shapes.append(art.hexagon((x, y), Style("paper", opacity=0.5)))
-    if limited and empty and not shut:
-        scene.shapes.append(Disc((x, y), 0.46, Style("open", "open-ink", 0.045, role="open")))
-    if empty:
-        scene.shapes += _lettering(cell, place, number, shut)
-        mark = f"[{number}]" if cell in view.legal else f" {number} "
-        scene.glyphs.append(art.glyph_at(place, mark, "muted" if shut else "ink", _PITCH, (0, 2)))
-        scene.glyphs.append(art.glyph_at(place, cell, "muted", _PITCH, (1, 2)))
-
-
 def _add_beams(scene: Scene, places: Mapping[str, Axial], board: Board) -> None:
     """The China Labyrinth's beams cross from each cell to its neighbours."""
     style = Style(stroke="cell-ink", width=0.09, opacity=0.55, role="beam")
@@ -110,26 +81,23 @@ def _add_sizes(scene: Scene, board: Board, view: View) -> None:
             scene.shapes.append(Label(at, str(len(group)), 0.38, Style(ink, role="emblem"), True))
 
 
-def draw(places: Mapping[str, Axial], board: Board, view: View) -> Scene:
+def draw(geometry: Hexagons, board: Board, view: View) -> Scene:
     """Cells are shaded by number. Within a turn, those that it cannot cover fade."""
-    scene = Scene(note=_note(board, view), prompt=_prompt(board, view))
-    scene.legend += " An empty cell shows its number, in [ ] if it is open, over its name."
+    scene, places = Scene(note=_note(board, view), prompt=_prompt(board, view)), geometry.places
     number = Label((0, 0), "3", 0.6, Style("cell-ink"), True)
     meaning = "Bold: how many such cells a turn covers. Beneath: the cell's name"
     scene.explain(meaning, art.hexagon((0, 0), Style("tone-3"), 0.85), number)
-    for cell, place in places.items():
-        _add_cell(scene, cell, place, board.numbers[cell], view)
+    geometry.add_numbered_cells(scene, view, bool(view.open_turn) or view.phase == "opening")
     if "beams" in view.overlays:
         _add_beams(scene, places, board)
     if "groups" in view.overlays:
         _add_bonds(scene, places, board, view)
     art.add_stones(scene, places, view)
     group = _deciding_group(board, view)
-    ring = Style(stroke="win", width=0.1, role="win")
-    scene.shapes += [Disc(center(places[cell]), 0.41, ring) for cell in group]
+    art.add_win(scene, {cell: center(places[cell]) for cell in group})
     art.add_last_marks(scene, places, view)
     if "groups" in view.overlays:
         _add_sizes(scene, board, view)
     scene.frame(map(center, places.values()), 0.7)
-    scene.glyphs += art.stone_glyphs(places, view, group, _PITCH, lines=2)
+    scene.glyphs += art.stone_glyphs(places, view, group, NUMBERED_PITCH, lines=2)
     return scene

@@ -1,13 +1,13 @@
 """Strands' board, options and messages."""
 
-import functools
 from collections.abc import Iterable, Mapping
 from types import MappingProxyType
 from typing import ClassVar
 
 import numpy as np
 
-from linkboard.catalog.ruleset import COMMON_REASONS, Phase, Reason, Ruleset
+from linkboard.boards.hexagonal import Hexagons, hexagon
+from linkboard.catalog.ruleset import COMMON_REASONS, Phase, Reason, Ruleset, RulesetOnBoard
 from linkboard.catalog.strands import INFO, design, layouts, picture
 from linkboard.catalog.strands.evaluator import StrandsEvaluator, load_weights
 from linkboard.catalog.strands.rules import (
@@ -21,18 +21,18 @@ from linkboard.catalog.words import LATE_SWAP, WORDS
 from linkboard.compiled.contract import PLAY
 from linkboard.compiled.grid import OFF_BOARD, lay_out
 from linkboard.core.errors import OptionConflict
-from linkboard.core.hexes import Axial, around, centered_rows, neighbours_of, rows_of
 from linkboard.core.scene import Action, Scene
 from linkboard.core.spec import write_spec
 from linkboard.core.tuning import Traits, Tuning
-from linkboard.core.view import Board, View
+from linkboard.core.view import View
 
 _ENDING_CELLS = 16
 
 
-class NumberedBoard(Ruleset):
+class NumberedBoard(RulesetOnBoard):
     """The rules of Strands on whichever cells a subclass gives."""
 
+    geometry: Hexagons
     position_type = StrandsPosition
     state_type = StrandsState
     evaluator_type = StrandsEvaluator
@@ -51,21 +51,11 @@ class NumberedBoard(Ruleset):
         proof_node_factor=0.5,
     )
     overlays: ClassVar = {"groups": "Groups"}
-    places: Mapping[str, Axial]
-    numbers: Mapping[str, int]
-
-    @functools.cached_property
-    def board(self) -> Board:
-        return Board(tuple(self.places), neighbours_of(self.places), self.numbers)
-
-    @property
-    def plane_places(self) -> Mapping[str, tuple[int, int]]:
-        return self.places
 
     def prepare(self, state: StrandsState) -> None:
-        codes = {place: code for code, place in enumerate(self.places.values())}
-        lay_out(state, [[codes.get(near, OFF_BOARD) for near in around(at)] for at in codes])
-        numbers = [self.numbers[cell] for cell in self.places]
+        codes, rays = self.cell_codes(), self.geometry.rays.values()
+        lay_out(state, [[codes[near] if near else OFF_BOARD for near in six] for six in rays])
+        numbers = [self.geometry.numbers[cell] for cell in codes]
         state.numbers[: len(numbers)] = numbers
         state.by_number[: len(numbers)] = np.argsort(numbers, kind="stable")
         state.empty_with[:] = np.bincount(numbers, minlength=NUMBERS)
@@ -86,11 +76,12 @@ class NumberedBoard(Ruleset):
             return "in this game a turn cannot end early: it takes every stone that it can"
         if step == "end":
             return "a turn needs at least one stone before it can end"
-        if step in self.numbers and step not in view.stones:
-            found = f"{step} is numbered {self.numbers[step]}"
+        numbers = self.geometry.numbers
+        if step in numbers and step not in view.stones:
+            found = f"{step} is numbered {numbers[step]}"
             if view.phase == "opening":
                 return f"{found}, but the game opens with one stone on a 2"
-            return f"{found}, but this turn covers cells numbered {self.numbers[view.open_turn[0]]}"
+            return f"{found}, but this turn covers cells numbered {numbers[view.open_turn[0]]}"
         return super().why_illegal(view, step)
 
     def is_ending(self, state: StrandsState) -> bool:
@@ -102,7 +93,7 @@ class NumberedBoard(Ruleset):
         return goal, goal
 
     def draw(self, view: View) -> Scene:
-        scene = picture.draw(self.places, self.board, view)
+        scene = picture.draw(self.geometry, self.board, view)
         if self.options["cover"] != "exact":
             scene.actions.append(Action("end", "End turn", "end" in view.legal))
         return scene
@@ -117,11 +108,8 @@ class Strands(NumberedBoard):
     sample = ("strands:size=5", "f4 d4 d6 f6 e3 e5 c2 c3 b3 b4 b5 g3 g5 e7 c5 h2 h3 h5 e6 d5")
 
     def __init__(self, options: Mapping[str, str]) -> None:
-        super().__init__(options)
-        rows = options["layout"].split("/")
-        self.places = centered_rows([len(row) for row in rows])
-        self.diagram_rows = rows_of(self.places)
-        self.numbers = dict(zip(self.places, map(int, "".join(rows)), strict=True))
+        layout = options["layout"]
+        super().__init__(options, hexagon(layouts.side_of(layout)).numbered(layout))
 
     @property
     def settings(self) -> Mapping[str, str]:
@@ -130,22 +118,15 @@ class Strands(NumberedBoard):
             del others["layout"]
         return {"size": str(side)} | others
 
-    @functools.cached_property
-    def _orbits(self) -> dict[str, frozenset[str]]:
-        return design.orbits(self.places, self.numbers)
-
     def _spec_with(self, numbers: Mapping[str, int]) -> str:
         rows = ("".join(str(numbers[cell]) for cell in row) for row in self.diagram_rows)
         return write_spec(self.info, {**self.options, "layout": "/".join(rows)})
 
-    def alike(self, cell: str) -> set[str]:
-        return set(self._orbits[cell])
-
     def redesigned(self, seed: int) -> str:
-        return self._spec_with(design.changed(self.numbers, self._orbits, seed))
+        return self._spec_with(design.changed(self.geometry.numbers, self.alike, seed))
 
     def painted(self, cells: Iterable[str], number: int) -> str:
-        return self._spec_with({**self.numbers, **dict.fromkeys(cells, number)})
+        return self._spec_with({**self.geometry.numbers, **dict.fromkeys(cells, number)})
 
     @classmethod
     def complete(cls, given: Mapping[str, str]) -> dict[str, str]:

@@ -4,6 +4,7 @@ import secrets
 from collections.abc import Mapping
 from typing import ClassVar
 
+from linkboard.boards.hexagonal import Hexagons
 from linkboard.catalog.strands.ruleset import NumberedBoard
 from linkboard.catalog.tangle import INFO
 from linkboard.catalog.tangle.boards import read_board, write_rows
@@ -24,9 +25,13 @@ class Tangle(NumberedBoard):
     )
 
     def __init__(self, options: Mapping[str, str]) -> None:
-        super().__init__(options)
-        self.places = read_board(options["board"])
-        self.numbers = {cell: 7 - int(cell).bit_count() for cell in self.places}
+        geometry = Hexagons(read_board(options["board"]))
+        geometry.numbers = {cell: 7 - int(cell).bit_count() for cell in geometry.places}
+        super().__init__(options, geometry)
+
+    def alike(self, cell: str) -> set[str]:
+        """A study weighs each cell by itself, even on a board that has a mirror line."""
+        return {cell}
 
     def redesigned(self, seed: int) -> str:
         return write_spec(self.info, {**self.options, "board": write_rows(find_solution(seed)[0])})

@@ -6,5 +6,5 @@ from linkboard.catalog.torus.ruleset import Torus
 
 def on_the_edge(attempt: Attempt[Torus]) -> str | None:
     """It has a neighbour across a seam."""
-    crosses = any(trip != (0, 0) for _, trip in attempt.ruleset.tiling.links[attempt.cell])
+    crosses = any(trip != (0, 0) for trip in attempt.ruleset.geometry.trips[attempt.cell])
     return None if crosses else f"The cell {attempt.cell} is inside the board, and touches no seam."

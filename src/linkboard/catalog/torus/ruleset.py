@@ -1,13 +1,12 @@
 """The torus game's board, options and messages."""
 
-import functools
 from collections.abc import Mapping
 from types import MappingProxyType
 from typing import ClassVar
 
-from linkboard.catalog.ruleset import COMMON_REASONS, Phase, Reason, Ruleset
+from linkboard.boards import torus
+from linkboard.catalog.ruleset import COMMON_REASONS, Phase, Reason, Ruleset, RulesetOnBoard
 from linkboard.catalog.torus import INFO, picture
-from linkboard.catalog.torus.geometry import Tiling
 from linkboard.catalog.torus.rules import (
     BLACK,
     BY_LOOP,
@@ -22,18 +21,18 @@ from linkboard.catalog.words import LATE_SWAP, WORDS
 from linkboard.compiled.contract import PLAY
 from linkboard.compiled.grid import lay_out
 from linkboard.core.errors import OptionConflict
-from linkboard.core.hexes import rows_of
 from linkboard.core.scene import Scene
 from linkboard.core.tuning import Traits, Tuning
-from linkboard.core.view import Board, View
+from linkboard.core.view import View
 
 _ENDING_CELLS = 18
 
 
-class Torus(Ruleset):
+class Torus(RulesetOnBoard):
     """A cell is its row's letter, from the bottom, and its place from the left."""
 
     info = INFO
+    geometry: torus.Torus
     position_type = TorusPosition
     state_type = TorusState
     words, late_swap = WORDS, LATE_SWAP
@@ -55,9 +54,7 @@ class Torus(Ruleset):
     sample = ("torus", "e4 d5 f3 c4 g2 e5 d4 f5 c5 b3 h1 g5 b5 a2")
 
     def __init__(self, options: Mapping[str, str]) -> None:
-        super().__init__(options)
-        self.tiling = Tiling(int(options["size"]))
-        self.diagram_rows = rows_of(self.tiling.places)
+        super().__init__(options, torus.Torus(int(options["size"])))
         self.chicken = options["rules"] == "chicken"
 
     @classmethod
@@ -70,21 +67,12 @@ class Torus(Ruleset):
             )
         return options
 
-    @functools.cached_property
-    def board(self) -> Board:
-        links = self.tiling.links
-        return Board(tuple(links), {cell: tuple(near for near, _ in links[cell]) for cell in links})
-
-    @property
-    def plane_places(self) -> Mapping[str, tuple[int, int]]:
-        return self.tiling.places
-
     def prepare(self, state: TorusState) -> None:
-        codes, links = self.cell_codes(), self.tiling.links.values()
+        codes, links = self.cell_codes(), self.geometry.links.values()
         lay_out(state, [[codes[near] for near, _ in six] for six in links])
         state.trips[: len(codes)] = [[a * NW_SE + b * NE_SW for _, (a, b) in six] for six in links]
         state.on_rim[:] = state.trips.any(axis=1)
-        state.board_size, state.chicken = self.tiling.size, self.chicken
+        state.board_size, state.chicken = self.geometry.size, self.chicken
         state.phase = CONTRACT if self.chicken else PLAY
         state.worst[:], state.worst_reason[:] = (BLACK, WHITE), BY_LOOP
 
@@ -92,6 +80,10 @@ class Torus(Ruleset):
         if step == "take" and self.chicken:
             return "the contract is over: White has been taken"
         return super().why_illegal(view, step)
+
+    def alike(self, cell: str) -> set[str]:
+        """The board looks the same from every cell, but its seams decide which loop is westerly."""
+        return {cell}
 
     def is_ending(self, state: TorusState) -> bool:
         return state.empty_count <= _ENDING_CELLS
@@ -104,7 +96,7 @@ class Torus(Ruleset):
         return f"close a loop ⤡, {or_west}", f"close a loop ⤢, {or_west}"
 
     def draw(self, view: View) -> Scene:
-        return picture.draw(self.tiling, self.chicken, view)
+        return picture.draw(self.geometry, self.chicken, view)
 
 
 RULESET = Torus

@@ -4,13 +4,14 @@ import itertools
 from collections import defaultdict
 from collections.abc import Iterator
 
+from linkboard.boards.geometry import COLUMNS
 from linkboard.catalog.mirador.census import Miradors, images, sound_sets
-from linkboard.catalog.mirador.names import COLUMNS, DECLARING
+from linkboard.catalog.mirador.names import DECLARING
+from linkboard.catalog.mirador.public import survey
 from linkboard.catalog.mirador.survey import SIDE_NAMES, name_of
 from linkboard.core.graphs import shortest_path
 from linkboard.engine.solving import exact_steps
 from linkboard.game.game import Game, ruleset_of, states_of
-from linkboard.game.survey import survey
 from linkboard.lab.claims.verdict import Finding, played, verdict_on
 
 _MOVES = "e4 t5 v22 s22 s17 v17 x20 u12 u25 z16 z22 p16 o21 j15 f16 c16 m15 k19"

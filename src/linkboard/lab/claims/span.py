@@ -5,7 +5,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from linkboard.catalog.span.geometry import Point, Pyramid
+from linkboard.boards.pyramid import Point, Pyramid
 from linkboard.compiled.structs import Array
 from linkboard.core.graphs import groups
 from linkboard.engine.budget import Budget, BudgetTracker

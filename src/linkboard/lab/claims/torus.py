@@ -2,7 +2,7 @@
 
 import itertools
 
-from linkboard.catalog.torus.geometry import N_S, Tiling, Trip
+from linkboard.boards.torus import N_S, Torus, Trip
 from linkboard.core.graphs import groups
 from linkboard.game.game import Game
 from linkboard.lab.claims.verdict import Finding, verdict_on
@@ -16,28 +16,28 @@ _SECOND = {
 _EAST, _SOUTH_EAST = 2, 3
 
 
-def _walk(tiling: Tiling, cell: str, direction: int) -> list[str]:
+def _walk(board: Torus, cell: str, direction: int) -> list[str]:
     """The cells straight on from one, until it comes round again."""
     cells = [cell]
-    while (cell := tiling.links[cell][direction][0]) != cells[0]:
+    while (cell := board.links[cell][direction][0]) != cells[0]:
         cells.append(cell)
     return cells
 
 
 def shape() -> Finding:
     """Look for the board's two periods, by walking it."""
-    tiling = Tiling(_SIZE)
-    first = next(iter(tiling.links))
-    lengths = {len(_walk(tiling, cell, way)) for cell in tiling.links for way in range(6)}
-    rows = [_walk(tiling, first, _EAST)]
-    while (below := tiling.links[rows[-1][0]][_SOUTH_EAST][0]) not in rows[0]:
-        rows.append(_walk(tiling, below, _EAST))
-    covered = sorted(cell for row in rows for cell in row) == sorted(tiling.links)
+    board = Torus(_SIZE)
+    first = next(iter(board.links))
+    lengths = {len(_walk(board, cell, way)) for cell in board.links for way in range(6)}
+    rows = [_walk(board, first, _EAST)]
+    while (below := board.links[rows[-1][0]][_SOUTH_EAST][0]) not in rows[0]:
+        rows.append(_walk(board, below, _EAST))
+    covered = sorted(cell for row in rows for cell in row) == sorted(board.links)
     return Finding(
         "The board is a 4×12 torus of hexagons, drawn another way.",
         verdict_on(covered and (len(rows), len(rows[0])) == (4, 12)),
         [
-            f"Unrolled, its {len(tiling.links)} cells are {len(rows)} rings of {len(rows[0])}:",
+            f"Unrolled, its {len(board.links)} cells are {len(rows)} rings of {len(rows[0])}:",
             *(f"  {' ' * number}{' '.join(row)}" for number, row in enumerate(rows)),
             f"The last ring is glued to the first with a twist: {below} follows {rows[-1][0]}.",
             f"So a straight line in any direction closes after {', '.join(map(str, lengths))} "
@@ -48,7 +48,7 @@ def shape() -> Finding:
 
 def _has_north_south_loop(cells: list[str]) -> bool:
     """Walk the stones over nine by nine copies of the board, and look for a cell's own copy."""
-    links, copies = Tiling(_SIZE).links, list(itertools.product(range(-4, 5), repeat=2))
+    links, copies = Torus(_SIZE).links, list(itertools.product(range(-4, 5), repeat=2))
 
     def near(node: tuple[str, Trip]) -> list[tuple[str, Trip]]:
         cell, (east, west) = node
