@@ -73,7 +73,7 @@ class Andantino(Ruleset):
         Reason("line", "with five in a line"),
         Reason("enclosure", "by enclosure"),
     )
-    traits = Traits(deepens=True)
+    traits = Traits(deepens=True, foresees_wins=True)
     tuning = Tuning(alpha_beta=True, node_scale=10, opening_turns=7)
     typed_step = rf"\({_TYPED_TILE}\)|{_TYPED_TILE}|{Ruleset.typed_step}"
     overlays: ClassVar = {"threats": "Threats"}

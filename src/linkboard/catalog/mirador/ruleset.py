@@ -60,7 +60,7 @@ class Mirador(RulesetOnBoard):
         Reason("refuted", "by refuting the declaration"),
     )
     phases = MappingProxyType({**Ruleset.phases, CHALLENGE: _CHALLENGE})
-    traits = Traits(deepens=True)
+    traits = Traits(deepens=True, foresees_wins=True)
     tuning = Tuning(
         exploration=1.15,
         first_play_penalty=0.09,
