@@ -24,7 +24,7 @@ _LONGEST_TUPLE = 8
 def _can_vary(value: Value) -> bool:
     """Whether a variable can hold the value."""
     if (members := members_of(value)) is not None:
-        return len(members) <= _LONGEST_TUPLE and all(map(_can_vary, members))
+        return 0 < len(members) <= _LONGEST_TUPLE and all(map(_can_vary, members))
     is_fraction = isinstance(value, Known) and isinstance(value.value, float)
     return not isinstance(value, Known) or is_scalar(value) or is_set(value) or is_fraction
 
@@ -105,9 +105,10 @@ class Frame(Scope):
             raise Untranslatable(source.instead_of_syntax(target))
 
     def _assign_name(self, name: str, value: Value) -> None:
-        if _can_vary(value):
+        is_only = self.assignments[name] == 1
+        if _can_vary(value) and not (is_only and isinstance(value, Known) and not self._branches):
             self.keep(name, value)
-        elif self.assignments[name] == 1 and self.fixed.setdefault(name, value) == value:
+        elif is_only and self.fixed.setdefault(name, value) == value:
             self.locals.pop(name, None)
         else:
             raise Untranslatable(f"{name} holds {describe(value)}, so it can be set only once")
