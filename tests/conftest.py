@@ -1,6 +1,7 @@
 import pytest
 from hypothesis import settings
 
+from linkboard import catalog
 from tests.support import NOT_INSTALLED
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=60, database=None)
@@ -10,6 +11,12 @@ settings.load_profile("quick")
 @pytest.fixture(autouse=True)
 def _own_data_folder(tmp_path, monkeypatch):
     monkeypatch.setenv("LINKBOARD_DATA", str(tmp_path / "data"))
+
+
+@pytest.fixture(autouse=True)
+def _forget_plugins():
+    yield
+    catalog._loaded.clear()
 
 
 def pytest_terminal_summary(terminalreporter):

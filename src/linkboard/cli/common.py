@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from linkboard.catalog import NAMES
+from linkboard import catalog
+from linkboard.cli.plugins import names_a_plugin, spec_from
 from linkboard.core.errors import IllegalMove, LinkboardError, quoted
 from linkboard.core.spec import MAX_SEED, split_spec
 from linkboard.core.text import visible
@@ -19,7 +20,10 @@ if TYPE_CHECKING:
     from linkboard.records.record import Record
 
 Subject = Annotated[
-    str, typer.Argument(metavar="GAME", help="A game such as torus:size=3, or a record file.")
+    str,
+    typer.Argument(
+        metavar="GAME", help="A game such as torus:size=3 or file.py, or a record file."
+    ),
 ]
 Moves = Annotated[str, typer.Option(help='Steps to play first, such as "e4 t5".')]
 GameOfFile = Annotated[
@@ -32,10 +36,16 @@ _QUIET_SECONDS = 2.0
 _OMISSIONS_TOLD = 10
 
 
+def names_a_game(subject: str) -> bool:
+    """Whether an argument is a designer's file, or starts with the name of a game on offer."""
+    name, _, rest = subject.partition(":")
+    is_a_drive = rest.startswith(("\\", "/"))
+    return names_a_plugin(subject) or (name.strip().lower() in catalog.names() and not is_a_drive)
+
+
 def names_a_file(subject: str) -> bool:
     """Whether an argument means a record. A game's name always means the game."""
-    name, colon, _ = subject.partition(":")
-    if name.strip().lower() in NAMES or (colon and "=" in subject):
+    if names_a_game(subject) or (":" in subject and "=" in subject):
         return False
     return any(mark in subject for mark in "./\\") or Path(subject[:200]).is_file()
 
@@ -46,7 +56,7 @@ def records_in(subject: str, spec: str | None = None) -> "list[Record]":
     from linkboard.records.links import LINK
     from linkboard.records.record import OMITTED
 
-    is_link = LINK.fullmatch(subject)
+    is_link, spec = LINK.fullmatch(subject), spec and spec_from(spec)
     records = list(parse_records(subject, spec)) if is_link else read_records(subject, spec)
     omissions = dict.fromkeys(record.tags[OMITTED] for record in records if OMITTED in record.tags)
     for omitted in list(omissions)[:_OMISSIONS_TOLD]:
@@ -85,10 +95,13 @@ def position_from(
     """
     from linkboard.game.game import Game
 
-    game = record_in(subject, spec).game if names_a_file(subject) else Game(subject)
-    if seed is not None and not names_a_file(subject) and Game(subject).spec != game.spec:
-        name, options = split_spec(subject)
-        game = Game(f"{name}:seed={seed % (MAX_SEED + 1)},{options}".rstrip(","))
+    if names_a_file(subject):
+        game = record_in(subject, spec).game
+    else:
+        game = Game(spec := spec_from(subject))
+        if seed is not None and Game(spec).spec != game.spec:
+            name, options = split_spec(spec)
+            game = Game(f"{name}:seed={seed % (MAX_SEED + 1)},{options}".rstrip(","))
     play_moves(game, moves)
     return game
 

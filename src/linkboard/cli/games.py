@@ -20,7 +20,9 @@ def games(as_json: AsJson = False) -> None:
         print(json.dumps([dataclasses.asdict(info) for info in catalog.games()]))
         return
     for info in catalog.games():
-        print(f"{info.name}, by {info.designer}\n  {info.summary}")
+        print(f"{info.name}, by {info.designer}" if info.designer else info.name)
+        if info.summary:
+            print(f"  {info.summary}")
         for option in info.options:
             default = f" (default {option.default})" if option.default else ""
-            print(f"    {f'{option.name}={_values(option)}':<20}{option.help}{default}")
+            print(f"    {f'{option.name}={_values(option)}':<19} {option.help}{default}")

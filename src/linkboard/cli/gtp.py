@@ -7,10 +7,11 @@ import typer
 
 from linkboard.adapters.gtp import Dialect
 from linkboard.cli.common import Seed
+from linkboard.cli.plugins import spec_from
 
 
 def gtp(
-    game: Annotated[str, typer.Argument(help="A game such as hex:swap=off.")],
+    game: Annotated[str, typer.Argument(help="A game such as hex:swap=off, or file.py.")],
     player: Annotated[
         str | None,
         typer.Option(
@@ -25,4 +26,4 @@ def gtp(
     """Be an engine over the Go Text Protocol, on standard input and output."""
     from linkboard.adapters.gtp.server import Session, serve
 
-    serve(Session(game, player, seed, dialect).commands, sys.stdin, sys.stdout)
+    serve(Session(spec_from(game), player, seed, dialect).commands, sys.stdin, sys.stdout)

@@ -23,6 +23,7 @@ from linkboard.cli import (
     study,
     tune,
 )
+from linkboard.cli.plugins import Plugins, Uncompiled, note_flags, with_plugins
 from linkboard.core.errors import LinkboardError
 from linkboard.core.text import visible
 
@@ -36,20 +37,23 @@ app = typer.Typer(
 )
 _PLAYING, _LAB = (serve, play, show, analyze, review, solve), (match, study, tune, claims)
 for module in (*_PLAYING, *_LAB, gtp, games, labyrinth):
-    app.command()(getattr(module, module.__name__.rpartition(".")[2]))
+    app.command()(with_plugins(getattr(module, module.__name__.rpartition(".")[2])))
 
 
 @app.callback(invoke_without_command=True)
 def linkboard(
     context: typer.Context,
     version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
+    plugin: Plugins = None,
+    uncompiled: Uncompiled = False,
 ) -> None:
     """Play and study rare connection games. With no command, start the web app."""
     if version:
         print(importlib.metadata.version("linkboard"))
         raise typer.Exit
+    note_flags(plugin, uncompiled)
     if context.invoked_subcommand is None:
-        serve.serve()
+        with_plugins(serve.serve)()
 
 
 def _refuse(message: str) -> NoReturn:

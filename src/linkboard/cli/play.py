@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from linkboard.cli.common import Subject, compile_notice, names_a_file, record_in
+from linkboard.cli.plugins import spec_from
 from linkboard.core.errors import LinkboardError
 from linkboard.core.spec import unknown
 from linkboard.engine.levels import DEFAULT_LEVEL
@@ -51,7 +52,7 @@ def play(
     if save and save.exists():
         raise LinkboardError(f"{save} exists. Resume it with: linkboard play {save}")
     with compile_notice():
-        record = record_in(game) if resumed else record_of(Game(game))
+        record = record_in(game) if resumed else record_of(Game(spec_from(game)))
         in_place = resumed if resumed and not save and can_be_rewritten(resumed, record) else None
         against = against or record.tags.get(OPPONENT_TAG, f"level={DEFAULT_LEVEL}")
         seat = _seat(side or record.tags.get(SEAT_TAG, "first"), record.start.colors)

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from linkboard.cli.common import AsJson, GameOfFile, compile_notice, records_in
+from linkboard.cli.common import AsJson, GameOfFile, compile_notice, names_a_game, records_in
+from linkboard.cli.plugins import names_a_plugin, spec_from
 from linkboard.core.errors import LinkboardError, quoted
 from linkboard.core.limits import whole_number
 
@@ -14,6 +15,16 @@ if TYPE_CHECKING:
     from linkboard.records.record import Record
 
 _RECORD_SUFFIXES = (".lbr", ".sgf", ".json")
+
+
+def _records(subject: str, spec: str | None) -> "list[Record]":
+    """A file's games, or the first position of a game."""
+    from linkboard.game.game import Game
+    from linkboard.records.record import record_of
+
+    if names_a_plugin(subject) or (names_a_game(subject) and not Path(subject[:200]).exists()):
+        return [record_of(Game(spec_from(subject)))]
+    return records_in(subject, spec)
 
 
 def _up_to(record: "Record", turns: int) -> "Record":
@@ -55,7 +66,9 @@ def _write(
 def show(
     file: Annotated[
         str,
-        typer.Argument(help="A .lbr, SGF or JSON record, a list of moves, a diagram or a link."),
+        typer.Argument(
+            help="A .lbr, SGF or JSON record, a list of moves, a diagram, a link or a game."
+        ),
     ],
     game: GameOfFile = None,
     out: Annotated[
@@ -75,7 +88,7 @@ def show(
     from linkboard.records.json_records import summary_of
 
     with compile_notice():
-        records = records_in(file, game)
+        records = _records(file, game)
     if index is not None:
         records = [records[whole_number("--index", index, 1, len(records)) - 1]]
     if turn is not None:

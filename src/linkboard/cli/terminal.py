@@ -4,7 +4,7 @@ import contextlib
 
 from rich.console import Console
 
-from linkboard.catalog import rules_page
+from linkboard.catalog import NAMES, loaded_files, rules_page
 from linkboard.cli.saving import Saver
 from linkboard.core.errors import LinkboardError
 from linkboard.core.text import visible
@@ -149,4 +149,6 @@ class Sitting:
             self.console.print(write_lbr(self.record))
             raise LinkboardError("the game could not be saved. Copy its record from above")
         if self.saver.path:
-            self.console.print(visible(f"Saved. To go on: linkboard play {self.saver.path}"))
+            files = [] if ruleset_of(self.game).info.name in NAMES else loaded_files()
+            flags = "".join(f' --plugin "{file.path}"' for file in files)
+            self.console.print(visible(f"Saved. To go on: linkboard play {self.saver.path}{flags}"))

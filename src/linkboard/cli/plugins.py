@@ -1,0 +1,72 @@
+"""A designer's files on the command line: `file.py:size=9`, `--plugin` and `--uncompiled`."""
+
+import functools
+import inspect
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from linkboard import catalog
+
+Plugins = Annotated[
+    list[Path] | None,
+    typer.Option(
+        "--plugin", metavar="FILE", help="Run a designer's file, and offer its game. Repeatable."
+    ),
+]
+Uncompiled = Annotated[
+    bool,
+    typer.Option("--uncompiled", help="Run designers' files as Python, for print or a debugger."),
+]
+
+# The colon of a Windows drive is part of the path. One that an option follows is a spec's.
+_FILE_AND_OPTIONS = re.compile(r"(?!\s*\w+:\s*\w+\s*=)(.+?\.py)(:[^\\/]*)?", re.IGNORECASE)
+
+
+@dataclass
+class _Flags:
+    files: list[Path] = field(default_factory=list)
+    uncompiled: bool = False
+
+
+_flags = _Flags()
+
+
+def note_flags(files: list[Path] | None, uncompiled: bool) -> None:
+    """Keep the flags that come before the command, until its own are known too."""
+    _flags.files, _flags.uncompiled = files or [], uncompiled
+
+
+def with_plugins(command: Callable[..., None]) -> Callable[..., None]:
+    """The command with both flags added. It starts once their files are loaded."""
+
+    def run(plugin: Plugins = None, uncompiled: Uncompiled = False, **arguments: Any) -> None:
+        note_flags([*_flags.files, *(plugin or ())], uncompiled or _flags.uncompiled)
+        for file in _flags.files:
+            catalog.load_game(file, compiled=not _flags.uncompiled)
+        command(**arguments)
+
+    *added, _ = inspect.signature(run).parameters.values()
+    parameters = [*inspect.signature(command).parameters.values(), *added]
+    functools.update_wrapper(run, command)
+    vars(run)["__signature__"] = inspect.Signature(parameters)
+    return run
+
+
+def names_a_plugin(game: str) -> bool:
+    """Whether an argument is `file.py`, with or without options."""
+    return bool(_FILE_AND_OPTIONS.fullmatch(game))
+
+
+def spec_from(game: str) -> str:
+    """The spec of a game that the user has typed. If that is a designer's file, this runs it."""
+    found = _FILE_AND_OPTIONS.fullmatch(game)
+    if found is None:
+        return game
+    # A shell leaves the ~ alone in --game=~/y.py.
+    path = Path(found[1]).expanduser() if found[1].startswith("~/") else found[1]
+    return catalog.load_game(path, compiled=not _flags.uncompiled) + (found[2] or "")
