@@ -120,7 +120,9 @@ def _installed() -> "dict[str, Plugin]":
             plugin = _check_name(installed(point))
             found[plugin.info.name] = plugin
         except LinkboardError as error:
-            warnings.warn(f"the installed game {point.name} cannot be loaded: {error}", stacklevel=1)
+            warnings.warn(
+                f"the installed game {point.name} cannot be loaded: {error}", stacklevel=1
+            )
     return found
 
 
@@ -137,7 +139,9 @@ def names() -> list[str]:
 def _plugin(name: str, version: str | None) -> "Plugin":
     versions = [plugin for plugin in _plugins() if plugin.info.name == name]
     if not versions and version:
-        raise NotLoaded(f"{quoted(name)} is a designer's game that is not loaded: load its file first")
+        raise NotLoaded(
+            f"{quoted(name)} is a designer's game that is not loaded: load its file first"
+        )
     if not versions:
         raise NotLoaded(unknown("a game", name, names()))
     for plugin in reversed(versions):

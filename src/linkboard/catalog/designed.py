@@ -76,7 +76,8 @@ class DesignedRuleset(RulesetOnBoard):
         if not self.definition.kind.symmetric:
             return ()
         firsts = (designed.STONES + color * designed.SET_WORDS for color in range(2))
-        held = [set(self.names_of(set_in(self.start[0].slots, first))) for first in firsts]
+        start: Any = self.start[0]
+        held = [set(self.names_of(set_in(start.slots, first))) for first in firsts]
         images = self.geometry.symmetries
         return [image for image in images if all({image[at] for at in own} == own for own in held)]
 

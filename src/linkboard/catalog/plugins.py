@@ -93,7 +93,9 @@ def _modules_in(file: Path, known: set[str]) -> list[ModuleType]:
 def _game_in(module: ModuleType) -> type[Rules]:
     """The last one, so that a file may build on a class above it."""
     classes = (value for value in vars(module).values() if inspect.isclass(value))
-    own = [kind for kind in classes if issubclass(kind, Rules) and kind.__module__ == module.__name__]
+    own = [
+        kind for kind in classes if issubclass(kind, Rules) and kind.__module__ == module.__name__
+    ]
     if not own:
         name = Path(module.__file__ or module.__name__).name
         raise BadRules(f"{name} has no game in it. Write one as: class MyGame(rules.Rules):")

@@ -6,5 +6,3 @@ The codes are compiled into the games' rules, and must never change.
 
 WORDS = ("swap", "end", "take", "pass", "declare")
 END, TAKE, PASS, DECLARE = -2, -3, -4, -5
-
-LATE_SWAP = "swap is only allowed as the whole second turn, and never in a challenge"

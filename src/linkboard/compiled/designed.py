@@ -81,6 +81,12 @@ def note_stone(state: DesignedState, cell: int, color: int) -> None:
     """Keep tables of the game's own in step: a stone has come, or has gone."""
 
 
+@hook
+def is_quiet(state: DesignedState, step: int) -> bool:
+    """Whether a step will only fill its cell and pass the turn, so that the rules need not run."""
+    return False
+
+
 @inline
 def _run(state: DesignedState, task: int, step: int) -> None:
     fault = call_address(state.advance, state.slots, task, step)
@@ -154,10 +160,15 @@ def _add_members(state: DesignedState, first: int, out: StepList) -> None:
     count = out.count + 0
     for word in range(state.set_words):
         bits = state.slots[first + word]
-        while bits:
-            out.steps[count] = _code_of(state, 64 * word + lowest_bit(bits))
-            count += 1
+        for index in range(count, count + popcount(bits)):
+            out.steps[index] = 64 * word + lowest_bit(bits)
             bits &= bits - 1
+        count += popcount(state.slots[first + word])
+    # Words have the highest bits, so the loop above need not look for them.
+    last = count - 1
+    while last >= out.count and out.steps[last] >= state.board_cells:
+        out.steps[last] = _code_of(state, out.steps[last])
+        last -= 1
     out.count = count
 
 
@@ -171,18 +182,24 @@ def list_stones(state: DesignedState, color: int, out: StepList) -> None:
     _add_members(state, STONES + SET_WORDS * color, out)
 
 
-@implements(contract.apply_step, DesignedState)
-def apply_step(state: DesignedState, step: int) -> None:
-    _advance(state, PLAY, step)
-    if state.slots[MOVER] != state.color:
-        end_turn(state)
-
-
 @implements(contract.put_stone, DesignedState)
 def put_stone(state: DesignedState, cell: int, color: int) -> None:
     state.slots[STONES + SET_WORDS * color + (cell >> 6)] |= 1 << (cell & 63)
     hash_stone(state, cell, color)
     note_stone(state, cell, color)
+
+
+@implements(contract.apply_step, DesignedState)
+def apply_step(state: DesignedState, step: int) -> None:
+    if is_quiet(state, step):
+        put_stone(state, step, state.color)
+        state.slots[LEGAL + (step >> 6)] ^= 1 << (step & 63)
+        state.slots[MOVER] ^= 1
+        state.length += 1
+    else:
+        _advance(state, PLAY, step)
+    if state.slots[MOVER] != state.color:
+        end_turn(state)
 
 
 @implements(contract.judge_setup, DesignedState)
@@ -224,7 +241,7 @@ def owner(state: DesignedState, step: int) -> int:
 
 @implements(advice.search_key, DesignedState)
 def search_key(state: DesignedState) -> int:
-    """A position may come round again, nearer to the limit. This keeps the search free of cycles."""
+    """A position may come round again, nearer to the limit. This keeps cycles out of a search."""
     return position_key(state) ^ mix(~state.length << 32)
 
 

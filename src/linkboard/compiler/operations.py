@@ -401,7 +401,7 @@ def subscript(emit: Emitter, whole: Value, index: Value) -> Value:
         advice = ". A set has no order: write min(cells), or a loop" if is_set(whole) else ""
         raise Untranslatable(f"{describe(whole)} cannot be indexed{advice}")
     if isinstance(index, Known) and index.value in range(-len(members), len(members)):
-        return members[index.value]
+        return members[int(index.value)]
     at = checked_index(emit, index, WORD(len(members)))
     if isinstance(whole, Known) and (table := _table_of(emit, whole.value)):
         return emit.item(table, at)

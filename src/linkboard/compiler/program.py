@@ -12,7 +12,7 @@ from linkboard.compiler.calls import Translator
 from linkboard.compiler.definition import Definition
 from linkboard.compiler.emitter import CULPRIT, Emitter, stray_member
 from linkboard.compiler.expressions import Field
-from linkboard.compiler.values import Known, Scalar, Symbols, Untranslatable
+from linkboard.compiler.values import Known, Scalar, Symbols, Untranslatable, Value
 from linkboard.rules import Rules, _helpers
 
 _ADVANCE = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.POINTER(ctypes.c_int64), *[ctypes.c_int64] * 2)
@@ -88,7 +88,7 @@ class Compiled(Program):
     def _build(self) -> int:
         definition, rules = self._definition, self._rules
         emit = Emitter(len(rules._board.cells), definition.kind.words, self.symbols)
-        arguments = [Known(rules), *map(Scalar, emit.function.args[1:])]
+        arguments: list[Value] = [Known(rules), *map(Scalar, emit.function.args[1:])]
         translator = Translator(emit, rules, self._fields, definition.texts)
         try:
             translator.call(None, Known(_helpers.advance), arguments, {})
@@ -120,7 +120,7 @@ class Uncompiled(Program):
         try:
             rules = self._load(slots)
             before = dict(vars(rules))
-            named = self._members[step] if step >= 0 else self.symbols.decode(step)
+            named = self._members[step] if step >= 0 else str(self.symbols.decode(step))
             _helpers.advance(rules, task, named)
             for name, value in vars(rules).items():
                 self._store(slots, name, value, before)

@@ -29,7 +29,7 @@ _INSTEAD: dict[type, str] = {
     ast.YieldFrom: "yield cannot be compiled: return a set or a list",
     ast.Try: "try cannot be compiled: test first, with if",
     ast.Match: "match cannot be compiled: write if and elif",
-    ast.Global: "rules cannot change a global. Give the class an attribute, and assign to self.name",
+    ast.Global: "rules cannot change a global. Give the class an attribute, and set self.name",
     ast.Nonlocal: "nonlocal cannot be compiled: return the new value",
     ast.Import: "an import goes at the top of the file",
     ast.ImportFrom: "an import goes at the top of the file",
@@ -103,7 +103,9 @@ def parse(text: str) -> ast.Module:
 def keep_text(module: ModuleType) -> str:
     """A module's text, which it holds from now on."""
     if SOURCE not in vars(module):
-        vars(module)[SOURCE] = importlib.util.decode_source(Path(module.__file__ or "").read_bytes())
+        vars(module)[SOURCE] = importlib.util.decode_source(
+            Path(module.__file__ or "").read_bytes()
+        )
     return str(vars(module)[SOURCE])
 
 

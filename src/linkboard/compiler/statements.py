@@ -197,10 +197,11 @@ class Frame(Scope):
         def take(target: ast.expr, value: Value) -> None:
             if _can_vary(value) or not isinstance(target, ast.Name):
                 self.assign(target, value)
-            if isinstance(target, ast.Name) and isinstance(value, Known):
-                if self.assignments[target.id] == 1 or not _can_vary(value):
-                    self.fixed[target.id] = value
-                    known.append(target.id)
+            if not (isinstance(target, ast.Name) and isinstance(value, Known)):
+                return
+            if self.assignments[target.id] == 1 or not _can_vary(value):
+                self.fixed[target.id] = value
+                known.append(target.id)
 
         def one_round(member: Value, broken: object) -> None:
             self.bind(node.target, member, take)

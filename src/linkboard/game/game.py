@@ -126,7 +126,9 @@ class Game:
         with self._lock:
             before = self._position
             try:
-                is_legal = code is not None and calls.try_step(self._states, _work_space.lists, code)
+                is_legal = code is not None and calls.try_step(
+                    self._states, _work_space.lists, code
+                )
             except BaseException:
                 # A designer's rules may fail in the middle of a step.
                 self._live_position[:] = before

@@ -21,7 +21,7 @@ from linkboard.catalog.andantino.field import (
 from linkboard.catalog.andantino.names import name_of, place_of
 from linkboard.catalog.andantino.network import Network, load_weights
 from linkboard.catalog.ruleset import COMMON_REASONS, Reason, Ruleset
-from linkboard.catalog.words import LATE_SWAP, WORDS
+from linkboard.catalog.words import WORDS
 from linkboard.core.errors import quoted
 from linkboard.core.graphs import groups
 from linkboard.core.hexes import Axial, around, distance, neighbours_of
@@ -67,7 +67,7 @@ class Andantino(Ruleset):
     position_type = AndantinoPosition
     state_type = AndantinoState
     evaluator_type = Network
-    words, late_swap = WORDS, LATE_SWAP
+    words = WORDS
     reasons = (
         *COMMON_REASONS,
         Reason("line", "with five in a line"),

@@ -1,7 +1,7 @@
 """What the engines know about Hex."""
 
 from linkboard.catalog.hex.bridges import add_bridge_cells, has_bridged_chain
-from linkboard.catalog.hex.rules import BLACK, MAX_SIZE, HexState, spans
+from linkboard.catalog.hex.speed import BLACK, MAX_SIZE, HexState, spans
 from linkboard.compiled import advice
 from linkboard.compiled.advice import Evaluator
 from linkboard.compiled.contract import ONGOING, StepList, implements

@@ -1,6 +1,6 @@
 """Chains that are as good as made: every gap has two empty cells of its own to be mended in."""
 
-from linkboard.catalog.hex.rules import BLACK, HexState
+from linkboard.catalog.hex.speed import BLACK, HexState
 from linkboard.compiled.contract import StepList, add
 from linkboard.compiled.grid import EMPTY, MAX_CELLS
 from linkboard.compiled.intrinsics import lowest_bit, scratch

@@ -29,7 +29,7 @@ from linkboard.catalog.ruleset import (
     RulesetOnBoard,
     Verdict,
 )
-from linkboard.catalog.words import LATE_SWAP, WORDS
+from linkboard.catalog.words import WORDS
 from linkboard.compiled.structs import Records
 from linkboard.core.errors import quoted
 from linkboard.core.scene import Scene
@@ -53,7 +53,8 @@ class Mirador(RulesetOnBoard):
     position_type = MiradorPosition
     state_type = MiradorState
     evaluator_type = MiradorEvaluator
-    words, late_swap = WORDS, LATE_SWAP
+    words = WORDS
+    late_swap = "swap is only allowed as the whole second turn, and never in a challenge"
     reasons = (
         *COMMON_REASONS,
         Reason("connection", "by connection"),

@@ -7,7 +7,7 @@ from linkboard.boards.pyramid import Point, Pyramid
 from linkboard.catalog.ruleset import COMMON_REASONS, ExactLine, Reason, RulesetOnBoard, spoken_list
 from linkboard.catalog.span import INFO, openings, picture
 from linkboard.catalog.span.rules import SpanPosition, SpanState
-from linkboard.catalog.words import LATE_SWAP, WORDS
+from linkboard.catalog.words import WORDS
 from linkboard.compiled.structs import Records
 from linkboard.core.scene import Scene
 from linkboard.core.tuning import Traits, Tuning
@@ -23,7 +23,7 @@ class Span(RulesetOnBoard):
     geometry: Pyramid
     position_type = SpanPosition
     state_type = SpanState
-    words, late_swap = WORDS, LATE_SWAP
+    words = WORDS
     reasons = (*COMMON_REASONS, Reason("connection", "by connection"))
     traits = Traits(can_draw=False)
     tuning = Tuning(

@@ -17,7 +17,7 @@ from linkboard.catalog.strands.rules import (
     StrandsPosition,
     StrandsState,
 )
-from linkboard.catalog.words import LATE_SWAP, WORDS
+from linkboard.catalog.words import WORDS
 from linkboard.compiled.contract import PLAY
 from linkboard.compiled.grid import OFF_BOARD, lay_out
 from linkboard.core.errors import OptionConflict
@@ -36,7 +36,7 @@ class NumberedBoard(RulesetOnBoard):
     position_type = StrandsPosition
     state_type = StrandsState
     evaluator_type = StrandsEvaluator
-    words, late_swap = WORDS, LATE_SWAP
+    words = WORDS
     reasons = (*COMMON_REASONS, Reason("groups", "with the larger group", "larger group"))
     phases = MappingProxyType({**Ruleset.phases, OPENING: Phase("opening", is_prescribed=True)})
     traits = Traits(can_draw=False)

@@ -17,7 +17,7 @@ from linkboard.catalog.torus.rules import (
     TorusPosition,
     TorusState,
 )
-from linkboard.catalog.words import LATE_SWAP, WORDS
+from linkboard.catalog.words import WORDS
 from linkboard.compiled.contract import PLAY
 from linkboard.compiled.grid import lay_out
 from linkboard.core.errors import OptionConflict
@@ -35,7 +35,7 @@ class Torus(RulesetOnBoard):
     geometry: torus.Torus
     position_type = TorusPosition
     state_type = TorusState
-    words, late_swap = WORDS, LATE_SWAP
+    words = WORDS
     reasons = (
         *COMMON_REASONS,
         Reason("loop", "with a loop"),
