@@ -16,6 +16,7 @@ from typing import Any, TextIO
 
 import numpy as np
 
+from linkboard.adapters.plugins import load_from_json
 from linkboard.game.game import Game
 
 
@@ -61,6 +62,7 @@ class _Host:
     def answer(self, request: dict[str, Any]) -> dict[str, object]:
         """A request starts a game with a `seed`, or gives the `steps` and asks for the next."""
         if "seed" in request:
+            load_from_json(request["plugins"])
             self._kind = self._kind or _load(self._path, self._name)
             random.seed(request["seed"])
             np.random.seed(request["seed"] % 2**32)

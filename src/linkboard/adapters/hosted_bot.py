@@ -4,6 +4,7 @@ import json
 import sys
 from pathlib import Path
 
+from linkboard.adapters.plugins import files_as_json
 from linkboard.adapters.program import Forfeit, OutsideBot
 from linkboard.core.errors import LinkboardError
 from linkboard.game.game import Game
@@ -31,7 +32,8 @@ class HostedBot(OutsideBot):
 
     def start(self, game: Game) -> None:
         """Load the class, and make this game's instance."""
-        self._ask(game.__getstate__() | {"seed": self._seed}, self._deadline(_STARTING_SECONDS))
+        request = game.__getstate__() | {"seed": self._seed, "plugins": files_as_json()}
+        self._ask(request, self._deadline(_STARTING_SECONDS))
         self._started = True
 
     def choose(self, game: Game) -> str:

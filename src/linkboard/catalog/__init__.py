@@ -8,6 +8,7 @@ import os
 import pkgutil
 import threading
 import warnings
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Protocol
 
 from linkboard.core.errors import BadRules, LinkboardError, NotLoaded, quoted
@@ -60,7 +61,7 @@ class _Shipped:
     @functools.cached_property
     def ruleset_type(self) -> "type[Ruleset]":
         found: type[Ruleset] = importlib.import_module(f"{self._folder.__name__}.ruleset").RULESET
-        # Importing a module implements its hooks. They lie beside the record, which may be borrowed.
+        # Importing a module implements its hooks. They lie beside the record, even a borrowed one.
         home = importlib.import_module(found.state_type.__module__.rpartition(".")[0])
         for module in pkgutil.iter_modules(home.__path__, f"{home.__name__}."):
             importlib.import_module(module.name)
@@ -74,7 +75,7 @@ class _Shipped:
 _shipped = functools.cache(_Shipped)
 _lock = threading.RLock()
 _loaded: "dict[tuple[str, str], Plugin]" = {}
-"""By name and version, the latest last. Games that began under an earlier version go on under it."""
+"""By name and version, the latest last. A game goes on under the version that it began in."""
 
 
 def _check_name(plugin: "Plugin") -> "Plugin":
@@ -109,6 +110,14 @@ def loaded_files() -> "list[GameFile]":
         return [plugin.source for plugin in _loaded.values() if plugin.source]
 
 
+def ensure_loaded(files: "Iterable[GameFile]") -> None:
+    """Load another process's `loaded_files`, without running any a second time."""
+    with _lock:
+        for file in files:
+            if file not in loaded_files():
+                load_file(file)
+
+
 @functools.cache
 def _installed() -> "dict[str, Plugin]":
     """One package that is broken must not take every other game with it."""
@@ -140,7 +149,8 @@ def _plugin(name: str, version: str | None) -> "Plugin":
     versions = [plugin for plugin in _plugins() if plugin.info.name == name]
     if not versions and version:
         raise NotLoaded(
-            f"{quoted(name)} is a designer's game that is not loaded: load its file first"
+            f"{quoted(name)} is a designer's game that is not loaded: load its file first, "
+            "with --plugin or load_game"
         )
     if not versions:
         raise NotLoaded(unknown("a game", name, names()))

@@ -6,6 +6,7 @@ last line is torn.
 
 import dataclasses
 import json
+import re
 import time
 from collections.abc import Iterator, Mapping
 from pathlib import Path
@@ -14,11 +15,17 @@ from filelock import FileLock, Timeout
 
 from linkboard.core.errors import LinkboardError
 from linkboard.core.files import flush_to_disk, remove_drafts, write_atomically
+from linkboard.core.spec import VERSION
 from linkboard.lab.arena import Played
 
 FORMAT = 1
 SETTINGS, GAMES = "settings.json", "games.jsonl"
 _SYNC_SECONDS = 1.0
+
+
+def _versions_in(settings: object) -> list[tuple[str, str]]:
+    """The name and version of each designer's game that the settings name."""
+    return re.findall(rf'"(\w+):(?:[^"]*,)?{VERSION}=(\w+)"', json.dumps(settings))
 
 
 class Journal:
@@ -62,11 +69,21 @@ class Journal:
             stored = dict(json.loads(path.read_bytes()))
         except (ValueError, TypeError):
             raise LinkboardError(f"{path} is damaged: mend it, or use a new folder") from None
+        self._check_rules(stored)
         for name in {**self._settings, **stored}:
             if stored.get(name) != self._settings.get(name):
                 raise LinkboardError(
                     f"{self.folder} holds a run with other settings: its {name} is "
                     f"{json.dumps(stored.get(name))[:200]}. Use a new folder"
+                )
+
+    def _check_rules(self, stored: Mapping[str, object]) -> None:
+        pairs = zip(_versions_in(stored), _versions_in(self._settings), strict=False)
+        for (name, before), (wanted, now) in pairs:
+            if name == wanted and before != now:
+                raise LinkboardError(
+                    f"the rules of {name} have changed since the run in {self.folder} began, from "
+                    f"{VERSION} {before} to {now}. Use a new folder, or the earlier file"
                 )
 
     def read(self) -> Iterator[Played]:

@@ -1,6 +1,7 @@
 """Running jobs on several processes, with the results in order."""
 
 import contextlib
+import functools
 import itertools
 import multiprocessing
 import os
@@ -21,6 +22,7 @@ from dataclasses import dataclass
 from multiprocessing.connection import Connection
 from typing import TypeVar
 
+from linkboard.adapters.plugins import portable
 from linkboard.adapters.program import stop_all
 from linkboard.core.errors import LinkboardError
 from linkboard.engine.budget import all_cores
@@ -81,7 +83,7 @@ class WorkerPool:
         if self.executor is None:
             yield from map(work, jobs)
             return
-        submitted = (self.executor.submit(work, job) for job in jobs)
+        submitted = (self.executor.submit(portable(functools.partial(work, job))) for job in jobs)
         running = deque(itertools.islice(submitted, self.size * _JOBS_AHEAD))
         while running:
             yield self._result_of(running.popleft())

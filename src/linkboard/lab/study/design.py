@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from linkboard.core.errors import BadSpec, IllegalMove
-from linkboard.core.spec import write_spec
 from linkboard.game.game import Game, ruleset_of, setup_of
 
 MAX_SUBJECTS = 12
@@ -26,7 +25,7 @@ def with_pie(game: Game, swap: str) -> Game | None:
     if ruleset.options["swap"] == swap:
         return game
     try:
-        spec = write_spec(ruleset.info, {**ruleset.options, "swap": swap})
+        spec = ruleset.spec_with({**ruleset.options, "swap": swap})
         return Game(spec) if is_fresh(game) else None
     except BadSpec:
         return None
