@@ -16,7 +16,7 @@ class Gonnect(rules.Rules):
 
     designer = "João Pedro Neto"
     goal = "join two opposite sides, or leave the opponent no move"
-    size = rules.Number(13, 3, 19, "Cells a side")
+    size = rules.Number(13, 5, 19, "Cells a side")
     swap = True
     reasons = {"blockade": "by leaving no legal move"}
 

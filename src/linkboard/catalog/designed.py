@@ -89,6 +89,9 @@ class DesignedRuleset(RulesetOnBoard):
     def alike(self, cell: str) -> set[str]:
         return {cell, *(image[cell] for image in self._trusted_symmetries)}
 
+    def twin(self) -> "DesignedRuleset":
+        return ruleset_type_for(self.definition, not self.is_compiled)(self.options)
+
     def _lacking(self, cell: str, stones: Mapping[str, str]) -> str | None:
         empty = [under for under in self.geometry.supports.get(cell, ()) if under not in stones]
         return f"{cell} needs a ball on {spoken_list(empty)} to rest on" if empty else None

@@ -278,6 +278,10 @@ class Ruleset(ABC):
         """The cell, and those that the board's symmetries make just as good a first move."""
         return {cell, *(image[cell] for image in self.symmetries)}
 
+    def twin(self) -> "Ruleset | None":
+        """The same rules run the other way, compiled or not, if they are written to allow that."""
+        return None
+
     def redesigned(self, seed: int) -> str | None:
         """The spec of another board to try in place of this one, if boards can be designed."""
         return None

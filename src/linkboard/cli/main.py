@@ -10,6 +10,7 @@ import typer
 
 from linkboard.cli import (
     analyze,
+    check,
     claims,
     games,
     gtp,
@@ -35,7 +36,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-_PLAYING, _LAB = (serve, play, show, analyze, review, solve), (match, study, tune, claims)
+_PLAYING, _LAB = (serve, play, show, analyze, review, solve), (check, match, study, tune, claims)
 for module in (*_PLAYING, *_LAB, gtp, games, labyrinth):
     app.command()(with_plugins(getattr(module, module.__name__.rpartition(".")[2])))
 

@@ -82,8 +82,11 @@ class Game:
         setup: Mapping[str, Iterable[str]] | None = None,
         to_move: str | None = None,
     ) -> None:
-        self._ruleset = ruleset = ruleset_for(spec)
-        self._spec, self._setup = ruleset.spec, None
+        self._begin(ruleset_for(spec), setup, to_move)
+
+    def _begin(self, ruleset: Ruleset, setup: object, to_move: object) -> None:
+        self._ruleset, self._spec = ruleset, ruleset.spec
+        self._setup: Setup | None = None
         if setup is not None or to_move is not None:
             self._setup = read_setup(ruleset, {} if setup is None else setup, to_move)
         self._history: list[_Played] = []
@@ -336,6 +339,13 @@ Game.__module__ = "linkboard"
 
 
 # The rest of the package reaches inside a game through these.
+
+
+def game_with(ruleset: Ruleset, setup: object = None, to_move: object = None) -> Game:
+    """A new game under rules that no spec leads to."""
+    game = object.__new__(Game)
+    game._begin(ruleset, setup, to_move)
+    return game
 
 
 def ruleset_of(game: Game) -> Ruleset:

@@ -81,9 +81,10 @@ class Torus(RulesetOnBoard):
             return "the contract is over: White has been taken"
         return super().why_illegal(view, step)
 
-    def alike(self, cell: str) -> set[str]:
+    @property
+    def symmetries(self) -> tuple[()]:
         """The board looks the same from every cell, but its seams decide which loop is westerly."""
-        return {cell}
+        return ()
 
     def is_ending(self, state: TorusState) -> bool:
         return state.empty_count <= _ENDING_CELLS

@@ -1,0 +1,44 @@
+"""`linkboard check`."""
+
+import json
+import textwrap
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from linkboard.cli.common import AsJson, compile_notice
+from linkboard.cli.plugins import spec_from
+from linkboard.cli.progress import progress_bar
+from linkboard.core.errors import LinkboardError
+from linkboard.core.text import visible
+
+if TYPE_CHECKING:
+    from linkboard.lab.conformance import Breach
+
+
+def _print(name: str, breach: "Breach | None") -> None:
+    print(f"{'FAILED' if breach else 'ok':<8}{name}")
+    if breach:
+        steps = f", after: {' '.join(breach.steps)}" * bool(breach.steps)
+        print(textwrap.indent(visible(f"{breach.problem}\nIn {breach.spec}{steps}"), " " * 10))
+
+
+def check(
+    game: Annotated[str, typer.Argument(help="A game such as file.py, or torus:size=3.")],
+    as_json: AsJson = False,
+) -> None:
+    """Test a game's rules on random games. Options that are not given are varied."""
+    from linkboard.lab.conformance import check_game, settings_of
+
+    specs = settings_of(spec_from(game))
+    with compile_notice(), progress_bar("Checking", len(specs)) as show:
+        found = check_game(specs, show)
+    if as_json:
+        checks = {name: breach and vars(breach) for name, breach in found.items()}
+        print(json.dumps({"games": specs, "breaches": checks}))
+    else:
+        print(*specs, "", sep="\n")
+        for name, breach in found.items():
+            _print(name, breach)
+    if failed := sum(map(bool, found.values())):
+        raise LinkboardError(f"{failed} of {len(found)} checks failed")
