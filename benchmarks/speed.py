@@ -12,6 +12,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
+from pathlib import Path
 
 import numpy as np
 import pyspiel
@@ -25,6 +26,7 @@ from linkboard.engine.tree_search import TreeSearch
 from linkboard.game.game import ruleset_of, states_of
 
 ROUNDS = 9
+EXAMPLES = Path(__file__).parent.parent / "examples" / "games"
 HEX = pyspiel.load_game("hex", {"board_size": 11})
 PLAYOUTS = {
     "hex": 1_000_000,
@@ -45,10 +47,10 @@ def rate(count: float, work: Callable[[], object]) -> float:
     return count / (time.perf_counter() - began)
 
 
-def their_search(rollouts: int, iterations: int) -> float:
+def their_search(rollouts: int, iterations: int, game: pyspiel.Game = HEX) -> float:
     evaluator = pyspiel.RandomRolloutEvaluator(rollouts, 1)
-    bot = pyspiel.MCTSBot(HEX, evaluator, 2, iterations, 1000, False, 1, False)
-    return rate(rollouts * iterations, lambda: bot.mcts_search(HEX.new_initial_state()))
+    bot = pyspiel.MCTSBot(game, evaluator, 2, iterations, 1000, False, 1, False)
+    return rate(rollouts * iterations, lambda: bot.mcts_search(game.new_initial_state()))
 
 
 def compare(title: str, ours: Rate, theirs: Rate) -> None:
@@ -93,6 +95,18 @@ def playouts() -> None:
             return rate(count, lambda: lb.playouts(game, count))
 
         compare(f"{spec} playouts", ours, their_playouts)
+
+
+def designed() -> None:
+    """Each example beside OpenSpiel's own form of the same game."""
+    for name, size in (("y", 11), ("y", 19), ("havannah", 5), ("havannah", 8), ("havannah", 10)):
+        game = lb.Game(f"{lb.load_game(EXAMPLES / f'{name}.py')}:size={size}")
+        theirs = pyspiel.load_game(name, {"board_size": size})
+        compare(
+            f"{name}:size={size} playouts",
+            lambda game=game: rate(5000, lambda: lb.playouts(game, 5000)),
+            lambda theirs=theirs: their_search(200, 15, theirs),
+        )
 
 
 def searches() -> None:
@@ -153,22 +167,34 @@ def depth() -> None:
     print(f"Andantino from 12 tiles, in a second: depths {sorted(depths)}")
 
 
+def _first_move(game: str, cache: str) -> float:
+    command = [sys.executable, "-m", "linkboard", "analyze", game, "--seconds", "0.01"]
+    settings = {"env": os.environ | {"LINKBOARD_CACHE": cache}, "capture_output": True}
+    return 1 / rate(1, lambda: subprocess.run(command, check=True, **settings))
+
+
 def starts() -> None:
     with tempfile.TemporaryDirectory() as cache:
         for spec in (spec for spec in PLAYOUTS if not spec.startswith("tangle")):
-            command = [sys.executable, "-m", "linkboard", "analyze", spec, "--seconds", "0.01"]
-            settings = {"env": os.environ | {"LINKBOARD_CACHE": cache}, "capture_output": True}
-            cold, *warm = (
-                1 / rate(1, lambda c=command, s=settings: subprocess.run(c, check=True, **s))
-                for _ in range(4)
-            )
+            cold, *warm = (_first_move(spec, cache) for _ in range(4))
             print(
                 f"{spec}: a first move in {cold:.1f} s cold, {statistics.median(warm):.2f} s warm"
             )
 
 
+def compiles() -> None:
+    """An engine's first move in a designer's game: with an empty cache, and after another game."""
+    with tempfile.TemporaryDirectory() as shared:
+        _first_move(f"{EXAMPLES / 'y.py'}:size=2", shared)
+        for path in sorted(EXAMPLES.glob("*.py")):
+            with tempfile.TemporaryDirectory() as empty:
+                first, later = (_first_move(str(path), cache) for cache in (empty, shared))
+            print(f"{path.name}: {first:.1f} s as the first game, {later:.1f} s as a later one")
+
+
 TRIALS = {
-    trial.__name__: trial for trial in (moves, playouts, searches, batches, calls, depth, starts)
+    trial.__name__: trial
+    for trial in (moves, playouts, designed, searches, batches, calls, depth, starts, compiles)
 }
 
 if __name__ == "__main__":

@@ -20,20 +20,25 @@ def _legal(ruleset: Ruleset, states: Records[State], lists: Records[StepList]) -
     return ruleset.names_of(codes[: calls.list_legal(states, lists, codes)].tolist())
 
 
+def _turned(ruleset: Ruleset, image: Permutation, step: str) -> str:
+    cell = ruleset.cell_of(step)
+    return step.replace(cell, image[cell]) if cell else step
+
+
 def _until_they_differ(ruleset: Ruleset, image: Permutation, seed: int) -> Iterator[str | None]:
     """The steps of a random game, and then None if its image has gone another way."""
     chance, lists = random.Random(seed), allocate(StepList)
     game, turned = duplicate(ruleset.start), duplicate(ruleset.start)
     while True:
         legal = _legal(ruleset, game, lists)
-        alike = {image.get(step, step) for step in legal} == set(_legal(ruleset, turned, lists))
+        alike = {_turned(ruleset, image, s) for s in legal} == set(_legal(ruleset, turned, lists))
         if not alike or (game[0].result, game[0].color) != (turned[0].result, turned[0].color):
             yield None
             return
         if not legal:
             return
         yield (step := chance.choice(legal))
-        for states, played in ((game, step), (turned, image.get(step, step))):
+        for states, played in ((game, step), (turned, _turned(ruleset, image, step))):
             calls.try_step(states, lists, ruleset.code_of(played) or 0)
 
 
@@ -47,5 +52,5 @@ def breach_of(
         steps = list(_until_they_differ(ruleset, image, seed))
         if None in steps:
             played = list(filter(None, steps))
-            return played, [image.get(step, step) for step in played]
+            return played, [_turned(ruleset, image, step) for step in played]
     return None

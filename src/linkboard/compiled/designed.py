@@ -72,8 +72,8 @@ def fail_with(error: BaseException) -> None:
 class _Failed(Exception):
     """Code that cannot allocate can only raise a class. This one turns into the waiting error."""
 
-    def __new__(cls) -> "_Failed":
-        return vars(_failure).pop("error")  # type: ignore[no-any-return]
+    def __new__(cls, *_: object) -> "_Failed":
+        return _failure.error  # type: ignore[no-any-return]
 
 
 @hook

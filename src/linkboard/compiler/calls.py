@@ -29,7 +29,6 @@ from linkboard.compiler.values import (
     is_set,
 )
 
-_MOST_CALLS = 5000
 _LIBRARY = ("linkboard.rules._", "linkboard.compiler.")
 
 
@@ -113,7 +112,7 @@ def _bound(
     found |= named
     if not fits or any(own not in found and own not in optional for own in names):
         wanted = ", ".join(own for own in names if own != "self") or "nothing"
-        raise Untranslatable(f"{name.lstrip('_')} takes {wanted}, and is given something else")
+        raise Untranslatable(f"{name.lstrip('_')} takes {wanted}: check the call")
     return {own: found.get(own) for own in names}
 
 
@@ -126,7 +125,6 @@ class Translator:
         self._emit, self._own_files = emit, own_files
         self._context = Context(emit, rules, fields, self.call)
         self._open: list[Frame] = []
-        self._calls = 0
 
     def call(
         self, scope: Any, callee: Value, given: Sequence[Value], named: Mapping[str, Value]
@@ -141,6 +139,8 @@ class Translator:
             given, function = [Known(function.__self__), *given], function.__func__
         if isinstance(function, FunctionType) and self._is_own(function):
             return self._inline_function(function, given, named)
+        if isinstance(table := getattr(function, "__self__", None), Mapping):
+            return self._call_on_table(scope, table, getattr(function, "__name__", ""), given)
         if not callable(function):
             raise Untranslatable(f"{describe(callee)} cannot be called: leave out the brackets")
         return self._call_builtin(scope, function, given, named)
@@ -176,6 +176,17 @@ class Translator:
             raise Untranslatable(f"{function.__name__} is given the wrong arguments") from None
         return _EMITTED[function](self._emit, *given, **named)
 
+    def _call_on_table(
+        self, scope: Scope, table: Mapping[Any, Any], name: str, given: Sequence[Value]
+    ) -> Value:
+        if name == "get":
+            return self.call(scope, Known(prelude.get), [Known(table), *given], {})
+        if name not in ("items", "keys", "values"):
+            raise Untranslatable(
+                "a dictionary can only be read: it has get, items, keys and values"
+            )
+        return Known(tuple(getattr(table, name)()))
+
     def _call_method(
         self, scope: Scope, method: Method, given: Sequence[Value], named: Mapping[str, Value]
     ) -> Value:
@@ -189,7 +200,9 @@ class Translator:
         if name in known:
             return self.call(scope, Known(known[name]), [owner, *given], named)
         if isinstance(owner, Items):
-            raise Untranslatable("a list has append(item), extend(items), pop() and count(item)")
+            raise Untranslatable(
+                "a list has append(item), extend(items), pop(), count(item), sort()"
+            )
         if name == "pop" and not given:
             first = _lowest(self._emit, Bits(self._emit.bits(owner)))
             self._change_set(scope, method, prelude.SET_CHANGES["discard"], [first])
@@ -249,9 +262,6 @@ class Translator:
             raise Untranslatable(
                 "a function cannot call itself. Write a loop, or use self.reach or self.group"
             )
-        self._calls += 1
-        if self._calls > _MOST_CALLS:
-            raise Untranslatable("the rules are too long once their calls are written out")
         self._open.append(frame)
         result = frame.run(passed)
         self._open.pop()

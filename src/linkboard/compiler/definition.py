@@ -1,6 +1,7 @@
 """Reading a designer's class: its name, its options, what it remembers, and its version."""
 
 import ast
+import difflib
 import hashlib
 import inspect
 import re
@@ -21,6 +22,7 @@ MOST_WORDS, MOST_NUMBERS, MOST_SETS, MOST_REASONS = 16, 12, 4, 100
 _WORDING = ("title", "designer", "goal", "reasons")
 _SETTINGS = (*_WORDING, "name", "colors", "swap", "words", "symmetric")
 _HOOKS = ("board", "begin", "legal", "play", "judge", "stuck")
+_COLOR_OR_CELL = re.compile(r"black|white|\d?[a-z]\d+")
 # A record or the terminal gives these a meaning of its own.
 _NOT_WORDS = ("swap", "resign", "draw", "undo", "help", "hint", "moves", "rules", "save", "quit")
 _NOT_REASONS = ("draw", "limit", "resignation", "time", "forfeit", "agreement")
@@ -77,10 +79,17 @@ class Definition:
         self.texts = {str(module.__file__): source.keep_text(module) for module in modules}
         trees = list(map(source.parse, self.texts.values()))
         self._nodes = [node for tree in trees for node in _nodes_of_play(tree)]
+        self._every_node = {
+            node: file
+            for file, tree in zip(self.texts, trees, strict=True)
+            for node in ast.walk(tree)
+        }
         self._check_settings()
+        self._check_methods()
+        self._check_comparisons()
         self.info = self._read_info()
         self.remembered = self._read_remembered()
-        self.strings = self._read_strings(trees)
+        self.strings = self._read_strings()
         outline = " ".join(part for tree in trees for part in _outline(tree))
         self.version = hashlib.sha256(outline.encode()).hexdigest()[:8]
 
@@ -92,13 +101,16 @@ class Definition:
 
     def mistake_at(self, name: str, message: str) -> BadRules:
         """The error for a mistake on the line that gives the class an attribute."""
-        for file, text in self.texts.items():
-            for node in ast.walk(source.parse(text)):
-                is_set = isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)
-                if name in (getattr(node, "name", None), is_set and getattr(node, "id", None)):
-                    line = source.line_of(file, text, getattr(node, "lineno", 1))
-                    return source.mistake(line, message, self.kind.__name__)
+        for node in self._every_node:
+            is_set = isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)
+            if name in (getattr(node, "name", None), is_set and getattr(node, "id", None)):
+                return self._mistake_in(node, message)
         return source.mistake(None, message, self.kind.__name__)
+
+    def _mistake_in(self, node: ast.AST, message: str) -> BadRules:
+        file = self._every_node[node]
+        line = source.line_of(file, self.texts[file], getattr(node, "lineno", 1))
+        return source.mistake(line, message, self.kind.__name__)
 
     def _require(self, holds: object, name: str, message: str) -> None:
         if not holds:
@@ -125,10 +137,34 @@ class Definition:
             is_good = isinstance(word, str) and is_word(word) and len(word) > 1
             require(is_good, "words", f"a word is 2 to 32 letters from a to z, not {quoted(word)}")
             require(word not in _NOT_WORDS, "words", f"{word} already has a meaning in every game")
+
+    def _check_methods(self) -> None:
+        kind, require = self.kind, self._require
         for name in _HOOKS:
-            require(inspect.isfunction(getattr(kind, name)), name, f"{name} must be a method")
-        require(kind.board is not Rules.board, kind.__name__, "add a method board(self)")
+            own, usual = getattr(kind, name), inspect.signature(getattr(Rules, name)).parameters
+            fits = inspect.isfunction(own) and own.__code__.co_argcount == len(usual)
+            require(fits, name, f"write this as: def {name}({', '.join(usual)}):")
         require(kind.__init__ is Rules.__init__, "__init__", "work things out in board(self)")
+        # A misspelt method would be left out of the rules in silence.
+        called = {getattr(node, "attr", None) for node in self._every_node}
+        for name, value in self._attributes().items():
+            if inspect.isfunction(value) and name not in (*_HOOKS, *called):
+                near = ["judge"] if "winner" in name else difflib.get_close_matches(name, _HOOKS, 1)
+                require(not near, name, f"nothing calls {name}. Did you mean {''.join(near)}?")
+        require(kind.board is not Rules.board, kind.__name__, "add a method board(self)")
+
+    def _check_comparisons(self) -> None:
+        """A colour or a cell is never equal to its name, so such a rule would never apply."""
+        tests = (node for node in self._nodes if isinstance(node, ast.Compare))
+        sides = (side for test in tests for side in (test.left, *test.comparators))
+        compared = {part for side in sides for part in getattr(side, "elts", [side])}
+        others = [getattr(node, "value", None) for node in self._every_node if node not in compared]
+        for node in self._nodes:
+            text = getattr(node, "value", None) if node in compared else None
+            is_name = isinstance(text, str) and _COLOR_OR_CELL.fullmatch(text)
+            if is_name and others.count(text) <= ("colors" in self._attributes()):
+                advice = 'A colour is 0 for the starter or 1, and a cell is self.cell("a1")'
+                raise self._mistake_in(node, f"nothing is ever equal to {text!r}. {advice}")
 
     def _attributes(self) -> dict[str, object]:
         """The designer's own, in the order written."""
@@ -194,8 +230,8 @@ class Definition:
             )
         return found
 
-    def _read_strings(self, trees: list[ast.Module]) -> tuple[str, ...]:
-        constants = (getattr(node, "value", None) for tree in trees for node in ast.walk(tree))
+    def _read_strings(self) -> tuple[str, ...]:
+        constants = (getattr(node, "value", None) for node in self._every_node)
         words = {text for text in constants if isinstance(text, str) and is_word(text, " -_")}
         found = sorted(words - {*_NOT_REASONS, *self.kind.words})
         message = f"a file has at most {MOST_REASONS} different short strings"

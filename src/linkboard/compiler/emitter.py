@@ -33,6 +33,8 @@ CULPRIT = 0
 
 # A thread on macOS has 512 kB of stack.
 _MOST_STACK_BYTES = 300_000
+# Gonnect has a thousand. This many take some ten seconds to compile.
+_MOST_BLOCKS = 40_000
 
 
 class Fault(NamedTuple):
@@ -80,6 +82,11 @@ class Emitter:
 
     def block(self) -> Any:
         """A new, empty block."""
+        if len(self.function.blocks) > _MOST_BLOCKS:
+            raise Untranslatable(
+                "the rules are too long once their calls, and their loops over short constants, "
+                "are written out. Loop over a range or a set"
+            )
         return self.function.append_basic_block()
 
     def jump(self, target: Any, resume: Any = None) -> None:

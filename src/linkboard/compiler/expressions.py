@@ -301,13 +301,18 @@ class Scope:
         )
         return Bits(builder.load(bits))
 
+    def _each_written(self, node: ast.List | ast.Set, each: Consumer) -> None:
+        for part in node.elts:
+            if isinstance(part, ast.Starred):
+                operations.iterate(self.emit, self.value(part.value), each)
+            else:
+                each(self.value(part))
+
     def _list(self, node: ast.List) -> Value:
-        members = Several(tuple(map(self.value, node.elts)))
-        return self._collect(lambda each: operations.iterate(self.emit, members, each))
+        return self._collect(lambda each: self._each_written(node, each))
 
     def _set(self, node: ast.Set) -> Value:
-        members = Several(tuple(map(self.value, node.elts)))
-        return self._gather(lambda each: operations.iterate(self.emit, members, each))
+        return self._gather(lambda each: self._each_written(node, each))
 
     def _listcomp(self, node: ast.ListComp) -> Value:
         return self._collect(self._generatorexp(node).run)

@@ -192,8 +192,10 @@ def binary(emit: Emitter, kind: type, left: Value, right: Value) -> Value:
         return _combine_sets(emit, kind, emit.bits(left), emit.bits(right))
     if isinstance(left, Items) and kind is ast.Mult:
         return _repeated(emit, left, right)
-    if isinstance(left, Items) or isinstance(right, Items):
-        raise Untranslatable("a list grows by append or extend. Steps to offer are best a set")
+    if isinstance(left, Items) and kind is ast.Add:
+        joined = _repeated(emit, left, Known(1))
+        iterate(emit, right, lambda item: emit.append(joined, item))
+        return joined
     if any(isinstance(side, Known) and isinstance(side.value, str) for side in (left, right)):
         raise Untranslatable("strings cannot be built: write each one out whole")
     return _calculate(emit, kind, emit.number(left), emit.number(right))
@@ -228,6 +230,12 @@ def equal(emit: Emitter, left: Value, right: Value) -> Any:
 
 def ordered(emit: Emitter, kind: type, left: Value, right: Value) -> Any:
     """`left < right` and the like. For sets that means being a part of."""
+    ones, others = members_of(left), members_of(right)
+    if ones is not None and others is not None:
+        result = ordered(emit, kind, Known(len(ones)), Known(len(others)))
+        for pair in reversed(list(zip(ones, others, strict=False))):
+            result = emit.builder.select(equal(emit, *pair), result, ordered(emit, kind, *pair))
+        return result
     if not (is_set(left) or is_set(right)):
         return emit.builder.icmp_signed(_ORDERS[kind], emit.number(left), emit.number(right))
     if not (is_set(left) and is_set(right)):
@@ -280,6 +288,8 @@ def _listed(known: Known) -> list[Any]:
         return sorted(known.value, key=repr)
     if isinstance(known.value, tuple | list | range | Mapping):
         return list(known.value)
+    if known.value is None:
+        raise Untranslatable("this needs several values, and has None. Is a return missing?")
     raise Untranslatable(f"{describe(known)} has no members. For one cell, write {{cell}}")
 
 

@@ -1,6 +1,6 @@
 """Python's own functions and methods, written in the part of Python that compiles."""
 
-from collections.abc import Callable, Iterable, Set
+from collections.abc import Callable, Iterable, Mapping, Set
 from typing import Any
 
 _NO_DEFAULT = ()
@@ -95,6 +95,34 @@ def _sorted(
     return result
 
 
+def _sort(items: list[Any], key: Callable[[Any], Any] = _same, reverse: bool = False) -> None:
+    for index, item in enumerate(sorted(items, key=key, reverse=reverse)):
+        items[index] = item
+
+
+def _reversed(items: Iterable[Any]) -> Iterable[Any]:
+    listed = list(items)
+    return (listed[index] for index in range(len(listed) - 1, -1, -1))
+
+
+def _zip(one: Iterable[Any], other: Iterable[Any]) -> Iterable[tuple[Any, Any]]:
+    first, second = list(one), list(other)
+    return ((first[index], second[index]) for index in range(min(len(first), len(second))))
+
+
+def _map(function: Callable[[Any], Any], items: Iterable[Any]) -> Iterable[Any]:
+    return (function(item) for item in items)
+
+
+def _filter(function: Callable[[Any], Any], items: Iterable[Any]) -> Iterable[Any]:
+    return (item for item in items if function(item))
+
+
+def get(table: Mapping[Any, Any], key: Any, default: Any = None) -> Any:
+    """A dictionary's `get`."""
+    return table[key] if key in table else default  # noqa: SIM401
+
+
 def difference_of(one: list[int], other: list[int]) -> int:
     """A number with the sign of the comparison of two lists, item by item."""
     for index in range(min(len(one), len(other))):
@@ -131,8 +159,12 @@ FUNCTIONS: dict[object, Callable[..., object]] = {
     list: _list,
     next: _next,
     sorted: _sorted,
+    reversed: _reversed,
+    zip: _zip,
+    map: _map,
+    filter: _filter,
 }
-LIST_METHODS: dict[str, Callable[..., object]] = {"extend": _extend, "count": _count}
+LIST_METHODS: dict[str, Callable[..., object]] = {"extend": _extend, "count": _count, "sort": _sort}
 SET_METHODS: dict[str, Callable[..., object]] = {
     "union": lambda cells, others: cells | set(others),
     "intersection": lambda cells, others: cells & set(others),

@@ -150,6 +150,7 @@ class Uncompiled(Program):
             is_same = name in before and before[name] is value
             assert is_same, f"to remember {name}, give it a first value in the class"
         elif not field.is_set:
+            assert isinstance(value, int | str | None), f"{name} must stay a single value"
             slots[field.slot] = self.symbols.encode(value)
         else:
             bits = self._bits_of(value)

@@ -24,7 +24,7 @@ _INSTEAD: dict[type, str] = {
     ast.DictComp: f"a dictionary cannot be made here. Use a list by cell, or a set. {_IN_BOARD}",
     ast.JoinedStr: "strings cannot be built: write each one out whole",
     ast.Slice: "a slice cannot be compiled: loop over a range of indices",
-    ast.Starred: "* cannot be compiled: write the items out, or join sets with |",
+    ast.Starred: "* compiles only inside [ ] or { }: write the items out",
     ast.Yield: "yield cannot be compiled: return a set or a list",
     ast.YieldFrom: "yield cannot be compiled: return a set or a list",
     ast.Try: "try cannot be compiled: test first, with if",
@@ -39,10 +39,6 @@ _UNCOMPILED = "runs only uncompiled. Take it out, or start with: linkboard --unc
 _CALLS = {
     "print": f"print {_UNCOMPILED}",
     "breakpoint": f"breakpoint {_UNCOMPILED}",
-    "zip": "zip cannot be compiled: loop over a range of indices",
-    "map": "map cannot be compiled: write a comprehension",
-    "filter": "filter cannot be compiled: write a comprehension",
-    "reversed": "reversed cannot be compiled: write range(n - 1, -1, -1)",
     "tuple": "tuple cannot be compiled: write list",
     "dict": _INSTEAD[ast.Dict],
 }
@@ -72,6 +68,8 @@ def mistake_behind(error: BaseException, texts: Mapping[str, str], game: str) ->
     lines = [line_of(file, texts[file], at or 1) for file, at in places if file in texts]
     if not (message and isinstance(error, BadRules | AssertionError)):
         message = f"{type(error).__name__}: {message}".removesuffix(": ")
+    if isinstance(error, AttributeError) and isinstance(error.obj, frozenset):
+        message += ". Write cells |= {cell}, or -= to remove"
     return mistake(lines[-1] if lines else None, message, game)
 
 
@@ -87,6 +85,8 @@ def instead_of_call(function: object) -> str:
     owner = type(getattr(function, "__self__", None)).__name__
     if "random" in f"{owner} {getattr(function, '__module__', '')}".lower():
         return "rules have no chance in them. Draw the board from a Number option, in board()"
+    if owner == "list":
+        return "a constant list can only be read. Between steps, a game remembers numbers and sets"
     return _CALLS.get(
         name,
         f"{name} cannot be compiled. Call the helpers on self, or a plain function of this file. "

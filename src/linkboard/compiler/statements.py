@@ -116,9 +116,10 @@ class Frame(Scope):
     def _assign_field(self, owner: Value, name: str, value: Value) -> None:
         emit, field = self.emit, self.context.fields.get(name)
         if field is None or owner != Known(self.context.rules):
+            is_taken = name in dir(self.context.rules) or owner != Known(self.context.rules)
             raise Untranslatable(
                 f"{name} cannot be changed. To remember something between steps, give the class "
-                f"an attribute with a first value, such as: {name.lstrip('_')}_now = 0"
+                f"an attribute with a first value, such as: {'count' if is_taken else name} = 0"
             )
         if not (is_set(value) if field.is_set else is_scalar(value)):
             kind = "a set (write set() for none)" if field.is_set else "a single value"

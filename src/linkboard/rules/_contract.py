@@ -110,6 +110,9 @@ class Rules:
     def play(self, step: Any) -> None:
         """Carry out a legal step. The turn then passes, unless this calls `keep_turn`."""
         if step in self._board.cells:
+            assert step in _helpers.empty(self), (
+                "legal offers a cell with a stone: replace play too"
+            )
             _helpers.place(self, step)
 
     def judge(self, cell: int) -> None:

@@ -182,7 +182,7 @@ def enclosed(self: Rules, cells: Set[int]) -> Cells:
 
 
 def has_ring(self: Rules, cells: Set[int]) -> bool:
-    """Whether some of these cells surround at least one cell, whatever is on it."""
+    """Whether some of these cells surround a cell, whatever is on it, or a hole in the board."""
     ring, links = _as_cells(self, cells), 0
     for at in ring:
         near = self._board.touching[at]
@@ -311,7 +311,8 @@ def _judge(self: Rules, cells: Cells, is_setup: bool) -> None:
     for at in sorted(cells):
         if is_setup:
             self._mover, self._result = int(at in self._second), ONGOING
-        self.judge(at)
+        returned = self.judge(at)  # type: ignore[func-returns-value]
+        assert not returned, "what judge returns means nothing: call self.win or self.draw"
         if self._result != ONGOING and result in (ONGOING, DRAWN):
             result, reason, winning = self._result, self._reason, self._winning
         elif self._result in (0, 1) and self._result != result:

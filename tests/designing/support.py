@@ -1,0 +1,42 @@
+import random
+import textwrap
+
+import pytest
+
+import linkboard as lb
+from linkboard.compiled.designed import REMEMBERED
+from linkboard.game.game import game_with, ruleset_of, states_of
+from tests.support import ROOT
+
+EXAMPLES = ROOT / "examples" / "games"
+one_compile = pytest.mark.xdist_group("hex")
+
+
+def write_game(folder, body, board="rules.rhombus(4)", top=""):
+    """A file whose class has these lines, of which the first is line 6."""
+    path = folder / "trial.py"
+    lines = textwrap.indent(textwrap.dedent(body).strip("\n"), "    ")
+    path.write_text(
+        f"from linkboard import rules\n{top}\nclass Trial(rules.Rules):\n"
+        f"    def board(self):\n        return {board}\n{lines}\n",
+        encoding="utf-8",
+    )
+    return path
+
+
+def remembered(game):
+    """The raw values of what the rules remember."""
+    state = states_of(game)[0]
+    return state.slots[REMEMBERED : state.slots_used].tolist()
+
+
+def play_both_ways(name, games=3):
+    """Each position of some random games, compiled and uncompiled."""
+    for seed in range(games):
+        game, chance = lb.Game(name), random.Random(seed)
+        twin = game_with(ruleset_of(game).twin())
+        while game.outcome is None:
+            step = chance.choice(game.legal_moves())
+            game.play(step)
+            twin.play(step)
+            yield game, twin

@@ -1,0 +1,68 @@
+from xml.etree import ElementTree
+
+import pytest
+
+import linkboard as lb
+from linkboard import rules
+from tests.designing.support import one_compile, write_game
+from tests.designing.test_helpers import HOLED, every_board
+from tests.support import random_game
+
+
+@pytest.mark.parametrize(
+    ("board", "cells", "sides", "corners", "symmetries"),
+    [
+        ("rules.rhombus(4)", 16, 4, 4, 4),
+        ("rules.rhombus(4, owned=True)", 16, 4, 4, 2),
+        ("rules.rhombus(4, 3)", 12, 4, 4, 2),
+        ("rules.triangle(4)", 10, 3, 3, 6),
+        ("rules.hexagon(3)", 19, 6, 6, 12),
+        ("rules.hexagon(2).numbered('12/333/21')", 7, 6, 6, 2),
+        ("rules.square(4)", 16, 4, 4, 8),
+        ("rules.square(4, owned=True)", 16, 4, 4, 4),
+        ("rules.torus(2)", 12, 0, 0, 24),
+        ("rules.pyramid(3)", 14, 4, 4, 8),
+        ("rules.hexagons([(0, 0), (1, 0), (0, 1)])", 3, 0, 0, 6),
+        (HOLED, 13, 0, 0, 2),
+    ],
+)
+def test_a_board_knows_its_shape(board, cells, sides, corners, symmetries):
+    geometry = eval(board)
+    parts = geometry.places, geometry.sides, geometry.corners, geometry.symmetries
+    assert tuple(map(len, parts)) == (cells, sides, corners, symmetries)
+    assert len(set(geometry.places.values())) == cells
+    touching = geometry.board.neighbours
+    assert all(cell in touching[near] for cell in touching for near in touching[cell])
+    for image in geometry.symmetries:
+        for cell, around in touching.items():
+            assert {image[near] for near in around} == set(touching[image[cell]])
+
+
+@pytest.mark.parametrize(
+    ("board", "cause"),
+    [
+        (lambda: rules.square(20), "1 to 361 cells, not 400"),
+        (lambda: rules.triangle("9"), "a whole number from 2 to 26"),
+        (lambda: rules.hexagons(""), "1 to 361 cells"),
+        (lambda: rules.hexagons("o o\no o"), "each row is offset by one"),
+        (lambda: rules.hexagons("o x"), "not 'x'"),
+        (lambda: rules.hexagons([(0, 0), (9999, 0)]), "breadth"),
+        (lambda: rules.hexagon(2).numbered("123"), "7 cells, and 3 numbers"),
+    ],
+)
+def test_a_board_that_cannot_be_is_refused(board, cause):
+    with pytest.raises(lb.BadRules, match=cause):
+        board()
+
+
+@one_compile
+@every_board
+def test_a_board_gives_its_picture_and_its_observation(board, tmp_path):
+    name = lb.load_game(write_game(tmp_path, "pass", board))
+    game, env = random_game(name, 1, 5), lb.BatchEnv(name, 1)
+    roles = [part.get("class", "") for part in ElementTree.fromstring(game._repr_svg_())]
+    assert sum(role.startswith("stone") for role in roles) >= 5
+    assert str(game).isascii()
+    for step in game.steps:
+        batch = env.step([env.steps.index(step)])
+    assert batch.observations[0, :2].sum(axis=(1, 2)).tolist() == [2, 3]

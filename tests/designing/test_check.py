@@ -1,0 +1,94 @@
+"""`linkboard check` passes what is sound, and each of its checks can fail."""
+
+import json
+
+import pytest
+
+import linkboard as lb
+from linkboard.catalog.designed import DesignedRuleset
+from linkboard.core.scene import Scene
+from linkboard.game.game import Game
+from linkboard.lab import conformance
+from linkboard.lab.conformance import check_game, settings_of
+from tests.designing.support import EXAMPLES, one_compile, write_game
+from tests.support import command, every_game
+
+
+def failed(specs):
+    return {name: breach for name, breach in check_game(specs).items() if breach}
+
+
+@one_compile
+@pytest.mark.parametrize("path", sorted(EXAMPLES.glob("*.py")), ids=lambda path: path.stem)
+def test_every_example_passes(path):
+    found = check_game(settings_of(lb.load_game(path))[:2])
+    assert list(found.values()) == [None] * 10
+
+
+@every_game
+def test_every_shipped_game_passes(name):
+    assert failed(settings_of(name)[:2]) == {}
+
+
+def test_options_that_are_left_open_are_varied_and_crossed():
+    assert {spec.partition(",")[0] for spec in settings_of("hex")} == {
+        f"hex:size={size}" for size in (2, 11, 19)
+    }
+    assert settings_of("hex:size=5") == ["hex:size=5,swap=on", "hex:size=5,swap=off"]
+
+
+@one_compile
+@pytest.mark.parametrize(
+    ("text", "check", "problem"),
+    [
+        ("def judge(self, cell):\n    1 // len(self.empty)", "The rules run", "line 7"),
+        ("def play(self, cell):\n    pass", "Games end", "after 200 steps"),
+        (
+            "def judge(self, cell):\n    if cell == 1:\n        self.draw()",
+            "Turned and mirrored games go alike",
+            "symmetric = False",
+        ),
+        (
+            "symmetric = False\ndef legal(self):\n    one = set(self.empty)\n    other = one\n"
+            "    other.discard(0)\n    return one",
+            "Compiled and uncompiled rules agree",
+            "differ in the legal steps",
+        ),
+        (
+            "n = 0\ndef begin(self):\n    self.n = 1\ndef judge(self, cell):\n    1 // self.n",
+            "Setups play on",
+            "divides by zero",
+        ),
+    ],
+)
+def test_a_designers_mistake_fails_its_check(text, check, problem, tmp_path):
+    breaches = failed([lb.load_game(write_game(tmp_path, text))])
+    assert problem in breaches[check].problem
+
+
+@one_compile
+@pytest.mark.parametrize(
+    ("owner", "name", "broken", "check"),
+    [
+        (Game, "undo", lambda game: None, "Undo"),
+        (Game, "__getstate__", lambda g: {"spec": g.spec, "start": {}, "steps": []}, "Copies"),
+        (Game, "key", property(lambda game: len(game.steps)), "Keys"),
+        (conformance, "write_lbr", lambda record: '[Game "hex:size=3"]\n', "Records"),
+        (DesignedRuleset, "draw", lambda ruleset, view: Scene(), "Pictures"),
+    ],
+)
+def test_a_fault_of_our_own_would_fail_its_check(owner, name, broken, check, monkeypatch):
+    monkeypatch.setattr(owner, name, broken)
+    assert check in [found.split()[0] for found in failed(["hex:size=3"])]
+
+
+@one_compile
+def test_the_command_exits_with_0_or_2(tmp_path):
+    sound = command("check", f"{EXAMPLES / 'y.py'}:size=4")
+    assert (sound.returncode, sound.stdout.count("\nok ")) == (0, 10)
+    path = write_game(tmp_path, "def judge(self, cell):\n    [0][cell]")
+    told, as_json = command("check", path), command("check", path, "--json")
+    assert (told.returncode, as_json.returncode) == (2, 2)
+    assert "trial.py, line 7: the index" in told.stdout
+    assert "Traceback" not in told.stderr
+    assert json.loads(as_json.stdout)["breaches"]["The rules run"]["steps"]

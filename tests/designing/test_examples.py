@@ -1,0 +1,198 @@
+import random
+
+import pyspiel
+import pytest
+
+import linkboard as lb
+from linkboard.core.hexes import centered_rows, rows_of
+from linkboard.engine.players import bot_for
+from linkboard.game.game import start_of, status_of, view_of
+from tests.designing.support import EXAMPLES, one_compile, write_game
+from tests.support import played, random_game
+
+pytestmark = one_compile
+MOST_LINES = {"y": 30, "havannah": 60, "gonnect": 80, "misere_span": 20, "fewest_strands": 30}
+
+
+def load(name):
+    return lb.load_game(EXAMPLES / f"{name}.py")
+
+
+@pytest.mark.parametrize("name", MOST_LINES)
+def test_an_example_is_short_and_credited(name):
+    lines = (EXAMPLES / f"{name}.py").read_text("utf-8").splitlines()
+    assert len(list(filter(str.strip, lines))) <= MOST_LINES[name]
+    assert load(name) == name
+    assert lb.games()[-1].designer
+
+
+def their_names(name, size):
+    """OpenSpiel's Havannah names a cell by its place in a rhombus with two corners cut off."""
+    if name == "y":
+        return {cell: cell for cell in lb.Game(f"y:size={size}").board.cells}
+    rows = rows_of(centered_rows([2 * size - 1 - abs(row) for row in range(1 - size, size)]))
+    return {
+        f"{chr(ord('a') + x + max(0, y + 1 - size))}{y + 1}": cell
+        for y, row in enumerate(rows)
+        for x, cell in enumerate(row)
+    }
+
+
+@pytest.mark.parametrize(
+    ("name", "size", "games", "reasons"),
+    [
+        ("y", 4, 200, {"connection"}),
+        ("y", 11, 60, {"connection"}),
+        ("y", 19, 10, {"connection"}),
+        ("havannah", 3, 300, {"bridge", "fork"}),
+        ("havannah", 5, 300, {"bridge", "fork", "ring"}),
+        ("havannah", 8, 100, {"bridge", "fork", "ring"}),
+    ],
+)
+def test_openspiel_agrees_move_by_move(name, size, games, reasons):
+    start = lb.Game(f"{load(name)}:size={size},swap=off")
+    theirs, ours = pyspiel.load_game(name, {"board_size": size}), their_names(name, size)
+    chance, seen = random.Random(size), set()
+    for _ in range(games):
+        game, state = start.copy(), theirs.new_initial_state()
+        while not state.is_terminal():
+            actions = {ours[state.action_to_string(at)]: at for at in state.legal_actions()}
+            assert set(game.legal_moves()) == set(actions), game.steps
+            assert game.player_to_move == state.current_player()
+            game.play(step := chance.choice(list(actions)))
+            state.apply_action(actions[step])
+        winner = {1: 0, -1: 1, 0: None}[state.returns()[0]]
+        assert game.outcome.player == winner, game.steps
+        seen.add(game.outcome.reason)
+    assert seen >= reasons
+
+
+def gonnect_by_the_book(stones, color, earlier, touching):
+    """Each legal cell with the position that it leads to. `earlier` may not come back."""
+
+    def without_dead(board, dead):
+        living = {at for at in board if any(near not in board for near in touching[at])}
+        for _ in board:
+            living |= {n for at in living for n in touching[at] if board.get(n) == board[at]}
+        return {at: own for at, own in board.items() if at in living or own != dead}
+
+    other = {"black": "white", "white": "black"}[color]
+    tries = {at: without_dead(stones | {at: color}, other) for at in touching if at not in stones}
+    return {at: new for at, new in tries.items() if earlier != new == without_dead(new, color)}
+
+
+def test_gonnect_captures_and_keeps_ko_as_the_book_says():
+    start, captures, kos = lb.Game(f"{load('gonnect')}:size=5,swap=off"), 0, 0
+    for seed in range(40):
+        game, chance, earlier = start.copy(), random.Random(seed), None
+        while game.outcome is None:
+            facts = (stones := game.stones), game.to_move
+            results = gonnect_by_the_book(*facts, earlier, game.board.neighbours)
+            assert set(game.legal_moves()) == set(results), game.steps
+            kos += len(gonnect_by_the_book(*facts, None, game.board.neighbours)) > len(results)
+            game.play(step := chance.choice(list(results)))
+            assert game.stones == results[step]
+            captures, earlier = captures + (len(game.stones) <= len(stones)), stones
+    assert min(captures, kos) > 5
+
+
+def test_misere_span_is_lost_by_whoever_would_win_span():
+    for seed in range(60):
+        game = random_game(load("misere_span"), seed)
+        setup = {own: [at for at in game.stones if game.stones[at] == own] for own in game.colors}
+        assert len(game.stones) == 30
+        assert {game.outcome.winner, lb.Game("span", setup=setup).outcome.winner} == {*game.colors}
+
+
+def test_fewest_strands_has_the_turns_of_strands_and_another_goal():
+    name, winners = load("fewest_strands"), set()
+    for seed in range(40):
+        game = random_game(name, seed)
+        ours, real = (
+            start_of(game),
+            lb.Game("strands:layout=4334/32223/322223/4221224/322223/32223/4334"),
+        )
+        for step in game.steps:
+            assert (set(ours.legal_moves()), ours.to_move) == (
+                set(real.legal_moves()),
+                real.to_move,
+            )
+            ours.play(step)
+            real.play(step)
+        parts = {cell: {cell} for cell in game.stones}
+        for cell, color in game.stones.items():
+            for near in game.board.neighbours[cell]:
+                if game.stones[near] == color:
+                    parts |= dict.fromkeys(joined := parts[cell] | parts[near], joined)
+        black, white = (
+            sum(cell == min(parts[cell]) for cell in parts if game.stones[cell] == color)
+            for color in game.colors
+        )
+        assert game.outcome.winner == (None if black == white else game.colors[white < black])
+        winners.add(game.outcome.winner)
+    assert len(winners) == 3
+
+
+def test_the_engine_and_the_solver_play_a_designers_game():
+    small = lb.Game(f"{load('y')}:size=4,swap=off")
+    assert lb.solve(small, 60).winner == "black"
+    for seed in range(4):
+        game, chance = lb.Game("y:size=7"), random.Random(seed)
+        bot = bot_for("nodes=2000", seed)
+        while game.outcome is None:
+            is_ours = game.player_to_move == seed % 2
+            game.play(bot.choose(game) if is_ours else chance.choice(game.legal_moves()))
+        assert game.outcome.player == seed % 2
+
+
+SHOVING = '''
+    """A stone captures the one east of it. One at a1 slides on to c3."""
+    words = ("yield",)
+    reasons = {"yielded": "as the other gave way"}
+    def legal(self):
+        return self.empty | {"yield"}
+    def play(self, step):
+        if step == "yield":
+            self.win(self.opponent, "yielded")
+            return
+        self.place(step or self.cell("c3"))
+        if (east := self.toward(step, 2)) is not None:
+            self.remove(east)
+'''
+
+
+@pytest.fixture
+def shoving(tmp_path):
+    return lb.load_game(write_game(tmp_path, SHOVING, "rules.rhombus(3)"))
+
+
+def test_stones_come_from_the_state_in_the_order_of_their_latest_placing(shoving):
+    game = played(shoving, "b2 a2", setup={"white": ["c1", "a3"]})
+    assert list(game.stones.items()) == [("c1", "white"), ("a3", "white"), ("a2", "white")]
+    for step in ("b1", "a1", "b2", "c1"):
+        game.play(step)
+    assert list(game.stones) == ["a3", "a2", "b2", "c1", "c3"]
+    assert view_of(game).last == ["c1"]
+    game.undo()
+    game.undo()
+    assert view_of(game).last == []
+
+
+def test_observations_lose_a_captured_stone(shoving):
+    env = lb.BatchEnv(shoving, 1)
+    assert env.steps[9:] == ("swap", "yield")
+    env.step([env.steps.index("b2")])
+    own, other = env.step([env.steps.index("a2")]).observations[0, :2]
+    assert (own.sum(), other.sum(), other[1, 0]) == (0, 1, 1)
+
+
+def test_a_game_has_its_own_words_and_reasons(shoving):
+    game = played(shoving, "yield")
+    assert game.outcome.reason == "yielded"
+    assert status_of(game) == "White wins as the other gave way."
+
+
+def test_looking_at_a_start_leaves_it_with_no_state(shoving):
+    start = start_of(played(shoving, "b2", setup={"white": ["c1"]}))
+    assert (start.stones, start.phase, start.outcome) == ({"c1": "white"}, "play", None)
+    assert "_states" not in vars(start)
