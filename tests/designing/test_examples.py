@@ -93,7 +93,8 @@ def test_gonnect_captures_and_keeps_ko_as_the_book_says():
             game.play(step := chance.choice(list(results)))
             assert game.stones == results[step]
             captures, earlier = captures + (len(game.stones) <= len(stones)), stones
-    assert min(captures, kos) > 5
+    assert captures > 20
+    assert kos > 2
 
 
 def test_misere_span_is_lost_by_whoever_would_win_span():

@@ -43,7 +43,7 @@ BODIES = {
     "key": "return max(sorted(own), key=lambda at: len(self.group(at)))",
     "largest": "return len(max(self.groups(own), key=len))",
     "largest-or-none": "return len(max(self.groups(own - {cell}), key=len, default=set()))",
-    "sorted": "return sorted((len(g) for g in self.groups(own)), reverse=True)[0] + sorted(own)[-1]",
+    "sorted": "return sorted(map(len, self.groups(own)), reverse=True)[0] + sorted(own)[-1]",
     "lists-compare": """
         mine = sorted((len(g) for g in self.groups(own)), reverse=True)
         other = sorted([len(g) for g in self.groups(self.stones(self.opponent))], reverse=True)
@@ -86,7 +86,7 @@ BODIES = {
     "tuples-compare": "return ((len(own), cell) < (3, 8)) + 2 * ((cell % 2, 1) >= (1, len(own)))",
     "tuple-key": "return min(own, key=lambda at: (-len(self.group(at)), at))",
     "pair-by-color": "sizes = (len(own), cell)\nreturn sizes[self.mover]",
-    "constants": "return WEIGHTS[cell % 11] + sum(WEIGHTS) + sum(a * b for a, b in PAIRS if a < cell)",
+    "constants": "return WEIGHTS[cell % 11] + sum(WEIGHTS) + sum(b for a, b in PAIRS if a < cell)",
     "strings": "return (NAMES[cell % 3] == 'mid') + 2 * (NAMES[cell % 2] in ('low', 'high'))",
     "dictionary-methods": """
         total = sum(key for key, name in NAMES.items() if name != 'mid' and key <= cell)
