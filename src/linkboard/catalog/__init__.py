@@ -74,6 +74,8 @@ class _Shipped:
 
 _shipped = functools.cache(_Shipped)
 _lock = threading.RLock()
+_parsing = threading.RLock()
+"""Python 3.11 can fail with a SystemError if two threads make syntax trees at once."""
 _loaded: "dict[tuple[str, str], Plugin]" = {}
 """By name and version, the latest last. A game goes on under the version that it began in."""
 
@@ -86,7 +88,7 @@ def _check_name(plugin: "Plugin") -> "Plugin":
 
 def load_file(file: "GameFile") -> str:
     """Run a designer's file, offer its game, and return its name."""
-    with _lock:
+    with _lock, _parsing:
         plugin = _check_name(file.run())
         key = plugin.info.name, plugin.version
         _loaded.pop(key, None)
@@ -238,4 +240,5 @@ def ruleset_for(spec: str) -> "Ruleset":
 
 @functools.lru_cache(maxsize=64)
 def _build(kind: "type[Ruleset]", complete_spec: str) -> "Ruleset":
-    return kind(read_options(kind.info, split_spec(complete_spec)[1]))
+    with _parsing:
+        return kind(read_options(kind.info, split_spec(complete_spec)[1]))
