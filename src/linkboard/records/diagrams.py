@@ -13,6 +13,7 @@ from linkboard.records.titles import is_mostly_moves
 
 _COLORS = {"o": "white", "x": "black"}
 _ROW = re.compile(r"[\s|>]*+((?:[.·ox](?:\s++|$)){2,}+)(.*)", re.IGNORECASE)
+_TIP = re.compile(r"[\s|>]*+([.·ox])\s*+()", re.IGNORECASE)
 _FEWEST_ROWS, _MOST_DIAGRAMS = 2, 1000
 
 
@@ -23,9 +24,12 @@ class _Row(NamedTuple):
 
 
 def _rows(text: str) -> Iterator[_Row]:
+    """One mark alone is a row only as the tip of a triangle."""
+    marks: list[str] = []
     for number, line in enumerate(text.split("\n"), 1):
-        match = _ROW.match(line)
-        yield _Row(number, match[1].lower().split(), match[2]) if match else _Row(number, [], line)
+        match = _ROW.match(line) or (len(marks) == 2 and _TIP.fullmatch(line))
+        marks = match[1].lower().split() if match else []
+        yield _Row(number, marks, match[2] if match else line)
 
 
 def _blocks(text: str) -> list[list[_Row]]:

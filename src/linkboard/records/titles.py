@@ -7,7 +7,7 @@ import re
 import unicodedata
 from collections.abc import Iterator
 
-from linkboard.catalog import NAMES, fixed_spec, read_spec
+from linkboard.catalog import NAMES, fixed_spec, games, read_spec
 from linkboard.core.errors import BadRecord, BadSpec, UnnamedGame, quoted
 from linkboard.core.spec import GameInfo
 from linkboard.game.game import Game, ruleset_of
@@ -17,7 +17,7 @@ COMMENT = re.compile(r"(?<!\S)#(?![0-9]).*|\{[^{}]*+\}")
 
 _PLAIN_SIGNS = str.maketrans("−–—“”", '---""', "\u200b\u200e\u200f\u2060\ufeff")
 _LINE = re.compile(rf"(?:{COMMENT.pattern}|.)*+\n?")
-_NAME = rf"(?<![^\W_])(?:{'|'.join(NAMES)})(?![^\W0-9_])"
+_SHIPPED_NAME = rf"(?:{'|'.join(NAMES)})(?![^\W0-9_])"
 _OPTION = r"\b([a-z]++)=([\w./-]*\w)"
 _SIZE = (
     r"(?<![0-9])([0-9]{1,3})(?:[x×*]| [x×*] | by )([0-9]{1,3})\b"
@@ -136,14 +136,29 @@ def _game_described(title: str, spec: str) -> Game:
         raise BadRecord(f"its title makes no game: {refusal}") from None
 
 
+def _names_in(text: str) -> Iterator[tuple[int, str]]:
+    """Where the text names a game, and which. "Misère Span" is not Span, and `y12` is not Y."""
+    designed = {
+        words: info.name
+        for info in games()
+        if info.name not in NAMES
+        for words in (info.name, info.name.replace("_", " "), plain(info.title).lower())
+        if words and words not in NAMES
+    }
+    own = (rf"{re.escape(words)}(?![^\W_])" for words in sorted(designed, key=len, reverse=True))
+    for found in re.finditer(rf"(?<![^\W_])(?:{'|'.join([*own, _SHIPPED_NAME])})", text):
+        yield found.start(), designed.get(found[0], found[0])
+
+
 def _name_in(text: str) -> str:
     """The one game that the title names. Only the game tells exactly where the title ends."""
     head = plain(text[: 2 * LONGEST_TITLE]).lower()
-    if first := re.search(_NAME, head):
-        title = title_of(head, Game(fixed_spec(first[0])))
-        is_in_reach = "\n" not in head[len(title) : first.start()]
-        if is_in_reach and set(re.findall(_NAME, title)) <= {first[0]}:
-            return first[0]
+    start, name = next(_names_in(head), (0, None))
+    if name:
+        title = title_of(head, Game(fixed_spec(name)))
+        is_in_reach = "\n" not in head[len(title) : start]
+        if is_in_reach and all(other == name for _, other in _names_in(title)):
+            return name
     raise UnnamedGame("it does not say which game it is. Name one, as with --game mirador")
 
 

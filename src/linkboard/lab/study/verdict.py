@@ -78,7 +78,7 @@ def titles(everything: list[Evidence]) -> list[str]:
     """A short name for each game, with the options that set it apart from the others."""
     rulesets, named = [ruleset_of(found.start) for found in everything], []
     for letter, ruleset in zip("ABCDEFGHIJKLMNOPQRSTUVWXYZ", rulesets, strict=False):
-        kin = [other.options for other in rulesets if other.info is ruleset.info]
+        kin = [other.options for other in rulesets if other.info.name == ruleset.info.name]
         own = [f"{k}={v}" for k, v in ruleset.options.items() if any(o.get(k) != v for o in kin)]
         title = ", ".join([ruleset.info.title, *(option for option in own if len(option) < 16)])
         named.append(f"{letter}. {title}" if len(rulesets) > 1 else title)
