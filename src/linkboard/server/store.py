@@ -1,15 +1,17 @@
 """Tables on disk, and who sits at them. A change is durable before its method returns."""
 
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from typing import TypeAlias
 
 import sqlalchemy as sa
 
+from linkboard.catalog import is_loaded
 from linkboard.server.changes import with_flag
 from linkboard.server.database import Database
 from linkboard.server.refusals import Conflict, NotFound, TooMany
 from linkboard.server.table import Table
+from linkboard.server.wording import require_loaded
 
 Seat: TypeAlias = tuple[str, int]
 """A visitor, and the player that they are."""
@@ -32,6 +34,7 @@ class Store:
         row = connection.execute(self._by_id, {"wanted": game_id}).first()
         if row is None:
             raise NotFound(NO_SUCH_GAME)
+        require_loaded(row.spec)
         return Table(**row._asdict())
 
     def _write(self, connection: sa.Connection, table: Table) -> None:
@@ -115,23 +118,33 @@ class Store:
                 )
             )
 
-    def resume_clocks(self, last_up: float) -> None:
-        """Make up for the time since the server was last up."""
+    def resume_clocks(self, last_up: float, stopped: Mapping[str, float]) -> dict[str, float]:
+        """Make up for the time since the server was last up, except on clocks that count days.
+
+        Any clock stands still while its game is not loaded. `stopped` has since when, by table,
+        and this gives the same for the next start.
+        """
+        now, still_stopped = time.time(), {}
         with self._database.writing() as connection:
             running = self._games.select().where(self._games.c.deadline.is_not(None))
             for table in [Table(**row._asdict()) for row in connection.execute(running)]:
                 assert table.clock
-                clock = table.clock.after_outage(last_up, time.time(), table.mover or 0)
-                if clock is not table.clock:
-                    self._write(
-                        connection, table.with_clock(clock).but(revision=table.revision + 1)
-                    )
+                began = stopped.get(table.id, None if table.clock.is_per_move else last_up)
+                if not is_loaded(table.spec):
+                    still_stopped[table.id] = now if began is None else began
+                elif began is not None:
+                    clock = table.clock.after_outage(began, now, table.mover or 0)
+                    if clock is not table.clock:
+                        resumed = table.with_clock(clock).but(revision=table.revision + 1)
+                        self._write(connection, resumed)
+        return still_stopped
 
     def out_of_time(self) -> list[str]:
         """The tables whose flags are due."""
-        due = sa.select(self._games.c.id).where(self._games.c.deadline <= time.time())
+        games = self._games.c
+        due = sa.select(games.id, games.spec).where(games.deadline <= time.time())
         with self._database.reading() as connection:
-            return list(connection.scalars(due))
+            return [row.id for row in connection.execute(due) if is_loaded(row.spec)]
 
     def has_fast_clocks(self) -> bool:
         """Whether any clock is running that a restart would have to make up for."""

@@ -11,13 +11,15 @@ import threading
 from pathlib import Path
 from typing import Any, Literal
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, Field, ValidationError
 
+from linkboard.adapters.plugins import start_module
+from linkboard.core.errors import NotLoaded
 from linkboard.core.files import write_atomically
 from linkboard.lab.journal import GAMES
 from linkboard.lab.study.design import Design
 from linkboard.server.refusals import Conflict, NotFound, TooMany
-from linkboard.server.wording import describe_subject
+from linkboard.server.wording import describe_subject, why_unavailable
 
 MAX_STUDIES = 200
 _ORDER, _LOG, _REPORT = "order.json", "log.txt", "report.html"
@@ -30,7 +32,8 @@ class Order(BaseModel):
     specs: list[str]
     games: int
     top_level: int
-    player: str | None
+    # On the command line a player could also be a file to run.
+    player: str | None = Field(pattern=r"^\w+(=\d+)?$")
     total: int
 
     def arguments(self) -> list[str]:
@@ -54,6 +57,10 @@ def _lines_in(path: Path) -> int:
     with contextlib.suppress(OSError), path.open("rb") as file:
         return sum(chunk.count(b"\n") for chunk in iter(lambda: file.read(1 << 20), b""))
     return 0
+
+
+def _unavailable(order: Order) -> str:
+    return next(filter(None, map(why_unavailable, order.specs)), "")
 
 
 def _problem_in(log: str) -> str:
@@ -81,7 +88,7 @@ class Studies:
             order = Order.model_validate_json((folder / _ORDER).read_bytes())
         except (OSError, ValidationError):
             raise NotFound("there is no such study") from None
-        subjects = list(map(describe_subject, order.specs))
+        subjects = [s if why_unavailable(s) else describe_subject(s) for s in order.specs]
         facts: dict[str, Any] = {"id": id, "order": order, "subjects": subjects}
         if (folder / _REPORT).exists():
             return Study(**facts, state="done", played=order.total, problem="")
@@ -90,7 +97,7 @@ class Studies:
             **facts,
             state="running" if is_running else "stopped",
             played=_lines_in(folder / GAMES),
-            problem="" if is_running else _problem_in(log),
+            problem="" if is_running else _unavailable(order) or _problem_in(log),
         )
 
     def listed(self) -> list[Study]:
@@ -137,12 +144,11 @@ class Studies:
             if study.state != "stopped":
                 return study
             self._check_idle()
-            command = [sys.executable, "-P", "-m", "linkboard", "study", f"--out={folder}"]
-            quiet = subprocess.DEVNULL
+            if reason := _unavailable(study.order):
+                raise NotLoaded(reason)
             with (folder / _LOG).open("wb") as log:
-                process = subprocess.Popen(
-                    [*command, *study.order.arguments()], stdin=quiet, stdout=quiet, stderr=log
-                )
+                arguments = f"--out={folder}", *study.order.arguments()
+                process = start_module("linkboard", "study", *arguments, log=log)
             self._latest = id, process
             if sys.platform != "win32":
                 with contextlib.suppress(OSError):

@@ -87,11 +87,11 @@ class Clock(Frozen):
         return self.but(left=left, since=None, earlier=[])
 
     def after_outage(self, began: float, now: float, mover: int) -> Self:
-        """Nobody is charged for the time that the server was down, unless they have days.
+        """Nobody is charged for the time that the server was down.
 
         A flag that was due before it went down stays due.
         """
-        if self.since is None or self.is_per_move or began >= self.since + self.left[mover]:
+        if self.since is None or began >= self.since + self.left[mover]:
             return self
         return self.but(since=now - max(0.0, began - self.since - _RECONNECTING_SECONDS))
 

@@ -1,11 +1,13 @@
 """Letting flags fall when they are due, whether or not anyone is looking."""
 
 import contextlib
+import json
 import threading
 import time
 
 import sqlalchemy as sa
 
+from linkboard.core.errors import LinkboardError
 from linkboard.server.database import Database
 from linkboard.server.refusals import NotFound
 from linkboard.server.store import Store
@@ -13,7 +15,7 @@ from linkboard.server.store import Store
 _LOOK_UP_SECONDS = 0.2
 # A server that is killed cannot note the time, so it does that this often while it matters.
 _NOTING_SECONDS = 5
-_LAST_UP = "last_up"
+_LAST_UP, _STOPPED = "last_up", "stopped_clocks"
 
 
 class Timekeeper:
@@ -22,9 +24,15 @@ class Timekeeper:
     def __init__(self, database: Database, store: Store) -> None:
         self._database, self._store = database, store
         self._noted, self._closing = 0.0, threading.Event()
-        store.resume_clocks(float(database.setting(_LAST_UP) or 0))
+        self._resume_clocks()
         self._thread = threading.Thread(target=self._run, name="linkboard-clocks", daemon=True)
         self._thread.start()
+
+    def _resume_clocks(self) -> None:
+        before = json.loads(self._database.setting(_STOPPED) or "{}")
+        after = self._store.resume_clocks(float(self._database.setting(_LAST_UP) or 0), before)
+        if after != before:
+            self._database.set_setting(_STOPPED, json.dumps(after))
 
     def _note_the_time(self) -> None:
         self._noted = time.time()
@@ -34,9 +42,11 @@ class Timekeeper:
     def _run(self) -> None:
         while not self._closing.wait(_LOOK_UP_SECONDS):
             # A full or locked disk is reported to those who play, and the flag is still due later.
-            with contextlib.suppress(sa.exc.DBAPIError, OSError, NotFound):
+            with contextlib.suppress(sa.exc.DBAPIError, OSError):
                 for game_id in self._store.out_of_time():
-                    self._store.find(game_id)
+                    # One game whose rules fail must not stop the other games' flags.
+                    with contextlib.suppress(NotFound, LinkboardError):
+                        self._store.find(game_id)
                 if time.time() - self._noted >= _NOTING_SECONDS:
                     self._note_the_time()
 

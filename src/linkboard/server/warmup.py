@@ -8,6 +8,7 @@ import subprocess
 import sys
 import threading
 
+from linkboard.adapters.plugins import start_module
 from linkboard.engine.analysis import compile_engine
 from linkboard.engine.players import random_choice
 from linkboard.engine.prover import Prover
@@ -30,9 +31,7 @@ class Warmup:
         """Whether the compile is over. Asking starts it. If it failed, first use compiles again."""
         with self._lock:
             if name not in self._processes:
-                command = [sys.executable, "-P", "-m", __name__, name]
-                quiet = subprocess.DEVNULL
-                self._processes[name] = subprocess.Popen(command, stdin=quiet, stderr=quiet)
+                self._processes[name] = start_module(__name__, name)
             return self._processes[name].poll() is not None
 
     def close(self) -> None:
@@ -51,7 +50,7 @@ def _compile_all(name: str) -> None:
     Prover(ruleset, 1 << 20)
     random_choice(game, 0)
     # An overlay may run no compiled code until there are stones on the board.
-    spec, steps = ruleset.sample
+    spec, steps = ruleset.sample or (game.spec, "")
     scene_of(replay(spec, Start(), steps.split()), ruleset.overlays.keys())
 
 

@@ -4,6 +4,8 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from linkboard import catalog
+from linkboard.core.errors import NotLoaded
+from linkboard.core.spec import split_spec
 from linkboard.core.view import Outcome
 from linkboard.game.game import Game, describe_outcome, phase_of, ruleset_of
 from linkboard.server.table import DAY, Clock
@@ -21,9 +23,10 @@ def describe_options(spec: str) -> list[str]:
     """Such as `Size 4` and `Pie rule`."""
     ruleset = catalog.ruleset_for(spec)
     labels, phrases = catalog.labels_of(ruleset.info.name), list[str | None]()
-    for name in (option.name for option in ruleset.info.options):
-        value = ruleset.settings.get(name, "")
-        otherwise = f"{labels[name]} {value}" if name == "size" else labels.get(f"{name}=*")
+    for option in ruleset.info.options:
+        name, value = option.name, ruleset.settings.get(option.name, "")
+        is_number = name == "size" or (option.bounds and option.default)
+        otherwise = f"{labels[name]} {value}" if is_number else labels.get(f"{name}=*")
         phrases.append(labels.get(f"{name}={value}", otherwise if value else None))
     return list(filter(None, phrases))
 
@@ -33,6 +36,22 @@ def describe_subject(spec: str) -> str:
     ruleset = catalog.ruleset_for(spec)
     layout = ruleset.settings.get("layout")
     return " · ".join(filter(None, [ruleset.info.title, *describe_options(spec), layout]))
+
+
+def why_unavailable(spec: str) -> str:
+    """Why something that is stored cannot be opened now; nothing, if its game is loaded."""
+    name, start = split_spec(spec)[0], "start the server with --plugin and"
+    if name in catalog.NAMES or catalog.is_loaded(spec):
+        return ""
+    if name in catalog.names():
+        return f"the rules of {name} have changed since. To open this, {start} the earlier file"
+    return f"the game {name} is not loaded. To open this, {start} its file"
+
+
+def require_loaded(spec: str) -> None:
+    """Refuse to open what is stored, unless its game is loaded."""
+    if reason := why_unavailable(spec):
+        raise NotLoaded(reason)
 
 
 def describe_clock(clock: Clock | None) -> str:

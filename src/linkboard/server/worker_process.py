@@ -13,6 +13,7 @@ from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
 from typing import TypeVar
 
+from linkboard.adapters.plugins import portable
 from linkboard.server.refusals import Abandoned, Unavailable
 
 T = TypeVar("T")
@@ -55,7 +56,7 @@ class WorkerProcess:
         """The job's result, or its exception. The job must pickle."""
         pipe = self._pipe()
         try:
-            pipe.send(job)
+            pipe.send(portable(job))
             while not pipe.poll(_LOOK_UP_SECONDS):
                 if stop.is_set():
                     self.close()

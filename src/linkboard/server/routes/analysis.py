@@ -9,6 +9,7 @@ from fastapi import APIRouter, Response
 from fastapi.responses import StreamingResponse
 from pydantic import Field
 
+from linkboard.core.errors import BadRules
 from linkboard.engine.budget import Budget
 from linkboard.engine.findings import Analysis
 from linkboard.engine.levels import REVIEW_NODES
@@ -76,7 +77,7 @@ async def review(server: Server, work: Work, body: Where) -> StreamingResponse:
                 if (found.turn - 1 if isinstance(found, Mistake) else found.turns) not in silent:
                     yield json.dumps(dataclasses.asdict(found)) + "\n"
             yield '{"done": true}\n'
-        except Refusal as refusal:
+        except (Refusal, BadRules) as refusal:
             yield json.dumps({"detail": str(refusal)}) + "\n"
 
     return StreamingResponse(lines(), headers=_UNBUFFERED, media_type="application/x-ndjson")

@@ -8,6 +8,7 @@ from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel
 
 from linkboard import catalog
+from linkboard.core.errors import LinkboardError
 from linkboard.core.spec import split_spec
 from linkboard.game.game import phase_of
 from linkboard.records.files import parse_records
@@ -17,7 +18,12 @@ from linkboard.server.library import PAGE_SIZE, Listed, Seated, has_an_opponent_
 from linkboard.server.pool import BRIEF, lane_for
 from linkboard.server.present import thumbnail_of
 from linkboard.server.table import Table
-from linkboard.server.wording import describe_clock, describe_options, describe_result
+from linkboard.server.wording import (
+    describe_clock,
+    describe_options,
+    describe_result,
+    require_loaded,
+)
 
 router = APIRouter(prefix="/library")
 
@@ -25,7 +31,7 @@ router = APIRouter(prefix="/library")
 class Entry(BaseModel):
     """One line of a library. `color` and `standing` are the visitor's, if they hold one seat.
 
-    `to_delete` is what deleting a game would also do.
+    `to_delete` is what deleting a game would also do. If it is `Unavailable`, `status` says why.
     """
 
     kind: Literal["game", "analysis"]
@@ -36,7 +42,7 @@ class Entry(BaseModel):
     status: str
     updated: float
     color: str | None = None
-    standing: Literal["Your turn", "Won", "Lost", "Drawn"] | None = None
+    standing: Literal["Your turn", "Won", "Lost", "Drawn", "Unavailable"] | None = None
     to_delete: Literal["resign", "cancel"] | None = None
 
 
@@ -48,11 +54,13 @@ class LibraryPage(BaseModel):
 
 
 def _title_of(spec: str) -> str:
-    return catalog.info_of(split_spec(spec)[0]).title
+    name = split_spec(spec)[0]
+    return catalog.info_of(name).title if name in catalog.names() else name
 
 
 def _game_entry(seated: Seated) -> Entry:
     table, players = seated
+    require_loaded(table.spec)
     game, own = table.game(), players[0] if len(players) == 1 else None
     entry = Entry(
         kind="game",
@@ -78,6 +86,7 @@ def _game_entry(seated: Seated) -> Entry:
 
 
 def _analysis_entry(listed: Listed) -> Entry:
+    require_loaded(listed.spec)
     return Entry(
         kind="analysis",
         id=listed.id,
@@ -89,10 +98,28 @@ def _analysis_entry(listed: Listed) -> Entry:
     )
 
 
+def _entry(row: Seated | Listed) -> Entry:
+    """A designer's game may not be loaded, or its rules may fail. The rest is still listed."""
+    try:
+        return _game_entry(row) if isinstance(row, Seated) else _analysis_entry(row)
+    except LinkboardError as refusal:
+        stored = row.table if isinstance(row, Seated) else row
+        return Entry(
+            kind="game" if isinstance(stored, Table) else "analysis",
+            id=stored.id,
+            game=_title_of(stored.spec),
+            title=" – ".join(stored.shown_names) if isinstance(stored, Table) else stored.title,
+            options=[],
+            status=str(refusal),
+            updated=stored.updated,
+            standing="Unavailable",
+        )
+
+
 def _page_of(server: Parts, visitor: str, number: int) -> LibraryPage:
     rows, held = server.library.page(visitor, number), server.library.contents(visitor)
     return LibraryPage(
-        entries=[_game_entry(r) if isinstance(r, Seated) else _analysis_entry(r) for r in rows],
+        entries=list(map(_entry, rows)),
         pages=-(-(held.games + held.analyses) // PAGE_SIZE),
     )
 

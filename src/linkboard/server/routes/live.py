@@ -11,6 +11,7 @@ from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel
 
 from linkboard.catalog import ruleset_for
+from linkboard.core.errors import LinkboardError
 from linkboard.core.view import Outcome
 from linkboard.server.changes import can_leave
 from linkboard.server.context import Parts, Server, Work
@@ -29,6 +30,7 @@ MAX_WATCHERS = 2000
 # The revision is repeated this often, so that a page finds out what it has missed.
 _HEARTBEAT_SECONDS = 3.0
 _TRY_LATER, _NOT_FOUND = 1013, 4404
+_LONGEST_REASON_BYTES = 123
 # No first turn is longer, so after this many steps both players have moved.
 _LONGEST_FIRST_TURN = 10
 
@@ -179,5 +181,6 @@ async def watch(
     with server.hub.watching(id) as watcher, contextlib.suppress(WebSocketDisconnect, RuntimeError):
         try:
             await _keep_up(server, socket, id, watcher, overlays)
-        except NotFound as refusal:
-            await socket.close(_NOT_FOUND, str(refusal))
+        except (NotFound, LinkboardError) as refusal:
+            reason = str(refusal).encode()[:_LONGEST_REASON_BYTES]
+            await socket.close(_NOT_FOUND, reason.decode(errors="ignore"))

@@ -18,6 +18,7 @@ from linkboard.server.pool import BRIEF, PICTURES, Jobs, lane_for
 from linkboard.server.record_jobs import Download, Keep, Opened, Upload
 from linkboard.server.refusals import Forbidden, NotFound
 from linkboard.server.table import Table
+from linkboard.server.wording import require_loaded
 
 router = APIRouter(prefix="/records")
 
@@ -34,6 +35,7 @@ def _json(text: str) -> Response:
 
 
 async def _open_saved(work: Jobs, saved: Saved) -> Response:
+    require_loaded(saved.spec)
     lane = lane_for(size=len(saved.record))
     return _json(await work.run(lane, partial(record_jobs.open_saved, saved)))
 

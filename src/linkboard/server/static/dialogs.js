@@ -39,8 +39,8 @@ export async function choose(title, parts, labels, signal) {
   return answer;
 }
 
-/** @param {string} question @param {string} stake what agreeing does @param {string} yes the label of the button that agrees
+/** @param {string} question @param {string} consequence what agreeing does @param {string} yes the label of the button that agrees
  * @param {AbortSignal} [signal] */
-export async function agreesTo(question, stake, yes, signal) {
-  return Boolean(await choose(question, [stake], { "": "No, go back", yes }, signal));
+export async function agreesTo(question, consequence, yes, signal) {
+  return Boolean(await choose(question, [consequence], { "": "No, go back", yes }, signal));
 }

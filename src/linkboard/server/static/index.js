@@ -1,14 +1,14 @@
 /** The start page: a card for each game, and the dialog that starts one. */
 
-import { call, engineIsReady, startGame } from "./api.js";
-import { byId, capitalized, complain, dialog, input, make } from "./dom.js";
+import { call, engineIsReady, request, startGame } from "./api.js";
+import { byId, capitalized, complain, dialog, input, make, sentenceOf } from "./dom.js";
 import { about } from "./frame.js";
 import { recall, remember } from "./memory.js";
 import { Options } from "./options.js";
 import { showRules } from "./rules.js";
 
 const form = /** @type {HTMLFormElement} */ (byId("new-form"));
-const { games, labels, levels, default_level } = await about;
+const { games, labels, with_lesson, with_puzzles, levels, default_level } = await about;
 const options = new Options(byId("options"), labels);
 
 /** The menu's values are seconds and an increment, or days. */
@@ -48,7 +48,8 @@ async function preview() {
 
 /** A board that is left to chance is fixed here, until a new one is asked for. */
 function offerNewBoards() {
-  const seed = options.control("size") ? null : options.control("seed");
+  const isLeftToChance = options.game?.options.some((option) => option.name === "seed" && !option.default) && !options.control("size");
+  const seed = isLeftToChance ? options.control("seed") : null;
   byId("new-boards").hidden = !seed;
   byId("new-board").replaceChildren();
   byId("reroll").onclick = () => {
@@ -82,10 +83,12 @@ function offer(info) {
 /** @param {GameInfo} info */
 function card(info) {
   const picture = make("img", { src: `api/app/catalog/${info.name}/sample.svg`, alt: "", onclick: () => offer(info) });
+  // A designer's rules may fail, and then say why.
+  picture.onerror = () => request(`app/catalog/${info.name}/sample.svg`).catch((error) => picture.replaceWith(make("p", { className: "problem" }, sentenceOf(error))));
   const actions = [
     make("button", { id: `game-${info.name}`, className: "primary", ariaLabel: `Play ${info.title}`, onclick: () => offer(info) }, "Play"),
-    make("a", { className: "button", href: `learn.html?game=${info.name}`, ariaLabel: `Learn ${info.title}` }, "Learn"),
-    make("a", { className: "button", href: `puzzles.html?game=${info.name}`, ariaLabel: `${info.title} puzzles` }, "Puzzles"),
+    make("a", { className: "button", href: `learn.html?game=${info.name}`, hidden: !with_lesson.includes(info.name), ariaLabel: `Learn ${info.title}` }, "Learn"),
+    make("a", { className: "button", href: `puzzles.html?game=${info.name}`, hidden: !with_puzzles.includes(info.name), ariaLabel: `${info.title} puzzles` }, "Puzzles"),
   ];
   const words = [make("h2", {}, info.title), make("p", {}, info.summary), make("small", { className: "quiet" }, info.designer)];
   return make("li", { className: "sheet card" }, picture, ...words, make("div", { className: "buttons" }, ...actions));
@@ -100,8 +103,9 @@ function showFields() {
 async function mentionWaitingGame() {
   /** @type {{entries: Entry[]}} */
   const { entries } = await call("app/library");
-  if (entries[0]?.standing !== "Your turn") return;
-  byId("waiting").append("It is your turn in ", make("a", { href: `play.html?game=${entries[0].id}` }, `a game of ${entries[0].game}`), ".");
+  const entry = entries.find(({ standing }) => standing === "Your turn");
+  if (!entry) return;
+  byId("waiting").append("It is your turn in ", make("a", { href: `play.html?game=${entry.id}` }, `a game of ${entry.game}`), ".");
   byId("waiting").hidden = false;
 }
 

@@ -33,7 +33,9 @@ function show(canvas) {
   byId("brush").classList.toggle("absent", !can_paint);
   if (options.game?.name !== position.name) options.offer(games.find(({ name }) => name === position.name) ?? null);
   options.settings = settings;
-  input("spec").value = bench.specs[position.name] = position.game;
+  input("spec").value = position.game;
+  // A designer's file may have been edited by the next visit.
+  bench.specs[position.name] = position.game.replace(/,version=\w+$/, "");
   input("game").value = bench.game = position.name;
   bench.layouts[`${position.name} ${settings.size}`] = settings.layout;
   remember("bench", bench);
@@ -53,9 +55,10 @@ function paint(cell) {
 /** Each size has a layout of its own, and a seed makes a new board. @param {Event} event */
 function changeOption({ target }) {
   const [settings, name, size] = [options.settings, options.game?.name ?? "", options.game?.options.find(({ name }) => name === "size")];
-  if ("layout" in settings && target === options.control("size")) settings.layout = bench.layouts[`${name} ${settings.size || size?.default}`] ?? "";
-  if (target === options.control("seed")) settings.layout = settings.board = "";
-  if (target === options.control("layout") && settings.layout) settings.size = "";
+  if (shown?.can_paint && target === options.control("size")) settings.layout = bench.layouts[`${name} ${settings.size || size?.default}`] ?? "";
+  const typed = options.game?.options.filter(({ bounds, choices }) => !bounds && !choices.length) ?? [];
+  if (target === options.control("seed")) for (const option of typed) settings[option.name] = "";
+  if (shown?.can_paint && target === options.control("layout") && settings.layout) settings.size = "";
   redraw(() => ({ game: specOf(name, settings) }));
 }
 
@@ -109,7 +112,8 @@ async function load() {
   byId("bench").hidden = false;
   const paintable = games.find((game) => game.options.some(({ name }) => name === "layout")) ?? games[0];
   // The first release kept one spec, under another name.
-  redraw(() => ({ game: bench.specs[bench.game] ?? recall("lab", paintable.name) }));
+  const spec = bench.specs[bench.game] ?? recall("lab", paintable.name);
+  redraw(() => ({ game: games.some(({ name }) => name === spec.split(":")[0]) ? spec : paintable.name }));
 }
 
 byId("game").append(...games.map(({ name, title }) => make("option", { value: name }, title)));

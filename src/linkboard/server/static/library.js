@@ -2,7 +2,7 @@
 
 import { call, remove, request } from "./api.js";
 import { agreesTo } from "./dialogs.js";
-import { byId, capitalized, chip, complain, make, parameter } from "./dom.js";
+import { byId, capitalized, chip, complain, make, parameter, sentenceOf } from "./dom.js";
 import { about } from "./frame.js";
 import { sendUnsaved } from "./keeper.js";
 import { formerLinks } from "./library-links.js";
@@ -43,7 +43,7 @@ function row(entry) {
   const facts = [
     make("span", {}, make("strong", {}, `${game} `), badge),
     make("span", {}, title),
-    make("span", { className: "small" }, ...(color ? [chip(color), ` You are ${capitalized(color)}. `] : []), status),
+    make("span", { className: "small" }, ...(color ? [chip(color), ` You are ${capitalized(color)}. `] : []), standing === "Unavailable" ? sentenceOf(status) : status),
     make("span", { className: "quiet small" }, [...options, dates.format(updated * 1000)].join(" · ")),
   ];
   const button = make("button", { ariaLabel: `Delete ${game}, ${title}`, onclick: () => deleteEntry(entry).catch(complain) }, "Delete");

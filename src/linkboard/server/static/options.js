@@ -18,7 +18,7 @@ function fieldFor(option, labels) {
     const isDefault = value === (option.default ?? "");
     return make("option", { value: isDefault ? "" : value, selected: isDefault }, labels[`${option.name}=${value}`] ?? (value || "None"));
   });
-  const control = items.length ? make("select", { name }, ...items) : make("input", { name, type: "text", spellcheck: false, autocomplete: "off" });
+  const control = items.length ? make("select", { name }, ...items) : make("input", { name, type: "text", placeholder: option.default ?? "", spellcheck: false, autocomplete: "off" });
   return make("label", { className: "field" }, labels[option.name] ?? option.help, control);
 }
 

@@ -157,8 +157,8 @@ async function resign() {
 }
 
 async function offerDraw() {
-  const stake = page?.table.opponent === "screen" ? "The game ends at once, as a draw." : "If your opponent accepts, the game ends as a draw.";
-  if (await agreesTo("Offer a draw?", stake, "Offer it")) await tell("ask/draw");
+  const consequence = page?.table.opponent === "screen" ? "The game ends at once, as a draw." : "If your opponent accepts, the game ends as a draw.";
+  if (await agreesTo("Offer a draw?", consequence, "Offer it")) await tell("ask/draw");
 }
 
 async function leave() {

@@ -7,7 +7,7 @@ import { make } from "./dom.js";
 export async function showRules(name) {
   const { html } = await call(`app/catalog/${name}/rules`);
   const close = make("form", { method: "dialog" }, make("button", {}, "Close"));
-  // The markup is the server's rendering of a page that ships with the game.
+  // The markup is the server's rendering of the game's page, in which any HTML is escaped.
   const article = make("article", { innerHTML: html });
   const dialog = make("dialog", { className: "rules", ariaLabel: "Rules" }, close, article);
   dialog.addEventListener("close", () => dialog.remove());

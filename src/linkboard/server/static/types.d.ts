@@ -5,6 +5,8 @@ type GameInfo = { name: string; title: string; designer: string; summary: string
 type About = {
   games: GameInfo[];
   labels: Record<string, Record<string, string>>;
+  with_lesson: string[];
+  with_puzzles: string[];
   levels: string[];
   default_level: number;
   address: string | null;
@@ -105,7 +107,7 @@ type Entry = {
   status: string;
   updated: number;
   color: string | null;
-  standing: "Your turn" | "Won" | "Lost" | "Drawn" | null;
+  standing: "Your turn" | "Won" | "Lost" | "Drawn" | "Unavailable" | null;
   to_delete: "resign" | "cancel" | null;
 };
 type Contents = { games: number; analyses: number };
