@@ -1,4 +1,4 @@
-"""The public surface changes only on purpose. `python -m tests.test_surface` prints it."""
+"""The surface changes only on purpose: `python -m tests.test_surface > tests/surface.txt`."""
 
 import dataclasses
 import inspect
@@ -9,9 +9,6 @@ import linkboard as lb
 from linkboard.cli.main import app
 from linkboard.server.routes import games
 from tests.support import ROOT
-
-# What has been added to a line of the frozen list since it was released.
-ADDED = {"linkboard gtp game --player --seed": " --dialect"}
 
 
 def call_of(name, function):
@@ -32,8 +29,9 @@ def members_of(name, kind):
 
 
 def surface():
-    for name in lb.__all__:
-        found = getattr(lb, name)
+    public = {name: getattr(lb, name) for name in lb.__all__ if name != "rules"}
+    public |= {f"rules.{name}": getattr(lb.rules, name) for name in lb.rules.__all__}
+    for name, found in public.items():
         yield from members_of(name, found) if inspect.isclass(found) else [call_of(name, found)]
     for name, command in typer.main.get_command(app).commands.items():
         yield " ".join(["linkboard", name, *(flag for p in command.params for flag in p.opts)])
@@ -43,9 +41,16 @@ def surface():
         yield f"{' '.join(route.methods)} /api/games{route.path}"
 
 
-def test_the_surface_is_the_one_that_was_promised():
-    frozen = (ROOT / "tests/frozen/surface.txt").read_text("utf-8").splitlines()
-    assert list(surface()) == [line + ADDED.get(line, "") for line in frozen]
+def test_the_surface_is_the_one_that_is_listed():
+    assert list(surface()) == (ROOT / "tests/surface.txt").read_text("utf-8").splitlines()
+
+
+def test_what_was_released_is_still_there():
+    """A command may gain flags. Every other line stays as it was."""
+    current = list(surface())
+    for line in (ROOT / "tests/frozen/surface.txt").read_text("utf-8").splitlines():
+        is_command = line.startswith("linkboard ")
+        assert any(now == line or (is_command and now.startswith(f"{line} ")) for now in current)
 
 
 if __name__ == "__main__":

@@ -195,7 +195,7 @@ class Frame(Scope):
     def _do_for(self, node: ast.For) -> None:
         known: list[str] = []
 
-        def take(target: ast.expr, value: Value) -> None:
+        def bind_one(target: ast.expr, value: Value) -> None:
             if _can_vary(value) or not isinstance(target, ast.Name):
                 self.assign(target, value)
             if not (isinstance(target, ast.Name) and isinstance(value, Known)):
@@ -205,7 +205,7 @@ class Frame(Scope):
                 known.append(target.id)
 
         def one_round(member: Value, broken: object) -> None:
-            self.bind(node.target, member, take)
+            self.bind(node.target, member, bind_one)
             self._round(node.body, broken)
             while known:
                 self.fixed.pop(known.pop(), None)
