@@ -1,6 +1,7 @@
 import doctest
 import re
 import runpy
+import shutil
 
 import pytest
 
@@ -17,6 +18,7 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 )
 def test_the_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    shutil.copy(ROOT / "examples/games/y.py", tmp_path)
     text = page.read_text("utf-8").replace("```", "\n")
     examples = doctest.DocTestParser().get_doctest(text, {}, page.name, None, 0)
     results = doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(examples)

@@ -6,7 +6,7 @@ class MisereSpan(rules.Rules):
 
     title = "Misère Span"
     designer = "Cameron Browne, with the goal reversed"
-    goal = "keep their own sides apart on the full pyramid"
+    goal = "make the other colour join its sides on the full pyramid"
     colors = ("white", "black")
     size = rules.Number(4, 2, 6, "Balls along the base")
     reasons = {"misere": "because the other colour has joined its sides"}

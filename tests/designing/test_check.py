@@ -32,7 +32,7 @@ def test_every_shipped_game_passes(name):
 
 def test_options_that_are_left_open_are_varied_and_crossed():
     assert {spec.partition(",")[0] for spec in settings_of("hex")} == {
-        f"hex:size={size}" for size in (2, 11, 19)
+        f"hex:size={size}" for size in (2, 3, 11, 19)
     }
     assert settings_of("hex:size=5") == ["hex:size=5,swap=on", "hex:size=5,swap=off"]
 
@@ -53,6 +53,11 @@ def test_options_that_are_left_open_are_varied_and_crossed():
             "    other.discard(0)\n    return one",
             "Compiled and uncompiled rules agree",
             "differ in the legal steps",
+        ),
+        (
+            "def judge(self, cell):\n    if self.toward(cell, 5):\n        pass",
+            "Compiled and uncompiled rules agree",
+            "line 7: a1 is cell 0",
         ),
         (
             "n = 0\ndef begin(self):\n    self.n = 1\ndef judge(self, cell):\n    1 // self.n",

@@ -6,9 +6,9 @@ import pytest
 import linkboard as lb
 from linkboard.core.hexes import centered_rows, rows_of
 from linkboard.engine.players import bot_for
-from linkboard.game.game import start_of, status_of, view_of
+from linkboard.game.game import scene_of, start_of, status_of, view_of
 from tests.designing.support import EXAMPLES, one_compile, write_game
-from tests.support import played, random_game
+from tests.support import ROOT, played, random_game
 
 pytestmark = one_compile
 MOST_LINES = {"y": 30, "havannah": 60, "gonnect": 80, "misere_span": 20, "fewest_strands": 30}
@@ -134,6 +134,27 @@ def test_fewest_strands_has_the_turns_of_strands_and_another_goal():
     assert len(winners) == 3
 
 
+def test_pente_captures_pairs_and_shows_the_score():
+    spec = f"{load('pente')}:size=9,tournament=on"
+    assert lb.Game(spec).legal_moves() == ["e5"]
+    assert len(played(spec, "e5 a1").legal_moves()) == 81 - 25 - 1
+    stones = {"white": ["b5", "e2", "i5"], "black": ["c5", "d5", "e3", "e4", "f5", "g5", "h5"]}
+    game = played(spec, "e5", setup=stones)
+    assert [cell for cell in game.stones if game.stones[cell] == "black"] == ["f5", "g5", "h5"]
+    assert "Pairs captured: White 2, Black 0." in str(game)
+    game.undo()
+    assert "White 0" in scene_of(game).note
+
+
+def test_a_frozen_file_keeps_its_version_and_its_record():
+    frozen = ROOT / "tests/frozen/designed-1"
+    for path in frozen.glob("*.py"):
+        lb.load_game(path)
+    records = lb.read_records(frozen / "games.lbr")
+    assert len(records) == 6
+    assert [record.game.outcome.reason for record in records] == [r.tags["Ends"] for r in records]
+
+
 def test_the_engine_and_the_solver_play_a_designers_game():
     small = lb.Game(f"{load('y')}:size=4,swap=off")
     assert lb.solve(small, 60).winner == "black"
@@ -156,7 +177,7 @@ SHOVING = '''
         if step == "yield":
             self.win(self.opponent, "yielded")
             return
-        self.place(step or self.cell("c3"))
+        self.place(self.cell("c3") if step == 0 else step)
         if (east := self.toward(step, 2)) is not None:
             self.remove(east)
 '''

@@ -97,6 +97,24 @@ def test_a_line_is_straight_and_unbroken(board, own, longest):
     assert names(game.line(game.cell("c3"))) == set(longest.split())
 
 
+@pytest.mark.parametrize(
+    ("board", "center", "steps", "ray"),
+    [
+        (rules.square(5), "c3", 4, "b1 c1 d1 e1"),
+        (rules.square(4, diagonals=True), "b2 c2 b3 c3", 1, "b1 c1 d1"),
+        (rules.rhombus(5), "c3", 4, "b1 c1 d1 e1"),
+        (rules.hexagon(3), "c3", 2, "a2 a3"),
+        (rules.triangle(4), "b2", 2, "b1 c1 d1"),
+    ],
+)
+def test_the_center_and_the_way_from_a_corner(board, center, steps, ray):
+    game = position(board, [])
+    assert names(game.center) == set(center.split())
+    assert game.distance(game.cell("a1"), game.center) == steps
+    assert list(map(repr, game.ray(game.cell("a1"), 2))) == ray.split()
+    assert game.distance(0, set()) is game.toward(None, 0) is None
+
+
 def test_a_loop_round_a_hole_is_a_ring_that_encloses_nothing():
     game = position(eval(HOLED), ["c1", "d1", "b2", "d2", "b3", "c3"])
     assert (game.has_ring(game.stones(0)), game.enclosed(game.stones(0))) == (True, set())
@@ -124,7 +142,8 @@ def test_helpers_compile_to_what_they_mean(board, tmp_path):
         sums += ["self.wraps(own, 'n-s')", "self.wraps(self.group(cell), 'nw-se')"]
     else:
         sums += ["self.has_ring(own)", "len(self.enclosed(own))"]
-    sums += ["len(self.line(cell))"] * ("pyramid" not in board)
+    straight = "len(self.line(cell)) + 100 * sum(self.ray(cell, 3))"
+    sums += [straight] * ("pyramid" not in board) + ["self.distance(cell, self.center)"]
     text = " = ".join(f"n{index}" for index in range(len(sums))) + " = 0\n"
     text += "def judge(self, cell):\n    own = self.stones(self.mover)\n"
     text += "".join(f"    self.n{index} = {sum}\n" for index, sum in enumerate(sums))

@@ -6,6 +6,7 @@ import pytest
 
 import linkboard as lb
 from tests.designing.support import one_compile, play_both_ways, remembered, write_game
+from tests.support import played
 
 pytestmark = one_compile
 
@@ -18,7 +19,7 @@ BODIES = {
     "division": "n = cell - 7\nreturn n // 3 + 10 * (n % 3) + 100 * (n // -2) + 1000 * (n % -4)",
     "divmod": "a, b = divmod(cell - 9, 4)\nreturn 10 * a + abs(b) - abs(a)",
     "bits": "return (cell << 3 ^ 21) & ~4 | -cell >> 1",
-    "chained": "return (2 < cell <= 9) + 2 * (cell == len(own) != 3) + 4 * (not cell)",
+    "chained": "return (2 < cell <= 9) + 2 * (cell == len(own) != 3) + 4 * (not cell - 1)",
     "and-or": "return (cell % 3 or 7) + 10 * (cell % 2 and 5) + 100 * bool(own and cell > 4)",
     "none": "near = self.toward(cell, 2)\nreturn -1 if near is None else self.owner(near) == 0",
     "none-is-false": "return 1 if self.owner(3) else 2 if self.owner(3) is not None else 3",
@@ -78,7 +79,7 @@ BODIES = {
         cells = set(own)
         cells.update(self.neighbors(cell))
         cells.discard(0)
-        cells.remove(cell) if cell else None
+        cells.remove(cell) if cell > 0 else None
         return len(cells.union([1, 2]).difference(self.rim)) + cells.isdisjoint(self.corners)
     """,
     "set-order": "return (own <= self.rim) + 2 * (own > {cell}) + 4 * len(own ^ self.corners)",
@@ -108,6 +109,7 @@ BODIES = {
     "filter": "return sum(filter(lambda at: at % 2, own))",
     "starred": "return len({*own, 0, *self.corners}) + [cell, *sorted(own), 1][-2]",
     "list-plus": "return sum(sorted(own) + [cell] + [2] * cell)",
+    "written-list": "return sum(n for name, n in [('a1', 1), ('b1', 2)] if self.cell(name) in own)",
     "annotated": "total: int = 0\nfor n in (1, 2, 3):\n    total += n * cell\nreturn total",
     "named-cell": "return self.cell('b2') in own",
 }
@@ -125,3 +127,25 @@ def test_compiled_code_gives_what_python_gives(body, tmp_path):
     pairs = [(remembered(game), remembered(twin)) for game, twin in play_both_ways(name)]
     assert [one for one, _ in pairs] == [other for _, other in pairs]
     assert len({one[0] for one, _ in pairs}) > 1
+
+
+def test_a_remembered_list_is_part_of_the_position(tmp_path):
+    text = """
+        is_doubled = rules.Switch(True)
+        score, seen = [0, 5], set()
+        def play(self, cell):
+            self.place(cell)
+            self.score[self.mover] += cell * (2 if self.is_doubled else 1)
+            self.seen |= {cell}
+            if cell == 3:
+                self.score = [self.score[1], max(self.score)]
+        def note(self):
+            return f"{self.score}\\n{sorted(self.seen)}"
+    """
+    name = lb.load_game(write_game(tmp_path, text))
+    assert all(remembered(game) == remembered(twin) for game, twin in play_both_ways(name))
+    assert "[2, 9] [b1, c1]" in str(played(name, "b1 c1"))
+    assert "[7, 7] [b1, c1, d1]" in str(played(f"{name}:is_doubled=off", "b1 c1 d1"))
+    env = lb.BatchEnv(name, 1)
+    planes = env.step([env.steps.index("c1")]).observations[0, -3:]
+    assert (planes[0, 0, 0], planes[1, 0, 0], planes[2].sum()) == (4, 5, 1)

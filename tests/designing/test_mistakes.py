@@ -1,10 +1,12 @@
 """A mistake gets its own line and what to write instead, and the process goes on."""
 
+import sys
 import textwrap
 
 import pytest
 
 import linkboard as lb
+from linkboard.compiler import source
 from linkboard.engine.players import bot_for
 from tests.designing.support import one_compile, write_game
 
@@ -45,7 +47,7 @@ WHEN_COMPILED = [
     ("try:\n    pass\nexcept KeyError:\n    pass", 7, "test first, with if"),
     ("random.random()", 7, "rules have no chance in them"),
     ("self.count = 1", 7, "count = 0"),
-    ("self.mover = 1", 7, "such as: count = 0"),
+    ("self.mover = 1", 7, "call self.keep_turn()"),
     ("self.group(cell) > 3", 7, "write len(cells)"),
     ("if self.group:\n    pass", 7, "is its call missing?"),
     ("self.empty()", 7, "leave out the brackets"),
@@ -71,7 +73,15 @@ IN_THE_CLASS = [
     ("words = ('resign',)", 6, "already has a meaning"),
     ("size = rules.Number(30, 2, 9)", 6, "the default between the other two"),
     ("colors = ('red', 'blue')", 6, "('black', 'white')"),
-    ("seen = []\ndef play(self, cell):\n    self.seen.append(cell)", 8, "numbers and sets"),
+    ("seen = []\ndef play(self, cell):\n    self.seen.append(cell)", 8, "cannot grow"),
+    ("n = [0]\ndef play(self, cell):\n    self.n[0] = 1\n    self.n.pop()", 9, "keeps its length"),
+    ("n = [0]\ndef play(self, cell):\n    self.n[cell + 1] = 1", 8, "is out of range"),
+    ("n = {0: 0}\ndef play(self, cell):\n    self.n[0] = 1", 6, "such as [0, 0]"),
+    ("colours = ('white', 'black')", 6, "Did you mean colors?"),
+    ("on = rules.Choice('no', 'yes')\ndef stuck(self):\n    not self.on", 8, "rules.Switch"),
+    ("on = rules.Choice('no', 'yes')\ndef stuck(self):\n    self.on == 'ye'", 8, "no, yes"),
+    ("words = ('pass',)\ndef play(self, step):\n    step == 'pas'", 8, "Did you mean 'pass'?"),
+    ("def board(self):\n    self.cell('a1')", 7, "board cannot use the helpers"),
     ("def board(self):\n    return rules.hexagon(40)", 7, "from 2 to 11"),
     ("def board(self):\n    return 4", 4, "board must return a board"),
 ]
@@ -124,6 +134,17 @@ def test_a_mistake_comes_out_of_a_search(work, tmp_path):
     game = lb.Game(lb.load_game(write_game(tmp_path, LATE)))
     with pytest.raises(lb.BadRules, match="line 8: the index"):
         work(game)
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["while True: pass", *(f"def {n}(self):\n    while True: pass" for n in ("board", "note"))],
+)
+def test_plain_python_that_does_not_end_is_stopped(text, tmp_path, monkeypatch):
+    monkeypatch.setattr(source, "MOST_SECONDS", 0.05)
+    with pytest.raises(lb.BadRules, match=r"line [67]: .* Is a loop endless"):
+        str(lb.Game(lb.load_game(write_game(tmp_path, text))))
+    assert sys.gettrace() is None
 
 
 def test_uncompiled_rules_can_print_and_keep_their_traceback(tmp_path, capsys):

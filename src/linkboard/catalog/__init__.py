@@ -74,8 +74,6 @@ class _Shipped:
 
 _shipped = functools.cache(_Shipped)
 _lock = threading.RLock()
-_parsing = threading.RLock()
-"""Python 3.11 can fail with a SystemError if two threads make syntax trees at once."""
 _loaded: "dict[tuple[str, str], Plugin]" = {}
 """By name and version, the latest last. A game goes on under the version that it began in."""
 
@@ -88,7 +86,7 @@ def _check_name(plugin: "Plugin") -> "Plugin":
 
 def load_file(file: "GameFile") -> str:
     """Run a designer's file, offer its game, and return its name."""
-    with _lock, _parsing:
+    with _lock:
         plugin = _check_name(file.run())
         key = plugin.info.name, plugin.version
         _loaded.pop(key, None)
@@ -153,6 +151,10 @@ def _plugin(name: str, version: str | None) -> "Plugin":
         raise NotLoaded(
             f"{quoted(name)} is a designer's game that is not loaded: load its file first, "
             "with --plugin or load_game"
+        )
+    if not versions and name.endswith(".py"):
+        raise NotLoaded(
+            f"a spec never runs a file such as {quoted(name)}: use the name from load_game"
         )
     if not versions:
         raise NotLoaded(unknown("a game", name, names()))
@@ -240,5 +242,4 @@ def ruleset_for(spec: str) -> "Ruleset":
 
 @functools.lru_cache(maxsize=64)
 def _build(kind: "type[Ruleset]", complete_spec: str) -> "Ruleset":
-    with _parsing:
-        return kind(read_options(kind.info, split_spec(complete_spec)[1]))
+    return kind(read_options(kind.info, split_spec(complete_spec)[1]))

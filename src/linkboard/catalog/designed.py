@@ -6,19 +6,23 @@ from typing import Any, ClassVar
 
 from linkboard.boards.geometry import Permutation
 from linkboard.catalog.ruleset import COMMON_REASONS, Reason, RulesetOnBoard, spoken_list
-from linkboard.catalog.symmetry import breach_of
+from linkboard.catalog.symmetry import asymmetry_of
 from linkboard.compiled import designed
 from linkboard.compiled.contract import ONGOING
 from linkboard.compiled.designed import DesignedPosition, DesignedState
 from linkboard.compiled.structs import Records
+from linkboard.compiler import source
 from linkboard.compiler.definition import Definition
 from linkboard.compiler.program import Compiled, Uncompiled, set_in, symbols_of
 from linkboard.core.scene import Action, Scene
 from linkboard.core.spec import VERSION
+from linkboard.core.text import visible
 from linkboard.core.tuning import Traits, Tuning
 from linkboard.core.view import View
+from linkboard.rules import Rules
 
 STEPS_A_CELL, LIMIT_BOUNDS = 10, (200, 2000)
+MOST_NOTE = 200
 
 
 class DesignedRuleset(RulesetOnBoard):
@@ -36,7 +40,7 @@ class DesignedRuleset(RulesetOnBoard):
         super().__init__(options, geometry)
         self.mirrored_cells = geometry.mirror
         self._program = (Compiled if self.is_compiled else Uncompiled)(definition, rules)
-        self.own_planes = len(definition.remembered)
+        self.own_planes = sum(field.length or 1 for field in self._program.remembered.values())
         phrases = definition.kind.reasons
         own = symbols_of(definition)[len(COMMON_REASONS) :]
         self.reasons = (*COMMON_REASONS, *(Reason(r, phrases.get(r, f"by {r}")) for r in own))
@@ -52,7 +56,7 @@ class DesignedRuleset(RulesetOnBoard):
         state.board_cells, state.slots_used = cells, program.slots_used
         state.set_words = (cells + len(self.definition.kind.words) + 63) // 64
         state.longest = self.step_limit or 2 * cells
-        sets = (slot for slot, is_set in program.remembered.values() if is_set)
+        sets = (field.slot for field in program.remembered.values() if field.is_set)
         state.remembered_sets = sum(1 << slot - designed.REMEMBERED for slot in sets)
         program.fill_in_first_values(state.slots)
 
@@ -65,9 +69,17 @@ class DesignedRuleset(RulesetOnBoard):
     def winning_cells(self, position: Any) -> list[str]:
         return self.names_of(set_in(position.slots, designed.WINNING))
 
+    def note_on(self, position: Any) -> str:
+        definition = self.definition
+        if definition.kind.note is Rules.note:
+            return ""
+        with source.running(definition.texts, self.info.name):
+            text = str(self._program.rules_at(position.slots).note() or "")
+        return visible(" ".join(text.split()))[:MOST_NOTE]
+
     @property
     def goals(self) -> tuple[str, str]:
-        goal = self.definition.kind.goal or "win as the rules page says"
+        goal = self.definition.kind.goal or "meet the goal on the rules page"
         return (goal, goal) if isinstance(goal, str) else goal
 
     @functools.cached_property
@@ -84,7 +96,7 @@ class DesignedRuleset(RulesetOnBoard):
     @functools.cached_property
     def _trusted_symmetries(self) -> list[Permutation]:
         """A study pools the cells that are alike, so one wrong claim would spoil its map."""
-        return [] if breach_of(self, self.symmetries) else list(self.symmetries)
+        return [] if asymmetry_of(self, self.symmetries) else list(self.symmetries)
 
     def alike(self, cell: str) -> set[str]:
         return {cell, *(image[cell] for image in self._trusted_symmetries)}
@@ -107,6 +119,7 @@ class DesignedRuleset(RulesetOnBoard):
     def draw(self, view: View) -> Scene:
         scene, words = super().draw(view), self.definition.kind.words
         scene.actions += [Action(word, word.title(), word in view.legal) for word in words]
+        scene.note = view.note
         if view.open_turn:
             scene.prompt = "It is still your turn."
         return scene

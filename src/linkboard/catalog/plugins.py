@@ -40,7 +40,8 @@ class GameFile:
         if not isinstance(path, str | os.PathLike):
             raise BadRules(f"a game is loaded from the path of its file, not from {quoted(path)}")
         if not os.path.isfile(path):  # noqa: PTH113 (a Path raises for a name that is too long)
-            raise BadRules(f"there is no file {quoted(os.fspath(path))}")
+            options = ". Options go with the name that this returns" * (".py:" in str(path))
+            raise BadRules(f"there is no file {quoted(os.fspath(path))}{options}")
         file = Path(path).resolve()
         if file.stat().st_size > MOST_BYTES:
             raise BadRules(f"{file.name} is too long: a game's file has at most 1 MB")
@@ -56,11 +57,8 @@ class GameFile:
         vars(module).update({"__file__": self.path, source.SOURCE: self.text})
         linecache.checkcache(self.path)
         with _importing_beside(Path(self.path)) as imported:
-            try:
+            with source.running({self.path: self.text}, Path(self.path).name):
                 exec(compile(self.text, self.path, "exec", dont_inherit=True), vars(module))
-            except (Exception, SystemExit) as error:
-                texts = {self.path: self.text}
-                raise source.mistake_behind(error, texts, Path(self.path).name) from error
             return Plugin(Definition(_game_in(module), imported()), self)
 
 

@@ -269,6 +269,10 @@ class Ruleset(ABC):
         """The cells that decided a finished game, unless `draw` finds them for itself."""
         return []
 
+    def note_on(self, position: Any) -> str:
+        """What the stones do not show, unless `draw` works that out for itself."""
+        return ""
+
     @property
     def symmetries(self) -> Sequence[Permutation]:
         """Ways to turn the board under which the whole game is claimed to play alike."""

@@ -2,7 +2,8 @@
 
 import itertools
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,6 +16,15 @@ from linkboard.compiled.structs import Records, allocate, duplicate
 GAMES = 120
 
 
+class Asymmetry(NamedTuple):
+    """`what` differs after the `steps` and after their `turned` forms under an image."""
+
+    what: str
+    image: Permutation
+    steps: list[str]
+    turned: list[str]
+
+
 def _legal(ruleset: Ruleset, states: Records[State], lists: Records[StepList]) -> list[str]:
     codes = np.empty(MAX_STEPS, np.int32)
     return ruleset.names_of(codes[: calls.list_legal(states, lists, codes)].tolist())
@@ -25,32 +35,32 @@ def _turned(ruleset: Ruleset, image: Permutation, step: str) -> str:
     return step.replace(cell, image[cell]) if cell else step
 
 
-def _until_they_differ(ruleset: Ruleset, image: Permutation, seed: int) -> Iterator[str | None]:
-    """The steps of a random game, and then None if its image has gone another way."""
-    chance, lists = random.Random(seed), allocate(StepList)
+def _difference(ruleset: Ruleset, image: Permutation, seed: int) -> Asymmetry | None:
+    """Play one random game beside its image."""
+    chance, lists, steps = random.Random(seed), allocate(StepList), list[str]()
     game, turned = duplicate(ruleset.start), duplicate(ruleset.start)
     while True:
         legal = _legal(ruleset, game, lists)
-        alike = {_turned(ruleset, image, s) for s in legal} == set(_legal(ruleset, turned, lists))
-        if not alike or (game[0].result, game[0].color) != (turned[0].result, turned[0].color):
-            yield None
-            return
+        expected = {_turned(ruleset, image, step) for step in legal}
+        for what, agrees in (
+            ("result", game[0].result == turned[0].result),
+            ("mover", game[0].color == turned[0].color),
+            ("set of legal steps", expected == set(_legal(ruleset, turned, lists))),
+        ):
+            if not agrees:
+                return Asymmetry(what, image, steps, [_turned(ruleset, image, s) for s in steps])
         if not legal:
-            return
-        yield (step := chance.choice(legal))
+            return None
+        steps.append(step := chance.choice(legal))
         for states, played in ((game, step), (turned, _turned(ruleset, image, step))):
             calls.try_step(states, lists, ruleset.code_of(played) or 0)
 
 
-def breach_of(
-    ruleset: Ruleset, images: Sequence[Permutation], games: int = GAMES
-) -> tuple[list[str], list[str]] | None:
-    """Steps, and their image, after which the legal steps, the mover or the result differ."""
+def asymmetry_of(ruleset: Ruleset, images: Sequence[Permutation]) -> Asymmetry | None:
+    """The shortest game that was found to go another way when it is turned."""
     moving = [image for image in images if any(cell != to for cell, to in image.items())]
-    chosen = random.Random(0).sample(moving, len(moving))
-    for seed, image in zip(range(games), itertools.cycle(chosen)):
-        steps = list(_until_they_differ(ruleset, image, seed))
-        if None in steps:
-            played = list(filter(None, steps))
-            return played, [_turned(ruleset, image, step) for step in played]
-    return None
+    chosen = itertools.cycle(random.Random(0).sample(moving, len(moving)))
+    found = (
+        _difference(ruleset, image, seed) for seed, image in zip(range(GAMES), chosen, strict=False)
+    )
+    return min(filter(None, found), key=lambda one: len(one.steps), default=None)

@@ -25,4 +25,4 @@ def games(as_json: AsJson = False) -> None:
             print(f"  {info.summary}")
         for option in info.options:
             default = f" (default {option.default})" if option.default else ""
-            print(f"    {f'{option.name}={_values(option)}':<19} {option.help}{default}")
+            print(f"    {f'{option.name}={_values(option)}':<18}  {option.help}{default}")

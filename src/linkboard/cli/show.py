@@ -6,7 +6,15 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from linkboard.cli.common import AsJson, GameOfFile, compile_notice, names_a_game, records_in
+from linkboard.cli.common import (
+    AsJson,
+    GameOfFile,
+    Moves,
+    compile_notice,
+    names_a_game,
+    play_moves,
+    records_in,
+)
 from linkboard.cli.plugins import names_a_plugin, spec_from
 from linkboard.core.errors import LinkboardError, quoted
 from linkboard.core.limits import whole_number
@@ -25,6 +33,13 @@ def _records(subject: str, spec: str | None) -> "list[Record]":
     if names_a_plugin(subject) or (names_a_game(subject) and not Path(subject[:200]).exists()):
         return [record_of(Game(spec_from(subject)))]
     return records_in(subject, spec)
+
+
+def _played_on(record: "Record", moves: str) -> "Record":
+    from linkboard.records.record import record_of
+
+    play_moves(game := record.game, moves)
+    return record_of(game, record.tags)
 
 
 def _up_to(record: "Record", turns: int) -> "Record":
@@ -83,6 +98,7 @@ def show(
     ] = None,
     pixels: Annotated[int | None, typer.Option(help="A picture's longer side.")] = None,
     as_json: AsJson = False,
+    moves: Moves = "",
 ) -> None:
     """Check, draw or convert a record."""
     from linkboard.records.json_records import summary_of
@@ -93,6 +109,8 @@ def show(
         records = [records[whole_number("--index", index, 1, len(records)) - 1]]
     if turn is not None:
         records = [_up_to(record, turn) for record in records]
+    if moves:
+        records = [_played_on(record, moves) for record in records]
     if out and out.exists() and Path(file).exists() and out.samefile(file):
         raise LinkboardError("-o names the file that is being read; give another")
     if out:

@@ -10,7 +10,7 @@ from types import FunctionType, MethodType
 from typing import Any
 
 from linkboard.compiler import operations, prelude, source
-from linkboard.compiler.emitter import FLAG, WORD, Emitter
+from linkboard.compiler.emitter import FLAG, WORD, Emitter, refuse_if_remembered
 from linkboard.compiler.expressions import Closure, Context, Field, Method, Module, Scope
 from linkboard.compiler.statements import Frame
 from linkboard.compiler.values import (
@@ -79,6 +79,7 @@ def _lowest(emit: Emitter, cells: Bits) -> Value:
 
 
 def _pop(emit: Emitter, items: Items) -> Value:
+    refuse_if_remembered(items)
     emit.check(emit.flag(items), "the list is empty")
     last = emit.builder.sub(emit.builder.load(items.length), WORD(1))
     emit.builder.store(last, items.length)

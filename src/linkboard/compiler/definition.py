@@ -1,28 +1,29 @@
 """Reading a designer's class: its name, its options, what it remembers, and its version."""
 
 import ast
-import difflib
 import hashlib
 import inspect
 import re
 import sys
 from collections.abc import Iterable, Iterator, Mapping
 from types import ModuleType
+from typing import TypeAlias
 
 from linkboard.boards.geometry import Geometry
-from linkboard.compiler import source
+from linkboard.compiler import lint, source
 from linkboard.core.errors import BadRules, quoted
 from linkboard.core.spec import VERSION, GameInfo, Option, swap_option
-from linkboard.rules import Choice, Number, Rules
+from linkboard.rules import Choice, Number, Rules, Switch
 from linkboard.rules._contract import is_word
 from linkboard.rules._tables import Tables
 
 MOST_WORDS, MOST_NUMBERS, MOST_SETS, MOST_REASONS = 16, 12, 4, 100
 
+_AnyOption: TypeAlias = Number | Choice | Switch
 _WORDING = ("title", "designer", "goal", "reasons")
 _SETTINGS = (*_WORDING, "name", "colors", "swap", "words", "symmetric")
-_HOOKS = ("board", "begin", "legal", "play", "judge", "stuck")
-_COLOR_OR_CELL = re.compile(r"black|white|\d?[a-z]\d+")
+_UNCOMPILED = ("board", "note")
+_HOOKS = (*_UNCOMPILED, "begin", "legal", "play", "judge", "stuck")
 # A record or the terminal gives these a meaning of its own.
 _NOT_WORDS = ("swap", "resign", "draw", "undo", "help", "hint", "moves", "rules", "save", "quit")
 _NOT_REASONS = ("draw", "limit", "resignation", "time", "forfeit", "agreement")
@@ -34,7 +35,8 @@ def _outline(node: object, is_in_class: bool = False) -> Iterator[str]:
         for child in node:
             is_text = isinstance(child, ast.Expr) and isinstance(child.value, ast.Constant)
             named = isinstance(child, ast.Assign) and ast.unparse(child.targets[0])
-            if not is_text and not (is_in_class and named in _WORDING):
+            is_note = isinstance(child, ast.FunctionDef) and child.name == "note"
+            if not is_text and not (is_in_class and (is_note or named in _WORDING)):
                 yield from _outline(child)
     elif isinstance(node, ast.AST):
         yield f"({type(node).__name__}"
@@ -48,10 +50,10 @@ def _outline(node: object, is_in_class: bool = False) -> Iterator[str]:
 
 
 def _nodes_of_play(node: ast.AST) -> Iterator[ast.AST]:
-    """Every node but those of `board`, which runs once and is never compiled."""
+    """Every node but those of the methods that are never compiled."""
     yield node
     for child in ast.iter_child_nodes(node):
-        if not (isinstance(child, ast.FunctionDef) and child.name == "board"):
+        if not (isinstance(child, ast.FunctionDef) and child.name in _UNCOMPILED):
             yield from _nodes_of_play(child)
 
 
@@ -59,10 +61,12 @@ def _own_bases(kind: type) -> list[type]:
     return [base for base in kind.__mro__ if base not in Rules.__mro__]
 
 
-def _option(name: str, value: Number | Choice) -> Option:
+def _option(name: str, value: _AnyOption) -> Option:
     help_text = str(value.help) or name.replace("_", " ").capitalize()
     if isinstance(value, Number):
         return Option(name, help_text, str(value.default), bounds=(value.least, value.most))
+    if isinstance(value, Switch):
+        return Option(name, help_text, "on" if value.default else "off", ("on", "off"))
     return Option(name, help_text, value.choices[0], value.choices)
 
 
@@ -86,7 +90,7 @@ class Definition:
         }
         self._check_settings()
         self._check_methods()
-        self._check_comparisons()
+        self._lint()
         self.info = self._read_info()
         self.remembered = self._read_remembered()
         self.strings = self._read_strings()
@@ -145,26 +149,15 @@ class Definition:
             fits = inspect.isfunction(own) and own.__code__.co_argcount == len(usual)
             require(fits, name, f"write this as: def {name}({', '.join(usual)}):")
         require(kind.__init__ is Rules.__init__, "__init__", "work things out in board(self)")
-        # A misspelt method would be left out of the rules in silence.
-        called = {getattr(node, "attr", None) for node in self._every_node}
-        for name, value in self._attributes().items():
-            if inspect.isfunction(value) and name not in (*_HOOKS, *called):
-                near = ["judge"] if "winner" in name else difflib.get_close_matches(name, _HOOKS, 1)
-                require(not near, name, f"nothing calls {name}. Did you mean {''.join(near)}?")
-        require(kind.board is not Rules.board, kind.__name__, "add a method board(self)")
 
-    def _check_comparisons(self) -> None:
-        """A colour or a cell is never equal to its name, so such a rule would never apply."""
-        tests = (node for node in self._nodes if isinstance(node, ast.Compare))
-        sides = (side for test in tests for side in (test.left, *test.comparators))
-        compared = {part for side in sides for part in getattr(side, "elts", [side])}
-        others = [getattr(node, "value", None) for node in self._every_node if node not in compared]
-        for node in self._nodes:
-            text = getattr(node, "value", None) if node in compared else None
-            is_name = isinstance(text, str) and _COLOR_OR_CELL.fullmatch(text)
-            if is_name and others.count(text) <= ("colors" in self._attributes()):
-                advice = 'A colour is 0 for the starter or 1, and a cell is self.cell("a1")'
-                raise self._mistake_in(node, f"nothing is ever equal to {text!r}. {advice}")
+    def _lint(self) -> None:
+        attributes, nodes = self._attributes(), self._every_node
+        for name, message in lint.misspelt(attributes, nodes, (*_HOOKS, *_SETTINGS)):
+            raise self.mistake_at(name, message)
+        idle = lint.never_equal(attributes, nodes, self.kind.words)
+        for node, message in (*idle, *lint.always_true(attributes, nodes)):
+            raise self._mistake_in(node, message)
+        self._require(self.kind.board is not Rules.board, self.kind.__name__, "add board(self)")
 
     def _attributes(self) -> dict[str, object]:
         """The designer's own, in the order written."""
@@ -181,7 +174,7 @@ class Definition:
             f'a game\'s name has only a to z, digits and _: write name = "…", not {quoted(name)}',
         )
         for own, value in self._attributes().items():
-            if isinstance(value, Number | Choice):
+            if isinstance(value, _AnyOption):
                 is_free = own not in (*_SETTINGS, VERSION) and is_word(own, "_0123456789")
                 self._require(is_free, own, f"an option cannot be called {own}")
                 options.append(_option(own, value))
@@ -206,25 +199,28 @@ class Definition:
         return inspect.cleandoc(self.kind.__doc__ or "")
 
     def _read_remembered(self) -> dict[str, object]:
-        stores = (node for node in self._nodes if isinstance(node, ast.Attribute))
-        assigned = {node.attr for node in stores if isinstance(node.ctx, ast.Store)}
+        stores = (node for node in self._nodes if isinstance(getattr(node, "ctx", 0), ast.Store))
+        targets = (node.value if isinstance(node, ast.Subscript) else node for node in stores)
+        assigned = {node.attr for node in targets if isinstance(node, ast.Attribute)}
         found = {
             name: value
             for name, value in self._attributes().items()
             if name in assigned and name not in _SETTINGS
-            if not (callable(value) or isinstance(value, Number | Choice | property))
+            if not (callable(value) or isinstance(value, _AnyOption | property))
         }
-        sets = 0
-        for count, (name, value) in enumerate(found.items(), 1):
-            is_set = isinstance(value, set | frozenset)
-            sets += is_set
+        sets = numbers = 0
+        for name, value in found.items():
+            is_set = isinstance(value, set | frozenset) and not value
+            singles = [] if is_set else value if isinstance(value, list) and value else [value]
+            sets, numbers = sets + is_set, numbers + len(singles)
             self._require(
-                isinstance(value, int | str | None) or (is_set and not value),
+                all(isinstance(single, int | str | None) for single in singles),
                 name,
-                "what a game remembers starts as a whole number, a truth, a word, None or set()",
+                "what a game remembers starts as a whole number, a truth, a word or None; "
+                "as a list of those, such as [0, 0]; or as set()",
             )
             self._require(
-                sets <= MOST_SETS and count - sets <= MOST_NUMBERS,
+                sets <= MOST_SETS and numbers <= MOST_NUMBERS,
                 name,
                 f"a game remembers at most {MOST_NUMBERS} single values and {MOST_SETS} sets",
             )
@@ -232,7 +228,9 @@ class Definition:
 
     def _read_strings(self) -> tuple[str, ...]:
         constants = (getattr(node, "value", None) for node in self._every_node)
-        words = {text for text in constants if isinstance(text, str) and is_word(text, " -_")}
+        words = {
+            text for text in constants if isinstance(text, str) and is_word(text, " -_0123456789")
+        }
         found = sorted(words - {*_NOT_REASONS, *self.kind.words})
         message = f"a file has at most {MOST_REASONS} different short strings"
         self._require(len(found) <= MOST_REASONS, self.kind.__name__, message)
@@ -242,11 +240,11 @@ class Definition:
         """The rules with these options, and their board."""
         rules = self.kind()
         for option in self.info.options[:-1]:
-            setattr(rules, option.name, (int if option.bounds else str)(options[option.name]))
-        try:
+            text, kind = options[option.name], type(getattr(rules, option.name))
+            value = int(text) if option.bounds else text == "on" if kind is Switch else text
+            setattr(rules, option.name, value)
+        with source.running(self.texts, self.info.name):
             geometry = rules.board()
-        except Exception as error:
-            raise source.mistake_behind(error, self.texts, self.info.name) from error
         example = "board must return a board, such as rules.hexagon(5)"
         self._require(isinstance(geometry, Geometry), "board", example)
         rules._board, rules._reasons = Tables(geometry), (*self.kind.words, *self.strings)

@@ -270,6 +270,7 @@ class Emitter:
 
     def append(self, items: Items, value: Value) -> None:
         """Add an item to a list."""
+        refuse_if_remembered(items)
         length = self.builder.load(items.length)
         has_room = self.builder.icmp_signed("<", length, WORD(MOST_ITEMS))
         self.check(has_room, f"a list holds at most {MOST_ITEMS} items")
@@ -286,6 +287,12 @@ class Emitter:
                 lambda index: self.builder.icmp_signed("<", index, length),
                 lambda index: self.set_item(target, index, self.item(source, index)),
             )
+
+
+def refuse_if_remembered(items: Items) -> None:
+    """Call this before a list's length is changed."""
+    if items.is_remembered:
+        raise Untranslatable("a list that is remembered keeps its length. For cells, use a set")
 
 
 def stray_member(shown: str) -> str:

@@ -29,10 +29,11 @@ from linkboard.compiler.values import (
 
 
 class Field(NamedTuple):
-    """Where the position keeps one attribute of the rules."""
+    """Where the position keeps one attribute of the rules. A list has a `length`."""
 
     slot: int
     is_set: bool
+    length: int = 0
 
 
 @dataclass(frozen=True)
@@ -118,19 +119,20 @@ class Scope:
         if not isinstance(target, ast.Tuple | ast.List):
             leaf(target, value)
             return
-        for part, member in zip(target.elts, self._unpack(value, len(target.elts)), strict=True):
+        for part, member in zip(target.elts, self.unpack(value, len(target.elts)), strict=True):
             self.bind(part, member, leaf)
 
-    def _unpack(self, value: Value, count: int) -> Sequence[Value]:
+    def unpack(self, value: Value, count: int) -> Sequence[Value]:
+        """The members of a value that must have this many."""
         emit, members = self.emit, members_of(value)
         if members is None:
             items = self._collect(lambda each: operations.iterate(emit, value, each))
             length = emit.builder.load(items.length)
             fits = emit.builder.icmp_signed("==", length, WORD(count))
-            emit.check(fits, f"{count} names cannot take {{}} values", length)
+            emit.check(fits, f"this needs {count} values, and has {{}}", length)
             return [emit.item(items, WORD(index)) for index in range(count)]
         if len(members) != count:
-            raise Untranslatable(f"{count} names cannot take {len(members)} values")
+            raise Untranslatable(f"this needs {count} values, and has {len(members)}")
         return members
 
     def look_up(self, name: str) -> Value:
@@ -168,6 +170,8 @@ class Scope:
         holder, emit = owner.value, self.emit
         if holder is self.context.rules and (field := self.context.fields.get(name)):
             pointer = emit.slot(field.slot, emit.set_type if field.is_set else WORD)
+            if field.length:
+                return Items(emit.cell(WORD, field.length), Scalar, pointer, is_remembered=True)
             return (Bits if field.is_set else Scalar)(emit.builder.load(pointer, align=8))
         if (getter := _getter_of(holder, name)) is not None:
             return self.context.call(self, Known(getter), [Known(self.context.rules)], {})
@@ -178,6 +182,11 @@ class Scope:
                 f"{what} has no {name}" + "".join(f". Did you mean {n}?" for n in near)
             )
         return Known(getattr(holder, name))
+
+    def members(self, node: ast.expr) -> Value:
+        """What is looped over or searched. A list that is written out need never be made."""
+        is_written = isinstance(node, ast.List) and ast.Starred not in map(type, node.elts)
+        return self._tuple(node) if is_written else self.value(node)
 
     # Operators.
 
@@ -341,7 +350,7 @@ class Scope:
                 self.emit.jump(skipped, skipped)
 
             with inner.at(clauses[0].iter):
-                operations.iterate(self.emit, inner.value(clauses[0].iter), one_round)
+                operations.iterate(self.emit, inner.members(clauses[0].iter), one_round)
 
         return Stream(lambda each: run(node.generators, each))
 

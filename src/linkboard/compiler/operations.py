@@ -409,6 +409,7 @@ def subscript(emit: Emitter, whole: Value, index: Value) -> Value:
     members = members_of(whole)
     if members is None:
         advice = ". A set has no order: write min(cells), or a loop" if is_set(whole) else ""
+        advice = advice or ". Work out strings in board()" * isinstance(whole, Known)
         raise Untranslatable(f"{describe(whole)} cannot be indexed{advice}")
     if isinstance(index, Known) and index.value in range(-len(members), len(members)):
         return members[int(index.value)]

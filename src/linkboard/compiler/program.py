@@ -59,11 +59,12 @@ class Program(ABC):
         self.remembered: dict[str, Field] = {}
         self.slots_used = designed.REMEMBERED
         for name, value in definition.remembered.items():
-            field = self.remembered[name] = Field(
-                self.slots_used, isinstance(value, set | frozenset)
-            )
-            self.slots_used += designed.SET_WORDS if field.is_set else 1
+            length = len(value) if isinstance(value, list) else 0
+            field = Field(self.slots_used, isinstance(value, set | frozenset), length)
+            self.remembered[name] = field
+            self.slots_used += designed.SET_WORDS if field.is_set else length or 1
         self._fields = _COMMON_FIELDS | self.remembered
+        self._members: Sequence[Any] = [*rules._board.named.values(), *rules.words]
         self.advance, self.explain = self._build(), _address_for(self._explain)
 
     def fill_in_first_values(self, slots: Any) -> None:
@@ -71,7 +72,26 @@ class Program(ABC):
         slots[designed.REASON] = self.symbols.encode("draw")
         for name, field in self.remembered.items():
             if not field.is_set:
-                slots[field.slot] = self.symbols.encode(self._definition.remembered[name])
+                self._store_singles(slots, name, self._definition.remembered[name])
+
+    def _store_singles(self, slots: Any, name: str, value: Any) -> None:
+        slot, _, length = self._fields[name]
+        singles = list(value) if length else [value]
+        assert len(singles) == (length or 1), f"{name} must keep its length"
+        for index, single in enumerate(singles):
+            assert isinstance(single, int | str | None), f"{name} must keep to its first kind"
+            slots[slot + index] = self.symbols.encode(single)
+
+    def rules_at(self, slots: Any) -> Rules:
+        """A position as the designer's own object, for plain Python to run on."""
+        rules = copy.copy(self._rules)
+        for name, (slot, is_set, length) in self._fields.items():
+            if is_set:
+                setattr(rules, name, frozenset(self._members[at] for at in set_in(slots, slot)))
+            else:
+                singles = [self.symbols.decode(int(slots[slot + at])) for at in range(length or 1)]
+                setattr(rules, name, singles if length else singles[0])
+        return rules
 
     @abstractmethod
     def _build(self) -> int:
@@ -111,14 +131,13 @@ class Uncompiled(Program):
     """The rules as the Python that they are, called back for each step."""
 
     def _build(self) -> int:
-        self._members: Sequence[Any] = [*self._rules._board.named.values(), *self._rules.words]
         self._bits = {member: bit for bit, member in enumerate(self._members)}
         return _address_for(self._advance)
 
     def _advance(self, slots: Any, task: int, step: int) -> int:
         definition = self._definition
         try:
-            rules = self._load(slots)
+            rules = self.rules_at(slots)
             before = dict(vars(rules))
             named = self._members[step] if step >= 0 else str(self.symbols.decode(step))
             _helpers.advance(rules, task, named)
@@ -135,23 +154,13 @@ class Uncompiled(Program):
             return 0
         return 1
 
-    def _load(self, slots: Any) -> Rules:
-        rules = copy.copy(self._rules)
-        for name, (slot, is_set) in self._fields.items():
-            if is_set:
-                setattr(rules, name, frozenset(self._members[at] for at in set_in(slots, slot)))
-            else:
-                setattr(rules, name, self.symbols.decode(slots[slot]))
-        return rules
-
     def _store(self, slots: Any, name: str, value: Any, before: dict[str, object]) -> None:
         field = self._fields.get(name)
         if field is None:
             is_same = name in before and before[name] is value
             assert is_same, f"to remember {name}, give it a first value in the class"
         elif not field.is_set:
-            assert isinstance(value, int | str | None), f"{name} must stay a single value"
-            slots[field.slot] = self.symbols.encode(value)
+            self._store_singles(slots, name, value)
         else:
             bits = self._bits_of(value)
             for index in range(designed.SET_WORDS):

@@ -2,21 +2,29 @@
 
 import ast
 import collections
+import contextlib
 import functools
 import importlib.util
 import inspect
+import sys
+import threading
+import time
 import traceback
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
-from types import FunctionType, ModuleType
-from typing import NamedTuple, TypeAlias
+from types import FrameType, FunctionType, ModuleType
+from typing import Any, NamedTuple, TypeAlias
 
 from linkboard.core.errors import BadRules
 
 SOURCE = "__linkboard_source__"
 """The global in which a designer's module keeps its text, since its file may since have changed."""
+MOST_SECONDS = 20
 
 Function: TypeAlias = ast.FunctionDef | ast.Lambda
+
+# Python 3.11 can fail with a SystemError if two threads make syntax trees at once.
+_parsing = threading.Lock()
 
 _IN_BOARD = "Make a constant at the top of the file, or in board()"
 _INSTEAD: dict[type, str] = {
@@ -70,7 +78,34 @@ def mistake_behind(error: BaseException, texts: Mapping[str, str], game: str) ->
         message = f"{type(error).__name__}: {message}".removesuffix(": ")
     if isinstance(error, AttributeError) and isinstance(error.obj, frozenset):
         message += ". Write cells |= {cell}, or -= to remove"
+    if isinstance(error, AttributeError) and error.name in ("_board", "_first"):
+        message = "board cannot use the helpers. Keep cells' names, for the rules to give self.cell"
     return mistake(lines[-1] if lines else None, message, game)
+
+
+@contextlib.contextmanager
+def running(texts: Mapping[str, str], game: str) -> Iterator[None]:
+    """Run a designer's plain Python. An error, or a loop that does not end, is their mistake."""
+    deadline = time.thread_time() + MOST_SECONDS
+
+    def watch(frame: FrameType, _event: str, _argument: object) -> Any:
+        if frame.f_code.co_filename not in texts:
+            return None
+        # A loop of one instruction starts no new line.
+        frame.f_trace_opcodes = True
+        if time.thread_time() > deadline:
+            raise BadRules(f"this has run for {MOST_SECONDS} seconds. Is a loop endless?")
+        return watch
+
+    # A debugger or a coverage tool keeps its place.
+    sys.settrace(sys.gettrace() or watch)
+    try:
+        yield
+    except (Exception, SystemExit) as error:
+        raise mistake_behind(error, texts, game) from error
+    finally:
+        if sys.gettrace() is watch:
+            sys.settrace(None)
 
 
 def instead_of_syntax(node: ast.AST) -> str:
@@ -86,7 +121,7 @@ def instead_of_call(function: object) -> str:
     if "random" in f"{owner} {getattr(function, '__module__', '')}".lower():
         return "rules have no chance in them. Draw the board from a Number option, in board()"
     if owner == "list":
-        return "a constant list can only be read. Between steps, a game remembers numbers and sets"
+        return "a list of the class cannot grow. To remember cells, use a set"
     return _CALLS.get(
         name,
         f"{name} cannot be compiled. Call the helpers on self, or a plain function of this file. "
@@ -97,7 +132,8 @@ def instead_of_call(function: object) -> str:
 @functools.lru_cache(maxsize=64)
 def parse(text: str) -> ast.Module:
     """A module's syntax tree."""
-    return ast.parse(text)
+    with _parsing:
+        return ast.parse(text)
 
 
 def keep_text(module: ModuleType) -> str:

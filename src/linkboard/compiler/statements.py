@@ -96,8 +96,8 @@ class Frame(Scope):
             items, index = self.value(target.value), self.value(target.slice)
             if not isinstance(items, Items):
                 raise Untranslatable(
-                    "only a list that was made in this step can be changed. To remember "
-                    "something between steps, give the class a number or a set"
+                    "only a list can be changed by index. To remember a number for each "
+                    "colour, give the class a list, such as: scores = [0, 0]"
                 )
             at = operations.checked_index(self.emit, index, self.emit.builder.load(items.length))
             self.emit.set_item(items, at, value)
@@ -115,12 +115,18 @@ class Frame(Scope):
 
     def _assign_field(self, owner: Value, name: str, value: Value) -> None:
         emit, field = self.emit, self.context.fields.get(name)
+        if name == "mover":
+            raise Untranslatable("the turn passes by itself. To move again, call self.keep_turn()")
         if field is None or owner != Known(self.context.rules):
             is_taken = name in dir(self.context.rules) or owner != Known(self.context.rules)
             raise Untranslatable(
                 f"{name} cannot be changed. To remember something between steps, give the class "
                 f"an attribute with a first value, such as: {'count' if is_taken else name} = 0"
             )
+        if field.length:
+            for index, member in enumerate(self.unpack(value, field.length)):
+                emit.builder.store(emit.word(member), emit.slot(field.slot + index))
+            return
         if not (is_set(value) if field.is_set else is_scalar(value)):
             kind = "a set (write set() for none)" if field.is_set else "a single value"
             raise Untranslatable(f"{name} starts as {kind}, so it cannot be {describe(value)}")
@@ -132,8 +138,9 @@ class Frame(Scope):
         parts = node.value.elts if isinstance(node.value, ast.Tuple) else [node.value]
         for part, member in zip(parts, members_of(value) or [value], strict=False):
             # Lists are copied, which is the same as sharing one only if the old name is done with.
-            if isinstance(member, Items) and isinstance(part, ast.Name):
-                raise Untranslatable(f"two names cannot share a list: write list({part.id})")
+            if isinstance(member, Items) and isinstance(part, ast.Name | ast.Attribute):
+                name = ast.unparse(part)
+                raise Untranslatable(f"two names cannot share a list: write list({name})")
         for target in node.targets:
             self.bind(target, value, self.assign)
 
@@ -210,7 +217,7 @@ class Frame(Scope):
             while known:
                 self.fixed.pop(known.pop(), None)
 
-        members = self.value(node.iter)
+        members = self.members(node.iter)
         self._repeat(
             node,
             lambda broken: operations.iterate(self.emit, members, lambda m: one_round(m, broken)),

@@ -67,6 +67,8 @@ class Items:
     length: Any
     kind: type[Scalar | Bits] | None = None
     data: Any = None
+    is_remembered: bool = False
+    """It lies in the position, and so cannot change its length."""
 
 
 @dataclass(frozen=True)

@@ -41,7 +41,8 @@ class View:
     """One position. `last` is what still stands of the latest turn that placed any stone.
 
     `last_turn` is the latest turn's steps, and `open_turn` the same if that turn is unfinished.
-    `winning` is the cells that decided the game, if its rules say which.
+    `winning` is the cells that decided the game, if its rules say which, and `note` is what they
+    say of the position.
     """
 
     stones: Mapping[str, str]
@@ -54,6 +55,7 @@ class View:
     overlays: Collection[str] = ()
     last_turn: Sequence[str] = ()
     winning: Sequence[str] = ()
+    note: str = ""
 
     @property
     def winner(self) -> str | None:

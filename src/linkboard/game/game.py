@@ -327,7 +327,8 @@ class Game:
     def __str__(self) -> str:
         with self._lock:
             scene = scene_of(self)
-            return f"{text.plain(scene)}\n\n{scene.legend}\n{status_of(self)}"
+            lines = filter(None, (scene.legend, view_of(self).note, status_of(self)))
+            return "\n".join((text.plain(scene), "", *lines))
 
     def _repr_svg_(self) -> str:
         with self._lock:
@@ -459,7 +460,8 @@ def view_of(game: Game) -> View:
     last = [cell for cell in next(filter(None, placings), []) if cell in stones]
     last_turn = turns[-1] if turns else []
     open_turn = last_turn if is_open else []
-    return View(stones, *facts, last, open_turn, outcome, last_turn=last_turn, winning=winning)
+    note = game._ruleset.note_on(position)
+    return View(stones, *facts, last, open_turn, outcome, (), last_turn, winning, note)
 
 
 def scene_of(game: Game, overlays: Collection[str] = ()) -> Scene:

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from xml.etree import ElementTree
 
 from linkboard import catalog
-from linkboard.catalog.symmetry import breach_of
+from linkboard.catalog.symmetry import asymmetry_of
 from linkboard.core.errors import BadSpec, LinkboardError
 from linkboard.core.spec import Option
 from linkboard.game.game import Game, game_with, rewound, ruleset_of, scene_of, start_of, view_of
@@ -146,12 +146,14 @@ def _check_keys(games: Sequence[Game]) -> None:
 
 def _check_symmetries(games: Sequence[Game]) -> None:
     ruleset = ruleset_of(games[0])
-    if breach := breach_of(ruleset, ruleset.symmetries):
+    if found := asymmetry_of(ruleset, ruleset.symmetries):
+        moved = [f"{cell} to {to}" for cell, to in found.image.items() if cell != to]
         problem = (
-            f"the game goes another way when it is turned into: {' '.join(breach[1]) or 'itself'}"
-            "\nIf that is meant, give the board owned=True, or the class symmetric = False"
+            f"turn or mirror the board, {moved[0]} and {moved[-1]}, and the {found.what} differs"
+            f"{' after: ' * bool(found.steps)}{' '.join(found.turned)}\nIf the rules are meant to "
+            "favour a direction, give the board owned=True, or the class symmetric = False"
         )
-        raise Breach(problem, ruleset.spec, breach[0])
+        raise Breach(problem, ruleset.spec, found.steps)
 
 
 def _play_from_setup(source: Game, chance: random.Random) -> None:
@@ -172,8 +174,12 @@ def _check_setups(games: Sequence[Game]) -> None:
         try:
             _play_from_setup(source, chance)
         except Breach as breach:
-            problem = f"set up these stones, and play {' '.join(breach.steps) or 'nothing'}"
-            raise Breach(f"{problem}: {breach.problem}", source.spec, source.steps) from breach
+            problem = (
+                f"{breach.problem}\nThat is from a setup of the stones that the steps below leave"
+                f"{', and then: ' * bool(breach.steps)}{' '.join(breach.steps)}\nA setup skips "
+                "begin, and remembers nothing"
+            )
+            raise Breach(problem, source.spec, source.steps) from breach
 
 
 def _check_records(games: Sequence[Game]) -> None:
@@ -209,8 +215,16 @@ CHECKS: dict[str, Callable[[Sequence[Game]], None]] = {
 
 def _values_to_try(option: Option) -> list[str | None]:
     """None leaves the option to its default."""
-    others = [*option.choices, *map(str, option.bounds or ())]
+    least, most = option.bounds or (0, -1)
+    # Odd and even boards go wrong in different ways.
+    numbers = (number for number in (least, most, least + 1) if least <= number <= most)
+    others = [*option.choices, *map(str, numbers)]
     return [None, *(value for value in dict.fromkeys(others) if value != option.default)]
+
+
+def _differ(one: dict[str, str], other: dict[str, str], beyond_swap: bool) -> bool:
+    """The pie rule is the same in every game, so it is seldom worth a setting of its own."""
+    return {**one, "swap": ""} != {**other, "swap": ""} if beyond_swap else one != other
 
 
 def settings_of(spec: str) -> list[str]:
@@ -218,7 +232,7 @@ def settings_of(spec: str) -> list[str]:
     listing, given = catalog.read_spec(spec)
     kind, chance = listing.ruleset_type, random.Random(0)
     axes = {own.name: _values_to_try(own) for own in listing.info.options if own.name not in given}
-    specs = [kind.spec_with(kind.complete(given))]
+    tried = [kind.complete(given)]
     for turn in range(20 * MOST_SETTINGS):
         # The first rounds go through each option's values in order, so that none is missed.
         picks = {
@@ -227,8 +241,10 @@ def settings_of(spec: str) -> list[str]:
         }
         options = {name: value for name, value in picks.items() if value} | given
         with contextlib.suppress(BadSpec):  # Some options rule each other out.
-            specs.append(kind.spec_with(kind.complete(options)))
-    return list(dict.fromkeys(specs))[:MOST_SETTINGS]
+            complete = kind.complete(options)
+            if all(_differ(complete, other, len(axes) > 1) for other in tried):
+                tried.append(complete)
+    return list(map(kind.spec_with, tried[:MOST_SETTINGS]))
 
 
 def check_game(

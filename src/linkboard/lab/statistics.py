@@ -22,7 +22,9 @@ class Estimate:
     def percent(self) -> str:
         """Such as `52% (45–59)`."""
         digits = int(self.high - self.low < 0.1)
-        value, low, high = (f"{100 * x:.{digits}f}" for x in (self.value, self.low, self.high))
+        # The interval of a mean of a few shares can reach past what is possible.
+        shares = self.value, max(self.low, 0), min(self.high, 1)
+        value, low, high = (f"{100 * x:.{digits}f}" for x in shares)
         return f"{value}% ({low}–{high})"
 
     def plain(self) -> str:

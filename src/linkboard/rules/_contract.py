@@ -51,6 +51,22 @@ class Choice:
         def __get__(self, rules: object, kind: object) -> str: ...
 
 
+@dataclass(frozen=True)
+class Switch:
+    """An option that is `on` or `off`. It reads as a truth."""
+
+    default: bool = False
+    help: str = ""
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.default, bool):
+            raise BadRules("write Switch(True) or Switch(False), with any help after it")
+
+    if TYPE_CHECKING:
+
+        def __get__(self, rules: object, kind: object) -> bool: ...
+
+
 def is_word(text: str, others: str = "") -> bool:
     """Whether the text is safe in a spec, a record and a page: 1 to 32 of a to z, or `others`."""
     return 0 < len(text) <= 32 and all("a" <= mark <= "z" or mark in others for mark in text)
@@ -122,6 +138,10 @@ class Rules:
         """End the game, since the mover has no legal step."""
         _helpers.draw(self)
 
+    def note(self) -> str:
+        """A line to show beside the board, such as the score. This is never compiled."""
+        return ""
+
     # What it may ask.
 
     @property
@@ -150,6 +170,11 @@ class Rules:
         return self._board.corners
 
     @property
+    def center(self) -> Cells:
+        """The middle cell, or the few that are equally in the middle."""
+        return self._board.center
+
+    @property
     def directions(self) -> int:
         """How many directions lead from a cell: six on hexagons, and eight on squares."""
         return self._board.directions
@@ -164,6 +189,8 @@ class Rules:
     number = _helpers.number
     numbered = _helpers.numbered
     toward = _helpers.toward
+    ray = _helpers.ray
+    distance = _helpers.distance
     neighbors = _helpers.neighbors
     reach = _helpers.reach
     group = _helpers.group

@@ -16,9 +16,11 @@ if TYPE_CHECKING:
 
 ONGOING, DRAWN, BOTH_WON = -1, 2, 4
 NO_CELLS: Cells = frozenset()
+_UNCHANGING = "only begin and play may change the stones. To try one, use self.stones(0) | {cell}"
 
 
 def _checked(self: Rules, cell: int) -> int:
+    assert isinstance(cell, int | str | None), "this needs one cell, and has several"
     assert cell in self._board.cells, f"{cell} is not a cell of this board"
     return cell
 
@@ -89,11 +91,30 @@ def numbered(self: Rules, number: int) -> Cells:
     return self._board.numbered[number] if number in range(10) else NO_CELLS
 
 
-def toward(self: Rules, cell: int, direction: int) -> int | None:
-    """The next cell in one of the `directions`, or None at the edge."""
+def toward(self: Rules, cell: int | None, direction: int) -> int | None:
+    """The next cell in one of the `directions`, or None at the edge and beyond it."""
     count = self._board.directions
     assert direction in range(count), f"this board has no direction {direction}"
-    return self._board.rays[_checked(self, cell) * count + direction]
+    return None if cell is None else self._board.rays[_checked(self, cell) * count + direction]
+
+
+def ray(self: Rules, cell: int, direction: int) -> list[int]:
+    """The cells beyond one in a straight line, nearest first, to the edge or round the torus."""
+    cells, at = [], toward(self, cell, direction)
+    while at is not None and at != cell:
+        cells.append(at)
+        at = toward(self, at, direction)
+    return cells
+
+
+def distance(self: Rules, start: int | Set[int], end: int | Set[int]) -> int | None:
+    """The fewest steps between touching cells from a cell or a set to another; None if no way."""
+    fresh, goal, steps = _as_cells(self, start), _as_cells(self, end), 0
+    left = self._board.cells - fresh
+    while fresh and not fresh & goal:
+        fresh, steps = _touched(self, fresh) & left, steps + 1
+        left -= fresh
+    return steps if fresh else None
 
 
 def neighbors(self: Rules, cells: int | Set[int]) -> Cells:
@@ -235,21 +256,21 @@ def _loop_of(self: Rules, cells: Cells) -> int:
 # Changes.
 
 
-def place(self: Rules, cell: int, color: int | None = None) -> None:
-    """Put a stone on an empty cell: the mover's, unless a colour is given."""
-    assert self._may_change, "only begin and play may change the stones"
-    assert _checked(self, cell) in empty(self), "that cell has a stone: remove it first"
-    own = self._mover if color is None else color
+def place(self: Rules, cells: int | Set[int], color: int | None = None) -> None:
+    """Put a stone on an empty cell, or on several: the mover's, unless a colour is given."""
+    assert self._may_change, _UNCHANGING
+    added, own = _as_cells(self, cells), self._mover if color is None else color
+    assert added <= empty(self), "that cell has a stone: remove it first"
     assert own in (0, 1), f"a colour is 0 or 1, not {own}"
     if own:
-        self._second |= {cell}
+        self._second |= added
     else:
-        self._first |= {cell}
+        self._first |= added
 
 
 def remove(self: Rules, cells: int | Set[int]) -> None:
     """Take any stones off a cell, or off several."""
-    assert self._may_change, "only begin and play may change the stones"
+    assert self._may_change, _UNCHANGING
     gone = _as_cells(self, cells)
     self._first -= gone
     self._second -= gone
@@ -264,7 +285,8 @@ def win(self: Rules, color: int, reason: str, cells: Set[int] = NO_CELLS) -> Non
     """End the game, unless it has ended. The picture marks the `cells` that decided it."""
     assert color in (0, 1), f"a colour is 0 or 1, not {color}"
     assert reason in self._reasons, (
-        f"{reason} cannot be a reason: write a word of your own in lower case"
+        f"{reason} cannot be a reason: write out up to 32 small letters, digits and spaces. "
+        "Linkboard keeps draw, limit, resignation, time, forfeit and agreement for itself"
     )
     if self._result == ONGOING:
         self._result, self._reason, self._winning = color, reason, _as_cells(self, cells)

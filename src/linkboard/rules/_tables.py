@@ -1,5 +1,6 @@
 """A board as the helpers read it: tuples by cell, and sets of cells."""
 
+import functools
 from collections.abc import Iterable
 from typing import Self, TypeAlias
 
@@ -23,6 +24,10 @@ class Cell(int):
 
     def __repr__(self) -> str:
         return self.name
+
+    def __bool__(self) -> bool:
+        assert int(self), f"{self.name} is cell 0, which is false. Write: is not None"
+        return True
 
 
 Cells: TypeAlias = frozenset[int]
@@ -55,6 +60,21 @@ class Tables:
         self.coverable = self._set(geometry.covers)
         self.covers = tuple(self.named[geometry.covers.get(name, name)] for name in names)
         self.are_hexagons = isinstance(geometry, Hexagons)
+
+    @functools.cached_property
+    def center(self) -> Cells:
+        """The cells that are the fewest steps from all the others together."""
+        totals = {cell: self._steps_to_all(cell) for cell in self.cells}
+        least = min(totals.values())
+        return frozenset(cell for cell in totals if totals[cell] == least)
+
+    def _steps_to_all(self, start: int) -> int:
+        total, fresh, left = 0, frozenset({start}), self.cells - {start}
+        for _ in self.cells:
+            total += len(left)
+            fresh = left & frozenset().union(*(self.touching[cell] for cell in fresh))
+            left -= fresh
+        return total
 
     def _set(self, names: Iterable[str]) -> Cells:
         return frozenset(map(self.named.__getitem__, names))

@@ -41,7 +41,7 @@ def _describe_cuts(cuts: Mapping[Link, str]) -> str:
 def _actions(surveys: Mapping[str, Survey], view: View) -> list[Action]:
     """A question says what is at stake. It never says whether the chain would hold."""
     other, in_play = _other(view.to_move), view.phase == "play"
-    stake = (
+    warning = (
         f"Declaring ends the game. {other.title()} then builds as many miradors as they like. "
         "If a chain of yours still stands, you win. If not, you lose."
     )
@@ -52,8 +52,8 @@ def _actions(surveys: Mapping[str, Survey], view: View) -> list[Action]:
     return [
         Action("pass", "Pass", True)
         if must_pass
-        else Action(DECLARING, "Place and declare", in_play, stake),
-        Action("declare", "Declare now", has_chain, stake),
+        else Action(DECLARING, "Place and declare", in_play, warning),
+        Action("declare", "Declare now", has_chain, warning),
         Action("end", "End the challenge", view.phase == "challenge", concession * concedes),
     ]
 
