@@ -137,7 +137,7 @@ def test_no_request_or_stored_study_runs_a_file(tmp_path):
         for path in ("games", "app/position", "app/lab/board", "app/lab/studies"):
             answer = client.post(f"/api/{path}", json={"game": spec, "specs": [spec]})
             assert answer.status_code == 422
-        assert "is not a game" in upload(client, "a1", game=spec)["detail"]
+        assert "never runs a file" in upload(client, "a1", game=spec)["detail"]
         (folder := tmp_path / "studies" / ("a" * 32)).mkdir(parents=True)
         for edit in ({"specs": [spec], "player": None}, {"player": f"{spec}:Y"}):
             (folder / "order.json").write_text(json.dumps(order | edit))
