@@ -32,6 +32,7 @@ class DesignedRuleset(RulesetOnBoard):
     is_compiled: ClassVar[bool] = True
     position_type = DesignedPosition
     state_type: ClassVar[type[DesignedState]] = DesignedState
+    feature_count = designed.FEATURES
     tuning = Tuning(exploration=0.3, rave_visits=300, expand_after=4, node_scale=0.5)
 
     def __init__(self, options: Mapping[str, str]) -> None:

@@ -1,20 +1,25 @@
 """The Python side of a game: its board, its names for steps, its messages and its picture."""
 
 import functools
+import random
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from types import MappingProxyType
 from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
 from linkboard.boards.geometry import Geometry, Permutation
-from linkboard.compiled import calls
+from linkboard.catalog.board_tables import fill_board_tables
+from linkboard.catalog.weights import FILE_NAME, Weights, read_weights
+from linkboard.compiled import calls, side_fills
 from linkboard.compiled.advice import Evaluator
+from linkboard.compiled.board_graph import BoardTables
 from linkboard.compiled.contract import NO_STEP, ONGOING, PIE_COMING, PIE_OFF, PLAY, Position, State
 from linkboard.compiled.structs import Records, allocate
-from linkboard.core.errors import quoted
+from linkboard.core.errors import LinkboardError, quoted
 from linkboard.core.scene import Scene
 from linkboard.core.spec import GameInfo, write_spec
 from linkboard.core.tuning import Traits, Tuning
@@ -77,6 +82,12 @@ class Ruleset(ABC):
     position_type: ClassVar[type[Position]]
     state_type: ClassVar[type[State]]
     evaluator_type: ClassVar[type[Evaluator]] = Evaluator
+    feature_count: ClassVar[int]
+    """How many features its `describe` can give a network."""
+    layers: ClassVar[int] = 5
+    """How deep a new network for it is."""
+    learns_endings: ClassVar[bool] = False
+    """Whether it implements `mark_deciding`, for which self-play must finish every game."""
     words: tuple[str, ...] = ("swap",)
     """The steps that are not cells, with `swap` first. Word i has the code -1 - i."""
     reasons: Sequence[Reason] = COMMON_REASONS
@@ -181,15 +192,48 @@ class Ruleset(ABC):
         self.prepare(state)
         return states
 
-    def prepare_evaluator(self, evaluator: Any) -> None:  # noqa: B027
-        """Fill a zeroed evaluator with the shipped weights."""
+    @abstractmethod
+    def prepare_evaluator(self, evaluator: Any, weights: Weights | None) -> None:
+        """Fill a zeroed evaluator with its tables, and with the weights if its hooks read them."""
+
+    def evaluator_for(self, weights: Weights | None) -> Records[Evaluator]:
+        """A new evaluator."""
+        evaluators = allocate(self.evaluator_type)
+        self.prepare_evaluator(evaluators[0], weights)
+        return evaluators
 
     @functools.cached_property
     def evaluator(self) -> Records[Evaluator]:
-        """The shipped weights, to be copied."""
-        evaluators = allocate(self.evaluator_type)
-        self.prepare_evaluator(evaluators[0])
-        return evaluators
+        """The evaluator for the shipped `weights`, to be copied."""
+        return self.evaluator_for(self.weights)
+
+    @property
+    def weights(self) -> Weights | None:
+        """The shipped weights, if there are any that serve these options."""
+        return _shipped_weights(self.info.name)
+
+    @property
+    def weights_name(self) -> str:
+        """What a file of weights calls this game, whatever its options."""
+        return self.spec_with({}).rstrip(":")
+
+    def check_weights(self, weights: Weights) -> Weights:
+        """The weights, if they were learnt for these rules."""
+        if weights.game != self.weights_name:
+            raise LinkboardError(
+                f"these weights were learnt for {quoted(weights.game)}, not {self.weights_name}"
+            )
+        if not weights.tables:
+            return weights
+        features, layers = len(weights.tables["features"]), len(weights.tables["own"])
+        if features != self.feature_count or (layers and not self.layers):
+            raise LinkboardError(f"these weights do not fit the features of {self.weights_name}")
+        return weights
+
+    @classmethod
+    def practice_options(cls, given: Mapping[str, str], chance: random.Random) -> Mapping[str, str]:
+        """Those of one board for self-play. What is not given may vary, so that weights travel."""
+        return given
 
     def set_up(self, stones: Mapping[str, str], to_move: str) -> Records[Any]:
         """A new state with stones that have been checked, at the start of an ordinary turn."""
@@ -302,9 +346,15 @@ class Ruleset(ABC):
 class RulesetOnBoard(Ruleset):
     """A game on one of the common boards, which supplies its names, symmetries and picture."""
 
+    evaluator_type: ClassVar[type[Evaluator]] = BoardTables
+    feature_count = side_fills.FEATURES
+
     def __init__(self, options: Mapping[str, str], geometry: Geometry) -> None:
         super().__init__(options)
         self.geometry, self.diagram_rows = geometry, geometry.rows
+
+    def prepare_evaluator(self, evaluator: Any, weights: Weights | None) -> None:
+        fill_board_tables(evaluator, self.geometry)
 
     @functools.cached_property
     def board(self) -> Board:
@@ -320,6 +370,12 @@ class RulesetOnBoard(Ruleset):
 
     def draw(self, view: View) -> Scene:
         return self.geometry.draw(view, self.info.colors)
+
+
+@functools.cache
+def _shipped_weights(name: str) -> Weights | None:
+    path = Path(__file__).with_name(name) / FILE_NAME
+    return read_weights(path) if path.exists() else None
 
 
 def spoken_list(items: Sequence[str]) -> str:

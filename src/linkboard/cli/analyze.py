@@ -2,6 +2,7 @@
 
 import dataclasses
 import json
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -33,6 +34,7 @@ def analyze(
     seed: Seed = 0,
     spec: GameOfFile = None,
     as_json: AsJson = False,
+    weights: Annotated[Path | None, typer.Option(help="A folder from linkboard train.")] = None,
 ) -> None:
     """Print the engine's best lines for a position."""
     from linkboard.engine import analysis
@@ -41,7 +43,7 @@ def analyze(
     with compile_notice():
         position = position_from(game, moves, spec=spec)
         analysis.compile_engine(position)
-    found = analysis.analyze(position, seconds, threads, seed, nodes=nodes)
+    found = analysis.analyze(position, seconds, threads, seed, nodes=nodes, weights=weights)
     if as_json:
         about = {"game": position.spec, "steps": position.steps, "to_move": position.to_move}
         print(json.dumps(about | dataclasses.asdict(found)))

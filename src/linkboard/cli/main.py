@@ -22,6 +22,7 @@ from linkboard.cli import (
     show,
     solve,
     study,
+    train,
     tune,
 )
 from linkboard.cli.plugins import Plugins, Uncompiled, note_flags, with_plugins
@@ -36,7 +37,10 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-_PLAYING, _LAB = (serve, play, show, analyze, review, solve), (check, match, study, tune, claims)
+_PLAYING, _LAB = (
+    (serve, play, show, analyze, review, solve),
+    (check, match, study, tune, train, claims),
+)
 for module in (*_PLAYING, *_LAB, gtp, games, labyrinth):
     app.command()(with_plugins(getattr(module, module.__name__.rpartition(".")[2])))
 

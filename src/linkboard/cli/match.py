@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 _PLAYERS = (
     "Two or more of: random, uct:nodes=N, level=3, nodes=N, seconds=S, gtp:COMMAND, file.py:Class."
+    " The engine takes trained weights as in seconds=S,weights=DIR."
 )
 _MAX_OPENING, _MAX_ANSWER_SECONDS, _MAX_ELO = 1000, 86400, 2000
 
@@ -64,8 +65,8 @@ def _print(table: "Crosstable", sprt: tuple[float, float] | None, as_json: bool)
     elif sprt:
         likely, unlikely = sprt[:: -1 if table.verdict else 1]
         print(f"The sequential test stopped the match: Elo {likely:+g} fits, not {unlikely:+g}.")
-    for fault in table.faults:
-        print(fault)
+    for remark in filter(None, [*table.faults, table.engines.warning()]):
+        print(remark)
 
 
 def _run(table: "Crosstable", count: int, options: "RunOptions") -> None:

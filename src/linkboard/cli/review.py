@@ -2,53 +2,129 @@
 
 import dataclasses
 import json
-from typing import Annotated
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from linkboard.cli.analyze import describe_value
-from linkboard.cli.common import AsJson, GameOfFile, Moves, Subject, compile_notice, position_from
+from linkboard.cli.common import (
+    AsJson,
+    GameOfFile,
+    Moves,
+    Subject,
+    compile_notice,
+    names_a_file,
+    play_moves,
+    position_from,
+    record_in,
+)
 from linkboard.cli.progress import progress_bar
+from linkboard.core.errors import LinkboardError, quoted
 from linkboard.core.limits import whole_number
 from linkboard.engine.levels import REVIEW_NODES
 
+if TYPE_CHECKING:
+    from linkboard.engine.review import Mistake, Standing
+    from linkboard.game.game import Game
+    from linkboard.records.record import Record, Turn
+
 _BAR = 24
+_SUFFIXES = (".lbr", ".sgf", ".json")
+_OURS = "Review: "
+"""It starts each line that a review adds to a comment, so that the next can replace them."""
 
 
-def review(
-    game: Subject,
-    moves: Moves = "",
-    nodes: Annotated[int, typer.Option(help="How hard to search each position.")] = REVIEW_NODES,
-    spec: GameOfFile = None,
-    as_json: AsJson = False,
-) -> None:
-    """Show how a game stood after each turn, and the mistakes that decided it."""
+def _record_from(subject: str, moves: str, spec: str | None) -> "Record":
+    """A file's record with its notes, or a new one. `moves` are added to its main line."""
+    from linkboard.records.record import Turn, record_of
+
+    if not names_a_file(subject):
+        return record_of(position_from(subject, moves))
+    record = record_in(subject, spec)
+    if moves:
+        play_moves(game := record.game, moves)
+        turn, record.ending = record.root, None
+        for steps in game.turns:
+            turn.children = turn.children or [Turn()]
+            turn = turn.children[0]
+            turn.steps = steps
+    return record
+
+
+def _check_out(out: Path, subject: str, record: "Record") -> None:
+    """Refuse now what could not be saved after the wait."""
+    from linkboard.records.files import content_for
+
+    if out.suffix.lower() not in _SUFFIXES:
+        known = ", ".join(_SUFFIXES)
+        raise LinkboardError(f"-o names a file that ends in {known}, not {quoted(out.name)}")
+    if out.exists() and names_a_file(subject) and Path(subject).exists() and out.samefile(subject):
+        raise LinkboardError("-o names the file that is being read; give another")
+    if not out.parent.is_dir():
+        raise LinkboardError(f"-o names a file in {out.parent}, and there is no such folder")
+    content_for([record], out)
+
+
+def _findings(game: "Game", nodes: int) -> "tuple[list[Standing], list[Mistake]]":
     from linkboard.engine.analysis import compile_engine
-    from linkboard.engine.budget import MAX_NODES, Budget
-    from linkboard.engine.review import Mistake, Review, Standing
+    from linkboard.engine.budget import Budget
+    from linkboard.engine.review import Mistake, Review
+
+    with compile_notice():
+        compile_engine(game)
+        reviewer = Review(game, Budget(nodes=nodes))
+    standings, mistakes, count = {}, [], len(game.turns) + 1
+    with progress_bar("Reviewing", count + 1) as show:
+        for found in reviewer.findings():
+            if isinstance(found, Mistake):
+                mistakes.append(found)
+            else:
+                standings[found.turns] = found
+            done = len(standings)
+            show(
+                done, f"{done:,} of {count:,}" if done < count else "Looking harder where it turns"
+            )
+    return [standings[turns] for turns in sorted(standings)], mistakes
+
+
+def _advice(slip: "Mistake", standings: "list[Standing]") -> tuple[str, str]:
+    """The mover's score after a mistake, and a sentence on what was better."""
     from linkboard.records.lbr import turn_text
 
-    budget = Budget(nodes=whole_number("--nodes", nodes, 1, MAX_NODES // 1000))
-    with compile_notice():
-        position = position_from(game, moves, spec=spec)
-        compile_engine(position)
-    turns = ["start", *(turn_text(turn, is_open=False) for turn in position.turns)]
-    with progress_bar("Reviewing", len(turns)) as show:
-        found = []
-        for finding in Review(position, budget).findings():
-            found.append(finding)
-            show(len(found), f"{len(found):,} of {len(turns):,}")
-    standings = [item for item in reversed(found) if isinstance(item, Standing)]
-    mistakes = [item for item in found if isinstance(item, Mistake)]
-    if as_json:
-        parts = {"standings": standings, "mistakes": mistakes}
-        print(
-            json.dumps(
-                {"game": position.spec, "steps": position.steps, **parts},
-                default=dataclasses.asdict,
-            )
-        )
-        return
+    before, after = standings[slip.turn - 1 : slip.turn + 1]
+    is_sure = slip.proven or (before.proven and slip.better_value == 1)
+    better = describe_value(slip.better_value, is_sure)
+    worse = describe_value(slip.value, after.proven)
+    return worse, f"Better was {turn_text(slip.better, is_open=False)} ({better})."
+
+
+def _note(turn: "Turn", text: str) -> None:
+    theirs = [line for line in turn.comment.splitlines() if not line.startswith(_OURS)]
+    turn.comment = "\n".join([*theirs, _OURS + text])
+
+
+def _annotate(record: "Record", standings: "list[Standing]", mistakes: "list[Mistake]") -> None:
+    """Add each score as a comment, and each better turn as a variation. Earlier notes stay."""
+    from linkboard.records.record import Turn
+
+    line, slips = [record.root, *record.main_line()], {slip.turn: slip for slip in mistakes}
+    for standing, turn in zip(standings, line, strict=False):
+        text = f"player 1's score is {describe_value(standing.value, standing.proven)}."
+        text = text.replace("'s score is", " has a proven") if standing.proven else text
+        if slip := slips.get(standing.turns):
+            turn.mark, others = turn.mark or "?", line[slip.turn - 1].children
+            text += f" {_advice(slip, standings)[1]}"
+            if all(other.steps != slip.better for other in others):
+                others.append(Turn(slip.better))
+        _note(turn, text)
+
+
+def _print(game: "Game", standings: "list[Standing]", mistakes: "list[Mistake]") -> None:
+    from linkboard.engine.review import decisive_turn
+    from linkboard.records.lbr import turn_text
+
+    turns = ["start", *(turn_text(turn, is_open=False) for turn in game.turns)]
     print("Player 1's score after each turn. A word in place of a percentage is proven.\n")
     for standing in standings:
         bar = ("#" * round(_BAR * standing.value)).ljust(_BAR, ".")
@@ -57,10 +133,45 @@ def review(
         print(f"{standing.turns:>4}  {bar}  {score:>4}  {turns[standing.turns]}{mark}")
     print("" if mistakes else "\nNo turn stands out as a mistake.")
     for slip in mistakes:
-        better, worse = (
-            describe_value(value, slip.proven) for value in (slip.better_value, slip.value)
-        )
-        print(
-            f"Turn {slip.turn}, player {slip.player + 1}: {turns[slip.turn]} ({worse}). "
-            f"Better was {turn_text(slip.better, is_open=False)} ({better})."
-        )
+        worse, advice = _advice(slip, standings)
+        print(f"Turn {slip.turn}, player {slip.player + 1}: {turns[slip.turn]} ({worse}). {advice}")
+    if len(mistakes) > 1:
+        print(f"Turn {decisive_turn(mistakes)} cost the most.")
+
+
+def review(
+    game: Subject,
+    moves: Moves = "",
+    nodes: Annotated[int, typer.Option(help="How hard to search each position.")] = REVIEW_NODES,
+    spec: GameOfFile = None,
+    as_json: AsJson = False,
+    out: Annotated[
+        Path | None,
+        typer.Option("--out", "-o", help="Save the record with the review: .lbr, .sgf or .json."),
+    ] = None,
+) -> None:
+    """Show how a game stood after each turn, and the mistakes that decided it."""
+    from linkboard.engine.budget import MAX_NODES
+    from linkboard.engine.review import decisive_turn
+    from linkboard.records.files import write_record
+
+    whole_number("--nodes", nodes, 1, MAX_NODES // 1000)
+    with compile_notice():
+        record = _record_from(game, moves, spec)
+        position = record.game
+    if out:
+        _check_out(out, game, record)
+    standings, mistakes = _findings(position, nodes)
+    if as_json:
+        about = {"game": position.spec, "steps": position.steps}
+        parts = {
+            "standings": standings,
+            "mistakes": mistakes,
+            "decisive_turn": decisive_turn(mistakes),
+        }
+        print(json.dumps(about | parts, default=dataclasses.asdict))
+    else:
+        _print(position, standings, mistakes)
+    if out:
+        _annotate(record, standings, mistakes)
+        write_record(record, out)

@@ -73,4 +73,6 @@ def study(
         return
     for subject in summary["subjects"]:
         print(f"{subject['title']}. {subject['verdict']}.", *subject["reasons"], "", sep="\n")
+    if summary["warning"]:
+        print(summary["warning"])
     print(f"The report is {folder / REPORT}")

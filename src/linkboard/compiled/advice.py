@@ -24,7 +24,7 @@ NOBODY = -1
 
 
 class Evaluator(Marked):
-    """A game's weights, and the work space of the hooks that read them. This one has none.
+    """The tables, weights and work space of the hooks that judge a position. This one has none.
 
     It is passed beside the state, so that two sets of weights can meet. Each search has its own
     copy, and may write to it.
@@ -46,6 +46,12 @@ def evaluate(state: State, evaluator: Evaluator, spare: StepList) -> float:
 
     The caller restores the position.
     """
+    return score_of(playout(state, spare))
+
+
+@hook
+def outlook(state: State, evaluator: Evaluator, spare: StepList) -> float:
+    """Like `evaluate`, between careless players, to choose among steps with one proven result."""
     return score_of(playout(state, spare))
 
 

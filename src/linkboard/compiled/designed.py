@@ -8,8 +8,9 @@ reads and writes nothing but the position's `slots`.
 import threading
 from typing import Annotated
 
-from linkboard.compiled import advice, contract
+from linkboard.compiled import advice, contract, graph, side_fills
 from linkboard.compiled.advice import NOBODY
+from linkboard.compiled.board_graph import BoardTables, describe_board
 from linkboard.compiled.chance import mix, random_below
 from linkboard.compiled.contract import (
     BY_LIMIT,
@@ -24,6 +25,7 @@ from linkboard.compiled.contract import (
     implements,
     position_key,
 )
+from linkboard.compiled.graph import Graph, add_context, feature_ranges
 from linkboard.compiled.intrinsics import call_address, deposit, lowest_bit, popcount, scratch
 from linkboard.compiled.jit import entry, hook, inline, jit
 from linkboard.compiled.structs import I32, I64, Array, Records
@@ -38,6 +40,11 @@ BEGIN, PLAY, SET_UP = range(3)
 _BOTH_SETS = 2 * SET_WORDS
 # A string is its number counted from here. The first two are `draw` and `limit`, and then words.
 _FIRST_STRING = 1 - (1 << 63)
+
+_MOST_NUMBERS, _MOST_SETS, _VALUES = 12, 4, 32
+_NUMBER, _IN_SET, FEATURES = feature_ranges(
+    2 * _MOST_NUMBERS * _VALUES, 2 * _MOST_SETS, start=side_fills.FEATURES
+)
 
 
 class DesignedPosition(Position):
@@ -245,16 +252,40 @@ def search_key(state: DesignedState) -> int:
     return position_key(state) ^ mix(~state.length << 32)
 
 
+@jit
+def _remembered_number(state: DesignedState, slot: int) -> int:
+    value = state.slots[slot]
+    return max(int(value - _FIRST_STRING + 1 if value < _FIRST_STRING + 128 else value), 0)
+
+
 @implements(contract.describe_more, DesignedState)
 def describe_more(state: DesignedState, squares: Array, planes: Array) -> None:
     """A plane for each thing that the rules remember. A number is held to 0 to 127."""
     slot = REMEMBERED
     for index in range(len(planes)):
         is_set = state.remembered_sets >> slot - REMEMBERED & 1
-        value = state.slots[slot]
-        value = value - _FIRST_STRING + 1 if value < _FIRST_STRING + 128 else value
         for square in range(planes.shape[1]):
-            planes[index, square] = 0 if is_set else min(max(value, 0), 127)
+            planes[index, square] = 0 if is_set else min(_remembered_number(state, slot), 127)
         for cell in range(state.board_cells if is_set else 0):
             planes[index, squares[cell]] = _holds(state, slot, cell)
+        slot += SET_WORDS if is_set else 1
+
+
+@implements(graph.describe, DesignedState)
+def describe(state: DesignedState, tables: BoardTables, steps: StepList, graph: Graph) -> None:
+    """The board, and whatever the rules remember, so that a designer can add features that way."""
+    describe_board(state, tables, steps, graph)
+    side_fills.add_side_fills(tables, state.stones_key, graph)
+    slot, numbers, sets = REMEMBERED, state.color + 0, state.color + 0
+    while slot < state.slots_used:
+        is_set = state.remembered_sets >> slot - REMEMBERED & 1
+        if is_set and sets < 2 * _MOST_SETS:
+            for cell in range(state.board_cells):
+                if _holds(state, slot, cell):
+                    graph.features[tables.node_of[cell], graph.slots_used] = _IN_SET + sets
+            graph.slots_used, sets = graph.slots_used + 1, sets + 2
+        elif not is_set and numbers < 2 * _MOST_NUMBERS:
+            value = min(_remembered_number(state, slot), _VALUES - 1)
+            add_context(graph, _NUMBER + numbers * _VALUES + value)
+            numbers += 2
         slot += SET_WORDS if is_set else 1

@@ -159,6 +159,8 @@ def _scratch(_context: Any, length: Any) -> Any:
 
     def generate(context: Any, builder: Any, _signature: Any, _values: Any) -> Any:
         data = cgutils.alloca_once(builder, _WORD, size=length.literal_value)
+        # A large one is for vectors, which load fastest from the start of a cache line.
+        data.align = 64 if length.literal_value >= 1024 else 8
         array = context.make_array(kind)(context, builder)
         populate_array(array, data, [_WORD(length.literal_value)], [_WORD(8)], _WORD(8), None)
         return array._getvalue()

@@ -25,20 +25,22 @@ class Tuning:
     """How much a step's prior counts against its results."""
     rave_visits: float = 0.0
     """The most visits that a step's all-moves-as-first record can be worth; 0 ignores it."""
-    first_play_penalty: float = 0.0
-    """How much worse than its siblings' mean an untried step is taken to be."""
     expand_after: int = 2
     """How often a position is evaluated before its steps join the tree."""
+    network_exploration: float = 0.5
+    """The same as `exploration`, for a search with a network."""
+    first_play_penalty: float = 0.15
+    """How much worse than its position that search takes an untried step to be, at most."""
     alpha_beta: bool = False
     """Search by alpha-beta in place of the tree. That needs an `evaluate` with no chance in it."""
     reduction: float = 0.5
     """How much shorter alpha-beta first searches the steps that it tries late; 0 is full width."""
     node_scale: float = 1.0
     """Scales the levels' nodes, so that a level takes about as long in every game."""
-    own_levels: tuple[tuple[int, float], ...] = ()
-    """The nodes and the chance of a slip for the first levels, if the usual ones do not suit."""
+    own_levels: tuple[tuple[int, float, int], ...] = ()
+    """The nodes, slips and choices of the first levels, if the usual ones do not suit."""
     plays_for_margin: bool = False
-    """Choose among proven wins by `evaluate`, which then rewards winning by more."""
+    """Its `outlook` rewards the margin, so that a lost game is played to lose by less."""
 
     ordering_playouts: float = 0.0
     """Playouts for each step on offer, with which a proof decides what to try first."""

@@ -1,12 +1,17 @@
 """The playing engine, and `analyze`."""
 
+import math
+import os
+import time
 from dataclasses import replace
+from pathlib import Path
 
 from linkboard.catalog.ruleset import Ruleset
+from linkboard.catalog.weights import Weights, read_weights
 from linkboard.compiled.advice import Evaluator
 from linkboard.compiled.contract import StepList
 from linkboard.compiled.structs import Records, allocate, duplicate
-from linkboard.core.errors import LinkboardError
+from linkboard.core.errors import LinkboardError, quoted
 from linkboard.core.limits import duration, whole_number
 from linkboard.engine.bidding import bid, is_bidding
 from linkboard.engine.budget import (
@@ -20,7 +25,7 @@ from linkboard.engine.budget import (
     budget_of,
 )
 from linkboard.engine.deep_search import DeepSearch
-from linkboard.engine.endings import outlook, play_ending, proven_analysis
+from linkboard.engine.endings import by_outlook, play_ending, proven_analysis, step_in_decided
 from linkboard.engine.findings import MAX_LINES, Analysis, Line
 from linkboard.engine.prover import Prover
 from linkboard.engine.solving import exact_steps
@@ -30,14 +35,19 @@ from linkboard.search.shallow import sensible_step
 
 MAX_THREADS = 256
 _PROOF_MEMORY_SHARE = 0.25
+_GLANCE_NODES = 100
+# Playing a proof out mostly reads what is stored, so even one at the deadline gets a moment for it.
+_FINISHING_SECONDS, _FINISHING_NODES = 0.01, 2000
 
 
-def made_sensible(game: Game, step: str, evaluator: Records[Evaluator] | None = None) -> str:
-    """A win in one; or else the step, unless it loses in one and another does not."""
+def made_sensible(
+    game: Game, step: str, evaluator: Records[Evaluator] | None = None, defends: bool = True
+) -> str:
+    """A win in one; or else the step, unless the mover `defends` and only others stop a loss."""
     ruleset = ruleset_of(game)
     saved, lists = allocate(ruleset.position_type, 2), allocate(StepList, 2)
     own = duplicate(ruleset.evaluator if evaluator is None else evaluator)
-    code = sensible_step(states_of(game), own, saved, lists, ruleset.code_of(step) or 0)
+    code = sensible_step(states_of(game), own, saved, lists, ruleset.code_of(step) or 0, defends)
     return ruleset.names_of([code])[0]
 
 
@@ -55,7 +65,8 @@ class Engine:
     """The engine for one ruleset. It remembers earlier searches, so keep one for a whole game.
 
     Without `perfect` it leaves aside the answers that a game has stored. With `brief` it may
-    report only its best line. An `evaluator` stands in for the shipped weights.
+    report only its best line. `weights` stand in for the shipped ones. If it `finishes_lines`,
+    those that are proven run to the end of the game.
     """
 
     def __init__(
@@ -65,31 +76,64 @@ class Engine:
         memory_mb: int = DEFAULT_MEMORY_MB,
         perfect: bool = True,
         brief: bool = False,
-        evaluator: Records[Evaluator] | None = None,
+        weights: Weights | None = None,
+        finishes_lines: bool = True,
     ) -> None:
+        evaluator = (
+            ruleset.evaluator_for(ruleset.check_weights(weights)) if weights else ruleset.evaluator
+        )
+        weights = weights or ruleset.weights
         self._ruleset, self._perfect, self._evaluator = ruleset, perfect, evaluator
+        self._finishes_lines = finishes_lines and not brief
         proof_memory = int((memory_mb << 20) * _PROOF_MEMORY_SHARE)
         memory = (memory_mb << 20) - proof_memory
         self._search = (
-            DeepSearch(ruleset, threads, memory, evaluator)
+            DeepSearch(ruleset, threads, memory, evaluator, weights)
             if ruleset.tuning.alpha_beta
-            else TreeSearch(ruleset, threads, memory, brief=brief, evaluator=evaluator)
+            else TreeSearch(ruleset, threads, memory, brief=brief, weights=weights)
         )
         self._prover = Prover(ruleset, proof_memory, evaluator) if ruleset.has_endings else None
 
     def think(self, game: Game, budget: Budget, seed: int = 0) -> Analysis:
         """Search the game's position, which must not be over."""
-        found = self._think(game, budget, seed)
+        found = self._think(game, BudgetTracker(budget), seed)
+        if self._finishes_lines and any(line.proven for line in found.lines):
+            deadline = max(budget.deadline, time.perf_counter() + _FINISHING_SECONDS)
+            rest = replace(budget, deadline=deadline, nodes=_FINISHING_NODES, on_progress=None)
+            found = replace(found, lines=[self._finished(game, line, rest) for line in found.lines])
         return replace(
             found, shares=found.shares or {line.steps[0]: line.share for line in found.lines}
         )
 
-    def _think(self, game: Game, budget: Budget, seed: int) -> Analysis:
+    def plausible_steps(self, game: Game, count: int, seed: int) -> list[str]:
+        """The steps that look best at a glance, before any proof. The colours must be settled."""
+        tracker = BudgetTracker(
+            Budget(nodes=math.ceil(_GLANCE_NODES * self._ruleset.tuning.node_scale))
+        )
+        self._search.search(states_of(game), tracker, seed)
+        return self._search.ranking(count)
+
+    def _finished(self, game: Game, line: Line, budget: Budget) -> Line:
+        """A proven line, played on while each step is proven to keep its result."""
+        if not line.proven:
+            return line
+        end, mover = game.copy(), game.player_to_move
+        for step in line.steps:
+            end.play(step)
+        while end.outcome is None and budget.seconds_left:
+            found = self._think(end, BudgetTracker(budget), 0)
+            if not found.proven or abs((end.player_to_move != mover) - found.value) != line.value:
+                break
+            for step in found.lines[0].steps:
+                end.play(step)
+        return replace(line, steps=end.steps[len(game.steps) :])
+
+    def _think(self, game: Game, tracker: BudgetTracker, seed: int) -> Analysis:
         if game.outcome:
             raise LinkboardError(
                 f"the game is over, so there is nothing to analyse. {status_of(game)}"
             )
-        states, tracker = states_of(game), BudgetTracker(budget)
+        states = states_of(game)
         # 1. Take an exact answer if the game has one.
         if exact := exact_steps(game, stored=self._perfect):
             return proven_analysis(game, *exact, 0)
@@ -101,7 +145,10 @@ class Engine:
         # 3. Otherwise search, for the fairest offer if the colours may still change hands.
         if found is None and is_bidding(game):
             return bid(self._search.search, game, tracker, seed)
-        found = found or self._search.search(states, tracker, seed)
+        if found is None:
+            found = self._search.search(states, tracker, seed)
+            if found.proven and self._prover:
+                found = _with_best(found, step_in_decided(self._prover, game, found, tracker, seed))
         # 4. However small the budget, see one step ahead for each side.
         return _with_best(found, made_sensible(game, found.best, self._evaluator))
 
@@ -114,11 +161,13 @@ def analyze(
     *,
     nodes: int | None = None,
     memory_mb: int = DEFAULT_MEMORY_MB,
+    weights: str | os.PathLike[str] | None = None,
 ) -> Analysis:
     """Search for the best step, leaving the game as it was.
 
     The search stops after `seconds` or `nodes`, whichever comes first, or after one second if
     neither is given. With `nodes` alone, on one thread, the answer is the same every time.
+    `weights` is a folder from `linkboard train`, to search with in place of the shipped ones.
     """
     if seconds is not None or nodes is None:
         seconds = duration("seconds", 1.0 if seconds is None else seconds, MAX_SECONDS)
@@ -130,21 +179,26 @@ def analyze(
         threads = min(threads, all_cores())
     memory_mb = whole_number("memory_mb", memory_mb, *MEMORY_MB_BOUNDS)
     game = snapshot_of(game)
-    compile_engine(game)
+    if not isinstance(weights, str | os.PathLike | None):
+        raise LinkboardError(f"weights is the path of a folder, not {quoted(weights)}")
+    own = None if weights is None else read_weights(Path(weights).expanduser())
+    compile_engine(game, own)
     budget = budget_of(seconds, nodes)
-    engine = Engine(ruleset_of(game), threads, memory_mb)
+    engine = Engine(ruleset_of(game), threads, memory_mb, weights=own)
     return engine.think(game, budget, whole_number("seed", seed))
 
 
-_compiled: set[tuple[type, bool]] = set()
+_compiled: set[tuple[type, bool, bool]] = set()
 
 
-def compile_engine(game: Game) -> None:
+def compile_engine(game: Game, weights: Weights | None = None) -> None:
     """Compile, or load from the cache, all that the engine needs, so no clock pays for it."""
     ruleset = ruleset_of(game)
-    if (ruleset.state_type, ruleset.has_endings) in _compiled:
+    judging = ruleset.check_weights(weights) if weights else ruleset.weights
+    kind = ruleset.state_type, ruleset.has_endings, bool(judging and judging.tables)
+    if kind in _compiled:
         return
-    Engine(ruleset, memory_mb=MEMORY_MB_BOUNDS[0])
+    Engine(ruleset, memory_mb=MEMORY_MB_BOUNDS[0], weights=weights)
     start = Game(game.spec)
     legal = start.legal_moves()
     ruleset.exact_line(states_of(start))
@@ -153,6 +207,6 @@ def compile_engine(game: Game) -> None:
     start.play(legal[-1])
     ruleset.exact_line(states_of(start))
     start.undo()
-    if ruleset.tuning.plays_for_margin:
-        outlook(start, 0, ruleset.evaluator)
-    _compiled.add((ruleset.state_type, ruleset.has_endings))
+    if ruleset.has_endings and not ruleset.traits.deepens:
+        by_outlook(start, ruleset.evaluator)
+    _compiled.add(kind)

@@ -5,7 +5,7 @@ noise decides who accepts. So each offer gets searches of its own, and half are 
 """
 
 import random
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from typing import TypeAlias
 
@@ -17,7 +17,7 @@ from linkboard.game.game import Game, phase_of, ruleset_of, states_of
 
 Search: TypeAlias = Callable[[Records[State], BudgetTracker, int], Analysis]
 
-_OFFERS_A_SECOND, _NODES_AN_OFFER, _FEWEST_OFFERS = 100, 200, 3
+_OFFERS_A_SECOND, _NODES_AN_OFFER, _FEWEST_OFFERS = 300, 200, 3
 _ACCEPTING_SHARE = 0.4
 
 
@@ -59,12 +59,22 @@ def _appraise(search: Search, game: Game, offer: _Offer, tracker: BudgetTracker,
     offer.nodes += max(1, tracker.nodes)
 
 
+def _one_of_each_kind(game: Game, steps: list[str]) -> Iterator[str]:
+    """On an empty board, a cell stands for all that the board's symmetries make like it."""
+    ruleset, seen, is_empty = ruleset_of(game), set[str](), not game.stones
+    for step in steps:
+        if step not in seen:
+            yield step
+            seen |= ruleset.alike(step) if is_empty and ruleset.cell_of(step) else {step}
+
+
 def _best_offers(search: Search, game: Game, tracker: BudgetTracker, seed: int) -> list[_Offer]:
     budget, ruleset, accept = tracker.budget, ruleset_of(game), phase_of(game).accept
     steps = [step for step in game.legal_moves() if step != accept and ruleset.is_offer(step)]
     random.Random(seed).shuffle(steps)
-    steps.sort(key=lambda step: step != "end")
-    affordable = min(budget.seconds_left * _OFFERS_A_SECOND, budget.nodes / _NODES_AN_OFFER)
+    steps = sorted(_one_of_each_kind(game, steps), key=lambda step: step != "end")
+    nodes = _NODES_AN_OFFER * ruleset.tuning.node_scale
+    affordable = min(budget.seconds_left * _OFFERS_A_SECOND, budget.nodes / nodes)
     offers = [_Offer(step) for step in steps[: max(_FEWEST_OFFERS, int(affordable))]]
     left = len(offers)
     for rounds in range(max(1, (left - 1).bit_length()), 0, -1):

@@ -4,6 +4,7 @@ import functools
 import itertools
 
 from linkboard.catalog.ruleset import Ruleset
+from linkboard.catalog.weights import Weights
 from linkboard.compiled.advice import Evaluator
 from linkboard.compiled.chance import seed_from
 from linkboard.compiled.contract import NO_STEP, State
@@ -31,10 +32,11 @@ class DeepSearch:
         ruleset: Ruleset,
         threads: int,
         memory: int,
-        evaluator: Records[Evaluator] | None = None,
+        evaluator: Records[Evaluator],
+        weights: Weights | None,
     ) -> None:
         self._ruleset, self._memory = ruleset, memory
-        self._evaluator = ruleset.evaluator if evaluator is None else evaluator
+        self._evaluator, self._weights = evaluator, weights
         self._table = new_table(_SMALLEST_TABLE)
         self._threads = [
             (allocate(Root), allocate(Work), allocate(ruleset.position_type, MAX_PLY))
@@ -72,15 +74,21 @@ class DeepSearch:
         root = max((roots[0] for roots, _, _ in self._threads), key=_progress)
         return self._findings(root, tracker.nodes - before)
 
+    def ranking(self, count: int) -> list[str]:
+        """The steps that the latest search liked best."""
+        root = self._threads[0][0][0]
+        return self._ruleset.names_of(int(root.steps.steps[at]) for at in _ranked(root)[:count])
+
     def _findings(self, root: Root, nodes: int) -> Analysis:
         count = int(root.steps.count)
         spent = int(root.nodes[:count].sum())
         best = int(root.scores[root.best])
         lines = []
-        for index in sorted(range(count), key=lambda at: (at != root.best, -root.scores[at])):
+        for index in _ranked(root):
             codes = itertools.takewhile(lambda code: code != NO_STEP, root.lines[index].tolist())
             score = min(best, int(root.scores[index]))
             value = min(1.0, max(0.0, 0.5 + 0.5 * score / SCALE))
+            value = self._weights.calibrated(value) if self._weights else value
             share = int(root.nodes[index]) / spent if spent else 1 / count
             lines.append(Line(self._ruleset.names_of(codes), value, share, abs(score) > SURE))
         first = lines[0]
@@ -92,3 +100,7 @@ class DeepSearch:
 
 def _progress(root: Root) -> tuple[bool, int]:
     return abs(int(root.scores[root.best])) > SURE, int(root.depth)
+
+
+def _ranked(root: Root) -> list[int]:
+    return sorted(range(root.steps.count), key=lambda at: (at != root.best, -root.scores[at]))

@@ -1,6 +1,6 @@
 """Playing a position whose result is proven: winning by more, and losing the hardest way."""
 
-import random
+import numpy as np
 
 from linkboard.compiled.advice import Evaluator
 from linkboard.compiled.chance import seed_from
@@ -10,19 +10,26 @@ from linkboard.engine.budget import BudgetTracker
 from linkboard.engine.findings import Analysis, Line
 from linkboard.engine.prover import Proof, Prover
 from linkboard.game.game import Game, ruleset_of, states_of
-from linkboard.search.shallow import mean_evaluation
+from linkboard.search.ordering import MAX_PLY
+from linkboard.search.proof_table import FORCED
+from linkboard.search.shallow import weigh_by_outlook
 
-_MARGIN_PLAYOUTS = 64
+_PLAYOUTS_A_STEP, _PLAYOUTS_IN_ALL = 96, 4000
 
 
-def outlook(game: Game, player: int, evaluator: Records[Evaluator]) -> float:
-    """A player's score by the game's own evaluation, which may reward a margin."""
-    states, saved = states_of(game), allocate(ruleset_of(game).position_type)
-    states[0].seed = seed_from("outlook")
-    score = mean_evaluation(
-        states, duplicate(evaluator), saved, allocate(StepList), _MARGIN_PLAYOUTS
-    )
-    return 1.0 - score if player else score
+def by_outlook(game: Game, evaluator: Records[Evaluator], seed: int = 0) -> list[str]:
+    """The steps worth playing, first those that do best in play that is not perfect.
+
+    Perfect play cannot tell one win from another. This prefers the safest and widest, and of
+    losing steps the one that makes the most trouble.
+    """
+    ruleset, states, lists = ruleset_of(game), states_of(game), allocate(StepList, 2)
+    states[0].seed = seed_from("outlook", seed)
+    playouts = min(_PLAYOUTS_A_STEP, _PLAYOUTS_IN_ALL // len(game.legal_moves()))
+    weigh_by_outlook(states, duplicate(evaluator), allocate(ruleset.position_type), lists, playouts)
+    out = lists[0]
+    order = np.argsort(-out.weights[: out.count], kind="stable")
+    return ruleset.names_of(out.steps[order].tolist())
 
 
 def _after(game: Game, step: str) -> Game:
@@ -31,23 +38,27 @@ def _after(game: Game, step: str) -> Game:
     return after
 
 
-def _widest_win(prover: Prover, game: Game, proof: Proof, tracker: BudgetTracker) -> str:
-    mover = game.player_to_move or 0
-    wins = prover.winning_steps(game, proof.depth, tracker, len(game.legal_moves()))
-    return max(
-        wins or [proof.best], key=lambda step: outlook(_after(game, step), mover, prover.evaluator)
-    )
+def _widest_win(
+    prover: Prover, game: Game, proof: Proof, steps: list[str], tracker: BudgetTracker
+) -> str:
+    """The first of the steps that is shown, in time, to keep the win."""
+    for step in steps[: steps.index(proof.best)] if proof.best in steps else steps:
+        # A step that throws the win away may take long to refute, so each gets only a part.
+        with tracker.portion(0.3) as part:
+            if (
+                prover.ask(_after(game, step), proof.player or 0, proof.depth, part).answer
+                == FORCED
+            ):
+                return step
+    return proof.best
 
 
 def most_stubborn(
-    prover: Prover, game: Game, proof: Proof, tracker: BudgetTracker, seed: int = 0
+    prover: Prover, game: Game, proof: Proof, steps: list[str], tracker: BudgetTracker
 ) -> str:
-    """Of the steps weighed in time, the one that leaves the fewest ways to stay winning.
-
-    The seed chooses among equals, so that a winning line cannot be learnt by heart.
-    """
-    best, fewest, steps = proof.best, 1 << 30, game.legal_moves()
-    for step in random.Random(seed).sample(steps, len(steps)):
+    """Of the steps weighed in time, the first that leaves the fewest ways to stay winning."""
+    best, fewest = steps[0], 1 << 30
+    for step in steps:
         after = _after(game, step)
         if after.player_to_move != proof.player:
             continue
@@ -67,17 +78,38 @@ def proven_analysis(game: Game, player: int | None, steps: list[str], nodes: int
     return Analysis(steps[0], value, True, [Line(steps, value, 1.0, True)], nodes)
 
 
+def _best_of_equals(
+    prover: Prover, game: Game, proof: Proof, tracker: BudgetTracker, seed: int
+) -> str:
+    """The seed varies the playouts, so that a winning line cannot be learnt by heart."""
+    ruleset = ruleset_of(game)
+    # A proof that deepens has already found the quickest win, or the longest defence.
+    if proof.player is None or ruleset.traits.deepens:
+        return proof.best
+    steps = by_outlook(game, prover.evaluator, seed)
+    with tracker.portion(1.0, ruleset.tuning.proof_node_factor) as part:
+        if proof.player == game.player_to_move:
+            return _widest_win(prover, game, proof, steps, part)
+        if ruleset.tuning.plays_for_margin or not ruleset.is_ending(states_of(game)[0]):
+            return steps[0]
+        return most_stubborn(prover, game, proof, steps, part)
+
+
+def step_in_decided(
+    prover: Prover, game: Game, found: Analysis, tracker: BudgetTracker, seed: int
+) -> str:
+    """The step to play where the search has proven the result."""
+    mover = game.player_to_move or 0
+    winner = {1.0: mover, 0.0: 1 - mover}.get(found.value)
+    return _best_of_equals(prover, game, Proof(winner, found.best, MAX_PLY), tracker, seed)
+
+
 def play_ending(prover: Prover, game: Game, tracker: BudgetTracker, seed: int) -> Analysis | None:
     """Prove the position with part of the budget, and use the rest to choose among equals."""
-    tuning, traits = ruleset_of(game).tuning, ruleset_of(game).traits
+    tuning = ruleset_of(game).tuning
     with tracker.portion(tuning.ending_share, tuning.proof_node_factor) as part:
         proof = prover.prove(game, part, tuning.ending_depth)
     if proof is None:
         return None
-    best = proof.best
-    with tracker.portion(1.0, tuning.proof_node_factor) as part:
-        if proof.player == game.player_to_move and tuning.plays_for_margin:
-            best = _widest_win(prover, game, proof, part)
-        elif proof.player not in (None, game.player_to_move) and not traits.deepens:
-            best = most_stubborn(prover, game, proof, part, seed)
+    best = _best_of_equals(prover, game, proof, tracker, seed)
     return proven_analysis(game, proof.player, [best], tracker.nodes)

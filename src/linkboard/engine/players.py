@@ -1,11 +1,14 @@
 """Players: anything that picks a step, and the text that names one."""
 
+import math
 import random
 import re
 import threading
 from abc import ABC, abstractmethod
 from dataclasses import astuple, dataclass, replace
+from pathlib import Path
 
+from linkboard.catalog.weights import Weights, read_weights
 from linkboard.compiled.chance import seed_from
 from linkboard.compiled.contract import StepList
 from linkboard.compiled.structs import allocate
@@ -26,7 +29,12 @@ from linkboard.engine.tree_search import TreeSearch
 from linkboard.game.game import Game, phase_of, ruleset_of, states_of
 from linkboard.search.shallow import random_step
 
-FORMS = "random, level=1 to level=6, nodes=N, seconds=S, uct:nodes=N or uct:seconds=S"
+FORMS = (
+    "random, level=1 to level=6, nodes=N, seconds=S, uct:nodes=N or uct:seconds=S. "
+    "Your own weights go after a comma, as in seconds=0.1,weights=DIR"
+)
+ENGINE = 2
+"""Raise it with any change to the search or the levels that changes how games go."""
 _BIDDING_FACTOR, _ENOUGH_TO_BID = 10, 15_000
 
 
@@ -88,8 +96,14 @@ class PlainBot(Searcher):
 class SearchBot(Searcher):
     """The engine. It serves one game, and keeps what it has searched from step to step."""
 
-    def __init__(self, effort: Effort, seed: int, memory_mb: int = DEFAULT_MEMORY_MB) -> None:
-        self._memory_mb = memory_mb
+    def __init__(
+        self,
+        effort: Effort,
+        seed: int,
+        memory_mb: int = DEFAULT_MEMORY_MB,
+        weights: Weights | None = None,
+    ) -> None:
+        self._memory_mb, self.weights = memory_mb, weights
         self.cancel = threading.Event()
         self.latest: Analysis | None = None
         """The search behind the last step, if it took one."""
@@ -101,27 +115,48 @@ class SearchBot(Searcher):
         self.latest, seed = None, seed_from(self._seed, game.key)
         if len(legal) == 1:
             return legal[0]
-        slips = level_for(level, ruleset_of(game).tuning).slips if level else 0
-        if level and not phase_of(game).is_settled and random.Random(seed).random() < slips:
-            step = random_choice(game, seed)
-            return made_sensible(game, step) if level > 1 else step
+        if level and self._slips(game, level, seed):
+            choices = level_for(level, ruleset_of(game).tuning).choices
+            step = random.Random(~seed).choice(
+                self._engine_for(game).plausible_steps(game, choices, seed)
+            )
+            return made_sensible(game, step, defends=level > 1)
         self.latest = self._think(game, seed)
         return self.latest.best
 
-    def _think(self, game: Game, seed: int) -> Analysis:
-        ruleset, (level, nodes, seconds) = ruleset_of(game), astuple(self.effort)
+    def engine_name(self, game: Game) -> str:
+        """Which engine this is, and which weights it plays a game with."""
+        weights = self.weights or ruleset_of(game).weights
+        return f"engine {ENGINE}" + (
+            f", weights {weights.name}" if weights and weights.tables else ""
+        )
+
+    def _slips(self, game: Game, level: int, seed: int) -> bool:
+        if phase_of(game).is_settled or is_bidding(game):
+            return False
+        return random.Random(seed).random() < level_for(level, ruleset_of(game).tuning).slips
+
+    def _engine_for(self, game: Game) -> Engine:
         if self._engine is None:
-            compile_engine(game)
-            perfect = level in (None, TOP_LEVEL)
-            self._engine = Engine(ruleset, 1, self._memory_mb, perfect, brief=True)
+            compile_engine(game, self.weights)
+            ruleset, perfect = ruleset_of(game), self.effort.level in (None, TOP_LEVEL)
+            self._engine = Engine(
+                ruleset, 1, self._memory_mb, perfect, brief=True, weights=self.weights
+            )
+        return self._engine
+
+    def _think(self, game: Game, seed: int) -> Analysis:
+        engine, (level, nodes, seconds) = self._engine_for(game), astuple(self.effort)
+        tuning = ruleset_of(game).tuning
         if level:
-            nodes = level_for(level, ruleset.tuning).nodes
+            nodes = level_for(level, tuning).nodes
             if is_bidding(game):
                 # Each offer needs a search of its own, and a bad one throws the game away.
-                nodes = max(nodes, min(_BIDDING_FACTOR * nodes, _ENOUGH_TO_BID))
-        return self._engine.think(
-            game, replace(budget_of(seconds, nodes), cancel=self.cancel), seed
-        )
+                nodes = max(
+                    nodes,
+                    min(_BIDDING_FACTOR * nodes, math.ceil(_ENOUGH_TO_BID * tuning.node_scale)),
+                )
+        return engine.think(game, replace(budget_of(seconds, nodes), cancel=self.cancel), seed)
 
 
 def _effort(name: str, value: str) -> Effort:
@@ -133,12 +168,25 @@ def _effort(name: str, value: str) -> Effort:
     return Effort(seconds=duration(name, number, MAX_SECONDS))
 
 
+def _split_weights(text: str) -> tuple[str, str | None]:
+    """A player's name without its `weights=`, and their path, which may have commas of its own."""
+    first = re.fullmatch(r"\s*weights\s*=(.*),([^,]*=[^,]*)", text, re.IGNORECASE)
+    last = re.fullmatch(r"(.*?),\s*weights\s*=(.*)", text, re.IGNORECASE)
+    if first:
+        return first[2], first[1].strip()
+    return (last[1], last[2].strip()) if last else (text, None)
+
+
 def bot_for(text: str, seed: int) -> Bot:
-    """A new player from its name, such as `level=3`."""
-    name = "".join(text.lower().split())
-    if name == "random":
-        return RandomBot(seed)
+    """A new player from its name, such as `level=3`. It may read a file, so HTTP never names it."""
+    effort, path = _split_weights(text)
+    name = "".join(effort.lower().split())
     match = re.fullmatch(r"(uct:)?(level|nodes|seconds)=([0-9]{0,20}\.?[0-9]{1,20})", name)
-    if match is None or name.startswith("uct:level"):
+    if name != "random" and (match is None or name.startswith("uct:level")):
         raise LinkboardError(f"{quoted(text)} is not a player. Write {FORMS}")
-    return (PlainBot if match[1] else SearchBot)(_effort(match[2], match[3]), seed)
+    if match and not match[1]:
+        weights = None if path is None else read_weights(Path(path).expanduser())
+        return SearchBot(_effort(match[2], match[3]), seed, weights=weights)
+    if path is not None:
+        raise LinkboardError(f"{name} uses no weights. Give them to level=, nodes= or seconds=")
+    return PlainBot(_effort(match[2], match[3]), seed) if match else RandomBot(seed)

@@ -9,7 +9,7 @@ from linkboard.compiled.contract import DRAWN, ONGOING, State
 from linkboard.compiled.jit import entry
 from linkboard.compiled.structs import Records
 from linkboard.engine.budget import BudgetTracker, budget_of
-from linkboard.engine.endings import most_stubborn
+from linkboard.engine.endings import by_outlook, most_stubborn
 from linkboard.engine.prover import Proof, Prover
 from linkboard.engine.solving import exact_steps, solve_within
 from linkboard.game.game import Game, ruleset_of, states_of
@@ -62,7 +62,9 @@ def resistance(prover: Prover, game: Game, depth: int, tracker: BudgetTracker) -
     winner, fallback = int(game.player_to_move == 0), game.legal_moves()[0]
     if not ruleset_of(game).traits.deepens:
         first = prover.ask(game, winner, depth, tracker).step or fallback
-        return most_stubborn(prover, game, Proof(winner, first, depth), tracker)
+        return most_stubborn(
+            prover, game, Proof(winner, first, depth), by_outlook(game, prover.evaluator), tracker
+        )
     # A step that holds out for two steps less than the win needs is the longest defence.
     return prover.ask(game, winner, max(depth - 2, 1), tracker).step or fallback
 

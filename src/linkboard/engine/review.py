@@ -3,15 +3,20 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from linkboard.engine.analysis import Engine
-from linkboard.engine.budget import Budget
+from linkboard.engine.budget import Budget, BudgetTracker
 from linkboard.engine.findings import Analysis
+from linkboard.engine.prover import Prover
 from linkboard.game.game import Game, rewound, ruleset_of, turn_is_open
 
-_MOST_MISTAKES, _SUSPECTS = 4, 8
-_SMALLEST_LOSS = 0.12
-_MEMORY_MB = 96
+_MOST_MISTAKES, _SUSPECTS, _ALTERNATIVES = 4, 8, 3
+_SMALLEST_SWING, _SMALLEST_LOSS = 0.08, 0.12
+_HARDER = 6
+"""How many times the nodes go to a position at which the score turns."""
+_SOLVER_SHARE = 0.3
+_MEMORY_MB, _SOLVER_MEMORY = 80, 16 << 20
 
 
 @dataclass(frozen=True)
@@ -36,79 +41,167 @@ class Mistake:
     proven: bool
 
 
-def _for(player: int | None, value: float) -> float:
-    """Turn player 0's score into another's, or back."""
-    return 1.0 - value if player else value
+class _Score(NamedTuple):
+    """One player's expected score."""
+
+    value: float
+    proven: bool
+
+    def seen_by(self, player: int | None) -> "_Score":
+        """Turn player 0's score into another's, or back."""
+        return _Score(1.0 - self.value if player else self.value, self.proven)
+
+    @property
+    def is_loss(self) -> bool:
+        return self.proven and self.value == 0
+
+
+def _score_of(winner: int | None) -> _Score:
+    return _Score(0.5 if winner is None else 1.0 - winner, True)
+
+
+def _at_least(own: _Score, reached: _Score) -> _Score:
+    """A mover's score, given one that it can reach. It never gains by its own turn."""
+    if reached.proven and reached.value == 1:
+        return reached
+    return own if own.proven or own.value >= reached.value else _Score(reached.value, False)
+
+
+def decisive_turn(mistakes: list[Mistake]) -> int | None:
+    """The turn that gave away the most."""
+    worst = max(
+        mistakes, key=lambda slip: (slip.better_value - slip.value, slip.turn), default=None
+    )
+    return worst.turn if worst else None
 
 
 class Review:
     """One game's review. It searches by nodes, so it comes out the same every time."""
 
     def __init__(self, game: Game, budget: Budget) -> None:
-        ruleset = ruleset_of(game)
-        self._budget = replace(budget, nodes=math.ceil(budget.nodes * ruleset.tuning.node_scale))
-        self._engine = Engine(ruleset, memory_mb=_MEMORY_MB)
+        self._ruleset = ruleset = ruleset_of(game)
+        nodes = math.ceil(budget.nodes * ruleset.tuning.node_scale)
+        self._usual, self._hard = (replace(budget, nodes=n) for n in (nodes, _HARDER * nodes))
+        self._engine = Engine(ruleset, memory_mb=_MEMORY_MB, finishes_lines=False)
+        self._prover = Prover(ruleset, _SOLVER_MEMORY)
         self._game, self._turns = game, game.turns[: -1 if turn_is_open(game) else None]
-        self._first_choices: dict[int, str] = {}
-
-    def _think(self, game: Game) -> Analysis:
-        return self._engine.think(game, self._budget)
+        self._movers: dict[int, int] = {}
+        # By the number of turns: player 0's score as searched, as shown, and the hard searches.
+        self._searched: dict[int, _Score] = {}
+        self._shown: dict[int, _Score] = {}
+        self._hard_searches: dict[int, Analysis | None] = {}
 
     def _after(self, turns: int) -> Game:
         return rewound(self._game, sum(map(len, self._turns[:turns])))
 
-    def _standing(self, game: Game, turns: int) -> Standing:
+    def _judge(self, game: Game, budget: Budget) -> tuple[_Score, Analysis | None]:
+        """Player 0's score. What a hard search leaves open goes to the solver too."""
         if game.outcome:
-            winner = game.outcome.player
-            return Standing(turns, 0.5 if winner is None else _for(winner, 1.0), True)
-        found = self._think(game)
-        self._first_choices.setdefault(turns, found.best)
-        return Standing(turns, _for(game.player_to_move, found.value), found.proven)
+            return _score_of(game.outcome.player), None
+        found = self._engine.think(game, budget)
+        if budget is self._hard and not found.proven:
+            share = _SOLVER_SHARE, self._ruleset.tuning.proof_node_factor
+            with BudgetTracker(budget).portion(*share) as part:
+                if proof := self._prover.prove(game, part):
+                    return _score_of(proof.player), replace(found, best=proof.best)
+        return _Score(found.value, found.proven).seen_by(game.player_to_move), found
 
-    def _check(self, before: Standing, after: Standing) -> Mistake | None:
-        """Play the engine's own turn instead, and judge what it leads to by the same search."""
-        game, played = self._after(before.turns), self._turns[before.turns]
-        player, start = game.player_to_move or 0, len(game.steps)
-        game.play(self._first_choices[before.turns])
-        while game.player_to_move == player:
-            game.play(self._think(game).best)
-        if sorted(game.steps[start:]) == sorted(played):
-            return None
-        better = (
-            replace(before, turns=after.turns)
-            if before.proven
-            else self._standing(game, after.turns)
-        )
-        values = _for(player, after.value), _for(player, better.value)
-        if values[1] - values[0] < _SMALLEST_LOSS:
-            return None
-        return Mistake(
-            after.turns, player, played, game.steps[start:], *values, better.proven and after.proven
-        )
+    def _think_harder(self, turns: int) -> None:
+        if turns not in self._hard_searches:
+            score, self._hard_searches[turns] = self._judge(self._after(turns), self._hard)
+            self._searched[turns] = self._searched[turns] if self._searched[turns].proven else score
 
-    def findings(self) -> Iterator[Standing | Mistake]:
-        """Every standing, from the last back so that proofs carry, and then the mistakes."""
-        standings: list[Standing] = []
-        losses: dict[int, float] = {}
+    def _carry_back(self, turns: int) -> Iterator[Standing]:
+        """Each standing from this one back that what follows it has changed."""
+        while turns in self._searched:
+            score, mover = self._searched[turns], self._movers[turns]
+            if later := self._shown.get(turns + 1):
+                score = _at_least(score.seen_by(mover), later.seen_by(mover)).seen_by(mover)
+            if self._shown.get(turns) != score:
+                self._shown[turns] = score
+                yield Standing(turns, *score)
+            turns -= 1
+
+    def _first_look(self) -> Iterator[Standing]:
+        """From the last turn back, so that each search finds the later ones in its tree."""
         for turns in range(len(self._turns), -1, -1):
             game = self._after(turns)
-            standing = self._standing(game, turns)
-            if (
-                standings
-                and standings[0].proven
-                and _for(game.player_to_move, standings[0].value) == 1
-            ):
-                standing = replace(standings[0], turns=turns)
-                self._first_choices[turns] = self._turns[turns][0]
-            if standings:
-                losses[turns] = _for(game.player_to_move, standing.value) - _for(
-                    game.player_to_move, standings[0].value
-                )
-            standings.insert(0, standing)
-            yield standing
-        suspects = sorted(losses, key=lambda turns: -losses[turns])[:_SUSPECTS]
-        checked = (
-            self._check(*standings[at : at + 2]) for at in suspects if losses[at] >= _SMALLEST_LOSS
+            self._movers[turns] = mover = game.player_to_move or 0
+            self._searched[turns], later = (
+                self._judge(game, self._usual)[0],
+                self._shown.get(turns + 1),
+            )
+            # If the turn that was played is proven to lose, so may all the others be.
+            if later and later.seen_by(mover).is_loss and not self._searched[turns].proven:
+                self._think_harder(turns)
+            yield from self._carry_back(turns)
+
+    def _swing(self, turns: int) -> float:
+        """How far apart the searches before and after a turn are, either way."""
+        before, after = self._searched[turns], self._shown[turns + 1]
+        return (
+            0.0 if self._shown[turns] == after and after.proven else abs(before.value - after.value)
         )
-        worst = sorted(filter(None, checked), key=lambda slip: slip.value - slip.better_value)
+
+    def _alternatives(self, turns: int) -> Iterator[tuple[list[str], _Score]]:
+        """The engine's best other turns, each with its mover's score once it has been tested."""
+        found, mover = self._hard_searches[turns], self._movers[turns]
+        assert found
+        open_lines = (line for line in found.lines if line.value > 0 or not line.proven)
+        firsts = dict.fromkeys([found.best, *(line.steps[0] for line in open_lines)])
+        for first in list(firsts)[:_ALTERNATIVES]:
+            game = self._after(turns)
+            start = len(game.steps)
+            game.play(first)
+            while game.player_to_move == mover:
+                game.play(self._engine.think(game, self._usual).best)
+            if sorted(game.steps[start:]) != sorted(self._turns[turns]):
+                yield game.steps[start:], self._judge(game, self._hard)[0].seen_by(mover)
+
+    def _find_better(self, turns: int) -> tuple[list[str], _Score] | None:
+        """The best other turn. The position is then taken to be worth what that one reaches."""
+        mover, best = self._movers[turns], None
+        hoped = self._searched[turns].seen_by(mover)
+        for steps, score in self._alternatives(turns):
+            if not score.is_loss and (best is None or score.value > best[1].value):
+                best = steps, score
+            if best and best[1].value > hoped.value - _SMALLEST_SWING:
+                break
+        reached = best[1] if best else _Score(0.0, False)
+        if not hoped.proven:
+            is_won = reached.proven and reached.value == 1
+            self._searched[turns] = _Score(reached.value, is_won).seen_by(mover)
+        return best
+
+    def _mistake(self, turns: int, steps: list[str], better: _Score) -> Mistake | None:
+        mover = self._movers[turns]
+        after = self._shown[turns + 1].seen_by(mover)
+        if better.value - after.value < _SMALLEST_LOSS:
+            return None
+        proven = better.proven and after.proven
+        return Mistake(
+            turns + 1, mover, self._turns[turns], steps, after.value, better.value, proven
+        )
+
+    def _loss(self, turns: int) -> float:
+        before, after = (self._shown[at].seen_by(self._movers[turns]) for at in (turns, turns + 1))
+        return before.value - after.value
+
+    def findings(self) -> Iterator[Standing | Mistake]:
+        """Each standing, from the last back; any that a harder look changes; then the mistakes."""
+        yield from self._first_look()
+        unexamined, betters = set(range(len(self._turns))), {}
+        for _ in range(min(_SUSPECTS, len(unexamined))):
+            turns = max(unexamined, key=lambda at: (self._swing(at), at))
+            if self._swing(turns) < _SMALLEST_SWING:
+                break
+            unexamined.remove(turns)
+            self._think_harder(turns + 1)
+            self._think_harder(turns)
+            yield from self._carry_back(turns + 1)
+            if self._loss(turns) >= _SMALLEST_LOSS and (better := self._find_better(turns)):
+                betters[turns] = better
+            yield from self._carry_back(turns)
+        found = filter(None, (self._mistake(turns, *better) for turns, better in betters.items()))
+        worst = sorted(found, key=lambda slip: slip.value - slip.better_value)
         yield from sorted(worst[:_MOST_MISTAKES], key=lambda slip: slip.turn)

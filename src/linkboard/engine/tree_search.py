@@ -8,17 +8,35 @@ from dataclasses import dataclass
 import numpy as np
 
 from linkboard.catalog.ruleset import Ruleset
-from linkboard.compiled.advice import Evaluator
+from linkboard.catalog.weights import Weights
 from linkboard.compiled.chance import seed_from
 from linkboard.compiled.contract import State
+from linkboard.compiled.graph import Graph
 from linkboard.compiled.meter import idle_meter
-from linkboard.compiled.structs import Array, Records, allocate, duplicate
-from linkboard.engine.budget import BudgetTracker
+from linkboard.compiled.network import network_of
+from linkboard.compiled.structs import Array, Records, allocate, duplicate, uninitialized
+from linkboard.core.tuning import Tuning
+from linkboard.engine.budget import BudgetTracker, Search
 from linkboard.engine.findings import MAX_LINES, Analysis, Line
-from linkboard.search import mcts
-from linkboard.search.tree import DRAW, LOSS, NO_NODE, ROOT_EDGE, UNPROVEN, WIN, Tree, new_tree
+from linkboard.search import mcts, puct
+from linkboard.search.tree import (
+    DRAW,
+    LOSS,
+    MAX_DEPTH,
+    NO_NODE,
+    ROOT_EDGE,
+    UNPROVEN,
+    WIN,
+    Tree,
+    Walk,
+    clear,
+    is_crowded,
+    new_tree,
+)
 
 MAX_LINE_STEPS = 12
+# A network has no chance in it, so without a little in its logits every seed would play one game.
+_JITTER = 0.3
 _RANKS = {WIN: 0, UNPROVEN: 1, DRAW: 2, LOSS: 3}
 _SCORES = {WIN: 1.0, LOSS: 0.0, DRAW: 0.5}
 
@@ -34,6 +52,12 @@ class _Tally:
     proof: int = UNPROVEN
 
     @property
+    def rank(self) -> tuple[int, int, float]:
+        """Wins first, and the quickest of them. Losses last, and the slowest of them first."""
+        length = int(self.tree.length[self.edge]) * {WIN: 1, LOSS: -1}.get(self.proof, 0)
+        return _RANKS[self.proof], length, -self.visits
+
+    @property
     def value(self) -> float:
         return _SCORES.get(self.proof, self.total / self.visits if self.visits else 0.5)
 
@@ -46,27 +70,46 @@ def _edges_after(tree: Tree, edge: int) -> range:
 
 
 def _preference(tree: Tree, edges: range) -> Array:
-    """Proven wins first and proven losses last; otherwise the most visited, then the likeliest."""
-    proofs = tree.proof[edges.start : edges.stop]
-    certainty = (proofs == WIN).astype(float) - (proofs == LOSS)
-    rank: Array = 1e12 * certainty + tree.visits[edges.start : edges.stop]
-    return rank + 0.5 * tree.prior[edges.start : edges.stop]
+    """As `_Tally.rank`, and of steps with as many visits the likeliest first."""
+    part = slice(edges.start, edges.stop)
+    certainty = (tree.proof[part] == WIN).astype(float) - (tree.proof[part] == LOSS)
+    rank: Array = certainty * (1e12 - 1e8 * tree.length[part]) + tree.visits[part]
+    return rank + 0.5 * tree.prior[part]
 
 
 def _expected_steps(tree: Tree, edge: int) -> Iterator[int]:
-    for _ in range(MAX_LINE_STEPS):
+    """A proven line is followed as far as the tree has it."""
+    for _ in range(MAX_LINE_STEPS if tree.proof[edge] == UNPROVEN else MAX_DEPTH):
         yield int(tree.step[edge])
         edges = _edges_after(tree, edge)
         if not edges:
             return
         edge = edges[int(np.argmax(_preference(tree, edges)))]
-        if tree.visits[edge] == 0:
+        if tree.visits[edge] == 0 and tree.proof[edge] == UNPROVEN:
             return
+
+
+def judge_for(ruleset: Ruleset, weights: Weights) -> puct.Judge:
+    """One thread's network."""
+    is_shipped = weights is ruleset.weights
+    evaluator = duplicate(ruleset.evaluator) if is_shipped else ruleset.evaluator_for(weights)
+    return puct.Judge(evaluator, uninitialized(Graph), network_of(weights.tables))
+
+
+def prepare_for_network(tree: Tree, walk: Walk, tuning: Tuning) -> None:
+    """Make a tree ready for another search with a network."""
+    if is_crowded(tree, walk):
+        clear(tree, walk)
+    walk.exploration, walk.first_play_penalty = (
+        tuning.network_exploration,
+        tuning.first_play_penalty,
+    )
 
 
 class TreeSearch:
     """Trees for one ruleset. Searching later positions of a game reuses what they hold.
 
+    With `weights` a network judges positions, and otherwise playouts do.
     Reading out every line can take longer than a weak level's search, so `brief` gives just one.
     """
 
@@ -77,41 +120,55 @@ class TreeSearch:
         memory: int,
         plain: bool = False,
         brief: bool = False,
-        evaluator: Records[Evaluator] | None = None,
+        weights: Weights | None = None,
     ) -> None:
-        self._ruleset, self._plain, self._brief = ruleset, plain, brief
-        self._evaluator = ruleset.evaluator if evaluator is None else evaluator
+        self._ruleset, self._plain, self._brief, self._weights = ruleset, plain, brief, weights
         self._lines = 1 if brief else MAX_LINES
-        self._memory = memory // threads
-        self._trees = [new_tree(self._memory) for _ in range(threads)]
+        self._judges = [
+            judge_for(ruleset, weights) for _ in range(threads) if weights and weights.tables
+        ]
+        self._trees = [
+            new_tree(memory // threads, with_rave=not self._judges) for _ in range(threads)
+        ]
         self._starts = [allocate(ruleset.position_type) for _ in range(threads)]
-        mcts.search(ruleset.start, self._evaluator, self._starts[0], *self._trees[0], idle_meter())
+        self._thread(0, ruleset.start, 0)(idle_meter())
 
-    def _prepare(self, index: int) -> None:
-        tree, walks = self._trees[index]
-        walk, tuning = walks[0], self._ruleset.tuning
-        crowded = 2 * walk.edge_count > len(tree.step) or 2 * walk.node_count > len(tree.nodes)
-        if crowded or (self._plain and walk.node_count > 1):
-            tree.table[:] = NO_NODE
-            walk.node_count = walk.edge_count = 1
+    def _prepare_for_playouts(self, tree: Tree, walk: Walk) -> None:
+        tuning = self._ruleset.tuning
+        if is_crowded(tree, walk) or (self._plain and walk.node_count > 1):
+            clear(tree, walk)
         walk.plain = self._plain
         walk.exploration = tuning.plain_exploration if self._plain else tuning.exploration
         walk.rave_visits = 0.0 if self._plain else tuning.rave_visits
         walk.expand_after = 1 if self._plain else tuning.expand_after
-        walk.first_play_penalty = tuning.first_play_penalty
+
+    def _thread(self, index: int, states: Records[State], seed: int) -> Search:
+        (tree, walks), own = self._trees[index], duplicate(states)
+        own[0].seed = seed_from("tree", seed, index)
+        work = self._starts[index], tree, walks
+        if self._judges:
+            prepare_for_network(tree, walks[0], self._ruleset.tuning)
+            walks[0].jitter = _JITTER
+            return functools.partial(puct.search, own, self._judges[index], *work)
+        self._prepare_for_playouts(tree, walks[0])
+        return functools.partial(mcts.search, own, duplicate(self._ruleset.evaluator), *work)
 
     def search(self, states: Records[State], tracker: BudgetTracker, seed: int) -> Analysis:
         """Search an unfinished position."""
-        searches = []
-        for index, (tree, walks) in enumerate(self._trees):
-            self._prepare(index)
-            own, evaluator = duplicate(states), duplicate(self._evaluator)
-            own[0].seed = seed_from("tree", seed, index)
-            work = self._starts[index], tree, walks
-            searches.append(functools.partial(mcts.search, own, evaluator, *work))
+        searches = [self._thread(index, states, seed) for index in range(len(self._trees))]
         before = tracker.nodes
         tracker.spend(searches)
         return self._findings(tracker.nodes - before)
+
+    def ranking(self, count: int) -> list[str]:
+        """The steps that the latest search liked best, whether or not it tried them."""
+        tree = self._trees[0][0]
+        edges = _edges_after(tree, ROOT_EDGE)
+        preference = _preference(tree, edges)
+        if len(tree.rave_visits):
+            preference += 0.5 * (tree.rave_total[edges] + 0.5) / (tree.rave_visits[edges] + 1)
+        best = np.argsort(-preference, kind="stable")[:count]
+        return self._ruleset.names_of(tree.step[edges][best].tolist())
 
     def _tallies(self) -> list[_Tally]:
         tallies: dict[int, _Tally] = {}
@@ -129,14 +186,14 @@ class TreeSearch:
 
     def _findings(self, nodes: int) -> Analysis:
         proofs = {int(tree.proof[ROOT_EDGE]) for tree, _ in self._trees} - {UNPROVEN}
-        ranked = sorted(self._tallies(), key=lambda tally: (_RANKS[tally.proof], -tally.visits))
+        ranked = sorted(self._tallies(), key=lambda tally: tally.rank)
         if ranked[0].value < 0.5:
             ranked.sort(key=lambda tally: tally.proof != DRAW)
         visits = sum(float(tree.nodes[tree.target[ROOT_EDGE]].visits) for tree, _ in self._trees)
         lines = [
             Line(
                 self._ruleset.names_of(_expected_steps(tally.tree, tally.edge)),
-                tally.value,
+                self._weights.calibrated(tally.value) if self._weights else tally.value,
                 tally.visits / visits,
                 tally.proof != UNPROVEN,
             )

@@ -1,6 +1,7 @@
 """One game between two players, from what is to be played to what happened."""
 
 import math
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -17,6 +18,8 @@ from linkboard.lab.entrants import entrant
 from linkboard.records.record import EARLY_ENDINGS, Record, early_ending, record_of
 
 DEFAULT_ANSWER_SECONDS = 30.0
+FIRST_ENGINE = "engine 1"
+_ENGINE_PLAYER = re.compile(r"\s*(level|nodes|seconds)\s*=", re.IGNORECASE)
 _OPENING_TRIES, _JUDGING_NODES = 8, 2000
 
 
@@ -34,7 +37,10 @@ class Fixture:
 
 @dataclass(frozen=True)
 class Played:
-    """A finished game. `values` has player 0's expected score before each step, if searched."""
+    """A finished game. `values` has player 0's expected score before each step, if searched.
+
+    `engines` says, for each seat that our own engine took, which one it was and with what weights.
+    """
 
     players: Sequence[str]
     steps: list[str]
@@ -43,6 +49,13 @@ class Played:
     reason: str
     fault: str = ""
     values: list[float | None] = field(default_factory=list)
+    engines: Sequence[str] = ()
+
+    @property
+    def engine_names(self) -> Sequence[str]:
+        """The `engines`. The first release kept none, and had only its own."""
+        first = (FIRST_ENGINE * bool(_ENGINE_PLAYER.match(name)) for name in self.players)
+        return self.engines or list(first)
 
     def score_of(self, player: int) -> float | None:
         """One player's score, or None if the game was cut short."""
@@ -108,7 +121,9 @@ def play_out(game: Game, bots: Sequence[Bot], names: Sequence[str]) -> Played:
             found = bot.latest if isinstance(bot, SearchBot) else None
             values.append(round(abs(mover - found.value), 3) if found else None)
             outcome = game.outcome
-    return Played(names, game.steps, outcome.winner, outcome.player, outcome.reason, fault, values)
+    engines = [bot.engine_name(game) if isinstance(bot, SearchBot) else "" for bot in bots]
+    ending = outcome.winner, outcome.player, outcome.reason
+    return Played(names, game.steps, *ending, fault, values, engines)
 
 
 def play_fixture(fixture: Fixture) -> Played:

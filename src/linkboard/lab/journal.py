@@ -4,12 +4,14 @@ Lines are only ever appended, so after a crash the file is a prefix of the run, 
 last line is torn.
 """
 
+import contextlib
 import dataclasses
 import json
 import re
 import time
 from collections.abc import Iterator, Mapping
 from pathlib import Path
+from typing import Self
 
 from filelock import FileLock, Timeout
 
@@ -28,41 +30,40 @@ def _versions_in(settings: object) -> list[tuple[str, str]]:
     return re.findall(rf'"(\w+):(?:[^"]*,)?{VERSION}=(\w+)"', json.dumps(settings))
 
 
-class Journal:
-    """Use it in a `with` block, which keeps other runs out of the folder."""
+class RunFolder:
+    """Use it in a `with` block, which keeps other runs out. `results` matches what a run writes."""
 
-    def __init__(self, folder: Path, settings: Mapping[str, object]) -> None:
-        self.folder = folder
+    def __init__(self, folder: Path, settings: Mapping[str, object], results: str) -> None:
+        self.folder, self._results = folder, results
         self._settings = json.loads(json.dumps({"format": FORMAT, **settings}))
-        self._lock = FileLock(folder / ".lock", timeout=0)
-        self._synced = time.monotonic()
+        self._open = contextlib.ExitStack()
 
-    def __enter__(self) -> "Journal":
+    def __enter__(self) -> Self:
         self.folder.mkdir(parents=True, exist_ok=True)
-        try:
-            self._lock.acquire()
-        except Timeout:
-            raise LinkboardError(f"another run is using {self.folder}") from None
-        try:
+        with contextlib.ExitStack() as opened:
+            try:
+                opened.enter_context(FileLock(self.folder / ".lock", timeout=0))
+            except Timeout:
+                raise LinkboardError(f"another run is using {self.folder}") from None
             self._check_settings()
             remove_drafts(self.folder)
-            self._file = (self.folder / GAMES).open("a+b")
-        except BaseException:
-            self._lock.release()
-            raise
+            self._open_files(opened)
+            self._open = opened.pop_all()
         return self
 
     def __exit__(self, *_: object) -> None:
-        try:
-            self._file.close()
-        finally:
-            self._lock.release()
+        self._open.close()
+
+    def _open_files(self, opened: contextlib.ExitStack) -> None:
+        """Open whatever stays open for the whole run."""
 
     def _check_settings(self) -> None:
         path = self.folder / SETTINGS
         if not path.exists():
-            if any(self.folder.glob("games.*")):
-                raise LinkboardError(f"{self.folder} has games but no {SETTINGS}: use a new folder")
+            if any(self.folder.glob(self._results)):
+                raise LinkboardError(
+                    f"{self.folder} has results but no {SETTINGS}: use a new folder"
+                )
             write_atomically(path, json.dumps(self._settings, indent=2).encode())
             return
         try:
@@ -85,6 +86,17 @@ class Journal:
                     f"the rules of {name} have changed since the run in {self.folder} began, from "
                     f"{VERSION} {before} to {now}. Use a new folder, or the earlier file"
                 )
+
+
+class Journal(RunFolder):
+    """The folder of a run of games."""
+
+    def __init__(self, folder: Path, settings: Mapping[str, object]) -> None:
+        super().__init__(folder, settings, "games.*")
+        self._synced = time.monotonic()
+
+    def _open_files(self, opened: contextlib.ExitStack) -> None:
+        self._file = opened.enter_context((self.folder / GAMES).open("a+b"))
 
     def read(self) -> Iterator[Played]:
         """The games so far. Reading to the end drops a torn last line."""

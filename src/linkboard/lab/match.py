@@ -9,6 +9,7 @@ from dataclasses import asdict, dataclass, field
 from linkboard.compiled.chance import seed_from
 from linkboard.game.game import Game
 from linkboard.lab.arena import Fixture, Played
+from linkboard.lab.runs import Engines
 from linkboard.lab.statistics import Distinct, Scores
 
 MAX_PLAYERS = 64
@@ -89,7 +90,7 @@ class Crosstable:
         self.games = 0
         self.verdict: bool | None = None
         self.faults: list[str] = []
-        self._seen = Distinct()
+        self.engines, self._seen = Engines(), Distinct()
 
     @property
     def distinct_games(self) -> int:
@@ -113,6 +114,7 @@ class Crosstable:
 
     def _note(self, played: Played) -> None:
         self.games += 1
+        self.engines.add(played)
         self._seen.add(seed_from(played.steps))
         if played.fault and len(self.faults) < _FAULTS_KEPT:
             loser = played.players[1 - (played.player or 0)]
@@ -138,4 +140,6 @@ class Crosstable:
             ],
             "sprt": bounds and bounds | {"accepted": accepted},
             "faults": self.faults,
+            "engines": self.engines.games,
+            "warning": self.engines.warning(),
         }

@@ -2,6 +2,7 @@
 
 import contextlib
 import itertools
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -28,19 +29,54 @@ class RunOptions:
     folder: Path | None = None
 
 
+class Engines:
+    """Which engines and weights have played a run's games."""
+
+    def __init__(self) -> None:
+        self.games: Counter[str] = Counter()
+        self._players: defaultdict[str, set[str]] = defaultdict(set)
+
+    def add(self, played: Played) -> None:
+        """Count one game."""
+        self.games.update(set(played.engine_names) - {""})
+        for player, engine in zip(played.players, played.engine_names, strict=True):
+            self._players[player].add(engine)
+
+    def warning(self, expected: int = 1) -> str:
+        """A sentence for the report, if the engine changed on the way.
+
+        A player is `expected` to have one engine for each different game that the run is about.
+        """
+        versions = {engine.partition(",")[0] for engine in self.games}
+        if len(versions) < 2 and all(len(own) <= expected for own in self._players.values()):
+            return ""
+        counts = (f"{engine} played {count:,}" for engine, count in self.games.items())
+        return (
+            "More than one engine played these games, and the figures mix them: "
+            f"{'; '.join(counts)}. For one engine's figures, run it again in a new folder."
+        )
+
+
 class Run:
     """Games in one fixed order. Those that the journal holds are not played again."""
 
     def __init__(self, pool: WorkerPool, journal: Journal | None, listener: Listener) -> None:
         self._pool, self._journal, self._listener = pool, journal, listener
-        self._kept = journal.read() if journal else iter(())
-        self.done = 0
+        self._kept: Iterator[Played] = journal.read() if journal else iter(())
+        self.done, self.engines = 0, Engines()
+
+    def next_kept(self) -> Played | None:
+        """The next game, if the journal holds it."""
+        ahead = list(itertools.islice(self._kept, 1))
+        self._kept = itertools.chain(ahead, self._kept)
+        return ahead[0] if ahead else None
 
     def play(self, title: str, fixture: Callable[[int], Fixture], count: int) -> Iterator[Played]:
         """The next `count` games. `fixture` is given each one's number in the whole run."""
         end = self.done + count
         for played in itertools.chain(itertools.islice(self._kept, count), self._new(fixture, end)):
             self.done += 1
+            self.engines.add(played)
             self._listener(self.done, title)
             yield played
 

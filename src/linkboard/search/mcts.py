@@ -13,7 +13,6 @@ from linkboard.compiled.advice import Evaluator
 from linkboard.compiled.chance import random_below
 from linkboard.compiled.contract import (
     CUT_SHORT,
-    DRAWN,
     ONGOING,
     PIE_COMING,
     Position,
@@ -42,6 +41,10 @@ from linkboard.search.tree import (
     add_node,
     clear_edges,
     has_room,
+    prove_by_edges,
+    prove_by_result,
+    prove_last_steps,
+    score_of_proof,
     slot_for,
 )
 
@@ -94,7 +97,7 @@ def _score(tree: Tree, walk: Walk, node: Node) -> None:
         tree.rave_total[first:],
         tree.proof[first:],
     )
-    untried = (node.total + 0.5) / (node.visits + 1.0) - walk.first_play_penalty
+    untried = (node.total + 0.5) / (node.visits + 1.0)
     spread = walk.exploration * math.sqrt(node.visits + 1.0)
     for index in range(node.edge_count):
         trust = limit / (limit + rave_visits[index] + 1.0)
@@ -144,13 +147,6 @@ def _descend(state: State, evaluator: Evaluator, tree: Tree, walk: Walk) -> int:
     return depth
 
 
-@jit
-def _proof_of(state: State, result: int, player: int) -> int:
-    if result >= DRAWN:
-        return UNPROVEN if result == CUT_SHORT else DRAW
-    return WIN if result ^ state.swapped == player else LOSS
-
-
 @inline
 def _judge_leaf(state: State, evaluator: Evaluator, tree: Tree, walk: Walk, depth: int) -> float:
     """Player 0's score at the end of the path."""
@@ -163,25 +159,12 @@ def _judge_leaf(state: State, evaluator: Evaluator, tree: Tree, walk: Walk, dept
     if tree.visits[edge] == 0 and tree.proof[edge] == UNPROVEN:
         result = advice.known_result(state)
         if result != ONGOING:
-            tree.proof[edge] = _proof_of(state, result, player)
+            prove_by_result(state, tree, edge, result, player)
     proof = tree.proof[edge]
     if proof != UNPROVEN:
-        return 0.5 if proof == DRAW else 1.0 * ((proof == WIN) == (player == 0))
+        return 1.0 - score_of_proof(proof) if player else score_of_proof(proof)
     score = 0.5 if state.result == CUT_SHORT else advice.evaluate(state, evaluator, walk.spare)
     return 1.0 - score if state.swapped else score
-
-
-@jit
-def _proof_from_edges(tree: Tree, node: Node) -> int:
-    """What the proofs of a node's steps prove for its mover."""
-    best = LOSS if node.complete else UNPROVEN
-    for edge in range(node.first_edge, node.first_edge + node.edge_count):
-        proof = tree.proof[edge]
-        if proof == WIN:
-            return WIN
-        if proof == UNPROVEN or (proof == DRAW and best == LOSS):
-            best = proof
-    return best
 
 
 @inline
@@ -213,21 +196,7 @@ def _back_up(state: State, tree: Tree, walk: Walk, last: int, value: float) -> N
         if with_rave:
             _credit_as_first(state, tree, node, walk.colors[depth], score)
         if tree.proof[edge] != UNPROVEN:
-            proof = _proof_from_edges(tree, node)
-            flipped = walk.movers[depth] != walk.movers[depth - 1] and proof in (WIN, LOSS)
-            tree.proof[above] = WIN + LOSS - proof if flipped else proof
-
-
-@inline
-def _find_wins_at_once(state: State, start: Position, tree: Tree, node: Node) -> None:
-    """Prove the root's steps that end the game, so that no budget is too small to see them."""
-    player = mover(state)
-    for edge in range(node.first_edge, node.first_edge + node.edge_count):
-        play(state, tree.step[edge])
-        if state.result != ONGOING:
-            tree.proof[edge] = _proof_of(state, state.result, player)
-            node.can_draw |= tree.proof[edge] == DRAW
-        restore(state, start)
+            prove_by_edges(tree, node, above, walk.movers[depth] == walk.movers[depth - 1])
 
 
 @entry
@@ -249,7 +218,7 @@ def search(
     walk.edges[0], walk.movers[0] = ROOT_EDGE, mover(state)
     tree.target[ROOT_EDGE] = _expand(state, evaluator, tree, walk)
     if not walk.plain:
-        _find_wins_at_once(state, start, tree, tree.nodes[tree.target[ROOT_EDGE]])
+        prove_last_steps(state, start, tree, tree.nodes[tree.target[ROOT_EDGE]])
     while tree.proof[ROOT_EDGE] == UNPROVEN and not (meter.spent and exhausted(meter)):
         # 1. Follow the most promising steps, growing the tree by at most one position.
         depth = _descend(state, evaluator, tree, walk)

@@ -78,13 +78,14 @@ def sensible_step(
     saved: Records[Position],
     lists: Records[StepList],
     step: int,
+    defends: bool,
 ) -> int:
-    """A win in one; or else `step`, unless it loses in one and another does not."""
+    """A win in one; or else `step`, unless the mover `defends` and only others stop a loss."""
     state, evaluator, others = states[0], evaluators[0], lists[0]
     win = _win_in_one(state, evaluator, saved[0], others)
     if win != NO_STEP:
         return win
-    if _loses_in_one(state, evaluator, saved, lists[1], step):
+    if defends and _loses_in_one(state, evaluator, saved, lists[1], step):
         _gather(state, evaluator, others, False)
         for index in range(others.count):
             if not _loses_in_one(state, evaluator, saved, lists[1], bring_forward(others, index)):
@@ -93,17 +94,30 @@ def sensible_step(
 
 
 @entry
-def mean_evaluation(
+def weigh_by_outlook(
     states: Records[State],
     evaluators: Records[Evaluator],
     saved: Records[Position],
     lists: Records[StepList],
     count: int,
-) -> float:
-    """Player 0's score by the game's evaluation, averaged over `count` tries."""
-    state, evaluator, total = states[0], evaluators[0], 0.0
+) -> None:
+    """Fill the first list with the candidates, weighed by the mover's mean `outlook` after each."""
+    state, evaluator, out = states[0], evaluators[0], lists[0]
+    color, seed = state.color + 0, state.seed + 0
     save(state, saved[0])
-    for _ in range(count):
-        total += advice.evaluate(state, evaluator, lists[0])
-        restore(state, saved[0])
-    return 1.0 - total / count if state.swapped else total / count
+    out.count = 0
+    advice.candidates(state, evaluator, out)
+    for index in range(out.count):
+        # Every step meets the same luck, and one that ends the game beats one that only should.
+        state.seed, total = seed, 0.0
+        for _ in range(count):
+            play(state, out.steps[index])
+            is_over = state.result != ONGOING
+            score = (
+                advice.score_of(state.result)
+                if is_over
+                else advice.outlook(state, evaluator, lists[1])
+            )
+            total += (abs(color - score) - 0.5) * (1 + is_over)
+            restore(state, saved[0])
+        out.weights[index] = total

@@ -18,10 +18,9 @@ from linkboard.catalog.andantino.rules import (
     list_steps,
     makes_line,
 )
-from linkboard.compiled import advice
-from linkboard.compiled.advice import offer
+from linkboard.compiled import advice, graph
 from linkboard.compiled.chance import mix
-from linkboard.compiled.contract import ONGOING, StepList, implements, position_key
+from linkboard.compiled.contract import ONGOING, StepList, add, implements, position_key
 from linkboard.compiled.grid import arc_starts
 from linkboard.compiled.intrinsics import popcount, scratch
 from linkboard.compiled.jit import entry, inline, jit
@@ -86,16 +85,22 @@ def is_forced(state: AndantinoState) -> bool:
     return bool(state.win_counts[1 - state.color])
 
 
-@implements(advice.candidates, AndantinoState)
-def candidates(state: AndantinoState, network: Network, out: StepList) -> None:
+@implements(graph.searched_steps, AndantinoState)
+def searched_steps(state: AndantinoState, out: StepList, is_thorough: bool) -> None:
     """A win is taken. A threat is blocked on its own cell, since no other tile undoes it."""
     _find_wins(state)
     for color in (state.color + 0, 1 - state.color):
         if state.win_counts[color] and (color == state.color or state.tile_count < MAX_TILES - 1):
-            offer(out, state.win_cells[color], 1.0)
+            add(out, state.win_cells[color])
             return
     list_steps(state, out)
-    for index in range(out.count):
+
+
+@implements(advice.candidates, AndantinoState)
+def candidates(state: AndantinoState, network: Network, out: StepList) -> None:
+    searched_steps(state, out, True)
+    out.weights[0] = 1.0
+    for index in range(out.count if out.count > 1 else 0):
         out.weights[index] = math.exp(logit_of(state, network, out.steps[index]))
 
 

@@ -1,14 +1,10 @@
-"""The small network that judges a position and orders its steps: its shape, loading and running.
+"""Andantino's features, and its network run in the form that suits alpha-beta.
 
-Each open cell adds up one row of `first` for each of its features, which are the mover's view,
-however the field is turned. From those units come the cell's logit and, summed over the cells,
-the position's score. `tools/fit_andantino.py` makes `weights.json`.
+Each open cell is a node, whose features are the mover's view, however the field is turned. The
+network has no layers, so one cell's logit can be had without the rest, and no `Graph` is needed.
 """
 
 import functools
-import itertools
-import json
-from pathlib import Path
 from typing import Annotated
 
 import numpy as np
@@ -20,35 +16,39 @@ from linkboard.catalog.andantino.field import (
     entry_at,
     tiles_around,
 )
+from linkboard.catalog.weights import Weights
+from linkboard.compiled import graph
 from linkboard.compiled.advice import Evaluator
+from linkboard.compiled.contract import StepList, implements
+from linkboard.compiled.graph import MAX_NODES, Graph, end_node, feature_ranges
 from linkboard.compiled.intrinsics import lowest_bit, popcount, scratch
 from linkboard.compiled.jit import inline, jit
-from linkboard.compiled.shapes import RINGS, ring_classes
+from linkboard.compiled.network import SUMMARY_ROWS, UNITS, sum_rows, weigh_summary
 from linkboard.compiled.structs import Array
+from linkboard.compiled.vectors import Vector, load, maximum, store, sum_lanes, zeros
 
-UNITS, SECOND_UNITS, FEATURES_A_CELL = 32, 32, 16
-RAYS, STRENGTHS, RING_CLASSES, FULLEST_WINDOW = 3**4, 11, 92, 4
+FEATURES_A_CELL = 16
+RAYS, STRENGTHS, RINGS, RING_CLASSES, FULLEST_WINDOW = 3**4, 11, 4096, 92, 4
+# A count of windows is told as two digits.
+WINDOW_BASE, WINDOW_DIGITS = 32, 4 * FULLEST_WINDOW
 # Where each kind of feature starts. A neighbour is empty, the mover's or the other's.
-RAY, ROW, RING, NEAR_RING, NEAR_RAY, FEATURES = itertools.accumulate(
-    (0, RAYS, STRENGTHS**2, RING_CLASSES, 3 * RING_CLASSES, RAYS)
+RAY, ROW, RING, NEAR_RING, NEAR_RAY, WINDOW, FEATURES = feature_ranges(
+    RAYS, STRENGTHS**2, RING_CLASSES, 3 * RING_CLASSES, RAYS, WINDOW_DIGITS * WINDOW_BASE
 )
+_POOLED_WORDS = SUMMARY_ROWS * UNITS // 2
 
 # An array, since a tuple is slow to index by a number that is not known until run time.
 _OFFSETS = np.array(OFFSETS)
-_ZERO = np.float32(0)
-
-WEIGHTS_PATH = Path(__file__).with_name("weights.json")
 
 
 class Network(Evaluator):
-    """The fitted weights, and then the tables that turn the grid's bits into features."""
+    """The weights, and then the tables that turn the grid's bits into features."""
 
-    first: Annotated[Array, "f4", FEATURES, UNITS]
+    features: Annotated[Array, "f4", FEATURES, UNITS]
+    summary: Annotated[Array, "f4", SUMMARY_ROWS * UNITS, UNITS]
+    bias: Annotated[Array, "f4", UNITS]
     policy: Annotated[Array, "f4", UNITS]
-    windows: Annotated[Array, "f4", 2 * FULLEST_WINDOW, UNITS]
-    second: Annotated[Array, "f4", UNITS, SECOND_UNITS]
-    bias: Annotated[Array, "f4", SECOND_UNITS]
-    score: Annotated[Array, "f4", SECOND_UNITS]
+    value: Annotated[Array, "f4", UNITS]
     in_threes: Annotated[Array, "i1", 2, 1024]
     row_class: Annotated[Array, "i1", RAYS, RAYS]
     ring_class: Annotated[Array, "i1", 2, RINGS]
@@ -70,10 +70,13 @@ def _row_classes() -> Array:
 
 def _ring_classes() -> Array:
     """Each ring's class as each colour sees it. No neighbour here is of both colours."""
-    rings = np.arange(RINGS)
-    possible = np.unique(ring_classes()[rings & rings >> 6 == 0])
-    views = [rings, (rings | rings << 12) >> 6 & (RINGS - 1)]
-    return np.searchsorted(possible, ring_classes()[views])
+    rings = least = np.arange(RINGS)
+    for start in range(6):
+        for sense in (1, -1):
+            image = sum((rings >> d & 65) << (start + sense * d) % 6 for d in range(6))
+            least = np.minimum(least, image)
+    possible = np.unique(least[rings & rings >> 6 == 0])
+    return np.searchsorted(possible, least[[rings, (rings | rings << 12) >> 6 & (RINGS - 1)]])
 
 
 def _in_threes() -> Array:
@@ -86,17 +89,16 @@ def _in_threes() -> Array:
 
 @functools.cache
 def _tables() -> dict[str, Array]:
-    fitted = {
-        name: np.array(table) for name, table in json.loads(WEIGHTS_PATH.read_bytes()).items()
-    }
-    made = {"in_threes": _in_threes(), "row_class": _row_classes(), "ring_class": _ring_classes()}
-    return fitted | made
+    return {"in_threes": _in_threes(), "row_class": _row_classes(), "ring_class": _ring_classes()}
 
 
-def load_weights(network: Network) -> None:
-    """Fill the network's tables."""
+def fill_network(network: Network, weights: Weights | None) -> None:
+    """Fill the tables, and the weights if there are any."""
     for name, table in _tables().items():
         getattr(network, name)[:] = table
+    if weights and weights.tables:
+        for name in ("features", "summary", "bias", "policy", "value"):
+            getattr(network, name)[:] = weights.tables[name].squeeze()
 
 
 @inline
@@ -122,7 +124,7 @@ def _neighbor_feature(state: AndantinoState, network: Network, near: int) -> int
 
 
 @inline
-def describe(state: AndantinoState, network: Network, cell: int, features: Array) -> None:
+def describe_cell(state: AndantinoState, network: Network, cell: int, features: Array) -> None:
     """Write an open cell's features."""
     for axis in range(3):
         ahead, behind = _ray(state, network, cell, axis), _ray(state, network, cell, axis + 3)
@@ -135,49 +137,50 @@ def describe(state: AndantinoState, network: Network, cell: int, features: Array
 
 
 @inline
-def _add_cell(state: AndantinoState, network: Network, cell: int, units: Array) -> None:
-    """Add a cell's units to a running sum."""
-    features, first = scratch(FEATURES_A_CELL), network.first
-    describe(state, network, cell, features)
-    for unit in range(UNITS):
-        total = _ZERO
-        for index in range(FEATURES_A_CELL):
-            total += first[features[index], unit]
-        units[unit] += max(total, _ZERO)
+def _describe_windows(state: AndantinoState, features: Array) -> None:
+    for kind in range(2 * FULLEST_WINDOW):
+        side, tiles = divmod(kind, FULLEST_WINDOW)
+        count = min(state.windows[state.color ^ side, tiles + 1], WINDOW_BASE**2 - 1)
+        features[2 * kind] = WINDOW + 2 * kind * WINDOW_BASE + count % WINDOW_BASE
+        features[2 * kind + 1] = WINDOW + (2 * kind + 1) * WINDOW_BASE + count // WINDOW_BASE
+
+
+@implements(graph.describe, AndantinoState)
+def describe(state: AndantinoState, network: Network, steps: StepList, graph: Graph) -> None:
+    """Where there is a choice, the steps are all the open cells."""
+    for index in range(steps.count):
+        graph.step_nodes[index] = min(index, MAX_NODES - 1)
+        if index < MAX_NODES:
+            describe_cell(state, network, steps.steps[index], graph.features[index])
+            end_node(graph)
+    _describe_windows(state, graph.context)
+    graph.context_count, graph.slots_used, graph.scale = WINDOW_DIGITS, FEATURES_A_CELL, 1.0
 
 
 @inline
-def _dot(units: Array, weights: Array) -> float:
-    total = _ZERO
-    for unit in range(len(weights)):
-        total += max(units[unit], _ZERO) * weights[unit]
-    return float(total)
+def _units_of(state: AndantinoState, network: Network, cell: int) -> Vector:
+    features = scratch(FEATURES_A_CELL)
+    describe_cell(state, network, cell, features)
+    return maximum(sum_rows(network.features, features, FEATURES_A_CELL), 0)
 
 
 @jit
 def logit_of(state: AndantinoState, network: Network, cell: int) -> float:
     """The logarithm of how likely an open cell is to be the best step, plus a constant."""
-    units = scratch(UNITS).view(np.float32)
-    units[:UNITS] = _ZERO
-    _add_cell(state, network, cell, units)
-    return _dot(units, network.policy)
+    return float(sum_lanes(_units_of(state, network, cell) * load(network.policy, 0)))
 
 
 @jit
 def lead_of(state: AndantinoState, network: Network) -> float:
     """The mover's log-odds of winning."""
-    units, second = scratch(UNITS).view(np.float32), scratch(SECOND_UNITS).view(np.float32)
-    units[:UNITS] = _ZERO
+    pooled, windows = scratch(_POOLED_WORDS).view(np.float32), scratch(WINDOW_DIGITS)
+    total = most = zeros(pooled)
     for slot in range(state.open_count):
-        _add_cell(state, network, state.open_cells[slot], units)
-    for kind in range(2 * FULLEST_WINDOW):
-        side, tiles = divmod(kind, FULLEST_WINDOW)
-        count = np.float32(state.windows[state.color ^ side, tiles + 1])
-        for unit in range(UNITS):
-            units[unit] += count * network.windows[kind, unit]
-    for other in range(SECOND_UNITS):
-        total = network.bias[other]
-        for unit in range(UNITS):
-            total += units[unit] * network.second[unit, other]
-        second[other] = total
-    return _dot(second, network.score)
+        units = _units_of(state, network, state.open_cells[slot])
+        total, most = total + units, maximum(most, units)
+    _describe_windows(state, windows)
+    store(pooled, 0, total)
+    store(pooled, 1, most)
+    store(pooled, 2, sum_rows(network.features, windows, WINDOW_DIGITS))
+    hidden = maximum(weigh_summary(pooled, network.summary, load(network.bias, 0)), 0)
+    return float(sum_lanes(hidden * load(network.value, 0)))

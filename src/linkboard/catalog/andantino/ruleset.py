@@ -19,8 +19,9 @@ from linkboard.catalog.andantino.field import (
     AndantinoState,
 )
 from linkboard.catalog.andantino.names import name_of, place_of
-from linkboard.catalog.andantino.network import Network, load_weights
+from linkboard.catalog.andantino.network import FEATURES, Network, fill_network
 from linkboard.catalog.ruleset import COMMON_REASONS, Reason, Ruleset
+from linkboard.catalog.weights import Weights
 from linkboard.catalog.words import WORDS
 from linkboard.core.errors import quoted
 from linkboard.core.graphs import groups
@@ -67,6 +68,7 @@ class Andantino(Ruleset):
     position_type = AndantinoPosition
     state_type = AndantinoState
     evaluator_type = Network
+    feature_count, layers = FEATURES, 0
     words = WORDS
     reasons = (
         *COMMON_REASONS,
@@ -112,8 +114,8 @@ class Andantino(Ruleset):
             if distance(place) == self.size:
                 state.grid[_code_at(place) % GRID_SIZE] = OFF_BOARD
 
-    def prepare_evaluator(self, evaluator: Network) -> None:
-        load_weights(evaluator)
+    def prepare_evaluator(self, evaluator: Network, weights: Weights | None) -> None:
+        fill_network(evaluator, weights)
 
     @property
     def has_endings(self) -> bool:

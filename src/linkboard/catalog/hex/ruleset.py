@@ -1,5 +1,8 @@
 """What Hex adds to any designer's game: tables for its hooks, and facts for the engines."""
 
+import random
+from collections.abc import Mapping
+
 from linkboard.catalog.designed import DesignedRuleset
 from linkboard.catalog.hex import DEFINITION, INFO
 from linkboard.catalog.hex.speed import HexPosition, HexState
@@ -31,8 +34,9 @@ class HexRuleset(DesignedRuleset):
         exploration=0.3,
         rave_visits=300,
         expand_after=6,
+        node_scale=0.1,
         ordering_playouts=2,
-        proof_node_factor=0.3,
+        proof_node_factor=4,
     )
     sample = ("hex:size=7", "d4 e2 c3 d2 b3 c6 e5 d7 f6 e6 f5 c5")
 
@@ -47,6 +51,10 @@ class HexRuleset(DesignedRuleset):
         places = self.geometry.places.values()
         state.places[: len(places)] = [(r, q) for q, r in places]
         lay_out(state, [[_slot(near, size) for near in around(at)] for at in places])
+
+    @classmethod
+    def practice_options(cls, given: Mapping[str, str], chance: random.Random) -> Mapping[str, str]:
+        return {"size": str(chance.choices((7, 9, 11, 13), (10, 25, 60, 5))[0]), **given}
 
     def is_ending(self, state: HexState) -> bool:
         return state.empty_count <= _ENDING_CELLS

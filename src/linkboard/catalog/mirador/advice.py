@@ -1,36 +1,40 @@
 """What the engines know about Mirador."""
 
-import math
+import numpy as np
 
-from linkboard.catalog.mirador.distance import PLACEMENT, clear_rows, gap_of, map_terrain, measure
-from linkboard.catalog.mirador.evaluation import MiradorEvaluator, chance_of_mover, find_logits
-from linkboard.catalog.mirador.fours import fewest_for_four
+from linkboard.catalog.mirador.distance import PLACEMENT, gap_of, looks_within_one
+from linkboard.catalog.mirador.priors import weigh_places
 from linkboard.catalog.mirador.referee import is_sound
 from linkboard.catalog.mirador.rules import add_places, count_places
 from linkboard.catalog.mirador.state import (
     CHALLENGE,
-    MARGIN,
-    PADDED,
-    ROWS,
+    PAD,
+    SET_WORDS,
     WITH_DECLARE,
     MiradorState,
     build,
-    line_and_bit,
 )
-from linkboard.catalog.mirador.threats import find_defences, winning_place
+from linkboard.catalog.mirador.threats import HOPELESS, SAFE, find_defences, winning_place
 from linkboard.catalog.words import DECLARE, END, PASS
-from linkboard.compiled import advice
-from linkboard.compiled.advice import offer
+from linkboard.compiled import advice, graph
+from linkboard.compiled.advice import Evaluator, offer
 from linkboard.compiled.contract import NO_STEP, ONGOING, StepList, add, implements, restore, save
 from linkboard.compiled.intrinsics import scratch
 from linkboard.compiled.jit import jit
 from linkboard.compiled.meter import Meter, is_stopped
 
-_CANDIDATES = 40
-_HIGHEST_LOGIT = 12.0
-# From further than this, a win in one is too rare to be worth asking the referee about. Whoever
-# must be exact asks all the same: the root of a search, and the defender in a proof.
+_CROWDED = 40
+# The longest distance from which one placement often wins.
 _WITHIN_ONE = 5
+
+
+@jit
+def _may_win_in_one(state: MiradorState, color: int) -> bool:
+    """Whether that is worth asking the referee. It misses about one win in thirty on a roomy board.
+
+    Whoever must be exact asks all the same: the root of a search, and the defender in a proof.
+    """
+    return looks_within_one(state, color) or count_places(state, color) <= _CROWDED
 
 
 @jit
@@ -41,7 +45,7 @@ def _challenge_step(state: MiradorState) -> int:
 
 @implements(advice.plain_steps, MiradorState)
 def plain_steps(state: MiradorState, out: StepList) -> None:
-    add_places(state.open[state.color, 0], out, 0)
+    add_places(state.open[state.color, 0, PAD:], out, 0)
     if state.phase == CHALLENGE:
         add(out, END)
     elif out.count == 0:
@@ -66,14 +70,8 @@ def plain_form(state: MiradorState, step: int) -> int:
 def verdict(state: MiradorState) -> int:
     if state.phase == CHALLENGE:
         return state.color ^ int(is_sound(state, 1 - state.color))
-    may_win = gap_of(state, state.color) <= _WITHIN_ONE
+    may_win = _may_win_in_one(state, state.color)
     return state.color if may_win and winning_place(state, state.color) != NO_STEP else ONGOING
-
-
-@implements(advice.evaluate, MiradorState)
-def evaluate(state: MiradorState, evaluator: MiradorEvaluator, spare: StepList) -> float:
-    chance = chance_of_mover(state, evaluator)
-    return 1.0 - chance if state.color else chance
 
 
 @jit
@@ -82,76 +80,30 @@ def _offer_forced(state: MiradorState, out: StepList, check_win: bool) -> bool:
     if state.phase == CHALLENGE:
         offer(out, _challenge_step(state), 1.0)
         return True
-    defences = scratch(PADDED)
-    threatened = gap_of(state, 1 - state.color) <= _WITHIN_ONE and find_defences(state, defences)
-    if threatened or check_win or gap_of(state, state.color) <= _WITHIN_ONE:
+    defences, danger = scratch(SET_WORDS).view(np.int32), SAFE
+    if _may_win_in_one(state, 1 - state.color):
+        danger = find_defences(state, defences)
+    if danger != SAFE or check_win:
         win = winning_place(state, state.color)
         if win != NO_STEP:
             offer(out, win if win == DECLARE else win + WITH_DECLARE, 1.0)
             return True
-    if threatened:
+    if danger != SAFE:
         add_places(defences, out, 0)
         if out.count == 0:
-            plain_steps(state, out)
-            out.count = 1
-    return threatened
+            add(out, PASS)
+    if danger == HOPELESS:
+        # All lose alike, so one serves. That in the middle is squarely in the way of a win.
+        out.steps[0], out.count = out.steps[out.count // 2], 1
+    return danger != SAFE
 
 
-@jit
-def _weigh(state: MiradorState, evaluator: MiradorEvaluator, out: StepList) -> None:
-    out.weights[0] = 1.0
-    if out.count > 1:
-        find_logits(state, evaluator)
-        for index in range(out.count):
-            out.weights[index] = math.exp(min(evaluator.logits[out.steps[index]], _HIGHEST_LOGIT))
-
-
-@jit
-def _lightest(out: StepList, count: int) -> int:
-    lightest = 0
-    for index in range(1, count):
-        lightest = index if out.weights[index] < out.weights[lightest] else lightest
-    return lightest
-
-
-@jit
-def _keep_heaviest(out: StepList, count: int) -> None:
-    lightest = _lightest(out, count)
-    for index in range(count, out.count):
-        if out.weights[index] > out.weights[lightest]:
-            out.steps[lightest], out.weights[lightest] = out.steps[index], out.weights[index]
-            lightest = _lightest(out, count)
-    out.count, out.complete = count, False
-
-
-@jit
-def _press_home(state: MiradorState, out: StepList) -> None:
-    """Go on with a four-move connection whose first half was ignored. No win is quicker."""
-    color, places, kept = state.color + 0, scratch(ROWS), 0
-    if state.counts[color] != 2 or out.steps[0] < 0 or gap_of(state, 1 - color) < 3 * PLACEMENT:
-        return
-    clear_rows(places)
-    for axis in range(2):
-        fewest_for_four(state, color, axis, 2, places)
-    for index in range(out.count):
-        row, column = line_and_bit(0, out.steps[index])
-        if places[MARGIN + row] >> column & 1:
-            out.steps[kept] = out.steps[index]
-            kept += 1
-    if kept:
-        out.count, out.complete = kept, False
-
-
-@implements(advice.candidates, MiradorState)
-def candidates(state: MiradorState, evaluator: MiradorEvaluator, out: StepList) -> None:
+@implements(graph.searched_steps, MiradorState)
+def searched_steps(state: MiradorState, out: StepList, is_thorough: bool) -> None:
     """A declaration is offered only when it is sound. A complete list must not miss one."""
-    crowded = count_places(state, state.color) <= _CANDIDATES
-    if not _offer_forced(state, out, crowded):
+    if not _offer_forced(state, out, is_thorough):
         plain_steps(state, out)
-        _press_home(state, out)
-    _weigh(state, evaluator, out)
-    if out.count > _CANDIDATES:
-        _keep_heaviest(out, _CANDIDATES)
+        out.complete = is_thorough
 
 
 @implements(advice.narrow_attack, MiradorState)
@@ -165,28 +117,25 @@ def narrow_attack(state: MiradorState, out: StepList, depth: int, meter: Meter) 
         if is_stopped(meter):
             break
         build(state, out.steps[index], state.color)
-        if _own_gap(state) <= _WITHIN_ONE and winning_place(state, state.color) != NO_STEP:
-            out.steps[kept], out.weights[kept] = out.steps[index], out.weights[index]
-            kept += 1
+        if _may_win_in_one(state, state.color):
+            # Asking the referee takes as long as a node, and one node may ask it hundreds of times.
+            meter.spent += 1
+            if winning_place(state, state.color) != NO_STEP:
+                out.steps[kept], out.weights[kept] = out.steps[index], out.weights[index]
+                kept += 1
         restore(state, state.playout_start)
     out.count = kept
 
 
-@jit
-def _own_gap(state: MiradorState) -> int:
-    map_terrain(state, state.color)
-    return min(measure(state, 0, _WITHIN_ONE + 1, 0), measure(state, 2, _WITHIN_ONE + 1, 0))
-
-
 @implements(advice.proof_steps, MiradorState)
 def proof_steps(
-    state: MiradorState, evaluator: MiradorEvaluator, out: StepList, attacking: bool, depth: int
+    state: MiradorState, evaluator: Evaluator, out: StepList, attacking: bool, depth: int
 ) -> None:
     """On a roomy board the attacker must be near enough to win."""
     if not _offer_forced(state, out, True):
         plain_steps(state, out)
-        if attacking and out.count > _CANDIDATES:
+        if attacking and out.count > _CROWDED:
             out.complete = False
             if depth < 2 or gap_of(state, state.color) > _WITHIN_ONE + PLACEMENT * (depth // 2):
                 out.count = 0
-    _weigh(state, evaluator, out)
+    weigh_places(state, out)

@@ -18,7 +18,7 @@ import numpy as np
 from linkboard.catalog.mirador.names import Square
 from linkboard.catalog.mirador.state import (
     PAD,
-    PADDED,
+    SET_WORDS,
     WIDTH,
     MiradorPosition,
     MiradorState,
@@ -58,12 +58,12 @@ def _complete(
     out: Array,
 ) -> None:
     """For each beginning, mark the places in `columns` that make it sound, as rows of bits."""
-    state, tries = states[0], scratch(PADDED)
+    state, tries = states[0], scratch(SET_WORDS).view(np.int32)
     save(state, starts[0])
     for number in range(len(beginnings)):
         if _build_all(state, beginnings[number]):
             needs_one = start_tries(state, 0, tries)
-            for row in range(PADDED):
+            for row in range(WIDTH):
                 tries[row] &= columns
             place = next_win(state, 0, tries) if needs_one else take_first(tries)
             while place != NO_STEP:

@@ -5,30 +5,15 @@ gap, and no challenge can cut all three. That holds whichever way the steps go, 
 first two differ and the last two do.
 """
 
-from linkboard.catalog.mirador.state import (
-    MARGIN,
-    PAD,
-    ROWS,
-    WIDTH,
-    MiradorState,
-    line_and_bit,
-    place_at,
-)
-from linkboard.compiled.intrinsics import lowest_bit, popcount, scratch
+from linkboard.catalog.mirador.state import PAD, WIDTH, MiradorState, line_and_bit
+from linkboard.compiled.intrinsics import popcount, scratch
 from linkboard.compiled.jit import inline, jit
 from linkboard.compiled.structs import Array
+from linkboard.compiled.vectors import store
 
 NO_FOUR = 5
 _SMALLEST, _LARGEST = 23, 27
 _SQUARES = (1 << WIDTH) - 1
-
-
-@inline
-def _mark(axis: int, line: int, bits: int, places: Array) -> None:
-    while bits:
-        row, column = line_and_bit(0, place_at(axis, line, lowest_bit(bits)))
-        places[MARGIN + row] |= 1 << column
-        bits &= bits - 1
 
 
 @inline
@@ -41,12 +26,13 @@ def _own_places(state: MiradorState, color: int, axis: int, own: Array) -> None:
 
 
 @jit
-def fewest_for_four(state: MiradorState, color: int, axis: int, wanted: int, places: Array) -> int:
+def fewest_for_four(state: MiradorState, color: int, axis: int, lacking: Array) -> int:
     """The fewest placements that finish one, or `NO_FOUR`.
 
-    Those that need `wanted` placements add the places that they lack to `places`.
+    `lacking` gets the places that those with so few still need, as lines along the axis.
     """
-    size, fewest, own = state.board_size + 0, NO_FOUR, scratch(ROWS)
+    size, fewest, own = state.board_size + 0, NO_FOUR, scratch(WIDTH)
+    store(lacking, 0, 0)
     if not _SMALLEST <= size <= _LARGEST:
         return NO_FOUR
     _own_places(state, color, axis, own)
@@ -63,9 +49,10 @@ def fewest_for_four(state: MiradorState, color: int, axis: int, wanted: int, pla
             need = popcount(lacks_low | lacks_high)
             closed = lacks_low & ~state.open[color, axis, PAD + line]
             closed |= lacks_high & ~state.open[color, axis, PAD + line + 1]
-            if not closed and squares == 4 * (4 - need):
-                fewest = min(fewest, need)
-                if need == wanted:
-                    _mark(axis, line, lacks_low, places)
-                    _mark(axis, line + 1, lacks_high, places)
+            if not closed and squares == 4 * (4 - need) and need <= fewest:
+                if need < fewest:
+                    store(lacking, 0, 0)
+                fewest = need
+                lacking[line] |= lacks_low
+                lacking[line + 1] |= lacks_high
     return fewest

@@ -36,9 +36,9 @@ _MAX_TURNS = 4 * MAX_MIRADORS
 
 @jit
 def add_places(places: Array, out: StepList, flag: int) -> None:
-    """Append every place in a padded set of rows, with `flag` added to its code."""
+    """Append every place in a set of rows, with `flag` added to its code."""
     for row in range(WIDTH):
-        columns = int(places[PAD + row])
+        columns = int(places[row])
         while columns:
             add(out, WIDTH * row + lowest_bit(columns) + flag)
             columns &= columns - 1
@@ -46,13 +46,13 @@ def add_places(places: Array, out: StepList, flag: int) -> None:
 
 @implements(contract.list_steps, MiradorState)
 def list_steps(state: MiradorState, out: StepList) -> None:
-    add_places(state.open[state.color, 0], out, 0)
+    add_places(state.open[state.color, 0, PAD:], out, 0)
     if state.phase == CHALLENGE:
         add(out, END)
         return
     if out.count == 0:
         add(out, PASS)
-    add_places(state.open[state.color, 0], out, WITH_DECLARE)
+    add_places(state.open[state.color, 0, PAD:], out, WITH_DECLARE)
     add(out, DECLARE)
 
 

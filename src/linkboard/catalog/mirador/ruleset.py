@@ -1,5 +1,6 @@
 """Mirador's board, names and messages."""
 
+import random
 from collections.abc import Mapping
 from types import MappingProxyType
 from typing import ClassVar
@@ -9,7 +10,7 @@ import numpy as np
 from linkboard.catalog.mirador import INFO, picture
 from linkboard.catalog.mirador.challenge import referee_line
 from linkboard.catalog.mirador.controls import add_controls, declarer_in
-from linkboard.catalog.mirador.evaluation import MiradorEvaluator, load_weights
+from linkboard.catalog.mirador.features import FEATURES
 from linkboard.catalog.mirador.names import DECLARING, Places
 from linkboard.catalog.mirador.state import (
     CHALLENGE,
@@ -29,7 +30,9 @@ from linkboard.catalog.ruleset import (
     RulesetOnBoard,
     Verdict,
 )
+from linkboard.catalog.weights import Weights
 from linkboard.catalog.words import WORDS
+from linkboard.compiled.advice import Evaluator
 from linkboard.compiled.structs import Records
 from linkboard.core.errors import quoted
 from linkboard.core.scene import Scene
@@ -52,7 +55,8 @@ class Mirador(RulesetOnBoard):
     info = INFO
     position_type = MiradorPosition
     state_type = MiradorState
-    evaluator_type = MiradorEvaluator
+    evaluator_type = Evaluator
+    feature_count, layers = FEATURES, 1
     words = WORDS
     late_swap = "swap is only allowed as the whole second turn, and never in a challenge"
     reasons = (
@@ -63,12 +67,9 @@ class Mirador(RulesetOnBoard):
     phases = MappingProxyType({**Ruleset.phases, CHALLENGE: _CHALLENGE})
     traits = Traits(deepens=True, foresees_wins=True)
     tuning = Tuning(
-        exploration=1.15,
-        first_play_penalty=0.09,
-        expand_after=1,
-        node_scale=0.2,
+        node_scale=0.05,
         ending_share=0.25,
-        proof_node_factor=0.3,
+        proof_node_factor=1,
     )
     overlays: ClassVar = {
         "sight": "All sight lines",
@@ -85,9 +86,21 @@ class Mirador(RulesetOnBoard):
     def prepare(self, state: MiradorState) -> None:
         state.board_size = self.size
         state.open[:, :, PAD : PAD + self.size - 1] = (1 << self.size - 1) - 1
+        last = self.size - 2
+        state.squares[: self.size] = np.int64((1 << self.size) - 1).astype(np.int32)
+        state.edges[0], state.edges[1], state.edges[2, 0], state.edges[3, last] = (
+            1,
+            1 << last,
+            -1,
+            -1,
+        )
 
-    def prepare_evaluator(self, evaluator: MiradorEvaluator) -> None:
-        load_weights(evaluator)
+    def prepare_evaluator(self, evaluator: Evaluator, weights: Weights | None) -> None:
+        """Its features need no tables."""
+
+    @classmethod
+    def practice_options(cls, given: Mapping[str, str], chance: random.Random) -> Mapping[str, str]:
+        return {"size": str(27 if chance.random() < 0.85 else chance.randint(9, 32)), **given}
 
     def cell_codes(self) -> dict[str, int]:
         codes = {name: WIDTH * y + x for name, (x, y) in self.places.items()}

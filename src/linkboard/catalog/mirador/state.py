@@ -27,8 +27,9 @@ PAD = 2
 """Spare lines at each end of a set of places, so that closing a neighbourhood needs no test."""
 PADDED = WIDTH + 2 * PAD
 
-MARGIN = 4
-ROWS = WIDTH + 2 * MARGIN
+SET_WORDS = WIDTH // 2
+"""The scratch space of a set of places, as rows of 32 bits with no padding."""
+
 FAR = 16
 """The longest distance that is told apart from having no way at all."""
 
@@ -68,27 +69,34 @@ class Trial:
 
 
 class Terrain:
-    """One colour's view of the board for measuring distances, as rows with a `MARGIN`.
+    """One colour's view of the board for measuring distances, as rows of bits.
 
     `across` and `upward` mark where the other colour could cut a line in each direction.
+    `from_sides` has, for each side, the places one free link from it and those one risky link.
     """
 
-    empty: Annotated[Array, "i8", ROWS]
-    across: Annotated[Array, "i8", ROWS]
-    upward: Annotated[Array, "i8", ROWS]
-    open: Annotated[Array, "i8", ROWS]
-    own: Annotated[Array, "i8", ROWS]
+    empty: Annotated[Array, "i4", WIDTH]
+    across: Annotated[Array, "i4", WIDTH]
+    upward: Annotated[Array, "i4", WIDTH]
+    open: Annotated[Array, "i4", WIDTH]
+    own: Annotated[Array, "i4", WIDTH]
+    from_sides: Annotated[Array, "i4", 2 * SIDES, WIDTH]
 
 
 class MiradorState(State, MiradorPosition):
-    """Everything after `board_size` is work space."""
+    """`edges` is where a line from each side starts. Everything after it is work space."""
 
     board_size: I8
+    squares: Annotated[Array, "i4", WIDTH]
+    edges: Annotated[Array, "i4", SIDES, WIDTH]
     terrain: Terrain
-    layers: Annotated[Array, "i8", 2, FAR + 4, ROWS]
     gaps_key: I64
+    layers: Annotated[Array, "i4", 2, 2, 2, FAR + 4, WIDTH]
+    lengths: Annotated[Array, "i1", 2, 2]
     gaps: Annotated[Array, "i1", 2, 2]
     fours: Annotated[Array, "i1", 2, 2]
+    four_places: Annotated[Array, "i4", 2, 2, WIDTH]
+    spare_places: Annotated[Array, "i4", WIDTH]
     line_count: I16
     lines: Annotated[Records[Line], Line, MAX_LINES]
     node_at: Annotated[Array, "i2", PLACES]

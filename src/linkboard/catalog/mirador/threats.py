@@ -4,12 +4,15 @@ A refutation of the position still works after a new placement, unless that clas
 holds both sides in spite of it. So each failed try strikes out nearly all the other placements.
 """
 
+import numpy as np
+
+from linkboard.catalog.mirador.distance import open_places
 from linkboard.catalog.mirador.referee import is_sound
 from linkboard.catalog.mirador.sight import trace_lines
 from linkboard.catalog.mirador.state import (
     MAX_NODES,
     PAD,
-    PADDED,
+    SET_WORDS,
     SIDES,
     WIDTH,
     MiradorState,
@@ -21,37 +24,28 @@ from linkboard.compiled.contract import NO_STEP, restore, save
 from linkboard.compiled.intrinsics import lowest_bit, scratch
 from linkboard.compiled.jit import inline, jit
 from linkboard.compiled.structs import Array
+from linkboard.compiled.vectors import Vector, any_lane, load, shift_lanes, store, where_less, zeros
 
-_SQUARES = (1 << WIDTH) - 1
+SAFE, THREATENED, HOPELESS = range(3)
+_ROWS = np.arange(WIDTH, dtype=np.int32)
 
 
-@jit
-def _add_square(rows: Array, place: int, radius: int) -> None:
-    """Add to a padded set of rows everything within `radius` of a place."""
+@inline
+def _block(place: int, before: int, size: int) -> Vector:
+    """A square of this size, which starts `before` rows and columns short of a place."""
     row, column = line_and_bit(0, place)
-    for offset in range(-radius, radius + 1):
-        rows[PAD + row + offset] |= ((1 << 2 * radius + 1) - 1) << column >> radius
+    rows, bits = load(_ROWS, 0) + before - row, ((1 << size) - 1) << column >> before
+    return where_less(where_less(zeros(_ROWS) + bits, rows, size), -1, rows)
 
 
-@jit
-def _cover(rows: Array, place: int) -> None:
-    row, column = line_and_bit(0, place)
-    rows[PAD + row] |= 3 << column
-    rows[PAD + row + 1] |= 3 << column
+@inline
+def _covered_by(place: int) -> Vector:
+    return _block(place, 0, 2)
 
 
-@jit
-def _clear(rows: Array) -> None:
-    for row in range(PADDED):
-        rows[row] = 0
-
-
-@jit
-def _is_empty(rows: Array) -> bool:
-    places = 0
-    for row in range(PADDED):
-        places |= rows[row]
-    return places == 0
+@inline
+def _clashing_with(place: int) -> Vector:
+    return _block(place, PAD, 2 * PAD + 1)
 
 
 @inline
@@ -72,107 +66,93 @@ def _sides_reached(state: MiradorState, color: int, sides: Array) -> None:
                         sides[node], changed = both, True
 
 
-@jit
-def _westward(lit: int, clear: int) -> int:
+@inline
+def _sight_across(
+    lamps: Vector, filled: Vector, cutters: Vector, left: Vector, right: Vector
+) -> Vector:
+    """Light runs along a row from `lamps` or a side to the first cutter, and two places beyond."""
+    start, run = lamps << 1 | left, ~(filled | cutters)
+    east = (run + (start & run)) ^ run | start
+    start, run = lamps >> 2 | right, ~(filled >> 1 | cutters)
+    lit = start & run
     for shift in (1, 2, 4, 8, 16):
-        lit |= clear & lit >> shift
-        clear &= clear >> shift
-    return lit
+        lit |= run & lit >> shift
+        run &= run >> shift
+    west = lit >> 1 | start
+    return east | east << 1 | east << 2 | west | west >> 1 | west >> 2
 
 
 @inline
-def _add_sight_across(
-    size: int, lamps: Array, filled: Array, cutters: Array, side: int, seen: Array
-) -> None:
-    """Light runs from `lamps` or a side to the first cutter, and two places beyond it."""
-    board = (1 << size) - 1
-    from_left, from_right = int(side == 0), int(side == 1) << (size - 2)
-    for row in range(PAD, PAD + size - 1):
-        east = west = 0
-        for line in (row, row + 1):
-            clear = board & ~filled[line]
-            start, run = lamps[line] << 1 | from_left, clear & ~cutters[row]
-            east |= (run + (start & run)) ^ run | start
-            start, run = lamps[line] >> 2 | from_right, clear >> 1 & ~cutters[row]
-            west |= _westward(start & run, run) >> 1 | start
-        seen[row] |= east | east << 1 | east << 2 | west | west >> 1 | west >> 2
+def _sight_up(lamps: Vector, filled: Vector, cutters: Vector, edge: Vector) -> Vector:
+    """The same along a column. Lanes shift only by constants, so the doubling is written out."""
+    lit, run = shift_lanes(lamps, 1) | edge, shift_lanes(~(filled | cutters), 1)
+    lit, run = lit | run & shift_lanes(lit, 1), run & shift_lanes(run, 1)
+    lit, run = lit | run & shift_lanes(lit, 2), run & shift_lanes(run, 2)
+    lit, run = lit | run & shift_lanes(lit, 4), run & shift_lanes(run, 4)
+    lit, run = lit | run & shift_lanes(lit, 8), run & shift_lanes(run, 8)
+    lit |= run & shift_lanes(lit, 16)
+    return lit | shift_lanes(lit & cutters, 1) | shift_lanes(lit & cutters, 2)
 
 
 @inline
-def _add_sight_upright(
-    size: int, lamps: Array, filled: Array, cutters: Array, from_side: bool, way: int, seen: Array
-) -> None:
-    """The same going up (`way` 1) or down (-1), with a beam for each of a place's columns."""
-    row = PAD if way > 0 else PAD + size - 2
-    left = right = -int(from_side)
-    past_1 = past_2 = 0
-    for _ in range(size - 1):
-        line = row + int(way < 0)
-        seen[row] |= left | right | past_1 | past_2
-        past_1, past_2 = (left | right) & cutters[row], past_1
-        left = left & ~(cutters[row] | filled[line]) | lamps[line]
-        right = right & ~(cutters[row] | filled[line] >> 1) | lamps[line] >> 1
-        row += way
+def _sight_down(lamps: Vector, filled: Vector, cutters: Vector, edge: Vector) -> Vector:
+    lit, run = shift_lanes(lamps, -2) | edge, shift_lanes(~(shift_lanes(filled, -1) | cutters), -1)
+    lit, run = lit | run & shift_lanes(lit, -1), run & shift_lanes(run, -1)
+    lit, run = lit | run & shift_lanes(lit, -2), run & shift_lanes(run, -2)
+    lit, run = lit | run & shift_lanes(lit, -4), run & shift_lanes(run, -4)
+    lit, run = lit | run & shift_lanes(lit, -8), run & shift_lanes(run, -8)
+    lit |= run & shift_lanes(lit, -16)
+    return lit | shift_lanes(lit & cutters, -1) | shift_lanes(lit & cutters, -2)
 
 
 @jit
-def _find_reach(
-    state: MiradorState,
-    color: int,
-    sides: Array,
-    filled: Array,
-    cutters: Array,
-    side: int,
-    seen: Array,
-) -> None:
-    """Make `seen` the places that would connect to one side for good, or a few more.
+def _reach_of(
+    state: MiradorState, color: int, sides: Array, filled: Vector, cutters: Vector, side: int
+) -> Vector:
+    """The places that would connect to one side for good, or a few more.
 
     One more placement, in line with a new mirador and three or more away, cuts both of its lines
     that way. Those for the four ways never clash with each other.
     """
-    lamps, size = scratch(PADDED), state.board_size
-    _clear(lamps)
-    _clear(seen)
+    lamps = seen = zeros(_ROWS)
     for number in range(state.counts[color]):
         if sides[SIDES + number] >> side & 1:
-            _cover(lamps, state.places[color, number])
-            _add_square(seen, state.places[color, number], 2)
-    _add_sight_across(size, lamps, filled, cutters, side, seen)
-    _add_sight_upright(size, lamps, filled, cutters, side == 2, 1, seen)
-    _add_sight_upright(size, lamps, filled, cutters, side == 3, -1, seen)
+            lamps |= _covered_by(state.places[color, number])
+            seen |= _clashing_with(state.places[color, number])
+    edge = load(state.edges, side)
+    left, right = edge & -int(side == 0), edge & -int(side == 1)
+    bottom, top = edge & -int(side == 2), edge & -int(side == 3)
+    # A place has two rows and two columns, and light may come along either.
+    seen |= _sight_across(lamps, filled, cutters, left, right)
+    seen |= _sight_across(shift_lanes(lamps, -1), shift_lanes(filled, -1), cutters, left, right)
+    for second in range(2):
+        seen |= _sight_up(lamps >> second, filled >> second, cutters, bottom)
+        seen |= _sight_down(lamps >> second, filled >> second, cutters, top)
+    return seen
 
 
 @jit
-def _keep_answers(state: MiradorState, color: int, tries: Array) -> None:
-    """Keep in `tries` only the placements that the referee's latest refutation may not refute."""
-    filled, answers, sides = scratch(PADDED), scratch(PADDED), scratch(MAX_NODES)
-    near, far, cutters = scratch(PADDED), scratch(PADDED), scratch(PADDED)
-    _clear(filled)
-    _clear(answers)
-    for row in range(state.board_size):
-        filled[PAD + row] = (state.filled[0, 0, row] | state.filled[1, 0, row]) & _SQUARES
+def _answers(state: MiradorState, color: int) -> Vector:
+    """The placements that the referee's latest refutation may not refute."""
+    filled, answers = load(state.filled[0, 0], 0) | load(state.filled[1, 0], 0), zeros(_ROWS)
     for index in range(state.refutation_length):
-        _cover(filled, state.refutation[index])
-        _add_square(answers, state.refutation[index], 2)
-    for row in range(PADDED):
-        cutters[row] = state.open[1 - color, 0, row] & ~answers[row]
+        filled |= _covered_by(state.refutation[index])
+        answers |= _clashing_with(state.refutation[index])
+    cutters, sides = open_places(state, 1 - color) & ~answers, scratch(MAX_NODES)
     _sides_reached(state, color, sides)
-    for side in range(SIDES):
-        _find_reach(state, color, sides, filled, cutters, side, far if side & 1 else near)
-        if side & 1:
-            for row in range(PADDED):
-                answers[row] |= near[row] & far[row]
-    for row in range(PADDED):
-        tries[row] &= answers[row]
+    for near in (0, 2):
+        reach = _reach_of(state, color, sides, filled, cutters, near)
+        answers |= reach & _reach_of(state, color, sides, filled, cutters, near + 1)
+    return answers
 
 
 @jit
 def take_first(rows: Array) -> int:
-    """Remove and return the first place of a padded set of rows, or `NO_STEP`."""
+    """Remove and return the first place of a set, or `NO_STEP`."""
     for row in range(WIDTH):
-        if rows[PAD + row]:
-            column = lowest_bit(rows[PAD + row])
-            rows[PAD + row] &= rows[PAD + row] - 1
+        if rows[row]:
+            column = lowest_bit(rows[row])
+            rows[row] &= rows[row] - 1
             return WIDTH * row + column
     return NO_STEP
 
@@ -180,15 +160,14 @@ def take_first(rows: Array) -> int:
 @jit
 def start_tries(state: MiradorState, color: int, tries: Array) -> bool:
     """Make `tries` the placements that might win. Returns False if the colour needs none."""
-    for row in range(PADDED):
-        tries[row] = state.open[color, 0, row]
+    store(tries, 0, open_places(state, color))
     # Refutations from opposite ends of the lines have few answers in common.
     for far_end in (True, False):
         state.from_far_end = far_end
         if is_sound(state, color):
             return False
-        _keep_answers(state, color, tries)
-        if _is_empty(tries):
+        store(tries, 0, load(tries, 0) & _answers(state, color))
+        if not any_lane(load(tries, 0)):
             break
     return True
 
@@ -208,37 +187,32 @@ def next_win(state: MiradorState, color: int, tries: Array) -> int:
         if sound:
             return place
         trace_lines(state, color)
-        _keep_answers(state, color, tries)
+        store(tries, 0, load(tries, 0) & _answers(state, color))
 
 
 @jit
 def winning_place(state: MiradorState, color: int) -> int:
     """`DECLARE` if that is sound already, or a placement that makes it so, or `NO_STEP`."""
-    tries = scratch(PADDED)
+    tries = scratch(SET_WORDS).view(np.int32)
     return next_win(state, color, tries) if start_tries(state, color, tries) else DECLARE
 
 
 @jit
-def find_defences(state: MiradorState, defences: Array) -> bool:
-    """Whether the mover is threatened. `defences` gets every placement that may not lose at once.
+def find_defences(state: MiradorState, defences: Array) -> int:
+    """`SAFE`, `THREATENED` or `HOPELESS`. `defences` gets the places that may not lose at once.
 
     A placement that leaves room for a winning one is just the start of a hopeless challenge, so a
-    defence must clash with all of them.
+    defence must clash with all of them. If none does, those that stop the first few are given.
     """
-    tries, zone = scratch(PADDED), scratch(PADDED)
+    tries, danger = scratch(SET_WORDS).view(np.int32), SAFE
+    store(defences, 0, open_places(state, state.color))
     if not start_tries(state, 1 - state.color, tries):
-        _clear(defences)
-        return True
-    for row in range(PADDED):
-        defences[row] = state.open[state.color, 0, row]
-    threatened = False
-    while not (threatened and _is_empty(defences)):
+        return HOPELESS
+    while True:
         place = next_win(state, 1 - state.color, tries)
         if place == NO_STEP:
-            break
-        _clear(zone)
-        _add_square(zone, place, 2)
-        threatened = True
-        for row in range(PADDED):
-            defences[row] &= zone[row]
-    return threatened
+            return danger
+        left, danger = load(defences, 0) & _clashing_with(place), THREATENED
+        if not any_lane(left):
+            return HOPELESS
+        store(defences, 0, left)

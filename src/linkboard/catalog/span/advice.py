@@ -1,12 +1,15 @@
 """What the engines know about Span."""
 
 from linkboard.catalog.span.rules import BLACK, WHITE, SpanState, joins_sides, open_stacks
-from linkboard.compiled import advice
+from linkboard.compiled import advice, graph
 from linkboard.compiled.advice import Evaluator, offer
+from linkboard.compiled.board_graph import BoardTables, describe_board
 from linkboard.compiled.chance import mix
 from linkboard.compiled.contract import ONGOING, StepList, implements
+from linkboard.compiled.graph import Graph
 from linkboard.compiled.intrinsics import lowest_bit, popcount
 from linkboard.compiled.jit import jit
+from linkboard.compiled.side_fills import add_side_fills
 
 # Mirror images of one position seldom both arise once this many balls are down.
 _MIRRORED_BALLS = 10
@@ -42,6 +45,12 @@ def proof_steps(
     state: SpanState, evaluator: Evaluator, out: StepList, attacking: bool, depth: int
 ) -> None:
     candidates(state, evaluator, out)
+
+
+@implements(graph.describe, SpanState)
+def describe(state: SpanState, tables: BoardTables, steps: StepList, graph: Graph) -> None:
+    describe_board(state, tables, steps, graph)
+    add_side_fills(tables, state.stones_key, graph)
 
 
 @jit

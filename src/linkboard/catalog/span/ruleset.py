@@ -29,8 +29,8 @@ class Span(RulesetOnBoard):
     tuning = Tuning(
         ending_share=0.8,
         proof_node_factor=8,
-        # A thousand nodes already play Black almost perfectly, so the levels differ by their slips.
-        own_levels=((1, 1.0), (2, 0.71), (16, 0.505), (60, 0.385), (200, 0.268)),
+        # A thousand nodes already play Black almost perfectly, so the first levels have fewer.
+        own_levels=((2, 0.8, 8), (12, 0.4, 4), (60, 0.1, 3), (400, 0, 1)),
     )
     overlays: ClassVar = {
         "tilt": "Tilt",

@@ -1,5 +1,6 @@
 """Strands' board, options and messages."""
 
+import random
 from collections.abc import Iterable, Mapping
 from types import MappingProxyType
 from typing import ClassVar
@@ -9,7 +10,7 @@ import numpy as np
 from linkboard.boards.hexagonal import Hexagons, hexagon
 from linkboard.catalog.ruleset import COMMON_REASONS, Phase, Reason, Ruleset, RulesetOnBoard
 from linkboard.catalog.strands import INFO, design, layouts, picture
-from linkboard.catalog.strands.evaluator import StrandsEvaluator, load_weights
+from linkboard.catalog.strands.features import FEATURES
 from linkboard.catalog.strands.rules import (
     NUMBERS,
     OPENING,
@@ -35,20 +36,17 @@ class NumberedBoard(RulesetOnBoard):
     geometry: Hexagons
     position_type = StrandsPosition
     state_type = StrandsState
-    evaluator_type = StrandsEvaluator
+    feature_count, learns_endings = FEATURES, True
     words = WORDS
     reasons = (*COMMON_REASONS, Reason("groups", "with the larger group", "larger group"))
     phases = MappingProxyType({**Ruleset.phases, OPENING: Phase("opening", is_prescribed=True)})
     traits = Traits(can_draw=False)
     tuning = Tuning(
-        exploration=0.3,
-        rave_visits=300,
-        expand_after=3,
-        node_scale=0.5,
+        node_scale=0.1,
         opening_turns=4,
         plays_for_margin=True,
         ordering_playouts=1,
-        proof_node_factor=0.5,
+        proof_node_factor=3,
     )
     overlays: ClassVar = {"groups": "Groups"}
 
@@ -67,9 +65,6 @@ class NumberedBoard(RulesetOnBoard):
             state.touching[state.bit_of[cell]] = np.frombuffer(words, "<i8")
         state.exact = self.options["cover"] == "exact"
         state.phase = OPENING if self.options["opening"] == "two" else PLAY
-
-    def prepare_evaluator(self, evaluator: StrandsEvaluator) -> None:
-        load_weights(evaluator)
 
     def why_illegal(self, view: View, step: str) -> str:
         if step == "end" and self.options["cover"] == "exact":
@@ -118,15 +113,32 @@ class Strands(NumberedBoard):
             del others["layout"]
         return {"size": str(side)} | others
 
+    def _layout_of(self, numbers: Mapping[str, int]) -> str:
+        return "/".join("".join(str(numbers[cell]) for cell in row) for row in self.diagram_rows)
+
     def _spec_with(self, numbers: Mapping[str, int]) -> str:
-        rows = ("".join(str(numbers[cell]) for cell in row) for row in self.diagram_rows)
-        return write_spec(self.info, {**self.options, "layout": "/".join(rows)})
+        return write_spec(self.info, {**self.options, "layout": self._layout_of(numbers)})
 
     def redesigned(self, seed: int) -> str:
         return self._spec_with(design.changed(self.geometry.numbers, self.alike, seed))
 
     def painted(self, cells: Iterable[str], number: int) -> str:
         return self._spec_with({**self.geometry.numbers, **dict.fromkeys(cells, number)})
+
+    @classmethod
+    def practice_options(cls, given: Mapping[str, str], chance: random.Random) -> Mapping[str, str]:
+        if given.keys() & {"size", "seed", "layout"} or chance.random() < 0.6:
+            return given
+        size, kind = str(chance.choice((4, 5, 5, 6, 6, 6, 7))), chance.random()
+        if kind < 0.3:
+            return {"size": size, **given}
+        if kind < 0.6:
+            return {"size": size, "seed": str(chance.getrandbits(32)), **given}
+        board = cls(cls.complete({"size": size}))
+        numbers = board.geometry.numbers
+        for _ in range(chance.randint(1, 6)):
+            numbers = design.changed(numbers, board.alike, chance.getrandbits(32))
+        return {"layout": board._layout_of(numbers), **given}
 
     @classmethod
     def complete(cls, given: Mapping[str, str]) -> dict[str, str]:

@@ -1,5 +1,6 @@
 """Tangle's board and options. Its rules are those of Strands."""
 
+import random
 import secrets
 from collections.abc import Mapping
 from typing import ClassVar
@@ -39,6 +40,11 @@ class Tangle(NumberedBoard):
     @classmethod
     def fix_board(cls, given: Mapping[str, str]) -> Mapping[str, str]:
         return given if "board" in given else {"seed": "0", **given}
+
+    @classmethod
+    def practice_options(cls, given: Mapping[str, str], chance: random.Random) -> Mapping[str, str]:
+        """Small seeds are left out, so that matches can use boards that are new to the weights."""
+        return given if "board" in given else {"seed": str(chance.randrange(10**6, 10**9)), **given}
 
     @classmethod
     def complete(cls, given: Mapping[str, str]) -> dict[str, str]:

@@ -1,5 +1,6 @@
 """The torus game's board, options and messages."""
 
+import random
 from collections.abc import Mapping
 from types import MappingProxyType
 from typing import ClassVar
@@ -7,6 +8,7 @@ from typing import ClassVar
 from linkboard.boards import torus
 from linkboard.catalog.ruleset import COMMON_REASONS, Phase, Reason, Ruleset, RulesetOnBoard
 from linkboard.catalog.torus import INFO, picture
+from linkboard.catalog.torus.features import BANDS, FEATURES
 from linkboard.catalog.torus.rules import (
     BLACK,
     BY_LOOP,
@@ -17,7 +19,9 @@ from linkboard.catalog.torus.rules import (
     TorusPosition,
     TorusState,
 )
+from linkboard.catalog.weights import Weights
 from linkboard.catalog.words import WORDS
+from linkboard.compiled.board_graph import BoardTables
 from linkboard.compiled.contract import PLAY
 from linkboard.compiled.grid import lay_out
 from linkboard.core.errors import OptionConflict
@@ -35,6 +39,7 @@ class Torus(RulesetOnBoard):
     geometry: torus.Torus
     position_type = TorusPosition
     state_type = TorusState
+    feature_count, layers = FEATURES, 7
     words = WORDS
     reasons = (
         *COMMON_REASONS,
@@ -47,8 +52,9 @@ class Torus(RulesetOnBoard):
         exploration=0.4,
         rave_visits=500,
         expand_after=3,
+        node_scale=0.1,
         ordering_playouts=1,
-        proof_node_factor=0.3,
+        proof_node_factor=4,
     )
     overlays: ClassVar = {"loops": "Loops already made", "tiles": "Tiled view"}
     sample = ("torus", "e4 d5 f3 c4 g2 e5 d4 f5 c5 b3 h1 g5 b5 a2")
@@ -75,6 +81,20 @@ class Torus(RulesetOnBoard):
         state.board_size, state.chicken = self.geometry.size, self.chicken
         state.phase = CONTRACT if self.chicken else PLAY
         state.worst[:], state.worst_reason[:] = (BLACK, WHITE), BY_LOOP
+
+    def prepare_evaluator(self, evaluator: BoardTables, weights: Weights | None) -> None:
+        super().prepare_evaluator(evaluator, weights)
+        codes, rows = self.cell_codes(), self.geometry.rows
+        for down, row in enumerate(rows):
+            for across, cell in enumerate(row):
+                band = BANDS * down // len(rows), int(BANDS * (across + 0.5) / len(row))
+                evaluator.place_classes[0, codes[cell], 0] = BANDS * band[0] + band[1]
+
+    @classmethod
+    def practice_options(cls, given: Mapping[str, str], chance: random.Random) -> Mapping[str, str]:
+        size = chance.choices((3, 4, 5, 6), (5, 85, 8, 2))[0]
+        is_chicken = chance.random() < 0.15 and given.get("swap") != "on"
+        return {"size": str(size), "rules": "chicken" if is_chicken else "west", **given}
 
     def why_illegal(self, view: View, step: str) -> str:
         if step == "take" and self.chicken:

@@ -17,7 +17,7 @@ from linkboard.lab.tally import FAIR
 Series: TypeAlias = Mapping[str, Mapping[str, Estimate | None]]
 """Each series' estimates, by their labels."""
 
-_COLORS, _MARKERS = ("#0b6b5d", "#c2570c", "#2757b8", "#7a4b94"), "osD^"
+COLORS, _MARKERS = ("#0b6b5d", "#c2570c", "#2757b8", "#7a4b94"), "osD^"
 _MOST_BARS = 20
 _STYLE: Any = {
     "font.size": 10,
@@ -33,14 +33,17 @@ _STYLE: Any = {
 
 
 @contextlib.contextmanager
-def _drawing(out: io.StringIO, height: float, xlabel: str) -> Iterator[Any]:
+def drawing(
+    out: io.StringIO, height: float, xlabel: str, transparent: bool = True
+) -> Iterator[Any]:
+    """Axes to draw on. Leaving the block writes the chart to `out`."""
     with matplotlib.rc_context(_STYLE):
         figure = Figure((5.4, height), layout="constrained")
         axes = figure.add_subplot(xlabel=xlabel)
         yield axes
         if len(axes.get_legend_handles_labels()[1]) > 1:
             figure.legend(loc="outside upper center", ncols=3)
-        figure.savefig(out, format="svg", transparent=True, metadata={"Date": None})
+        figure.savefig(out, format="svg", transparent=transparent, metadata={"Date": None})
 
 
 def _whiskers(found: Sequence[Estimate]) -> list[list[float]]:
@@ -48,14 +51,14 @@ def _whiskers(found: Sequence[Estimate]) -> list[list[float]]:
 
 
 def _look(number: int) -> dict[str, object]:
-    return {"color": _COLORS[number % 4], "marker": _MARKERS[number % 4], "markersize": 5}
+    return {"color": COLORS[number % 4], "marker": _MARKERS[number % 4], "markersize": 5}
 
 
 def shares(series: Series, xlabel: str, even: bool = False) -> str:
     """A row for each label, with a dot and its interval for each series."""
     rows, out = list(dict.fromkeys(row for one in series.values() for row in one)), io.StringIO()
     height = 0.8 + 0.25 * (len(series) > 1) + len(rows) * (0.2 + 0.12 * len(series))
-    with _drawing(out, height, xlabel) as axes:
+    with drawing(out, height, xlabel) as axes:
         if even:
             axes.axvspan(*FAIR, color="#e3f0ea", zorder=0)
             axes.axvline(0.5, color="#a39b88", linewidth=0.8, zorder=1)
@@ -75,7 +78,7 @@ def shares(series: Series, xlabel: str, even: bool = False) -> str:
 def course(series: Mapping[str, Sequence[Estimate]], ylabel: str, as_shares: bool = False) -> str:
     """Lines from a game's start to its end, each in the band of its interval."""
     out = io.StringIO()
-    with _drawing(out, 2.8, "Share of the game played") as axes:
+    with drawing(out, 2.8, "Share of the game played") as axes:
         for number, (name, found) in enumerate(series.items()):
             xs = [(at + (1 if as_shares else 0.5)) / len(found) for at in range(len(found))]
             axes.plot(xs, [e.value for e in found], label=name, **_look(number))
@@ -95,7 +98,7 @@ def lengths(counts: Counter[int]) -> str:
     for turns, count in counts.items():
         binned[(turns - least) // width] += count
     found = [share_of(count, counts.total()) for count in binned.values()]
-    with _drawing(out, 2.8, "Turns") as axes:
+    with drawing(out, 2.8, "Turns") as axes:
         xs = [least + at * width + (width - 1) / 2 for at in binned]
         heights = [e.value for e in found]
         axes.bar(xs, heights, 0.9 * width, yerr=_whiskers(found), color="#8fc1b5", ecolor="#0b6b5d")

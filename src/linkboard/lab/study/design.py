@@ -87,9 +87,9 @@ class Design:
         others = () if self.player else (with_pie(start, swap) for swap in ("off", "on"))
         return [start, *(other for other in others if other and other is not start)]
 
-    def rungs(self, start: Game) -> list[tuple[int, int]]:
-        """Each rung's smaller and larger number of nodes."""
-        unit = math.ceil(_LADDER_NODES[0] * ruleset_of(start).tuning.node_scale)
+    def rungs(self, start: Game, unit: int | None = None) -> list[tuple[int, int]]:
+        """Each rung's smaller and larger number of nodes. The first has any `unit` given."""
+        unit = unit or math.ceil(_LADDER_NODES[0] * ruleset_of(start).tuning.node_scale)
         budgets = (unit * nodes // _LADDER_NODES[0] for nodes in _LADDER_NODES)
         return [] if self.player else list(itertools.pairwise(budgets))
 

@@ -108,7 +108,10 @@ class StudyRunner:
             found.first_moves = _moves_chosen(found.headline.tally)
         else:
             found.first_moves = self._map(start, provable=found.proven is not None)
-        found.rungs = [self._rung(start, *nodes) for nodes in design.rungs(start)]
+        # A ladder that another release began goes on with that release's numbers of nodes.
+        kept = None if design.player else self._run.next_kept()
+        unit = int(kept.players[1].removeprefix("nodes=")) if kept else None
+        found.rungs = [self._rung(start, *nodes) for nodes in design.rungs(start, unit)]
         return found
 
     def _self_play(self, part: str, start: Game, player: str, count: int) -> Iterator[Played]:

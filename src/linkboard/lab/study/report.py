@@ -80,14 +80,18 @@ def _pictures(found: Evidence) -> dict[str, str]:
     return {name: _data_url(picture) for name, picture in drawn.items() if picture}
 
 
-def write_report(design: Design, everything: list[Evidence]) -> str:
-    """The whole page."""
+def write_report(
+    design: Design, everything: list[Evidence], engines: list[str], warning: str
+) -> str:
+    """The whole page. `warning` is about the `engines` that played."""
     loader = jinja2.PackageLoader("linkboard.lab.study", ".")
     pages = jinja2.Environment(loader=loader, autoescape=True, trim_blocks=True, lstrip_blocks=True)
     titles = verdict.titles(everything)
     scores = {t: found.headline.tally.score for t, found in zip(titles, everything, strict=True)}
     return pages.get_template("report.html").render(
         design=design,
+        engines=engines,
+        warning=warning,
         subjects=[
             (title, ruleset_of(found.start).info, found, _pictures(found))
             for title, found in zip(titles, everything, strict=True)

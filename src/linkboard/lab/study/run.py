@@ -3,8 +3,9 @@
 from typing import Any
 
 from linkboard.core.files import write_atomically
+from linkboard.game.game import ruleset_of
 from linkboard.lab.exports import exports_in, write_summary
-from linkboard.lab.runs import Listener, RunOptions, open_run
+from linkboard.lab.runs import Engines, Listener, RunOptions, open_run
 from linkboard.lab.study import verdict
 from linkboard.lab.study.design import Design
 from linkboard.lab.study.evidence import Evidence, StudyRunner
@@ -13,7 +14,7 @@ from linkboard.lab.study.report import write_report
 REPORT = "report.html"
 
 
-def _summary(design: Design, everything: list[Evidence]) -> dict[str, object]:
+def _summary(design: Design, everything: list[Evidence], engines: Engines) -> dict[str, object]:
     """The counts at the top are those of the first game's strongest self-play."""
     first = everything[0]
     return {
@@ -23,6 +24,10 @@ def _summary(design: Design, everything: list[Evidence]) -> dict[str, object]:
         **first.headline.tally.totals(),
         "seed": design.seed,
         "games_in_all": design.total(),
+        "engines": engines.games,
+        "warning": engines.warning(
+            len({ruleset_of(start).weights_name for start in design.starts})
+        ),
         "subjects": [
             {"title": title, "verdict": verdict.headline(found)}
             | {"reasons": verdict.sentences(found), **found.summary()}
@@ -37,8 +42,8 @@ def run_study(design: Design, options: RunOptions, listener: Listener) -> dict[s
     with open_run(options, design.settings(), listener) as run:
         with exports_in(options.folder) as exports:
             everything = list(map(StudyRunner(design, run, exports).examine, design.starts))
-        summary = _summary(design, everything)
+        summary = _summary(design, everything, run.engines)
         write_summary(options.folder, summary)
-        page = write_report(design, everything)
+        page = write_report(design, everything, list(run.engines.games), str(summary["warning"]))
         write_atomically(options.folder / REPORT, page.encode(errors="replace"))
     return summary

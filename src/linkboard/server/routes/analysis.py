@@ -62,6 +62,7 @@ async def analyze(server: Server, work: Work, body: Question) -> Analysis:
 async def review(server: Server, work: Work, body: Where) -> StreamingResponse:
     """Lines of JSON: each standing, each mistake, and last `{"done": true}` or a `detail`.
 
+    A standing may come again, in place of the earlier one.
     Nothing is said of a position on the way that friends are playing, or of the turn after it.
     """
     game = await work.run(BRIEF, lambda: unless_in_play(server.store, body.played()))

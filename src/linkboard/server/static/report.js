@@ -77,7 +77,8 @@ export class Report {
     if (item.detail) throw new Error(item.detail);
     if (item.done) review.is_done = true;
     else if ("turn" in item) review.mistakes.push(item);
-    else review.standings.unshift(item);
+    // A harder look may change a standing that has already come.
+    else review.standings = [...review.standings.filter(({ turns }) => turns !== item.turns), item].sort((a, b) => a.turns - b.turns);
     this.show();
     this.#listener.changed();
   }

@@ -1,0 +1,86 @@
+"""A network's weights, and their file: a NumPy archive of tables, with a header in JSON."""
+
+import json
+import zipfile
+import zlib
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from linkboard.compiled.cache import digest
+from linkboard.compiled.network import shapes_of
+from linkboard.compiled.structs import Array
+from linkboard.core.errors import LinkboardError
+from linkboard.core.files import replacing
+
+FORMAT = 1
+"""It covers the network's shape and the meaning of every game's features."""
+FILE_NAME, UNTRAINED = "weights.npz", "untrained"
+
+
+@dataclass(frozen=True, eq=False)
+class Weights:
+    """What was learnt for one game. A designer's `game` names the version of its rules too.
+
+    With no `tables`, nothing has been learnt, and the engine judges by playouts.
+    A search's log-odds times `confidence` are those with which such positions were won.
+    """
+
+    game: str
+    tables: Mapping[str, Array]
+    confidence: float = 1.0
+
+    @cached_property
+    def name(self) -> str:
+        """A short hash, by which a run says which weights played."""
+        if not self.tables:
+            return UNTRAINED
+        return digest([self.tables[n].tobytes() for n in sorted(self.tables)])[:8]
+
+    def calibrated(self, score: float) -> float:
+        """The expected score of positions that a search puts at this one."""
+        sure, unsure = (
+            min(max(side, 0.0), 1.0) ** self.confidence for side in (score, 1.0 - score)
+        )
+        return float(sure / (sure + unsure))
+
+    def save(self, path: Path) -> None:
+        """Write the file, in one step."""
+        header = {"format": FORMAT, "game": self.game, "confidence": self.confidence}
+        with replacing(path) as file:
+            np.savez_compressed(file, allow_pickle=False, header=json.dumps(header), **self.tables)
+
+
+def _weights_in(path: Path) -> Weights:
+    with np.load(path) as archive:
+        tables = dict(archive)
+    header = json.loads(str(tables.pop("header")))
+    if header["format"] > FORMAT:
+        raise LinkboardError(
+            f"{path} has weights in format {header['format']}: upgrade Linkboard to read them"
+        )
+    # Compiled code checks no bounds, so every table must be just what it expects.
+    shapes = shapes_of(len(tables["features"]), len(tables["own"])) if tables else {}
+    is_whole = shapes == {name: table.shape for name, table in tables.items()}
+    confidence = float(header["confidence"])
+    if not (
+        is_whole and 0 < confidence < 100 and all(np.isfinite(t).all() for t in tables.values())
+    ):
+        raise ValueError
+    return Weights(str(header["game"]), tables, confidence)
+
+
+def read_weights(place: Path) -> Weights:
+    """The weights in a folder that `linkboard train` made, or in the file that it holds."""
+    path = place / FILE_NAME if place.is_dir() else place
+    if not path.is_file():
+        raise LinkboardError(f"{place} has no weights: name the --out folder of linkboard train")
+    try:
+        return _weights_in(path)
+    except LinkboardError:
+        raise
+    except (ValueError, KeyError, TypeError, EOFError, zipfile.BadZipFile, zlib.error):
+        raise LinkboardError(f"{path} is damaged, or is not a file of weights") from None

@@ -1,0 +1,106 @@
+"""`linkboard train`."""
+
+import dataclasses
+import json
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from linkboard.cli.common import AsJson, Seed, compile_notice
+from linkboard.cli.long_runs import Scheduler, Workers, default_folder, run_options
+from linkboard.cli.plugins import spec_from
+from linkboard.cli.progress import progress_bar
+from linkboard.core.errors import LinkboardError
+from linkboard.core.extras import require
+from linkboard.core.limits import duration, whole_number
+
+if TYPE_CHECKING:
+    from linkboard.lab.training.folder import Progress, Trial
+    from linkboard.lab.training.run import Training
+
+_MAX_MINUTES, _MAX_GAMES, _SIMULATIONS = 365 * 24 * 60, 100_000, (16, 2000)
+
+
+def _plan(game: str, simulations: int, seed: int) -> "Training":
+    from linkboard import catalog
+    from linkboard.engine.analysis import compile_engine
+    from linkboard.game.game import Game
+    from linkboard.lab.training.run import Training
+
+    listing, options = catalog.read_spec(spec_from(game))
+    spec = listing.ruleset_type.spec_with(options).rstrip(":")
+    compile_engine(Game(spec))
+    return Training(spec, simulations, seed)
+
+
+def _describe(trial: "Trial") -> str:
+    from linkboard.lab.statistics import Estimate
+
+    return (
+        f"After {trial.minutes:.1f} minutes and {trial.samples:,} positions, the new weights "
+        f"scored {Estimate(**trial.score).percent()} in {trial.games} games, "  # type: ignore[arg-type]
+        f"and were {'kept' if trial.kept else 'not kept'}."
+    )
+
+
+def _report(spec: str, out: Path, progress: "Progress", as_json: bool) -> None:
+    from linkboard.lab.training.folder import PLOT
+
+    kept = [trial for trial in progress.matches if trial.kept]
+    if as_json:
+        parts = {"format": 1, "game": spec, "folder": str(out), "improved": bool(kept)}
+        print(json.dumps(parts | dataclasses.asdict(progress)))
+    elif kept:
+        print(f"\nThe best weights are about {kept[-1].elo['value']:.0f} Elo up: see {out / PLOT}.")
+        print(f"To play with them, add weights={out} to a player, as in seconds=0.1,weights={out}.")
+    else:
+        print(f"\nNo new weights have won yet, so weights={out} plays as the engine did before.")
+        print("The same command with more --minutes goes on.")
+
+
+def train(
+    game: Annotated[str, typer.Argument(metavar="GAME", help="A game such as hex or file.py.")],
+    minutes: Annotated[float, typer.Option(help="How long to train, earlier runs included.")] = 10,
+    out: Annotated[
+        Path | None, typer.Option(help="A folder for the weights. The same command resumes there.")
+    ] = None,
+    games: Annotated[int, typer.Option(help="Games in each match; an even number.")] = 60,
+    simulations: Annotated[int, typer.Option(help="Nodes for each step of self-play.")] = 32,
+    workers: Workers = None,
+    scheduler: Scheduler = None,
+    seed: Seed = 0,
+    as_json: AsJson = False,
+) -> None:
+    """Teach the engine a game by self-play, and keep the weights that win their match."""
+    seconds = 60 * duration("--minutes", minutes, _MAX_MINUTES)
+    if whole_number("--games", games, 2, _MAX_GAMES) % 2:
+        raise LinkboardError(f"games are played in pairs, so --games is even, not {games}")
+    whole_number("--simulations", simulations, *_SIMULATIONS)
+    options = run_options(workers, scheduler, out, _MAX_GAMES)
+    require("torch", "train")
+    from linkboard.lab.training.folder import TrainingFolder
+    from linkboard.lab.training.run import Trainer
+    from linkboard.lab.workers import worker_pool
+
+    with compile_notice():
+        training = _plan(game, simulations, seed)
+    out = out or default_folder(training.game, training.settings())
+    try:
+        with (
+            TrainingFolder(out, training.settings()) as folder,
+            worker_pool(options.workers, options.scheduler) as pool,
+            progress_bar("Training", seconds) as show,
+        ):
+            trainer = Trainer(training, folder, pool, show)
+            for progress in trainer.run(seconds, games):
+                print(
+                    _describe(progress.matches[-1]),
+                    file=sys.stderr if as_json else sys.stdout,
+                    flush=True,
+                )
+    except KeyboardInterrupt:
+        print("Stopped early. The same command goes on.", file=sys.stderr)
+        raise
+    _report(training.game, out, trainer.progress, as_json)

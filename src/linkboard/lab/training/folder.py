@@ -1,0 +1,110 @@
+"""A training run's folder. `progress.json` is written last, so it names only what is whole."""
+
+import json
+import zipfile
+import zlib
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+
+import numpy as np
+
+from linkboard.catalog.weights import FILE_NAME, Weights, read_weights
+from linkboard.core.errors import LinkboardError
+from linkboard.core.files import remove_drafts, replacing, write_atomically
+from linkboard.lab.journal import RunFolder
+from linkboard.lab.training.selfplay import SAMPLE, Games
+
+PROGRESS, LATEST, ROUNDS, PLOT = "progress.json", "latest.npz", "rounds", "strength.svg"
+
+
+@dataclass(frozen=True)
+class Trial:
+    """New weights against the best before them. `elo` is over those that the run began with."""
+
+    minutes: float
+    samples: int
+    games: int
+    score: dict[str, float]
+    elo: dict[str, float]
+    kept: bool
+    weights: str
+
+
+@dataclass
+class Progress:
+    """How far a run has come."""
+
+    seconds: float = 0.0
+    rounds: int = 0
+    samples: int = 0
+    matches: list[Trial] = field(default_factory=list)
+
+
+class TrainingFolder(RunFolder):
+    """`weights.npz` has the best weights so far, and `latest.npz` those that are being fitted."""
+
+    def __init__(self, folder: Path, settings: Mapping[str, object]) -> None:
+        super().__init__(folder, settings, "*.npz")
+
+    def _round(self, number: int) -> Path:
+        return self.folder / ROUNDS / f"{number:06}.npz"
+
+    def begin(self, weights: Weights) -> Progress:
+        """The progress so far. A new run starts from these weights."""
+        (self.folder / ROUNDS).mkdir(exist_ok=True)
+        remove_drafts(self.folder / ROUNDS)
+        path = self.folder / PROGRESS
+        if not path.exists():
+            for name in (FILE_NAME, LATEST):
+                if not (self.folder / name).exists():
+                    weights.save(self.folder / name)
+            return Progress()
+        try:
+            stored = json.loads(path.read_bytes())
+            counts = float(stored["seconds"]), int(stored["rounds"]), int(stored["samples"])
+            return Progress(*counts, [Trial(**trial) for trial in stored["matches"]])
+        except (ValueError, TypeError, KeyError):
+            raise LinkboardError(
+                f"{path} is damaged. Delete it, and training goes on from the weights beside it"
+            ) from None
+
+    def weights(self, name: str) -> Weights:
+        """The weights in one of its two files."""
+        return read_weights(self.folder / name)
+
+    def write(self, progress: Progress) -> None:
+        """Record that everything before this is done."""
+        write_atomically(self.folder / PROGRESS, json.dumps(asdict(progress), indent=2).encode())
+
+    def add_round(self, number: int, played: list[Games]) -> None:
+        """Keep a round's games."""
+        specs, steps, samples = zip(*played, strict=True)
+        with replacing(self._round(number)) as file:
+            np.savez_compressed(
+                file,
+                specs=np.array(specs),
+                counts=np.array([list(map(len, steps)), list(map(len, samples))]),
+                steps=np.concatenate(steps),
+                samples=np.concatenate(samples),
+            )
+
+    def _games_in(self, path: Path) -> list[Games]:
+        try:
+            with np.load(path) as stored:
+                step_ends, sample_ends = np.cumsum(stored["counts"], axis=1)[:, :-1]
+                steps = np.split(stored["steps"], step_ends)
+                samples = np.split(stored["samples"].astype(SAMPLE), sample_ends)
+                return list(map(Games, stored["specs"].tolist(), steps, samples))
+        except (ValueError, TypeError, KeyError, EOFError, zipfile.BadZipFile, zlib.error):
+            raise LinkboardError(f"{path} is damaged. Delete it, and training goes on") from None
+
+    def recent_games(self, rounds: int, samples: int) -> list[Games]:
+        """The games of the latest rounds, oldest first, up to about this many samples."""
+        found: list[Games] = []
+        for path in map(self._round, range(rounds, 0, -1)):
+            if samples > 0 and path.exists():
+                played = self._games_in(path)
+                samples -= sum(len(games.samples) for games in played)
+                found[:0] = played
+        return found

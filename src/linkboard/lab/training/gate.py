@@ -1,0 +1,66 @@
+"""The match that decides whether new weights are kept."""
+
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+from linkboard.catalog.weights import Weights
+from linkboard.compiled.chance import seed_from
+from linkboard.engine.players import Effort, SearchBot
+from linkboard.game.game import Game, ruleset_of
+from linkboard.lab.arena import opening, play_out
+from linkboard.lab.statistics import Scores
+from linkboard.lab.training.folder import Progress, Trial
+from linkboard.lab.workers import WorkerPool
+
+SECONDS_A_STEP = 0.01
+"""Time and not nodes, since a network's nodes cost far more than a playout's."""
+_MEMORY_MB = 32
+
+
+@dataclass(frozen=True)
+class _Pair:
+    spec: str
+    weights: tuple[Weights, Weights]
+    seed: int
+
+
+def _play_pair(pair: _Pair) -> float:
+    """The first weights' score over two games from one opening. A game cut short counts as half."""
+    start, total = Game(pair.spec), 0.0
+    start = opening(start, ruleset_of(start).tuning.opening_turns, pair.seed)
+    for seat in range(2):
+        effort = Effort(seconds=SECONDS_A_STEP)
+        bots = [SearchBot(effort, pair.seed, _MEMORY_MB, own) for own in pair.weights]
+        score = play_out(start.copy(), bots[:: -1 if seat else 1], "ab").score_of(seat)
+        total += 0.5 if score is None else score
+    return total / 2
+
+
+def play_match(
+    pool: WorkerPool, board: Callable[[int], str], new: Weights, best: Weights, games: int
+) -> Iterator[float]:
+    """The new weights' score in each pair of games. `board` gives a spec for any seed."""
+    seeds = (seed_from("gate", new.name, number) for number in range(games // 2))
+    return pool.map(_play_pair, (_Pair(board(seed), (new, best), seed) for seed in seeds))
+
+
+def judge_match(progress: Progress, new: Weights, pairs: Scores) -> Trial:
+    """What a match says. A clean sweep has no finite Elo, so it counts as half a game less."""
+    score, margin = pairs.estimate(), 0.25 / pairs.count
+    shares = {"value": score.value, "low": score.low, "high": score.high}
+    base = next((trial.elo["value"] for trial in reversed(progress.matches) if trial.kept), 0.0)
+
+    def elo(share: float) -> float:
+        share = min(max(share, margin), 1 - margin)
+        return round(base + 400 * math.log10(share / (1 - share)), 1)
+
+    return Trial(
+        round(progress.seconds / 60, 2),
+        progress.samples,
+        2 * pairs.count,
+        {name: round(share, 4) for name, share in shares.items()},
+        {name: elo(share) for name, share in shares.items()},
+        score.value > 0.5,
+        new.name,
+    )

@@ -1,0 +1,208 @@
+"""Self-play: games, and for each position in them a score and a policy to learn."""
+
+import math
+import random
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from linkboard.catalog import ruleset_for
+from linkboard.catalog.ruleset import Ruleset
+from linkboard.catalog.weights import Weights
+from linkboard.compiled import calls
+from linkboard.compiled.contract import DRAWN, NO_STEP, ONGOING, PIE_OFF, State, StepList
+from linkboard.compiled.structs import Array, Records, allocate, duplicate
+from linkboard.engine.budget import BudgetTracker, budget_of
+from linkboard.engine.tree_search import TreeSearch, judge_for, prepare_for_network
+from linkboard.search import gumbel
+from linkboard.search.shallow import random_step
+from linkboard.search.tree import new_tree
+
+KEPT_STEPS = 24
+SAMPLE = np.dtype(
+    [
+        ("start", "i4"),
+        ("ply", "i2"),
+        ("detour", "i2"),
+        ("score", "f4"),
+        ("steps", "i2", KEPT_STEPS),
+        ("shares", "f2", KEPT_STEPS),
+        ("length", "i2"),
+    ]
+)
+"""The position after `ply` steps from `start` in a list, and then any `detour`; its mover's
+`score`; and the likeliest steps with their `shares` of the policy, which may add up to less than 1.
+If the game's ending is to be learnt too, `length` is how many steps it had.
+"""
+
+_TREE_MEMORY = 8 << 20
+# A position's score is mostly that of the searches that followed it, and in the end the result.
+_LATER = 0.85
+# Most positions that a search judges follow a poor step, so some samples must too.
+_DETOURS = 0.12
+_OPENING_TRIES, _ACCEPTING = 5, 0.4
+_DECIDED, _STOPPING = 0.46, 0.2
+_PLAYOUTS_A_SIMULATION = 24
+
+
+class Games(NamedTuple):
+    """Games on one board: all their steps' codes, end to end, and their samples."""
+
+    spec: str
+    steps: Array
+    samples: Array
+
+
+@dataclass(frozen=True)
+class Job:
+    """Play whole games until there are `samples` or more. With no weights, playouts judge."""
+
+    spec: str
+    weights: Weights | None
+    simulations: int
+    samples: int
+    seed: int
+
+
+class _Choice(NamedTuple):
+    step: int
+    score: float
+    proven: bool
+    steps: Array
+    shares: Array
+
+
+def first_position(ruleset: Ruleset) -> Records[State]:
+    """Self-play leaves out the pie rule. Its even openings teach what to offer."""
+    states = duplicate(ruleset.start)
+    states[0].pie = PIE_OFF
+    return states
+
+
+class _NetworkPlayer:
+    def __init__(self, ruleset: Ruleset, weights: Weights) -> None:
+        self._tuning, self._judge = ruleset.tuning, judge_for(ruleset, weights)
+        self._tree, self._walks = new_tree(_TREE_MEMORY, with_rave=False)
+        self._starts, self._lists = allocate(ruleset.position_type), allocate(StepList)
+
+    def choose(self, states: Records[State], simulations: int) -> _Choice:
+        prepare_for_network(self._tree, self._walks[0], self._tuning)
+        work = self._starts, self._tree, self._walks, self._lists
+        found, out = gumbel.choose(states, self._judge, *work, simulations), self._lists[0]
+        return _Choice(*found, out.steps[: out.count], out.weights[: out.count])
+
+
+class _PlayoutPlayer:
+    """A better teacher than a network that knows nothing yet."""
+
+    def __init__(self, ruleset: Ruleset) -> None:
+        self._ruleset, self._search = ruleset, TreeSearch(ruleset, 1, 4 * _TREE_MEMORY)
+
+    def choose(self, states: Records[State], simulations: int) -> _Choice:
+        tracker = BudgetTracker(budget_of(None, _PLAYOUTS_A_SIMULATION * (simulations + 1)))
+        states[0].seed += 1
+        found = self._search.search(states, tracker, int(states[0].seed))
+        shares = {found.best: 1.0} if found.proven else found.shares
+        codes, parts = (
+            np.array(list(map(self._ruleset.code_of, shares))),
+            np.array([*shares.values()]),
+        )
+        best = self._ruleset.code_of(found.best) or 0
+        return _Choice(best, found.value, found.proven, codes, parts / parts.sum())
+
+
+class _SelfPlay:
+    def __init__(self, job: Job) -> None:
+        self._ruleset = ruleset = ruleset_for(job.spec)
+        self._player = (
+            _NetworkPlayer(ruleset, job.weights) if job.weights else _PlayoutPlayer(ruleset)
+        )
+        self._simulations, self._chance = job.simulations, random.Random(job.seed)
+        self._lists = allocate(StepList)
+        self.steps: list[int] = []
+        self.samples: list[Array] = []
+
+    def _random_opening(self, turns: int) -> tuple[Records[State], list[int]]:
+        states, steps = first_position(self._ruleset), []
+        state = states[0]
+        state.seed = self._chance.getrandbits(63)
+        while state.result == ONGOING:
+            accept, color = self._ruleset.phases[state.phase].accept, int(state.color)
+            if turns <= 0 and not accept:
+                break
+            accepts = accept and self._chance.random() < _ACCEPTING
+            code = self._ruleset.code_of(accept) if accept and accepts else None
+            steps.append(random_step(states, self._lists) if code is None else code)
+            calls.try_step(states, self._lists, steps[-1])
+            turns -= state.color != color
+        return states, steps
+
+    def _opening(self) -> tuple[Records[State], list[int]]:
+        """The most even of a few. A game that is won from the start has little to teach."""
+
+        def bias(states: Records[State]) -> float:
+            if states[0].result != ONGOING:
+                return math.inf
+            return abs(self._player.choose(states, self._simulations // 4).score - 0.5)
+
+        most = self._ruleset.tuning.opening_turns + 1
+        tries = range(self._chance.randint(1, _OPENING_TRIES))
+        openings = [self._random_opening(self._chance.randint(0, most)) for _ in tries]
+        return min(openings, key=lambda opening: bias(opening[0]))
+
+    def _note(self, choice: _Choice, start: int, detour: int = NO_STEP) -> Array:
+        sample = np.zeros((), SAMPLE)
+        sample["start"], sample["ply"] = start, len(self.steps) - start
+        sample["detour"], sample["score"] = detour, choice.score
+        # Where every step loses, the search has no opinion worth learning.
+        if choice.score > 0:
+            best = np.argsort(-choice.shares)[:KEPT_STEPS]
+            sample["steps"][: len(best)] = choice.steps[best]
+            sample["shares"][: len(best)] = choice.shares[best]
+        if len(choice.steps) > 1 or not choice.proven:
+            self.samples.append(sample)
+        return sample
+
+    def _take_detour(self, states: Records[State], sample: Array) -> None:
+        aside, likely = duplicate(states), sample["steps"][sample["shares"] > 0]
+        is_wild = self._chance.random() < 0.3 or not len(likely)
+        step = random_step(aside, self._lists) if is_wild else int(self._chance.choice(likely))
+        calls.try_step(aside, self._lists, step)
+        if aside[0].result == ONGOING:
+            self._note(self._player.choose(aside, self._simulations), int(sample["start"]), step)
+
+    def play_game(self) -> None:
+        (states, opening), start, line = self._opening(), len(self.steps), []
+        self.steps += opening
+        state, score = states[0], 0.5
+        while state.result == ONGOING:
+            choice = self._player.choose(states, self._simulations)
+            line.append((self._note(choice, start), int(state.color)))
+            score = abs(int(state.color) - choice.score)
+            is_decided = abs(score - 0.5) > _DECIDED and self._chance.random() < _STOPPING
+            if choice.proven or is_decided:
+                break
+            if self._chance.random() < _DETOURS:
+                self._take_detour(states, line[-1][0])
+            calls.try_step(states, self._lists, choice.step)
+            self.steps.append(choice.step)
+        else:
+            score = 0.5 if state.result >= DRAWN else 1.0 - int(state.result)
+        while self._ruleset.learns_endings and state.result == ONGOING:
+            self.steps.append(self._player.choose(states, 0).step)
+            calls.try_step(states, self._lists, self.steps[-1])
+        for sample, color in reversed(line):
+            sample["length"] = (len(self.steps) - start) * self._ruleset.learns_endings
+            score += (1 - _LATER) * (abs(color - float(sample["score"])) - score)
+            sample["score"] = abs(color - score)
+
+
+def play_games(job: Job) -> Games:
+    """Do a job. The same one gives the same games."""
+    playing = _SelfPlay(job)
+    # A game may be so short that it has no samples, so the games are counted too.
+    for _ in range(job.samples):
+        if len(playing.samples) < job.samples:
+            playing.play_game()
+    return Games(job.spec, np.array(playing.steps, np.int16), np.array(playing.samples, SAMPLE))
