@@ -2,7 +2,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint bench pictures
+.PHONY: run test lint bench pictures weights
 
 run: .venv/app-installed
 	$(BIN)/linkboard serve $(ARGS)
@@ -23,6 +23,12 @@ bench: .venv/dev-installed
 
 pictures: .venv/app-installed
 	$(BIN)/python tools/pictures.py
+
+# The folder's weights are the shipped ones until new ones have won their match.
+MINUTES ?= 60
+weights: .venv/dev-installed
+	$(BIN)/linkboard train $(GAME) --minutes $(MINUTES) --games 200 --out build/weights-$(GAME)
+	cp build/weights-$(GAME)/weights.npz src/linkboard/catalog/$(GAME)/
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Linkboard needs Python 3.11 or later. Try: make PYTHON=python3.12")'

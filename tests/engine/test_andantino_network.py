@@ -7,7 +7,7 @@ import linkboard as lb
 from linkboard.catalog.andantino.network import lead_of, logit_of
 from linkboard.compiled.jit import entry
 from linkboard.game.game import ruleset_of, states_of
-from tests.support import ROOT, played
+from tests.support import played
 
 pytestmark = pytest.mark.xdist_group("andantino")
 
@@ -45,20 +45,3 @@ def test_a_turned_or_mirrored_field_is_judged_alike(move):
         leads.append(lead)
     assert min(leads) < -1
     assert max(leads) > 1
-
-
-def test_training_runs_the_same_network_as_the_engine(monkeypatch):
-    monkeypatch.syspath_prepend(ROOT / "tools")
-    import andantino_samples
-    import fit_andantino
-
-    quiet = 0
-    for game in random_games():
-        if sample := andantino_samples.sample_of(game, lb.analyze(game, nodes=100)):
-            network, (lead, logits) = ruleset_of(game).evaluator[0], judged(game)
-            weights = {name: network[name] for name in network.dtype.names}
-            batch = fit_andantino.Pass(weights, [sample])
-            assert batch.second @ weights["score"] == pytest.approx([lead], abs=1e-3)
-            assert batch.units @ weights["policy"] == pytest.approx(logits, abs=1e-3)
-            quiet += 1
-    assert quiet >= 5

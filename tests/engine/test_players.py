@@ -1,8 +1,11 @@
 import pytest
 
 import linkboard as lb
+from linkboard.engine.analysis import Engine
+from linkboard.engine.levels import LEVELS, level_for
 from linkboard.engine.players import bot_for
-from tests.support import on, played, random_game
+from linkboard.game.game import ruleset_of
+from tests.support import ANNOTATED, every_game, on, played, random_game
 
 SPECS = ["hex:size=5,swap=off", "torus:size=2", "andantino", "span:size=3"]
 
@@ -24,7 +27,7 @@ def is_safe(game, step):
 
 
 @pytest.mark.parametrize("spec", list(map(on, SPECS)))
-def test_from_level_2_a_win_in_one_is_taken_and_a_loss_in_one_is_stopped(spec):
+def test_a_win_in_one_is_taken_and_from_level_2_a_loss_in_one_is_stopped(spec):
     taken = 0
     for seed in range(25):
         game = random_game(spec, seed)
@@ -35,6 +38,7 @@ def test_from_level_2_a_win_in_one_is_taken_and_a_loss_in_one_is_stopped(spec):
                 assert bot_for(f"level={level}", seed).choose(game) in (
                     wins or safe or game.legal_moves()
                 )
+            assert bot_for("level=1", seed).choose(game) in (wins or game.legal_moves())
             taken += bool(wins)
     assert taken > 5
 
@@ -70,3 +74,63 @@ def test_a_safe_win_in_strands_is_made_wider():
         after.play_turn(step)
         assert lb.solve(after).winner == "black"
     assert lb.analyze(game, nodes=5000).best == "e5"
+
+
+@pytest.mark.xdist_group("strands")
+def test_no_stone_is_given_away_in_a_proven_ending():
+    steps, losing = [], 0
+    for seed in range(12):
+        game = random_game("strands:size=4", seed, 26)
+        while game.outcome is None:
+            found = lb.analyze(game, nodes=300)
+            losing += found.proven and found.value == 0 and "end" in game.legal_moves()
+            steps.append(found.best)
+            game.play(found.best)
+    assert (losing > 5, "end" in steps) == (True, False)
+
+
+@pytest.mark.xdist_group("mirador")
+def test_a_lost_game_of_mirador_is_defended_where_the_threat_is():
+    game = played("mirador", ANNOTATED)
+    threats = lb.analyze(played("mirador", [*ANNOTATED, "a1"]), nodes=1).best
+    game.play(lb.analyze(game, nodes=100).best)
+    assert threats not in game.legal_moves()
+
+
+@pytest.mark.parametrize(
+    ("spec", "steps", "nodes"),
+    [
+        on("mirador", ANNOTATED[:15], 20_000),
+        on("hex:size=5,swap=off", "c3 a1", 5000),
+        on("span", "", 1),
+        on("strands:size=4", random_game("strands:size=4", 1, 28).steps, 5000),
+        on("andantino", random_game("andantino", 1, 12).steps, 200_000),
+    ],
+)
+def test_a_proven_line_runs_to_the_end_of_the_game(spec, steps, nodes):
+    game = played(spec, steps)
+    found = lb.analyze(game, nodes=nodes)
+    end = played(spec, game.steps + found.lines[0].steps)
+    assert found.proven
+    assert (end.outcome.player == game.player_to_move) == found.value
+
+
+@every_game
+def test_a_weak_level_slips_only_by_a_step_that_looks_good(name):
+    game = random_game(name if name in ("tangle", "andantino") else f"{name}:swap=off", 4, 6)
+    ruleset = ruleset_of(game)
+    choices, engine = level_for(1, ruleset.tuning).choices, Engine(ruleset, memory_mb=8)
+    chosen = {bot_for("level=1", seed).choose(game) for seed in range(30)}
+    plausible = {
+        step for seed in range(9) for step in engine.plausible_steps(game, 2 * choices, seed)
+    }
+    assert len(chosen) > 2
+    assert chosen <= plausible
+
+
+@every_game
+def test_each_level_searches_no_less_and_slips_no_more_and_an_expert_never_does(name):
+    levels = [level_for(number, ruleset_of(lb.Game(name)).tuning) for number in LEVELS]
+    assert [level.nodes for level in levels] == sorted(level.nodes for level in levels)
+    assert [level.slips for level in levels] == sorted((v.slips for v in levels), reverse=True)
+    assert (levels[4].name, levels[4].slips) == ("Expert", 0)

@@ -30,7 +30,8 @@ if TYPE_CHECKING:
     from linkboard.records.record import Record, Turn
 
 _BAR = 24
-_SUFFIXES = (".lbr", ".sgf", ".json")
+_SUFFIXES = (".lbr", ".sgf")
+"""The formats that hold comments and variations."""
 _OURS = "Review: "
 """It starts each line that a review adds to a comment, so that the next can replace them."""
 
@@ -57,7 +58,7 @@ def _check_out(out: Path, subject: str, record: "Record") -> None:
     from linkboard.records.files import content_for
 
     if out.suffix.lower() not in _SUFFIXES:
-        known = ", ".join(_SUFFIXES)
+        known = " or ".join(_SUFFIXES)
         raise LinkboardError(f"-o names a file that ends in {known}, not {quoted(out.name)}")
     if out.exists() and names_a_file(subject) and Path(subject).exists() and out.samefile(subject):
         raise LinkboardError("-o names the file that is being read; give another")
@@ -147,7 +148,7 @@ def review(
     as_json: AsJson = False,
     out: Annotated[
         Path | None,
-        typer.Option("--out", "-o", help="Save the record with the review: .lbr, .sgf or .json."),
+        typer.Option("--out", "-o", help="Save the record with the review: .lbr, or .sgf for Hex."),
     ] = None,
 ) -> None:
     """Show how a game stood after each turn, and the mistakes that decided it."""

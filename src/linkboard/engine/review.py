@@ -11,11 +11,11 @@ from linkboard.engine.findings import Analysis
 from linkboard.engine.prover import Prover
 from linkboard.game.game import Game, rewound, ruleset_of, turn_is_open
 
-_MOST_MISTAKES, _SUSPECTS, _ALTERNATIVES = 4, 8, 3
+_MOST_MISTAKES, _SUSPECTS, _ALTERNATIVES = 4, 6, 3
 _SMALLEST_SWING, _SMALLEST_LOSS = 0.08, 0.12
 _HARDER = 6
 """How many times the nodes go to a position at which the score turns."""
-_SOLVER_SHARE = 0.3
+_RETRIES, _SOLVER_SHARE = 3, 0.3
 _MEMORY_MB, _SOLVER_MEMORY = 80, 16 << 20
 
 
@@ -107,9 +107,18 @@ class Review:
         return _Score(found.value, found.proven).seen_by(game.player_to_move), found
 
     def _think_harder(self, turns: int) -> None:
-        if turns not in self._hard_searches:
-            score, self._hard_searches[turns] = self._judge(self._after(turns), self._hard)
-            self._searched[turns] = self._searched[turns] if self._searched[turns].proven else score
+        if turns in self._hard_searches:
+            return
+        game, later = self._after(turns), self._shown.get(turns + 1)
+        score, found = self._judge(game, self._hard)
+        # In a game that can end at any time, a proof is seldom far off just before another.
+        for _ in range(_RETRIES if self._ruleset.traits.deepens and later and later.proven else 0):
+            if not score.proven:
+                found = self._engine.think(game, self._hard)
+                score = _Score(found.value, found.proven).seen_by(game.player_to_move)
+        self._hard_searches[turns] = found
+        if not self._searched[turns].proven:
+            self._searched[turns] = score
 
     def _carry_back(self, turns: int) -> Iterator[Standing]:
         """Each standing from this one back that what follows it has changed."""
@@ -121,6 +130,20 @@ class Review:
                 self._shown[turns] = score
                 yield Standing(turns, *score)
             turns -= 1
+
+    def _carry_forward(self) -> Iterator[Standing]:
+        """Whatever is played from a proven loss loses too, and from a proven draw wins nothing."""
+        for turns in range(len(self._turns)):
+            mover = self._movers[turns]
+            before, after = (self._shown[at].seen_by(mover) for at in (turns, turns + 1))
+            if (
+                before.proven
+                and not after.proven
+                and (before.is_loss or after.value > before.value)
+            ):
+                score = _Score(before.value, before.is_loss).seen_by(mover)
+                self._searched[turns + 1] = self._shown[turns + 1] = score
+                yield Standing(turns + 1, *score)
 
     def _first_look(self) -> Iterator[Standing]:
         """From the last turn back, so that each search finds the later ones in its tree."""
@@ -190,6 +213,7 @@ class Review:
     def findings(self) -> Iterator[Standing | Mistake]:
         """Each standing, from the last back; any that a harder look changes; then the mistakes."""
         yield from self._first_look()
+        yield from self._carry_forward()
         unexamined, betters = set(range(len(self._turns))), {}
         for _ in range(min(_SUSPECTS, len(unexamined))):
             turns = max(unexamined, key=lambda at: (self._swing(at), at))
@@ -202,6 +226,7 @@ class Review:
             if self._loss(turns) >= _SMALLEST_LOSS and (better := self._find_better(turns)):
                 betters[turns] = better
             yield from self._carry_back(turns)
+            yield from self._carry_forward()
         found = filter(None, (self._mistake(turns, *better) for turns, better in betters.items()))
         worst = sorted(found, key=lambda slip: slip.value - slip.better_value)
         yield from sorted(worst[:_MOST_MISTAKES], key=lambda slip: slip.turn)

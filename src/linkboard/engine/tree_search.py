@@ -37,6 +37,8 @@ from linkboard.search.tree import (
 MAX_LINE_STEPS = 12
 # A network has no chance in it, so without a little in its logits every seed would play one game.
 _JITTER = 0.3
+# Its priors were learnt from short searches, and are too sure for a long one.
+_SHARPNESS = 0.8
 _RANKS = {WIN: 0, UNPROVEN: 1, DRAW: 2, LOSS: 3}
 _SCORES = {WIN: 1.0, LOSS: 0.0, DRAW: 0.5}
 
@@ -148,7 +150,7 @@ class TreeSearch:
         work = self._starts[index], tree, walks
         if self._judges:
             prepare_for_network(tree, walks[0], self._ruleset.tuning)
-            walks[0].jitter = _JITTER
+            walks[0].jitter, walks[0].sharpness = _JITTER, _SHARPNESS
             return functools.partial(puct.search, own, self._judges[index], *work)
         self._prepare_for_playouts(tree, walks[0])
         return functools.partial(mcts.search, own, duplicate(self._ruleset.evaluator), *work)

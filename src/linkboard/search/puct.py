@@ -49,6 +49,8 @@ from linkboard.search.tree import (
 
 ANY_EDGE = -1
 _FIRST_EDGES, _WIDENING, _EVERY_EDGE = 8, 4, 1 << 20
+_DUE = 0.025
+"""The least share of the visits that a step of the root gets, over the root of its prior."""
 _CERTAIN, _LEAST_PRIOR = 1e9, 1e-9
 _NO_ESTIMATE, _NO_ROOM = -1.0, -1.0
 
@@ -73,7 +75,8 @@ def _consult(state: State, judge: Judge, walk: Walk, is_thorough: bool) -> float
     lead, highest, total = run(judge.network, graph), -_CERTAIN, 0.0
     for index in range(out.count):
         noise = (mix(state.seed ^ state.stones_key ^ out.steps[index]) & 1023) / 1024
-        out.weights[index] = logit_of(judge.network, graph.step_nodes[index]) + walk.jitter * noise
+        logit = logit_of(judge.network, graph.step_nodes[index])
+        out.weights[index] = walk.sharpness * logit + walk.jitter * noise
         highest = max(highest, out.weights[index])
     for index in range(out.count):
         out.weights[index] = math.exp(out.weights[index] - highest) + _LEAST_PRIOR
@@ -172,6 +175,19 @@ def _select(tree: Tree, walk: Walk, node: Node) -> int:
         if score >= highest:
             best, highest = edge, score
     return best
+
+
+@jit
+def _neglected(tree: Tree, root: Node) -> int:
+    """A step of the root that has had less than its due, or `ANY_EDGE`.
+
+    A first look is often wrong about a forcing step. With a small prior it would get no second.
+    """
+    for edge in range(root.first_edge, root.first_edge + root.edge_count):
+        share = (tree.visits[edge] + 1.0) / (_DUE * root.visits + 1e-9)
+        if share * share <= tree.prior[edge] and tree.proof[edge] == UNPROVEN:
+            return edge
+    return ANY_EDGE
 
 
 @jit
@@ -297,8 +313,8 @@ def search(
     state, start, walk, meter = states[0], starts[0], walks[0], meters[0]
     if meter.limit == 0:
         return
-    open_root(state, judge, start, tree, walk)
+    root = open_root(state, judge, start, tree, walk)
     while tree.proof[ROOT_EDGE] == UNPROVEN and not (meter.spent and exhausted(meter)):
-        if not simulate(state, judge, start, tree, walk, ANY_EDGE):
+        if not simulate(state, judge, start, tree, walk, _neglected(tree, root)):
             return
         meter.spent += 1

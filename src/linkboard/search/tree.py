@@ -83,6 +83,7 @@ class Walk:
     first_play_penalty: F64
     expand_after: F64
     jitter: F64
+    sharpness: F64
     edges: Annotated[Array, "i4", MAX_DEPTH]
     movers: Annotated[Array, "i1", MAX_DEPTH]
     colors: Annotated[Array, "i1", MAX_DEPTH]

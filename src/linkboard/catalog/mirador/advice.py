@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from linkboard.catalog.mirador.distance import PLACEMENT, gap_of, looks_within_one
+from linkboard.catalog.mirador.distance import PLACEMENT, gap_of, likely_wins, open_places
 from linkboard.catalog.mirador.priors import weigh_places
 from linkboard.catalog.mirador.referee import is_sound
 from linkboard.catalog.mirador.rules import add_places, count_places
@@ -14,7 +14,7 @@ from linkboard.catalog.mirador.state import (
     MiradorState,
     build,
 )
-from linkboard.catalog.mirador.threats import HOPELESS, SAFE, find_defences, winning_place
+from linkboard.catalog.mirador.threats import HOPELESS, SAFE, find_defences, win_among, winning_place
 from linkboard.catalog.words import DECLARE, END, PASS
 from linkboard.compiled import advice, graph
 from linkboard.compiled.advice import Evaluator, offer
@@ -22,6 +22,7 @@ from linkboard.compiled.contract import NO_STEP, ONGOING, StepList, add, impleme
 from linkboard.compiled.intrinsics import scratch
 from linkboard.compiled.jit import jit
 from linkboard.compiled.meter import Meter, is_stopped
+from linkboard.compiled.vectors import Vector, any_lane
 
 _CROWDED = 40
 # The longest distance from which one placement often wins.
@@ -29,12 +30,20 @@ _WITHIN_ONE = 5
 
 
 @jit
-def _may_win_in_one(state: MiradorState, color: int) -> bool:
-    """Whether that is worth asking the referee. It misses about one win in thirty on a roomy board.
+def _worth_trying(state: MiradorState, color: int) -> Vector:
+    """The placements to put to the referee. On a roomy board they miss about one win in twenty.
 
-    Whoever must be exact asks all the same: the root of a search, and the defender in a proof.
+    Whoever must be exact tries them all: the root of a search, and the defender in a proof.
     """
-    return looks_within_one(state, color) or count_places(state, color) <= _CROWDED
+    is_crowded = count_places(state, color) <= _CROWDED
+    return open_places(state, color) if is_crowded else likely_wins(state, color)
+
+
+@jit
+def _has_likely_win(state: MiradorState, color: int) -> bool:
+    among = _worth_trying(state, color)
+    is_stuck = not any_lane(open_places(state, color))
+    return (is_stuck or any_lane(among)) and win_among(state, color, among) != NO_STEP
 
 
 @jit
@@ -70,8 +79,7 @@ def plain_form(state: MiradorState, step: int) -> int:
 def verdict(state: MiradorState) -> int:
     if state.phase == CHALLENGE:
         return state.color ^ int(is_sound(state, 1 - state.color))
-    may_win = _may_win_in_one(state, state.color)
-    return state.color if may_win and winning_place(state, state.color) != NO_STEP else ONGOING
+    return state.color if _has_likely_win(state, state.color) else ONGOING
 
 
 @jit
@@ -81,8 +89,9 @@ def _offer_forced(state: MiradorState, out: StepList, check_win: bool) -> bool:
         offer(out, _challenge_step(state), 1.0)
         return True
     defences, danger = scratch(SET_WORDS).view(np.int32), SAFE
-    if _may_win_in_one(state, 1 - state.color):
-        danger = find_defences(state, defences)
+    threats = _worth_trying(state, 1 - state.color)
+    if any_lane(threats):
+        danger = find_defences(state, threats, defences)
     if danger != SAFE or check_win:
         win = winning_place(state, state.color)
         if win != NO_STEP:
@@ -117,10 +126,10 @@ def narrow_attack(state: MiradorState, out: StepList, depth: int, meter: Meter) 
         if is_stopped(meter):
             break
         build(state, out.steps[index], state.color)
-        if _may_win_in_one(state, state.color):
+        if any_lane(likely_wins(state, state.color)):
             # Asking the referee takes as long as a node, and one node may ask it hundreds of times.
             meter.spent += 1
-            if winning_place(state, state.color) != NO_STEP:
+            if _has_likely_win(state, state.color):
                 out.steps[kept], out.weights[kept] = out.steps[index], out.weights[index]
                 kept += 1
         restore(state, state.playout_start)

@@ -15,11 +15,11 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
+from linkboard.catalog.mirador.distance import open_places
 from linkboard.catalog.mirador.names import Square
 from linkboard.catalog.mirador.state import (
     PAD,
     SET_WORDS,
-    WIDTH,
     MiradorPosition,
     MiradorState,
     build,
@@ -62,9 +62,7 @@ def _complete(
     save(state, starts[0])
     for number in range(len(beginnings)):
         if _build_all(state, beginnings[number]):
-            needs_one = start_tries(state, 0, tries)
-            for row in range(WIDTH):
-                tries[row] &= columns
+            needs_one = start_tries(state, 0, open_places(state, 0) & columns, tries)
             place = next_win(state, 0, tries) if needs_one else take_first(tries)
             while place != NO_STEP:
                 out[number, place >> 5] |= 1 << (place & 31)

@@ -197,16 +197,19 @@ def _linked_to(state: MiradorState, side: int) -> Vector:
 
 
 @jit
-def looks_within_one(state: MiradorState, color: int) -> bool:
-    """Whether one placement would finish a chain, if its risky links all held."""
+def likely_wins(state: MiradorState, color: int) -> Vector:
+    """The placements that would finish a chain if its risky links all held, and perhaps others."""
     map_terrain(state, color)
-    places = load(state.terrain.open, 0) | load(state.terrain.own, 0)
+    vacant, likely = load(state.terrain.open, 0), zeros(state.squares)
     for axis in range(2):
-        if any_lane(_linked_to(state, 2 * axis) & _linked_to(state, 2 * axis + 1) & places):
-            return True
+        joining = _linked_to(state, 2 * axis) & _linked_to(state, 2 * axis + 1)
+        # A chain that is already made can be mended from anywhere, by taking away a cutter.
+        if any_lane(joining & load(state.terrain.own, 0)):
+            return vacant
         if state.counts[color] > 2 and fewest_for_four(state, color, axis, state.spare_places) < 2:
-            return True
-    return False
+            return vacant
+        likely |= joining & vacant
+    return likely
 
 
 @inline

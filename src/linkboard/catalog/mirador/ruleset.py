@@ -67,7 +67,7 @@ class Mirador(RulesetOnBoard):
     phases = MappingProxyType({**Ruleset.phases, CHALLENGE: _CHALLENGE})
     traits = Traits(deepens=True, foresees_wins=True)
     tuning = Tuning(
-        node_scale=0.05,
+        node_scale=0.03,
         ending_share=0.25,
         proof_node_factor=1,
     )

@@ -158,9 +158,9 @@ def take_first(rows: Array) -> int:
 
 
 @jit
-def start_tries(state: MiradorState, color: int, tries: Array) -> bool:
-    """Make `tries` the placements that might win. Returns False if the colour needs none."""
-    store(tries, 0, open_places(state, color))
+def start_tries(state: MiradorState, color: int, among: Vector, tries: Array) -> bool:
+    """Make `tries` those of some placements that might win. False if the colour needs none."""
+    store(tries, 0, among)
     # Refutations from opposite ends of the lines have few answers in common.
     for far_end in (True, False):
         state.from_far_end = far_end
@@ -191,22 +191,29 @@ def next_win(state: MiradorState, color: int, tries: Array) -> int:
 
 
 @jit
-def winning_place(state: MiradorState, color: int) -> int:
-    """`DECLARE` if that is sound already, or a placement that makes it so, or `NO_STEP`."""
+def win_among(state: MiradorState, color: int, among: Vector) -> int:
+    """`DECLARE` if that is sound already, or one of these that makes it so, or `NO_STEP`."""
     tries = scratch(SET_WORDS).view(np.int32)
-    return next_win(state, color, tries) if start_tries(state, color, tries) else DECLARE
+    return next_win(state, color, tries) if start_tries(state, color, among, tries) else DECLARE
 
 
 @jit
-def find_defences(state: MiradorState, defences: Array) -> int:
+def winning_place(state: MiradorState, color: int) -> int:
+    """The same, of all placements."""
+    return win_among(state, color, open_places(state, color))
+
+
+@jit
+def find_defences(state: MiradorState, threats: Vector, defences: Array) -> int:
     """`SAFE`, `THREATENED` or `HOPELESS`. `defences` gets the places that may not lose at once.
 
     A placement that leaves room for a winning one is just the start of a hopeless challenge, so a
     defence must clash with all of them. If none does, those that stop the first few are given.
+    Only wins among the `threats` are looked for.
     """
     tries, danger = scratch(SET_WORDS).view(np.int32), SAFE
     store(defences, 0, open_places(state, state.color))
-    if not start_tries(state, 1 - state.color, tries):
+    if not start_tries(state, 1 - state.color, threats, tries):
         return HOPELESS
     while True:
         place = next_win(state, 1 - state.color, tries)

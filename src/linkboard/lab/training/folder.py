@@ -93,7 +93,7 @@ class TrainingFolder(RunFolder):
         try:
             with np.load(path) as stored:
                 step_ends, sample_ends = np.cumsum(stored["counts"], axis=1)[:, :-1]
-                steps = np.split(stored["steps"], step_ends)
+                steps = np.split(stored["steps"].astype(np.int32), step_ends)
                 samples = np.split(stored["samples"].astype(SAMPLE), sample_ends)
                 return list(map(Games, stored["specs"].tolist(), steps, samples))
         except (ValueError, TypeError, KeyError, EOFError, zipfile.BadZipFile, zlib.error):

@@ -29,7 +29,7 @@ from linkboard.lab.workers import WorkerPool
 _SAMPLES_A_JOB, _BATCH = 250, 192
 # How often each sample is learnt from, on average. More would be learning the games by heart.
 _REUSE = 4
-_ROUND_SAMPLES, _ROUND_SECONDS = 4000, 30
+_ROUND_SAMPLES, _ROUND_SECONDS, _FEWEST_ROUNDS = 4000, 30, 20
 # Until there are this many samples, a game with no weights learns from its playouts.
 _TAUGHT_SAMPLES = 12_000
 _MOST_SECONDS_A_MATCH, _FEWEST_MATCHES = 20 * 60, 2
@@ -97,7 +97,7 @@ class Trainer:
             yield Job(training.board(seed), weights, training.simulations, _SAMPLES_A_JOB, seed)
 
     def _play_round(self, results: Iterator[Games], until: float) -> list[Games]:
-        played, count, until = list[Games](), 0, min(until, self.progress.seconds + _ROUND_SECONDS)
+        played, count = list[Games](), 0
         while not played or (count < _ROUND_SAMPLES and self.progress.seconds < until):
             played.append(next(results))
             count += len(played[-1].samples)
@@ -117,7 +117,8 @@ class Trainer:
         self._latest = Weights(self._best.game, self._learner.tables, self._best.confidence)
 
     def _round(self, results: Iterator[Games], until: float, seconds: float) -> None:
-        played = self._play_round(results, until)
+        longest = min(_ROUND_SECONDS, seconds / _FEWEST_ROUNDS)
+        played = self._play_round(results, min(until, self.progress.seconds + longest))
         self._fit(played, seconds)
         self.progress.rounds += 1
         self._folder.add_round(self.progress.rounds, played)

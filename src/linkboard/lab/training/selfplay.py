@@ -24,9 +24,9 @@ SAMPLE = np.dtype(
     [
         ("start", "i4"),
         ("ply", "i2"),
-        ("detour", "i2"),
+        ("detour", "i4"),
         ("score", "f4"),
-        ("steps", "i2", KEPT_STEPS),
+        ("steps", "i4", KEPT_STEPS),
         ("shares", "f2", KEPT_STEPS),
         ("length", "i2"),
     ]
@@ -84,6 +84,7 @@ class _NetworkPlayer:
     def __init__(self, ruleset: Ruleset, weights: Weights) -> None:
         self._tuning, self._judge = ruleset.tuning, judge_for(ruleset, weights)
         self._tree, self._walks = new_tree(_TREE_MEMORY, with_rave=False)
+        self._walks[0].sharpness = 1.0
         self._starts, self._lists = allocate(ruleset.position_type), allocate(StepList)
 
     def choose(self, states: Records[State], simulations: int) -> _Choice:
@@ -205,4 +206,4 @@ def play_games(job: Job) -> Games:
     for _ in range(job.samples):
         if len(playing.samples) < job.samples:
             playing.play_game()
-    return Games(job.spec, np.array(playing.steps, np.int16), np.array(playing.samples, SAMPLE))
+    return Games(job.spec, np.array(playing.steps, np.int32), np.array(playing.samples, SAMPLE))
