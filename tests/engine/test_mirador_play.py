@@ -7,11 +7,8 @@ import pytest
 import linkboard as lb
 from linkboard.catalog.mirador.census import images
 from linkboard.catalog.mirador.survey import name_of
-from linkboard.engine.analysis import Engine
-from linkboard.engine.budget import budget_of
 from linkboard.engine.players import bot_for
 from linkboard.engine.solving import exact_steps
-from linkboard.game.game import ruleset_of
 from tests.support import ANNOTATED, played
 
 pytestmark = pytest.mark.xdist_group("mirador")
@@ -92,25 +89,3 @@ def test_no_sound_declaration_is_missed_and_no_unsound_one_is_made():
             assert best in sound if sound else not best.endswith("declare")
             wins.append(bool(sound))
     assert 0.2 < np.mean(wins) < 0.9
-
-
-def test_after_move_14_e18_wins_against_every_reply():
-    """The engine only suggests Green's steps. The referee judges each of Blue's."""
-    game = played("mirador", [*ANNOTATED[:14], "e18"])
-    engine = Engine(ruleset_of(game), brief=True)
-
-    def count_defences():
-        assert exact_steps(game) is None
-        count = 0
-        for reply in placements(game):
-            game.play(reply)
-            if exact_steps(game) is None:
-                found = engine.think(game, budget_of(None, 5000))
-                assert (found.proven, found.value) == (True, 1)
-                game.play(found.best)
-                count += 1 + count_defences()
-                game.undo()
-            game.undo()
-        return count
-
-    assert count_defences() > 10

@@ -9,7 +9,11 @@ from linkboard.lab.claims.balance import QUESTIONS
 from linkboard.lab.tally import Results
 from tests.support import ROOT, command
 
-VERDICTS = {"torus-second-diagram": "partly true", "span-winner": "answered"}
+VERDICTS = {
+    "torus-second-diagram": "partly true",
+    "span-winner": "answered",
+    "mirador-turn-14": "refuted",
+}
 EVIDENCE = {
     "mirador-four": [
         "Size 27: 200 sound sets of four, in 2 shapes up to symmetry.",
@@ -19,6 +23,10 @@ EVIDENCE = {
     "mirador-game": [
         "Move 14. e16 wins against m15: true.",
         "Move 18. n18 wins after each of Green's 375 placements: true.",
+    ],
+    "mirador-turn-14": [
+        "After move 13, Blue's e16 wins against every defence: true.",
+        "After move 14, Green's e18 wins against every defence: true.",
     ],
     "torus-shape": ["Unrolled, its 48 cells are 4 rings of 12:"],
     "torus-first-diagram": ["White has a N/S loop.", "Black has a N/S loop.", "White has won."],
@@ -75,8 +83,12 @@ class Rigged:
 @pytest.mark.parametrize(
     ("name", "score", "verdict"),
     [
-        ("andantino-first-player", lambda _s, _m, level: 0.92 if level == 3 else 0.5, "confirmed"),
-        ("andantino-first-player", lambda _s, _m, level: 0.99 if level > 3 else 0.8, "confirmed"),
+        ("andantino-first-player", lambda _s, _m, level: 0.92 if level == 3 else 0.5, "unsettled"),
+        (
+            "andantino-first-player",
+            lambda _s, _m, level: 0.99 if level > 3 else 0.8,
+            "passed through",
+        ),
         ("andantino-first-player", lambda *_: 0.6, "refuted"),
         (
             "mirador-openings",

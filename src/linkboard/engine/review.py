@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from linkboard.engine.analysis import Engine
+from linkboard.engine.bidding import is_bidding
 from linkboard.engine.budget import Budget, BudgetTracker
 from linkboard.engine.findings import Analysis
 from linkboard.engine.prover import Prover
@@ -15,7 +16,7 @@ _MOST_MISTAKES, _SUSPECTS, _ALTERNATIVES = 4, 6, 3
 _SMALLEST_SWING, _SMALLEST_LOSS = 0.08, 0.12
 _HARDER = 6
 """How many times the nodes go to a position at which the score turns."""
-_RETRIES, _SOLVER_SHARE = 3, 0.3
+_WIDE_CHOICE, _SOLVER_SHARE = 64, 0.3
 _MEMORY_MB, _SOLVER_MEMORY = 80, 16 << 20
 
 
@@ -106,16 +107,33 @@ class Review:
                     return _score_of(proof.player), replace(found, best=proof.best)
         return _Score(found.value, found.proven).seen_by(game.player_to_move), found
 
+    def _forced_win(self, game: Game) -> str | None:
+        """A step that is proven to win, by halving a wide choice of them again and again.
+
+        One search would spend nearly all on the first step that looks good, proof or no proof.
+        """
+        mover, values = game.player_to_move, {}
+        steps = self._engine.plausible_steps(game, _WIDE_CHOICE, 0)
+        while steps:
+            budget = replace(self._hard, nodes=max(1, self._hard.nodes // (2 * len(steps))))
+            for step in steps:
+                after = game.copy()
+                after.play(step)
+                values[step], proven = self._judge(after, budget)[0].seen_by(mover)
+                if proven and values[step] == 1:
+                    return step
+            steps = sorted(steps, key=lambda step: -values[step])[: len(steps) // 2]
+        return None
+
     def _think_harder(self, turns: int) -> None:
         if turns in self._hard_searches:
             return
         game, later = self._after(turns), self._shown.get(turns + 1)
         score, found = self._judge(game, self._hard)
-        # In a game that can end at any time, a proof is seldom far off just before another.
-        for _ in range(_RETRIES if self._ruleset.traits.deepens and later and later.proven else 0):
-            if not score.proven:
-                found = self._engine.think(game, self._hard)
-                score = _Score(found.value, found.proven).seen_by(game.player_to_move)
+        # In a game that can end at any time, one proof is often just before another.
+        is_near = later and later.proven and self._ruleset.traits.deepens and not is_bidding(game)
+        if found and is_near and not score.proven and (win := self._forced_win(game)):
+            score, found = _score_of(game.player_to_move), replace(found, best=win)
         self._hard_searches[turns] = found
         if not self._searched[turns].proven:
             self._searched[turns] = score

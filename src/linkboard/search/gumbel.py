@@ -20,6 +20,8 @@ _VALUE_WEIGHT, _SUREST = 4.0, 0.005
 # Each generation adds to the last one's logits. Without this they would grow for ever.
 _PRIOR_WEIGHT = 0.85
 _PROVEN = 30.0
+# Chance picks the steps to look at. If it picked the one to play too, results would be mostly luck.
+_LAST_NOISE = 0.3
 
 
 @jit
@@ -104,6 +106,8 @@ def choose(
         for number in range(simulations // rounds if count > 1 else 1):
             if tree.proof[ROOT_EDGE] == UNPROVEN:
                 simulate(state, judge, start, tree, walk, root.first_edge + order[number % count])
+    for index in range(root.edge_count):
+        walk.scores[index] *= _LAST_NOISE
     _improve(tree, root, out)
     _keep_best(out, walk, order, root.edge_count if tree.proof[ROOT_EDGE] == WIN else count, 1)
     _to_chances(out)

@@ -34,6 +34,7 @@ class HexRuleset(DesignedRuleset):
         exploration=0.3,
         rave_visits=300,
         expand_after=6,
+        own_levels=((1, 1.0, 60), (1, 0.7, 24), (1, 0.3, 8), (4, 0, 1), (40, 0, 1), (30_000, 0, 1)),
         node_scale=0.1,
         ordering_playouts=2,
         proof_node_factor=4,

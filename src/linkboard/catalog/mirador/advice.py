@@ -14,7 +14,13 @@ from linkboard.catalog.mirador.state import (
     MiradorState,
     build,
 )
-from linkboard.catalog.mirador.threats import HOPELESS, SAFE, find_defences, win_among, winning_place
+from linkboard.catalog.mirador.threats import (
+    HOPELESS,
+    SAFE,
+    find_defences,
+    win_among,
+    winning_place,
+)
 from linkboard.catalog.words import DECLARE, END, PASS
 from linkboard.compiled import advice, graph
 from linkboard.compiled.advice import Evaluator, offer

@@ -20,6 +20,7 @@ from linkboard.catalog.mirador.names import Square
 from linkboard.catalog.mirador.state import (
     PAD,
     SET_WORDS,
+    WIDTH,
     MiradorPosition,
     MiradorState,
     build,

@@ -67,6 +67,14 @@ class Mirador(RulesetOnBoard):
     phases = MappingProxyType({**Ruleset.phases, CHALLENGE: _CHALLENGE})
     traits = Traits(deepens=True, foresees_wins=True)
     tuning = Tuning(
+        own_levels=(
+            (1, 0.9, 150),
+            (2, 0.4, 40),
+            (8, 0.1, 12),
+            (50, 0, 1),
+            (400, 0, 1),
+            (10_000, 0, 1),
+        ),
         node_scale=0.03,
         ending_share=0.25,
         proof_node_factor=1,

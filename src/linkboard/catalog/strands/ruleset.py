@@ -42,6 +42,14 @@ class NumberedBoard(RulesetOnBoard):
     phases = MappingProxyType({**Ruleset.phases, OPENING: Phase("opening", is_prescribed=True)})
     traits = Traits(can_draw=False)
     tuning = Tuning(
+        own_levels=(
+            (1, 0.9, 30),
+            (1, 0.5, 12),
+            (8, 0.1, 6),
+            (80, 0, 1),
+            (800, 0, 1),
+            (20_000, 0, 1),
+        ),
         node_scale=0.1,
         opening_turns=4,
         plays_for_margin=True,

@@ -11,6 +11,7 @@ from linkboard.lab.claims.verdict import Finding
 CHECKS: dict[str, Callable[[], Finding]] = {
     "mirador-four": mirador.four_move_connection,
     "mirador-game": mirador.annotated_game,
+    "mirador-turn-14": mirador.turn_14,
     "torus-shape": torus.shape,
     "torus-first-diagram": torus.first_diagram,
     "torus-second-diagram": torus.second_diagram,

@@ -4,7 +4,15 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from linkboard.lab.claims.sampler import LEVEL, Sampler, holds, on_fairness, over_boards, scored
-from linkboard.lab.claims.verdict import ANSWERED, CONFIRMED, PARTLY, UNSETTLED, Finding, played
+from linkboard.lab.claims.verdict import (
+    ANSWERED,
+    CONFIRMED,
+    PARTLY,
+    PASSED_THROUGH,
+    UNSETTLED,
+    Finding,
+    played,
+)
 from linkboard.lab.study.proofs import proven_score
 from linkboard.lab.tally import FAIR
 
@@ -19,17 +27,22 @@ _TUNED = (
 
 
 def andantino_first_player(sampler: Sampler) -> Finding:
-    """It is confirmed if the figure fits one strength, or lies clearly between two."""
+    """The share depends on who plays, and the source does not say, so no sample can confirm it."""
     tallies = [
         sampler.tally("andantino", level=level, part=1 + 3 * (level > LEVEL)) for level in range(6)
     ]
     scores = [tally.score for tally in tallies]
-    fits = [score for score in scores if score.low <= _PUBLISHED_SHARE <= score.high]
-    is_between = min(s.high for s in scores) < _PUBLISHED_SHARE < max(s.low for s in scores)
+    is_passed = min(s.high for s in scores) < _PUBLISHED_SHARE < max(s.low for s in scores)
+    remark = "The share rises with strength, and passes through 92.5% without settling there"
     return Finding(
         "The first player wins 92.5% of games of Andantino.",
-        holds(is_between or any(score.low > 0.85 for score in fits), not fits),
-        [f"{f'Level {n}' if n else 'Random'}: {scored(t)}" for n, t in enumerate(tallies)],
+        PASSED_THROUGH
+        if is_passed
+        else holds(False, max(s.high for s in scores) < _PUBLISHED_SHARE),
+        [
+            *(f"{f'Level {n}' if n else 'Random'}: {scored(t)}" for n, t in enumerate(tallies)),
+            *[remark] * is_passed,
+        ],
     )
 
 

@@ -10,12 +10,15 @@ from linkboard.catalog.mirador.names import DECLARING
 from linkboard.catalog.mirador.public import survey
 from linkboard.catalog.mirador.survey import SIDE_NAMES, name_of
 from linkboard.core.graphs import shortest_path
+from linkboard.engine.analysis import Engine
+from linkboard.engine.budget import budget_of
 from linkboard.engine.solving import exact_steps
 from linkboard.game.game import Game, ruleset_of, states_of
-from linkboard.lab.claims.verdict import Finding, played, verdict_on
+from linkboard.lab.claims.verdict import REFUTED, UNSETTLED, Finding, played, verdict_on
 
 _MOVES = "e4 t5 v22 s22 s17 v17 x20 u12 u25 z16 z22 p16 o21 j15 f16 c16 m15 k19"
 ANNOTATED = _MOVES.split()
+_NODES_A_STEP = 20_000
 
 
 def _forms(size: int) -> tuple[int, list[Miradors]]:
@@ -141,4 +144,38 @@ def annotated_game() -> Finding:
             f"Move 16 is printed as o16, which is {legal}. We read it as c16.",
         ],
         _after(18, "a1", "n18+declare", "end"),
+    )
+
+
+def _is_lost(game: Game, engine: Engine) -> bool:
+    """Whether every placement loses. The engine only suggests steps; the referee judges them."""
+    if exact_steps(game):
+        return False
+    for reply in (step for step in game.legal_moves() if not step.endswith("declare")):
+        game.play(reply)
+        if exact_steps(game) is None:
+            found, after = engine.think(game, budget_of(None, _NODES_A_STEP)), game.copy()
+            after.play(found.best)
+            if not (found.proven and found.value == 1 and _is_lost(after, engine)):
+                return False
+        game.undo()
+    return True
+
+
+def turn_14() -> Finding:
+    """The notes have Blue finishing the game off from move 14, with no chance for Green."""
+    engine, tries = (
+        Engine(ruleset_of(_after(0)), brief=True),
+        ((13, "Blue", "e16"), (14, "Green", "e18")),
+    )
+    wins = [_is_lost(_after(moves, step), engine) for moves, _, step in tries]
+    return Finding(
+        "In the game between fritzd and pim, Blue's move 14 finishes Green off.",
+        REFUTED if wins[1] else UNSETTLED,
+        [
+            f"After move {moves}, {color}'s {step} wins against every defence: "
+            f"{'true' if won else 'not shown'}."
+            for (moves, color, step), won in zip(tries, wins, strict=True)
+        ],
+        _after(14, "e18"),
     )

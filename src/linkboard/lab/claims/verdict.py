@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from linkboard.game.game import Game
 
 CONFIRMED, PARTLY, REFUTED, ANSWERED = "confirmed", "partly true", "refuted", "answered"
-UNSETTLED = "unsettled"
+UNSETTLED, PASSED_THROUGH = "unsettled", "passed through"
 
 
 @dataclass(frozen=True)

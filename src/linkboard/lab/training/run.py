@@ -38,7 +38,7 @@ _CORES_A_THREAD = 4
 
 def _window(samples: int) -> int:
     """How many of the latest samples to learn from. The earliest games are soon worth little."""
-    return int(min(20_000 + 0.3 * samples, 1_500_000))
+    return int(min(20_000 + 0.4 * samples, 1_500_000))
 
 
 @dataclass(frozen=True)

@@ -38,7 +38,7 @@ If the game's ending is to be learnt too, `length` is how many steps it had.
 
 _TREE_MEMORY = 8 << 20
 # A position's score is mostly that of the searches that followed it, and in the end the result.
-_LATER = 0.85
+_LATER = 0.75
 # Most positions that a search judges follow a poor step, so some samples must too.
 _DETOURS = 0.12
 _OPENING_TRIES, _ACCEPTING = 5, 0.4
