@@ -68,7 +68,7 @@ def test_a_little_self_play_teaches_a_designer_s_game(tmp_path):
 def test_the_frozen_folder_of_format_1_plays_and_goes_on(tmp_path):
     shutil.copytree(FROZEN / "train-1", tmp_path, dirs_exist_ok=True)
     file, before = FROZEN / "designed-1/y.py", progress_in(tmp_path)
-    game = played(f"{lb.load_game(file)}:size=5,swap=off", "b2")
+    game = played(f"{lb.load_game(file)}:swap=off", "d4")
     found = lb.analyze(game, nodes=1, weights=tmp_path)
     expected = json.loads((tmp_path / "expected.json").read_text())
     assert (found.best, found.value) == (
@@ -76,7 +76,7 @@ def test_the_frozen_folder_of_format_1_plays_and_goes_on(tmp_path):
         pytest.approx(expected["value"], abs=1e-4),
     )
     minutes = (before["seconds"] + 0.5) / 60
-    line = "train", f"{file}:size=5", "--games", 2, "--workers", 2, "--out", tmp_path
+    line = "train", file, "--games", 2, "--workers", 2, "--out", tmp_path
     assert command(*line, "--minutes", minutes).returncode == 0
     assert progress_in(tmp_path)["matches"][: len(before["matches"])] == before["matches"]
     assert progress_in(tmp_path)["samples"] > before["samples"]
