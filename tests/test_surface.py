@@ -2,6 +2,7 @@
 
 import dataclasses
 import inspect
+import re
 
 import typer
 
@@ -46,11 +47,13 @@ def test_the_surface_is_the_one_that_is_listed():
 
 
 def test_what_was_released_is_still_there():
-    """A command may gain flags. Every other line stays as it was."""
+    """A command may gain flags, and a function keywords with defaults. The rest stays as it was."""
     current = list(surface())
     for line in (ROOT / "tests/frozen/surface.txt").read_text("utf-8").splitlines():
         is_command = line.startswith("linkboard ")
-        assert any(now == line or (is_command and now.startswith(f"{line} ")) for now in current)
+        more = r" .*" if is_command else r"(, \w+=[^,]+)+\)" if "*, " in line else None
+        stem = re.escape(line if is_command else line[:-1])
+        assert any(now == line or (more and re.fullmatch(stem + more, now)) for now in current)
 
 
 if __name__ == "__main__":

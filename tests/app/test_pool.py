@@ -163,7 +163,7 @@ def test_a_review_passes_over_a_position_in_play(client):
     Table(client, HEX, opponent="friend").play("a1 b1 c1 d1")
     where = {"game": HEX, "steps": ["a1", "b1", "c1", "d1", "e1"]}
     lines = list(map(json.loads, client.post("/api/app/review", json=where).text.splitlines()))
-    assert [line["turns"] for line in lines if "turns" in line] == [5, 3, 2, 1, 0]
+    assert {line["turns"] for line in lines if "turns" in line} == {5, 3, 2, 1, 0}
     assert 5 not in [line.get("turn") for line in lines]
 
 

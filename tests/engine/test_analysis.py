@@ -48,6 +48,20 @@ def test_the_tree_proves_what_brute_force_finds(spec, length):
             assert minimax(game) == exact
 
 
+@pytest.mark.parametrize(
+    ("spec", "length"), [on("hex:size=3,swap=off", 1), on("strands:layout=22/212/22", 1)]
+)
+def test_the_search_with_a_network_proves_what_brute_force_finds(spec, length):
+    for seed in range(6):
+        game = random_game(spec, seed, length)
+        ruleset, exact = ruleset_of(game), minimax(game)
+        search = TreeSearch(ruleset, 1, 16 << 20, weights=ruleset.weights)
+        found = search.search(states_of(game), BudgetTracker(budget_of(None, 100_000)), seed)
+        assert (found.proven, found.value) == (True, abs(game.player_to_move - exact))
+        game.play(found.best)
+        assert minimax(game) == exact
+
+
 @every_game
 def test_the_engine_beats_a_random_player_from_either_seat(name):
     wins = 0

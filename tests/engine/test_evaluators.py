@@ -51,7 +51,7 @@ def test_weights_that_do_not_fit_are_refused(tmp_path):
     weights = ruleset_of(game).weights
     features, own = weights.tables["features"], weights.tables["own"]
     for bad, cause in [
-        (ruleset_of(lb.Game("torus")).weights, "learnt for 'torus', not hex"),
+        (ruleset_of(lb.Game("strands")).weights, "learnt for 'strands', not hex"),
         (altered(weights, features=features[:-1]), "do not fit the features of hex"),
         (altered(weights, own=own[:, :5]), "damaged"),
         (altered(weights, own=own * np.nan), "damaged"),
@@ -65,7 +65,7 @@ def test_weights_that_do_not_fit_are_refused(tmp_path):
 
 def test_a_damaged_or_newer_file_is_refused(tmp_path):
     path = tmp_path / "weights.npz"
-    ruleset_of(lb.Game("torus")).weights.save(path)
+    ruleset_of(lb.Game("strands")).weights.save(path)
     whole = path.read_bytes()
     np.save(tmp_path / "one.npy", np.zeros(3))
     flipped = whole[:999] + bytes([whole[999] ^ 1]) + whole[1000:]

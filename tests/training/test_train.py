@@ -54,7 +54,7 @@ def test_a_little_self_play_teaches_a_designer_s_game(tmp_path):
     ruleset, replay, chance = ruleset_of(start), Replay(64), np.random.default_rng(0)
     replay.add([play_games(Job(start.spec, None, 16, 500, 0))], 1000)
     learner = Learner(random_tables(ruleset.feature_count, 2, 0))
-    for _ in range(80):
+    for _ in range(120):
         learner.step(replay.draw(chance), 1)
     Weights(ruleset.weights_name, learner.tables).save(tmp_path / "weights.npz")
     values = {}
@@ -88,7 +88,8 @@ def test_the_frozen_folder_of_format_1_plays_and_goes_on(tmp_path):
 def test_self_play_is_legal_and_repeatable_and_its_targets_are_chances(spec):
     start = lb.Game(spec)
     ruleset = ruleset_of(start)
-    job = Job(start.spec, ruleset.weights, 16, 60, 1)
+    untrained = random_tables(ruleset.feature_count, ruleset.layers, 0)
+    job = Job(start.spec, ruleset.weights or Weights(ruleset.weights_name, untrained), 16, 60, 1)
     games, again = play_games(job), play_games(job)
     assert games.samples.tobytes() == again.samples.tobytes()
     for sample in games.samples:

@@ -37,7 +37,7 @@ MAX_THREADS = 256
 _PROOF_MEMORY_SHARE = 0.25
 _GLANCE_NODES = 100
 # Playing a proof out mostly reads what is stored, so even one at the deadline gets a moment for it.
-_FINISHING_SECONDS, _FINISHING_NODES = 0.01, 2000
+_FINISHING_SECONDS, _FINISHING_NODES, _FINISHING_SHARE = 0.01, 20_000, 0.2
 
 
 def made_sensible(
@@ -54,9 +54,8 @@ def made_sensible(
 def _with_best(found: Analysis, step: str) -> Analysis:
     if step == found.best:
         return found
-    lines = [line for line in found.lines if line.steps[0] == step] or [
-        Line([step], found.value, 0.0, found.proven)
-    ]
+    own = (line for line in found.lines if line.steps[0] == step and line.proven >= found.proven)
+    lines = [*own] or [Line([step], found.value, found.lines[0].share, found.proven)]
     lines += [line for line in found.lines if line.steps[0] not in (step, found.best)]
     return replace(found, best=step, lines=lines[:MAX_LINES])
 
@@ -100,7 +99,10 @@ class Engine:
         if self._finishes_lines and any(line.proven for line in found.lines):
             deadline = max(budget.deadline, time.perf_counter() + _FINISHING_SECONDS)
             rest = replace(budget, deadline=deadline, nodes=_FINISHING_NODES, on_progress=None)
-            found = replace(found, lines=[self._finished(game, line, rest) for line in found.lines])
+            tracker = BudgetTracker(rest)
+            found = replace(
+                found, lines=[self._finished(game, line, tracker) for line in found.lines]
+            )
         return replace(
             found, shares=found.shares or {line.steps[0]: line.share for line in found.lines}
         )
@@ -113,15 +115,16 @@ class Engine:
         self._search.search(states_of(game), tracker, seed)
         return self._search.ranking(count)
 
-    def _finished(self, game: Game, line: Line, budget: Budget) -> Line:
+    def _finished(self, game: Game, line: Line, tracker: BudgetTracker) -> Line:
         """A proven line, played on while each step is proven to keep its result."""
         if not line.proven:
             return line
         end, mover = game.copy(), game.player_to_move
         for step in line.steps:
             end.play(step)
-        while end.outcome is None and budget.seconds_left:
-            found = self._think(end, BudgetTracker(budget), 0)
+        while end.outcome is None and tracker.budget.seconds_left:
+            with tracker.portion(_FINISHING_SHARE) as part:
+                found = self._think(end, part, 0)
             if not found.proven or abs((end.player_to_move != mover) - found.value) != line.value:
                 break
             for step in found.lines[0].steps:

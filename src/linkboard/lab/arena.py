@@ -10,8 +10,8 @@ from linkboard.compiled.chance import seed_from
 from linkboard.core.errors import IllegalMove, quoted
 from linkboard.core.text import visible
 from linkboard.core.view import Outcome
-from linkboard.engine.analysis import analyze
-from linkboard.engine.budget import MEMORY_MB_BOUNDS
+from linkboard.engine.analysis import Engine
+from linkboard.engine.budget import MEMORY_MB_BOUNDS, Budget
 from linkboard.engine.players import Bot, SearchBot, random_choice
 from linkboard.game.game import Game, phase_of, ruleset_of, turn_is_open
 from linkboard.lab.entrants import entrant
@@ -92,7 +92,8 @@ def opening(start: Game, turns: int, seed: int) -> Game:
     def bias(game: Game) -> float:
         if game.outcome or phase_of(game).is_settled:
             return math.inf
-        return abs(analyze(game, nodes=nodes, memory_mb=MEMORY_MB_BOUNDS[0]).value - 0.5)
+        engine = Engine(ruleset_of(game), memory_mb=MEMORY_MB_BOUNDS[0], brief=True)
+        return abs(engine.think(game, Budget(nodes=nodes)).value - 0.5)
 
     for length in range(turns, 0, -1):
         tries = (_random_turns(start, length, seed_from(seed, n)) for n in range(_OPENING_TRIES))

@@ -13,6 +13,7 @@ from linkboard.catalog.mirador.state import (
     WITH_DECLARE,
     MiradorState,
     build,
+    line_and_bit,
 )
 from linkboard.catalog.mirador.threats import (
     HOPELESS,
@@ -113,12 +114,31 @@ def _offer_forced(state: MiradorState, out: StepList, check_win: bool) -> bool:
     return danger != SAFE
 
 
+@jit
+def _press_home(state: MiradorState, out: StepList) -> None:
+    """Go on with a four-move connection whose first half was ignored. No win is quicker."""
+    color, kept = state.color + 0, 0
+    if state.counts[color] != 2 or out.steps[0] < 0 or gap_of(state, 1 - color) < 3 * PLACEMENT:
+        return
+    for index in range(out.count):
+        is_lacking = False
+        for axis in range(2):
+            line, along = line_and_bit(axis, out.steps[index])
+            lacking = state.four_places[color, axis, line] if state.fours[color, axis] == 2 else 0
+            is_lacking |= lacking >> along & 1 == 1
+        out.steps[kept] = out.steps[index] if is_lacking else out.steps[kept]
+        kept += is_lacking
+    if kept:
+        out.count, out.complete = kept, False
+
+
 @implements(graph.searched_steps, MiradorState)
 def searched_steps(state: MiradorState, out: StepList, is_thorough: bool) -> None:
     """A declaration is offered only when it is sound. A complete list must not miss one."""
     if not _offer_forced(state, out, is_thorough):
         plain_steps(state, out)
         out.complete = is_thorough
+        _press_home(state, out)
 
 
 @implements(advice.narrow_attack, MiradorState)

@@ -204,11 +204,20 @@ def winning_place(state: MiradorState, color: int) -> int:
 
 
 @jit
+def _nearest(places: Vector, place: int) -> Vector:
+    for radius in range(PAD + 1, WIDTH // 2):
+        near = places & _block(place, radius, 2 * radius + 1)
+        if any_lane(near):
+            return near
+    return places
+
+
+@jit
 def find_defences(state: MiradorState, threats: Vector, defences: Array) -> int:
     """`SAFE`, `THREATENED` or `HOPELESS`. `defences` gets the places that may not lose at once.
 
     A placement that leaves room for a winning one is just the start of a hopeless challenge, so a
-    defence must clash with all of them. If none does, those that stop the first few are given.
+    defence must clash with all of them. If none does, those that come nearest are given.
     Only wins among the `threats` are looked for.
     """
     tries, danger = scratch(SET_WORDS).view(np.int32), SAFE
@@ -221,5 +230,6 @@ def find_defences(state: MiradorState, threats: Vector, defences: Array) -> int:
             return danger
         left, danger = load(defences, 0) & _clashing_with(place), THREATENED
         if not any_lane(left):
+            store(defences, 0, _nearest(load(defences, 0), place))
             return HOPELESS
         store(defences, 0, left)

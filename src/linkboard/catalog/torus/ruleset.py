@@ -52,17 +52,8 @@ class Torus(RulesetOnBoard):
         exploration=0.4,
         rave_visits=500,
         expand_after=3,
-        own_levels=(
-            (1, 0.9, 24),
-            (2, 0.5, 12),
-            (8, 0.15, 6),
-            (80, 0, 1),
-            (800, 0, 1),
-            (30_000, 0, 1),
-        ),
-        node_scale=0.1,
         ordering_playouts=1,
-        proof_node_factor=4,
+        proof_node_factor=0.3,
     )
     overlays: ClassVar = {"loops": "Loops already made", "tiles": "Tiled view"}
     sample = ("torus", "e4 d5 f3 c4 g2 e5 d4 f5 c5 b3 h1 g5 b5 a2")

@@ -161,8 +161,7 @@ class _SelfPlay:
             best = np.argsort(-choice.shares)[:KEPT_STEPS]
             sample["steps"][: len(best)] = choice.steps[best]
             sample["shares"][: len(best)] = choice.shares[best]
-        if len(choice.steps) > 1 or not choice.proven:
-            self.samples.append(sample)
+        self.samples.append(sample)
         return sample
 
     def _take_detour(self, states: Records[State], sample: Array) -> None:
