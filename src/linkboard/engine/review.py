@@ -16,7 +16,7 @@ _MOST_MISTAKES, _SUSPECTS, _ALTERNATIVES = 4, 6, 3
 _SMALLEST_SWING, _SMALLEST_LOSS = 0.08, 0.12
 _HARDER = 6
 """How many times the nodes go to a position at which the score turns."""
-_WIDE_CHOICE, _SOLVER_SHARE = 64, 0.3
+_WIDE_CHOICE, _SOLVER_SHARE = 128, 0.3
 _MEMORY_MB, _SOLVER_MEMORY = 80, 16 << 20
 
 
@@ -115,7 +115,7 @@ class Review:
         mover, values = game.player_to_move, {}
         steps = self._engine.plausible_steps(game, _WIDE_CHOICE, 0)
         while steps:
-            budget = replace(self._hard, nodes=max(1, self._hard.nodes // (2 * len(steps))))
+            budget = replace(self._hard, nodes=max(1, self._hard.nodes // len(steps)))
             for step in steps:
                 after = game.copy()
                 after.play(step)

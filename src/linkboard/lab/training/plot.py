@@ -13,7 +13,7 @@ def strength_plot(matches: Sequence[Trial]) -> str:
     best += [(trial.minutes, trial.elo["value"]) for trial in matches if trial.kept]
     best.append((matches[-1].minutes, best[-1][1]))
     with drawing(out, 3.4, "Minutes of training", transparent=False) as axes:
-        axes.set_ylabel("Elo over the weights that it began with")
+        axes.set_ylabel("Elo gained in this run")
         axes.grid(axis="y")
         axes.step(*zip(*best, strict=True), where="post", color=COLORS[0], label="The best so far")
         for kept, label, look in ((True, "Kept", "o"), (False, "Not kept", "x")):
