@@ -21,16 +21,21 @@ _WORD = ir.IntType(64)
 _DOUBLE_WORD = ir.IntType(128)
 
 
-def _intrinsic(returns: Any, emit: Callable[..., Any]) -> Callable[[F], F]:
-    """Define an intrinsic whose code is `emit(context, builder, argument_types, *arguments)`."""
+def define_intrinsic(
+    signature_of: Callable[..., Any], emit: Callable[..., Any]
+) -> Callable[[F], F]:
+    """Define an intrinsic whose code is `emit(context, builder, argument_types, *arguments)`.
+
+    `signature_of` is given the argument types, and returns None if it has no form for them.
+    """
 
     def decorate(stub: F) -> F:
         def typer(_context: Any, *kinds: Any) -> Any:
             def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
                 return emit(context, builder, signature.args, *values)
 
-            wide = [types.int64 if isinstance(kind, types.Integer) else kind for kind in kinds]
-            return returns(*wide), generate
+            found = signature_of(*kinds)
+            return None if found is None else (found, generate)
 
         context = inspect.Parameter("context", inspect.Parameter.POSITIONAL_OR_KEYWORD)
         parameters = [context, *inspect.signature(stub).parameters.values()]
@@ -39,6 +44,15 @@ def _intrinsic(returns: Any, emit: Callable[..., Any]) -> Callable[[F], F]:
         return cast(F, intrinsic(typer))
 
     return decorate
+
+
+def _intrinsic(returns: Any, emit: Callable[..., Any]) -> Callable[[F], F]:
+    def signature_of(*kinds: Any) -> Any:
+        return returns(
+            *(types.int64 if isinstance(kind, types.Integer) else kind for kind in kinds)
+        )
+
+    return define_intrinsic(signature_of, emit)
 
 
 def _on_words(emit: Callable[..., Any]) -> Callable[[F], F]:

@@ -4,18 +4,17 @@ A vector is one row of a contiguous array: 8 words of 64 bits, or 32 of anything
 work lane by lane, a number stands for a vector full of it, and `>>` fills with zeros.
 """
 
-import inspect
 import operator
 from collections.abc import Callable
-from typing import Any, Protocol, TypeVar, cast
+from typing import Any, Protocol
 
 from llvmlite import ir
 from numba.core import cgutils, config, types
-from numba.core.extending import intrinsic, lower_builtin, models, register_model, type_callable
+from numba.core.extending import lower_builtin, models, register_model, type_callable
 
+from linkboard.compiled.intrinsics import define_intrinsic
+from linkboard.compiled.jit import F
 from linkboard.compiled.structs import Array
-
-F = TypeVar("F", bound=Callable[..., object])
 
 LANES, WORD_LANES = 32, 8
 _INDEX = ir.IntType(32)
@@ -50,23 +49,13 @@ class _VectorModel(models.PrimitiveModel):  # type: ignore[misc]
 
 
 def _operation(returns: Callable[..., Any], emit: Callable[..., Any]) -> Callable[[F], F]:
-    """Define an intrinsic whose code is `emit(context, builder, argument_types, *arguments)`."""
+    """An intrinsic whose type is `returns(*argument_types)`, unless that is None."""
 
-    def decorate(stub: F) -> F:
-        def typer(_context: Any, *kinds: Any) -> Any:
-            def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-                return emit(context, builder, signature.args, *values)
+    def signature_of(*kinds: Any) -> Any:
+        result = returns(*kinds)
+        return None if result is None else result(*kinds)
 
-            result = returns(*kinds)
-            return None if result is None else (result(*kinds), generate)
-
-        context = inspect.Parameter("context", inspect.Parameter.POSITIONAL_OR_KEYWORD)
-        parameters = [context, *inspect.signature(stub).parameters.values()]
-        typer.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
-        typer.__name__ = stub.__name__
-        return cast(F, intrinsic(typer))
-
-    return decorate
+    return define_intrinsic(signature_of, emit)
 
 
 def _like_first(first: Any, *_: Any) -> Any:
