@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from linkboard.cli.progress import progress_bar
+from linkboard.core.errors import LinkboardError
 from linkboard.core.limits import whole_number
 
 if TYPE_CHECKING:
@@ -34,6 +35,12 @@ def run_options(
 
     workers = whole_number("--workers", all_cores() if workers is None else workers, 1, MAX_WORKERS)
     return RunOptions(max(1, min(workers, games)), scheduler, out)
+
+
+def check_pairs(games: int, most: int) -> None:
+    """Refuse a `--games` that is out of bounds, or is no whole number of pairs."""
+    if whole_number("--games", games, 2, most) % 2:
+        raise LinkboardError(f"games are played in pairs, so --games is even, not {games}")
 
 
 def default_folder(spec: str, settings: Mapping[str, object]) -> Path:

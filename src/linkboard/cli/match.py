@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from linkboard.cli.common import AsJson, Moves, Seed, Subject, compile_notice, position_from
-from linkboard.cli.long_runs import Folder, Scheduler, Workers, run_options, watching
+from linkboard.cli.long_runs import Folder, Scheduler, Workers, check_pairs, run_options, watching
 from linkboard.core.errors import LinkboardError, quoted
 from linkboard.core.limits import duration, whole_number
 
@@ -129,8 +129,7 @@ def match(
     from linkboard.lab.runs import MAX_GAMES
 
     names = [*(players or ()), *(player or ())]
-    if whole_number("--games", games, 2, MAX_GAMES) % 2:
-        raise LinkboardError(f"games are played in pairs, so --games is even, not {games}")
+    check_pairs(games, MAX_GAMES)
     count = games * math.comb(len(names), 2)
     options = run_options(workers, scheduler, out, count)
     bounds = None if sprt is None else _elo_bounds(sprt, len(names))

@@ -9,10 +9,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from linkboard.cli.common import AsJson, Seed, compile_notice
-from linkboard.cli.long_runs import Scheduler, Workers, default_folder, run_options
+from linkboard.cli.long_runs import Scheduler, Workers, check_pairs, default_folder, run_options
 from linkboard.cli.plugins import spec_from
 from linkboard.cli.progress import progress_bar
-from linkboard.core.errors import LinkboardError
 from linkboard.core.extras import require
 from linkboard.core.limits import duration, whole_number
 
@@ -75,8 +74,7 @@ def train(
 ) -> None:
     """Teach the engine a game by self-play, and keep the weights that win their match."""
     seconds = 60 * duration("--minutes", minutes, _MAX_MINUTES)
-    if whole_number("--games", games, 2, _MAX_GAMES) % 2:
-        raise LinkboardError(f"games are played in pairs, so --games is even, not {games}")
+    check_pairs(games, _MAX_GAMES)
     whole_number("--simulations", simulations, *_SIMULATIONS)
     options = run_options(workers, scheduler, out, _MAX_GAMES)
     require("torch", "train")

@@ -1,6 +1,5 @@
 """The match that decides whether new weights are kept."""
 
-import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
@@ -9,7 +8,7 @@ from linkboard.compiled.chance import seed_from
 from linkboard.engine.players import Effort, SearchBot
 from linkboard.game.game import Game, ruleset_of
 from linkboard.lab.arena import opening, play_out
-from linkboard.lab.statistics import Scores
+from linkboard.lab.statistics import Scores, elo_for
 from linkboard.lab.training.folder import Progress, Trial
 from linkboard.lab.workers import WorkerPool
 
@@ -52,8 +51,7 @@ def judge_match(progress: Progress, new: Weights, pairs: Scores) -> Trial:
     base = next((trial.elo["value"] for trial in reversed(progress.matches) if trial.kept), 0.0)
 
     def elo(share: float) -> float:
-        share = min(max(share, margin), 1 - margin)
-        return round(base + 400 * math.log10(share / (1 - share)), 1)
+        return round(base + elo_for(min(max(share, margin), 1 - margin)), 1)
 
     return Trial(
         round(progress.seconds / 60, 2),

@@ -72,7 +72,7 @@ class Trainer:
     ) -> None:
         self._training, self._folder, self._pool, self._listener = training, folder, pool, listener
         self._began = time.monotonic()
-        self._ruleset = ruleset = ruleset_for(training.board(0))
+        ruleset = ruleset_for(training.board(0))
         self.progress: Progress = folder.begin(ruleset.weights or Weights(ruleset.weights_name, {}))
         self._began -= self.progress.seconds
         self._best, self._latest = (
