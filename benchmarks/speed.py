@@ -113,7 +113,7 @@ def searches() -> None:
     game = lb.Game("hex:swap=off")
 
     def plain() -> float:
-        search = TreeSearch(ruleset_of(game), 1, 256 << 20, plain=True)
+        search = TreeSearch(ruleset_of(game), 1, 256 << 20, ruleset_of(game).evaluator, plain=True)
         return rate(
             100_000,
             lambda: search.search(states_of(game), BudgetTracker(budget_of(None, 100_000)), 0),

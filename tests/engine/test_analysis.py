@@ -15,7 +15,7 @@ from tests.support import ANNOTATED, cases, every_game, on, played, random_game
 
 
 def tree_search(game, nodes, memory=16 << 20):
-    return TreeSearch(ruleset_of(game), 1, memory).search(
+    return TreeSearch(ruleset_of(game), 1, memory, ruleset_of(game).evaluator).search(
         states_of(game), BudgetTracker(budget_of(None, nodes)), 0
     )
 
@@ -55,7 +55,7 @@ def test_the_search_with_a_network_proves_what_brute_force_finds(spec, length):
     for seed in range(6):
         game = random_game(spec, seed, length)
         ruleset, exact = ruleset_of(game), minimax(game)
-        search = TreeSearch(ruleset, 1, 16 << 20, weights=ruleset.weights)
+        search = TreeSearch(ruleset, 1, 16 << 20, ruleset.evaluator, ruleset.weights)
         found = search.search(states_of(game), BudgetTracker(budget_of(None, 100_000)), seed)
         assert (found.proven, found.value) == (True, abs(game.player_to_move - exact))
         game.play(found.best)

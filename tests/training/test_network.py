@@ -76,7 +76,7 @@ def test_compiled_inference_agrees_with_pytorch(spec):
             )
         else:
             lead, nodes = _judge(
-                states_of(game), judge_for(ruleset, weights), allocate(StepList), logits
+                states_of(game), judge_for(ruleset.evaluator, weights), allocate(StepList), logits
             )
         leads, units = model.forward(own := tensors(tables), batch)
         assert leads.tolist() == pytest.approx([lead, lead], abs=1e-3)

@@ -230,6 +230,11 @@ class Ruleset(ABC):
             raise LinkboardError(f"these weights do not fit the features of {self.weights_name}")
         return weights
 
+    def judging_weights(self, own: Weights | None) -> Weights | None:
+        """Those that the engine judges by: a user's `own`, or the shipped. None means playouts."""
+        weights = self.check_weights(own) if own else self.weights
+        return weights if weights and weights.tables else None
+
     @classmethod
     def practice_options(cls, given: Mapping[str, str], chance: random.Random) -> Mapping[str, str]:
         """Those of one board for self-play. What is not given may vary, so that weights travel."""

@@ -50,6 +50,13 @@ def names_a_file(subject: str) -> bool:
     return any(mark in subject for mark in "./\\") or Path(subject[:200]).is_file()
 
 
+def check_not_read(out: Path, subject: str) -> None:
+    """Refuse to write over the file that a command reads."""
+    with contextlib.suppress(OSError):
+        if out.samefile(subject):
+            raise LinkboardError("-o names the file that is being read; give another")
+
+
 def records_in(subject: str, spec: str | None = None) -> "list[Record]":
     """The games in a file or a link. What had to be left out is said on standard error."""
     from linkboard.records.files import parse_records, read_records

@@ -13,6 +13,7 @@ from linkboard.cli.common import (
     GameOfFile,
     Moves,
     Subject,
+    check_not_read,
     compile_notice,
     names_a_file,
     play_moves,
@@ -60,8 +61,7 @@ def _check_out(out: Path, subject: str, record: "Record") -> None:
     if out.suffix.lower() not in _SUFFIXES:
         known = " or ".join(_SUFFIXES)
         raise LinkboardError(f"-o names a file that ends in {known}, not {quoted(out.name)}")
-    if out.exists() and names_a_file(subject) and Path(subject).exists() and out.samefile(subject):
-        raise LinkboardError("-o names the file that is being read; give another")
+    check_not_read(out, subject)
     if not out.parent.is_dir():
         raise LinkboardError(f"-o names a file in {out.parent}, and there is no such folder")
     content_for([record], out)
@@ -111,8 +111,8 @@ def _annotate(record: "Record", standings: "list[Standing]", mistakes: "list[Mis
 
     line, slips = [record.root, *record.main_line()], {slip.turn: slip for slip in mistakes}
     for standing, turn in zip(standings, line, strict=False):
-        text = f"player 1's score is {describe_value(standing.value, standing.proven)}."
-        text = text.replace("'s score is", " has a proven") if standing.proven else text
+        verb = " has a proven" if standing.proven else "'s score is"
+        text = f"player 1{verb} {describe_value(standing.value, standing.proven)}."
         if slip := slips.get(standing.turns):
             turn.mark, others = turn.mark or "?", line[slip.turn - 1].children
             text += f" {_advice(slip, standings)[1]}"

@@ -10,6 +10,7 @@ from linkboard.cli.common import (
     AsJson,
     GameOfFile,
     Moves,
+    check_not_read,
     compile_notice,
     names_a_game,
     play_moves,
@@ -111,9 +112,8 @@ def show(
         records = [_up_to(record, turn) for record in records]
     if moves:
         records = [_played_on(record, moves) for record in records]
-    if out and out.exists() and Path(file).exists() and out.samefile(file):
-        raise LinkboardError("-o names the file that is being read; give another")
     if out:
+        check_not_read(out, file)
         _write(records, out, numbers, overlay or [], pixels)
     for record in records:
         if as_json:

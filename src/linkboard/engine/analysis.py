@@ -78,10 +78,9 @@ class Engine:
         weights: Weights | None = None,
         finishes_lines: bool = True,
     ) -> None:
-        evaluator = (
-            ruleset.evaluator_for(ruleset.check_weights(weights)) if weights else ruleset.evaluator
-        )
-        weights = weights or ruleset.weights
+        weights = ruleset.judging_weights(weights)
+        is_shipped = weights is ruleset.weights
+        evaluator = ruleset.evaluator if is_shipped else ruleset.evaluator_for(weights)
         self._ruleset, self._perfect, self._evaluator = ruleset, perfect, evaluator
         self._finishes_lines = finishes_lines and not brief
         proof_memory = int((memory_mb << 20) * _PROOF_MEMORY_SHARE)
@@ -89,7 +88,7 @@ class Engine:
         self._search = (
             DeepSearch(ruleset, threads, memory, evaluator, weights)
             if ruleset.tuning.alpha_beta
-            else TreeSearch(ruleset, threads, memory, brief=brief, weights=weights)
+            else TreeSearch(ruleset, threads, memory, evaluator, weights, brief=brief)
         )
         self._prover = Prover(ruleset, proof_memory, evaluator) if ruleset.has_endings else None
 
@@ -197,8 +196,7 @@ _compiled: set[tuple[type, bool, bool]] = set()
 def compile_engine(game: Game, weights: Weights | None = None) -> None:
     """Compile, or load from the cache, all that the engine needs, so no clock pays for it."""
     ruleset = ruleset_of(game)
-    judging = ruleset.check_weights(weights) if weights else ruleset.weights
-    kind = ruleset.state_type, ruleset.has_endings, bool(judging and judging.tables)
+    kind = ruleset.state_type, ruleset.has_endings, bool(ruleset.judging_weights(weights))
     if kind in _compiled:
         return
     Engine(ruleset, memory_mb=MEMORY_MB_BOUNDS[0], weights=weights)

@@ -14,6 +14,7 @@ from linkboard.compiled.contract import StepList
 from linkboard.compiled.structs import allocate
 from linkboard.core.errors import LinkboardError, quoted
 from linkboard.core.limits import duration, whole_number
+from linkboard.core.tuning import Tuning
 from linkboard.engine.analysis import Engine, compile_engine, made_sensible
 from linkboard.engine.bidding import is_bidding
 from linkboard.engine.budget import (
@@ -36,6 +37,7 @@ FORMS = (
 ENGINE = 2
 """Raise it with any change to the search or the levels that changes how games go."""
 _BIDDING_FACTOR, _ENOUGH_TO_BID = 10, 15_000
+_PLAYOUTS_A_NODE = 10
 
 
 class Bot(ABC):
@@ -88,7 +90,8 @@ class PlainBot(Searcher):
     def choose(self, game: Game) -> str:
         ruleset, effort = ruleset_of(game), self.effort
         if self._search is None:
-            self._search = TreeSearch(ruleset, 1, DEFAULT_MEMORY_MB << 20, plain=True, brief=True)
+            memory = DEFAULT_MEMORY_MB << 20
+            self._search = TreeSearch(ruleset, 1, memory, ruleset.evaluator, plain=True, brief=True)
         tracker = BudgetTracker(budget_of(effort.seconds, effort.nodes))
         return self._search.search(states_of(game), tracker, seed_from(self._seed, game.key)).best
 
@@ -116,7 +119,7 @@ class SearchBot(Searcher):
         if len(legal) == 1:
             return legal[0]
         if level and self._slips(game, level, seed):
-            choices = level_for(level, ruleset_of(game).tuning).choices
+            choices = level_for(level, self._tuning(game)).choices
             step = random.Random(~seed).choice(
                 self._engine_for(game).plausible_steps(game, choices, seed)
             )
@@ -126,15 +129,20 @@ class SearchBot(Searcher):
 
     def engine_name(self, game: Game) -> str:
         """Which engine this is, and which weights it plays a game with."""
-        weights = self.weights or ruleset_of(game).weights
-        return f"engine {ENGINE}" + (
-            f", weights {weights.name}" if weights and weights.tables else ""
-        )
+        weights = ruleset_of(game).judging_weights(self.weights)
+        return f"engine {ENGINE}" + (f", weights {weights.name}" if weights else "")
+
+    def _tuning(self, game: Game) -> Tuning:
+        """The levels of a game that ships no weights count playouts, which cost far less."""
+        ruleset = ruleset_of(game)
+        if ruleset.weights or not (self.weights and self.weights.tables):
+            return ruleset.tuning
+        return replace(ruleset.tuning, node_scale=ruleset.tuning.node_scale / _PLAYOUTS_A_NODE)
 
     def _slips(self, game: Game, level: int, seed: int) -> bool:
         if phase_of(game).is_settled or is_bidding(game):
             return False
-        return random.Random(seed).random() < level_for(level, ruleset_of(game).tuning).slips
+        return random.Random(seed).random() < level_for(level, self._tuning(game)).slips
 
     def _engine_for(self, game: Game) -> Engine:
         if self._engine is None:
@@ -147,7 +155,7 @@ class SearchBot(Searcher):
 
     def _think(self, game: Game, seed: int) -> Analysis:
         engine, (level, nodes, seconds) = self._engine_for(game), astuple(self.effort)
-        tuning = ruleset_of(game).tuning
+        tuning = self._tuning(game)
         if level:
             nodes = level_for(level, tuning).nodes
             if is_bidding(game):

@@ -10,7 +10,7 @@ from linkboard.engine.bidding import is_bidding
 from linkboard.engine.budget import Budget, BudgetTracker
 from linkboard.engine.findings import Analysis
 from linkboard.engine.prover import Prover
-from linkboard.game.game import Game, rewound, ruleset_of, turn_is_open
+from linkboard.game.game import Game, movers_of, rewound, ruleset_of, turn_is_open
 
 _MOST_MISTAKES, _SUSPECTS, _ALTERNATIVES = 4, 6, 3
 _SMALLEST_SWING, _SMALLEST_LOSS = 0.08, 0.12
@@ -86,7 +86,7 @@ class Review:
         self._engine = Engine(ruleset, memory_mb=_MEMORY_MB, finishes_lines=False)
         self._prover = Prover(ruleset, _SOLVER_MEMORY)
         self._game, self._turns = game, game.turns[: -1 if turn_is_open(game) else None]
-        self._movers: dict[int, int] = {}
+        self._movers = [*movers_of(game)[: len(self._turns)], game.player_to_move or 0]
         # By the number of turns: player 0's score as searched, as shown, and the hard searches.
         self._searched: dict[int, _Score] = {}
         self._shown: dict[int, _Score] = {}
@@ -166,12 +166,8 @@ class Review:
     def _first_look(self) -> Iterator[Standing]:
         """From the last turn back, so that each search finds the later ones in its tree."""
         for turns in range(len(self._turns), -1, -1):
-            game = self._after(turns)
-            self._movers[turns] = mover = game.player_to_move or 0
-            self._searched[turns], later = (
-                self._judge(game, self._usual)[0],
-                self._shown.get(turns + 1),
-            )
+            self._searched[turns] = self._judge(self._after(turns), self._usual)[0]
+            mover, later = self._movers[turns], self._shown.get(turns + 1)
             # If the turn that was played is proven to lose, so may all the others be.
             if later and later.seen_by(mover).is_loss and not self._searched[turns].proven:
                 self._think_harder(turns)
@@ -200,7 +196,7 @@ class Review:
                 yield game.steps[start:], self._judge(game, self._hard)[0].seen_by(mover)
 
     def _find_better(self, turns: int) -> tuple[list[str], _Score] | None:
-        """The best other turn. The position is then taken to be worth what that one reaches."""
+        """The best other turn. The position is then worth what that or the played one reaches."""
         mover, best = self._movers[turns], None
         hoped = self._searched[turns].seen_by(mover)
         for steps, score in self._alternatives(turns):

@@ -9,6 +9,7 @@ import numpy as np
 
 from linkboard.catalog.ruleset import Ruleset
 from linkboard.catalog.weights import Weights
+from linkboard.compiled.advice import Evaluator
 from linkboard.compiled.chance import seed_from
 from linkboard.compiled.contract import State
 from linkboard.compiled.graph import Graph
@@ -91,11 +92,9 @@ def _expected_steps(tree: Tree, edge: int) -> Iterator[int]:
             return
 
 
-def judge_for(ruleset: Ruleset, weights: Weights) -> puct.Judge:
+def judge_for(evaluator: Records[Evaluator], weights: Weights) -> puct.Judge:
     """One thread's network."""
-    is_shipped = weights is ruleset.weights
-    evaluator = duplicate(ruleset.evaluator) if is_shipped else ruleset.evaluator_for(weights)
-    return puct.Judge(evaluator, uninitialized(Graph), network_of(weights.tables))
+    return puct.Judge(duplicate(evaluator), uninitialized(Graph), network_of(weights.tables))
 
 
 def prepare_for_network(tree: Tree, walk: Walk, tuning: Tuning) -> None:
@@ -120,15 +119,14 @@ class TreeSearch:
         ruleset: Ruleset,
         threads: int,
         memory: int,
+        evaluator: Records[Evaluator],
+        weights: Weights | None = None,
         plain: bool = False,
         brief: bool = False,
-        weights: Weights | None = None,
     ) -> None:
         self._ruleset, self._plain, self._brief, self._weights = ruleset, plain, brief, weights
-        self._lines = 1 if brief else MAX_LINES
-        self._judges = [
-            judge_for(ruleset, weights) for _ in range(threads) if weights and weights.tables
-        ]
+        self._evaluator, self._lines = evaluator, 1 if brief else MAX_LINES
+        self._judges = [judge_for(evaluator, weights) for _ in range(threads) if weights]
         self._trees = [
             new_tree(memory // threads, with_rave=not self._judges) for _ in range(threads)
         ]
@@ -153,7 +151,7 @@ class TreeSearch:
             walks[0].jitter, walks[0].sharpness = _JITTER, _SHARPNESS
             return functools.partial(puct.search, own, self._judges[index], *work)
         self._prepare_for_playouts(tree, walks[0])
-        return functools.partial(mcts.search, own, duplicate(self._ruleset.evaluator), *work)
+        return functools.partial(mcts.search, own, duplicate(self._evaluator), *work)
 
     def search(self, states: Records[State], tracker: BudgetTracker, seed: int) -> Analysis:
         """Search an unfinished position."""

@@ -96,7 +96,7 @@ def fill_network(network: Network, weights: Weights | None) -> None:
     """Fill the tables, and the weights if there are any."""
     for name, table in _tables().items():
         getattr(network, name)[:] = table
-    if weights and weights.tables:
+    if weights:
         for name in ("features", "summary", "bias", "policy", "value"):
             getattr(network, name)[:] = weights.tables[name].squeeze()
 

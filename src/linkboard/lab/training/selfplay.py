@@ -82,7 +82,8 @@ def first_position(ruleset: Ruleset) -> Records[State]:
 
 class _NetworkPlayer:
     def __init__(self, ruleset: Ruleset, weights: Weights) -> None:
-        self._tuning, self._judge = ruleset.tuning, judge_for(ruleset, weights)
+        self._tuning = ruleset.tuning
+        self._judge = judge_for(ruleset.evaluator_for(weights), weights)
         self._tree, self._walks = new_tree(_TREE_MEMORY, with_rave=False)
         self._walks[0].sharpness = 1.0
         self._starts, self._lists = allocate(ruleset.position_type), allocate(StepList)
@@ -98,7 +99,8 @@ class _PlayoutPlayer:
     """A better teacher than a network that knows nothing yet."""
 
     def __init__(self, ruleset: Ruleset) -> None:
-        self._ruleset, self._search = ruleset, TreeSearch(ruleset, 1, 4 * _TREE_MEMORY)
+        self._ruleset = ruleset
+        self._search = TreeSearch(ruleset, 1, 4 * _TREE_MEMORY, ruleset.evaluator)
 
     def choose(self, states: Records[State], simulations: int) -> _Choice:
         tracker = BudgetTracker(budget_of(None, _PLAYOUTS_A_SIMULATION * (simulations + 1)))
