@@ -26,12 +26,10 @@ class Weights:
     """What was learnt for one game. A designer's `game` names the version of its rules too.
 
     With no `tables`, nothing has been learnt, and the engine judges by playouts.
-    A search's log-odds times `confidence` are those with which such positions were won.
     """
 
     game: str
     tables: Mapping[str, Array]
-    confidence: float = 1.0
 
     @cached_property
     def name(self) -> str:
@@ -40,16 +38,9 @@ class Weights:
             return UNTRAINED
         return digest([self.tables[n].tobytes() for n in sorted(self.tables)])[:8]
 
-    def calibrated(self, score: float) -> float:
-        """The expected score of positions that a search puts at this one."""
-        sure, unsure = (
-            min(max(side, 0.0), 1.0) ** self.confidence for side in (score, 1.0 - score)
-        )
-        return float(sure / (sure + unsure))
-
     def save(self, path: Path) -> None:
         """Write the file, in one step."""
-        header = {"format": FORMAT, "game": self.game, "confidence": self.confidence}
+        header = {"format": FORMAT, "game": self.game}
         with replacing(path) as file:
             np.savez_compressed(file, allow_pickle=False, header=json.dumps(header), **self.tables)
 
@@ -65,12 +56,9 @@ def _weights_in(path: Path) -> Weights:
     # Compiled code checks no bounds, so every table must be just what it expects.
     shapes = shapes_of(len(tables["features"]), len(tables["own"])) if tables else {}
     is_whole = shapes == {name: table.shape for name, table in tables.items()}
-    confidence = float(header["confidence"])
-    if not (
-        is_whole and 0 < confidence < 100 and all(np.isfinite(t).all() for t in tables.values())
-    ):
+    if not (is_whole and all(np.isfinite(table).all() for table in tables.values())):
         raise ValueError
-    return Weights(str(header["game"]), tables, confidence)
+    return Weights(str(header["game"]), tables)
 
 
 def read_weights(place: Path) -> Weights:

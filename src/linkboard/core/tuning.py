@@ -35,6 +35,8 @@ class Tuning:
     """Search by alpha-beta in place of the tree. That needs an `evaluate` with no chance in it."""
     reduction: float = 0.5
     """How much shorter alpha-beta first searches the steps that it tries late; 0 is full width."""
+    confidence: float = 1.0
+    """A search's log-odds times this are those with which such positions are won."""
     node_scale: float = 1.0
     """Scales the levels' nodes, so that a level takes about as long in every game."""
     own_levels: tuple[tuple[int, float, int], ...] = ()
@@ -55,3 +57,8 @@ class Tuning:
     """The constant of plain UCT."""
     opening_turns: int = 2
     """The random turns that make one game of a match differ from the next."""
+
+    def calibrated(self, score: float) -> float:
+        """The expected score of positions that a search puts at this one."""
+        sure, unsure = (min(max(side, 0.0), 1.0) ** self.confidence for side in (score, 1 - score))
+        return float(sure / (sure + unsure))

@@ -86,7 +86,7 @@ class Engine:
         proof_memory = int((memory_mb << 20) * _PROOF_MEMORY_SHARE)
         memory = (memory_mb << 20) - proof_memory
         self._search = (
-            DeepSearch(ruleset, threads, memory, evaluator, weights)
+            DeepSearch(ruleset, threads, memory, evaluator)
             if ruleset.tuning.alpha_beta
             else TreeSearch(ruleset, threads, memory, evaluator, weights, brief=brief)
         )

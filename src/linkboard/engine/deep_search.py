@@ -4,7 +4,6 @@ import functools
 import itertools
 
 from linkboard.catalog.ruleset import Ruleset
-from linkboard.catalog.weights import Weights
 from linkboard.compiled.advice import Evaluator
 from linkboard.compiled.chance import seed_from
 from linkboard.compiled.contract import NO_STEP, State
@@ -28,15 +27,9 @@ class DeepSearch:
     """Alpha-beta for one ruleset. Its table carries over to later positions."""
 
     def __init__(
-        self,
-        ruleset: Ruleset,
-        threads: int,
-        memory: int,
-        evaluator: Records[Evaluator],
-        weights: Weights | None,
+        self, ruleset: Ruleset, threads: int, memory: int, evaluator: Records[Evaluator]
     ) -> None:
-        self._ruleset, self._memory = ruleset, memory
-        self._evaluator, self._weights = evaluator, weights
+        self._ruleset, self._memory, self._evaluator = ruleset, memory, evaluator
         self._table = new_table(_SMALLEST_TABLE)
         self._threads = [
             (allocate(Root), allocate(Work), allocate(ruleset.position_type, MAX_PLY))
@@ -87,8 +80,7 @@ class DeepSearch:
         for index in _ranked(root):
             codes = itertools.takewhile(lambda code: code != NO_STEP, root.lines[index].tolist())
             score = min(best, int(root.scores[index]))
-            value = min(1.0, max(0.0, 0.5 + 0.5 * score / SCALE))
-            value = self._weights.calibrated(value) if self._weights else value
+            value = self._ruleset.tuning.calibrated(0.5 + 0.5 * score / SCALE)
             share = int(root.nodes[index]) / spent if spent else 1 / count
             lines.append(Line(self._ruleset.names_of(codes), value, share, abs(score) > SURE))
         first = lines[0]

@@ -124,7 +124,7 @@ class TreeSearch:
         plain: bool = False,
         brief: bool = False,
     ) -> None:
-        self._ruleset, self._plain, self._brief, self._weights = ruleset, plain, brief, weights
+        self._ruleset, self._plain, self._brief = ruleset, plain, brief
         self._evaluator, self._lines = evaluator, 1 if brief else MAX_LINES
         self._judges = [judge_for(evaluator, weights) for _ in range(threads) if weights]
         self._trees = [
@@ -193,7 +193,7 @@ class TreeSearch:
         lines = [
             Line(
                 self._ruleset.names_of(_expected_steps(tally.tree, tally.edge)),
-                self._weights.calibrated(tally.value) if self._weights else tally.value,
+                self._ruleset.tuning.calibrated(tally.value),
                 tally.visits / visits,
                 tally.proof != UNPROVEN,
             )

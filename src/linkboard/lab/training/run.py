@@ -114,7 +114,7 @@ class Trainer:
             if batch.sizes[2]:
                 self._learner.step(batch, pace)
             self._tell("Fitting")
-        self._latest = Weights(self._best.game, self._learner.tables, self._best.confidence)
+        self._latest = Weights(self._best.game, self._learner.tables)
 
     def _round(self, results: Iterator[Games], until: float, seconds: float) -> None:
         longest = min(_ROUND_SECONDS, seconds / _FEWEST_ROUNDS)
