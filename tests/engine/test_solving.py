@@ -162,3 +162,14 @@ main()
             assert process.returncode == 130
         finally:
             process.kill()
+
+
+@pytest.mark.xdist_group("hex")
+def test_even_nodes_order_by_playouts_only_in_an_ending():
+    def playouts(spec, even_nodes):
+        game = lb.Game(spec)
+        prover = Prover(ruleset_of(game), 1 << 20, even_nodes=even_nodes)
+        prover.ask(game, 0, MAX_PLY, BudgetTracker(Budget(nodes=1)))
+        return prover._questions[0].ordering_playouts
+
+    assert playouts("hex", True) == 0 < playouts("hex", False) == playouts("hex:size=4", True)

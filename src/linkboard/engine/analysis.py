@@ -90,7 +90,9 @@ class Engine:
             if ruleset.tuning.alpha_beta
             else TreeSearch(ruleset, threads, memory, evaluator, weights, brief=brief)
         )
-        self._prover = Prover(ruleset, proof_memory, evaluator) if ruleset.has_endings else None
+        self._prover = None
+        if ruleset.has_endings:
+            self._prover = Prover(ruleset, proof_memory, evaluator, even_nodes=True)
 
     def think(self, game: Game, budget: Budget, seed: int = 0) -> Analysis:
         """Search the game's position, which must not be over."""

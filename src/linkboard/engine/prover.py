@@ -47,12 +47,20 @@ class Proof:
 
 
 class Prover:
-    """Proof search for one ruleset. Its table serves every position that it is asked about."""
+    """Proof search for one ruleset. Its table serves every position that it is asked about.
+
+    Ordering steps by playouts makes a node of an open board cost thousands of an ending's. With
+    `even_nodes` it is done only in endings, so that a budget of nodes bounds the time.
+    """
 
     def __init__(
-        self, ruleset: Ruleset, memory: int, evaluator: Records[Evaluator] | None = None
+        self,
+        ruleset: Ruleset,
+        memory: int,
+        evaluator: Records[Evaluator] | None = None,
+        even_nodes: bool = False,
     ) -> None:
-        self._ruleset = ruleset
+        self._ruleset, self._even_nodes = ruleset, even_nodes
         self.evaluator = ruleset.evaluator if evaluator is None else evaluator
         self._questions = allocate(Question)
         self._frames = uninitialized(Frame, MAX_PLY + 1)
@@ -64,7 +72,6 @@ class Prover:
         self._table = new_table(self._sizes.pop())
         self._nodes_in_table = 0
         question = self._questions[0]
-        question.ordering_playouts = ruleset.tuning.ordering_playouts
         question.looks_ahead = not ruleset.traits.deepens
         question.zone_bits[:] = EVERYWHERE
         self._zoned: set[str] = set()
@@ -128,9 +135,11 @@ class Prover:
             return Reply(NOTHING, None)
         if self._ruleset.traits.monotone:
             self._map_zones(game)
-        question = self._questions[0]
+        question, states = self._questions[0], states_of(game)
         question.attacker, question.depth, question.answer = attacker, depth, NOTHING
-        tracker.spend([functools.partial(self._search, states_of(game))])
+        samples = not self._even_nodes or self._ruleset.is_ending(states[0])
+        question.ordering_playouts = self._ruleset.tuning.ordering_playouts * samples
+        tracker.spend([functools.partial(self._search, states)])
         code = int(self._frames[0].best) if question.answer != NOTHING else NO_STEP
         return Reply(
             int(question.answer), None if code == NO_STEP else self._ruleset.names_of([code])[0]

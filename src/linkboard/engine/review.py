@@ -84,7 +84,7 @@ class Review:
         nodes = math.ceil(budget.nodes * ruleset.tuning.node_scale)
         self._usual, self._hard = (replace(budget, nodes=n) for n in (nodes, _HARDER * nodes))
         self._engine = Engine(ruleset, memory_mb=_MEMORY_MB, finishes_lines=False)
-        self._prover = Prover(ruleset, _SOLVER_MEMORY)
+        self._prover = Prover(ruleset, _SOLVER_MEMORY, even_nodes=True)
         self._game, self._turns = game, game.turns[: -1 if turn_is_open(game) else None]
         self._movers = [*movers_of(game)[: len(self._turns)], game.player_to_move or 0]
         # By the number of turns: player 0's score as searched, as shown, and the hard searches.
