@@ -65,6 +65,15 @@ def test_a_little_self_play_teaches_a_designer_s_game(tmp_path):
 
 
 @one_compile
+def test_a_level_of_a_designer_s_game_has_fewer_nodes_with_a_network():
+    game = played(f"{lb.load_game(FROZEN / 'designed-1/y.py')}:swap=off", "d4")
+    bots = [bot_for(f"level=4{weights}", 0) for weights in ("", f",weights={FROZEN / 'train-1'}")]
+    for bot in bots:
+        bot.choose(game)
+    assert [bot.latest.nodes for bot in bots] == [750, 75]
+
+
+@one_compile
 def test_the_frozen_folder_of_format_1_plays_and_goes_on(tmp_path):
     shutil.copytree(FROZEN / "train-1", tmp_path, dirs_exist_ok=True)
     file, before = FROZEN / "designed-1/y.py", progress_in(tmp_path)

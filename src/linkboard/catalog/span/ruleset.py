@@ -30,7 +30,7 @@ class Span(RulesetOnBoard):
         ending_share=0.8,
         proof_node_factor=8,
         # A thousand nodes already play Black almost perfectly, so the first levels have fewer.
-        own_levels=((2, 0.8, 8), (12, 0.4, 4), (60, 0.1, 3), (400, 0, 1)),
+        own_levels=((1, 0.95, 16), (8, 0.6, 8), (60, 0.1, 3), (400, 0, 1)),
     )
     overlays: ClassVar = {
         "tilt": "Tilt",
