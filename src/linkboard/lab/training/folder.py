@@ -8,6 +8,7 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 import numpy as np
+from pydantic import FiniteFloat, TypeAdapter
 
 from linkboard.catalog.weights import FILE_NAME, Weights, read_weights
 from linkboard.core.errors import LinkboardError
@@ -35,7 +36,7 @@ class Trial:
 class Progress:
     """How far a run has come."""
 
-    seconds: float = 0.0
+    seconds: FiniteFloat = 0.0
     rounds: int = 0
     samples: int = 0
     matches: list[Trial] = field(default_factory=list)
@@ -61,10 +62,8 @@ class TrainingFolder(RunFolder):
                     weights.save(self.folder / name)
             return Progress()
         try:
-            stored = json.loads(path.read_bytes())
-            counts = float(stored["seconds"]), int(stored["rounds"]), int(stored["samples"])
-            return Progress(*counts, [Trial(**trial) for trial in stored["matches"]])
-        except (ValueError, TypeError, KeyError):
+            return TypeAdapter(Progress).validate_python(json.loads(path.read_bytes()))
+        except ValueError:
             raise LinkboardError(
                 f"{path} is damaged. Delete it, and training goes on from the weights beside it"
             ) from None
