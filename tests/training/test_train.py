@@ -11,7 +11,7 @@ from linkboard.catalog.weights import Weights, read_weights
 from linkboard.engine.players import bot_for
 from linkboard.game.game import ruleset_of
 from linkboard.lab.statistics import Scores
-from linkboard.lab.training.folder import Progress
+from linkboard.lab.training.folder import Progress, TrainingFolder
 from linkboard.lab.training.gate import judge_match
 from linkboard.lab.training.model import Learner, random_tables
 from linkboard.lab.training.replay import Replay
@@ -108,6 +108,27 @@ def test_self_play_is_legal_and_repeatable_and_its_targets_are_chances(spec):
         assert set(listed) <= set(game.legal_moves()) - {"end", "take"}
         assert (0 <= sample["score"] <= 1, sample["shares"].sum() < 1.01) == (True, True)
     assert len(games.samples) >= 60
+
+
+@pytest.mark.xdist_group("strands")
+def test_most_games_of_self_play_fork_from_the_one_before():
+    games = play_games(Job("strands", ruleset_of(lb.Game("strands")).weights, 16, 300, 0))
+    starts, firsts = np.unique(games.samples["start"], return_index=True)
+    forks = [
+        ply > 8 and (games.steps[start:][: ply - 1] == games.steps[before:][: ply - 1]).all()
+        for before, start, ply in zip(
+            starts, starts[1:], games.samples["ply"][firsts[1:]], strict=False
+        )
+    ]
+    assert np.mean(forks) > 0.5
+
+
+@pytest.mark.parametrize("stored", ['{"seconds": NaN}', '{"matches": [{"games": 2}]}', "{"])
+def test_damaged_progress_is_refused(stored, tmp_path):
+    with TrainingFolder(tmp_path, {"kind": "train"}) as folder:
+        (tmp_path / "progress.json").write_text(stored)
+        with pytest.raises(lb.LinkboardError, match="is damaged"):
+            folder.begin(Weights("hex", {}))
 
 
 def test_what_a_spec_leaves_out_varies_in_training_and_what_it_gives_does_not():

@@ -42,7 +42,10 @@ _LATER = 0.75
 # Most positions that a search judges follow a poor step, so some samples must too.
 _DETOURS = 0.12
 _OPENING_TRIES, _ACCEPTING = 5, 0.4
-_DECIDED, _STOPPING = 0.46, 0.2
+_DECIDED, _STOPPING = 0.43, 0.25
+# Few games stay close to the end, yet that is where close ones are won. So most are forked: played
+# again from where one side got ahead, with a poorer step for that side.
+_AHEAD, _FORKS = 0.3, 0.87
 _PLAYOUTS_A_SIMULATION = 24
 
 
@@ -71,6 +74,11 @@ class _Choice(NamedTuple):
     proven: bool
     steps: Array
     shares: Array
+
+
+class _Opening(NamedTuple):
+    states: Records[State]
+    steps: list[int]
 
 
 def first_position(ruleset: Ruleset) -> Records[State]:
@@ -123,10 +131,11 @@ class _SelfPlay:
         )
         self._simulations, self._chance = job.simulations, random.Random(job.seed)
         self._lists = allocate(StepList)
+        self._turning_point: tuple[_Opening, Array] | None = None
         self.steps: list[int] = []
         self.samples: list[Array] = []
 
-    def _random_opening(self, turns: int) -> tuple[Records[State], list[int]]:
+    def _random_opening(self, turns: int) -> _Opening:
         states, steps = first_position(self._ruleset), []
         state = states[0]
         state.seed = self._chance.getrandbits(63)
@@ -139,20 +148,32 @@ class _SelfPlay:
             steps.append(random_step(states, self._lists) if code is None else code)
             calls.try_step(states, self._lists, steps[-1])
             turns -= state.color != color
-        return states, steps
+        return _Opening(states, steps)
 
-    def _opening(self) -> tuple[Records[State], list[int]]:
+    def _detour(self, before: _Opening, sample: Array) -> _Opening:
+        """One more step: any of the likely ones, or now and then any at all."""
+        states, likely = duplicate(before.states), sample["steps"][sample["shares"] > 0]
+        states[0].seed = self._chance.getrandbits(63)
+        is_wild = self._chance.random() < 0.3 or not len(likely)
+        step = random_step(states, self._lists) if is_wild else int(self._chance.choice(likely))
+        calls.try_step(states, self._lists, step)
+        return _Opening(states, [*before.steps, step])
+
+    def _bias(self, opening: _Opening) -> float:
+        if opening.states[0].result != ONGOING:
+            return math.inf
+        return abs(self._player.choose(opening.states, self._simulations // 4).score - 0.5)
+
+    def _opening(self) -> _Opening:
         """The most even of a few. A game that is won from the start has little to teach."""
-
-        def bias(states: Records[State]) -> float:
-            if states[0].result != ONGOING:
-                return math.inf
-            return abs(self._player.choose(states, self._simulations // 4).score - 0.5)
-
+        point, self._turning_point = self._turning_point, None
+        if point and self._chance.random() < _FORKS:
+            return min((self._detour(*point) for _ in range(_OPENING_TRIES)), key=self._bias)
         most = self._ruleset.tuning.opening_turns + 1
         tries = range(self._chance.randint(1, _OPENING_TRIES))
-        openings = [self._random_opening(self._chance.randint(0, most)) for _ in tries]
-        return min(openings, key=lambda opening: bias(opening[0]))
+        return min(
+            (self._random_opening(self._chance.randint(0, most)) for _ in tries), key=self._bias
+        )
 
     def _note(self, choice: _Choice, start: int, detour: int = NO_STEP) -> Array:
         sample = np.zeros((), SAMPLE)
@@ -166,13 +187,18 @@ class _SelfPlay:
         self.samples.append(sample)
         return sample
 
-    def _take_detour(self, states: Records[State], sample: Array) -> None:
-        aside, likely = duplicate(states), sample["steps"][sample["shares"] > 0]
-        is_wild = self._chance.random() < 0.3 or not len(likely)
-        step = random_step(aside, self._lists) if is_wild else int(self._chance.choice(likely))
-        calls.try_step(aside, self._lists, step)
-        if aside[0].result == ONGOING:
-            self._note(self._player.choose(aside, self._simulations), int(sample["start"]), step)
+    def _note_detour(self, here: _Opening, sample: Array) -> None:
+        states, steps = self._detour(here, sample)
+        if states[0].result == ONGOING:
+            choice = self._player.choose(states, self._simulations)
+            self._note(choice, int(sample["start"]), steps[-1])
+
+    def _watch_lead(self, here: _Opening, sample: Array) -> None:
+        """Keep the first position of the latest lead in which the leader was to move."""
+        if abs(sample["score"] - 0.5) < _AHEAD:
+            self._turning_point = None
+        elif sample["score"] > 0.5 and self._turning_point is None:
+            self._turning_point = _Opening(duplicate(here.states), here.steps), sample
 
     def play_game(self) -> None:
         (states, opening), start, line = self._opening(), len(self.steps), []
@@ -180,13 +206,15 @@ class _SelfPlay:
         state, score = states[0], 0.5
         while state.result == ONGOING:
             choice = self._player.choose(states, self._simulations)
-            line.append((self._note(choice, start), int(state.color)))
+            here, sample = _Opening(states, self.steps[start:]), self._note(choice, start)
+            line.append((sample, int(state.color)))
+            self._watch_lead(here, sample)
             score = abs(int(state.color) - choice.score)
             is_decided = abs(score - 0.5) > _DECIDED and self._chance.random() < _STOPPING
             if choice.proven or is_decided:
                 break
             if self._chance.random() < _DETOURS:
-                self._take_detour(states, line[-1][0])
+                self._note_detour(here, sample)
             calls.try_step(states, self._lists, choice.step)
             self.steps.append(choice.step)
         else:
