@@ -144,9 +144,7 @@ def test_fitting_learns_a_score_and_a_policy_and_leaves_the_rest_to_other_steps(
     )
 
 
-@pytest.mark.parametrize(
-    "name", [info.name for info in lb.games() if info.name not in ("span", "torus")]
-)
+@pytest.mark.parametrize("name", [info.name for info in lb.games() if info.name != "span"])
 def test_shipped_weights_fit_their_game_and_are_small(name):
     ruleset = ruleset_of(lb.Game(name))
     assert (

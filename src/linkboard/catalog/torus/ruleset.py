@@ -52,8 +52,10 @@ class Torus(RulesetOnBoard):
         exploration=0.4,
         rave_visits=500,
         expand_after=3,
+        own_levels=((1, 0.86, 24), (1, 0.65, 16), (1, 0.25, 8), (4, 0.1, 4), (60, 0, 1)),
+        node_scale=0.1,
         ordering_playouts=1,
-        proof_node_factor=0.3,
+        proof_node_factor=4,
     )
     overlays: ClassVar = {"loops": "Loops already made", "tiles": "Tiled view"}
     sample = ("torus", "e4 d5 f3 c4 g2 e5 d4 f5 c5 b3 h1 g5 b5 a2")
