@@ -77,7 +77,8 @@ def browser(tls_port):
         found = program(own, playwright.chromium.executable_path, *BROWSERS)
         expect.set_options(timeout=PATIENCE_MS)
         names = f"--host-resolver-rules=MAP *.test 127.0.0.1:{tls_port}"
-        yield playwright.chromium.launch(executable_path=found, args=[names])
+        # Without a graphics card Chromium emulates one, which costs more than drawing directly.
+        yield playwright.chromium.launch(executable_path=found, args=[names, "--disable-gpu"])
 
 
 @pytest.fixture
