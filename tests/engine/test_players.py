@@ -118,10 +118,12 @@ def test_a_proven_line_runs_to_the_end_of_the_game(spec, steps, nodes):
 def test_a_weak_level_slips_only_by_a_step_that_looks_good(name):
     game = random_game(name if name in ("tangle", "andantino") else f"{name}:swap=off", 4, 6)
     ruleset = ruleset_of(game)
-    choices, engine = level_for(1, ruleset.tuning).choices, Engine(ruleset, memory_mb=8)
+    choices = 2 * level_for(1, ruleset.tuning).choices
     chosen = {bot_for("level=1", seed).choose(game) for seed in range(30)}
     plausible = {
-        step for seed in range(9) for step in engine.plausible_steps(game, 2 * choices, seed)
+        step
+        for seed in range(9)
+        for step in Engine(ruleset, memory_mb=8).plausible_steps(game, choices, seed)
     }
     assert len(chosen) > 2
     assert chosen <= plausible
