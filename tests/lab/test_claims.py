@@ -64,17 +64,27 @@ def test_the_command_picks_claims_by_game():
     assert command("claims", "chess").returncode == 2
 
 
+@pytest.mark.xdist_group("torus")
+def test_the_named_player_plays_the_games_and_its_folder_takes_no_other(tmp_path):
+    arguments = "claims", "torus-bias", "--games", 8, "--workers", 1, "--out", tmp_path
+    assert command(*arguments, "--player", "random").returncode == 0
+    games = (tmp_path / "torus-bias/games.jsonl").read_text().splitlines()
+    assert {player for game in games for player in json.loads(game)["players"]} == {"random"}
+    assert "its player is" in command(*arguments).stderr
+    assert "not a player" in command("claims", "--player", "clever").stderr
+
+
 class Rigged:
     """A sampler whose first player scores as the test says."""
 
     def __init__(self, score):
         self.score, self.games = score, 0
 
-    def tally(self, spec, moves="", level=4, part=1):
+    def tally(self, spec, moves="", player="", part=1):
         results, count = Results(lb.Game(spec)), 1000 // part
         for number in range(count):
-            player = int(number >= count * self.score(spec, moves, level))
-            results.add(Played("ab", [], results.start.colors[player], player, "groups"))
+            seat = int(number >= count * self.score(spec, moves, player))
+            results.add(Played("ab", [], results.start.colors[seat], seat, "groups"))
         results.early_numbers = {}
         self.games += count
         return results
@@ -83,10 +93,10 @@ class Rigged:
 @pytest.mark.parametrize(
     ("name", "score", "verdict"),
     [
-        ("andantino-first-player", lambda _s, _m, level: 0.92 if level == 3 else 0.5, "unsettled"),
+        ("andantino-first-player", lambda _s, _m, who: 0.92 if "3" in who else 0.5, "unsettled"),
         (
             "andantino-first-player",
-            lambda _s, _m, level: 0.99 if level > 3 else 0.8,
+            lambda _s, _m, who: 0.99 if who in ("level=4", "level=5") else 0.8,
             "passed through",
         ),
         ("andantino-first-player", lambda *_: 0.6, "refuted"),

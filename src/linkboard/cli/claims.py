@@ -20,6 +20,8 @@ if TYPE_CHECKING:
     from linkboard.lab.claims.verdict import Finding
     from linkboard.lab.runs import RunOptions
 
+_USUAL_PLAYER = "level=4"
+
 
 def _chosen(names: list[str], every: list[str]) -> list[str]:
     chosen: list[str] = []
@@ -32,7 +34,7 @@ def _chosen(names: list[str], every: list[str]) -> list[str]:
 
 
 def _findings(
-    names: list[str], games: int, seed: int, options: "RunOptions"
+    names: list[str], player: str, games: int, seed: int, options: "RunOptions"
 ) -> Iterator[tuple[str, "Finding"]]:
     """Each question of balance is a run of its own, so that its games do not depend on the rest."""
     from linkboard.lab.claims import CHECKS
@@ -52,9 +54,11 @@ def _findings(
                 QUESTIONS[name],
             )
             settings = {"kind": "claim", "name": name, "games": games, "seed": seed}
+            # The first release's folders name no player, and must still go on.
+            settings |= {} if player == _USUAL_PLAYER else {"player": player}
             total = round(question.samples * games)
             with watching(total, own) as tell, open_run(own, settings, tell) as run:
-                found = question.answer(Sampler(run, games, seed))
+                found = question.answer(Sampler(run, player, games, seed))
         yield name, found
 
 
@@ -64,6 +68,7 @@ def claims(
         typer.Argument(metavar="[NAME]...", help="Claims, or games. All, if none."),
     ] = None,
     games: Annotated[int, typer.Option(help="Games for each figure on balance.")] = 40,
+    player: Annotated[str, typer.Option(help="Who plays those games.")] = _USUAL_PLAYER,
     diagrams: Annotated[Path | None, typer.Option(help="A folder for SVG diagrams.")] = None,
     workers: Workers = None,
     scheduler: Scheduler = None,
@@ -72,11 +77,13 @@ def claims(
     as_json: AsJson = False,
 ) -> None:
     """Check afresh what the games' published texts assert."""
+    from linkboard.engine.players import bot_for
     from linkboard.lab.runs import MAX_GAMES
 
+    bot_for(player, seed)  # A wrong name is refused before any long check.
     options = run_options(workers, scheduler, out, whole_number("--games", games, 8, MAX_GAMES))
     reports = []
-    for name, found in _findings(names or [], games, seed, options):
+    for name, found in _findings(names or [], player, games, seed, options):
         if diagrams and found.position:
             diagrams.mkdir(parents=True, exist_ok=True)
             write_atomically(diagrams / f"{name}.svg", f"{found.position._repr_svg_()}\n".encode())

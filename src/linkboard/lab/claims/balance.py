@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from linkboard.lab.claims.sampler import LEVEL, Sampler, holds, on_fairness, over_boards, scored
+from linkboard.lab.claims.sampler import Sampler, holds, on_fairness, over_boards, scored
 from linkboard.lab.claims.verdict import (
     ANSWERED,
     CONFIRMED,
@@ -29,7 +29,9 @@ _TUNED = (
 def andantino_first_player(sampler: Sampler) -> Finding:
     """The share depends on who plays, and the source does not say, so no sample can confirm it."""
     tallies = [
-        sampler.tally("andantino", level=level, part=1 + 3 * (level > LEVEL)) for level in range(6)
+        sampler.tally("andantino", player="random"),
+        *(sampler.tally("andantino", player=f"level={level}") for level in range(1, 5)),
+        sampler.tally("andantino", player="level=5", part=4),
     ]
     scores = [tally.score for tally in tallies]
     is_passed = min(s.high for s in scores) < _PUBLISHED_SHARE < max(s.low for s in scores)

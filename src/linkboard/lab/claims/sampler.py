@@ -8,20 +8,19 @@ from linkboard.lab.runs import Run
 from linkboard.lab.statistics import Estimate, Mean
 from linkboard.lab.tally import FAIR, Tally, is_fair
 
-LEVEL = 4
-
 
 @dataclass(frozen=True)
 class Sampler:
-    """`games` is the sample behind most figures."""
+    """`games` is the sample behind most figures, and `player` plays both sides of them."""
 
     run: Run
+    player: str
     games: int
     seed: int
 
-    def tally(self, spec: str, moves: str = "", level: int = LEVEL, part: int = 1) -> Tally:
-        """A level's self-play, in one `part` of the usual games. Level 0 plays at random."""
-        start, player = played(spec, moves.split()), f"level={level}" if level else "random"
+    def tally(self, spec: str, moves: str = "", player: str = "", part: int = 1) -> Tally:
+        """Self-play in one `part` of the usual games, by the usual player unless one is named."""
+        start, player = played(spec, moves.split()), player or self.player
         count = max(2, self.games // part)
         return Tally(start).count(self.run.self_play(spec[:30], start, player, count, self.seed))
 
