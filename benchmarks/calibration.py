@@ -23,22 +23,26 @@ from linkboard.game.game import ruleset_of
 from linkboard.lab.arena import Fixture, Played
 from linkboard.lab.runs import RunOptions, open_run
 
-PLAYER = "level=5"
 # Span's usual size is solved, so every score there is a proof.
-SPECS = ("mirador", "strands", "tangle:seed={}", "torus", "hex", "andantino", "span:size=5")
+PLAYERS = {
+    **dict.fromkeys(("mirador", "strands", "tangle:seed={}", "torus", "hex"), "nodes=100"),
+    **dict.fromkeys(("andantino", "span:size=5"), "level=4"),
+}
 BINS = np.array([0.5, 0.55, 0.65, 0.75, 0.85, 0.95, 1])
 RESAMPLES = 1000
 FACTORS = np.geomspace(1 / 4, 4, 101)
 
 
 def self_play(spec: str, folder: Path, count: int) -> list[Played]:
+    player = PLAYERS[spec]
+
     def fixture(number: int) -> Fixture:
         start = lb.Game(spec.format(number))
         turns = ruleset_of(start).tuning.opening_turns
-        return Fixture(start, (PLAYER, PLAYER), number, turns, number)
+        return Fixture(start, (player, player), number, turns, number)
 
     options = RunOptions(all_cores(), None, folder / spec.partition(":")[0])
-    with open_run(options, {"spec": spec, "player": PLAYER}, lambda *_: None) as run:
+    with open_run(options, {"spec": spec, "player": player}, lambda *_: None) as run:
         return [played for played in run.play("", fixture, count) if played.reason != "limit"]
 
 
@@ -98,7 +102,7 @@ def draw(axes: Axes, games: list[Played]) -> str:
 def main(folder: Path, count: int) -> None:
     figure = Figure((9.6, 5.2), layout="constrained")
     panels = figure.subplots(2, 4, sharex=True, sharey=True).ravel()
-    for spec, axes in zip(SPECS, panels, strict=False):
+    for spec, axes in zip(PLAYERS, panels, strict=False):
         games, ruleset = self_play(spec, folder, count), ruleset_of(lb.Game(spec.format(0)))
         axes.set_title(ruleset.info.title + ", size 5" * ("=5" in spec))
         cost = 100 * costs(spec, games)
@@ -118,4 +122,4 @@ def main(folder: Path, count: int) -> None:
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), int(sys.argv[2]) if sys.argv[2:] else 300)
+    main(Path(sys.argv[1]), int(sys.argv[2]) if sys.argv[2:] else 200)

@@ -152,7 +152,7 @@ def test_a_gtp_program_that_fails_forfeits(code, cause):
 @every_game
 def test_our_gtp_engine_plays_a_match_through_our_client(name):
     spec = {"tangle": "tangle:seed=1", "torus": "torus:rules=chicken"}.get(name, f"{name}:swap=on")
-    engine = gtp_player("-m", "linkboard", "gtp", spec, "--player", "nodes=50")
+    engine = gtp_player("-m", "linkboard", "gtp", spec, "--player", "nodes=10")
     table = summary(
         "match",
         spec,

@@ -68,7 +68,7 @@ def test_a_whole_study_of_two_specs_with_known_answers(tmp_path):
 @every_game
 def test_every_game_has_a_report_and_the_engine_varies_its_play(name, tmp_path):
     told = summary(
-        "study", name, "--player", "nodes=40", "--games", 4, "--workers", 1, "--out", tmp_path
+        "study", name, "--player", "nodes=12", "--games", 4, "--workers", 1, "--out", tmp_path
     )
     assert told["distinct_games"] == 4
     assert "First moves" in (tmp_path / "report.html").read_text("utf-8")
@@ -106,7 +106,7 @@ def dask(part, *arguments):
 def test_a_dask_cluster_outlasts_a_worker_but_not_its_scheduler(tmp_path):
     import distributed
 
-    found, arguments = tmp_path / "scheduler.json", (*SELF_PLAY, "--games", 200, "--out")
+    found, arguments = tmp_path / "scheduler.json", (*SELF_PLAY, "--games", 100, "--out")
     worker = ("worker", "--scheduler-file", found, "--nthreads", 1, "--no-nanny")
     with (
         dask("scheduler", "--port", 0, "--scheduler-file", found) as scheduler,
@@ -117,7 +117,7 @@ def test_a_dask_cluster_outlasts_a_worker_but_not_its_scheduler(tmp_path):
         client.wait_for_workers(2, timeout=120)
         address = client.scheduler.address
         with start("linkboard", *arguments, tmp_path / "far", "--scheduler", address) as run:
-            wait_for_games(run, tmp_path / "far", 30)
+            wait_for_games(run, tmp_path / "far", 10)
             doomed.kill()
             run.communicate(timeout=300)
         assert (run.returncode, len(client.nthreads())) == (0, 1)

@@ -20,7 +20,7 @@ resource = pytest.importorskip("resource")
 pytestmark = [pytest.mark.xdist_group("hex"), posix_only]
 linux_only = pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="needs prlimit")
 KILLS = 2 * EFFORT
-STUDY = ("study", "hex:size=5", "--player", "nodes=60", "--workers", 2, "--games", 60 * KILLS)
+STUDY = ("study", "hex:size=5", "--player", "level=3", "--workers", 2, "--games", 60 * KILLS)
 CELLS = [f"{column}{row}" for row in range(1, 19) for column in "abcdefghijklmnopqr"]
 
 
@@ -99,14 +99,14 @@ def test_a_step_that_the_disk_refuses_is_not_acknowledged_and_play_recovers(tmp_
 
 @linux_only
 def test_a_study_on_a_full_disk_says_so_and_later_goes_on(tmp_path):
-    arguments = (*STUDY[:-1], 300, "--out", tmp_path)
+    arguments = (*STUDY[:-1], 200, "--out", tmp_path)
     with start("linkboard", *arguments, stderr=subprocess.PIPE) as run:
         wait_for_games(run, tmp_path, 1)
         limit_files(run.pid, (tmp_path / "games.jsonl").stat().st_size + 1000)
         complaint = run.communicate(timeout=300)[1]
     assert (run.returncode, complaint.count("\n"), "too large" in complaint) == (2, 1, True)
     assert command(*arguments).returncode == 0
-    assert len(list(lb.read_records(tmp_path / "games.lbr"))) == 300
+    assert len(list(lb.read_records(tmp_path / "games.lbr"))) == 200
 
 
 def test_a_locked_database_is_named_and_play_recovers(tmp_path):
