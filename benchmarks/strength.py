@@ -3,7 +3,9 @@
     python benchmarks/strength.py FOLDER OTHER_LINKBOARD SECONDS GAMES [SPEC...]
 
 Each side has SECONDS for a step, on one thread. `{}` in a spec is a number that changes every 20
-games. The games are kept in FOLDER, so the same command goes on, and more GAMES extend it.
+games. Games open with random turns, as in a match. But `{pair}` is a new board for each two games,
+so those start from the empty board, and the pie rule is played too. The games are kept in FOLDER,
+so the same command goes on, and more GAMES extend it.
 """
 
 import shlex
@@ -18,16 +20,16 @@ from linkboard.lab.arena import Fixture
 from linkboard.lab.match import Match, Standing
 from linkboard.lab.runs import RunOptions, open_run
 
-SPECS = ("mirador", "strands", "tangle:seed={}", "torus", "hex")
+SPECS = ("mirador", "strands", "tangle:seed={}", "tangle:seed={pair}", "torus", "hex")
 GAMES_A_BOARD = 20
 # The other install may have to compile the game first.
 ANSWER_SECONDS = 300
 
 
 def fixture(spec: str, other: str, player: str, number: int) -> Fixture:
-    board = spec.format(number // GAMES_A_BOARD + 1)
+    board = spec.format(number // GAMES_A_BOARD + 1, pair=number // 2 + 1)
     start, rival = lb.Game(board), shlex.join([other, "gtp", board, "--player", player])
-    turns = ruleset_of(start).tuning.opening_turns
+    turns = 0 if "{pair}" in spec else ruleset_of(start).tuning.opening_turns
     return Match(start, (player, f"gtp:{rival}"), 0, turns, ANSWER_SECONDS).fixture(number)
 
 
