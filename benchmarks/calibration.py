@@ -3,11 +3,11 @@
     python benchmarks/calibration.py FOLDER [GAMES]
 
 The games are kept in FOLDER, so the same command goes on. The figure is `docs/calibration.svg`.
-The confidence that fits each game best is printed too, for its `Tuning`.
+The confidence and optimism that fit each game's results best are printed too, for its `Tuning`.
 """
 
 import sys
-from collections.abc import Iterable
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -18,6 +18,7 @@ from matplotlib.ticker import PercentFormatter
 
 import linkboard as lb
 from linkboard.compiled.structs import Array
+from linkboard.core.tuning import Tuning
 from linkboard.engine.budget import all_cores
 from linkboard.game.game import ruleset_of
 from linkboard.lab.arena import Fixture, Played
@@ -26,11 +27,12 @@ from linkboard.lab.runs import RunOptions, open_run
 # Span's usual size is solved, so every score there is a proof.
 PLAYERS = {
     **dict.fromkeys(("mirador", "strands", "tangle:seed={}", "torus", "hex"), "nodes=100"),
-    **dict.fromkeys(("andantino", "span:size=5"), "level=4"),
+    "andantino": "level=4",
+    "span:size=5": "nodes=10000",
 }
 BINS = np.array([0.5, 0.55, 0.65, 0.75, 0.85, 0.95, 1])
-RESAMPLES = 1000
-FACTORS = np.geomspace(1 / 4, 4, 101)
+RESAMPLES, FEWEST_GAMES_A_BIN = 1000, 20
+FACTORS, SHIFTS = np.geomspace(1 / 8, 4, 101), np.linspace(-0.5, 0.5, 51)
 
 
 def self_play(spec: str, folder: Path, count: int) -> list[Played]:
@@ -43,51 +45,48 @@ def self_play(spec: str, folder: Path, count: int) -> list[Played]:
 
     options = RunOptions(all_cores(), None, folder / spec.partition(":")[0])
     with open_run(options, {"spec": spec, "player": player}, lambda *_: None) as run:
-        return [played for played in run.play("", fixture, count) if played.reason != "limit"]
+        return list(run.play("", fixture, count))
 
 
-def leads(played: Played) -> tuple[Array, Array]:
-    """The leader's score in each position that was not proven, and what that player then scored."""
-    values = np.array([value for value in played.values if value is not None and 0 < value < 1])
-    return np.maximum(values, 1 - values), np.abs((values < 0.5) - (played.score_of(0) or 0))
+def judged(spec: str, number: int, played: Played) -> Array:
+    """Three rows, for the steps with no proof: the mover's score before, after, and in the end."""
+    game, columns = lb.Game(spec.format(number)), []
+    afters = [*played.values[1:], played.score_of(0)]
+    for step, before, after in zip(played.steps, played.values, afters, strict=True):
+        if before is not None and 0 < before < 1:
+            scores = np.array([before, after, played.score_of(0)], float)
+            columns.append(1 - scores if game.player_to_move else scores)
+        game.play(step)
+    return np.reshape(columns, (-1, 3)).T
 
 
-def binned(played: Played) -> Array:
+def binned(game: Array) -> Array:
     """For each bin of the leader's score: the positions, their scores, and the leader's results."""
-    scores, results = leads(played)
+    scores, _, results = np.where(game[0] < 0.5, 1 - game, game)
     return np.array([np.histogram(scores, BINS, weights=w)[0] for w in (None, scores, results)])
 
 
-def best_factor(games: Iterable[Played]) -> float:
-    """By how much the log-odds should be multiplied, for the least squared error."""
-    scores, results = np.hstack(list(map(leads, games)))
-    refitted = 1 / (1 + ((1 - scores) / scores) ** FACTORS[:, None])
-    return float(FACTORS[((refitted - results) ** 2).sum(axis=1).argmin()])
+def best_fit(tuning: Tuning, games: list[Array]) -> tuple[float, float]:
+    """The confidence and optimism with the least squared error."""
+    scores, _, results = np.hstack(games)
+    odds = (1 - scores) / scores
+
+    def error(fit: tuple[float, float]) -> float:
+        return float(((1 / (1 + odds ** fit[0] * np.exp(fit[1])) - results) ** 2).sum())
+
+    factor, shift = min(product(FACTORS, SHIFTS), key=error)
+    return factor * tuning.confidence, factor * tuning.optimism + shift
 
 
-def costs(spec: str, games: Iterable[Played]) -> Array:
-    """In each game, the mean of a mover's score before a step less that after it."""
-    means = []
-    for number, played in enumerate(games):
-        game, drops = lb.Game(spec.format(number)), []
-        for step, before, after in zip(
-            played.steps, played.values, played.values[1:], strict=False
-        ):
-            if before is not None and after is not None and 0 < before < 1:
-                drops.append((before - after) * (-1 if game.player_to_move else 1))
-            game.play(step)
-        means += [np.mean(drops)] if drops else []
-    return np.array(means)
-
-
-def draw(axes: Axes, games: list[Played]) -> str:
+def draw(axes: Axes, games: list[Array]) -> str:
     """One game's panel, and the same in words."""
     sums = np.array(list(map(binned, games)))
+    sums = sums[:, :, np.count_nonzero(sums[:, 0], axis=0) >= FEWEST_GAMES_A_BIN]
     positions, scores, results = sums.sum(axis=0)
     # The positions of one game share its result, so whole games are drawn again.
     drawn = np.random.default_rng(0).integers(len(sums), size=(RESAMPLES, len(sums)))
     again = sums[drawn].sum(axis=1)
-    low, high = np.nanpercentile(again[:, 2] / again[:, 0], [2.5, 97.5], axis=0)
+    low, high = np.percentile(again[:, 2] / again[:, 0], [2.5, 97.5], axis=0)
     said, won = scores / positions, results / positions
     axes.plot([0.5, 1], [0.5, 1], color="#a39b88", linewidth=1)
     axes.vlines(said, low, high, color="#0b6b5d", linewidth=1)
@@ -103,15 +102,16 @@ def main(folder: Path, count: int) -> None:
     figure = Figure((9.6, 5.2), layout="constrained")
     panels = figure.subplots(2, 4, sharex=True, sharey=True).ravel()
     for spec, axes in zip(PLAYERS, panels, strict=False):
-        games, ruleset = self_play(spec, folder, count), ruleset_of(lb.Game(spec.format(0)))
+        ruleset, played = ruleset_of(lb.Game(spec.format(0))), self_play(spec, folder, count)
+        games = [judged(spec, n, one) for n, one in enumerate(played) if one.reason != "limit"]
         axes.set_title(ruleset.info.title + ", size 5" * ("=5" in spec))
-        cost = 100 * costs(spec, games)
+        # A step that leaves the other side no choice is not searched after.
+        cost = 100 * np.array([np.nanmean(game[0] - game[1]) for game in games if game.size])
         error = 1.96 * cost.std() / np.sqrt(len(cost))
+        confidence, optimism = best_fit(ruleset.tuning, games)
         print(f"{axes.get_title()}: {draw(axes, games)}")
         print(f"  A step costs its maker {cost.mean():.1f} ± {error:.1f} points.")
-        print(
-            f"  Best confidence: {ruleset.tuning.confidence * best_factor(games):.2f}", flush=True
-        )
+        print(f"  Best fit: confidence {confidence:.2f}, optimism {optimism:.2f}", flush=True)
     panels[-1].set_visible(False)
     figure.supxlabel("The leader's score, as the engine gave it")
     figure.supylabel("What the leader went on to score")

@@ -1,3 +1,4 @@
+import math
 import os
 import signal
 import subprocess
@@ -6,6 +7,7 @@ import sys
 import pytest
 
 import linkboard as lb
+from linkboard.core.tuning import Tuning
 from linkboard.engine.budget import BudgetTracker, all_cores, budget_of
 from linkboard.engine.players import bot_for
 from linkboard.engine.tree_search import TreeSearch
@@ -156,3 +158,21 @@ def test_a_timed_search_starts_no_more_threads_than_there_are_cores(monkeypatch)
     monkeypatch.setattr(BudgetTracker, "spend", counting)
     lb.analyze(random_game("andantino", 1, 4), 0.02, threads=256)
     assert max(counts) == min(256, all_cores())
+
+
+def test_calibration_sharpens_a_score_and_takes_off_the_movers_optimism():
+    assert Tuning(confidence=2).calibrated(0.75) == pytest.approx(0.9)
+    tuning = Tuning(confidence=2, optimism=math.log(3))
+    assert [tuning.calibrated(score) for score in (0, 0.5, 0.75, 1)] == pytest.approx(
+        [0, 0.25, 0.75, 1]
+    )
+
+
+def test_a_proven_draw_is_not_calibrated(monkeypatch):
+    games = (random_game("torus:size=3", seed, 22) for seed in range(200))
+    drawn = next(
+        game for game in games if not game.outcome and tree_search(game, 5000).value == 0.5
+    )
+    monkeypatch.setattr(type(ruleset_of(drawn)), "tuning", Tuning(optimism=1))
+    found = tree_search(drawn, 5000)
+    assert (found.value, found.proven) == (0.5, True)

@@ -1,5 +1,6 @@
 """How the engines search one game: the facts that they rely on, and the constants that suit it."""
 
+import math
 from dataclasses import dataclass
 
 
@@ -37,6 +38,8 @@ class Tuning:
     """How much shorter alpha-beta first searches the steps that it tries late; 0 is full width."""
     confidence: float = 1.0
     """A search's log-odds times this are those with which such positions are won."""
+    optimism: float = 0.0
+    """The log-odds that then come off the mover's score, since the best step is often overrated."""
     node_scale: float = 1.0
     """Scales the levels' nodes, so that a level takes about as long in every game."""
     own_levels: tuple[tuple[int, float, int], ...] = ()
@@ -59,6 +62,6 @@ class Tuning:
     """The random turns that make one game of a match differ from the next."""
 
     def calibrated(self, score: float) -> float:
-        """The expected score of positions that a search puts at this one."""
+        """The mover's expected score where a search gives this one, with no proof."""
         sure, unsure = (min(max(side, 0.0), 1.0) ** self.confidence for side in (score, 1 - score))
-        return float(sure / (sure + unsure))
+        return float(sure / (sure + unsure * math.exp(self.optimism)))

@@ -193,7 +193,7 @@ class TreeSearch:
         lines = [
             Line(
                 self._ruleset.names_of(_expected_steps(tally.tree, tally.edge)),
-                self._ruleset.tuning.calibrated(tally.value),
+                _SCORES.get(tally.proof, self._ruleset.tuning.calibrated(tally.value)),
                 tally.visits / visits,
                 tally.proof != UNPROVEN,
             )

@@ -76,7 +76,7 @@ class Andantino(Ruleset):
         Reason("enclosure", "by enclosure"),
     )
     traits = Traits(deepens=True, foresees_wins=True)
-    tuning = Tuning(alpha_beta=True, node_scale=10, opening_turns=7)
+    tuning = Tuning(alpha_beta=True, confidence=0.8, node_scale=10, opening_turns=7)
     typed_step = rf"\({_TYPED_TILE}\)|{_TYPED_TILE}|{Ruleset.typed_step}"
     overlays: ClassVar = {"threats": "Threats"}
     position_is_whole = False

@@ -42,6 +42,7 @@ class HexRuleset(DesignedRuleset):
             (8, 0, 1),
             (30_000, 0, 1),
         ),
+        optimism=0.08,
         node_scale=0.1,
         ordering_playouts=2,
         proof_node_factor=4,

@@ -27,6 +27,7 @@ class Span(RulesetOnBoard):
     reasons = (*COMMON_REASONS, Reason("connection", "by connection"))
     traits = Traits(can_draw=False)
     tuning = Tuning(
+        confidence=2,
         ending_share=0.8,
         proof_node_factor=8,
         # A thousand nodes already play Black almost perfectly, so the first levels have fewer.

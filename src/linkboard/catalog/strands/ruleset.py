@@ -44,12 +44,13 @@ class NumberedBoard(RulesetOnBoard):
     tuning = Tuning(
         own_levels=(
             (1, 0.9, 30),
-            (1, 0.5, 12),
-            (8, 0.1, 6),
-            (80, 0, 1),
-            (800, 0, 1),
+            (1, 0.62, 16),
+            (1, 0.3, 10),
+            (14, 0, 1),
+            (100, 0, 1),
             (20_000, 0, 1),
         ),
+        confidence=1.8,
         node_scale=0.1,
         opening_turns=4,
         plays_for_margin=True,

@@ -53,6 +53,7 @@ class Torus(RulesetOnBoard):
         rave_visits=500,
         expand_after=3,
         own_levels=((1, 0.86, 24), (1, 0.65, 16), (1, 0.25, 8), (4, 0.1, 4), (60, 0, 1)),
+        confidence=1.3,
         node_scale=0.1,
         ordering_playouts=1,
         proof_node_factor=4,
