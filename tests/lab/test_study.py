@@ -68,7 +68,7 @@ def test_a_whole_study_of_two_specs_with_known_answers(tmp_path):
 @every_game
 def test_every_game_has_a_report_and_the_engine_varies_its_play(name, tmp_path):
     told = summary(
-        "study", name, "--player", "nodes=12", "--games", 4, "--workers", 1, "--out", tmp_path
+        "study", name, "--player", "nodes=40", "--games", 4, "--workers", 1, "--out", tmp_path
     )
     assert told["distinct_games"] == 4
     assert "First moves" in (tmp_path / "report.html").read_text("utf-8")

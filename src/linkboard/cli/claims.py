@@ -68,13 +68,13 @@ def claims(
         typer.Argument(metavar="[NAME]...", help="Claims, or games. All, if none."),
     ] = None,
     games: Annotated[int, typer.Option(help="Games for each figure on balance.")] = 40,
-    player: Annotated[str, typer.Option(help="Who plays those games.")] = _USUAL_PLAYER,
     diagrams: Annotated[Path | None, typer.Option(help="A folder for SVG diagrams.")] = None,
     workers: Workers = None,
     scheduler: Scheduler = None,
     out: Folder = None,
     seed: Seed = 0,
     as_json: AsJson = False,
+    player: Annotated[str, typer.Option(help="Who plays the games on balance.")] = _USUAL_PLAYER,
 ) -> None:
     """Check afresh what the games' published texts assert."""
     from linkboard.engine.players import bot_for
