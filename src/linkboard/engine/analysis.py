@@ -65,7 +65,7 @@ class Engine:
 
     Without `perfect` it leaves aside the answers that a game has stored. With `brief` it may
     report only its best line. `weights` stand in for the shipped ones. If it `finishes_lines`,
-    those that are proven run to the end of the game.
+    those that are proven run to the end of the game. For `varied`, see `TreeSearch`.
     """
 
     def __init__(
@@ -77,6 +77,7 @@ class Engine:
         brief: bool = False,
         weights: Weights | None = None,
         finishes_lines: bool = True,
+        varied: bool = False,
     ) -> None:
         weights = ruleset.judging_weights(weights)
         is_shipped = weights is ruleset.weights
@@ -88,7 +89,7 @@ class Engine:
         self._search = (
             DeepSearch(ruleset, threads, memory, evaluator)
             if ruleset.tuning.alpha_beta
-            else TreeSearch(ruleset, threads, memory, evaluator, weights, brief=brief)
+            else TreeSearch(ruleset, threads, memory, evaluator, weights, False, brief, varied)
         )
         self._prover = None
         if ruleset.has_endings:

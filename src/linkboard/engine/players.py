@@ -110,6 +110,8 @@ class SearchBot(Searcher):
         self.cancel = threading.Event()
         self.latest: Analysis | None = None
         """The search behind the last step, if it took one."""
+        self.varied = False
+        """Set it before the first step of a game that is one of a sample."""
         self.effort, self._seed = effort, seed
         self._engine: Engine | None = None
 
@@ -149,7 +151,7 @@ class SearchBot(Searcher):
             compile_engine(game, self.weights)
             ruleset, perfect = ruleset_of(game), self.effort.level in (None, TOP_LEVEL)
             self._engine = Engine(
-                ruleset, 1, self._memory_mb, perfect, brief=True, weights=self.weights
+                ruleset, 1, self._memory_mb, perfect, True, self.weights, varied=self.varied
             )
         return self._engine
 

@@ -37,7 +37,8 @@ from linkboard.search.tree import (
 
 MAX_LINE_STEPS = 12
 # A network has no chance in it, so without a little in its logits every seed would play one game.
-_JITTER = 0.3
+# That little still repeats its likeliest games, which is no way to sample them.
+_JITTER, _VARIED_JITTER = 0.3, 1.0
 # Its priors were learnt from short searches, and are too sure for a long one.
 _SHARPNESS = 0.8
 _RANKS = {WIN: 0, UNPROVEN: 1, DRAW: 2, LOSS: 3}
@@ -112,6 +113,7 @@ class TreeSearch:
 
     With `weights` a network judges positions, and otherwise playouts do.
     Reading out every line can take longer than a weak level's search, so `brief` gives just one.
+    A `varied` search gives up a little strength, so that each seed plays a game of its own.
     """
 
     def __init__(
@@ -123,7 +125,9 @@ class TreeSearch:
         weights: Weights | None = None,
         plain: bool = False,
         brief: bool = False,
+        varied: bool = False,
     ) -> None:
+        self._jitter = _VARIED_JITTER if varied else _JITTER
         self._ruleset, self._plain, self._brief = ruleset, plain, brief
         self._evaluator, self._lines = evaluator, 1 if brief else MAX_LINES
         self._judges = [judge_for(evaluator, weights) for _ in range(threads) if weights]
@@ -148,7 +152,7 @@ class TreeSearch:
         work = self._starts[index], tree, walks
         if self._judges:
             prepare_for_network(tree, walks[0], self._ruleset.tuning)
-            walks[0].jitter, walks[0].sharpness = _JITTER, _SHARPNESS
+            walks[0].jitter, walks[0].sharpness = self._jitter, _SHARPNESS
             return functools.partial(puct.search, own, self._judges[index], *work)
         self._prepare_for_playouts(tree, walks[0])
         return functools.partial(mcts.search, own, duplicate(self._evaluator), *work)

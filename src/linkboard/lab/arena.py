@@ -134,6 +134,9 @@ def play_fixture(fixture: Fixture) -> Played:
         entrant(name, seed_from(fixture.seed, seat), fixture.answer_seconds)
         for seat, name in enumerate(fixture.players)
     ]
+    for bot in bots:
+        if isinstance(bot, SearchBot):
+            bot.varied = fixture.players[0] == fixture.players[1]
     played = play_out(game, bots, fixture.players)
     for seat, bot in enumerate(bots):
         if isinstance(bot, OutsideBot):
