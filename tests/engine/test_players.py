@@ -5,6 +5,7 @@ from linkboard.engine.analysis import Engine
 from linkboard.engine.levels import LEVELS, level_for
 from linkboard.engine.players import bot_for
 from linkboard.game.game import ruleset_of
+from linkboard.lab.arena import Fixture, play_fixture
 from tests.support import ANNOTATED, every_game, on, played, random_game
 
 SPECS = ["hex:size=5,swap=off", "torus:size=2", "andantino", "span:size=3"]
@@ -58,6 +59,24 @@ def test_the_offer_under_the_pie_rule_is_near_to_even():
         lb.analyze(played("hex:size=7,swap=off", s), nodes=20_000).value for s in (offer, center)
     ]
     assert abs(values[0] - 0.5) < abs(values[1] - 0.5) / 2
+
+
+@pytest.mark.xdist_group("strands")
+@pytest.mark.parametrize("cover", ["up-to", "exact"])
+def test_an_offer_is_weighed_as_a_whole_turn(cover):
+    game = lb.Game(f"tangle:seed=7,cover={cover}")
+    lines = lb.analyze(game, nodes=3000).lines
+    assert all(played(game.spec, line.steps).player_to_move == 1 for line in lines)
+    assert len({line.steps[0] for line in lines}) == len(lines) > 1
+    assert any(len(line.steps) > 2 for line in lines)
+    assert lines[0].value > 0.4
+
+
+@pytest.mark.xdist_group("mirador")
+def test_self_play_seldom_repeats_a_game():
+    start, players = played("mirador:swap=off", "d4"), ("level=4", "level=4")
+    games = {tuple(play_fixture(Fixture(start, players, seed)).steps) for seed in range(40)}
+    assert len(games) >= 35
 
 
 @pytest.mark.xdist_group("strands")

@@ -2,8 +2,10 @@
 
 The best offer is the one nearest to even. A search that maximises finds that badly, since its
 noise decides who accepts. So each offer gets searches of its own, and half are dropped each round.
+An offer is a whole turn, since the fairest first stone need not begin the fairest turn.
 """
 
+import itertools
 import random
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
@@ -13,17 +15,18 @@ from linkboard.compiled.contract import PIE_OFF, PIE_OPEN, State
 from linkboard.compiled.structs import Records
 from linkboard.engine.budget import BudgetTracker
 from linkboard.engine.findings import MAX_LINES, Analysis, Line
-from linkboard.game.game import Game, phase_of, ruleset_of, states_of
+from linkboard.game.game import Game, phase_of, ruleset_of, states_of, turn_is_open
 
 Search: TypeAlias = Callable[[Records[State], BudgetTracker, int], Analysis]
 
-_OFFERS_A_SECOND, _NODES_AN_OFFER, _FEWEST_OFFERS = 300, 200, 3
+_OFFERS_A_SECOND, _NODES_AN_OFFER, _FEWEST_OFFERS, _MOST_OFFERS = 300, 200, 3, 1000
+_ENDING_CHANCE = 0.3
 _ACCEPTING_SHARE = 0.4
 
 
 @dataclass
 class _Offer:
-    step: str
+    steps: list[str]
     value: float = 0.0
     nodes: int = 0
 
@@ -52,9 +55,8 @@ def _score_once_settled(search: Search, game: Game, tracker: BudgetTracker, seed
 
 def _appraise(search: Search, game: Game, offer: _Offer, tracker: BudgetTracker, seed: int) -> None:
     after = game.copy()
-    after.play(offer.step)
-    if after.player_to_move == game.player_to_move and "end" in after.legal_moves():
-        after.play("end")
+    for step in offer.steps:
+        after.play(step)
     offer.value = 0.5 - abs(_score_once_settled(search, after, tracker, seed) - 0.5)
     offer.nodes += max(1, tracker.nodes)
 
@@ -68,14 +70,41 @@ def _one_of_each_kind(game: Game, steps: list[str]) -> Iterator[str]:
             seen |= ruleset.alike(step) if is_empty and ruleset.cell_of(step) else {step}
 
 
-def _best_offers(search: Search, game: Game, tracker: BudgetTracker, seed: int) -> list[_Offer]:
-    budget, ruleset, accept = tracker.budget, ruleset_of(game), phase_of(game).accept
-    steps = [step for step in game.legal_moves() if step != accept and ruleset.is_offer(step)]
-    random.Random(seed).shuffle(steps)
+def _offering_steps(game: Game) -> list[str]:
+    ruleset, accept = ruleset_of(game), phase_of(game).accept
+    return [step for step in game.legal_moves() if step != accept and ruleset.is_offer(step)]
+
+
+def _after_random_turn(game: Game, first: str, chance: random.Random) -> Game:
+    after = game.copy()
+    after.play(first)
+    while after.outcome is None and turn_is_open(after) and (steps := _offering_steps(after)):
+        ends = "end" in steps and chance.random() < _ENDING_CHANCE
+        after.play("end" if ends else chance.choice(steps))
+    return after
+
+
+def _turns(game: Game, seed: int) -> Iterator[list[str]]:
+    """Different turns in random order, going round the first steps until none gives a new one."""
+    chance, steps, seen = random.Random(seed), _offering_steps(game), set[int]()
+    chance.shuffle(steps)
     steps = sorted(_one_of_each_kind(game, steps), key=lambda step: step != "end")
-    nodes = _NODES_AN_OFFER * ruleset.tuning.node_scale
-    affordable = min(budget.seconds_left * _OFFERS_A_SECOND, budget.nodes / nodes)
-    offers = [_Offer(step) for step in steps[: max(_FEWEST_OFFERS, int(affordable))]]
+    while True:
+        before = len(seen)
+        for step in steps:
+            after = _after_random_turn(game, step, chance)
+            if after.key not in seen:
+                seen.add(after.key)
+                yield after.steps[len(game.steps) :]
+        if len(seen) == before:
+            return
+
+
+def _best_offers(search: Search, game: Game, tracker: BudgetTracker, seed: int) -> list[_Offer]:
+    budget, nodes = tracker.budget, _NODES_AN_OFFER * ruleset_of(game).tuning.node_scale
+    affordable = min(budget.seconds_left * _OFFERS_A_SECOND, budget.nodes / nodes, _MOST_OFFERS)
+    turns = itertools.islice(_turns(game, seed), max(_FEWEST_OFFERS, int(affordable)))
+    offers = [_Offer(steps) for steps in turns]
     left = len(offers)
     for rounds in range(max(1, (left - 1).bit_length()), 0, -1):
         for number, offer in enumerate(offers[:left]):
@@ -95,6 +124,15 @@ def _answer_offer(search: Search, game: Game, tracker: BudgetTracker, seed: int)
     return replace(found, best=lines[0].steps[0], value=lines[0].value, lines=lines)
 
 
+def _lines(offers: list[_Offer]) -> list[Line]:
+    """The best offer for each first step, with the share of all that begin with it."""
+    spent, lines = sum(offer.nodes for offer in offers), dict[str, Line]()
+    for offer in offers:
+        line = lines.get(offer.steps[0]) or Line(offer.steps, offer.value, 0.0)
+        lines[offer.steps[0]] = replace(line, share=line.share + offer.nodes / spent)
+    return list(lines.values())[:MAX_LINES]
+
+
 def bid(search: Search, game: Game, tracker: BudgetTracker, seed: int) -> Analysis:
     """Make an offer, or answer one."""
     if states_of(game)[0].pie == PIE_OPEN:
@@ -104,11 +142,10 @@ def bid(search: Search, game: Game, tracker: BudgetTracker, seed: int) -> Analys
         with tracker.portion(_ACCEPTING_SHARE) as part:
             score = _score_once_settled(search, game, part, seed)
         accepting = [
-            _Offer(accept, 1.0 - score if game.player_to_move else score, max(1, part.nodes))
+            _Offer([accept], 1.0 - score if game.player_to_move else score, max(1, part.nodes))
         ]
     offers = _best_offers(search, game, tracker, seed)
     accepts = not offers or (accepting and accepting[0].value >= 0.5)
     offers = accepting + offers if accepts else offers[:1] + accepting + offers[1:]
-    spent = sum(offer.nodes for offer in offers)
-    lines = [Line([offer.step], offer.value, offer.nodes / spent) for offer in offers[:MAX_LINES]]
-    return Analysis(offers[0].step, offers[0].value, False, lines, tracker.nodes)
+    lines = _lines(offers)
+    return Analysis(lines[0].steps[0], lines[0].value, False, lines, tracker.nodes)
