@@ -1,6 +1,7 @@
 import pytest
 
 import linkboard as lb
+from linkboard.catalog import designed
 from linkboard.engine.analysis import Engine
 from linkboard.engine.levels import LEVELS, level_for
 from linkboard.engine.players import bot_for
@@ -70,6 +71,13 @@ def test_an_offer_is_weighed_as_a_whole_turn(cover):
     assert len({line.steps[0] for line in lines}) == len(lines) > 1
     assert any(len(line.steps) > 2 for line in lines)
     assert lines[0].value > 0.4
+
+
+@pytest.mark.xdist_group("hex")
+def test_an_offer_does_not_wait_for_the_symmetries_to_be_tested(monkeypatch):
+    monkeypatch.setattr(designed, "asymmetry_of", lambda *_: pytest.fail("they were tested"))
+    game = lb.Game("hex:size=17")
+    assert lb.analyze(game, nodes=50).best in game.legal_moves()
 
 
 @pytest.mark.xdist_group("mirador")

@@ -62,12 +62,15 @@ def _appraise(search: Search, game: Game, offer: _Offer, tracker: BudgetTracker,
 
 
 def _one_of_each_kind(game: Game, steps: list[str]) -> Iterator[str]:
-    """On an empty board, a cell stands for all that the board's symmetries make like it."""
-    ruleset, seen, is_empty = ruleset_of(game), set[str](), not game.stones
+    """On an empty board, a cell stands for all that the board's symmetries make like it.
+
+    `Ruleset.alike` may first test the symmetries, which takes seconds that no clock should pay.
+    """
+    images, seen = () if game.stones else ruleset_of(game).symmetries, set[str]()
     for step in steps:
         if step not in seen:
             yield step
-            seen |= ruleset.alike(step) if is_empty and ruleset.cell_of(step) else {step}
+            seen.update(image.get(step, step) for image in images)
 
 
 def _offering_steps(game: Game) -> list[str]:
