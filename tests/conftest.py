@@ -2,8 +2,10 @@ import pytest
 from hypothesis import settings
 
 from linkboard import catalog
+from linkboard.core.garbage import collect_seldom
 from tests.support import NOT_INSTALLED
 
+collect_seldom()
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("quick")
 

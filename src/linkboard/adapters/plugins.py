@@ -15,6 +15,7 @@ from collections.abc import Callable
 from typing import IO, Any, TypeVar
 
 from linkboard import catalog
+from linkboard.core.garbage import collect_seldom
 
 T = TypeVar("T")
 
@@ -60,5 +61,6 @@ def start_module(
 
 
 if __name__ == "__main__":
+    collect_seldom()
     load_from_json(sys.stdin.read())
     runpy.run_module(sys.argv.pop(1), run_name="__main__", alter_sys=True)

@@ -27,6 +27,7 @@ from linkboard.cli import (
 )
 from linkboard.cli.plugins import Plugins, Uncompiled, note_flags, with_plugins
 from linkboard.core.errors import LinkboardError
+from linkboard.core.garbage import collect_seldom
 from linkboard.core.text import visible
 
 REFUSED, INTERRUPTED = 2, 130
@@ -68,6 +69,7 @@ def _refuse(message: str) -> NoReturn:
 
 def main() -> None:
     """Run a command. A refusal is a line or two on standard error, and exit status 2."""
+    collect_seldom()
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")

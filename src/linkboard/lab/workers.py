@@ -25,6 +25,7 @@ from typing import TypeVar
 from linkboard.adapters.plugins import portable
 from linkboard.adapters.program import stop_all
 from linkboard.core.errors import LinkboardError
+from linkboard.core.garbage import collect_seldom
 from linkboard.engine.budget import all_cores
 from linkboard.lab.cluster import cluster_at
 
@@ -48,6 +49,7 @@ def _end_with(lifeline: Connection) -> None:
         stop_all()
         os._exit(0)
 
+    collect_seldom()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=watch, daemon=True).start()
 

@@ -21,7 +21,6 @@ from linkboard.server.guard import USUAL_PORTS, Sharing
 from linkboard.server.library import link_for
 
 _LONGEST_SOCKET_MESSAGE = 1024
-_OBJECTS_A_COLLECTION = 20_000
 _SWITCH_SECONDS = 0.001
 
 
@@ -129,7 +128,6 @@ def listen(
         )
         # A full collection stalls every game for as long as it takes to walk the libraries.
         gc.freeze()
-        gc.set_threshold(_OBJECTS_A_COLLECTION)
         # A step changes threads a dozen times, and each time may wait this long for one that draws.
         sys.setswitchinterval(_SWITCH_SECONDS)
         uvicorn.Server(config).run([listener])
