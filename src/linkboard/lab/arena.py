@@ -34,6 +34,11 @@ class Fixture:
     opening_seed: int = 0
     answer_seconds: float = DEFAULT_ANSWER_SECONDS
 
+    @property
+    def needs_variety(self) -> bool:
+        """Whether it is self-play with no random opening to make it differ from the next."""
+        return self.players[0] == self.players[1] and not self.opening_turns
+
 
 @dataclass(frozen=True)
 class Played:
@@ -136,7 +141,7 @@ def play_fixture(fixture: Fixture) -> Played:
     ]
     for bot in bots:
         if isinstance(bot, SearchBot):
-            bot.varied = fixture.players[0] == fixture.players[1]
+            bot.varied = fixture.needs_variety
     played = play_out(game, bots, fixture.players)
     for seat, bot in enumerate(bots):
         if isinstance(bot, OutsideBot):
