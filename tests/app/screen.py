@@ -10,6 +10,8 @@ from tests.support import played
 LAPTOP = {"viewport": {"width": 1366, "height": 657}}
 PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
 SMALL_PHONE = PHONE | {"viewport": {"width": 375, "height": 600}}
+# The preview under the pointer is drawn as a stone too, before any click has been answered.
+STONES = "#board .stone:not(.preview *)"
 
 TO_SCREEN = """([board, x, y]) => {
     const matrix = document.querySelector(`${board} svg`).getScreenCTM();

@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 from tests.app.conftest import port_of, serving
 from tests.app.screen import (
     LAPTOP,
+    STONES,
     Screen,
     answer,
     call,
@@ -208,7 +209,7 @@ def test_on_a_slow_line_nothing_meant_for_one_board_is_played_on_the_next(open_p
     expect(page.locator("#editor")).to_be_visible()
     assert page.locator("#actions button:enabled").count() == 0
     click_cell(page, "mirador", "m12")
-    expect(page.locator("#board .stone")).to_have_count(1)
+    expect(page.locator(STONES)).to_have_count(1)
     page.click("#editor-cancel")
     page.click("#actions [value='+declare']"), page.click("#open")
     page.select_option("#game", "hex")
@@ -227,14 +228,14 @@ def test_during_set_up_the_old_game_is_out_of_reach(open_page, server):
         expect(page.locator(control)).to_be_hidden()
     page.keyboard.press("ArrowLeft")
     click_cell(page, HEX, "c3")
-    expect(page.locator("#board .stone")).to_have_count(3)
+    expect(page.locator(STONES)).to_have_count(3)
     page.reload()
     expect(page.locator("#editor")).to_be_visible()
-    expect(page.locator("#board .stone")).to_have_count(3)
+    expect(page.locator(STONES)).to_have_count(3)
     page.click("#editor .primary")
     saved(page)
     expect(page.locator("#tree button")).to_have_count(0)
-    expect(page.locator("#board .stone")).to_have_count(3)
+    expect(page.locator(STONES)).to_have_count(3)
     page.goto(old)
     at(page, "a1 b1")
 
@@ -248,7 +249,7 @@ def test_a_position_is_set_up_by_hand_and_its_refutation_played_out(open_page, s
     expect(page.locator("#editor")).to_be_visible()
     for count, cell in enumerate(("e4", "t5"), 1):
         click_cell(page, "mirador", cell)
-        expect(page.locator("#board .stone")).to_have_count(count)
+        expect(page.locator(STONES)).to_have_count(count)
     page.click("#editor .primary")
     page.click("#actions [value=declare]")
     answer(page, "Declare now")

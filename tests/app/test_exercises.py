@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from linkboard.catalog.exercises import lessons_of, puzzles_of
 from linkboard.engine import puzzles
-from tests.app.screen import call, click_cell, place_on
+from tests.app.screen import STONES, call, click_cell, place_on
 from tests.support import every_game, played
 
 
@@ -58,7 +58,7 @@ def test_a_lesson_marks_the_stones_that_it_speaks_of(open_page, server):
 @pytest.mark.xdist_group("hex")
 def test_a_puzzle_refutes_a_losing_step_on_the_board_and_accepts_a_winning_one(open_page, server):
     page, puzzle = begin(open_page(), f"{server}puzzles.html?game=hex&page=9"), puzzles_of("hex")[8]
-    stones = page.locator("#board .stone")
+    stones = page.locator(STONES)
     before = stones.count()
     click_in(page, puzzle, wrong_step(puzzle))
     expect(page.locator("#problem")).to_contain_text("your opponent wins, as the board shows")

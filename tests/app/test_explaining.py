@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from linkboard import catalog
-from tests.app.screen import LAPTOP, PHONE, answer, friends, question, seated
+from tests.app.screen import LAPTOP, PHONE, STONES, answer, friends, question, seated
 from tests.app.tables import upload, visitor
 from tests.support import every_game
 
@@ -75,7 +75,7 @@ def test_a_move_makes_a_sound_unless_that_is_switched_off(open_page, server):
 
 def test_the_moves_can_be_stepped_through_while_the_game_runs(open_page, server):
     ann, bob = friends(open_page, server, "hex:size=5", "a1 b1 c1")
-    stones = ann.page.locator("#board .stone")
+    stones = ann.page.locator(STONES)
     ann.page.click("#moves li >> text=a1")
     expect(stones).to_have_count(1)
     bob.play("d1")
