@@ -17,6 +17,8 @@ BROWSERS = [
     "chromium-browser",
     "chromium",
 ]
+# Chromium with no window, toolbar or profile. A new page costs it a fifth as much.
+HEADLESS_SHELL = "chromium-headless-shell"
 # The first use of a game waits for its compile.
 PATIENCE_MS = int(os.environ.get("LINKBOARD_PATIENCE", 240)) * 1000
 
@@ -74,7 +76,7 @@ def tls_port():
 def browser(tls_port):
     with sync_playwright() as playwright:
         own = os.environ.get("LINKBOARD_BROWSER")
-        found = program(own, playwright.chromium.executable_path, *BROWSERS)
+        found = program(own, HEADLESS_SHELL, playwright.chromium.executable_path, *BROWSERS)
         expect.set_options(timeout=PATIENCE_MS)
         names = f"--host-resolver-rules=MAP *.test 127.0.0.1:{tls_port}"
         # Without a graphics card Chromium emulates one, which costs more than drawing directly.
