@@ -230,10 +230,11 @@ def test_conformance_with_bounds_checks_on():
 PRINT_LATE_COMPILES = """
 import sys
 import linkboard as lb
+from linkboard.engine.analysis import compile_engine
 from numba.core.dispatcher import Dispatcher
 
 game, compile = lb.Game(sys.argv[1]), Dispatcher.compile
-lb.analyze(game, nodes=1)
+compile_engine(game)
 Dispatcher.compile = lambda self, types: print(self.__name__) or compile(self, types)
 while game.outcome is None:
     game.play(lb.analyze(game, nodes=300).best)

@@ -204,7 +204,8 @@ def compile_engine(game: Game, weights: Weights | None = None) -> None:
         return
     Engine(ruleset, memory_mb=MEMORY_MB_BOUNDS[0], weights=weights)
     start = Game(game.spec)
-    legal = start.legal_moves()
+    # Bidding reads the key and the stones, and each has compiled code of its own.
+    legal, *_ = start.legal_moves(), start.key, start.stones
     ruleset.exact_line(states_of(start))
     made_sensible(start, legal[0])
     # The last step may be a word that opens another phase, in which other code gives the answers.
