@@ -14,9 +14,9 @@ from linkboard.compiled import calls
 from linkboard.compiled.contract import PIE_OFF
 from linkboard.compiled.meter import Meter
 from linkboard.compiled.structs import Array, allocate, duplicate
-from linkboard.search import proof
+from linkboard.engine.proof_searches import DepthFirst, ProofTable
 from linkboard.search.ordering import MAX_PLY
-from linkboard.search.proof_table import FORCED, new_table
+from linkboard.search.proof_table import FORCED
 
 # A loser's step takes many more proofs than a winner's, so it is stored for longer.
 LAST_WON, LAST_LOST = 7, 9
@@ -40,20 +40,20 @@ def children(keys: Array, balls: int) -> Array:
 
 def prove_all(keys: Array, color: int) -> Array:
     """Whether the colour to move wins each position."""
-    questions, meters = allocate(proof.Question), allocate(Meter)
-    work = new_table(1 << 30), allocate(proof.Frame, MAX_PLY + 1)
-    saved = allocate(RULES.position_type, MAX_PLY + 1)
-    question, start = questions[0], duplicate(RULES.start)
-    question.attacker, question.depth, question.looks_ahead = color, MAX_PLY, True
-    question.zone_bits[:], meters[0].limit = proof.EVERYWHERE, 1 << 62
+    search, start = (
+        DepthFirst(RULES, ProofTable(1 << 30, full_size=True), None),
+        duplicate(RULES.start),
+    )
+    search.question.attacker, search.question.depth = color, MAX_PLY
+    meters = allocate(Meter)
+    meters[0].limit = 1 << 62
     start[0].color, start[0].pie = color, PIE_OFF
     wins = np.zeros(len(keys), bool)
     for index, key in enumerate(keys.tolist()):
         states = duplicate(start)
         balls = [(code, ~key >> code & 1) for code in range(POINTS) if key >> POINTS + code & 1]
         calls.set_up(states, np.array(balls))
-        proof.ask(states, RULES.evaluator, questions, *work, saved, meters)
-        wins[index] = question.answer == FORCED
+        wins[index] = search.run(states, meters) == FORCED
     return wins
 
 

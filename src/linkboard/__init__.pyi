@@ -22,7 +22,7 @@ from .engine.findings import Analysis as Analysis
 from .engine.findings import Line as Line
 from .engine.findings import Solution as Solution
 from .engine.players import Bot as Bot
-from .engine.solving import solve as solve
+from .engine.solver import solve as solve
 from .game.game import Game as Game
 from .game.playouts import playouts as playouts
 from .records.files import read_record as read_record

@@ -4,6 +4,7 @@ SMALL = [
     ("hex:size=2", 0),
     ("hex:size=3", 0),
     ("hex:size=3", 1),
+    ("hex:size=4,swap=off", 7),
     ("span:size=2,swap=on", 0),
     ("span:size=3", 5),
     ("torus:size=2", 4),

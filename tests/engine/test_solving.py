@@ -9,7 +9,8 @@ import sys
 import pytest
 
 import linkboard as lb
-from linkboard.engine.budget import Budget, BudgetTracker
+from linkboard.engine import solver
+from linkboard.engine.budget import Budget, BudgetTracker, budget_of
 from linkboard.engine.players import bot_for
 from linkboard.engine.prover import Prover
 from linkboard.game.game import ruleset_of, states_of
@@ -24,17 +25,13 @@ def assert_line_bears_out(game, found):
     assert (end.outcome.winner, end.outcome.player) == (found.winner, found.player)
 
 
-def solved_case(name, number, case):
-    row = on(case["game"], case, label=f"{name}-{number}")
-    if case["game"].startswith("hex:size=6"):
-        skip = pytest.mark.skip("the solver does not prove Hex 6×6 in a minute")
-        return pytest.param(*row.values, id=row.id, marks=skip)
-    return row
-
-
 @pytest.mark.parametrize(
     ("spec", "case"),
-    [solved_case(name, *each) for name in NAMES for each in enumerate(cases("solved", name))],
+    [
+        on(case["game"], case, label=f"{name}-{number}")
+        for name in NAMES
+        for number, case in enumerate(cases("solved", name))
+    ],
 )
 def test_the_solved_cases(spec, case):
     game = played(spec, case["steps"])
@@ -147,10 +144,11 @@ def test_the_command_says_what_is_proven():
 @pytest.mark.skipif(os.name != "posix", reason="sends SIGINT")
 def test_ctrl_c_stops_a_solve_and_still_reports():
     code = """
-import sys, linkboard.engine.solving as solving
+import sys
 from linkboard.cli.main import main
-solve = solving.solve_within
-solving.solve_within = lambda *given: print("busy", flush=True) or solve(*given)
+from linkboard.engine.solver import Solver
+take_turns = Solver._take_turns
+Solver._take_turns = lambda *given: print("busy", flush=True) or take_turns(*given)
 sys.argv[1:] = ["solve", "hex", "--seconds", "3600"]
 main()
 """
@@ -164,12 +162,38 @@ main()
             process.kill()
 
 
-@pytest.mark.xdist_group("hex")
+@pytest.mark.xdist_group("strands")
 def test_even_nodes_order_by_playouts_only_in_an_ending():
     def playouts(spec, even_nodes):
         game = lb.Game(spec)
         prover = Prover(ruleset_of(game), 1 << 20, even_nodes=even_nodes)
         prover.ask(game, 0, MAX_PLY, BudgetTracker(Budget(nodes=1)))
-        return prover._questions[0].ordering_playouts
+        return prover.search.question.ordering_playouts
 
-    assert playouts("hex", True) == 0 < playouts("hex", False) == playouts("hex:size=4", True)
+    small = "strands:layout=23/323/32"
+    assert playouts("strands", True) == 0 < playouts("strands", False) == playouts(small, True)
+
+
+@pytest.mark.parametrize("threads", [1, 2, 3])
+@pytest.mark.parametrize(
+    ("spec", "steps", "winner"),
+    [
+        on("mirador", ANNOTATED[:13], "blue"),
+        on("hex:size=6,swap=off", "b2", "black"),
+        on("andantino", "0,0 1,0 0,1 1,-1 0,-1 -1,1 -1,0 -2,1 1,1 -1,2 2,0 0,2 1,-2 0,-2", "white"),
+    ],
+)
+def test_deep_wins_are_found_on_any_number_of_threads(spec, steps, winner, threads, monkeypatch):
+    monkeypatch.setattr(solver, "_SHORTENING_SECONDS", 0.01)
+    game = played(spec, steps)
+    found = solver.Solver(game, threads, 64, stored=False).solve(budget_of(300))
+    assert found.winner == winner
+    assert_line_bears_out(game, found)
+
+
+@pytest.mark.xdist_group("mirador")
+def test_what_only_the_engine_proves_is_solved_too(monkeypatch):
+    monkeypatch.setattr(solver.Solver, "_depth_first", lambda *_: None)
+    monkeypatch.setattr(solver.LongProof, "result", lambda _: None)
+    game = played("mirador", ANNOTATED[:17])
+    assert [lb.solve(game, threads=threads).winner for threads in (1, 2)] == ["blue"] * 2

@@ -13,12 +13,13 @@ import numpy as np
 
 from linkboard.boards.geometry import Geometry, Permutation
 from linkboard.catalog.board_tables import fill_board_tables
-from linkboard.catalog.weights import FILE_NAME, Weights, read_weights
+from linkboard.catalog.weights import COST_FILES, FILE_NAME, Weights, read_weights
 from linkboard.compiled import calls, side_fills
 from linkboard.compiled.advice import Evaluator
 from linkboard.compiled.board_graph import BoardTables
 from linkboard.compiled.contract import NO_STEP, ONGOING, PIE_COMING, PIE_OFF, PLAY, Position, State
-from linkboard.compiled.structs import Records, allocate
+from linkboard.compiled.facts import Zones
+from linkboard.compiled.structs import Records, allocate, duplicate
 from linkboard.core.errors import LinkboardError, quoted
 from linkboard.core.scene import Scene
 from linkboard.core.spec import GameInfo, write_spec
@@ -82,6 +83,7 @@ class Ruleset(ABC):
     position_type: ClassVar[type[Position]]
     state_type: ClassVar[type[State]]
     evaluator_type: ClassVar[type[Evaluator]] = Evaluator
+    zones_type: ClassVar[type[Zones]] = Zones
     feature_count: ClassVar[int]
     """How many features its `describe` can give a network."""
     layers: ClassVar[int] = 5
@@ -207,10 +209,20 @@ class Ruleset(ABC):
         """The evaluator for the shipped `weights`, to be copied."""
         return self.evaluator_for(self.weights)
 
+    def own_evaluator(self, weights: Weights | None) -> Records[Evaluator]:
+        """One search's evaluator. Copying the shipped one is quicker than making it again."""
+        return duplicate(self.evaluator) if weights is self.weights else self.evaluator_for(weights)
+
     @property
     def weights(self) -> Weights | None:
         """The shipped weights, if there are any that serve these options."""
         return _shipped_weights(self.info.name)
+
+    @property
+    def cost_weights(self) -> tuple[Weights, Weights] | None:
+        """Networks that foresee a proof's size, with the attacker to move and with the defender."""
+        attack, defence = (_shipped_weights(self.info.name, file) for file in COST_FILES)
+        return (attack, defence) if attack and defence else None
 
     @property
     def weights_name(self) -> str:
@@ -378,8 +390,8 @@ class RulesetOnBoard(Ruleset):
 
 
 @functools.cache
-def _shipped_weights(name: str) -> Weights | None:
-    path = Path(__file__).with_name(name) / FILE_NAME
+def _shipped_weights(name: str, file: str = FILE_NAME) -> Weights | None:
+    path = Path(__file__).with_name(name) / file
     return read_weights(path) if path.exists() else None
 
 

@@ -19,6 +19,7 @@ from linkboard.core.files import replacing
 FORMAT = 1
 """It covers the network's shape and the meaning of every game's features."""
 FILE_NAME, UNTRAINED = "weights.npz", "untrained"
+COST_FILES = "attack.npz", "defence.npz"
 
 
 @dataclass(frozen=True, eq=False)

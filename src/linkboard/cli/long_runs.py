@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 Workers = Annotated[int | None, typer.Option(help="Processes.  [default: all cores]")]
 Scheduler = Annotated[
-    str | None, typer.Option(metavar="ADDRESS", help="Play on a Dask cluster instead.")
+    str | None, typer.Option(metavar="ADDRESS", help="Run on a Dask cluster instead.")
 ]
 Folder = Annotated[
     Path | None, typer.Option(help="A folder for the results. The same command resumes there.")

@@ -24,6 +24,7 @@ from linkboard.cli import (
     study,
     train,
     tune,
+    verify,
 )
 from linkboard.cli.plugins import Plugins, Uncompiled, note_flags, with_plugins
 from linkboard.core.errors import LinkboardError
@@ -39,7 +40,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 _PLAYING, _LAB = (
-    (serve, play, show, analyze, review, solve),
+    (serve, play, show, analyze, review, solve, verify),
     (check, match, study, tune, train, claims),
 )
 for module in (*_PLAYING, *_LAB, gtp, games, labyrinth):

@@ -3,18 +3,28 @@
 import dataclasses
 import json
 import signal
+import sys
+import threading
 import time
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from linkboard.cli.common import AsJson, GameOfFile, Moves, Subject, compile_notice, position_from
-from linkboard.cli.progress import progress_bar
+from linkboard.cli.long_runs import Scheduler, run_options
+from linkboard.cli.progress import progress_bar, spoken_seconds
+from linkboard.core.errors import LinkboardError
 from linkboard.core.limits import duration, whole_number
 
 if TYPE_CHECKING:
     from linkboard.engine.findings import Solution
+    from linkboard.engine.long_proof import LongProof
     from linkboard.game.game import Game
+    from linkboard.lab.proofs.run import Progress
+    from linkboard.lab.runs import RunOptions
+
+_USUAL_SECONDS, _SHOW_SECONDS = 60, 1.0
 
 
 def _describe(game: "Game", found: "Solution") -> str:
@@ -36,41 +46,124 @@ def _describe(game: "Game", found: "Solution") -> str:
     return f"Proven: {verdict}.{line}"
 
 
-def solve(
-    game: Subject,
-    moves: Moves = "",
-    seconds: Annotated[float, typer.Option(help="When to give up.")] = 60,
-    memory: Annotated[int, typer.Option(help="The most memory to search with, in MB.")] = 256,
-    spec: GameOfFile = None,
-    as_json: AsJson = False,
-) -> None:
-    """Prove who wins with perfect play."""
-    from linkboard.engine.budget import MAX_SECONDS, MEMORY_MB_BOUNDS, Budget
-    from linkboard.engine.prover import Prover
-    from linkboard.engine.solving import solve_within
-    from linkboard.game.game import ruleset_of, status_of
+def _in_memory(
+    game: "Game", seconds: float, memory: int, threads: int, cancel: threading.Event
+) -> tuple["Solution", str]:
+    from linkboard.engine.budget import Budget
+    from linkboard.engine.solver import Solver
 
-    duration("--seconds", seconds, MAX_SECONDS)
-    whole_number("--memory", memory, *MEMORY_MB_BOUNDS)
     with compile_notice():
-        position = position_from(game, moves, spec=spec)
-        prover = Prover(ruleset_of(position), memory << 20)
+        solver = Solver(game, threads, memory)
     began = time.perf_counter()
     with progress_bar("Solving", seconds) as show:
 
         def on_progress(nodes: int) -> None:
-            bound = f", no win within {prover.horizon} steps" if prover.horizon else ""
+            bound = f", no win within {solver.horizon} steps" if solver.horizon else ""
             show(time.perf_counter() - began, f"{nodes:,} nodes{bound}")
 
-        budget = Budget(began + seconds, on_progress=on_progress)
-        # Ctrl-C ends the search as the deadline would, so what has been proven is still told.
-        signal.signal(signal.SIGINT, lambda *_: budget.cancel.set())
-        found = solve_within(prover, position, budget)
+        signal.signal(signal.SIGINT, lambda *_: cancel.set())
+        found = solver.solve(Budget(began + seconds, cancel=cancel, on_progress=on_progress))
+    return found, f"{found.nodes:,} nodes in {time.perf_counter() - began:.2f} s"
+
+
+def _standing(progress: "Progress") -> str:
+    if not progress.seconds_left:
+        return f"{progress.nodes:,} nodes"
+    left = spoken_seconds(progress.seconds_left)
+    return f"{progress.nodes:,} nodes, about {progress.share:.0%}, with {left} of one core left"
+
+
+def _in_folder(
+    game: "Game",
+    seconds: float | None,
+    memory: int,
+    options: "RunOptions",
+    leaf_nodes: int | None,
+    cancel: threading.Event,
+) -> tuple["Solution", str, dict[str, float]]:
+    from linkboard.engine.budget import Budget, budget_of
+    from linkboard.engine.findings import Solution
+    from linkboard.engine.solver import solution_in
+    from linkboard.lab.proofs.run import Progress, progress_of, prove_in_folder
+
+    def budget() -> Budget:
+        signal.signal(signal.SIGINT, lambda *_: cancel.set())
+        return dataclasses.replace(budget_of(seconds), cancel=cancel)
+
+    with progress_bar("Solving", 1, has_clock=False) as show:
+        due = time.monotonic()
+
+        def listener(proof: "LongProof") -> None:
+            nonlocal due
+            if time.monotonic() > due and sys.stderr.isatty():
+                progress = progress_of(proof)
+                show(progress.share, _standing(progress))
+                due = time.monotonic() + _SHOW_SECONDS
+
+        found = prove_in_folder(game, options, memory << 20, leaf_nodes, budget, listener)
+    work = f"in {spoken_seconds(found.seconds)} of one core"
+    if not isinstance(found, Progress):
+        remark = (
+            f"{found.nodes:,} nodes {work}. To check the proof: linkboard verify {options.folder}"
+        )
+        return solution_in(found), remark, {"seconds": found.seconds, "seconds_left": 0}
+    way_on = "The same command goes on."
+    if not found.is_open:
+        way_on = "No more can be proven: best play may run to the limit on a game's length."
+    unknown = Solution("unknown", None, None, None, [], found.nodes)
+    times = {"seconds": round(found.seconds, 1), "seconds_left": round(found.seconds_left)}
+    return unknown, f"So far, {work}: {_standing(found)}. {way_on}", times
+
+
+def solve(
+    game: Subject,
+    moves: Moves = "",
+    seconds: Annotated[
+        float | None, typer.Option(help="When to give up.  [default: 60, or with --out never]")
+    ] = None,
+    memory: Annotated[int, typer.Option(help="The most memory to search with, in MB.")] = 256,
+    spec: GameOfFile = None,
+    as_json: AsJson = False,
+    out: Annotated[
+        Path | None, typer.Option(help="A folder for the proof. The same command resumes there.")
+    ] = None,
+    workers: Annotated[
+        int | None, typer.Option(help="Threads.  [default: 2, or with --out all cores]")
+    ] = None,
+    scheduler: Scheduler = None,
+    leaf_nodes: Annotated[
+        int | None,
+        typer.Option(help="With --out, store each position whose proof is larger than this."),
+    ] = None,
+) -> None:
+    """Prove who wins with perfect play."""
+    from linkboard.engine.budget import MAX_NODES, MAX_SECONDS, MEMORY_MB_BOUNDS, all_cores
+    from linkboard.engine.solver import DEFAULT_THREADS
+    from linkboard.game.game import status_of
+    from linkboard.lab.workers import MAX_WORKERS
+
+    seconds = None if seconds is None else duration("--seconds", seconds, MAX_SECONDS)
+    whole_number("--memory", memory, *MEMORY_MB_BOUNDS)
+    if leaf_nodes is not None:
+        whole_number("--leaf-nodes", leaf_nodes, 1, MAX_NODES)
+    if out is None and (scheduler, leaf_nodes) != (None, None):
+        raise LinkboardError("--scheduler and --leaf-nodes are for a long proof: give --out too")
+    options = run_options(
+        DEFAULT_THREADS if workers is None and not out else workers, scheduler, out, MAX_WORKERS
+    )
+    with compile_notice():
+        position = position_from(game, moves, spec=spec)
+    # Ctrl-C ends the search as the deadline would, so what has been proven is still told.
+    cancel, times = threading.Event(), dict[str, float]()
+    if out:
+        found, remark, times = _in_folder(position, seconds, memory, options, leaf_nodes, cancel)
+    else:
+        threads = min(options.workers, all_cores())
+        found, remark = _in_memory(position, seconds or _USUAL_SECONDS, memory, threads, cancel)
     if as_json:
         about = {"game": position.spec, "steps": position.steps, "proven": found.proven}
-        print(json.dumps(about | dataclasses.asdict(found)))
+        print(json.dumps(about | dataclasses.asdict(found) | times))
     else:
-        print(f"{status_of(position)}\n{_describe(position, found)}")
-        print(f"{found.nodes:,} nodes in {time.perf_counter() - began:.2f} s")
-    if budget.cancel.is_set():
+        print(f"{status_of(position)}\n{_describe(position, found)}\n{remark}")
+    if cancel.is_set():
         raise KeyboardInterrupt

@@ -68,12 +68,6 @@ def verdict(state: State) -> int:
 
 
 @hook
-def verdict_cells(state: State, out: StepList) -> bool:
-    """After a verdict in a monotone game, `add` the empty cells that it rests on, if known."""
-    return False
-
-
-@hook
 def proof_steps(
     state: State, evaluator: Evaluator, out: StepList, attacking: bool, depth: int
 ) -> None:

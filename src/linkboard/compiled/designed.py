@@ -8,7 +8,7 @@ reads and writes nothing but the position's `slots`.
 import threading
 from typing import Annotated
 
-from linkboard.compiled import advice, contract, graph, side_fills
+from linkboard.compiled import advice, contract, facts, graph, side_fills
 from linkboard.compiled.advice import NOBODY
 from linkboard.compiled.board_graph import BoardTables, describe_board
 from linkboard.compiled.chance import mix, random_below
@@ -250,6 +250,18 @@ def owner(state: DesignedState, step: int) -> int:
 def search_key(state: DesignedState) -> int:
     """A position may come round again, nearer to the limit. This keeps cycles out of a search."""
     return position_key(state) ^ mix(~state.length << 32)
+
+
+@implements(facts.write_board, DesignedState)
+def write_board(state: DesignedState, images: Array, spare: StepList, out: Array) -> int:
+    """The stones, the legal steps, all that the rules remember, and how near the limit is."""
+    length = 0
+    for slot in range(STONES, state.slots_used):
+        is_set = slot < WINNING and (slot - STONES) % SET_WORDS < state.set_words
+        out[length] = state.slots[slot]
+        length += is_set or slot >= REMEMBERED
+    out[length] = state.length
+    return length + 1
 
 
 @jit

@@ -15,7 +15,10 @@ class Traits:
     foresees_wins: bool = False
     """Its `verdict` sees every win that the mover has in one step."""
     monotone: bool = False
-    """Steps are single stones on empty cells, and a win stands whoever fills the other cells."""
+    """The colours take turns to fill any one empty cell, and a stone never hurts its colour: a
+    win, or a draw, that some stones have earned stands whoever fills the other cells."""
+    symmetric: bool = False
+    """The game plays alike under each of the ruleset's `symmetries`."""
 
 
 @dataclass(frozen=True)
@@ -49,6 +52,8 @@ class Tuning:
 
     ordering_playouts: float = 0.0
     """Playouts for each step on offer, with which a proof decides what to try first."""
+    network_steps: int = 0
+    """In a monotone game, a proof asks the network what to try first among this many steps."""
     ending_share: float = 0.4
     """How much of the engine's budget goes to proof in an ending."""
     ending_depth: int = 400

@@ -25,17 +25,27 @@ from linkboard.engine.budget import (
     budget_of,
 )
 from linkboard.engine.deep_search import DeepSearch
-from linkboard.engine.endings import by_outlook, play_ending, proven_analysis, step_in_decided
+from linkboard.engine.endings import (
+    by_outlook,
+    find_win,
+    play_ending,
+    proven_analysis,
+    step_in_decided,
+    with_proof,
+)
 from linkboard.engine.findings import MAX_LINES, Analysis, Line
-from linkboard.engine.prover import Prover
+from linkboard.engine.proof_searches import BestFirst, ProofTable
+from linkboard.engine.prover import Proof, Prover
 from linkboard.engine.solving import exact_steps
+from linkboard.engine.stored_strategy import is_shipped_loss, load_shipped
 from linkboard.engine.tree_search import TreeSearch
 from linkboard.game.game import Game, ruleset_of, snapshot_of, states_of, status_of
+from linkboard.search.ordering import MAX_PLY
 from linkboard.search.shallow import sensible_step
 
 MAX_THREADS = 256
 _PROOF_MEMORY_SHARE = 0.25
-_GLANCE_NODES = 100
+_GLANCE_NODES, _QUICKER_WIN_SHARE = 100, 0.2
 # Playing a proof out mostly reads what is stored, so even one at the deadline gets a moment for it.
 _FINISHING_SECONDS, _FINISHING_NODES, _FINISHING_SHARE = 0.01, 20_000, 0.2
 
@@ -63,7 +73,8 @@ def _with_best(found: Analysis, step: str) -> Analysis:
 class Engine:
     """The engine for one ruleset. It remembers earlier searches, so keep one for a whole game.
 
-    Without `perfect` it leaves aside the answers that a game has stored. With `brief` it may
+    Without `perfect` it leaves aside the answers that a game has stored, and the search for
+    deep wins that follows on from them. With `brief` it may
     report only its best line. `weights` stand in for the shipped ones. If it `finishes_lines`,
     those that are proven run to the end of the game. For `varied`, see `TreeSearch`.
     """
@@ -79,9 +90,8 @@ class Engine:
         finishes_lines: bool = True,
         varied: bool = False,
     ) -> None:
-        weights = ruleset.judging_weights(weights)
-        is_shipped = weights is ruleset.weights
-        evaluator = ruleset.evaluator if is_shipped else ruleset.evaluator_for(weights)
+        own, weights = weights, ruleset.judging_weights(weights)
+        evaluator = ruleset.own_evaluator(weights)
         self._ruleset, self._perfect, self._evaluator = ruleset, perfect, evaluator
         self._finishes_lines = finishes_lines and not brief
         proof_memory = int((memory_mb << 20) * _PROOF_MEMORY_SHARE)
@@ -91,9 +101,12 @@ class Engine:
             if ruleset.tuning.alpha_beta
             else TreeSearch(ruleset, threads, memory, evaluator, weights, False, brief, varied)
         )
-        self._prover = None
+        self._prover, table = None, ProofTable(proof_memory)
         if ruleset.has_endings:
-            self._prover = Prover(ruleset, proof_memory, evaluator, even_nodes=True)
+            self._prover = Prover(ruleset, table, own, even_nodes=True)
+        self._best_first = None
+        if perfect and own is None and ruleset.cost_weights:
+            self._best_first = BestFirst(ruleset, table, weights)
 
     def think(self, game: Game, budget: Budget, seed: int = 0) -> Analysis:
         """Search the game's position, which must not be over."""
@@ -103,7 +116,7 @@ class Engine:
             rest = replace(budget, deadline=deadline, nodes=_FINISHING_NODES, on_progress=None)
             tracker = BudgetTracker(rest)
             found = replace(
-                found, lines=[self._finished(game, line, tracker) for line in found.lines]
+                found, lines=[self.finished(game, line, tracker) for line in found.lines]
             )
         return replace(
             found, shares=found.shares or {line.steps[0]: line.share for line in found.lines}
@@ -117,21 +130,36 @@ class Engine:
         self._search.search(states_of(game), tracker, seed)
         return self._search.ranking(count)
 
-    def _finished(self, game: Game, line: Line, tracker: BudgetTracker) -> Line:
-        """A proven line, played on while each step is proven to keep its result."""
+    def finished(
+        self, game: Game, line: Line, tracker: BudgetTracker, share: float = _FINISHING_SHARE
+    ) -> Line:
+        """A proven line, played on while a `share` of the budget proves each step to keep it."""
         if not line.proven:
             return line
         end, mover = game.copy(), game.player_to_move
         for step in line.steps:
             end.play(step)
         while end.outcome is None and tracker.budget.seconds_left:
-            with tracker.portion(_FINISHING_SHARE) as part:
+            with tracker.portion(share) as part:
                 found = self._think(end, part, 0)
             if not found.proven or abs((end.player_to_move != mover) - found.value) != line.value:
                 break
             for step in found.lines[0].steps:
                 end.play(step)
         return replace(line, steps=end.steps[len(game.steps) :])
+
+    def _search_and_prove(self, game: Game, tracker: BudgetTracker, seed: int) -> Analysis:
+        """The engine's own search comes last, since any win that it proves is the quicker one."""
+        proof = None
+        if self._perfect and is_shipped_loss(game):
+            proof = Proof(1 - (game.player_to_move or 0), "", MAX_PLY)
+        elif self._best_first:
+            proof = find_win(self._best_first, game, tracker)
+        is_won = proof and proof.player == game.player_to_move
+        with tracker.portion(_QUICKER_WIN_SHARE if is_won else 1.0) as part:
+            found = self._search.search(states_of(game), part, seed)
+        found = replace(found, nodes=tracker.nodes) if proof else found
+        return with_proof(found, game, proof) if proof and not found.proven else found
 
     def _think(self, game: Game, tracker: BudgetTracker, seed: int) -> Analysis:
         if game.outcome:
@@ -151,7 +179,7 @@ class Engine:
         if found is None and is_bidding(game):
             return bid(self._search.search, game, tracker, seed)
         if found is None:
-            found = self._search.search(states, tracker, seed)
+            found = self._search_and_prove(game, tracker, seed)
             if found.proven and self._prover:
                 found = _with_best(found, step_in_decided(self._prover, game, found, tracker, seed))
         # 4. However small the budget, see one step ahead for each side.
@@ -200,6 +228,7 @@ def compile_engine(game: Game, weights: Weights | None = None) -> None:
     """Compile, or load from the cache, all that the engine needs, so no clock pays for it."""
     ruleset = ruleset_of(game)
     kind = ruleset.state_type, ruleset.has_endings, bool(ruleset.judging_weights(weights))
+    load_shipped(game)
     if kind in _compiled:
         return
     Engine(ruleset, memory_mb=MEMORY_MB_BOUNDS[0], weights=weights)

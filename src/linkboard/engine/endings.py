@@ -1,4 +1,6 @@
-"""Playing a position whose result is proven: winning by more, and losing the hardest way."""
+"""Proofs in play: finding one, and then winning by more or losing the hardest way."""
+
+from dataclasses import replace
 
 import numpy as np
 
@@ -7,7 +9,8 @@ from linkboard.compiled.chance import seed_from
 from linkboard.compiled.contract import StepList
 from linkboard.compiled.structs import Records, allocate, duplicate
 from linkboard.engine.budget import BudgetTracker
-from linkboard.engine.findings import Analysis, Line
+from linkboard.engine.findings import MAX_LINES, Analysis, Line
+from linkboard.engine.proof_searches import BestFirst
 from linkboard.engine.prover import Proof, Prover
 from linkboard.game.game import Game, ruleset_of, states_of
 from linkboard.search.ordering import MAX_PLY
@@ -15,6 +18,9 @@ from linkboard.search.proof_table import FORCED
 from linkboard.search.shallow import weigh_by_outlook
 
 _PLAYOUTS_A_STEP, _PLAYOUTS_IN_ALL = 96, 4000
+# The best-first search's part of the budget, and what its nodes cost beside the engine's.
+_WIN_SHARE, _GLANCE_SHARE, _WIN_NODE_FACTOR, _WIN_NODES_A_SECOND = 0.5, 0.02, 0.16, 300_000
+_WIN_REACH = 4
 
 
 def by_outlook(game: Game, evaluator: Records[Evaluator], seed: int = 0) -> list[str]:
@@ -113,3 +119,32 @@ def play_ending(prover: Prover, game: Game, tracker: BudgetTracker, seed: int) -
         return None
     best = _best_of_equals(prover, game, proof, tracker, seed)
     return proven_analysis(game, proof.player, [best], tracker.nodes)
+
+
+def find_win(search: BestFirst, game: Game, tracker: BudgetTracker) -> Proof | None:
+    """Look for the win of whichever player's looks nearer, if it looks near enough."""
+    costs, mover = dict[int, float](), game.player_to_move or 0
+
+    def attempt(attacker: int, share: float) -> Proof | None:
+        with part.portion(share) as own:
+            answer, step = search.ask(game, attacker, MAX_PLY, own)
+        costs[attacker] = float(search.root.cost)
+        return Proof(attacker, step, MAX_PLY) if answer == FORCED and step else None
+
+    with tracker.portion(_WIN_SHARE, _WIN_NODE_FACTOR) as part:
+        if proof := attempt(mover, _GLANCE_SHARE) or attempt(1 - mover, _GLANCE_SHARE):
+            return proof
+        nearer = min(costs, key=costs.__getitem__)
+        nodes = min(part.budget.nodes, part.budget.seconds_left * _WIN_NODES_A_SECOND)
+        return attempt(nearer, 1.0) if costs[nearer] < _WIN_REACH * nodes else None
+
+
+def with_proof(found: Analysis, game: Game, proof: Proof) -> Analysis:
+    """An analysis with a win that its own search did not reach. A loser keeps its steps, since they
+    make the most trouble, but not the play that it expected after them."""
+    if proof.player != game.player_to_move:
+        lines = [Line(line.steps[:1], 0.0, line.share, True) for line in found.lines]
+        return replace(found, value=0.0, proven=True, lines=lines)
+    others = [line for line in found.lines if line.steps[0] != proof.best]
+    won = Line([proof.best], 1.0, found.shares.get(proof.best, 0.0), True)
+    return replace(found, best=proof.best, value=1.0, proven=True, lines=[won, *others][:MAX_LINES])

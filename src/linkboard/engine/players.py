@@ -34,7 +34,7 @@ FORMS = (
     "random, level=1 to level=6, nodes=N, seconds=S, uct:nodes=N or uct:seconds=S. "
     "Your own weights go after a comma, as in seconds=0.1,weights=DIR"
 )
-ENGINE = 2
+ENGINE = 3
 """Raise it with any change to the search or the levels that changes how games go."""
 _BIDDING_FACTOR, _ENOUGH_TO_BID = 10, 15_000
 _PLAYOUTS_A_NODE = 10

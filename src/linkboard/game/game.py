@@ -3,7 +3,7 @@
 import functools
 import itertools
 import threading
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple, Self
 
@@ -391,6 +391,29 @@ def states_of(game: Game) -> Records[State]:
     """A copy of the compiled state, for a search to work on."""
     with game._lock:
         return duplicate(game._states)
+
+
+def live_states_of(game: Game) -> Records[State]:
+    """The compiled state itself, to be read by the one thread that has the game."""
+    return game._states
+
+
+def game_after(start: Game, steps: Iterable[str]) -> Game:
+    """A copy of the game, with these steps played on."""
+    game = start.copy()
+    for step in steps:
+        game.play(step)
+    return game
+
+
+def go_to(game: Game, steps: Sequence[str]) -> None:
+    """Take back and play as few steps as make these the game's steps."""
+    pairs = zip(game._history, steps, strict=False)
+    shared = sum(1 for _ in itertools.takewhile(lambda pair: pair[0].step == pair[1], pairs))
+    for _ in range(len(game._history) - shared):
+        game.undo()
+    for step in steps[shared:]:
+        game.play(step)
 
 
 def movers_of(game: Game) -> list[int]:

@@ -1,4 +1,4 @@
-"""A run's folder: its settings, and a line for each finished game, in order.
+"""A run's folder: its settings, and a line for each piece of work as it is finished.
 
 Lines are only ever appended, so after a crash the file is a prefix of the run, and at worst its
 last line is torn.
@@ -11,14 +11,18 @@ import re
 import time
 from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import Self
+from typing import TYPE_CHECKING, Generic, Self, TypeVar
 
 from filelock import FileLock, Timeout
 
 from linkboard.core.errors import LinkboardError
 from linkboard.core.files import flush_to_disk, remove_drafts, write_atomically
 from linkboard.core.spec import VERSION
-from linkboard.lab.arena import Played
+
+if TYPE_CHECKING:
+    from _typeshed import DataclassInstance
+
+Line = TypeVar("Line", bound="DataclassInstance")
 
 FORMAT = 1
 SETTINGS, GAMES = "settings.json", "games.jsonl"
@@ -88,18 +92,27 @@ class RunFolder:
                 )
 
 
-class Journal(RunFolder):
-    """The folder of a run of games."""
+class Journal(RunFolder, Generic[Line]):
+    """The folder of a run that adds lines of one `kind` to the file of this `name`."""
 
-    def __init__(self, folder: Path, settings: Mapping[str, object]) -> None:
-        super().__init__(folder, settings, "games.*")
-        self._synced = time.monotonic()
+    def __init__(
+        self, folder: Path, settings: Mapping[str, object], kind: type[Line], name: str
+    ) -> None:
+        super().__init__(folder, settings, f"{Path(name).stem}.*")
+        self._kind, self.path, self._synced = kind, folder / name, time.monotonic()
 
     def _open_files(self, opened: contextlib.ExitStack) -> None:
-        self._file = opened.enter_context((self.folder / GAMES).open("a+b"))
+        self._file = opened.enter_context(self.path.open("a+b"))
 
-    def read(self) -> Iterator[Played]:
-        """The games so far. Reading to the end drops a torn last line."""
+    def damage_at(self, number: int) -> LinkboardError:
+        """The refusal for a line that is damaged."""
+        return LinkboardError(
+            f"line {number} of {self.path} is damaged. "
+            "Delete it and the lines after it, and that work is done again"
+        )
+
+    def read(self) -> Iterator[Line]:
+        """The lines so far. Reading to the end drops a torn last one."""
         self._file.seek(0)
         whole = 0
         for number, line in enumerate(self._file, 1):
@@ -107,18 +120,15 @@ class Journal(RunFolder):
                 self._file.truncate(whole)
                 return
             try:
-                played = Played(**json.loads(line))
+                found = self._kind(**json.loads(line))
             except (ValueError, TypeError):
-                raise LinkboardError(
-                    f"line {number} of {self.folder / GAMES} is damaged. "
-                    "Delete it and the lines after it, and those games are played again"
-                ) from None
+                raise self.damage_at(number) from None
             whole += len(line)
-            yield played
+            yield found
 
-    def add(self, played: Played) -> None:
-        """Append the next game. It survives a kill at once, and a power cut after a second."""
-        line = json.dumps(dataclasses.asdict(played), separators=(",", ":"))
+    def add(self, found: Line) -> None:
+        """Append the next line. It survives a kill at once, and a power cut after a second."""
+        line = json.dumps(dataclasses.asdict(found), separators=(",", ":"))
         self._file.write(line.encode() + b"\n")
         self._file.flush()
         if time.monotonic() - self._synced > _SYNC_SECONDS:

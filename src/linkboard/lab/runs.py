@@ -11,7 +11,7 @@ from typing import TypeAlias
 from linkboard.compiled.chance import seed_from
 from linkboard.game.game import Game
 from linkboard.lab.arena import Fixture, Played, play_fixture
-from linkboard.lab.journal import Journal
+from linkboard.lab.journal import GAMES, Journal
 from linkboard.lab.workers import WorkerPool, worker_pool
 
 MAX_GAMES = 100_000_000
@@ -60,7 +60,9 @@ class Engines:
 class Run:
     """Games in one fixed order. Those that the journal holds are not played again."""
 
-    def __init__(self, pool: WorkerPool, journal: Journal | None, listener: Listener) -> None:
+    def __init__(
+        self, pool: WorkerPool, journal: Journal[Played] | None, listener: Listener
+    ) -> None:
         self._pool, self._journal, self._listener = pool, journal, listener
         self._kept: Iterator[Played] = journal.read() if journal else iter(())
         self.done, self.engines = 0, Engines()
@@ -102,7 +104,7 @@ def open_run(
     options: RunOptions, settings: Mapping[str, object], listener: Listener
 ) -> Iterator[Run]:
     """A run. `settings` is all that decides its games; a folder with others is refused."""
-    journal = Journal(options.folder, settings) if options.folder else None
+    journal = Journal(options.folder, settings, Played, GAMES) if options.folder else None
     with (
         journal or contextlib.nullcontext(),
         worker_pool(options.workers, options.scheduler) as pool,

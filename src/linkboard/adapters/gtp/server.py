@@ -17,7 +17,7 @@ from linkboard.core.errors import BadRecord, BadSpec, IllegalMove, LinkboardErro
 from linkboard.core.spec import split_spec
 from linkboard.engine.analysis import analyze, compile_engine
 from linkboard.engine.players import Effort, Searcher, bot_for
-from linkboard.engine.solving import solve
+from linkboard.engine.solver import solve
 from linkboard.game.game import Game, phase_of, ruleset_of
 from linkboard.records import sgf
 from linkboard.records.files import format_of, parse_records, text_of
@@ -391,6 +391,6 @@ class Session:
         return " ".join(f"{self._now.step(line.steps[0])} {line.value * 100:.0f}" for line in lines)
 
     def _solve(self) -> str:
-        found = solve(self._now.game, _SOLVING_SECONDS)
+        found = solve(self._now.game, _SOLVING_SECONDS, threads=1)
         line = map(self._now.step, found.line)
         return " ".join([self._side(found.winner), *line]) if found.proven else "unknown"

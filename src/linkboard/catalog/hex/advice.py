@@ -1,6 +1,6 @@
 """What the engines know about Hex."""
 
-from linkboard.catalog.hex.bridges import add_bridge_cells, has_bridged_chain
+from linkboard.catalog.hex.bridges import has_bridged_chain
 from linkboard.catalog.hex.speed import BLACK, MAX_SIZE, HexState, spans
 from linkboard.compiled import advice
 from linkboard.compiled.advice import Evaluator
@@ -25,12 +25,6 @@ def proof_steps(
 def verdict(state: HexState) -> int:
     """Only the last stone can have completed a chain of bridges."""
     return 1 - state.color if has_bridged_chain(state, 1 - state.color) else ONGOING
-
-
-@implements(advice.verdict_cells, HexState)
-def verdict_cells(state: HexState, out: StepList) -> bool:
-    add_bridge_cells(state, out)
-    return True
 
 
 @implements(advice.evaluate, HexState)

@@ -1,20 +1,12 @@
 """Chains that are as good as made: every gap has two empty cells of its own to be mended in."""
 
 from linkboard.catalog.hex.speed import BLACK, HexState
-from linkboard.compiled.contract import StepList, add
 from linkboard.compiled.grid import EMPTY, MAX_CELLS
 from linkboard.compiled.intrinsics import lowest_bit, scratch
 from linkboard.compiled.jit import inline, jit
 from linkboard.compiled.structs import Array
 
-# `state.pairs[stone]` has the stone that it was reached from, and the two cells between them.
-_FAR_SIDE, _NONE = MAX_CELLS, -1
-_UNSEEN = -1
-
-
-@jit
-def _note(state: HexState, stone: int, parent: int, one: int, other: int) -> None:
-    state.pairs[stone, 0], state.pairs[stone, 1], state.pairs[stone, 2] = parent, one, other
+_NONE = _UNSEEN = -1
 
 
 @jit
@@ -52,7 +44,6 @@ def _start(state: HexState, color: int, queue: Array, used: Array) -> int:
             if holds:
                 stone = queue[found] = _cell_at(state, color, line, lowest_bit(stones))
                 used[stone] = _mask(one, other)
-                _note(state, stone, _NONE, one, other)
                 found += 1
             stones &= stones - 1
     return found
@@ -72,7 +63,6 @@ def _reach(state: HexState, stone: int, queue: Array, used: Array, found: int) -
             near < MAX_CELLS and state.cells[near] == state.cells[stone] and used[near] == _UNSEEN
         )
         if is_new and not used[stone] & _mask(one, other):
-            _note(state, near, stone, one, other)
             queue[found], used[near] = near, used[stone] | _mask(one, other)
             found += 1
     return found
@@ -92,18 +82,6 @@ def has_bridged_chain(state: HexState, color: int) -> bool:
         line, along = (row, column) if color == BLACK else (column, row)
         holds, one, other = _anchor(state, color, True, line, along)
         if holds and not used[stone] & _mask(one, other):
-            _note(state, _FAR_SIDE, stone, one, other)
             return True
         done, found = done + 1, _reach(state, stone, queue, used, found)
     return False
-
-
-@jit
-def add_bridge_cells(state: HexState, out: StepList) -> None:
-    """The empty cells of the chain that was last found."""
-    stone = _FAR_SIDE
-    while stone != _NONE:
-        if state.pairs[stone, 1] != _NONE:
-            add(out, state.pairs[stone, 1])
-            add(out, state.pairs[stone, 2])
-        stone = state.pairs[stone, 0] + 0

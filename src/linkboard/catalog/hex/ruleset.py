@@ -5,6 +5,7 @@ from collections.abc import Mapping
 
 from linkboard.catalog.designed import DesignedRuleset
 from linkboard.catalog.hex import DEFINITION, INFO
+from linkboard.catalog.hex.connections import Connections
 from linkboard.catalog.hex.speed import HexPosition, HexState
 from linkboard.catalog.words import WORDS
 from linkboard.compiled.grid import FIRST_SIDE, SECOND_SIDE, lay_out
@@ -27,9 +28,10 @@ class HexRuleset(DesignedRuleset):
     definition, info = DEFINITION, INFO
     position_type = HexPosition
     state_type = HexState
+    zones_type = Connections
     words = WORDS
     abstract_play_options = ({"size": "13"},)
-    traits = Traits(can_draw=False, monotone=True)
+    traits = Traits(can_draw=False, monotone=True, symmetric=True)
     tuning = Tuning(
         exploration=0.3,
         rave_visits=300,
@@ -44,7 +46,7 @@ class HexRuleset(DesignedRuleset):
         ),
         optimism=0.08,
         node_scale=0.1,
-        ordering_playouts=2,
+        network_steps=2,
         proof_node_factor=4,
     )
     sample = ("hex:size=7", "d4 e2 c3 d2 b3 c6 e5 d7 f6 e6 f5 c5")

@@ -28,12 +28,11 @@ class HexPosition(GridPosition, DesignedPosition):
 
 
 class HexState(GridState, DesignedState, HexPosition):
-    """A cell's code is `row * size + column`. `pairs` is work space for `bridges`."""
+    """A cell's code is `row * size + column`."""
 
     board_size: I16
     places: Annotated[Array, "i1", MAX_CELLS, 2]
     """Each cell's row and column, since a division is slow."""
-    pairs: Annotated[Array, "i2", MAX_CELLS + 1, 3]
 
 
 @jit

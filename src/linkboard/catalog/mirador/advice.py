@@ -23,7 +23,7 @@ from linkboard.catalog.mirador.threats import (
     winning_place,
 )
 from linkboard.catalog.words import DECLARE, END, PASS
-from linkboard.compiled import advice, graph
+from linkboard.compiled import advice, facts, graph
 from linkboard.compiled.advice import Evaluator, offer
 from linkboard.compiled.contract import NO_STEP, ONGOING, StepList, add, implements, restore, save
 from linkboard.compiled.intrinsics import scratch
@@ -85,7 +85,7 @@ def plain_form(state: MiradorState, step: int) -> int:
 @implements(advice.verdict, MiradorState)
 def verdict(state: MiradorState) -> int:
     if state.phase == CHALLENGE:
-        return state.color ^ int(is_sound(state, 1 - state.color))
+        return facts.settled_result(state)
     return state.color if _has_likely_win(state, state.color) else ONGOING
 
 

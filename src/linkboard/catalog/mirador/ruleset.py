@@ -65,7 +65,7 @@ class Mirador(RulesetOnBoard):
         Reason("refuted", "by refuting the declaration"),
     )
     phases = MappingProxyType({**Ruleset.phases, CHALLENGE: _CHALLENGE})
-    traits = Traits(deepens=True, foresees_wins=True)
+    traits = Traits(deepens=True, foresees_wins=True, symmetric=True)
     tuning = Tuning(
         own_levels=(
             (1, 0.9, 150),

@@ -1,11 +1,11 @@
 """What the engines know about Span."""
 
-from linkboard.catalog.span.rules import BLACK, WHITE, SpanState, joins_sides, open_stacks
-from linkboard.compiled import advice, graph
+from linkboard.catalog.span.rules import BLACK, WHITE, SpanState, open_stacks
+from linkboard.compiled import advice, facts, graph
 from linkboard.compiled.advice import Evaluator, offer
 from linkboard.compiled.board_graph import BoardTables, describe_board
 from linkboard.compiled.chance import mix
-from linkboard.compiled.contract import ONGOING, StepList, implements
+from linkboard.compiled.contract import StepList, implements
 from linkboard.compiled.graph import Graph
 from linkboard.compiled.intrinsics import lowest_bit, popcount
 from linkboard.compiled.jit import jit
@@ -17,13 +17,7 @@ _MIRRORED_BALLS = 10
 
 @implements(advice.verdict, SpanState)
 def verdict(state: SpanState) -> int:
-    """A path of balls that can never be hidden has won."""
-    for color in (WHITE, BLACK):
-        if state.owned[color] & state.sides[color, 1] and joins_sides(
-            state, state.owned[color], color
-        ):
-            return color
-    return ONGOING
+    return facts.settled_result(state)
 
 
 @implements(advice.candidates, SpanState)

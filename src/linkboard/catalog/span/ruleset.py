@@ -25,7 +25,7 @@ class Span(RulesetOnBoard):
     state_type = SpanState
     words = WORDS
     reasons = (*COMMON_REASONS, Reason("connection", "by connection"))
-    traits = Traits(can_draw=False)
+    traits = Traits(can_draw=False, symmetric=True)
     tuning = Tuning(
         confidence=2,
         ending_share=0.8,

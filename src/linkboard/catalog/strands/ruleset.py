@@ -40,7 +40,7 @@ class NumberedBoard(RulesetOnBoard):
     words = WORDS
     reasons = (*COMMON_REASONS, Reason("groups", "with the larger group", "larger group"))
     phases = MappingProxyType({**Ruleset.phases, OPENING: Phase("opening", is_prescribed=True)})
-    traits = Traits(can_draw=False)
+    traits = Traits(can_draw=False, symmetric=True)
     tuning = Tuning(
         own_levels=(
             (1, 0.9, 30),

@@ -55,7 +55,7 @@ class Torus(RulesetOnBoard):
         own_levels=((1, 0.86, 24), (1, 0.65, 16), (1, 0.25, 8), (4, 0.1, 4), (60, 0, 1)),
         confidence=1.3,
         node_scale=0.1,
-        ordering_playouts=1,
+        network_steps=12,
         proof_node_factor=4,
     )
     overlays: ClassVar = {"loops": "Loops already made", "tiles": "Tiled view"}

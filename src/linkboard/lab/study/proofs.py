@@ -3,6 +3,7 @@
 from linkboard.engine.budget import Budget, BudgetTracker
 from linkboard.engine.prover import Prover
 from linkboard.engine.solving import exact_steps
+from linkboard.engine.stored_strategy import is_shipped_loss
 from linkboard.game.game import Game, ruleset_of
 
 _NODES, _MEMORY = 300_000, 64 << 20
@@ -14,6 +15,8 @@ def proven_score(game: Game, player: int) -> float | None:
     """A player's score under perfect play, if it can be proven."""
     if exact := exact_steps(game, stored=True):
         return float(exact[0] == player)
+    if is_shipped_loss(game):
+        return float(game.player_to_move != player)
     ruleset = ruleset_of(game)
     if not ruleset.traits.deepens and len(game.board.cells) - len(game.stones) > _MOST_EMPTY:
         return None

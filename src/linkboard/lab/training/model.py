@@ -1,6 +1,6 @@
 """The network of `compiled/network.py` in PyTorch, and how it is fitted."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -91,12 +91,19 @@ def _fate_loss(tables: Tables, units: torch.Tensor, batch: Batch) -> torch.Tenso
     return functional.cross_entropy(logits[None], classes[None], ignore_index=NO_FATE - NEITHER)
 
 
-def losses_of(tables: Tables, batch: Batch) -> Losses:
+ValueLoss = Callable[[torch.Tensor, torch.Tensor], torch.Tensor]
+
+
+def _score_loss(leads: torch.Tensor, scores: torch.Tensor) -> torch.Tensor:
+    entropy = (torch.special.entr(scores) + torch.special.entr(1 - scores)).mean()
+    loss: torch.Tensor = functional.binary_cross_entropy_with_logits(leads, scores) - entropy
+    return loss
+
+
+def losses_of(tables: Tables, batch: Batch, value_loss: ValueLoss = _score_loss) -> Losses:
     """The losses, as tensors."""
     leads, units = forward(tables, batch)
-    scores = torch.from_numpy(batch.scores[: len(leads)])
-    entropy = (torch.special.entr(scores) + torch.special.entr(1 - scores)).mean()
-    value = functional.binary_cross_entropy_with_logits(leads, scores) - entropy
+    value = value_loss(leads, torch.from_numpy(batch.scores[: len(leads)]))
     return Losses(
         value, _policy_loss(units @ tables["policy"], batch), _fate_loss(tables, units, batch)
     )
@@ -115,7 +122,8 @@ def _flattened(tables: Iterable[Any]) -> list[torch.Tensor]:
 class Learner:
     """A network being fitted. What plays is a running mean of it, which is steadier."""
 
-    def __init__(self, tables: Mapping[str, Array]) -> None:
+    def __init__(self, tables: Mapping[str, Array], value_loss: ValueLoss = _score_loss) -> None:
+        self._value_loss = value_loss
         self._shapes = {name: table.shape for name, table in tables.items()}
         # Play never asks for a cell's fate, so that table is not kept. It is soon learnt again.
         tables = {**tables, "fate": np.zeros((OTHERS, UNITS))}
@@ -135,7 +143,7 @@ class Learner:
     def step(self, batch: Batch, pace: float) -> Losses:
         """Learn from a batch, at a share of the full rate."""
         self._steps += 1
-        losses = losses_of(self._tables, batch)
+        losses = losses_of(self._tables, batch, self._value_loss)
         (_VALUE_WEIGHT * losses.value + losses.policy + _FATE_WEIGHT * losses.fate).backward()
         torch.nn.utils.clip_grad_norm_(self._all, _LONGEST_SLOPE, foreach=True)
         for optimizer in self._optimizers:

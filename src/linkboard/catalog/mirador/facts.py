@@ -1,0 +1,14 @@
+"""What the checker of proofs takes as part of Mirador's rules."""
+
+from linkboard.catalog.mirador.referee import is_sound
+from linkboard.catalog.mirador.state import CHALLENGE, MiradorState
+from linkboard.compiled import facts
+from linkboard.compiled.contract import ONGOING, implements
+
+
+@implements(facts.settled_result, MiradorState)
+def settled_result(state: MiradorState) -> int:
+    """Only the challenger plays after a declaration, so the referee's answer is the result."""
+    if state.phase != CHALLENGE:
+        return ONGOING
+    return state.color ^ int(is_sound(state, 1 - state.color))

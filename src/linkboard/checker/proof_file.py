@@ -1,0 +1,116 @@
+"""A proof, and its file: JSON, compressed with xz, whose checksum shows any damage."""
+
+import json
+import lzma
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from linkboard.core.errors import LinkboardError
+from linkboard.core.files import write_atomically
+from linkboard.game.game import Game, game_after
+
+FORMAT = 1
+FILE_NAME = "proof.json.xz"
+MOST_BYTES = 1 << 30
+
+
+class BadProof(LinkboardError):
+    """A proof does not hold. The message says where."""
+
+    def __init__(self, line: list[str], fault: str) -> None:
+        super().__init__(line, fault)
+
+    def __str__(self) -> str:
+        line, fault = self.args
+        place = f"after {' '.join(line)}" if line else "at the start"
+        return f"the proof does not hold: {place}, {fault}"
+
+
+@dataclass(frozen=True)
+class Strategy:
+    """How a player wins, or unless they `must_win` at least draws.
+
+    `steps` maps a line from the proof's position, with spaces between its steps, to the player's
+    next step. None means that the rest is left out, to be searched for again.
+    """
+
+    player: int
+    must_win: bool
+    steps: Mapping[str, str | None]
+
+
+@dataclass(frozen=True)
+class StoredProof:
+    """One strategy that wins, or one for each player that draws; and what finding them took."""
+
+    start: Game
+    strategies: list[Strategy]
+    nodes: int
+    seconds: float
+
+    @property
+    def winner(self) -> int | None:
+        """The player who is claimed to win, or None for a draw."""
+        return self.strategies[0].player if self.strategies[0].must_win else None
+
+    def save(self, path: Path) -> None:
+        """Write the file, in one step."""
+        strategies = [vars(strategy) for strategy in self.strategies]
+        about = {"format": FORMAT, **position_as_json(self.start), "nodes": self.nodes}
+        whole = about | {"seconds": round(self.seconds, 1), "strategies": strategies}
+        write_atomically(path, lzma.compress(json.dumps(whole, indent=0).encode()))
+
+
+def position_as_json(game: Game) -> dict[str, Any]:
+    """The game's spec, any setup, and its steps."""
+    state = game.__getstate__()
+    return {"game": state["spec"], "start": state["start"], "steps": state["steps"]}
+
+
+def _strategy_in(fields: Mapping[str, Any]) -> Strategy:
+    player, must_win, steps = fields["player"], fields["must_win"], fields["steps"]
+    has_steps = all(step is None or isinstance(step, str) for step in steps.values())
+    if not (has_steps and player in (0, 1) and isinstance(must_win, bool)):
+        raise ValueError
+    return Strategy(int(player), must_win, steps)
+
+
+def _proof_in(path: Path) -> StoredProof:
+    with lzma.open(path) as file:
+        content = file.read(MOST_BYTES + 1)
+    if len(content) > MOST_BYTES:
+        raise LinkboardError(f"{path} unpacks to more than the limit of {MOST_BYTES >> 20:,} MB")
+    fields = json.loads(content)
+    if fields["format"] > FORMAT:
+        raise LinkboardError(
+            f"{path} is a proof in format {fields['format']}: upgrade Linkboard to read it"
+        )
+    strategies = list(map(_strategy_in, fields["strategies"]))
+    claims = sorted((strategy.player, strategy.must_win) for strategy in strategies)
+    if claims not in ([(0, True)], [(1, True)], [(0, False), (1, False)]):
+        raise BadProof([], "it needs one strategy that wins, or one for each player that draws")
+    start = game_after(Game(fields["game"], **fields["start"]), fields["steps"])
+    return StoredProof(start, strategies, int(fields["nodes"]), float(fields["seconds"]))
+
+
+def proof_path(place: Path) -> Path:
+    """The file of the proof in a folder, or else the file that is named."""
+    path = place / FILE_NAME if place.is_dir() else place
+    if not path.is_file():
+        raise LinkboardError(
+            f"{place} has no proof: name the --out folder of a linkboard solve that has finished"
+        )
+    return path
+
+
+def read_proof(path: Path) -> StoredProof:
+    """What a file claims. Nothing in it has been checked yet."""
+    damage = lzma.LZMAError, EOFError, ValueError, LookupError, TypeError, AttributeError
+    try:
+        return _proof_in(path)
+    except LinkboardError:
+        raise
+    except (*damage, OverflowError, RecursionError):
+        raise LinkboardError(f"{path} is damaged, or is not a proof") from None

@@ -1,0 +1,137 @@
+"""A long proof in a folder, where it goes on after any stop with all that its jobs have found."""
+
+import contextlib
+import functools
+import secrets
+import threading
+from collections.abc import Callable, Iterator
+from concurrent.futures import CancelledError, ThreadPoolExecutor
+from dataclasses import dataclass, replace
+from typing import NamedTuple, TypeAlias
+
+from linkboard.adapters.plugins import portable
+from linkboard.checker.proof_file import FILE_NAME, StoredProof, position_as_json, read_proof
+from linkboard.engine.budget import Budget
+from linkboard.engine.long_proof import LongProof, Submit
+from linkboard.engine.proof_jobs import Finding, Job, JobRunner
+from linkboard.engine.proof_searches import ProofTable
+from linkboard.game.game import Game
+from linkboard.lab.cluster import cluster_at
+from linkboard.lab.journal import Journal
+from linkboard.lab.runs import RunOptions
+
+FINDINGS = "findings.jsonl"
+JOB_SECONDS = 2.0
+"""The most work that a stop can lose, for each worker."""
+_FEWEST_JOBS, _LAST_JOB_SECONDS = 8, 5.0
+
+Listener: TypeAlias = Callable[[LongProof], None]
+
+_lock = threading.Lock()
+_runners: dict[str, JobRunner] = {}
+
+
+@dataclass(frozen=True)
+class Progress:
+    """How far a proof has come. Its times are added up over the workers."""
+
+    nodes: int
+    seconds: float
+    seconds_left: float
+    is_open: bool
+
+    @property
+    def share(self) -> float:
+        """A rough guess at how much of the work is done."""
+        return self.seconds / (self.seconds + self.seconds_left) if self.seconds_left else 0.0
+
+
+def _run_on_cluster(run: str, start: Game, memory: int, job: Job) -> list[Finding]:
+    """A process keeps one run's table from job to job."""
+    with _lock:
+        if run not in _runners:
+            _runners.clear()
+            _runners[run] = JobRunner(start, ProofTable(memory, full_size=True))
+        runner = _runners[run]
+    return runner.run(job)
+
+
+class _Workers(NamedTuple):
+    submit: Submit
+    size: int
+    is_connected: Callable[[], bool] = lambda: True
+    cancel: Callable[[], None] = lambda: None
+
+
+@contextlib.contextmanager
+def _workers(start: Game, options: RunOptions, memory: int) -> Iterator[_Workers]:
+    """Threads, since searches release the GIL and gain much from one table; or else a cluster."""
+    if options.scheduler is not None:
+        run = functools.partial(_run_on_cluster, secrets.token_hex(), start, memory)
+        with cluster_at(options.scheduler) as (cluster, size, is_connected):
+            yield _Workers(
+                lambda job: cluster.submit(portable(functools.partial(run, job))),
+                size,
+                is_connected,
+            )
+        return
+    runner = JobRunner(start, ProofTable(memory, full_size=True))
+    with ThreadPoolExecutor(options.workers, "linkboard-job") as pool:
+        try:
+            yield _Workers(
+                lambda job: pool.submit(runner.run, job), options.workers, cancel=runner.cancel.set
+            )
+        finally:
+            runner.cancel.set()
+
+
+def _work(proof: LongProof, workers: _Workers, budget: Budget, listener: Listener) -> None:
+    def on_progress(_nodes: int) -> None:
+        if not workers.is_connected():
+            raise CancelledError
+        listener(proof)
+
+    seconds = min(JOB_SECONDS, budget.seconds_left / _FEWEST_JOBS)
+    proof.work(
+        workers.submit, workers.size, replace(budget, on_progress=on_progress), lambda: seconds
+    )
+    workers.cancel()
+    if not proof.is_over:
+        proof.collect(_LAST_JOB_SECONDS)
+
+
+def _recall(proof: LongProof, journal: Journal[Finding]) -> None:
+    for number, finding in enumerate(journal.read(), 1):
+        try:
+            proof.recall([finding])
+        except (ValueError, LookupError, AttributeError, TypeError):
+            raise journal.damage_at(number) from None
+
+
+def prove_in_folder(
+    start: Game,
+    options: RunOptions,
+    memory: int,
+    leaf_nodes: int | None,
+    budget: Callable[[], Budget],
+    listener: Listener,
+) -> StoredProof | Progress:
+    """The finished proof, or else how far it has come. `budget` is made once all is ready."""
+    assert options.folder
+    path, settings = options.folder / FILE_NAME, {"kind": "proof", **position_as_json(start)}
+    with Journal(options.folder, settings, Finding, FINDINGS) as journal:
+        if not path.exists():
+            proof = LongProof(start, leaf_nodes, journal.add)
+            _recall(proof, journal)
+            with _workers(start, options, memory) as workers:
+                _work(proof, workers, budget(), listener)
+            if (stored := proof.to_store()) is None:
+                return progress_of(proof)
+            stored.save(path)
+    journal.path.unlink(missing_ok=True)
+    return read_proof(path)
+
+
+def progress_of(proof: LongProof) -> Progress:
+    """Where a proof stands. That takes a walk over its open part."""
+    return Progress(proof.nodes, proof.seconds, proof.seconds_left(), not proof.is_over)

@@ -1,0 +1,134 @@
+"""Train the two networks that foresee the size of a proof: `proof_costs.py GAME SAMPLES`.
+
+They learn from nothing. A short best-first search gives a better guess at a position's size than
+the network that guides it, and so is its next target. The attacker then takes a cheap step, and the
+defender is drawn to dear ones, which is where the work of a proof lies.
+"""
+
+import math
+import sys
+from pathlib import Path
+
+import numpy as np
+import torch
+
+from linkboard import catalog
+from linkboard.catalog.ruleset import Ruleset
+from linkboard.catalog.weights import COST_FILES, Weights
+from linkboard.compiled import calls
+from linkboard.compiled.contract import NO_STEP, ONGOING, State, StepList
+from linkboard.compiled.meter import Meter
+from linkboard.compiled.structs import Array, Records, allocate
+from linkboard.engine.proof_searches import BestFirst, ProofTable
+from linkboard.lab.training.model import Learner, random_tables
+from linkboard.lab.training.replay import Replay
+from linkboard.lab.training.selfplay import KEPT_STEPS, SAMPLE, Games, first_position
+from linkboard.search.best_first import UNPROVABLE
+from linkboard.search.shallow import random_step
+
+NODES, SAMPLES_A_ROUND, WINDOW, BATCH, REUSE = 100, 2000, 200_000, 512, 6
+MOST_COST, LONGEST = 32.0, 80
+"""The logarithm of a size that counts as hopeless, and the most steps in a line."""
+STRAYING, RANDOM_OPENINGS, LONGEST_OPENING = 0.05, 0.35, 14
+# Powers of the sizes, for the attacker and the defender: the policy to learn, and that to play.
+TARGET_POWERS, PLAYING_POWERS = (-2.0, 1.0), (-4.0, 0.8)
+
+
+def cost_loss(guesses: torch.Tensor, costs: torch.Tensor) -> torch.Tensor:
+    """Errors count for less in a dear position, and not at all above a hopeless one."""
+    guesses = torch.where(costs >= MOST_COST, guesses.clamp(max=MOST_COST), guesses)
+    errors = torch.nn.functional.huber_loss(guesses, costs, reduction="none", delta=2.0)
+    return (errors / (1 + 0.1 * costs) ** 2).mean() / 3
+
+
+def shares_by(sizes: Array, power: float) -> Array:
+    logits = power * np.log(sizes)
+    shares = np.exp(logits - logits.max())
+    return shares / shares.sum()
+
+
+class Lines:
+    """Lines of play, and for the attacker and the defender their samples."""
+
+    def __init__(self, ruleset: Ruleset, costs: tuple[Weights, Weights], seed: int) -> None:
+        self.ruleset, self.chance = ruleset, np.random.default_rng(seed)
+        self.table, self.meters, self.lists = (
+            ProofTable(1 << 17),
+            allocate(Meter),
+            allocate(StepList),
+        )
+        self.search = BestFirst(ruleset, self.table, ruleset.weights, costs)
+        self.steps: list[int] = []
+        self.samples: tuple[list[tuple], list[tuple]] = ([], [])
+
+    def note(self, start: int, side: int, steps: Array, sizes: Array) -> None:
+        shares = shares_by(sizes, TARGET_POWERS[side])
+        best, kept = np.argsort(-shares)[:KEPT_STEPS], np.zeros((2, KEPT_STEPS))
+        kept[:, : len(best)] = steps[best], shares[best]
+        cost = min(math.log(self.search.root.whole), MOST_COST)
+        kept[1] *= side or cost < MOST_COST
+        self.samples[side].append((start, len(self.steps) - start, NO_STEP, cost, *kept, 0))
+
+    def opening(self) -> Records[State]:
+        """The first player attacks from the start, or either does after some random steps."""
+        states, is_random = first_position(self.ruleset), self.chance.random() < RANDOM_OPENINGS
+        states[0].seed = self.chance.integers(1 << 62)
+        self.search.question.attacker = self.chance.integers(2) * is_random
+        for _ in range(self.chance.integers(LONGEST_OPENING) * is_random):
+            if states[0].result == ONGOING:
+                self.take(states, random_step(states, self.lists))
+        return states
+
+    def take(self, states: Records[State], step: int) -> None:
+        self.steps.append(step)
+        calls.try_step(states, self.lists, step)
+
+    def play_one(self) -> None:
+        start, states, root = len(self.steps), self.opening(), self.search.root
+        while states[0].result == ONGOING and len(self.steps) - start < LONGEST:
+            self.table.entries.view(np.int64)[:] = 0
+            self.meters[0] = 0, 0, NODES
+            self.search.run(states, self.meters)
+            side, count = int(states[0].color ^ self.search.question.attacker), root.steps.count
+            steps, sizes = root.steps.steps[:count], root.sizes[:count]
+            if count > 1:
+                self.note(start, side, steps, sizes)
+            if root.cost >= UNPROVABLE or root.whole < 3:
+                return
+            power = PLAYING_POWERS[side] * (0.1 if self.chance.random() < STRAYING else 1)
+            logits = power * np.log(sizes) + self.chance.gumbel(size=count)
+            self.take(states, int(steps[logits.argmax()]))
+
+    def play(self) -> list[Games]:
+        while sum(map(len, self.samples)) < SAMPLES_A_ROUND:
+            self.play_one()
+        steps = np.array(self.steps, np.int32)
+        return [Games(self.ruleset.spec, steps, np.array(own, SAMPLE)) for own in self.samples]
+
+
+def train(ruleset: Ruleset, samples: int) -> list[Weights]:
+    torch.set_num_threads(1)
+    chance, rounds = np.random.default_rng(0), 0
+    starts = (random_tables(ruleset.feature_count, ruleset.layers, seed) for seed in range(2))
+    learners = [Learner(tables, cost_loss) for tables in starts]
+    replays = [Replay(BATCH), Replay(BATCH)]
+    while True:
+        attack, defence = (Weights(ruleset.weights_name, each.tables) for each in learners)
+        left = 1 - rounds * SAMPLES_A_ROUND / samples
+        if left <= 0:
+            return [attack, defence]
+        played = Lines(ruleset, (attack, defence), rounds).play()
+        for games, replay, learner in zip(played, replays, learners, strict=True):
+            replay.add([games], WINDOW)
+            for _ in range(math.ceil(REUSE * len(games.samples) / BATCH)):
+                losses = learner.step(replay.draw(chance), min(1.0, 0.03 + 2 * left))
+        rounds += 1
+        if rounds % 50 == 0:
+            print(f"{rounds * SAMPLES_A_ROUND:,} samples. {losses}", flush=True)
+
+
+if __name__ == "__main__":
+    name, samples = sys.argv[1:]
+    trained = train(catalog.ruleset_for(name), int(samples))
+    for weights, file in zip(trained, COST_FILES, strict=True):
+        weights.save(Path(catalog.__file__).with_name(name) / file)
