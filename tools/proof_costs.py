@@ -1,8 +1,11 @@
-"""Train the two networks that foresee the size of a proof: `proof_costs.py GAME SAMPLES`.
+"""Train the two networks that foresee the size of a proof: `proof_costs.py GAME SAMPLES KEPT`.
 
-They learn from nothing. A short best-first search gives a better guess at a position's size than
+They go on from the shipped ones, or from nothing. A short best-first search gives a better guess at a position's size than
 the network that guides it, and so is its next target. The attacker then takes a cheap step, and the
 defender is drawn to dear ones, which is where the work of a proof lies.
+
+The searches keep their table for KEPT samples. With 1 the networks learn about any position. With
+many, the searches add up to deep ones, and teach them most about the proof of the first position.
 """
 
 import math
@@ -27,8 +30,10 @@ from linkboard.search.best_first import UNPROVABLE
 from linkboard.search.shallow import random_step
 
 NODES, SAMPLES_A_ROUND, WINDOW, BATCH, REUSE = 100, 2000, 200_000, 512, 6
+BYTES_A_SEARCH = 64 * NODES
 MOST_COST, LONGEST = 32.0, 80
 """The logarithm of a size that counts as hopeless, and the most steps in a line."""
+FINE_PACE = 0.3
 STRAYING, RANDOM_OPENINGS, LONGEST_OPENING = 0.05, 0.35, 14
 # Powers of the sizes, for the attacker and the defender: the policy to learn, and that to play.
 TARGET_POWERS, PLAYING_POWERS = (-2.0, 1.0), (-4.0, 0.8)
@@ -50,16 +55,16 @@ def shares_by(sizes: Array, power: float) -> Array:
 class Lines:
     """Lines of play, and for the attacker and the defender their samples."""
 
-    def __init__(self, ruleset: Ruleset, costs: tuple[Weights, Weights], seed: int) -> None:
-        self.ruleset, self.chance = ruleset, np.random.default_rng(seed)
-        self.table, self.meters, self.lists = (
-            ProofTable(1 << 17),
-            allocate(Meter),
-            allocate(StepList),
-        )
-        self.search = BestFirst(ruleset, self.table, ruleset.weights, costs)
-        self.steps: list[int] = []
-        self.samples: tuple[list[tuple], list[tuple]] = ([], [])
+    def __init__(self, ruleset: Ruleset, kept: int) -> None:
+        self.ruleset, self.chance = ruleset, np.random.default_rng(kept)
+        self.table, self.kept, self.searches = ProofTable(BYTES_A_SEARCH * kept, True), kept, 0
+        self.meters, self.lists = allocate(Meter), allocate(StepList)
+
+    def look(self, states: Records[State]) -> None:
+        if self.searches % self.kept == 0:
+            self.table.entries.view(np.int64)[:] = 0
+        self.meters[0], self.searches = (0, 0, NODES), self.searches + 1
+        self.search.run(states, self.meters)
 
     def note(self, start: int, side: int, steps: Array, sizes: Array) -> None:
         shares = shares_by(sizes, TARGET_POWERS[side])
@@ -86,9 +91,7 @@ class Lines:
     def play_one(self) -> None:
         start, states, root = len(self.steps), self.opening(), self.search.root
         while states[0].result == ONGOING and len(self.steps) - start < LONGEST:
-            self.table.entries.view(np.int64)[:] = 0
-            self.meters[0] = 0, 0, NODES
-            self.search.run(states, self.meters)
+            self.look(states)
             side, count = int(states[0].color ^ self.search.question.attacker), root.steps.count
             steps, sizes = root.steps.steps[:count], root.sizes[:count]
             if count > 1:
@@ -99,36 +102,41 @@ class Lines:
             logits = power * np.log(sizes) + self.chance.gumbel(size=count)
             self.take(states, int(steps[logits.argmax()]))
 
-    def play(self) -> list[Games]:
+    def play(self, costs: tuple[Weights, Weights]) -> list[Games]:
+        self.search = BestFirst(self.ruleset, self.table, self.ruleset.weights, costs)
+        self.steps: list[int] = []
+        self.samples: tuple[list[tuple], list[tuple]] = ([], [])
         while sum(map(len, self.samples)) < SAMPLES_A_ROUND:
             self.play_one()
         steps = np.array(self.steps, np.int32)
         return [Games(self.ruleset.spec, steps, np.array(own, SAMPLE)) for own in self.samples]
 
 
-def train(ruleset: Ruleset, samples: int) -> list[Weights]:
+def train(ruleset: Ruleset, samples: int, kept: int) -> list[Weights]:
     torch.set_num_threads(1)
-    chance, rounds = np.random.default_rng(0), 0
+    chance, lines, rounds = np.random.default_rng(0), Lines(ruleset, kept), 0
     starts = (random_tables(ruleset.feature_count, ruleset.layers, seed) for seed in range(2))
+    starts = [weights.tables for weights in ruleset.cost_weights or ()] or starts
     learners = [Learner(tables, cost_loss) for tables in starts]
     replays = [Replay(BATCH), Replay(BATCH)]
+    pace = FINE_PACE if ruleset.cost_weights else 1.0
     while True:
         attack, defence = (Weights(ruleset.weights_name, each.tables) for each in learners)
         left = 1 - rounds * SAMPLES_A_ROUND / samples
         if left <= 0:
             return [attack, defence]
-        played = Lines(ruleset, (attack, defence), rounds).play()
+        played = lines.play((attack, defence))
         for games, replay, learner in zip(played, replays, learners, strict=True):
             replay.add([games], WINDOW)
             for _ in range(math.ceil(REUSE * len(games.samples) / BATCH)):
-                losses = learner.step(replay.draw(chance), min(1.0, 0.03 + 2 * left))
+                losses = learner.step(replay.draw(chance), pace * min(1.0, 0.03 + 2 * left))
         rounds += 1
         if rounds % 50 == 0:
             print(f"{rounds * SAMPLES_A_ROUND:,} samples. {losses}", flush=True)
 
 
 if __name__ == "__main__":
-    name, samples = sys.argv[1:]
-    trained = train(catalog.ruleset_for(name), int(samples))
+    name, samples, kept = sys.argv[1:]
+    trained = train(catalog.ruleset_for(name), int(samples), int(kept))
     for weights, file in zip(trained, COST_FILES, strict=True):
         weights.save(Path(catalog.__file__).with_name(name) / file)

@@ -235,8 +235,11 @@ class BestFirst(ProofSearch):
         return best_first.ask(states, self._guides, self._questions, *work, meters)
 
     def ranking(self) -> tuple[Array, Array]:
-        count = self.root.steps.count
-        return self.root.steps.steps[:count].copy(), self.root.costs[:count].copy()
+        """Only learnt costs are a better guide to the best step than the network's own choice."""
+        steps, costs = self.root.steps, self.root.costs[: self.root.steps.count]
+        is_learnt = self.question.guess == best_first.BY_COST
+        order = np.argsort(costs if is_learnt else -steps.weights[: steps.count], kind="stable")
+        return steps.steps[order], costs[order]
 
 
 def exhaustive_search(

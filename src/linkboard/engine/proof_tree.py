@@ -9,7 +9,7 @@ from linkboard.checker.proof_file import Strategy
 from linkboard.engine.proof_jobs import Finding
 from linkboard.game.forms import Forms
 from linkboard.game.game import Game, go_to, ruleset_of
-from linkboard.search.best_first import STEP_FACTOR
+from linkboard.search.best_first import STEP_FACTOR, WORK_SHARE
 from linkboard.search.ordering import MAX_PLY
 from linkboard.search.proof_table import FORCED, NOTHING, STOPPED, UNDECIDED
 
@@ -18,7 +18,7 @@ from linkboard.search.proof_table import FORCED, NOTHING, STOPPED, UNDECIDED
 class Node:
     """A position. `children` are by the index of its finding's steps, once they are needed.
 
-    `seconds` is all the work that has gone into it and its children.
+    `seconds` and `nodes` are all the work that has gone into it and its children.
     """
 
     line: str
@@ -27,6 +27,7 @@ class Node:
     children: dict[int, "Node"] = field(default_factory=dict)
     cost: float | None = None
     seconds: float = 0.0
+    nodes: int = 0
     is_busy: bool = False
 
     @property
@@ -70,7 +71,10 @@ class ProofTree:
         if node.answer != NOTHING and not is_fuller:
             return False
         node.finding, node.line, node.children = finding, finding.line, {}
-        node.seconds = max(node.seconds, finding.seconds)
+        node.seconds, node.nodes = (
+            max(node.seconds, finding.seconds),
+            max(node.nodes, finding.nodes),
+        )
         self._price(node)
         return True
 
@@ -102,27 +106,31 @@ class ProofTree:
             left.sort(key=lambda at: self._cost(node, at), reverse=not node.is_attacking)
         if node.finding.costs and not (node.line or node.is_attacking):
             # Nothing above the root can spare any of these, and the easy ones show what is left.
-            left.sort(key=lambda at: at in node.children and bool(node.children[at].finding))
+            left.sort(key=lambda at: node.children[at].seconds if at in node.children else 0)
         return left
 
     def _cost(self, node: Node, index: int) -> float:
+        """Costs rise as they are searched, so the attacker needs a reason to stay with good steps."""
         assert node.finding
         cost = node.children[index].cost if index in node.children else None
-        return node.finding.costs[index] if cost is None else cost
+        cost = node.finding.costs[index] if cost is None else cost
+        return cost * (1 + index) ** 2 if node.is_attacking else cost
 
     def _price(self, node: Node) -> None:
         """Costs add up as in the best-first search."""
         if node.finding and node.finding.costs and (left := self._open_steps(node)):
             costs = [self._cost(node, index) for index in left]
-            node.cost = STEP_FACTOR * costs[0] if node.is_attacking else sum(costs)
+            cost = STEP_FACTOR * costs[0] if node.is_attacking else sum(costs)
+            node.cost = max(cost, WORK_SHARE * node.nodes)
 
     def _refresh(self, node: Node) -> None:
         """Bring an open node up to date with its children, which may answer it."""
         finding = node.finding
         if finding is None or finding.answer:
             return
-        self._price(node)
         node.seconds = finding.seconds + sum(child.seconds for child in node.children.values())
+        node.nodes = finding.nodes + sum(child.nodes for child in node.children.values())
+        self._price(node)
         answers = {child.answer: index for index, child in node.children.items()}
         if node.wanted in answers:
             answer, steps = node.wanted, [finding.steps[answers[node.wanted]]]

@@ -54,6 +54,8 @@ MOST_COST, UNPROVABLE, LOST = 2.0**80, 2.0**90, 2.0**100
 """A position is unprovable where the steps tried, or the depth, ran out."""
 STEP_FACTOR = 1.3
 """Each of the attacker's steps multiplies the cost, so a line that only promises is given up."""
+WORK_SHARE = 0.3
+"""By learnt costs, an open position costs at least this share of the nodes that it has already had."""
 _PATIENCE = 1.3
 # Without it, rounding could send the search down and up again with nothing done.
 _MARGIN = 1.001
@@ -203,6 +205,7 @@ def _drop_twins(frame: Frame) -> None:
             is_new &= frame.keys[other] != frame.keys[index]
         frame.steps.steps[count], frame.keys[count] = frame.steps.steps[index], frame.keys[index]
         frame.costs[count], frame.sizes[count] = frame.costs[index], frame.sizes[index]
+        frame.steps.weights[count] = frame.steps.weights[index]
         count += is_new
     frame.steps.count = count
 
@@ -341,9 +344,12 @@ def _prove(
             )
             restore(state, saved[ply])
             frame.costs[index], frame.sizes[index] = frames[1].cost, frames[1].whole
-    # 4. Work on one step after another. A lone step is always looked at.
+    # 4. Work on one step after another, counting earlier visits. A lone step is always looked at.
+    began -= 1 << look_up(table, key)[1] >> 1
     while True:
         room = _choose(frame, limit, attacking)
+        if frame.cost and question.guess == BY_COST:
+            frame.cost = max(frame.cost, WORK_SHARE * (meter.spent - began))
         best = frame.best + 0
         is_over = frame.cost > limit or exhausted(meter)
         if not 0 < frame.cost < UNPROVABLE or (is_over and frame.costs[best] != _UNSEEN):

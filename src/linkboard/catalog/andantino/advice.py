@@ -5,6 +5,7 @@ import math
 from linkboard.catalog.andantino.field import (
     GRID_SIZE,
     MAX_TILES,
+    REACH,
     STRIDE,
     TILE,
     AndantinoState,
@@ -119,17 +120,16 @@ def evaluate(state: AndantinoState, network: Network, spare: StepList) -> float:
 
 @jit
 def _shape_key(state: AndantinoState, turns: int, mirrored: bool) -> int:
-    """A hash of the field, turned and mirrored, that does not depend on where it lies."""
+    """A hash of the field, turned and mirrored about 0,0, and with no board shifted too."""
     places, corner = scratch(_SYMMETRIC_TILES), 1 << 40
     for number in range(state.tile_count):
         r, q = divmod(state.tiles[number] + 0, STRIDE)
-        if mirrored:
-            q, r = r, q
+        q, r = (r - REACH, q - REACH) if mirrored else (q - REACH, r - REACH)
         for _ in range(turns):
             q, r = -r, q + r
         places[number] = q + r * STRIDE
         corner = min(corner, places[number])
-    key = 0
+    key, corner = 0, 0 if state.bounded else corner
     for number in range(state.tile_count):
         key ^= mix(2 * (places[number] - corner) + (entry_at(state, state.tiles[number]) >> 12 & 1))
     return key
@@ -137,7 +137,7 @@ def _shape_key(state: AndantinoState, turns: int, mirrored: bool) -> int:
 
 @implements(advice.proof_key, AndantinoState)
 def proof_key(state: AndantinoState) -> int:
-    if state.bounded or state.tile_count > _SYMMETRIC_TILES:
+    if state.tile_count > _SYMMETRIC_TILES:
         return position_key(state)
     least = _shape_key(state, 0, False)
     for image in range(1, 12):

@@ -1,11 +1,12 @@
 """What the games' published texts assert, each computed afresh.
 
-`CHECKS` are exact, with one module a game. `balance` has the questions that only play can answer.
+`CHECKS` are exact, with one module a game, and `solved` for the proofs that ship. `balance` has the
+questions that only play can answer.
 """
 
 from collections.abc import Callable
 
-from linkboard.lab.claims import labyrinth, mirador, span, torus
+from linkboard.lab.claims import labyrinth, mirador, solved, span, torus
 from linkboard.lab.claims.verdict import Finding
 
 CHECKS: dict[str, Callable[[], Finding]] = {
@@ -15,9 +16,12 @@ CHECKS: dict[str, Callable[[], Finding]] = {
     "torus-shape": torus.shape,
     "torus-first-diagram": torus.first_diagram,
     "torus-second-diagram": torus.second_diagram,
+    "torus-openings": solved.torus_openings,
     "span-one-winner": span.one_winner,
     "span-conhex": span.conhex,
     "span-winner": span.winner,
     "span-hidden-point": span.hidden_point,
+    "andantino-winner": solved.andantino,
     "labyrinth-holes": labyrinth.holes,
+    "hex-openings": solved.hex_openings,
 }
