@@ -1,20 +1,25 @@
-"""Time the solver on one core. Give the names of some trials, or none for all the quick ones."""
+"""Time the solver, with no stored answers. Give the names of some trials, or none for all."""
 
 import json
 import random
 import statistics
 import sys
 import time
+from collections import Counter
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import linkboard as lb
 from linkboard.engine.analysis import compile_engine
+from linkboard.engine.budget import budget_of
 from linkboard.engine.players import bot_for
+from linkboard.engine.solver import Solver
+from linkboard.game.game import rewound
 
 CASES = Path(__file__).parent.parent / "tests" / "cases" / "solved"
 POSITIONS = 20
-SECONDS = 60
+SECONDS, GLANCE = 60, 0.5
+TURN_13 = "e4 t5 v22 s22 s17 v17 x20 u12 u25 z16 z22 p16 o21"
 
 
 def played(spec: str, steps: list[str]) -> lb.Game:
@@ -57,17 +62,18 @@ TRIALS: dict[str, Callable[[], list[lb.Game]]] = {
     "tangle-16-empty": lambda: some(endings("tangle:seed=1", 16)),
     "torus-20-empty": lambda: some(endings("torus", 20)),
     "torus-2-openings": lambda: list(openings("torus:size=2")),
-    "hex-5-openings": lambda: list(openings("hex:size=5,swap=off")),
+    "hex-6-openings": lambda: list(openings("hex:size=6,swap=off")),
+    "andantino-empty": lambda: [lb.Game("andantino")],
+    "mirador-turn-13": lambda: [played("mirador", TURN_13.split())],
 }
 
 
 def run(name: str) -> None:
     games, times, proven = TRIALS[name](), [], 0
-    compile_engine(games[0])
-    lb.solve(games[0], 0.001)
+    lb.solve(lb.Game(games[0].spec), 0.1)
     for game in games:
         began = time.perf_counter()
-        proven += lb.solve(game, SECONDS).proven
+        proven += Solver(game, 1, 256, stored=False).solve(budget_of(SECONDS)).proven
         times.append(time.perf_counter() - began)
     print(
         f"{name:<20}{proven:>3} of {len(games):<3} proven. Median {statistics.median(times):.3f} s,"
@@ -89,8 +95,39 @@ def time_span_moves() -> None:
     print(f"Span's slowest engine move in {POSITIONS} games: {max(times):.3f} s")
 
 
+def compare_with_analyze() -> None:
+    """Going back from the end of each game until neither proves the position in the same time."""
+    for spec in ("mirador", "andantino", "hex", "torus", "span:size=5", "strands"):
+        counts, _ = Counter(), lb.solve(lb.Game(spec), 0.1)
+        for seed in range(3):
+            game = lb.Game(spec)
+            while game.outcome is None:
+                game.play(bot_for("level=3", seed).choose(game))
+            for length in range(len(game.steps) - 3, 0, -2):
+                position = rewound(game, length)
+                found = lb.analyze(position, GLANCE).proven, lb.solve(position, GLANCE).proven
+                counts[found] += 1
+                if not any(found):
+                    break
+        print(
+            f"{spec:<14}both {counts[True, True]}, only solve {counts[False, True]},"
+            f" only analyze {counts[True, False]}",
+            flush=True,
+        )
+
+
+def time_threads() -> None:
+    game = played("torus:size=3", ["c2"])
+    lb.solve(game, 0.1)
+    for threads in (1, 2):
+        began = time.perf_counter()
+        status = lb.solve(game, SECONDS, threads=threads).status
+        seconds = time.perf_counter() - began
+        print(f"Torus size 3 after c2, on {threads} threads: {status} in {seconds:.1f} s")
+
+
+OTHERS = {"span-moves": time_span_moves, "analyze": compare_with_analyze, "threads": time_threads}
+
 if __name__ == "__main__":
-    for trial in sys.argv[1:] or TRIALS:
-        run(trial)
-    if not sys.argv[1:]:
-        time_span_moves()
+    for name in sys.argv[1:] or [*TRIALS, *OTHERS]:
+        OTHERS[name]() if name in OTHERS else run(name)

@@ -47,12 +47,15 @@ def test_the_surface_is_the_one_that_is_listed():
 
 
 def test_what_was_released_is_still_there():
-    """A command may gain flags, and a function keywords with defaults. The rest stays as it was."""
+    """A command may gain flags, a function keywords with defaults, and a game options that its
+    spec leaves out unless they are given. The rest stays as it was."""
     current = list(surface())
     for line in (ROOT / "tests/frozen/surface.txt").read_text("utf-8").splitlines():
         is_command = line.startswith("linkboard ")
         more = r" .*" if is_command else r"(, \w+=[^,]+)+\)" if "*, " in line else None
         stem = re.escape(line if is_command else line[:-1])
+        if re.fullmatch(r"\w+:\S+", line):
+            stem, more = re.escape(line), r"(,\w+=)+"
         assert any(now == line or (more and re.fullmatch(stem + more, now)) for now in current)
 
 

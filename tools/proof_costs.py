@@ -1,8 +1,8 @@
 """Train the two networks that foresee the size of a proof: `proof_costs.py GAME SAMPLES KEPT`.
 
-They go on from the shipped ones, or from nothing. A short best-first search gives a better guess at a position's size than
-the network that guides it, and so is its next target. The attacker then takes a cheap step, and the
-defender is drawn to dear ones, which is where the work of a proof lies.
+They go on from the shipped ones, or from nothing. A short best-first search gives a better guess at
+a position's size than the network that guides it, and so is its next target. The attacker then
+takes a cheap step, and the defender is drawn to dear ones, which is where a proof's work lies.
 
 The searches keep their table for KEPT samples. With 1 the networks learn about any position. With
 many, the searches add up to deep ones, and teach them most about the proof of the first position.

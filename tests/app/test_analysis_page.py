@@ -276,3 +276,16 @@ def test_a_proven_loss_does_not_look_like_a_proven_win(open_page, server):
     page.click("#back")
     expect(page.locator("#lines .score").first).to_have_text("Win")
     expect(page.locator("#board .marks")).to_have_text("✓")
+
+
+def test_the_board_walks_the_winning_strategy_of_andantino(open_page, server):
+    page = open_page()
+    page.goto(f"{server}analysis.html")
+    page.select_option("#game", "andantino")
+    page.click("#opener-form .primary")
+    for tile in range(12):
+        color, result = ("Black", "Loss") if tile % 2 else ("White", "Win")
+        expect(page.locator("#engine-about")).to_have_text(f"For {color} · proven")
+        expect(page.locator("#lines .score").first).to_have_text(result)
+        page.locator("#lines .line").nth(-1 if tile % 2 else 0).click()
+        page.mouse.move(0, 0)

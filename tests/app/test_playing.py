@@ -70,6 +70,18 @@ def test_a_strands_turn_shows_its_open_cells_and_stones_left(open_page, server):
     expect(page.locator("#board .open")).to_have_count(4)
 
 
+@pytest.mark.xdist_group("andantino")
+def test_andantino_offers_a_fair_opening_and_no_other_game_keeps_its_menu(open_page, server):
+    page = open_page(**PHONE)
+    page.goto(f"{server}#andantino")
+    expect(page.get_by_label("White can force a win")).to_be_in_viewport()
+    page.click("#new-cancel")
+    page.click("#game-span")
+    expect(page.locator("#featured")).to_be_hidden()
+    screen = by_the_dialog(open_page(), server, "andantino", 1, True, opening="Fair opening B")
+    assert (len(screen.game().stones), len(screen.game().steps)) == (9, 1)
+
+
 def test_a_first_compile_is_whole_runs_in_the_background_and_is_announced(open_page, tmp_path):
     with serving(tmp_path, LINKBOARD_CACHE=str(tmp_path / "cold")) as url:
         page = open_page()

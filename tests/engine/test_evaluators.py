@@ -38,7 +38,8 @@ def test_an_analysis_uses_the_weights_that_it_is_given(spec, tmp_path):
 @pytest.mark.parametrize("seat", [0, 1])
 def test_the_shipped_network_beats_its_opposite_in_one_game(seat):
     ruleset = ruleset_of(lb.Game("andantino"))
-    engines = [Engine(ruleset, memory_mb=8, weights=w) for w in (None, opposite(ruleset.weights))]
+    both = None, opposite(ruleset.weights)
+    engines = [Engine(ruleset, memory_mb=8, perfect=False, weights=each) for each in both]
     game = played("andantino", "0,0 1,0")
     while game.outcome is None:
         game.play(engines[game.player_to_move ^ seat].think(game, budget_of(None, 2000)).best)

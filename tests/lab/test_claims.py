@@ -13,6 +13,8 @@ VERDICTS = {
     "torus-second-diagram": "partly true",
     "span-winner": "answered",
     "mirador-turn-14": "refuted",
+    "andantino-winner": "answered",
+    "torus-openings": "answered",
 }
 EVIDENCE = {
     "mirador-four": [
@@ -41,6 +43,9 @@ EVIDENCE = {
         "Only 12 balls fit before one must go on a hidden point.",
         "Black can always wait and still keep the win.",
     ],
+    "andantino-winner": ["With no board: White wins.", "On the board of side 10: White wins."],
+    "torus-openings": ["TORUS"],
+    "hex-openings": ["White wins after a1 b1 c1 d1 e1 a2 f5 b6 c6 d6 e6 f6."],
     "labyrinth-holes": [f"50 solutions with {n} groups have {n} holes." for n in range(2, 6)],
 }
 
@@ -58,9 +63,10 @@ def test_each_claim_comes_out_as_the_findings_page_says(name):
 
 
 def test_the_command_picks_claims_by_game():
-    reports = json.loads(command("claims", "torus", "--games", 8, "--json").stdout)
-    names = [report["name"].removeprefix("torus-") for report in reports]
-    assert names == ["shape", "first-diagram", "second-diagram", "bias"]
+    reports = json.loads(
+        command("claims", "strands", "--games", 8, "--player", "random", "--json").stdout
+    )
+    assert [report["name"] for report in reports] == ["strands-layout", "strands-random"]
     assert command("claims", "chess").returncode == 2
 
 

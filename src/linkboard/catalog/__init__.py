@@ -41,7 +41,10 @@ class Listing(Protocol):
 
     @property
     def labels(self) -> dict[str, str]:
-        """What menus call each option, and under `name=value` each of its choices."""
+        """What menus call each option, under `name=value` each of its choices.
+
+        The option that is `featured` is shown without being asked for.
+        """
 
     @property
     def ruleset_type(self) -> "type[Ruleset]":

@@ -105,7 +105,7 @@ class Engine:
         if ruleset.has_endings:
             self._prover = Prover(ruleset, table, own, even_nodes=True)
         self._best_first = None
-        if perfect and own is None and ruleset.cost_weights:
+        if perfect and ruleset.cost_weights:
             self._best_first = BestFirst(ruleset, table, weights)
 
     def think(self, game: Game, budget: Budget, seed: int = 0) -> Analysis:

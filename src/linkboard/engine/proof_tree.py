@@ -110,7 +110,7 @@ class ProofTree:
         return left
 
     def _cost(self, node: Node, index: int) -> float:
-        """Costs rise as they are searched, so the attacker needs a reason to stay with good steps."""
+        """Costs rise as they are searched, so the attacker is held to its likelier steps."""
         assert node.finding
         cost = node.children[index].cost if index in node.children else None
         cost = node.finding.costs[index] if cost is None else cost

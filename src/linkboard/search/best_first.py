@@ -55,7 +55,7 @@ MOST_COST, UNPROVABLE, LOST = 2.0**80, 2.0**90, 2.0**100
 STEP_FACTOR = 1.3
 """Each of the attacker's steps multiplies the cost, so a line that only promises is given up."""
 WORK_SHARE = 0.3
-"""By learnt costs, an open position costs at least this share of the nodes that it has already had."""
+"""By learnt costs, an open position costs at least this share of the nodes that it has had."""
 _PATIENCE = 1.3
 # Without it, rounding could send the search down and up again with nothing done.
 _MARGIN = 1.001

@@ -2,6 +2,13 @@
 
 from linkboard.core.spec import GameInfo, Option, swap_option
 
+OPENINGS = {
+    "a": "0,0 -1,0 -1,1 -2,1 -2,0 -2,2",
+    "b": "0,0 -1,0 -1,1 -2,1 0,-1 -2,2 -3,2 -1,-1",
+    "c": "0,0 -1,0 -1,1 0,1 -1,2 -2,1 -2,0 0,-1",
+}
+"""Tiles that are laid before play, White's first. Records name these, so none may ever change."""
+
 INFO = GameInfo(
     name="andantino",
     title="Andantino",
@@ -11,6 +18,13 @@ INFO = GameInfo(
     options=(
         Option("size", "The side of a hexagonal board; leave it out for none", bounds=(3, 10)),
         swap_option("off"),
+        Option("opening", "Start from a few tiles that make it fairer", choices=tuple(OPENINGS)),
     ),
 )
-LABELS = {"size=": "No board"}
+LABELS = {
+    "featured": "opening",
+    "size=": "No board",
+    "opening": "Opening (from the first tile, White can force a win)",
+    "opening=": "From the first tile",
+    **{f"opening={name}": f"Fair opening {name.upper()}" for name in OPENINGS},
+}

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterable, Mapping
 from typing import ClassVar
 
-from linkboard.catalog.andantino import INFO, picture
+from linkboard.catalog.andantino import INFO, OPENINGS, picture
 from linkboard.catalog.andantino.advice import winning_cells
 from linkboard.catalog.andantino.field import (
     GRID_SIZE,
@@ -23,7 +23,10 @@ from linkboard.catalog.andantino.network import FEATURES, Network, fill_network
 from linkboard.catalog.ruleset import COMMON_REASONS, Reason, Ruleset
 from linkboard.catalog.weights import Weights
 from linkboard.catalog.words import WORDS
-from linkboard.core.errors import quoted
+from linkboard.compiled import calls
+from linkboard.compiled.contract import NO_STEP, StepList
+from linkboard.compiled.structs import Records, allocate
+from linkboard.core.errors import OptionConflict, quoted
 from linkboard.core.graphs import groups
 from linkboard.core.hexes import Axial, around, distance, neighbours_of
 from linkboard.core.scene import Scene
@@ -33,7 +36,7 @@ from linkboard.core.view import Board, View
 _TILE_NAME = re.compile(r"-?[0-9]{1,4},-?[0-9]{1,4}")
 _TYPED_TILE = r"-?[0-9]+[ ]*,[ ]*-?[0-9]+"
 _TOURNAMENT_SIZE = "10"
-_ENDING_CELLS = 20
+_ENDING_CELLS, _SMALLEST_FOR_OPENING = 20, 6
 _SETUP_REACH = REACH - MAX_TILES
 # A line is read four cells past a tile, in both directions.
 _WRAP_MARGIN = 16
@@ -87,6 +90,16 @@ class Andantino(Ruleset):
         self.size = int(options.get("size", 0))
 
     @classmethod
+    def complete(cls, given: Mapping[str, str]) -> dict[str, str]:
+        if (
+            "opening" in given
+            and int(given.get("size", _SMALLEST_FOR_OPENING)) < _SMALLEST_FOR_OPENING
+        ):
+            reason = f"a fair opening needs a board of side {_SMALLEST_FOR_OPENING} or more"
+            raise OptionConflict(f"size={given['size']} cannot have an opening: {reason}", reason)
+        return super().complete(given)
+
+    @classmethod
     def fix_board(cls, given: Mapping[str, str]) -> Mapping[str, str]:
         return {"size": _TOURNAMENT_SIZE, **given}
 
@@ -113,6 +126,13 @@ class Andantino(Ruleset):
         for place in _hexagon(self.size + 1) if self.size else ():
             if distance(place) == self.size:
                 state.grid[_code_at(place) % GRID_SIZE] = OFF_BOARD
+
+    def begin(self, states: Records[AndantinoState]) -> None:
+        """An opening's tiles are nobody's turns, so any pie rule waits for the players' own."""
+        state, pie = states[0], int(states[0].pie)
+        for tile in OPENINGS.get(self.options.get("opening", ""), "").split():
+            calls.try_step(states, allocate(StepList), _code_at(place_of(tile)))
+        state.pie, state.last_step = pie, NO_STEP
 
     def prepare_evaluator(self, evaluator: Network, weights: Weights | None) -> None:
         fill_network(evaluator, weights)

@@ -40,15 +40,16 @@ class Series:
         seconds, stored = [proof.seconds for proof in proofs], sum(c.stored for c in checks)
         slowest = f", and {max(seconds):,.1f} s for the slowest" * self.is_by_opening
         parts, left_out = sum(c.parts_checked for c in checks), sum(c.left_out for c in checks)
+        options = f"--leaf-nodes {self.leaf_nodes} --out DIR"
         return [
             f"  Found in {sum(proof.nodes for proof in proofs):,} nodes and {sum(seconds):,.1f} s"
-            f"{slowest}: linkboard solve {self.spec}{moves} --leaf-nodes {self.leaf_nodes} --out DIR",
+            f"{slowest}: linkboard solve {self.spec}{moves} {options}",
             f"  Checked now: all {stored:,} stored positions, and {parts:,} of the {left_out:,} "
             f"parts left out. For all of them: linkboard verify {self.spec}{moves}",
         ]
 
 
-UNBOUNDED, TOURNAMENT = Series("andantino", 64), Series("andantino:size=10", 64)
+UNBOUNDED, TOURNAMENT = Series("andantino", 64), Series("andantino:size=10", 64, 1000)
 TORUS, HEX = Series("torus:size=3", 30_000, 2, True), Series("hex:size=6,swap=off", 2000, 2, True)
 SERIES = UNBOUNDED, TOURNAMENT, HEX, TORUS
 

@@ -71,6 +71,9 @@ function offer(info) {
   byId("first").textContent = `${capitalized(info.colors[0])}, first`;
   byId("second").textContent = `${capitalized(info.colors[1])}, second`;
   options.offer(info);
+  const featured = options.control(labels[info.name].featured)?.closest("label");
+  byId("featured").replaceChildren(...(featured ? [featured] : []));
+  byId("featured").hidden = !featured;
   complain(null, "new-problem");
   byId("new-rules").onclick = () => showRules(info.name).catch((error) => complain(error, "new-problem"));
   offerNewBoards();
@@ -114,7 +117,7 @@ input("level").value = String(recall("level", default_level));
 input("name").value = recall("name", "");
 byId("games").replaceChildren(...games.map(card));
 byId("new-cancel").onclick = () => dialog("new-game").close();
-byId("options").onchange = preview;
+byId("options").onchange = byId("featured").onchange = preview;
 form.onchange = showFields;
 form.addEventListener("submit", (event) => {
   event.preventDefault();

@@ -33,6 +33,8 @@ export class Options {
   game = null;
   #element;
   #labels;
+  /** @type {HTMLElement[]} */
+  #fields = [];
 
   /** @param {HTMLElement} element @param {About["labels"]} labels */
   constructor(element, labels) {
@@ -43,12 +45,13 @@ export class Options {
   /** Offer a game's options, at their defaults. @param {GameInfo | null} game */
   offer(game) {
     this.game = game;
-    this.#element.replaceChildren(...(game?.options.map((option) => fieldFor(option, this.#labels[game.name])) ?? []));
+    this.#fields = game?.options.map((option) => fieldFor(option, this.#labels[game.name])) ?? [];
+    this.#element.replaceChildren(...this.#fields);
   }
 
   /** @param {string} name @returns {HTMLInputElement | null} */
   control(name) {
-    return this.#element.querySelector(`[name="option:${name}"]`);
+    return this.#fields.find((field) => field.querySelector(`[name="option:${name}"]`))?.querySelector("input, select") ?? null;
   }
 
   /** Those that are not at their defaults are not empty. */

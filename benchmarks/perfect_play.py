@@ -1,0 +1,43 @@
+"""Whether level 6 wins Andantino as White against every defence, below its stored proof.
+
+The checker asks for each White step, and gets that of level 6's own search for a win, with its own
+budget and an empty table. Any step that is not found fails the check.
+"""
+
+import linkboard as lb
+from linkboard.checker.left_out import LeftOutPart
+from linkboard.checker.proof_file import read_proof
+from linkboard.checker.stored import StoredPart
+from linkboard.compiled.contract import NO_STEP
+from linkboard.compiled.structs import Array, as_array
+from linkboard.engine.budget import Budget, BudgetTracker
+from linkboard.engine.endings import find_win
+from linkboard.engine.levels import TOP_LEVEL, level_for
+from linkboard.engine.proof_searches import BestFirst, ProofTable
+from linkboard.engine.stored_strategy import shipped_path
+from linkboard.game.game import go_to, ruleset_of
+
+game = lb.Game("andantino")
+ruleset, table, spent = ruleset_of(game), ProofTable(1 << 19), []
+search, budget = (
+    BestFirst(ruleset, table, ruleset.weights),
+    level_for(TOP_LEVEL, ruleset.tuning).nodes,
+)
+proof = read_proof(shipped_path(ruleset))
+
+
+def adviser(codes: Array) -> int:
+    go_to(game, line + ruleset.names_of(codes.tolist()))
+    as_array(table.entries).view("i8")[:] = 0
+    tracker = BudgetTracker(Budget(nodes=budget))
+    found = find_win(search, game, tracker)
+    spent.append(tracker.nodes)
+    return ruleset.code_of(found.best) if found and found.player == 0 else NO_STEP
+
+
+checker = LeftOutPart(proof.start, proof.strategies[0], 1 << 29)
+for line in StoredPart(proof.start, proof.strategies[0]):
+    go_to(game, line)
+    checker.check(game, adviser)
+hardest = max(spent) / budget
+print(f"It found all {len(spent):,} steps. The hardest took {hardest:.1%} of its nodes.")
