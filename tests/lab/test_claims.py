@@ -44,7 +44,7 @@ EVIDENCE = {
         "Black can always wait and still keep the win.",
     ],
     "andantino-winner": ["With no board: White wins.", "On the board of side 10: White wins."],
-    "torus-openings": ["TORUS"],
+    "torus-openings": ["White wins after f1 f2 f3 e1 d2 d3 b4 a3."],
     "hex-openings": ["White wins after a1 b1 c1 d1 e1 a2 f5 b6 c6 d6 e6 f6."],
     "labyrinth-holes": [f"50 solutions with {n} groups have {n} holes." for n in range(2, 6)],
 }
@@ -117,6 +117,7 @@ class Rigged:
         ("strands-layout", lambda *_: 0.3, "refuted"),
         ("strands-random", lambda *_: 0.5, "refuted"),
         ("strands-random", lambda *_: 0.3, "confirmed"),
+        ("andantino-fair-openings", lambda *_: 0.5, "answered"),
         ("tangle-boards", lambda *_: 0.5, "answered"),
         ("torus-bias", lambda *_: 0.5, "answered"),
     ],

@@ -2,6 +2,7 @@
 
 import dataclasses
 import json
+import shlex
 import signal
 import sys
 import threading
@@ -103,9 +104,8 @@ def _in_folder(
         found = prove_in_folder(game, options, memory << 20, leaf_nodes, budget, listener)
     work = f"in {spoken_seconds(found.seconds)} of one core"
     if not isinstance(found, Progress):
-        remark = (
-            f"{found.nodes:,} nodes {work}. To check the proof: linkboard verify {options.folder}"
-        )
+        check = f"linkboard verify {shlex.quote(str(options.folder))}"
+        remark = f"{found.nodes:,} nodes {work}. To check the proof: {check}"
         return solution_in(found), remark, {"seconds": found.seconds, "seconds_left": 0}
     way_on = "The same command goes on."
     if not found.is_open:

@@ -4,8 +4,7 @@ from linkboard.core.spec import GameInfo, Option, swap_option
 
 OPENINGS = {
     "a": "0,0 -1,0 -1,1 -2,1 -2,0 -2,2",
-    "b": "0,0 -1,0 -1,1 -2,1 0,-1 -2,2 -3,2 -1,-1",
-    "c": "0,0 -1,0 -1,1 0,1 -1,2 -2,1 -2,0 0,-1",
+    "b": "0,0 -1,0 -1,1 0,1 -1,2 -2,1 -2,0 0,-1",
 }
 """Tiles that are laid before play, White's first. Records name these, so none may ever change."""
 

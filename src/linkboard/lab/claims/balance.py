@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from linkboard.catalog.andantino import OPENINGS
 from linkboard.lab.claims.sampler import Sampler, holds, on_fairness, over_boards, scored
 from linkboard.lab.claims.verdict import (
     ANSWERED,
@@ -45,6 +46,16 @@ def andantino_first_player(sampler: Sampler) -> Finding:
             *(f"{f'Level {n}' if n else 'Random'}: {scored(t)}" for n, t in enumerate(tallies)),
             *[remark] * is_passed,
         ],
+    )
+
+
+def andantino_fair_openings(sampler: Sampler) -> Finding:
+    """Perfect play would decide each, so they can only be fair between players who fall short."""
+    tallies = {name: sampler.tally(f"andantino:opening={name}") for name in OPENINGS}
+    return Finding(
+        "How even are the fair openings of Andantino?",
+        ANSWERED,
+        [f"Opening {name}: {scored(tally)}" for name, tally in tallies.items()],
     )
 
 
@@ -152,6 +163,7 @@ class Question:
 
 QUESTIONS = {
     "andantino-first-player": Question(andantino_first_player, 5.25),
+    "andantino-fair-openings": Question(andantino_fair_openings, len(OPENINGS)),
     "mirador-openings": Question(mirador_openings, 3),
     "mirador-t5-s10": Question(mirador_t5_s10, 1),
     "torus-bias": Question(torus_bias, 3.5),
