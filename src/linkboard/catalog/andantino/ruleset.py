@@ -3,7 +3,7 @@
 import functools
 import re
 from collections.abc import Callable, Iterable, Mapping
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from linkboard.catalog.andantino import INFO, OPENINGS, picture
 from linkboard.catalog.andantino.advice import winning_cells
@@ -127,7 +127,7 @@ class Andantino(Ruleset):
             if distance(place) == self.size:
                 state.grid[_code_at(place) % GRID_SIZE] = OFF_BOARD
 
-    def begin(self, states: Records[AndantinoState]) -> None:
+    def begin(self, states: Records[Any]) -> None:
         """An opening's tiles are nobody's turns, so any pie rule waits for the players' own."""
         state, pie = states[0], int(states[0].pie)
         for tile in OPENINGS.get(self.options.get("opening", ""), "").split():
