@@ -151,18 +151,6 @@ def _use_threats(state: State, walk: Walk, zones: Zones, frame: Frame) -> bool:
     return False
 
 
-@jit
-def _wins_at_once(state: State, walk: Walk, here: Position, steps: StepList, step: int) -> bool:
-    for index in range(steps.count):
-        if steps.steps[index] == step:
-            play(state, step)
-            result = settled_result(state) if state.result == ONGOING else state.result
-            is_met = result != ONGOING and _is_met(state, walk, result)
-            restore(state, here)
-            return is_met
-    return False
-
-
 @inline
 def _open(
     state: State, walk: Walk, zones: Zones, frame: Frame, images: Array, slots: Array, memory: Array
@@ -195,6 +183,20 @@ def _take(frame: Frame, step: int) -> bool:
         if frame.steps.steps[index] == step:
             frame.steps.steps[0], frame.steps.count, frame.tried = step, 1, 0
             return True
+    return False
+
+
+@jit
+def _take_last_win(state: State, walk: Walk, frame: Frame, here: Position) -> bool:
+    """Most replies ignore a threat, and lose at once to the step that beat the one before."""
+    for index in range(frame.steps.count):
+        step = frame.steps.steps[index] + 0
+        if step == walk.line[walk.ply]:
+            play(state, step)
+            result = settled_result(state) if state.result == ONGOING else state.result
+            is_met = result != ONGOING and _is_met(state, walk, result)
+            restore(state, here)
+            return is_met and _take(frame, step)
     return False
 
 
@@ -241,15 +243,10 @@ def _advance(
             walk.positions += 1
             status = _open(state, walk, zones, frame, images, slots, memory)
             save(state, saved[walk.ply])
-            if status == _OPEN and mover(state) == walk.player:
-                # Most replies ignore a threat, and lose to the step that beat the one before.
-                last = walk.line[walk.ply]
-                if not (
-                    _wins_at_once(state, walk, saved[walk.ply], frame.steps, last)
-                    and _take(frame, last)
-                ):
-                    frame.tried = _ASKED
-                    return _NEEDS_STEP
+            is_players = status == _OPEN and mover(state) == walk.player
+            if is_players and not _take_last_win(state, walk, frame, saved[walk.ply]):
+                frame.tried = _ASKED
+                return _NEEDS_STEP
         if status == _ENDS_BADLY or walk.ply == LONGEST - 1:
             return _ENDS_BADLY if status == _ENDS_BADLY else _TOO_LONG
         step = _next_step(state, zones, frame) if status == _OPEN else NO_STEP
@@ -277,10 +274,8 @@ class LeftOutPart:
         self._walks[0].player, self._walks[0].must_win = strategy.player, strategy.must_win
         slots = np.zeros(1 << (memory // 16).bit_length() - 1, np.int32)
         words = np.empty(min((memory - slots.nbytes) // 8, (1 << 31) - 1), np.int64)
-        self._frames, saved = (
-            uninitialized(Frame, LONGEST),
-            allocate(ruleset.position_type, LONGEST),
-        )
+        self._frames = uninitialized(Frame, LONGEST)
+        saved = allocate(ruleset.position_type, LONGEST)
         self._work = zones_for(start)[0], self._frames, saved, images_of(ruleset), slots, words
 
     @property

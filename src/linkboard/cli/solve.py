@@ -84,8 +84,8 @@ def _in_folder(
 ) -> tuple["Solution", str, dict[str, float]]:
     from linkboard.engine.budget import Budget, budget_of
     from linkboard.engine.findings import Solution
-    from linkboard.engine.solver import solution_in
     from linkboard.lab.proofs.run import Progress, progress_of, prove_in_folder
+    from linkboard.lab.proofs.solution import solution_in
 
     def budget() -> Budget:
         signal.signal(signal.SIGINT, lambda *_: cancel.set())

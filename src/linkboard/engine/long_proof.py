@@ -7,7 +7,7 @@ from typing import TypeAlias
 
 from linkboard.checker.proof_file import StoredProof
 from linkboard.engine.analysis import Engine
-from linkboard.engine.budget import Budget
+from linkboard.engine.budget import Budget, budget_of
 from linkboard.engine.proof_jobs import Finding, Job
 from linkboard.engine.proof_searches import is_wide_open
 from linkboard.engine.proof_tree import Node, ProofTree
@@ -22,27 +22,30 @@ _LOOK_UP_SECONDS = 0.05
 _GLANCE_NODES, _GLANCE_MB, _LEAST_SHARE = 2000, 16, 0.03
 
 
-def _shares_of_work(start: Game) -> tuple[float, float]:
+def _shares_of_work(start: Game, seconds: float | None) -> tuple[float, float]:
     """By player. Far from the end, most goes to the one whom the engine expects to win."""
     if start.outcome or not is_wide_open(start):
         return 1.0, 1.0
     ruleset = ruleset_of(start)
     engine = Engine(ruleset, memory_mb=_GLANCE_MB, perfect=False, brief=True)
-    value = engine.think(
-        start, Budget(nodes=math.ceil(_GLANCE_NODES * ruleset.tuning.node_scale))
-    ).value
+    budget = budget_of(seconds, math.ceil(_GLANCE_NODES * ruleset.tuning.node_scale))
+    value = engine.think(start, budget).value
     first = 1 - value if start.player_to_move else value
     return _LEAST_SHARE + first**3, _LEAST_SHARE + (1 - first) ** 3
 
 
 class LongProof:
-    """A tree for each player who may have to be asked about. For `leaf_nodes`, see `Job`."""
+    """A tree for each player who may have to be asked about. For `leaf_nodes`, see `Job`.
+
+    Making one asks the engine who is ahead, for at most `glance_seconds`.
+    """
 
     def __init__(
         self,
         start: Game,
         leaf_nodes: float | None = math.inf,
         on_finding: Callable[[Finding], None] = lambda _: None,
+        glance_seconds: float | None = None,
     ) -> None:
         self._start, self._leaf_nodes = start, leaf_nodes
         self._can_draw, mover = ruleset_of(start).traits.can_draw, start.player_to_move or 0
@@ -50,7 +53,7 @@ class LongProof:
         attackers = (mover, 1 - mover) if self._can_draw or is_wide_open(start) else (mover,)
         self._trees = {player: ProofTree(start, player, on_finding) for player in attackers}
         self._running: dict[Future[list[Finding]], tuple[ProofTree, list[Node]]] = {}
-        self._shares, self.nodes = _shares_of_work(start), 0
+        self._shares, self.nodes = _shares_of_work(start, glance_seconds), 0
 
     def recall(self, findings: Iterable[Finding]) -> None:
         """Take in what an earlier run found."""
@@ -130,6 +133,6 @@ class LongProof:
     def to_store(self) -> StoredProof | None:
         """The proof, if it is finished."""
         strategies = [tree.strategy(self._can_draw) for tree in self._deciding_trees()]
-        return (
-            StoredProof(self._start, strategies, self.nodes, self.seconds) if strategies else None
-        )
+        if not strategies:
+            return None
+        return StoredProof(self._start, strategies, self.nodes, self.seconds)

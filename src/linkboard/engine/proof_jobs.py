@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from linkboard.engine.budget import Budget, BudgetTracker
-from linkboard.engine.proof_searches import ProofSearch, ProofTable, search_for
+from linkboard.engine.proof_searches import ProofSearch, ProofTable, Reply, search_for
 from linkboard.game.forms import Forms
 from linkboard.game.game import Game, game_after
 from linkboard.search.ordering import MAX_PLY
@@ -54,9 +54,10 @@ class Job(NamedTuple):
     nodes: int = 0
 
 
-def is_movers(game: Game, attacker: int, answer: int) -> bool:
-    """Whether an answer is the one that the mover wants."""
-    return answer == (FORCED if game.player_to_move == attacker else STOPPED)
+def _own_steps(game: Game, attacker: int, reply: Reply) -> list[str]:
+    """The reply's step, if its answer is the one that the mover wants."""
+    wanted = FORCED if game.player_to_move == attacker else STOPPED
+    return [reply.step] if reply.step and reply.answer == wanted else []
 
 
 class _Reading:
@@ -75,16 +76,29 @@ class _Reading:
             return
         self._seen.add(position)
         tracker = BudgetTracker(Budget(nodes=_READING_NODES))
-        again, best = self._search.ask(game, attacker, MAX_PLY, tracker)
-        own = [best] if again == answer and best and is_movers(game, attacker, answer) else []
+        again = self._search.ask(game, attacker, MAX_PLY, tracker)
+        own = _own_steps(game, attacker, again) if again.answer == answer else []
         steps = own or game.legal_moves()
         least = max(self._leaf_nodes, _NODES_A_STORED_STEP * len(steps))
-        is_kept = again == answer and (2 ** int(self._search.question.effort) > least or not line)
+        is_large = 2 ** int(self._search.question.effort) > least
+        is_kept = again.answer == answer and (is_large or not line)
         for step in steps if is_kept else ():
             game.play(step)
             self.read([*line, step], answer)
             game.undo()
         self.findings.append(Finding(attacker, " ".join(line), answer, own, [], not is_kept))
+
+
+def _answered(search: ProofSearch, game: Game, job: Job, reply: Reply, nodes: int) -> list[Finding]:
+    """The upper part of the job's proof if it can be read back, or else just its answer."""
+    leaf_nodes = job.leaf_nodes or max(_SMALLEST_LEAF, (job.nodes + nodes) / _LEAVES_A_PROOF)
+    if reply.answer in (FORCED, STOPPED) and leaf_nodes < math.inf:
+        reading = _Reading(search, game, job, leaf_nodes)
+        reading.read(job.line.split(), reply.answer)
+        if not reading.findings[-1].is_left_out:
+            return reading.findings
+    own = _own_steps(game, job.attacker, reply)
+    return [Finding(job.attacker, job.line, reply.answer, own, is_left_out=True)]
 
 
 def _open_finding(search: ProofSearch, game: Game, job: Job) -> Finding:
@@ -96,9 +110,8 @@ def _open_finding(search: ProofSearch, game: Game, job: Job) -> Finding:
         return Finding(job.attacker, job.line, NOTHING, steps)
     needless = _NEEDLESS_COST if game.player_to_move == job.attacker else 1.0
     known = [float(f"{cost:.3g}") for cost in costs.tolist()]
-    return Finding(
-        job.attacker, job.line, NOTHING, steps, known + [needless] * (len(steps) - len(known))
-    )
+    known += [needless] * (len(steps) - len(known))
+    return Finding(job.attacker, job.line, NOTHING, steps, known)
 
 
 class JobRunner:
@@ -130,25 +143,13 @@ class JobRunner:
     def _search(self, search: ProofSearch, job: Job) -> list[Finding]:
         game, began = game_after(self._start, job.line.split()), time.perf_counter()
         tracker = BudgetTracker(Budget(began + job.seconds, cancel=self.cancel))
-        answer, best = search.ask(game, job.attacker, MAX_PLY, tracker)
-        own = [best] if best and is_movers(game, job.attacker, answer) else []
-        findings = [Finding(job.attacker, job.line, answer, own, [], True)]
-        leaf_nodes = job.leaf_nodes or max(
-            _SMALLEST_LEAF, (job.nodes + tracker.nodes) / _LEAVES_A_PROOF
-        )
-        if answer == NOTHING and self.cancel.is_set():
+        reply = search.ask(game, job.attacker, MAX_PLY, tracker)
+        if reply.answer == NOTHING and self.cancel.is_set():
             return []
-        if answer == NOTHING:
+        if reply.answer == NOTHING:
             findings = [_open_finding(search, game, job)]
-        elif answer in (FORCED, STOPPED) and leaf_nodes < math.inf:
-            reading = _Reading(search, game, job, leaf_nodes)
-            reading.read(job.line.split(), answer)
-            findings = [
-                *reading.findings[:-1],
-                findings[0] if reading.findings[-1].is_left_out else reading.findings[-1],
-            ]
-        findings[-1].nodes, findings[-1].seconds = (
-            tracker.nodes,
-            round(time.perf_counter() - began, 4),
-        )
+        else:
+            findings = _answered(search, game, job, reply, tracker.nodes)
+        findings[-1].nodes = tracker.nodes
+        findings[-1].seconds = round(time.perf_counter() - began, 4)
         return findings

@@ -2,6 +2,7 @@
 
 import hashlib
 import statistics
+import sys
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
@@ -89,6 +90,8 @@ class ProofTree:
         )
         if not (has_steps and has_costs and finding.answer in range(UNDECIDED + 1)):
             raise ValueError
+        # A position can have a thousand steps, and many positions have the same ones.
+        finding.steps = list(map(sys.intern, steps))
         self.learn(finding)
 
     def _child(self, node: Node, index: int) -> Node:

@@ -8,7 +8,6 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from typing import TypeAlias
 
-from linkboard.checker.proof_file import StoredProof
 from linkboard.core.limits import duration, whole_number
 from linkboard.engine.analysis import MAX_THREADS, Engine, compile_engine
 from linkboard.engine.budget import (
@@ -26,9 +25,8 @@ from linkboard.engine.proof_jobs import JobRunner
 from linkboard.engine.proof_searches import ProofTable, is_wide_open, search_for
 from linkboard.engine.prover import Prover
 from linkboard.engine.solving import exact_steps, known_solution, line_of, solution_of
-from linkboard.engine.stored_strategy import StoredStrategy
 from linkboard.game.forms import Forms
-from linkboard.game.game import Game, game_after, ruleset_of, snapshot_of, states_of
+from linkboard.game.game import Game, ruleset_of, snapshot_of, states_of
 
 Result: TypeAlias = tuple[int | None, list[str]]
 """The winning player, or None for a draw, and a line."""
@@ -58,7 +56,7 @@ class Solver:
     def __init__(self, game: Game, threads: int, memory_mb: int, stored: bool = True) -> None:
         self._game, self._ruleset, self._stored = game, ruleset_of(game), stored
         self._threads, self._engine_mb = threads, max(1, int(memory_mb * _ENGINE_MEMORY_SHARE))
-        self._table = ProofTable(memory_mb - self._engine_mb << 20)
+        self._table = ProofTable((memory_mb - self._engine_mb) << 20)
         self._prover = Prover(self._ruleset, self._table)
         self._whole = Budget()
         self.nodes = self.horizon = 0
@@ -80,7 +78,8 @@ class Solver:
             self.nodes += found.nodes
             if not found.proven:
                 return None
-            rest = BudgetTracker(budget_of(min(self._whole.seconds_left, _LINE_SECONDS) + _MOMENT))
+            seconds = min(self._whole.seconds_left, _LINE_SECONDS) + _MOMENT
+            rest = BudgetTracker(replace(budget_of(seconds), cancel=self._whole.cancel))
             line = engine.finished(self._game, found.lines[0], rest, _LINE_SHARE)
             return {1.0: mover, 0.0: 1 - mover}.get(found.value), line.steps
 
@@ -90,7 +89,8 @@ class Solver:
     def _in_jobs(self, threads: int) -> Iterator[Method]:
         if threads > 1:
             self._table.grow_to_full_size()
-        runner, proof = JobRunner(self._game, self._table), LongProof(self._game)
+        runner = JobRunner(self._game, self._table)
+        proof = LongProof(self._game, glance_seconds=_FIRST_SHARE * self._whole.seconds_left)
 
         def job_seconds() -> float:
             """Short jobs soon give every thread some work, and long ones waste less."""
@@ -122,11 +122,9 @@ class Solver:
         if is_wide_open(game):
             best_first = opened.enter_context(self._in_jobs(max(1, threads - 1)))
             shares = [(best_first, 4.0), (self._depth_first, 1.0)]
-            return (
-                (shares, self._engine())
-                if threads > 1
-                else ([(self._engine(), 5.0), *shares], None)
-            )
+            if threads > 1:
+                return shares, self._engine()
+            return [(self._engine(), 5.0), *shares], None
         search = opened.enter_context(self._in_jobs(threads)) if threads > 1 else self._depth_first
         # In an ending the engine would only do the same search.
         is_ending = self._ruleset.is_ending(states_of(game)[0])
@@ -196,31 +194,6 @@ class Solver:
         if (found := self._search()) is None:
             return Solution("unknown", None, None, None, [], self.nodes, self.horizon)
         return solution_of(self._game, *found, self.nodes)
-
-
-def solution_in(proof: StoredProof) -> Solution:
-    """What a stored proof says. Its line follows the proof as far as it goes, then a search."""
-    game, opening = proof.start.copy(), len(proof.start.steps)
-    strategies = {each.player: StoredStrategy(proof.start, each) for each in proof.strategies}
-    while (mover := game.player_to_move) is not None:
-        length = len(game.steps) - opening
-        step = (
-            strategies[mover].step_in(game, length)
-            if mover in strategies
-            else _resistance(game, strategies[1 - mover], length)
-        )
-        if step is None:
-            break
-        game.play(step)
-    line = game.steps[opening:] + solve(game, _LINE_SECONDS).line
-    return solution_of(proof.start, proof.winner, line, proof.nodes)
-
-
-def _resistance(game: Game, strategy: StoredStrategy, length: int) -> str | None:
-    """A reply after which the strategy is still stored, since those last longest."""
-    legal = game.legal_moves()
-    lasting = (step for step in legal if strategy.step_in(game_after(game, [step]), length + 1))
-    return next(lasting, None if length else legal[0])
 
 
 def solve(

@@ -66,6 +66,12 @@ def _add(board: Connections, one: int, other: int, carrier: int, weak: int) -> i
 
 
 @inline
+def is_made(board: Connections, link: int) -> bool:
+    """Whether a number is that of a link on this board."""
+    return 0 <= link < board.link_count
+
+
+@inline
 def by_touching(board: Connections, one: int, other: int) -> int:
     """Neighbours are joined already."""
     return _add(board, one, other, 0, 0) if board.touching[one] >> other & 1 else NO_LINK
@@ -75,6 +81,8 @@ def by_touching(board: Connections, one: int, other: int) -> int:
 def in_series(board: Connections, first: int, second: int, middle: int) -> int:
     """Two full links with no cell in common, end to end. If they meet on an empty cell, the
     colour must play there first."""
+    if not (is_made(board, first) and is_made(board, second)):
+        return NO_LINK
     a, b = board.links[first], board.links[second]
     one, other = a.low + a.high - middle, b.low + b.high - middle
     meet = (middle == a.low) | (middle == a.high) and (middle == b.low) | (middle == b.high)
@@ -89,6 +97,8 @@ def in_series(board: Connections, first: int, second: int, middle: int) -> int:
 @inline
 def in_parallel(board: Connections, first: int, second: int) -> int:
     """Two links between the same nodes. Only a cell that is weak in both can stop both."""
+    if not (is_made(board, first) and is_made(board, second)):
+        return NO_LINK
     a, b = board.links[first], board.links[second]
     if a.low != b.low or a.high != b.high:
         return NO_LINK

@@ -4,7 +4,7 @@ import itertools
 
 import numpy as np
 
-from linkboard.catalog.hex.connections import FAR_SIDE, NEAR_SIDE, NODES, Connections, Link
+from linkboard.catalog.hex.connections import FAR_SIDE, NEAR_SIDE, NODES, Connections, is_made
 from linkboard.catalog.hex.h_search import connect, pair_of
 from linkboard.catalog.hex.speed import BLACK, HexState
 from linkboard.compiled import facts
@@ -138,9 +138,10 @@ def _make_graph(state: HexState, cells: Array, color: int, board: Connections) -
 
 
 @jit
-def _add_link(board: Connections, link: Link) -> None:
+def _add_link(board: Connections, number: int) -> None:
     """A link between the sides is a threat, in its carrier and the captured cells."""
-    if link.low == NEAR_SIDE and link.high == FAR_SIDE:
+    link = board.links[number]
+    if is_made(board, number) and link.low == NEAR_SIDE and link.high == FAR_SIDE:
         zone, nodes = board.captured + 0, link.carrier + 0
         while nodes:
             zone |= board.node_bits[lowest_bit(nodes)]
@@ -164,9 +165,9 @@ def find_threats(state: HexState, color: int, must_win: bool, board: Connections
         connect(board)
         sides = pair_of(board, NEAR_SIDE, FAR_SIDE)
         for index in range(sides.full_count):
-            _add_link(board, board.links[sides.full[index]])
+            _add_link(board, sides.full[index])
         for index in range(sides.weak_count):
-            _add_link(board, board.links[sides.weak[index]])
+            _add_link(board, sides.weak[index])
 
 
 @implements(facts.write_board, HexState)

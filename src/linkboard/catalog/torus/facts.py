@@ -22,7 +22,7 @@ def _label_groups(state: TorusState, color: int, groups: Array, trips: Array) ->
     """Give each of a colour's stones its group's first cell, and the trip to it from there."""
     queue = scratch(MAX_CELLS)
     for cell in range(state.cell_count):
-        groups[cell] = _NO_GROUP
+        groups[cell], trips[cell] = _NO_GROUP, 0
     for first in range(state.cell_count):
         if state.cells[first] == color and groups[first] == _NO_GROUP:
             queue[0], groups[first], trips[first], waiting = first, first, 0, 1

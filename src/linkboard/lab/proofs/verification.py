@@ -17,6 +17,7 @@ from linkboard.checker.proof_file import StoredProof, Strategy, read_proof
 from linkboard.checker.stored import StoredPart
 from linkboard.compiled import cache
 from linkboard.engine.adviser import SearchingAdviser
+from linkboard.engine.budget import MAX_NODES
 from linkboard.game.game import Game, go_to
 from linkboard.lab.runs import RunOptions
 from linkboard.lab.workers import worker_pool
@@ -77,7 +78,7 @@ def _batches(
 ) -> Iterator[_Batch]:
     """Neighbouring parts go together, since they share much."""
     run, size = secrets.token_hex(), math.ceil(len(parts) / _BATCHES)
-    patience = max(_LEAST_PATIENCE, _PATIENCE * proof.nodes)
+    patience = min(max(_LEAST_PATIENCE, _PATIENCE * proof.nodes), MAX_NODES)
     for number, own in itertools.groupby(parts, lambda part: part[0]):
         claim, lines = replace(proof.strategies[number], steps={}), [line for _, line in own]
         for first in range(0, len(lines), size):
