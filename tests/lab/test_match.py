@@ -73,7 +73,7 @@ def test_the_frozen_folder_of_format_1_is_resumed(tmp_path):
     assert (tmp_path / "games.jsonl").read_text().startswith(frozen)
     told = json.loads((tmp_path / "summary.json").read_text())
     old, new = told["engines"].items()
-    assert (old, new[0].startswith("engine 2, weights "), new[1]) == (("engine 1", 2), True, 2)
+    assert (old, new[0].startswith("engine 3, weights "), new[1]) == (("engine 1", 2), True, 2)
     assert told["warning"].startswith("More than one engine played")
 
 

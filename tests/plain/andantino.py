@@ -1,5 +1,11 @@
 from tests.plain.base import AROUND, Base, flood
 
+# Records name these, so they must never change.
+OPENINGS = {
+    "a": {"white": "0,0 -1,1 -2,0", "black": "-1,0 -2,1 -2,2"},
+    "b": {"white": "0,0 -1,1 -1,2 -2,0", "black": "-1,0 0,1 -2,1 0,-1"},
+}
+
 
 def near(at):
     return {(at[0] + q, at[1] + r) for q, r in AROUND}
@@ -11,6 +17,11 @@ def places(cells):
 
 class Referee(Base):
     colors = ("white", "black")
+
+    def __init__(self, options):
+        super().__init__(options)
+        laid = OPENINGS.get(options.get("opening"), {})
+        self.stones = {tile: color for color, tiles in laid.items() for tile in tiles.split()}
 
     def steps(self):
         tiles, size = places(self.stones), int(self.options.get("size", 10**6))

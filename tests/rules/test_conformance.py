@@ -25,7 +25,7 @@ def crossed_specs(info):
     """Every combination of the choices, at the smallest, the default and the largest size."""
     axes = []
     for option in info.options:
-        if option.choices:
+        if option.choices and option.default:
             axes.append([f"{option.name}={choice}" for choice in option.choices])
         elif option.name == "size":
             axes.append(["", *(f"size={size}" for size in option.bounds)])
@@ -41,6 +41,7 @@ LARGEST_LAYOUT = "/".join(
 )
 SPECS = [spec for info in lb.games() for spec in crossed_specs(info)]
 SPECS += ["strands", "strands:layout=12/321/99", f"strands:layout={LARGEST_LAYOUT}"]
+SPECS += ["andantino:opening=a,swap=on", "andantino:size=6,opening=b"]
 every_spec = pytest.mark.parametrize("spec", [on(spec) for spec in SPECS])
 
 
@@ -197,7 +198,7 @@ def test_pictures_offer_every_legal_step_and_mark_the_win(spec):
         assert set(game.legal_moves()) <= reachable
         roles = Counter(element.get("class", "").split(" ")[0] for element in picture)
         assert roles["stone"] >= len(game.stones)
-        assert bool(roles["last"]) == bool(game.stones)
+        assert bool(roles["last"]) == (game.stones != lb.Game(game.spec).stones)
         if game.outcome and game.outcome.reason not in ("draw", "refuted"):
             assert roles["win"]
         assert str(game).isascii()
