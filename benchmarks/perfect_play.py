@@ -15,7 +15,8 @@ from linkboard.engine.endings import find_win
 from linkboard.engine.levels import TOP_LEVEL, level_for
 from linkboard.engine.proof_searches import BestFirst, ProofTable
 from linkboard.engine.stored_strategy import shipped_path
-from linkboard.game.game import go_to, ruleset_of
+from linkboard.game.game import ruleset_of
+from linkboard.game.navigation import go_to
 
 game = lb.Game("andantino")
 ruleset, table, spent = ruleset_of(game), ProofTable(1 << 19), []

@@ -14,7 +14,7 @@ from linkboard.engine.analysis import compile_engine
 from linkboard.engine.budget import budget_of
 from linkboard.engine.players import bot_for
 from linkboard.engine.solver import Solver
-from linkboard.game.game import rewound
+from linkboard.game.navigation import rewound
 
 CASES = Path(__file__).parent.parent / "tests" / "cases" / "solved"
 POSITIONS = 20

@@ -20,7 +20,8 @@ from linkboard.engine.budget import BudgetTracker, budget_of
 from linkboard.engine.players import bot_for, random_choice
 from linkboard.engine.prover import Prover
 from linkboard.engine.puzzles import depth_of_win, is_settled, resistance, winning_step
-from linkboard.game.game import rewound, ruleset_of, turn_is_open
+from linkboard.game.game import ruleset_of, turn_is_open
+from linkboard.game.navigation import rewound
 from linkboard.lab.arena import play_out
 from linkboard.lab.workers import on_all_cores
 

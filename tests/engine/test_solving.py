@@ -5,12 +5,14 @@ import random
 import signal
 import subprocess
 import sys
+import threading
 
 import pytest
 
 import linkboard as lb
 from linkboard.engine import solver
 from linkboard.engine.budget import Budget, BudgetTracker, budget_of
+from linkboard.engine.endings import proven_analysis
 from linkboard.engine.players import bot_for
 from linkboard.engine.prover import Prover
 from linkboard.game.game import ruleset_of, states_of
@@ -145,6 +147,7 @@ def test_the_command_says_what_is_proven():
 def test_ctrl_c_stops_a_solve_and_still_reports():
     code = """
 import sys
+import threading
 from linkboard.cli.main import main
 from linkboard.engine.solver import Solver
 take_turns = Solver._take_turns
@@ -197,3 +200,24 @@ def test_what_only_the_engine_proves_is_solved_too(monkeypatch):
     monkeypatch.setattr(solver.LongProof, "result", lambda _: None)
     game = played("mirador", ANNOTATED[:17])
     assert [lb.solve(game, threads=threads).winner for threads in (1, 2)] == ["blue"] * 2
+
+
+@pytest.mark.parametrize("spec", [on("strands:size=4"), on("mirador")])
+def test_the_engine_has_all_of_the_time_that_analyze_would_give_it(spec, monkeypatch):
+    game, has_begun, deadlines = lb.Game(spec), threading.Event(), []
+    lb.analyze(game, nodes=1)
+
+    def think(_engine, game, budget):
+        deadlines.append(budget.deadline)
+        has_begun.set()
+        return proven_analysis(game, 0, game.legal_moves()[:1], 1)
+
+    def depth_first(*_):
+        assert has_begun.wait(60)
+
+    monkeypatch.setattr(solver.Engine, "think", think)
+    monkeypatch.setattr(solver.Engine, "finished", lambda _engine, _game, line, *_: line)
+    monkeypatch.setattr(solver.Solver, "_depth_first", depth_first)
+    budget = budget_of(300)
+    assert solver.Solver(game, 2, 64).solve(budget).player == 0
+    assert deadlines[0] == pytest.approx(budget.deadline, abs=0.5)

@@ -9,7 +9,8 @@ from linkboard.checker.stored import StoredPart
 from linkboard.compiled.contract import NO_STEP
 from linkboard.engine.budget import Budget, BudgetTracker
 from linkboard.engine.prover import Prover
-from linkboard.game.game import game_after, ruleset_of
+from linkboard.game.game import ruleset_of
+from linkboard.game.navigation import game_after
 from linkboard.lab.proofs import verification
 from linkboard.lab.runs import RunOptions
 from tests.engine.brute_force import SMALL, minimax

@@ -10,7 +10,8 @@ import linkboard as lb
 from linkboard.compiled.facts import gather_threats
 from linkboard.compiled.jit import entry
 from linkboard.game.forms import Forms, zones_for
-from linkboard.game.game import game_after, ruleset_of, states_of
+from linkboard.game.game import ruleset_of, states_of
+from linkboard.game.navigation import game_after
 from tests.engine.brute_force import minimax
 from tests.plain import hex as plain_hex
 from tests.plain import torus as plain_torus

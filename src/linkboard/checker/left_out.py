@@ -19,7 +19,6 @@ from linkboard.compiled.contract import (
     Position,
     State,
     StepList,
-    is_bidding,
     legal,
     mover,
     play,
@@ -32,6 +31,7 @@ from linkboard.compiled.facts import (
     Zones,
     cells_of,
     gather_threats,
+    is_zoned,
     settled_result,
     write_form,
 )
@@ -85,15 +85,10 @@ def _is_met(state: State, walk: Walk, result: int) -> bool:
     return result == DRAWN and not walk.must_win
 
 
-@inline
-def _is_zoned(state: State, zones: Zones) -> bool:
-    return zones.is_numbered and state.pie == PIE_OFF and not is_bidding(state)
-
-
 @jit
 def _write_key(state: State, walk: Walk, zones: Zones, images: Array) -> int:
     """A strategy with a zone needs only its own stones. The last word tells the two kinds apart."""
-    if _is_zoned(state, zones):
+    if is_zoned(state, zones):
         walk.form[0] = cells_of(state, walk.player ^ state.swapped, zones, walk.spare)
         walk.form[1] = -1 - state.color - 2 * state.swapped
         return 2
@@ -156,7 +151,7 @@ def _open(
     state: State, walk: Walk, zones: Zones, frame: Frame, images: Array, slots: Array, memory: Array
 ) -> int:
     """Settle a position that has just been reached, or else list its steps."""
-    zoned, result = _is_zoned(state, zones), state.result + 0
+    zoned, result = is_zoned(state, zones), state.result + 0
     frame.tried, frame.live, frame.zone = 0, EVERYWHERE, 0
     if result == ONGOING and not zoned and state.pie == PIE_OFF:
         result = settled_result(state)
@@ -205,7 +200,7 @@ def _next_step(state: State, zones: Zones, frame: Frame) -> int:
     while frame.tried < frame.steps.count:
         step = int(frame.steps.steps[frame.tried])
         frame.tried += 1
-        if not _is_zoned(state, zones) or frame.live & zones.bits[step]:
+        if not is_zoned(state, zones) or frame.live & zones.bits[step]:
             return step
     return NO_STEP
 
@@ -213,7 +208,7 @@ def _next_step(state: State, zones: Zones, frame: Frame) -> int:
 @jit
 def _add_zone(state: State, walk: Walk, zones: Zones, frame: Frame, zone: int) -> None:
     """A reply outside the zone that beats another reply is beaten in the same way."""
-    if not _is_zoned(state, zones):
+    if not is_zoned(state, zones):
         return
     if mover(state) == walk.player:
         frame.zone = zone | zones.bits[walk.line[walk.ply]]
@@ -255,7 +250,7 @@ def _advance(
             walk.line[walk.ply], frames[walk.ply + 1].tried = step, _UNOPENED
             walk.ply += 1
             continue
-        if status == _OPEN and (_is_zoned(state, zones) or mover(state) != walk.player):
+        if status == _OPEN and (is_zoned(state, zones) or mover(state) != walk.player):
             _keep(walk, _write_key(state, walk, zones, images), frame.zone, slots, memory)
         if walk.ply == 0:
             return _HOLDS

@@ -9,7 +9,8 @@ from typing import Any
 
 from linkboard.core.errors import LinkboardError
 from linkboard.core.files import write_atomically
-from linkboard.game.game import Game, game_after
+from linkboard.game.game import Game
+from linkboard.game.navigation import game_after
 
 FORMAT = 1
 FILE_NAME = "proof.json.xz"

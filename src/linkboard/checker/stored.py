@@ -9,7 +9,8 @@ from collections.abc import Iterator
 from linkboard.checker.proof_file import BadProof, Strategy
 from linkboard.core.errors import IllegalMove
 from linkboard.game.forms import Forms
-from linkboard.game.game import Game, go_to, ruleset_of
+from linkboard.game.game import Game, ruleset_of
+from linkboard.game.navigation import go_to
 
 
 class StoredPart:

@@ -11,14 +11,8 @@ from linkboard.core.text import visible
 from linkboard.draw import text
 from linkboard.engine.analysis import analyze
 from linkboard.engine.players import Bot
-from linkboard.game.game import (
-    describe_outcome,
-    phase_of,
-    ruleset_of,
-    scene_of,
-    status_of,
-    take_back,
-)
+from linkboard.game.game import describe_outcome, phase_of, ruleset_of, scene_of, status_of
+from linkboard.game.navigation import take_back
 from linkboard.records.lbr import write_lbr
 from linkboard.records.record import Record, early_ending, record_of
 

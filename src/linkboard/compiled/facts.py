@@ -6,8 +6,16 @@ each game's `facts.py` is short, says why it is right, and is tested against pla
 
 from typing import Annotated
 
-from linkboard.compiled.contract import ONGOING, State, StepList, list_stones, turn_key
-from linkboard.compiled.jit import hook, jit
+from linkboard.compiled.contract import (
+    ONGOING,
+    PIE_OFF,
+    State,
+    StepList,
+    is_bidding,
+    list_stones,
+    turn_key,
+)
+from linkboard.compiled.jit import hook, inline, jit
 from linkboard.compiled.structs import I64, Array, Flag, Marked
 
 FORM_WORDS = 2048
@@ -53,6 +61,12 @@ def write_board(state: State, images: Array, spare: StepList, out: Array) -> int
     Row i of `images` says where a symmetry takes each cell. The first is the identity.
     """
     return write_stones(state, images, spare, out)
+
+
+@inline
+def is_zoned(state: State, zones: Zones) -> bool:
+    """Whether zones apply. They do not while the colours may still change hands."""
+    return zones.is_numbered and state.pie == PIE_OFF and not is_bidding(state)
 
 
 @jit

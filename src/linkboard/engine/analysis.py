@@ -74,9 +74,9 @@ class Engine:
     """The engine for one ruleset. It remembers earlier searches, so keep one for a whole game.
 
     Without `perfect` it leaves aside the answers that a game has stored, and the search for
-    deep wins that follows on from them. With `brief` it may
-    report only its best line. `weights` stand in for the shipped ones. If it `finishes_lines`,
-    those that are proven run to the end of the game. For `varied`, see `TreeSearch`.
+    deep wins that follows on from them. With `brief` it may report only its best line. `weights`
+    stand in for the shipped ones. If it `finishes_lines`, those that are proven run to the end of
+    the game. For `varied`, see `TreeSearch`.
     """
 
     def __init__(
@@ -101,12 +101,13 @@ class Engine:
             if ruleset.tuning.alpha_beta
             else TreeSearch(ruleset, threads, memory, evaluator, weights, False, brief, varied)
         )
-        self._prover, table = None, ProofTable(proof_memory)
+        self._prover: Prover | None = None
+        self._best_first: BestFirst | None = None
         if ruleset.has_endings:
+            table = ProofTable(proof_memory)
             self._prover = Prover(ruleset, table, own, even_nodes=True)
-        self._best_first = None
-        if perfect and ruleset.cost_weights:
-            self._best_first = BestFirst(ruleset, table, weights)
+            if perfect and ruleset.cost_weights:
+                self._best_first = BestFirst(ruleset, table, weights)
 
     def think(self, game: Game, budget: Budget, seed: int = 0) -> Analysis:
         """Search the game's position, which must not be over."""
@@ -224,12 +225,21 @@ def analyze(
 _compiled: set[tuple[type, bool, bool]] = set()
 
 
-def compile_engine(game: Game, weights: Weights | None = None) -> None:
+def _kind_of(ruleset: Ruleset, weights: Weights | None) -> tuple[type, bool, bool]:
+    return ruleset.state_type, ruleset.has_endings, bool(ruleset.judging_weights(weights))
+
+
+def is_engine_compiled(game: Game) -> bool:
+    """Whether this process can start the game's engine at once."""
+    return _kind_of(ruleset_of(game), None) in _compiled
+
+
+def compile_engine(game: Game, weights: Weights | None = None, perfect: bool = True) -> None:
     """Compile, or load from the cache, all that the engine needs, so no clock pays for it."""
     ruleset = ruleset_of(game)
-    kind = ruleset.state_type, ruleset.has_endings, bool(ruleset.judging_weights(weights))
-    load_shipped(game)
-    if kind in _compiled:
+    if perfect:
+        load_shipped(game)
+    if (kind := _kind_of(ruleset, weights)) in _compiled:
         return
     Engine(ruleset, memory_mb=MEMORY_MB_BOUNDS[0], weights=weights)
     start = Game(game.spec)

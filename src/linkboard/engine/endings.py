@@ -13,6 +13,7 @@ from linkboard.engine.findings import MAX_LINES, Analysis, Line
 from linkboard.engine.proof_searches import BestFirst
 from linkboard.engine.prover import Proof, Prover
 from linkboard.game.game import Game, ruleset_of, states_of
+from linkboard.game.navigation import game_after
 from linkboard.search.ordering import MAX_PLY
 from linkboard.search.proof_table import FORCED
 from linkboard.search.shallow import weigh_by_outlook
@@ -38,12 +39,6 @@ def by_outlook(game: Game, evaluator: Records[Evaluator], seed: int = 0) -> list
     return ruleset.names_of(out.steps[order].tolist())
 
 
-def _after(game: Game, step: str) -> Game:
-    after = game.copy()
-    after.play(step)
-    return after
-
-
 def _widest_win(
     prover: Prover, game: Game, proof: Proof, steps: list[str], tracker: BudgetTracker
 ) -> str:
@@ -51,11 +46,9 @@ def _widest_win(
     for step in steps[: steps.index(proof.best)] if proof.best in steps else steps:
         # A step that throws the win away may take long to refute, so each gets only a part.
         with tracker.portion(0.3) as part:
-            if (
-                prover.ask(_after(game, step), proof.player or 0, proof.depth, part).answer
-                == FORCED
-            ):
-                return step
+            reply = prover.ask(game_after(game, [step]), proof.player or 0, proof.depth, part)
+        if reply.answer == FORCED:
+            return step
     return proof.best
 
 
@@ -65,7 +58,7 @@ def most_stubborn(
     """Of the steps weighed in time, the first that leaves the fewest ways to stay winning."""
     best, fewest = steps[0], 1 << 30
     for step in steps:
-        after = _after(game, step)
+        after = game_after(game, [step])
         if after.player_to_move != proof.player:
             continue
         wins = prover.winning_steps(after, proof.depth, tracker, fewest)

@@ -148,8 +148,8 @@ class SearchBot(Searcher):
 
     def _engine_for(self, game: Game) -> Engine:
         if self._engine is None:
-            compile_engine(game, self.weights)
             ruleset, perfect = ruleset_of(game), self.effort.level in (None, TOP_LEVEL)
+            compile_engine(game, self.weights, perfect)
             self._engine = Engine(
                 ruleset, 1, self._memory_mb, perfect, True, self.weights, varied=self.varied
             )

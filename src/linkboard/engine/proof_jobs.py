@@ -10,7 +10,8 @@ from typing import NamedTuple
 from linkboard.engine.budget import Budget, BudgetTracker
 from linkboard.engine.proof_searches import ProofSearch, ProofTable, Reply, search_for
 from linkboard.game.forms import Forms
-from linkboard.game.game import Game, game_after
+from linkboard.game.game import Game
+from linkboard.game.navigation import game_after
 from linkboard.search.ordering import MAX_PLY
 from linkboard.search.proof_table import FORCED, NOTHING, STOPPED
 

@@ -140,10 +140,8 @@ class DepthFirst(ProofSearch):
         self, ruleset: Ruleset, table: ProofTable, weights: Weights | None, even_nodes: bool = False
     ) -> None:
         self._evaluator, self._even_nodes = ruleset.own_evaluator(weights), even_nodes
-        self._questions, self._lists = (
-            allocate(proof.DepthQuestion),
-            uninitialized(StepList, MAX_PLY),
-        )
+        self._questions = allocate(proof.DepthQuestion)
+        self._lists = uninitialized(StepList, MAX_PLY)
         self.question = self._questions[0]
         self.question.looks_ahead = not ruleset.traits.deepens
         super().__init__(ruleset, table)
@@ -171,10 +169,8 @@ class ByZones(ProofSearch):
         self._judge = Judge(
             ruleset.own_evaluator(weights), uninitialized(Graph), _network_for(weights)
         )
-        self._questions, self._frames = (
-            allocate(zones.ZoneQuestion),
-            uninitialized(zones.Frame, MAX_PLY),
-        )
+        self._questions = allocate(zones.ZoneQuestion)
+        self._frames = uninitialized(zones.Frame, MAX_PLY)
         self.question = self._questions[0]
         self.question.network_steps = ruleset.tuning.network_steps if weights else MAX_PLY
         self._zones, self._numbered_for = allocate(ruleset.zones_type), dict[str, str]()

@@ -9,7 +9,8 @@ from dataclasses import dataclass, field
 from linkboard.checker.proof_file import Strategy
 from linkboard.engine.proof_jobs import Finding
 from linkboard.game.forms import Forms
-from linkboard.game.game import Game, go_to, ruleset_of
+from linkboard.game.game import Game, ruleset_of
+from linkboard.game.navigation import go_to
 from linkboard.search.best_first import STEP_FACTOR, WORK_SHARE
 from linkboard.search.ordering import MAX_PLY
 from linkboard.search.proof_table import FORCED, NOTHING, STOPPED, UNDECIDED
@@ -72,22 +73,17 @@ class ProofTree:
         if node.answer != NOTHING and not is_fuller:
             return False
         node.finding, node.line, node.children = finding, finding.line, {}
-        node.seconds, node.nodes = (
-            max(node.seconds, finding.seconds),
-            max(node.nodes, finding.nodes),
-        )
+        node.seconds = max(node.seconds, finding.seconds)
+        node.nodes = max(node.nodes, finding.nodes)
         self._price(node)
         return True
 
     def recall(self, finding: Finding) -> None:
         """Take in a finding from a file. One that cannot be right raises `ValueError`."""
         self._node_at(finding.line)
-        legal, steps = self._game.legal_moves(), finding.steps
+        legal, steps, costs = self._game.legal_moves(), finding.steps, finding.costs
         has_steps = set(steps) <= set(legal) if finding.answer else sorted(steps) == sorted(legal)
-        has_costs = all(cost >= 0 for cost in finding.costs) and len(finding.costs) in (
-            0,
-            len(steps),
-        )
+        has_costs = all(cost >= 0 for cost in costs) and len(costs) in (0, len(steps))
         if not (has_steps and has_costs and finding.answer in range(UNDECIDED + 1)):
             raise ValueError
         # A position can have a thousand steps, and many positions have the same ones.

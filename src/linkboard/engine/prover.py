@@ -41,6 +41,9 @@ class Prover:
         self.horizon = 0
         """How many steps the latest `prove` showed that neither player can win within."""
 
+    def _tried_every_step(self) -> bool:
+        return isinstance(self.search, DepthFirst) and not self.search.question.skipped_steps
+
     def prove(self, game: Game, tracker: BudgetTracker, deepest: int = MAX_PLY) -> Proof | None:
         """The result of an unfinished game, if the budget is enough to find it."""
         traits, mover = self._ruleset.traits, game.player_to_move or 0
@@ -64,9 +67,7 @@ class Prover:
                 cannot_win[attacker] = best
             if len(cannot_win) == 2:
                 return Proof(None, cannot_win[1 - mover] or step, MAX_PLY)
-            is_exact &= (
-                isinstance(self.search, DepthFirst) and not self.search.question.skipped_steps
-            )
+            is_exact &= self._tried_every_step()
             if answer == UNDECIDED and depth > 1 and is_exact:
                 self.horizon = depth + 1 if traits.foresees_wins else depth - 1
         return None

@@ -10,7 +10,8 @@ from linkboard.engine.bidding import is_bidding
 from linkboard.engine.budget import Budget, BudgetTracker
 from linkboard.engine.findings import Analysis
 from linkboard.engine.prover import Prover
-from linkboard.game.game import Game, movers_of, rewound, ruleset_of, turn_is_open
+from linkboard.game.game import Game, movers_of, ruleset_of, turn_is_open
+from linkboard.game.navigation import rewound
 
 _MOST_MISTAKES, _SUSPECTS, _ALTERNATIVES = 4, 6, 3
 _SMALLEST_SWING, _SMALLEST_LOSS = 0.08, 0.12

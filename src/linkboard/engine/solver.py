@@ -1,15 +1,16 @@
 """`solve`: every way that we have of proving a result, each in turn and for longer each round."""
 
 import contextlib
+import math
 import threading
 import time
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
 from typing import TypeAlias
 
 from linkboard.core.limits import duration, whole_number
-from linkboard.engine.analysis import MAX_THREADS, Engine, compile_engine
+from linkboard.engine.analysis import MAX_THREADS, Engine, compile_engine, is_engine_compiled
 from linkboard.engine.budget import (
     DEFAULT_MEMORY_MB,
     MAX_SECONDS,
@@ -25,6 +26,7 @@ from linkboard.engine.proof_jobs import JobRunner
 from linkboard.engine.proof_searches import ProofTable, is_wide_open, search_for
 from linkboard.engine.prover import Prover
 from linkboard.engine.solving import exact_steps, known_solution, line_of, solution_of
+from linkboard.engine.stored_strategy import load_shipped
 from linkboard.game.forms import Forms
 from linkboard.game.game import Game, ruleset_of, snapshot_of, states_of
 
@@ -38,6 +40,7 @@ _FIRST_SECONDS, _FIRST_SHARE, _SHORTENING_SECONDS, _LINE_SECONDS = 0.05, 0.1, 1.
 _ENGINE_MEMORY_SHARE, _LONGEST_JOB = 0.25, 2.0
 # Threads need the whole table at once, and touching that much memory takes about this long.
 _ALONE_SECONDS = 0.5
+_BESIDE_ZONES_SECONDS = 2.0
 _MOMENT, _LINE_SHARE = 0.02, 0.05
 
 
@@ -47,8 +50,23 @@ def _compile_all(game: Game) -> None:
     Forms(ruleset_of(game)).of(game)
 
 
+def _engines_part(game: Game) -> tuple[float, float]:
+    """How long the engine has a thread to itself, and after that its time beside the searches'.
+
+    With a thread from the start, it proves here whatever it proves in `analyze`.
+    """
+    ruleset = ruleset_of(game)
+    if is_wide_open(game):
+        return math.inf, 1.0
+    # In an ending the engine would only do the same search.
+    if ruleset.is_ending(states_of(game)[0]):
+        return 0.0, 0.0
+    # Zones soon outdo the engine, so its thread is better spent on them.
+    return (_BESIDE_ZONES_SECONDS, 0.125) if ruleset.traits.monotone else (math.inf, 1.0)
+
+
 class Solver:
-    """For one position. The depth-first search is compiled at once, and the others if it fails.
+    """For one `solve`. The depth-first search is compiled at once, and the others if it fails.
 
     Without `stored` it leaves aside the answers that ship with a game, and works its own out.
     """
@@ -58,8 +76,11 @@ class Solver:
         self._threads, self._engine_mb = threads, max(1, int(memory_mb * _ENGINE_MEMORY_SHARE))
         self._table = ProofTable((memory_mb - self._engine_mb) << 20)
         self._prover = Prover(self._ruleset, self._table)
-        self._whole = Budget()
+        self._whole, self._is_over = Budget(), threading.Event()
+        self._engine_thread = ThreadPoolExecutor(1, "linkboard-engine")
         self.nodes = self.horizon = 0
+        if stored and is_engine_compiled(game):
+            load_shipped(game)
 
     def _depth_first(self, budget: Budget) -> Result | None:
         tracker = BudgetTracker(budget)
@@ -113,22 +134,12 @@ class Solver:
         with ThreadPoolExecutor(threads, "linkboard-job") as pool:
             yield work
 
-    def _plan(self, opened: contextlib.ExitStack) -> tuple[Shares, Method | None]:
-        """The methods that take turns, and any that has a thread to itself.
-
-        Far from the end, that is the engine, so that `analyze` never proves more in the same time.
-        """
-        game, threads = self._game, self._threads
-        if is_wide_open(game):
-            best_first = opened.enter_context(self._in_jobs(max(1, threads - 1)))
-            shares = [(best_first, 4.0), (self._depth_first, 1.0)]
-            if threads > 1:
-                return shares, self._engine()
-            return [(self._engine(), 5.0), *shares], None
+    def _searches(self, threads: int, opened: contextlib.ExitStack) -> Shares:
+        """The proof searches for so many threads, with their shares of the time."""
+        if is_wide_open(self._game):
+            return [(opened.enter_context(self._in_jobs(threads)), 0.8), (self._depth_first, 0.2)]
         search = opened.enter_context(self._in_jobs(threads)) if threads > 1 else self._depth_first
-        # In an ending the engine would only do the same search.
-        is_ending = self._ruleset.is_ending(states_of(game)[0])
-        return [(search, 8.0), *([] if is_ending else [(self._engine(), 1.0)])], None
+        return [(search, 1.0)]
 
     def _part(self, seconds: float, is_over: threading.Event) -> Budget:
         whole, before = self._whole, self.nodes
@@ -142,45 +153,66 @@ class Solver:
         deadline = time.perf_counter() + min(seconds, whole.seconds_left)
         return Budget(deadline, cancel=is_over, on_progress=on_progress)
 
-    def _take_turns(self, shares: Shares, is_over: threading.Event) -> Result | None:
+    def _take_turns(self, shares: Shares, budget: Budget) -> Result | None:
         seconds, total = 4 * _FIRST_SECONDS, sum(share for _, share in shares)
-        while (left := self._whole.seconds_left) and not is_over.is_set():
+        while (left := budget.seconds_left) and self._whole.seconds_left:
             seconds = left if left < 2 * seconds or len(shares) == 1 else seconds
             for method, share in shares:
-                if found := method(self._part(seconds * share / total, is_over)):
+                if found := method(self._part(seconds * share / total, budget.cancel)):
                     return found
             seconds *= 2
         return None
 
-    def _by_every_method(self) -> Result | None:
-        is_over = threading.Event()
+    def _start_engine(self, seconds: float) -> Future[Result | None]:
+        deadline = time.perf_counter() + min(seconds, self._whole.seconds_left)
 
-        def alongside(method: Method) -> Result | None:
-            if found := method(replace(self._whole, cancel=is_over, on_progress=None)):
-                is_over.set()
+        def think() -> Result | None:
+            if found := self._engine()(Budget(deadline, cancel=self._is_over)):
+                self._is_over.set()
             return found
 
+        return self._engine_thread.submit(think)
+
+    def _beside(self, engine: Future[Result | None], seconds: float) -> Result | None:
+        """While the engine has one thread, for so many seconds, the searches have the others."""
         with contextlib.ExitStack() as opened:
-            shares, apart = self._plan(opened)
-            pool = opened.enter_context(ThreadPoolExecutor(1, "linkboard-engine"))
-            running = apart and pool.submit(alongside, apart)
-            try:
-                found = self._take_turns(shares, is_over)
-            finally:
-                is_over.set()
-            return found or (running.result() if running else None)
+            shares = self._searches(self._threads - 1, opened)
+            found = self._take_turns(shares, self._part(seconds, self._is_over))
+        if self._whole.cancel.is_set():
+            self._is_over.set()
+        return found or engine.result()
+
+    def _on_all_threads(self, engine_share: float) -> Result | None:
+        if not self._whole.seconds_left:
+            return None
+        with contextlib.ExitStack() as opened:
+            shares = self._searches(self._threads, opened)
+            if engine_share:
+                shares.insert(0, (self._engine(), engine_share))
+            return self._take_turns(shares, self._part(math.inf, self._is_over))
+
+    def _glance(self) -> Result | None:
+        """It is never interrupted, so an easy position gets the same answer every time."""
+        seconds = _FIRST_SECONDS if is_wide_open(self._game) else _ALONE_SECONDS
+        seconds = min(seconds, _FIRST_SHARE * self._whole.seconds_left)
+        return self._depth_first(self._part(seconds, threading.Event()))
 
     def _search(self) -> Result | None:
-        first = _FIRST_SECONDS if is_wide_open(self._game) else _ALONE_SECONDS
-        first = min(first, _FIRST_SHARE * self._whole.seconds_left)
-        found = self._depth_first(self._part(first, threading.Event()))
-        if found or not (left := self._whole.seconds_left):
+        game, engine = self._game, None
+        apart, share = _engines_part(game)
+        apart = apart if self._threads > 1 else 0
+        if apart and is_engine_compiled(game):
+            engine = self._start_engine(apart)
+        if (found := self._glance()) or not (left := self._whole.seconds_left):
             return found
-        _compile_all(self._game)
+        _compile_all(game)
         self._whole = replace(self._whole, deadline=time.perf_counter() + left)
-        if self._stored and exact_steps(self._game, stored=True):
-            return self._engine()(self._whole)
-        found = self._by_every_method()
+        if self._stored and exact_steps(game, stored=True):
+            return (engine or self._start_engine(math.inf)).result()
+        if apart:
+            found = self._beside(engine or self._start_engine(apart), apart)
+        found = found or self._on_all_threads(share)
+        self._is_over.set()
         if found and self._ruleset.traits.deepens:
             # Only the depth-first search finds the shortest win.
             return self._depth_first(self._part(_SHORTENING_SECONDS, threading.Event())) or found
@@ -191,7 +223,12 @@ class Solver:
         if known := known_solution(self._game):
             return known
         self._whole = budget
-        if (found := self._search()) is None:
+        with self._engine_thread:
+            try:
+                found = self._search()
+            finally:
+                self._is_over.set()
+        if found is None:
             return Solution("unknown", None, None, None, [], self.nodes, self.horizon)
         return solution_of(self._game, *found, self.nodes)
 

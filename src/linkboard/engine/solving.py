@@ -8,7 +8,8 @@ from linkboard.engine.findings import Solution
 from linkboard.engine.proof_searches import Reply
 from linkboard.engine.prover import Proof, Prover
 from linkboard.engine.stored_strategy import shipped_step
-from linkboard.game.game import Game, game_after, ruleset_of, states_of
+from linkboard.game.game import Game, ruleset_of, states_of
+from linkboard.game.navigation import game_after
 
 Ask: TypeAlias = Callable[[Game, int, int, BudgetTracker], Reply]
 

@@ -9,7 +9,8 @@ from linkboard import catalog
 from linkboard.catalog.ruleset import Ruleset
 from linkboard.checker.proof_file import Strategy, read_proof
 from linkboard.game.forms import Forms
-from linkboard.game.game import Game, game_after, go_to, ruleset_of
+from linkboard.game.game import Game, ruleset_of
+from linkboard.game.navigation import game_after, go_to
 
 
 class StoredStrategy:
@@ -17,10 +18,8 @@ class StoredStrategy:
 
     def __init__(self, start: Game, strategy: Strategy) -> None:
         self._start, self.strategy = start, strategy
-        self._lines, self._indexed = (
-            defaultdict[int, list[str]](list),
-            dict[int, dict[bytes, str]](),
-        )
+        self._lines = defaultdict[int, list[str]](list)
+        self._indexed: dict[int, dict[bytes, str]] = {}
         for line in strategy.steps:
             self._lines[line.count(" ") + bool(line)].append(line)
 
@@ -100,11 +99,8 @@ def is_shipped_loss(game: Game) -> bool:
     game, mover = game.copy(), game.player_to_move
     for step in game.legal_moves():
         game.play(step)
-        if (
-            game.outcome.player in (mover, None)
-            if game.outcome
-            else not strategy.has(game, length + 1)
-        ):
+        outcome = game.outcome
+        if not (outcome.player not in (mover, None) if outcome else strategy.has(game, length + 1)):
             return False
         game.undo()
     return True

@@ -3,7 +3,7 @@
 import functools
 import itertools
 import threading
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 from typing import Any, NamedTuple, Self
 
@@ -398,24 +398,6 @@ def live_states_of(game: Game) -> Records[State]:
     return game._states
 
 
-def game_after(start: Game, steps: Iterable[str]) -> Game:
-    """A copy of the game, with these steps played on."""
-    game = start.copy()
-    for step in steps:
-        game.play(step)
-    return game
-
-
-def go_to(game: Game, steps: Sequence[str]) -> None:
-    """Take back and play as few steps as make these the game's steps."""
-    pairs = zip(game._history, steps, strict=False)
-    shared = sum(1 for _ in itertools.takewhile(lambda pair: pair[0].step == pair[1], pairs))
-    for _ in range(len(game._history) - shared):
-        game.undo()
-    for step in steps[shared:]:
-        game.play(step)
-
-
 def movers_of(game: Game) -> list[int]:
     """The player who made each turn."""
     return [player for player, _ in itertools.groupby(played.player for played in game._history)]
@@ -430,30 +412,6 @@ def colors_of_turns(game: Game) -> list[str]:
 def turn_is_open(game: Game) -> bool:
     """Whether the player to move has already taken a step of this turn."""
     return bool(game._history) and game._history[-1].player == game.player_to_move
-
-
-def take_back(game: Game, player: int | None) -> None:
-    """Undo the last step of an open turn, or else all the way to the start of the last turn.
-
-    With a `player`, that means their own turn, so any reply to it goes too.
-    """
-    turns = game.turns
-    if turn_is_open(game) and player in (None, game.player_to_move):
-        game.undo()
-        return
-    own = [number for number, mover in enumerate(movers_of(game)) if player in (None, mover)]
-    if not own:
-        raise IllegalMove("there is no move of yours to take back")
-    for _ in range(sum(map(len, turns[own[-1] :]))):
-        game.undo()
-
-
-def rewound(game: Game, steps: int = 0) -> Game:
-    """A copy of the game as it was after some number of steps."""
-    earlier = game.copy()
-    for _ in game.steps[steps:]:
-        earlier.undo()
-    return earlier
 
 
 def describe_outcome(outcome: Outcome, ruleset: Ruleset) -> str:

@@ -13,7 +13,8 @@ from linkboard import catalog
 from linkboard.catalog.symmetry import asymmetry_of
 from linkboard.core.errors import BadSpec, LinkboardError
 from linkboard.core.spec import Option
-from linkboard.game.game import Game, game_with, rewound, ruleset_of, scene_of, start_of, view_of
+from linkboard.game.game import Game, game_with, ruleset_of, scene_of, start_of, view_of
+from linkboard.game.navigation import rewound
 from linkboard.game.playouts import playouts
 from linkboard.records.files import parse_records
 from linkboard.records.lbr import write_lbr

@@ -31,11 +31,11 @@ def check_entrants(names: list[str], start: Game, answer_seconds: float) -> None
             if isinstance(bot, HostedBot | GtpBot):
                 bot.start(start)
             elif isinstance(bot, SearchBot):
-                compile_engine(start, bot.weights)
+                compile_engine(start, bot.weights, perfect=False)
         except Forfeit as fault:
             raise LinkboardError(f"{name} cannot start: {fault}") from None
         finally:
             if isinstance(bot, OutsideBot):
                 bot.release(healthy=False)
     random_choice(start, 0)
-    compile_engine(start)
+    compile_engine(start, perfect=False)

@@ -23,7 +23,7 @@ from linkboard.compiled.contract import (
     restore,
     save,
 )
-from linkboard.compiled.facts import EVERYWHERE, Zones, cells_of, gather_threats
+from linkboard.compiled.facts import EVERYWHERE, Zones, cells_of, gather_threats, is_zoned
 from linkboard.compiled.graph import make_graph
 from linkboard.compiled.intrinsics import highest_bit, popcount
 from linkboard.compiled.jit import entry, inline, jit
@@ -67,11 +67,6 @@ class Frame:
     zone: I64
     live: I64
     steps: StepList
-
-
-@inline
-def _is_zoned(state: State, zones: Zones) -> bool:
-    return zones.is_numbered and state.pie == PIE_OFF and not is_bidding(state)
 
 
 @inline
@@ -184,7 +179,7 @@ def _list_steps(
     frame: Frame,
     ply: int,
 ) -> None:
-    steps, zoned = frame.steps, _is_zoned(state, zones)
+    steps, zoned = frame.steps, is_zoned(state, zones)
     steps.count = 0
     advice.proof_steps(state, judge.evaluators[0], steps, True, question.depth)
     advice.offer_swap(state, steps)
@@ -205,7 +200,7 @@ def _quick_answer(
     ply: int,
 ) -> int:
     """The answer if it needs no search, else `NOTHING`. A root that is won needs its step."""
-    if not _is_zoned(state, zones):
+    if not is_zoned(state, zones):
         frame.live, frame.zone = EVERYWHERE, EVERYWHERE
         result = advice.known_result(state) if ply else ONGOING
         if result != ONGOING:
@@ -239,7 +234,7 @@ def _store(
     answer: int,
     nodes: int,
 ) -> None:
-    if _is_zoned(state, zones):
+    if is_zoned(state, zones):
         winner = state.color ^ int(answer == _LOST)
         key = _key(state, question, winner, frame.held[winner], answer == _WON)
         zone = frame.zone + 0
@@ -272,7 +267,7 @@ def _prove(
         return answer
     _list_steps(state, judge, question, zones, table, frame, ply)
     save(state, saved[ply])
-    answer, color, zoned = _LOST, state.color + 0, _is_zoned(state, zones)
+    answer, color, zoned = _LOST, state.color + 0, is_zoned(state, zones)
     for index in range(frame.steps.count):
         step = bring_forward(frame.steps, index)
         bit = zones.bits[step] if step >= 0 else 0
@@ -319,7 +314,7 @@ def ask(
     for color in range(2):
         root.held[color] = cells_of(state, color, zones, root.steps)
     question.effort, began = 0, meter.spent + 0
-    if _is_zoned(state, zones):
+    if is_zoned(state, zones):
         _find_known(state, question, table, root, question.numbered & ~root.held[0] & ~root.held[1])
     effort, root.steps.count = question.effort + 0, 0
     answer = _prove(state, judge, question, zones, table, frames, saved, meter, 0)

@@ -7,12 +7,11 @@ from linkboard.game.game import (
     Game,
     describe_outcome,
     movers_of,
-    rewound,
     ruleset_of,
     status_of,
-    take_back,
     turn_is_open,
 )
+from linkboard.game.navigation import rewound, take_back
 from linkboard.server.refusals import Conflict, Forbidden
 from linkboard.server.table import Clock, Ending, News, Offer, OfferKind, Table, new_token
 

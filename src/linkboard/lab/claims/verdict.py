@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from linkboard.game.game import Game
+from linkboard.game.navigation import game_after
 
 CONFIRMED, PARTLY, REFUTED, ANSWERED = "confirmed", "partly true", "refuted", "answered"
 UNSETTLED, PASSED_THROUGH = "unsettled", "passed through"
@@ -25,7 +26,4 @@ def verdict_on(*parts: object) -> str:
 
 def played(spec: str, steps: list[str]) -> Game:
     """The game after some steps."""
-    game = Game(spec)
-    for step in steps:
-        game.play(step)
-    return game
+    return game_after(Game(spec), steps)

@@ -5,7 +5,8 @@ from linkboard.engine.findings import Solution
 from linkboard.engine.solver import solve
 from linkboard.engine.solving import solution_of
 from linkboard.engine.stored_strategy import StoredStrategy
-from linkboard.game.game import Game, game_after
+from linkboard.game.game import Game
+from linkboard.game.navigation import game_after
 
 _SEARCH_SECONDS = 5
 

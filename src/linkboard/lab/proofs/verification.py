@@ -18,7 +18,8 @@ from linkboard.checker.stored import StoredPart
 from linkboard.compiled import cache
 from linkboard.engine.adviser import SearchingAdviser
 from linkboard.engine.budget import MAX_NODES
-from linkboard.game.game import Game, go_to
+from linkboard.game.game import Game
+from linkboard.game.navigation import go_to
 from linkboard.lab.runs import RunOptions
 from linkboard.lab.workers import worker_pool
 
