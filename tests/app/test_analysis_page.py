@@ -289,3 +289,14 @@ def test_the_board_walks_the_winning_strategy_of_andantino(open_page, server):
         expect(page.locator("#lines .score").first).to_have_text(result)
         page.locator("#lines .line").nth(-1 if tile % 2 else 0).click()
         page.mouse.move(0, 0)
+
+
+def test_the_notice_of_a_compile_goes_with_its_game(open_page, server):
+    page = open_page()
+    page.route("**/catalog/mirador/engine", lambda route: route.fulfill(json={"ready": False}))
+    page.goto(f"{server}analysis.html")
+    expect(page.locator("#compiling")).to_be_visible()
+    page.select_option("#game", "andantino")
+    page.click("#opener-form .primary")
+    expect(page.locator("#engine-about")).to_have_text("For White · proven")
+    expect(page.locator("#compiling")).to_be_hidden(timeout=5000)

@@ -72,11 +72,12 @@ export async function engineIsReady(name) {
   return (await call(`app/catalog/${name}/engine`, {}).catch(() => ({ ready: false }))).ready;
 }
 
-/** Wait for a game's engine, and say why if that takes long. @param {string} name */
-export async function waitForEngine(name) {
+/** Wait for a game's engine, and say why if that takes long.
+ * @param {string} name @param {AbortSignal} [signal] says that it is no longer wanted */
+export async function waitForEngine(name, signal) {
   const notice = byId("compiling");
   notice.textContent = "Compiling the engine for this computer. That happens once, in under a minute.";
-  for (let polls = 0; !(await engineIsReady(name)); polls++) {
+  for (let polls = 0; !(await engineIsReady(name)) && !signal?.aborted; polls++) {
     notice.hidden = polls < QUIET_POLLS;
     await pause(POLL_MS);
   }

@@ -61,7 +61,7 @@ export class Lines {
   async follow(where, position) {
     this.stop();
     const { signal } = (this.#current = new AbortController());
-    await Promise.all([pause(SETTLE_MS), waitForEngine(position.name)]);
+    await Promise.all([pause(SETTLE_MS), waitForEngine(position.name, signal)]);
     for (const seconds of SECONDS) {
       if (signal.aborted) return;
       /** @type {Analysis | Error} */
