@@ -119,8 +119,8 @@ def test_a_finished_folder_answers_again_and_takes_no_other_position(tmp_path):
 def test_a_damaged_journal_is_named(damage, tmp_path):
     shutil.copytree(ROOT / "tests/frozen/proof-run-1", tmp_path, dirs_exist_ok=True)
     changed = json.loads(findings_in(tmp_path)[0]) | damage
-    (tmp_path / run.FINDINGS).write_text(json.dumps(changed) + "\n")
-    with pytest.raises(lb.LinkboardError, match=f"{run.FINDINGS} is damaged"):
+    (tmp_path / run.FINDINGS).write_text(f"\n \r\n{json.dumps(changed)}\n")
+    with pytest.raises(lb.LinkboardError, match=f"line 3 of .*{run.FINDINGS} is damaged"):
         prove(played("hex:size=6,swap=off", "b2"), tmp_path)
 
 

@@ -100,30 +100,33 @@ class Journal(RunFolder, Generic[Line]):
     ) -> None:
         super().__init__(folder, settings, f"{Path(name).stem}.*")
         self._kind, self.path, self._synced = kind, folder / name, time.monotonic()
+        self._lines_read = 0
 
     def _open_files(self, opened: contextlib.ExitStack) -> None:
         self._file = opened.enter_context(self.path.open("a+b"))
 
-    def damage_at(self, number: int) -> LinkboardError:
-        """The refusal for a line that is damaged."""
+    def damage(self) -> LinkboardError:
+        """The refusal for the line that was read last."""
         return LinkboardError(
-            f"line {number} of {self.path} is damaged. "
+            f"line {self._lines_read} of {self.path} is damaged. "
             "Delete it and the lines after it, and that work is done again"
         )
 
     def read(self) -> Iterator[Line]:
         """The lines so far. Reading to the end drops a torn last one."""
         self._file.seek(0)
-        whole = 0
-        for number, line in enumerate(self._file, 1):
+        whole = self._lines_read = 0
+        for line in self._file:
             if not line.endswith(b"\n"):
                 self._file.truncate(whole)
                 return
+            whole, self._lines_read = whole + len(line), self._lines_read + 1
+            if line.isspace():
+                continue
             try:
                 found = self._kind(**json.loads(line))
             except (ValueError, TypeError):
-                raise self.damage_at(number) from None
-            whole += len(line)
+                raise self.damage() from None
             yield found
 
     def add(self, found: Line) -> None:

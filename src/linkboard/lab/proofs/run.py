@@ -101,11 +101,11 @@ def _work(proof: LongProof, workers: _Workers, budget: Budget, listener: Listene
 
 
 def _recall(proof: LongProof, journal: Journal[Finding]) -> None:
-    for number, finding in enumerate(journal.read(), 1):
+    for finding in journal.read():
         try:
             proof.recall([finding])
         except (ValueError, LookupError, AttributeError, TypeError):
-            raise journal.damage_at(number) from None
+            raise journal.damage() from None
 
 
 def prove_in_folder(
