@@ -187,7 +187,7 @@ def test_even_nodes_order_by_playouts_only_in_an_ending():
     ],
 )
 def test_deep_wins_are_found_on_any_number_of_threads(spec, steps, winner, threads, monkeypatch):
-    monkeypatch.setattr(solver, "_SHORTENING_SECONDS", 0.01)
+    monkeypatch.setattr(solver, "_SHORTENING_NODES", 100)
     game = played(spec, steps)
     found = solver.Solver(game, threads, 64, stored=False).solve(budget_of(300))
     assert found.winner == winner
@@ -221,3 +221,13 @@ def test_the_engine_has_all_of_the_time_that_analyze_would_give_it(spec, monkeyp
     budget = budget_of(300)
     assert solver.Solver(game, 2, 64).solve(budget).player == 0
     assert deadlines[0] == pytest.approx(budget.deadline, abs=0.5)
+
+
+@pytest.mark.xdist_group("andantino")
+@pytest.mark.parametrize("stored", [True, False])
+def test_the_shortest_win_is_found_when_the_first_search_had_no_time(stored, monkeypatch):
+    monkeypatch.setattr(solver.Solver, "_glance", lambda _: None)
+    case = cases("solved", "andantino")[1]
+    game = played(case["game"], case["steps"])
+    found = solver.Solver(game, 2, 64, stored).solve(budget_of(300))
+    assert len(found.line) == case["plies"]

@@ -36,7 +36,8 @@ Method: TypeAlias = Callable[[Budget], Result | None]
 Shares: TypeAlias = list[tuple[Method, float]]
 
 DEFAULT_THREADS = 2
-_FIRST_SECONDS, _FIRST_SHARE, _SHORTENING_SECONDS, _LINE_SECONDS = 0.05, 0.1, 1.0, 5.0
+_FIRST_SECONDS, _FIRST_SHARE, _LINE_SECONDS = 0.05, 0.1, 5.0
+_SHORTENING_NODES = 100_000
 _ENGINE_MEMORY_SHARE, _LONGEST_JOB = 0.25, 2.0
 # Threads need the whole table at once, and touching that much memory takes about this long.
 _ALONE_SECONDS = 0.5
@@ -197,6 +198,13 @@ class Solver:
         seconds = min(seconds, _FIRST_SHARE * self._whole.seconds_left)
         return self._depth_first(self._part(seconds, threading.Event()))
 
+    def _shortest_win(self) -> Result | None:
+        """Only a search that deepens finds it. Nodes bound it, so a busy machine finds it too."""
+        if not self._ruleset.traits.deepens:
+            return None
+        nodes = math.ceil(_SHORTENING_NODES * self._ruleset.tuning.node_scale)
+        return self._depth_first(replace(self._part(math.inf, threading.Event()), nodes=nodes))
+
     def _search(self) -> Result | None:
         game, engine = self._game, None
         apart, share = _engines_part(game)
@@ -208,15 +216,12 @@ class Solver:
         _compile_all(game)
         self._whole = replace(self._whole, deadline=time.perf_counter() + left)
         if self._stored and exact_steps(game, stored=True):
-            return (engine or self._start_engine(math.inf)).result()
-        if apart:
+            found = (engine or self._start_engine(math.inf)).result()
+        elif apart:
             found = self._beside(engine or self._start_engine(apart), apart)
         found = found or self._on_all_threads(share)
         self._is_over.set()
-        if found and self._ruleset.traits.deepens:
-            # Only the depth-first search finds the shortest win.
-            return self._depth_first(self._part(_SHORTENING_SECONDS, threading.Event())) or found
-        return found
+        return found and (self._shortest_win() or found)
 
     def solve(self, budget: Budget) -> Solution:
         """The time that is spent compiling is added to the budget."""
