@@ -12,6 +12,7 @@ from tests.support import ROOT, command
 VERDICTS = {
     "torus-second-diagram": "partly true",
     "span-winner": "answered",
+    "span-size-5": "unsettled",
     "mirador-turn-14": "refuted",
     "andantino-winner": "answered",
     "torus-openings": "answered",
@@ -38,6 +39,10 @@ EVIDENCE = {
     "span-winner": [
         "Size 2: White wins. 4 of White's 4 first balls win.",
         "Size 4: Black wins. 0 of White's 16 first balls win.",
+    ],
+    "span-size-5": [
+        "Still open after 10,619,720,988 nodes and 2.1 hours of one core: linkboard solve "
+        "span:size=5 --workers 1 --memory 6000 --seconds 7500 --out DIR"
     ],
     "span-hidden-point": [
         "Only 12 balls fit before one must go on a hidden point.",
@@ -126,3 +131,10 @@ def test_a_verdict_on_balance_follows_the_games(name, score, verdict):
     sampler = Rigged(score)
     assert QUESTIONS[name].answer(sampler).verdict == verdict
     assert sampler.games == 1000 * QUESTIONS[name].samples
+
+
+@pytest.mark.xdist_group("mirador")
+def test_t5_and_s10_win_by_the_proof_whatever_the_games_say():
+    found = QUESTIONS["mirador-t5-s10"].answer(Rigged(lambda *_: 0.5))
+    assert (found.verdict, found.evidence[1]) == ("confirmed", "With perfect play Blue wins.")
+    assert found.evidence[-1].endswith("verify mirador:swap=off --moves 'e4 t5 f12 s10'")

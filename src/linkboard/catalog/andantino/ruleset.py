@@ -91,10 +91,7 @@ class Andantino(Ruleset):
 
     @classmethod
     def complete(cls, given: Mapping[str, str]) -> dict[str, str]:
-        if (
-            "opening" in given
-            and int(given.get("size", _SMALLEST_FOR_OPENING)) < _SMALLEST_FOR_OPENING
-        ):
+        if given.keys() >= {"opening", "size"} and int(given["size"]) < _SMALLEST_FOR_OPENING:
             reason = f"a fair opening needs a board of side {_SMALLEST_FOR_OPENING} or more"
             raise OptionConflict(f"size={given['size']} cannot have an opening: {reason}", reason)
         return super().complete(given)

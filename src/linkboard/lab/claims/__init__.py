@@ -20,6 +20,7 @@ CHECKS: dict[str, Callable[[], Finding]] = {
     "span-one-winner": span.one_winner,
     "span-conhex": span.conhex,
     "span-winner": span.winner,
+    "span-size-5": solved.span_size_5,
     "span-hidden-point": span.hidden_point,
     "andantino-winner": solved.andantino,
     "labyrinth-holes": labyrinth.holes,

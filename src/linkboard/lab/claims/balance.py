@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from linkboard.catalog.andantino import OPENINGS
 from linkboard.lab.claims.sampler import Sampler, holds, on_fairness, over_boards, scored
+from linkboard.lab.claims.solved import T5_S10, result_of
 from linkboard.lab.claims.verdict import (
     ANSWERED,
     CONFIRMED,
@@ -12,14 +13,12 @@ from linkboard.lab.claims.verdict import (
     PASSED_THROUGH,
     UNSETTLED,
     Finding,
-    played,
+    verdict_on,
 )
-from linkboard.lab.study.proofs import proven_score
 from linkboard.lab.tally import FAIR
 
 _PUBLISHED_SHARE = 0.925
 _ABOUT_FAIR = (0.4, 0.6)
-_NEARLY_WON = 0.9
 _BOARDS, _BOARD_PART = 8, 4
 _TUNED = (
     "strands:layout=775577/7333337/53322335/532222235/7322112237/73321112337"
@@ -81,19 +80,16 @@ def mirador_openings(sampler: Sampler) -> Finding:
 
 def mirador_t5_s10(sampler: Sampler) -> Finding:
     """Green's second move is spent on the left, so that nothing guards the top."""
-    spec, moves = "mirador:swap=off", "e4 t5 f12 s10"
-    tally, start = sampler.tally(spec, moves), played(spec, moves.split())
-    proven = proven_score(start, 0)
+    tally, (check,) = sampler.tally(T5_S10.spec, T5_S10.moves), T5_S10.check()
     return Finding(
         "T5 and S10, with nothing defending toward the top, may already be winning.",
-        holds(proven == 0 or tally.score.high < 1 - _NEARLY_WON, tally.score.low > 1 - _NEARLY_WON),
+        verdict_on(check.proof.winner == 1),
         [
-            f"After {moves}, Green is to move and scores {scored(tally)}",
-            "A short search proves nothing"
-            if proven is None
-            else f"Green's proven score: {proven}",
+            f"After {T5_S10.moves}, Green is to move and scores {scored(tally)}",
+            f"With perfect play {result_of(check)}.",
+            *T5_S10.account([check]),
         ],
-        start,
+        check.proof.start,
     )
 
 

@@ -1,11 +1,15 @@
-"""The results whose proofs ship. Each proof is checked here, in full or by a sample."""
+"""The results of long solves. Each proof that ships is checked here, in full or by a sample."""
 
+import json
+import shlex
 from collections import defaultdict
 from dataclasses import dataclass
+from pathlib import Path
 
+from linkboard import catalog
 from linkboard.engine.stored_strategy import shipped_path
 from linkboard.game.game import Game, ruleset_of
-from linkboard.lab.claims.verdict import ANSWERED, Finding, played, verdict_on
+from linkboard.lab.claims.verdict import ANSWERED, UNSETTLED, Finding, played, verdict_on
 from linkboard.lab.proofs.verification import Verification, verify
 from linkboard.lab.runs import RunOptions
 
@@ -16,18 +20,23 @@ _HEX_WINS = "f1 b2 c2 d2 e2 f2 a3 b3 c3 d3 e3 f3 a4 b4 c4 d4 e4 f4 a5 b5 c5 d5 e
 
 @dataclass(frozen=True)
 class Series:
-    """The proofs of a first position, or else of each opening. `sample` is for each proof."""
+    """The proof after some `moves`, or else those of each opening. `sample` is for each proof."""
 
     spec: str
-    leaf_nodes: int
+    leaf_nodes: int | None
     sample: int | None = None
     is_by_opening: bool = False
+    moves: str = ""
 
     def positions(self) -> list[Game]:
         """Those that the proofs start from."""
-        start = Game(self.spec)
-        openings = [[step] for step in start.legal_moves()] if self.is_by_opening else [[]]
-        return [played(self.spec, steps) for steps in openings]
+        lines = Game(self.spec).legal_moves() if self.is_by_opening else [self.moves]
+        return [played(self.spec, line.split()) for line in lines]
+
+    @property
+    def leaf_option(self) -> list[str]:
+        """The flag that says how much of each proof is stored, if it needs one."""
+        return ["--leaf-nodes", str(self.leaf_nodes)] if self.leaf_nodes else []
 
     def check(self) -> list[Verification]:
         """Check each proof. One that does not hold raises `BadProof`."""
@@ -36,25 +45,30 @@ class Series:
 
     def account(self, checks: list[Verification]) -> list[str]:
         """The size of the proofs, their time, what was checked, and the commands."""
-        proofs, moves = [check.proof for check in checks], " --moves CELL" * self.is_by_opening
+        proofs, line = [check.proof for check in checks], "CELL" * self.is_by_opening or self.moves
+        position = shlex.join([self.spec, "--moves", line] if line else [self.spec])
         seconds, stored = [proof.seconds for proof in proofs], sum(c.stored for c in checks)
         slowest = f", and {max(seconds):,.1f} s for the slowest" * self.is_by_opening
         parts, left_out = sum(c.parts_checked for c in checks), sum(c.left_out for c in checks)
-        options = f"--leaf-nodes {self.leaf_nodes} --out DIR"
+        options = " ".join([*self.leaf_option, "--out DIR"])
         return [
             f"  Found in {sum(proof.nodes for proof in proofs):,} nodes and {sum(seconds):,.1f} s"
-            f"{slowest}: linkboard solve {self.spec}{moves} {options}",
+            f"{slowest}: linkboard solve {position} {options}",
             f"  Checked now: all {stored:,} stored positions, and {parts:,} of the {left_out:,} "
-            f"parts left out. For all of them: linkboard verify {self.spec}{moves}",
+            f"parts left out. For all of them: linkboard verify {position}",
         ]
 
 
 UNBOUNDED, TOURNAMENT = Series("andantino", 64), Series("andantino:size=10", 64, 1000)
 TORUS, HEX = Series("torus:size=3", 30_000, 2, True), Series("hex:size=6,swap=off", 2000, 2, True)
-SERIES = UNBOUNDED, TOURNAMENT, HEX, TORUS
+T5_S10 = Series("mirador:swap=off", None, 20, moves="e4 t5 f12 s10")
+SERIES = UNBOUNDED, TOURNAMENT, HEX, TORUS, T5_S10
+ATTEMPT = "span:size=5 --workers 1 --memory 6000 --seconds 7500"
+ATTEMPT_REPORT = Path(catalog.__file__).with_name("span") / "attempt-size-5.json"
 
 
-def _winner(check: Verification) -> str:
+def result_of(check: Verification) -> str:
+    """Such as `Blue wins`."""
     proof = check.proof
     return "A draw" if proof.winner is None else f"{proof.start.colors[proof.winner].title()} wins"
 
@@ -62,7 +76,7 @@ def _winner(check: Verification) -> str:
 def _by_result(checks: list[Verification]) -> dict[str, list[str]]:
     openings = defaultdict[str, list[str]](list)
     for check in checks:
-        openings[_winner(check)] += check.proof.start.steps
+        openings[result_of(check)] += check.proof.start.steps
     return openings
 
 
@@ -75,7 +89,7 @@ def andantino() -> Finding:
     evidence = []
     for series, place in ((UNBOUNDED, "With no board"), (TOURNAMENT, "On the board of side 10")):
         checks = series.check()
-        evidence += [f"{place}: {_winner(checks[0])}.", *series.account(checks)]
+        evidence += [f"{place}: {result_of(checks[0])}.", *series.account(checks)]
     return Finding("Who wins Andantino with perfect play?", ANSWERED, evidence)
 
 
@@ -92,3 +106,11 @@ def hex_openings() -> Finding:
     agrees = sorted(_by_result(checks)["Black wins"]) == sorted(_HEX_WINS.split())
     claim = "The published map of Hex on 6×6 has 24 winning openings."
     return Finding(claim, verdict_on(agrees), [*_map_of(checks), *HEX.account(checks)])
+
+
+def span_size_5() -> Finding:
+    """The run takes hours and leaves no proof, so this only reports it."""
+    run = json.loads(ATTEMPT_REPORT.read_bytes())
+    work = f"{run['nodes']:,} nodes and {run['seconds'] / 3600:.1f} hours of one core"
+    evidence = f"Still open after {work}: linkboard solve {ATTEMPT} --out DIR"
+    return Finding("Who wins Span at size 5?", UNSETTLED, [evidence])
