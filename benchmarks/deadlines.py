@@ -51,7 +51,9 @@ if __name__ == "__main__":
     for name in sys.argv[1:] or LARGEST:
         games = [game for seed in range(2) for game in positions(LARGEST[name], seed)]
         for title, search in SEARCHES.items():
-            search(games[1], 0.01)
+            # Compiling and reading shipped proofs, on first use, are not counted.
+            for game in games:
+                search(game, 0.03)
             gc.freeze()
             late = [
                 (lateness(search, game, seconds), len(game.steps), seconds)

@@ -116,7 +116,8 @@ class Solver:
 
         def job_seconds() -> float:
             """Short jobs soon give every thread some work, and long ones waste less."""
-            return min(max(_FIRST_SECONDS, proof.seconds / 8), _LONGEST_JOB)
+            seconds = max(_FIRST_SECONDS, proof.seconds / 8)
+            return min(seconds, _LONGEST_JOB, self._whole.seconds_left)
 
         def work(budget: Budget) -> Result | None:
             before = proof.nodes
