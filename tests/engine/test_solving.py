@@ -231,3 +231,11 @@ def test_the_shortest_win_is_found_when_the_first_search_had_no_time(stored, mon
     game = played(case["game"], case["steps"])
     found = solver.Solver(game, 2, 64, stored).solve(budget_of(300))
     assert len(found.line) == case["plies"]
+
+
+@pytest.mark.xdist_group("hex")
+def test_a_short_solve_does_not_wait_for_a_table_that_threads_can_share(monkeypatch):
+    grown = []
+    monkeypatch.setattr(solver.ProofTable, "grow_to_full_size", grown.append)
+    found = solver.Solver(lb.Game("hex"), 4, 64).solve(budget_of(0.3))
+    assert (found.status, grown) == ("unknown", [])

@@ -138,6 +138,7 @@ class Solver:
 
     def _searches(self, threads: int, opened: contextlib.ExitStack) -> Shares:
         """The proof searches for so many threads, with their shares of the time."""
+        threads = threads if self._whole.seconds_left > _ALONE_SECONDS else 1
         if is_wide_open(self._game):
             return [(opened.enter_context(self._in_jobs(threads)), 0.8), (self._depth_first, 0.2)]
         search = opened.enter_context(self._in_jobs(threads)) if threads > 1 else self._depth_first
