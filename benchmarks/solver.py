@@ -15,18 +15,12 @@ from linkboard.engine.budget import budget_of
 from linkboard.engine.players import bot_for
 from linkboard.engine.solver import Solver
 from linkboard.game.navigation import rewound
+from linkboard.lab.claims.verdict import played
 
 CASES = Path(__file__).parent.parent / "tests" / "cases" / "solved"
 POSITIONS = 20
 SECONDS, GLANCE = 60, 0.5
 TURN_13 = "e4 t5 v22 s22 s17 v17 x20 u12 u25 z16 z22 p16 o21"
-
-
-def played(spec: str, steps: list[str]) -> lb.Game:
-    game = lb.Game(spec)
-    for step in steps:
-        game.play(step)
-    return game
 
 
 def openings(spec: str) -> Iterator[lb.Game]:
