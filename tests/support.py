@@ -1,3 +1,5 @@
+import contextlib
+import io
 import json
 import os
 import random
@@ -5,15 +7,19 @@ import subprocess
 import sys
 import time
 from pathlib import Path
+from unittest import mock
 
 import pytest
 
 import linkboard as lb
+from linkboard.cli.main import main
 
 ROOT = Path(__file__).parent.parent
 NAMES = [info.name for info in lb.games()]
 ANNOTATED_TEXT = "e4 t5 v22 s22 s17 v17 x20 u12 u25 z16 z22 p16 o21 j15 f16 c16 m15 k19"
 ANNOTATED = ANNOTATED_TEXT.split()
+HOLED = "..34/32223/32.223/4221.24/322223/.2223/43.."
+"""A layout with two holes, a ragged outline and 30 cells."""
 EFFORT = int(os.environ.get("LINKBOARD_STRESS", 1))
 NOT_INSTALLED = "this test needs"
 posix_only = pytest.mark.skipif(os.name != "posix", reason="sends SIGKILL")
@@ -72,6 +78,21 @@ def python(*arguments, typed="", cwd=None, **environment):
 
 def command(*arguments, **options):
     return python("-m", "linkboard", *arguments, **options)
+
+
+def here(*arguments):
+    """Like `command`, but in this process, which saves the seconds that a new one takes to load."""
+    line, out, errors = ["linkboard", *map(str, arguments)], io.StringIO(), io.StringIO()
+    with (
+        mock.patch.object(sys, "argv", line),
+        contextlib.redirect_stdout(out),
+        contextlib.redirect_stderr(errors),
+        pytest.raises(SystemExit) as ending,
+    ):
+        main()
+    return subprocess.CompletedProcess(
+        line, ending.value.code or 0, out.getvalue(), errors.getvalue()
+    )
 
 
 def start(*arguments, **options):

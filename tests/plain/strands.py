@@ -13,7 +13,9 @@ class Referee(Base):
     def lay_out(self):
         rows = self.options["layout"].split("/")
         cells = centred_rows([len(row) for row in rows])
-        self.numbers = dict(zip(cells, map(int, "".join(rows)), strict=True))
+        marks = dict(zip(cells, "".join(rows), strict=True))
+        self.numbers = {cell: int(mark) for cell, mark in marks.items() if mark != "."}
+        cells = {cell: cells[cell] for cell in self.numbers}
         self.near = {
             cell: {c for c, (x2, y2) in cells.items() if (x2 - x, y2 - y) in AROUND_IN_HALF_CELLS}
             for cell, (x, y) in cells.items()
@@ -46,5 +48,7 @@ class Referee(Base):
         return sorted(map(len, groups), reverse=True)
 
     def judge(self):
-        if not self.empty():
+        if not self.empty() and self.sizes("black") == self.sizes("white"):
+            self.result = None, "draw"
+        elif not self.empty():
             self.result = max(self.colors, key=self.sizes), "groups"

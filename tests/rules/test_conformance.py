@@ -18,7 +18,7 @@ import linkboard as lb
 from linkboard.compiled.structs import dtype_of
 from linkboard.game.game import ruleset_of, scene_of, states_of
 from tests.plain import referee_for
-from tests.support import every_game, on, played, random_game, varied_step
+from tests.support import HOLED, every_game, on, played, random_game, varied_step
 
 
 def crossed_specs(info):
@@ -41,6 +41,7 @@ LARGEST_LAYOUT = "/".join(
 )
 SPECS = [spec for info in lb.games() for spec in crossed_specs(info)]
 SPECS += ["strands", "strands:layout=12/321/99", f"strands:layout={LARGEST_LAYOUT}"]
+SPECS += [f"strands:layout={HOLED},swap=on", "strands:layout=2./1.1/.2,cover=exact"]
 SPECS += ["andantino:opening=a,swap=on", "andantino:size=6,opening=b"]
 every_spec = pytest.mark.parametrize("spec", [on(spec) for spec in SPECS])
 
@@ -215,6 +216,7 @@ PLAYOUT_STARTS = [
     ("andantino", 0),
     ("andantino:size=3", 4),
     ("strands:layout=333/2222/41214/2222/393", 0),
+    ("strands:layout=.33/2.22/41.14/22.2/33.", 0),
     ("strands:size=4,cover=exact", 12),
     ("strands:size=7", 120),
     ("tangle:seed=1", 35),

@@ -54,6 +54,10 @@ class Geometry(ABC):
     def draw(self, view: View, colors: tuple[str, str]) -> Scene:
         """The picture of a position."""
 
+    def draw_levels(self, view: View, colors: tuple[str, str]) -> Scene | None:
+        """If stones are stacked, a picture with each level by itself."""
+        return None
+
     @property
     def board(self) -> Board:
         """The board as plain data."""

@@ -15,13 +15,14 @@ from linkboard.boards.geometry import (
 )
 from linkboard.core.errors import BadRules, quoted
 from linkboard.core.hexes import Axial, around, center, centered_rows, rows_of
-from linkboard.core.scene import XY, Disc, Label, Scene, Shape, Style
+from linkboard.core.scene import XY, Disc, Label, Scene, Shape, Style, Target
 from linkboard.core.view import View
 
 PITCH, NUMBERED_PITCH = 4, 6
 _WIDEST = 52
 # A sprawling board's cells are small on a phone. Names of two digits are short enough to be large.
 _DIGITS_SIZE = 0.48
+_GAP = Style(stroke="outline", width=0.025, dashed=True, role="gap")
 
 
 def _turned(turns: int, mirrored: bool, place: Axial) -> Axial:
@@ -71,6 +72,21 @@ class Hexagons(Geometry):
     def images(self) -> Iterable[Permutation]:
         moves = (functools.partial(_turned, n >> 1, bool(n & 1)) for n in range(12))
         return images_under(self.places, moves)
+
+    def numbered_part(self) -> "Hexagons":
+        """The board without its cells that are numbered 0. The others keep their names."""
+        places = {cell: place for cell, place in self.places.items() if self.numbers[cell]}
+        sides = {name: [at for at in side if at in places] for name, side in self.sides.items()}
+        part = Hexagons(places, sides)
+        part.numbers = {cell: self.numbers[cell] for cell in places}
+        return part
+
+    def add_gaps(self, scene: Scene) -> None:
+        """Outline each cell that is numbered 0, and let it be clicked."""
+        gaps = {cell: center(at) for cell, at in self.places.items() if not self.numbers[cell]}
+        scene.shapes[:0] = [art.hexagon(at, _GAP, 0.88) for at in gaps.values()]
+        scene.targets += [Target(cell, at) for cell, at in gaps.items()]
+        scene.frame(map(center, self.places.values()), 0.7)
 
     def add_numbered_cells(self, scene: Scene, view: View, is_limited: bool) -> None:
         """Cells shaded by number. If the choice `is_limited`, those that are shut fade."""

@@ -14,6 +14,7 @@ from linkboard.core.view import View
 
 CORNERS = ((-1, -1), (1, -1), (-1, 1), (1, 1))
 _RISE = math.sqrt(2)
+_LEVEL_GAP = 1.2
 
 
 class Point(NamedTuple):
@@ -216,6 +217,49 @@ class Pyramid(Geometry):
     def draw(self, view: View, colors: tuple[str, str]) -> Scene:
         scene = self.draw_balls(view, colors, Camera(), self.winning_path(view, colors))
         self.add_choices(scene, view, Camera())
+        return scene
+
+    def _level_corners(self) -> list[XY]:
+        """Where each level's top-left point goes: in rows, about as wide as the two lowest."""
+        corners, x, y, height = [], 0.0, 0.0, self.size
+        for side in range(self.size, 0, -1):
+            if x + side > 2 * self.size + _LEVEL_GAP:
+                x, y, height = 0.0, y + height + _LEVEL_GAP, side
+            corners.append((x, y))
+            x += side + _LEVEL_GAP
+        return corners
+
+    def _add_level_sides(self, scene: Scene, colors: tuple[str, str]) -> None:
+        low, high = -0.2, self.size - 0.8
+        sides: list[tuple[tuple[XY, ...], str]] = []
+        for edge in (low - 0.47, high + 0.47):
+            sides += [
+                (((low, edge), (high, edge)), colors[0]),
+                (((edge, low), (edge, high)), colors[1]),
+            ]
+        scene.shapes += art.borders(sides, 0.14)
+
+    def draw_levels(self, view: View, colors: tuple[str, str]) -> Scene:
+        scene, corners, centers = Scene(), self._level_corners(), dict[str, XY]()
+        if self.owned:
+            self._add_level_sides(scene, colors)
+        for level, (left, top) in enumerate(corners):
+            middle = left + (self.size - level - 1) / 2, top - 1.05
+            scene.shapes.append(Label(middle, f"Level {level + 1}", 0.27, art.COORDINATE, True))
+        for name, (level, x, y) in self.points.items():
+            left, top = corners[level]
+            at = centers[name] = left + (x - level) / 2, top + (self.width - 1 - level - y) / 2
+            scene.shapes.append(
+                Disc(at, 0.5, Style("cell", "line", 0.02, dashed=name in self.covers))
+            )
+            if color := view.stones.get(name):
+                scene.shapes.append(art.stone(at, color))
+                scene.spots[name] = at
+            else:
+                scene.shapes.append(Label(at, name, 0.24, Style("cell-ink", role="name")))
+        if self.covers:
+            scene.note = "A dashed point will be hidden."
+        scene.frame(centers.values(), 1.3)
         return scene
 
 

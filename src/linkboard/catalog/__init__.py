@@ -9,6 +9,7 @@ import pkgutil
 import threading
 import warnings
 from collections.abc import Iterable
+from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
 
 from linkboard.core.errors import BadRules, LinkboardError, NotLoaded, quoted
@@ -148,6 +149,20 @@ def names() -> list[str]:
     return [*NAMES, *dict.fromkeys(plugin.info.name for plugin in _plugins())]
 
 
+def names_a_game(subject: str) -> bool:
+    """Whether an argument starts with the name of a game on offer."""
+    name, _, rest = subject.partition(":")
+    is_a_drive = rest.startswith(("\\", "/"))
+    return name.strip().lower() in names() and not is_a_drive
+
+
+def names_a_file(subject: str) -> bool:
+    """Whether an argument means a record. A game's name always means the game."""
+    if names_a_game(subject) or (":" in subject and "=" in subject):
+        return False
+    return any(mark in subject for mark in "./\\") or Path(subject[:200]).is_file()
+
+
 def _plugin(name: str, version: str | None) -> "Plugin":
     versions = [plugin for plugin in _plugins() if plugin.info.name == name]
     if not versions and version:
@@ -218,6 +233,12 @@ def read_spec(spec: str) -> tuple[Listing, dict[str, str]]:
         text, version = split_version(text)
         listing = _plugin(name, version)
     return listing, read_options(listing.info, text)
+
+
+def file_name_of(spec: str) -> str | None:
+    """What the designer's file behind a spec is called, if there is one."""
+    source: GameFile | None = getattr(read_spec(spec)[0], "source", None)
+    return Path(source.path).name if source else None
 
 
 def is_loaded(spec: str) -> bool:

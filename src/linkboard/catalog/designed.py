@@ -1,6 +1,7 @@
 """The whole `Ruleset` of a game that is written on the public contract."""
 
 import functools
+import textwrap
 from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar
 
@@ -23,6 +24,7 @@ from linkboard.rules import Rules
 
 STEPS_A_CELL, LIMIT_BOUNDS = 10, (200, 2000)
 MOST_NOTE = 200
+_BRIEF_LETTERS = 1500
 
 
 class DesignedRuleset(RulesetOnBoard):
@@ -83,6 +85,19 @@ class DesignedRuleset(RulesetOnBoard):
         goal = self.definition.kind.goal or "meet the goal on the rules page"
         return (goal, goal) if isinstance(goal, str) else goal
 
+    @property
+    def brief_rules(self) -> str:
+        """The designer's rules page, without its Markdown."""
+        from markdown_it import MarkdownIt
+
+        blocks = MarkdownIt("commonmark", {"html": False}).parse(self.definition.rules_page)
+        lines = (
+            "".join(own.content or " " * ("break" in own.type) for own in block.children or ())
+            for block in blocks
+        )
+        text = f"{self.info.colors[0].title()} starts. {' '.join(lines)}"
+        return textwrap.shorten(text, _BRIEF_LETTERS, placeholder=" … The rules go on.")
+
     @functools.cached_property
     def symmetries(self) -> Sequence[Permutation]:
         """The board's own, of those that leave any stones of the first position as they are."""
@@ -95,12 +110,9 @@ class DesignedRuleset(RulesetOnBoard):
         return [image for image in images if all({image[at] for at in own} == own for own in held)]
 
     @functools.cached_property
-    def _trusted_symmetries(self) -> list[Permutation]:
-        """A study pools the cells that are alike, so one wrong claim would spoil its map."""
-        return [] if asymmetry_of(self, self.symmetries) else list(self.symmetries)
-
-    def alike(self, cell: str) -> set[str]:
-        return {cell, *(image[cell] for image in self._trusted_symmetries)}
+    def trusted_symmetries(self) -> Sequence[Permutation]:
+        """One wrong claim would spoil a study's map, or a student's data."""
+        return () if asymmetry_of(self, self.symmetries) else self.symmetries
 
     def twin(self) -> "DesignedRuleset":
         return ruleset_type_for(self.definition, not self.is_compiled)(self.options)

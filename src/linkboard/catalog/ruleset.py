@@ -4,7 +4,7 @@ import functools
 import random
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from types import MappingProxyType
 from typing import Any, ClassVar, NamedTuple
@@ -12,6 +12,7 @@ from typing import Any, ClassVar, NamedTuple
 import numpy as np
 
 from linkboard.boards.geometry import Geometry, Permutation
+from linkboard.boards.hexagonal import Hexagons
 from linkboard.catalog.board_tables import fill_board_tables
 from linkboard.catalog.weights import COST_FILES, FILE_NAME, Weights, read_weights
 from linkboard.compiled import calls, side_fills
@@ -114,6 +115,8 @@ class Ruleset(ABC):
     """False if the rules implement `unwind`, so that a position can only be gone back to."""
     own_planes: int = 0
     """How many planes `describe_more` adds to an observation."""
+    canvas: Hexagons | None = None
+    """If a designer may paint the board, every place for a cell, numbered 0 where it has none."""
     sample: ClassVar[tuple[str, str] | None] = None
     """A spec and the steps of a game in progress, from which its `sample.svg` is drawn."""
 
@@ -156,10 +159,33 @@ class Ruleset(ABC):
     def draw(self, view: View) -> Scene:
         """The picture of a position."""
 
+    def draw_still(self, view: View) -> Scene:
+        """The picture for someone who is not playing: the whole board, with no step on offer."""
+        return self.draw(replace(view, to_move=None, phase="play", legal=(), open_turn=()))
+
+    def draw_flat(self, view: View) -> Scene:
+        """The still picture, with every cell in sight, so that it can be written on."""
+        return self.draw_still(view)
+
     @property
     @abstractmethod
     def goals(self) -> tuple[str, str]:
         """What each colour must do to win, to follow the words "Black must"."""
+
+    @property
+    @abstractmethod
+    def brief_rules(self) -> str:
+        """Enough to play on paper with these options, in a few lines, without the pie rule."""
+
+    @property
+    def board_name(self) -> str:
+        """In a game with many boards, which this is, to follow the word "on"."""
+        return ""
+
+    @property
+    def board_credit(self) -> str:
+        """In such a game, a sentence on where this board comes from."""
+        return ""
 
     @property
     def step_limit(self) -> int | None:
@@ -285,6 +311,11 @@ class Ruleset(ABC):
         """Where a step puts a stone, if it does."""
         return None if step in self.words else step
 
+    def turned(self, image: Permutation, step: str) -> str:
+        """The same step on the board as a symmetry turns it."""
+        cell = self.cell_of(step)
+        return step.replace(cell, image[cell]) if cell else step
+
     def chooses_colors(self, step: str) -> bool:
         """Whether a step decides who holds which colour, and so is made as neither."""
         return step == "swap" or any(step == phase.accept for phase in self.phases.values())
@@ -339,9 +370,14 @@ class Ruleset(ABC):
         """Ways to turn the board under which the whole game is claimed to play alike."""
         return ()
 
+    @property
+    def trusted_symmetries(self) -> Sequence[Permutation]:
+        """The `symmetries`, unless they are a designer's claim that random games have refuted."""
+        return self.symmetries
+
     def alike(self, cell: str) -> set[str]:
         """The cell, and those that the board's symmetries make just as good a first move."""
-        return {cell, *(image[cell] for image in self.symmetries)}
+        return {cell, *(image[cell] for image in self.trusted_symmetries)}
 
     def twin(self) -> "Ruleset | None":
         """The same rules run the other way, compiled or not, if they are written to allow that."""
@@ -352,7 +388,7 @@ class Ruleset(ABC):
         return None
 
     def painted(self, cells: Iterable[str], number: int) -> str | None:
-        """The spec with these cells renumbered, if a designer may choose the numbers."""
+        """The spec with these cells of the `canvas` renumbered, if it has one."""
         return None
 
     def setup_fault(self, stones: Mapping[str, str]) -> str | None:
@@ -387,6 +423,9 @@ class RulesetOnBoard(Ruleset):
 
     def draw(self, view: View) -> Scene:
         return self.geometry.draw(view, self.info.colors)
+
+    def draw_flat(self, view: View) -> Scene:
+        return self.geometry.draw_levels(view, self.info.colors) or self.draw_still(view)
 
 
 @functools.cache

@@ -30,29 +30,24 @@ def _legal(ruleset: Ruleset, states: Records[State], lists: Records[StepList]) -
     return ruleset.names_of(codes[: calls.list_legal(states, lists, codes)].tolist())
 
 
-def _turned(ruleset: Ruleset, image: Permutation, step: str) -> str:
-    cell = ruleset.cell_of(step)
-    return step.replace(cell, image[cell]) if cell else step
-
-
 def _difference(ruleset: Ruleset, image: Permutation, seed: int) -> Asymmetry | None:
     """Play one random game beside its image."""
     chance, lists, steps = random.Random(seed), allocate(StepList), list[str]()
     game, turned = duplicate(ruleset.start), duplicate(ruleset.start)
     while True:
         legal = _legal(ruleset, game, lists)
-        expected = {_turned(ruleset, image, step) for step in legal}
+        expected = {ruleset.turned(image, step) for step in legal}
         for what, agrees in (
             ("result", game[0].result == turned[0].result),
             ("mover", game[0].color == turned[0].color),
             ("set of legal steps", expected == set(_legal(ruleset, turned, lists))),
         ):
             if not agrees:
-                return Asymmetry(what, image, steps, [_turned(ruleset, image, s) for s in steps])
+                return Asymmetry(what, image, steps, [ruleset.turned(image, s) for s in steps])
         if not legal:
             return None
         steps.append(step := chance.choice(legal))
-        for states, played in ((game, step), (turned, _turned(ruleset, image, step))):
+        for states, played in ((game, step), (turned, ruleset.turned(image, step))):
             calls.try_step(states, lists, ruleset.code_of(played) or 0)
 
 

@@ -2,8 +2,18 @@
 
 import math
 import numbers
+from collections.abc import Callable
+from typing import TypeAlias
 
 from linkboard.core.errors import LinkboardError, quoted
+
+Naming: TypeAlias = Callable[[str], str]
+"""How a refusal names an argument: by `str` for a function's, or by `flag` for a command's."""
+
+
+def flag(name: str) -> str:
+    """Such as `--top-level`."""
+    return f"--{name.replace('_', '-')}"
 
 
 def whole_number(name: str, value: object, low: float = -math.inf, high: float = math.inf) -> int:

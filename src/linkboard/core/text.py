@@ -1,4 +1,4 @@
-"""Other people's text, made safe to show."""
+"""Text for people to read: other people's made safe to show, and counts in words."""
 
 import re
 
@@ -14,3 +14,8 @@ def visible(text: str) -> str:
 def well_formed(text: str) -> str:
     """The text as UTF-8 can hold it: surrogates are paired, or else replaced."""
     return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+
+def counted(count: int, noun: str) -> str:
+    """Such as `1 game` and `2,000 games`."""
+    return f"{count:,} {noun}{'s' * (count != 1)}"

@@ -18,7 +18,7 @@ COMMENT = re.compile(r"(?<!\S)#(?![0-9]).*|\{[^{}]*+\}")
 _PLAIN_SIGNS = str.maketrans("−–—“”", '---""', "\u200b\u200e\u200f\u2060\ufeff")
 _LINE = re.compile(rf"(?:{COMMENT.pattern}|.)*+\n?")
 _SHIPPED_NAME = rf"(?:{'|'.join(NAMES)})(?![^\W0-9_])"
-_OPTION = r"\b([a-z]++)=([\w./-]*\w)"
+_OPTION = r"\b([a-z]++)=([./-]*+\w[\w./-]*+)"
 _SIZE = (
     r"(?<![0-9])([0-9]{1,3})(?:[x×*]| [x×*] | by )([0-9]{1,3})\b"
     r"|\b(?:size|side)\b[ :=-]{0,3}([0-9]{1,3})\b"
@@ -100,9 +100,17 @@ def title_of(text: str, game: Game | None) -> str:
     return text
 
 
+def _unpunctuated(value: str) -> str:
+    """An option's value less any full stop. A layout's last row is as long as its first."""
+    *upper, last = value.rstrip("/-").split("/")
+    in_rows = "/".join([*upper, last[: len(upper[0])]]) if upper else ""
+    return max(value.rstrip("./-"), in_rows, key=len)
+
+
 def _options_in(title: str, info: GameInfo) -> Iterator[tuple[str, str]]:
     known = {option.name for option in info.options}
-    yield from ((name, value) for name, value in re.findall(_OPTION, title) if name in known)
+    found = re.findall(_OPTION, title)
+    yield from ((name, _unpunctuated(value)) for name, value in found if name in known)
     for size in re.finditer(_SIZE, title) if "size" in known else ():
         if size[1] != size[2]:
             raise BadRecord(f"only square boards are played, not {quoted(size[0])}")

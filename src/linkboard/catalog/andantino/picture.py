@@ -1,7 +1,7 @@
 """The picture of an Andantino position. The frame follows the field as it grows."""
 
 import itertools
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 
 from linkboard.boards import art
 from linkboard.catalog.andantino.names import name_of, place_of
@@ -54,21 +54,8 @@ def _add_threats(scene: Scene, threats: Mapping[str, list[str]]) -> None:
         scene.shapes += [art.hexagon(center(place_of(cell)), style, scale) for cell in cells]
 
 
-def draw(size: int, view: View, threats: Mapping[str, list[str]]) -> Scene:
-    """The tiles, and the cells open to the next one. A board's cells show faintly behind them."""
-    scene = Scene()
-    scene.legend += " The open cells show their names."
+def _add_tiles(scene: Scene, view: View, threats: Mapping[str, list[str]]) -> None:
     tiles = {cell: place_of(cell) for cell in view.stones}
-    open_cells = {step: place_of(step) for step in view.legal if "," in step}
-    shown = [*tiles.values(), *open_cells.values()]
-    nearby = sorted({near for place in shown for near in [place, *around(place)]})
-    for place in (place for place in nearby if not size or distance(place) < size):
-        scene.shapes.append(art.hexagon(center(place), Style("ghost", opacity=0.6), 0.94))
-        scene.targets.append(Target(name_of(place), center(place)))
-    for cell, place in open_cells.items():
-        scene.shapes.append(art.hexagon(center(place), _OPEN, 0.92))
-        scene.shapes.append(Label(center(place), cell, 0.29, Style("ink", opacity=0.8)))
-        scene.glyphs.append(art.glyph_at(place, cell, "muted", _PITCH, (0, 2)))
     for cell, color in view.stones.items():
         style = Style(f"{color}-gloss", f"{color}-edge", 0.035, role="stone")
         scene.shapes.append(art.hexagon(center(tiles[cell]), style, 0.95))
@@ -76,10 +63,49 @@ def draw(size: int, view: View, threats: Mapping[str, list[str]]) -> Scene:
     scene.spots = {cell: center(place) for cell, place in tiles.items()}
     winning = _add_win(scene, view)
     art.add_last_marks(scene, tiles, view)
+    scene.glyphs += art.stone_glyphs(tiles, view, winning, _PITCH, lines=2)
+
+
+def _with_neighbours(places: Iterable[Axial]) -> list[Axial]:
+    return sorted({near for place in places for near in [place, *around(place)]})
+
+
+def surroundings(tiles: Collection[str]) -> list[Axial]:
+    """The tiles' places, and two rings of cells round them."""
+    return _with_neighbours(_with_neighbours(list(map(place_of, tiles)) or [(0, 0)]))
+
+
+def draw(size: int, view: View, threats: Mapping[str, list[str]]) -> Scene:
+    """The tiles, and the cells open to the next one. A board's cells show faintly behind them."""
+    scene = Scene()
+    scene.legend += " The open cells show their names."
+    open_cells = {step: place_of(step) for step in view.legal if "," in step}
+    shown = [*map(place_of, view.stones), *open_cells.values()]
+    nearby = _with_neighbours(shown)
+    for place in (place for place in nearby if not size or distance(place) < size):
+        scene.shapes.append(art.hexagon(center(place), Style("ghost", opacity=0.6), 0.94))
+        scene.targets.append(Target(name_of(place), center(place)))
+    for cell, place in open_cells.items():
+        scene.shapes.append(art.hexagon(center(place), _OPEN, 0.92))
+        scene.shapes.append(Label(center(place), cell, 0.29, Style("ink", opacity=0.8)))
+        scene.glyphs.append(art.glyph_at(place, cell, "muted", _PITCH, (0, 2)))
+    _add_tiles(scene, view, threats)
     if view.to_move:
         scene.preview.append(art.hexagon((0, 0), Style(view.to_move, "outline", 0.03, 0.7), 0.95))
     x, y = center(shown[0])
     least = [(x - _SMALLEST_FRAME, y - _SMALLEST_FRAME), (x + _SMALLEST_FRAME, y + _SMALLEST_FRAME)]
     scene.frame([*least, *map(center, nearby)], 0.65)
-    scene.glyphs += art.stone_glyphs(tiles, view, winning, _PITCH, lines=2)
+    return scene
+
+
+def draw_on(places: Iterable[Axial], view: View, threats: Mapping[str, list[str]]) -> Scene:
+    """The tiles on these cells. Each empty one is named, and none is marked as open."""
+    scene, cells = Scene(), {name_of(place): center(place) for place in places}
+    scene.shapes += [art.hexagon(at, art.CELL) for at in cells.values()]
+    ink = Style("cell-ink", opacity=0.8, role="name")
+    scene.shapes += [
+        Label(at, cell, 0.27, ink) for cell, at in cells.items() if cell not in view.stones
+    ]
+    _add_tiles(scene, view, threats)
+    scene.frame(cells.values(), 0.65)
     return scene

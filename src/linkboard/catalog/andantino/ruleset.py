@@ -2,9 +2,11 @@
 
 import functools
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, ClassVar
 
+from linkboard.boards.geometry import Permutation
+from linkboard.boards.hexagonal import Hexagons
 from linkboard.catalog.andantino import INFO, OPENINGS, picture
 from linkboard.catalog.andantino.advice import winning_cells
 from linkboard.catalog.andantino.field import (
@@ -193,10 +195,48 @@ class Andantino(Ruleset):
         goal = "make five in a line, or close a ring round an enemy tile"
         return goal, goal
 
-    def draw(self, view: View) -> Scene:
+    @property
+    def brief_rules(self) -> str:
+        start = (
+            "White moves first from the tiles shown. Every tile"
+            if "opening" in self.options
+            else "White lays the first tile on 0,0, and Black one beside it. Every later tile"
+        )
+        edge = (
+            "The edge does not help to enclose. If no tile can be laid, it is a draw."
+            if self.size
+            else "The field has no edge, so add cells where you need them."
+        )
+        return (
+            f"{start} must touch at least two others, of any colours. Win with five of your tiles "
+            f"in a straight line, or by closing a ring round at least one enemy tile. {edge}"
+        )
+
+    @functools.cached_property
+    def symmetries(self) -> Sequence[Permutation]:
+        """Those of a bounded board. An opening's tiles have none."""
+        is_bare = self.size and "opening" not in self.options
+        return Hexagons(self.plane_places).symmetries if is_bare else ()
+
+    def _threats_shown(self, view: View) -> dict[str, list[str]]:
         shown = self.info.colors if "threats" in view.overlays else ()
-        threats = {color: self.threats_of(view, color) for color in shown}
-        return picture.draw(self.size, view, threats)
+        return {color: self.threats_of(view, color) for color in shown}
+
+    def draw(self, view: View) -> Scene:
+        return picture.draw(self.size, view, self._threats_shown(view))
+
+    def _draw_on(self, places: Iterable[Axial], view: View) -> Scene:
+        return picture.draw_on(places, view, self._threats_shown(view))
+
+    def draw_still(self, view: View) -> Scene:
+        return self._draw_on(_hexagon(self.size) or picture.surroundings(view.stones), view)
+
+    def draw_flat(self, view: View) -> Scene:
+        """A game with no bounds that has yet to be played gets a page of cells to grow in."""
+        if self.size or view.last:
+            return self.draw_still(view)
+        field = {*_hexagon(int(_TOURNAMENT_SIZE)), *picture.surroundings(view.stones)}
+        return self._draw_on(sorted(field), view)
 
 
 RULESET = Andantino

@@ -55,6 +55,14 @@ class HexRuleset(DesignedRuleset):
     def step_limit(self) -> None:
         return None
 
+    @property
+    def brief_rules(self) -> str:
+        return (
+            "Black starts, and the players take turns to mark one empty cell. Black wins by "
+            "joining the top and bottom sides with a chain, and White by joining left and right. "
+            "A corner belongs to both of its sides."
+        )
+
     def prepare(self, state: HexState) -> None:
         super().prepare(state)
         size = state.board_size = int(self.options["size"])

@@ -182,6 +182,18 @@ class Mirador(RulesetOnBoard):
         goal = "link two opposite sides by lines of sight, and declare the chain unbreakable"
         return goal, goal
 
+    @property
+    def brief_rules(self) -> str:
+        return (
+            "Green starts. On a turn, draw one mirador of 2×2 squares. It may not overlap or touch "
+            "another, but two of one colour may touch at a corner, and are then connected. A "
+            "mirador looks along its two rows and two columns as far as the first filled square. "
+            "It is connected to a friend that it sees, and to a side of the board that it sees. "
+            "To win, connect two opposite sides with one chain, and declare it. Your opponent "
+            "then draws as many miradors as they like. If a chain of yours still stands you win, "
+            "and if not you lose. A mirador is named by its bottom-left square."
+        )
+
     def _cuts(self, view: View) -> dict[Link, str]:
         """Each link that a challenge has broken, and the placement that broke it."""
         declarer = declarer_in(view)
@@ -198,6 +210,10 @@ class Mirador(RulesetOnBoard):
         scene = picture.draw(self.size, self.places, surveys, cuts, view)
         add_controls(scene, surveys, cuts, view)
         return scene
+
+    def draw_still(self, view: View) -> Scene:
+        """Its picture marks no step, and needs the mover to show a challenge."""
+        return self.draw(view)
 
 
 RULESET = Mirador

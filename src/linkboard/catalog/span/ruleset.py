@@ -96,6 +96,16 @@ class Span(RulesetOnBoard):
         in_sight = "with balls that stay in sight"
         return f"join bottom and top {in_sight}", f"join left and right {in_sight}"
 
+    @property
+    def brief_rules(self) -> str:
+        return (
+            "White starts. On a turn, put a ball on an empty point of level 1, or on a higher "
+            "point once the four under it are filled. A ball is hidden when another lies two "
+            "levels straight above it. Balls that are not hidden connect when they touch: side "
+            "by side, or one resting on the other. When the pyramid is full, White wins by "
+            "joining the bottom and top rows of level 1, and Black by joining its left and right."
+        )
+
     def draw(self, view: View) -> Scene:
         return picture.draw(self.geometry, view)
 

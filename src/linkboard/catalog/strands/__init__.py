@@ -19,7 +19,7 @@ INFO = GameInfo(
     options=(
         Option("size", "Cells a side", "6", bounds=(4, 7)),
         seed_option("Shuffles the numbers over the board"),
-        Option("layout", "The cells' numbers by rows from the top, joined by /"),
+        Option("layout", "The numbers by rows from the top, joined by /, with . for no cell"),
         COVER,
         opening_option("two"),
         swap_option("off"),
@@ -27,7 +27,7 @@ INFO = GameInfo(
 )
 LABELS = {
     "seed": "Shuffle the cells: any whole number",
-    "layout": "Your own layout: its rows of numbers, joined by /",
+    "layout": "Your own layout: its rows of numbers, joined by /, with . for no cell",
     "layout=*": "Own layout",
     "cover": "May a turn stop short?",
     "cover=up-to": "Short turns allowed",

@@ -16,7 +16,7 @@ def changed(
     chance, cells = random.Random(seed), list(numbers)
     for _ in range(_TRIES):
         new = dict(numbers)
-        for cell in chance.sample(cells, chance.randint(1, 3)):
+        for cell in chance.sample(cells, min(chance.randint(1, 3), len(cells))):
             same = [other for other in cells if new[other] == new[cell]]
             number = new[cell] + chance.choice((-2, -1, -1, 1, 1, 2))
             new |= dict.fromkeys(same if chance.random() < 0.2 else alike(cell), number)

@@ -1,13 +1,16 @@
 """The standard layouts of numbers, and the checking and shuffling of a layout."""
 
 import itertools
+from collections.abc import Mapping
 
+from linkboard.boards.hexagonal import Hexagons, hexagon
 from linkboard.compiled.chance import seed_from
 from linkboard.core.errors import BadSpec, quoted
 
 MIN_SIDE, MAX_SIDE = 2, 10
+NO_CELL = "."
 
-# Sizes 5 and 6 are Nick Bentley's, 7 is Abstract Play's, and 4 comes from a third party.
+AUTHORS = {4: "a third party", 5: "Bentley", 6: "Bentley", 7: "Abstract Play"}
 STANDARD = {
     4: "4334/32223/322223/4221224/322223/32223/4334",
     5: "64446/433334/4222224/43222234/632212236/43222234/4222224/433334/64446",
@@ -19,10 +22,10 @@ STANDARD = {
 
 
 def side_of(layout: str) -> int:
-    """The side of the hexagon that a layout fills. Refuses anything that is no such layout."""
-    stray = next((character for character in layout if character not in "123456789/"), None)
+    """The side of the hexagon that a layout is cut from. Refuses anything that is no layout."""
+    stray = next((character for character in layout if character not in "123456789./"), None)
     if stray is not None:
-        raise BadSpec(f"a layout holds the numbers 1 to 9 and /, not {quoted(stray)}")
+        raise BadSpec(f"a layout holds the numbers 1 to 9, . and /, not {quoted(stray)}")
     rows = layout.split("/")
     side = len(rows[0])
     if not MIN_SIDE <= side <= MAX_SIDE:
@@ -32,8 +35,26 @@ def side_of(layout: str) -> int:
     for index, row in enumerate(rows):
         length = side + min(index, len(rows) - 1 - index)
         if len(row) != length:
-            raise BadSpec(f"row {index + 1} of the layout needs {length} cells, not {len(row)}")
+            advice = ". Write . where there is no cell" * (len(row) < length)
+            raise BadSpec(
+                f"row {index + 1} of the layout needs {length} cells, not {len(row)}{advice}"
+            )
+    if not layout.strip("./"):
+        raise BadSpec("a layout needs at least one cell")
     return side
+
+
+def canvas_of(layout: str) -> Hexagons:
+    """The whole hexagon, numbered 0 where the layout has no cell."""
+    canvas, digits = hexagon(side_of(layout)), layout.replace("/", "").replace(NO_CELL, "0")
+    canvas.numbers = dict(zip(canvas.places, map(int, digits), strict=True))
+    return canvas
+
+
+def written(canvas: Hexagons, numbers: Mapping[str, int]) -> str:
+    """The layout with these numbers. Any other place on the canvas has no cell."""
+    rows = ("".join(str(numbers.get(cell) or NO_CELL) for cell in row) for row in canvas.rows)
+    return "/".join(rows)
 
 
 def shuffled(layout: str, seed: int) -> str:

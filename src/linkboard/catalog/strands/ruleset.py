@@ -7,7 +7,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from linkboard.boards.hexagonal import Hexagons, hexagon
+from linkboard.boards.hexagonal import Hexagons
 from linkboard.catalog.ruleset import COMMON_REASONS, Phase, Reason, Ruleset, RulesetOnBoard
 from linkboard.catalog.strands import INFO, design, layouts, picture
 from linkboard.catalog.strands.features import FEATURES
@@ -24,6 +24,7 @@ from linkboard.compiled.grid import OFF_BOARD, lay_out
 from linkboard.core.errors import OptionConflict
 from linkboard.core.scene import Action, Scene
 from linkboard.core.spec import write_spec
+from linkboard.core.text import counted
 from linkboard.core.tuning import Traits, Tuning
 from linkboard.core.view import View
 
@@ -40,7 +41,6 @@ class NumberedBoard(RulesetOnBoard):
     words = WORDS
     reasons = (*COMMON_REASONS, Reason("groups", "with the larger group", "larger group"))
     phases = MappingProxyType({**Ruleset.phases, OPENING: Phase("opening", is_prescribed=True)})
-    traits = Traits(can_draw=False, symmetric=True)
     tuning = Tuning(
         own_levels=(
             (1, 0.9, 30),
@@ -58,6 +58,11 @@ class NumberedBoard(RulesetOnBoard):
         proof_node_factor=3,
     )
     overlays: ClassVar = {"groups": "Groups"}
+
+    def __init__(self, options: Mapping[str, str], geometry: Hexagons) -> None:
+        super().__init__(options, geometry)
+        # Equal lists of groups add up to an even number of cells.
+        self.traits = Traits(can_draw=len(geometry.places) % 2 == 0, symmetric=True)
 
     def prepare(self, state: StrandsState) -> None:
         codes, rays = self.cell_codes(), self.geometry.rays.values()
@@ -96,6 +101,18 @@ class NumberedBoard(RulesetOnBoard):
         goal = "have the largest group when the board is full"
         return goal, goal
 
+    @property
+    def brief_rules(self) -> str:
+        two, exact = self.options["opening"] == "two", self.options["cover"] == "exact"
+        draw = " If all are equal, it is a draw." * self.traits.can_draw
+        return (
+            f"Black starts{', with one stone on a 2' * two}. On a turn, pick a number X and cover "
+            f"{'X' if exact else 'up to X'} empty cells that have that number"
+            f"{', or all that are left' if exact else ', and at least one'}. When the board is "
+            "full, the largest group of touching stones wins. If the largest are equal, compare "
+            f"the next largest, and so on.{draw}"
+        )
+
     def draw(self, view: View) -> Scene:
         scene = picture.draw(self.geometry, self.board, view)
         if self.options["cover"] != "exact":
@@ -107,26 +124,39 @@ class Strands(NumberedBoard):
     """A cell is its row's letter, from the bottom, and its place from the left."""
 
     info = INFO
+    canvas: Hexagons
     # That site asks for every stone of a turn, but has let shorter turns through.
     abstract_play_options = ({"cover": "exact"}, {"cover": "up-to"})
     sample = ("strands:size=5", "f4 d4 d6 f6 e3 e5 c2 c3 b3 b4 b5 g3 g5 e7 c5 h2 h3 h5 e6 d5")
 
     def __init__(self, options: Mapping[str, str]) -> None:
-        layout = options["layout"]
-        super().__init__(options, hexagon(layouts.side_of(layout)).numbered(layout))
+        self.canvas, self._side = (
+            layouts.canvas_of(options["layout"]),
+            layouts.side_of(options["layout"]),
+        )
+        self._is_standard = options["layout"] == layouts.STANDARD.get(self._side)
+        super().__init__(options, self.canvas.numbered_part())
 
     @property
     def settings(self) -> Mapping[str, str]:
-        side, others = layouts.side_of(self.options["layout"]), dict(self.options)
-        if others["layout"] == layouts.STANDARD.get(side):
-            del others["layout"]
-        return {"size": str(side)} | others
+        others = {k: v for k, v in self.options.items() if k != "layout" or not self._is_standard}
+        return {"size": str(self._side)} | others
 
-    def _layout_of(self, numbers: Mapping[str, int]) -> str:
-        return "/".join("".join(str(numbers[cell]) for cell in row) for row in self.diagram_rows)
+    @property
+    def board_name(self) -> str:
+        if self._is_standard:
+            return f"the standard layout of size {self._side}"
+        return f"a custom layout of {counted(len(self.board.cells), 'cell')}"
+
+    @property
+    def board_credit(self) -> str:
+        if self._is_standard:
+            return f"The layout is {layouts.AUTHORS[self._side]}'s."
+        return "The layout is a custom one, and not his."
 
     def _spec_with(self, numbers: Mapping[str, int]) -> str:
-        return write_spec(self.info, {**self.options, "layout": self._layout_of(numbers)})
+        layout = layouts.written(self.canvas, numbers)
+        return write_spec(self.info, {**self.options, "layout": layout})
 
     def redesigned(self, seed: int) -> str:
         return self._spec_with(design.changed(self.geometry.numbers, self.alike, seed))
@@ -147,7 +177,7 @@ class Strands(NumberedBoard):
         numbers = board.geometry.numbers
         for _ in range(chance.randint(1, 6)):
             numbers = design.changed(numbers, board.alike, chance.getrandbits(32))
-        return {"layout": board._layout_of(numbers), **given}
+        return {"layout": layouts.written(board.canvas, numbers), **given}
 
     @classmethod
     def complete(cls, given: Mapping[str, str]) -> dict[str, str]:

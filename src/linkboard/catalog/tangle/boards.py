@@ -1,12 +1,17 @@
 """China Labyrinth shapes: their patterns, their holes and their text."""
 
+import itertools
+import math
 from collections.abc import Collection, Iterable
 
 from linkboard.core.errors import BadSpec, quoted
 from linkboard.core.graphs import groups
-from linkboard.core.hexes import Axial, around
+from linkboard.core.hexes import Axial, around, center, distance
 
 BOARD_CELLS = 63
+PATTERNS = range(64)
+FIELD_RADIUS = 30
+"""How far from the origin a tile of the puzzle may lie."""
 
 
 def pattern_of(place: Axial, cells: Collection[Axial]) -> int:
@@ -57,3 +62,33 @@ def side_by_side(shapes: Iterable[Collection[Axial]]) -> set[Axial]:
         left, top = min(q for q, _ in shape), min(r for _, r in shape)
         cells |= {(q - left + right, r - top) for q, r in shape}
     return cells
+
+
+def _centred(shape: Collection[Axial]) -> list[Axial]:
+    mid_q, mid_r = (round(sum(axis) / len(shape)) for axis in zip(*shape, strict=True))
+    return [(q - mid_q, r - mid_r) for q, r in shape]
+
+
+def _place_beside(cells: set[Axial], shape: Collection[Axial]) -> list[Axial]:
+    """The shape where it adds least to the picture's size, with clear space all round it."""
+    near = {at for place in cells for ring in around(place) for at in around(ring)}
+    xs, ys = zip(*map(center, cells), strict=True)
+    corners = [(min(xs), min(ys)), (max(xs), max(ys))]
+
+    def cost(moved: list[Axial]) -> tuple[float, float]:
+        across, down = zip(*corners, *map(center, moved), strict=True)
+        size = max(across) - min(across) + max(down) - min(down)
+        return round(size, 6), math.hypot(*center(moved[0]))
+
+    reach = range(-FIELD_RADIUS, FIELD_RADIUS + 1)
+    every = ([(q + dq, r + dr) for q, r in shape] for dq, dr in itertools.product(reach, reach))
+    clear = (moved for moved in every if near.isdisjoint(moved))
+    return min(clear, key=lambda moved: (max(map(distance, moved)) > FIELD_RADIUS, cost(moved)))
+
+
+def laid_beside(cells: Collection[Axial], shapes: Iterable[Collection[Axial]]) -> set[Axial]:
+    """The cells, with each shape added near them but apart. With none, one goes in the middle."""
+    whole = set(cells)
+    for shape in map(_centred, shapes):
+        whole.update(_place_beside(whole, shape) if whole else shape)
+    return whole

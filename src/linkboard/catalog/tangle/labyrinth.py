@@ -1,25 +1,29 @@
-"""Finding China Labyrinth solutions by growing one group at a time.
+"""Finding China Labyrinth solutions by growing one group at a time, from nothing or from a start.
 
 Placing a pattern settles all six neighbours: each must be a cell, or must stay empty. The search
 fills the required cell with the fewest patterns left, and restarts soon when it is stuck.
 """
 
 import itertools
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Annotated
 
-from linkboard.catalog.tangle.boards import write_rows
+import numpy as np
+
+from linkboard.catalog.tangle.boards import FIELD_RADIUS, laid_beside, write_rows
 from linkboard.compiled.chance import random_below, seed_from
 from linkboard.compiled.intrinsics import lowest_bit, popcount
 from linkboard.compiled.jit import entry, jit
 from linkboard.compiled.structs import I16, I32, I64, Array, Flag, Records, allocate
 from linkboard.core.errors import LinkboardError
-from linkboard.core.hexes import DIRECTIONS, Axial
+from linkboard.core.hexes import DIRECTIONS, Axial, distance
 
 MIN_GROUPS, MAX_GROUPS = 2, 5
 
 _WIDTH = 160
 _START = _WIDTH * (_WIDTH + 1) // 2
+# A group's first tile has no beam to the north or the west. Only seven tiles and the blank are so.
+_MOST_GROUPS, _LAYER = 7, _WIDTH * _WIDTH
 _OFFSETS = tuple(q + r * _WIDTH for q, r in DIRECTIONS)
 # For each direction, the set of patterns with a neighbour there, as a signed word.
 _WITH_BEAM = tuple(sum(1 << p for p in range(64) if p & 32 >> d) - (1 << 64) for d in range(6))
@@ -31,16 +35,20 @@ _NOISE = 5
 
 
 class Growth:
-    """One group being grown. `cells` lists the required ones, in the order that they were found."""
+    """One group being grown. `cells` lists the required ones, in the order that they were found.
+
+    When a start is completed, each group that does not touch it grows in a layer of its own.
+    """
 
     seed: I64
     unused: I64
     nodes_left: I32
     cell_count: I16
     cell_limit: I16
+    layer: I16
     use_all: Flag
     cells: Annotated[Array, "i4", 72]
-    status: Annotated[Array, "i1", _WIDTH * _WIDTH]
+    status: Annotated[Array, "i1", (1 + _MOST_GROUPS) * _LAYER]
 
 
 @jit
@@ -83,6 +91,12 @@ def _pick_pattern(growth: Growth, patterns: int) -> int:
 
 
 @jit
+def _require(growth: Growth, cell: int) -> None:
+    growth.cells[growth.cell_count], growth.status[cell] = cell, _REQUIRED
+    growth.cell_count += 1
+
+
+@jit
 def _place(growth: Growth, cell: int, pattern: int) -> int:
     """Fill a cell. Returns the directions whose places it settled, for `_lift`."""
     growth.status[cell] = _FILLED
@@ -94,9 +108,7 @@ def _place(growth: Growth, cell: int, pattern: int) -> int:
             settled |= 1 << direction
             growth.status[near] = _EMPTY
             if pattern & 32 >> direction:
-                growth.status[near] = _REQUIRED
-                growth.cells[growth.cell_count] = near
-                growth.cell_count += 1
+                _require(growth, near)
     return settled
 
 
@@ -131,8 +143,8 @@ def _grow(growth: Growth) -> bool:
 @entry
 def _find_group(growths: Records[Growth]) -> bool:
     growth = growths[0]
-    growth.cells[0], growth.cell_count = _START, 1
-    growth.status[_START] = _REQUIRED
+    growth.cell_count = 0
+    _require(growth, _START)
     for _ in range(_TRIES_PER_GROUP):
         growth.nodes_left = _NODES_PER_TRY
         if _grow(growth):
@@ -149,7 +161,7 @@ def _try_solution(seed: int, group_count: int) -> list[list[Axial]] | None:
         growth.use_all = len(found) == group_count - 1
         patterns_left = (int(growth.unused) % 2**64).bit_count()
         growth.cell_limit = patterns_left if growth.use_all else patterns_left // 6
-        growth.status[:] = _UNKNOWN
+        growth.status[:_LAYER] = _UNKNOWN
         if not _find_group(growths):
             return None
         rows_first = (divmod(cell, _WIDTH) for cell in growth.cells[: growth.cell_count].tolist())
@@ -179,3 +191,93 @@ def distinct_solutions(seed: int, group_count: int) -> Iterator[list[list[Axial]
         if shapes not in seen:
             seen.add(shapes)
             yield solution
+
+
+@jit
+def _use_up(growth: Growth) -> bool:
+    """Like `_grow`, but tiles that are left over when every beam is met start another group."""
+    cell, is_new = _tightest_cell(growth), False
+    if cell >= 0:
+        patterns = _fitting_patterns(growth, cell)
+    elif growth.unused == 0 or growth.layer == _MOST_GROUPS:
+        return growth.unused == 0
+    else:
+        growth.layer += 1
+        cell, is_new = _START + growth.layer * _LAYER, True
+        patterns = 1 << lowest_bit(growth.unused)
+        _require(growth, cell)
+    while patterns and growth.nodes_left > 0:
+        growth.nodes_left -= 1
+        pattern = _pick_pattern(growth, patterns)
+        patterns ^= 1 << pattern
+        settled = _place(growth, cell, pattern)
+        if growth.cell_count <= growth.cell_limit and _use_up(growth):
+            return True
+        _lift(growth, cell, pattern, settled)
+    if is_new:
+        growth.status[cell] = _UNKNOWN
+        growth.layer, growth.cell_count = growth.layer - 1, growth.cell_count - 1
+    return False
+
+
+@jit
+def _lay_start(growth: Growth, tiles: Array) -> bool:
+    """Whether the tiles, each a cell and a pattern, agree and ask for no more than there are."""
+    for index in range(len(tiles)):
+        cell, pattern = tiles[index, 0], tiles[index, 1]
+        if growth.status[cell] == _UNKNOWN:
+            _require(growth, cell)
+        if growth.status[cell] != _REQUIRED or not _fitting_patterns(growth, cell) >> pattern & 1:
+            return False
+        _place(growth, cell, pattern)
+        if growth.cell_count > growth.cell_limit:
+            return False
+    return True
+
+
+@entry
+def _complete(growths: Records[Growth], tiles: Array, nodes: int) -> bool:
+    """Try again and again, and now and then for longer. A try with nodes left has tried all."""
+    growth = growths[0]
+    growth.nodes_left, tries = 1, 0
+    if not _lay_start(growth, tiles):
+        return False
+    while nodes > 0:
+        tries += 1
+        # Every fourth try is four times as long, every sixteenth sixteen times, and so on.
+        growth.nodes_left = min(nodes, _NODES_PER_TRY << (lowest_bit(tries) & ~1))
+        nodes -= growth.nodes_left
+        if _use_up(growth):
+            return True
+        if growth.nodes_left > 0:
+            break
+    return False
+
+
+def _cell_at(place: Axial) -> int:
+    return _START + place[0] + place[1] * _WIDTH
+
+
+_REACH = range(-FIELD_RADIUS - 1, FIELD_RADIUS + 2)
+_FENCE = [_cell_at(at) for at in itertools.product(_REACH, _REACH) if distance(at) == _REACH[-1]]
+
+
+def complete(tiles: Mapping[Axial, int], nodes: int) -> tuple[set[Axial] | None, bool]:
+    """The cells of a solution that keeps these tiles of the field, and whether the answer is sure.
+
+    None that is not sure means that the nodes ran out.
+    """
+    growths, has_blank = allocate(Growth), 0 in tiles.values()
+    growth = growths[0]
+    growth.seed, growth.use_all = seed_from("completion", sorted(tiles.items())), True
+    growth.unused, growth.cell_limit = _ALL_BUT_BLANK | has_blank, 63 + has_blank
+    growth.status[_FENCE] = _EMPTY
+    start = np.array([(_cell_at(at), pattern) for at, pattern in tiles.items()], np.int64)
+    if not _complete(growths, start.reshape(-1, 2), nodes):
+        return None, bool(growth.nodes_left > 0)
+    layers: list[list[Axial]] = [[] for _ in range(1 + growth.layer)]
+    for cell in growth.cells[: growth.cell_count].tolist():
+        r, q = divmod(cell % _LAYER, _WIDTH)
+        layers[cell // _LAYER].append((q - _WIDTH // 2, r - _WIDTH // 2))
+    apart = sorted(layers[1:], key=len, reverse=True) + [[(0, 0)]] * (not has_blank)
+    return laid_beside(layers[0], apart), True

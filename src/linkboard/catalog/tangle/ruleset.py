@@ -13,17 +13,18 @@ from linkboard.catalog.tangle.labyrinth import find_solution
 from linkboard.core.errors import OptionConflict
 from linkboard.core.spec import write_spec
 
+SAMPLE_BOARD = (
+    ".....o/....oo/...oo.o..oo/...oo.o.o/oo..ooooooo/.ooo.o...o..o/...oo.oooooo"
+    "/..oooooo.o/.o.ooo...o/o.ooo..oo/o...oo.o/o...oo/....oo/...o"
+)
+
 
 class Tangle(NumberedBoard):
     """A cell is named by its pattern, and numbered 7 less its count of neighbours."""
 
     info = INFO
     overlays: ClassVar = {**NumberedBoard.overlays, "beams": "Beams"}
-    sample = (
-        "tangle:board=.....o/....oo/...oo.o..oo/...oo.o.o/oo..ooooooo/.ooo.o...o..o/...oo.oooooo"
-        "/..oooooo.o/.o.ooo...o/o.ooo..oo/o...oo.o/o...oo/....oo/...o",
-        "63 31 62 15 30 57 47 55 7 14 28 56 23 29 58",
-    )
+    sample = (f"tangle:board={SAMPLE_BOARD}", "63 31 62 15 30 57 47 55 7 14 28 56 23 29 58")
 
     def __init__(self, options: Mapping[str, str]) -> None:
         geometry = Hexagons(read_board(options["board"]))
@@ -33,6 +34,14 @@ class Tangle(NumberedBoard):
     def alike(self, cell: str) -> set[str]:
         """A study weighs each cell by itself, even on a board that has a mirror line."""
         return {cell}
+
+    @property
+    def board_name(self) -> str:
+        return "one of its boards"
+
+    @property
+    def board_credit(self) -> str:
+        return "The board is one solution of the China Labyrinth, and each plays differently."
 
     def redesigned(self, seed: int) -> str:
         return write_spec(self.info, {**self.options, "board": write_rows(find_solution(seed)[0])})

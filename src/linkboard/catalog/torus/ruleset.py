@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Mapping
+from dataclasses import replace
 from types import MappingProxyType
 from typing import ClassVar
 
@@ -118,8 +119,31 @@ class Torus(RulesetOnBoard):
         or_west = "or else the more westerly upright one ↕"
         return f"close a loop ⤡, {or_west}", f"close a loop ⤢, {or_west}"
 
+    @property
+    def brief_rules(self) -> str:
+        board = (
+            "Each edge of the board is glued to the opposite one, and the grey rim repeats the "
+            "cells across each seam. A loop is a chain that goes round the board and meets itself."
+        )
+        if self.chicken:
+            return (
+                f"{board} The players in turn add a white stone, until one takes White instead. "
+                "Black then moves, and they take turns to mark one cell. White wins with a loop "
+                "from north to south, and Black with one on either slant. Otherwise it is a draw."
+            )
+        return (
+            f"{board} White starts, and the players take turns to mark one cell. White wins with "
+            "a loop from north-west to south-east. If White has none, Black wins with one from "
+            "north-east to south-west. Failing both, the most westerly north–south loop that "
+            "crosses only the top seam wins. Otherwise it is a draw."
+        )
+
     def draw(self, view: View) -> Scene:
         return picture.draw(self.geometry, self.chicken, view)
+
+    def draw_still(self, view: View) -> Scene:
+        """Its note only reminds the players of their goals."""
+        return replace(super().draw_still(view), note="")
 
 
 RULESET = Torus
