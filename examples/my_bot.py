@@ -2,11 +2,12 @@
 
 import linkboard as lb
 
-PLAYOUTS = 200
-
 
 class MyBot(lb.Bot):
     """Plays the step after which random games go best."""
+
+    def __init__(self, playouts: int = 200) -> None:
+        self.playouts = playouts
 
     def choose(self, game: lb.Game) -> str:
         player = game.player_to_move
@@ -14,7 +15,7 @@ class MyBot(lb.Bot):
         def wins_after(step: str) -> int:
             game.play(step)
             # A swap changes a player's colour, so ask for it after the step.
-            wins = lb.playouts(game, PLAYOUTS)[game.player_colors[player]]
+            wins = lb.playouts(game, self.playouts)[game.player_colors[player]]
             game.undo()
             return wins
 

@@ -49,16 +49,15 @@ def train_one_round() -> None:
 
 def exam(seed: int) -> tuple[lb.Batch, list[str]]:
     """A random position and its winning steps."""
-    game, single, chance = lb.Game(SPEC), lb.BatchEnv(SPEC, 1), random.Random(seed)
+    game, chance = lb.Game(SPEC), random.Random(seed)
     for _ in range(chance.randint(13, 24)):
         game.play(chance.choice(game.legal_moves()))
-        batch = single.step([env.steps.index(game.steps[-1])])
     mover, winning = game.to_move, []
     for step in game.legal_moves():
         game.play(step)
         winning += [step] * (lb.solve(game, memory_mb=4).winner == mover)
         game.undo()
-    return batch, winning
+    return lb.BatchEnv(SPEC, 1).load(game), winning
 
 
 def grade(exams: list[tuple[lb.Batch, list[str]]]) -> float:

@@ -1,5 +1,6 @@
 import contextlib
 import pickle
+import re
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
@@ -120,6 +121,13 @@ def test_the_example_bot_beats_a_random_player():
         "match", "andantino", bot, "random", "--games", 6, "--workers", 1, "--answer-seconds", 300
     )
     assert "6 won" in done.stdout
+
+
+@pytest.mark.xdist_group("hex")
+def test_the_example_search_is_better_for_its_own_evaluator():
+    done = python(ROOT / "examples/own_search.py", OPENBLAS_NUM_THREADS=1)
+    lower_bounds = [int(low) for low in re.findall(r"\((\d+)% to", done.stdout)]
+    assert [low > 50 for low in lower_bounds] == [True, True], done
 
 
 @pytest.mark.xdist_group("span")

@@ -17,6 +17,7 @@ from typing import Any, TextIO
 import numpy as np
 
 from linkboard.adapters.plugins import load_from_json
+from linkboard.engine.players import choose_within
 from linkboard.game.game import Game
 
 
@@ -60,7 +61,7 @@ class _Host:
         self._kind: Any = None
 
     def answer(self, request: dict[str, Any]) -> dict[str, object]:
-        """A request starts a game with a `seed`, or gives the `steps` and asks for the next."""
+        """A request starts a game with a `seed`, or gives the `steps` and the `seconds`."""
         if "seed" in request:
             load_from_json(request["plugins"])
             self._kind = self._kind or _load(self._path, self._name)
@@ -68,14 +69,11 @@ class _Host:
             np.random.seed(request["seed"] % 2**32)
             self._game = Game(request["spec"], **request["start"])
             self._game.legal_moves()
-            self._bot = self._kind()
+            self._bot = self._kind(**request["parameters"])
             return {}
         for step in request["steps"][len(self._game.steps) :]:
             self._game.play(step)
-        step = self._bot.choose(self._game.copy())
-        if not isinstance(step, str):
-            raise TypeError(f"choose returns a step as text, not {step!r}")
-        return {"step": step[:200]}
+        return {"step": choose_within(self._bot, self._game, request["seconds"])[:200]}
 
 
 def _serve(path: Path, name: str) -> None:

@@ -2,6 +2,7 @@
 
 import json
 import sys
+from collections.abc import Mapping
 from pathlib import Path
 
 from linkboard.adapters.plugins import files_as_json
@@ -16,12 +17,14 @@ _STARTING_SECONDS = 120
 class HostedBot(OutsideBot):
     """Each game gets a new instance of the class, with `random` and NumPy's generator seeded."""
 
-    def __init__(self, path: Path, name: str, seed: int, seconds: float) -> None:
+    def __init__(
+        self, path: Path, name: str, parameters: Mapping[str, object], seed: int, seconds: float
+    ) -> None:
         if not path.is_file():
             raise LinkboardError(f"there is no file {path}")
         host = ("-m", f"{__package__}.bot_host", str(path.resolve()), name)
         super().__init__((sys.executable, "-P", *host), seconds, quiet=False)
-        self._seed, self._started = seed, False
+        self._parameters, self._seed, self._started = parameters, seed, False
 
     def _ask(self, request: dict[str, object], deadline: float) -> dict[str, str]:
         self._program.say(json.dumps(request))
@@ -32,11 +35,11 @@ class HostedBot(OutsideBot):
 
     def start(self, game: Game) -> None:
         """Load the class, and make this game's instance."""
-        request = game.__getstate__() | {"seed": self._seed, "plugins": files_as_json()}
-        self._ask(request, self._deadline(_STARTING_SECONDS))
+        more = {"seed": self._seed, "parameters": self._parameters, "plugins": files_as_json()}
+        self._ask(game.__getstate__() | more, self._deadline(_STARTING_SECONDS))
         self._started = True
 
     def choose(self, game: Game) -> str:
         if not self._started:
             self.start(game)
-        return self._ask({"steps": game.steps}, self._deadline())["step"]
+        return self._ask({"steps": game.steps, "seconds": self._seconds}, self._deadline())["step"]

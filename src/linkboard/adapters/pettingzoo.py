@@ -7,10 +7,12 @@ from gymnasium import spaces
 from pettingzoo import AECEnv
 from pettingzoo.utils.wrappers import OrderEnforcingWrapper
 
-from linkboard.adapters.encoding import HIGHEST_VALUE, Encoding, returns_of
+from linkboard.catalog import fixed_spec
 from linkboard.compiled.structs import Array
 from linkboard.core.errors import LinkboardError
 from linkboard.core.spec import unknown
+from linkboard.game.encoding import HIGHEST_VALUE, encoding_of
+from linkboard.game.game import Game, returns_of, ruleset_of
 
 _AGENTS = ("player_0", "player_1")
 
@@ -24,17 +26,18 @@ class Env(AECEnv):  # type: ignore[misc]
         "is_parallelizable": False,
     }
 
-    def __init__(self, spec: str, render_mode: str | None) -> None:
+    def __init__(self, spec: str, render_mode: str | None, player_plane: bool) -> None:
         super().__init__()
         if render_mode not in (None, "ansi", "human"):
             raise LinkboardError(unknown("a render mode", str(render_mode), ("ansi", "human")))
-        self._encoding = encoding = Encoding(spec)
-        self.render_mode, self.steps, self.game = render_mode, encoding.steps, encoding.start.copy()
+        self._start, self._player_plane = Game(fixed_spec(spec)), player_plane
+        self._encoding = encoding = encoding_of(ruleset_of(self._start))
+        self.render_mode, self.steps, self.game = render_mode, encoding.steps, self._start.copy()
         self.possible_agents = list(_AGENTS)
         self.action_spaces = {agent: spaces.Discrete(len(self.steps)) for agent in _AGENTS}
         self.observation_spaces = {
             agent: spaces.Dict(
-                observation=spaces.Box(0, HIGHEST_VALUE, encoding.shape, np.int8),
+                observation=spaces.Box(0, HIGHEST_VALUE, encoding.shape(player_plane), np.int8),
                 action_mask=spaces.Box(0, 1, (len(self.steps),), np.int8),
             )
             for agent in _AGENTS
@@ -49,7 +52,7 @@ class Env(AECEnv):  # type: ignore[misc]
     def reset(self, seed: int | None = None, options: object = None) -> None:
         """The games have no chance in them, so a seed goes to the action spaces' `sample`."""
         self.game, self.agents, self.agent_selection = (
-            self._encoding.start.copy(),
+            self._start.copy(),
             list(_AGENTS),
             _AGENTS[0],
         )
@@ -66,10 +69,11 @@ class Env(AECEnv):  # type: ignore[misc]
             self.action_spaces[agent].seed(2 * (seed or 0) + player)
 
     def observe(self, agent: str) -> dict[str, Array]:
-        player, mask = _AGENTS.index(agent), np.zeros(len(self.steps), np.int8)
-        if player == self.game.player_to_move:
-            mask[self._encoding.legal_actions(self.game)] = 1
-        return {"observation": self._encoding.observe(self.game, player), "action_mask": mask}
+        game, player = self.game, _AGENTS.index(agent)
+        return {
+            "observation": game.observation(player, player_plane=self._player_plane),
+            "action_mask": (game.action_mask() & (player == game.player_to_move)).astype(np.int8),
+        }
 
     def step(self, action: object) -> None:
         """An illegal action raises `IllegalMove`, and changes nothing."""
@@ -93,6 +97,6 @@ class Env(AECEnv):  # type: ignore[misc]
         """There is nothing to free."""
 
 
-def make_env(spec: str, render_mode: str | None) -> Any:
+def make_env(spec: str, render_mode: str | None, player_plane: bool) -> Any:
     """An environment that refuses to be used before `reset`."""
-    return OrderEnforcingWrapper(Env(spec, render_mode))
+    return OrderEnforcingWrapper(Env(spec, render_mode, player_plane))

@@ -11,10 +11,11 @@ import numpy as np
 import pyspiel
 
 from linkboard import catalog
-from linkboard.adapters.encoding import Encoding, returns_of
 from linkboard.core.spec import GameInfo
+from linkboard.game.encoding import encoding_of
+from linkboard.game.game import Game, returns_of, ruleset_of
 
-_encoding_of = functools.lru_cache(maxsize=64)(Encoding)
+_PLAYER_PLANE = "player_plane"
 
 
 def _defaults(info: GameInfo) -> dict[str, int | str]:
@@ -38,7 +39,7 @@ def _game_type(info: GameInfo) -> Any:
         provides_information_state_tensor=False,
         provides_observation_string=True,
         provides_observation_tensor=True,
-        parameter_specification=_defaults(info),
+        parameter_specification={_PLAYER_PLANE: False, **_defaults(info)},
     )
 
 
@@ -47,20 +48,20 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
 
     def __init__(self, rules: "SpielGame") -> None:
         super().__init__(rules)
-        self.game = rules.encoding.start.copy()
+        self.game = Game(rules.spec)
 
     def current_player(self) -> int:
         player = self.game.player_to_move
         return int(pyspiel.PlayerId.TERMINAL) if player is None else player
 
     def _legal_actions(self, _player: int) -> list[int]:
-        return _encoding_of(self.game.spec).legal_actions(self.game)
+        return self.game.action_mask().nonzero()[0].tolist()
 
     def _apply_action(self, action: int) -> None:
-        self.game.play(_encoding_of(self.game.spec).step_of(action))
+        self.game.play(encoding_of(ruleset_of(self.game)).step_of(action))
 
     def _action_to_string(self, _player: int, action: int) -> str:
-        return _encoding_of(self.game.spec).step_of(action)
+        return encoding_of(ruleset_of(self.game)).step_of(action)
 
     def is_terminal(self) -> bool:
         return self.game.outcome is not None
@@ -80,29 +81,28 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
 class _Observer:
     """With perfect recall it has only text: the steps so far."""
 
-    def __init__(self, encoding: Encoding, recall: bool) -> None:
-        self._encoding, self._recall = encoding, recall
-        self.tensor = None if recall else np.zeros(np.prod(encoding.shape), np.float32)
-        self.dict = (
-            {} if self.tensor is None else {"observation": self.tensor.reshape(encoding.shape)}
-        )
+    def __init__(self, spec: str, recall: bool, player_plane: bool) -> None:
+        self._recall, self._player_plane = recall, player_plane
+        shape = encoding_of(catalog.ruleset_for(spec)).shape(player_plane)
+        self.tensor = None if recall else np.zeros(np.prod(shape), np.float32)
+        self.dict = {} if self.tensor is None else {"observation": self.tensor.reshape(shape)}
 
     def set_from(self, state: SpielState, player: int) -> None:
         for planes in self.dict.values():
-            planes[:] = self._encoding.observe(state.game, player)
+            planes[:] = state.game.observation(player, player_plane=self._player_plane)
 
     def string_from(self, state: SpielState, player: int) -> str:
         return " ".join(state.game.steps) if self._recall else str(state)
 
 
 class SpielGame(pyspiel.Game):  # type: ignore[misc]
-    """A game's options are its parameters."""
+    """A game's options are its parameters, and so is `player_plane`."""
 
     info: ClassVar[GameInfo]
 
     def __init__(self, parameters: Mapping[str, object] | None = None) -> None:
         given = dict(parameters or {})
-        encoding = self._encoding_for(given)
+        encoding = encoding_of(catalog.ruleset_for(self._spec_for(given)))
         sizes = pyspiel.GameInfo(
             num_distinct_actions=len(encoding.steps),
             max_chance_outcomes=0,
@@ -114,25 +114,26 @@ class SpielGame(pyspiel.Game):  # type: ignore[misc]
         )
         super().__init__(_game_type(self.info), sizes, given)
 
-    def _encoding_for(self, parameters: Mapping[str, object]) -> Encoding:
+    def _spec_for(self, parameters: Mapping[str, object]) -> str:
         defaults = _defaults(self.info)
         options = (
             f"{name}={value}"
             for name, value in sorted(parameters.items())
-            if value != defaults.get(name)
+            if value != defaults.get(name) and name != _PLAYER_PLANE
         )
-        return _encoding_of(catalog.fixed_spec(f"{self.info.name}:{','.join(options)}"))
+        return catalog.fixed_spec(f"{self.info.name}:{','.join(options)}")
 
     @property
-    def encoding(self) -> Encoding:
+    def spec(self) -> str:
         """Found from the parameters, since a pickle keeps nothing else."""
-        return self._encoding_for(self.get_parameters())
+        return self._spec_for(self.get_parameters())
 
     def new_initial_state(self) -> SpielState:
         return SpielState(self)
 
     def make_py_observer(self, kind: Any = None, parameters: object = None) -> _Observer:
-        return _Observer(self.encoding, bool(getattr(kind, "perfect_recall", False)))
+        recall = bool(getattr(kind, "perfect_recall", False))
+        return _Observer(self.spec, recall, bool(self.get_parameters().get(_PLAYER_PLANE)))
 
 
 @functools.cache

@@ -8,6 +8,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from linkboard.catalog import ruleset_for
 from linkboard.catalog.ruleset import Phase, Ruleset
@@ -22,10 +23,12 @@ from linkboard.compiled.contract import (
     StepList,
 )
 from linkboard.compiled.structs import Records, as_array, dtype_of, duplicate, uninitialized
-from linkboard.core.errors import BadSpec, IllegalMove, quoted
+from linkboard.core.errors import BadSpec, IllegalMove, LinkboardError, quoted
+from linkboard.core.limits import whole_number
 from linkboard.core.scene import Action, Scene
 from linkboard.core.view import Board, Outcome, View
 from linkboard.draw import svg, text
+from linkboard.game.encoding import Symmetry, encoding_of
 from linkboard.game.setup import Setup, read_setup
 
 # Reading a byte of the state is many times faster than reading a NumPy record's field.
@@ -292,6 +295,44 @@ class Game:
         with self._lock:
             return (calls.key_of(self._states) ^ self._position[_SWAPPED]) & _KEY_MASK
 
+    # As numbers, the way that the learning environments give them.
+
+    @property
+    def actions(self) -> tuple[str, ...]:
+        """The step that each action stands for."""
+        return encoding_of(self._ruleset).steps
+
+    @property
+    def coordinates(self) -> Mapping[str, tuple[int, int]]:
+        """Each cell's row and column in an observation."""
+        return encoding_of(self._ruleset).coordinates
+
+    @property
+    def symmetries(self) -> tuple[Symmetry, ...]:
+        """The ways to turn the board under which the game plays alike. The first does nothing."""
+        return encoding_of(self._ruleset).symmetries
+
+    def observation(
+        self, player: int | None = None, *, player_plane: bool = False
+    ) -> NDArray[np.int8]:
+        """The planes that a player sees, by default the one to move.
+
+        With `player_plane`, a last plane holds that player's number.
+        """
+        game = on_a_fixed_board(self)
+        with game._lock:
+            mover = game._position[_COLOR] ^ game._position[_SWAPPED]
+            observer = mover if player is None else whole_number("player", player, 0, 1)
+            encoding = encoding_of(game._ruleset)
+            return encoding.observe(game._states, _work_space.lists, observer, player_plane)
+
+    def action_mask(self) -> NDArray[np.bool_]:
+        """Which of the `actions` are legal."""
+        game, codes = on_a_fixed_board(self), _work_space.codes
+        with game._lock:
+            count = calls.list_legal(game._states, _work_space.lists, codes)
+        return encoding_of(game._ruleset).mask_of(codes[:count])
+
     # Copying and showing.
 
     def copy(self) -> Self:
@@ -349,6 +390,21 @@ def game_with(ruleset: Ruleset, setup: object = None, to_move: object = None) ->
     return game
 
 
+def on_a_fixed_board(game: Game) -> Game:
+    """The game itself; or if it has no bounds, the same on the environments' board."""
+    fixed = encoding_of(game._ruleset).ruleset
+    if fixed is game._ruleset or fixed.spec == game._spec:
+        return game
+    state = game.__getstate__()
+    try:
+        bounded = game_with(fixed, **state["start"])
+        for step in state["steps"]:
+            bounded.play(step)
+    except LinkboardError as refusal:
+        raise LinkboardError(f"as numbers this game is {fixed.spec}, and there {refusal}") from None
+    return bounded
+
+
 def ruleset_of(game: Game) -> Ruleset:
     """The game's rules. Public functions call this first, which checks their argument."""
     if not isinstance(game, Game):
@@ -379,6 +435,17 @@ def start_of(game: Game) -> Game:
     with game._lock:
         start._position = game._history[0].position_before if game._history else game._position
     return start
+
+
+def position_bytes_of(game: Game) -> bytes:
+    """The part of the compiled state that steps change."""
+    return game._position
+
+
+def returns_of(game: Game) -> list[float]:
+    """1 for the player who has won and −1 for the other, or else 0 for both."""
+    winner = game.outcome and game.outcome.player
+    return [0.0 if winner is None else 1.0 if player == winner else -1.0 for player in (0, 1)]
 
 
 def snapshot_of(game: Game) -> Game:
@@ -456,6 +523,6 @@ def scene_of(game: Game, overlays: Collection[str] = ()) -> Scene:
     return scene
 
 
-def quiet_scene_of(game: Game) -> Scene:
-    """The picture for a designer, with no cell faded by the rule for the opening."""
-    return game._ruleset.draw(replace(view_of(game), phase="play"))
+def still_scene_of(game: Game, overlays: Collection[str] = ()) -> Scene:
+    """The picture for someone who is not playing: the whole board, with no step on offer."""
+    return game._ruleset.draw_still(replace(view_of(game), overlays=overlays))

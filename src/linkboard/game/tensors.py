@@ -13,6 +13,7 @@ from linkboard.compiled.contract import (
     list_stones,
     mover,
     play,
+    put_stone,
     restore,
     save,
     turn_key,
@@ -23,7 +24,7 @@ from linkboard.compiled.structs import Array, Records
 PLANES = ("own", "opponent", "board", "first_color", "swap", "phase", "turn")
 _OWN, _OPPONENT, _BOARD, _FIRST_COLOR, _SWAP, _PHASE, _TURN = range(len(PLANES))
 _OWN_PLANES = len(PLANES)
-NO_SQUARE = -1
+NO_SQUARE = NO_STONE = -1
 
 
 class Tables(NamedTuple):
@@ -36,11 +37,14 @@ class Tables(NamedTuple):
 
 
 class Games(NamedTuple):
-    """Many games of one ruleset."""
+    """Many games of one ruleset.
+
+    If its positions are not whole, a row of `stones` lists twice each stone's action, plus its
+    colour, and ends with `NO_STONE`.
+    """
 
     positions: Records[Position]
-    history: Array
-    lengths: Array
+    stones: Array
 
 
 class Results(NamedTuple):
@@ -80,7 +84,10 @@ def _mark_stones(state: State, tables: Tables, spare: StepList, color: int, plan
 
 
 @inline
-def _observe(state: State, tables: Tables, spare: StepList, player: int, out: Array) -> None:
+def _observe(
+    state: State, tables: Tables, spare: StepList, player: int, planes: int, out: Array
+) -> None:
+    """The game has so many `planes`. Any after them says who is looking."""
     color = player ^ state.swapped
     _mark_stones(state, tables, spare, color, out[_OWN])
     _mark_stones(state, tables, spare, 1 - color, out[_OPPONENT])
@@ -89,34 +96,47 @@ def _observe(state: State, tables: Tables, spare: StepList, player: int, out: Ar
     _fill(out[_SWAP], state.pie)
     _fill(out[_PHASE], state.phase)
     _fill(out[_TURN], turn_key(state))
-    describe_more(state, tables.squares, out[_OWN_PLANES:])
+    describe_more(state, tables.squares, out[_OWN_PLANES:planes])
+    if len(out) > planes:
+        _fill(out[planes], player)
 
 
 @entry
 def observe(
-    states: Records[State], tables: Tables, lists: Records[StepList], player: int, out: Array
+    states: Records[State],
+    tables: Tables,
+    lists: Records[StepList],
+    player: int,
+    planes: int,
+    out: Array,
 ) -> None:
     """Fill the planes that one player sees."""
-    _observe(states[0], tables, lists[0], player, out)
+    _observe(states[0], tables, lists[0], player, planes, out)
 
 
 @inline
-def _load(state: State, start: Position, games: Games, number: int, tables: Tables) -> None:
-    """A game with a `history` has tables outside its position, so it is played again."""
-    if games.history.shape[1] == 0:
-        restore(state, games.positions[number])
-        return
-    restore(state, start)
-    for index in range(games.lengths[number]):
-        play(state, tables.codes[games.history[number, index]])
+def _load(state: State, empty: Position, games: Games, number: int, tables: Tables) -> None:
+    """Tables that lie outside the position are built again from the stones."""
+    if games.stones.shape[1]:
+        restore(state, empty)
+        for stone in games.stones[number]:
+            if stone == NO_STONE:
+                break
+            put_stone(state, tables.codes[stone >> 1], stone & 1)
+    restore(state, games.positions[number])
 
 
 @inline
-def _act(state: State, games: Games, number: int, tables: Tables, action: int) -> None:
-    if games.history.shape[1]:
-        games.history[number, games.lengths[number]] = action
-    games.lengths[number] += 1
-    play(state, tables.codes[action])
+def _store(state: State, games: Games, number: int, tables: Tables, spare: StepList) -> None:
+    save(state, games.positions[number])
+    if games.stones.shape[1]:
+        spare.count = stored = 0
+        for color in range(2):
+            list_stones(state, color, spare)
+            for index in range(stored, spare.count):
+                games.stones[number, index] = 2 * _action_of(tables, spare.steps[index]) + color
+            stored = spare.count + 0
+        games.stones[number, stored] = NO_STONE
 
 
 @jit
@@ -128,29 +148,29 @@ def _reward(state: State) -> float:
 @entry
 def step_all(
     states: Records[State],
-    starts: Records[Position],
+    empties: Records[Position],
     lists: Records[StepList],
     tables: Tables,
+    starts: Games,
     games: Games,
     actions: Array,
+    planes: int,
     results: Results,
 ) -> None:
-    """Play a legal action in each game, restarting those that end. With none, restart all."""
+    """Play a legal action in each game, restarting those that end. With none, just look."""
     state, steps = states[0], lists[0]
-    for number in range(len(games.lengths)):
+    for number in range(len(games.stones)):
+        _load(state, empties[0], games, number, tables)
         if len(actions):
-            _load(state, starts[0], games, number, tables)
-            _act(state, games, number, tables, actions[number])
-        if len(actions) and state.result != ONGOING:
-            results.done[number] = True
-            results.rewards[number, 0] = _reward(state)
-            results.rewards[number, 1] = 0.0 - _reward(state)
-        if len(actions) == 0 or state.result != ONGOING:
-            restore(state, starts[0])
-            games.lengths[number] = 0
-        save(state, games.positions[number])
+            play(state, tables.codes[actions[number]])
+            if state.result != ONGOING:
+                results.done[number] = True
+                results.rewards[number, 0] = _reward(state)
+                results.rewards[number, 1] = 0.0 - _reward(state)
+                _load(state, empties[0], starts, 0, tables)
+            _store(state, games, number, tables, steps)
         results.players[number] = mover(state)
-        _observe(state, tables, steps, mover(state), results.observations[number])
+        _observe(state, tables, steps, mover(state), planes, results.observations[number])
         legal(state, steps)
         mask = results.masks[number]
         for index in range(steps.count):
