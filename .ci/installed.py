@@ -101,6 +101,7 @@ def check_commands(linkboard: Path) -> None:
         ("analyze chess", "", 2, "chess"),
         ("play span:size=2 --against level=1 --save game.lbr", "1a1\nresign\n", 0, "resignation"),
         ("show game.lbr -o game.png", "", 0, ""),
+        ("show game.lbr -o game.pdf", "", 0, ""),
         ("study span:size=2 --player random --games 20 --workers 1", "", 0, "report.html"),
         ("match span random random --scheduler nowhere://", "", 2, "no Dask scheduler"),
     ):

@@ -6,7 +6,7 @@ from PIL import Image
 
 import linkboard as lb
 from linkboard.game.game import ruleset_of
-from tests.support import command, every_game, played, random_game
+from tests.support import every_game, here, played, random_game
 
 
 def drawn(game, tmp_path, **options):
@@ -40,12 +40,25 @@ def test_every_overlay_draws_and_numbers_follow_the_turns(name, tmp_path):
 @pytest.mark.parametrize("overlays", [[], ["tilt"]])
 def test_spans_row_numbers_are_level_with_their_points(overlays, tmp_path):
     elements = drawn(lb.Game("span"), tmp_path, overlays=overlays)
-    rows = {float(ring.get("cy")) for ring in with_role(elements, "open")}
+    rows = {float(point.get("cy")) for point in with_role(elements, "fill-hollow")}
     labels = [element for element in elements if element.tag.endswith("text")]
     numbers = {label.text: label for label in labels if float(label.get("x")) < 0}
     for row, middle in zip("7531", sorted(rows), strict=True):
         baseline, height = float(numbers[row].get("y")), float(numbers[row].get("font-size"))
         assert baseline - height / 2 < middle < baseline
+
+
+@every_game
+def test_a_picture_marks_no_legal_step(name, tmp_path):
+    for length in (0, 1, 2, 9):
+        elements = drawn(random_game(name, 0, length), tmp_path)
+        faded = [own for own in with_role(elements, "fill-paper") if own.get("opacity")]
+        assert (with_role(elements, "open"), faded) == ([], [])
+
+
+@pytest.mark.xdist_group("andantino")
+def test_a_picture_has_the_whole_of_andantinos_board(tmp_path):
+    assert len(with_role(drawn(played("andantino:size=10", "0,0"), tmp_path), "fill-cell")) == 271
 
 
 def test_a_png_and_a_gif_with_a_frame_for_each_turn(tmp_path):
@@ -60,16 +73,16 @@ def test_a_png_and_a_gif_with_a_frame_for_each_turn(tmp_path):
 def test_show_checks_converts_and_draws(tmp_path):
     (tmp_path / "list.txt").write_text("a1 swap b2")
     show = ("show", tmp_path / "list.txt", "--game", "hex:size=3")
-    summary = json.loads(command(*show, "--json").stdout)
+    summary = json.loads(here(*show, "--json").stdout)
     assert (summary["game"], summary["steps"], summary["winner"]) == (
         "hex:size=3,swap=on",
         ["a1", "swap", "b2"],
         None,
     )
-    assert "1. a1 2. swap 3. b2" in command(*show).stdout
-    command(*show, "-o", tmp_path / "out.sgf", "--turn", 2)
+    assert "1. a1 2. swap 3. b2" in here(*show).stdout
+    here(*show, "-o", tmp_path / "out.sgf", "--turn", 2)
     assert lb.read_record(tmp_path / "out.sgf").game.steps == ["a1", "swap"]
-    command(*show, "-o", tmp_path / "out.svg", "--numbers")
+    here(*show, "-o", tmp_path / "out.svg", "--numbers")
     assert ">3</text>" in (tmp_path / "out.svg").read_text()
 
 

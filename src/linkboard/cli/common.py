@@ -11,8 +11,7 @@ import typer
 
 from linkboard import catalog
 from linkboard.cli.plugins import names_a_plugin, spec_from
-from linkboard.core.errors import IllegalMove, LinkboardError, quoted
-from linkboard.core.spec import MAX_SEED, split_spec
+from linkboard.core.errors import LinkboardError
 from linkboard.core.text import visible
 
 if TYPE_CHECKING:
@@ -30,6 +29,7 @@ GameOfFile = Annotated[
     str | None, typer.Option("--game", help="The game, for a file that does not name its own.")
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+Paper = Annotated[str, typer.Option(help="The size of a PDF's page: a4 or letter.")]
 Seed = Annotated[int, typer.Option(help="Makes chance repeatable.")]
 
 _QUIET_SECONDS = 2.0
@@ -38,16 +38,12 @@ _OMISSIONS_TOLD = 10
 
 def names_a_game(subject: str) -> bool:
     """Whether an argument is a designer's file, or starts with the name of a game on offer."""
-    name, _, rest = subject.partition(":")
-    is_a_drive = rest.startswith(("\\", "/"))
-    return names_a_plugin(subject) or (name.strip().lower() in catalog.names() and not is_a_drive)
+    return names_a_plugin(subject) or catalog.names_a_game(subject)
 
 
 def names_a_file(subject: str) -> bool:
-    """Whether an argument means a record. A game's name always means the game."""
-    if names_a_game(subject) or (":" in subject and "=" in subject):
-        return False
-    return any(mark in subject for mark in "./\\") or Path(subject[:200]).is_file()
+    """Whether an argument means a record."""
+    return not names_a_plugin(subject) and catalog.names_a_file(subject)
 
 
 def check_not_read(out: Path, subject: str) -> None:
@@ -78,21 +74,6 @@ def record_in(subject: str, spec: str | None = None) -> "Record":
     return the_only(records_in(subject, spec), subject)
 
 
-def play_moves(game: "Game", moves: str) -> None:
-    """Play steps with spaces between them. Steps joined by commas are one whole turn."""
-    from linkboard.game.game import ruleset_of
-
-    for number, word in enumerate(moves.replace(";", " ").split(), 1):
-        steps = ruleset_of(game).split_turn(word.strip(","))
-        try:
-            if len(steps) > 1:
-                game.play_turn(steps)
-            elif steps:
-                game.play(steps[0])
-        except IllegalMove as refusal:
-            raise LinkboardError(f"move {number}, {quoted(word)}: {refusal}") from None
-
-
 def position_from(
     subject: str, moves: str, seed: int | None = None, spec: str | None = None
 ) -> "Game":
@@ -100,15 +81,10 @@ def position_from(
 
     If the spec leaves the board to chance, `seed` settles it. `spec` is for a bare list of moves.
     """
-    from linkboard.game.game import Game
+    from linkboard.records.subjects import play_moves, seeded_game
 
-    if names_a_file(subject):
-        game = record_in(subject, spec).game
-    else:
-        game = Game(spec := spec_from(subject))
-        if seed is not None and Game(spec).spec != game.spec:
-            name, options = split_spec(spec)
-            game = Game(f"{name}:seed={seed % (MAX_SEED + 1)},{options}".rstrip(","))
+    is_a_file = names_a_file(subject)
+    game = record_in(subject, spec).game if is_a_file else seeded_game(spec_from(subject), seed)
     play_moves(game, moves)
     return game
 

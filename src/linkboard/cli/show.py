@@ -2,7 +2,7 @@
 
 import json
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -10,10 +10,10 @@ from linkboard.cli.common import (
     AsJson,
     GameOfFile,
     Moves,
+    Paper,
     check_not_read,
     compile_notice,
     names_a_game,
-    play_moves,
     records_in,
 )
 from linkboard.cli.plugins import names_a_plugin, spec_from
@@ -36,21 +36,21 @@ def _records(subject: str, spec: str | None) -> "list[Record]":
     return records_in(subject, spec)
 
 
-def _played_on(record: "Record", moves: str) -> "Record":
-    from linkboard.records.record import record_of
+def _play_on(record: "Record", moves: str) -> None:
+    from linkboard.records.record import follow
+    from linkboard.records.subjects import play_moves
 
     play_moves(game := record.game, moves)
-    return record_of(game, record.tags)
+    follow(record, game)
 
 
-def _up_to(record: "Record", turns: int) -> "Record":
-    from linkboard.records.record import record_of
+def _stop_after(record: "Record", turns: int) -> None:
+    from linkboard.game.navigation import game_after
+    from linkboard.records.record import follow
 
-    game, line = record.start.copy(), list(record.main_line())
-    for turn in line[: whole_number("--turn", turns, 0, len(line))]:
-        for step in turn.steps:
-            game.play(step)
-    return record_of(game, record.tags)
+    line = list(record.main_line())
+    kept = line[: whole_number("--turn", turns, 0, len(line))]
+    follow(record, game_after(record.start, (step for turn in kept for step in turn.steps)))
 
 
 def _print(record: "Record") -> None:
@@ -62,9 +62,7 @@ def _print(record: "Record") -> None:
         print(describe_outcome(record.ending, ruleset_of(record.start)))
 
 
-def _write(
-    records: "list[Record]", out: Path, numbers: bool, overlays: list[str], pixels: int | None
-) -> None:
+def _write(records: "list[Record]", out: Path, **drawing: Any) -> None:
     from linkboard.records.files import write_record
     from linkboard.records.pictures import SUFFIXES, write_picture
 
@@ -76,7 +74,7 @@ def _write(
     elif len(records) != 1:
         raise LinkboardError(f"the file holds {len(records)} games: pick one with --index")
     else:
-        write_picture(records[0], out, numbers=numbers, overlays=overlays, pixels=pixels)
+        write_picture(records[0], out, **drawing)
 
 
 def show(
@@ -89,7 +87,9 @@ def show(
     game: GameOfFile = None,
     out: Annotated[
         Path | None,
-        typer.Option("--out", "-o", help="Write a .svg, .png, .gif, .lbr, .sgf or .json file."),
+        typer.Option(
+            "--out", "-o", help="Write a .svg, .png, .gif, .pdf, .lbr, .sgf or .json file."
+        ),
     ] = None,
     index: Annotated[int | None, typer.Option(help="Only this game of the file, from 1.")] = None,
     turn: Annotated[int | None, typer.Option(help="Stop after this many turns.")] = None,
@@ -100,21 +100,23 @@ def show(
     pixels: Annotated[int | None, typer.Option(help="A picture's longer side.")] = None,
     as_json: AsJson = False,
     moves: Moves = "",
+    paper: Paper = "a4",
 ) -> None:
-    """Check, draw or convert a record."""
+    """Check, draw or convert a record, or print a board."""
     from linkboard.records.json_records import summary_of
 
     with compile_notice():
         records = _records(file, game)
     if index is not None:
         records = [records[whole_number("--index", index, 1, len(records)) - 1]]
-    if turn is not None:
-        records = [_up_to(record, turn) for record in records]
-    if moves:
-        records = [_played_on(record, moves) for record in records]
+    for record in records:
+        if turn is not None:
+            _stop_after(record, turn)
+        if moves:
+            _play_on(record, moves)
     if out:
         check_not_read(out, file)
-        _write(records, out, numbers, overlay or [], pixels)
+        _write(records, out, numbers=numbers, overlays=overlay or [], pixels=pixels, paper=paper)
     for record in records:
         if as_json:
             print(json.dumps(summary_of(record)))

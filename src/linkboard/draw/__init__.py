@@ -1,1 +1,1 @@
-"""Renderers: one scene becomes SVG for the app and notebooks, or text for a terminal."""
+"""Renderers: one scene becomes SVG for the app, PDF for paper, or text for a terminal."""

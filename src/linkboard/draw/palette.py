@@ -49,6 +49,25 @@ GRADIENTS = {
     "shadow": ((0.7, "#000000", 0.5), (1.0, "#000000", 0.0)),
 }
 
+# On paper a paint is a grey, from 0 for black to 1 for white, or None for no ink.
+PRINTED_FILLS: dict[str | None, float | None] = {
+    None: None,
+    "shadow": None,
+    **dict.fromkeys(("black", "black-gloss", "blue", "ink", "cell-ink", "accent"), 0.0),
+    **dict.fromkeys(("green", "win"), 0.75),
+    "ghost": 0.9,
+    # A tint tells a board's cells from its holes.
+    **{f"tone-{number}": 0.92 for number in range(1, 10)},
+}
+"""Any other fill is white."""
+PRINTED_LINES: dict[str | None, float | None] = {
+    None: None,
+    "white": 1.0,
+    "line": 0.4,
+    **dict.fromkeys(("green", "win", "cold"), 0.62),
+}
+"""Any other line is black."""
+
 TERMINAL_STYLES = {
     "black": "bold bright_red",
     "white": "bold bright_cyan",

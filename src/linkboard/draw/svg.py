@@ -89,3 +89,10 @@ def render(scene: Scene, title: str, pixels: int = 520) -> str:
         'stroke-linecap="round" stroke-linejoin="round">'
         f"<defs>{''.join(map(_gradient, GRADIENTS))}</defs>{elements(scene.shapes)}</svg>"
     )
+
+
+def as_png(picture: str) -> bytes:
+    """A whole picture as pixels, on a white page."""
+    import resvg_py
+
+    return bytes(resvg_py.svg_to_bytes(picture, background=PAINTS["page"]))

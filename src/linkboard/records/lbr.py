@@ -284,8 +284,8 @@ def turn_text(steps: list[str], is_open: bool) -> str:
     return ",".join(written) + (OPEN_TURN if is_open else "")
 
 
-def _comment(turn: Turn) -> list[str]:
-    return ["{" + escape(turn.comment, "}") + "}"] if turn.comment else []
+def _comment(turn: Turn) -> list[tuple[str, str]]:
+    return [("comment", turn.comment)] if turn.comment else []
 
 
 def _play(game: Game, turn: Turn) -> None:
@@ -293,8 +293,11 @@ def _play(game: Game, turn: Turn) -> None:
         game.play(step)
 
 
-def _words(record: Record) -> Iterator[str]:
-    """The tree in reading order. A stack of tasks stands in for recursion, as trees are deep."""
+def in_reading_order(record: Record) -> Iterator[tuple[str, str]]:
+    """Each `turn`, `comment`, `(` and `)` of the tree, as its kind and its text.
+
+    A stack of tasks stands in for recursion, as trees are deep.
+    """
     game = record.start.copy()
     yield from _comment(record.root)
     tasks: list[tuple[str, Turn, int]] = [("children", record.root, 1)]
@@ -302,7 +305,7 @@ def _words(record: Record) -> Iterator[str]:
         task, turn, number = tasks.pop()
         if task == "write":
             _play(game, turn)
-            yield f"{number}. {turn_text(turn.steps, turn_is_open(game))}{turn.mark}"
+            yield "turn", f"{number}. {turn_text(turn.steps, turn_is_open(game))}{turn.mark}"
             yield from _comment(turn)
         elif task == "enter":
             _play(game, turn)
@@ -310,7 +313,7 @@ def _words(record: Record) -> Iterator[str]:
             for _ in turn.steps:
                 game.undo()
         elif task in "()":
-            yield task
+            yield task, task
         elif turn.children:
             main, *others = turn.children
             plan = [("write", main, number), ("leave", main, 0)]
@@ -319,6 +322,11 @@ def _words(record: Record) -> Iterator[str]:
                 plan += [("leave", other, 0), (")", other, 0)]
             plan += [("enter", main, 0), ("children", main, number + 1), ("leave", main, 0)]
             tasks += reversed(plan)
+
+
+def _words(record: Record) -> Iterator[str]:
+    for kind, text in in_reading_order(record):
+        yield "{" + escape(text, "}") + "}" if kind == "comment" else text
 
 
 def _wrapped(words: Iterator[str]) -> str:

@@ -452,6 +452,12 @@ def read(text: str, spec: str | None) -> Iterator[Record]:
     yield record
 
 
+def read_line(line: str, start: Game, number: int) -> Game | None:
+    """The game after one line of moves, or None if it has only a comment."""
+    words = words_in(line, ruleset_of(start), number)[1:]
+    return _best_reading(start, words).game if words else None
+
+
 def _may_be_a_title(moves: str) -> bool:
     line = moves[:1000].partition("\n")[0]
     return not is_mostly_moves(line) and re.search(r"[^\W0-9_]{3}", line) is not None

@@ -1,41 +1,55 @@
-"""A position as an SVG or PNG file, and a game as an animated GIF."""
+"""A position as an SVG, PNG or PDF file, and a game as an animated GIF."""
 
 import io
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from linkboard.core.errors import BadRecord, LinkboardError, quoted
 from linkboard.core.limits import whole_number
-from linkboard.core.scene import Label, Scene, Style
+from linkboard.core.scene import Disc, Label, Scene, Style
+from linkboard.core.scene import Path as Line
 from linkboard.core.spec import unknown
 from linkboard.draw import svg
-from linkboard.draw.palette import PAINTS
-from linkboard.game.game import Game, ruleset_of, scene_of, status_of
+from linkboard.game.game import Game, ruleset_of, status_of, still_scene_of, view_of
 from linkboard.records.files import as_record, save
 from linkboard.records.record import Record
 
-SUFFIXES = (".svg", ".png", ".gif")
+SUFFIXES = (".svg", ".png", ".gif", ".pdf")
 PIXEL_BOUNDS = (64, 8000)
-_DEFAULT_PIXELS = {".svg": 640, ".png": 1600, ".gif": 560}
+DEFAULT_PIXELS = {".svg": 640, ".png": 1600, ".gif": 560}
 _MOST_GIF_PIXELS = 500_000_000
 _TURN_MS, _FINAL_MS = 700, 3000
 
 
-def _number_stones(scene: Scene, game: Game) -> None:
+def _number_stones(scene: Scene, game: Game, pale: Collection[str] = ("white",)) -> None:
     """Write on each stone the turn that placed it, in place of the other marks on stones."""
     scene.shapes = [shape for shape in scene.shapes if shape.style.role not in ("last", "emblem")]
-    ruleset, stones = ruleset_of(game), game.stones
-    for number, turn in enumerate(game.turns, 1):
-        for cell in turn:
-            if (cell := ruleset.cell_of(cell) or "") in scene.spots:
-                ink = Style("black" if stones[cell] == "white" else "white", role="number")
-                size = scene.numeral_size * (1 if number < 100 else 0.78)
-                scene.shapes.append(Label(scene.spots[cell], str(number), size, ink, bold=True))
+    cell_of, stones = ruleset_of(game).cell_of, game.stones
+    lines = (own for own in scene.shapes if isinstance(own, Line) and own.style.role == "win")
+    crossed = {point for line in lines for point in line.points}
+    # After a capture a cell may be played again, and its stone is the later one.
+    turns = {cell_of(step): n for n, turn in enumerate(game.turns, 1) for step in turn}
+    for cell, number in turns.items():
+        if cell in scene.spots:
+            at, color, size = scene.spots[cell], stones[cell], scene.numeral_size
+            ink = Style("black" if color in pale else "white", role="number")
+            scene.shapes += [Disc(at, 0.72 * size, Style(color))] * (at in crossed)
+            scene.shapes.append(
+                Label(at, str(number), size * (1 if number < 100 else 0.78), ink, True)
+            )
+
+
+def diagram_of(game: Game, overlays: Collection[str] = (), in_grey: bool = False) -> Scene:
+    """The whole game in one picture: every cell in sight, and each stone with its turn's number."""
+    scene = ruleset_of(game).draw_flat(replace(view_of(game), overlays=overlays))
+    _number_stones(scene, game, ("white", "green") if in_grey else ("white",))
+    return scene
 
 
 def _scene(game: Game, numbers: bool, overlays: list[str]) -> Scene:
-    scene = scene_of(game, overlays)
+    scene = still_scene_of(game, overlays)
     if numbers:
         _number_stones(scene, game)
     return scene
@@ -45,10 +59,11 @@ def _svg(game: Game, scene: Scene, pixels: int) -> str:
     return svg.render(scene, f"{ruleset_of(game).info.title}. {status_of(game)}", pixels)
 
 
-def _png(picture: str) -> bytes:
-    import resvg_py
+def _pdf(record: Record, overlays: list[str], paper: str) -> bytes:
+    from linkboard.draw import pdf
+    from linkboard.records.paper import sheet_for
 
-    return bytes(resvg_py.svg_to_bytes(picture, background=PAINTS["page"]))
+    return pdf.render([sheet_for(record, diagram_of(record.game, overlays, in_grey=True))], paper)
 
 
 def _positions(record: Record) -> Iterator[Game]:
@@ -68,12 +83,12 @@ def _gif(record: Record, numbers: bool, overlays: list[str], pixels: int) -> byt
     if count * pixels * pixels > _MOST_GIF_PIXELS:
         most = int((_MOST_GIF_PIXELS / count) ** 0.5)
         raise LinkboardError(f"a GIF of {count} frames is at most {most} pixels across")
-    bounds = scene_of(record.game, overlays).bounds
+    bounds = still_scene_of(record.game, overlays).bounds
 
     def frame(game: Game) -> Image.Image:
         scene = _scene(game, numbers, overlays)
         scene.bounds = bounds
-        return Image.open(io.BytesIO(_png(_svg(game, scene, pixels)))).convert("RGB")
+        return Image.open(io.BytesIO(svg.as_png(_svg(game, scene, pixels)))).convert("RGB")
 
     ends = frame(record.start), frame(record.game)
     both = Image.new("RGB", (ends[0].width, 2 * ends[0].height))
@@ -95,16 +110,17 @@ def write_picture(
     numbers: bool = False,
     overlays: Iterable[str] = (),
     pixels: int | None = None,
+    paper: str = "a4",
 ) -> None:
     """Draw the last position as `.svg` or `.png`, or the whole game as an animated `.gif`.
 
     `numbers` puts each turn's number on its stones. `pixels` is the length of the longer side.
+    A `.pdf` is a page of `paper`, `a4` or `letter`: the empty board with its rules, or a diagram
+    with numbered stones and the record's notes.
     """
     record, suffix = as_record(record_or_game), Path(str(path)).suffix.lower()
     if suffix not in SUFFIXES:
         raise BadRecord(f"a picture's name ends in {', '.join(SUFFIXES)}, not {quoted(suffix)}")
-    pixels = _DEFAULT_PIXELS[suffix] if pixels is None else pixels
-    pixels = whole_number("pixels", pixels, *PIXEL_BOUNDS)
     game, chosen = record.game, [overlays] if isinstance(overlays, str) else list(overlays)
     ruleset = ruleset_of(game)
     for name in chosen:
@@ -112,8 +128,14 @@ def write_picture(
             raise LinkboardError(
                 unknown(f"an overlay of {ruleset.info.title}", str(name), ruleset.overlays)
             )
+    if suffix == ".pdf":
+        save(path, _pdf(record, chosen, paper))
+        return
+    pixels = whole_number(
+        "pixels", DEFAULT_PIXELS[suffix] if pixels is None else pixels, *PIXEL_BOUNDS
+    )
     if suffix == ".gif":
         save(path, _gif(record, numbers, chosen, pixels))
     else:
         picture = _svg(game, _scene(game, numbers, chosen), pixels)
-        save(path, _png(picture) if suffix == ".png" else f"{picture}\n".encode())
+        save(path, svg.as_png(picture) if suffix == ".png" else f"{picture}\n".encode())

@@ -118,6 +118,16 @@ def record_of(game: Game, tags: Mapping[str, str] | None = None) -> Record:
     return record
 
 
+def follow(record: Record, game: Game) -> None:
+    """Make the main line the game's, which is a part of it or goes on from it. Its notes stay."""
+    turn, record.ending = record.root, None
+    for steps in game.turns:
+        turn.children = turn.children or [Turn()]
+        turn = turn.children[0]
+        turn.steps = steps
+    turn.children = []
+
+
 def early_ending(game: Game, winner: int | None, reason: str) -> Outcome:
     """The outcome when a player wins, or both agree a draw, before the board has decided."""
     if reason not in EARLY_ENDINGS:

@@ -1,0 +1,172 @@
+"""Pages for printing, as PDF: vectors in black, white and grey."""
+
+import functools
+import io
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from html import escape
+from pathlib import Path as FilePath
+from typing import Any
+
+from reportlab import platypus
+from reportlab.graphics import shapes
+from reportlab.lib import colors, pagesizes, styles, units
+from reportlab.pdfbase import pdfmetrics, ttfonts
+
+from linkboard.core.errors import LinkboardError
+from linkboard.core.scene import Box, Disc, Label, Path, Scene, Shape, Style
+from linkboard.core.spec import unknown
+from linkboard.core.text import visible
+from linkboard.draw.palette import PRINTED_FILLS, PRINTED_LINES
+
+PAPERS = {"a4": pagesizes.A4, "letter": pagesizes.LETTER}
+_REGULAR, _BOLD, _SLANTED = "DejaVuSans", "DejaVuSans-Bold", "DejaVuSans-Oblique"
+_MARGIN, _GAP = 15 * units.mm, 4 * units.mm
+_LARGEST_UNIT, _THINNEST_LINE = 32 * units.mm, 0.3
+_PADDING = 12
+"""What the library's frame keeps clear, across and down."""
+_SHARE_WITH_NOTES = 0.62
+
+_TEXT = styles.ParagraphStyle("text", fontName=_REGULAR, fontSize=9.5, leading=13, spaceAfter=3)
+_SMALL = styles.ParagraphStyle("small", _TEXT, fontSize=8.5, leading=11.5)
+_TITLE = styles.ParagraphStyle("title", _TEXT, fontName=_BOLD, fontSize=18, leading=23)
+_FONTS = {"plain": _REGULAR, "bold": _BOLD, "slanted": _SLANTED}
+
+
+@dataclass(frozen=True)
+class Run:
+    """Text in one of the `_FONTS`."""
+
+    text: str
+    font: str = "plain"
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """A page: a title and lines under it, a picture, lines under that, and any notes to run on."""
+
+    title: str
+    above: Sequence[str]
+    scene: Scene
+    below: Sequence[str]
+    notes: Sequence[Sequence[Run]] = ()
+
+
+@functools.cache
+def _letters() -> frozenset[int]:
+    """Register the fonts that Matplotlib ships, and give the characters that all of them have."""
+    import matplotlib
+
+    folder = FilePath(matplotlib.get_data_path()) / "fonts" / "ttf"
+    fonts = [ttfonts.TTFont(name, folder / f"{name}.ttf") for name in _FONTS.values()]
+    for font in fonts:
+        pdfmetrics.registerFont(font)
+    return frozenset.intersection(*(frozenset(font.face.charToGlyph) for font in fonts))
+
+
+def _printable(text: str) -> str:
+    """A character that the font lacks would be an empty box, so it is written as its number."""
+    letters, spaced = _letters(), re.sub(r"[^\S\xa0]", " ", text)
+    return "".join(c if ord(c) in letters else f"[U+{ord(c):04X}]" for c in visible(spaced))
+
+
+def _paragraph(runs: Sequence[Run], style: Any) -> Any:
+    parts = (
+        f'<font name="{_FONTS[run.font]}">{escape(_printable(run.text))}</font>' for run in runs
+    )
+    return platypus.Paragraph("".join(parts), style)
+
+
+def _grey(level: float | None, opacity: float = 1.0) -> Any:
+    return None if level is None else colors.Color(level, level, level, opacity)
+
+
+def _painting(style: Style, scale: float) -> dict[str, Any]:
+    """Lines are opaque, since a printer makes thin pale ones vanish."""
+    width = max(style.width * scale, _THINNEST_LINE)
+    return {
+        "fillColor": _grey(PRINTED_FILLS.get(style.fill, 1.0), style.opacity),
+        "strokeColor": _grey(PRINTED_LINES.get(style.stroke, 0.0)),
+        "strokeWidth": width,
+        "strokeDashArray": [3 * width] * 2 if style.dashed else None,
+        "strokeLineCap": 1,
+        "strokeLineJoin": 1,
+    }
+
+
+def _printed(shape: Shape, scale: float) -> Any:
+    """The shape in points, with y growing upward."""
+    paint = _painting(shape.style, scale)
+    match shape:
+        case Disc((x, y), radius):
+            return shapes.Circle(scale * x, -scale * y, scale * radius, **paint)
+        case Box((x, y), (width, height), _, rounding):
+            lengths = x - width / 2, -y - height / 2, width, height, rounding, rounding
+            return shapes.Rect(*(scale * length for length in lengths), **paint)
+        case Path(points, _, closed):
+            flat = [scale * value for x, y in points for value in (x, -y)]
+            if not closed:
+                del paint["fillColor"]
+            return (shapes.Polygon if closed else shapes.PolyLine)(flat, **paint)
+        case Label((x, y), text, size, style, bold):
+            # Names stay pale enough for a pencil to be seen over them.
+            ink = PRINTED_LINES["line"] if style.role == "name" else float(style.fill == "white")
+            font = {"fontName": _BOLD if bold else _REGULAR, "fontSize": 0.92 * scale * size}
+            at = scale * x, -scale * (y + 0.34 * size)
+            return shapes.String(*at, text, textAnchor="middle", fillColor=_grey(ink), **font)
+    raise TypeError(f"no PDF for {shape!r}")
+
+
+def _drawing(scene: Scene, room: tuple[float, float]) -> Any:
+    left, top, width, height = scene.bounds
+    scale = min(room[0] / width, room[1] / height, _LARGEST_UNIT)
+    frame = shapes.Path(isClipPath=True, strokeColor=None, fillColor=None)
+    frame.moveTo(0, 0)
+    for x, y in ((width, 0), (width, height), (0, height)):
+        frame.lineTo(scale * x, scale * y)
+    frame.closePath()
+    picture = shapes.Group(*(_printed(shape, scale) for shape in scene.shapes))
+    picture.translate(-scale * left, scale * (top + height))
+    return shapes.Drawing(scale * width, scale * height, frame, picture, hAlign="CENTER")
+
+
+def _flow(sheet: Sheet, width: float, height: float) -> Iterator[Any]:
+    """The picture takes the room that the lines above and below it leave."""
+    above = [_paragraph([Run(sheet.title, "bold")], _TITLE)]
+    above += [_paragraph([Run(line)], _SMALL) for line in sheet.above if line]
+    below = [
+        _paragraph([Run(line)], _SMALL if sheet.notes else _TEXT) for line in sheet.below if line
+    ]
+    taken = sum(own.wrap(width, height)[1] + own.getSpaceAfter() for own in [*above, *below])
+    most = height * _SHARE_WITH_NOTES if sheet.notes else height
+    room = width, min(most, max(height - taken - 3 * _GAP, height / 3))
+    yield from (*above, platypus.Spacer(0, _GAP), _drawing(sheet.scene, room))
+    yield from (platypus.Spacer(0, _GAP), *below)
+    if sheet.notes:
+        yield platypus.Spacer(0, _GAP / 2)
+    yield from (_paragraph(runs, _TEXT) for runs in sheet.notes)
+
+
+def render(sheets: Sequence[Sheet], paper: str) -> bytes:
+    """A file in which each sheet starts a page. The same sheets give the same bytes."""
+    size = PAPERS.get(str(paper).lower())
+    if size is None:
+        raise LinkboardError(unknown("a size of paper", str(paper), PAPERS))
+    _letters()
+    out, flow = io.BytesIO(), list[Any]()
+    for sheet in sheets:
+        room = (side - 2 * _MARGIN - _PADDING for side in size)
+        flow += [*_flow(sheet, *room), platypus.PageBreak()]
+    margins = {f"{side}Margin": _MARGIN for side in ("left", "right", "top", "bottom")}
+    about = {
+        "title": _printable(sheets[0].title),
+        "author": "",
+        "subject": "",
+        "creator": "Linkboard",
+    }
+    document = platypus.SimpleDocTemplate(
+        out, pagesize=size, invariant=True, initialFontName=_REGULAR, **margins, **about
+    )
+    document.build(flow[:-1])
+    return out.getvalue()

@@ -1,0 +1,97 @@
+import re
+
+import pytest
+from pypdf import PdfReader
+from pypdf.generic import ContentStream
+
+import linkboard as lb
+from linkboard.game.game import ruleset_of
+from linkboard.records.files import parse_records
+from tests.support import ROOT, every_game, here, on, played, random_game
+
+EXAMPLE = ROOT / "src/linkboard/catalog/mirador/example.lbr"
+
+
+def printed(subject, tmp_path, **options):
+    lb.write_picture(subject, tmp_path / "page.pdf", **options)
+    return PdfReader(tmp_path / "page.pdf")
+
+
+def words_of(reader):
+    return " ".join(" ".join(page.extract_text() for page in reader.pages).split())
+
+
+def labels_of(reader):
+    """The first page's pieces of text, each by itself."""
+    operations = ContentStream(reader.pages[0].get_contents(), reader).operations
+    return {str(values[0]) for values, kind in operations if kind == b"Tj"}
+
+
+@every_game
+def test_an_empty_board_is_one_vector_page_in_greys_with_its_rules_and_designer(name, tmp_path):
+    game = lb.Game(name)
+    reader, ruleset = printed(game, tmp_path), ruleset_of(game)
+    (page,) = reader.pages
+    operations = ContentStream(page.get_contents(), reader).operations
+    paints = {tuple(values) for values, kind in operations if kind in (b"rg", b"RG")}
+    assert ({len(set(paint)) for paint in paints}, len(page.images)) == ({1}, 0)
+    assert [round(side) for side in page.mediabox[2:]] == [595, 842]
+    words = words_of(reader)
+    assert (ruleset.info.designer in words, ruleset.brief_rules in words) == (True, True)
+    assert ("Pie rule:" in words, "[U+" in words) == ("swap=on" in game.spec, False)
+
+
+@pytest.mark.parametrize("spec", [on("andantino:size=10"), on("span"), on("strands"), on("torus")])
+def test_every_cell_is_named_on_the_page(spec, tmp_path):
+    game = lb.Game(spec)
+    assert set(game.board.cells) <= labels_of(printed(game, tmp_path))
+
+
+@pytest.mark.xdist_group("mirador")
+def test_a_record_has_its_players_notes_variations_and_result(tmp_path):
+    assert here("show", EXAMPLE, "-o", tmp_path / "x.pdf", "--paper", "Letter").returncode == 0
+    reader = PdfReader(tmp_path / "x.pdf")
+    assert [round(side) for side in reader.pages[0].mediabox[2:]] == [612, 792]
+    words = words_of(reader)
+    for turn in lb.read_record(EXAMPLE).main_line():
+        assert f"{turn.steps[0]} {turn.comment}" in words
+    for part in (
+        "fritzd (Green) – pim (Blue)",
+        "(15. m15 16. e16+declare Sound.)",
+        "by resignation",
+    ):
+        assert part in words
+    here("show", EXAMPLE, "-o", tmp_path / "x.pdf", "--turn", 2)
+    words = words_of(PdfReader(tmp_path / "x.pdf"))
+    assert ("starts Blue's own" in words, "v22" in words, "Green to move" in words) == (
+        True,
+        False,
+        True,
+    )
+
+
+@pytest.mark.xdist_group("span")
+def test_spans_diagram_numbers_even_the_hidden_balls(tmp_path):
+    assert set(map(str, range(1, 31))) <= labels_of(printed(random_game("span", 1), tmp_path))
+
+
+@pytest.mark.xdist_group("hex")
+def test_notes_stay_text_and_run_on_over_pages(tmp_path):
+    (record,) = parse_records("hex:size=3\n1. a1 2. b2")
+    first, second = record.main_line()
+    record.tags["Player1"] = first.comment = '<img src="x.png"/> &amp; Žofie 碁 \x1b'
+    second.comment = "\n".join(f"line{number} " + "word " * 40 for number in range(100))
+    reader = printed(record, tmp_path)
+    words = words_of(reader)
+    assert words.count('<img src="x.png"/> &amp; Žofie [U+7881] \\u001b') == 2
+    assert (len(re.findall(r"line\d+", words)), len(reader.pages) > 2) == (100, True)
+    second.comment = "x " * 200_000
+    with pytest.raises(lb.LinkboardError, match="at most 200,000 characters"):
+        printed(record, tmp_path)
+
+
+@pytest.mark.xdist_group("hex")
+def test_another_paper_is_refused(tmp_path):
+    with pytest.raises(lb.LinkboardError, match="'legal' is not a size of paper"):
+        printed(played("hex"), tmp_path, paper="legal")
+    assert list(tmp_path.iterdir()) == []
