@@ -47,7 +47,7 @@ def standing(folder: Path, spec: str, other: str, player: str, count: int) -> St
 def main(folder: str, other: str, seconds: str, count: str, *specs: str) -> None:
     for spec in specs or SPECS:
         found = standing(Path(folder), spec, other, f"seconds={seconds}", int(count))
-        print(f"{spec}: {found.pairs.estimate().percent()} in {count} games", flush=True)
+        print(f"{spec}: {found.trials.estimate().percent()} in {count} games", flush=True)
 
 
 if __name__ == "__main__":

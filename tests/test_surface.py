@@ -52,11 +52,12 @@ def test_what_was_released_is_still_there():
     current = list(surface())
     for line in (ROOT / "tests/frozen/surface.txt").read_text("utf-8").splitlines():
         is_command = line.startswith("linkboard ")
-        more = r" .*" if is_command else r"(, \w+=[^,]+)+\)" if "*, " in line else None
+        keywords = r"(, \w+=[^,]+)+\)"
+        more = r" .*" if is_command else keywords if "*, " in line else r", \*" + keywords
         stem = re.escape(line if is_command else line[:-1])
         if re.fullmatch(r"\w+:\S+", line):
             stem, more = re.escape(line), r"(,\w+=)+"
-        assert any(now == line or (more and re.fullmatch(stem + more, now)) for now in current)
+        assert any(now == line or re.fullmatch(stem + more, now) for now in current)
 
 
 if __name__ == "__main__":

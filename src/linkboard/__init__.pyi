@@ -21,10 +21,15 @@ from .engine.analysis import analyze as analyze
 from .engine.findings import Analysis as Analysis
 from .engine.findings import Line as Line
 from .engine.findings import Solution as Solution
+from .engine.opponents import bot as bot
 from .engine.players import Bot as Bot
 from .engine.solver import solve as solve
+from .game.encoding import Symmetry as Symmetry
 from .game.game import Game as Game
 from .game.playouts import playouts as playouts
+from .lab.public import match as match
+from .lab.public import review as review
+from .lab.public import study as study
 from .records.files import read_record as read_record
 from .records.files import read_records as read_records
 from .records.files import write_record as write_record

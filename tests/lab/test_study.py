@@ -11,7 +11,6 @@ from linkboard.lab.arena import Played
 from linkboard.lab.exports import exports_in
 from linkboard.lab.statistics import Estimate
 from linkboard.lab.study.design import first_moves
-from linkboard.lab.study.move_map import draw_map
 from linkboard.lab.study.verdict import leaning
 from linkboard.lab.tally import Tally, lead_changes, settled_at
 from tests.support import ROOT, command, every_game, on, posix_only, start, wait_for_games
@@ -215,10 +214,3 @@ def test_refusals(arguments, cause, tmp_path):
     done = command(*arguments, "--out", tmp_path)
     assert (done.returncode, done.stdout, cause in done.stderr) == (2, "", True)
     assert "Traceback" not in done.stderr
-
-
-@pytest.mark.parametrize("spec", [on("strands"), on("span")])
-def test_a_map_rings_only_its_offers(spec):
-    game = lb.Game(spec)
-    assert "stroke-open-ink" in game._repr_svg_()
-    assert "stroke-open-ink" not in draw_map(game, [])

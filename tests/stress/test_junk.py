@@ -27,6 +27,9 @@ COMMANDS = [
     ["play", SMALL, "--against", "random", "--as", "white", "--save", "new.lbr", "--seed", "1"],
     ["gtp", SMALL, "--player", "random", "--seed", "1"],
     ["match", SMALL, "random", "nodes=2", *QUICK, "--opening", "1", "--sprt", "0,9", "--out", "m"],
+    ["show", "game.lbr", "-o", "x.pdf", "--paper", "a4"],
+    ["match", SMALL, "random", "random", *QUICK, "--keep-seats", "--openings", "openings.txt"],
+    ["labyrinth", "--seed", "1", "-o", "x.svg"],
     ["labyrinth", "--count", "1", "--seed", "1", "--groups", "2"],
 ]
 
@@ -40,6 +43,7 @@ def test_each_argument_of_a_command_may_be_junk(arguments, tmp_path, monkeypatch
         (tmp_path / str(number)).mkdir()
         monkeypatch.chdir(tmp_path / str(number))
         lb.write_record(random_game(SMALL, 1), "game.lbr")
+        (tmp_path / str(number) / "openings.txt").write_text("a1")
         monkeypatch.setattr(sys, "stdin", io.StringIO())
         monkeypatch.setattr(sys, "argv", ["linkboard", *arguments[:at], word, *arguments[at + 1 :]])
         with pytest.raises(SystemExit) as ending:

@@ -1,6 +1,5 @@
 """`linkboard review`."""
 
-import dataclasses
 import json
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -16,17 +15,16 @@ from linkboard.cli.common import (
     check_not_read,
     compile_notice,
     names_a_file,
-    play_moves,
     position_from,
     record_in,
 )
 from linkboard.cli.progress import progress_bar
 from linkboard.core.errors import LinkboardError, quoted
-from linkboard.core.limits import whole_number
+from linkboard.core.limits import flag
 from linkboard.engine.levels import REVIEW_NODES
 
 if TYPE_CHECKING:
-    from linkboard.engine.review import Mistake, Standing
+    from linkboard.engine.review import Mistake, Reviewed, Standing
     from linkboard.game.game import Game
     from linkboard.records.record import Record, Turn
 
@@ -39,18 +37,15 @@ _OURS = "Review: "
 
 def _record_from(subject: str, moves: str, spec: str | None) -> "Record":
     """A file's record with its notes, or a new one. `moves` are added to its main line."""
-    from linkboard.records.record import Turn, record_of
+    from linkboard.records.record import follow, record_of
+    from linkboard.records.subjects import play_moves
 
     if not names_a_file(subject):
         return record_of(position_from(subject, moves))
     record = record_in(subject, spec)
     if moves:
         play_moves(game := record.game, moves)
-        turn, record.ending = record.root, None
-        for steps in game.turns:
-            turn.children = turn.children or [Turn()]
-            turn = turn.children[0]
-            turn.steps = steps
+        follow(record, game)
     return record
 
 
@@ -67,26 +62,20 @@ def _check_out(out: Path, subject: str, record: "Record") -> None:
     content_for([record], out)
 
 
-def _findings(game: "Game", nodes: int) -> "tuple[list[Standing], list[Mistake]]":
+def _reviewed(game: "Game", nodes: int) -> "Reviewed":
     from linkboard.engine.analysis import compile_engine
-    from linkboard.engine.budget import Budget
-    from linkboard.engine.review import Mistake, Review
+    from linkboard.engine.review import review_game
 
     with compile_notice():
         compile_engine(game)
-        reviewer = Review(game, Budget(nodes=nodes))
-    standings, mistakes, count = {}, [], len(game.turns) + 1
+    count = len(game.turns) + 1
     with progress_bar("Reviewing", count + 1) as show:
-        for found in reviewer.findings():
-            if isinstance(found, Mistake):
-                mistakes.append(found)
-            else:
-                standings[found.turns] = found
-            done = len(standings)
-            show(
-                done, f"{done:,} of {count:,}" if done < count else "Looking harder where it turns"
-            )
-    return [standings[turns] for turns in sorted(standings)], mistakes
+
+        def tell(done: int) -> None:
+            harder = "Looking harder where it turns"
+            show(done, f"{done:,} of {count:,}" if done < count else harder)
+
+        return review_game(game, nodes, flag, tell)
 
 
 def _advice(slip: "Mistake", standings: "list[Standing]") -> tuple[str, str]:
@@ -152,27 +141,18 @@ def review(
     ] = None,
 ) -> None:
     """Show how a game stood after each turn, and the mistakes that decided it."""
-    from linkboard.engine.budget import MAX_NODES
-    from linkboard.engine.review import decisive_turn
     from linkboard.records.files import write_record
 
-    whole_number("--nodes", nodes, 1, MAX_NODES // 1000)
     with compile_notice():
         record = _record_from(game, moves, spec)
         position = record.game
     if out:
         _check_out(out, game, record)
-    standings, mistakes = _findings(position, nodes)
+    found = _reviewed(position, nodes)
     if as_json:
-        about = {"game": position.spec, "steps": position.steps}
-        parts = {
-            "standings": standings,
-            "mistakes": mistakes,
-            "decisive_turn": decisive_turn(mistakes),
-        }
-        print(json.dumps(about | parts, default=dataclasses.asdict))
+        print(json.dumps(found.summary()))
     else:
-        _print(position, standings, mistakes)
+        _print(*found)
     if out:
-        _annotate(record, standings, mistakes)
+        _annotate(record, found.standings, found.mistakes)
         write_record(record, out)

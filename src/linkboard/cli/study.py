@@ -1,6 +1,6 @@
 """`linkboard study`."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
@@ -13,27 +13,8 @@ from linkboard.cli.long_runs import (
     run_options,
     watching,
 )
-from linkboard.core.errors import LinkboardError
-from linkboard.core.limits import whole_number
-
-if TYPE_CHECKING:
-    from linkboard.game.game import Game
-
-
-def _starts(subjects: list[str], moves: str, seed: int, player: str | None) -> "list[Game]":
-    from linkboard.game.game import status_of
-    from linkboard.lab.arena import DEFAULT_ANSWER_SECONDS
-    from linkboard.lab.entrants import check_entrants
-    from linkboard.lab.study.design import MAX_SUBJECTS
-
-    if len(subjects) > MAX_SUBJECTS:
-        raise LinkboardError(f"a study compares at most {MAX_SUBJECTS} games")
-    starts = [position_from(subject, moves, seed) for subject in subjects]
-    for start in starts:
-        if start.outcome:
-            raise LinkboardError(f"the game is already over. {status_of(start)}")
-        check_entrants([] if player is None else [player], start, DEFAULT_ANSWER_SECONDS)
-    return starts
+from linkboard.core.limits import flag
+from linkboard.core.text import visible
 
 
 def study(
@@ -52,18 +33,16 @@ def study(
     out: Folder = None,
     seed: Seed = 0,
     as_json: AsJson = False,
+    title: Annotated[str, typer.Option(help="The report's heading.")] = "",
 ) -> None:
     """Find out whether a game is fair, and write a report with the evidence."""
-    from linkboard.engine.levels import TOP_LEVEL
     from linkboard.lab.exports import summary_text
-    from linkboard.lab.runs import MAX_GAMES
-    from linkboard.lab.study.design import Design
+    from linkboard.lab.study.design import plan_study
     from linkboard.lab.study.run import REPORT, run_study
 
-    whole_number("--games", games, 1, MAX_GAMES)
-    whole_number("--top-level", top_level, 2, TOP_LEVEL)
     with compile_notice():
-        design = Design(_starts(subjects, moves, seed, player), games, seed, player, top_level)
+        starts = (position_from(subject, moves, seed) for subject in subjects)
+        design = plan_study(starts, games, seed, player, top_level, title, flag)
     folder, total = out or default_folder(design.starts[0].spec, design.settings()), design.total()
     options = run_options(workers, scheduler, folder, total)
     with watching(total, options) as listener:
@@ -72,7 +51,12 @@ def study(
         print(summary_text(summary))
         return
     for subject in summary["subjects"]:
-        print(f"{subject['title']}. {subject['verdict']}.", *subject["reasons"], "", sep="\n")
+        grade, doubts = subject["evidence"].values()
+        verdict = f"{subject['title']}. {subject['qualified_verdict']}."
+        lines = verdict, *subject["reasons"], " ".join([f"{grade}.", *doubts])
+        print(visible("\n".join(lines)), end="\n\n")
     if summary["warning"]:
         print(summary["warning"])
-    print(f"The report is {folder / REPORT}")
+    print(
+        f"The report is {folder / REPORT}. For a forum, summary.md and summary.png are beside it."
+    )

@@ -32,7 +32,8 @@ def _figures(tally: "Tally") -> str:
     )
 
 
-def _print(choice: "Choice") -> None:
+def _print(choice: "Choice", player: str) -> None:
+    from linkboard.lab.study.strength import caution_about
     from linkboard.lab.tally import is_fair
 
     print(f"The best of {len(choice.ranking)} boards. The search flatters these figures.")
@@ -43,6 +44,7 @@ def _print(choice: "Choice") -> None:
     fair = is_fair(choice.fresh.score)
     print("It is fair: the interval is" if fair else "Not confirmed as fair: it is not", end=" ")
     print("within 45–55%.")
+    print(caution_about(player, choice.fresh.start)[1])
     if idle := ", ".join(map(str, choice.idle_numbers)):
         print(f"Not confirmed as worth playing: {idle}.")
     else:
@@ -93,4 +95,4 @@ def tune(
     if as_json:
         print(summary_text(choice.summary()))
     else:
-        _print(choice)
+        _print(choice, player)

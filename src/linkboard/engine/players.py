@@ -4,6 +4,7 @@ import math
 import random
 import re
 import threading
+import time
 from abc import ABC, abstractmethod
 from dataclasses import astuple, dataclass, replace
 from pathlib import Path
@@ -38,6 +39,9 @@ ENGINE = 3
 """Raise it with any change to the search or the levels that changes how games go."""
 _BIDDING_FACTOR, _ENOUGH_TO_BID = 10, 15_000
 _PLAYOUTS_A_NODE = 10
+_SPARE_SECONDS = 0.1
+# No attribute of a user's class can have this name.
+_DEADLINE = "linkboard deadline"
 
 
 class Bot(ABC):
@@ -47,6 +51,29 @@ class Bot(ABC):
     def choose(self, game: Game) -> str:
         """A legal step in an unfinished game."""
 
+    def time_left(self) -> float:
+        """The seconds that a match still allows for this step. Outside a match it is infinite."""
+        return max(0.0, float(vars(self).get(_DEADLINE, math.inf)) - time.monotonic())
+
+
+def choose_within(bot: Bot, game: Game, seconds: float) -> str:
+    """Ask a user's bot for a step. Its time runs out a little early, for the answer to arrive."""
+    own = vars(bot) if isinstance(bot, Bot) else {}
+    own[_DEADLINE] = time.monotonic() + seconds - min(seconds / 2, _SPARE_SECONDS + seconds / 50)
+    try:
+        step = bot.choose(game.copy())
+    finally:
+        del own[_DEADLINE]
+    if not isinstance(step, str):
+        raise TypeError(f"choose returns a step as text, not {step!r}")
+    return step
+
+
+class SeededBot(Bot):
+    """One of our own players. All its chance comes from the position and the `seed`."""
+
+    seed: int
+
 
 def random_choice(game: Game, seed: int) -> str:
     """A step drawn as `playouts` draws it."""
@@ -55,14 +82,14 @@ def random_choice(game: Game, seed: int) -> str:
     return ruleset_of(game).names_of([random_step(states, allocate(StepList))])[0]
 
 
-class RandomBot(Bot):
+class RandomBot(SeededBot):
     """Plays as `playouts` does."""
 
     def __init__(self, seed: int) -> None:
-        self._seed = seed
+        self.seed = seed
 
     def choose(self, game: Game) -> str:
-        return random_choice(game, self._seed)
+        return random_choice(game, self.seed)
 
 
 @dataclass(frozen=True)
@@ -74,7 +101,7 @@ class Effort:
     seconds: float | None = None
 
 
-class Searcher(Bot):
+class Searcher(SeededBot):
     """A player that searches. Its `effort` may be changed between steps."""
 
     effort: Effort
@@ -84,7 +111,7 @@ class PlainBot(Searcher):
     """Textbook UCT with random playouts: the baseline."""
 
     def __init__(self, effort: Effort, seed: int) -> None:
-        self.effort, self._seed = effort, seed
+        self.effort, self.seed = effort, seed
         self._search: TreeSearch | None = None
 
     def choose(self, game: Game) -> str:
@@ -93,7 +120,7 @@ class PlainBot(Searcher):
             memory = DEFAULT_MEMORY_MB << 20
             self._search = TreeSearch(ruleset, 1, memory, ruleset.evaluator, plain=True, brief=True)
         tracker = BudgetTracker(budget_of(effort.seconds, effort.nodes))
-        return self._search.search(states_of(game), tracker, seed_from(self._seed, game.key)).best
+        return self._search.search(states_of(game), tracker, seed_from(self.seed, game.key)).best
 
 
 class SearchBot(Searcher):
@@ -112,12 +139,12 @@ class SearchBot(Searcher):
         """The search behind the last step, if it took one."""
         self.varied = False
         """Set it before the first step of a game that is one of a sample."""
-        self.effort, self._seed = effort, seed
+        self.effort, self.seed = effort, seed
         self._engine: Engine | None = None
 
     def choose(self, game: Game) -> str:
         legal, level = game.legal_moves(), self.effort.level
-        self.latest, seed = None, seed_from(self._seed, game.key)
+        self.latest, seed = None, seed_from(self.seed, game.key)
         if len(legal) == 1:
             return legal[0]
         if level and self._slips(game, level, seed):
@@ -187,7 +214,7 @@ def _split_weights(text: str) -> tuple[str, str | None]:
     return (last[1], last[2].strip()) if last else (text, None)
 
 
-def bot_for(text: str, seed: int) -> Bot:
+def bot_for(text: str, seed: int) -> SeededBot:
     """A new player from its name, such as `level=3`. It may read a file, so HTTP never names it."""
     effort, path = _split_weights(text)
     name = "".join(effort.lower().split())

@@ -1,13 +1,14 @@
 """Going over a game: how it stood after each turn, and the few mistakes that decided it."""
 
 import math
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterator
+from dataclasses import asdict, dataclass, replace
 from typing import NamedTuple
 
-from linkboard.engine.analysis import Engine
+from linkboard.core.limits import Naming, whole_number
+from linkboard.engine.analysis import Engine, compile_engine
 from linkboard.engine.bidding import is_bidding
-from linkboard.engine.budget import Budget, BudgetTracker
+from linkboard.engine.budget import MAX_NODES, Budget, BudgetTracker
 from linkboard.engine.findings import Analysis
 from linkboard.engine.prover import Prover
 from linkboard.game.game import Game, movers_of, ruleset_of, turn_is_open
@@ -245,3 +246,35 @@ class Review:
         found = filter(None, (self._mistake(turns, *better) for turns, better in betters.items()))
         worst = sorted(found, key=lambda slip: slip.value - slip.better_value)
         yield from sorted(worst[:_MOST_MISTAKES], key=lambda slip: slip.turn)
+
+
+class Reviewed(NamedTuple):
+    """A whole review: a standing for the start and for each turn, and the mistakes in order."""
+
+    game: Game
+    standings: list[Standing]
+    mistakes: list[Mistake]
+
+    def summary(self) -> dict[str, object]:
+        """As plain data."""
+        return {
+            "game": self.game.spec,
+            "steps": self.game.steps,
+            "standings": list(map(asdict, self.standings)),
+            "mistakes": list(map(asdict, self.mistakes)),
+            "decisive_turn": decisive_turn(self.mistakes),
+        }
+
+
+def review_game(game: Game, nodes: int, named: Naming, listener: Callable[[int], None]) -> Reviewed:
+    """Review a game to the end. The listener is told how many positions have a standing."""
+    budget = Budget(nodes=whole_number(named("nodes"), nodes, 1, MAX_NODES // 1000))
+    compile_engine(game)
+    standings, mistakes = {}, []
+    for found in Review(game, budget).findings():
+        if isinstance(found, Mistake):
+            mistakes.append(found)
+        else:
+            standings[found.turns] = found
+        listener(len(standings))
+    return Reviewed(game, [standings[turns] for turns in sorted(standings)], mistakes)

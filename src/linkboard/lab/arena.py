@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from linkboard.adapters.program import Forfeit, OutsideBot, Resignation
@@ -14,7 +14,7 @@ from linkboard.engine.analysis import Engine
 from linkboard.engine.budget import MEMORY_MB_BOUNDS, Budget
 from linkboard.engine.players import Bot, SearchBot, random_choice
 from linkboard.game.game import Game, phase_of, ruleset_of, turn_is_open
-from linkboard.lab.entrants import entrant
+from linkboard.lab.entrants import LocalBot, entrant
 from linkboard.records.record import EARLY_ENDINGS, Record, early_ending, record_of
 
 DEFAULT_ANSWER_SECONDS = 30.0
@@ -25,7 +25,10 @@ _OPENING_TRIES, _JUDGING_NODES = 8, 2000
 
 @dataclass(frozen=True)
 class Fixture:
-    """A game to play. It opens with random turns, which `opening_seed` alone decides."""
+    """A game to play. It opens with random turns, which `opening_seed` alone decides.
+
+    `bots` has those of the players that are objects.
+    """
 
     start: Game
     players: tuple[str, str]
@@ -33,11 +36,15 @@ class Fixture:
     opening_turns: int = 0
     opening_seed: int = 0
     answer_seconds: float = DEFAULT_ANSWER_SECONDS
+    opens_evenly: bool = True
+    is_repeated: bool = False
+    """These players have had these seats from this position before."""
+    bots: Mapping[str, Bot] = field(default_factory=dict)
 
     @property
     def needs_variety(self) -> bool:
-        """Whether it is self-play with no random opening to make it differ from the next."""
-        return self.players[0] == self.players[1] and not self.opening_turns
+        """Whether nothing but the players' own chance makes it differ from the next."""
+        return (self.is_repeated or self.players[0] == self.players[1]) and not self.opening_turns
 
 
 @dataclass(frozen=True)
@@ -87,7 +94,7 @@ def _random_turns(start: Game, turns: int, seed: int) -> Game:
     return game
 
 
-def opening(start: Game, turns: int, seed: int) -> Game:
+def opening(start: Game, turns: int, seed: int, tries: int = _OPENING_TRIES) -> Game:
     """Of several random openings, the one that a brief search finds most even.
 
     A lopsided one would go to the same seat in both games, and say nothing about the players.
@@ -101,8 +108,8 @@ def opening(start: Game, turns: int, seed: int) -> Game:
         return abs(engine.think(game, Budget(nodes=nodes)).value - 0.5)
 
     for length in range(turns, 0, -1):
-        tries = (_random_turns(start, length, seed_from(seed, n)) for n in range(_OPENING_TRIES))
-        least, best = min(((bias(game), game) for game in tries), key=lambda pair: pair[0])
+        tried = (_random_turns(start, length, seed_from(seed, n)) for n in range(tries))
+        least, best = min(((bias(game), game) for game in tried), key=lambda pair: pair[0])
         if least < math.inf:
             return best
     return start.copy()
@@ -134,9 +141,12 @@ def play_out(game: Game, bots: Sequence[Bot], names: Sequence[str]) -> Played:
 
 def play_fixture(fixture: Fixture) -> Played:
     """Seat the players and play."""
-    game = opening(fixture.start, fixture.opening_turns, fixture.opening_seed)
+    tries, seconds = _OPENING_TRIES if fixture.opens_evenly else 1, fixture.answer_seconds
+    game = opening(fixture.start, fixture.opening_turns, fixture.opening_seed, tries)
     bots = [
-        entrant(name, seed_from(fixture.seed, seat), fixture.answer_seconds)
+        LocalBot(fixture.bots[name], seconds)
+        if name in fixture.bots
+        else entrant(name, seed_from(fixture.seed, seat), seconds)
         for seat, name in enumerate(fixture.players)
     ]
     for bot in bots:

@@ -23,8 +23,14 @@ def _as_text(cell: object) -> object:
 
 
 class Exports:
-    """The open files."""
+    """Where a run's games are written out. One with no folder has nowhere."""
 
+    def passing(self, part: str, start: Game, games: Iterable[Played]) -> Iterator[Played]:
+        """The games of one part of the run, each written as it goes by."""
+        return iter(games)
+
+
+class _Files(Exports):
     def __init__(self, records: BinaryIO, table: BinaryIO) -> None:
         self._records, self._table, self._count = records, table, 0
         self._add_row(*_COLUMNS.split())
@@ -35,7 +41,6 @@ class Exports:
         self._table.write(line.getvalue().encode(errors="replace"))
 
     def passing(self, part: str, start: Game, games: Iterable[Played]) -> Iterator[Played]:
-        """The games of one part of the run, each written as it goes by."""
         for played in games:
             record = played.record(start, self._count)
             record.tags["Event"] = part
@@ -48,10 +53,13 @@ class Exports:
 
 
 @contextlib.contextmanager
-def exports_in(folder: Path) -> Iterator[Exports]:
+def exports_in(folder: Path | None) -> Iterator[Exports]:
     """`games.lbr` and `games.csv`. They appear only if the block ends well."""
+    if folder is None:
+        yield Exports()
+        return
     with replacing(folder / "games.lbr") as records, replacing(folder / "games.csv") as table:
-        yield Exports(records, table)
+        yield _Files(records, table)
 
 
 def _plain(estimate: Estimate) -> dict[str, float]:

@@ -21,6 +21,11 @@ def is_fair(score: Estimate) -> bool:
     return FAIR[0] <= score.low and score.high <= FAIR[1]
 
 
+def is_decided(score: Estimate) -> bool:
+    """Whether the interval shows fairness, or else an advantage."""
+    return is_fair(score) or not score.low <= 0.5 <= score.high
+
+
 def lead_changes(values: Sequence[float]) -> int:
     """How often a clear lead passes from one player to the other. Noise about even is no lead."""
     leaders = (value > 0.5 for value in values if max(value, 1 - value) >= LEADING)
@@ -100,6 +105,8 @@ class Tally(Results):
         self.branching_by_tenth = [Mean() for _ in range(TENTHS)]
         self.settled_by_tenth = [0] * TENTHS
         self.first_steps: defaultdict[str, Scores] = defaultdict(Scores)
+        self._kinds: Counter[tuple[int | None, str]] = Counter()
+        self._examples: dict[tuple[tuple[int | None, str], int], Played] = {}
         self._numbers = start.board.numbers
         self._early_numbers = dict.fromkeys(sorted(set(self._numbers.values())), 0)
 
@@ -107,8 +114,11 @@ class Tally(Results):
         """Count one game."""
         super().add(played)
         opened = len(self.start.steps)
-        self._replay(played.steps[opened:])
-        if (score := played.score_of(self.start.player_to_move or 0)) is not None:
+        turns, kind = self._replay(played.steps[opened:]), (played.player, played.reason)
+        self._kinds[kind] += 1
+        self._examples.setdefault((kind, turns), played)
+        score = played.score_of(self.start.player_to_move or 0)
+        if score is not None and turns:
             self.first_steps[played.steps[opened]].add(score)
         values = played.values[opened:]
         if any(value is not None for value in values):
@@ -117,7 +127,8 @@ class Tally(Results):
                 self.settled.add(share := settled_at(values, played.player))
                 self.settled_by_tenth[min(TENTHS - 1, int(share * TENTHS))] += 1
 
-    def _replay(self, steps: list[str]) -> None:
+    def _replay(self, steps: list[str]) -> int:
+        """Count a game's course, and return its turns."""
         game, choices, picks = self.start.copy(), [], []
         for step in steps:
             choices.append(sum("+" not in other for other in game.legal_moves()))
@@ -126,11 +137,21 @@ class Tally(Results):
             game.play(step)
         self.turns.add(len(picks))
         self.lengths[len(picks)] += 1
-        self.branching.add(statistics.fmean(choices))
-        for tenth, mean in enumerate(self.branching_by_tenth):
+        # A player may forfeit before its first step.
+        if choices:
+            self.branching.add(statistics.fmean(choices))
+        for tenth, mean in enumerate(self.branching_by_tenth if choices else ()):
             mean.add(choices[(2 * tenth + 1) * len(choices) // (2 * TENTHS)])
         for number in self._early_numbers.keys() & picks[: (len(picks) + 1) // 2]:
             self._early_numbers[number] += 1
+        return len(picks)
+
+    @property
+    def typical(self) -> Played:
+        """Of the games with the commonest winner and ending, the nearest to the mean length."""
+        ((commonest, _),) = self._kinds.most_common(1)
+        lengths = (turns for kind, turns in self._examples if kind == commonest)
+        return self._examples[commonest, min(lengths, key=lambda n: abs(n - self.turns.value))]
 
     @property
     def early_numbers(self) -> dict[int, Estimate]:

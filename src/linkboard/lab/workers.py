@@ -62,7 +62,10 @@ def _processes(count: int) -> Iterator[Executor]:
         try:
             yield executor
         except BrokenExecutor:
-            raise LinkboardError("a worker was killed, perhaps for want of memory") from None
+            raise LinkboardError(
+                "a worker was killed, perhaps for want of memory. A script that starts workers "
+                'must do so under if __name__ == "__main__":'
+            ) from None
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@
 import contextlib
 import io
 import math
+import warnings
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, TypeAlias
@@ -18,7 +19,9 @@ Series: TypeAlias = Mapping[str, Mapping[str, Estimate | None]]
 """Each series' estimates, by their labels."""
 
 COLORS, _MARKERS = ("#0b6b5d", "#c2570c", "#2757b8", "#7a4b94"), "osD^"
+MOST_SERIES = len(COLORS)
 _MOST_BARS = 20
+_WIDEST_OF_USE = 0.5
 _STYLE: Any = {
     "font.size": 10,
     "text.parse_math": False,
@@ -32,13 +35,26 @@ _STYLE: Any = {
 }
 
 
+def is_telling(found: Estimate) -> bool:
+    """Whether an interval is narrow enough to say anything."""
+    return found.high - found.low <= _WIDEST_OF_USE
+
+
+@contextlib.contextmanager
+def new_figure(inches: tuple[float, float], layout: Any = None) -> Iterator[Any]:
+    """A figure in the charts' style. Save it within the block."""
+    with matplotlib.rc_context(_STYLE), warnings.catch_warnings():
+        # A name in another script is drawn as boxes, and stands whole in the text beside it.
+        warnings.filterwarnings("ignore", "Glyph .* missing")
+        yield Figure(inches, layout=layout)
+
+
 @contextlib.contextmanager
 def drawing(
     out: io.StringIO, height: float, xlabel: str, transparent: bool = True
 ) -> Iterator[Any]:
     """Axes to draw on. Leaving the block writes the chart to `out`."""
-    with matplotlib.rc_context(_STYLE):
-        figure = Figure((5.4, height), layout="constrained")
+    with new_figure((5.4, height), "constrained") as figure:
         axes = figure.add_subplot(xlabel=xlabel)
         yield axes
         if len(axes.get_legend_handles_labels()[1]) > 1:
@@ -54,24 +70,35 @@ def _look(number: int) -> dict[str, object]:
     return {"color": COLORS[number % 4], "marker": _MARKERS[number % 4], "markersize": 5}
 
 
-def shares(series: Series, xlabel: str, even: bool = False) -> str:
+def _rows_of(series: Series) -> list[str]:
+    return list(dict.fromkeys(row for one in series.values() for row in one))
+
+
+def plot_shares(axes: Any, series: Series, even: bool) -> None:
     """A row for each label, with a dot and its interval for each series."""
-    rows, out = list(dict.fromkeys(row for one in series.values() for row in one)), io.StringIO()
-    height = 0.8 + 0.25 * (len(series) > 1) + len(rows) * (0.2 + 0.12 * len(series))
-    with drawing(out, height, xlabel) as axes:
-        if even:
-            axes.axvspan(*FAIR, color="#e3f0ea", zorder=0)
-            axes.axvline(0.5, color="#a39b88", linewidth=0.8, zorder=1)
-        for number, (name, one) in enumerate(series.items()):
-            known = {row: found for row, found in one.items() if found}
-            shift = (number - (len(series) - 1) / 2) * 0.6 / len(series)
-            xs, ys = [e.value for e in known.values()], [rows.index(row) + shift for row in known]
-            errors = _whiskers(list(known.values()))
-            axes.errorbar(xs, ys, xerr=errors, linestyle="", label=name, **_look(number))
-        axes.set(xlim=(-0.02, 1.02), ylim=(len(rows) - 0.5, -0.5))
-        axes.set_yticks(range(len(rows)), rows)
-        axes.xaxis.set_major_formatter(PercentFormatter(1))
-        axes.grid(axis="x")
+    rows = _rows_of(series)
+    if even:
+        axes.axvspan(*FAIR, color="#e3f0ea", zorder=0)
+        axes.axvline(0.5, color="#a39b88", linewidth=0.8, zorder=1)
+    for number, (name, one) in enumerate(series.items()):
+        known = {row: found for row, found in one.items() if found}
+        shift = (number - (len(series) - 1) / 2) * 0.6 / len(series)
+        xs, ys = [e.value for e in known.values()], [rows.index(row) + shift for row in known]
+        errors = _whiskers(list(known.values()))
+        axes.errorbar(xs, ys, xerr=errors, linestyle="", label=name, **_look(number))
+    axes.set(xlim=(-0.02, 1.02), ylim=(len(rows) - 0.5, -0.5))
+    axes.set_yticks(range(len(rows)), rows)
+    axes.xaxis.set_major_formatter(PercentFormatter(1))
+    axes.grid(axis="x")
+
+
+def shares(series: Series, xlabel: str, even: bool = False) -> str:
+    """That plot as a chart; or nothing, if it would have no two figures worth comparing."""
+    if sum(is_telling(e) for one in series.values() for e in one.values() if e) < 2:
+        return ""
+    height = 0.8 + 0.25 * (len(series) > 1) + len(_rows_of(series)) * (0.2 + 0.12 * len(series))
+    with drawing(out := io.StringIO(), height, xlabel) as axes:
+        plot_shares(axes, series, even)
     return out.getvalue()
 
 

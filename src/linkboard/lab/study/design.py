@@ -2,14 +2,21 @@
 
 import itertools
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from linkboard.core.errors import BadSpec, IllegalMove
-from linkboard.game.game import Game, ruleset_of, setup_of
+from linkboard.core.errors import BadSpec, IllegalMove, LinkboardError, quoted
+from linkboard.core.limits import Naming, whole_number
+from linkboard.core.text import visible
+from linkboard.engine.levels import TOP_LEVEL
+from linkboard.game.game import Game, ruleset_of, setup_of, status_of
+from linkboard.lab.arena import DEFAULT_ANSWER_SECONDS
+from linkboard.lab.entrants import check_entrants
+from linkboard.lab.runs import MAX_GAMES
 
 MAX_SUBJECTS = 12
 OFFERS = 5
+_LONGEST_TITLE = 120
 _LADDER_NODES = (100, 200, 400, 800, 1600)
 _MAP_SHARE, _MAP_LEVEL = 5, 3
 
@@ -60,6 +67,8 @@ class Design:
     seed: int
     player: str | None
     top_level: int
+    title: str = ""
+    """The report's heading, if its author gives one. It decides no game."""
 
     @property
     def players(self) -> list[str]:
@@ -108,4 +117,32 @@ class Design:
 
     def settings(self) -> dict[str, object]:
         """As plain data."""
-        return {"kind": "study", **vars(self), "starts": [g.__getstate__() for g in self.starts]}
+        deciding = {name: value for name, value in vars(self).items() if name != "title"}
+        return {"kind": "study", **deciding, "starts": [g.__getstate__() for g in self.starts]}
+
+
+def plan_study(
+    subjects: Iterable[Game],
+    games: int,
+    seed: int,
+    player: str | None,
+    top_level: int,
+    title: str,
+    named: Naming,
+) -> Design:
+    """A design from what a user gives, once it is sure that it can be played."""
+    games = whole_number(named("games"), games, 1, MAX_GAMES)
+    top_level = whole_number(named("top_level"), top_level, 2, TOP_LEVEL)
+    if not isinstance(player, str | None):
+        raise LinkboardError(f'a study names its player, as in "level=4", not {quoted(player)}')
+    if not isinstance(title, str) or len(title) > _LONGEST_TITLE:
+        raise LinkboardError(f"{named('title')} is text of at most {_LONGEST_TITLE} characters")
+    starts = list(itertools.islice(subjects, MAX_SUBJECTS + 1))
+    if not 1 <= len(starts) <= MAX_SUBJECTS:
+        raise LinkboardError(f"a study compares at most {MAX_SUBJECTS} games, and needs one")
+    for start in starts:
+        if start.outcome:
+            raise LinkboardError(f"the game is already over. {status_of(start)}")
+        check_entrants([] if player is None else [player], start, DEFAULT_ANSWER_SECONDS)
+    seed, title = whole_number(named("seed"), seed), " ".join(visible(title).split())
+    return Design(starts, games, seed, player, top_level, title)

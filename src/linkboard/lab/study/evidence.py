@@ -13,6 +13,7 @@ from linkboard.lab.statistics import Estimate, Scores
 from linkboard.lab.study.design import Design, after, first_moves, with_pie
 from linkboard.lab.study.proofs import proven_score
 from linkboard.lab.tally import Tally
+from linkboard.records.record import Record
 
 
 @dataclass(frozen=True)
@@ -65,6 +66,14 @@ class Evidence:
         return self.as_given[-1]
 
     @property
+    def typical(self) -> Record:
+        """A typical game of the strongest self-play."""
+        record = self.headline.tally.typical.record(self.start, 0)
+        del record.tags["Round"]
+        record.tags["Event"] = "A typical game"
+        return record
+
+    @property
     def offers(self) -> list[tuple[FirstMove, Estimate]]:
         """The moves that were measured again, fairest first."""
         measured = [(move, move.again) for move in self.first_moves if move.again]
@@ -76,6 +85,7 @@ class Evidence:
             "game": self.start.spec,
             "moves": self.start.steps,
             "proven": self.proven,
+            "typical_game": self.headline.tally.typical.steps,
             "self_play": [
                 {"player": trial.player, "swap": trial.pie, **trial.tally.figures()}
                 for trial in self.trials
@@ -148,7 +158,7 @@ class StudyRunner:
             "Doubling", lambda number: table.match.fixture(number - first), 2 * self._design.pairs
         )
         table.count(self._exports.passing("Doubling", start, games))
-        return Rung(fewer, table.by_player[0].pairs, table.distinct_games)
+        return Rung(fewer, table.by_player[0].trials, table.distinct_games)
 
 
 def _moves_chosen(tally: Tally) -> list[FirstMove]:

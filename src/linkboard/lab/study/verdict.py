@@ -1,18 +1,11 @@
 """The evidence in plain words. Nothing is said that its interval does not bear out."""
 
-from linkboard.game.game import ruleset_of
 from linkboard.lab.statistics import Estimate
 from linkboard.lab.study.evidence import Evidence, Trial
-from linkboard.lab.tally import FAIR, is_fair
+from linkboard.lab.study.naming import player_name
+from linkboard.lab.tally import FAIR, is_decided, is_fair
 
 _PROVEN = {1.0: "the first player wins", 0.5: "it is a draw", 0.0: "the second player wins"}
-_GAMES_TO_SETTLE = 1600
-_FEW_DISTINCT = 0.5
-
-
-def player_name(player: str) -> str:
-    """Such as `level 3`."""
-    return player.replace("level=", "level ")
 
 
 def leaning(score: Estimate) -> str:
@@ -33,6 +26,13 @@ def headline(found: Evidence) -> str:
     return leaning(found.headline.tally.score)
 
 
+def qualified(found: Evidence) -> str:
+    """The verdict, with whose play it holds for, unless it is proven."""
+    player = found.headline.player
+    whose = "in random play" if player == "random" else f"at {player_name(player)}"
+    return headline(found) if found.proven is not None else f"{headline(found)} {whose}"
+
+
 def _measured(trial: Trial) -> str:
     tally = trial.tally
     return (
@@ -43,13 +43,8 @@ def _measured(trial: Trial) -> str:
 
 def _cautions(found: Evidence) -> list[str]:
     tally, said = found.headline.tally, []
-    if leaning(tally.score) == "No advantage shown" and found.proven is None:
-        said.append(
-            "That does not show that it is fair: the interval must lie within 45–55%, which "
-            f"usually takes about {_GAMES_TO_SETTLE:,} games."
-        )
-    if tally.distinct < _FEW_DISTINCT * tally.games:
-        said.append(f"Only {tally.distinct:,} of the games differ, so this rests on few lines.")
+    if not is_decided(tally.score) and found.proven is None:
+        said.append("That does not show that it is fair.")
     if unfinished := tally.endings["limit"]:
         said.append(f"{unfinished:,} more were cut short at the limit, and are not scored.")
     return said
@@ -72,14 +67,3 @@ def sentences(found: Evidence) -> list[str]:
     if idle := [f"any {number}" for number, share in numbers.items() if share.high < 0.5]:
         said.append(f"In the first half of most games, nobody covers {' or '.join(idle)}.")
     return said
-
-
-def titles(everything: list[Evidence]) -> list[str]:
-    """A short name for each game, with the options that set it apart from the others."""
-    rulesets, named = [ruleset_of(found.start) for found in everything], []
-    for letter, ruleset in zip("ABCDEFGHIJKLMNOPQRSTUVWXYZ", rulesets, strict=False):
-        kin = [other.options for other in rulesets if other.info.name == ruleset.info.name]
-        own = [f"{k}={v}" for k, v in ruleset.options.items() if any(o.get(k) != v for o in kin)]
-        title = ", ".join([ruleset.info.title, *(option for option in own if len(option) < 16)])
-        named.append(f"{letter}. {title}" if len(rulesets) > 1 else title)
-    return named

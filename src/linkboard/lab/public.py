@@ -1,0 +1,105 @@
+"""`match`, `study` and `review` from Python. Each returns what its command's `--json` prints."""
+
+import json
+import os
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from linkboard.core.errors import LinkboardError, quoted
+from linkboard.core.limits import whole_number
+from linkboard.engine.levels import REVIEW_NODES
+from linkboard.engine.players import Bot
+from linkboard.engine.review import review_game
+from linkboard.game.game import Game
+from linkboard.lab.arena import DEFAULT_ANSWER_SECONDS
+from linkboard.lab.entrants import named_players
+from linkboard.lab.exports import summary_text
+from linkboard.lab.match import Crosstable, plan_match, run_match
+from linkboard.lab.runs import RunOptions
+from linkboard.lab.study.design import plan_study
+from linkboard.lab.study.run import run_study
+from linkboard.lab.workers import MAX_WORKERS
+from linkboard.records.record import Record
+from linkboard.records.subjects import position_of
+
+Place: TypeAlias = str | os.PathLike[str]
+Subject: TypeAlias = Game | Record | Place
+
+
+def _listed(first: Any, others: tuple[Any, ...]) -> list[Any]:
+    """Arguments that are given one by one, or as a list."""
+    is_a_list = isinstance(first, Iterable) and not isinstance(first, str)
+    return [*(first if is_a_list else [first]), *others]
+
+
+def _options(
+    workers: int, scheduler: str | None, out: Place | None, bots: Mapping[str, Bot]
+) -> RunOptions:
+    if not isinstance(out, str | os.PathLike | None):
+        raise LinkboardError(f"out is the path of a folder, not {quoted(out)}")
+    if whole_number("workers", workers, 1, MAX_WORKERS) > 1 or scheduler is not None:
+        for name in bots:
+            raise LinkboardError(
+                f"{name} is an object, so it plays in this process alone. "
+                'For more workers, name its class, as in "my_bot.py:MyBot"'
+            )
+    return RunOptions(workers, scheduler, None if out is None else Path(out))
+
+
+def _quietly(*_progress: object) -> None:
+    """A program shows its own progress, if it wants any."""
+
+
+def _as_json(summary: Mapping[str, object]) -> dict[str, Any]:
+    return dict(json.loads(summary_text(summary)))
+
+
+def match(
+    game: Subject,
+    players: str | Bot | Iterable[str | Bot],
+    *others: str | Bot,
+    games: int = 100,
+    moves: str = "",
+    opening: int | None = None,
+    openings: Place | None = None,
+    keep_seats: bool = False,
+    sprt: tuple[float, float] | str | None = None,
+    answer_seconds: float = DEFAULT_ANSWER_SECONDS,
+    workers: int = 1,
+    scheduler: str | None = None,
+    out: Place | None = None,
+    seed: int = 0,
+) -> dict[str, Any]:
+    """Play players against each other, as `linkboard match` does. A player may also be a `Bot`."""
+    names, bots = named_players(_listed(players, others))
+    options, start = _options(workers, scheduler, out, bots), position_of(game, moves, seed)
+    plan = plan_match(start, names, seed, opening, openings, keep_seats, answer_seconds, bots, str)
+    table, count = Crosstable(plan, plan.elo_bounds(sprt, str)), plan.count(games, str)
+    run_match(table, count, options, _quietly)
+    return _as_json(table.summary())
+
+
+def study(
+    game: Subject | Iterable[Subject],
+    *others: Subject,
+    player: str | None = None,
+    games: int = 100,
+    top_level: int = 4,
+    moves: str = "",
+    title: str = "",
+    workers: int = 1,
+    scheduler: str | None = None,
+    out: Place | None = None,
+    seed: int = 0,
+) -> dict[str, Any]:
+    """Find out whether games are fair, as `linkboard study` does. Only `out` gets a report."""
+    options = _options(workers, scheduler, out, {})
+    starts = (position_of(subject, moves, seed) for subject in _listed(game, others))
+    design = plan_study(starts, games, seed, player, top_level, title, str)
+    return _as_json(run_study(design, options, _quietly))
+
+
+def review(game: Subject, *, moves: str = "", nodes: int = REVIEW_NODES) -> dict[str, Any]:
+    """How a game stood after each turn, and its mistakes, as `linkboard review` finds them."""
+    return _as_json(review_game(position_of(game, moves), nodes, str, _quietly).summary())
