@@ -53,6 +53,9 @@ def test_one_study_runs_at_a_time_and_goes_on_after_a_restart(tmp_path):
         while client.get(f"{LAB}/studies").json()[0]["state"] == "running":
             time.sleep(0.2)
         assert "Is Hex fair?" in client.get(f"{study}/report.html").text
+        assert client.get(f"{study}/summary.md").text.startswith("## Is Hex fair?")
+        assert client.get(f"{study}/summary.png").headers["content-type"] == "image/png"
+        assert client.get(f"{study}/order.json").status_code == 422
         assert client.delete(study).status_code == 204
     assert list((tmp_path / "studies").iterdir()) == []
 
@@ -73,6 +76,12 @@ def test_browser_paints_a_layout_studies_it_and_plays_it(open_page, server):
         page.keyboard.press(key)
     painted = "7777/72227/722227/7221227/722227/72227/7777"
     expect(page.locator("#spec")).to_have_value(re.compile(painted))
+    centre = places_of(page, "strands:size=4", "d4", "#canvas")[0]
+    for brush, middle in (("No cell", "722.227"), ("3", "7223227"), ("No cell", "722.227")):
+        page.get_by_role("button", name=brush, exact=True).click()
+        page.mouse.click(centre[0] + 6, centre[1] - 5)
+        expect(page.locator("#spec")).to_have_value(re.compile(re.escape(middle)))
+    painted = painted.replace("1", ".")
     for menu, away, back in (("#game", "hex", "strands"), ("[name='option:size']", "5", "4")):
         page.select_option(menu, away)
         expect(page.locator("#spec")).not_to_have_value(re.compile(painted))

@@ -25,6 +25,7 @@ from linkboard.server.routes import (
     catalog,
     games,
     lab,
+    labyrinth,
     learning,
     library,
     links,
@@ -55,6 +56,7 @@ _APP_ROUTES = (
     links,
     learning,
     lab,
+    labyrinth,
 )
 _REFUSED = (Refusal, LinkboardError, RequestValidationError, sa.exc.DBAPIError, OSError)
 

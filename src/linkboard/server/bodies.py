@@ -1,6 +1,6 @@
 """The parts that several requests' bodies share, with their limits."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BaseModel, Field
 
@@ -24,6 +24,7 @@ Count = Annotated[int, Field(ge=0, le=2**31, strict=True)]
 Name = Annotated[str, Field(max_length=MAX_NAME_LENGTH), AfterValidator(_one_line)]
 Title = Annotated[str, Field(max_length=200), AfterValidator(_one_line)]
 Overlays = Annotated[list[Step], Field(max_length=20)]
+Paper = Literal["a4", "letter"]
 
 
 class Action(BaseModel):

@@ -6,6 +6,7 @@ from typing import TypeAlias
 
 from pydantic import BaseModel
 
+from linkboard.catalog.descriptions import describe_options
 from linkboard.catalog.ruleset import Phase
 from linkboard.core.scene import XY, Action, Label, Scene
 from linkboard.core.view import Outcome
@@ -20,7 +21,6 @@ from linkboard.game.game import (
     turn_is_open,
 )
 from linkboard.records.lbr import turn_text
-from linkboard.server.wording import describe_options
 
 Spot: TypeAlias = tuple[str, int, int, bool]
 """A step, its place in the picture, and whether it is legal."""
@@ -117,7 +117,7 @@ def position_in(scene: Scene, game: Game, legal: Collection[str]) -> Position:
         note=scene.note,
         prompt=scene.prompt,
         goals=ruleset.goals,
-        options=_options_of(game.spec),
+        options=_options_of(ruleset),
         phase=phase.name,
         exchange=_exchange_in(game),
         verdicts=_verdicts_in(phase),

@@ -8,7 +8,7 @@ import itertools
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from pydantic import Base64Bytes, BaseModel, Field, ValidationError
 
@@ -18,7 +18,7 @@ from linkboard.records.files import decode, parse_records, write_record
 from linkboard.records.lbr import write_lbr
 from linkboard.records.pictures import SUFFIXES, write_picture
 from linkboard.records.record import BadMove, Record
-from linkboard.server.bodies import Count, Overlays, Spec, Step, Title
+from linkboard.server.bodies import Count, Overlays, Paper, Spec, Step, Title
 from linkboard.server.guard import MAX_RECORD_BYTES
 from linkboard.server.library import Saved, SavedReview
 from linkboard.server.refusals import NotFound
@@ -67,7 +67,13 @@ class Keep(BaseModel):
     source: Step | None = None
 
 
-class Download(BaseModel):
+class Printing(BaseModel):
+    """How to make a PDF."""
+
+    paper: Paper = "a4"
+
+
+class Download(Printing):
     """A record to turn into a file."""
 
     tree: Tree
@@ -150,16 +156,25 @@ def to_saved(analysis_id: str, body: bytes) -> Saved:
     )
 
 
+def _content_of(record: Record, suffix: str, **drawing: Any) -> bytes:
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / f"game.{suffix}"
+        if path.suffix in SUFFIXES:
+            write_picture(record, path, **drawing)
+        else:
+            write_record(record, path)
+        return path.read_bytes()
+
+
 def to_file(suffix: str, body: bytes) -> bytes:
     """The record in some format, or a picture of its main line."""
     download = _parsed(Download, body)
     record = download.tree.record()
     if suffix == "gif" and len(list(record.main_line())) > _MOST_GIF_TURNS:
         raise LinkboardError(f"a GIF made here has at most {_MOST_GIF_TURNS} turns")
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder) / f"game.{suffix}"
-        if path.suffix in SUFFIXES:
-            write_picture(record, path, numbers=download.numbers, overlays=download.overlays)
-        else:
-            write_record(record, path)
-        return path.read_bytes()
+    return _content_of(record, suffix, **download.model_dump(exclude={"tree"}))
+
+
+def print_table(table: Table, paper: str) -> bytes:
+    """A game on this server, as a PDF."""
+    return _content_of(table.record(), "pdf", paper=paper)

@@ -22,7 +22,7 @@ from linkboard.server.refusals import Conflict, NotFound, TooMany
 from linkboard.server.wording import describe_subject, why_unavailable
 
 MAX_STUDIES = 200
-_ORDER, _LOG, _REPORT = "order.json", "log.txt", "report.html"
+_ORDER, _LOG, _REPORT, _SUMMARY = "order.json", "log.txt", "report.html", "summary.md"
 
 
 class Order(BaseModel):
@@ -51,6 +51,8 @@ class Study(BaseModel):
     state: Literal["running", "stopped", "done"]
     played: int
     problem: str
+    has_summary: bool = False
+    """Whether it has the files for a forum, which the first release did not make."""
 
 
 def _lines_in(path: Path) -> int:
@@ -91,6 +93,7 @@ class Studies:
         subjects = [s if why_unavailable(s) else describe_subject(s) for s in order.specs]
         facts: dict[str, Any] = {"id": id, "order": order, "subjects": subjects}
         if (folder / _REPORT).exists():
+            facts["has_summary"] = (folder / _SUMMARY).exists()
             return Study(**facts, state="done", played=order.total, problem="")
         log = (folder / _LOG).read_text("utf-8", "replace") if (folder / _LOG).exists() else ""
         return Study(
@@ -109,11 +112,13 @@ class Studies:
                     studies.append(self._read(path.parent.name))
             return studies
 
-    def report(self, id: str) -> Path:
-        """A finished study's report."""
+    def result(self, id: str, name: str) -> Path:
+        """One of a finished study's files."""
         if self._read(id).state != "done":
             raise NotFound("this study is not finished")
-        return self._folder / id / _REPORT
+        if not (path := self._folder / id / name).exists():
+            raise NotFound(f"this study has no {name}")
+        return path
 
     def add(self, design: Design) -> Study:
         """Start a new study."""

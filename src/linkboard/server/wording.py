@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from linkboard import catalog
+from linkboard.catalog.descriptions import describe_options
 from linkboard.core.errors import NotLoaded
 from linkboard.core.spec import split_spec
 from linkboard.core.view import Outcome
@@ -19,23 +20,11 @@ _FAULTS = {
 }
 
 
-def describe_options(spec: str) -> list[str]:
-    """Such as `Size 4` and `Pie rule`."""
-    ruleset = catalog.ruleset_for(spec)
-    labels, phrases = catalog.labels_of(ruleset.info.name), list[str | None]()
-    for option in ruleset.info.options:
-        name, value = option.name, ruleset.settings.get(option.name, "")
-        is_number = name == "size" or (option.bounds and option.default)
-        otherwise = f"{labels[name]} {value}" if is_number else labels.get(f"{name}=*")
-        phrases.append(labels.get(f"{name}={value}", otherwise if value else None))
-    return list(filter(None, phrases))
-
-
 def describe_subject(spec: str) -> str:
     """A game and its options, with any layout, since a designer compares those."""
     ruleset = catalog.ruleset_for(spec)
     layout = ruleset.settings.get("layout")
-    return " · ".join(filter(None, [ruleset.info.title, *describe_options(spec), layout]))
+    return " · ".join(filter(None, [ruleset.info.title, *describe_options(ruleset), layout]))
 
 
 def why_unavailable(spec: str) -> str:

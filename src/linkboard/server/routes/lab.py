@@ -1,7 +1,7 @@
 """The lab, for the server's owner. A report's address is unguessable, so that it can be shared."""
 
 from dataclasses import replace
-from typing import Annotated
+from typing import Annotated, Literal
 
 from fastapi import APIRouter, Depends
 from fastapi.responses import FileResponse
@@ -10,7 +10,7 @@ from pydantic import BaseModel, Field
 from linkboard.core.errors import LinkboardError
 from linkboard.core.scene import Disc, Style
 from linkboard.engine.levels import TOP_LEVEL
-from linkboard.game.game import Game, quiet_scene_of, ruleset_of
+from linkboard.game.game import Game, ruleset_of, still_scene_of
 from linkboard.lab.study.design import MAX_SUBJECTS, Design
 from linkboard.server.bodies import Spec, Step
 from linkboard.server.context import IsOwner, Server, Work
@@ -35,11 +35,14 @@ _OWNER = [Depends(_check_owner)]
 
 
 class Stroke(BaseModel):
-    """A board, with one cell to renumber if `cell` is given, and its like if `symmetric`."""
+    """A board, with one cell to renumber if `cell` is given, and its like if `symmetric`.
+
+    The number 0 takes a cell away, and any other puts one back.
+    """
 
     game: Spec
     cell: Step | None = None
-    number: int = Field(2, ge=1, le=9)
+    number: int = Field(2, ge=0, le=9)
     symmetric: bool = True
 
 
@@ -61,19 +64,25 @@ class NewStudy(BaseModel):
     quick: bool = False
 
 
-def _painted(body: Stroke) -> Canvas:
+def _after(body: Stroke) -> Game:
     game = Game(body.game)
-    ruleset = ruleset_of(game)
-    can_paint = ruleset.painted((), body.number) is not None
-    if body.cell is not None:
-        if not can_paint or body.cell not in game.board.numbers:
-            raise LinkboardError("that is not a cell whose number can be chosen")
-        cells = ruleset.alike(body.cell) if body.symmetric else {body.cell}
-        game = Game(ruleset.painted(cells, body.number) or game.spec)
-    scene = replace(quiet_scene_of(game), preview=[_BRUSH])
+    ruleset, cell = ruleset_of(game), body.cell
+    if cell is None:
+        return game
+    if ruleset.canvas is None or cell not in ruleset.canvas.places:
+        raise LinkboardError("that is not a cell whose number can be chosen")
+    images = ruleset.canvas.symmetries if body.symmetric else ()
+    return Game(ruleset.painted({cell, *(image[cell] for image in images)}, body.number) or "")
+
+
+def _painted(body: Stroke) -> Canvas:
+    game = _after(body)
+    canvas, scene = ruleset_of(game).canvas, replace(still_scene_of(game), preview=[_BRUSH])
+    if canvas:
+        canvas.add_gaps(scene)
     return Canvas(
-        position=position_in(scene, game, game.board.numbers),
-        can_paint=can_paint,
+        position=position_in(scene, game, canvas.places if canvas else ()),
+        can_paint=canvas is not None,
         settings=dict(ruleset_of(game).settings),
         subject=describe_subject(game.spec),
     )
@@ -117,8 +126,10 @@ def remove_study(server: Server, id: str) -> None:
     server.studies.remove(id)
 
 
-@router.get("/studies/{id}/report.html", response_class=FileResponse)
-def read_report(server: Server, id: str) -> FileResponse:
-    """A finished study's report."""
+@router.get("/studies/{id}/{name}", response_class=FileResponse)
+def read_result(
+    server: Server, id: str, name: Literal["report.html", "summary.png", "summary.md"]
+) -> FileResponse:
+    """A finished study's report, or its summary for a forum."""
     headers = {"Content-Security-Policy": _REPORT_POLICY}
-    return FileResponse(server.studies.report(id), headers=headers)
+    return FileResponse(server.studies.result(id, name), headers=headers)

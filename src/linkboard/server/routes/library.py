@@ -8,6 +8,7 @@ from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel
 
 from linkboard import catalog
+from linkboard.catalog.descriptions import describe_options
 from linkboard.core.errors import LinkboardError
 from linkboard.core.spec import split_spec
 from linkboard.game.game import phase_of
@@ -20,7 +21,6 @@ from linkboard.server.present import thumbnail_of
 from linkboard.server.table import Table
 from linkboard.server.wording import (
     describe_clock,
-    describe_options,
     describe_result,
     require_loaded,
 )
@@ -67,7 +67,8 @@ def _game_entry(seated: Seated) -> Entry:
         id=table.id,
         game=_title_of(table.spec),
         title=" – ".join(table.shown_names),
-        options=describe_options(table.spec) + [describe_clock(table.clock)] * bool(table.clock),
+        options=describe_options(catalog.ruleset_for(table.spec))
+        + [describe_clock(table.clock)] * bool(table.clock),
         status=table.status,
         updated=table.updated,
         color=None if own is None or phase_of(game).is_bidding else game.player_colors[own],
@@ -92,7 +93,7 @@ def _analysis_entry(listed: Listed) -> Entry:
         id=listed.id,
         game=_title_of(listed.spec),
         title=listed.title,
-        options=describe_options(listed.spec),
+        options=describe_options(catalog.ruleset_for(listed.spec)),
         status="Analysis, with a review" if listed.is_reviewed else "Analysis",
         updated=listed.updated,
     )

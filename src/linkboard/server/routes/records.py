@@ -15,7 +15,7 @@ from linkboard.server import record_jobs
 from linkboard.server.context import Server, Visitor, Work
 from linkboard.server.library import Saved
 from linkboard.server.pool import BRIEF, PICTURES, Jobs, lane_for
-from linkboard.server.record_jobs import Download, Keep, Opened, Upload
+from linkboard.server.record_jobs import Download, Keep, Opened, Printing, Upload
 from linkboard.server.refusals import Forbidden, NotFound
 from linkboard.server.table import Table
 from linkboard.server.wording import require_loaded
@@ -74,6 +74,14 @@ async def download_game(server: Server, work: Work, id: str) -> Response:
     return Response(text, 200, headers, "text/plain")
 
 
+@router.post("/of-game/{id}/pdf", response_class=Response)
+async def print_game(server: Server, work: Work, id: str, body: Printing) -> Response:
+    """A game as a diagram with numbered moves."""
+    table = await run_in_threadpool(server.store.find, id)
+    content = await work.run(PICTURES, partial(record_jobs.print_table, table, body.paper))
+    return Response(content, media_type="application/pdf")
+
+
 @router.get("/example/{name}", response_model=Opened)
 async def read_example(work: Work, name: str) -> Response:
     """A game's annotated example."""
@@ -103,10 +111,10 @@ async def keep_analysis(
 
 @router.post("/file/{suffix}", response_class=Response, openapi_extra=_body(Download))
 async def download(
-    work: Work, request: Request, suffix: Literal["lbr", "sgf", "json", "svg", "png", "gif"]
+    work: Work, request: Request, suffix: Literal["lbr", "sgf", "json", "svg", "png", "gif", "pdf"]
 ) -> Response:
     """The record in some format, or a picture of its main line."""
     body = await request.body()
-    lane = PICTURES if suffix in ("png", "gif") else lane_for(size=len(body))
+    lane = PICTURES if suffix in ("png", "gif", "pdf") else lane_for(size=len(body))
     content = await work.run(lane, partial(record_jobs.to_file, suffix, body))
     return Response(content, media_type="application/octet-stream")

@@ -13,6 +13,7 @@ import { recall } from "./memory.js";
 import { Notation } from "./notation.js";
 import { Opener } from "./opener.js";
 import { showPlayers } from "./players.js";
+import { offerBoard } from "./print.js";
 import { Report } from "./report.js";
 import { Stage } from "./stage.js";
 import { listenForSteps } from "./steps.js";
@@ -221,6 +222,10 @@ async function open() {
   if (setup) setUp(setup);
 }
 
+function shownOverlays() {
+  return stage.overlays.chosen.filter((name) => stage.position?.overlays[name]);
+}
+
 /** @param {number} by */
 function sibling(by) {
   const others = turn.parent?.children ?? [turn];
@@ -240,9 +245,11 @@ byId("prune").onclick = ({ detail }) => detail > 1 || stage.sequence.add(pruneTu
 byId("set-up").onclick = () => stage.sequence.add(async () => editor || setUp(setupFrom(await look([])))).catch(complain);
 byId("engine-on").onchange = () => goInTurn(() => turn);
 byId("try").onclick = () => stage.sequence.add(async () => playFrom(turn, (await look([])).player_to_move ?? 0)).catch(complain);
-byId("export").onclick = () => {
-  const overlays = stage.overlays.chosen.filter((name) => stage.position?.overlays[name]);
-  download(tree, turn, overlays).catch(complain);
+byId("export").onclick = () => download(tree, turn, shownOverlays()).catch(complain);
+byId("print").onclick = () => {
+  const record = { label: "The game, with its notes", path: "app/records/file/pdf", body: { tree: tree.flatten(), overlays: shownOverlays() } };
+  const isBare = !tree.root.children.length && !tree.about.start.setup;
+  offerBoard(tree.about.game, ...(isBare ? [] : [record])).catch(complain);
 };
 open().catch((error) => {
   byId("status").textContent = "This analysis cannot be opened.";

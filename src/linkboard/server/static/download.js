@@ -6,6 +6,13 @@ import { dialog, input, make } from "./dom.js";
 
 /** @import {Tree, Turn} from "./tree.js" */
 
+/** @param {string} name @param {Response} response */
+export async function saveAs(name, response) {
+  const href = URL.createObjectURL(await response.blob());
+  make("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
 /** Ask which kind of file, and download it.
  * @param {Tree} tree @param {Turn} turn @param {string[]} overlays */
 export async function download(tree, turn, overlays) {
@@ -13,7 +20,5 @@ export async function download(tree, turn, overlays) {
   if (!suffix) return;
   const flat = tree.flatten(["svg", "png"].includes(suffix) ? turn : undefined);
   const response = await request(`app/records/file/${suffix}`, { tree: flat, overlays, numbers: input("numbers").checked });
-  const href = URL.createObjectURL(await response.blob());
-  make("a", { href, download: `${tree.about.game.split(":")[0]}.${suffix}` }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  await saveAs(`${tree.about.game.split(":")[0]}.${suffix}`, response);
 }

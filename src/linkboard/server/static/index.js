@@ -5,6 +5,7 @@ import { byId, capitalized, complain, dialog, input, make, sentenceOf } from "./
 import { about } from "./frame.js";
 import { recall, remember } from "./memory.js";
 import { Options } from "./options.js";
+import { offerBoard } from "./print.js";
 import { showRules } from "./rules.js";
 
 const form = /** @type {HTMLFormElement} */ (byId("new-form"));
@@ -97,6 +98,12 @@ function card(info) {
   return make("li", { className: "sheet card" }, picture, ...words, make("div", { className: "buttons" }, ...actions));
 }
 
+function labyrinthCard() {
+  const card = document.importNode(/** @type {HTMLTemplateElement} */ (byId("labyrinth-card")).content, true);
+  card.querySelector("img")?.addEventListener("click", () => location.assign("labyrinth.html"));
+  return card;
+}
+
 /** A field that does not apply keeps its room, so that the others stay where they are. */
 function showFields() {
   const opponent = String(new FormData(form).get("opponent"));
@@ -115,7 +122,8 @@ async function mentionWaitingGame() {
 byId("level").append(...levels.map((name, at) => make("option", { value: String(at + 1) }, `${at + 1} · ${name}`)));
 input("level").value = String(recall("level", default_level));
 input("name").value = recall("name", "");
-byId("games").replaceChildren(...games.map(card));
+byId("games").replaceChildren(...games.map(card), labyrinthCard());
+byId("new-print").onclick = () => offerBoard(options.spec ?? "").catch((error) => complain(error, "new-problem"));
 byId("new-cancel").onclick = () => dialog("new-game").close();
 byId("options").onchange = byId("featured").onchange = preview;
 form.onchange = showFields;

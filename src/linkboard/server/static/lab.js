@@ -6,8 +6,12 @@ import { byId, complain, input, make } from "./dom.js";
 import { about, announce } from "./frame.js";
 import { recall, remember } from "./memory.js";
 import { Options, specOf } from "./options.js";
+import { offerBoard } from "./print.js";
 import { Sequence } from "./sequence.js";
 import { watchStudies } from "./studies.js";
+
+// A report calls the evidence of any lower level weak.
+const CLUB_LEVEL = 4;
 
 const { games, labels, levels, default_level } = await about;
 const board = new Board(byId("canvas"), { pick: paint, aim: (spot, by) => spot && by === "keys" && announce(spot[0]) });
@@ -65,7 +69,7 @@ function changeOption({ target }) {
 /** @param {number} number */
 function takeBrush(number) {
   brush = number;
-  for (const button of byId("numbers").children) button.ariaPressed = String(button.textContent === String(number));
+  for (const button of byId("numbers").querySelectorAll("button")) button.ariaPressed = String(button.value === String(number));
 }
 
 /** The game on the board, once that has caught up. One that was refused is not taken for it. */
@@ -118,7 +122,7 @@ async function load() {
 
 byId("game").append(...games.map(({ name, title }) => make("option", { value: name }, title)));
 byId("level").append(...levels.map((name, at) => make("option", { value: String(at + 1) }, `${at + 1} · ${name}`)).slice(1));
-input("level").value = String(default_level);
+input("level").value = String(CLUB_LEVEL);
 for (const button of byId("numbers").querySelectorAll("button")) button.onclick = () => takeBrush(Number(button.value));
 for (const pair of Object.entries(bench.kept)) listForComparing(...pair);
 for (const id of ["game", "spec"]) {
@@ -133,6 +137,10 @@ byId("keep").onclick = () => current().then(({ position, subject }) => listForCo
 byId("play").onclick = () =>
   current()
     .then(({ position }) => startGame({ game: position.game, opponent: "engine", player: 0, level: default_level }))
+    .catch((error) => complain(error, "spec-problem"));
+byId("print").onclick = () =>
+  current()
+    .then(({ position }) => offerBoard(position.game))
     .catch((error) => complain(error, "spec-problem"));
 takeBrush(brush);
 showPrecision();

@@ -10,6 +10,7 @@ import { sitDown } from "./invitation.js";
 import { Live } from "./live.js";
 import { Opponent } from "./opponent.js";
 import { runClocks, showPlayers, showPresence } from "./players.js";
+import { offerBoard } from "./print.js";
 import { UNSHARED, copyFrom, sharedAddress, showLink, showOwnLink } from "./sharing.js";
 import { sound } from "./sounds.js";
 import { Stage } from "./stage.js";
@@ -166,6 +167,12 @@ async function leave() {
   await insist(`app/games/${id}/say/leave`, action()).then(() => location.reload(), complain);
 }
 
+function print() {
+  if (!page) return;
+  const game = { label: "This game, with numbered moves", path: `app/records/of-game/${id}/pdf`, body: {} };
+  offerBoard(page.position.game, ...(page.position.steps.length || page.table.start.setup ? [game] : [])).catch(complain);
+}
+
 async function open() {
   isShared = Boolean((await about).address);
   const place = await sitDown(id, show);
@@ -185,6 +192,7 @@ byId("draw").onclick = offerDraw;
 byId("resign").onclick = resign;
 byId("leave").onclick = leave;
 byId("hint").onclick = hint;
+byId("print").onclick = print;
 byId("review").setAttribute("href", `analysis.html?game=${id}`);
 byId("save").setAttribute("href", `api/app/records/of-game/${id}/file`);
 open().catch(showGone);

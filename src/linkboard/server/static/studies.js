@@ -22,18 +22,20 @@ function button({ id }, label, action) {
 function rowOf(study) {
   const { id, order, subjects, state, problem } = study;
   const titles = subjects.map((subject) => subject.split(" · ")[0]);
-  const href = `api/app/lab/studies/${id}/report.html`;
-  const actions = {
-    running: [button(study, "Pause", "pause"), make("button", { disabled: true }, "Download")],
-    stopped: [button(study, "Go on", "resume"), make("button", { disabled: true }, "Download")],
-    done: [make("a", { href, className: "button primary" }, "Read the report"), make("a", { href, className: "button", download: "report.html" }, "Download")],
+  const link = (/** @type {string} */ name, /** @type {string} */ label) => make("a", { href: `api/app/lab/studies/${id}/${name}`, download: name }, label);
+  const action = {
+    running: button(study, "Pause", "pause"),
+    stopped: button(study, "Go on", "resume"),
+    done: make("a", { href: `api/app/lab/studies/${id}/report.html`, className: "button primary" }, "Read the report"),
   }[state];
+  const forForum = study.has_summary ? [link("summary.png", "A picture"), link("summary.md", "Markdown for a forum")] : [];
   const facts = [
     make("strong", {}, `${titles.join(", ")} · ${order.player ? "" : "up to "}level ${order.top_level}`),
     ...subjects.map((subject) => make("span", { className: "quiet small" }, subject)),
     make("progress", { max: order.total, ariaLabel: "Games played" }),
     make("span", { className: "count small" }),
-    make("div", { className: "row" }, ...actions, button(study, "Delete", "")),
+    make("div", { className: "row" }, action, button(study, "Delete", "")),
+    make("div", { className: `links ${state === "done" ? "" : "absent"}` }, "Download:", link("report.html", "The report"), ...forForum),
     make("span", { className: "problem" }, sentenceOf(problem)),
   ];
   return make("li", { className: `sheet study ${state}` }, ...facts);

@@ -113,6 +113,11 @@ type Entry = {
 type Contents = { games: number; analyses: number };
 type Destination = { secret: string; is_owners: boolean; there: Contents; here: Contents; can_bring: boolean };
 
+type Axial = [q: number, r: number];
+type Tile = [q: number, r: number, pattern: number];
+type TileSet = { pictures: string[]; scale: number; radius: number; grades: number[] };
+type KeptPuzzle = { lifted: number; seed: number; fixed: Tile[]; laid: Tile[] };
+
 type Canvas = { position: Position; can_paint: boolean; settings: Record<string, string>; subject: string };
 interface Study {
   id: string;
@@ -120,5 +125,6 @@ interface Study {
   subjects: string[];
   state: "running" | "stopped" | "done";
   played: number;
+  has_summary: boolean;
   problem: string;
 }
