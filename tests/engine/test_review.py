@@ -8,7 +8,7 @@ from linkboard.engine.levels import REVIEW_NODES
 from linkboard.engine.players import bot_for
 from linkboard.engine.review import Mistake, Review, Standing, decisive_turn
 from linkboard.game.game import movers_of
-from tests.support import ANNOTATED, command, every_game, played, random_game
+from tests.support import ANNOTATED, command, every_game, here, played, random_game
 
 
 def review(game, nodes):
@@ -37,7 +37,7 @@ def test_perfect_play_has_no_mistake_and_a_lost_win_is_one():
     while game.outcome is None:
         game.play(bot.choose(game))
     assert review(game, 50_000)[1] == []
-    done = command("review", "hex:size=3,swap=off", "--moves", "a1 b2 b1 a2 c1 c2", "--json")
+    done = here("review", "hex:size=3,swap=off", "--moves", "a1 b2 b1 a2 c1 c2", "--json")
     (slip,) = json.loads(done.stdout)["mistakes"]
     assert (slip["turn"], slip["value"], slip["better_value"], slip["proven"]) == (1, 0, 1, True)
 
@@ -78,8 +78,8 @@ def test_an_annotated_record_keeps_its_own_notes_and_is_not_annotated_twice(suff
     given = '[Game "hex:size=3"]\n[Event "Club"]\n\n1. a1 2. c3 {Bold} (2. a3) 3. b2! 4. b1'
     paths = [tmp_path / name for name in ("game.lbr", f"once.{suffix}", f"twice.{suffix}")]
     paths[0].write_text(given)
-    assert command("review", paths[0], "--moves", "c1", "-o", paths[1]).returncode == 0
-    assert command("review", paths[1], "-o", paths[2]).returncode == 0
+    assert here("review", paths[0], "--moves", "c1", "-o", paths[1]).returncode == 0
+    assert here("review", paths[1], "-o", paths[2]).returncode == 0
     assert (paths[0].read_text(), paths[1].read_text()) == (given, paths[2].read_text())
     record = lb.read_record(paths[2])
     first, theirs, better = record.root.children[0].children

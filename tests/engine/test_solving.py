@@ -19,7 +19,7 @@ from linkboard.game.game import ruleset_of, states_of
 from linkboard.lab.arena import play_out
 from linkboard.search.ordering import MAX_PLY
 from tests.engine.brute_force import SMALL, minimax
-from tests.support import ANNOTATED, NAMES, cases, command, on, played, random_game
+from tests.support import ANNOTATED, NAMES, cases, here, on, played, random_game
 
 
 def assert_line_bears_out(game, found):
@@ -135,10 +135,10 @@ def test_spans_table_covers_every_start_and_knows_who_wins():
 
 @pytest.mark.xdist_group("hex")
 def test_the_command_says_what_is_proven():
-    assert "Proven: Black wins." in command("solve", "hex:size=3,swap=off").stdout
-    assert "player 2 wins" in command("solve", "hex:size=3", "--moves", "b2").stdout
-    assert "Not proven" in command("solve", "hex", "--seconds", 0.05).stdout
-    found = json.loads(command("solve", "hex:size=3,swap=off", "--moves", "a1", "--json").stdout)
+    assert "Proven: Black wins." in here("solve", "hex:size=3,swap=off").stdout
+    assert "player 2 wins" in here("solve", "hex:size=3", "--moves", "b2").stdout
+    assert "Not proven" in here("solve", "hex", "--seconds", 0.05).stdout
+    found = json.loads(here("solve", "hex:size=3,swap=off", "--moves", "a1", "--json").stdout)
     assert (found["status"], found["winner"], found["proven"]) == ("win", "white", True)
 
 

@@ -7,14 +7,16 @@ import pytest
 import linkboard as lb
 from linkboard.lab.arena import Played
 from linkboard.lab.match import Crosstable, Match
-from tests.support import ROOT, command, every_game, posix_only, start, wait_for_games
+from tests.support import ROOT, command, every_game, here, posix_only, start, wait_for_games
 
 pytestmark = pytest.mark.xdist_group("hex")
 QUICK = ("match", "hex:size=5", "level=3", "random")
 
 
 def summary(*arguments):
-    done = command(*arguments, "--json")
+    """An outside player is kept for its next game, so its match needs a process that ends."""
+    is_outside = any(":" in str(player) and "uct" not in player for player in arguments[2:4])
+    done = (command if is_outside else here)(*arguments, "--json")
     assert done.returncode == 0, done.stderr
     return json.loads(done.stdout)
 
@@ -61,7 +63,7 @@ def test_a_killed_match_goes_on_with_no_game_lost_or_counted_twice(tmp_path):
     journal.write_bytes(kept + b'{"players": ["torn')
     assert summary(*arguments, journal.parent) == summary(*arguments, tmp_path / "whole")
     assert journal.read_bytes() == (tmp_path / "whole/games.jsonl").read_bytes()
-    refused = command(*arguments, journal.parent, "--seed", 1)
+    refused = here(*arguments, journal.parent, "--seed", 1)
     assert (refused.returncode, "its seed is 0" in refused.stderr) == (2, True)
 
 
@@ -185,5 +187,5 @@ def test_our_gtp_engine_plays_a_match_through_our_client(name):
     ],
 )
 def test_a_bad_match_is_refused_before_any_game(arguments, cause):
-    done = command("match", "hex:size=4", *arguments)
+    done = here("match", "hex:size=4", *arguments)
     assert (done.returncode, done.stdout, cause in done.stderr) == (2, "", True)

@@ -13,14 +13,14 @@ from linkboard.lab.statistics import Estimate
 from linkboard.lab.study.design import first_moves
 from linkboard.lab.study.verdict import leaning
 from linkboard.lab.tally import Tally, lead_changes, settled_at
-from tests.support import ROOT, command, every_game, on, posix_only, start, wait_for_games
+from tests.support import ROOT, command, every_game, here, on, posix_only, start, wait_for_games
 
 hex_worker = pytest.mark.xdist_group("hex")
 SELF_PLAY = ("study", "hex:size=5", "--player", "nodes=60", "--seed", "3")
 
 
 def summary(*arguments):
-    done = command(*arguments, "--json")
+    done = here(*arguments, "--json")
     assert done.returncode == 0, done.stderr
     return json.loads(done.stdout)
 
@@ -86,7 +86,7 @@ def test_a_killed_study_goes_on_to_the_same_files_with_any_number_of_workers(tmp
     assert {path.name: path.read_bytes() for path in killed.iterdir()} == {
         path.name: path.read_bytes() for path in whole.iterdir()
     }
-    refused = command(*arguments, killed, "--player", "random")
+    refused = here(*arguments, killed, "--player", "random")
     assert (refused.returncode, "other settings" in refused.stderr) == (2, True)
 
 
@@ -192,9 +192,7 @@ def test_a_players_name_stays_text_in_the_table_and_the_report(tmp_path):
     assert ",'=1+1,'@a," in (tmp_path / "games.csv").read_text()
     bot = tmp_path / "$a^$&amp;.py"
     bot.write_bytes((ROOT / "examples/my_bot.py").read_bytes())
-    summary(
-        "study", "hex:size=3", "--player", f"{bot}:MyBot", "--games", 1, "--out", tmp_path / "out"
-    )
+    lb.study("hex:size=3", player=f"{bot}:MyBot", games=1, out=tmp_path / "out")
     assert "$a^$&amp;amp;.py" in (tmp_path / "out/report.html").read_text("utf-8")
 
 

@@ -7,7 +7,7 @@ from linkboard.game.game import ruleset_of
 from linkboard.lab.arena import Played
 from linkboard.lab.tally import Tally
 from linkboard.lab.tuner import Choice
-from tests.support import command
+from tests.support import here
 
 pytestmark = pytest.mark.xdist_group("strands")
 BRIEF = ("--player", "nodes=5", "--rounds", 2, "--boards", 2, "--games", 1, "--confirm", 6)
@@ -27,14 +27,14 @@ def test_a_redesigned_layout_keeps_its_symmetry_and_as_many_numbers(size):
 
 @pytest.mark.parametrize("spec", ["strands:size=4", "tangle"])
 def test_the_pick_is_judged_on_fresh_games_alone_and_plays(spec, tmp_path):
-    done = command("tune", spec, *BRIEF, "--workers", 1, "--out", tmp_path, "--json")
+    done = here("tune", spec, *BRIEF, "--workers", 1, "--out", tmp_path, "--json")
     told = json.loads(done.stdout)
     boards = [board["game"] for board in told["ranking"]]
     assert (len(set(boards)), boards[0], lb.Game(told["game"]).spec) == (5, told["game"], boards[0])
     last = (tmp_path / "games.jsonl").read_text().splitlines()[-6:]
     assert told["player_wins"][0] == sum(json.loads(line)["player"] == 0 for line in last)
     assert (told["games"], told["fair"], told["confirmed"]) == (6, False, False)
-    assert "Not confirmed as fair" in command("tune", spec, *BRIEF, "--out", tmp_path).stdout
+    assert "Not confirmed as fair" in here("tune", spec, *BRIEF, "--out", tmp_path).stdout
 
 
 @pytest.mark.parametrize(
