@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 from numba.core.errors import NumbaError
 
-from linkboard.compiled import calls, contract
+from linkboard.compiled import cache, calls, contract
 from linkboard.compiled.jit import entry, jit
 from linkboard.compiled.structs import I64, allocate, dtype_of
 from tests.support import ROOT, every_game, python
@@ -175,7 +175,9 @@ def test_a_field_that_numpy_would_hide_is_refused():
         dtype_of(Hidden)
 
 
-def test_an_inner_function_is_compiled_once_and_cannot_be_called_from_python():
+def test_an_inner_function_is_compiled_once_and_cannot_be_called_from_python(monkeypatch):
+    monkeypatch.setattr(cache, "read", lambda _name: None)
+
     @jit
     def double(value):
         return 2 * value

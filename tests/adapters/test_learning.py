@@ -1,4 +1,5 @@
 import contextlib
+import copy
 import pickle
 import re
 import sys
@@ -41,6 +42,16 @@ def test_openspiels_own_test_and_its_tree_search(name):
     while not state.is_terminal() and state.move_number() < 6:
         state.apply_action(bot.step(state))
     assert len(state.game.steps) == state.move_number() > 1
+
+
+@pytest.mark.xdist_group("hex")
+def test_a_pettingzoo_environment_can_be_copied_in_the_middle_of_a_game():
+    env = lb.pettingzoo_env("hex:size=3")
+    env.reset()
+    env.step(4)
+    for other in (copy.deepcopy(env), pickle.loads(pickle.dumps(env))):
+        other.step(0)
+        assert (other.unwrapped.game.steps, env.unwrapped.game.steps) == (["b2", "a1"], ["b2"])
 
 
 def test_openspiel_takes_options_and_rewards_players_not_colours():

@@ -19,7 +19,7 @@ def test_the_start_page_pictures_every_game_and_has_its_rules(open_page, server)
     page = open_page(**PHONE)
     page.goto(server, wait_until="networkidle")
     widths = page.locator(".card img").evaluate_all("images => images.map(i => i.naturalWidth)")
-    assert (len(widths), min(widths) > 0) == (len(NAMES), True)
+    assert (len(widths), min(widths) > 0) == (len(NAMES) + 1, True)
     assert page.evaluate("document.documentElement.scrollWidth") <= 390
     page.click("#game-span")
     page.click("#new-rules")

@@ -3,6 +3,7 @@
 import dataclasses
 import json
 import math
+import pickle
 import time
 
 import pytest
@@ -94,7 +95,8 @@ def test_a_bot_in_a_file_takes_parameters_and_is_told_its_time(tmp_path):
 
 @every_game
 def test_a_level_is_an_opponent_in_any_game(name):
-    opponent, again = lb.bot("level=2", seed=1), lb.bot("level=2", seed=1)
+    opponent = lb.bot("level=2", seed=1)
+    again = pickle.loads(pickle.dumps(opponent))
     game = lb.Game(name)
     for _ in range(4):
         game.play(step := opponent.choose(game))

@@ -31,7 +31,7 @@ class Env(AECEnv):  # type: ignore[misc]
         if render_mode not in (None, "ansi", "human"):
             raise LinkboardError(unknown("a render mode", str(render_mode), ("ansi", "human")))
         self._start, self._player_plane = Game(fixed_spec(spec)), player_plane
-        self._encoding = encoding = encoding_of(ruleset_of(self._start))
+        encoding = encoding_of(ruleset_of(self._start))
         self.render_mode, self.steps, self.game = render_mode, encoding.steps, self._start.copy()
         self.possible_agents = list(_AGENTS)
         self.action_spaces = {agent: spaces.Discrete(len(self.steps)) for agent in _AGENTS}
@@ -80,7 +80,7 @@ class Env(AECEnv):  # type: ignore[misc]
         if self.game.outcome:
             self._was_dead_step(action)
             return
-        self.game.play(self._encoding.step_of(action))
+        self.game.play(encoding_of(ruleset_of(self.game)).step_of(action))
         self.rewards = dict(zip(_AGENTS, returns_of(self.game), strict=True))
         self.terminations = dict.fromkeys(_AGENTS, self.game.outcome is not None)
         self.agent_selection = _AGENTS[self.game.player_to_move or 0]

@@ -16,6 +16,8 @@ from linkboard.game.encoding import encoding_of
 from linkboard.game.game import Game, returns_of, ruleset_of
 
 _PLAYER_PLANE = "player_plane"
+# OpenSpiel makes a new state for every copy of one.
+_start_of = functools.lru_cache(maxsize=64)(Game)
 
 
 def _defaults(info: GameInfo) -> dict[str, int | str]:
@@ -48,7 +50,7 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
 
     def __init__(self, rules: "SpielGame") -> None:
         super().__init__(rules)
-        self.game = Game(rules.spec)
+        self.game = _start_of(rules.spec).copy()
 
     def current_player(self) -> int:
         player = self.game.player_to_move

@@ -16,7 +16,7 @@ class Opponent(Bot):
     def __init__(self, name: str, seed: int | None) -> None:
         self.name, self._player, self._chance = name, bot_for(name, 0), random.Random(seed)
         self._ruleset: Ruleset | None = None
-        self._lock = threading.Lock()
+        self._seed, self._lock = seed, threading.Lock()
 
     def choose(self, game: Game) -> str:
         game = snapshot_of(game)
@@ -28,6 +28,9 @@ class Opponent(Bot):
             # One seed would give one reply to a position for ever, which a learner would memorise.
             self._ruleset, self._player.seed = ruleset_of(game), self._chance.getrandbits(63)
             return self._player.choose(game)
+
+    def __reduce__(self) -> tuple[type["Opponent"], tuple[str, int | None]]:
+        return Opponent, (self.name, self._seed)
 
     def __repr__(self) -> str:
         return f"bot({self.name!r})"
