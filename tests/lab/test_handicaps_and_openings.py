@@ -64,6 +64,7 @@ def test_a_file_has_an_opening_for_each_line_or_variation(spec, text, expected, 
     ("text", "more", "cause"),
     [
         ("a1\n\nb2 b2", [], "line 3: move 2, 'b2'"),
+        ("My openings\na1", [], "start it with #"),
         ("# none", [], "no openings"),
         ("a1 b1 a2 b2 a3 b3 a4 b4 a5", [], "line 1 is no opening"),
         ('[Game "hex:size=7"]\n1. a1', [], "game 1 is hex:size=7"),

@@ -53,6 +53,7 @@ def test_a_record_has_its_players_notes_variations_and_result(tmp_path):
     reader = PdfReader(tmp_path / "x.pdf")
     assert [round(side) for side in reader.pages[0].mediabox[2:]] == [612, 792]
     words = words_of(reader)
+    assert "A link that can still be cut" in words
     for turn in lb.read_record(EXAMPLE).main_line():
         assert f"{turn.steps[0]} {turn.comment}" in words
     for part in (

@@ -15,7 +15,7 @@ from reportlab.lib import colors, pagesizes, styles, units
 from reportlab.pdfbase import pdfmetrics, ttfonts
 
 from linkboard.core.errors import LinkboardError
-from linkboard.core.scene import Box, Disc, Label, Path, Scene, Shape, Style
+from linkboard.core.scene import Box, Disc, Label, Path, Scene, Shape, Style, Symbol
 from linkboard.core.spec import unknown
 from linkboard.core.text import visible
 from linkboard.draw.palette import PRINTED_FILLS, PRINTED_LINES
@@ -23,7 +23,7 @@ from linkboard.draw.palette import PRINTED_FILLS, PRINTED_LINES
 PAPERS = {"a4": pagesizes.A4, "letter": pagesizes.LETTER}
 _REGULAR, _BOLD, _SLANTED = "DejaVuSans", "DejaVuSans-Bold", "DejaVuSans-Oblique"
 _MARGIN, _GAP = 15 * units.mm, 4 * units.mm
-_LARGEST_UNIT, _THINNEST_LINE = 32 * units.mm, 0.3
+_LARGEST_UNIT, _SAMPLE, _THINNEST_LINE = 32 * units.mm, 6 * units.mm, 0.3
 _PADDING = 12
 """What the library's frame keeps clear, across and down."""
 _SHARE_WITH_NOTES = 0.62
@@ -44,7 +44,10 @@ class Run:
 
 @dataclass(frozen=True)
 class Sheet:
-    """A page: a title and lines under it, a picture, lines under that, and any notes to run on."""
+    """A page: a title and lines under it, a picture, lines under that, and any notes to run on.
+
+    With notes comes the picture's key.
+    """
 
     title: str
     above: Sequence[str]
@@ -131,6 +134,18 @@ def _drawing(scene: Scene, room: tuple[float, float]) -> Any:
     return shapes.Drawing(scale * width, scale * height, frame, picture, hAlign="CENTER")
 
 
+def _key(symbols: Sequence[Symbol]) -> Any:
+    """What the picture's marks mean, in two columns."""
+    cells: list[Any] = []
+    for symbol in symbols:
+        sample = Scene(list(symbol.sample), bounds=(-0.6, -0.6, 1.2, 1.2))
+        cells += [_drawing(sample, (_SAMPLE, _SAMPLE)), _paragraph([Run(symbol.meaning)], _SMALL)]
+    rows = [cells[at : at + 4] for at in range(0, len(cells), 4)]
+    look = [("VALIGN", (0, 0), (-1, -1), "MIDDLE"), ("LEFTPADDING", (0, 0), (-1, -1), 0)]
+    widths = [_SAMPLE + _GAP / 2, "*"] * (len(rows[0]) // 2)
+    return platypus.Table(rows, widths, style=[*look, ("FONTNAME", (0, 0), (-1, -1), _REGULAR)])
+
+
 def _flow(sheet: Sheet, width: float, height: float) -> Iterator[Any]:
     """The picture takes the room that the lines above and below it leave."""
     above = [_paragraph([Run(sheet.title, "bold")], _TITLE)]
@@ -144,6 +159,7 @@ def _flow(sheet: Sheet, width: float, height: float) -> Iterator[Any]:
     yield from (*above, platypus.Spacer(0, _GAP), _drawing(sheet.scene, room))
     yield from (platypus.Spacer(0, _GAP), *below)
     if sheet.notes:
+        yield from [_key(sheet.scene.key)] if sheet.scene.key else ()
         yield platypus.Spacer(0, _GAP / 2)
     yield from (_paragraph(runs, _TEXT) for runs in sheet.notes)
 

@@ -5,6 +5,7 @@ that. Otherwise each kind of gap is tried, the numbering rules some readings out
 the one that cuts far fewer turns short is right. If none stands out, the list is refused.
 """
 
+import contextlib
 import csv
 import enum
 import io
@@ -443,21 +444,26 @@ def read(text: str, spec: str | None) -> Iterator[Record]:
     moves, first_line = text[len(title) :], title.count("\n") + 1
     if header := header_in(title, start):
         moves, title = as_list(moves, header, start, first_line), title[: header.start]
-    try:
+    with _suggesting_a_title(moves, first_line):
         record = _record_of(words_in(moves, ruleset_of(start), first_line), start, title)
-    except BadRecord as refusal:
-        if str(refusal).startswith(f"line {first_line}:") and _may_be_a_title(moves):
-            refusal.args = (f"{refusal}. If this line is a title, start it with #",)
-        raise
     yield record
 
 
 def read_line(line: str, start: Game, number: int) -> Game | None:
     """The game after one line of moves, or None if it has only a comment."""
-    words = words_in(line, ruleset_of(start), number)[1:]
-    return _best_reading(start, words).game if words else None
+    with _suggesting_a_title(line, number):
+        words = words_in(line, ruleset_of(start), number)[1:]
+        return _best_reading(start, words).game if words else None
 
 
-def _may_be_a_title(moves: str) -> bool:
-    line = moves[:1000].partition("\n")[0]
-    return not is_mostly_moves(line) and re.search(r"[^\W0-9_]{3}", line) is not None
+@contextlib.contextmanager
+def _suggesting_a_title(moves: str, first_line: int) -> Iterator[None]:
+    """Add advice to a refusal of a first line that is mostly words."""
+    try:
+        yield
+    except BadRecord as refusal:
+        line = moves[:1000].partition("\n")[0]
+        is_wordy = not is_mostly_moves(line) and re.search(r"[^\W0-9_]{3}", line)
+        if str(refusal).startswith(f"line {first_line}:") and is_wordy:
+            refusal.args = (f"{refusal}. If this line is a title, start it with #",)
+        raise

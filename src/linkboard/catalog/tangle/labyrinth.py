@@ -46,6 +46,7 @@ class Growth:
     cell_count: I16
     cell_limit: I16
     layer: I16
+    last_layer: I16
     use_all: Flag
     cells: Annotated[Array, "i4", 72]
     status: Annotated[Array, "i1", (1 + _MOST_GROUPS) * _LAYER]
@@ -125,10 +126,17 @@ def _lift(growth: Growth, cell: int, pattern: int, settled: int) -> None:
 
 @jit
 def _grow(growth: Growth) -> bool:
-    cell = _tightest_cell(growth)
-    if cell < 0:
+    """Tiles that are left when every beam is met start another group, if a layer is spare."""
+    cell, is_new = _tightest_cell(growth), False
+    if cell >= 0:
+        patterns = _fitting_patterns(growth, cell)
+    elif growth.unused == 0 or growth.layer == growth.last_layer:
         return growth.unused == 0 or not growth.use_all
-    patterns = _fitting_patterns(growth, cell)
+    else:
+        growth.layer += 1
+        cell, is_new = _START + growth.layer * _LAYER, True
+        patterns = 1 << lowest_bit(growth.unused)
+        _require(growth, cell)
     while patterns and growth.nodes_left > 0:
         growth.nodes_left -= 1
         pattern = _pick_pattern(growth, patterns)
@@ -137,6 +145,9 @@ def _grow(growth: Growth) -> bool:
         if growth.cell_count <= growth.cell_limit and _grow(growth):
             return True
         _lift(growth, cell, pattern, settled)
+    if is_new:
+        growth.status[cell] = _UNKNOWN
+        growth.layer, growth.cell_count = growth.layer - 1, growth.cell_count - 1
     return False
 
 
@@ -194,33 +205,6 @@ def distinct_solutions(seed: int, group_count: int) -> Iterator[list[list[Axial]
 
 
 @jit
-def _use_up(growth: Growth) -> bool:
-    """Like `_grow`, but tiles that are left over when every beam is met start another group."""
-    cell, is_new = _tightest_cell(growth), False
-    if cell >= 0:
-        patterns = _fitting_patterns(growth, cell)
-    elif growth.unused == 0 or growth.layer == _MOST_GROUPS:
-        return growth.unused == 0
-    else:
-        growth.layer += 1
-        cell, is_new = _START + growth.layer * _LAYER, True
-        patterns = 1 << lowest_bit(growth.unused)
-        _require(growth, cell)
-    while patterns and growth.nodes_left > 0:
-        growth.nodes_left -= 1
-        pattern = _pick_pattern(growth, patterns)
-        patterns ^= 1 << pattern
-        settled = _place(growth, cell, pattern)
-        if growth.cell_count <= growth.cell_limit and _use_up(growth):
-            return True
-        _lift(growth, cell, pattern, settled)
-    if is_new:
-        growth.status[cell] = _UNKNOWN
-        growth.layer, growth.cell_count = growth.layer - 1, growth.cell_count - 1
-    return False
-
-
-@jit
 def _lay_start(growth: Growth, tiles: Array) -> bool:
     """Whether the tiles, each a cell and a pattern, agree and ask for no more than there are."""
     for index in range(len(tiles)):
@@ -247,7 +231,7 @@ def _complete(growths: Records[Growth], tiles: Array, nodes: int) -> bool:
         # Every fourth try is four times as long, every sixteenth sixteen times, and so on.
         growth.nodes_left = min(nodes, _NODES_PER_TRY << (lowest_bit(tries) & ~1))
         nodes -= growth.nodes_left
-        if _use_up(growth):
+        if _grow(growth):
             return True
         if growth.nodes_left > 0:
             break
@@ -271,7 +255,7 @@ def complete(tiles: Mapping[Axial, int], nodes: int) -> tuple[set[Axial] | None,
     growth = growths[0]
     growth.seed, growth.use_all = seed_from("completion", sorted(tiles.items())), True
     growth.unused, growth.cell_limit = _ALL_BUT_BLANK | has_blank, 63 + has_blank
-    growth.status[_FENCE] = _EMPTY
+    growth.status[_FENCE], growth.last_layer = _EMPTY, _MOST_GROUPS
     start = np.array([(_cell_at(at), pattern) for at, pattern in tiles.items()], np.int64)
     if not _complete(growths, start.reshape(-1, 2), nodes):
         return None, bool(growth.nodes_left > 0)

@@ -13,7 +13,7 @@ RULE = (
     "touch no tile at all. So the blank tile lies apart, and a solution has two groups or more."
 )
 
-_FACE = Style("cell", "outline", 0.025, role="tile")
+_FACE = Style("tone-3", "outline", 0.025, role="tile")
 _BEAM = Style(stroke="cell-ink", width=0.13, role="beam")
 _HUB = Style("paper", "cell-ink", 0.035)
 _COLUMNS, _PITCH = 8, (1.1, 1.26)

@@ -176,6 +176,7 @@ async function opened() {
     history.replaceState(null, "", latest ? `labyrinth.html?tiles=${latest.lifted}&seed=${latest.seed}` : addressOfNew(Number(parameter("tiles") ?? set.grades[0])));
   }
   const [lifted, seed] = ["tiles", "seed"].map((name) => Number(parameter(name)));
+  if (!set.grades.includes(lifted) || !Number.isSafeInteger(seed) || seed < 0) throw new Error("This address names no puzzle.");
   const known = puzzles.find((own) => own.lifted === lifted && own.seed === seed);
   return known ?? { lifted, seed, ...(await insist(`app/labyrinth/puzzle?lifted=${lifted}&seed=${seed}`)) };
 }
@@ -208,7 +209,6 @@ async function open() {
   byId("undo").onclick = () => setLaid(earlier.pop() ?? puzzle.laid);
   byId("clear").onclick = () => change([]);
   byId("hint").onclick = (event) => hint(event.detail === 0).catch(complain);
-  byId("print").onclick = print;
   document.body.dataset.ready = "";
 }
 
@@ -218,10 +218,11 @@ addEventListener("pointerup", (event) => {
   if (place) pick(place, false);
 });
 addEventListener("pointercancel", () => (isCarrying = false));
+byId("print").onclick = print;
 byId("zoom-in").onclick = () => field.zoom(1.25);
 byId("zoom-out").onclick = () => field.zoom(0.8);
 byId("fit").onclick = () => fit(1.5);
 open().catch((error) => {
-  byId("status").textContent = "This puzzle cannot be opened. Pick a new one below.";
+  byId("status").textContent = "Pick a new puzzle below.";
   complain(error);
 });
