@@ -8,6 +8,7 @@ from typing import Annotated
 
 import numpy as np
 import pytest
+from numba.core.dispatcher import Dispatcher
 from numba.core.errors import NumbaError
 
 from linkboard.compiled import cache, calls, contract
@@ -190,6 +191,24 @@ def test_an_inner_function_is_compiled_once_and_cannot_be_called_from_python(mon
     assert len(double.overloads) == 1
     with pytest.raises(TypeError, match="compiled callers"):
         double(1)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="counts one thread's page faults")
+def test_calls_at_any_depth_of_a_compile_take_no_new_memory(monkeypatch):
+    import resource
+
+    def call_often(depth):
+        for _ in range(1000 * bool(depth)):
+            call_often(0)
+        return depth and call_often(depth - 1)
+
+    def count_faults(*_):
+        before = resource.getrusage(resource.RUSAGE_THREAD).ru_minflt
+        call_often(500)
+        return resource.getrusage(resource.RUSAGE_THREAD).ru_minflt - before
+
+    monkeypatch.setattr(Dispatcher, "compile", count_faults)
+    assert _turn_key_of.compile(()) < 200
 
 
 def test_playouts_repeat_on_a_processor_without_bit_instructions():

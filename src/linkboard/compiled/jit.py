@@ -9,6 +9,7 @@ the array that holds it.
 """
 
 import copy
+import functools
 import secrets
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
@@ -20,6 +21,7 @@ from linkboard.compiled.cache import DiskCache
 from linkboard.compiled.structs import class_in, is_marker
 
 F = TypeVar("F", bound=Callable[..., object])
+T = TypeVar("T")
 
 _OPTIONS = {
     "nopython": True,
@@ -113,6 +115,27 @@ class _Hook(_Inner):
         return self._resolve(args).get_overload(args)
 
 
+def _in_a_large_frame(call: Callable[[], T]) -> T:
+    """CPython keeps frames in blocks of 16 KB, and frees a block as soon as it is left.
+
+    Numba's deep calls cross an edge over 100,000 times in a compile, at two system calls each. A
+    frame of half a megabyte gets a block of a whole one, and the rest has room for all of them.
+    """
+    return call()
+
+
+_in_a_large_frame.__code__ = _in_a_large_frame.__code__.replace(co_stacksize=1 << 16)
+
+
+class _Entry(registry.CPUDispatcher):  # type: ignore[misc]
+    def __init__(self, function: Callable[..., object]) -> None:
+        super().__init__(function, {}, dict(_OPTIONS))
+        self._cache = DiskCache(function)
+
+    def compile(self, signature: Any) -> Any:
+        return _in_a_large_frame(functools.partial(super().compile, signature))
+
+
 def jit(function: F) -> F:
     """Compile a function that only other compiled code calls."""
     return cast(F, _Inner(function))
@@ -148,6 +171,4 @@ def override(target: Callable[..., object], marker: str, function: F) -> F:
 
 def entry(function: F) -> F:
     """Compile a function that Python calls. It releases the GIL and is cached on disk."""
-    dispatcher = registry.CPUDispatcher(function, {}, dict(_OPTIONS))
-    dispatcher._cache = DiskCache(function)
-    return cast(F, dispatcher)
+    return cast(F, _Entry(function))
