@@ -39,8 +39,9 @@ $(BIN)/pip:
 	@touch $@
 
 # uv installs these some ten times as fast as pip. But pip takes PyTorch's build for CPUs if it is
-# set up to find one, and uv would fetch gigabytes for GPUs.
+# set up to find one, and uv would fetch gigabytes for GPUs. Few of its modules are ever imported,
+# so they are not compiled ahead.
 .venv/dev-installed: pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install --quiet --disable-pip-version-check uv torch==2.13.0
+	$(BIN)/pip install --quiet --disable-pip-version-check --no-compile uv torch==2.13.0
 	$(BIN)/uv pip install --quiet --python .venv --editable '.[dev]'
 	@touch $@ .venv/app-installed

@@ -4,7 +4,7 @@ import socket
 import pytest
 
 import linkboard as lb
-from tests.support import NAMES, command, every_game, python, random_game
+from tests.support import NAMES, command, every_game, here, python, random_game
 
 
 def test_help_loads_nothing_heavy():
@@ -46,8 +46,8 @@ def test_games_are_listed():
 
 def test_analyze_prints_lines_and_json():
     arguments = ("analyze", "hex:size=3,swap=off", "--moves", "b2 a1", "--nodes", 5000)
-    assert "  win  " in command(*arguments).stdout
-    found = json.loads(command(*arguments, "--json").stdout)
+    assert "  win  " in here(*arguments).stdout
+    found = json.loads(here(*arguments, "--json").stdout)
     assert (found["steps"], found["proven"], found["value"]) == (["b2", "a1"], True, 1)
 
 
@@ -74,7 +74,7 @@ def test_a_game_against_the_engine_is_undone_saved_and_resumed(tmp_path):
     ):
         assert expected in done.stdout
     (opening,) = lb.read_record(path).game.steps
-    assert command("play", "hex", "--save", path).returncode == 2
+    assert here("play", "hex", "--save", path).returncode == 2
     command("play", path, typed="swap\nresign\n")
     record = lb.read_record(path)
     assert (record.game.steps[:2], len(record.game.steps)) == ([opening, "swap"], 3)
@@ -90,7 +90,7 @@ def test_a_records_text_cannot_drive_the_terminal(tmp_path):
 
 
 def test_a_link_stands_for_a_file():
-    done = command("show", "https://hexworld.org/board/#9r9c1,b3:sd5", "--json")
+    done = here("show", "https://hexworld.org/board/#9r9c1,b3:sd5", "--json")
     assert json.loads(done.stdout)["steps"] == ["b3", "swap", "e4"]
 
 

@@ -7,7 +7,7 @@ from linkboard.lab.arena import Played
 from linkboard.lab.claims import CHECKS
 from linkboard.lab.claims.balance import QUESTIONS
 from linkboard.lab.tally import Results
-from tests.support import ROOT, command
+from tests.support import ROOT, here
 
 VERDICTS = {
     "torus-second-diagram": "partly true",
@@ -69,20 +69,20 @@ def test_each_claim_comes_out_as_the_findings_page_says(name):
 
 def test_the_command_picks_claims_by_game():
     reports = json.loads(
-        command("claims", "strands", "--games", 8, "--player", "random", "--json").stdout
+        here("claims", "strands", "--games", 8, "--player", "random", "--json").stdout
     )
     assert [report["name"] for report in reports] == ["strands-layout", "strands-random"]
-    assert command("claims", "chess").returncode == 2
+    assert here("claims", "chess").returncode == 2
 
 
 @pytest.mark.xdist_group("torus")
 def test_the_named_player_plays_the_games_and_its_folder_takes_no_other(tmp_path):
     arguments = "claims", "torus-bias", "--games", 8, "--workers", 1, "--out", tmp_path
-    assert command(*arguments, "--player", "random").returncode == 0
+    assert here(*arguments, "--player", "random").returncode == 0
     games = (tmp_path / "torus-bias/games.jsonl").read_text().splitlines()
     assert {player for game in games for player in json.loads(game)["players"]} == {"random"}
-    assert "its player is" in command(*arguments).stderr
-    assert "not a player" in command("claims", "--player", "clever").stderr
+    assert "its player is" in here(*arguments).stderr
+    assert "not a player" in here("claims", "--player", "clever").stderr
 
 
 class Rigged:

@@ -16,7 +16,7 @@ from linkboard.lab.runs import RunOptions
 from tests.engine.brute_force import SMALL, minimax
 from tests.plugins.files import path_of
 from tests.proofs.support import MEMORY, check, edit, prove
-from tests.support import ANNOTATED, ROOT, cases, command, on, played, random_game
+from tests.support import ANNOTATED, ROOT, cases, command, here, on, played, random_game
 
 hex_worker = pytest.mark.xdist_group("hex")
 every_small_game = pytest.mark.parametrize(
@@ -210,7 +210,7 @@ def test_a_sample_says_that_it_is_one(tmp_path):
     prove(played("hex:size=6,swap=off", "b3"), tmp_path)
     found = check(tmp_path, sample=3, seed=1)
     assert (found.is_whole, found.parts_checked) == (False, 3)
-    told = command("verify", tmp_path, "--sample", 3, "--workers", 1)
+    told = here("verify", tmp_path, "--sample", 3, "--workers", 1)
     assert (told.returncode, "A sample holds, of 3 of" in told.stdout) == (0, True)
 
 

@@ -16,7 +16,7 @@ from linkboard.lab.proofs import run
 from tests.engine.brute_force import minimax
 from tests.lab.test_study import dask
 from tests.proofs.support import MEMORY, check, prove
-from tests.support import ROOT, command, on, played, posix_only, random_game, start
+from tests.support import ROOT, command, here, on, played, posix_only, random_game, start
 
 hex_worker = pytest.mark.xdist_group("hex")
 OPEN = "solve", "hex:size=7,swap=off", "--moves", "a3", "--memory", 16, "--json", "--out"
@@ -77,7 +77,7 @@ def test_a_stopped_run_keeps_its_findings_and_goes_on(stop, tmp_path):
         while not findings_in(tmp_path):
             assert solving.poll() is None
             time.sleep(0.01)
-        assert "another run is using" in command(*OPEN, tmp_path).stderr
+        assert "another run is using" in here(*OPEN, tmp_path).stderr
         solving.send_signal(stop)
         told = solving.communicate(timeout=60)[0]
     if stop == signal.SIGINT:
@@ -85,22 +85,22 @@ def test_a_stopped_run_keeps_its_findings_and_goes_on(stop, tmp_path):
     kept = findings_in(tmp_path)
     with (tmp_path / run.FINDINGS).open("ab") as journal:
         journal.write(b'{"attacker":1,"li')
-    found = json.loads(command(*OPEN, tmp_path, "--seconds", 1).stdout)
+    found = json.loads(here(*OPEN, tmp_path, "--seconds", 1).stdout)
     assert findings_in(tmp_path)[: len(kept) - 1] == kept[:-1]
     assert found["nodes"] == sum(json.loads(line)["nodes"] for line in findings_in(tmp_path))
     assert (len(findings_in(tmp_path)) > len(kept), found["seconds_left"] > 0) == (True, True)
-    assert "has no proof" in command("verify", tmp_path).stderr
+    assert "has no proof" in here("verify", tmp_path).stderr
 
 
 @hex_worker
 def test_a_finished_folder_answers_again_and_takes_no_other_position(tmp_path):
     arguments = "solve", "hex:size=4", "--out", tmp_path, "--json"
-    first, again = (json.loads(command(*arguments).stdout) for _ in range(2))
+    first, again = (json.loads(here(*arguments).stdout) for _ in range(2))
     assert (first["nodes"], first["player"], first["proven"]) == (again["nodes"], 1, True)
     assert played("hex:size=4", again["line"]).outcome.player == 1
     assert not findings_in(tmp_path)
-    assert "holds a run with other settings" in command(*arguments, "--moves", "a1").stderr
-    assert "give --out too" in command("solve", "hex", "--leaf-nodes", 9).stderr
+    assert "holds a run with other settings" in here(*arguments, "--moves", "a1").stderr
+    assert "give --out too" in here("solve", "hex", "--leaf-nodes", 9).stderr
 
 
 @hex_worker

@@ -11,7 +11,7 @@ from linkboard.game.game import ruleset_of
 from linkboard.game.navigation import game_after
 from linkboard.lab.claims.solved import HEX
 from linkboard.lab.study.proofs import proven_score
-from tests.support import cases, command, played
+from tests.support import cases, here, played
 
 pytestmark = pytest.mark.xdist_group("andantino")
 BOARDS = ["andantino", "andantino:size=10"]
@@ -72,9 +72,9 @@ def test_the_hex_proofs_agree_with_the_published_case():
 
 
 def test_the_command_checks_a_shipped_proof_by_its_game():
-    checked = command("verify", "torus:size=3", "--moves", "F1", "--sample", 1, "--workers", 1)
+    checked = here("verify", "torus:size=3", "--moves", "F1", "--sample", 1, "--workers", 1)
     assert "after f1, player 1, now White, wins" in checked.stdout
-    assert "no proof of that position ships" in command("verify", "torus").stderr
+    assert "no proof of that position ships" in here("verify", "torus").stderr
 
 
 @pytest.mark.parametrize("name", OPENINGS)

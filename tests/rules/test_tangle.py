@@ -7,7 +7,7 @@ from linkboard.catalog.tangle.labyrinth import MAX_GROUPS
 from tests.plain.andantino import near
 from tests.plain.base import flood
 from tests.plain.tangle import patterns_of
-from tests.support import ROOT, command
+from tests.support import ROOT, command, here
 
 pytestmark = pytest.mark.xdist_group("strands")
 
@@ -27,7 +27,7 @@ def holes(cells):
 
 def generated(*arguments):
     return [
-        json.loads(line) for line in command("labyrinth", "--json", *arguments).stdout.splitlines()
+        json.loads(line) for line in here("labyrinth", "--json", *arguments).stdout.splitlines()
     ]
 
 
@@ -44,7 +44,7 @@ def test_boards_have_every_pattern_one_group_and_two_holes():
 
 def test_a_seed_gives_the_same_board_on_any_processor():
     expected = (ROOT / "tests/frozen/tangle-seed-1.txt").read_text()
-    assert command("labyrinth", "--seed", 1).stdout == expected
+    assert here("labyrinth", "--seed", 1).stdout == expected
     portable = command("labyrinth", "--seed", 1, NUMBA_CPU_NAME="generic", NUMBA_CPU_FEATURES="")
     assert portable.stdout == expected
 

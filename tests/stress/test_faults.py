@@ -14,7 +14,7 @@ import pytest
 import linkboard as lb
 from linkboard.server.database import FILE_NAME
 from tests.app.conftest import server_process
-from tests.support import EFFORT, command, posix_only, start, wait_for_games
+from tests.support import EFFORT, here, posix_only, start, wait_for_games
 
 resource = pytest.importorskip("resource")
 pytestmark = [pytest.mark.xdist_group("hex"), posix_only]
@@ -75,7 +75,7 @@ def test_kills_during_a_study_lose_no_game_and_count_none_twice(tmp_path):
         before, kept = kept, (killed / "games.jsonl").read_bytes()
         assert kept.startswith(before[: before.rfind(b"\n") + 1])
     for folder in (killed, tmp_path / "whole"):
-        assert command(*STUDY, "--out", folder).returncode == 0
+        assert here(*STUDY, "--out", folder).returncode == 0
     assert (killed / "games.csv").read_text() == (tmp_path / "whole/games.csv").read_text()
 
 
@@ -105,7 +105,7 @@ def test_a_study_on_a_full_disk_says_so_and_later_goes_on(tmp_path):
         limit_files(run.pid, (tmp_path / "games.jsonl").stat().st_size + 1000)
         complaint = run.communicate(timeout=300)[1]
     assert (run.returncode, complaint.count("\n"), "too large" in complaint) == (2, 1, True)
-    assert command(*arguments).returncode == 0
+    assert here(*arguments).returncode == 0
     assert len(list(lb.read_records(tmp_path / "games.lbr"))) == 200
 
 

@@ -84,6 +84,8 @@ def test_the_frozen_folder_of_format_1_plays_and_goes_on(tmp_path):
         expected["best"],
         pytest.approx(expected["value"], abs=1e-4),
     )
+    # Compiled here, or else each of the workers would compile it.
+    play_games(Job(game.spec, read_weights(tmp_path), 2, 1, 0))
     minutes = (before["seconds"] + 0.5) / 60
     line = "train", file, "--games", 2, "--workers", 2, "--out", tmp_path
     assert command(*line, "--minutes", minutes).returncode == 0
