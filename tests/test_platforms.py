@@ -1,13 +1,16 @@
-"""What differs on macOS and Windows, with those systems' calls replaced."""
+"""What differs in early builds of Python 3.11, and on macOS and Windows, with calls replaced."""
 
 import contextlib
 import os
+import re
 import sys
 
 import pytest
 
 from linkboard.core.files import write_atomically
 from linkboard.lab import workers
+from linkboard.records.patterns import OR_STOP
+from tests.support import ROOT
 
 FULL_FLUSH = 51
 
@@ -35,3 +38,10 @@ def test_windows_gets_no_more_workers_than_it_can_wait_for(platform, size, monke
     monkeypatch.setattr(workers, "_processes", contextlib.nullcontext)
     with workers.worker_pool(128) as pool:
         assert (pool.executor, pool.size) == (size, size)
+
+
+def test_every_possessive_group_gives_back_a_repeat_that_fails():
+    assert re.match(rf"(?:ab?c{OR_STOP})*+", "acab")[0] == "ac"
+    unguarded = re.compile(r"(?<!\{OR_STOP\})(?<!\\)\)(?:[*+?]|\{[{}0-9,]+\})\+")
+    sources = (ROOT / "src").rglob("*.py")
+    assert [path.name for path in sources if unguarded.search(path.read_text("utf-8"))] == []

@@ -8,11 +8,12 @@ from typing import NamedTuple
 from linkboard import catalog
 from linkboard.core.errors import BadRecord, BadSpec
 from linkboard.game.game import Game, ruleset_of
+from linkboard.records.patterns import OR_STOP
 from linkboard.records.record import Record
 from linkboard.records.titles import is_mostly_moves
 
 _COLORS = {"o": "white", "x": "black"}
-_ROW = re.compile(r"[\s|>]*+((?:[.·ox](?:\s++|$)){2,}+)(.*)", re.IGNORECASE)
+_ROW = re.compile(rf"[\s|>]*+((?:[.·ox](?:\s++|$){OR_STOP}){{2,}}+)(.*)", re.IGNORECASE)
 _TIP = re.compile(r"[\s|>]*+([.·ox])\s*+()", re.IGNORECASE)
 _FEWEST_ROWS, _MOST_DIAGRAMS = 2, 1000
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from linkboard.core.errors import BadRecord, IllegalMove, LinkboardError, UnnamedGame, quoted
 from linkboard.core.text import HIDDEN
 from linkboard.game.game import Game, ruleset_of, setup_of, turn_is_open
+from linkboard.records.patterns import OR_STOP
 from linkboard.records.record import (
     MAX_TURNS,
     NO_RESULT,
@@ -32,12 +33,12 @@ _STEP = r"[^\s,(){}\[\]!?]+"
 _TOKEN = re.compile(
     rf"""\s*+(?:
         (?P<tag>\[\s*(?P<name>{TAG_NAME})\s*
-            (?:"(?P<value>(?:[^"\\\n]++|\\.)*+)" | “(?P<curly>[^”\n]*+)”)\s*\])
-      | (?P<comment>\{{(?:[^}}\\]++|\\.)*+\}})
+            (?:"(?P<value>(?:[^"\\\n]++|\\.{OR_STOP})*+)" | “(?P<curly>[^”\n]*+)”)\s*\])
+      | (?P<comment>\{{(?:[^}}\\]++|\\.{OR_STOP})*+\}})
       | (?P<bracket>[()])
       | (?P<number>[0-9]{{1,9}}\.+)
       | (?P<mark>[!?]+)
-      | (?P<turn>{_STEP}(?:\s*,\s*{_STEP})*+)
+      | (?P<turn>{_STEP}(?:\s*,\s*{_STEP}{OR_STOP})*+)
       | (?P<stray>\S)
     )""",
     re.VERBOSE | re.DOTALL,

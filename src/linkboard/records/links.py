@@ -9,6 +9,7 @@ from urllib.parse import unquote
 
 from linkboard.core.errors import BadRecord, quoted
 from linkboard.records import sgf
+from linkboard.records.patterns import OR_STOP
 from linkboard.records.record import MAX_TURNS, Record
 from linkboard.records.sgf_syntax import Node
 from linkboard.records.swapped_pieces import SWAP_PIECES, SWAP_SIDES
@@ -21,7 +22,7 @@ LINK = re.compile(
 )
 
 _PAGES = {"hexworld.org": r"board/?(?:index\.html)?", "trmph.com": r"hex/board/?"}
-_BOARD = re.compile(r"(?:([0-9]{1,3})(?:x([0-9]{1,3}))?)?(?:[rc][0-9]++|[mn])*+")
+_BOARD = re.compile(rf"(?:([0-9]{{1,3}})(?:x([0-9]{{1,3}}))?)?(?:[rc][0-9]++|[mn]{OR_STOP})*+")
 _MOVE = re.compile(r":[sSp]|:[rf][bw]|swap|[a-z][0-9]++|(.)")
 _WORDS = {":s": SWAP_PIECES, ":S": SWAP_SIDES, ":p": "pass", ":r": "resign", ":f": "forfeit"}
 

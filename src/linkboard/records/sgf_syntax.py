@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from linkboard.core.errors import BadRecord, quoted
+from linkboard.records.patterns import OR_STOP
 from linkboard.records.record import MAX_TURNS
 
 TAGS = {
@@ -36,11 +37,12 @@ REASONS = {"resignation": "Resign", "time": "Time", "forfeit": "Forfeit"}
 
 START = re.compile(r"\(\s*+;[\s;(]{0,200}+[A-Za-z]++\s*+\[")
 
-_TOKEN = re.compile(r"\s*+([();]|[A-Za-z]++|\[(?:[^\]\\]++|\\.)*+\]|\S)", re.DOTALL)
+_TOKEN = re.compile(rf"\s*+([();]|[A-Za-z]++|\[(?:[^\]\\]++|\\.{OR_STOP})*+\]|\S)", re.DOTALL)
 # Little Golem escapes nothing. So a text may go on past a ] after which no SGF could follow, if it
 # stays on its line and takes in no node or property. And a player's name may end in a backslash.
 _REST_OF_TEXT = re.compile(
-    r"(?:(?!\s*+(?:[\[();]|[A-Za-z]++\s*+\[|\Z))(?:[^\[\];\n]|(?<![A-Za-z])\[)*+\])++"
+    r"(?:(?!\s*+(?:[\[();]|[A-Za-z]++\s*+\[|\Z))"
+    rf"(?:[^\[\];\n]|(?<![A-Za-z])\[{OR_STOP})*+\]{OR_STOP})++"
 )
 _NAME_WITH_BACKSLASH = re.compile(r"\[([^\[\]\\\n]*+\\)\](?=(?:PW|SZ)\[)")
 _TEXTS = {*TAGS, "C", "N"}

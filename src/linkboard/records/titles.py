@@ -11,12 +11,13 @@ from linkboard.catalog import NAMES, fixed_spec, games, read_spec
 from linkboard.core.errors import BadRecord, BadSpec, UnnamedGame, quoted
 from linkboard.core.spec import GameInfo
 from linkboard.game.game import Game, ruleset_of
+from linkboard.records.patterns import OR_STOP
 
 LONGEST_TITLE = 100_000
 COMMENT = re.compile(r"(?<!\S)#(?![0-9]).*|\{[^{}]*+\}")
 
 _PLAIN_SIGNS = str.maketrans("−–—“”", '---""', "\u200b\u200e\u200f\u2060\ufeff")
-_LINE = re.compile(rf"(?:{COMMENT.pattern}|.)*+\n?")
+_LINE = re.compile(rf"(?:{COMMENT.pattern}|.{OR_STOP})*+\n?")
 _SHIPPED_NAME = rf"(?:{'|'.join(NAMES)})(?![^\W0-9_])"
 _OPTION = r"\b([a-z]++)=([./-]*+\w[\w./-]*+)"
 _SIZE = (
@@ -32,7 +33,9 @@ _LABEL = r"\b(?:game|match|round|table|week|season|player|level) #?[0-9]{1,4}\b"
 # Numbers in a title that could pass for cells, as in Tangle, but plainly are not.
 _NO_MOVES = re.compile("|".join([_OPTION, _SIZE, _DATE, _LABEL]))
 _WORD = re.compile(r"-?[0-9]++ ?, ?-?[0-9]++|[^\W_]++")
-_LIKE_A_STEP = re.compile(r"[0-9]?(?:[^\W0-9_]{1,2}+[0-9]{1,3}+)++|-?[0-9]{1,3} ?, ?-?[0-9]{1,3}")
+_LIKE_A_STEP = re.compile(
+    rf"[0-9]?(?:[^\W0-9_]{{1,2}}+[0-9]{{1,3}}+{OR_STOP})++|-?[0-9]{{1,3}} ?, ?-?[0-9]{{1,3}}"
+)
 _MISTYPED_STEP = re.compile(r"\W*+(?:1[.)]\s*+\S*+|[a-z]\W[0-9]{1,2}|[0-9]{1,2}[a-z]|[0-9]+)\W*+")
 
 
