@@ -1,3 +1,5 @@
+import os
+
 import pytest
 from hypothesis import settings
 
@@ -6,6 +8,8 @@ from linkboard.core.garbage import collect_seldom
 from tests.support import NOT_INSTALLED
 
 collect_seldom()
+# Every core has a worker, so threads for matrices would only spin while they wait for one.
+os.environ |= {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("quick")
 
