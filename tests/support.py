@@ -85,6 +85,7 @@ def here(*arguments):
     line, out, errors = ["linkboard", *map(str, arguments)], io.StringIO(), io.StringIO()
     with (
         mock.patch.object(sys, "argv", line),
+        mock.patch.object(sys, "stdin", io.StringIO()),
         contextlib.redirect_stdout(out),
         contextlib.redirect_stderr(errors),
         pytest.raises(SystemExit) as ending,

@@ -6,24 +6,21 @@ import pytest
 import linkboard as lb
 from linkboard import catalog
 from linkboard.cli.common import names_a_file
-from linkboard.cli.main import main
 from linkboard.cli.plugins import names_a_plugin
 from tests.plugins.files import change_rules, copy_of_y, every_example, example, failing_y, path_of
-from tests.support import command, played
+from tests.support import command, here, played
 
 pytestmark = pytest.mark.xdist_group("hex")
 
 
 @pytest.fixture
-def run(monkeypatch, capsys):
+def run():
     """Runs a command in this process, as if in a new one. Gives its status and all it printed."""
 
     def run(*arguments):
         catalog._loaded.clear()
-        monkeypatch.setattr(sys, "argv", ["linkboard", *map(str, arguments)])
-        with pytest.raises(SystemExit) as stop:
-            main()
-        return stop.value.code or 0, "".join(capsys.readouterr())
+        done = here(*arguments)
+        return done.returncode, done.stdout + done.stderr
 
     return run
 

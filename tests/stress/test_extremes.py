@@ -1,15 +1,13 @@
 """The smallest and the largest board of every game, through every part."""
 
 import json
-import sys
 
 import pytest
 from PIL import Image
 
 import linkboard as lb
-from linkboard.cli.main import main
 from linkboard.game.game import ruleset_of
-from tests.support import on
+from tests.support import here, on
 
 SPECS = [
     f"{info.name}:size={size}"
@@ -39,11 +37,8 @@ def test_the_engine_plays_a_whole_game_that_is_solved_and_drawn(spec, tmp_path):
 
 
 @every_extreme
-def test_a_study_counts_every_game(spec, tmp_path, monkeypatch, capsys):
+def test_a_study_counts_every_game(spec, tmp_path):
     arguments = f"study {spec} --player random --games 4 --workers 1 --json --out".split()
-    monkeypatch.setattr(sys, "argv", ["linkboard", *arguments, str(tmp_path)])
-    with pytest.raises(SystemExit):
-        main()
-    told = json.loads(capsys.readouterr().out)
+    told = json.loads(here(*arguments, tmp_path).stdout)
     assert sum(told["player_wins"]) + told["draws"] + told["unfinished"] == 4
     assert (tmp_path / "report.html").stat().st_size < 3_000_000

@@ -2,7 +2,6 @@
 
 import io
 import random
-import sys
 
 import pytest
 from hypothesis import given, settings
@@ -10,8 +9,7 @@ from hypothesis import strategies as st
 
 import linkboard as lb
 from linkboard.adapters.gtp.server import Session, serve
-from linkboard.cli.main import main
-from tests.support import EFFORT, every_game, random_game
+from tests.support import EFFORT, every_game, here, random_game
 
 WORDS = ["", " ", "-1", "0", "1", "3", "1e999", "nan", "9" * 5000, "٣", "²", "é", "\udcff"]
 WORDS += ["a1", "a1,", ",", "swap", "end", "{", "hex:", "hex:size=", ":", "level=", "x.py:", "gtp:"]
@@ -36,7 +34,7 @@ COMMANDS = [
 
 @pytest.mark.xdist_group("hex")
 @pytest.mark.parametrize("arguments", COMMANDS, ids=lambda arguments: arguments[0])
-def test_each_argument_of_a_command_may_be_junk(arguments, tmp_path, monkeypatch, capsys):
+def test_each_argument_of_a_command_may_be_junk(arguments, tmp_path, monkeypatch):
     places = [at for at in range(1, len(arguments)) if not arguments[at].startswith("-")]
     tries = [(0, arguments[0]), *((at, word) for at in places for word in WORDS)]
     for number, (at, word) in enumerate(tries):
@@ -44,14 +42,10 @@ def test_each_argument_of_a_command_may_be_junk(arguments, tmp_path, monkeypatch
         monkeypatch.chdir(tmp_path / str(number))
         lb.write_record(random_game(SMALL, 1), "game.lbr")
         (tmp_path / str(number) / "openings.txt").write_text("a1")
-        monkeypatch.setattr(sys, "stdin", io.StringIO())
-        monkeypatch.setattr(sys, "argv", ["linkboard", *arguments[:at], word, *arguments[at + 1 :]])
-        with pytest.raises(SystemExit) as ending:
-            main()
-        complaint = capsys.readouterr().err
-        assert (ending.value.code or 0) in ((0, 2) if number else (0,)), (sys.argv, complaint)
-        if ending.value.code:
-            assert len(complaint.splitlines()) <= 2, (sys.argv, complaint)
+        done = here(*arguments[:at], word, *arguments[at + 1 :])
+        assert done.returncode in ((0, 2) if number else (0,)), done
+        if done.returncode:
+            assert len(done.stderr.splitlines()) <= 2, done
 
 
 @every_game
