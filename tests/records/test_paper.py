@@ -82,13 +82,50 @@ def test_notes_stay_text_and_run_on_over_pages(tmp_path):
     first, second = record.main_line()
     record.tags["Player1"] = first.comment = '<img src="x.png"/> &amp; Žofie 碁 \x1b'
     second.comment = "\n".join(f"line{number} " + "word " * 40 for number in range(100))
-    reader = printed(record, tmp_path)
+    with pytest.warns(UserWarning, match="could not print 1 character"):
+        reader = printed(record, tmp_path)
     words = words_of(reader)
     assert words.count('<img src="x.png"/> &amp; Žofie [U+7881] \\u001b') == 2
     assert (len(re.findall(r"line\d+", words)), len(reader.pages) > 2) == (100, True)
     second.comment = "x " * 200_000
     with pytest.raises(lb.LinkboardError, match="at most 200,000 characters"):
         printed(record, tmp_path)
+
+
+@pytest.mark.xdist_group("hex")
+def test_a_pdf_says_what_it_could_not_print(tmp_path):
+    for name, count in (("Žofie", 0), ("囲碁 碁 م", 1)):
+        (tmp_path / "game.lbr").write_text(f'[Game "hex:size=3"][Player1 "{name}"] a1', "utf-8")
+        done = here("show", tmp_path / "game.lbr", "-o", tmp_path / "x.pdf")
+        for said in (done.stderr, words_of(PdfReader(tmp_path / "x.pdf"))):
+            assert (said.count("could not print"), said.count("3 characters")) == (count, count)
+
+
+def lines_as_drawn(reader):
+    """The first page's lines from left to right, which `extract_text` would turn round again."""
+    page = reader.pages[0]
+    letters, lines = {}, [""]
+    for values, kind in ContentStream(page.get_contents(), reader).operations:
+        if kind == b"Tf" and "/ToUnicode" in (font := page["/Resources"]["/Font"][values[0]]):
+            pairs = re.findall(r"<(\w\w)> <(\w{4})>", font["/ToUnicode"].get_data().decode())
+            letters = {int(code, 16): chr(int(letter, 16)) for code, letter in pairs}
+        elif kind == b"Tj":
+            lines[-1] += "".join(letters[code] for code in values[0].original_bytes)
+        elif kind in (b"T*", b"ET"):
+            lines.append("")
+    return lines
+
+
+@pytest.mark.xdist_group("hex")
+def test_right_to_left_text_starts_at_the_right_of_its_first_line(tmp_path):
+    name, start, word = "שחקן ראשון", "ראשית", "מילה"
+    comment = f"{start} (b2) " + f"{word} " * 60 + "\u200fסוף!"
+    text = f'[Game "hex:size=3"][Player1 "{name}"][Player2 "{word}"] a1 {{{comment}}} b2'
+    lines = lines_as_drawn(printed(next(parse_records(text)), tmp_path))
+    assert f"{name[::-1]} (Black) – {word[::-1]} (White)" in lines
+    first, *_, last = (line for line in lines if f"{word[::-1]} {word[::-1]}" in line)
+    assert first.endswith(f"{word[::-1]} (b2) {start[::-1]}")
+    assert last.startswith("!ףוס ")
 
 
 @pytest.mark.xdist_group("hex")

@@ -1,11 +1,17 @@
+import io
 import json
 from xml.etree import ElementTree
 
 import pytest
+import resvg_py
 from PIL import Image
 
 import linkboard as lb
+from linkboard.core.scene import Label, Scene, Style
+from linkboard.draw import svg
 from linkboard.game.game import ruleset_of
+from linkboard.lab.statistics import share_of
+from linkboard.lab.study import charts
 from tests.support import every_game, here, played, random_game
 
 
@@ -68,6 +74,33 @@ def test_a_png_and_a_gif_with_a_frame_for_each_turn(tmp_path):
     with Image.open(tmp_path / "last.png") as last, Image.open(tmp_path / "whole.gif") as whole:
         assert (max(last.size), max(whole.size), whole.n_frames) == (300, 200, 5)
         assert last.convert("L").getextrema()[0] < 40
+
+
+def labelled(text, bold=False):
+    return svg.render(Scene([Label((0.5, 0.5), text, 0.5, Style("ink"), bold)]), text, 64)
+
+
+def test_a_png_has_its_text_on_a_computer_with_no_fonts(monkeypatch):
+    draw = resvg_py.svg_to_bytes
+    monkeypatch.setattr(
+        resvg_py,
+        "svg_to_bytes",
+        lambda text, **how: draw(text, **how | {"skip_system_fonts": True}),
+    )
+    pictures = (Image.open(io.BytesIO(svg.as_png(labelled("a1", bold)))) for bold in (False, True))
+    plain, bold = (sum(picture.convert("L").histogram()[:128]) for picture in pictures)
+    assert 100 < plain < bold
+
+
+def test_no_text_makes_a_malformed_svg():
+    text = 'a\0\x07\x1b\x0c\ud800\ufffe\uffff<&"--]]>'
+    shown = r'a\u0000\u0007\u001b\u000c\ud800\ufffe\uffff<&"--]]>'
+    picture = ElementTree.fromstring(labelled(text))
+    assert (picture.get("aria-label"), picture[-1].text) == (shown, shown)
+    scores = [share_of(40, 100), share_of(60, 100)]
+    series = {text: {text: scores[0]}, "Other": {text: scores[1]}}
+    for chart in (charts.shares(series, text), charts.course({text: scores, "B": scores}, "Steps")):
+        assert ElementTree.fromstring(chart).tag.endswith("svg")
 
 
 def test_show_checks_converts_and_draws(tmp_path):

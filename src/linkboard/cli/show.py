@@ -1,6 +1,7 @@
 """`linkboard show`."""
 
 import json
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -63,8 +64,8 @@ def _print(record: "Record") -> None:
 
 
 def _write(records: "list[Record]", out: Path, **drawing: Any) -> None:
-    from linkboard.records.files import write_record
-    from linkboard.records.pictures import SUFFIXES, write_picture
+    from linkboard.records.files import save, write_record
+    from linkboard.records.pictures import SUFFIXES, picture_of
 
     if out.suffix.lower() in _RECORD_SUFFIXES:
         write_record(records, out)
@@ -74,7 +75,10 @@ def _write(records: "list[Record]", out: Path, **drawing: Any) -> None:
     elif len(records) != 1:
         raise LinkboardError(f"the file holds {len(records)} games: pick one with --index")
     else:
-        write_picture(records[0], out, **drawing)
+        picture = picture_of(records[0], out.suffix.lower(), **drawing)
+        save(out, picture.content)
+        if picture.caution:
+            print(picture.caution, file=sys.stderr)
 
 
 def show(

@@ -1,27 +1,24 @@
 """Pages for printing, as PDF: vectors in black, white and grey."""
 
-import functools
 import io
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from html import escape
-from pathlib import Path as FilePath
 from typing import Any
 
 from reportlab import platypus
 from reportlab.graphics import shapes
 from reportlab.lib import colors, pagesizes, styles, units
-from reportlab.pdfbase import pdfmetrics, ttfonts
 
 from linkboard.core.errors import LinkboardError
 from linkboard.core.scene import Box, Disc, Label, Path, Scene, Shape, Style, Symbol
 from linkboard.core.spec import unknown
-from linkboard.core.text import visible
+from linkboard.draw.fonts import FACES
 from linkboard.draw.palette import PRINTED_FILLS, PRINTED_LINES
+from linkboard.draw.pdf_text import Run, caution_about, load_fonts, paragraph, printable
 
 PAPERS = {"a4": pagesizes.A4, "letter": pagesizes.LETTER}
-_REGULAR, _BOLD, _SLANTED = "DejaVuSans", "DejaVuSans-Bold", "DejaVuSans-Oblique"
+_REGULAR = FACES["plain"]
+_BOLD = FACES["bold"]
 _MARGIN, _GAP = 15 * units.mm, 4 * units.mm
 _LARGEST_UNIT, _SAMPLE, _THINNEST_LINE = 32 * units.mm, 6 * units.mm, 0.3
 _PADDING = 12
@@ -31,15 +28,6 @@ _SHARE_WITH_NOTES = 0.62
 _TEXT = styles.ParagraphStyle("text", fontName=_REGULAR, fontSize=9.5, leading=13, spaceAfter=3)
 _SMALL = styles.ParagraphStyle("small", _TEXT, fontSize=8.5, leading=11.5)
 _TITLE = styles.ParagraphStyle("title", _TEXT, fontName=_BOLD, fontSize=18, leading=23)
-_FONTS = {"plain": _REGULAR, "bold": _BOLD, "slanted": _SLANTED}
-
-
-@dataclass(frozen=True)
-class Run:
-    """Text in one of the `_FONTS`."""
-
-    text: str
-    font: str = "plain"
 
 
 @dataclass(frozen=True)
@@ -55,30 +43,12 @@ class Sheet:
     below: Sequence[str]
     notes: Sequence[Sequence[Run]] = ()
 
-
-@functools.cache
-def _letters() -> frozenset[int]:
-    """Register the fonts that Matplotlib ships, and give the characters that all of them have."""
-    import matplotlib
-
-    folder = FilePath(matplotlib.get_data_path()) / "fonts" / "ttf"
-    fonts = [ttfonts.TTFont(name, folder / f"{name}.ttf") for name in _FONTS.values()]
-    for font in fonts:
-        pdfmetrics.registerFont(font)
-    return frozenset.intersection(*(frozenset(font.face.charToGlyph) for font in fonts))
-
-
-def _printable(text: str) -> str:
-    """A character that the font lacks would be an empty box, so it is written as its number."""
-    letters, spaced = _letters(), re.sub(r"[^\S\xa0]", " ", text)
-    return "".join(c if ord(c) in letters else f"[U+{ord(c):04X}]" for c in visible(spaced))
-
-
-def _paragraph(runs: Sequence[Run], style: Any) -> Any:
-    parts = (
-        f'<font name="{_FONTS[run.font]}">{escape(_printable(run.text))}</font>' for run in runs
-    )
-    return platypus.Paragraph("".join(parts), style)
+    @property
+    def caution(self) -> str:
+        """A sentence on what cannot be printed, if anything. It stands under the picture."""
+        labels = (shape.text for shape in self.scene.shapes if isinstance(shape, Label))
+        notes = (run.text for runs in self.notes for run in runs)
+        return caution_about([self.title, *self.above, *labels, *self.below, *notes])
 
 
 def _grey(level: float | None, opacity: float = 1.0) -> Any:
@@ -117,7 +87,8 @@ def _printed(shape: Shape, scale: float) -> Any:
             ink = PRINTED_LINES["line"] if style.role == "name" else float(style.fill == "white")
             font = {"fontName": _BOLD if bold else _REGULAR, "fontSize": 0.92 * scale * size}
             at = scale * x, -scale * (y + 0.34 * size)
-            return shapes.String(*at, text, textAnchor="middle", fillColor=_grey(ink), **font)
+            words = printable(text)
+            return shapes.String(*at, words, textAnchor="middle", fillColor=_grey(ink), **font)
     raise TypeError(f"no PDF for {shape!r}")
 
 
@@ -134,12 +105,13 @@ def _drawing(scene: Scene, room: tuple[float, float]) -> Any:
     return shapes.Drawing(scale * width, scale * height, frame, picture, hAlign="CENTER")
 
 
-def _key(symbols: Sequence[Symbol]) -> Any:
+def _key(symbols: Sequence[Symbol], width: float) -> Any:
     """What the picture's marks mean, in two columns."""
     cells: list[Any] = []
     for symbol in symbols:
         sample = Scene(list(symbol.sample), bounds=(-0.6, -0.6, 1.2, 1.2))
-        cells += [_drawing(sample, (_SAMPLE, _SAMPLE)), _paragraph([Run(symbol.meaning)], _SMALL)]
+        meaning = paragraph([Run(symbol.meaning)], _SMALL, width / 2 - _SAMPLE - 2 * _GAP)
+        cells += [_drawing(sample, (_SAMPLE, _SAMPLE)), meaning]
     rows = [cells[at : at + 4] for at in range(0, len(cells), 4)]
     look = [("VALIGN", (0, 0), (-1, -1), "MIDDLE"), ("LEFTPADDING", (0, 0), (-1, -1), 0)]
     widths = [_SAMPLE + _GAP / 2, "*"] * (len(rows[0]) // 2)
@@ -148,20 +120,20 @@ def _key(symbols: Sequence[Symbol]) -> Any:
 
 def _flow(sheet: Sheet, width: float, height: float) -> Iterator[Any]:
     """The picture takes the room that the lines above and below it leave."""
-    above = [_paragraph([Run(sheet.title, "bold")], _TITLE)]
-    above += [_paragraph([Run(line)], _SMALL) for line in sheet.above if line]
-    below = [
-        _paragraph([Run(line)], _SMALL if sheet.notes else _TEXT) for line in sheet.below if line
-    ]
+    above = [paragraph([Run(sheet.title, "bold")], _TITLE, width)]
+    above += [paragraph([Run(line)], _SMALL, width) for line in sheet.above if line]
+    below_style = _SMALL if sheet.notes else _TEXT
+    lines_below = filter(None, [*sheet.below, sheet.caution])
+    below = [paragraph([Run(line)], below_style, width) for line in lines_below]
     taken = sum(own.wrap(width, height)[1] + own.getSpaceAfter() for own in [*above, *below])
     most = height * _SHARE_WITH_NOTES if sheet.notes else height
     room = width, min(most, max(height - taken - 3 * _GAP, height / 3))
     yield from (*above, platypus.Spacer(0, _GAP), _drawing(sheet.scene, room))
     yield from (platypus.Spacer(0, _GAP), *below)
     if sheet.notes:
-        yield from [_key(sheet.scene.key)] if sheet.scene.key else ()
+        yield from [_key(sheet.scene.key, width)] if sheet.scene.key else ()
         yield platypus.Spacer(0, _GAP / 2)
-    yield from (_paragraph(runs, _TEXT) for runs in sheet.notes)
+    yield from (paragraph(runs, _TEXT, width) for runs in sheet.notes)
 
 
 def render(sheets: Sequence[Sheet], paper: str) -> bytes:
@@ -169,14 +141,14 @@ def render(sheets: Sequence[Sheet], paper: str) -> bytes:
     size = PAPERS.get(str(paper).lower())
     if size is None:
         raise LinkboardError(unknown("a size of paper", str(paper), PAPERS))
-    _letters()
+    load_fonts()
     out, flow = io.BytesIO(), list[Any]()
     for sheet in sheets:
         room = (side - 2 * _MARGIN - _PADDING for side in size)
         flow += [*_flow(sheet, *room), platypus.PageBreak()]
     margins = {f"{side}Margin": _MARGIN for side in ("left", "right", "top", "bottom")}
     about = {
-        "title": _printable(sheets[0].title),
+        "title": printable(sheets[0].title),
         "author": "",
         "subject": "",
         "creator": "Linkboard",

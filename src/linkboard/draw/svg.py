@@ -8,15 +8,21 @@ from collections.abc import Iterable
 from html import escape
 
 from linkboard.core.scene import Box, Disc, Label, Path, Scene, Shape, Style
+from linkboard.core.text import visible
+from linkboard.draw import fonts
 from linkboard.draw.palette import GRADIENTS, PAINTS
 
-_FONT = "Inter, system-ui, 'Segoe UI', 'DejaVu Sans', sans-serif"
+_FONT = f"Inter, system-ui, 'Segoe UI', '{fonts.FAMILY}', sans-serif"
 # Browsers round very small fonts badly, so a scene's unit is drawn this large.
 SCALE = 40
 
 
 def _number(value: float) -> str:
     return f"{round(value * SCALE, 1) + 0.0:g}"
+
+
+def _text(words: str) -> str:
+    return escape(visible(words))
 
 
 def _lengths(**values: float) -> str:
@@ -60,7 +66,7 @@ def _element(shape: Shape) -> str:
             return f'<{"polygon" if closed else "polyline"} points="{listed}" {style}/>'
         case Label((x, y), text, size, _, bold):
             font = f'font-size="{_number(size)}"' + (' font-weight="600"' if bold else "")
-            return f"<text {_lengths(x=x, y=y + 0.36 * size)} {font} {style}>{escape(text)}</text>"
+            return f"<text {_lengths(x=x, y=y + 0.36 * size)} {font} {style}>{_text(text)}</text>"
     raise TypeError(f"no SVG for {shape!r}")
 
 
@@ -85,7 +91,7 @@ def render(scene: Scene, title: str, pixels: int = 520) -> str:
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="{" ".join(map(_number, scene.bounds))}" '
         f'width="{width * zoom:.0f}" height="{height * zoom:.0f}" role="img" '
-        f'aria-label="{escape(title)}" font-family="{_FONT}" text-anchor="middle" '
+        f'aria-label="{_text(title)}" font-family="{_FONT}" text-anchor="middle" '
         'stroke-linecap="round" stroke-linejoin="round">'
         f"<defs>{''.join(map(_gradient, GRADIENTS))}</defs>{elements(scene.shapes)}</svg>"
     )
@@ -95,4 +101,8 @@ def as_png(picture: str) -> bytes:
     """A whole picture as pixels, on a white page."""
     import resvg_py
 
-    return bytes(resvg_py.svg_to_bytes(picture, background=PAINTS["page"]))
+    files = [str(fonts.file_of(fonts.FACES[weight])) for weight in ("plain", "bold")]
+    pixels = resvg_py.svg_to_bytes(
+        picture, background=PAINTS["page"], skip_system_fonts=True, font_files=files
+    )
+    return bytes(pixels)

@@ -7,7 +7,8 @@ from collections.abc import Iterator
 from linkboard.catalog.descriptions import credit_for, describe_options
 from linkboard.core.errors import LinkboardError
 from linkboard.core.scene import Scene
-from linkboard.draw.pdf import Run, Sheet
+from linkboard.draw.pdf import Sheet
+from linkboard.draw.pdf_text import LEFT_TO_RIGHT_MARK, Run
 from linkboard.game.game import Game, describe_outcome, ruleset_of, setup_of, status_of
 from linkboard.records.lbr import in_reading_order
 from linkboard.records.record import Record
@@ -22,6 +23,11 @@ _SHADES = {"green": "grey", "blue": "black"}
 
 def _short(text: object) -> str:
     return str(text)[:_LONGEST_HEADING] + "…" * (len(str(text)) > _LONGEST_HEADING)
+
+
+def _inline(text: object) -> str:
+    """A name among others on a line, which stay in their order whichever way it is written."""
+    return LEFT_TO_RIGHT_MARK + _short(text) + LEFT_TO_RIGHT_MARK
 
 
 def _pie_rule(game: Game) -> str:
@@ -41,7 +47,7 @@ def _shades(game: Game) -> str:
 def _players(record: Record, game: Game) -> str:
     names = (record.tags.get(f"Player{seat}") for seat in (1, 2))
     pairs = zip(names, game.player_colors, strict=True)
-    return " – ".join(f"{_short(name)} ({color.title()})" for name, color in pairs if name)
+    return " – ".join(f"{_inline(name)} ({color.title()})" for name, color in pairs if name)
 
 
 def _turn_runs(text: str, depth: int) -> list[Run]:
@@ -78,7 +84,7 @@ def sheet_for(record: Record, scene: Scene) -> Sheet:
     ruleset, notes = ruleset_of(game), list(filter(None, _paragraphs(record)))
     about = credit_for(ruleset), " · ".join(describe_options(ruleset))
     status = describe_outcome(record.ending, ruleset) if record.ending else status_of(game)
-    tags = " · ".join(_short(record.tags[name]) for name in _TAGS if record.tags.get(name))
+    tags = " · ".join(_inline(record.tags[name]) for name in _TAGS if record.tags.get(name))
     above = [_short(record.tags.get("Title", "")), _players(record, game), tags, *about]
     if game.steps:
         key = f"A stone's number is the turn that placed it. {_shades(game)} {scene.note}"

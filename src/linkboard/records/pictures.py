@@ -2,9 +2,11 @@
 
 import io
 import os
+import warnings
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 from linkboard.core.errors import BadRecord, LinkboardError, quoted
 from linkboard.core.limits import whole_number
@@ -21,6 +23,13 @@ PIXEL_BOUNDS = (64, 8000)
 DEFAULT_PIXELS = {".svg": 640, ".png": 1600, ".gif": 560}
 _MOST_GIF_PIXELS = 500_000_000
 _TURN_MS, _FINAL_MS = 700, 3000
+
+
+class Picture(NamedTuple):
+    """A file's content, and a sentence on any text that it could not print."""
+
+    content: bytes
+    caution: str = ""
 
 
 def _number_stones(scene: Scene, game: Game, pale: Collection[str] = ("white",)) -> None:
@@ -59,11 +68,12 @@ def _svg(game: Game, scene: Scene, pixels: int) -> str:
     return svg.render(scene, f"{ruleset_of(game).info.title}. {status_of(game)}", pixels)
 
 
-def _pdf(record: Record, overlays: list[str], paper: str) -> bytes:
+def _pdf(record: Record, overlays: list[str], paper: str) -> Picture:
     from linkboard.draw import pdf
     from linkboard.records.paper import sheet_for
 
-    return pdf.render([sheet_for(record, diagram_of(record.game, overlays, in_grey=True))], paper)
+    sheet = sheet_for(record, diagram_of(record.game, overlays, in_grey=True))
+    return Picture(pdf.render([sheet], paper), sheet.caution)
 
 
 def _positions(record: Record) -> Iterator[Game]:
@@ -103,6 +113,37 @@ def _gif(record: Record, numbers: bool, overlays: list[str], pixels: int) -> byt
     return out.getvalue()
 
 
+def picture_of(
+    record: Record,
+    suffix: str,
+    *,
+    numbers: bool = False,
+    overlays: Iterable[str] = (),
+    pixels: int | None = None,
+    paper: str = "a4",
+) -> Picture:
+    """What `write_picture` puts in a file with this suffix."""
+    if suffix not in SUFFIXES:
+        raise BadRecord(f"a picture's name ends in {', '.join(SUFFIXES)}, not {quoted(suffix)}")
+    game = record.game
+    ruleset = ruleset_of(game)
+    chosen = [overlays] if isinstance(overlays, str) else list(overlays)
+    for name in chosen:
+        if name not in ruleset.overlays:
+            raise LinkboardError(
+                unknown(f"an overlay of {ruleset.info.title}", str(name), ruleset.overlays)
+            )
+    if suffix == ".pdf":
+        return _pdf(record, chosen, paper)
+    pixels = whole_number(
+        "pixels", DEFAULT_PIXELS[suffix] if pixels is None else pixels, *PIXEL_BOUNDS
+    )
+    if suffix == ".gif":
+        return Picture(_gif(record, numbers, chosen, pixels))
+    picture = _svg(game, _scene(game, numbers, chosen), pixels)
+    return Picture(svg.as_png(picture) if suffix == ".png" else f"{picture}\n".encode())
+
+
 def write_picture(
     record_or_game: Record | Game,
     path: str | os.PathLike[str],
@@ -116,26 +157,13 @@ def write_picture(
 
     `numbers` puts each turn's number on its stones. `pixels` is the length of the longer side.
     A `.pdf` is a page of `paper`, `a4` or `letter`: the empty board with its rules, or a diagram
-    with numbered stones and the record's notes.
+    with numbered stones and the record's notes. It warns of any character that it cannot print.
     """
-    record, suffix = as_record(record_or_game), Path(str(path)).suffix.lower()
-    if suffix not in SUFFIXES:
-        raise BadRecord(f"a picture's name ends in {', '.join(SUFFIXES)}, not {quoted(suffix)}")
-    game, chosen = record.game, [overlays] if isinstance(overlays, str) else list(overlays)
-    ruleset = ruleset_of(game)
-    for name in chosen:
-        if name not in ruleset.overlays:
-            raise LinkboardError(
-                unknown(f"an overlay of {ruleset.info.title}", str(name), ruleset.overlays)
-            )
-    if suffix == ".pdf":
-        save(path, _pdf(record, chosen, paper))
-        return
-    pixels = whole_number(
-        "pixels", DEFAULT_PIXELS[suffix] if pixels is None else pixels, *PIXEL_BOUNDS
+    record = as_record(record_or_game)
+    suffix = Path(str(path)).suffix.lower()
+    picture = picture_of(
+        record, suffix, numbers=numbers, overlays=overlays, pixels=pixels, paper=paper
     )
-    if suffix == ".gif":
-        save(path, _gif(record, numbers, chosen, pixels))
-    else:
-        picture = _svg(game, _scene(game, numbers, chosen), pixels)
-        save(path, svg.as_png(picture) if suffix == ".png" else f"{picture}\n".encode())
+    save(path, picture.content)
+    if picture.caution:
+        warnings.warn(picture.caution, stacklevel=2)

@@ -5,18 +5,17 @@ gives what is ready to send or to store.
 """
 
 import itertools
-import tempfile
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from pydantic import Base64Bytes, BaseModel, Field, ValidationError
 
 from linkboard.core.errors import BadRecord, LinkboardError, UnnamedGame
 from linkboard.core.spec import split_spec
-from linkboard.records.files import decode, parse_records, write_record
+from linkboard.records.files import content_for, decode, parse_records
 from linkboard.records.lbr import write_lbr
-from linkboard.records.pictures import SUFFIXES, write_picture
+from linkboard.records.pictures import SUFFIXES, picture_of
 from linkboard.records.record import BadMove, Record
 from linkboard.server.bodies import Count, Overlays, Paper, Spec, Step, Title
 from linkboard.server.guard import MAX_RECORD_BYTES
@@ -156,25 +155,17 @@ def to_saved(analysis_id: str, body: bytes) -> Saved:
     )
 
 
-def _content_of(record: Record, suffix: str, **drawing: Any) -> bytes:
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder) / f"game.{suffix}"
-        if path.suffix in SUFFIXES:
-            write_picture(record, path, **drawing)
-        else:
-            write_record(record, path)
-        return path.read_bytes()
-
-
 def to_file(suffix: str, body: bytes) -> bytes:
     """The record in some format, or a picture of its main line."""
     download = _parsed(Download, body)
     record = download.tree.record()
     if suffix == "gif" and len(list(record.main_line())) > _MOST_GIF_TURNS:
         raise LinkboardError(f"a GIF made here has at most {_MOST_GIF_TURNS} turns")
-    return _content_of(record, suffix, **download.model_dump(exclude={"tree"}))
+    if f".{suffix}" in SUFFIXES:
+        return picture_of(record, f".{suffix}", **download.model_dump(exclude={"tree"})).content
+    return content_for([record], Path(f"game.{suffix}"))
 
 
 def print_table(table: Table, paper: str) -> bytes:
     """A game on this server, as a PDF."""
-    return _content_of(table.record(), "pdf", paper=paper)
+    return picture_of(table.record(), ".pdf", paper=paper).content

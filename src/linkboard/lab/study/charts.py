@@ -12,6 +12,8 @@ import matplotlib
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
+from linkboard.core.text import visible
+from linkboard.draw import fonts
 from linkboard.lab.statistics import Estimate, share_of
 from linkboard.lab.tally import FAIR
 
@@ -23,6 +25,7 @@ MOST_SERIES = len(COLORS)
 _MOST_BARS = 20
 _WIDEST_OF_USE = 0.5
 _STYLE: Any = {
+    "font.family": fonts.FAMILY,
     "font.size": 10,
     "text.parse_math": False,
     "svg.hashsalt": "linkboard",
@@ -55,7 +58,7 @@ def drawing(
 ) -> Iterator[Any]:
     """Axes to draw on. Leaving the block writes the chart to `out`."""
     with new_figure((5.4, height), "constrained") as figure:
-        axes = figure.add_subplot(xlabel=xlabel)
+        axes = figure.add_subplot(xlabel=visible(xlabel))
         yield axes
         if len(axes.get_legend_handles_labels()[1]) > 1:
             figure.legend(loc="outside upper center", ncols=3)
@@ -85,9 +88,9 @@ def plot_shares(axes: Any, series: Series, even: bool) -> None:
         shift = (number - (len(series) - 1) / 2) * 0.6 / len(series)
         xs, ys = [e.value for e in known.values()], [rows.index(row) + shift for row in known]
         errors = _whiskers(list(known.values()))
-        axes.errorbar(xs, ys, xerr=errors, linestyle="", label=name, **_look(number))
+        axes.errorbar(xs, ys, xerr=errors, linestyle="", label=visible(name), **_look(number))
     axes.set(xlim=(-0.02, 1.02), ylim=(len(rows) - 0.5, -0.5))
-    axes.set_yticks(range(len(rows)), rows)
+    axes.set_yticks(range(len(rows)), [visible(row) for row in rows])
     axes.xaxis.set_major_formatter(PercentFormatter(1))
     axes.grid(axis="x")
 
@@ -108,7 +111,7 @@ def course(series: Mapping[str, Sequence[Estimate]], ylabel: str, as_shares: boo
     with drawing(out, 2.8, "Share of the game played") as axes:
         for number, (name, found) in enumerate(series.items()):
             xs = [(at + (1 if as_shares else 0.5)) / len(found) for at in range(len(found))]
-            axes.plot(xs, [e.value for e in found], label=name, **_look(number))
+            axes.plot(xs, [e.value for e in found], label=visible(name), **_look(number))
             band = [e.low for e in found], [e.high for e in found]
             axes.fill_between(xs, *band, color=_look(number)["color"], alpha=0.15, linewidth=0)
         axes.set(xlim=(0, 1.02), ylim=(0, None), ylabel=ylabel)
