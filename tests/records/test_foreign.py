@@ -112,10 +112,17 @@ def test_sgf_that_is_not_in_its_encoding_is_refused(named):
         decode(f"{HEX}CA[{named}];B[a1]C[".encode() + b"\x81 \x83\\];W[b1])")
 
 
+def test_utf_16_needs_its_byte_order_mark():
+    for encoding in ("utf-16-le", "utf-16-be"):
+        assert decode("\ufeffa1 {Zoë}".encode(encoding)) == "a1 {Zoë}"
+        with pytest.raises(lb.BadRecord, match="UTF-16 with a byte-order mark"):
+            decode("a1 {Zoë}".encode(encoding))
+
+
 @given(
     st.sampled_from(["e4", "0,0 1,0", "1. a1!! {", HEX + ";B[a1]C[", '[Format "1"]\n[Event "']),
     st.text(st.sampled_from("Zoë ½×“”\n") | st.characters(codec="utf-8", min_codepoint=32)),
-    st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]),
+    st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "cp1252"]),
 )
 @settings(max_examples=400)
 def test_any_text_after_a_move_is_decoded_as_it_was_saved(start, rest, encoding):

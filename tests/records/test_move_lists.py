@@ -91,6 +91,12 @@ def test_titles_marks_comments_and_results_are_kept():
     assert read("e4 swap 0-1", "mirador").result == lb.Outcome("green", 1, "resignation")
 
 
+@pytest.mark.parametrize("form", ["ｅ４ {{{}}}", "e4 # {}", "Move;Note\n“e4”;{}"])
+def test_a_comment_keeps_the_signs_that_were_typed(form):
+    comment = "“Ｂｉｇ” – worth ½, or 2² …"
+    assert read(form.format(comment), "mirador").root.children[0].comment == comment
+
+
 PRINTED = "\n".join(f"{n}. {step.upper()}" for n, step in enumerate(ANNOTATED, 1)).replace(
     "C16", "O16"
 )
@@ -180,7 +186,7 @@ TABLES = {
 DOUBTFUL_LINES = ["{n} {turn}", "{n}\t{turn}", "{n},{turn}", "{turn}\t{n}", "{n} - {turn}"]
 DOUBTFUL_LINES += ["{turn},{note}", "{turn} {note}", "Ann: {turn}", "Move {n}: {turn}", "({turn})"]
 TITLES = ["", "Club night\n\n", "# After e4 and 23\n", "Game 2, 2026-05-03\n"]
-ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "cp1252"]
+ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "cp1252"]
 
 
 def typed(game, line, rng):

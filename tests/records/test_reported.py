@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 import linkboard as lb
+from tests.support import here
 
 FOLDER = Path(__file__).with_name("reported")
 EXPECTED = json.loads((FOLDER / "expected.json").read_bytes())
@@ -31,6 +32,46 @@ def test_a_reported_file_gives_its_expected_values(name):
     assert expected.pop("tags", {}).items() <= record.tags.items()
     found = facts_of(record)
     assert {key: found[key] for key in expected} == expected
+
+
+@pytest.mark.parametrize(
+    ("name", "size", "games"),
+    [
+        ("colour-column.csv", 7, [("c3 b5", "d4 e3")]),
+        ("colour-words.txt", 7, [("c3 e3 f5", "d4 b5")]),
+        ("several-games.csv", 7, [("a2 c5", "d4"), ("f3 e5", "c3")]),
+        ("game-per-line.txt", 3, [("b1 b2 b3", "a1 a2"), ("c1 c2 c3", "a2 b2")]),
+    ],
+)
+def test_a_reported_list_gives_each_game_its_stones(name, size, games):
+    found = [record.game.stones for record in lb.read_records(FOLDER / name, f"hex:size={size}")]
+    assert found == [
+        dict.fromkeys(black.split(), "black") | dict.fromkeys(white.split(), "white")
+        for black, white in games
+    ]
+
+
+@pytest.mark.xdist_group("hex")
+def test_the_game_flag_turns_off_the_pie_rule_of_an_sgf_file():
+    path = FOLDER / "game-flag-ignored.sgf"
+    done = here("solve", path, "--game", "hex:size=3,swap=off", "--workers", 1)
+    assert ("Black wins" in done.stdout, "swap" in done.stdout) == (True, False)
+
+
+@pytest.mark.xdist_group("hex")
+@pytest.mark.parametrize(
+    ("name", "spec", "second"),
+    [
+        ("openings-with-clocks.sgf", "hex:size=7", "c2 d5"),
+        ("openings-no-swap.sgf", "hex:size=7,swap=off", "b6 c4"),
+    ],
+)
+def test_reported_openings_are_played(name, spec, second, tmp_path):
+    lb.match(
+        spec, "random", "random", games=4, workers=1, openings=FOLDER / name, out=tmp_path / "m"
+    )
+    played = [" ".join(r.game.steps[:2]) for r in lb.read_records(tmp_path / "m/games.lbr")]
+    assert played == ["a2 d4", "a2 d4", second, second]
 
 
 def test_havannah_is_not_taken_for_hex():

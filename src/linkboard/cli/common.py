@@ -3,7 +3,7 @@
 import contextlib
 import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -11,12 +11,12 @@ import typer
 
 from linkboard import catalog
 from linkboard.cli.plugins import names_a_plugin, spec_from
-from linkboard.core.errors import LinkboardError
+from linkboard.core.errors import BadRecord, LinkboardError
 from linkboard.core.text import visible
 
 if TYPE_CHECKING:
     from linkboard.game.game import Game
-    from linkboard.records.record import Record
+    from linkboard.records.record import Pending, Record
 
 Subject = Annotated[
     str,
@@ -26,7 +26,7 @@ Subject = Annotated[
 ]
 Moves = Annotated[str, typer.Option(help='Steps to play first, such as "e4 t5".')]
 GameOfFile = Annotated[
-    str | None, typer.Option("--game", help="The game, for a file that does not name its own.")
+    str | None, typer.Option("--game", help="The game, or any options that the file leaves out.")
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Paper = Annotated[str, typer.Option(help="The size of a PDF's page: a4 or letter.")]
@@ -53,14 +53,37 @@ def check_not_read(out: Path, subject: str) -> None:
             raise LinkboardError("-o names the file that is being read; give another")
 
 
-def records_in(subject: str, spec: str | None = None) -> "list[Record]":
-    """The games in a file or a link. What had to be left out is said on standard error."""
-    from linkboard.records.files import parse_records, read_records
+def spec_of(subject: str, spec: str | None) -> str:
+    """The spec of a subject that is a game. `--game` adds to it, as it does to a file's."""
+    from linkboard.records.request import Request
+
+    return Request(spec and spec_from(spec)).spec_for(spec_from(subject))
+
+
+def _game_at(games: "Iterable[Pending]", index: int) -> "Pending":
+    count = 0
+    for count, game in enumerate(games, 1):
+        if count == index:
+            return game
+    raise LinkboardError(f"--index is a whole number from 1 to {count:,}, not {index}")
+
+
+def records_in(
+    subject: str,
+    spec: str | None = None,
+    index: int | None = None,
+    on_error: Callable[[BadRecord], object] | None = None,
+) -> "list[Record]":
+    """The games in a file or a link, or the one at `index`. What is left out is said."""
+    from linkboard.records.files import games_in, records_of, text_of
     from linkboard.records.links import LINK
     from linkboard.records.record import OMITTED
+    from linkboard.records.request import Request
 
-    is_link, spec = LINK.fullmatch(subject), spec and spec_from(spec)
-    records = list(parse_records(subject, spec)) if is_link else read_records(subject, spec)
+    request = Request(spec and spec_from(spec))
+    with contextlib.nullcontext(subject) if LINK.fullmatch(subject) else text_of(subject) as text:
+        games = games_in(text, request)
+        records = records_of(games if index is None else [_game_at(games, index)], on_error)
     omissions = dict.fromkeys(record.tags[OMITTED] for record in records if OMITTED in record.tags)
     for omitted in list(omissions)[:_OMISSIONS_TOLD]:
         print(f"Left out: {visible(omitted)}.", file=sys.stderr)
@@ -79,12 +102,14 @@ def position_from(
 ) -> "Game":
     """The end of a record or the start of a game, with `moves` played on.
 
-    If the spec leaves the board to chance, `seed` settles it. `spec` is for a bare list of moves.
+    If the spec leaves the board to chance, `seed` settles it. `spec` is `--game`.
     """
     from linkboard.records.subjects import play_moves, seeded_game
 
-    is_a_file = names_a_file(subject)
-    game = record_in(subject, spec).game if is_a_file else seeded_game(spec_from(subject), seed)
+    if names_a_file(subject):
+        game = record_in(subject, spec).game
+    else:
+        game = seeded_game(spec_of(subject, spec), seed)
     play_moves(game, moves)
     return game
 

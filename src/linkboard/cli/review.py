@@ -41,7 +41,7 @@ def _record_from(subject: str, moves: str, spec: str | None) -> "Record":
     from linkboard.records.subjects import play_moves
 
     if not names_a_file(subject):
-        return record_of(position_from(subject, moves))
+        return record_of(position_from(subject, moves, spec=spec))
     record = record_in(subject, spec)
     if moves:
         play_moves(game := record.game, moves)

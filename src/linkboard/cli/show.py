@@ -16,25 +16,38 @@ from linkboard.cli.common import (
     compile_notice,
     names_a_game,
     records_in,
+    spec_of,
 )
-from linkboard.cli.plugins import names_a_plugin, spec_from
-from linkboard.core.errors import LinkboardError, quoted
+from linkboard.cli.plugins import names_a_plugin
+from linkboard.core.errors import BadRecord, LinkboardError, quoted
 from linkboard.core.limits import whole_number
 
 if TYPE_CHECKING:
     from linkboard.records.record import Record
 
 _RECORD_SUFFIXES = (".lbr", ".sgf", ".json")
+_REFUSALS_TOLD = 10
 
 
-def _records(subject: str, spec: str | None) -> "list[Record]":
-    """A file's games, or the first position of a game."""
+def _records(
+    subject: str, spec: str | None, index: int | None, refusals: list[BadRecord]
+) -> "list[Record]":
+    """A file's good games, or the first position of a game. Bad ones add to `refusals`."""
     from linkboard.game.game import Game
     from linkboard.records.record import record_of
 
     if names_a_plugin(subject) or (names_a_game(subject) and not Path(subject[:200]).exists()):
-        return [record_of(Game(spec_from(subject)))]
-    return records_in(subject, spec)
+        whole_number("--index", 1 if index is None else index, 1, 1)
+        return [record_of(Game(spec_of(subject, spec)))]
+    return records_in(subject, spec, index, refusals.append)
+
+
+def _refusal_of(subject: str, refusals: list[BadRecord], good_games: int) -> BadRecord:
+    lines = [f"{subject}: {refusal}" for refusal in refusals[:_REFUSALS_TOLD]]
+    total = len(refusals) + good_games
+    if total > 1:
+        lines.append(f"{len(refusals):,} of its {total:,} games cannot be read. --index picks one")
+    return BadRecord("\n".join(lines))
 
 
 def _play_on(record: "Record", moves: str) -> None:
@@ -66,9 +79,12 @@ def _print(record: "Record") -> None:
 def _write(records: "list[Record]", out: Path, **drawing: Any) -> None:
     from linkboard.records.files import save, write_record
     from linkboard.records.pictures import SUFFIXES, picture_of
+    from linkboard.records.record import is_annotated
 
     if out.suffix.lower() in _RECORD_SUFFIXES:
         write_record(records, out)
+        if out.suffix.lower() == ".json" and any(map(is_annotated, records)):
+            print("Left out: comments, marks and variations. A .lbr keeps them.", file=sys.stderr)
     elif out.suffix.lower() not in SUFFIXES:
         known = ", ".join([*SUFFIXES, *_RECORD_SUFFIXES])
         raise LinkboardError(f"-o names a file that ends in {known}, not {quoted(out.name)}")
@@ -109,16 +125,15 @@ def show(
     """Check, draw or convert a record, or print a board."""
     from linkboard.records.json_records import summary_of
 
+    refusals: list[BadRecord] = []
     with compile_notice():
-        records = _records(file, game)
-    if index is not None:
-        records = [records[whole_number("--index", index, 1, len(records)) - 1]]
+        records = _records(file, game, index, refusals)
     for record in records:
         if turn is not None:
             _stop_after(record, turn)
         if moves:
             _play_on(record, moves)
-    if out:
+    if out and not refusals:
         check_not_read(out, file)
         _write(records, out, numbers=numbers, overlays=overlay or [], pixels=pixels, paper=paper)
     for record in records:
@@ -126,3 +141,5 @@ def show(
             print(json.dumps(summary_of(record)))
         elif not out:
             _print(record)
+    if refusals:
+        raise _refusal_of(file, refusals, len(records))

@@ -1,5 +1,7 @@
 """Text diagrams, a row of `.`, `o` and `x` to each line, as setup positions."""
 
+import contextlib
+import functools
 import itertools
 import re
 from collections.abc import Iterator
@@ -9,7 +11,8 @@ from linkboard import catalog
 from linkboard.core.errors import BadRecord, BadSpec
 from linkboard.game.game import Game, ruleset_of
 from linkboard.records.patterns import OR_STOP
-from linkboard.records.record import Record
+from linkboard.records.record import Pending, Record
+from linkboard.records.request import Request
 from linkboard.records.titles import is_mostly_moves
 
 _COLORS = {"o": "white", "x": "black"}
@@ -65,6 +68,19 @@ def _board_like(block: list[_Row]) -> Game:
     )
 
 
+def _board_for(block: list[_Row], spec: str | None) -> Game:
+    """If the spec gives no size, and its usual board does not fit, the diagram gives it."""
+    if spec is None:
+        return _board_like(block)
+    usual = Game(spec)
+    if len(ruleset_of(usual).diagram_rows) != len(block):
+        listing, options = catalog.read_spec(spec)
+        with contextlib.suppress(BadSpec):
+            sized = {"size": str(len(block[0].marks)), **options}
+            return Game(listing.ruleset_type.spec_with(sized))
+    return usual
+
+
 def _position(block: list[_Row], board: Game, mover: str | None) -> Game:
     rows, title = ruleset_of(board).diagram_rows, ruleset_of(board).info.title
     if not rows:
@@ -88,9 +104,17 @@ def _position(block: list[_Row], board: Game, mover: str | None) -> Game:
         raise BadRecord(f"line {block[0].line}: {refusal}") from None
 
 
-def read(text: str, spec: str | None) -> Iterator[Record]:
+def _record_of(block: list[_Row], words: str, spec: str | None) -> Record:
+    said = re.search(r"\b(white|black|o|x) to (?:move|play)", words.lower())
+    mover = _COLORS.get(said[1], said[1]) if said else None
+    record = Record(_position(block, _board_for(block, spec), mover))
+    record.root.comment = " ".join(words.split())
+    return record
+
+
+def read(text: str, request: Request) -> Iterator[Pending]:
     """A record for each diagram. The colour with fewer stones moves, unless the text says."""
-    blocks, given = _blocks(text), spec and Game(spec)
+    blocks = _blocks(text)
     if len(blocks) > _MOST_DIAGRAMS:
         raise BadRecord(f"a file has at most {_MOST_DIAGRAMS:,} diagrams")
     for row in _rows(text):
@@ -100,8 +124,4 @@ def read(text: str, spec: str | None) -> Iterator[Record]:
             )
     for block in blocks:
         words = " ".join(row.words for row in (block if blocks[1:] else _rows(text)))
-        said = re.search(r"\b(white|black|o|x) to (?:move|play)", words.lower())
-        mover = _COLORS.get(said[1], said[1]) if said else None
-        record = Record(_position(block, given or _board_like(block), mover))
-        record.root.comment = " ".join(words.split())
-        yield record
+        yield functools.partial(_record_of, block, words, request.spec)

@@ -1,61 +1,53 @@
 """Reading and writing record files. A file's format is told by its content."""
 
+import codecs
 import contextlib
+import functools
+import itertools
 import math
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Literal
 
-from charset_normalizer import CharsetMatch, from_bytes
-
-from linkboard.catalog import info_of, ruleset_for
-from linkboard.core.errors import BadRecord, quoted
+from linkboard.catalog import ruleset_for
+from linkboard.core.errors import BadRecord, LinkboardError, quoted
 from linkboard.core.files import write_atomically
-from linkboard.core.spec import split_spec
 from linkboard.core.text import well_formed
 from linkboard.game.game import Game, start_of
 from linkboard.records import (
     diagrams,
+    game_lists,
     json_records,
     lbr,
     links,
-    move_lists,
     sgf,
     sgf_syntax,
 )
-from linkboard.records.record import Record, is_annotated, record_of
+from linkboard.records.record import Pending, Record, is_annotated, record_of
+from linkboard.records.request import Request
 
 MAX_FILE_BYTES = 32 << 20
-
-
-def _likeness_to_a_record(match: CharsetMatch) -> tuple[object, ...]:
-    """Moves are ASCII. The library's own ranking is for prose, and garbles short records."""
-    text = str(match)
-    is_whole = "\0" not in text[:2] and "\x1b$" not in text
-    return match.bom, is_whole, len(text.encode("ascii", "ignore")), match.encoding == "utf_8"
+_ANY_BYTES = "latin-1"
+"""It fits any file, so the library stops there and does not go on to guess."""
 
 
 def decode(content: bytes) -> str:
-    """Text as editors save it: UTF-8, UTF-16, or else Windows-1252 or what an SGF file names."""
+    """Text as editors save it: UTF-8, UTF-16 with its mark, or Windows-1252 or what SGF names."""
+    from bs4 import UnicodeDammit
+
+    if content in (b"", codecs.BOM_UTF8):
+        return ""
     named = sgf_syntax.charset_in(content)
-    encodings = (
-        ["utf_8", named] if named else ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
-    )
-    found = from_bytes(
-        content, cp_isolation=encodings, threshold=math.inf, preemptive_behaviour=False
-    )
-    if not found:
-        raise BadRecord(
-            f"it is not text in UTF-8{f' or {named}' if named else ', UTF-16 or Windows-1252'}"
-        )
-    return str(
-        max(
-            (each for match in found for each in (match, *match.submatch)),
-            key=_likeness_to_a_record,
-        )
-    )
+    other = named or "windows-1252"
+    # ISO 2022 is written in ASCII's bytes, so it would always pass for UTF-8.
+    encodings = [other, "utf-8"] if other.startswith("iso2022") else ["utf-8", other]
+    found = UnicodeDammit(content, user_encodings=[*encodings, _ANY_BYTES])
+    text = found.unicode_markup or ""
+    if found.original_encoding == _ANY_BYTES or "\0" in text[:2]:
+        raise BadRecord(f"it is not text in UTF-8 or {other}, nor UTF-16 with a byte-order mark")
+    return text
 
 
 def _unfenced(text: str) -> str:
@@ -90,30 +82,57 @@ def format_of(text: str) -> Literal["json", "lbr", "sgf", "link", "diagram", "li
     return "link" if links.looks_like(text) else "diagram" if diagrams.looks_like(text) else "list"
 
 
-def _read_any(text: str, spec: str | None) -> Iterator[Record]:
-    match format_of(text):
-        case "json":
-            return json_records.read(text)
-        case "lbr":
-            return lbr.read_lbr(text, spec)
-        case "sgf":
-            return (reading.record for reading in sgf.readings(text, spec))
-        case "link":
-            return links.read(text)
-        case "diagram":
-            return diagrams.read(text, spec)
-    return move_lists.read(text, spec)
+_READERS: dict[str, Callable[[str, Request], Iterator[Pending]]] = {
+    "json": json_records.read,
+    "lbr": lbr.read_lbr,
+    "sgf": sgf.read,
+    "link": links.read,
+    "diagram": diagrams.read,
+    "list": game_lists.read,
+}
+
+
+def _played_out(game: Pending, place: str) -> Record:
+    try:
+        record = game()
+    except BadRecord as refusal:
+        refusal.args = (f"{place}{refusal}",)
+        raise
+    except LinkboardError as refusal:
+        raise BadRecord(f"{place}{refusal}") from None
+    record.start = start_of(record.start)
+    return record
+
+
+def games_in(text: str, request: Request) -> Iterator[Pending]:
+    """Every game in a text, each to be called for once. Among several, a refusal says which."""
+    if request.spec is not None:
+        ruleset_for(request.spec)  # A bad spec is the caller's fault, and not the file's.
+    text = _tidied(text)
+    games = _READERS[format_of(text)](text, request)
+    first_two = list(itertools.islice(games, 2))
+    for number, game in enumerate(itertools.chain(first_two, games), 1):
+        yield functools.partial(_played_out, game, f"game {number}: " if first_two[1:] else "")
+
+
+def records_of(
+    games: Iterable[Pending], on_error: Callable[[BadRecord], object] | None = None
+) -> list[Record]:
+    """The games played out. With `on_error`, a bad one is reported to that, and passed over."""
+    records = []
+    for game in games:
+        try:
+            records.append(game())
+        except BadRecord as refusal:
+            if on_error is None:
+                raise
+            on_error(refusal)
+    return records
 
 
 def parse_records(text: str, game: str | None = None) -> Iterator[Record]:
-    """Every game in a text. `game` is the spec for a text that does not give one."""
-    wanted = None if game is None else ruleset_for(game).info
-    for record in _read_any(_tidied(text), game):
-        info = info_of(split_spec(record.start.spec)[0])
-        if wanted and info.name != wanted.name:
-            raise BadRecord(f"it is a game of {info.title}, not of {wanted.title}")
-        record.start = start_of(record.start)
-        yield record
+    """Every game in a text, as far as the first bad one. `game` is as for `read_records`."""
+    return (pending() for pending in games_in(text, Request(game)))
 
 
 @contextlib.contextmanager
@@ -131,13 +150,19 @@ def text_of(path: str | os.PathLike[str]) -> Iterator[str]:
         raise BadRecord(f"{path}: {refusal}") from None
 
 
-def read_records(path: str | os.PathLike[str], game: str | None = None) -> list[Record]:
+def read_records(
+    path: str | os.PathLike[str],
+    game: str | None = None,
+    *,
+    on_error: Callable[[BadRecord], object] | None = None,
+) -> list[Record]:
     """Every game in a file: `.lbr`, SGF, Abstract Play's JSON, links, a list of moves or a diagram.
 
-    `game` is the spec for a file that does not give one.
+    `game` is a spec that adds what the file does not say, and must agree with what it does. A bad
+    game is refused; or if there is an `on_error`, that is given the refusal, and the rest are read.
     """
     with text_of(path) as text:
-        return list(parse_records(text, game))
+        return records_of(games_in(text, Request(game)), on_error)
 
 
 def read_record(path: str | os.PathLike[str], game: str | None = None) -> Record:

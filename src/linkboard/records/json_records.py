@@ -1,5 +1,6 @@
 """Games as JSON: our own summary of a main line, and Abstract Play's records."""
 
+import functools
 import json
 import re
 from collections.abc import Iterator
@@ -10,7 +11,16 @@ from linkboard.core.errors import BadRecord, LinkboardError, quoted
 from linkboard.game.game import Game, setup_of
 from linkboard.records import abstract_play
 from linkboard.records.lbr import DERIVED_TAGS, TAG_NAME
-from linkboard.records.record import EARLY_ENDINGS, BadMove, Record, record_of, set_result
+from linkboard.records.record import (
+    EARLY_ENDINGS,
+    BadMove,
+    Pending,
+    Record,
+    note_omissions,
+    record_of,
+    set_result,
+)
+from linkboard.records.request import Request
 
 FORMAT = 1
 
@@ -53,12 +63,13 @@ def write(records: list[Record]) -> str:
     return json.dumps(summaries if summaries[1:] else summaries[0]) + "\n"
 
 
-def _from_summary(summary: _Summary) -> Record:
+def _from_summary(summary: _Summary, request: Request) -> Record:
     if summary.format != FORMAT:
         raise BadRecord(f"this release reads format {FORMAT}, not {summary.format}")
     if strange := [name for name in summary.tags if not re.fullmatch(TAG_NAME, name)]:
         raise BadRecord(f"a tag's name is letters and digits, not {quoted(strange[0])}")
-    game = Game(summary.game, setup=summary.setup, to_move=summary.setup_to_move)
+    spec = request.game_for(summary.game).spec
+    game = Game(spec, setup=summary.setup, to_move=summary.setup_to_move)
     for number, step in enumerate(summary.steps, 1):
         try:
             game.play(step)
@@ -70,18 +81,25 @@ def _from_summary(summary: _Summary) -> Record:
     return record
 
 
-def _read_one(item: object) -> Record:
+def _record_of(item: object, request: Request, omissions: list[str]) -> Record:
     try:
         if isinstance(item, dict) and "steps" in item:
-            return _from_summary(_Summary.model_validate(item))
-        return abstract_play.read(item)
+            record = _from_summary(_Summary.model_validate(item), request)
+        else:
+            record = abstract_play.read(item, request)
     except ValidationError as invalid:
         error = invalid.errors()[0]
         place = ".".join(map(str, error["loc"][:4]))[:80] or "the record"
         raise BadRecord(f"it is not a game record. At {place}: {error['msg']}") from None
+    except BadMove as refusal:
+        if refusal.record:
+            note_omissions(refusal.record, omissions)
+        raise
+    note_omissions(record, omissions)
+    return record
 
 
-def read(text: str) -> Iterator[Record]:
+def read(text: str, request: Request) -> Iterator[Pending]:
     """Every game in an object, a list of objects, or one object after another."""
     items, at, decoder = [], 0, json.JSONDecoder()
     try:
@@ -92,9 +110,5 @@ def read(text: str) -> Iterator[Record]:
         raise BadRecord(f"line {error.lineno}: it is not valid JSON: {error.msg}") from None
     except (RecursionError, ValueError):
         raise BadRecord("it is nested too deeply, or has too long a number, to be a game") from None
-    for number, item in enumerate(items, 1):
-        try:
-            yield _read_one(item)
-        except LinkboardError as refusal:
-            message = f"game {number}: " * bool(items[1:]) + str(refusal)
-            raise BadMove(message, getattr(refusal, "record", None)) from None
+    ours, omissions = abstract_play.without_other_games(items, request)
+    return (functools.partial(_record_of, item, request, omissions) for item in ours)

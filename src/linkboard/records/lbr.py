@@ -1,5 +1,6 @@
 """Reading and writing `.lbr` text. Every turn, in variations too, is played as it is read."""
 
+import functools
 import re
 from collections import defaultdict
 from collections.abc import Iterator
@@ -14,11 +15,13 @@ from linkboard.records.record import (
     NO_RESULT,
     RESULTS,
     BadMove,
+    Pending,
     Record,
     Turn,
     set_result,
 )
-from linkboard.records.titles import on_a_known_board, title_of, title_tags
+from linkboard.records.request import Contradiction, Request
+from linkboard.records.titles import title_of, title_tags
 
 FORMAT = "1"
 OPEN_TURN = ",..."
@@ -39,7 +42,8 @@ _TOKEN = re.compile(
       | (?P<number>[0-9]{{1,9}}\.+)
       | (?P<mark>[!?]+)
       | (?P<turn>{_STEP}(?:\s*,\s*{_STEP}{OR_STOP})*+)
-      | (?P<stray>\S)
+      | (?P<bad_tag>\[\s*+{TAG_NAME}\s*+["“][^\n]*+)
+      | (?P<stray>\{{.*+|\S)
     )""",
     re.VERBOSE | re.DOTALL,
 )
@@ -93,33 +97,33 @@ def _games_in(text: str) -> Iterator[tuple[dict[str, str], list[_Token]]]:
         start = match.start(match.lastgroup or 0)
         line, counted = line + text.count("\n", counted, start), start
         token = _Token(line, match)
-        if token.kind == "stray":
-            raise BadRecord(
-                f"line {line}: {_STRAYS.get(token.text, f'unexpected {quoted(token.text)}')}"
-            )
-        if token.kind != "tag":
+        if token.kind not in ("tag", "bad_tag"):
             body.append(token)
             continue
-        if body or match["name"] in tags:
+        if (body and body[-1].kind != "bad_tag") or match["name"] in tags:
             yield tags, body
             tags, body = {}, []
-        tags[match["name"]] = unescape(match["value"] or match["curly"] or "")
+        if token.kind == "tag":
+            tags[match["name"]] = unescape(match["value"] or match["curly"] or "")
+        else:
+            body.append(token)
     yield tags, body
 
 
-def _start_of(tags: dict[str, str]) -> Game:
+def _start_of(tags: dict[str, str], request: Request) -> Game:
     if tags.get("Format", FORMAT) != FORMAT:
         raise BadRecord(f"this release reads format {FORMAT}, not {quoted(tags['Format'])}")
-    if "Game" not in tags:
+    spec = tags.get("Game", request.spec)
+    if spec is None:
         raise UnnamedGame('a record starts with a tag that names its game, as [Game "mirador"]')
     setup: dict[str, list[str]] = {}
     for color, *cells in filter(None, map(str.split, tags.get("Setup", "").split(";"))):
         setup.setdefault(color, []).extend(cells)
     try:
-        game = on_a_known_board(tags["Game"])
+        game = request.game_for(spec)
         if "Setup" in tags or "ToMove" in tags:
             return Game(game.spec, setup=setup, to_move=tags.get("ToMove"))
-    except UnnamedGame:
+    except (UnnamedGame, Contradiction):
         raise
     except LinkboardError as refusal:
         raise BadRecord(f"the record's tags make no game: {refusal}") from None
@@ -166,6 +170,8 @@ class _TreeBuilder:
             self._open_variation()
         elif text == ")":
             self._close_variation()
+        elif kind == "stray":
+            raise BadRecord(_STRAYS.get(text[0], f"unexpected {quoted(text)}"))
 
     def _at_variation_start(self) -> bool:
         return bool(self.branches) and self.branches[-1][0] == len(self.path)
@@ -242,24 +248,31 @@ def _without_title(text: str) -> tuple[str, dict[str, str]]:
     return "\n" * title.count("\n") + text[len(title) :], title_tags(title)
 
 
-def read_lbr(text: str, spec: str | None = None) -> Iterator[Record]:
-    """Every record in the text. `spec` is the game for any that has no `Game` tag."""
+def _record_of(tags: dict[str, str], body: list[_Token], request: Request) -> Record:
+    if body and body[0].kind == "bad_tag":
+        raise BadRecord(f"line {body[0].line}: {_STRAYS['[']}")
+    record = Record(_start_of(tags, request), tags=dict(tags))
+    if request.spec:
+        record.tags["Game"] = record.start.spec
+    if sum(token.kind == "turn" for token in body) > MAX_TURNS:
+        raise BadRecord(f"a record has at most {MAX_TURNS:,} turns, variations included")
+    if body and body[-1].text in (NO_RESULT, *RESULTS.values()):
+        record.tags.setdefault("Result", body[-1].text)
+        body = body[:-1]
+    builder = _TreeBuilder(record)
+    builder.read(body)
+    if builder.branches:
+        raise BadRecord(f"line {body[-1].line}: a variation is never closed")
+    _read_result(record, builder.game)
+    return record
+
+
+def read_lbr(text: str, request: Request) -> Iterator[Pending]:
+    """Every game in the text."""
     text, title = _without_title(text)
-    for written, body in _games_in(text):
-        tags, title = title | ({"Game": spec} if spec else {}) | written, {}
-        record = Record(_start_of(tags), tags=tags)
-        if "Game" not in written:
-            tags["Game"] = record.start.spec
-        if sum(token.kind == "turn" for token in body) > MAX_TURNS:
-            raise BadRecord(f"a record has at most {MAX_TURNS:,} turns, variations included")
-        if body and body[-1].text in (NO_RESULT, *RESULTS.values()):
-            tags.setdefault("Result", body.pop().text)
-        builder = _TreeBuilder(record)
-        builder.read(body)
-        if builder.branches:
-            raise BadRecord(f"line {body[-1].line}: a variation is never closed")
-        _read_result(record, builder.game)
-        yield record
+    for tags, body in _games_in(text):
+        yield functools.partial(_record_of, title | tags, body, request)
+        title = {}
 
 
 def _tags(record: Record) -> dict[str, str]:

@@ -3,6 +3,7 @@
 A link's moves are those of SGF in short, so they are read as that.
 """
 
+import functools
 import re
 from collections.abc import Iterator
 from urllib.parse import unquote
@@ -10,7 +11,8 @@ from urllib.parse import unquote
 from linkboard.core.errors import BadRecord, quoted
 from linkboard.records import sgf
 from linkboard.records.patterns import OR_STOP
-from linkboard.records.record import MAX_TURNS, Record
+from linkboard.records.record import MAX_TURNS, Pending, Record
+from linkboard.records.request import Request
 from linkboard.records.sgf_syntax import Node
 from linkboard.records.swapped_pieces import SWAP_PIECES, SWAP_SIDES
 from linkboard.records.titles import COMMENT, is_mostly_moves
@@ -72,7 +74,15 @@ def _tree(link: re.Match[str], line: int) -> Node:
     return root
 
 
-def read(text: str) -> Iterator[Record]:
+def _record_of(link: re.Match[str], line: int, request: Request, has_text: bool) -> Record:
+    try:
+        root = _tree(link, line)
+    except BadRecord as refusal:
+        raise BadRecord(f"line {line}: {refusal}") from None
+    return sgf.read_tree(root, request, has_text).record
+
+
+def read(text: str, request: Request) -> Iterator[Pending]:
     """A game for each link."""
     rest = LINK.sub(" ", text)
     for number, words in enumerate(rest.split("\n"), 1):
@@ -83,8 +93,4 @@ def read(text: str) -> Iterator[Record]:
     has_text, line, counted = any(map(str.isalnum, rest)), 1, 0
     for link in _links_in(text):
         line, counted = line + text.count("\n", counted, link.start()), link.start()
-        try:
-            root = _tree(link, line)
-        except BadRecord as refusal:
-            raise BadRecord(f"line {line}: {refusal}") from None
-        yield sgf.read_tree(root, None, has_text).record
+        yield functools.partial(_record_of, link, line, request, has_text)

@@ -6,167 +6,19 @@ the one that cuts far fewer turns short is right. If none stands out, the list i
 """
 
 import contextlib
-import enum
 import itertools
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 
-from linkboard.catalog.ruleset import Ruleset
-from linkboard.core.errors import BadRecord, IllegalMove, quoted
+from linkboard.core.errors import BadRecord, BadSpec, IllegalMove, quoted
 from linkboard.game.game import Game, ruleset_of, turn_is_open
-from linkboard.records.move_tables import as_list, header_in
-from linkboard.records.record import (
-    MAX_TURNS,
-    NO_RESULT,
-    RESULTS,
-    BadMove,
-    Record,
-    record_of,
-    set_result,
-)
+from linkboard.records.list_words import WINNERS, Gap, Word, words_in
+from linkboard.records.movers import Mover, label_of
+from linkboard.records.record import NO_RESULT, BadMove, Record, record_of, set_result
 from linkboard.records.swapped_pieces import Mirror
-from linkboard.records.titles import (
-    game_and_title,
-    is_mostly_moves,
-    plain,
-    title_tags,
-)
-
-_LONGEST_ROUND = 15
-_TOKEN = r"""
-    (?P<word>(?:1-0|0-1|1/2-1/2|1⁄2-1⁄2)(?![0-9,])
-      | swap[-_ ](?:sides|pieces) | swap[ ]?\((?:sides|pieces)\)
-      | (?![0-9]+\s*+[.):](?!\s*+$))(?:{step}))
-  | (?P<number>[0-9]{{1,9}})\s*(?:\.+|[):])
-  | (?P<mark>[!?]+)
-  | \{{(?P<braced>[^}}]*)\}} | \((?P<bracketed>[^()]*)\) | \[(?P<squared>[^][]*)\]
-  | \#(?P<remark>.*)
-  | (?P<gap>[\s,;|"'.-])
-  | (?P<stray>.)
-"""
+from linkboard.records.titles import is_mostly_moves, title_tags
 
 _CLEAR_LEAD = 3
-_RESIGNING = ("resign", "resigns", "resigned")
-_WINNERS = {text: player for player, text in RESULTS.items()} | {"1⁄2-1⁄2": None}
-
-
-class Gap(enum.IntEnum):
-    """What lies between two steps, from the closest tie to the surest end of a turn."""
-
-    QUOTED = 0
-    COMMA = 1
-    COMMA_AND_SPACE = 2
-    SPACE = 3
-    BREAK = 4
-    NUMBER = 5
-
-
-@dataclass
-class Word:
-    """A step or a result as it was typed, with the number before it and the notes after it."""
-
-    text: str
-    line: int
-    gap: Gap
-    number: int | None = None
-    marks: list[str] = field(default_factory=list)
-    comments: list[str] = field(default_factory=list)
-
-
-def _gap_of(between: str, quoting: bool) -> Gap:
-    if set(between) & set("\t;|\"'"):
-        return Gap.BREAK
-    if quoting:
-        return Gap.QUOTED
-    if set(between) & set(",-"):
-        return Gap.COMMA if len(between) == 1 else Gap.COMMA_AND_SPACE
-    return Gap.BREAK if "\n" in between else Gap.SPACE
-
-
-class _Splitter:
-    def __init__(self, ruleset: Ruleset, line: int) -> None:
-        self.words = [Word("", line, Gap.BREAK)]
-        """The first is a blank, which takes any comment before the moves."""
-        self.line = line
-        self.numbers_are_cells = ruleset.code_of("1") is not None
-        self._between, self._quoting = "\n", False
-        self._number: int | None = None
-
-    def take(self, kind: str, text: str) -> None:
-        is_bare_number = text.isascii() and text.isdigit() and len(text) < 10
-        if kind == "number" or (kind == "word" and is_bare_number and not self.numbers_are_cells):
-            if self._number is not None:
-                raise BadRecord(f"line {self.line}: there is no move after {self._number}")
-            self._number = int(text)
-        elif kind == "word":
-            gap = _gap_of(self._between, self._quoting) if self._number is None else Gap.NUMBER
-            self.words.append(Word(text, self.line, gap, self._number))
-            self._between, self._number = "", None
-        elif kind == "gap":
-            self._between = self._between[-8:] + text
-            self._quoting = (self._quoting ^ (text == '"')) and text != "\n"
-        elif kind == "mark":
-            self.words[-1].marks.append(text)
-        elif kind == "stray":
-            raise BadRecord(f"line {self.line}: unexpected {quoted(text)}")
-        else:
-            self.words[-1].comments.append(text.strip())
-
-
-def _counts_along(words: list[Word]) -> bool:
-    """Whether 1, 2, 3 … come in order to the end, each with a turn or a round after it."""
-    if words[0].text != "1" or not words[1:] or words[1].line > words[0].line:
-        return False
-    places = [0]
-    for at, word in enumerate(words):
-        if word.text == str(len(places) + 1) and 1 < at - places[-1] <= _LONGEST_ROUND:
-            places.append(at)
-    return len(words) - places[-1] <= _LONGEST_ROUND
-
-
-def _counting_column(words: list[Word]) -> Word | None:
-    """The top of a first or last column that counts, from 1 or over several lines."""
-    lines = [list(run) for _, run in itertools.groupby(words, lambda word: word.line)]
-    if all(1 < len(line) <= _LONGEST_ROUND for line in lines):
-        for column in ([line[0] for line in lines], [line[-1] for line in lines]):
-            top = column[0].text
-            first = int(top) if lines[1:] and top.isdecimal() and len(top) < 10 else 1
-            if all(word.text == str(number) for number, word in enumerate(column, first)):
-                return column[0]
-    return None
-
-
-def _bare_number(words: list[Word], text: str) -> Word | None:
-    """A cell that may be a turn's number, in a game whose cells are numbers."""
-    numbered = [at for at, word in enumerate(words) if word.number is not None]
-    if not numbered:
-        return words[0] if _counts_along(words) else _counting_column(words)
-    due = str((words[numbered[-1]].number or 0) + 1)
-    ends_like_a_number = text.rstrip().endswith(tuple(due + sign for sign in ".):"))
-    if ends_like_a_number and words[-1].text == due and words[-1].number is None:
-        return words[-1]
-    pairs = itertools.pairwise(words[numbered[-1] :])
-    return next((word for last, word in pairs if word.text == due and word.line > last.line), None)
-
-
-def words_in(text: str, ruleset: Ruleset, first_line: int) -> list[Word]:
-    """The list's words, after one blank word."""
-    text, splitter = plain(text), _Splitter(ruleset, first_line)
-    for match in re.finditer(
-        _TOKEN.format(step=ruleset.typed_step), text, re.VERBOSE | re.IGNORECASE
-    ):
-        splitter.take(match.lastgroup or "", match[match.lastgroup or 0])
-        splitter.line += match[0].count("\n")
-        if len(splitter.words) > MAX_TURNS:
-            raise BadRecord(f"a list has at most {MAX_TURNS:,} moves")
-    words = splitter.words
-    if splitter.numbers_are_cells and words[1:] and (doubt := _bare_number(words[1:], text)):
-        raise BadRecord(
-            f"line {doubt.line}: it is ambiguous whether {doubt.text} numbers a turn or names a "
-            "cell. Give every turn a number with a dot, and a move after it, as in 1. 23"
-        )
-    return words
 
 
 class _Reading:
@@ -180,9 +32,17 @@ class _Reading:
         self.refusal: str | None = None
         self.joins = {Gap.QUOTED: True}
         """Whether a kind of comma joins steps, as its first use shows."""
-        self._turns, self._numberings = 0, {"turn", "round"}
+        self._turns = 0
+        self._numberings = {"turn", "round", "stone"}
+        if start.to_move == start.colors[1]:
+            self._numberings.add("round after half a round")
+        self._label_senses = {"color", "seat"}
+        """What a player's name or number may stand for, as far as the list has shown."""
         self._widest = max((word.gap for word in words[1:]), default=Gap.QUOTED)
         for word in words:
+            if word.fault:
+                self.refusal = f"line {word.line}: {word.fault}"
+                return
             try:
                 self._take(word)
             except IllegalMove as cause:
@@ -197,11 +57,38 @@ class _Reading:
             self.game.play("end")
             self.cut_short += 1
 
-    def _check_number(self, number: int) -> None:
-        expected = {"turn": self._turns, "round": (self._turns + 1) // 2}
+    def _check_number(self, word: Word) -> None:
+        number = word.number
+        expected = {
+            "turn": self._turns,
+            "round": (self._turns + 1) // 2,
+            "round after half a round": self._turns // 2 + 1,
+            # Only where each stone says whose it is can the numbers be spared from parting turns.
+            "stone": word.mover and len(self.turn_of_word) + 1,
+        }
         self._numberings = {kind for kind in self._numberings if expected[kind] == number}
         if not self._numberings:
             raise IllegalMove(f"it is numbered {number}, so a move or a number is missing or extra")
+
+    def senses_of(self, mover: Mover) -> set[str]:
+        """The senses in which a label means whoever is to move."""
+        game = self.game
+        color = int(game.to_move == game.colors[1])
+        if game.player_colors != game.colors:
+            color = self._mirror.color(color)
+        sides = {"color": color, "seat": game.player_to_move}
+        senses = {"color"} if mover.is_a_color else self._label_senses
+        return {sense for sense in senses if sides[sense] == mover.side}
+
+    def _check_mover(self, mover: Mover) -> None:
+        game, senses = self.game, self.senses_of(mover)
+        if not senses:
+            cause = f"it is not {label_of(mover, game).title()}'s turn"
+            if game.steps[-1:] == ["swap"] and self._mirror.is_possible and not self._mirror.on:
+                cause += ". If the first stone changed colour, write swap-pieces"
+            raise IllegalMove(cause)
+        if not mover.is_a_color:
+            self._label_senses = senses
 
     def _goes_on(self, word: Word, step: str) -> bool:
         is_open = turn_is_open(self.game)
@@ -225,27 +112,33 @@ class _Reading:
 
     def _take(self, word: Word) -> None:
         game, step = self.game, self._step_of(word)
-        goes_on = self._goes_on(word, step)
+        mover = None if step == "end" or game.outcome else word.mover
+        if mover:
+            goes_on = turn_is_open(game) and bool(self.senses_of(mover))
+        else:
+            goes_on = self._goes_on(word, step)
         if not goes_on:
             if turn_is_open(game):
                 self._close_turn()
             self._turns += not turn_is_open(game)
+        if mover:
+            self._check_mover(mover)
         if word.number is not None:
-            self._check_number(word.number)
+            self._check_number(word)
         if step != "end" or turn_is_open(game) or not goes_on:
             game.play(step)
         self.turn_of_word.append(self._turns)
 
 
 def _best_reading(start: Game, words: list[Word]) -> _Reading:
+    """If no reading is legal, the one that gets furthest, which has a refusal."""
     readings = [_Reading(start, words, Gap.COMMA)]
     has_groups = any(readings[0].joins.get(word.gap) for word in words)
     if not has_groups and readings[0].cut_short:
         readings += [_Reading(start, words, boundary) for boundary in (Gap.BREAK, Gap.NUMBER)]
     legal = {tuple(reading.game.steps): reading for reading in readings if not reading.refusal}
     if not legal:
-        furthest = max(readings, key=lambda reading: len(reading.turn_of_word))
-        raise BadMove(furthest.refusal or "", record_of(furthest.game))
+        return max(readings, key=lambda reading: len(reading.turn_of_word))
     best, *others = sorted(legal.values(), key=lambda reading: reading.cut_short)
     if others and others[0].cut_short - best.cut_short < _CLEAR_LEAD:
         pairs = zip(words, best.turn_of_word, others[0].turn_of_word, strict=True)
@@ -257,21 +150,24 @@ def _best_reading(start: Game, words: list[Word]) -> _Reading:
     return best
 
 
-def _take_ending(words: list[Word]) -> list[Word]:
-    """Remove the words at the end that give the result."""
-    ending: list[Word] = []
-    while words[1:] and words[-1].text.lower() in (*_RESIGNING, *_WINNERS, NO_RESULT):
-        ending.append(words.pop())
-    return ending
+def _moves_and_ending(words: list[Word]) -> tuple[list[Word], list[Word]]:
+    """The words apart from those at the end that give the result, and those."""
+    count = len(words)
+    while count and words[count - 1].is_a_result and not words[count - 1].fault:
+        count -= 1
+    return words[:count], words[count:]
 
 
-def _note_ending(record: Record, game: Game, ending: list[Word]) -> None:
-    for word in ending:
+def _note_ending(record: Record, reading: _Reading, ending: list[Word]) -> None:
+    game = reading.game
+    for word in reversed(ending):
         try:
-            if word.text in _WINNERS:
-                set_result(record, game, _WINNERS[word.text])
+            if word.text in WINNERS:
+                set_result(record, game, WINNERS[word.text])
             elif word.text != NO_RESULT and not game.outcome and not record.ending:
-                set_result(record, game, int(game.player_to_move == 0))
+                mover_resigns = word.mover is None or bool(reading.senses_of(word.mover))
+                mover = game.player_to_move or 0
+                set_result(record, game, 1 - mover if mover_resigns else mover)
         except BadRecord as refusal:
             raise BadRecord(f"line {word.line}: {refusal}") from None
 
@@ -285,40 +181,51 @@ def _keep_notes(record: Record, words: list[Word], turn_of_word: list[int]) -> N
         turns[number].comment = " ".join(text for word in noted for text in word.comments if text)
 
 
-def _record_of(words: list[Word], start: Game, title: str) -> Record:
+def _start_for(first: Word, start: Game) -> Game:
+    """A list that gives the first move to the second colour starts from a setup of no stones."""
+    if first.mover == Mover(1, is_a_color=True):
+        with contextlib.suppress(BadSpec):
+            return Game(start.spec, setup={}, to_move=start.colors[1])
+    return start
+
+
+def record_from(words: list[Word], start: Game, title: str) -> Record:
+    """The record of one game's words. The first is a blank, with any comment before the moves."""
     if not words[1:]:
         raise BadRecord(f"it has no moves of {ruleset_of(start).info.title}")
-    ending = _take_ending(words)
-    reading = _best_reading(start, words[1:])
+    moves, ending = _moves_and_ending(words[1:])
+    reading = _best_reading(_start_for(moves[0], start) if moves else start, moves)
     record = record_of(reading.game, title_tags(title))
     turn_of_word = [0, *reading.turn_of_word]
-    _keep_notes(record, words + ending[::-1], turn_of_word + turn_of_word[-1:] * len(ending))
-    _note_ending(record, reading.game, ending)
+    if reading.refusal:
+        _keep_notes(record, words[: len(turn_of_word)], turn_of_word)
+        raise BadMove(reading.refusal, record)
+    _keep_notes(record, words, turn_of_word + turn_of_word[-1:] * len(ending))
+    _note_ending(record, reading, ending)
     return record
 
 
-def read(text: str, spec: str | None) -> Iterator[Record]:
-    """The one game in a list. Without `spec`, its title must name the game."""
-    if not text.strip():
-        raise BadRecord("it is empty")
-    start, title = game_and_title(text, spec)
-    moves, first_line = text[len(title) :], title.count("\n") + 1
-    if header := header_in(title, start):
-        moves, title = as_list(moves, header, start, first_line), title[: header.start]
-    with _suggesting_a_title(moves, first_line):
-        record = _record_of(words_in(moves, ruleset_of(start), first_line), start, title)
-    yield record
+def try_reading(words: list[Word], start: Game) -> Game | None:
+    """The game that some words make, if they make one."""
+    try:
+        reading = _best_reading(_start_for(words[0], start), _moves_and_ending(words)[0])
+    except BadRecord:
+        return None
+    return None if reading.refusal else reading.game
 
 
 def read_line(line: str, start: Game, number: int) -> Game | None:
     """The game after one line of moves, or None if it has only a comment."""
-    with _suggesting_a_title(line, number):
-        words = words_in(line, ruleset_of(start), number)[1:]
-        return _best_reading(start, words).game if words else None
+    with suggesting_a_title(line, number):
+        moves, _ = _moves_and_ending(words_in(line, start, number)[1:])
+        reading = _best_reading(start, moves)
+        if reading.refusal:
+            raise BadMove(reading.refusal, record_of(reading.game))
+        return reading.game if moves else None
 
 
 @contextlib.contextmanager
-def _suggesting_a_title(moves: str, first_line: int) -> Iterator[None]:
+def suggesting_a_title(moves: str, first_line: int) -> Iterator[None]:
     """Add advice to a refusal of a first line that is mostly words."""
     try:
         yield

@@ -6,9 +6,10 @@ from collections.abc import Iterator
 from linkboard.core.errors import BadRecord
 from linkboard.game.game import Game, setup_of, status_of
 from linkboard.game.navigation import game_after
-from linkboard.records import move_lists
-from linkboard.records.files import format_of, parse_records, text_of
-from linkboard.records.record import OMITTED, Record
+from linkboard.records import game_lists, move_lists
+from linkboard.records.files import format_of, games_in, text_of
+from linkboard.records.record import Record
+from linkboard.records.request import Contradiction, Request
 
 MAX_OPENINGS, MAX_STEPS = 100_000, 1_000_000
 _Found = Iterator[tuple[str, list[str]]]
@@ -32,13 +33,17 @@ def _start_of(game: Game) -> tuple[object, ...]:
 
 
 def _in_records(text: str, start: Game) -> _Found:
-    for number, record in enumerate(parse_records(text, start.spec), 1):
+    for number, game in enumerate(games_in(text, Request(start.spec, needs_every_move=True)), 1):
+        try:
+            record = game()
+        except Contradiction as other:
+            raise BadRecord(
+                f"game {number} is {other.stated.rstrip(':')}, and the match is {start.spec}"
+            ) from None
         if record.start.spec != start.spec:
             raise BadRecord(f"game {number} is {record.start.spec}, and the match is {start.spec}")
         if _start_of(record.start) != _start_of(start):
             raise BadRecord(f"game {number} does not start from the same setup as the match")
-        if OMITTED in record.tags:
-            raise BadRecord(f"game {number} cannot be read whole: {record.tags[OMITTED]}")
         yield from ((f"game {number}", steps) for steps in _lines_of(record))
 
 
@@ -52,7 +57,8 @@ def read_openings(path: str | os.PathLike[str], start: Game) -> list[list[str]]:
     """Each opening's steps from the start, which has none of its own."""
     openings, total = list[list[str]](), 0
     with text_of(path) as text:
-        for place, steps in (_in_list if format_of(text) == "list" else _in_records)(text, start):
+        is_a_line_each = format_of(text) == "list" and not game_lists.is_divided(text, start)
+        for place, steps in (_in_list if is_a_line_each else _in_records)(text, start):
             openings.append(steps)
             total += len(steps)
             if len(openings) > MAX_OPENINGS or total > MAX_STEPS:

@@ -1,8 +1,8 @@
 """A record: one game's tags, and its tree of turns with their comments."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, TypeAlias
 
 from linkboard.core.errors import BadRecord, quoted
 from linkboard.core.view import Outcome
@@ -93,6 +93,22 @@ class BadMove(BadRecord):
         self.record = record
 
 
+Pending: TypeAlias = Callable[[], Record]
+"""One of a file's games, which is played out, or refused, only when it is called for.
+
+So one game's fault hides no other game.
+"""
+
+
+def refusing(refusal: BadRecord) -> Pending:
+    """A game that is already known to be bad."""
+
+    def refuse() -> Record:
+        raise refusal
+
+    return refuse
+
+
 def is_annotated(record: Record) -> bool:
     """Whether it has any comment, mark or variation."""
     turns = (record.root, *record.main_line())
@@ -100,12 +116,12 @@ def is_annotated(record: Record) -> bool:
 
 
 def note_omissions(record: Record, omissions: list[str]) -> None:
-    """Say in the record's tags what was left out of it, if anything."""
+    """Add to what the record's tags say was left out of it."""
     named = omissions[:_OMISSIONS_NAMED]
     if more := len(omissions) - len(named):
         named.append(f"and {more:,} more")
     if named:
-        record.tags[OMITTED] = "; ".join(named)
+        record.tags[OMITTED] = "; ".join(filter(None, [record.tags.get(OMITTED), *named]))
 
 
 def record_of(game: Game, tags: Mapping[str, str] | None = None) -> Record:

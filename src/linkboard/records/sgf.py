@@ -5,6 +5,7 @@ either, the record starts from the position after the last of them, and a variat
 stops there. Whatever is left out is named in a tag.
 """
 
+import functools
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -16,7 +17,16 @@ from linkboard.core.errors import BadRecord, LinkboardError, quoted
 from linkboard.game.game import Game, ruleset_of, setup_of
 from linkboard.records import sgf_syntax
 from linkboard.records.lbr import write_lbr
-from linkboard.records.record import BadMove, Record, Turn, note_omissions, set_result
+from linkboard.records.record import (
+    BadMove,
+    Pending,
+    Record,
+    Turn,
+    note_omissions,
+    refusing,
+    set_result,
+)
+from linkboard.records.request import Contradiction, Request
 from linkboard.records.sgf_syntax import MARKS, REASONS, TAGS, Node, escape
 from linkboard.records.swapped_pieces import SWAP_PIECES, SWAP_SIDES, Mirror
 
@@ -96,6 +106,8 @@ class Dialect:
                 found.setdefault(key, {}).update(dict.fromkeys(node.values.pop(key)))
         self.header = Node(root.line, {key: list(values) for key, values in found.items()})
         self._first = next_move(root)
+        moves = (node.text(name) for node in main_line(root) for name in "BW")
+        self._has_swap = any(move.strip().lower() in SWAPS for move in moves)
         self._source = " ".join(map(self.header.text, ("AP", "US", "SO"))).lower()
         self._is_from_little_golem = "GM" not in found and (
             "littlegolem" in self._source or self.header.text("RU") == "LG"
@@ -120,12 +132,13 @@ class Dialect:
         numbers_rows = self._first and re.fullmatch("[a-z][0-9]+", self._first.text)
         return "Havannah" if self._is_from_little_golem and numbers_rows else None
 
-    def spec(self, given: str | None) -> str:
-        """The game and its size. `given` is for a file that does not say."""
+    def spec(self, request: Request) -> str:
+        """All that the file says of its game: the name, any size, and by a swap the pie rule."""
         if other := self._other_game():
             raise BadRecord(f"this is a game of {other}, not of Hex, and only Hex is read from SGF")
         number, first = self.header.text("GM").strip(), self._first
-        if not number and (given or self.is_little_golem or (first and not first.text.isalpha())):
+        is_like_hex = self.is_little_golem or (first and not first.text.isalpha())
+        if not number and (request.spec or is_like_hex):
             number = _HEX
         name = next((name for name in catalog.NAMES if catalog.sgf_number(name) == number), None)
         if name is None:
@@ -135,7 +148,10 @@ class Dialect:
         sizes = {size.strip() for size in self.header.text("SZ").split(":")} - {""}
         if len(sizes) > 1:
             raise BadRecord(f"only square boards are played, not {quoted(self.header.text('SZ'))}")
-        return f"{name}:size={sizes.pop()}" if sizes else given or name
+        options = [f"size={size}" for size in sizes]
+        if self._has_swap:
+            options.append("swap=on")
+        return f"{name}:{','.join(options)}"
 
     def swaps_pieces(self, node: Node, swap: Move) -> bool:
         """Programs disagree on the words. The tell is whether the same colour moves again."""
@@ -243,9 +259,11 @@ def _tags(header: Node, sides_swapped: bool) -> dict[str, str]:
 class _Walk:
     """Plays every line of one SGF tree, and builds the record."""
 
-    def __init__(self, root: Node, spec: str | None) -> None:
+    def __init__(self, root: Node, request: Request) -> None:
+        self._needs_every_move = request.needs_every_move
         self._dialect = dialect = Dialect(root)
-        board, line = Game(dialect.spec(spec)), list(main_line(root))
+        board = request.game_for(dialect.spec(request))
+        line = list(main_line(root))
         start = _start_of_play(line)
         self._opening = opening = _fold(line[: start + 1], dialect, board)
         self._first, self._main_nodes = line[start], set(line)
@@ -261,9 +279,14 @@ class _Walk:
     def leave_out(self, what: str) -> None:
         self._omissions[what] = None
 
+    def _leave_out_moves(self, what: str) -> None:
+        if self._needs_every_move:
+            raise BadRecord(f"it cannot be read whole: {what}")
+        self.leave_out(what)
+
     def _note_opening(self, nodes: list[Node]) -> None:
         if moves := self._opening.moves:
-            self.leave_out(
+            self._leave_out_moves(
                 f"the order of play up to move {len(moves)}, which is a setup here, since a "
                 "record holds no pass or added stone"
             )
@@ -271,7 +294,9 @@ class _Walk:
         for node in nodes:
             self._keep_notes(node, self._record.root)
             for child in node.children[1:]:
-                self.leave_out(f"the variation at line {child.line}, which comes before the setup")
+                self._leave_out_moves(
+                    f"the variation at line {child.line}, which comes before the setup"
+                )
 
     def run(self) -> Reading:
         try:
@@ -295,7 +320,7 @@ class _Walk:
             except LinkboardError as refusal:
                 if node in self._main_nodes:
                     raise BadMove(f"line {node.line}: {refusal}", self._record) from None
-                self.leave_out(f"a variation from line {node.line} on ({refusal})")
+                self._leave_out_moves(f"a variation from line {node.line} on ({refusal})")
                 continue
             depth = len(self._game.steps)
             tasks += [(child, turn, depth, mirror.on) for child in reversed(node.children)]
@@ -307,7 +332,7 @@ class _Walk:
         if move and move.text in PASSES:
             if not is_main:
                 raise BadRecord("it has a pass")
-            self.leave_out("a pass at the end")
+            self._leave_out_moves("a pass at the end")
         elif move and move.text in GIVING_UP:
             color = mirror.color(self._dialect.color_of(move))
             if is_main:
@@ -371,10 +396,12 @@ class _Walk:
             self.leave_out(f"the result {quoted(written)}")
 
 
-def read_tree(root: Node, spec: str | None, has_text_beside: bool) -> Reading:
-    """One game. `spec` is for a file that does not give its game and size."""
+def read_tree(root: Node, request: Request, has_text_beside: bool) -> Reading:
+    """One game."""
     try:
-        walk = _Walk(root, spec)
+        walk = _Walk(root, request)
+    except Contradiction:
+        raise
     except LinkboardError as refusal:
         raise BadRecord(f"line {root.line}: {refusal}") from None
     if has_text_beside:
@@ -382,9 +409,25 @@ def read_tree(root: Node, spec: str | None, has_text_beside: bool) -> Reading:
     return walk.run()
 
 
-def readings(text: str, spec: str | None) -> Iterator[Reading]:
+def _record_of(root: Node, has_text_beside: bool, request: Request) -> Record:
+    return read_tree(root, request, has_text_beside).record
+
+
+def read(text: str, request: Request) -> Iterator[Pending]:
     """Every game in the text."""
-    return (read_tree(root, spec, beside) for root, beside in sgf_syntax.parse(text))
+    for game in sgf_syntax.parse(text):
+        if isinstance(game, BadRecord):
+            yield refusing(game)
+        else:
+            yield functools.partial(_record_of, *game, request)
+
+
+def first_reading(text: str, request: Request) -> Reading:
+    """The text's first game."""
+    game = next(sgf_syntax.parse(text), BadRecord("it holds no game"))
+    if isinstance(game, BadRecord):
+        raise game
+    return read_tree(game[0], request, game[1])
 
 
 def _root(record: Record) -> Iterator[str]:

@@ -46,6 +46,7 @@ _REST_OF_TEXT = re.compile(
 )
 _NAME_WITH_BACKSLASH = re.compile(r"\[([^\[\]\\\n]*+\\)\](?=(?:PW|SZ)\[)")
 _TEXTS = {*TAGS, "C", "N"}
+_ROOT = re.compile(r"\(\s*+;[^;()]{0,500}?(?<![A-Z])(?:FF|GM|SZ)\s*+\[")
 _LOOSE_MOVE = re.compile(r";\s*+[BW]\s*+\[")
 # What programs write under these names is often in the larger set that Windows uses.
 _CHARSETS = {
@@ -100,6 +101,7 @@ class _Parser:
 
     def line_at(self, at: int) -> int:
         self._line += self._text.count("\n", self._counted, at)
+        self._line -= self._text.count("\n", at, self._counted)
         self._counted = at
         return self._line
 
@@ -151,13 +153,23 @@ class _Parser:
             raise BadRecord(f"line {line}: a move stands outside the game. Check each ( and )")
         return found and end, any(map(str.isalnum, self._text[self.at : end]))
 
+    def skip_bad_game(self) -> int | None:
+        """Where the next game starts. A variation starts alike, but has no game's header."""
+        found = _ROOT.search(self._text, self.at)
+        return found.start() if found else None
 
-def parse(text: str) -> Iterator[tuple[Node, bool]]:
-    """The root of each game, and whether it has other text beside it, as in a letter."""
+
+def parse(text: str) -> Iterator[tuple[Node, bool] | BadRecord]:
+    """Each game's root and whether other text is beside it, as in a letter; or else its fault."""
     parser = _Parser(text)
     start, before = parser.skip_to_game()
     while start is not None:
-        roots = parser.games_at(start)
-        start, after = parser.skip_to_game()
-        yield from ((root, before or after) for root in roots)
+        try:
+            roots = parser.games_at(start)
+            start, after = parser.skip_to_game()
+        except BadRecord as fault:
+            yield fault
+            start = parser.skip_bad_game()
+        else:
+            yield from ((root, before or after) for root in roots)
         before = False

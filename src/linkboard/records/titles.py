@@ -7,14 +7,16 @@ import re
 import unicodedata
 from collections.abc import Iterator
 
-from linkboard.catalog import NAMES, fixed_spec, games, read_spec
+from linkboard.catalog import NAMES, fixed_spec, games, info_of, read_spec
 from linkboard.core.errors import BadRecord, BadSpec, UnnamedGame, quoted
-from linkboard.core.spec import GameInfo
+from linkboard.core.spec import GameInfo, write_spec
 from linkboard.game.game import Game, ruleset_of
 from linkboard.records.patterns import OR_STOP
+from linkboard.records.request import Request, on_a_known_board
 
 LONGEST_TITLE = 100_000
 COMMENT = re.compile(r"(?<!\S)#(?![0-9]).*|\{[^{}]*+\}")
+GAME_NUMBER = r"(?:game|match|opening)[ _]?(?:#|no\.? ?)?([0-9]{1,6})\b"
 
 _PLAIN_SIGNS = str.maketrans("−–—“”", '---""', "\u200b\u200e\u200f\u2060\ufeff")
 _LINE = re.compile(rf"(?:{COMMENT.pattern}|.{OR_STOP})*+\n?")
@@ -29,9 +31,9 @@ _DATE = (
     r"\b(?:[0-9]{4}[-./][0-9]{1,2}[-./][0-9]{1,2}|[0-9]{1,2}[-./][0-9]{1,2}[-./][0-9]{4}"
     rf"|[0-9]{{1,2}}\.? {_MONTH}|{_MONTH} [0-9]{{1,4}}\b|[0-9]{{2}}:[0-5][0-9]\b)"
 )
-_LABEL = r"\b(?:game|match|round|table|week|season|player|level) #?[0-9]{1,4}\b"
+_LABEL = r"\b(?:round|table|week|season|player|level) #?[0-9]{1,4}\b"
 # Numbers in a title that could pass for cells, as in Tangle, but plainly are not.
-_NO_MOVES = re.compile("|".join([_OPTION, _SIZE, _DATE, _LABEL]))
+_NO_MOVES = re.compile("|".join([_OPTION, _SIZE, _DATE, _LABEL, rf"\b{GAME_NUMBER}"]))
 _WORD = re.compile(r"-?[0-9]++ ?, ?-?[0-9]++|[^\W_]++")
 _LIKE_A_STEP = re.compile(
     rf"[0-9]?(?:[^\W0-9_]{{1,2}}+[0-9]{{1,3}}+{OR_STOP})++|-?[0-9]{{1,3}} ?, ?-?[0-9]{{1,3}}"
@@ -133,18 +135,32 @@ def _refuse_a_bare_size(title: str, info: GameInfo) -> None:
         )
 
 
-def _game_described(title: str, spec: str) -> Game:
-    title, (listing, options) = plain(title).lower(), read_spec(spec)
-    info = listing.info
-    for name, value in _options_in(title, info):
-        if options.setdefault(name, value) != value:
-            raise BadRecord(f"its title gives {name} as {value}, which contradicts {options[name]}")
-    if "size" not in options:
-        _refuse_a_bare_size(title, info)
+def _name_stated(title: str, name: str) -> str:
+    """A title may speak of any game, but a line that is only a name and options states its own."""
+    lines = (_NO_MOVES.sub(" ", line).strip(' \t#*:,;.()"-') for line in title.split("\n"))
+    stated = next((line for line in lines if line in NAMES), name)
+    return name if any(own == name for _, own in _names_in(title)) else stated
+
+
+def spec_described(title: str, like: Game, request: Request) -> str:
+    """The spec that a title and the request give between them, for a game of this kind."""
+    title = plain(title).lower()
+    own_name = ruleset_of(like).info.name
+    name = _name_stated(title, own_name)
+    info = ruleset_of(like).info if name == own_name else info_of(name)
+    options: dict[str, str] = {}
+    for option, value in _options_in(title, info):
+        if options.setdefault(option, value) != value:
+            raise BadRecord(
+                f"its title gives {option} as {value}, which contradicts {options[option]}"
+            )
     try:
-        return on_a_known_board(listing.ruleset_type.spec_with(options))
+        spec = request.spec_for(write_spec(info, options))
+        if "size" not in read_spec(spec)[1]:
+            _refuse_a_bare_size(title, info)
     except BadSpec as refusal:
         raise BadRecord(f"its title makes no game: {refusal}") from None
+    return spec
 
 
 def _names_in(text: str) -> Iterator[tuple[int, str]]:
@@ -173,19 +189,15 @@ def _name_in(text: str) -> str:
     raise UnnamedGame("it does not say which game it is. Name one, as with --game mirador")
 
 
-def game_and_title(text: str, spec: str | None) -> tuple[Game, str]:
-    """The game that the text's title and the spec describe between them, and that title."""
-    spec = spec or _name_in(text)
-    game = _game_described(title_of(text, Game(fixed_spec(spec))), spec)
+def game_and_title(text: str, request: Request) -> tuple[Game, str]:
+    """The game that the text's title and the request describe between them, and that title."""
+    like = Game(fixed_spec(request.spec or _name_in(text)))
+    spec = spec_described(title_of(text, like), like, request)
+    try:
+        game = on_a_known_board(spec)
+    except BadSpec as refusal:
+        raise BadRecord(f"its title makes no game: {refusal}") from None
     return game, title_of(text, game)
-
-
-def on_a_known_board(spec: str) -> Game:
-    """A new game, unless its board is left to chance: the moves were not played on that one."""
-    game = Game(spec)
-    if game.spec != spec and Game(spec).spec != game.spec:
-        raise UnnamedGame("it does not say which board it is. Give its seed or its board")
-    return game
 
 
 def title_tags(title: str) -> dict[str, str]:

@@ -5,18 +5,18 @@ gives what is ready to send or to store.
 """
 
 import itertools
-from collections.abc import Iterator
 from pathlib import Path
 from typing import TypeVar
 
-from pydantic import Base64Bytes, BaseModel, Field, ValidationError
+from pydantic import Base64Bytes, BaseModel, ValidationError
 
 from linkboard.core.errors import BadRecord, LinkboardError, UnnamedGame
 from linkboard.core.spec import split_spec
-from linkboard.records.files import content_for, decode, parse_records
+from linkboard.records.files import content_for, decode, games_in, parse_records
 from linkboard.records.lbr import write_lbr
 from linkboard.records.pictures import SUFFIXES, picture_of
-from linkboard.records.record import BadMove, Record
+from linkboard.records.record import BadMove, Pending, Record, note_omissions
+from linkboard.records.request import Contradiction, Request
 from linkboard.server.bodies import Count, Overlays, Paper, Spec, Step, Title
 from linkboard.server.guard import MAX_RECORD_BYTES
 from linkboard.server.library import Saved, SavedReview
@@ -27,7 +27,8 @@ from linkboard.server.wording import describe_fault
 
 Body = TypeVar("Body", bound=BaseModel)
 
-_MOST_GAMES, _MOST_GIF_TURNS = 1000, 300
+_MOST_GIF_TURNS = 300
+_REFUSALS_TOLD = 3
 # Half of what can be saved, which leaves room for the visitor's own lines, comments and review.
 _MOST_TURNS, _MOST_BYTES = MAX_NODES // 2, MAX_RECORD_BYTES // 2
 
@@ -37,11 +38,14 @@ class Upload(BaseModel):
 
     content: Base64Bytes
     game: Spec | None = None
-    index: int = Field(0, ge=0, lt=_MOST_GAMES)
+    index: Count = 0
 
 
 class Opened(BaseModel):
     """`problem` is why the record stops early. `has_more` is whether another game follows it.
+
+    `index` is its place in the file. `passed_over` has the first few refusals of games that were
+    due before it, and `unused_pick` says how the game that was picked disagreed with the file's.
 
     An analysis from the library has an `id`.
     """
@@ -54,6 +58,9 @@ class Opened(BaseModel):
     source: str | None = None
     problem: str | None = None
     has_more: bool = False
+    index: int = 0
+    passed_over: list[str] = []
+    unused_pick: str | None = None
 
 
 class Keep(BaseModel):
@@ -97,35 +104,64 @@ def _game_named_in(text: str) -> str | None:
     return split_spec(record.start.spec)[0] if record else None
 
 
-def _records_in(upload: Upload) -> Iterator[Record]:
-    """The file's own word on its game comes first. The one that was picked can add options."""
-    text, picked = decode(upload.content), upload.game
-    if picked and _game_named_in(text) not in (None, split_spec(picked)[0]):
-        picked = None
-    return itertools.islice(parse_records(text, picked), upload.index, None)
+def _cut_short(refusal: BadMove, record: Record) -> Record:
+    """The part before a bad move, marked so that no copy of it can pass for the whole game."""
+    note_omissions(record, [f"everything from a bad move on ({refusal})"])
+    names = filter(None, (record.tags.get(f"Player{number}") for number in (1, 2)))
+    title = record.tags.get("Title") or " – ".join(names)
+    record.tags["Title"] = f"Cut short: {title}" if title else "Cut short at a bad move"
+    return record
 
 
-def _opened(records: Iterator[Record]) -> Opened:
+def _opened(game: Pending) -> Opened:
     try:
-        record = next(records, None)
-    except UnnamedGame:
-        raise UnnamedGame("this does not say which game it is. Pick the game") from None
+        return Opened(tree=tree_of(game(), _MOST_TURNS))
     except BadMove as refusal:
         if refusal.record is None:
             raise
-        return Opened(tree=tree_of(refusal.record, _MOST_TURNS), problem=str(refusal))
-    if record is None:
-        raise NotFound("the file has no such game")
-    tree = tree_of(record, _MOST_TURNS)
+        tree = tree_of(_cut_short(refusal, refusal.record), _MOST_TURNS)
+        return Opened(tree=tree, problem=str(refusal))
+
+
+def _first_to_open(text: str, request: Request, index: int) -> Opened:
+    """The game at the index, or the next one that will open at all."""
+    games = itertools.islice(games_in(text, request), index, None)
+    refusals: list[BadRecord] = []
+    for game in games:
+        try:
+            opened = _opened(game)
+        except BadRecord as refusal:
+            if isinstance(refusal, Contradiction) and not request.is_a_default:
+                raise
+            refusals.append(refusal)
+            continue
+        opened.index = index + len(refusals)
+        opened.passed_over = list(map(str, refusals[:_REFUSALS_TOLD]))
+        opened.has_more = next(games, None) is not None
+        return opened
+    raise refusals[0] if refusals else NotFound("the file has no such game")
+
+
+def _open_file(upload: Upload) -> Opened:
+    """The file's own word on its game comes first. The one that was picked can add options."""
+    text = decode(upload.content)
+    picked = upload.game
+    if picked and _game_named_in(text) not in (None, split_spec(picked)[0]):
+        picked = None
     try:
-        return Opened(tree=tree, has_more=next(records, None) is not None)
-    except BadRecord:
-        return Opened(tree=tree, has_more=True)
+        return _first_to_open(text, Request(picked), upload.index)
+    except Contradiction as contradiction:
+        opened = _first_to_open(text, Request(picked, is_a_default=True), upload.index)
+        opened.unused_pick = str(contradiction)
+        return opened
 
 
 def open_upload(body: bytes) -> str:
     """Read any format. A record with a bad move opens up to that move."""
-    answer = _opened(_records_in(_parsed(Upload, body))).model_dump_json()
+    try:
+        answer = _open_file(_parsed(Upload, body)).model_dump_json()
+    except UnnamedGame:
+        raise UnnamedGame("this does not say which game it is. Pick the game") from None
     if len(answer.encode()) > _MOST_BYTES:
         raise BadRecord(f"a record opened here comes to at most {_MOST_BYTES >> 20} MB as JSON")
     return answer

@@ -20,8 +20,9 @@ from linkboard.engine.players import Effort, Searcher, bot_for
 from linkboard.engine.solver import solve
 from linkboard.game.game import Game, phase_of, ruleset_of
 from linkboard.records import sgf
-from linkboard.records.files import format_of, parse_records, text_of
+from linkboard.records.files import format_of, games_in, text_of
 from linkboard.records.lbr import turn_text
+from linkboard.records.request import Request
 from linkboard.records.swapped_pieces import SWAP_PIECES, SWAP_SIDES, Mirror
 
 Commands: TypeAlias = Mapping[str, Callable[..., str | None]]
@@ -146,11 +147,13 @@ def _number(word: str) -> float:
 
 def _first_reading(path: str, spec: str) -> sgf.Reading:
     with text_of(path) as text:
-        record = next(parse_records(text, spec), None)
-        if record is None:
+        request = Request(spec, is_a_default=True)
+        if format_of(text) == "sgf":
+            return sgf.first_reading(text, request)
+        game = next(games_in(text, request), None)
+        if game is None:
             raise BadRecord("it holds no game")
-        is_sgf = format_of(text) == "sgf"
-        return next(sgf.readings(text, spec)) if is_sgf else sgf.Reading(record)
+        return sgf.Reading(game())
 
 
 class Session:

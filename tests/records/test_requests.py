@@ -1,0 +1,68 @@
+"""The game that a caller gives adds to what a file says, and is never ignored."""
+
+import pytest
+
+import linkboard as lb
+from linkboard.records.lbr import write_lbr
+from linkboard.records.record import record_of
+from tests.records.test_foreign import SMALL, abstract_play
+from tests.records.test_move_lists import read
+from tests.support import here
+
+pytestmark = pytest.mark.xdist_group("hex")
+ELEVEN = [
+    '[Game "hex:size=11"] a1',
+    "(;GM[11]SZ[11];B[a1])",
+    "(;FF[4]SZ[11];W[aa])",
+    '{"game": "hex:size=11", "steps": ["a1"]}',
+    abstract_play("Hex", [["a1"]], variants=["size-11"]),
+    "https://hexworld.org/board/#11,a1",
+    "Hex 11x11\na1",
+    "game,move\nhex:size=11,a1",
+]
+
+
+@pytest.mark.parametrize("text", ELEVEN, ids=range(len(ELEVEN)))
+def test_it_adds_options_and_may_not_disagree(text):
+    for agreeing in ("hex:swap=off", "hex:size=11,swap=off"):
+        assert read(text, agreeing).game.spec == "hex:size=11,swap=off"
+    with pytest.raises(lb.BadRecord, match="size as 11, which contradicts 9"):
+        read(text, "hex:size=9")
+    with pytest.raises(lb.BadRecord, match="a game of Hex, not of Mirador"):
+        read(text, "mirador")
+
+
+@pytest.mark.parametrize(
+    "text", ["(;GM[11];B[a1];W[swap])", abstract_play("Hex", [["a1"]], pied=True)]
+)
+def test_a_swap_states_the_pie_rule(text):
+    with pytest.raises(lb.BadRecord, match="swap as on, which contradicts off"):
+        read(text, "hex:swap=off")
+
+
+def test_a_diagram_gives_the_size_that_the_spec_does_not():
+    diagram = ". x .\n o . .\n  . . x"
+    assert read(diagram, "hex:swap=off").game.spec == "hex:size=3,swap=off"
+    with pytest.raises(lb.BadRecord, match="4 rows, not 3"):
+        read(diagram, "hex:size=4")
+
+
+@pytest.mark.parametrize("spec", ["strands:size=4,seed={}", "tangle:seed={}"])
+def test_a_seed_agrees_with_just_the_board_that_it_gives(spec):
+    game = lb.Game(spec.format(1))
+    text = write_lbr(record_of(game))
+    assert read(text, spec.format(1)).game.spec == game.spec
+    assert read(f'[Game "{spec.format(1)}"]', game.spec).game.spec == game.spec
+    with pytest.raises(lb.BadRecord, match="does not fit"):
+        read(text, spec.format(2))
+
+
+def test_it_chooses_among_a_sites_rules():
+    text = abstract_play("Strands", [["b2"]], startingPosition=SMALL)
+    assert "cover=up-to" in read(text, "strands:cover=up-to").game.spec
+
+
+@pytest.mark.parametrize("command", ["show", "solve", "analyze", "review"])
+def test_it_is_not_ignored_beside_a_spec(command):
+    done = here(command, "hex:size=3", "--game", "hex:size=4")
+    assert (done.returncode, "size as 3, which contradicts 4" in done.stderr) == (2, True)
