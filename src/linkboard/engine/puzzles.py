@@ -1,5 +1,6 @@
 """Judging play in a won position: whether a step keeps the win, and how best to resist."""
 
+import math
 import threading
 from dataclasses import dataclass, field, replace
 from typing import Literal
@@ -8,15 +9,23 @@ from linkboard.compiled import advice
 from linkboard.compiled.contract import DRAWN, ONGOING, State
 from linkboard.compiled.jit import entry
 from linkboard.compiled.structs import Records
-from linkboard.engine.budget import BudgetTracker, budget_of
+from linkboard.engine.analysis import Engine
+from linkboard.engine.budget import Budget, BudgetTracker, budget_of
 from linkboard.engine.endings import by_outlook, most_stubborn
+from linkboard.engine.findings import Solution
 from linkboard.engine.prover import Proof, Prover
-from linkboard.engine.solving import exact_steps, solve_within
+from linkboard.engine.solving import exact_steps, solution_of, solve_within
 from linkboard.game.game import Game, ruleset_of, states_of
+from linkboard.game.navigation import game_after
 from linkboard.search.ordering import MAX_PLY
 from linkboard.search.proof_table import FORCED, NOTHING, STOPPED
 
-PROVING_SECONDS, _REPLYING_SECONDS = 6.0, 1.5
+# Nodes bound each proof, so a busy server gives the same verdicts as an idle one. They are scaled
+# by the game's tuning, and take a few seconds. The clock only ends a search that is starved.
+PROVING_NODES = 400_000
+PROVING_SECONDS = 30.0
+_REPLYING_SECONDS = 1.5
+_ENGINE_MEMORY_MB = 64
 
 
 @entry
@@ -73,8 +82,8 @@ def resistance(prover: Prover, game: Game, depth: int, tracker: BudgetTracker) -
 class Judgement:
     """What a step did to the win, and the steps that follow: the defence, or the refutation.
 
-    `stopped` is a win that is gone for as far as the solver looks. `undecided` is no verdict at
-    all: the solver ran out of time.
+    Only `lost` and `drawn` call a step wrong, and both are proven. After `stopped` the solver finds
+    no quick win, and can neither prove a slower one nor rule it out. `undecided` says nothing.
     """
 
     verdict: Literal["right", "solved", "lost", "drawn", "stopped", "undecided"]
@@ -82,48 +91,85 @@ class Judgement:
 
 
 class PuzzleJudge:
-    """Judges the position of a player who had a win. `deepest` is how many steps it looks."""
+    """Judges the position of a player who had a win. A quick win takes `deepest` steps at most."""
 
     def __init__(self, prover: Prover, player: int, deepest: int, cancel: threading.Event) -> None:
-        self._prover, self._player, self._deepest, self._cancel = prover, player, deepest, cancel
+        self._prover = prover
+        self._player = player
+        self._deepest = deepest
+        self._cancel = cancel
 
-    def _tracker(self, seconds: float) -> BudgetTracker:
-        return BudgetTracker(replace(budget_of(seconds), cancel=self._cancel))
+    def _budget(self, seconds: float, nodes: float | None = None) -> Budget:
+        limit = None if nodes is None else math.ceil(nodes)
+        return replace(budget_of(seconds, limit), cancel=self._cancel)
+
+    def _proving(self, game: Game) -> BudgetTracker:
+        tuning = ruleset_of(game).tuning
+        nodes = PROVING_NODES * tuning.node_scale * tuning.proof_node_factor
+        return BudgetTracker(self._budget(PROVING_SECONDS, nodes))
 
     def judge(self, game: Game, reveal: bool) -> Judgement:
         """With `reveal`, the player's own next step is the first that follows."""
-        game, tracker = game.copy(), self._tracker(PROVING_SECONDS)
+        game = game.copy()
+        reveal = reveal and game.player_to_move == self._player
+        # 1. Look for a quick win, which also gives the shortest way to it.
+        tracker = self._proving(game)
         depth = depth_of_win(self._prover, game, self._player, tracker, self._deepest)
-        if depth is None:
-            return Judgement("undecided") if tracker.is_spent else self._look_further(game, reveal)
-        if not reveal or game.player_to_move != self._player:
+        if depth is not None:
+            return self._after_quick_win(game, depth, reveal)
+        # 2. Ask who wins, however long it takes them.
+        solution = self._solve(game)
+        if solution.player == self._player:
+            return self._after_slow_win(game, solution.line, reveal)
+        if solution.proven:
+            verdict: Literal["lost", "drawn"] = "drawn" if solution.player is None else "lost"
+            return Judgement(verdict, self._until_settled(game, solution.line))
+        # 3. Nobody's win is proven, so the most that can be shown is what stops the quick one.
+        if tracker.is_spent or game.player_to_move == self._player:
+            return Judgement("undecided")
+        return Judgement("stopped", solution.line)
+
+    def _solve(self, game: Game) -> Solution:
+        """Who wins. If that is unknown, the line has just the step that looks best, if any.
+
+        In a game that does not fill its board, a win may end a long run of threats. The engine
+        follows such a run far deeper than a search of every step can.
+        """
+        ruleset = ruleset_of(game)
+        if game.outcome or not ruleset.traits.deepens:
+            return solve_within(self._prover, game, self._proving(game).budget)
+        budget = self._budget(PROVING_SECONDS, PROVING_NODES * ruleset.tuning.node_scale)
+        found = Engine(ruleset, memory_mb=_ENGINE_MEMORY_MB).think(game, budget)
+        if not found.proven:
+            return Solution("unknown", None, None, None, [found.best], found.nodes)
+        mover = game.player_to_move or 0
+        winner = {1.0: mover, 0.0: 1 - mover}.get(found.value)
+        return solution_of(game, winner, found.lines[0].steps, found.nodes)
+
+    def _after_quick_win(self, game: Game, depth: int, reveal: bool) -> Judgement:
+        if not reveal:
             return self._defend(game, depth, [])
-        step = winning_step(self._prover, game, depth, self._tracker(PROVING_SECONDS))
+        step = winning_step(self._prover, game, depth, self._proving(game))
         if step is None:
             return Judgement("undecided")
         return self._defend(game, depth - ruleset_of(game).traits.deepens, [step])
 
-    def _defend(self, game: Game, depth: int, shown: list[str]) -> Judgement:
-        length, player = len(game.steps), self._player
-        for step in shown:
-            game.play(step)
-        while game.player_to_move == 1 - player and not is_settled(game, player):
-            game.play(resistance(self._prover, game, depth, self._tracker(_REPLYING_SECONDS)))
-        return Judgement("solved" if is_settled(game, player) else "right", game.steps[length:])
+    def _after_slow_win(self, game: Game, line: list[str], reveal: bool) -> Judgement:
+        """The defence is the one in the proof's own line."""
+        shown = line[:1] if reveal else []
+        if game_after(game, shown).player_to_move == 1 - self._player:
+            shown = line[: len(shown) + 1]
+        return self._defend(game, self._deepest, shown)
 
-    def _look_further(self, game: Game, reveal: bool) -> Judgement:
-        """There is no quick win. A slow one still counts; otherwise show what went wrong."""
-        solution = solve_within(self._prover, game, self._tracker(_REPLYING_SECONDS).budget)
-        if solution.player == self._player:
-            is_shown = reveal and game.player_to_move == self._player
-            return self._defend(game, self._deepest, solution.line[: int(is_shown)])
-        if solution.proven:
-            verdict: Literal["lost", "drawn"] = "drawn" if solution.player is None else "lost"
-            return Judgement(verdict, self._until_settled(game, solution.line))
-        # An odd depth asks about the player who is not to move.
-        tracker = self._tracker(PROVING_SECONDS)
-        defence = self._prover.ask(game, self._player, self._deepest - 1 | 1, tracker).step
-        return Judgement("stopped", [defence] if defence else [])
+    def _defend(self, game: Game, depth: int, shown: list[str]) -> Judgement:
+        """Play the steps that are `shown`, and then the rest of the other player's turn."""
+        player = self._player
+        after = game_after(game, shown)
+        while after.player_to_move == 1 - player and not is_settled(after, player):
+            tracker = BudgetTracker(self._budget(_REPLYING_SECONDS))
+            after.play(resistance(self._prover, after, depth, tracker))
+        follows = after.steps[len(game.steps) :]
+        return Judgement("solved" if is_settled(after, player) else "right", follows)
 
     def _until_settled(self, game: Game, line: list[str]) -> list[str]:
         """A game that fills its board goes on long after there is anything to see."""

@@ -21,9 +21,6 @@ T = TypeVar("T")
 
 router = APIRouter(prefix="/catalog/{name}")
 
-# A slower win than the shortest is still a win.
-_SPARE_STEPS = 6
-
 
 class Attempt(BaseModel):
     """The steps since the page's start, and the next. With none, the server shows a right one."""
@@ -85,10 +82,11 @@ async def try_puzzle(work: Work, name: str, number: int, body: Attempt) -> Judge
 
     def judge() -> Judgement:
         game = Where(game=puzzle.game, steps=puzzle.steps).played()
-        player, deepest = game.player_to_move or 0, 2 * puzzle.turns + _SPARE_STEPS
+        player = game.player_to_move or 0
         for step in body.steps if body.step is None else [*body.steps, body.step]:
             game.play(step)
         prover = Prover(ruleset_of(game), MEMORY_MB << 20)
-        return PuzzleJudge(prover, player, deepest, cancel).judge(game, reveal=body.step is None)
+        referee = PuzzleJudge(prover, player, 2 * puzzle.turns, cancel)
+        return referee.judge(game, reveal=body.step is None)
 
     return await work.search(ANALYSES, name, judge, cancel)
