@@ -3,15 +3,14 @@ import random
 from collections import Counter
 
 import pytest
-from pysat.formula import IDPool
-from pysat.solvers import Solver
 
 import linkboard as lb
 from linkboard.catalog.mirador.census import sound_sets
 from linkboard.catalog.mirador.names import Places
 from linkboard.engine.solving import exact_steps
 from linkboard.game.game import states_of
-from tests.plain.mirador import AXES, Referee, clash, squares
+from tests.plain.challenge import can_break
+from tests.plain.mirador import Referee, clash, squares
 from tests.support import ANNOTATED, cases, played
 
 pytestmark = pytest.mark.xdist_group("mirador")
@@ -21,32 +20,6 @@ def plain_referee(game):
     referee = Referee(dict(part.split("=") for part in game.spec.partition(":")[2].split(",")))
     referee.stones = game.stones
     return referee
-
-
-def sat_finds_a_refutation(game):
-    """Placements that do not clash, and a parting of the nodes that they cut, on each axis."""
-    referee, name = plain_referee(game), IDPool().id
-    open_places = {referee.places[cell] for cell in referee.placements(game.to_move)}
-    covering = {}
-    for place in open_places:
-        for square in squares(place):
-            covering.setdefault(square, []).append(name(place))
-    clauses = [
-        [-name((x, y)), -name((x + dx, y + dy))]
-        for x, y in open_places
-        for dx, dy in itertools.product(range(-2, 3), repeat=2)
-        if (dx, dy) > (0, 0) and (x + dx, y + dy) in open_places and clash((0, 0), (dx, dy), True)
-    ]
-    links = list(referee.links(referee.other(game.to_move)))
-    for start, goal in AXES:
-        clauses += [[name((start, start))], [-name((start, goal))]]
-        for one, other, crossed in links:
-            if other in game.stones or other in (start, goal):
-                cut = [place for square in crossed for place in covering.get(square, ())]
-                ends = name((start, one)), name((start, other))
-                clauses += [[-ends[0], ends[1], *cut], [ends[0], -ends[1], *cut]]
-    with Solver(bootstrap_with=clauses) as solver:
-        return solver.solve()
 
 
 def close_declarations(count):
@@ -69,7 +42,7 @@ def test_the_referee_agrees_with_a_sat_solver():
     verdicts = Counter()
     for game in [*known, *close_declarations(80)]:
         refuted = exact_steps(game)[0] == game.player_to_move
-        assert refuted == sat_finds_a_refutation(game), game.steps
+        assert refuted == can_break(plain_referee(game), game.to_move), game.steps
         verdicts[refuted] += 1
     assert min(verdicts[True], verdicts[False]) > 80
 

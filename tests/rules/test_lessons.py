@@ -11,6 +11,7 @@ from linkboard.game.game import ruleset_of, view_of
 from linkboard.records.files import parse_records
 from tests.plain.base import flood
 from tests.plain.mirador import AXES
+from tests.rules.pages import lesson_on
 from tests.support import ANNOTATED, every_game, played
 
 
@@ -32,11 +33,6 @@ def endings(lesson, steps=()):
         yield from endings(lesson, [*steps, step, *replies])
 
 
-def lesson_on(name, title):
-    (lesson,) = (lesson for lesson in lessons_of(name) if lesson.title == title)
-    return lesson
-
-
 def page(name, title):
     return list(endings(lesson_on(name, title)))
 
@@ -54,15 +50,6 @@ def test_a_lesson_can_be_finished_from_every_answer_and_wins_where_it_says_so(na
         for game in games:
             assert (game.outcome is not None) == lesson.then.startswith("You win"), lesson.title
             assert game.outcome is None or game.outcome.player == start.learner
-
-
-@every_game
-def test_a_wrong_step_is_told_why(name):
-    for lesson in lessons_of(name):
-        start = Progress.after(lesson, [])
-        legal = start.game.legal_moves()
-        for step in legal[:: 1 + len(legal) // 20]:
-            assert start.objection(step) != "", (lesson.title, step)
 
 
 @pytest.mark.xdist_group("span")

@@ -1,5 +1,6 @@
 """What Mirador's lesson asks of a placement, and why one falls short."""
 
+import itertools
 from collections.abc import Collection
 from typing import TypeAlias
 
@@ -33,14 +34,21 @@ def seen_by(attempt: Placement, other: str) -> str | None:
     return None if any(link.squares for link in links) else at_a_corner
 
 
+def _fewest_cuts(attempt: Placement, links: list[Link]) -> list[str]:
+    """Where Blue could build to cut every one of these lines; nowhere, if that cannot be done."""
+    choices = itertools.product(*(link.cutters for link in links))
+    builds = (dict.fromkeys(cells, "blue") for cells in choices)
+    legal = (build for build in sorted(builds, key=len) if not attempt.ruleset.setup_fault(build))
+    return list(next(legal, {}))
+
+
 def secured_to(attempt: Placement, other: str) -> str | None:
     """It has a link to the other that nothing can cut."""
     links = _links(attempt, attempt.cell, other)
     if not links:
         return _unseen(attempt, other)
-    if all(link.cutters for link in links):
-        return f"Blue could still build at {links[0].cutters[0]}, and cut that link."
-    return None
+    cuts = spoken_list(_fewest_cuts(attempt, links))
+    return f"Blue could still build at {cuts}, and cut that link." if cuts else None
 
 
 def touches(attempt: Placement, other: str) -> str | None:
