@@ -361,6 +361,10 @@ class Ruleset(ABC):
         """The cells that decided a finished game, unless `draw` finds them for itself."""
         return []
 
+    def explain_outcome(self, look: Callable[[], View]) -> str:
+        """What decided a finished game, in sentences, if its `Reason` does not say enough."""
+        return ""
+
     def note_on(self, position: Any) -> str:
         """What the stones do not show, unless `draw` works that out for itself."""
         return ""

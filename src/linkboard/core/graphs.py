@@ -7,11 +7,16 @@ from typing import TypeVar
 T = TypeVar("T", bound=Hashable)
 
 
-def _spread(starts: Iterable[T], near: Callable[[T], Iterable[T]]) -> dict[T, T | None]:
-    """Everything within reach, nearest first, each with the node that it was reached from."""
+def _spread(
+    starts: Iterable[T], near: Callable[[T], Iterable[T]], goals: Collection[T] = ()
+) -> dict[T, T | None]:
+    """All within reach, nearest first, each with the node that it was reached from.
+
+    It stops once it has reached one of the `goals`.
+    """
     came_from: dict[T, T | None] = dict.fromkeys(starts)
     queue = deque(came_from)
-    while queue:
+    while queue and queue[0] not in goals:
         node = queue.popleft()
         for other in near(node):
             if other not in came_from:
@@ -36,7 +41,7 @@ def shortest_path(
     starts: Iterable[T], goals: Collection[T], near: Callable[[T], Iterable[T]]
 ) -> list[T]:
     """A shortest path from a start to a goal, or an empty list if there is none."""
-    came_from = _spread(starts, near)
+    came_from = _spread(starts, near, goals)
     node = next((reached for reached in came_from if reached in goals), None)
     path = []
     while node is not None:

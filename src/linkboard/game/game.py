@@ -195,8 +195,8 @@ class Game:
         return self._ruleset.names_of(codes[:count].tolist())
 
     def _why_illegal(self, step: str, code: int | None) -> str:
-        if outcome := self.outcome:
-            return f"the game is over. {describe_outcome(outcome, self._ruleset)}"
+        if self.outcome:
+            return f"the game is over. {status_of(self)}"
         if code is None:
             return self._ruleset.no_such_cell(step)
         if step != "swap":
@@ -482,17 +482,22 @@ def turn_is_open(game: Game) -> bool:
 
 
 def describe_outcome(outcome: Outcome, ruleset: Ruleset) -> str:
-    """Such as `Blue wins by connection.`"""
-    if outcome.winner is None:
-        return "Stopped at the limit, with no winner." if outcome.reason == "limit" else "Drawn."
-    phrases = {reason.name: reason.phrase for reason in ruleset.reasons}
-    return f"{outcome.winner.title()} wins {phrases.get(outcome.reason, f'by {outcome.reason}')}."
+    """Such as `Blue wins by resignation.` For a result on the board, `status_of` may say more."""
+    if outcome.reason == "limit":
+        return "Stopped at the limit on a game's length, with no winner."
+    phrases = {"time": "on time"} | {reason.name: reason.phrase for reason in ruleset.reasons}
+    phrase = phrases.get(outcome.reason, f"by {outcome.reason}")
+    if outcome.winner:
+        return f"{outcome.winner.title()} wins {phrase}."
+    return "Drawn." if outcome.reason == "draw" else f"Drawn {phrase}."
 
 
 def status_of(game: Game) -> str:
-    """One sentence: whose turn it is, or how the game ended."""
-    if outcome := game.outcome:
-        return describe_outcome(outcome, game._ruleset)
+    """Whose turn it is, or how the game ended and what decided it."""
+    with game._lock:
+        if outcome := game.outcome:
+            explained = game._ruleset.explain_outcome(lambda: view_of(game))
+            return explained or describe_outcome(outcome, game._ruleset)
     phase, player = phase_of(game), f"player {(game.player_to_move or 0) + 1}"
     return f"{(player if phase.is_bidding else game.to_move or '').title()} to {phase.verb}."
 

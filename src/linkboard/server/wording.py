@@ -8,7 +8,7 @@ from linkboard.catalog.descriptions import describe_options
 from linkboard.core.errors import NotLoaded
 from linkboard.core.spec import split_spec
 from linkboard.core.view import Outcome
-from linkboard.game.game import Game, describe_outcome, phase_of, ruleset_of
+from linkboard.game.game import Game, describe_outcome, phase_of, ruleset_of, status_of
 from linkboard.server.table import DAY, Clock
 
 _LOSSES = {"resignation": "resigned", "time": "ran out of time", "forfeit": "forfeited"}
@@ -55,8 +55,8 @@ def describe_clock(clock: Clock | None) -> str:
 
 def describe_result(outcome: Outcome, game: Game, names: Sequence[str]) -> str:
     """Such as `Ann (White) resigned. Black wins.`"""
-    if outcome.reason == "agreement" and outcome.player is None:
-        return "Drawn by agreement."
+    if outcome == game.outcome:
+        return status_of(game)
     if outcome.reason not in _LOSSES or outcome.player is None:
         return describe_outcome(outcome, ruleset_of(game))
     loser, loss = 1 - outcome.player, _LOSSES[outcome.reason]

@@ -15,7 +15,9 @@ _SMALLEST_FRAME = 3.2
 _OPEN = Style("cell", "line", 0.03, 0.6, dashed=True, role="open")
 
 
-def _longest_line(own: Collection[Axial]) -> list[Axial]:
+def longest_line(own: Collection[Axial]) -> list[Axial]:
+    """The most of these places that lie side by side in a straight line."""
+
     def line_from(start: Axial, step: Axial) -> list[Axial]:
         ray = ((start[0] + n * step[0], start[1] + n * step[1]) for n in itertools.count())
         return list(itertools.takewhile(own.__contains__, ray))
@@ -37,7 +39,7 @@ def _add_win(scene: Scene, view: View) -> list[str]:
         return []
     own = set(map(place_of, view.cells_of(view.winner)))
     if view.outcome.reason == "line":
-        line = _longest_line(own)
+        line = longest_line(own)
         scene.shapes.append(art.winning_line(map(center, line)))
         return list(map(name_of, line))
     ring = _ring(own, set(map(place_of, view.stones)))

@@ -190,6 +190,23 @@ class Andantino(Ruleset):
         """Where a colour would win at once."""
         return [] if view.outcome else self.names_of(winning_cells(self.set_up(view.stones, color)))
 
+    def explain_outcome(self, look: Callable[[], View]) -> str:
+        view = look()
+        assert view.outcome
+        if view.outcome.reason == "limit":
+            return f"Stopped at the limit of {MAX_TILES:,} tiles, with no winner."
+        if view.winner is None:
+            return "Drawn: the board is full, with no line of five and no tile enclosed."
+        winner = view.winner.title()
+        if view.outcome.reason == "line":
+            length = len(picture.longest_line(set(map(place_of, view.cells_of(view.winner)))))
+            return f"{winner} wins with {'five' if length == 5 else length} in a line."
+        if view.last and (layer := view.stones[view.last[0]]) != view.winner:
+            return (
+                f"{winner} wins by enclosure: {layer.title()} laid a tile inside {winner}'s ring."
+            )
+        return ""
+
     @property
     def goals(self) -> tuple[str, str]:
         goal = "make five in a line, or close a ring round an enemy tile"

@@ -27,14 +27,22 @@ def chain_of(survey: Survey) -> list[Link]:
     return [link for link in survey.links if link.in_best_chain]
 
 
-def _describe_cuts(cuts: Mapping[Link, str]) -> str:
-    """Such as `m14 cut j14 from q14.`"""
-    parted: dict[str, dict[str, None]] = {}
+def _describe_cuts(cuts: Mapping[Link, str], standing: Survey) -> str:
+    """Such as `m14 cut j14 from q14.` Two ends are parted only once all their lines are cut."""
+    cutters: dict[tuple[str, str], list[str]] = {}
     for link, cell in reversed(list(cuts.items())):
-        mirador, other = sorted(link.ends, key=SIDE_NAMES.__contains__)
+        cutters.setdefault(link.ends, []).append(cell)
+    still_linked = {link.ends for link in standing.links}
+    harms: dict[str, list[str]] = {}
+    for ends, cells in cutters.items():
+        mirador, other = sorted(ends, key=SIDE_NAMES.__contains__)
         other = f"the {other}" if other in SIDE_NAMES else other
-        parted.setdefault(cell, {})[f"{mirador} from {other}"] = None
-    clauses = (f"{cell} cut {spoken_list(list(ends))}" for cell, ends in parted.items())
+        if ends in still_linked:
+            harm = f"one of two lines from {mirador} to {other}"
+        else:
+            harm = f"{mirador} from {other}"
+        harms.setdefault(spoken_list(list(dict.fromkeys(cells))), []).append(harm)
+    clauses = (f"{cells} cut {spoken_list(done)}" for cells, done in harms.items())
     return "; ".join(clauses) + "." if cuts else ""
 
 
@@ -63,9 +71,11 @@ def add_controls(
 ) -> None:
     """Add the buttons, what anyone should know of a challenge, and what the challenger should."""
     scene.actions += _actions(surveys, view)
-    scene.note = _describe_cuts(cuts)
+    declarer = declarer_in(view)
+    if declarer is None:
+        return
+    scene.note = _describe_cuts(cuts, surveys[declarer])
     if view.phase == "challenge":
-        declarer = _other(view.to_move)
         scene.note = f"{declarer.title()} has declared. {scene.note}".strip()
         scene.prompt = (
             "A chain still stands. Place as many miradors as you like to cut it."

@@ -91,9 +91,9 @@ def _add_reserves(
 
 
 def _add_cutters(scene: Scene, places: Mapping[str, Square], surveys: Mapping[str, Survey]) -> None:
-    """Mark the places that would part two miradors."""
+    """Mark the places that would cut a line. Two miradors may see each other along two."""
     style = Style(stroke="accent", width=0.1, role="cut")
-    scene.explain("An enemy here would part two miradors", *_cross((0, 0), 0.25, style))
+    scene.explain("An enemy here would cut a line between miradors", *_cross((0, 0), 0.25, style))
     links = (link for survey in surveys.values() for link in survey.links)
     inner = (link for link in links if not set(link.ends) & set(SIDE_NAMES))
     for cell in sorted({cell for link in inner for cell in link.cutters}):

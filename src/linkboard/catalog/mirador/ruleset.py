@@ -1,7 +1,7 @@
 """Mirador's board, names and messages."""
 
 import random
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from types import MappingProxyType
 from typing import ClassVar
 
@@ -193,6 +193,9 @@ class Mirador(RulesetOnBoard):
             "then draws as many miradors as they like. If a chain of yours still stands you win, "
             "and if not you lose. A mirador is named by its bottom-left square."
         )
+
+    def explain_outcome(self, look: Callable[[], View]) -> str:
+        return "" if look().winner else "Drawn: both players passed, with nowhere left to build."
 
     def _cuts(self, view: View) -> dict[Link, str]:
         """Each link that a challenge has broken, and the placement that broke it."""

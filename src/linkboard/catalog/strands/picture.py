@@ -1,30 +1,15 @@
 """The picture of a Strands or Tangle position."""
 
-import itertools
 from collections.abc import Mapping
 
 from linkboard.boards import art
 from linkboard.boards.hexagonal import NUMBERED_PITCH, Hexagons
-from linkboard.core.graphs import groups
+from linkboard.catalog.strands.result import decider_of, groups_of
 from linkboard.core.hexes import Axial, center
 from linkboard.core.scene import Label, Path, Scene, Style
 from linkboard.core.view import Board, View
 
 _SIZES_SHOWN = 4
-
-
-def _groups_of(board: Board, view: View, color: str) -> list[list[str]]:
-    return groups(view.cells_of(color), board.neighbours.__getitem__)
-
-
-def _deciding_group(board: Board, view: View) -> list[str]:
-    """The winner's first group, by size, that the loser cannot match."""
-    if view.winner is None:
-        return []
-    loser = "white" if view.winner == "black" else "black"
-    ranked = (_groups_of(board, view, color) for color in (view.winner, loser))
-    pairs = itertools.zip_longest(*ranked, fillvalue=list[str]())
-    return next(won for won, lost in pairs if len(won) != len(lost))
 
 
 def _prompt(board: Board, view: View) -> str:
@@ -43,8 +28,10 @@ def _prompt(board: Board, view: View) -> str:
 def _note(board: Board, view: View) -> str:
     if view.open_turn or not view.stones:
         return ""
+    decider = decider_of(board, view)
+    shown = max(_SIZES_SHOWN, decider.ties + 1 if decider else 0)
     sizes = (
-        ", ".join(str(len(group)) for group in _groups_of(board, view, color)[:_SIZES_SHOWN])
+        ", ".join(str(len(group)) for group in groups_of(board, view, color)[:shown])
         for color in ("black", "white")
     )
     return "Largest groups: Black {}; White {}.".format(*(text or "none" for text in sizes))
@@ -76,7 +63,7 @@ def _add_sizes(scene: Scene, board: Board, view: View) -> None:
     sample = Label((0, 0), "5", 0.55, Style("white"), True)
     scene.explain("The stones in a group", art.stone((0, 0), "black"), sample)
     for color, ink in (("black", "white"), ("white", "black")):
-        for group in _groups_of(board, view, color):
+        for group in groups_of(board, view, color):
             at = scene.spots[min(group, key=view.last.__contains__)]
             scene.shapes.append(Label(at, str(len(group)), 0.38, Style(ink, role="emblem"), True))
 
@@ -93,7 +80,8 @@ def draw(geometry: Hexagons, board: Board, view: View) -> Scene:
     if "groups" in view.overlays:
         _add_bonds(scene, places, board, view)
     art.add_stones(scene, places, view)
-    group = _deciding_group(board, view)
+    decider = decider_of(board, view)
+    group = decider.winners if decider else []
     art.add_win(scene, {cell: center(places[cell]) for cell in group})
     art.add_last_marks(scene, places, view)
     if "groups" in view.overlays:

@@ -1,7 +1,7 @@
 """Strands' board, options and messages."""
 
 import random
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from types import MappingProxyType
 from typing import ClassVar
 
@@ -9,7 +9,7 @@ import numpy as np
 
 from linkboard.boards.hexagonal import Hexagons
 from linkboard.catalog.ruleset import COMMON_REASONS, Phase, Reason, Ruleset, RulesetOnBoard
-from linkboard.catalog.strands import INFO, design, layouts, picture
+from linkboard.catalog.strands import INFO, design, layouts, picture, result
 from linkboard.catalog.strands.features import FEATURES
 from linkboard.catalog.strands.rules import (
     NUMBERS,
@@ -39,7 +39,7 @@ class NumberedBoard(RulesetOnBoard):
     state_type = StrandsState
     feature_count, learns_endings = FEATURES, True
     words = WORDS
-    reasons = (*COMMON_REASONS, Reason("groups", "with the larger group", "larger group"))
+    reasons = (*COMMON_REASONS, Reason("groups", "on the sizes of the groups", "sizes of groups"))
     phases = MappingProxyType({**Ruleset.phases, OPENING: Phase("opening", is_prescribed=True)})
     tuning = Tuning(
         own_levels=(
@@ -112,6 +112,9 @@ class NumberedBoard(RulesetOnBoard):
             "full, the largest group of touching stones wins. If the largest are equal, compare "
             f"the next largest, and so on.{draw}"
         )
+
+    def explain_outcome(self, look: Callable[[], View]) -> str:
+        return result.explain(self.board, look())
 
     def draw(self, view: View) -> Scene:
         scene = picture.draw(self.geometry, self.board, view)

@@ -1,7 +1,7 @@
 """The torus game's board, options and messages."""
 
 import random
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from types import MappingProxyType
 from typing import ClassVar
@@ -10,6 +10,7 @@ from linkboard.boards import torus
 from linkboard.catalog.ruleset import COMMON_REASONS, Phase, Reason, Ruleset, RulesetOnBoard
 from linkboard.catalog.torus import INFO, picture
 from linkboard.catalog.torus.features import BANDS, FEATURES
+from linkboard.catalog.torus.result import result_of
 from linkboard.catalog.torus.rules import (
     BLACK,
     BY_LOOP,
@@ -45,7 +46,7 @@ class Torus(RulesetOnBoard):
     reasons = (
         *COMMON_REASONS,
         Reason("loop", "with a loop"),
-        Reason("west", "with the more westerly loop", "westerly loop"),
+        Reason("west", "by the westerly rule", "westerly rule"),
     )
     phases = MappingProxyType({**Ruleset.phases, CONTRACT: Phase("contract", accept="take")})
     traits = Traits(monotone=True)
@@ -116,7 +117,7 @@ class Torus(RulesetOnBoard):
     def goals(self) -> tuple[str, str]:
         if self.chicken:
             return "close an upright loop ↕", "close a loop on either slant, ⤡ or ⤢"
-        or_west = "or else the more westerly upright one ↕"
+        or_west = "or else the most westerly ↕ that crosses no slanted seam"
         return f"close a loop ⤡, {or_west}", f"close a loop ⤢, {or_west}"
 
     @property
@@ -137,6 +138,9 @@ class Torus(RulesetOnBoard):
             "north-east to south-west. Failing both, the most westerly north–south loop that "
             "crosses only the top seam wins. Otherwise it is a draw."
         )
+
+    def explain_outcome(self, look: Callable[[], View]) -> str:
+        return result_of(self.geometry, self.chicken, look()).words
 
     def draw(self, view: View) -> Scene:
         return picture.draw(self.geometry, self.chicken, view)
