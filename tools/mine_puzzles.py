@@ -1,7 +1,8 @@
 """Mine each game's `puzzles.json` from engine games: `python tools/mine_puzzles.py [GAME...]`.
 
 A puzzle is a proven win with at most two winning first steps (four, if there are hundreds to
-choose from), or all on one number.
+choose from), or all on one number. Where there are hundreds, the app's judge must be able to say
+who wins after a step in any corner, since a puzzle that hardly needs a move teaches nothing.
 
 Its length is the winner's turns against the stubbornest defence, until the win is plain. Its grade
 is its length, plus one for each of the levels 3 and 4 that misses it.
@@ -11,6 +12,7 @@ import itertools
 import json
 import random
 import sys
+import threading
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
@@ -19,9 +21,9 @@ from linkboard import catalog
 from linkboard.engine.budget import BudgetTracker, budget_of
 from linkboard.engine.players import bot_for, random_choice
 from linkboard.engine.prover import Prover
-from linkboard.engine.puzzles import depth_of_win, is_settled, resistance, winning_step
+from linkboard.engine.puzzles import PuzzleJudge, depth_of_win, is_settled, resistance, winning_step
 from linkboard.game.game import ruleset_of, turn_is_open
-from linkboard.game.navigation import rewound
+from linkboard.game.navigation import game_after, rewound
 from linkboard.lab.arena import play_out
 from linkboard.lab.workers import on_all_cores
 
@@ -74,6 +76,16 @@ def winning_steps(prover: Prover, game: lb.Game, depth: int, tracker: BudgetTrac
     return found
 
 
+def corners_are_decided(prover: Prover, game: lb.Game, turns: int) -> bool:
+    """Whether the judge proves a result after each of the cells with the fewest neighbours."""
+    judge = PuzzleJudge(prover, game.player_to_move or 0, 2 * turns, threading.Event())
+    neighbours = game.board.neighbours
+    fewest = min(map(len, neighbours.values()))
+    corners = (step for step in game.legal_moves() if len(neighbours.get(step, ())) == fewest)
+    verdicts = (judge.judge(game_after(game, [step]), reveal=False).verdict for step in corners)
+    return not any(verdict in ("stopped", "undecided") for verdict in verdicts)
+
+
 def puzzle_at(game: lb.Game, nodes: int) -> dict[str, object] | None:
     prover, tracker = Prover(ruleset_of(game), 16 << 20), BudgetTracker(budget_of(SECONDS, nodes))
     is_wide = len(game.legal_moves()) > WIDE
@@ -88,6 +100,8 @@ def puzzle_at(game: lb.Game, nodes: int) -> dict[str, object] | None:
         return None
     length = length_of(prover, game, tracker)
     if length < 2 or tracker.is_spent:
+        return None
+    if is_wide and not corners_are_decided(prover, game, length):
         return None
     missed = sum(bot_for(f"level={level}", 0).choose(game) not in winning for level in (3, 4))
     steps = " ".join(game.steps)

@@ -1,12 +1,16 @@
 """Lessons and puzzles, in the browser."""
 
+from collections import Counter
+
 import pytest
 from playwright.sync_api import expect
 
 from linkboard.catalog.exercises import lessons_of, puzzles_of
 from linkboard.engine import puzzles
 from tests.app.screen import STONES, call, click_cell, place_on
-from tests.support import every_game, played
+from tests.plain import referee_for
+from tests.plain.challenge import can_break
+from tests.support import every_game, on, played
 
 
 def begin(page, address):
@@ -23,6 +27,11 @@ def wrong_step(puzzle):
 def click_in(page, puzzle, cell):
     position = call(page, "app/position", {"game": puzzle.game, "steps": puzzle.steps})
     page.mouse.click(*place_on(page, position, cell))
+
+
+def judged(client, name, number, step, steps=()):
+    body = {"steps": steps, "step": step}
+    return client.post(f"/api/app/catalog/{name}/puzzles/{number}", json=body).json()
 
 
 @every_game
@@ -73,26 +82,80 @@ def test_a_puzzle_refutes_a_losing_step_on_the_board_and_accepts_a_winning_one(o
 def test_the_solver_answers_a_wrong_step_but_not_one_that_it_had_no_time_for(
     name, client, monkeypatch
 ):
-    def verdict(number, step):
-        path = f"/api/app/catalog/{name}/puzzles/{number}"
-        return client.post(path, json={"steps": [], "step": step}).json()
-
-    refuted = verdict(8, wrong_step(puzzles_of(name)[8]))
+    refuted = judged(client, name, 8, wrong_step(puzzles_of(name)[8]))
     assert refuted["verdict"] in ("lost", "drawn", "stopped")
     assert refuted["follows"]
     monkeypatch.setattr(puzzles, "PROVING_SECONDS", 1e-9)
     hardest = puzzles_of(name)[-1]
-    assert verdict(len(puzzles_of(name)) - 1, hardest.winning[0])["verdict"] in (
+    assert judged(client, name, len(puzzles_of(name)) - 1, hardest.winning[0])["verdict"] in (
         "undecided",
         "right",
     )
 
 
+def plain_after(puzzle, steps):
+    plain = referee_for(puzzle.game)
+    for step in [*puzzle.steps, *steps]:
+        assert step in plain.legal()
+        plain.play(step)
+    return plain
+
+
+@pytest.mark.xdist_group("mirador")
+def test_a_corner_is_decided_in_every_mirador_puzzle_and_a_loss_is_played_out(client):
+    tries, verdicts = [(0, "x13"), (0, "x10")], []
+    for number, puzzle in enumerate(puzzles_of("mirador")):
+        legal = played(puzzle.game, puzzle.steps).legal_moves()
+        tries.append((number, next(step for step in ("a1", "z1", "a26") if step in legal)))
+    for number, step in tries:
+        puzzle, answer = puzzles_of("mirador")[number], judged(client, "mirador", number, step)
+        verdicts.append(answer["verdict"])
+        if answer["verdict"] == "lost":
+            *to_the_declaration, end = answer["follows"]
+            plain = plain_after(puzzle, [step, *to_the_declaration])
+            assert (end, plain.phase, plain.player) == ("end", "challenge", len(puzzle.steps) % 2)
+            assert not can_break(plain, plain.color)
+    assert Counter(verdicts) == {"lost": len(tries) - 1, "right": 1}
+
+
+@pytest.mark.parametrize(
+    ("name", "number", "step"), [on("mirador", 10, "a1"), on("andantino", 9, "0,5")]
+)
+def test_a_slow_win_is_right_and_can_be_played_to_its_end(name, number, step, client):
+    puzzle, answer = puzzles_of(name)[number], judged(client, name, number, step)
+    steps = [step, *answer["follows"]]
+    while answer["verdict"] == "right":
+        answer = judged(client, name, number, None, steps)
+        steps += answer["follows"]
+    assert answer["verdict"] == "solved"
+    assert len(steps) > 2 * puzzle.turns
+    plain = plain_after(puzzle, steps)
+    if plain.result:
+        assert plain.outcome()[1] == len(puzzle.steps) % 2
+    else:
+        assert not can_break(plain, plain.color)
+
+
+@pytest.mark.xdist_group("andantino")
+def test_a_win_that_is_out_of_the_solvers_reach_is_not_called_wrong(client, monkeypatch):
+    verdicts = []
+    for nodes in (1, 300):
+        monkeypatch.setattr(puzzles, "PROVING_NODES", nodes)
+        verdicts.append(judged(client, "andantino", 9, "0,5")["verdict"])
+    assert verdicts == ["undecided", "stopped"]
+
+
 @pytest.mark.xdist_group("hex")
-def test_the_page_does_not_call_a_step_wrong_for_want_of_time(open_page, server):
+def test_a_step_with_no_proven_result_is_neither_praised_nor_called_wrong(open_page, server):
     page, puzzle = begin(open_page(), f"{server}puzzles.html?game=hex&page=9"), puzzles_of("hex")[8]
-    undecided = {"verdict": "undecided", "follows": []}
-    page.route("**/puzzles/8", lambda route: route.fulfill(json=undecided))
-    click_in(page, puzzle, puzzle.winning[0])
-    expect(page.locator("#praise")).to_contain_text("may well be right")
-    expect(page.locator("#problem")).to_be_empty()
+    verdicts = ["stopped", "undecided"]
+    page.route(
+        "**/puzzles/8", lambda route: route.fulfill(json={"verdict": verdicts.pop(), "follows": []})
+    )
+    for words in ("The solver cannot tell who wins", "finds no quick win, and cannot tell"):
+        click_in(page, puzzle, puzzle.winning[0])
+        expect(page.locator("#remark")).to_contain_text(words)
+        expect(page.locator("#problem")).to_be_empty()
+        expect(page.locator("#praise")).to_be_empty()
+    page.click("text=Try again")
+    expect(page.locator("#remark")).to_be_empty()

@@ -10,6 +10,11 @@ const REPLY_MS = 550;
 
 export const gameName = encodeURIComponent(parameter("game") ?? "mirador");
 
+/** Say something that is neither praise nor blame. @param {string} text */
+export function remark(text) {
+  byId("remark").textContent = text;
+}
+
 export class Exercise {
   /** @type {Where} */
   where = { game: gameName, start: {}, steps: [] };
@@ -31,6 +36,7 @@ export class Exercise {
     const take = async (step) => {
       if (this.#isHalted || !this.stage.position) return;
       complain(null);
+      remark("");
       byId("praise").textContent = "";
       await attempt(step).catch(complain);
       document.body.dataset.attempts = String(Number(document.body.dataset.attempts) + 1);
@@ -118,6 +124,7 @@ export class Exercise {
       this.#halt(false);
       Object.assign(button, { className: "", textContent: "Start again", onclick: () => location.reload() });
       complain(null);
+      remark("");
       await this.show(before);
     };
     button.onclick = () => {

@@ -2,13 +2,12 @@
 
 import { call, insist, waitForEngine } from "./api.js";
 import { byId, capitalized, complain, counted } from "./dom.js";
-import { Exercise, gameName } from "./exercise.js";
+import { Exercise, gameName, remark } from "./exercise.js";
 
 const GRADES = ["Easy", "Easy", "Easy", "Easy", "Medium", "Hard"];
 const WRONG = {
   lost: "your opponent wins, as the board shows.",
   drawn: "the game is a draw, as the board shows.",
-  stopped: "your opponent has a defence, and the quick win is gone.",
 };
 
 const exercise = new Exercise("puzzles", attempt);
@@ -37,7 +36,10 @@ async function attempt(step) {
   const { verdict, follows } = await judge(before, step);
   if (verdict === "undecided") {
     await exercise.show(before);
-    byId("praise").textContent = `The solver ran out of time${step ? `, so ${name} may well be right` : ""}. Try again${step ? ", or look for a quicker win" : ""}.`;
+    remark(step ? `The solver cannot tell who wins after ${name}. Look for a quicker win.` : "The solver cannot find the win from here. Start again.");
+  } else if (verdict === "stopped") {
+    remark(`After ${name} the solver finds no quick win, and cannot tell who wins in the end. Look for a quicker win.`);
+    await exercise.refute(before, follows);
   } else if (verdict === "right" || verdict === "solved") {
     await exercise.reply(follows);
     await exercise.show(exercise.where.steps);
