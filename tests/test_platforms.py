@@ -4,13 +4,18 @@ import contextlib
 import os
 import re
 import sys
+from pathlib import Path
 
+import platformdirs
 import pytest
+from llvmlite import binding
 
-from linkboard.core.files import write_atomically
+import linkboard as lb
+from linkboard.compiler import machine_code
+from linkboard.core.files import cache_root, write_atomically
 from linkboard.lab import workers
 from linkboard.records.patterns import OR_STOP
-from tests.support import ROOT
+from tests.support import ROOT, here
 
 FULL_FLUSH = 51
 
@@ -45,3 +50,33 @@ def test_every_possessive_group_gives_back_a_repeat_that_fails():
     unguarded = re.compile(r"(?<!\{OR_STOP\})(?<!\\)\)(?:[*+?]|\{[{}0-9,]+\})\+")
     sources = (ROOT / "src").rglob("*.py")
     assert [path.name for path in sources if unguarded.search(path.read_text("utf-8"))] == []
+
+
+def test_rules_for_windows_on_arm_call_its_stack_probe_directly(monkeypatch):
+    binding.initialize_all_targets()
+    binding.initialize_all_asmprinters()
+    monkeypatch.setattr(binding, "get_process_triple", lambda: "aarch64-pc-windows-msvc")
+    monkeypatch.setattr(binding, "get_host_cpu_name", lambda: "generic")
+    monkeypatch.setattr(binding, "get_host_cpu_features", binding.FeatureMap)
+    machine = machine_code._target_machine()
+    text = "declare void @f(ptr) define void @g() {%a = alloca [9999 x i64] call void @f(ptr %a)"
+    assembly = machine.emit_assembly(machine_code._parse(text + " ret void}", machine))
+    assert re.findall(r"(\w+)\t.*__chkstk", assembly) == ["bl"]
+
+
+def _raise_no_home(_name):
+    raise RuntimeError("could not determine the home directory")
+
+
+@pytest.mark.parametrize("find", [_raise_no_home, lambda name: f"~/.cache/{name}"])
+def test_with_no_home_code_is_cached_for_one_run_and_data_needs_a_folder(find, monkeypatch):
+    for variable in ("LINKBOARD_DATA", "LINKBOARD_CACHE"):
+        monkeypatch.setenv(variable, "")
+    monkeypatch.setattr(platformdirs, "user_data_dir", find)
+    monkeypatch.setattr(platformdirs, "user_cache_dir", find)
+    assert cache_root() == cache_root() == Path(os.environ["LINKBOARD_CACHE"])
+    assert list(cache_root().iterdir()) == []
+    refused = here("serve", "--no-browser", "--port=0")
+    assert refused.stderr == "linkboard: there is no home folder: set LINKBOARD_DATA to a folder\n"
+    with pytest.raises(lb.LinkboardError, match="has no weights"):
+        lb.bot("nodes=1,weights=~nobody-has-this-name/weights")

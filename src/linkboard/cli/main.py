@@ -83,6 +83,7 @@ def main() -> None:
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except OSError as error:
-        _refuse(f"{error.filename}: {error.strerror}" if error.filename else str(error))
+        cause = error.strerror or str(error)
+        _refuse(f"{error.filename}: {cause}" if error.filename else cause)
     except typer.TyperException as misuse:
         _refuse(f"{misuse.format_message()}\nSee linkboard --help.")

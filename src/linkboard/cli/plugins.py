@@ -11,6 +11,7 @@ from typing import Annotated, Any
 import typer
 
 from linkboard import catalog
+from linkboard.core.files import typed_path
 
 Plugins = Annotated[
     list[Path] | None,
@@ -68,5 +69,5 @@ def spec_from(game: str) -> str:
     if found is None:
         return game
     # A shell leaves the ~ alone in --game=~/y.py.
-    path = Path(found[1]).expanduser() if found[1].startswith("~/") else found[1]
+    path = typed_path(found[1]) if found[1].startswith("~/") else found[1]
     return catalog.load_game(path, compiled=not _flags.uncompiled) + (found[2] or "")

@@ -9,7 +9,6 @@ import contextlib
 import functools
 import hashlib
 import inspect
-import os
 import pickle
 import shutil
 import sys
@@ -20,11 +19,10 @@ from typing import Any
 
 import numba
 import numpy as np
-import platformdirs
 from numba.core import caching, compiler, config, serialize
 from numba.core.runtime import rtsys
 
-from linkboard.core.files import write_atomically
+from linkboard.core.files import cache_root, write_atomically
 
 _CHECKSUM_BYTES = hashlib.sha256().digest_size
 _STALE_SECONDS = 30 * 24 * 3600
@@ -47,10 +45,9 @@ def source_digest(definition: Callable[..., object]) -> str:
 
 @functools.cache
 def cache_folder() -> Path:
-    """Where this build's compiled code is kept: under `LINKBOARD_CACHE`, or the user's cache."""
-    root = os.environ.get("LINKBOARD_CACHE") or platformdirs.user_cache_dir("linkboard")
+    """Where this build's compiled code is kept."""
     build = digest(source_digest(digest), sys.version, numba.__version__, np.__version__)
-    return Path(root) / f"compiled-{build}-{'checked' if config.BOUNDSCHECK else 'fast'}"
+    return cache_root() / f"compiled-{build}-{'checked' if config.BOUNDSCHECK else 'fast'}"
 
 
 def _remove_stale_builds() -> None:

@@ -18,7 +18,8 @@ def _target_machine() -> Any:
     binding.initialize_native_asmprinter()
     target = binding.Target.from_triple(binding.get_process_triple())
     processor, features = binding.get_host_cpu_name(), binding.get_host_cpu_features().flatten()
-    return target.create_target_machine(processor, features, opt=2, codemodel="large", jit=True)
+    # llvmlite picks the code model. Naming "large" would mislink `__chkstk` on Windows for Arm.
+    return target.create_target_machine(processor, features, opt=2, jit=True)
 
 
 def _parse(text: str, machine: Any) -> Any:

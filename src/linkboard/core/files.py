@@ -1,23 +1,52 @@
 """Where the user's files go, and how they are written."""
 
+import atexit
 import contextlib
+import errno
 import os
 import secrets
+import shutil
 import sys
-from collections.abc import Iterator
+import tempfile
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import BinaryIO
 
 import platformdirs
 
 
+def _in_home(find: Callable[[str], str]) -> Path | None:
+    """A folder that platformdirs names, unless the user has no home, as in many containers."""
+    with contextlib.suppress(RuntimeError):
+        if (folder := Path(find("linkboard"))).is_absolute():
+            return folder
+    return None
+
+
 def data_folder(chosen: Path | None = None) -> Path:
     """The folder for saved games, made if need be: `LINKBOARD_DATA`, or the user's data folder."""
-    folder = Path(
-        chosen or os.environ.get("LINKBOARD_DATA") or platformdirs.user_data_dir("linkboard")
-    )
-    folder.mkdir(parents=True, exist_ok=True)
-    return folder
+    place = chosen or os.environ.get("LINKBOARD_DATA") or _in_home(platformdirs.user_data_dir)
+    if place is None:
+        raise OSError(errno.ENOENT, "there is no home folder: set LINKBOARD_DATA to a folder")
+    Path(place).mkdir(parents=True, exist_ok=True)
+    return Path(place)
+
+
+def cache_root() -> Path:
+    """The folder for compiled code: `LINKBOARD_CACHE`, or the user's cache.
+
+    With neither, it is a temporary one, which this process shares with those that it starts.
+    """
+    place = os.environ.get("LINKBOARD_CACHE") or _in_home(platformdirs.user_cache_dir)
+    if place is None:
+        place = os.environ["LINKBOARD_CACHE"] = tempfile.mkdtemp(prefix="linkboard-")
+        atexit.register(shutil.rmtree, place, ignore_errors=True)
+    return Path(place)
+
+
+def typed_path(text: str | os.PathLike[str]) -> Path:
+    """A path with any `~` expanded. `Path.expanduser` would raise if there is no such home."""
+    return Path(os.path.expanduser(text))  # noqa: PTH111
 
 
 def flush_to_disk(file: BinaryIO) -> None:

@@ -4,7 +4,6 @@ import math
 import os
 import time
 from dataclasses import replace
-from pathlib import Path
 
 from linkboard.catalog.ruleset import Ruleset
 from linkboard.catalog.weights import Weights, read_weights
@@ -12,6 +11,7 @@ from linkboard.compiled.advice import Evaluator
 from linkboard.compiled.contract import StepList
 from linkboard.compiled.structs import Records, allocate, duplicate
 from linkboard.core.errors import LinkboardError, quoted
+from linkboard.core.files import typed_path
 from linkboard.core.limits import duration, whole_number
 from linkboard.engine.bidding import bid, is_bidding
 from linkboard.engine.budget import (
@@ -215,7 +215,7 @@ def analyze(
     game = snapshot_of(game)
     if not isinstance(weights, str | os.PathLike | None):
         raise LinkboardError(f"weights is the path of a folder, not {quoted(weights)}")
-    own = None if weights is None else read_weights(Path(weights).expanduser())
+    own = None if weights is None else read_weights(typed_path(weights))
     compile_engine(game, own)
     budget = budget_of(seconds, nodes)
     engine = Engine(ruleset_of(game), threads, memory_mb, weights=own)

@@ -7,13 +7,13 @@ import threading
 import time
 from abc import ABC, abstractmethod
 from dataclasses import astuple, dataclass, replace
-from pathlib import Path
 
 from linkboard.catalog.weights import Weights, read_weights
 from linkboard.compiled.chance import seed_from
 from linkboard.compiled.contract import StepList
 from linkboard.compiled.structs import allocate
 from linkboard.core.errors import LinkboardError, quoted
+from linkboard.core.files import typed_path
 from linkboard.core.limits import duration, whole_number
 from linkboard.core.tuning import Tuning
 from linkboard.engine.analysis import Engine, compile_engine, made_sensible
@@ -222,7 +222,7 @@ def bot_for(text: str, seed: int) -> SeededBot:
     if name != "random" and (match is None or name.startswith("uct:level")):
         raise LinkboardError(f"{quoted(text)} is not a player. Write {FORMS}")
     if match and not match[1]:
-        weights = None if path is None else read_weights(Path(path).expanduser())
+        weights = None if path is None else read_weights(typed_path(path))
         return SearchBot(_effort(match[2], match[3]), seed, weights=weights)
     if path is not None:
         raise LinkboardError(f"{name} uses no weights. Give them to level=, nodes= or seconds=")
