@@ -123,10 +123,10 @@ def test_a_bad_load_changes_nothing():
 
 @pytest.mark.xdist_group("hex")
 @pytest.mark.parametrize("player_plane", [False, True])
-def test_only_the_player_plane_tells_openspiel_who_has_swapped(player_plane):
+def test_by_default_the_player_plane_tells_openspiel_who_has_swapped(player_plane):
     lb.register_openspiel()
     rules = pyspiel.load_game(
-        "linkboard_hex", {"size": 3} | ({"player_plane": True} if player_plane else {})
+        "linkboard_hex", {"size": 3} | ({} if player_plane else {"player_plane": False})
     )
     rules, tensors = pickle.loads(pickle.dumps(rules)), []
     for steps in ("b2 a1", "b2 swap a1"):

@@ -41,7 +41,7 @@ def _game_type(info: GameInfo) -> Any:
         provides_information_state_tensor=False,
         provides_observation_string=True,
         provides_observation_tensor=True,
-        parameter_specification={_PLAYER_PLANE: False, **_defaults(info)},
+        parameter_specification={_PLAYER_PLANE: True, **_defaults(info)},
     )
 
 
@@ -98,7 +98,10 @@ class _Observer:
 
 
 class SpielGame(pyspiel.Game):  # type: ignore[misc]
-    """A game's options are its parameters, and so is `player_plane`."""
+    """A game's options are its parameters, and so is `player_plane`.
+
+    That is on by default, since OpenSpiel's algorithms learn player 0's value from the tensor.
+    """
 
     info: ClassVar[GameInfo]
 
@@ -135,7 +138,7 @@ class SpielGame(pyspiel.Game):  # type: ignore[misc]
 
     def make_py_observer(self, kind: Any = None, parameters: object = None) -> _Observer:
         recall = bool(getattr(kind, "perfect_recall", False))
-        return _Observer(self.spec, recall, bool(self.get_parameters().get(_PLAYER_PLANE)))
+        return _Observer(self.spec, recall, bool(self.get_parameters().get(_PLAYER_PLANE, True)))
 
 
 @functools.cache

@@ -1,8 +1,8 @@
 """Testing a game's symmetries, by playing random games beside their images."""
 
-import itertools
+import functools
 import random
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +13,8 @@ from linkboard.compiled import calls
 from linkboard.compiled.contract import MAX_STEPS, State, StepList
 from linkboard.compiled.structs import Records, allocate, duplicate
 
-GAMES = 120
+_FEWEST_GAMES, _MOST_GAMES = 120, 800
+_GAMES_A_FIRST_STEP = 4
 
 
 class Asymmetry(NamedTuple):
@@ -25,37 +26,70 @@ class Asymmetry(NamedTuple):
     turned: list[str]
 
 
-def _legal(ruleset: Ruleset, states: Records[State], lists: Records[StepList]) -> list[str]:
+class Pair(NamedTuple):
+    """A position, and the one that the same steps give when an image turns them."""
+
+    image: Permutation
+    codes: list[int]
+    game: Records[State]
+    turned: Records[State]
+    difference: str | None
+    """What the rules treat otherwise in the two, if anything."""
+
+
+def _legal(states: Records[State], lists: Records[StepList]) -> list[int]:
     codes = np.empty(MAX_STEPS, np.int32)
-    return ruleset.names_of(codes[: calls.list_legal(states, lists, codes)].tolist())
+    found: list[int] = codes[: calls.list_legal(states, lists, codes)].tolist()
+    return found
 
 
-def _difference(ruleset: Ruleset, image: Permutation, seed: int) -> Asymmetry | None:
-    """Play one random game beside its image."""
-    chance, lists, steps = random.Random(seed), allocate(StepList), list[str]()
+def _play_beside(ruleset: Ruleset, image: Permutation, first: int, seed: int) -> Iterator[Pair]:
+    """One random game and its image, until they end or differ."""
+    chance, lists, codes = random.Random(seed), allocate(StepList), list[int]()
     game, turned = duplicate(ruleset.start), duplicate(ruleset.start)
+
+    @functools.cache
+    def turn(code: int) -> int:
+        return ruleset.code_of(ruleset.turned(image, *ruleset.names_of([code]))) or 0
+
     while True:
-        legal = _legal(ruleset, game, lists)
-        expected = {ruleset.turned(image, step) for step in legal}
-        for what, agrees in (
-            ("result", game[0].result == turned[0].result),
-            ("mover", game[0].color == turned[0].color),
-            ("set of legal steps", expected == set(_legal(ruleset, turned, lists))),
-        ):
-            if not agrees:
-                return Asymmetry(what, image, steps, [ruleset.turned(image, s) for s in steps])
-        if not legal:
-            return None
-        steps.append(step := chance.choice(legal))
-        for states, played in ((game, step), (turned, ruleset.turned(image, step))):
-            calls.try_step(states, lists, ruleset.code_of(played) or 0)
+        legal = _legal(game, lists)
+        agreement = {
+            "result": game[0].result == turned[0].result,
+            "mover": game[0].color == turned[0].color,
+            "set of legal steps": set(map(turn, legal)) == set(_legal(turned, lists)),
+        }
+        difference = next((what for what, agrees in agreement.items() if not agrees), None)
+        yield Pair(image, codes, game, turned, difference)
+        if difference or not legal:
+            return
+        codes.append(chance.choice(legal) if codes else first)
+        calls.try_step(game, lists, codes[-1])
+        calls.try_step(turned, lists, turn(codes[-1]))
+
+
+def pairs_of(ruleset: Ruleset, images: Sequence[Permutation]) -> Iterator[Pair]:
+    """The positions of many random games. Each pair holds only until the next is asked for.
+
+    The first steps take turns, since a rule about one opening would slip through a random sample.
+    """
+    chance = random.Random(0)
+    moving = [image for image in images if any(cell != to for cell, to in image.items())]
+    firsts = _legal(ruleset.start, allocate(StepList))
+    chance.shuffle(moving)
+    chance.shuffle(firsts)
+    games = min(max(_FEWEST_GAMES, _GAMES_A_FIRST_STEP * len(firsts)), _MOST_GAMES)
+    for number in range(games if moving else 0):
+        lap, first = divmod(number, len(firsts))
+        yield from _play_beside(ruleset, moving[(lap + first) % len(moving)], firsts[first], number)
 
 
 def asymmetry_of(ruleset: Ruleset, images: Sequence[Permutation]) -> Asymmetry | None:
     """The shortest game that was found to go another way when it is turned."""
-    moving = [image for image in images if any(cell != to for cell, to in image.items())]
-    chosen = itertools.cycle(random.Random(0).sample(moving, len(moving)))
-    found = (
-        _difference(ruleset, image, seed) for seed, image in zip(range(GAMES), chosen, strict=False)
-    )
-    return min(filter(None, found), key=lambda one: len(one.steps), default=None)
+    found = []
+    for pair in pairs_of(ruleset, images):
+        if pair.difference:
+            steps = ruleset.names_of(pair.codes)
+            turned = [ruleset.turned(pair.image, step) for step in steps]
+            found.append(Asymmetry(pair.difference, pair.image, steps, turned))
+    return min(found, key=lambda one: len(one.steps), default=None)

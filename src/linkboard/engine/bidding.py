@@ -64,9 +64,12 @@ def _appraise(search: Search, game: Game, offer: _Offer, tracker: BudgetTracker,
 def _one_of_each_kind(game: Game, steps: list[str]) -> Iterator[str]:
     """On an empty board, a cell stands for all that the board's symmetries make like it.
 
-    `Ruleset.alike` may first test the symmetries, which takes seconds that no clock should pay.
+    A designer's symmetries are only a claim, and no clock should pay for testing it. So in such a
+    game every cell stands for itself.
     """
-    images, seen = () if game.stones else ruleset_of(game).symmetries, set[str]()
+    ruleset = ruleset_of(game)
+    images = ruleset.symmetries if ruleset.traits.symmetric and not game.stones else ()
+    seen = set[str]()
     for step in steps:
         if step not in seen:
             yield step

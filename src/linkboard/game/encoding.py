@@ -2,7 +2,7 @@
 
 import functools
 import numbers
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from types import MappingProxyType
 from typing import NamedTuple
 
@@ -12,8 +12,9 @@ from numpy.typing import NDArray
 from linkboard.boards.geometry import Permutation
 from linkboard.catalog import fixed_spec, ruleset_for
 from linkboard.catalog.ruleset import Ruleset
+from linkboard.catalog.symmetry import pairs_of
 from linkboard.compiled.contract import State, StepList
-from linkboard.compiled.structs import Array, Records
+from linkboard.compiled.structs import Array, Records, allocate
 from linkboard.core.errors import IllegalMove, quoted
 from linkboard.game import tensors
 
@@ -104,11 +105,24 @@ class Encoding:
         actions.flags.writeable = squares.flags.writeable = False
         return Symmetry(actions, squares)
 
+    def _turns_every_plane(self, images: Sequence[Permutation]) -> bool:
+        """If the rules remember a cell as a number, no turn of the planes gives the turned game."""
+        lists = allocate(StepList)
+        symmetries = {id(image): self._symmetry(image) for image in images}
+        for pair in pairs_of(self.ruleset, images):
+            planes = self.observe(pair.game, lists, 0, player_plane=False)
+            turned = self.observe(pair.turned, lists, 0, player_plane=False)
+            if not np.array_equal(planes, symmetries[id(pair.image)].apply(turned)):
+                return False
+        return True
+
     @functools.cached_property
     def symmetries(self) -> tuple[Symmetry, ...]:
         """The first leaves the board as it is."""
         identity = {cell: cell for cell in self._squares}
-        others = (image for image in self.ruleset.trusted_symmetries if image != identity)
+        others = [image for image in self.ruleset.trusted_symmetries if image != identity]
+        if self.ruleset.own_planes and not self._turns_every_plane(others):
+            others = []
         # On a very small board, two turns can move the cells alike.
         distinct = {tuple(image[cell] for cell in identity): image for image in others}
         return tuple(map(self._symmetry, [identity, *distinct.values()]))
