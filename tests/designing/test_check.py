@@ -49,8 +49,8 @@ def test_options_that_are_left_open_are_varied_and_crossed():
             "symmetric = False",
         ),
         (
-            "symmetric = False\ndef legal(self):\n    one = set(self.empty)\n    other = one\n"
-            "    other.discard(0)\n    return one",
+            "symmetric = False\ndef legal(self):\n    one = set(self.empty)\n"
+            "    for other in [one]:\n        other.discard(0)\n    return one",
             "Compiled and uncompiled rules agree",
             "differ in the legal steps",
         ),

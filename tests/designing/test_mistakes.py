@@ -36,6 +36,10 @@ WHEN_RUN = [
     ("return True", 6, "call self.win or self.draw"),
 ]
 WHEN_COMPILED = [
+    ("a = set()\nb = a\nb.add(cell)\nlen(a)", 8, "two names cannot share a set"),
+    ("a = {cell}\nb = a\nif cell > 1:\n    a |= {0}\nlen(b)", 8, "two names cannot share a set"),
+    ("a = set()\nsets = []\nsets.append(a)\na.add(cell)", 9, "two names cannot share a set"),
+    ("def grow(cells):\n    cells |= {cell}\ngrow(set())", 8, "return the new one"),
     ("print(cell)", 7, "linkboard --uncompiled"),
     ("self.judge(cell)", 7, "cannot call itself. Write a loop"),
     ("self.gruop(cell)", 7, "Did you mean group?"),

@@ -12,6 +12,7 @@ from typing import Any
 from linkboard.compiler import operations, prelude, source
 from linkboard.compiler.emitter import FLAG, WORD, Emitter, refuse_if_remembered
 from linkboard.compiler.expressions import Closure, Context, Field, Method, Module, Scope
+from linkboard.compiler.shared_sets import shared_sets
 from linkboard.compiler.statements import Frame
 from linkboard.compiler.values import (
     NONE,
@@ -248,6 +249,10 @@ class Translator:
         if text is not None and all(frame.module.text is None for frame in self._open):
             # We made this call, so the `def` takes the blame for its parameters and its result.
             self._emit.line = source.line_of(code.co_filename, text, tree.lineno)
+        if text is not None and (fault := next(shared_sets(tree), None)):
+            statement, message = fault
+            self._emit.line = source.line_of(code.co_filename, text, statement.lineno)
+            raise Untranslatable(message)
         parameters = _bound(function.__name__, tree, given, named)
         defaults = inspect.signature(function, follow_wrapped=False).parameters
         passed = {own: value or Known(defaults[own].default) for own, value in parameters.items()}
