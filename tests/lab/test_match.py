@@ -1,12 +1,17 @@
 import json
 import shlex
 import sys
+from dataclasses import replace
 
 import pytest
 
 import linkboard as lb
+from linkboard.catalog.weights import read_weights
+from linkboard.cli.long_runs import default_folder
 from linkboard.lab.arena import Played
+from linkboard.lab.journal import RunFolder
 from linkboard.lab.match import Crosstable, Match
+from linkboard.lab.study.design import Design
 from tests.support import ROOT, command, every_game, here, posix_only, start, wait_for_games
 
 pytestmark = pytest.mark.xdist_group("hex")
@@ -77,6 +82,40 @@ def test_the_frozen_folder_of_format_1_is_resumed(tmp_path):
     old, new = told["engines"].items()
     assert (old, new[0].startswith("engine 3, weights "), new[1]) == (("engine 1", 2), True, 2)
     assert told["warning"].startswith("More than one engine played")
+
+
+def test_a_folder_is_refused_once_a_players_weights_have_changed(tmp_path):
+    weights = read_weights(ROOT / "src/linkboard/catalog/hex")
+    player = f"nodes=2,weights={tmp_path}"
+    runs = [
+        ("match", "hex:size=3", player, "random", "--games=2", "--out", tmp_path / "match"),
+        ("study", "hex:size=3", "--player", player, "--games=2", "--out", tmp_path / "study"),
+    ]
+    weights.save(tmp_path / "weights.npz")
+    assert here(*runs[0], "--workers=1").returncode == 0
+    study = Design([lb.Game("hex:size=3")], 2, 0, player, 4)
+    with RunFolder(tmp_path / "study", study.settings(), "games.*"):
+        usual_folder = default_folder("hex", study.settings())
+    replace(weights, tables={}).save(tmp_path / "weights.npz")
+    for run in runs:
+        refused = here(*run, "--workers=1")
+        assert (refused.returncode, f"of {player} have changed" in refused.stderr) == (2, True)
+    assert default_folder("hex", study.settings()) != usual_folder
+
+
+def test_a_bots_file_counts_among_the_settings_but_not_its_comments(tmp_path):
+    def settings(text):
+        (tmp_path / "bot.py").write_text(text)
+        return Match(lb.Game("hex"), [f"{tmp_path}/bot.py:Bot", "random"], 0, 0, 1).settings()
+
+    assert settings("depth = 1") == settings("depth = 1  # Quick.") != settings("depth = 2")
+
+
+def test_the_games_of_another_run_are_not_counted(tmp_path):
+    line = "match", "hex:size=3", "random", "level=1", "--games=2", "--workers=1", "--out", tmp_path
+    assert here(*line).returncode == 0
+    (tmp_path / "games.jsonl").write_bytes((ROOT / "tests/frozen/match-1/games.jsonl").read_bytes())
+    assert "line 1 of" in here(*line).stderr
 
 
 BOTS = """

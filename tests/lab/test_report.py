@@ -49,9 +49,9 @@ def test_the_heading_and_the_credit_say_what_was_studied(spec, moves, question, 
     assert credit_for(ruleset_of(start)).endswith(credit)
 
 
-def evidence(*trials):
+def evidence(*trials, spec="hex"):
     """Each trial is a player, the first player's wins, the games, and how many of them differ."""
-    found = Evidence(lb.Game("hex"), None)
+    found = Evidence(lb.Game(spec), None)
     for player, wins, games, distinct in trials:
         results = (Played("ab", [n % distinct], "black", int(n >= wins), "") for n in range(games))
         found.trials.append(Trial(player, "on", Results(found.start).count(results)))
@@ -84,6 +84,16 @@ def test_the_verdict_says_how_strong_its_evidence_is(trials, words, grade, reaso
     strength = strength_of(found)
     assert (verdict.qualified(found), strength.grade) == (words, f"{grade} evidence")
     assert reason in " ".join(strength.reasons)
+
+
+@pytest.mark.xdist_group("strands")
+@pytest.mark.parametrize(
+    ("spec", "grade"), [("strands", "Strong"), (f"strands:layout={HOLED}", "Moderate")]
+)
+def test_a_board_that_the_engine_has_not_learnt_gives_no_strong_evidence(spec, grade):
+    strength = strength_of(evidence(("level=6", 1000, 2000, 2000), spec=spec))
+    assert strength.grade == f"{grade} evidence"
+    assert ("Train it on this board" in strength.reasons[0]) == (grade != "Strong")
 
 
 def map_of(spec, moves):

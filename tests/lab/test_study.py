@@ -212,3 +212,11 @@ def test_refusals(arguments, cause, tmp_path):
     done = command(*arguments, "--out", tmp_path)
     assert (done.returncode, done.stdout, cause in done.stderr) == (2, "", True)
     assert "Traceback" not in done.stderr
+
+
+@hex_worker
+def test_a_players_own_first_moves_share_their_games_by_symmetry():
+    (told,) = lb.study("hex:size=2,swap=off", player="random", games=20)["subjects"]
+    moves = told["first_moves"]
+    assert [move["cells"] for move in moves] == [["a1", "b2"], ["a2", "b1"]]
+    assert sum(move["score"]["sample"] for move in moves) == 20

@@ -8,6 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import linkboard as lb
+from linkboard.checker.proof_file import StoredProof, Strategy
 from linkboard.engine.budget import Budget
 from linkboard.engine.long_proof import LongProof
 from linkboard.engine.proof_jobs import JobRunner
@@ -151,3 +152,28 @@ def test_a_dask_cluster_makes_a_proof_and_checks_it(tmp_path):
                 time.sleep(0.01)
             scheduler.kill()
             assert "has gone" in cut.communicate(timeout=120)[1]
+
+
+@hex_worker
+@pytest.mark.parametrize("has_settings", [False, True])
+def test_a_proof_of_another_position_is_not_repeated(has_settings, tmp_path):
+    def solve(step, folder):
+        return here("solve", "hex:size=4,swap=off", "--moves", step, "--workers=1", "--out", folder)
+
+    assert "White wins" in solve("a1", tmp_path / "a1").stdout
+    (other := tmp_path / "other").mkdir()
+    if has_settings:
+        assert "Black wins" in solve("d1", other).stdout
+    shutil.copy(tmp_path / "a1/proof.json.xz", other)
+    refused = solve("d1", other)
+    assert (refused.returncode, "another position" in refused.stderr) == (2, True)
+
+
+@hex_worker
+@pytest.mark.parametrize(("winner", "told"), [(0, "Proven: Black wins"), (1, "does not hold")])
+def test_a_proof_that_is_brought_to_a_folder_is_checked_first(winner, told, tmp_path):
+    claim = StoredProof(lb.Game("hex:size=3,swap=off"), [Strategy(winner, True, {"": None})], 9, 0)
+    claim.save(tmp_path / "proof.json.xz")
+    for _ in range(2):
+        done = here("solve", "hex:size=3,swap=off", "--workers=1", "--out", tmp_path)
+        assert told in done.stdout + done.stderr

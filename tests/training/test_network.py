@@ -18,7 +18,7 @@ from linkboard.game.game import ruleset_of, states_of
 from linkboard.lab.training import model
 from linkboard.lab.training.replay import MOVERS, NEITHER, NO_CHOICE, OTHERS, UNLISTED, Replay
 from linkboard.lab.training.selfplay import SAMPLE, Games
-from tests.support import on, played, random_game
+from tests.support import NAMES, on, played, random_game
 
 
 @entry
@@ -150,3 +150,14 @@ def test_shipped_weights_fit_their_game_and_are_small(name):
     assert (
         0 < sum(t.nbytes for t in ruleset.check_weights(ruleset.weights).tables.values()) < 500_000
     )
+
+
+@pytest.mark.parametrize("name", [on(name) for name in NAMES if name != "span"])
+def test_shipped_weights_are_refused_once_a_feature_is_added(name, monkeypatch):
+    shipped = ruleset_of(lb.Game(name))
+    monkeypatch.setattr(type(shipped), "feature_count", shipped.feature_count + 1)
+    ruleset = type(shipped)(shipped.options)
+    uses = ["evaluator", "weights", *["cost_weights"] * (name == "andantino")]
+    for use in uses:
+        with pytest.raises(lb.LinkboardError, match="do not fit the features"):
+            getattr(ruleset, use)

@@ -10,7 +10,6 @@ import linkboard as lb
 from linkboard.catalog.weights import Weights, read_weights
 from linkboard.engine.players import bot_for
 from linkboard.game.game import ruleset_of
-from linkboard.lab.statistics import Scores
 from linkboard.lab.training.folder import Progress, TrainingFolder
 from linkboard.lab.training.gate import judge_match
 from linkboard.lab.training.model import Learner, random_tables
@@ -18,7 +17,7 @@ from linkboard.lab.training.replay import Replay
 from linkboard.lab.training.run import Training
 from linkboard.lab.training.selfplay import Job, play_games
 from tests.designing.support import EXAMPLES, one_compile
-from tests.support import ROOT, command, on, played, posix_only, python, start
+from tests.support import ROOT, command, here, on, played, posix_only, python, start
 
 FROZEN = ROOT / "tests/frozen"
 Y = f"{EXAMPLES / 'y.py'}:size=4"
@@ -149,9 +148,7 @@ def test_what_a_spec_leaves_out_varies_in_training_and_what_it_gives_does_not():
 def test_weights_are_kept_only_if_they_win_and_their_elo_adds_up():
     progress, weights = Progress(), read_weights(FROZEN / "train-1")
     for scores in ([1, 0.5], [0.5, 0.5], [0, 0.5], [1, 1]):
-        pairs = Scores()
-        for score in scores:
-            pairs.add(score)
+        pairs = [[score, score] for score in scores] + [[1, None]]
         progress.matches.append(judge_match(progress, weights, pairs))
     told = [(trial.kept, round(trial.elo["value"])) for trial in progress.matches]
     assert told == [(True, 191), (False, 191), (False, 0), (True, 529)]
@@ -204,3 +201,26 @@ def test_a_player_s_weights_may_lie_in_any_folder(form, tmp_path):
 def test_a_bad_player_is_refused(player, cause):
     with pytest.raises(lb.LinkboardError, match=cause):
         bot_for(player, 0)
+
+
+@one_compile
+def test_a_match_whose_games_never_end_has_no_score(tmp_path):
+    line = "train", ROOT / "tests/plugins/endless.py", "--games=2", "--workers=1", "--out", tmp_path
+    told = here(*line, "--minutes", 0.0001).stdout
+    assert "2 of the 2 games were cut short" in told
+    assert ("%" in told, "--minutes" in told) == (False, False)
+
+
+@pytest.mark.parametrize("lose", [lambda path: path.write_bytes(b""), lambda path: path.unlink()])
+def test_a_run_goes_on_when_either_file_of_weights_is_lost(lose, tmp_path):
+    run, first = shutil.copytree(FROZEN / "train-1", tmp_path / "run"), Weights("hex", {})
+    folder, trained = TrainingFolder(run, {}), read_weights(run).name
+    lose(run / "latest.npz")
+    assert (len(folder.begin(first).matches), folder.latest().name) == (2, trained)
+    shutil.copy(run / "weights.npz", run / "latest.npz")
+    (run / "weights.npz").write_bytes(b"")
+    with pytest.raises(lb.LinkboardError, match="Or delete it"):
+        folder.best()
+    (run / "weights.npz").unlink()
+    assert folder.begin(first).matches == []
+    assert (folder.best().name, folder.latest().name) == ("untrained", trained)

@@ -4,7 +4,6 @@ They get each file's text as it was loaded, so an edit that is made meanwhile re
 """
 
 import contextlib
-import dataclasses
 import functools
 import json
 import pickle
@@ -12,6 +11,8 @@ import runpy
 import subprocess
 import sys
 from collections.abc import Callable
+from dataclasses import astuple, replace
+from itertools import starmap
 from typing import IO, Any, TypeVar
 
 from linkboard import catalog
@@ -22,15 +23,17 @@ T = TypeVar("T")
 
 def files_as_json() -> str:
     """The loaded files, for `load_from_json` in another process."""
-    return json.dumps(list(map(dataclasses.astuple, catalog.loaded_files())))
+    return json.dumps(list(map(astuple, catalog.loaded_files())))
 
 
 def load_from_json(text: str) -> None:
     """Load those of the files that this process has not loaded yet."""
-    if files := json.loads(text):
+    for *fields, helpers in json.loads(text):
         from linkboard.catalog.plugins import GameFile
+        from linkboard.compiler.own_files import Helper
 
-        catalog.ensure_loaded(GameFile(*fields) for fields in files)
+        file = GameFile(*fields)
+        catalog.ensure_loaded(replace(file, helpers=tuple(starmap(Helper, helpers))))
 
 
 def _run(files: str, job: bytes) -> Any:

@@ -1,5 +1,6 @@
 """The registry, which finds a game from its spec: a shipped one, or a plug-in."""
 
+import contextlib
 import functools
 import importlib
 import importlib.metadata
@@ -8,10 +9,10 @@ import os
 import pkgutil
 import threading
 import warnings
-from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
 
+from linkboard.catalog import earlier_rules
 from linkboard.core.errors import BadRules, LinkboardError, NotLoaded, quoted
 from linkboard.core.spec import (
     COMMON_LABELS,
@@ -78,24 +79,14 @@ class _Shipped:
 
 _shipped = functools.cache(_Shipped)
 _lock = threading.RLock()
-_loaded: "dict[tuple[str, str], Plugin]" = {}
-"""By name and version, the latest last. A game goes on under the version that it began in."""
+_loaded: "list[Plugin]" = []
+"""The latest is last. A game goes on under the version that it began in."""
 
 
 def _check_name(plugin: "Plugin") -> "Plugin":
     if (name := plugin.info.name) in NAMES:
         raise BadRules(f'{name} is a game already. Rename the class, or write name = "my_{name}"')
     return plugin
-
-
-def load_file(file: "GameFile") -> str:
-    """Run a designer's file, offer its game, and return its name."""
-    with _lock:
-        plugin = _check_name(file.run())
-        key = plugin.info.name, plugin.version
-        _loaded.pop(key, None)
-        _loaded[key] = plugin
-    return plugin.info.name
 
 
 def load_game(path: str | os.PathLike[str], *, compiled: bool = True) -> str:
@@ -105,21 +96,23 @@ def load_game(path: str | os.PathLike[str], *, compiled: bool = True) -> str:
     """
     from linkboard.catalog.plugins import GameFile
 
-    return load_file(GameFile.read(path, compiled))
+    with _lock:
+        plugin = _check_name(GameFile.read(path, compiled).run())
+        _loaded[:] = [*(other for other in _loaded if not other.is_replaced_by(plugin)), plugin]
+    return plugin.info.name
 
 
 def loaded_files() -> "list[GameFile]":
     """What another process must load, to have the games that this one has."""
     with _lock:
-        return [plugin.source for plugin in _loaded.values() if plugin.source]
+        return [plugin.source for plugin in _loaded if plugin.source]
 
 
-def ensure_loaded(files: "Iterable[GameFile]") -> None:
-    """Load another process's `loaded_files`, without running any a second time."""
+def ensure_loaded(file: "GameFile") -> None:
+    """Load one of another process's `loaded_files`, without running it a second time."""
     with _lock:
-        for file in files:
-            if file not in loaded_files():
-                load_file(file)
+        if file.load not in (known.load for known in loaded_files()):
+            _loaded.append(file.run())
 
 
 @functools.cache
@@ -141,7 +134,7 @@ def _installed() -> "dict[str, Plugin]":
 
 def _plugins() -> "list[Plugin]":
     with _lock:
-        return [*_installed().values(), *_loaded.values()]
+        return [*_installed().values(), *_loaded]
 
 
 def names() -> list[str]:
@@ -163,7 +156,14 @@ def names_a_file(subject: str) -> bool:
     return any(mark in subject for mark in "./\\") or Path(subject[:200]).is_file()
 
 
-def _plugin(name: str, version: str | None) -> "Plugin":
+def _version_with(plugin: "Plugin", options: str) -> str:
+    """Another version of the game may have other options, or fail with these."""
+    with contextlib.suppress(LinkboardError):
+        return plugin.definition.version_with(read_options(plugin.info, options))
+    return plugin.definition.version
+
+
+def _plugin(name: str, version: str | None = None, options: str = "") -> "Plugin":
     versions = [plugin for plugin in _plugins() if plugin.info.name == name]
     if not versions and version:
         raise NotLoaded(
@@ -177,16 +177,20 @@ def _plugin(name: str, version: str | None) -> "Plugin":
     if not versions:
         raise NotLoaded(unknown("a game", name, names()))
     for plugin in reversed(versions):
-        if version in (None, plugin.version):
+        if version is None or version == _version_with(plugin, options):
+            return plugin
+    for plugin in reversed(versions):
+        if version in plugin.definition.former_versions:
             return plugin
     raise NotLoaded(
         f"the rules of {name} have changed: this is for {VERSION} {quoted(version)}, and "
-        f"{versions[-1].version} is loaded. Load the earlier file too, or leave out the {VERSION}"
+        f"{_version_with(versions[-1], options)} is loaded. Load the earlier file too, or leave "
+        f"out the {VERSION}{earlier_rules.whereabouts(name, version or '')}"
     )
 
 
 def _listing(name: str) -> Listing:
-    return _shipped(name) if name in NAMES else _plugin(name, None)
+    return _shipped(name) if name in NAMES else _plugin(name)
 
 
 def info_of(name: str) -> GameInfo:
@@ -231,7 +235,7 @@ def read_spec(spec: str) -> tuple[Listing, dict[str, str]]:
         listing: Listing = _shipped(name)
     else:
         text, version = split_version(text)
-        listing = _plugin(name, version)
+        listing = _plugin(name, version, text)
     return listing, read_options(listing.info, text)
 
 
@@ -248,6 +252,12 @@ def is_loaded(spec: str) -> bool:
     except NotLoaded:
         return False
     return True
+
+
+def current_spec(spec: str) -> str:
+    """A stored spec with today's version of its rules, where an earlier release had another."""
+    listing, options = read_spec(spec)
+    return listing.ruleset_type.spec_with(options).rstrip(":")
 
 
 def fixed_spec(spec: str) -> str:

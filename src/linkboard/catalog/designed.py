@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar
 
 from linkboard.boards.geometry import Permutation
+from linkboard.catalog import earlier_rules
 from linkboard.catalog.ruleset import COMMON_REASONS, Reason, RulesetOnBoard, spoken_list
 from linkboard.catalog.symmetry import asymmetry_of
 from linkboard.compiled import designed
@@ -14,6 +15,7 @@ from linkboard.compiled.designed import DesignedPosition, DesignedState
 from linkboard.compiled.structs import Records
 from linkboard.compiler import source
 from linkboard.compiler.definition import Definition
+from linkboard.compiler.loaded import LoadedDefinition
 from linkboard.compiler.program import Compiled, Uncompiled, set_in, symbols_of
 from linkboard.core.scene import Action, Scene
 from linkboard.core.spec import VERSION
@@ -139,14 +141,26 @@ class DesignedRuleset(RulesetOnBoard):
 
 
 class _PluginRuleset(DesignedRuleset):
+    definition: ClassVar[LoadedDefinition]
+    is_unfamiliar = True
+
+    def __init__(self, options: Mapping[str, str]) -> None:
+        super().__init__(options)
+        version = self.definition.version_with(options)
+        earlier_rules.keep(self.info.name, version, self.definition.files_with(options))
+
     @classmethod
     def spec_with(cls, options: Mapping[str, str]) -> str:
         start = super().spec_with(options)
-        return f"{start}{',' * bool(options)}{VERSION}={cls.definition.version}"
+        return f"{start}{',' * bool(options)}{VERSION}={cls.definition.version_with(options)}"
+
+    def is_named(self, name: str) -> bool:
+        former = (f"{self.info.name}:{VERSION}={own}" for own in self.definition.former_versions)
+        return super().is_named(name) or name in former
 
 
 def ruleset_type_for(definition: Definition, is_compiled: bool) -> type[DesignedRuleset]:
-    """The class for a plug-in. Nothing is assumed of its rules that a proof would rely on."""
+    """The class for a designer's rules. Nothing is assumed of them that a proof would rely on."""
     facts = {
         "definition": definition,
         "info": definition.info,
@@ -154,4 +168,5 @@ def ruleset_type_for(definition: Definition, is_compiled: bool) -> type[Designed
         "words": ("swap", *definition.kind.words),
         "traits": Traits(deepens=not definition.fills_board),
     }
-    return type(definition.kind.__name__, (_PluginRuleset,), facts)
+    base = _PluginRuleset if isinstance(definition, LoadedDefinition) else DesignedRuleset
+    return type(definition.kind.__name__, (base,), facts)

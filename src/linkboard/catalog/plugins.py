@@ -1,22 +1,22 @@
 """Running a designer's file or package, and finding the game in it. This is trusted code."""
 
-import contextlib
 import functools
 import hashlib
 import importlib.util
 import inspect
 import linecache
 import os
+import secrets
 import sys
-from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from importlib.metadata import EntryPoint
 from pathlib import Path
 from types import ModuleType
 from typing import TYPE_CHECKING, Self
 
 from linkboard.compiler import source
-from linkboard.compiler.definition import Definition
+from linkboard.compiler.loaded import LoadedDefinition
+from linkboard.compiler.own_files import Helper, OwnFiles
 from linkboard.core.errors import BadRules, quoted
 from linkboard.rules import Rules
 
@@ -28,11 +28,16 @@ MOST_BYTES = 1 << 20
 
 @dataclass(frozen=True)
 class GameFile:
-    """A file as it was when it was loaded. Workers get this, so an edit cannot split a run."""
+    """A file and its `helpers`, as they were loaded. Workers get this, so no edit reaches them.
+
+    `load` tells one loading from the next, since the data that the file reads may have changed.
+    """
 
     path: str
     text: str
     compiled: bool
+    load: str = field(default_factory=secrets.token_hex)
+    helpers: tuple[Helper, ...] = ()
 
     @classmethod
     def read(cls, path: str | os.PathLike[str], compiled: bool) -> Self:
@@ -52,40 +57,23 @@ class GameFile:
 
     def run(self) -> "Plugin":
         """Run the text as a module of its own. It may import the files beside it."""
-        name = f"linkboard_game_{hashlib.sha256(repr(self).encode()).hexdigest()[:16]}"
-        module = sys.modules[name] = ModuleType(name)
+        path = Path(self.path)
+        mark = hashlib.sha256(repr((self.path, self.text)).encode()).hexdigest()[:16]
+        module = sys.modules[f"linkboard_game_{mark}"] = ModuleType(f"linkboard_game_{mark}")
         vars(module).update({"__file__": self.path, source.SOURCE: self.text})
         linecache.checkcache(self.path)
-        with _importing_beside(Path(self.path)) as imported:
-            with source.running({self.path: self.text}, Path(self.path).name):
+        files = OwnFiles(path.parent, helpers=self.helpers)
+        with files.reading() as reading:
+            with source.running({self.path: self.text}, path.name):
                 exec(compile(self.text, self.path, "exec", dont_inherit=True), vars(module))
-            return Plugin(Definition(_game_in(module), imported()), self)
-
-
-@contextlib.contextmanager
-def _importing_beside(file: Path) -> Iterator["functools.partial[list[ModuleType]]"]:
-    """Gives the way to list what was imported. That is forgotten, so the next load sees edits."""
-    imported = functools.partial(_modules_in, file, set(sys.modules))
-    sys.path.insert(0, str(file.parent))
-    importlib.invalidate_caches()
-    # Cached bytecode would miss an edit that is made within the second.
-    writes, sys.dont_write_bytecode = sys.dont_write_bytecode, True
-    try:
-        yield imported
-    finally:
-        sys.path.remove(str(file.parent))
-        sys.dont_write_bytecode = writes
-        for module in imported():
-            del sys.modules[module.__name__]
-
-
-def _modules_in(file: Path, known: set[str]) -> list[ModuleType]:
-    fresh = (module for name, module in sorted(sys.modules.items()) if name not in known)
-    return [
-        module
-        for module in fresh
-        if getattr(module, "__file__", None) == str(file.with_name(f"{module.__name__}.py"))
-    ]
+            helpers = tuple(sorted(reading.helpers.values()))
+            beside = {
+                helper.path: helper.text
+                for helper in helpers
+                if Path(helper.path) == path.with_name(f"{helper.name}.py")
+            }
+            definition = LoadedDefinition(_game_in(module), beside, files, reading)
+        return Plugin(definition, replace(self, helpers=helpers))
 
 
 def _game_in(module: ModuleType) -> type[Rules]:
@@ -100,25 +88,45 @@ def _game_in(module: ModuleType) -> type[Rules]:
     return own[-1]
 
 
+def _files_of(point: EntryPoint) -> OwnFiles:
+    """The designer's files are the entry point's package, and all that was installed with it."""
+    spec = importlib.util.find_spec(point.module.partition(".")[0])
+    if spec is None:
+        raise ModuleNotFoundError(f"No module named {point.module!r}")
+    package = Path(next(iter(spec.submodule_search_locations or [spec.origin or ""]))).resolve()
+    listed = (point.dist and point.dist.files) or ()
+    return OwnFiles(package.parent, [package, *(package.parent / own.parts[0] for own in listed)])
+
+
 def installed(point: EntryPoint) -> "Plugin":
     """The game of an entry point, which names a class or its module."""
-    try:
-        found = point.load()
-    except (Exception, SystemExit) as error:
-        raise source.mistake_behind(error, {}, point.value) from error
-    kind = _game_in(found) if isinstance(found, ModuleType) else found
-    if not (inspect.isclass(kind) and issubclass(kind, Rules)):
-        raise BadRules(f"{point.value} is neither a module nor a class that extends rules.Rules")
-    return Plugin(Definition(kind), None)
+    with source.blaming({}, point.value):
+        files = _files_of(point)
+    with files.reading() as reading:
+        with source.blaming({}, point.value):
+            found = point.load()
+        kind = _game_in(found) if isinstance(found, ModuleType) else found
+        if not (inspect.isclass(kind) and issubclass(kind, Rules)):
+            raise BadRules(
+                f"{point.value} is neither a module nor a class that extends rules.Rules"
+            )
+        return Plugin(LoadedDefinition(kind, {}, files, reading), None)
 
 
 class Plugin:
     """One version of a designer's game, as the registry lists it."""
 
-    def __init__(self, definition: Definition, file: GameFile | None) -> None:
-        self.definition, self.source = definition, file
-        self.info, self.version = definition.info, definition.version
+    def __init__(self, definition: LoadedDefinition, file: GameFile | None) -> None:
+        self.definition = definition
+        self.source = file
+        self.info = definition.info
         self.labels = definition.labels
+
+    def is_replaced_by(self, later: "Plugin") -> bool:
+        """Whether a later loading can serve every game that has begun under this one."""
+        paths = {plugin.source and plugin.source.path for plugin in (self, later)}
+        is_same = len(paths) == 1 and self.definition.version == later.definition.version
+        return is_same and not self.definition.board_has_read
 
     @functools.cached_property
     def ruleset_type(self) -> "type[Ruleset]":

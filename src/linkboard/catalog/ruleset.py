@@ -91,6 +91,8 @@ class Ruleset(ABC):
     """How deep a new network for it is."""
     learns_endings: ClassVar[bool] = False
     """Whether it implements `mark_deciding`, for which self-play must finish every game."""
+    is_unfamiliar: bool = False
+    """Whether the engine, as shipped, has learnt from no board like this one."""
     words: tuple[str, ...] = ("swap",)
     """The steps that are not cells, with `swap` first. Word i has the code -1 - i."""
     reasons: Sequence[Reason] = COMMON_REASONS
@@ -239,15 +241,19 @@ class Ruleset(ABC):
         """One search's evaluator. Copying the shipped one is quicker than making it again."""
         return duplicate(self.evaluator) if weights is self.weights else self.evaluator_for(weights)
 
+    def _shipped(self, file: str) -> Weights | None:
+        weights = _shipped_weights(self.info.name, file)
+        return weights and self.check_weights(weights)
+
     @property
     def weights(self) -> Weights | None:
         """The shipped weights, if there are any that serve these options."""
-        return _shipped_weights(self.info.name)
+        return self._shipped(FILE_NAME)
 
     @property
     def cost_weights(self) -> tuple[Weights, Weights] | None:
         """Networks that foresee a proof's size, with the attacker to move and with the defender."""
-        attack, defence = (_shipped_weights(self.info.name, file) for file in COST_FILES)
+        attack, defence = map(self._shipped, COST_FILES)
         return (attack, defence) if attack and defence else None
 
     @property
@@ -255,9 +261,13 @@ class Ruleset(ABC):
         """What a file of weights calls this game, whatever its options."""
         return self.spec_with({}).rstrip(":")
 
+    def is_named(self, name: str) -> bool:
+        """Whether a file of weights means this game by a name."""
+        return name == self.weights_name
+
     def check_weights(self, weights: Weights) -> Weights:
-        """The weights, if they were learnt for these rules."""
-        if weights.game != self.weights_name:
+        """The weights, if they were learnt for these rules. Compiled code trusts their shape."""
+        if not self.is_named(weights.game):
             raise LinkboardError(
                 f"these weights were learnt for {quoted(weights.game)}, not {self.weights_name}"
             )
@@ -265,7 +275,11 @@ class Ruleset(ABC):
             return weights
         features, layers = len(weights.tables["features"]), len(weights.tables["own"])
         if features != self.feature_count or (layers and not self.layers):
-            raise LinkboardError(f"these weights do not fit the features of {self.weights_name}")
+            raise LinkboardError(
+                f"these weights do not fit the features of {self.weights_name}: they have "
+                f"{features:,} features and {layers} layers, and it has {self.feature_count:,} "
+                "features. Train new ones"
+            )
         return weights
 
     def judging_weights(self, own: Weights | None) -> Weights | None:
@@ -433,7 +447,7 @@ class RulesetOnBoard(Ruleset):
 
 
 @functools.cache
-def _shipped_weights(name: str, file: str = FILE_NAME) -> Weights | None:
+def _shipped_weights(name: str, file: str) -> Weights | None:
     path = Path(__file__).with_name(name) / file
     return read_weights(path) if path.exists() else None
 

@@ -1,8 +1,6 @@
 """A network's weights, and their file: a NumPy archive of tables, with a header in JSON."""
 
 import json
-import zipfile
-import zlib
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -13,6 +11,7 @@ import numpy as np
 from linkboard.compiled.cache import digest
 from linkboard.compiled.network import shapes_of
 from linkboard.compiled.structs import Array
+from linkboard.core.archives import read_arrays
 from linkboard.core.errors import LinkboardError
 from linkboard.core.files import replacing
 
@@ -20,6 +19,11 @@ FORMAT = 1
 """It covers the network's shape and the meaning of every game's features."""
 FILE_NAME, UNTRAINED = "weights.npz", "untrained"
 COST_FILES = "attack.npz", "defence.npz"
+MOST_BYTES = 32 << 20
+
+
+class DamagedWeights(LinkboardError):
+    """A file holds no weights that any release could read."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,9 +50,12 @@ class Weights:
             np.savez_compressed(file, allow_pickle=False, header=json.dumps(header), **self.tables)
 
 
+def _fits_single_precision(table: Array) -> bool:
+    return table.dtype.kind == "f" and bool((abs(table) <= np.finfo(np.float32).max).all())
+
+
 def _weights_in(path: Path) -> Weights:
-    with np.load(path) as archive:
-        tables = dict(archive)
+    tables = read_arrays(path, MOST_BYTES)
     header = json.loads(str(tables.pop("header")))
     if header["format"] > FORMAT:
         raise LinkboardError(
@@ -57,7 +64,7 @@ def _weights_in(path: Path) -> Weights:
     # Compiled code checks no bounds, so every table must be just what it expects.
     shapes = shapes_of(len(tables["features"]), len(tables["own"])) if tables else {}
     is_whole = shapes == {name: table.shape for name, table in tables.items()}
-    if not (is_whole and all(np.isfinite(table).all() for table in tables.values())):
+    if not (is_whole and all(map(_fits_single_precision, tables.values()))):
         raise ValueError
     return Weights(str(header["game"]), tables)
 
@@ -71,5 +78,5 @@ def read_weights(place: Path) -> Weights:
         return _weights_in(path)
     except LinkboardError:
         raise
-    except (ValueError, KeyError, TypeError, EOFError, zipfile.BadZipFile, zlib.error):
-        raise LinkboardError(f"{path} is damaged, or is not a file of weights") from None
+    except (ValueError, KeyError, TypeError, RecursionError):
+        raise DamagedWeights(f"{path} is damaged, or is not a file of weights") from None

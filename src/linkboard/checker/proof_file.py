@@ -14,7 +14,13 @@ from linkboard.game.navigation import game_after
 
 FORMAT = 1
 FILE_NAME = "proof.json.xz"
-MOST_BYTES = 1 << 30
+MOST_BYTES = 128 << 20
+MOST_POSITIONS = 1_000_000
+# Real proofs unpack to about fifty times their size. A small file may unpack to 8 MB anyway.
+_MOST_GROWTH = 500
+_ALWAYS_READ = 8 << 20
+_MOST_BRACKETS = 32
+_CHUNK = 1 << 18
 
 
 class BadProof(LinkboardError):
@@ -78,12 +84,36 @@ def _strategy_in(fields: Mapping[str, Any]) -> Strategy:
     return Strategy(int(player), must_win, steps)
 
 
-def _proof_in(path: Path) -> StoredProof:
+def _unpacked(path: Path) -> bytearray:
+    """The file's JSON, if parsing it will take no more memory than a real proof can.
+
+    Each value takes memory, so we count the commas and brackets that lie outside of strings.
+    """
+    most = min(MOST_BYTES, max(_ALWAYS_READ, _MOST_GROWTH * path.stat().st_size))
+    content = bytearray()
+    quotes = commas = brackets = 0
     with lzma.open(path) as file:
-        content = file.read(MOST_BYTES + 1)
-    if len(content) > MOST_BYTES:
-        raise LinkboardError(f"{path} unpacks to more than the limit of {MOST_BYTES >> 20:,} MB")
-    fields = json.loads(content)
+        while chunk := file.read(_CHUNK):
+            content += chunk
+            between_strings = b"".join(chunk.split(b'"')[quotes % 2 :: 2])
+            quotes += chunk.count(b'"')
+            commas += between_strings.count(b",")
+            brackets += between_strings.count(b"[") + between_strings.count(b"{")
+            if len(content) > most:
+                limit = f"{most >> 20:,} MB for a file of its size"
+                raise LinkboardError(f"{path} unpacks to more than the limit of {limit}")
+            if commas > MOST_POSITIONS:
+                raise LinkboardError(f"{path} has over the limit of {MOST_POSITIONS:,} positions")
+            if brackets > _MOST_BRACKETS:
+                raise ValueError
+    # No step has a quotation mark in it, and one would upset the counts.
+    if b'\\"' in content:
+        raise ValueError
+    return content
+
+
+def _proof_in(path: Path) -> StoredProof:
+    fields = json.loads(_unpacked(path).decode("utf-8-sig"))
     if fields["format"] > FORMAT:
         raise LinkboardError(
             f"{path} is a proof in format {fields['format']}: upgrade Linkboard to read it"
@@ -113,5 +143,5 @@ def read_proof(path: Path) -> StoredProof:
         return _proof_in(path)
     except LinkboardError:
         raise
-    except (*damage, OverflowError, RecursionError):
+    except (*damage, MemoryError, OverflowError):
         raise LinkboardError(f"{path} is damaged, or is not a proof") from None

@@ -40,6 +40,7 @@ def _findings(
     from linkboard.lab.claims import CHECKS
     from linkboard.lab.claims.balance import QUESTIONS
     from linkboard.lab.claims.sampler import Sampler
+    from linkboard.lab.entrants import players_files
     from linkboard.lab.runs import open_run
 
     chosen = _chosen(names, [*CHECKS, *QUESTIONS])
@@ -56,6 +57,7 @@ def _findings(
             settings = {"kind": "claim", "name": name, "games": games, "seed": seed}
             # The first release's folders name no player, and must still go on.
             settings |= {} if player == _USUAL_PLAYER else {"player": player}
+            settings |= players_files([player])
             total = round(question.samples * games)
             with watching(total, own) as tell, open_run(own, settings, tell) as run:
                 found = question.answer(Sampler(run, player, games, seed))

@@ -1,6 +1,5 @@
 """`linkboard train`."""
 
-import dataclasses
 import json
 import sys
 from pathlib import Path
@@ -37,10 +36,15 @@ def _plan(game: str, simulations: int, seed: int) -> "Training":
 def _describe(trial: "Trial") -> str:
     from linkboard.lab.statistics import Estimate
 
+    start = f"After {trial.minutes:.1f} minutes and {trial.samples:,} positions, the new weights"
+    if not trial.is_scored:
+        games = f"{trial.cut_short} of the {trial.games} games"
+        return f"{start} have no score: {games} were cut short at the limit, and are unfinished."
+    score = Estimate(trial.score["value"], trial.score["low"], trial.score["high"])
+    unscored = f" {trial.cut_short} were cut short at the limit, and their pairs are not scored."
     return (
-        f"After {trial.minutes:.1f} minutes and {trial.samples:,} positions, the new weights "
-        f"scored {Estimate(**trial.score).percent()} in {trial.games} games, "  # type: ignore[arg-type]
-        f"and were {'kept' if trial.kept else 'not kept'}."
+        f"{start} scored {score.percent()} in {trial.games} games, "
+        f"and were {'kept' if trial.kept else 'not kept'}.{unscored if trial.cut_short else ''}"
     )
 
 
@@ -50,10 +54,12 @@ def _report(spec: str, out: Path, progress: "Progress", as_json: bool) -> None:
     kept = [trial for trial in progress.matches if trial.kept]
     if as_json:
         parts = {"format": 1, "game": spec, "folder": str(out), "improved": bool(kept)}
-        print(json.dumps(parts | dataclasses.asdict(progress)))
+        print(json.dumps(parts | progress.as_json()))
     elif kept:
         print(f"\nThe best weights are about {kept[-1].elo['value']:.0f} Elo up: see {out / PLOT}.")
         print(f"To play with them, add weights={out} to a player, as in seconds=0.1,weights={out}.")
+    elif not any(trial.is_scored for trial in progress.matches):
+        print("\nMore training will not help while games do not end. Try linkboard check.")
     else:
         print(f"\nNo new weights have won yet, so weights={out} plays as the engine did before.")
         print("The same command with more --minutes goes on.")

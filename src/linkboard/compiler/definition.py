@@ -1,16 +1,15 @@
-"""Reading a designer's class: its name, its options, what it remembers, and its version."""
+"""Reading a designer's class: its name, its options and what it remembers."""
 
 import ast
-import hashlib
 import inspect
 import re
 import sys
-from collections.abc import Iterable, Iterator, Mapping
-from types import ModuleType
+from collections.abc import Iterator, Mapping
 from typing import TypeAlias
 
 from linkboard.boards.geometry import Geometry
 from linkboard.compiler import lint, source
+from linkboard.compiler.version import WORDING
 from linkboard.core.errors import BadRules, quoted
 from linkboard.core.spec import VERSION, GameInfo, Option, swap_option
 from linkboard.rules import Choice, Number, Rules, Switch
@@ -20,33 +19,12 @@ from linkboard.rules._tables import Tables
 MOST_WORDS, MOST_NUMBERS, MOST_SETS, MOST_REASONS = 16, 12, 4, 100
 
 _AnyOption: TypeAlias = Number | Choice | Switch
-_WORDING = ("title", "designer", "goal", "reasons")
-_SETTINGS = (*_WORDING, "name", "colors", "swap", "words", "symmetric")
+_SETTINGS = (*WORDING, "name", "colors", "swap", "words", "symmetric")
 _UNCOMPILED = ("board", "note")
 _HOOKS = (*_UNCOMPILED, "begin", "legal", "play", "judge", "stuck")
 # A record or the terminal gives these a meaning of its own.
 _NOT_WORDS = ("swap", "resign", "draw", "undo", "help", "hint", "moves", "rules", "save", "quit")
 _NOT_REASONS = ("draw", "limit", "resignation", "time", "forfeit", "agreement")
-
-
-def _outline(node: object, is_in_class: bool = False) -> Iterator[str]:
-    """All of a syntax tree that can affect play. `ast.dump` differs from one Python to the next."""
-    if isinstance(node, list):
-        for child in node:
-            is_text = isinstance(child, ast.Expr) and isinstance(child.value, ast.Constant)
-            named = isinstance(child, ast.Assign) and ast.unparse(child.targets[0])
-            is_note = isinstance(child, ast.FunctionDef) and child.name == "note"
-            if not is_text and not (is_in_class and (is_note or named in _WORDING)):
-                yield from _outline(child)
-    elif isinstance(node, ast.AST):
-        yield f"({type(node).__name__}"
-        for name, child in ast.iter_fields(node):
-            if child is not None and child != []:
-                yield name
-                yield from _outline(child, isinstance(node, ast.ClassDef))
-        yield ")"
-    else:
-        yield repr(node)
 
 
 def _nodes_of_play(node: ast.AST) -> Iterator[ast.AST]:
@@ -71,16 +49,17 @@ def _option(name: str, value: _AnyOption) -> Option:
 
 
 class Definition:
-    """A checked class. `texts` has the source of it, its bases and what it `imported`, by file.
+    """A checked class. `texts` has the source of it, its bases and any `helpers`, by file.
 
     `remembered` has the first value of each attribute that the rules assign to. `strings` has
     every word in the source that may be a reason.
     """
 
-    def __init__(self, kind: type[Rules], imported: Iterable[ModuleType] = ()) -> None:
+    def __init__(self, kind: type[Rules], helpers: Mapping[str, str] | None = None) -> None:
         self.kind = kind
-        modules = [*(sys.modules[base.__module__] for base in _own_bases(kind)), *imported]
-        self.texts = {str(module.__file__): source.keep_text(module) for module in modules}
+        modules = (sys.modules[base.__module__] for base in _own_bases(kind))
+        self._class_texts = {str(module.__file__): source.keep_text(module) for module in modules}
+        self.texts = {**self._class_texts, **(helpers or {})}
         trees = list(map(source.parse, self.texts.values()))
         self._nodes = [node for tree in trees for node in _nodes_of_play(tree)]
         self._every_node = {
@@ -94,8 +73,6 @@ class Definition:
         self.info = self._read_info()
         self.remembered = self._read_remembered()
         self.strings = self._read_strings()
-        outline = " ".join(part for tree in trees for part in _outline(tree))
-        self.version = hashlib.sha256(outline.encode()).hexdigest()[:8]
 
     @property
     def fills_board(self) -> bool:

@@ -84,6 +84,15 @@ def mistake_behind(error: BaseException, texts: Mapping[str, str], game: str) ->
 
 
 @contextlib.contextmanager
+def blaming(texts: Mapping[str, str], game: str) -> Iterator[None]:
+    """Any error in this block is the designer's mistake."""
+    try:
+        yield
+    except (Exception, SystemExit) as error:
+        raise mistake_behind(error, texts, game) from error
+
+
+@contextlib.contextmanager
 def running(texts: Mapping[str, str], game: str) -> Iterator[None]:
     """Run a designer's plain Python. An error, or a loop that does not end, is their mistake."""
     deadline = time.thread_time() + MOST_SECONDS
@@ -100,9 +109,8 @@ def running(texts: Mapping[str, str], game: str) -> Iterator[None]:
     # A debugger or a coverage tool keeps its place.
     sys.settrace(sys.gettrace() or watch)
     try:
-        yield
-    except (Exception, SystemExit) as error:
-        raise mistake_behind(error, texts, game) from error
+        with blaming(texts, game):
+            yield
     finally:
         if sys.gettrace() is watch:
             sys.settrace(None)

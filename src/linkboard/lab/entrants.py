@@ -10,11 +10,13 @@ from pathlib import Path
 from linkboard.adapters.gtp.client import GtpBot
 from linkboard.adapters.hosted_bot import HostedBot
 from linkboard.adapters.program import Forfeit, OutsideBot
+from linkboard.compiler.version import version_of
 from linkboard.core.errors import LinkboardError, quoted
 from linkboard.engine.analysis import compile_engine
 from linkboard.engine.opponents import Opponent
 from linkboard.engine.players import Bot, SearchBot, bot_for, choose_within, random_choice
 from linkboard.game.game import Game
+from linkboard.lab.journal import PLAYERS_FILES
 
 _BOT_FILE = re.compile(r"((?:(?!weights=).)+?\.py)(?::(\w*)(?:[,:](.*))?)?")
 
@@ -82,6 +84,23 @@ def entrant(name: str, seed: int, answer_seconds: float) -> Bot:
             raise LinkboardError(f"name the bot's class too, as in {match[1]}:MyBot")
         return HostedBot(Path(match[1]), match[2], _parameters(match[3]), seed, answer_seconds)
     return bot_for(name, seed)
+
+
+def _fingerprint(name: str) -> str | None:
+    if name.lower().startswith("gtp:"):
+        return None
+    if match := _BOT_FILE.fullmatch(name):
+        with contextlib.suppress(OSError, SyntaxError, ValueError):
+            return version_of([ast.parse(Path(match[1]).read_bytes())], {}, {})
+        return None
+    bot = bot_for(name, 0)
+    return bot.weights.name if isinstance(bot, SearchBot) and bot.weights else None
+
+
+def players_files(names: Iterable[str | None]) -> dict[str, object]:
+    """For a run's settings, a fingerprint of any weights or file that a player's name leads to."""
+    found = {name: mark for name in names if name and (mark := _fingerprint(name))}
+    return {PLAYERS_FILES: found} if found else {}
 
 
 def check_entrants(names: Iterable[str], start: Game, answer_seconds: float) -> None:

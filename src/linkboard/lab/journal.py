@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING, Generic, Self, TypeVar
 
 from filelock import FileLock, Timeout
 
+from linkboard import catalog
 from linkboard.core.errors import LinkboardError
 from linkboard.core.files import flush_to_disk, remove_drafts, write_atomically
 from linkboard.core.spec import VERSION
@@ -27,11 +28,20 @@ Line = TypeVar("Line", bound="DataclassInstance")
 FORMAT = 1
 SETTINGS, GAMES = "settings.json", "games.jsonl"
 _SYNC_SECONDS = 1.0
+PLAYERS_FILES = "players_files"
+"""Among the settings, a fingerprint of each player's weights or file. Earlier releases had none."""
+_VERSIONED_SPEC = re.compile(rf'"((\w+):(?:[^"]*,)?{VERSION}=(\w+))"')
+
+
+def _as_written_today(found: re.Match[str]) -> str:
+    with contextlib.suppress(LinkboardError):
+        return json.dumps(catalog.current_spec(json.loads(found[0])))
+    return found[0]
 
 
 def _versions_in(settings: object) -> list[tuple[str, str]]:
     """The name and version of each designer's game that the settings name."""
-    return re.findall(rf'"(\w+):(?:[^"]*,)?{VERSION}=(\w+)"', json.dumps(settings))
+    return [(name, version) for _, name, version in _VERSIONED_SPEC.findall(json.dumps(settings))]
 
 
 class RunFolder:
@@ -41,6 +51,8 @@ class RunFolder:
         self.folder, self._results = folder, results
         self._settings = json.loads(json.dumps({"format": FORMAT, **settings}))
         self._open = contextlib.ExitStack()
+        self.is_outdated = False
+        """Whether an earlier release wrote the settings, and said less in them than we do."""
 
     def __enter__(self) -> Self:
         self.folder.mkdir(parents=True, exist_ok=True)
@@ -61,6 +73,14 @@ class RunFolder:
     def _open_files(self, opened: contextlib.ExitStack) -> None:
         """Open whatever stays open for the whole run."""
 
+    def _write_settings(self) -> None:
+        write_atomically(self.folder / SETTINGS, json.dumps(self._settings, indent=2).encode())
+
+    def update_settings(self) -> None:
+        """Write outdated settings anew, so that any later change to the rules is noticed."""
+        if self.is_outdated:
+            self._write_settings()
+
     def _check_settings(self) -> None:
         path = self.folder / SETTINGS
         if not path.exists():
@@ -68,18 +88,29 @@ class RunFolder:
                 raise LinkboardError(
                     f"{self.folder} has results but no {SETTINGS}: use a new folder"
                 )
-            write_atomically(path, json.dumps(self._settings, indent=2).encode())
+            self._write_settings()
             return
         try:
-            stored = dict(json.loads(path.read_bytes()))
+            written = dict(json.loads(path.read_bytes()))
         except (ValueError, TypeError):
             raise LinkboardError(f"{path} is damaged: mend it, or use a new folder") from None
+        stored = json.loads(_VERSIONED_SPEC.sub(_as_written_today, json.dumps(written)))
+        self.is_outdated = written != self._settings
         self._check_rules(stored)
+        self._check_players(stored.pop(PLAYERS_FILES, None))
         for name in {**self._settings, **stored}:
-            if stored.get(name) != self._settings.get(name):
+            if name != PLAYERS_FILES and stored.get(name) != self._settings.get(name):
                 raise LinkboardError(
                     f"{self.folder} holds a run with other settings: its {name} is "
                     f"{json.dumps(stored.get(name))[:200]}. Use a new folder"
+                )
+
+    def _check_players(self, stored: object) -> None:
+        for player, now in self._settings.get(PLAYERS_FILES, {}).items():
+            if isinstance(stored, dict) and stored.get(player, now) != now:
+                raise LinkboardError(
+                    f"the weights or the file of {player} have changed since the run in "
+                    f"{self.folder} began. Use a new folder"
                 )
 
     def _check_rules(self, stored: Mapping[str, object]) -> None:
@@ -105,10 +136,10 @@ class Journal(RunFolder, Generic[Line]):
     def _open_files(self, opened: contextlib.ExitStack) -> None:
         self._file = opened.enter_context(self.path.open("a+b"))
 
-    def damage(self) -> LinkboardError:
+    def damage(self, fault: str = "is damaged") -> LinkboardError:
         """The refusal for the line that was read last."""
         return LinkboardError(
-            f"line {self._lines_read} of {self.path} is damaged. "
+            f"line {self._lines_read} of {self.path} {fault}. "
             "Delete it and the lines after it, and that work is done again"
         )
 

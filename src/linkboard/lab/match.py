@@ -16,7 +16,7 @@ from linkboard.engine.players import Bot
 from linkboard.game.game import Game, ruleset_of, status_of
 from linkboard.game.navigation import game_after
 from linkboard.lab.arena import Fixture, Played
-from linkboard.lab.entrants import check_entrants
+from linkboard.lab.entrants import check_entrants, players_files
 from linkboard.lab.exports import exports_in, write_summary
 from linkboard.lab.runs import MAX_GAMES, Engines, Listener, RunOptions, open_run
 from linkboard.lab.statistics import Distinct, Scores
@@ -107,6 +107,7 @@ class Match:
             "opening_turns": self.opening_turns,
             "answer_seconds": self.answer_seconds,
             **{name: value for name, value in later.items() if value},
+            **players_files(name for name in self.players if name not in self.bots),
         }
 
 

@@ -76,10 +76,20 @@ class Run:
     def play(self, title: str, fixture: Callable[[int], Fixture], count: int) -> Iterator[Played]:
         """The next `count` games. `fixture` is given each one's number in the whole run."""
         end = self.done + count
-        for played in itertools.chain(itertools.islice(self._kept, count), self._new(fixture, end)):
+        for played in itertools.chain(self._recalled(fixture, count), self._new(fixture, end)):
             self.done += 1
             self.engines.add(played)
             self._listener(self.done, title)
+            yield played
+
+    def _recalled(self, fixture: Callable[[int], Fixture], count: int) -> Iterator[Played]:
+        """A game is counted for its place in the journal, so it must be the one planned there."""
+        for played in itertools.islice(self._kept, count):
+            planned = fixture(self.done)
+            opening = planned.start.steps
+            if tuple(played.players) != planned.players or played.steps[: len(opening)] != opening:
+                assert self._journal
+                raise self._journal.damage("is not the game that this run plays there")
             yield played
 
     def _new(self, fixture: Callable[[int], Fixture], end: int) -> Iterator[Played]:
@@ -109,4 +119,6 @@ def open_run(
         journal or contextlib.nullcontext(),
         worker_pool(options.workers, options.scheduler) as pool,
     ):
+        if journal:
+            journal.update_settings()
         yield Run(pool, journal, listener)

@@ -114,6 +114,10 @@ class Scores:
         self.total += score
         self.squares += score * score
 
+    def __add__(self, other: "Scores") -> "Scores":
+        squares = self.squares + other.squares
+        return Scores(self.count + other.count, self.total + other.total, squares)
+
     def _cautious_moments(self) -> tuple[float, float]:
         """Mean and variance with a 0 and a 1 added, since few scores understate their spread."""
         mean = (self.total + 1) / (self.count + 2)

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from linkboard.compiled.chance import seed_from
 from linkboard.core.errors import LinkboardError
 from linkboard.game.game import Game, ruleset_of
+from linkboard.lab.entrants import players_files
 from linkboard.lab.runs import Run
 from linkboard.lab.tally import Tally, is_fair
 
@@ -44,7 +45,8 @@ class Search:
 
     def settings(self) -> dict[str, object]:
         """As plain data."""
-        return {"kind": "tune", **vars(self), "start": self.start.spec}
+        files = players_files([self.player])
+        return {"kind": "tune", **vars(self), "start": self.start.spec, **files}
 
 
 def shortfall(tally: Tally) -> float:

@@ -139,6 +139,8 @@ class Strands(NumberedBoard):
         )
         self._is_standard = options["layout"] == layouts.STANDARD.get(self._side)
         super().__init__(options, self.canvas.numbered_part())
+        # The shipped weights learnt on whole hexagons.
+        self.is_unfamiliar = "." in options["layout"]
 
     @property
     def settings(self) -> Mapping[str, str]:

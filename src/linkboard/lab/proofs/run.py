@@ -7,17 +7,20 @@ import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError, ThreadPoolExecutor
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
 from linkboard.adapters.plugins import portable
 from linkboard.checker.proof_file import FILE_NAME, StoredProof, position_as_json, read_proof
+from linkboard.core.errors import LinkboardError
 from linkboard.engine.budget import Budget
 from linkboard.engine.long_proof import LongProof, Submit
 from linkboard.engine.proof_jobs import Finding, Job, JobRunner
 from linkboard.engine.proof_searches import ProofTable
-from linkboard.game.game import Game
+from linkboard.game.game import Game, setup_of
 from linkboard.lab.cluster import cluster_at
-from linkboard.lab.journal import Journal
+from linkboard.lab.journal import SETTINGS, Journal
+from linkboard.lab.proofs.verification import verify
 from linkboard.lab.runs import RunOptions
 
 FINDINGS = "findings.jsonl"
@@ -108,6 +111,19 @@ def _recall(proof: LongProof, journal: Journal[Finding]) -> None:
             raise journal.damage() from None
 
 
+def _proof_of(start: Game, path: Path) -> StoredProof:
+    """The proof in a folder, if it is about this very position."""
+    stored = read_proof(path)
+    if position_as_json(stored.start) != position_as_json(start):
+        setup = " from a setup" if setup_of(stored.start) else ""
+        steps = f" after {' '.join(stored.start.steps)}" if stored.start.steps else ""
+        raise LinkboardError(
+            f"{path} is the proof of another position: {stored.start.spec}{setup}{steps}. "
+            "Use a new folder"
+        )
+    return stored
+
+
 def prove_in_folder(
     start: Game,
     options: RunOptions,
@@ -118,18 +134,28 @@ def prove_in_folder(
 ) -> StoredProof | Progress:
     """The finished proof, or else how far it has come. `budget` is made once all is ready."""
     assert options.folder
-    path, settings = options.folder / FILE_NAME, {"kind": "proof", **position_as_json(start)}
+    path = options.folder / FILE_NAME
+    settings = {"kind": "proof", **position_as_json(start)}
+    if path.exists() and not (options.folder / SETTINGS).exists():
+        # It was brought here, so nothing says that it is true.
+        _proof_of(start, path)
+        verify(path, options, memory)
     with Journal(options.folder, settings, Finding, FINDINGS) as journal:
         if not path.exists():
             proof = LongProof(start, leaf_nodes, journal.add)
             _recall(proof, journal)
             with _workers(start, options, memory) as workers:
                 _work(proof, workers, budget(), listener)
-            if (stored := proof.to_store()) is None:
+            if (found := proof.to_store()) is None:
                 return progress_of(proof)
-            stored.save(path)
+            found.save(path)
+        stored = _proof_of(start, path)
+        if journal.is_outdated:
+            # An earlier release did not record all of the rules, so they may have changed since.
+            verify(path, options, memory)
+            journal.update_settings()
     journal.path.unlink(missing_ok=True)
-    return read_proof(path)
+    return stored
 
 
 def progress_of(proof: LongProof) -> Progress:

@@ -18,7 +18,7 @@ from linkboard.checker.stored import StoredPart
 from linkboard.compiled import cache
 from linkboard.engine.adviser import SearchingAdviser
 from linkboard.engine.budget import MAX_NODES
-from linkboard.game.game import Game
+from linkboard.game.game import Game, ruleset_of
 from linkboard.game.navigation import go_to
 from linkboard.lab.runs import RunOptions
 from linkboard.lab.workers import worker_pool
@@ -89,8 +89,11 @@ def _batches(
 class _Bookmark:
     """How far a check has come. It is kept in our own cache, so no proof can bring one along."""
 
-    def __init__(self, path: Path) -> None:
-        self._name = f"verified-{hashlib.sha256(path.read_bytes()).hexdigest()}"
+    def __init__(self, path: Path, start: Game) -> None:
+        # What was checked under other rules, or by another checker, counts for nothing.
+        rules = start.spec, cache.source_digest(ruleset_of(start).state_type)
+        parts = path.read_bytes(), repr([rules, cache.source_digest(StoredPart)]).encode()
+        self._name = f"verified-{hashlib.sha256(b''.join(parts)).hexdigest()}"
         self._saved = time.monotonic()
 
     def read(self) -> tuple[int, int]:
@@ -119,7 +122,8 @@ def verify(
 
     `listener` is told how many parts have been checked, of how many.
     """
-    proof, bookmark = read_proof(path), _Bookmark(path) if sample is None else None
+    proof = read_proof(path)
+    bookmark = _Bookmark(path, proof.start) if sample is None else None
     stored = [StoredPart(proof.start, strategy) for strategy in proof.strategies]
     parts = [(number, line) for number, part in enumerate(stored) for line in part]
     left_out = len(parts)

@@ -11,7 +11,7 @@ from linkboard.core.text import visible
 from linkboard.engine.levels import TOP_LEVEL
 from linkboard.game.game import Game, ruleset_of, setup_of, status_of
 from linkboard.lab.arena import DEFAULT_ANSWER_SECONDS
-from linkboard.lab.entrants import check_entrants
+from linkboard.lab.entrants import check_entrants, players_files
 from linkboard.lab.runs import MAX_GAMES
 
 MAX_SUBJECTS = 12
@@ -118,7 +118,8 @@ class Design:
     def settings(self) -> dict[str, object]:
         """As plain data."""
         deciding = {name: value for name, value in vars(self).items() if name != "title"}
-        return {"kind": "study", **deciding, "starts": [g.__getstate__() for g in self.starts]}
+        starts = [start.__getstate__() for start in self.starts]
+        return {"kind": "study", **deciding, "starts": starts, **players_files([self.player])}
 
 
 def plan_study(

@@ -10,7 +10,7 @@ from linkboard.lab.exports import Exports
 from linkboard.lab.match import Crosstable, Match
 from linkboard.lab.runs import Run
 from linkboard.lab.statistics import Estimate, Scores
-from linkboard.lab.study.design import Design, after, first_moves, with_pie
+from linkboard.lab.study.design import Design, after, first_moves, is_fresh, with_pie
 from linkboard.lab.study.proofs import proven_score
 from linkboard.lab.tally import Tally
 from linkboard.records.record import Record
@@ -162,9 +162,14 @@ class StudyRunner:
 
 
 def _moves_chosen(tally: Tally) -> list[FirstMove]:
-    cell_of = ruleset_of(tally.start).cell_of
-    return [
-        FirstMove(step, {step}, scores.estimate())
-        for step, scores in sorted(tally.first_steps.items())
-        if cell_of(step) == step
-    ]
+    """Moves that are alike share their games, since a player may favour one side of the board."""
+    ruleset, kinds = ruleset_of(tally.start), dict[frozenset[str], list[str]]()
+    for step in sorted(tally.first_steps):
+        if ruleset.cell_of(step) == step:
+            cells = ruleset.alike(step) if is_fresh(tally.start) else {step}
+            kinds.setdefault(frozenset(cells), []).append(step)
+    moves = []
+    for kind, steps in kinds.items():
+        scores = sum((tally.first_steps[step] for step in steps), Scores())
+        moves.append(FirstMove(steps[0], set(kind), scores.estimate()))
+    return moves

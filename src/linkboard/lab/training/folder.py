@@ -1,27 +1,31 @@
 """A training run's folder. `progress.json` is written last, so it names only what is whole."""
 
+import contextlib
 import json
-import zipfile
-import zlib
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
 from pydantic import FiniteFloat, TypeAdapter
 
-from linkboard.catalog.weights import FILE_NAME, Weights, read_weights
+from linkboard.catalog.weights import FILE_NAME, DamagedWeights, Weights, read_weights
+from linkboard.core.archives import read_arrays
 from linkboard.core.errors import LinkboardError
 from linkboard.core.files import remove_drafts, replacing, write_atomically
 from linkboard.lab.journal import RunFolder
 from linkboard.lab.training.selfplay import SAMPLE, Games
 
 PROGRESS, LATEST, ROUNDS, PLOT = "progress.json", "latest.npz", "rounds", "strength.svg"
+_MOST_ROUND_BYTES = 256 << 20
 
 
 @dataclass(frozen=True)
 class Trial:
-    """New weights against the best before them. `elo` is over those that the run began with."""
+    """New weights against the best before them. `elo` is over those that the run began with.
+
+    Some of the `games` may have been `cut_short` at the limit. Their pairs are not scored.
+    """
 
     minutes: float
     samples: int
@@ -30,6 +34,12 @@ class Trial:
     elo: dict[str, float]
     kept: bool
     weights: str
+    cut_short: int = 0
+
+    @property
+    def is_scored(self) -> bool:
+        """Whether both games of any pair ended. If not, the interval holds every score."""
+        return (self.score["low"], self.score["high"]) != (0, 1)
 
 
 @dataclass
@@ -41,6 +51,11 @@ class Progress:
     samples: int = 0
     matches: list[Trial] = field(default_factory=list)
 
+    def as_json(self) -> dict[str, object]:
+        """As plain data. A match has `cut_short` only if some of its games were."""
+        matches = TypeAdapter(list[Trial]).dump_python(self.matches, exclude_defaults=True)
+        return vars(self) | {"matches": matches}
+
 
 class TrainingFolder(RunFolder):
     """`weights.npz` has the best weights so far, and `latest.npz` those that are being fitted."""
@@ -51,15 +66,9 @@ class TrainingFolder(RunFolder):
     def _round(self, number: int) -> Path:
         return self.folder / ROUNDS / f"{number:06}.npz"
 
-    def begin(self, weights: Weights) -> Progress:
-        """The progress so far. A new run starts from these weights."""
-        (self.folder / ROUNDS).mkdir(exist_ok=True)
-        remove_drafts(self.folder / ROUNDS)
+    def _progress(self) -> Progress:
         path = self.folder / PROGRESS
         if not path.exists():
-            for name in (FILE_NAME, LATEST):
-                if not (self.folder / name).exists():
-                    weights.save(self.folder / name)
             return Progress()
         try:
             return TypeAdapter(Progress).validate_python(json.loads(path.read_bytes()))
@@ -68,13 +77,37 @@ class TrainingFolder(RunFolder):
                 f"{path} is damaged. Delete it, and training goes on from the weights beside it"
             ) from None
 
-    def weights(self, name: str) -> Weights:
-        """The weights in one of its two files."""
-        return read_weights(self.folder / name)
+    def begin(self, weights: Weights) -> Progress:
+        """The progress so far. A new run starts from these weights."""
+        self.update_settings()
+        (self.folder / ROUNDS).mkdir(exist_ok=True)
+        remove_drafts(self.folder / ROUNDS)
+        progress = self._progress()
+        if not (self.folder / FILE_NAME).exists():
+            # What the matches kept is gone, so the latest weights must win one again.
+            progress.matches.clear()
+            weights.save(self.folder / FILE_NAME)
+        return progress
+
+    def best(self) -> Weights:
+        """The weights that have won their matches."""
+        try:
+            return read_weights(self.folder / FILE_NAME)
+        except DamagedWeights as damage:
+            raise LinkboardError(
+                f"{damage}. Put a copy back. Or delete it, and training goes on from {LATEST}"
+            ) from None
+
+    def latest(self) -> Weights:
+        """The weights that are being fitted. If they are lost, fitting goes on from the best."""
+        with contextlib.suppress(DamagedWeights):
+            if (self.folder / LATEST).exists():
+                return read_weights(self.folder / LATEST)
+        return self.best()
 
     def write(self, progress: Progress) -> None:
         """Record that everything before this is done."""
-        write_atomically(self.folder / PROGRESS, json.dumps(asdict(progress), indent=2).encode())
+        write_atomically(self.folder / PROGRESS, json.dumps(progress.as_json(), indent=2).encode())
 
     def add_round(self, number: int, played: list[Games]) -> None:
         """Keep a round's games."""
@@ -90,12 +123,12 @@ class TrainingFolder(RunFolder):
 
     def _games_in(self, path: Path) -> list[Games]:
         try:
-            with np.load(path) as stored:
-                step_ends, sample_ends = np.cumsum(stored["counts"], axis=1)[:, :-1]
-                steps = np.split(stored["steps"].astype(np.int32), step_ends)
-                samples = np.split(stored["samples"].astype(SAMPLE), sample_ends)
-                return list(map(Games, stored["specs"].tolist(), steps, samples))
-        except (ValueError, TypeError, KeyError, EOFError, zipfile.BadZipFile, zlib.error):
+            stored = read_arrays(path, _MOST_ROUND_BYTES)
+            step_ends, sample_ends = np.cumsum(stored["counts"], axis=1)[:, :-1]
+            steps = np.split(stored["steps"].astype(np.int32), step_ends)
+            samples = np.split(stored["samples"].astype(SAMPLE), sample_ends)
+            return list(map(Games, stored["specs"].tolist(), steps, samples))
+        except (ValueError, TypeError, KeyError):
             raise LinkboardError(f"{path} is damaged. Delete it, and training goes on") from None
 
     def recent_games(self, rounds: int, samples: int) -> list[Games]:

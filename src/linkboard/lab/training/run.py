@@ -17,9 +17,8 @@ from linkboard.catalog import read_spec, ruleset_for
 from linkboard.catalog.weights import FILE_NAME, Weights
 from linkboard.compiled.chance import seed_from
 from linkboard.core.files import write_atomically
-from linkboard.lab.statistics import Scores
 from linkboard.lab.training.folder import LATEST, PLOT, Progress, TrainingFolder
-from linkboard.lab.training.gate import judge_match, play_match
+from linkboard.lab.training.gate import PairResult, judge_match, play_match
 from linkboard.lab.training.model import Learner, random_tables
 from linkboard.lab.training.plot import strength_plot
 from linkboard.lab.training.replay import Replay
@@ -75,9 +74,9 @@ class Trainer:
         ruleset = ruleset_for(training.board(0))
         self.progress: Progress = folder.begin(ruleset.weights or Weights(ruleset.weights_name, {}))
         self._began -= self.progress.seconds
-        self._best, self._latest = (
-            ruleset.check_weights(folder.weights(n)) for n in (FILE_NAME, LATEST)
-        )
+        self._name = ruleset.weights_name
+        self._best = ruleset.check_weights(folder.best())
+        self._latest = ruleset.check_weights(folder.latest())
         self._is_taught = not self._best.tables
         fresh = random_tables(ruleset.feature_count, ruleset.layers, training.seed % 2**32)
         self._learner, self._replay = Learner(self._latest.tables or fresh), Replay(_BATCH)
@@ -114,7 +113,7 @@ class Trainer:
             if batch.sizes[2]:
                 self._learner.step(batch, pace)
             self._tell("Fitting")
-        self._latest = Weights(self._best.game, self._learner.tables)
+        self._latest = Weights(self._name, self._learner.tables)
 
     def _round(self, results: Iterator[Games], until: float, seconds: float) -> None:
         longest = min(_ROUND_SECONDS, seconds / _FEWEST_ROUNDS)
@@ -126,10 +125,10 @@ class Trainer:
         self._folder.write(self.progress)
 
     def _match(self, games: int) -> None:
-        pairs, folder = Scores(), self._folder.folder
-        for score in play_match(self._pool, self._training.board, self._latest, self._best, games):
-            pairs.add(score)
-            self._tell(f"Match: game {2 * pairs.count} of {games}")
+        pairs, folder = list[PairResult](), self._folder.folder
+        for pair in play_match(self._pool, self._training.board, self._latest, self._best, games):
+            pairs.append(pair)
+            self._tell(f"Match: game {2 * len(pairs)} of {games}")
         self.progress.matches.append(trial := judge_match(self.progress, self._latest, pairs))
         if trial.kept:
             self._best = self._latest
