@@ -65,6 +65,58 @@ def test_a_pasted_game_is_annotated_kept_and_played_on(open_page, server):
     expect(page.locator("#moves li")).to_have_count(4)
 
 
+def test_a_list_with_a_bad_move_can_be_corrected_and_its_copy_says_that_it_is_short(
+    open_page, server
+):
+    page = open_page(**LAPTOP)
+    page.goto(f"{server}analysis.html")
+    page.select_option("#game", "hex")
+    page.select_option("[name='option:size']", "4")
+    paste(page, "a1 {Bold.} b2 b2 c3")
+    saved(page)
+    page.reload()
+    at(page, "a1 b2")
+    expect(page.locator("#stopped")).to_contain_text("everything from a bad move on (line 1")
+    expect(page.locator("#tree")).to_contain_text("Bold.")
+    assert call(page, "app/library")["entries"][0]["title"] == "Cut short at a bad move"
+    page.click("#open")
+    expect(page.locator("#pasted")).to_have_value("a1 {Bold.} b2 b2 c3")
+    expect(page.locator("#opener-problem")).to_contain_text("move 3")
+    paste(page, "a1 b2 b3 c3")
+    at(page, "a1 b2 b3 c3")
+    expect(page.locator("#setting")).to_contain_text("Size 4")
+    expect(page.locator("#stopped")).to_be_empty()
+    page.click("#open")
+    expect(page.locator("#pasted")).to_have_value("")
+
+    games = [f'[Game "{HEX}"] d1 d1', '[Game "chess"] e4', f'[Game "{HEX}"] d4']
+    paste(page, "\n".join(games))
+    at(page, "d1")
+    page.click("#next-game")
+    at(page, "d4")
+    expect(page.locator("#stopped")).to_contain_text("Passed over game 2")
+    expect(page.locator("#next-game")).to_be_hidden()
+
+
+def test_an_analysis_that_the_server_refuses_is_saved_on_a_later_visit(open_page, server):
+    page = opened(open_page(), server, "a1")
+    page.on("dialog", lambda dialog: dialog.accept())
+    full = {"status": 429, "json": {"detail": "the library is full"}}
+    page.route(
+        "**/records/kept/*",
+        lambda route: (
+            route.fulfill(**full) if route.request.method == "POST" else route.continue_()
+        ),
+    )
+    page.fill("#comment", "Precious")
+    expect(page.locator("#kept")).to_have_text("Not saved")
+    page.reload()
+    at(page, "a1")
+    page.unroute("**/records/kept/*")
+    page.reload()
+    expect(page.locator("#comment")).to_have_value("Precious")
+
+
 def test_a_pasted_sgf_keeps_its_names_and_says_what_was_left_out(open_page, server):
     title = "x" * 199 + "😀"
     sgf = f"(;GM[11]CA[GB2312]SZ[4]GN[{title}]PB[黑方];B[a1]BL[59](;W[c2])(;AB[d4];W[b2]))"
@@ -182,6 +234,7 @@ def test_the_open_dialog_asks_for_a_game_only_if_the_file_names_none(open_page, 
         paste(page, RESIGNED)
         at(page, "a1 c2 a2")
         expect(page.locator("#setting")).to_contain_text("Size 4")
+        assert ("contradicts 13" in page.inner_text("#stopped")) == (picked == "Hex")
         page.click("#first"), page.click("#open")
 
 
@@ -228,6 +281,11 @@ def test_during_set_up_the_old_game_is_out_of_reach(open_page, server):
         expect(page.locator(control)).to_be_hidden()
     page.keyboard.press("ArrowLeft")
     click_cell(page, HEX, "c3")
+    expect(page.locator(STONES)).to_have_count(3)
+    page.click("#editor-clear")
+    expect(page.locator(STONES)).to_have_count(0)
+    page.reload()
+    page.locator("#editor").get_by_role("button", name="Undo").click()
     expect(page.locator(STONES)).to_have_count(3)
     page.reload()
     expect(page.locator("#editor")).to_be_visible()

@@ -1,3 +1,4 @@
+import json
 import re
 import shutil
 import time
@@ -5,8 +6,9 @@ import time
 import pytest
 from playwright.sync_api import expect
 
+import linkboard as lb
 from linkboard.server.guard import Sharing
-from tests.app.screen import places_of
+from tests.app.screen import answer, places_of
 from tests.app.tables import connect
 from tests.support import ROOT
 
@@ -102,3 +104,34 @@ def test_browser_paints_a_layout_studies_it_and_plays_it(open_page, server):
     expect(page.locator("#spec")).to_have_value(re.compile(painted))
     page.click("#play")
     expect(page.locator("#board svg")).to_contain_text("7")
+
+
+@pytest.mark.xdist_group("strands")
+def test_a_painted_layout_outlasts_a_shuffle_and_another_tab(open_page, server):
+    page = open_page()
+    shelf = (ROOT / "tests/frozen/shelf-1.json").read_text()
+    page.context.add_init_script(f"localStorage['linkboard:shelf'] ??= {json.dumps(shelf)}")
+    page.goto(f"{server}lab.html")
+    page.select_option("[name='option:size']", "4")
+    expect(page.locator("#spec")).to_have_value(re.compile("=4334/"))
+    other = page.context.new_page()
+    other.goto(page.url)
+    for tab, number in ((other, "8"), (page, "7")):
+        expect(tab.locator("#spec")).to_have_value(re.compile("=4334/"))
+        tab.get_by_role("button", name=number, exact=True).click()
+        tab.mouse.click(*places_of(tab, "strands:size=4", "a1", "#canvas")[0])
+        expect(tab.locator("#spec")).to_have_value(re.compile(f"={number}33{number}/"))
+    for seed in ("1", "2"):
+        page.fill("[name='option:seed']", seed)
+        page.keyboard.press("Tab")
+        if seed == "1":
+            answer(page, "Shuffle")
+        expect(page.locator("#spec")).to_have_value(lb.Game(f"strands:size=4,seed={seed}").spec)
+    page.reload()
+    expect(page.locator("#shelved option")).to_have_count(3)
+    for start in ("7337/32223/", "8338/32223/"):
+        page.click("#restore")
+        expect(page.locator("#spec")).to_have_value(re.compile(f"={start}"))
+    page.select_option("#shelved", label="2 · Size 2")
+    page.click("#restore")
+    expect(page.locator("#spec")).to_have_value(re.compile("=33/323/33"))

@@ -130,6 +130,30 @@ def test_the_keys_finish_the_frozen_puzzle_of_format_1(open_page, server):
     expect(page.locator("#status")).to_have_text("Solved!")
 
 
+def test_two_tabs_share_their_puzzles_and_clear_is_undone_after_a_reload(open_page, server):
+    one = open_page(**LAPTOP)
+    kept = (ROOT / "tests/frozen/labyrinths-2.json").read_text()
+    one.context.add_init_script(f"localStorage['linkboard:labyrinths'] ??= {json.dumps(kept)}")
+    two = one.context.new_page()
+    first, second, *_ = opened(one, server, seed=8).items()
+    opened(two, server, seed=8)
+    for page, (place, pattern) in ((one, first), (two, second)):
+        slot(page, pattern).click()
+        page.mouse.click(*off_centre(page, place))
+    expect(one.locator("#field .own")).to_have_count(2)
+    one.click("#clear")
+    opened(two, server, seed=7)
+    expect(two.locator("#field .own")).to_have_count(0)
+    two.click("#undo")
+    expect(two.locator("#field .own")).to_have_count(2)
+    one.reload()
+    for count in (2, 1):
+        one.click("#undo")
+        expect(one.locator("#field .own")).to_have_count(count)
+    two.reload()
+    expect(two.locator("#field .own")).to_have_count(2)
+
+
 def test_the_server_accepts_any_true_solution_and_nothing_else(client):
     cells = laid_beside((), find_solution(1, group_count=3))
     tiles = [[*place, pattern_of(place, cells)] for place in cells]

@@ -204,6 +204,10 @@ def test_labels_follow_swaps_and_turns_of_several_stones(text, game, steps):
     assert read(text, game).game.steps == steps.split()
 
 
+def test_a_spreadsheets_error_is_no_comment_that_hides_its_row():
+    assert read("turn,move\n#DIV/0!,d4\n2,c3", SEVEN).game.steps == ["d4", "c3"]
+
+
 def test_an_empty_first_cell_and_a_named_resignation_count():
     game = read("No,Black,White\n1,...,d4\n2,c3,e3", SEVEN).game
     assert game.stones == {"d4": "white", "c3": "black", "e3": "white"}
@@ -220,6 +224,7 @@ def test_an_empty_first_cell_and_a_named_resignation_count():
         ("player,move\nAnn,d4\nAnn,c3\nBen,e3", "line 3: move 2"),
         ("colour,move\nWeiß,d4\nSchwarz,c3", "line 2: the colours of Hex are black and white"),
         ("Black,White\na1,b1\n,c1", "line 3: move 3"),
+        ("game,move\n,a1\n1,b1", "line 2: this row does not say which game"),
         ("b a1 w", "unexpected 'w'"),
         ("game,move\n1,a1\n2,b1\n1,c1", "line 4: this game's rows are not together"),
     ],

@@ -164,7 +164,7 @@ class TableGame:
         for column in self.columns:
             cells = [cell.rstrip(".") for cell in self._cells(column)]
             counts = cells == [str(number + 1) for number in range(len(cells))]
-            if _NUMBER.fullmatch(keys[column]) and cells[0].isdigit():
+            if _NUMBER.fullmatch(keys[column]) and any(map(str.isdigit, cells)):
                 return column
             if counts and (not keys[column] or (_MOVE.fullmatch(keys[column]) and cells[1:])):
                 return column
@@ -265,6 +265,8 @@ class TableGame:
                 # If the first cell is empty, then it is this colour that starts.
                 movers = [*movers[:-1], Mover(1, is_a_color=True)]
             number = "" if numbers is None else row.cells[numbers].rstrip(".")
+            # A spreadsheet's error, such as #REF!, would make a comment of the rest of the row.
+            number = re.sub(r"#(?=[0-9])|#.*", "", number)
             turns = "\t".join(map(self._turn, (row.cells[column] for column in moves), movers))
             notes = "".join(self._note(row, column) for column in others)
             text = f"{number}{'.' * number.isdigit()} {turns} {notes};"
@@ -286,12 +288,15 @@ def _by_game_columns(table: TableGame) -> Iterator[TableGame]:
         if list(map(_label, row.cells)) == list(map(_label, header.names)):
             repeats += 1
             continue
-        values = tuple(row.cells[at] or above for at, above in zip(naming, values, strict=True))
+        cells = (plain(row.cells[column]) for column in naming)
+        values = tuple(cell or above for cell, above in zip(cells, values, strict=True))
         key = (str(repeats), *values)
         if key in games and key != next(reversed(games)):
             raise BadRecord(f"line {row.line}: this game's rows are not together. Sort by game")
         games.setdefault(key, []).append(row)
     for (_, *own), rows in games.items():
+        if not any(own) and any(values):
+            raise BadRecord(f"line {rows[0].line}: this row does not say which game it is of")
         names = (
             f"{header.names[column]} {value}" if value.isdigit() else value
             for column, value in zip(naming, own, strict=True)

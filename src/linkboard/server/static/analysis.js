@@ -3,7 +3,7 @@
 import { insist, startGame } from "./api.js";
 import { CommentBox } from "./comment-box.js";
 import { agreesTo } from "./dialogs.js";
-import { byId, complain, input, parameter, pause, sentenceOf } from "./dom.js";
+import { byId, complain, input, parameter, pause } from "./dom.js";
 import { download } from "./download.js";
 import { Editor, setupFrom } from "./editor.js";
 import { about } from "./frame.js";
@@ -169,20 +169,24 @@ function begin(opened, kept = NOT_KEPT, first = endOf(opened.root)) {
   stage.disable();
   tree = opened;
   keeper = new Keeper(kept, () => ({ tree: opened.flatten(), title: opened.title, review: report.review, source: kept.source }));
-  byId("stopped").textContent = "";
+  byId("stopped").textContent = opened.about.tags.Omitted ? `Left out: ${opened.about.tags.Omitted}.` : "";
   byId("next-game").hidden = true;
   notation.show(tree);
   report.open(tree, kept.review);
   go(first);
 }
 
-/** @param {Opened} opened @param {(() => void) | null} next opens the file's next game */
-function beginUpload(opened, next) {
+/** @param {Opened} opened @param {(() => void) | null} next opens the file's next game @param {boolean} isTyped */
+function beginUpload(opened, next, isTyped) {
   begin(new Tree(opened.tree));
   keeper?.changed();
-  const { Omitted } = opened.tree.tags;
-  const news = [opened.problem && `Opened up to a bad move. ${sentenceOf(opened.problem)}`, Omitted && `Left out: ${Omitted}.`];
-  byId("stopped").textContent = news.filter(Boolean).join(" ");
+  const news = [
+    opened.problem && `Opened up to a bad move.${isTyped ? " Press Open to correct your text." : ""}`,
+    byId("stopped").textContent,
+    ...opened.passed_over.map((refusal) => `Passed over ${refusal}.`),
+    opened.unused_pick && `The file's own game is used, since ${opened.unused_pick}.`,
+  ];
+  byId("stopped").textContent = news.filter(Boolean).join(" ").replace(/\.\.(?= |$)/g, ".");
   Object.assign(byId("next-game"), { hidden: !next, onclick: next });
 }
 
@@ -207,7 +211,7 @@ function setUp(setup) {
 async function open() {
   const [before, { blank, steps, setup }] = [tree, history.state ?? {}];
   const opener = new Opener(await about, {
-    opened: (opened, next) => stage.sequence.add(() => beginUpload(opened, next)),
+    opened: (...upload) => stage.sequence.add(() => beginUpload(...upload)),
     blank: (game) => stage.sequence.add(() => beginBlank(game)),
   });
   const [game, kept, example] = ["game", "kept", "example"].map((name) => encodeURIComponent(parameter(name) ?? ""));

@@ -4,7 +4,7 @@ import { insist } from "./api.js";
 import { byId, capitalized, complain, make } from "./dom.js";
 
 /** @import {Stage} from "./stage.js" */
-/** @typedef {{game: string, colors: string[], stones: Record<string, string>, mover: string}} Setup */
+/** @typedef {{game: string, colors: string[], stones: Record<string, string>, mover: string, cleared?: Record<string, string>}} Setup `cleared` is what Clear took away, while the board is empty */
 
 const form = /** @type {HTMLFormElement} */ (byId("editor"));
 
@@ -19,11 +19,17 @@ function chosen(name) {
   return String(new FormData(form).get(name));
 }
 
+/** @param {Record<string, string>} stones */
+function isEmpty(stones) {
+  return !Object.keys(stones).length;
+}
+
 /** The set-up is kept with the page's place in the history, so that Back and reload find it.
  * @param {Setup | null} setup */
 function keep(setup) {
   history.replaceState({ ...history.state, setup }, "");
   form.hidden = !setup;
+  byId("editor-clear").textContent = setup?.cleared ? "Undo" : "Clear";
   for (const part of document.querySelectorAll(".studying")) part.toggleAttribute("hidden", Boolean(setup));
 }
 
@@ -56,7 +62,7 @@ export class Editor {
     };
     form.onchange = () => this.redraw();
     byId("editor-cancel").onclick = () => stage.sequence.add(() => finish(false));
-    byId("editor-clear").onclick = () => stage.sequence.add(() => this.#change({}));
+    byId("editor-clear").onclick = ({ detail }) => detail > 1 || stage.sequence.add(() => this.#change(this.#setup.cleared ?? {}));
     keep(setup);
     byId("status").textContent = "Set up a position";
     // The old game's buttons go out of use now, and not when the server has answered.
@@ -77,7 +83,8 @@ export class Editor {
     /** @type {Position | void} */
     const position = await insist("app/position", { game, start, overlays: this.#stage.overlays.chosen }).catch(complain);
     if (!position || form.hidden) return;
-    keep((this.#setup = { game, colors, stones, mover: chosen("movers") }));
+    const before = isEmpty(this.#setup.stones) ? this.#setup.cleared : this.#setup.stones;
+    keep((this.#setup = { game, colors, stones, mover: chosen("movers"), cleared: isEmpty(stones) ? before : undefined }));
     complain(null);
     this.#show(position);
   }

@@ -26,17 +26,25 @@ async function isStored(id, body) {
   }
 }
 
-/** Save what an earlier page was left too soon to save. */
+/** @param {Unsaved} analysis */
+async function send({ id, bodies }) {
+  let isSaved = false;
+  for (const body of bodies) isSaved = await isStored(id, body);
+  if (!isSaved) await isStored(randomId(), { ...bodies.at(-1), revision: 1 });
+}
+
+/** Save what an earlier page was left too soon to save. What the server refuses waits for the next visit. */
 export async function sendUnsaved() {
-  for (const { id, bodies } of unsaved()) {
-    let isSaved = false;
+  const refusals = [];
+  for (const analysis of unsaved()) {
     try {
-      for (const body of bodies) isSaved = await isStored(id, body);
-      if (!isSaved) await isStored(randomId(), { ...bodies.at(-1), revision: 1 });
-    } finally {
-      remember("unsaved", unsaved().filter((other) => other.id !== id));
+      await send(analysis);
+      remember("unsaved", unsaved().filter((other) => JSON.stringify(other) !== JSON.stringify(analysis)));
+    } catch (refusal) {
+      refusals.push(refusal);
     }
   }
+  if (refusals.length) throw refusals[0];
 }
 
 export class Keeper {
@@ -81,7 +89,7 @@ export class Keeper {
     this.#isSaving = false;
   }
 
-  /** Whether the server has refused it, so that leaving would lose it. */
+  /** Whether the server has refused it, so that only this browser would have it. */
   get isRefused() {
     return behind.has(this) && !this.#isSaving;
   }
@@ -111,6 +119,6 @@ export class Keeper {
 
 addEventListener("beforeunload", (event) => [...behind].some((keeper) => keeper.isRefused) && event.preventDefault());
 addEventListener("pagehide", () => {
-  const waiting = [...behind].filter((keeper) => !keeper.isRefused).map((keeper) => keeper.unsaved);
+  const waiting = [...behind].map((keeper) => keeper.unsaved);
   if (waiting.length) remember("unsaved", [...unsaved(), ...waiting]);
 });

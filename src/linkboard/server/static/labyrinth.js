@@ -4,20 +4,16 @@ import { call, insist, startGame } from "./api.js";
 import { beamsTo, clashesIn, openPlaces, tileAt } from "./clashes.js";
 import { byId, complain, counted, input, make, parameter } from "./dom.js";
 import { about, announce } from "./frame.js";
-import { recall, remember } from "./memory.js";
+import { isSolved, keepPuzzle, keptPuzzle, keptPuzzles, reversalOf } from "./kept-puzzles.js";
+import { recall } from "./memory.js";
 import { offerPrint } from "./print.js";
 import { TileField } from "./tile-field.js";
 import { Tray, nameOf } from "./tray.js";
 
-const PUZZLES_KEPT = 50;
-const NOTHING_KEPT = { format: 1, puzzles: /** @type {KeptPuzzle[]} */ ([]) };
-
 /** @type {TileSet} */
 const set = await insist("app/labyrinth/tiles");
 /** @type {KeptPuzzle} */
-let puzzle = { lifted: 0, seed: 0, fixed: [], laid: [] };
-/** @type {Tile[][]} what was laid before each change */
-const earlier = [];
+let puzzle = { lifted: 0, seed: 0, fixed: [], laid: [], undo: [] };
 /** @type {number | null} the tile that is picked up */
 let held = null;
 let isCarrying = false;
@@ -33,21 +29,10 @@ function allTiles() {
   return [...puzzle.fixed, ...puzzle.laid];
 }
 
-function isSolved() {
-  return allTiles().length === 64 && !clashesIn(allTiles()).length;
-}
-
 /** @param {string} note */
 function tell(note) {
   complain(null);
   announce((byId("note").textContent = note));
-}
-
-/** Another tab may have another puzzle, so the list is read afresh. The latest comes first. */
-function keep() {
-  const others = recall("labyrinths", NOTHING_KEPT).puzzles.filter(({ lifted, seed }) => lifted !== puzzle.lifted || seed !== puzzle.seed);
-  const begun = others.filter(({ laid }) => laid.length);
-  remember("labyrinths", { format: 1, puzzles: [puzzle, ...begun].slice(0, PUZZLES_KEPT) });
 }
 
 function show() {
@@ -56,11 +41,11 @@ function show() {
   field.preview(null);
   tray.show(puzzle.laid, held);
   const toLay = left ? `${counted(left, "tile", "tiles")} to lay.` : "Every tile is laid.";
-  byId("status").textContent = isSolved() ? "Solved!" : `${toLay} ${clashes.length ? `${counted(clashes.length, "clash", "clashes")}.` : ""}`;
-  input("undo").disabled = !earlier.length;
+  byId("status").textContent = isSolved(puzzle) ? "Solved!" : `${toLay} ${clashes.length ? `${counted(clashes.length, "clash", "clashes")}.` : ""}`;
+  input("undo").disabled = !puzzle.undo.length;
   input("clear").disabled = !puzzle.laid.length;
-  input("hint").disabled = isSolved();
-  byId("solved").hidden = !isSolved();
+  input("hint").disabled = isSolved(puzzle);
+  byId("solved").hidden = !isSolved(puzzle);
 }
 
 async function celebrate() {
@@ -80,21 +65,42 @@ function setLaid(laid, toHold = null) {
   // The rings of a hint stay until each ringed tile has been lifted, or another is laid.
   advised = laid.length < puzzle.laid.length ? advised.filter((place) => tileAt(laid, place)) : [];
   [puzzle.laid, held] = [laid, toHold];
-  keep();
   show();
   if (!advised.length) tell("");
   if (held !== null) tray.reveal(held);
-  if (isSolved()) celebrate().catch(complain);
+  if (isSolved(puzzle)) celebrate().catch(complain);
 }
 
 /** @param {Tile[]} laid @param {number | null} toHold */
 function change(laid, toHold = null) {
-  earlier.push(puzzle.laid);
+  puzzle.undo.push(reversalOf(puzzle.laid, laid));
   setLaid(laid, toHold);
+  keepPuzzle(puzzle);
+}
+
+/** Take up what another tab has done to this puzzle, so that no change here can undo that. */
+function catchUp() {
+  const kept = keptPuzzle(puzzle.lifted, puzzle.seed);
+  if (!kept || !tray) return;
+  puzzle.undo = kept.undo;
+  if (String(kept.laid) !== String(puzzle.laid)) setLaid(kept.laid, kept.laid.some((tile) => tile[2] === held) ? null : held);
+}
+
+function undo() {
+  catchUp();
+  const [tilesThatStay, thenLaid] = puzzle.undo.pop() ?? [puzzle.laid.length, []];
+  setLaid([...puzzle.laid.slice(0, tilesThatStay), ...thenLaid]);
+  keepPuzzle(puzzle);
+}
+
+function clear() {
+  catchUp();
+  if (puzzle.laid.length) change([]);
 }
 
 /** Lay the tile in hand. Any of the player's own that lay there is picked up. @param {Axial} place @param {boolean} byKeys */
 function pick(place, byKeys) {
+  catchUp();
   const own = tileAt(puzzle.laid, place);
   if (tileAt(puzzle.fixed, place)) return tell("That tile is part of the puzzle, and stays.");
   if (!own && held === null) {
@@ -109,12 +115,14 @@ function pick(place, byKeys) {
 
 /** @param {Axial} place */
 function lift(place) {
+  catchUp();
   const own = tileAt(puzzle.laid, place);
   if (own) change(puzzle.laid.filter((tile) => tile !== own), held);
 }
 
 /** @param {Axial} place */
 function drag(place) {
+  catchUp();
   const own = tileAt(puzzle.laid, place);
   if (own) change(puzzle.laid.filter((tile) => tile !== own), own[2]);
   return (isCarrying = Boolean(own));
@@ -141,10 +149,10 @@ function hold(pattern, byKeys) {
 
 /** @param {boolean} byKeys */
 async function hint(byKeys) {
-  const { laid } = puzzle;
+  const { lifted, seed, fixed, laid } = puzzle;
   tell("The solver is looking…");
   /** @type {{lay: Tile | null, lift: Axial[], is_proven: boolean, solution: Tile[]}} */
-  const { lay, lift, is_proven, solution } = await call("app/labyrinth/hint", { ...puzzle, solution: hinted });
+  const { lay, lift, is_proven, solution } = await call("app/labyrinth/hint", { lifted, seed, fixed, laid, solution: hinted });
   if (laid !== puzzle.laid) return;
   hinted = solution;
   advised = lay ? [[lay[0], lay[1]]] : lift;
@@ -158,7 +166,7 @@ async function hint(byKeys) {
 
 function print() {
   const { fixed, laid } = puzzle;
-  const pages = { "The 64 tiles, to cut out": {}, ...(isSolved() && { "Your solution": { fixed, laid } }) };
+  const pages = { "The 64 tiles, to cut out": {}, ...(isSolved(puzzle) && { "Your solution": { fixed, laid } }) };
   const choices = Object.entries(pages).map(([label, body]) => ({ label, path: "app/labyrinth/pdf", body }));
   return offerPrint("labyrinth", choices).catch(complain);
 }
@@ -170,15 +178,15 @@ function addressOfNew(lifted) {
 
 /** The puzzle that the address names, as it was left; or else the latest, or a first one. */
 async function opened() {
-  const { puzzles } = recall("labyrinths", NOTHING_KEPT);
   if (!parameter("seed")) {
-    const [latest] = parameter("tiles") ? [] : puzzles;
+    const [latest] = parameter("tiles") ? [] : keptPuzzles();
     history.replaceState(null, "", latest ? `labyrinth.html?tiles=${latest.lifted}&seed=${latest.seed}` : addressOfNew(Number(parameter("tiles") ?? set.grades[0])));
   }
   const [lifted, seed] = ["tiles", "seed"].map((name) => Number(parameter(name)));
   if (!set.grades.includes(lifted) || !Number.isSafeInteger(seed) || seed < 0) throw new Error("This address names no puzzle.");
-  const known = puzzles.find((own) => own.lifted === lifted && own.seed === seed);
-  return known ?? { lifted, seed, ...(await insist(`app/labyrinth/puzzle?lifted=${lifted}&seed=${seed}`)) };
+  const fresh = keptPuzzle(lifted, seed) ?? (await insist(`app/labyrinth/puzzle?lifted=${lifted}&seed=${seed}`));
+  // Another tab may have begun it while the server was answering.
+  return keptPuzzle(lifted, seed) ?? { lifted, seed, undo: [], ...fresh };
 }
 
 /** @param {number} margin */
@@ -200,14 +208,15 @@ async function open() {
   });
   for (const button of byId("grades").children) button.ariaCurrent = String(button.textContent === String(puzzle.lifted));
   const open = openPlaces(allTiles());
-  fit(isSolved() ? 1 : 1.5 + Math.sqrt(64 - allTiles().length) / 2);
+  fit(isSolved(puzzle) ? 1 : 1.5 + Math.sqrt(64 - allTiles().length) / 2);
   if (open.length) field.closeInOn(open);
-  else if (!isSolved()) field.closeInOn([[0, 0]]);
+  else if (!isSolved(puzzle)) field.closeInOn([[0, 0]]);
   field.goTo(open[0] ?? [0, 0]);
   setLaid(puzzle.laid);
+  keepPuzzle(puzzle);
   if (!puzzle.laid.length) tell("Pick a tile, and then its place. Beams meet beams, and a blank edge touches no tile.");
-  byId("undo").onclick = () => setLaid(earlier.pop() ?? puzzle.laid);
-  byId("clear").onclick = () => change([]);
+  byId("undo").onclick = undo;
+  byId("clear").onclick = clear;
   byId("hint").onclick = (event) => hint(event.detail === 0).catch(complain);
   document.body.dataset.ready = "";
 }
@@ -217,6 +226,8 @@ addEventListener("pointerup", (event) => {
   isCarrying = false;
   if (place) pick(place, false);
 });
+addEventListener("storage", catchUp);
+addEventListener("pageshow", catchUp);
 addEventListener("pointercancel", () => (isCarrying = false));
 byId("print").onclick = print;
 byId("zoom-in").onclick = () => field.zoom(1.25);

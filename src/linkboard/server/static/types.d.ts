@@ -85,7 +85,7 @@ type FlatTree = {
   nodes: (TurnData & { parent: number })[];
 };
 type Kept = { id: string | null; title: string; revision: number; review: Review | null; source: string | null };
-type Opened = Kept & { tree: FlatTree; problem: string | null; has_more: boolean };
+type Opened = Kept & { tree: FlatTree; problem: string | null; has_more: boolean; index: number; passed_over: string[]; unused_pick: string | null };
 
 type Line = { steps: string[]; value: number; share: number; proven: boolean };
 type Analysis = { lines: Line[]; proven: boolean; nodes: number; depth: number | null; shares: Record<string, number> };
@@ -116,7 +116,8 @@ type Destination = { secret: string; is_owners: boolean; there: Contents; here: 
 type Axial = [q: number, r: number];
 type Tile = [q: number, r: number, pattern: number];
 type TileSet = { pictures: string[]; scale: number; radius: number; grades: number[] };
-type KeptPuzzle = { lifted: number; seed: number; fixed: Tile[]; laid: Tile[] };
+type Reversal = [tilesThatStay: number, thenLaid: Tile[]];
+type KeptPuzzle = { lifted: number; seed: number; fixed: Tile[]; laid: Tile[]; undo: Reversal[] };
 
 type Canvas = { position: Position; can_paint: boolean; settings: Record<string, string>; subject: string };
 interface Study {
