@@ -69,7 +69,7 @@ def test_a_game_reads_in_every_style(name):
         ("End of season, with the swap rule\ne4", "mirador", "e4"),
         ("Game 2, 12 May 2026, 19:30\n23 47", "tangle:seed=1", "23 end 47 end"),
         ("Move;Black;White\n1;23;47\n2;55;", "tangle:seed=1", "23 end 47 end 55 end"),
-        ("Turn\tMove\n#DIV/0!\t23\n2\t47\n#REF!\t55", "tangle:seed=1", "23 end 47 end 55 end"),
+        ("Turn\tMove\n#DIV/0!\t23\n2\t47\n3\t55", "tangle:seed=1", "23 end 47 end 55 end"),
         ("1. 1 2. 2 3. 3", "tangle:seed=1", "1 end 2 end 3 end"),
         ("Note,Player,Move\ne4 is usual,Ann,e4\n,Ben,t5", "mirador", "e4 t5"),
         ("Green,Blue\ne4 # fine,t5", "mirador", "e4 t5"),

@@ -43,6 +43,8 @@ def each_game(text, spec=None):
         'id,moves\n1,"a2,d4,c5"\n2,"f3,c3,e5"',
         "Black,White,Moves,Winner\nAnn,Ben,a2 d4 c5,Black\nBen,Ann,f3 c3 e5,White",
         "| No | Moves |\n|---|---|\n| 1 | a2 d4 c5 |\n| 2 | f3 c3 e5 |",
+        "id,move\n4,a2\n4,d4\n4,c5\n9,f3\n9,c3\n9,e5",
+        "game,ply,move\n0,0,a2\n0,1,d4\n0,2,c5\n1,0,f3\n1,1,c3\n1,2,e5",
         "move1,move2,move3\na2,d4,c5\nf3,c3,e5",
         "Club night\nGame 1\na2 d4 c5\n\nGame 2, Ann v Ben\nf3 c3 e5",
         "Game 1: a2 d4 c5\nGame 2: f3 c3 e5",
@@ -65,6 +67,10 @@ def test_two_games_are_never_run_together(text):
         ("# Game 1\na2 d4 c5\n\nf3 c3 e5\n---\n1-0", [" ".join(TWO)]),
         ("a2 d4 c5 # Game 2 went otherwise\nf3 c3 e5", [" ".join(TWO)]),
         ("Moves,Note\na2 d4 c5,The opening\nf3 c3 e5,", [" ".join(TWO)]),
+        ("Player,Engine\na2,d4\nc5,f3", ["a2 d4 c5 f3"]),
+        ("Club night, match\na2,d4,c5", ["a2 d4 c5"]),
+        ("Opening,Reply\na2,d4\nc5,f3", ["a2 d4", "c5 f3"]),
+        ("game,move\ng1,a2\ng2,d4", ["a2", "d4"]),
         ("1. a2\n1... d4\n2. c5", ["a2 d4 c5"]),
         ("1. a2 d4 c5 b1\n2. f3 c3 e5", ["a2 d4 c5 b1", "f3 c3 e5"]),
         ("a2 d4 c5\na2 c3", ["a2 d4 c5", "a2 c3"]),
@@ -194,6 +200,7 @@ def test_each_stone_has_the_colour_that_its_label_gives(form):
         ("Ann: a2\nBen: swap\nAnn: c3", SEVEN, "a2 swap c3"),
         ("player,move\n0,a2\n1,swap\n1,c3\n0,d4", SEVEN, "a2 swap c3 d4"),
         ("Black,White\na2,swap\n,c3\nd4,", SEVEN, "a2 swap c3 d4"),
+        ("Ba2 Wc3", SEVEN, "a2 c3"),
         ("Red a2 Blue c3", SEVEN, "a2 c3"),
         ("g e4 b t5", "mirador", "e4 t5"),
         ("b f5\nw e6\nw g6\nb a1", "strands", "f5 e6 g6 a1 end"),
@@ -205,12 +212,12 @@ def test_labels_follow_swaps_and_turns_of_several_stones(text, game, steps):
 
 
 def test_a_spreadsheets_error_is_no_comment_that_hides_its_row():
-    assert read("turn,move\n#DIV/0!,d4\n2,c3", SEVEN).game.steps == ["d4", "c3"]
+    assert read("turn,move\n#DIV/0!,d4\n2,c3\n#REF!,a1", SEVEN).game.steps == ["d4", "c3", "a1"]
 
 
 def test_an_empty_first_cell_and_a_named_resignation_count():
-    game = read("No,Black,White\n1,...,d4\n2,c3,e3", SEVEN).game
-    assert game.stones == {"d4": "white", "c3": "black", "e3": "white"}
+    for text in ("No,Black,White\n1,...,d4\n2,c3,e3", "1... d4 2. c3 e3"):
+        assert read(text, SEVEN).game.stones == {"d4": "white", "c3": "black", "e3": "white"}
     for loser, winner in (("Black", "white"), ("White", "black")):
         assert read(f"a1 b1 {loser} resigns", SEVEN).result.winner == winner
 
@@ -225,6 +232,7 @@ def test_an_empty_first_cell_and_a_named_resignation_count():
         ("colour,move\nWeiß,d4\nSchwarz,c3", "line 2: the colours of Hex are black and white"),
         ("Black,White\na1,b1\n,c1", "line 3: move 3"),
         ("game,move\n,a1\n1,b1", "line 2: this row does not say which game"),
+        ("move,note\na1,\n#REF!,\nb1,", "line 3: the spreadsheet has the error"),
         ("b a1 w", "unexpected 'w'"),
         ("game,move\n1,a1\n2,b1\n1,c1", "line 4: this game's rows are not together"),
     ],

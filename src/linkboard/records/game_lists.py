@@ -14,11 +14,12 @@ from typing import NamedTuple
 
 from linkboard.core.errors import BadRecord
 from linkboard.game.game import Game
-from linkboard.records import move_tables
+from linkboard.records import table_games
 from linkboard.records.list_words import Gap, Word, words_in
 from linkboard.records.move_lists import record_from, suggesting_a_title, try_reading
 from linkboard.records.record import Pending, Record, refusing
 from linkboard.records.request import Request
+from linkboard.records.table_syntax import header_in
 from linkboard.records.titles import (
     GAME_NUMBER,
     game_and_title,
@@ -77,7 +78,8 @@ def _unnumbered(blocks: list[list[Word]]) -> list[list[Word]] | None:
 def _are_games(blocks: list[list[Word]], start: Game) -> bool:
     """Whether blocks that are no one game show that each is a game of its own."""
     openings = {block[0].text.lower() for block in blocks}
-    if len(openings) == 1 or all(block[0].number == 1 for block in blocks):
+    start_alike = len(openings) == 1 and try_reading(blocks[0][:1], start) is not None
+    if start_alike or all(block[0].number == 1 for block in blocks):
         return True
     games = [try_reading(block, start) for block in blocks]
     if any(game and game.outcome for game in games):
@@ -117,19 +119,21 @@ def _in_list(moves: _Section, start: Game, title: str) -> Iterator[Pending]:
     for part in _plainly_apart(words):
         for game in _by_lines(part, start):
             yield functools.partial(_record_of, [blank, *game], start, title, moves)
+            # As in a .lbr file, what stands above the first game is kept with that one alone.
             blank = Word("", blank.line, Gap.BREAK)
+            title = ""
 
 
 def _in_section(section: _Section, request: Request, above: str = "") -> Iterator[Pending]:
     start, title = game_and_title(section.text, request)
     moves = _Section(section.text[len(title) :], section.first_line + title.count("\n"))
-    header = move_tables.header_in(title, start)
+    header = header_in(title, start)
     if header is None:
         yield from _in_list(moves, start, above + title)
         return
     title = title[: header.start]
     request = replace(request, spec=spec_described(title, start, request))
-    for game in move_tables.games_in(moves.text, header, start, moves.first_line):
+    for game in table_games.games_in(moves.text, header, start, moves.first_line):
         try:
             # A column of games may hold their specs, which count as they do in a title.
             own = request.game_for(spec_described(game.name, start, request))
@@ -138,13 +142,14 @@ def _in_section(section: _Section, request: Request, above: str = "") -> Iterato
             yield refusing(refusal)
         else:
             yield from _in_list(rows, own, f"{above}{title}\n{game.name}")
+        above = title = ""
 
 
 def _headings(text: str, title: str, start: Game) -> list[re.Match[str]]:
     """Those that part the text into games: they begin above the moves, or else with game 2."""
     runs = itertools.groupby(_HEADING.finditer(text), lambda heading: heading[1])
     headings = [next(run) for _, run in runs]
-    header = move_tables.header_in(title, start)
+    header = header_in(title, start)
     if not headings or (header and header.start < headings[0].start()):
         return []
     if headings[0].start() > len(title):
@@ -165,7 +170,7 @@ def _without_labels(text: str, start: Game) -> str:
 def is_divided(text: str, start: Game) -> bool:
     """Whether a text has headings or is a table, so that its lines are not all moves."""
     title = title_of(text, start)
-    return bool(move_tables.header_in(title, start) or _headings(text, title, start))
+    return bool(header_in(title, start) or _headings(text, title, start))
 
 
 def read(text: str, request: Request) -> Iterator[Pending]:
@@ -189,3 +194,4 @@ def read(text: str, request: Request) -> Iterator[Pending]:
             yield from _in_section(section, request, above)
         except BadRecord as refusal:
             yield refusing(refusal)
+        above = ""

@@ -18,7 +18,7 @@ WINNERS = {text: player for player, text in RESULTS.items()} | {"1⁄2-1⁄2": N
 _LONGEST_ROUND = 15
 _TOKEN = r"""
     (?P<rule>(?m:^)[-=*_]{{3,}}+[ ]*+(?m:$))
-  | (?P<label>{labels})(?![\w+])(?:[ ]*+[:=])?
+  | (?P<label>(?:{labels})(?![\w+]) | (?-i:[{initials}](?=[a-z][0-9])))(?:[ ]*+[:=])?
   | (?P<name>[^\W0-9_]{{2,}}+)[ ]*+:
   | (?P<word>(?:1-0|0-1|1/2-1/2|1⁄2-1⁄2)(?![0-9,])
       | swap[-_ ](?:sides|pieces) | swap[ ]?\((?:sides|pieces)\)
@@ -215,7 +215,8 @@ def words_in(typed: str, game: Game, first_line: int) -> list[Word]:
     text = plain(typed)
     splitter = _Splitter(game, first_line, typed)
     labels = "|".join(map(re.escape, splitter.known_labels))
-    token = _TOKEN.format(step=ruleset_of(game).typed_step, labels=labels)
+    initials = "".join(color[0] for color in game.colors).upper()
+    token = _TOKEN.format(step=ruleset_of(game).typed_step, labels=labels, initials=initials)
     for match in re.finditer(token, text, re.VERBOSE | re.IGNORECASE):
         splitter.take(match.lastgroup or "", match[match.lastgroup or 0])
         splitter.line += match[0].count("\n")
@@ -224,6 +225,9 @@ def words_in(typed: str, game: Game, first_line: int) -> list[Word]:
     words = splitter.words
     if splitter.labels:
         _give_movers(splitter.labels, words, splitter.known_labels)
+    if words[1:] and words[1].mover is None and re.match(r"\s*+1[ ]?\.\.\.", text):
+        # As in chess, "1... d4" is the second colour's move.
+        words[1].mover = Mover(1, is_a_color=True)
     if splitter.numbers_are_cells and words[1:] and (doubt := _bare_number(words[1:], text)):
         raise BadRecord(
             f"line {doubt.line}: it is ambiguous whether {doubt.text} numbers a turn or names a "

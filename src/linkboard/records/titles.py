@@ -15,8 +15,8 @@ from linkboard.records.patterns import OR_STOP
 from linkboard.records.request import Request, on_a_known_board
 
 LONGEST_TITLE = 100_000
-_SPREADSHEET_ERROR = r"(?i:div/0!|n/a\b|ref!|value!|name\?|num!|null!)"
-COMMENT = re.compile(rf"(?<!\S)#(?![0-9]|{_SPREADSHEET_ERROR}).*|\{{[^{{}}]*+\}}")
+SPREADSHEET_ERROR = r"(?i:div/0!|n/a\b|ref!|value!|name\?|num!|null!)"
+COMMENT = re.compile(rf"(?<!\S)#(?![0-9]|{SPREADSHEET_ERROR}).*|\{{[^{{}}]*+\}}")
 GAME_NUMBER = r"(?:game|match|opening)[ _]?(?:#|no\.? ?)?([0-9]{1,6})\b"
 
 _PLAIN_SIGNS = str.maketrans("−–—“”", '---""', "\u200b\u200e\u200f\u2060\ufeff")
