@@ -3,8 +3,7 @@
 import re
 
 HIDDEN = (
-    "\0-\x08\x0b-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069"
-    "\ud800-\udfff\ufffe\uffff"
+    "\0-\x08\x0b-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff"
 )
 """As a character class: what a terminal would obey, what reorders a line, and what XML forbids."""
 
