@@ -162,9 +162,6 @@ def check_strands(game):
     how = f"on the {RANKS[ties - 1]} largest" if ties else "with the larger group"
     assert words.endswith(f"{winner.title()} wins {how}, {won} to {lost}.")
     assert len(drawn(game, "win")) == won
-    assert f"{winner.title()} {', '.join(map(str, plain.sizes(winner)[: ties + 1]))}" in (
-        scene_of(game).note
-    )
     return ties
 
 
@@ -177,7 +174,7 @@ def test_a_strands_result_names_the_groups_that_decided():
 
 
 @pytest.mark.xdist_group("strands")
-def test_the_sizes_beside_the_board_go_as_far_as_the_group_that_decided():
+def test_a_group_that_the_loser_lacks_can_decide_strands():
     apart = {"black": ["g1", "g3", "e1", "e3", "e5"], "white": ["c1", "c3", "c5", "a1"]}
     game = lb.Game("strands:layout=2.2./...../2.2.2./......./2.2.2./...../2...", setup=apart)
     assert check_strands(game) == 4

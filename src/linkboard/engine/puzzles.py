@@ -117,6 +117,7 @@ class PuzzleJudge:
         depth = depth_of_win(self._prover, game, self._player, tracker, self._deepest)
         if depth is not None:
             return self._after_quick_win(game, depth, reveal)
+        has_no_quick_win = not tracker.is_spent
         # 2. Ask who wins, however long it takes them.
         solution = self._solve(game)
         if solution.player == self._player:
@@ -125,9 +126,9 @@ class PuzzleJudge:
             verdict: Literal["lost", "drawn"] = "drawn" if solution.player is None else "lost"
             return Judgement(verdict, self._until_settled(game, solution.line))
         # 3. Nobody's win is proven, so the most that can be shown is what stops the quick one.
-        if tracker.is_spent or game.player_to_move == self._player:
-            return Judgement("undecided")
-        return Judgement("stopped", solution.line)
+        if has_no_quick_win and game.player_to_move != self._player:
+            return Judgement("stopped", solution.line)
+        return Judgement("undecided")
 
     def _solve(self, game: Game) -> Solution:
         """Who wins. If that is unknown, the line has just the step that looks best, if any.

@@ -26,12 +26,11 @@ def _prompt(board: Board, view: View) -> str:
 
 
 def _note(board: Board, view: View) -> str:
-    if view.open_turn or not view.stones:
+    """A result names the sizes that decided it, so it needs no note."""
+    if view.open_turn or view.outcome or not view.stones:
         return ""
-    decider = decider_of(board, view)
-    shown = max(_SIZES_SHOWN, decider.ties + 1 if decider else 0)
     sizes = (
-        ", ".join(str(len(group)) for group in groups_of(board, view, color)[:shown])
+        ", ".join(str(len(group)) for group in groups_of(board, view, color)[:_SIZES_SHOWN])
         for color in ("black", "white")
     )
     return "Largest groups: Black {}; White {}.".format(*(text or "none" for text in sizes))

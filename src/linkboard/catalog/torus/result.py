@@ -41,7 +41,7 @@ def _by_westerly_rule(board: Torus, view: View, winner: str) -> Result:
     loser = "black" if winner == "white" else "white"
     theirs = set(view.cells_of(loser))
     if rival := westerly_loop(board, theirs):
-        how = "the most westerly upright loop that crosses no slanted seam"
+        how = "the most westerly loop that crosses no slanted seam"
     elif rival := shortest_loop(board, theirs, [N_S]):
         how = f"an upright loop, since {loser.title()}'s crosses a slanted seam"
     else:
