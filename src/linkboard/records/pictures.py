@@ -36,7 +36,8 @@ def _number_stones(scene: Scene, game: Game, pale: Collection[str] = ("white",))
     """Write on each stone the turn that placed it, in place of the other marks on stones."""
     scene.shapes = [shape for shape in scene.shapes if shape.style.role not in ("last", "emblem")]
     cell_of, stones = ruleset_of(game).cell_of, game.stones
-    lines = (own for own in scene.shapes if isinstance(own, Line) and own.style.role == "win")
+    of_the_result = (own for own in scene.shapes if own.style.role in ("win", "other-loop"))
+    lines = (own for own in of_the_result if isinstance(own, Line))
     crossed = {point for line in lines for point in line.points}
     # After a capture a cell may be played again, and its stone is the later one.
     turns = {cell_of(step): n for n, turn in enumerate(game.turns, 1) for step in turn}

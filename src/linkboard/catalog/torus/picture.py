@@ -14,7 +14,7 @@ from linkboard.core.view import View
 
 _HALF_ARROW = ((0.25, 0.26), (0.25, 0.09), (-0.2, 0.09))
 _ARROW = ((0.62, 0.0), *_HALF_ARROW, *((on, -off) for on, off in reversed(_HALF_ARROW)))
-_OTHER_LOOP = Style(stroke="accent", width=0.14, dashed=True, role="other-loop")
+_OTHER_LOOP = Style(stroke="cold", width=0.09, dashed=True, role="other-loop")
 _WINNING_LOOP = Style(stroke="win", width=0.14, role="win")
 
 
@@ -45,9 +45,10 @@ def _add_result(scene: Scene, board: Torus, chicken: bool, view: View) -> list[C
     if view.outcome is None:
         return []
     result = result_of(board, chicken, view)
-    if result.other_loops:
-        scene.explain("A loop that does not win", art.dash(_OTHER_LOOP))
     for loop in result.other_loops:
+        first_cell, _ = loop[0]
+        owner = view.stones[first_cell].title()
+        scene.explain(f"{owner}'s loop, which does not win", art.dash(_OTHER_LOOP))
         _add_loop(scene, board, loop, _OTHER_LOOP)
     _add_loop(scene, board, result.winning_loop, _WINNING_LOOP)
     return result.winning_loop
