@@ -7,7 +7,7 @@ from linkboard.records.lbr import write_lbr
 from linkboard.records.record import record_of
 from tests.records.test_foreign import SMALL, abstract_play
 from tests.records.test_move_lists import read
-from tests.support import here
+from tests.support import ROOT, here
 
 pytestmark = pytest.mark.xdist_group("hex")
 ELEVEN = [
@@ -55,6 +55,20 @@ def test_a_seed_agrees_with_just_the_board_that_it_gives(spec):
     assert read(f'[Game "{spec.format(1)}"]', game.spec).game.spec == game.spec
     with pytest.raises(lb.BadRecord, match="does not fit"):
         read(text, spec.format(2))
+
+
+def test_a_designers_released_record_agrees_with_its_own_rules_and_no_others(tmp_path):
+    frozen = ROOT / "tests/frozen/designed-1"
+    lb.load_game(frozen / "y.py", compiled=False)
+    games = (frozen / "games.lbr").read_text("utf-8").split("[Format")
+    text = "[Format" + next(game for game in games if '[Game "y:' in game)
+    record = read(text)
+    assert read(text, record.game.spec).game.steps == record.game.steps
+    (tmp_path / "y.py").write_text((frozen / "y.py").read_text("utf-8").replace("== 3", ">= 2"))
+    lb.load_game(tmp_path / "y.py", compiled=False)
+    edited = lb.Game(record.game.spec.partition(",version")[0])
+    with pytest.raises(lb.BadRecord, match="another version of the rules"):
+        read(text, edited.spec)
 
 
 def test_it_chooses_among_a_sites_rules():

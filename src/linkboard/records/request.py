@@ -70,8 +70,9 @@ class Request:
             raise Contradiction(f"it is a game of {titles}", stated)
         kind = (listing if _has_version(stated) else asked_listing).ruleset_type
         try:
-            asked_rules = asked_listing.ruleset_type.spec_with({})
-            if _has_version(self.spec) and kind.spec_with({}) != asked_rules:
+            # A designer's version depends on the options, so compare the rules at the same ones.
+            asked_rules = asked_listing.ruleset_type.spec_with(options)
+            if _has_version(self.spec) and kind.spec_with(options) != asked_rules:
                 raise BadSpec("it was played under another version of the rules")
             try:
                 return _joined(kind, options, asked)
