@@ -21,7 +21,8 @@ pytestmark = pytest.mark.xdist_group("hex")
 
 FROZEN = ROOT / "tests/frozen/designed-helpers-1"
 GAME = """
-import importlib, importlib.util, json, runpy, sys
+import importlib, importlib.util, runpy, sys
+from functools import cache
 from pathlib import Path
 from linkboard import rules
 HERE = Path(__file__).parent
@@ -56,6 +57,7 @@ LAYOUTS = {
     "run": ("lib/limits.py", "LAST = runpy.run_path(str(HERE / 'lib/limits.py'))['LAST']", "LAST"),
     "late import": ("lib/limits.py", "", "importlib.import_module('lib.limits').LAST"),
     "data": ("last.txt", "LAST = int((HERE / 'last.txt').read_text()[7:])", "LAST"),
+    "cached data": ("last.txt", "read = cache((HERE / 'last.txt').read_text)", "int(read()[7:])"),
     "board's data": ("data/plain.txt", "", "int(open(HERE / f'data/{self.kind}.txt').read()[7:])"),
 }
 layouts = pytest.mark.parametrize("layout", LAYOUTS)
@@ -124,6 +126,14 @@ def test_each_option_answers_only_for_the_data_that_it_reads(tmp_path):
     plain, fancy = spec_of(game), spec_of(game, ":kind=fancy")
     helper.with_stem("fancy").write_text("LAST = 1\n")
     assert (spec_of(game), spec_of(game, ":kind=fancy") != fancy) == (plain, True)
+
+
+def test_data_that_the_game_caches_counts_for_every_board(tmp_path):
+    game, _ = write_race(tmp_path, "cached data")
+    name = lb.load_game(game)
+    plain, fancy = (lb.Game(f"{name}:kind={kind}").spec for kind in ("plain", "fancy"))
+    assert plain.replace("plain", "fancy") == fancy
+    assert winner(fancy) == "black"
 
 
 def test_a_later_python_and_new_characters_change_no_version(monkeypatch):

@@ -55,25 +55,21 @@ class GameFile:
         except (SyntaxError, UnicodeError):
             raise BadRules(f"{file.name} is not saved as UTF-8, which Python needs") from None
 
-    def run(self) -> "Plugin":
-        """Run the text as a module of its own. It may import the files beside it."""
-        path = Path(self.path)
+    def _execute(self) -> type[Rules]:
         mark = hashlib.sha256(repr((self.path, self.text)).encode()).hexdigest()[:16]
-        module = sys.modules[f"linkboard_game_{mark}"] = ModuleType(f"linkboard_game_{mark}")
+        name = f"linkboard_game_{mark}"
+        module = sys.modules[name] = ModuleType(name)
         vars(module).update({"__file__": self.path, source.SOURCE: self.text})
         linecache.checkcache(self.path)
-        files = OwnFiles(path.parent, helpers=self.helpers)
-        with files.reading() as reading:
-            with source.running({self.path: self.text}, path.name):
-                exec(compile(self.text, self.path, "exec", dont_inherit=True), vars(module))
-            helpers = tuple(sorted(reading.helpers.values()))
-            beside = {
-                helper.path: helper.text
-                for helper in helpers
-                if Path(helper.path) == path.with_name(f"{helper.name}.py")
-            }
-            definition = LoadedDefinition(_game_in(module), beside, files, reading)
-        return Plugin(definition, replace(self, helpers=helpers))
+        with source.running({self.path: self.text}, Path(self.path).name):
+            exec(compile(self.text, self.path, "exec", dont_inherit=True), vars(module))
+        return _game_in(module)
+
+    def run(self) -> "Plugin":
+        """Run the text as a module of its own. It may import the files beside it."""
+        folder = Path(self.path).parent
+        definition = LoadedDefinition(self._execute, OwnFiles(folder, helpers=self.helpers), folder)
+        return Plugin(definition, replace(self, helpers=definition.helpers))
 
 
 def _game_in(module: ModuleType) -> type[Rules]:
@@ -98,19 +94,20 @@ def _files_of(point: EntryPoint) -> OwnFiles:
     return OwnFiles(package.parent, [package, *(package.parent / own.parts[0] for own in listed)])
 
 
+def _game_of(point: EntryPoint) -> type[Rules]:
+    with source.blaming({}, point.value):
+        found = point.load()
+    kind = _game_in(found) if isinstance(found, ModuleType) else found
+    if not (inspect.isclass(kind) and issubclass(kind, Rules)):
+        raise BadRules(f"{point.value} is neither a module nor a class that extends rules.Rules")
+    return kind
+
+
 def installed(point: EntryPoint) -> "Plugin":
     """The game of an entry point, which names a class or its module."""
     with source.blaming({}, point.value):
         files = _files_of(point)
-    with files.reading() as reading:
-        with source.blaming({}, point.value):
-            found = point.load()
-        kind = _game_in(found) if isinstance(found, ModuleType) else found
-        if not (inspect.isclass(kind) and issubclass(kind, Rules)):
-            raise BadRules(
-                f"{point.value} is neither a module nor a class that extends rules.Rules"
-            )
-        return Plugin(LoadedDefinition(kind, {}, files, reading), None)
+    return Plugin(LoadedDefinition(functools.partial(_game_of, point), files, None), None)
 
 
 class Plugin:

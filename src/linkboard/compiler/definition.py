@@ -215,7 +215,10 @@ class Definition:
 
     def instantiate(self, options: Mapping[str, str]) -> tuple[Rules, Geometry]:
         """The rules with these options, and their board."""
-        rules = self.kind()
+        return self._instantiate(self.kind, options)
+
+    def _instantiate(self, game: type[Rules], options: Mapping[str, str]) -> tuple[Rules, Geometry]:
+        rules = game()
         for option in self.info.options[:-1]:
             text, kind = options[option.name], type(getattr(rules, option.name))
             value = int(text) if option.bounds else text == "on" if kind is Switch else text

@@ -2,7 +2,7 @@
 
 import functools
 import importlib.util
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
@@ -24,18 +24,27 @@ class _Board(NamedTuple):
 
 
 class LoadedDefinition(Definition):
-    """`reading` is what the game's file used as it ran, and `version` covers that much.
+    """`run` runs the designer's code, and gives the game's class. `beside` is its file's folder.
 
-    `board` may read more, and other files for other options. So a spec's version depends on its
-    options, although in most games it is the same for all.
+    `version` covers what that run has used. `board` may read more, and other files for other
+    options. So a spec's version depends on its options, although in most games it is one for all.
     """
 
     def __init__(
-        self, kind: type[Rules], beside: Mapping[str, str], files: OwnFiles, reading: Reading
+        self, run: Callable[[], type[Rules]], files: OwnFiles, beside: Path | None
     ) -> None:
-        super().__init__(kind, beside)
+        with files.reading() as reading:
+            kind = run()
+            near = {
+                helper.path: helper.text
+                for helper in sorted(reading.helpers.values())
+                if beside and Path(helper.path) == beside / f"{helper.name}.py"
+            }
+            super().__init__(kind, near)
+        self._run = run
         self._files = files
         self._reading = reading
+        self.helpers = tuple(reading.helpers.values())
         self._made_boards = functools.lru_cache(_BOARDS_KEPT)(self._make_board)
         self.version = self._version_of(reading)
         self.board_has_read = False
@@ -69,7 +78,9 @@ class LoadedDefinition(Definition):
 
     def _make_board(self, options: tuple[tuple[str, str], ...]) -> _Board:
         with self._files.reading() as own:
-            rules, geometry = super().instantiate(dict(options))
+            # Code that has read a file for one board may have cached it, which would hide it here.
+            kind = self._run() if self.board_has_read else self.kind
+            rules, geometry = self._instantiate(kind, dict(options))
         if own == Reading():
             return _Board(rules, geometry, self.version, self._reading)
         self.board_has_read = True
