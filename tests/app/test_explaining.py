@@ -6,9 +6,9 @@ import pytest
 from playwright.sync_api import expect
 
 from linkboard import catalog
-from tests.app.screen import LAPTOP, PHONE, STONES, answer, friends, question, seated
+from tests.app.screen import LAPTOP, PHONE, SMALL_PHONE, STONES, answer, friends, question, seated
 from tests.app.tables import upload, visitor
-from tests.support import every_game
+from tests.support import every_game, random_game
 
 pytestmark = pytest.mark.xdist_group("hex")
 JARGON = re.compile(r"=|--|body\.|Input should|NaN|undefined|null")
@@ -181,3 +181,13 @@ def test_tangles_cell_names_can_be_read_on_a_phone(open_page, server):
     assert name.evaluate("name => name.getScreenCTM().a * name.getAttribute('font-size')") >= 11
     screen.page.touchscreen.tap(*screen.place_of("63"))
     expect(screen.page.locator("#magnifier b")).to_have_text("63")
+
+
+def test_a_long_result_is_shown_whole_and_listed_in_the_library(open_page, server):
+    steps = " ".join(random_game("torus", 4).steps)
+    screen = seated(open_page(**SMALL_PHONE), server, "torus", steps)
+    expect(screen.status).to_contain_text("Black's crosses a slanted seam. The 3 empty cells")
+    assert screen.page.evaluate("words.scrollHeight <= words.clientHeight")
+    words = screen.status.inner_text()
+    screen.page.goto(f"{server}library.html")
+    expect(screen.page.get_by_text(words)).to_be_visible()

@@ -66,6 +66,7 @@ def test_the_longest_strip_stops_at_the_limit():
             game.undo()
     assert game.outcome == lb.Outcome(None, None, "limit")
     assert len(game.steps) == 1000
+    assert "Stopped at the limit of 1,000 tiles" in repr(game)
     assert max(int(step.split(",")[0]) for step in game.steps) > 350
     game.undo()
     assert lb.playouts(game, 100)["limit"] > 0
