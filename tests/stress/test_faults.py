@@ -9,6 +9,7 @@ import threading
 import time
 
 import httpx
+import psutil
 import pytest
 
 import linkboard as lb
@@ -77,6 +78,29 @@ def test_kills_during_a_study_lose_no_game_and_count_none_twice(tmp_path):
     for folder in (killed, tmp_path / "whole"):
         assert here(*STUDY, "--out", folder).returncode == 0
     assert (killed / "games.csv").read_text() == (tmp_path / "whole/games.csv").read_text()
+
+
+def is_alive(process):
+    with contextlib.suppress(psutil.NoSuchProcess):
+        return process.status() != psutil.STATUS_ZOMBIE
+    return False
+
+
+def test_a_killed_server_leaves_no_process_behind(tmp_path):
+    with server_process(tmp_path) as (process, url):
+        order = {"specs": ["hex:size=7"], "games": 10_000, "top_level": 2, "quick": True}
+        study = Player(url).post("api/app/lab/studies", **order).json()["id"]
+        wait_for_games(process, tmp_path / "studies" / study, 1)
+        children = psutil.Process(process.pid).children(recursive=True)
+    try:
+        assert children
+        give_up = time.monotonic() + 120
+        while any(map(is_alive, children)):
+            assert time.monotonic() < give_up
+            time.sleep(0.05)
+    finally:
+        for child in filter(is_alive, children):
+            child.kill()
 
 
 def limit_files(pid, size):

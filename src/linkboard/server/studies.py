@@ -5,7 +5,6 @@ import os
 import re
 import secrets
 import shutil
-import subprocess
 import sys
 import threading
 from pathlib import Path
@@ -13,11 +12,11 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, Field, ValidationError
 
-from linkboard.adapters.plugins import start_module
 from linkboard.core.errors import NotLoaded
 from linkboard.core.files import write_atomically
 from linkboard.lab.journal import GAMES
 from linkboard.lab.study.design import Design
+from linkboard.server.children import Child
 from linkboard.server.refusals import Conflict, NotFound, TooMany
 from linkboard.server.wording import describe_subject, why_unavailable
 
@@ -77,10 +76,10 @@ class Studies:
 
     def __init__(self, folder: Path) -> None:
         self._folder, self._lock = folder, threading.RLock()
-        self._latest: tuple[str, subprocess.Popen[bytes]] | None = None
+        self._latest: tuple[str, Child] | None = None
 
     def _running(self) -> str | None:
-        return self._latest[0] if self._latest and self._latest[1].poll() is None else None
+        return self._latest[0] if self._latest and self._latest[1].is_running else None
 
     def _read(self, id: str) -> Study:
         folder, is_running = self._folder / id, self._running() == id
@@ -151,9 +150,10 @@ class Studies:
             self._check_idle()
             if reason := _unavailable(study.order):
                 raise NotLoaded(reason)
+            self.close()
             with (folder / _LOG).open("wb") as log:
                 arguments = f"--out={folder}", *study.order.arguments()
-                process = start_module("linkboard", "study", *arguments, log=log)
+                process = Child("linkboard", "study", *arguments, log=log)
             self._latest = id, process
             if sys.platform != "win32":
                 with contextlib.suppress(OSError):
@@ -176,5 +176,4 @@ class Studies:
     def close(self) -> None:
         """Stop whatever is running."""
         if self._latest:
-            self._latest[1].kill()
-            self._latest[1].wait()
+            self._latest[1].close()

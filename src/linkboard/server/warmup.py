@@ -3,17 +3,19 @@
 Compiling in a thread would hold Numba's one lock, and so stall every other game meanwhile.
 """
 
+import contextlib
 import os
-import subprocess
 import sys
 import threading
 
-from linkboard.adapters.plugins import start_module
+from linkboard import catalog
+from linkboard.core.errors import LinkboardError
 from linkboard.engine.analysis import compile_engine
 from linkboard.engine.players import random_choice
 from linkboard.engine.prover import Prover
 from linkboard.engine.puzzles import is_settled
 from linkboard.game.game import Game, ruleset_of, scene_of
+from linkboard.server.children import Child
 from linkboard.server.table import Start, replay
 
 # Someone is waiting for the compile, but not with a clock running.
@@ -24,34 +26,50 @@ class Warmup:
     """At most one process for each game."""
 
     def __init__(self) -> None:
-        self._processes: dict[str, subprocess.Popen[bytes]] = {}
+        self._processes: dict[str, Child] = {}
         self._lock = threading.Lock()
 
     def is_ready(self, name: str) -> bool:
         """Whether the compile is over. Asking starts it. If it failed, first use compiles again."""
         with self._lock:
             if name not in self._processes:
-                self._processes[name] = start_module(__name__, name)
-            return self._processes[name].poll() is not None
+                self._processes[name] = Child(__name__, name)
+            return not self._processes[name].is_running
 
     def close(self) -> None:
         """End any compile that is still running."""
         for process in self._processes.values():
-            process.kill()
-            process.wait()
+            process.close()
+
+
+def _compile_rules(name: str) -> None:
+    """What a game between people calls: its rules, a takeback and its picture."""
+    ruleset = ruleset_of(Game(name, setup={}))
+    # An overlay may run no compiled code until there are stones on the board.
+    spec, steps = ruleset.sample or (ruleset.spec, "")
+    game = replay(spec, Start(), steps.split())
+    scene_of(game, ruleset.overlays.keys())
+    for step in game.legal_moves()[:1]:
+        game.play(step)
+        game.undo()
+
+
+def compile_every_games_rules() -> None:
+    """In this process, before anyone's clock runs. A compile holds up every game for seconds."""
+    for name in catalog.names():
+        # Rules that fail say so to whoever plays them.
+        with contextlib.suppress(LinkboardError):
+            _compile_rules(name)
 
 
 def _compile_all(name: str) -> None:
     """Everything that the server calls for a game, down to the slip of a low level."""
     game = Game(name, setup={})
-    ruleset = ruleset_of(game)
     compile_engine(game)
     is_settled(game, 0)
-    Prover(ruleset, 1 << 20)
+    Prover(ruleset_of(game), 1 << 20)
     random_choice(game, 0)
-    # An overlay may run no compiled code until there are stones on the board.
-    spec, steps = ruleset.sample or (game.spec, "")
-    scene_of(replay(spec, Start(), steps.split()), ruleset.overlays.keys())
+    _compile_rules(name)
 
 
 if __name__ == "__main__":

@@ -6,6 +6,7 @@ cancelled either.
 
 import contextlib
 import multiprocessing
+import os
 import signal
 import threading
 from collections.abc import Callable
@@ -28,8 +29,16 @@ def _answer_to(job: Callable[[], T]) -> tuple[T | None, Exception | None]:
         return None, error
 
 
+def _end_with_server() -> None:
+    """A killed server cannot stop the job in hand, which may have minutes to go."""
+    server = multiprocessing.parent_process()
+    assert server
+    server.join()
+    os._exit(1)
+
+
 def _serve(pipe: Connection) -> None:
-    """Work until the server closes the pipe, as even a killed one does."""
+    threading.Thread(target=_end_with_server, daemon=True).start()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     with contextlib.suppress(EOFError, OSError):
         while True:
