@@ -10,6 +10,7 @@ import typer
 
 from linkboard.cli import (
     analyze,
+    backup,
     check,
     claims,
     games,
@@ -45,6 +46,7 @@ _PLAYING, _LAB = (
 )
 for module in (*_PLAYING, *_LAB, gtp, games, labyrinth):
     app.command()(with_plugins(getattr(module, module.__name__.rpartition(".")[2])))
+app.command()(backup.backup)
 
 
 @app.callback(invoke_without_command=True)

@@ -15,6 +15,7 @@ from alembic.util import CommandError
 from linkboard.core.errors import LinkboardError
 
 FILE_NAME = "linkboard.sqlite3"
+LOCK_NAME = ".lock"
 
 
 def _configure(connection: Any, _record: object) -> None:
@@ -80,6 +81,11 @@ class Database:
         with self.writing() as connection:
             connection.execute(replace.values(name=name, value=value))
 
+    def heir_of(self, connection: sa.Connection, visitor: str) -> str:
+        """The library that a visitor's has moved into, or else their own."""
+        heirs = self.tables["heirs"].c
+        return connection.scalar(sa.select(heirs.heir).where(heirs.visitor == visitor)) or visitor
+
     def reading(self) -> sa.Connection:
         """A connection, for a `with` block."""
         return self._engine.connect()
@@ -91,6 +97,11 @@ class Database:
             connection.info["writing"] = True
             with connection.begin():
                 yield connection
+
+    def checkpoint(self) -> None:
+        """Bring the main file up to date from its log, so that a plain copy of it lacks little."""
+        with contextlib.closing(self._engine.raw_connection()) as connection:
+            connection.cursor().execute("PRAGMA wal_checkpoint(PASSIVE)")
 
     def close(self) -> None:
         """Release the file."""
