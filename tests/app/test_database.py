@@ -80,6 +80,16 @@ def test_a_database_of_revision_2_opens(tmp_path):
     assert (len(review["standings"]), review["mistakes"][0]["played"]) == (4, ["b1"])
 
 
+def test_a_database_of_revision_3_opens_with_its_moves_and_charges(tmp_path):
+    thaw(tmp_path, 3)
+    with connect(tmp_path) as client:
+        assert [entry["kind"] for entry in library(client, "ann")] == ["game", "analysis"]
+        assert library(client, "ann") == library(client, "cy")
+        holdings = client.get("/api/app/storage").json()["holdings"]
+    (address,) = (holding for holding in holdings if holding["kind"] == "address")
+    assert (address["key"], address["games"], address["analyses"]) == ("2001:db8::/64", 1, 1)
+
+
 def test_a_damaged_database_is_refused_and_left_alone(tmp_path):
     (tmp_path / FILE_NAME).write_text("not a database" * 20)
     with pytest.raises(lb.LinkboardError, match="cannot open"):

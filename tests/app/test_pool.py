@@ -12,11 +12,14 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from linkboard.server import fair_queue
+from linkboard.server.addresses import Client
 from linkboard.server.database import FILE_NAME
-from linkboard.server.fair_queue import Client, FairQueue
+from linkboard.server.fair_queue import FairQueue
 from linkboard.server.pool import ANALYSES, MOVES, PICTURES, Jobs, Pool
-from linkboard.server.refusals import Abandoned, TooMany, Unavailable
+from linkboard.server.refusals import Abandoned, Forbidden, TooMany, Unavailable
+from linkboard.server.searches import unless_in_play
 from tests.app.tables import Table, upload, visitor
+from tests.support import on, played
 
 pytestmark = pytest.mark.xdist_group("hex")
 ANN, BOB, EVE = (Client("192.0.2.1", name) for name in ("ann", "bob", "eve"))
@@ -157,6 +160,23 @@ def test_the_engine_declines_a_position_in_play_however_it_is_reached(client, tm
     assert (table.ask("hint", 0), statuses()) == (403, {403})
     table.ask("say/resign", 0)
     assert statuses() == {200, 204}
+
+
+@pytest.mark.parametrize(
+    ("game", "steps", "image", "other"),
+    [
+        on(HEX, "a1 b1 c1 d1", "e5 d5 c5 b5", "a5 b5 c5 d5"),
+        on(HEX, "a1 b1 c1 d1", "a2 a1 a4 a3", "b1 a1 d1 c1"),
+        on("mirador", "e4 t5 v22 s22", "v4 g5 e22 h22", "e5 t6 v23 s23"),
+        on("andantino", "0,0 1,0 0,1 1,1", "0,0 -1,0 0,-1 -1,-1", "0,0 1,0 0,1 -1,1"),
+    ],
+)
+def test_the_engine_declines_a_mirror_image_too(client, game, steps, image, other):
+    Table(client, game, opponent="friend").play(steps)
+    store = client.app.state.parts.store
+    with pytest.raises(Forbidden):
+        unless_in_play(store, played(game, image))
+    unless_in_play(store, played(game, other))
 
 
 def test_a_review_passes_over_a_position_in_play(client):

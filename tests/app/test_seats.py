@@ -5,10 +5,11 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+import linkboard as lb
 from linkboard.server.guard import Sharing
 from tests.app.conftest import server_process
 from tests.app.screen import PHONE, Screen, answer, call, friends, join, question, seated
-from tests.app.tables import Table, connect, library, visitor
+from tests.app.tables import Table, connect, library, secret_of, visitor
 
 pytestmark = pytest.mark.xdist_group("hex")
 
@@ -61,7 +62,44 @@ def test_only_a_link_that_this_server_made_moves_a_library(client, tmp_path_fact
             )
     assert len(library(client, "ann")) == 1
     client.post("/api/app/links/bring", json={"link": link}, headers=visitor("ann"))
-    assert (library(client, "ann"), library(client, "bob")[0]["id"]) == ([], table.id)
+    assert library(client, "bob")[0]["id"] == table.id
+
+
+def test_every_device_follows_a_library_through_each_of_its_moves(tmp_path):
+    def bring(name, link):
+        client.post("/api/app/links/bring", json={"link": link}, headers=visitor(name))
+
+    with connect(tmp_path, Sharing("http://localhost/")) as client:
+        table = Table(client, opponent="friend")
+        for name, heir in [("ann", "cy"), ("di", "ann"), ("cy", "ed"), ("ed", "di")]:
+            bring(name, link_of(client, heir))
+        Table(client, opponent="screen")
+    with connect(tmp_path, Sharing("http://localhost/")) as client:
+        table.client = client
+        for name in ("ann", "cy", "di", "ed"):
+            assert len(library(client, name)) == 2
+            assert table.sit(name).json()["tokens"] == [table.tokens[0], None]
+        assert len(library(client, "bob")) == 1
+        bring("ann", f"owner={client.app.state.parts.database.owner_key}")
+        abouts = (client.get("/api/app/about", headers=visitor(name)) for name in ("di", "bob"))
+        assert [about.json()["is_owner"] for about in abouts] == [True, False]
+
+
+@pytest.mark.parametrize("scheme", ["http", "https"])
+def test_the_cookie_is_guarded_and_authorises_nothing(client, tmp_path_factory, scheme):
+    def keep(server):
+        keys = {"secret": secret_of("ann"), "former": []}
+        origin = {"Origin": f"{scheme}://localhost"}
+        return server.post("/api/app/links/keep", json=keys, headers=origin).headers["set-cookie"]
+
+    pair, *flags = keep(client).split("; ")
+    expected = {"HttpOnly", "Max-Age=34560000", "Path=/", "SameSite=lax"}
+    assert set(flags) == expected | ({"Secure"} if scheme == "https" else set())
+    with connect(tmp_path_factory.mktemp("other")) as other:
+        assert keep(other).partition("=")[0] != pair.partition("=")[0]
+    assert client.get("/api/app/library", headers={"Cookie": pair}).status_code == 422
+    foreign = {"Cookie": pair, "Origin": "http://localhost:1"}
+    assert client.post("/api/app/links/recover", headers=foreign).status_code == 403
 
 
 def test_the_owners_library_is_never_moved_into_a_guests(tmp_path):
@@ -96,6 +134,8 @@ def test_a_guests_link_takes_nothing_from_the_owner_who_opens_it(open_page, shar
     answer(owner, "Open it, and leave mine")
     expect(owner.locator(".entry")).to_have_count(1)
     assert game_ids(guest) == [own]
+    owner.evaluate("localStorage.clear()")
+    owner.reload()
     owner.click("text=Open a library that you left")
     answer(owner, "Open it, and leave mine")
     expect(owner.locator(f"[href$='{game}']")).to_be_visible()
@@ -105,6 +145,7 @@ def test_a_guest_goes_on_from_a_phone_and_brings_its_games_along(open_page, shar
     _, url = shared
     laptop, phone = seated(open_page(), url, "hex:size=3", "a1"), open_page(**PHONE)
     earlier = seated(phone, url, "hex:size=4").id
+    tablet = open_page(storage_state=phone.context.storage_state())
     phone.goto(link_shown(laptop.page, url))
     expect(question(phone)).to_contain_text("This link opens a library with 1 game")
     answer(phone, "Open it, and move mine in")
@@ -112,6 +153,28 @@ def test_a_guest_goes_on_from_a_phone_and_brings_its_games_along(open_page, shar
     expect(laptop.news).to_contain_text("swapped")
     assert set(game_ids(laptop.page)) == {laptop.id, earlier}
     expect(phone.locator("#to-lab")).to_be_hidden()
+    tablet.goto(f"{url}library.html")
+    expect(tablet.locator(".entry")).to_have_count(2)
+    with tablet.expect_download() as download:
+        tablet.click("#download")
+    assert download.value.suggested_filename == "linkboard-library.lbr"
+    assert len(lb.read_records(download.value.path())) == 2
+
+
+def test_a_seat_outlasts_local_storage_and_the_owner_can_remove_its_game(open_page, shared):
+    link, url = shared
+    guest = seated(open_page(), url, "hex:size=3", name="Zed").page
+    guest.evaluate("localStorage.clear()")
+    guest.reload()
+    Screen(guest).play("a1")
+    owner = as_owner(open_page, link)
+    owner.click("#to-library")
+    owner.click("text=What fills this server")
+    zeds = owner.locator(".holding", has_text="of Zed")
+    zeds.get_by_text("Remove all").click()
+    answer(owner, "Remove")
+    expect(zeds).to_have_count(0)
+    expect(guest.locator("#problem")).to_contain_text("no such game")
 
 
 def test_opening_ones_own_invitation_leaves_the_seat_free(open_page, server):

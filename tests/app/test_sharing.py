@@ -5,14 +5,18 @@ import re
 import socket
 import subprocess
 import time
+from unittest.mock import Mock
 
 import httpx
+import psutil
 import pytest
 from playwright.sync_api import expect
 
+from linkboard.server import listen
 from tests.app.conftest import port_of, program, server_process
 from tests.app.firefox import firefox
 from tests.app.screen import PHONE, TO_SCREEN, by_the_dialog, join, seated
+from tests.app.tables import connect
 from tests.support import ROOT, command
 
 pytestmark = pytest.mark.xdist_group("hex")
@@ -75,6 +79,7 @@ def test_friends_play_and_review_through_a_proxy(public, open_page, tmp_path, tl
         expect(bob.status).to_contain_text("You lost")
         bob.page.click("#review")
         expect(bob.page.locator("#review")).to_have_text("Reviewed")
+        assert [(each["httpOnly"], each["secure"]) for each in owner.context.cookies()] == [(1, 1)]
 
 
 @pytest.mark.parametrize(
@@ -90,6 +95,28 @@ def test_on_every_address_means_on_those_of_ipv4_too(tmp_path):
     with server_process(tmp_path, 0, "--host", "::") as (_, url):
         for address in (url, f"http://127.0.0.1:{port_of(url)}/"):
             assert httpx.get(address, timeout=60, trust_env=False).status_code == 200
+
+
+@pytest.mark.parametrize(
+    ("interfaces", "shared"),
+    [
+        ({"docker0": "172.17.0.1", "down": "10.0.0.2", "wlan0": "192.168.1.7"}, "192.168.1.7"),
+        ({"eth0": "169.254.3.4"}, "laptop.local"),
+    ],
+)
+def test_the_address_to_share_is_one_that_a_phone_reaches(
+    tmp_path, monkeypatch, interfaces, shared
+):
+    interfaces = {"lo": "127.0.1.1"} | interfaces
+    entries = {name: [Mock(family=socket.AF_INET, address=at)] for name, at in interfaces.items()}
+    states = {name: Mock(isup=name != "down") for name in interfaces}
+    monkeypatch.setattr(psutil, "net_if_addrs", lambda: entries)
+    monkeypatch.setattr(psutil, "net_if_stats", lambda: states)
+    monkeypatch.setattr(socket, "gethostname", lambda: "Laptop")
+    sharing = listen._sharing("0.0.0.0", "0.0.0.0", 8642, None)
+    assert sharing.address == f"http://{shared}:8642/"
+    with connect(tmp_path, sharing) as client:
+        assert client.get(sharing.address).status_code == 200
 
 
 def test_a_friend_joins_plays_and_reviews_in_firefox(open_page, server, tmp_path):

@@ -11,6 +11,7 @@ import linkboard as lb
 from linkboard import catalog
 from linkboard.server import changes, store, timekeeper
 from tests.app.tables import Table, connect, library, upload, visitor
+from tests.app.test_backup import downloaded
 from tests.plugins.files import change_rules, copy_of_y, counting_y, failing_y
 
 pytestmark = pytest.mark.xdist_group("hex")
@@ -82,6 +83,21 @@ def test_a_stored_game_waits_untouched_for_its_file(tmp_path, wait, clock):
     with restarted(tmp_path, file) as table.client:
         assert table.play("c1").read()["outcome"] is None
         assert table.client.get(ANALYSIS).json()["tree"]["game"] == tree["game"]
+
+
+def test_a_library_downloads_whole_without_its_designers_file(tmp_path):
+    file = copy_of_y(tmp_path / "y.py")
+    with restarted(tmp_path, file) as client:
+        Table(client, "y:size=4", opponent="friend").play("a1 b1").ask("say/resign", 1)
+        Table(client, opponent="screen").play("c3")
+        tree = upload(client, "Y\na2")["tree"]
+        client.post(ANALYSIS, json={"tree": tree, "title": "", "revision": 1}).raise_for_status()
+    with restarted(tmp_path) as client:
+        shipped, *designed = downloaded(client, tmp_path / "out")
+    assert lb.read_record(shipped).game.steps == ["c3"]
+    lb.load_game(file)
+    game, analysis = map(lb.read_record, sorted(designed, key=lambda path: path.suffix))
+    assert (game.game.steps, game.result.player, analysis.game.steps) == (["a1", "b1"], 0, ["a2"])
 
 
 def assert_unavailable(table, reason):

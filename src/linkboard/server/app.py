@@ -9,16 +9,20 @@ from pathlib import Path
 import sqlalchemy as sa
 from fastapi import FastAPI, Request, WebSocket
 from fastapi.exceptions import RequestValidationError
-from fastapi.responses import JSONResponse
+from fastapi.responses import FileResponse, JSONResponse, Response
 from fastapi.staticfiles import StaticFiles
+from starlette.types import Scope
 
 from linkboard.core.errors import LinkboardError, OptionConflict, UnnamedGame
 from linkboard.server.context import REFUSALS, Parts
+from linkboard.server.crowds import MAX_CONNECTIONS, Connections
 from linkboard.server.database import Database
 from linkboard.server.guard import Guard, Sharing
-from linkboard.server.hub import Hub
+from linkboard.server.housekeeping import Housekeeping
+from linkboard.server.hub import MAX_PAGES, Hub
 from linkboard.server.library import Library
 from linkboard.server.pool import Pool
+from linkboard.server.reception import Reception
 from linkboard.server.refusals import Refusal
 from linkboard.server.routes import (
     analysis,
@@ -35,6 +39,7 @@ from linkboard.server.routes import (
     pages,
     records,
     seats,
+    storage,
 )
 from linkboard.server.store import Store
 from linkboard.server.studies import Studies
@@ -57,6 +62,7 @@ _APP_ROUTES = (
     learning,
     lab,
     labyrinth,
+    storage,
 )
 _REFUSED = (Refusal, LinkboardError, RequestValidationError, sa.exc.DBAPIError, OSError)
 
@@ -92,16 +98,35 @@ async def _no_such_socket(socket: WebSocket) -> None:
     await socket.close()
 
 
-def create_app(data: Path, sharing: Sharing | None = None) -> FastAPI:
+class _WholeFiles(StaticFiles):
+    """Each file is read at once, so that a connection never holds a second open file."""
+
+    async def get_response(self, path: str, scope: Scope) -> Response:
+        found = await super().get_response(path, scope)
+        if not isinstance(found, FileResponse):
+            return found
+        content = Path(found.path).read_bytes()
+        return Response(content, headers={**found.headers, "content-length": str(len(content))})
+
+
+def create_app(
+    data: Path, sharing: Sharing | None = None, most_connections: int = MAX_CONNECTIONS
+) -> FastAPI:
     """The app, keeping its games in the folder `data`. By default it is shared with nobody."""
-    database, hub, pool, sharing = Database(data), Hub(), Pool(), sharing or Sharing()
+    sharing = sharing or Sharing()
+    database = Database(data)
+    pool = Pool()
+    connections = Connections(most_connections)
+    # Open pages must leave connections for the requests that they make.
+    hub = Hub(min(MAX_PAGES, most_connections * 3 // 4))
+    housekeeping = Housekeeping(database, hub)
     store, studies = Store(database, hub.publish), Studies(data.resolve() / "studies")
 
     @contextlib.asynccontextmanager
     async def lifespan(_app: FastAPI) -> AsyncIterator[None]:
         with (
             contextlib.closing(database),
-            contextlib.closing(Timekeeper(database, store)),
+            contextlib.closing(Timekeeper(database, store, housekeeping)),
             contextlib.closing(pool),
             contextlib.closing(studies),
         ):
@@ -112,7 +137,9 @@ def create_app(data: Path, sharing: Sharing | None = None) -> FastAPI:
     app = FastAPI(
         title="Linkboard", version=version, lifespan=lifespan, docs_url=None, redoc_url=None
     )
-    app.state.parts = Parts(sharing, database, store, Library(database), hub, pool, studies)
+    app.state.parts = Parts(
+        sharing, database, store, Library(database), hub, pool, studies, housekeeping, connections
+    )
     app.include_router(games.router, prefix="/api/games", tags=["games"], responses=REFUSALS)
     for routes in _APP_ROUTES:
         app.include_router(routes.router, prefix="/api/app", tags=["app"], responses=REFUSALS)
@@ -120,6 +147,9 @@ def create_app(data: Path, sharing: Sharing | None = None) -> FastAPI:
         app.add_exception_handler(kind, _refusal)
     app.include_router(pages.router)
     app.add_api_websocket_route("/{_:path}", _no_such_socket)
-    app.mount("/", StaticFiles(directory=Path(__file__).with_name("static")))
+    app.mount("/", _WholeFiles(directory=Path(__file__).with_name("static")))
+    app.add_middleware(
+        Reception, sharing=sharing, owner_key=database.owner_key, connections=connections
+    )
     app.add_middleware(Guard, sharing=sharing)
     return app

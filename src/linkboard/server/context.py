@@ -7,11 +7,14 @@ from fastapi import Depends, Header, Request
 from fastapi.requests import HTTPConnection
 from pydantic import BaseModel
 
+from linkboard.server.addresses import Client
+from linkboard.server.crowds import Connections
 from linkboard.server.database import Database
-from linkboard.server.fair_queue import Client
 from linkboard.server.guard import Sharing
+from linkboard.server.housekeeping import Housekeeping
 from linkboard.server.hub import Hub
-from linkboard.server.library import Library, visitor_for
+from linkboard.server.keys import visitor_for
+from linkboard.server.library import Library
 from linkboard.server.pool import Jobs, Pool
 from linkboard.server.store import Store
 from linkboard.server.studies import Studies
@@ -47,6 +50,8 @@ class Parts:
     hub: Hub
     pool: Pool
     studies: Studies
+    housekeeping: Housekeeping
+    connections: Connections
 
 
 async def _parts(connection: HTTPConnection) -> Parts:
@@ -62,27 +67,31 @@ Server = Annotated[Parts, Depends(_parts)]
 Secret = Annotated[str, Depends(_secret)]
 
 
-async def _visitor(secret: Secret) -> str:
-    return visitor_for(secret)
+def _asker(server: Server, request: Request) -> Client:
+    """Who asks. If their library has moved into another, they are that one's visitor."""
+    client: Client = request.state.client
+    visitor = server.library.heir_of(client.name)
+    is_owner = client.is_owner or visitor == visitor_for(server.database.owner_key)
+    return client._replace(name=visitor, is_owner=is_owner)
 
 
-def _claimed_visitor(request: Request) -> str:
-    """For routes that need no library, and so serve a request that names none."""
-    return visitor_for(request.headers.get("x-visitor", ""))
+Asker = Annotated[Client, Depends(_asker)]
 
 
-async def _is_owner(server: Server, request: Request) -> bool:
+async def _visitor(_secret: Secret, asker: Asker) -> Client:
+    """One who has a library, and so must give its secret."""
+    return asker
+
+
+async def _is_owner(asker: Asker) -> bool:
     """A server that is shared with nobody has only its owner for a visitor."""
-    is_proxied = {"forwarded", "x-forwarded-for", "via"} & set(request.headers)
-    is_shared = server.sharing.address or is_proxied
-    return not is_shared or _claimed_visitor(request) == visitor_for(server.database.owner_key)
+    return asker.is_owner
 
 
 async def _jobs(server: Server, request: Request) -> Jobs:
-    client = Client(request.client.host if request.client else "", _claimed_visitor(request))
-    return Jobs(server.pool, client, request.is_disconnected)
+    return Jobs(server.pool, request.state.client, request.is_disconnected)
 
 
-Visitor = Annotated[str, Depends(_visitor)]
+Visitor = Annotated[Client, Depends(_visitor)]
 IsOwner = Annotated[bool, Depends(_is_owner)]
 Work = Annotated[Jobs, Depends(_jobs)]

@@ -3,18 +3,11 @@
 import asyncio
 from collections import Counter
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
+from linkboard.server.addresses import Client
 from linkboard.server.refusals import TooMany, Unavailable
 
 MAX_WAITING = 256
-
-
-class Client(NamedTuple):
-    """Who asks. A visitor's name costs nothing to make up, so addresses take turns as well."""
-
-    address: str
-    visitor: str
 
 
 @dataclass(eq=False)
@@ -51,7 +44,9 @@ class FairQueue:
         if ticket in self._running:
             self._running.remove(ticket)
             served = ticket.client
-            self._waiting.sort(key=lambda t: (t.client[0] == served[0], t.client == served))
+            self._waiting.sort(
+                key=lambda t: (t.client.address == served.address, t.client == served)
+            )
         self._admit()
 
     def _turn_one_away(self) -> None:

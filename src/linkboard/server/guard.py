@@ -30,6 +30,7 @@ class Sharing:
 
     address: str | None = None
     names: tuple[str, ...] = ()
+    other_addresses: tuple[str, ...] = ()
 
     def answers_to(self, name: str) -> bool:
         """Any other name may be another site's, pointed here. A bare address cannot be."""

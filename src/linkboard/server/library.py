@@ -1,10 +1,5 @@
-"""A visitor's library: their games and analyses, and the links that open it in another browser.
+"""A visitor's library: their games and analyses."""
 
-A link is what follows the # of an address.
-"""
-
-import hashlib
-import hmac
 import time
 from typing import NamedTuple
 
@@ -12,14 +7,17 @@ import sqlalchemy as sa
 from pydantic import BaseModel, Field
 
 from linkboard.engine.review import Mistake, Standing
+from linkboard.server import quotas
+from linkboard.server.addresses import Client
 from linkboard.server.bodies import MAX_STEPS, Steps
 from linkboard.server.database import Database
 from linkboard.server.refusals import Conflict, Forbidden, NotFound, TooMany
 from linkboard.server.table import Frozen, Table
 
 PAGE_SIZE = 20
-MAX_ANALYSES_A_VISITOR, MAX_ANALYSIS_BYTES = 2_000, 2 << 30
-_SIGNATURE_DIGITS = 12
+MAX_ANALYSES_A_VISITOR = 2_000
+# Even the least analysis is charged for, so that their number has a bound too.
+_LEAST_BYTES = 8 << 10
 
 
 class SavedReview(Frozen):
@@ -60,6 +58,15 @@ class Listed(NamedTuple):
     updated: float
 
 
+class Item(NamedTuple):
+    """Anything in a library. `kind` is its table, and `size` is about its bytes as a record."""
+
+    kind: str
+    id: str
+    spec: str
+    size: int
+
+
 class Contents(BaseModel):
     """How much a library holds."""
 
@@ -72,6 +79,7 @@ class Library:
 
     def __init__(self, database: Database) -> None:
         self._database = database
+        self._ledger = quotas.Ledger(database)
         self._games, self._seats, self._analyses = (
             database.tables[name] for name in ("games", "seats", "analyses")
         )
@@ -141,12 +149,51 @@ class Library:
             if not connection.execute(self._analyses.delete().where(own)).rowcount:
                 raise NotFound("that analysis is not in your library")
 
-    def hand_over(self, visitor: str, heir: str) -> None:
-        """Move a whole library into another."""
+    def heir_of(self, visitor: str) -> str:
+        """The library that a visitor's has moved into, or else their own."""
+        with self._database.reading() as connection:
+            return self._database.heir_of(connection, visitor)
+
+    def hand_over(self, client: Client, heir: str) -> None:
+        """Move a whole library into another. Its secret opens that one from now on."""
+        heirs = self._database.tables["heirs"]
         with self._database.writing() as connection:
+            visitor = self._database.heir_of(connection, client.name)
+            heir = self._database.heir_of(connection, heir)
+            if heir == visitor:
+                return
+            self._ledger.charge(connection, quotas.MOVES, client, visitor)
             for source in (self._seats, self._analyses):
                 move = source.update().prefix_with("OR REPLACE").where(source.c.visitor == visitor)
                 connection.execute(move.values(visitor=heir))
+            # Those who followed an earlier move follow this one, so no chain is ever walked.
+            connection.execute(heirs.update().where(heirs.c.heir == visitor).values(heir=heir))
+            connection.execute(heirs.insert().values(visitor=visitor, heir=heir))
+
+    def everything(self, visitor: str) -> list[Item]:
+        """Every game and analysis, the oldest first."""
+        games, seats, analyses = self._games.c, self._seats.c, self._analyses.c
+        own_games = sa.select(seats.game).where(seats.visitor == visitor)
+        played = sa.select(games.id, games.spec, sa.func.length(games.steps))
+        played = played.where(games.id.in_(own_games)).order_by(games.created)
+        kept = sa.select(analyses.id, analyses.spec, sa.func.length(analyses.record))
+        kept = kept.where(analyses.visitor == visitor).order_by(analyses.updated)
+        with self._database.reading() as connection:
+            return [
+                Item(kind, *row)
+                for kind, rows in (("games", played), ("analyses", kept))
+                for row in connection.execute(rows)
+            ]
+
+    def read(self, items: list[Item]) -> list[Table | Saved]:
+        """Those of the items that have not been deleted since they were listed."""
+        found: list[Table | Saved] = []
+        with self._database.reading() as connection:
+            for item in items:
+                table = self._database.tables[item.kind]
+                if row := connection.execute(table.select().where(table.c.id == item.id)).first():
+                    found.append((Table if item.kind == "games" else Saved)(**row._asdict()))
+        return found
 
     def _latest(self, visitor: str, wanted: sa.ColumnElement[bool]) -> Saved | None:
         own = self._analyses.select().where(self._analyses.c.visitor == visitor, wanted)
@@ -154,38 +201,33 @@ class Library:
             row = connection.execute(own.order_by(self._analyses.c.updated.desc())).first()
         return Saved(**row._asdict()) if row else None
 
-    def analysis(self, visitor: str, row_id: str) -> Saved:
+    def analysis(self, client: Client, row_id: str) -> Saved:
         """One of the visitor's analyses."""
-        if (saved := self._latest(visitor, self._analyses.c.id == row_id)) is None:
+        if (saved := self._latest(client.name, self._analyses.c.id == row_id)) is None:
             raise NotFound("that analysis is not in your library")
         return saved
 
-    def analysis_of(self, visitor: str, source: str) -> Saved | None:
+    def analysis_of(self, client: Client, source: str) -> Saved | None:
         """The visitor's analysis of a game, if they have begun one."""
-        return self._latest(visitor, self._analyses.c.source == source)
+        return self._latest(client.name, self._analyses.c.source == source)
 
-    def _check_room(self, connection: sa.Connection, visitor: str, is_new: bool) -> None:
-        own = sa.select(sa.func.count()).where(self._analyses.c.visitor == visitor)
-        if is_new and (connection.scalar(own) or 0) >= MAX_ANALYSES_A_VISITOR:
-            raise TooMany(f"a library holds {MAX_ANALYSES_A_VISITOR:,} analyses: delete some")
-        pages, free, size = (
-            connection.scalar(sa.text(f"PRAGMA {name}"))
-            for name in ("page_count", "freelist_count", "page_size")
-        )
-        if (pages - free) * size > MAX_ANALYSIS_BYTES:
-            raise TooMany(f"the database has reached {MAX_ANALYSIS_BYTES >> 30} GB")
-
-    def save(self, visitor: str, saved: Saved) -> None:
+    def save(self, client: Client, saved: Saved) -> None:
         """Store the next revision of an analysis. The same one again changes nothing."""
         analyses = self._analyses
-        row = saved.model_dump() | {"visitor": visitor, "updated": time.time()}
+        size = max(_LEAST_BYTES, len(saved.model_dump_json().encode()))
         with self._database.writing() as connection:
+            visitor = self._database.heir_of(connection, client.name)
             old = connection.execute(analyses.select().where(analyses.c.id == saved.id)).first()
             if old and old.visitor != visitor:
                 raise Forbidden("that analysis is someone else's")
             if old and saved.revision != old.revision + 1 and Saved(**old._asdict()) != saved:
                 raise Conflict("this analysis has been changed in another tab")
-            self._check_room(connection, visitor, is_new=old is None)
+            own = sa.select(sa.func.count()).where(analyses.c.visitor == visitor)
+            is_full = (connection.scalar(own) or 0) >= MAX_ANALYSES_A_VISITOR
+            if is_full and not old and not client.is_owner:
+                raise TooMany(f"a library holds {MAX_ANALYSES_A_VISITOR:,} analyses: delete some")
+            self._ledger.charge(connection, quotas.ANALYSES, client, saved.id, size)
+            row = saved.model_dump() | {"visitor": visitor, "updated": time.time()}
             connection.execute(analyses.insert().prefix_with("OR REPLACE"), row)
 
 
@@ -193,27 +235,3 @@ def has_an_opponent_waiting(seated: Seated) -> bool:
     """Whether deleting the game would leave someone else with nobody to play."""
     table, players = seated
     return table.is_running_between_friends and not table.is_waiting and len(players) == 1
-
-
-def visitor_for(secret: str) -> str:
-    """The name under which a browser's library is kept. Its secret is never stored."""
-    return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
-
-
-def link_for(secret: str, owner_key: str) -> str:
-    """A guest's link is signed, so that the server knows one that is mistyped or another's."""
-    if visitor_for(secret) == visitor_for(owner_key):
-        return f"owner={owner_key}"
-    signature = hmac.new(owner_key.encode(), visitor_for(secret).encode(), "sha256").hexdigest()
-    return f"library={secret}.{signature[:_SIGNATURE_DIGITS]}"
-
-
-def secret_in(link: str, owner_key: str) -> str:
-    """The secret of the library that a link opens."""
-    secret = link.partition("=")[2].partition(".")[0]
-    expected = link_for(secret, owner_key)
-    if not hmac.compare_digest(expected.encode(errors="replace"), link.encode(errors="replace")):
-        raise NotFound(
-            "this link opens no library here. It may have been cut short, or be another server's"
-        )
-    return secret

@@ -3,6 +3,7 @@
 import contextlib
 import gc
 import ipaddress
+import os
 import socket
 import sys
 import threading
@@ -16,12 +17,50 @@ from filelock import FileLock, Timeout
 
 from linkboard.core.errors import LinkboardError, quoted
 from linkboard.core.files import data_folder
+from linkboard.server.addresses import own_addresses
 from linkboard.server.app import create_app
+from linkboard.server.crowds import MAX_CONNECTIONS
+from linkboard.server.database import LOCK_NAME
 from linkboard.server.guard import USUAL_PORTS, Sharing
-from linkboard.server.library import link_for
+from linkboard.server.keys import link_for
+from linkboard.server.reception import counted_in
+from linkboard.server.warmup import compile_every_games_rules
 
 _LONGEST_SOCKET_MESSAGE = 1024
 _SWITCH_SECONDS = 0.001
+_QUIET_SECONDS = 3
+# For the database's connections, our other processes, and sockets that are not yet counted.
+_SPARE_FILES = 256
+_ACCEPTED_AT_ONCE = 16
+_BACKLOG = 2048
+# Unless the owner names another, only a proxy on this computer is believed about its clients.
+_PROXIES = "127.0.0.1,::1,::ffff:127.0.0.1"
+
+
+class _Server(uvicorn.Server):
+    """Asyncio has one number for how many connections may wait, and how many it accepts at once.
+
+    Accepting thousands before any can be dropped would use up the open files.
+    """
+
+    async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        await super().startup(sockets)
+        for listener in sockets or ():
+            listener.listen(_BACKLOG)
+
+
+def _most_connections() -> int:
+    """As many as the limit on open files allows, once that is raised as far as is useful."""
+    if sys.platform == "win32":
+        return MAX_CONNECTIONS
+    import resource
+
+    wanted = MAX_CONNECTIONS + _SPARE_FILES
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    files = wanted if hard == resource.RLIM_INFINITY else min(wanted, hard)
+    if soft != resource.RLIM_INFINITY and soft < files:
+        resource.setrlimit(resource.RLIMIT_NOFILE, (files, hard))
+    return max(files - _SPARE_FILES, files // 4)
 
 
 def _url(name: str, port: int) -> str:
@@ -65,24 +104,29 @@ def _public_address(url: str) -> SplitResult:
     )
 
 
-def _name_on_the_network() -> str:
-    """This computer's address as its own name resolves, or else that name."""
-    name = socket.gethostname()
-    with contextlib.suppress(OSError):
-        addresses = socket.gethostbyname_ex(name)[2]
-        return next((at for at in addresses if not ipaddress.ip_address(at).is_loopback), name)
-    return name
+def _urls_to_share(host: str, bound: str, port: int) -> list[str]:
+    """Where other devices may find a server that listens beyond loopback, the likeliest first."""
+    if not ipaddress.ip_address(bound).is_unspecified:
+        return [_url(host, port)]
+    # With no network yet, there is only the name that mDNS will give this computer on one.
+    names = own_addresses(with_ipv6=":" in bound) or [_local_name()]
+    return [_url(name, port) for name in names]
+
+
+def _local_name() -> str:
+    return f"{socket.gethostname().lower().partition('.')[0]}.local"
 
 
 def _sharing(host: str, bound: str, port: int, public_url: str | None) -> Sharing:
-    address, own = ipaddress.ip_address(bound), socket.gethostname().lower()
-    names = () if address.is_loopback else (host.lower(), own, f"{own}.local")
+    is_loopback = ipaddress.ip_address(bound).is_loopback
+    names = () if is_loopback else (host.lower(), socket.gethostname().lower(), _local_name())
     if public_url:
         public = _public_address(public_url)
         return Sharing(public.geturl(), (*names, public.hostname or ""))
-    if address.is_loopback:
+    if is_loopback:
         return Sharing()
-    return Sharing(_url(_name_on_the_network() if address.is_unspecified else host, port), names)
+    likeliest, *others = _urls_to_share(host, bound, port)
+    return Sharing(likeliest, names, tuple(others))
 
 
 def _print_addresses(url: str, sharing: Sharing, owner_key: str) -> str:
@@ -96,8 +140,20 @@ def _print_addresses(url: str, sharing: Sharing, owner_key: str) -> str:
     print(f"Your own link, which opens your library and lab in any browser: {own_link}")
     if sharing.address:
         print(f"If this computer cannot reach that address, use {url}#{link}")
+    if sharing.other_addresses:
+        print(f"On this computer's other networks it is at {', '.join(sharing.other_addresses)}")
     sys.stdout.flush()
     return own_link
+
+
+def _prepare_games() -> None:
+    message = "Compiling the games for this computer. That happens once, in under a minute."
+    notice = threading.Timer(_QUIET_SECONDS, print, [message], {"flush": True})
+    notice.start()
+    try:
+        compile_every_games_rules()
+    finally:
+        notice.cancel()
 
 
 def listen(
@@ -107,20 +163,26 @@ def listen(
     folder = data_folder(data)
     with _open_socket(host, port) as listener, contextlib.ExitStack() as held:
         try:
-            held.enter_context(FileLock(folder / ".lock", timeout=0))
+            held.enter_context(FileLock(folder / LOCK_NAME, timeout=0))
         except Timeout:
             raise LinkboardError(
                 f"another server is using {folder}. Stop it, or give --data"
             ) from None
         bound, port = listener.getsockname()[:2]
         sharing = _sharing(host, bound, port, public_url)
-        app = create_app(folder, sharing)
+        app = create_app(folder, sharing, _most_connections())
         url = _url("localhost" if ipaddress.ip_address(bound).is_unspecified else bound, port)
         own_link = _print_addresses(url, sharing, app.state.parts.database.owner_key)
+        if sharing.address:
+            _prepare_games()
         if open_browser:
             threading.Thread(target=webbrowser.open, args=[own_link], daemon=True).start()
         config = uvicorn.Config(
             app,
+            loop="asyncio",
+            http=counted_in(app.state.parts.connections),
+            backlog=_ACCEPTED_AT_ONCE,
+            forwarded_allow_ips=os.environ.get("FORWARDED_ALLOW_IPS", _PROXIES),
             log_level="warning",
             timeout_graceful_shutdown=1,
             ws_max_size=_LONGEST_SOCKET_MESSAGE,
@@ -130,4 +192,4 @@ def listen(
         gc.freeze()
         # A step changes threads a dozen times, and each time may wait this long for one that draws.
         sys.setswitchinterval(_SWITCH_SECONDS)
-        uvicorn.Server(config).run([listener])
+        _Server(config).run([listener])

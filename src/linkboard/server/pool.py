@@ -15,7 +15,8 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from linkboard.engine.budget import all_cores
-from linkboard.server.fair_queue import Client, FairQueue
+from linkboard.server.addresses import Client
+from linkboard.server.fair_queue import FairQueue
 from linkboard.server.refusals import Abandoned, Unavailable
 from linkboard.server.warmup import Warmup
 from linkboard.server.worker_process import WorkerProcess

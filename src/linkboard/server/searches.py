@@ -1,8 +1,13 @@
 """The engine's searches for the app. It declines any position that two friends are playing."""
 
+import functools
 import threading
 from collections.abc import Callable
+from typing import NamedTuple
 
+from linkboard import catalog
+from linkboard.boards.geometry import Permutation
+from linkboard.catalog.ruleset import RulesetOnBoard
 from linkboard.engine.analysis import Engine
 from linkboard.engine.budget import Budget, budget_of
 from linkboard.engine.findings import Analysis
@@ -13,9 +18,50 @@ from linkboard.server.store import Store
 from linkboard.server.table import position_key
 
 
+class _Image(NamedTuple):
+    """A way to turn or mirror a position. With no `cells`, the stones stay where they are."""
+
+    cells: Permutation | None
+    exchanges_colors: bool
+
+
+@functools.lru_cache(maxsize=64)
+def _images_of(spec: str) -> list[_Image]:
+    """The ways of showing the engine a position so that its answer still helps."""
+    ruleset = catalog.ruleset_for(spec)
+    if not isinstance(ruleset, RulesetOnBoard):
+        bounded = catalog.ruleset_for(catalog.fixed_spec(ruleset.info.name))
+        turns = [None, *bounded.symmetries]
+        return [_Image(turn, exchanges) for turn in turns for exchanges in (False, True)]
+    board = ruleset.geometry
+    images = [_Image(turn, False) for turn in board.symmetries]
+    if not board.owned:
+        images += [_Image(turn, True) for turn in board.symmetries]
+    elif mirror := board.mirror:
+        # Each colour has its own sides, so an exchange of colours goes with a mirror.
+        images += [_Image({at: mirror[turn[at]] for at in turn}, True) for turn in board.symmetries]
+    return images
+
+
+def _is_in_play(store: Store, game: Game) -> bool:
+    name, stones = ruleset_of(game).info.name, game.stones
+    other = dict(zip(game.colors, reversed(game.colors), strict=True))
+    keys = {
+        position_key(
+            name,
+            {
+                (cells.get(at, at) if cells else at): other[color] if exchanges else color
+                for at, color in stones.items()
+            },
+        )
+        for cells, exchanges in _images_of(game.spec)
+    }
+    return store.is_in_play(name, keys)
+
+
 def unless_in_play(store: Store, game: Game) -> Game:
     """The game, if the engine may look at its position."""
-    if store.in_play(ruleset_of(game).info.name, [position_key(game)]):
+    if _is_in_play(store, game):
         raise Forbidden(
             "two people are playing this very position, so the engine is silent until they move on"
         )
@@ -24,13 +70,13 @@ def unless_in_play(store: Store, game: Game) -> Game:
 
 def turns_in_play(store: Store, game: Game) -> set[int]:
     """After how many turns the game passes through a position that friends are playing."""
-    earlier, keys = game.copy(), dict[str, list[int]]()
+    earlier, found = game.copy(), set[int]()
     for turns, steps in reversed(list(enumerate(game.turns))):
         for _ in steps:
             earlier.undo()
-            keys.setdefault(position_key(earlier), []).append(turns)
-    found = store.in_play(ruleset_of(game).info.name, keys)
-    return {turns for key in found for turns in keys[key]}
+            if _is_in_play(store, earlier):
+                found.add(turns)
+    return found
 
 
 async def analysis_of(

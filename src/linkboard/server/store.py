@@ -2,11 +2,13 @@
 
 import time
 from collections.abc import Callable, Iterable, Mapping
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 import sqlalchemy as sa
 
 from linkboard.catalog import is_loaded
+from linkboard.server import quotas
+from linkboard.server.addresses import Client
 from linkboard.server.changes import with_flag
 from linkboard.server.database import Database
 from linkboard.server.refusals import Conflict, NotFound, TooMany
@@ -17,8 +19,15 @@ Seat: TypeAlias = tuple[str, int]
 """A visitor, and the player that they are."""
 
 NO_SUCH_GAME = "there is no such game. It may have been deleted, or its invitation cancelled"
-MAX_GAMES = 200_000
 MAX_GAMES_A_VISITOR = 10_000
+_MAX_SEATS_A_GAME = 20
+
+
+class Sequel(NamedTuple):
+    """A rematch, and who is charged for it if it comes about."""
+
+    table: Table
+    client: Client
 
 
 class Store:
@@ -27,6 +36,7 @@ class Store:
     def __init__(self, database: Database, on_change: Callable[[Table], None]) -> None:
         self._database, self._on_change = database, on_change
         self._games, self._seats = database.tables["games"], database.tables["seats"]
+        self._ledger = quotas.Ledger(database)
         self._by_id = self._games.select().where(self._games.c.id == sa.bindparam("wanted"))
         self._update = self._games.update().where(self._games.c.id == sa.bindparam("wanted"))
 
@@ -42,30 +52,32 @@ class Store:
 
     def _seat(self, connection: sa.Connection, game_id: str, seats: Iterable[Seat]) -> None:
         for visitor, player in seats:
-            row = {"visitor": visitor, "game": game_id, "player": player}
+            # The library may have moved while this request waited.
+            heir = self._database.heir_of(connection, visitor)
+            row = {"visitor": heir, "game": game_id, "player": player}
             connection.execute(self._seats.insert().prefix_with("OR IGNORE"), row)
+            seated = sa.select(sa.func.count()).where(self._seats.c.game == game_id)
+            if (connection.scalar(seated) or 0) > _MAX_SEATS_A_GAME:
+                raise TooMany(f"a game can be in {_MAX_SEATS_A_GAME} libraries at most")
 
-    def _insert(self, connection: sa.Connection, table: Table, seats: list[Seat]) -> None:
-        if (
-            connection.scalar(sa.select(sa.func.count()).select_from(self._games)) or 0
-        ) >= MAX_GAMES:
-            raise TooMany(f"this server keeps at most {MAX_GAMES:,} games")
-        for visitor in {visitor for visitor, _ in seats}:
-            own = sa.select(sa.func.count(self._seats.c.game.distinct())).where(
-                self._seats.c.visitor == visitor
-            )
-            if (connection.scalar(own) or 0) >= MAX_GAMES_A_VISITOR:
-                raise TooMany(f"a library holds {MAX_GAMES_A_VISITOR:,} games: delete some")
+    def _insert(
+        self, connection: sa.Connection, table: Table, seats: list[Seat], client: Client
+    ) -> None:
+        own = sa.select(sa.func.count(self._seats.c.game.distinct()))
+        held = connection.scalar(own.where(self._seats.c.visitor == client.name)) or 0
+        if held >= MAX_GAMES_A_VISITOR and not client.is_owner:
+            raise TooMany(f"a library holds {MAX_GAMES_A_VISITOR:,} games: delete some")
         if not connection.execute(
             self._games.insert().prefix_with("OR IGNORE"), table.model_dump()
         ).rowcount:
             raise Conflict("there is already a game with that id")
+        self._ledger.charge(connection, quotas.GAMES, client, table.id)
         self._seat(connection, table.id, seats)
 
-    def add(self, table: Table, seats: list[Seat]) -> None:
-        """Store a new table."""
+    def add(self, table: Table, seats: list[Seat], client: Client) -> None:
+        """Store a new table, and charge it to the client."""
         with self._database.writing() as connection:
-            self._insert(connection, table, seats)
+            self._insert(connection, table, seats, client)
 
     def find(self, game_id: str) -> Table:
         """A table that exists, with its flag fallen if its time is up."""
@@ -78,7 +90,7 @@ class Store:
         game_id: str,
         change: Callable[[Table], Table],
         seats: Iterable[Seat] = (),
-        sequel: Table | None = None,
+        sequel: Sequel | None = None,
     ) -> Table:
         """Apply a change, with any new seats, and the rematch that it names, all or nothing."""
         with self._database.writing() as connection:
@@ -90,8 +102,9 @@ class Store:
             self._write(connection, after)
             if after.invitation and after.is_waiting and not before.is_waiting:
                 self._unseat(connection, game_id, after.invitation.player)
-            if sequel and after.rematch == sequel.id:
-                self._insert(connection, sequel, self._exchanged_seats(connection, after))
+            if sequel and after.rematch == sequel.table.id:
+                exchanged = self._exchanged_seats(connection, after)
+                self._insert(connection, sequel.table, exchanged, sequel.client)
         self._on_change(after)
         return after
 
@@ -165,9 +178,9 @@ class Store:
             with self._database.writing() as connection:
                 connection.execute(filled)
 
-    def in_play(self, name: str, keys: Iterable[str]) -> set[str]:
-        """Those of a game's position keys that two friends have on the board now."""
+    def is_in_play(self, name: str, keys: Iterable[str]) -> bool:
+        """Whether two friends have any of these positions of a game on the board now."""
         self._fill_in_positions(name)
-        position = self._games.c.position
+        is_known = self._games.c.position.in_(list(keys))
         with self._database.reading() as connection:
-            return set(connection.scalars(sa.select(position).where(position.in_(list(keys)))))
+            return bool(connection.scalar(sa.exists().where(is_known).select()))

@@ -4,6 +4,7 @@ import functools
 import hashlib
 import secrets
 import time
+from collections.abc import Mapping
 from typing import Literal, Self, TypeAlias
 
 from pydantic import BaseModel, ConfigDict, Field
@@ -11,7 +12,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from linkboard.core.spec import split_spec
 from linkboard.core.view import Outcome
 from linkboard.engine.levels import LEVELS
-from linkboard.game.game import Game, ruleset_of
+from linkboard.game.game import Game
 from linkboard.records.record import Record, early_ending, record_of
 
 DAY = 24 * 3600
@@ -151,10 +152,9 @@ def new_token() -> str:
     return secrets.token_urlsafe(18)
 
 
-def position_key(game: Game) -> str:
+def position_key(name: str, stones: Mapping[str, str]) -> str:
     """The same for the same stones, whatever the order, the setup or the options that led there."""
-    facts = ruleset_of(game).info.name, sorted(game.stones.items())
-    return hashlib.sha256(repr(facts).encode()).hexdigest()[:32]
+    return hashlib.sha256(repr((name, sorted(stones.items()))).encode()).hexdigest()[:32]
 
 
 class Table(Frozen):
@@ -209,7 +209,9 @@ class Table(Frozen):
     def position_of(self, game: Game) -> str:
         """The key of the position that the engine must now decline, if there is one."""
         is_own = max(len(game.steps), len(game.stones)) > _COMMON_STEPS
-        return position_key(game) if is_own and self.is_running_between_friends else ""
+        if not (is_own and self.is_running_between_friends):
+            return ""
+        return position_key(self.game_name, game.stones)
 
     def game(self) -> Game:
         """A new game with the steps played."""
@@ -231,11 +233,17 @@ class Table(Frozen):
             names[self.engine.player] = f"Engine, level {self.engine.level}"
         return names
 
+    @property
+    def tags(self) -> dict[str, str]:
+        """What a record says of the game, beyond its steps and result."""
+        first, second = self.shown_names
+        date = time.strftime("%Y-%m-%d", time.localtime(self.created))
+        return {"Date": date, "Player1": first, "Player2": second}
+
     def record(self) -> Record:
         """The game as a record."""
-        game, date = self.game(), time.strftime("%Y-%m-%d", time.localtime(self.created))
-        first, second = self.shown_names
-        record = record_of(game, {"Date": date, "Player1": first, "Player2": second})
+        game = self.game()
+        record = record_of(game, self.tags)
         record.ending = self.outcome(game) if self.ending else None
         return record
 

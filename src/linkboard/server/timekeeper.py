@@ -1,7 +1,8 @@
-"""Letting flags fall when they are due, whether or not anyone is looking."""
+"""What happens whether or not anyone is looking: flags fall, and abandoned games expire."""
 
 import contextlib
 import json
+import sqlite3
 import threading
 import time
 
@@ -9,21 +10,27 @@ import sqlalchemy as sa
 
 from linkboard.core.errors import LinkboardError
 from linkboard.server.database import Database
+from linkboard.server.housekeeping import Housekeeping
 from linkboard.server.refusals import NotFound
 from linkboard.server.store import Store
 
 _LOOK_UP_SECONDS = 0.2
 # A server that is killed cannot note the time, so it does that this often while it matters.
 _NOTING_SECONDS = 5
+_EXPIRY_SECONDS = 3600
+_DISK_FAULTS = (sa.exc.DBAPIError, sqlite3.Error, OSError)
 _LAST_UP, _STOPPED = "last_up", "stopped_clocks"
 
 
 class Timekeeper:
     """A thread that runs until `close`."""
 
-    def __init__(self, database: Database, store: Store) -> None:
+    def __init__(self, database: Database, store: Store, housekeeping: Housekeeping) -> None:
         self._database, self._store = database, store
+        self._housekeeping = housekeeping
         self._noted, self._closing = 0.0, threading.Event()
+        # This may take seconds, so it comes before the clocks start again.
+        self._expire()
         self._resume_clocks()
         self._thread = threading.Thread(target=self._run, name="linkboard-clocks", daemon=True)
         self._thread.start()
@@ -34,6 +41,11 @@ class Timekeeper:
         if after != before:
             self._database.set_setting(_STOPPED, json.dumps(after))
 
+    def _expire(self) -> None:
+        self._expired = time.time()
+        with contextlib.suppress(*_DISK_FAULTS):
+            self._housekeeping.expire()
+
     def _note_the_time(self) -> None:
         self._noted = time.time()
         if self._store.has_fast_clocks():
@@ -42,17 +54,20 @@ class Timekeeper:
     def _run(self) -> None:
         while not self._closing.wait(_LOOK_UP_SECONDS):
             # A full or locked disk is reported to those who play, and the flag is still due later.
-            with contextlib.suppress(sa.exc.DBAPIError, OSError):
+            with contextlib.suppress(*_DISK_FAULTS):
                 for game_id in self._store.out_of_time():
                     # One game whose rules fail must not stop the other games' flags.
                     with contextlib.suppress(NotFound, LinkboardError):
                         self._store.find(game_id)
                 if time.time() - self._noted >= _NOTING_SECONDS:
                     self._note_the_time()
+                self._database.checkpoint()
+            if time.time() - self._expired >= _EXPIRY_SECONDS:
+                self._expire()
 
     def close(self) -> None:
         """Stop, and note when."""
         self._closing.set()
         self._thread.join()
-        with contextlib.suppress(sa.exc.DBAPIError, OSError):
+        with contextlib.suppress(*_DISK_FAULTS):
             self._note_the_time()

@@ -9,7 +9,7 @@ from linkboard.core.view import Outcome
 from linkboard.game.game import Game
 from linkboard.server import changes
 from linkboard.server.bodies import Action, Count, Spec, Step, Token
-from linkboard.server.context import Server
+from linkboard.server.context import Asker, Server
 from linkboard.server.refusals import Conflict, Forbidden
 from linkboard.server.table import Start, Table
 
@@ -82,11 +82,11 @@ def asker(table: Table, body: Action) -> int:
 
 
 @router.post("")
-def create_game(server: Server, body: NewGame) -> Seats:
+def create_game(server: Server, client: Asker, body: NewGame) -> Seats:
     """Start a game, and get both seats' tokens."""
     game = Game(body.game)
     table = changes.changed(Table(spec=game.spec, revision=-1), game)
-    server.store.add(table, [])
+    server.store.add(table, [], client)
     return Seats(id=table.id, tokens=table.tokens)
 
 

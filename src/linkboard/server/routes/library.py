@@ -1,10 +1,12 @@
-"""The visitor's library, as its page lists it."""
+"""The visitor's library: as its page lists it, and as a download."""
 
 import functools
+from collections.abc import AsyncIterator, Iterator
 from typing import Literal
 
 from fastapi import APIRouter, Query, Response
 from fastapi.concurrency import run_in_threadpool
+from fastapi.responses import StreamingResponse
 from pydantic import BaseModel
 
 from linkboard import catalog
@@ -13,11 +15,12 @@ from linkboard.core.errors import LinkboardError
 from linkboard.core.spec import split_spec
 from linkboard.game.game import phase_of
 from linkboard.records.files import parse_records
-from linkboard.server import changes
+from linkboard.server import changes, export
 from linkboard.server.context import Parts, Server, Visitor, Work
-from linkboard.server.library import PAGE_SIZE, Listed, Seated, has_an_opponent_waiting
-from linkboard.server.pool import BRIEF, lane_for
+from linkboard.server.library import PAGE_SIZE, Item, Listed, Seated, has_an_opponent_waiting
+from linkboard.server.pool import BRIEF, Jobs, lane_for
 from linkboard.server.present import thumbnail_of
+from linkboard.server.refusals import NotFound
 from linkboard.server.table import Table
 from linkboard.server.wording import (
     describe_clock,
@@ -26,6 +29,9 @@ from linkboard.server.wording import (
 )
 
 router = APIRouter(prefix="/library")
+
+# A download is many short jobs, so that other visitors get their turn.
+_BATCH_ITEMS, _BATCH_BYTES = 50, 1 << 20
 
 
 class Entry(BaseModel):
@@ -130,7 +136,50 @@ async def read_library(
     server: Server, work: Work, visitor: Visitor, page: int = Query(1, ge=1, le=10**6)
 ) -> LibraryPage:
     """One page of games and analyses."""
-    return await work.run(BRIEF, lambda: _page_of(server, visitor, page))
+    return await work.run(BRIEF, lambda: _page_of(server, visitor.name, page))
+
+
+def _batches_of(items: list[Item]) -> Iterator[list[Item]]:
+    batch: list[Item] = []
+    for item in items:
+        batch.append(item)
+        if len(batch) == _BATCH_ITEMS or sum(each.size for each in batch) >= _BATCH_BYTES:
+            yield batch
+            batch = []
+    yield batch
+
+
+def _in_order(server: Parts, visitor: str) -> list[Item]:
+    """Those that wait for a designer's file come last, each game's together."""
+    waits_for = functools.cache(lambda spec: "" if catalog.is_loaded(spec) else spec)
+    return sorted(server.library.everything(visitor), key=lambda item: waits_for(item.spec))
+
+
+async def _records_of(server: Parts, work: Jobs, visitor: str) -> AsyncIterator[export.Written]:
+    for batch in _batches_of(await work.run(BRIEF, lambda: _in_order(server, visitor))):
+        stored = await run_in_threadpool(server.library.read, batch)
+        lane = lane_for(size=sum(item.size for item in batch))
+        for record in await work.run(lane, functools.partial(export.write_all, stored)):
+            yield record
+
+
+def _attachment(name: str) -> dict[str, str]:
+    return {"Content-Disposition": f'attachment; filename="{name}"', "X-Accel-Buffering": "no"}
+
+
+@router.get("/file", response_class=Response)
+async def download_library(server: Server, work: Work, visitor: Visitor) -> Response:
+    """Every game and analysis as records: one file, or if that would not open, a zip of several."""
+    files = export.files_of(_records_of(server, work, visitor.name))
+    first = await anext(files, None)
+    if first is None:
+        raise NotFound("there is nothing to download yet")
+    second = await anext(files, None)
+    if second is None:
+        name = f"linkboard-library.{first.name.rpartition('.')[2]}"
+        return Response(first.content, 200, _attachment(name), "application/octet-stream")
+    archive = export.zipped([first, second], files)
+    return StreamingResponse(archive, 200, _attachment("linkboard-library.zip"), "application/zip")
 
 
 def _draw_table(table: Table) -> str:
@@ -166,12 +215,12 @@ def _resign(server: Parts, visitor: str, game_id: str) -> None:
 async def remove_game(server: Server, visitor: Visitor, id: str, resign: bool = False) -> None:
     """Take a game out of the library, which cancels its invitation if that is still out."""
     if resign:
-        await run_in_threadpool(_resign, server, visitor, id)
-    if await run_in_threadpool(server.library.remove_game, visitor, id):
-        server.hub.note_deleted(id)
+        await run_in_threadpool(_resign, server, visitor.name, id)
+    if await run_in_threadpool(server.library.remove_game, visitor.name, id):
+        server.hub.publish_deleted([id])
 
 
 @router.delete("/analysis/{id}", status_code=204)
 def remove_analysis(server: Server, visitor: Visitor, id: str) -> None:
     """Delete an analysis."""
-    server.library.remove_analysis(visitor, id)
+    server.library.remove_analysis(visitor.name, id)

@@ -1,15 +1,32 @@
-"""Going on from another device: a library's link, and any link as a QR code."""
+"""Keeping the way to a library: its cookie, its link, and any link as a QR code."""
+
+from typing import Annotated
 
 import segno
-from fastapi import APIRouter, Response
-from pydantic import BaseModel, Field
+from fastapi import APIRouter, Request, Response
+from pydantic import BaseModel, Field, ValidationError
 
 from linkboard.server.context import Secret, Server, Visitor, Work
-from linkboard.server.library import Contents, link_for, secret_in, visitor_for
+from linkboard.server.keys import COOKIE_SEPARATOR, cookie_name, link_for, secret_in, visitor_for
+from linkboard.server.library import Contents
 from linkboard.server.pool import BRIEF
 from linkboard.server.refusals import Forbidden
+from linkboard.server.table import DAY
 
 router = APIRouter(prefix="/links")
+
+# Browsers keep no cookie for longer, and none of over 4 kB.
+_COOKIE_DAYS = 400
+_FORMER_LINKS_KEPT = 12
+
+Key = Annotated[str, Field(pattern=r"^[A-Za-z0-9_=.-]{16,250}$")]
+
+
+class Keys(BaseModel):
+    """A browser's secret, and the links of the libraries that it has left."""
+
+    secret: Key
+    former: list[Key]
 
 
 class Link(BaseModel):
@@ -22,10 +39,37 @@ class Destination(BaseModel):
     """The library that a link opens, beside the one that this browser has now."""
 
     secret: str
+    is_same: bool
     is_owners: bool
     there: Contents
     here: Contents
     can_bring: bool
+
+
+@router.post("/keep", status_code=204)
+def keep_keys(server: Server, request: Request, response: Response, body: Keys) -> None:
+    """Put the browser's keys in a cookie, which outlasts its local storage."""
+    # Behind a proxy, only the browser knows whether it came by TLS.
+    origin = request.headers.get("origin") or server.sharing.address or str(request.url)
+    response.set_cookie(
+        cookie_name(server.database.owner_key),
+        COOKIE_SEPARATOR.join([body.secret, *body.former[-_FORMER_LINKS_KEPT:]]),
+        max_age=_COOKIE_DAYS * DAY,
+        secure=origin.startswith("https:"),
+        httponly=True,
+        samesite="lax",
+    )
+
+
+@router.post("/recover")
+def recover_keys(server: Server, request: Request) -> Keys | None:
+    """The keys in the cookie. It authorises nothing else, so no other site can act with it."""
+    cookie = request.cookies.get(cookie_name(server.database.owner_key), "")
+    secret, *former = cookie.split(COOKIE_SEPARATOR)
+    try:
+        return Keys(secret=secret, former=former)
+    except ValidationError:
+        return None
 
 
 @router.get("/own")
@@ -39,12 +83,14 @@ def check_link(server: Server, visitor: Visitor, body: Link) -> Destination:
     """What a link would open. This changes nothing."""
     owner_key = server.database.owner_key
     secret = secret_in(body.link, owner_key)
+    there = server.library.heir_of(visitor_for(secret))
     return Destination(
         secret=secret,
-        is_owners=secret == owner_key,
-        there=server.library.contents(visitor_for(secret)),
-        here=server.library.contents(visitor),
-        can_bring=visitor != visitor_for(owner_key),
+        is_same=there == visitor.name,
+        is_owners=there == visitor_for(owner_key),
+        there=server.library.contents(there),
+        here=server.library.contents(visitor.name),
+        can_bring=visitor.name != visitor_for(owner_key),
     )
 
 
@@ -52,9 +98,10 @@ def check_link(server: Server, visitor: Visitor, body: Link) -> Destination:
 def bring_library(server: Server, visitor: Visitor, body: Link) -> None:
     """Move the visitor's library into the one that a link opens."""
     owner_key = server.database.owner_key
-    if visitor == visitor_for(owner_key):
+    heir = server.library.heir_of(visitor_for(secret_in(body.link, owner_key)))
+    if visitor.name == visitor_for(owner_key) != heir:
         raise Forbidden("the owner's library is never moved into another")
-    server.library.hand_over(visitor, visitor_for(secret_in(body.link, owner_key)))
+    server.library.hand_over(visitor, heir)
 
 
 @router.post("/qr", response_class=Response)

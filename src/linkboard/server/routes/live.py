@@ -15,10 +15,10 @@ from linkboard.core.errors import LinkboardError
 from linkboard.core.view import Outcome
 from linkboard.server.changes import can_leave
 from linkboard.server.context import Parts, Server, Work
-from linkboard.server.hub import Watcher
+from linkboard.server.hub import CROWDED, Watcher
 from linkboard.server.pool import BRIEF
 from linkboard.server.present import position_of
-from linkboard.server.refusals import Forbidden, NotFound
+from linkboard.server.refusals import Forbidden, NotFound, TooMany
 from linkboard.server.routes.games import player_with
 from linkboard.server.store import NO_SUCH_GAME
 from linkboard.server.table import EngineSeat, News, Offer, Opponent, Start, Table, replay
@@ -26,7 +26,6 @@ from linkboard.server.wording import describe_clock, describe_result
 
 router = APIRouter(prefix="/games")
 
-MAX_WATCHERS = 2000
 # The revision is repeated this often, so that a page finds out what it has missed.
 _HEARTBEAT_SECONDS = 3.0
 _TRY_LATER, _NOT_FOUND = 1013, 4404
@@ -129,6 +128,8 @@ async def _feed(
 ) -> None:
     sent = None
     while (table := watcher.latest) and not watcher.is_deleted:
+        if watcher.is_displaced:
+            raise TooMany(CROWDED)
         watcher.news.clear()
         if table is sent:
             heartbeat = {"revision": table.revision, "present": server.hub.present(game_id)}
@@ -148,7 +149,7 @@ async def _listen(server: Parts, socket: WebSocket, table: Table, watcher: Watch
     """A player sends their token, once, to be shown as present. Anything more ends the socket."""
     if token := (await socket.receive()).get("text"):
         with contextlib.suppress(Forbidden):
-            server.hub.identify(table.id, watcher, [player_with(table, token)])
+            server.hub.identify(watcher, player_with(table, token))
         await socket.receive()
 
 
@@ -175,12 +176,11 @@ async def watch(
 ) -> None:
     """Send the page now and after every change, and between those who is present."""
     await socket.accept()
-    if server.hub.count >= MAX_WATCHERS:
-        await socket.close(_TRY_LATER, "too many are watching")
-        return
-    with server.hub.watching(id) as watcher, contextlib.suppress(WebSocketDisconnect, RuntimeError):
+    with contextlib.suppress(WebSocketDisconnect, RuntimeError):
         try:
-            await _keep_up(server, socket, id, watcher, overlays)
-        except (NotFound, LinkboardError) as refusal:
+            with server.hub.watching(id, socket.state.client) as watcher:
+                await _keep_up(server, socket, id, watcher, overlays)
+        except (TooMany, NotFound, LinkboardError) as refusal:
+            code = _TRY_LATER if isinstance(refusal, TooMany) else _NOT_FOUND
             reason = str(refusal).encode()[:_LONGEST_REASON_BYTES]
-            await socket.close(_NOT_FOUND, reason.decode(errors="ignore"))
+            await socket.close(code, reason.decode(errors="ignore"))

@@ -7,10 +7,11 @@ from fastapi.concurrency import run_in_threadpool
 
 from linkboard.server import changes
 from linkboard.server.bodies import Action
-from linkboard.server.context import Server, Work
+from linkboard.server.context import Asker, Server, Work
 from linkboard.server.refusals import Conflict
 from linkboard.server.routes.games import asker
 from linkboard.server.routes.opponent import engine_accepts_draw
+from linkboard.server.store import Sequel
 from linkboard.server.table import Offer, OfferKind, Table
 
 router = APIRouter(prefix="/games")
@@ -44,7 +45,9 @@ def _declined_by_engine(table: Table, body: Action) -> Table:
 
 
 @router.post("/{id}/ask/{kind}", status_code=204)
-async def ask(server: Server, work: Work, id: str, kind: OfferKind, body: Action) -> None:
+async def ask(
+    server: Server, work: Work, client: Asker, id: str, kind: OfferKind, body: Action
+) -> None:
     """Ask for a draw, a takeback or a rematch, or agree to one."""
     table = await run_in_threadpool(server.store.find, id)
     player = asker(table, body)
@@ -54,8 +57,8 @@ async def ask(server: Server, work: Work, id: str, kind: OfferKind, body: Action
         return
 
     def change() -> None:
-        sequel = changes.rematch_of(table)
-        server.store.change(id, lambda now: _ask_for(now, kind, body, sequel), sequel=sequel)
+        sequel = Sequel(changes.rematch_of(table), client)
+        server.store.change(id, lambda now: _ask_for(now, kind, body, sequel.table), sequel=sequel)
 
     await run_in_threadpool(change)
 

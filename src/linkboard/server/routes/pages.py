@@ -11,7 +11,7 @@ router = APIRouter(include_in_schema=False)
 _templates = jinja2.Environment(loader=jinja2.PackageLoader("linkboard.server"), autoescape=True)
 _PAGES = {
     name: _templates.get_template(f"{name}.html").render(page=name)
-    for name in ("index", "play", "analysis", "library", "lab", "labyrinth")
+    for name in ("index", "play", "analysis", "library", "lab", "labyrinth", "storage")
 } | {
     name: _templates.get_template("exercise.html").render(page=name)
     for name in ("learn", "puzzles")

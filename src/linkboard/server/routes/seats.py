@@ -7,6 +7,7 @@ from pydantic import BaseModel, Field
 
 from linkboard.engine.levels import DEFAULT_LEVEL, TOP_LEVEL
 from linkboard.server import changes
+from linkboard.server.addresses import Client
 from linkboard.server.bodies import Name, Token, Where
 from linkboard.server.context import Parts, Server, Visitor, Work
 from linkboard.server.pool import BRIEF
@@ -64,8 +65,8 @@ class Place(BaseModel):
     invitation: str | None
 
 
-def _create(server: Parts, visitor: str, body: NewTable) -> None:
-    if server.store.players_of(visitor, body.id):
+def _create(server: Parts, visitor: Client, body: NewTable) -> None:
+    if server.store.players_of(visitor.name, body.id):
         return
     game, other, with_friend = body.played(), 1 - body.player, body.opponent == "friend"
     clock = body.clock if with_friend else None
@@ -80,7 +81,8 @@ def _create(server: Parts, visitor: str, body: NewTable) -> None:
         clock=clock.clock() if clock else None,
     )
     players = (0, 1) if body.opponent == "screen" else (body.player,)
-    server.store.add(changes.changed(table, game), [(visitor, player) for player in players])
+    seats = [(visitor.name, player) for player in players]
+    server.store.add(changes.changed(table, game), seats, visitor)
 
 
 @router.post("", status_code=204)
@@ -107,9 +109,9 @@ def _take_seat(server: Parts, visitor: str, table: Table, body: Arrival) -> None
 @router.post("/{id}/seat")
 def sit_down(server: Server, visitor: Visitor, id: str, body: Arrival) -> Place:
     """Find the visitor's seats, or take one. Whoever has a seat already gets no other."""
-    if body.secret and not server.store.players_of(visitor, id):
-        _take_seat(server, visitor, server.store.find(id), body)
-    table, players = server.store.find(id), server.store.players_of(visitor, id)
+    if body.secret and not server.store.players_of(visitor.name, id):
+        _take_seat(server, visitor.name, server.store.find(id), body)
+    table, players = server.store.find(id), server.store.players_of(visitor.name, id)
     tokens = [token if player in players else None for player, token in enumerate(table.tokens)]
     invitation = table.invitation
     is_host = invitation is not None and 1 - invitation.player in players

@@ -1,7 +1,7 @@
 /** Talking to the server. */
 
 import { byId, pause } from "./dom.js";
-import { randomId, visitor } from "./memory.js";
+import { randomId, recall, remember } from "./memory.js";
 
 const PATIENCE_MS = 5000;
 const RETRY_MS = 700;
@@ -25,10 +25,29 @@ function wellFormed(_key, value) {
   return typeof value === "string" ? value.replace(/\p{Surrogate}/gu, "\ufffd") : value;
 }
 
+/** The secret that stands for this browser's library. Safari clears local storage after a week
+ * away, so a new one is made only once the server has found none in its cookie. */
+export async function visitor() {
+  if (!recall("visitor", "")) {
+    const kept = await jsonOf(await send("app/links/recover", {}, { signal: AbortSignal.timeout(PATIENCE_MS * 6) }));
+    // Another request, or another tab, may have settled it meanwhile.
+    if (!recall("visitor", "")) {
+      remember("visitor", kept?.secret ?? randomId(32));
+      remember("former", kept?.former ?? []);
+    }
+  }
+  return recall("visitor", "");
+}
+
 /** GET a path, or POST to it if there is a body.
  * @param {string} path @param {object} [body] @param {RequestInit} [more] */
 export async function request(path, body, more = {}) {
-  const headers = { "Content-Type": "application/json", "X-Visitor": visitor() };
+  return send(path, body, more, await visitor());
+}
+
+/** @param {string} path @param {object | undefined} body @param {RequestInit} more @param {string} [secret] */
+async function send(path, body, more, secret) {
+  const headers = { "Content-Type": "application/json", ...(secret && { "X-Visitor": secret }) };
   const post = body && { method: "POST", body: JSON.stringify(body, wellFormed) };
   const response = await fetch(`api/${path}`, { headers, ...post, ...more }).catch(() => {
     throw new Refusal("The server is not answering. Is Linkboard still running?", 0);
@@ -42,7 +61,11 @@ export async function request(path, body, more = {}) {
 
 /** @param {string} path @param {object} [body] @param {RequestInit} [more] @returns {Promise<any>} */
 export async function call(path, body, more) {
-  const response = await request(path, body, more);
+  return jsonOf(await request(path, body, more));
+}
+
+/** @param {Response} response */
+async function jsonOf(response) {
   if (response.status === 204) return null;
   return response.json().catch(() => {
     throw new Refusal("The server's answer was cut off.", 0);

@@ -2,7 +2,7 @@
 
 import { insist } from "./api.js";
 import { byId } from "./dom.js";
-import { followLibraryLink } from "./library-links.js";
+import { followLibraryLink, keepKeys } from "./library-links.js";
 import { recall, remember } from "./memory.js";
 
 /** Say something to a screen reader. @param {string} text */
@@ -13,7 +13,8 @@ export function announce(text) {
 /** @returns {Promise<About>} */
 async function arrive() {
   await followLibraryLink();
-  const facts = await insist("app/about");
+  // A page works without the cookie, and the next one asks for it again.
+  const [facts] = await Promise.all([insist("app/about"), keepKeys().catch(() => null)]);
   byId("to-lab").hidden = !facts.is_owner;
   return facts;
 }

@@ -1,13 +1,19 @@
 /** Opening a library by its link. Nothing changes until the server knows the link and the user agrees. */
 
-import { call, insist } from "./api.js";
+import { call, insist, visitor } from "./api.js";
 import { choose } from "./dialogs.js";
 import { counted, sentenceOf } from "./dom.js";
-import { recall, remember, visitor } from "./memory.js";
+import { recall, remember } from "./memory.js";
 
 /** The links of libraries that this browser has left, so that none is out of reach. */
 export function formerLinks() {
   return recall("former", /** @type {string[]} */ ([]));
+}
+
+/** Have the server keep our keys in its cookie, for another 400 days. */
+export async function keepKeys() {
+  const secret = await visitor();
+  await insist("app/links/keep", { secret, former: formerLinks() });
 }
 
 /** @param {Contents} contents */
@@ -24,15 +30,16 @@ async function wishFor({ is_owners, there, here, can_bring }) {
     return is_owners ? "open" : choose("Open this library?", [offer, caution], { "": "No, go back", open: "Open it" });
   }
   const own = `This browser now has ${can_bring ? "another" : "the owner's"}, with ${described(here)}. If you leave it, the library page keeps a way back.`;
+  const moving = can_bring ? "If you move it in, your other devices follow, and so does anyone who has its link." : "";
   const labels = { "": "Keep things as they are", leave: "Open it, and leave mine", ...(can_bring && { bring: "Open it, and move mine in" }) };
-  return choose("Open another library?", [offer, own, caution], labels);
+  return choose("Open another library?", [offer, own, moving, caution], labels);
 }
 
 /** @param {string} link */
 async function open(link) {
   /** @type {Destination} */
   const destination = await insist("app/links/check", { link });
-  const wish = destination.secret !== visitor() && (await wishFor(destination));
+  const wish = !destination.is_same && (await wishFor(destination));
   if (!wish) return;
   if (wish === "bring") await insist("app/links/bring", { link });
   const left = wish === "leave" ? [(await call("app/links/own")).link] : [];

@@ -2,7 +2,8 @@
 
 import { call, remove, request } from "./api.js";
 import { agreesTo } from "./dialogs.js";
-import { byId, capitalized, chip, complain, make, parameter, sentenceOf } from "./dom.js";
+import { byId, capitalized, chip, complain, input, make, parameter, sentenceOf } from "./dom.js";
+import { saveAs } from "./download.js";
 import { about } from "./frame.js";
 import { sendUnsaved } from "./keeper.js";
 import { formerLinks } from "./library-links.js";
@@ -63,7 +64,19 @@ async function load() {
   );
 }
 
-await about;
+async function downloadAll() {
+  complain(null);
+  const response = await request("app/library/file");
+  await saveAs(response.headers.get("Content-Disposition")?.split('"')[1] ?? "linkboard-library", response);
+}
+
+const { is_owner } = await about;
+byId("download").onclick = async () => {
+  input("download").disabled = true;
+  await downloadAll().catch(complain);
+  input("download").disabled = false;
+};
 byId("elsewhere").onclick = () => showOwnLink().catch(complain);
 byId("devices").append(...formerLinks().map((link) => make("a", { href: `#${link}` }, "Open a library that you left")));
+if (is_owner) byId("devices").append(make("a", { href: "storage.html" }, "What fills this server"));
 sendUnsaved().catch(complain).then(load).catch(complain);

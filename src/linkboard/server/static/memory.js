@@ -26,9 +26,3 @@ export function randomId(length = 16) {
   const bytes = crypto.getRandomValues(new Uint8Array(length / 2));
   return Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
 }
-
-/** The secret that stands for this browser's library. */
-export function visitor() {
-  if (!recall("visitor", "")) remember("visitor", randomId(32));
-  return recall("visitor", "");
-}

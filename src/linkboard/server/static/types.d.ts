@@ -111,7 +111,8 @@ type Entry = {
   to_delete: "resign" | "cancel" | null;
 };
 type Contents = { games: number; analyses: number };
-type Destination = { secret: string; is_owners: boolean; there: Contents; here: Contents; can_bring: boolean };
+type Destination = { secret: string; is_same: boolean; is_owners: boolean; there: Contents; here: Contents; can_bring: boolean };
+type Holding = Contents & { kind: "guests" | "address" | "library" | "programs"; key: string; name: string; unplayed: number; analysis_bytes: number };
 
 type Axial = [q: number, r: number];
 type Tile = [q: number, r: number, pattern: number];

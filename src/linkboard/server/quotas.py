@@ -1,0 +1,108 @@
+"""How much guests may store. Each game or analysis is charged to the visitor and the address that
+made it, until it is deleted. The owner is never charged, and so is never refused.
+"""
+
+import time
+from dataclasses import dataclass
+
+import sqlalchemy as sa
+
+from linkboard.server.addresses import Client
+from linkboard.server.database import Database
+from linkboard.server.refusals import TooMany
+from linkboard.server.table import DAY
+
+MB = 1 << 20
+# Of a visitor's daily amount, this share is kept for them when their address has none left.
+_RESERVE = 1 / 20
+
+
+@dataclass(frozen=True)
+class Quota:
+    """Amounts are counted in `unit`s of something that a refusal calls `words`."""
+
+    kind: str
+    words: str
+    visitor_a_day: int
+    address_a_day: int
+    in_all: int
+    unit: int = 1
+
+    def described(self, amount: int) -> str:
+        """Such as `1,000 games`."""
+        return f"{amount // self.unit:,} {self.words}"
+
+
+GAMES = Quota("games", "games", visitor_a_day=1_000, address_a_day=5_000, in_all=200_000)
+ANALYSES = Quota(
+    "analyses",
+    "MB of analyses",
+    visitor_a_day=64 * MB,
+    address_a_day=256 * MB,
+    in_all=2048 * MB,
+    unit=MB,
+)
+MOVES = Quota("moves", "moved libraries", visitor_a_day=100, address_a_day=200, in_all=200_000)
+
+
+class Ledger:
+    """The charges. Its methods work inside the caller's transaction."""
+
+    def __init__(self, database: Database) -> None:
+        self._tables = database.tables
+        self._charges = database.tables["charges"]
+
+    def total(self, connection: sa.Connection, quota: Quota, *where: sa.ColumnElement[bool]) -> int:
+        """The sum of one kind's charges, or of some of them."""
+        charges = self._charges.c
+        amounts = sa.select(sa.func.sum(charges.amount)).where(charges.kind == quota.kind, *where)
+        return connection.scalar(amounts) or 0
+
+    def charge(
+        self, connection: sa.Connection, quota: Quota, client: Client, id: str, amount: int = 1
+    ) -> None:
+        """Charge for a row, in place of any earlier charge for it, or refuse."""
+        charges = self._charges.c
+        earlier = self.total(connection, quota, charges.id == id)
+        connection.execute(
+            self._charges.delete().where(charges.kind == quota.kind, charges.id == id)
+        )
+        if client.is_owner:
+            return
+        row = {"kind": quota.kind, "id": id, "amount": amount, "made": time.time()}
+        payer = {"visitor": client.name, "address": client.address, "site": client.site}
+        connection.execute(self._charges.insert(), row | payer)
+        if amount > earlier:
+            self._check_day(connection, quota, client)
+            self._check_room(connection, quota, client)
+
+    def _check_day(self, connection: sa.Connection, quota: Quota, client: Client) -> None:
+        charges = self._charges.c
+        today = charges.made > time.time() - DAY
+        own = self.total(connection, quota, today, charges.visitor == client.name)
+        if own > quota.visitor_a_day:
+            most = quota.described(quota.visitor_a_day)
+            raise TooMany(f"one visitor can add {most} a day. Delete some, or try tomorrow")
+        shared = self.total(connection, quota, today, charges.address == client.address)
+        if shared <= quota.address_a_day:
+            return
+        # A guest who makes up names must not shut out those who share the address, as in a tunnel.
+        has_reserve = own <= quota.visitor_a_day * _RESERVE and shared <= 2 * quota.address_a_day
+        is_known = client.has_cookie or self._has_a_library(connection, client.name)
+        if not (has_reserve and is_known):
+            most = quota.described(quota.address_a_day)
+            raise TooMany(f"one address can add {most} a day. Try tomorrow, or ask the owner")
+
+    def _check_room(self, connection: sa.Connection, quota: Quota, client: Client) -> None:
+        """No site may hold more than it leaves free, so whatever one takes, others find room."""
+        held = self.total(connection, quota, self._charges.c.site == client.site)
+        if held > quota.in_all - self.total(connection, quota):
+            raise TooMany(
+                f"your address has its share of this server's {quota.described(quota.in_all)}. "
+                "Delete some, or ask the owner to make room"
+            )
+
+    def _has_a_library(self, connection: sa.Connection, visitor: str) -> bool:
+        tables = (self._tables[name] for name in ("seats", "analyses"))
+        holds = (sa.exists().where(table.c.visitor == visitor) for table in tables)
+        return bool(connection.scalar(sa.select(sa.or_(*holds))))
