@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import functools
+import math
 import re
 import socket
 from unittest import mock
@@ -68,6 +69,32 @@ async def test_a_flood_of_pages_displaces_only_its_own(flooder, table):
             opened(stack, pages, map(table, range(50)), map(flooder, range(50)))
             anns += opened(stack, pages, [name], [ANN])
         assert ([watcher.is_displaced for watcher in anns], pages.count) == ([False] * 3, 20)
+
+
+@pytest.mark.parametrize(
+    "flooding",
+    [
+        lambda n: {"client": Client(ELSEWHERE, str(n)), "waiting_since": None, "is_page": True},
+        lambda n: {"client": Client(CLUB, str(n)), "waiting_since": -math.inf},
+        lambda _: {"client": EVE, "waiting_since": None},
+    ],
+    ids=["another address", "stalled", "one visitor"],
+)
+def test_a_flood_of_connections_drops_only_its_own(flooding):
+    def added(**state):
+        transport = mock.Mock(is_closing=lambda: False)
+        connections.add(crowds.Connection(transport, **state))
+        return transport
+
+    connections = crowds.Connections(50)
+    others = [
+        added(client=ANN, waiting_since=None, is_page=True),
+        added(client=ANN, waiting_since=None),
+        added(client=Client(CLUB, ""), waiting_since=math.inf),
+    ]
+    flood = [added(**flooding(number)) for number in range(100)]
+    assert not any(each.abort.called for each in others)
+    assert sum(not each.abort.called for each in flood) <= 47
 
 
 def test_large_transfers_beyond_the_memory_for_them_cost_only_the_heaviest_address(monkeypatch):

@@ -5,6 +5,7 @@ import itertools
 import random
 import sqlite3
 import subprocess
+import sys
 import threading
 import time
 
@@ -86,21 +87,40 @@ def is_alive(process):
     return False
 
 
-def test_a_killed_server_leaves_no_process_behind(tmp_path):
+def assert_they_end(processes):
+    assert processes
+    give_up = time.monotonic() + 120
+    try:
+        while any(map(is_alive, processes)):
+            assert time.monotonic() < give_up
+            time.sleep(0.05)
+    finally:
+        for process in filter(is_alive, processes):
+            process.kill()
+
+
+def test_a_killed_server_leaves_no_study_running(tmp_path):
     with server_process(tmp_path) as (process, url):
         order = {"specs": ["hex:size=7"], "games": 10_000, "top_level": 2, "quick": True}
         study = Player(url).post("api/app/lab/studies", **order).json()["id"]
         wait_for_games(process, tmp_path / "studies" / study, 1)
         children = psutil.Process(process.pid).children(recursive=True)
-    try:
-        assert children
-        give_up = time.monotonic() + 120
-        while any(map(is_alive, children)):
-            assert time.monotonic() < give_up
-            time.sleep(0.05)
-    finally:
-        for child in filter(is_alive, children):
-            child.kill()
+    assert_they_end(children)
+    assert not (tmp_path / "studies" / study / "report.html").exists()
+
+
+def test_a_worker_ends_in_the_middle_of_its_job_when_the_server_is_killed():
+    program = """if True:
+        import functools, threading
+        from linkboard.server.worker_process import WorkerProcess
+        endless = "import time; print('begun', flush=True); time.sleep(3600)"
+        WorkerProcess().run(functools.partial(exec, endless), threading.Event())
+    """
+    with subprocess.Popen([sys.executable, "-c", program], stdout=subprocess.PIPE) as server:
+        assert server.stdout.readline() == b"begun\n"
+        children = psutil.Process(server.pid).children()
+        server.kill()
+    assert_they_end(children)
 
 
 def limit_files(pid, size):

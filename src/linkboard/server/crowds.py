@@ -16,6 +16,8 @@ MAX_BYTES_ON_THEIR_WAY = 512 << 20
 _STALLED_SECONDS = 1.0
 # Ranking every connection takes milliseconds, so one ranking makes room for several.
 _DROPPED_AT_ONCE = 16
+# One browser may well have this many.
+_FEW = 16
 _TURNS_A_VISITOR = 4
 _TURNS_AN_ADDRESS = 16
 # A request that takes longer is waiting in a queue, and no longer keeps the server busy.
@@ -73,8 +75,8 @@ class Connections:
                 addresses[connection.client.address],
                 since is not None and since < long_ago,
                 not connection.is_page,
+                max(_FEW, clients[connection.client]),
                 since is not None,
-                clients[connection.client],
             )
 
         # The sort is stable, so among equals the oldest comes first.

@@ -24,7 +24,7 @@ def counted_in(connections: Connections) -> type[asyncio.Protocol]:
         def connection_made(self, transport: Any) -> None:
             super().connection_made(transport)
             address = address_of(self.client[0] if self.client else "")
-            connection = Connection(transport, Client(address, UNNAMED + address))
+            connection = Connection(transport, Client(address, name=""))
             self.app_state = self.app_state | {"connection": connection}
             connections.add(connection)
 
@@ -66,7 +66,6 @@ class Reception:
         # An app that is called directly has no connections to count.
         connection = state.get("connection") or Connection(asyncio.Transport(), client)
         connection.client = client
-        connection.is_page = scope["type"] == "websocket"
         try:
             await self._serve(connection, scope, receive, send)
         finally:
@@ -97,6 +96,8 @@ class Reception:
 
         async def send_after_turn(message: Message) -> None:
             turn.close()
+            if message["type"] == "websocket.accept":
+                connection.is_page = True
             await send(message)
             if len(message.get("body", b"")) > _LARGE_ANSWER_BYTES:
                 self._connections.limit_memory()
