@@ -149,3 +149,16 @@ def test_a_remembered_list_is_part_of_the_position(tmp_path):
     env = lb.BatchEnv(name, 1)
     planes = env.step([env.steps.index("c1")]).observations[0, -3:]
     assert (planes[0, 0, 0], planes[1, 0, 0], planes[2].sum()) == (4, 5, 1)
+
+
+def test_an_observation_tells_none_and_negative_numbers_from_zero(tmp_path):
+    text = "kept = None\ndef play(self, cell):\n    self.kept = (0, -3, -500, 500)[cell % 4]"
+    env = lb.pettingzoo_env(lb.load_game(write_game(tmp_path, text)))
+    env.reset()
+    seen = []
+    for action in range(5):
+        observed = env.last()[0]
+        assert env.observation_space(env.agent_selection).contains(observed)
+        seen.append(observed["observation"].ravel()[-1])
+        env.step(action)
+    assert seen == [-128, 0, -3, -127, 127]

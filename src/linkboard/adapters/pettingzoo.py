@@ -11,7 +11,7 @@ from linkboard.catalog import fixed_spec
 from linkboard.compiled.structs import Array
 from linkboard.core.errors import LinkboardError
 from linkboard.core.spec import unknown
-from linkboard.game.encoding import HIGHEST_VALUE, encoding_of
+from linkboard.game.encoding import HIGHEST_VALUE, LOWEST_VALUE, encoding_of
 from linkboard.game.game import Game, returns_of, ruleset_of
 
 _AGENTS = ("player_0", "player_1")
@@ -35,9 +35,11 @@ class Env(AECEnv):  # type: ignore[misc]
         self.render_mode, self.steps, self.game = render_mode, encoding.steps, self._start.copy()
         self.possible_agents = list(_AGENTS)
         self.action_spaces = {agent: spaces.Discrete(len(self.steps)) for agent in _AGENTS}
+        shape = encoding.shape(player_plane)
+        lowest = LOWEST_VALUE if encoding.ruleset.own_planes else 0
         self.observation_spaces = {
             agent: spaces.Dict(
-                observation=spaces.Box(0, HIGHEST_VALUE, encoding.shape(player_plane), np.int8),
+                observation=spaces.Box(lowest, HIGHEST_VALUE, shape, np.int8),
                 action_mask=spaces.Box(0, 1, (len(self.steps),), np.int8),
             )
             for agent in _AGENTS

@@ -270,14 +270,25 @@ def _remembered_number(state: DesignedState, slot: int) -> int:
     return max(int(value - _FIRST_STRING + 1 if value < _FIRST_STRING + 128 else value), 0)
 
 
+@inline
+def _observed_number(state: DesignedState, slot: int) -> int:
+    """A network's features take None and negative numbers for 0, but this tells them apart."""
+    value = state.slots[slot]
+    if value < _FIRST_STRING:
+        return -128
+    if _FIRST_STRING + 128 <= value < 0:
+        return max(int(value), -127)
+    return min(_remembered_number(state, slot), 127)
+
+
 @implements(contract.describe_more, DesignedState)
 def describe_more(state: DesignedState, squares: Array, planes: Array) -> None:
-    """A plane for each thing that the rules remember. A number is held to 0 to 127."""
+    """A plane for each thing that the rules remember."""
     slot = REMEMBERED
     for index in range(len(planes)):
         is_set = state.remembered_sets >> slot - REMEMBERED & 1
         for square in range(planes.shape[1]):
-            planes[index, square] = 0 if is_set else min(_remembered_number(state, slot), 127)
+            planes[index, square] = 0 if is_set else _observed_number(state, slot)
         for cell in range(state.board_cells if is_set else 0):
             planes[index, squares[cell]] = _holds(state, slot, cell)
         slot += SET_WORDS if is_set else 1

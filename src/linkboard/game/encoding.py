@@ -18,7 +18,7 @@ from linkboard.compiled.structs import Array, Records, allocate
 from linkboard.core.errors import IllegalMove, quoted
 from linkboard.game import tensors
 
-HIGHEST_VALUE = 127
+LOWEST_VALUE, HIGHEST_VALUE = -128, 127
 
 
 class Symmetry(NamedTuple):
