@@ -9,7 +9,7 @@ import linkboard as lb
 from linkboard import catalog
 from tests.support import ROOT, every_game
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
 @pytest.mark.xdist_group("mirador")
