@@ -57,10 +57,12 @@ class LoadedDefinition(Definition):
     def _version_of(self, reading: Reading) -> str:
         helpers = (helper for helper in reading.helpers.values() if helper.path not in self.texts)
         far = {helper.name: source.parse(helper.text) for helper in helpers}
-        data, elsewhere = {}, 0
+        data = {}
+        elsewhere = 0
         for path, content in reading.data.items():
             name = self._name_of(path)
             if name is None:
+                # A path outside the folder differs among computers, so its turn stands for it.
                 elsewhere += 1
                 name = f"/{elsewhere}"
             if path.suffix == ".py":
@@ -80,10 +82,12 @@ class LoadedDefinition(Definition):
         with self._files.reading() as own:
             # Code that has read a file for one board may have cached it, which would hide it here.
             kind = self._run() if self.board_has_read else self.kind
-            rules, geometry = self._instantiate(kind, dict(options))
+            try:
+                rules, geometry = self._instantiate(kind, dict(options))
+            finally:
+                self.board_has_read |= own != Reading()
         if own == Reading():
             return _Board(rules, geometry, self.version, self._reading)
-        self.board_has_read = True
         whole = Reading(self._reading.helpers | own.helpers, self._reading.data | own.data)
         return _Board(rules, geometry, self._version_of(whole), whole)
 
