@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 from tests.app.conftest import port_of, serving
 from tests.app.screen import (
     LAPTOP,
+    SMALL_PHONE,
     STONES,
     Screen,
     answer,
@@ -72,7 +73,10 @@ def test_a_list_with_a_bad_move_can_be_corrected_and_its_copy_says_that_it_is_sh
     page.goto(f"{server}analysis.html")
     page.select_option("#game", "hex")
     page.select_option("[name='option:size']", "4")
+    page.set_viewport_size(SMALL_PHONE["viewport"])
     paste(page, "a1 {Bold.} b2 b2 c3")
+    expect(page.locator("#stopped")).to_be_in_viewport()
+    page.set_viewport_size(LAPTOP["viewport"])
     saved(page)
     page.reload()
     at(page, "a1 b2")

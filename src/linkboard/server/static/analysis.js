@@ -187,6 +187,8 @@ function beginUpload(opened, next, isTyped) {
     opened.unused_pick && `The file's own game is used, since ${opened.unused_pick}.`,
   ];
   byId("stopped").textContent = news.filter(Boolean).join(" ").replace(/\.\.(?= |$)/g, ".");
+  // On a phone this lies below the board, and a game that was cut short must not pass for whole.
+  if (news.some(Boolean)) byId("stopped").scrollIntoView({ block: "nearest" });
   Object.assign(byId("next-game"), { hidden: !next, onclick: next });
 }
 
