@@ -43,10 +43,11 @@ def _images_of(spec: str) -> list[_Image]:
     return images
 
 
-def _is_in_play(store: Store, game: Game) -> bool:
+def _keys_of(game: Game) -> set[str]:
+    """The key of the position, and of each of its images."""
     name, stones = ruleset_of(game).info.name, game.stones
     other = dict(zip(game.colors, reversed(game.colors), strict=True))
-    keys = {
+    return {
         position_key(
             name,
             {
@@ -56,12 +57,11 @@ def _is_in_play(store: Store, game: Game) -> bool:
         )
         for cells, exchanges in _images_of(game.spec)
     }
-    return store.is_in_play(name, keys)
 
 
 def unless_in_play(store: Store, game: Game) -> Game:
     """The game, if the engine may look at its position."""
-    if _is_in_play(store, game):
+    if store.in_play(ruleset_of(game).info.name, _keys_of(game)):
         raise Forbidden(
             "two people are playing this very position, so the engine is silent until they move on"
         )
@@ -70,13 +70,14 @@ def unless_in_play(store: Store, game: Game) -> Game:
 
 def turns_in_play(store: Store, game: Game) -> set[int]:
     """After how many turns the game passes through a position that friends are playing."""
-    earlier, found = game.copy(), set[int]()
+    earlier, keys = game.copy(), dict[str, list[int]]()
     for turns, steps in reversed(list(enumerate(game.turns))):
         for _ in steps:
             earlier.undo()
-            if _is_in_play(store, earlier):
-                found.add(turns)
-    return found
+            for key in _keys_of(earlier):
+                keys.setdefault(key, []).append(turns)
+    found = store.in_play(ruleset_of(game).info.name, keys)
+    return {turns for key in found for turns in keys[key]}
 
 
 async def analysis_of(

@@ -1,5 +1,6 @@
 """Tables on disk, and who sits at them. A change is durable before its method returns."""
 
+import json
 import time
 from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple, TypeAlias
@@ -178,9 +179,11 @@ class Store:
             with self._database.writing() as connection:
                 connection.execute(filled)
 
-    def is_in_play(self, name: str, keys: Iterable[str]) -> bool:
-        """Whether two friends have any of these positions of a game on the board now."""
+    def in_play(self, name: str, keys: Iterable[str]) -> set[str]:
+        """Those of a game's position keys that two friends have on the board now."""
         self._fill_in_positions(name)
-        is_known = self._games.c.position.in_(list(keys))
+        # A long game's images have more keys than SQLite takes parameters, so they go as one list.
+        wanted = sa.select(sa.func.json_each(json.dumps(list(keys))).table_valued("value"))
+        position = self._games.c.position
         with self._database.reading() as connection:
-            return bool(connection.scalar(sa.exists().where(is_known).select()))
+            return set(connection.scalars(sa.select(position).where(position.in_(wanted))))
