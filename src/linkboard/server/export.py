@@ -18,7 +18,7 @@ from linkboard.records.lbr import escape, write_lbr
 from linkboard.server.library import Saved
 from linkboard.server.table import Table
 
-# What the analysis board opens at once.
+# Well within what the analysis board opens at once.
 _MOST_RECORDS, _MOST_BYTES = 1000, 1_500_000
 _TITLE_TAG = re.compile(r'^\[Title "', re.MULTILINE)
 
