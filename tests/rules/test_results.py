@@ -94,7 +94,8 @@ def check_torus(game):
     winner, reason = plain.result
     assert words.startswith(f"{winner.title()} wins" if winner else "Drawn")
     empty = len(plain.cells) - len(plain.stones)
-    assert re.findall(r"The (\d+) empty cells? cannot change", words) == [str(empty)] * bool(empty)
+    said = {0: [], 1: ["empty cell"]}.get(empty, [f"{empty} empty cells"])
+    assert re.findall(r"The ([\w ]+) cannot change", words) == said
     assert bool(drawn(game, "win")) == bool(winner)
     assert bool(drawn(game, "other-loop")) == bool(others)
     assert scene_of(game).note == ""

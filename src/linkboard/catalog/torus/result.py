@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 from linkboard.boards.torus import N_S, NE_SW, NW_SE, Copy, Torus, Trip
 from linkboard.catalog.torus.loops import shortest_loop, trip_of, westerly_loop
-from linkboard.core.text import counted
 from linkboard.core.view import View
 
 _EAST_WEST: Trip = (1, -1)
@@ -75,6 +74,6 @@ def result_of(board: Torus, chicken: bool, view: View) -> Result:
     else:
         result = _by_own_loop(board, chicken, view, view.winner)
     if empty := len(board.places) - len(view.stones):
-        fixed = f"The {counted(empty, 'empty cell')} cannot change the result."
-        return result._replace(words=f"{result.words} {fixed}")
+        cells = "empty cell" if empty == 1 else f"{empty} empty cells"
+        return result._replace(words=f"{result.words} The {cells} cannot change the result.")
     return result
