@@ -37,6 +37,12 @@ def each_game(text, spec=None):
         "Game,Black,White\n1,a2,d4\n1,c5,\n2,f3,c3\n2,e5,",
         "game,player,move\n1,Ann,a2\n1,Ben,d4\n1,Ann,c5\n2,Ben,f3\n2,Ann,c3\n2,Ben,e5",
         "No,Move\n1,a2\n2,d4\n3,c5\n1,f3\n2,c3\n3,e5",
+        "No,Move\n#1,a2\n#2,d4\n#3,c5\n#1,f3\n#2,c3\n#3,e5",
+        "No,Move\n1),a2\n2),d4\n3),c5\n1),f3\n2),c3\n3),e5",
+        "No|Move\n**1**|a2\n**2**|d4\n**3**|c5\n**1**|f3\n**2**|c3\n**3**|e5",
+        ",move\n0,a2\n1,d4\n2,c5\n0,f3\n1,c3\n2,e5",
+        "step,move\n1,a2\n2,d4\n3,c5\n1,f3\n2,c3\n3,e5",
+        "turn_index,move\n0,a2\n1,d4\n2,c5\n0,f3\n1,c3\n2,e5",
         "Move,Note\na2,\nd4,\nc5,\nMove,Note\nf3,\nc3,\ne5,",
         "Turn,Game 1,Game 2\n1,a2,f3\n2,d4,c3\n3,c5,e5",
         "game,moves\n1,a2 d4 c5\n2,f3 c3 e5",
@@ -213,6 +219,52 @@ def test_labels_follow_swaps_and_turns_of_several_stones(text, game, steps):
 
 def test_a_spreadsheets_error_is_no_comment_that_hides_its_row():
     assert read("turn,move\n#DIV/0!,d4\n2,c3\n#REF!,a1", SEVEN).game.steps == ["d4", "c3", "a1"]
+
+
+@pytest.mark.parametrize("form", ["{:.1f}", "{:.2f}", "{:.0E}", "{:.18e}"])
+def test_whole_numbers_count_however_a_program_has_saved_them(form):
+    def saved(table):
+        return table.format(*map(form.format, range(5)))
+
+    for table in (
+        "turn,move\n{1},a2\n{2},d4\n{3},c5\n{1},f3\n{2},c3\n{3},e5",
+        "ply,move\n{0},a2\n{1},d4\n{2},c5\n{0},f3\n{1},c3\n{2},e5",
+    ):
+        assert each_game(saved(table), SEVEN) == TWO
+    with pytest.raises(lb.BadRecord, match="line 4: move 3, 'c5': it is numbered 4"):
+        read(saved("turn,move\n{1},a2\n{2},d4\n{4},c5"), SEVEN)
+    with pytest.raises(lb.BadRecord, match="line 3: move 2, 'd4': it is not Player 1's turn"):
+        read(saved("player,move\n{1},a2\n{1},d4\n{2},c5"), SEVEN)
+    record = read(saved("game,turn,move,score\n{3},{1},a2,{1}"), SEVEN)
+    assert record.tags == {"Title": "game 3"}
+    assert [turn.comment for turn in record.main_line()] == [saved("score: {1}")]
+
+
+@pytest.mark.parametrize(
+    ("text", "game", "steps"),
+    [
+        (",move\n0,a2\n1,d4\n0,c5\n1,f3", SEVEN, "a2 d4 c5 f3"),
+        (",move\n0,a2\n1,d4\n5,c5\n0,f3", SEVEN, "a2 d4 c5 f3"),
+        (",game,move\n0,7,a2\n1,7,d4\n2,7,c5\n0,7,f3", SEVEN, "a2 d4 c5 f3"),
+        (",turn,move\n0,1,a2\n1,2,d4\n2,3,c5\n0,4,f3", SEVEN, "a2 d4 c5 f3"),
+        (",turn,move\n1,1,f5\n2,2,e6\n3,,g6\n4,3,a1", "strands", "f5 e6 g6 a1 end"),
+        (",move\n0,e4\n1,t5\n2,declare\n3,a1\n4,a10", "mirador", "e4 t5 declare a1 a10 end"),
+    ],
+)
+def test_a_saved_index_cuts_no_game_or_turn_in_two(text, game, steps):
+    assert each_game(text, game) == [steps]
+
+
+@pytest.mark.parametrize("first_line", ["sep=;", '"sep=;"', "SEP=;"])
+def test_excels_line_that_names_the_delimiter_is_no_title(first_line):
+    record = read(f"{first_line}\nturn;move\n1;a2\n2;d4", SEVEN)
+    assert (record.tags, record.game.steps) == ({}, ["a2", "d4"])
+    with pytest.raises(lb.BadRecord, match="line 4: move 2"):
+        read(f"{first_line}\nturn;move\n1;a2\n2;a2", SEVEN)
+
+
+def test_a_note_among_the_numbers_is_no_move():
+    assert read("turn,move\n(1),d4\n(a3),c3", SEVEN).game.steps == ["d4", "c3"]
 
 
 def test_an_empty_first_cell_and_a_named_resignation_count():

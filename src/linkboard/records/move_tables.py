@@ -18,10 +18,11 @@ from linkboard.records.table_syntax import (
     PLAYER,
     Header,
     Row,
+    as_whole_number,
     check_no_errors,
     label_in,
 )
-from linkboard.records.titles import starts_with_move
+from linkboard.records.titles import plain, starts_with_move
 
 _RESULT = re.compile(r".*(?:winner|won|result|outcome|loser|start|first).*")
 
@@ -32,6 +33,13 @@ def _is_moves(cell: str, game: Game) -> bool:
     return starts_with_move(cell, game) and all(
         starts_with_move(word, game) or not any(map(str.isalpha, word)) for word in first.split()
     )
+
+
+def _as_number(cell: str) -> str:
+    """The digits of a number such as `#2`, `2)` or `**2**`. A note keeps its brackets."""
+    number = as_whole_number(plain(cell).strip("#*().: "))
+    # A spreadsheet's error, such as #REF!, would make a comment of the rest of its row.
+    return number if number.isdigit() else cell.partition("#")[0].rstrip(".")
 
 
 def turns_in(cell: str, game: Game) -> int:
@@ -63,6 +71,10 @@ class TableGame:
     def _cells(self, column: int) -> list[str]:
         return [row.cells[column] for row in self.rows]
 
+    def cells_as_numbers(self, column: int) -> list[str]:
+        """A column's cells, with each number in bare digits."""
+        return list(map(_as_number, self._cells(column)))
+
     def has_moves(self, column: int) -> bool:
         """Whether any of a column's cells gives moves."""
         return any(_is_moves(cell, self.start) for cell in self._cells(column))
@@ -79,22 +91,24 @@ class TableGame:
             return are_colors and bool(movers)
         return are_colors and len(movers) == 2 and not _RESULT.fullmatch(key)
 
-    def _number_column(self) -> int | None:
+    def number_column(self) -> int | None:
         """Beside a column for each player, "Move" heads the numbers. A saved index has no name."""
         keys = self.header.keys
         for column in self.columns:
-            cells = [cell.rstrip(".") for cell in self._cells(column)]
-            counts = cells == [str(number + 1) for number in range(len(cells))]
-            if NUMBER.fullmatch(keys[column]) and any(map(str.isdigit, cells)):
+            is_named = NUMBER.fullmatch(keys[column])
+            if is_named and any(map(str.isdigit, self.cells_as_numbers(column))):
                 return column
-            if counts and (not keys[column] or (MOVE.fullmatch(keys[column]) and cells[1:])):
+        counting = [str(number + 1) for number in range(len(self.rows))]
+        for column in self.columns:
+            may_count = not keys[column] or (MOVE.fullmatch(keys[column]) and self.rows[1:])
+            if may_count and self.cells_as_numbers(column) == counting:
                 return column
         return None
 
     def move_columns(self) -> list[int]:
         """Beside a column that is named for the moves, "Black" may head the players' names."""
         keys = self.header.keys
-        numbers = self._number_column()
+        numbers = self.number_column()
         columns = [
             column
             for column in self.columns
@@ -174,8 +188,7 @@ class TableGame:
         """Each row's number as a list has it. A program may have counted from 0."""
         if column is None:
             return [""] * len(self.rows)
-        # A spreadsheet's error, such as #REF!, would make a comment of the rest of its row.
-        cells = [re.sub(r"#(?=[0-9])|#.*", "", cell).rstrip(".") for cell in self._cells(column)]
+        cells = self.cells_as_numbers(column)
         shift = 1 if cells[0] == "0" else 0
         return [
             f"{int(cell) + shift}." if re.fullmatch(r"\d{1,8}", cell) else cell for cell in cells
@@ -183,7 +196,7 @@ class TableGame:
 
     def as_list(self) -> str:
         """The rows as a typed list, on the same lines. Other columns become comments."""
-        numbers = self._number_column()
+        numbers = self.number_column()
         moves = self.move_columns()
         of_columns = self._movers_of_columns(moves)
         is_one_turn_a_row = not moves[1:] and turns_in(self._cells(moves[0])[0], self.start) <= 2

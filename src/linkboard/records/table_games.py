@@ -17,6 +17,7 @@ from linkboard.records.table_syntax import (
     NUMBER,
     Header,
     Row,
+    as_whole_number,
     check_no_errors,
     label_in,
     rows_in,
@@ -25,6 +26,8 @@ from linkboard.records.titles import GAME_NUMBER, plain
 
 _GAME_IF_REPEATED = {"id", "table", "board", "session", "trial", "run"}
 _ROW_NAMES = {"id", "name", "title"}
+_INDEX = re.compile(r"(?:move|turn|ply|step)? ?(?:index|idx|id)?")
+"""What heads a count of the rows. The index that pandas saves has no name."""
 
 
 def _names_games(table: TableGame, column: int) -> bool:
@@ -52,7 +55,7 @@ def _by_game_columns(table: TableGame) -> Iterator[TableGame]:
             repeats += 1
             continue
         check_no_errors(row, naming)
-        cells = (plain(row.cells[column]) for column in naming)
+        cells = (as_whole_number(plain(row.cells[column])) for column in naming)
         values = tuple(cell or above for cell, above in zip(cells, values, strict=True))
         key = (str(repeats), *values)
         if key in games and key != next(reversed(games)):
@@ -66,6 +69,28 @@ def _by_game_columns(table: TableGame) -> Iterator[TableGame]:
             for column, value in zip(naming, own, strict=True)
         )
         yield replace(table, rows=rows, columns=rest, name=", ".join(names))
+
+
+def _runs_of_an_index(cells: list[str]) -> list[range] | None:
+    """The rows of each run, if the cells count up from 0 or 1 and then start again."""
+    starts = [row for row, cell in enumerate(cells) if cell == cells[0]]
+    # Two numbers in turn are the players'.
+    if cells[0] not in ("0", "1") or len(set(cells)) < 3 or len(starts) == 1:
+        return None
+    runs = [range(start, stop) for start, stop in itertools.pairwise([*starts, len(cells)])]
+    counting = [str(int(cells[0]) + count) for run in runs for count in range(len(run))]
+    return runs if cells == counting else None
+
+
+def _by_index(table: TableGame) -> list[TableGame]:
+    """An index counts rows, not turns. It parts games only where no name or number does."""
+    if table.name or table.number_column() is not None:
+        return [table]
+    for column in table.columns:
+        is_an_index = _INDEX.fullmatch(table.header.keys[column])
+        if is_an_index and (runs := _runs_of_an_index(table.cells_as_numbers(column))):
+            return [replace(table, rows=table.rows[run.start : run.stop]) for run in runs]
+    return [table]
 
 
 def _has_a_game_a_row(table: TableGame, moves: list[int]) -> bool:
@@ -111,4 +136,5 @@ def games_in(text: str, header: Header, start: Game, first_line: int) -> Iterato
     if not rows:
         raise BadRecord(f"it has no moves of {ruleset_of(start).info.title}")
     for game in _by_game_columns(TableGame(header, rows, list(range(len(header.names))), start)):
-        yield from _by_shape(game)
+        for part in _by_index(game):
+            yield from _by_shape(part)

@@ -13,6 +13,8 @@ from linkboard.records.titles import SPREADSHEET_ERROR, plain
 
 _DELIMITERS = "\t|;,"
 _LONGEST_HEADER = 1000
+_DELIMITER_LINE = re.compile(r'\A"?sep=."?$', re.IGNORECASE | re.MULTILINE)
+_DECIMAL = re.compile(r"[0-9]{1,8}(?:\.[0-9]{1,20})?(?:[eE]\+0?[0-9])?")
 
 NUMBER = re.compile(
     r"#|n|no|nr|num|number|(?:turn|round|ply)s?|(?:move|turn|ply) ?(?:#|no|nr|num|number)"
@@ -46,6 +48,11 @@ def _cells(row: list[str], delimiter: str) -> list[str]:
     cells = [cell.strip() for cell in row]
     is_closed = delimiter == "|" and len(cells) > 2 and not cells[0] and not cells[-1]
     return cells[1:-1] if is_closed else cells
+
+
+def without_delimiter_line(text: str) -> str:
+    """The text less a first line such as `sep=;`, which is for Excel. Lines keep their numbers."""
+    return _DELIMITER_LINE.sub("", text)
 
 
 def header_in(title: str, game: Game) -> Header | None:
@@ -104,6 +111,14 @@ def check_no_errors(row: Row, columns: list[int]) -> None:
             raise BadRecord(f"line {row.line}: the spreadsheet has the error {quoted(cell)}")
 
 
+def as_whole_number(cell: str) -> str:
+    """A whole number that a program saved as 2.0 or 2E+00, as 2. Other cells stay as they are."""
+    if cell.isdigit() or not _DECIMAL.fullmatch(cell):
+        return cell
+    number = float(cell)
+    return str(int(number)) if number.is_integer() else cell
+
+
 def label_in(cell: str) -> str:
     """A cell's word, without its case, emphasis or punctuation."""
-    return plain(cell).lower().strip("*.: ")
+    return as_whole_number(plain(cell).lower().strip("*.: "))
