@@ -6,6 +6,7 @@ import pytest
 
 import linkboard as lb
 from linkboard.records.files import games_in, parse_records
+from linkboard.records.openings import read_openings
 from linkboard.records.request import Request
 from tests.records.test_foreign import HEX, PIED, SMALL, abstract_play
 from tests.records.test_move_lists import read
@@ -261,6 +262,12 @@ def test_excels_line_that_names_the_delimiter_is_no_title(first_line):
     assert (record.tags, record.game.steps) == ({}, ["a2", "d4"])
     with pytest.raises(lb.BadRecord, match="line 4: move 2"):
         read(f"{first_line}\nturn;move\n1;a2\n2;a2", SEVEN)
+
+
+def test_excels_line_that_names_the_delimiter_is_no_opening(tmp_path):
+    path = tmp_path / "openings.csv"
+    path.write_text("sep=;\na2;d4\nc2;d5\n")
+    assert read_openings(path, lb.Game(SEVEN)) == [["a2", "d4"], ["c2", "d5"]]
 
 
 def test_a_note_among_the_numbers_is_no_move():

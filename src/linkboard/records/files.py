@@ -31,6 +31,8 @@ from linkboard.records.request import Request
 MAX_FILE_BYTES = 32 << 20
 _ANY_BYTES = "latin-1"
 """It fits any file, so the library stops there and does not go on to guess."""
+_DELIMITER_LINE = re.compile(r'\A"?sep=."?$', re.IGNORECASE | re.MULTILINE)
+"""A first line such as `sep=;` is for Excel alone."""
 
 
 def decode(content: bytes) -> str:
@@ -60,7 +62,8 @@ def _unfenced(text: str) -> str:
 
 def _tidied(text: str) -> str:
     text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
-    return _unfenced(text.lstrip("\ufeff").rstrip("\x1a\0"))
+    text = _unfenced(text.lstrip("\ufeff").rstrip("\x1a\0"))
+    return _DELIMITER_LINE.sub("", text)
 
 
 def _first_place(start: re.Pattern[str], text: str) -> float:

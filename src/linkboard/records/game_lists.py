@@ -19,7 +19,7 @@ from linkboard.records.list_words import Gap, Word, words_in
 from linkboard.records.move_lists import record_from, suggesting_a_title, try_reading
 from linkboard.records.record import Pending, Record, refusing
 from linkboard.records.request import Request
-from linkboard.records.table_syntax import header_in, without_delimiter_line
+from linkboard.records.table_syntax import header_in
 from linkboard.records.titles import (
     GAME_NUMBER,
     game_and_title,
@@ -175,7 +175,6 @@ def is_divided(text: str, start: Game) -> bool:
 
 def read(text: str, request: Request) -> Iterator[Pending]:
     """Every game in a list or a table. Unless the request names the game, the title must."""
-    text = without_delimiter_line(text)
     if not text.strip():
         raise BadRecord("it is empty")
     start, title = game_and_title(text, request)

@@ -13,7 +13,6 @@ from linkboard.records.titles import SPREADSHEET_ERROR, plain
 
 _DELIMITERS = "\t|;,"
 _LONGEST_HEADER = 1000
-_DELIMITER_LINE = re.compile(r'\A"?sep=."?$', re.IGNORECASE | re.MULTILINE)
 _DECIMAL = re.compile(r"[0-9]{1,8}(?:\.[0-9]{1,20})?(?:[eE]\+0?[0-9])?")
 
 NUMBER = re.compile(
@@ -48,11 +47,6 @@ def _cells(row: list[str], delimiter: str) -> list[str]:
     cells = [cell.strip() for cell in row]
     is_closed = delimiter == "|" and len(cells) > 2 and not cells[0] and not cells[-1]
     return cells[1:-1] if is_closed else cells
-
-
-def without_delimiter_line(text: str) -> str:
-    """The text less a first line such as `sep=;`, which is for Excel. Lines keep their numbers."""
-    return _DELIMITER_LINE.sub("", text)
 
 
 def header_in(title: str, game: Game) -> Header | None:
