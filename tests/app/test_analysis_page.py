@@ -218,6 +218,8 @@ def test_a_resignation_in_the_middle_of_a_turn_outlasts_a_new_stone(open_page, s
 def test_the_open_dialog_asks_for_a_game_only_if_the_file_names_none(open_page, server):
     page = open_page()
     page.goto(f"{server}analysis.html")
+    # Choosing a file, unlike a click, does not wait for its field to show.
+    expect(page.locator("#file")).to_be_visible()
     page.set_input_files("#file", {"name": "a", "mimeType": "text/plain", "buffer": b"(;GM[1])"})
     expect(page.locator("#opener-problem")).not_to_be_empty()
     paste(page, "1. a1 2. b2")
