@@ -241,7 +241,9 @@ def test_the_open_dialog_asks_for_a_game_only_if_the_file_names_none(open_page, 
         at(page, "a1 c2 a2")
         expect(page.locator("#setting")).to_contain_text("Size 4")
         assert ("contradicts 13" in page.inner_text("#stopped")) == (picked == "Hex")
-        page.click("#first"), page.click("#open")
+        page.click("#first")
+        at(page, "")
+        page.click("#open")
 
 
 def test_a_late_blank_board_does_not_replace_a_pasted_game(open_page, server):
