@@ -17,12 +17,13 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
 import linkboard as lb
-from linkboard.compiled.structs import Array
 from linkboard.core.tuning import Tuning
-from linkboard.engine.budget import all_cores
 from linkboard.game.game import ruleset_of
 from linkboard.lab.arena import Fixture, Played
-from linkboard.lab.runs import RunOptions, open_run
+from linkboard.lab.game_runs import open_run
+from linkboard.native.structs import Array
+from linkboard.runs.options import RunOptions
+from linkboard.search.budget import all_cores
 
 # Span's usual size is solved, so every score there is a proof.
 PLAYERS = {

@@ -8,32 +8,32 @@ import linkboard as lb
 from linkboard.checker.left_out import LeftOutPart
 from linkboard.checker.proof_file import read_proof
 from linkboard.checker.stored import StoredPart
-from linkboard.compiled.contract import NO_STEP
-from linkboard.compiled.structs import Array, as_array
-from linkboard.engine.budget import Budget, BudgetTracker
 from linkboard.engine.endings import find_win
 from linkboard.engine.levels import TOP_LEVEL, level_for
-from linkboard.engine.proof_searches import BestFirst, ProofTable
-from linkboard.engine.stored_strategy import shipped_path
 from linkboard.game.game import ruleset_of
 from linkboard.game.navigation import go_to
+from linkboard.native.rule_hooks import NO_STEP
+from linkboard.native.structs import Array, as_array
+from linkboard.search.budget import Budget, BudgetTracker
+from linkboard.solver.proof_search import BestFirst, ProofTable
+from linkboard.solver.stored import shipped_path
 
 game = lb.Game("andantino")
 ruleset, table, spent = ruleset_of(game), ProofTable(1 << 19), []
 search, budget = (
-    BestFirst(ruleset, table, ruleset.weights),
+    BestFirst(ruleset, table, ruleset.evaluation.weights),
     level_for(TOP_LEVEL, ruleset.tuning).nodes,
 )
 proof = read_proof(shipped_path(ruleset))
 
 
 def adviser(codes: Array) -> int:
-    go_to(game, line + ruleset.names_of(codes.tolist()))
+    go_to(game, line + ruleset.notation.names_of(codes.tolist()))
     as_array(table.entries).view("i8")[:] = 0
     tracker = BudgetTracker(Budget(nodes=budget))
     found = find_win(search, game, tracker)
     spent.append(tracker.nodes)
-    return ruleset.code_of(found.best) if found and found.player == 0 else NO_STEP
+    return ruleset.notation.code_of(found.best) if found and found.player == 0 else NO_STEP
 
 
 checker = LeftOutPart(proof.start, proof.strategies[0], 1 << 29)

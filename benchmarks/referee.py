@@ -8,8 +8,8 @@ from collections.abc import Iterator
 
 import linkboard as lb
 from linkboard.engine.players import bot_for
-from linkboard.engine.solving import exact_steps
 from linkboard.game.game import ruleset_of, states_of
+from linkboard.solver.line import exact_steps
 
 EACH, WINS = 5000, 20
 
@@ -42,7 +42,7 @@ def time_referee(player: str) -> None:
     for game in itertools.islice(declarations(player), EACH + 1):
         ruleset, states = ruleset_of(game), states_of(game)
         began = time.perf_counter()
-        winner = ruleset.exact_line(states).winner
+        winner = ruleset.solving.exact_line(states).winner
         times.append(1000 * (time.perf_counter() - began))
         sound += game.colors[winner] != game.to_move
     median, worst = statistics.median(times[1:]), max(times[1:])

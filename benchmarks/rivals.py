@@ -7,11 +7,11 @@ import numpy as np
 import linkboard as lb
 from linkboard.catalog.mirador.distance import gap_of
 from linkboard.catalog.mirador.state import MiradorPosition, MiradorState, build
-from linkboard.compiled.contract import restore, save
-from linkboard.compiled.jit import entry
-from linkboard.compiled.structs import Array, Records, allocate
-from linkboard.engine.solving import exact_steps
 from linkboard.game.game import ruleset_of, states_of
+from linkboard.native.jit import entry
+from linkboard.native.rule_hooks import restore, save
+from linkboard.native.structs import Array, Records, allocate
+from linkboard.solver.line import exact_steps
 
 RIVAL_SECONDS = 0.1
 
@@ -40,12 +40,12 @@ class Greedy(lb.Bot):
         if exact := exact_steps(game):
             return exact[1][0]
         ruleset = ruleset_of(game)
-        cells = [step for step in game.legal_moves() if ruleset.cell_of(step) == step]
+        cells = [step for step in game.legal_moves() if ruleset.notation.cell_of(step) == step]
         if not cells:
             return "pass"
         random.shuffle(cells)
         gaps = np.zeros((len(cells) + 1, 2), np.int64)
-        places = np.array([ruleset.code_of(cell) for cell in cells])
+        places = np.array([ruleset.notation.code_of(cell) for cell in cells])
         _gaps_after(states_of(game), allocate(MiradorPosition), places, gaps)
         own, theirs = gaps[:-1].T
         is_ahead = gaps[-1, 0] <= gaps[-1, 1]

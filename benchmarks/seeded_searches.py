@@ -69,7 +69,9 @@ def print_proofs(name: str, game: lb.Game) -> None:
         position = after(game, len(game.steps) - steps_left)
         found = lb.solve(position, threads=1)
         line = " ".join(found.line)
-        print(f"{name} proof {steps_left} from the end: {found.nodes} nodes, {found.status}, {line}")
+        print(
+            f"{name} proof {steps_left} from the end: {found.nodes} nodes, {found.status}, {line}"
+        )
 
 
 def main(names: list[str]) -> None:

@@ -11,11 +11,11 @@ from pathlib import Path
 
 import linkboard as lb
 from linkboard.engine.analysis import compile_engine
-from linkboard.engine.budget import budget_of
 from linkboard.engine.players import bot_for
-from linkboard.engine.solver import Solver
 from linkboard.game.navigation import rewound
 from linkboard.lab.claims.verdict import played
+from linkboard.search.budget import budget_of
+from linkboard.solver.solve import Solver
 
 CASES = Path(__file__).parent.parent / "tests" / "cases" / "solved"
 POSITIONS = 20

@@ -18,12 +18,12 @@ import numpy as np
 import pyspiel
 
 import linkboard as lb
-from linkboard.compiled.contract import Position, State, StepList, play_at_random, restore, save
-from linkboard.compiled.jit import entry
-from linkboard.compiled.structs import Array, Records, allocate
-from linkboard.engine.budget import BudgetTracker, budget_of
 from linkboard.engine.tree_search import TreeSearch
 from linkboard.game.game import ruleset_of, states_of
+from linkboard.native.jit import entry
+from linkboard.native.rule_hooks import Position, State, StepList, play_at_random, restore, save
+from linkboard.native.structs import Array, Records, allocate
+from linkboard.search.budget import BudgetTracker, budget_of
 
 ROUNDS = 9
 EXAMPLES = Path(__file__).parent.parent / "examples" / "games"
@@ -113,7 +113,9 @@ def searches() -> None:
     game = lb.Game("hex:swap=off")
 
     def plain() -> float:
-        search = TreeSearch(ruleset_of(game), 1, 256 << 20, ruleset_of(game).evaluator, plain=True)
+        search = TreeSearch(
+            ruleset_of(game), 1, 256 << 20, ruleset_of(game).evaluation.evaluator, plain=True
+        )
         return rate(
             100_000,
             lambda: search.search(states_of(game), BudgetTracker(budget_of(None, 100_000)), 0),

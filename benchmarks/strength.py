@@ -14,11 +14,12 @@ from functools import partial
 from pathlib import Path
 
 import linkboard as lb
-from linkboard.engine.budget import all_cores
 from linkboard.game.game import ruleset_of
 from linkboard.lab.arena import Fixture
+from linkboard.lab.game_runs import open_run
 from linkboard.lab.match import Match, Standing
-from linkboard.lab.runs import RunOptions, open_run
+from linkboard.runs.options import RunOptions
+from linkboard.search.budget import all_cores
 
 SPECS = ("mirador", "strands", "tangle:seed={}", "tangle:seed={pair}", "torus", "hex")
 GAMES_A_BOARD = 20

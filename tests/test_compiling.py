@@ -11,29 +11,29 @@ import pytest
 from numba.core.dispatcher import Dispatcher
 from numba.core.errors import NumbaError
 
-from linkboard.compiled import cache, calls, contract
-from linkboard.compiled.jit import entry, jit
-from linkboard.compiled.structs import I64, allocate, dtype_of
+from linkboard.native import cache, entries, rule_hooks
+from linkboard.native.jit import entry, jit
+from linkboard.native.structs import I64, allocate, dtype_of
 from tests.support import ROOT, every_game, python
 
 TOY = """
-from linkboard.compiled import contract
-from linkboard.compiled.structs import I64
+from linkboard.native import contract
+from linkboard.native.structs import I64
 from toy_{name}.constants import ANSWER
 
-class Toy(contract.State):
+class Toy(rule_hooks.State):
     extra: I64
 
-@contract.implements(contract.turn_key, Toy)
+@rule_hooks.implements(rule_hooks.turn_key, Toy)
 def turn_key(state):
     return ANSWER
 """
 PRINT_KEYS = """
 import importlib, sys
-from linkboard.compiled import calls, structs
+from linkboard.native import calls, structs
 for name in sys.argv[1:]:
-    print(calls.key_of(structs.allocate(importlib.import_module(f"toy_{name}.rules").Toy)))
-print(sum(calls.key_of.stats.cache_hits.values()))
+    print(entries.key_of(structs.allocate(importlib.import_module(f"toy_{name}.rules").Toy)))
+print(sum(entries.key_of.stats.cache_hits.values()))
 """
 
 
@@ -91,24 +91,24 @@ def test_a_damaged_or_unwritable_cache_is_survived(keys, tmp_path):
     assert keys("a", cache="toy_a/rules.py/cache") == (expected, 0)
 
 
-class Toy(contract.State):
+class Toy(rule_hooks.State):
     extra: I64
 
 
 def test_a_hook_is_implemented_once():
-    contract.implements(contract.turn_key, Toy)(lambda state: 1)
+    rule_hooks.implements(rule_hooks.turn_key, Toy)(lambda state: 1)
     with pytest.raises(TypeError, match="already implemented"):
-        contract.implements(contract.turn_key, Toy)(lambda state: 2)
+        rule_hooks.implements(rule_hooks.turn_key, Toy)(lambda state: 2)
 
 
 @entry
 def _turn_key_of(states):
-    return contract.turn_key(states[0])
+    return rule_hooks.turn_key(states[0])
 
 
 @pytest.mark.filterwarnings("error")
 def test_the_most_derived_class_that_implements_a_hook_wins():
-    class Base(contract.State):
+    class Base(rule_hooks.State):
         extra: I64
 
     class Left(Base):
@@ -130,25 +130,25 @@ def test_the_most_derived_class_that_implements_a_hook_wins():
         pass
 
     # Out of order, so that neither the first nor the last to be implemented can win by that.
-    contract.implements(contract.turn_key, Left)(lambda state: 2)
-    contract.implements(contract.turn_key, Own)(lambda state: 4)
-    contract.implements(contract.turn_key, Base)(lambda state: 1)
-    contract.implements(contract.turn_key, Right)(lambda state: 3)
+    rule_hooks.implements(rule_hooks.turn_key, Left)(lambda state: 2)
+    rule_hooks.implements(rule_hooks.turn_key, Own)(lambda state: 4)
+    rule_hooks.implements(rule_hooks.turn_key, Base)(lambda state: 1)
+    rule_hooks.implements(rule_hooks.turn_key, Right)(lambda state: 3)
     expected = {Base: 1, Left: 2, Right: 3, Both: 2, Turned: 3, Own: 4, Plain: 1}
     assert {kind: _turn_key_of(allocate(kind)) for kind in expected} == expected
 
 
 def test_a_class_with_no_field_of_its_own_keeps_its_hooks():
-    class Bare(contract.State):
+    class Bare(rule_hooks.State):
         pass
 
-    contract.implements(contract.turn_key, Bare)(lambda state: 7)
-    assert [_turn_key_of(allocate(kind)) for kind in (contract.State, Bare)] == [0, 7]
+    rule_hooks.implements(rule_hooks.turn_key, Bare)(lambda state: 7)
+    assert [_turn_key_of(allocate(kind)) for kind in (rule_hooks.State, Bare)] == [0, 7]
 
 
 def test_a_missing_hook_is_named_with_its_class():
     with pytest.raises(TypeError, match=r"test_compiling\.Toy must implement the hook list_steps"):
-        calls.list_legal(allocate(Toy), allocate(contract.StepList), np.zeros(1, np.int32))
+        entries.list_legal(allocate(Toy), allocate(rule_hooks.StepList), np.zeros(1, np.int32))
 
 
 def test_compiled_code_cannot_allocate_an_array_for_a_record_to_outlive():
@@ -221,8 +221,8 @@ def test_playouts_repeat_on_a_processor_without_bit_instructions():
 def test_bounds_checks_catch_a_deliberate_overrun():
     code = """
 import numpy as np, linkboard as lb
-from linkboard.compiled import calls
-calls.set_up(lb.Game("hex")._states, np.array([[5000, 0]]))
+from linkboard.native import calls
+entries.set_up(lb.Game("hex")._states, np.array([[5000, 0]]))
 """
     assert "IndexError" in python("-c", code, NUMBA_BOUNDSCHECK=1).stderr
 

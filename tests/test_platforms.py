@@ -13,8 +13,8 @@ from llvmlite import binding
 import linkboard as lb
 from linkboard.compiler import machine_code
 from linkboard.core.files import cache_root, write_atomically
-from linkboard.lab import workers
 from linkboard.records.patterns import OR_STOP
+from linkboard.runs import workers
 from tests.support import ROOT, here
 
 FULL_FLUSH = 51

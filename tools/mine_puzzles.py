@@ -18,14 +18,14 @@ from pathlib import Path
 
 import linkboard as lb
 from linkboard import catalog
-from linkboard.engine.budget import BudgetTracker, budget_of
+from linkboard.coach.puzzles import PuzzleJudge, depth_of_win, is_settled, resistance, winning_step
 from linkboard.engine.players import bot_for, random_choice
-from linkboard.engine.prover import Prover
-from linkboard.engine.puzzles import PuzzleJudge, depth_of_win, is_settled, resistance, winning_step
 from linkboard.game.game import ruleset_of, turn_is_open
 from linkboard.game.navigation import game_after, rewound
 from linkboard.lab.arena import play_out
-from linkboard.lab.workers import on_all_cores
+from linkboard.runs.workers import on_all_cores
+from linkboard.search.budget import BudgetTracker, budget_of
+from linkboard.solver.prover import Prover
 
 # For each game: the spec, how many steps before the end to look, and the nodes for one puzzle.
 SOURCES = {

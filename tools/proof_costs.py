@@ -17,17 +17,17 @@ import torch
 
 from linkboard import catalog
 from linkboard.catalog.ruleset import Ruleset
-from linkboard.catalog.weights import COST_FILES, Weights
-from linkboard.compiled import calls
-from linkboard.compiled.contract import NO_STEP, ONGOING, State, StepList
-from linkboard.compiled.meter import Meter
-from linkboard.compiled.structs import Array, Records, allocate
-from linkboard.engine.proof_searches import BestFirst, ProofTable
-from linkboard.lab.training.model import Learner, random_tables
-from linkboard.lab.training.replay import Replay
-from linkboard.lab.training.selfplay import KEPT_STEPS, SAMPLE, Games, first_position
-from linkboard.search.best_first import UNPROVABLE
-from linkboard.search.shallow import random_step
+from linkboard.engine.one_ply import random_step
+from linkboard.learning.training.model import Learner, random_tables
+from linkboard.learning.training.replay import Replay
+from linkboard.learning.training.selfplay import KEPT_STEPS, SAMPLE, Games, first_position
+from linkboard.learning.weights import COST_FILES, Weights
+from linkboard.native import entries
+from linkboard.native.node_counter import NodeCounter
+from linkboard.native.rule_hooks import NO_STEP, ONGOING, State, StepList
+from linkboard.native.structs import Array, Records, allocate
+from linkboard.solver.best_first import UNPROVABLE
+from linkboard.solver.proof_search import BestFirst, ProofTable
 
 NODES, SAMPLES_A_ROUND, WINDOW, BATCH, REUSE = 100, 2000, 200_000, 512, 6
 BYTES_A_SEARCH = 64 * NODES
@@ -58,13 +58,13 @@ class Lines:
     def __init__(self, ruleset: Ruleset, kept: int) -> None:
         self.ruleset, self.chance = ruleset, np.random.default_rng(kept)
         self.table, self.kept, self.searches = ProofTable(BYTES_A_SEARCH * kept, True), kept, 0
-        self.meters, self.lists = allocate(Meter), allocate(StepList)
+        self.counters, self.lists = allocate(NodeCounter), allocate(StepList)
 
     def look(self, states: Records[State]) -> None:
         if self.searches % self.kept == 0:
             self.table.entries.view(np.int64)[:] = 0
-        self.meters[0], self.searches = (0, 0, NODES), self.searches + 1
-        self.search.run(states, self.meters)
+        self.counters[0], self.searches = (0, 0, NODES), self.searches + 1
+        self.search.run(states, self.counters)
 
     def note(self, start: int, side: int, steps: Array, sizes: Array) -> None:
         shares = shares_by(sizes, TARGET_POWERS[side])
@@ -86,7 +86,7 @@ class Lines:
 
     def take(self, states: Records[State], step: int) -> None:
         self.steps.append(step)
-        calls.try_step(states, self.lists, step)
+        entries.try_step(states, self.lists, step)
 
     def play_one(self) -> None:
         start, states, root = len(self.steps), self.opening(), self.search.root
@@ -103,7 +103,7 @@ class Lines:
             self.take(states, int(steps[logits.argmax()]))
 
     def play(self, costs: tuple[Weights, Weights]) -> list[Games]:
-        self.search = BestFirst(self.ruleset, self.table, self.ruleset.weights, costs)
+        self.search = BestFirst(self.ruleset, self.table, self.ruleset.evaluation.weights, costs)
         self.steps: list[int] = []
         self.samples: tuple[list[tuple], list[tuple]] = ([], [])
         while sum(map(len, self.samples)) < SAMPLES_A_ROUND:
@@ -115,13 +115,18 @@ class Lines:
 def train(ruleset: Ruleset, samples: int, kept: int) -> list[Weights]:
     torch.set_num_threads(1)
     chance, lines, rounds = np.random.default_rng(0), Lines(ruleset, kept), 0
-    starts = (random_tables(ruleset.feature_count, ruleset.layers, seed) for seed in range(2))
-    starts = [weights.tables for weights in ruleset.cost_weights or ()] or starts
+    starts = (
+        random_tables(ruleset.evaluation.features, ruleset.evaluation.layers, seed)
+        for seed in range(2)
+    )
+    starts = [weights.tables for weights in ruleset.evaluation.cost_weights or ()] or starts
     learners = [Learner(tables, cost_loss) for tables in starts]
     replays = [Replay(BATCH), Replay(BATCH)]
-    pace = FINE_PACE if ruleset.cost_weights else 1.0
+    pace = FINE_PACE if ruleset.evaluation.cost_weights else 1.0
     while True:
-        attack, defence = (Weights(ruleset.weights_name, each.tables) for each in learners)
+        attack, defence = (
+            Weights(ruleset.evaluation.weights_name, each.tables) for each in learners
+        )
         left = 1 - rounds * SAMPLES_A_ROUND / samples
         if left <= 0:
             return [attack, defence]

@@ -10,9 +10,9 @@ import sys
 from pathlib import Path
 
 from linkboard.checker.proof_file import FILE_NAME
-from linkboard.engine.stored_strategy import shipped_path
 from linkboard.game.game import ruleset_of
 from linkboard.lab.claims.solved import ATTEMPT, ATTEMPT_REPORT, SERIES
+from linkboard.solver.stored import shipped_path
 
 ONE_CORE = "--workers", "1", "--memory", "2000"
 

@@ -10,13 +10,13 @@ import numpy as np
 from linkboard.catalog import ruleset_for
 from linkboard.catalog.span import openings
 from linkboard.catalog.span.openings import MOVER_WINS, POINTS
-from linkboard.compiled import calls
-from linkboard.compiled.contract import PIE_OFF
-from linkboard.compiled.meter import Meter
-from linkboard.compiled.structs import Array, allocate, duplicate
-from linkboard.engine.proof_searches import DepthFirst, ProofTable
+from linkboard.native import entries
+from linkboard.native.node_counter import NodeCounter
+from linkboard.native.rule_hooks import PIE_OFF
+from linkboard.native.structs import Array, allocate, duplicate
 from linkboard.search.ordering import MAX_PLY
-from linkboard.search.proof_table import FORCED
+from linkboard.solver.proof_search import DepthFirst, ProofTable
+from linkboard.solver.table import FORCED
 
 # A loser's step takes many more proofs than a winner's, so it is stored for longer.
 LAST_WON, LAST_LOST = 7, 9
@@ -45,15 +45,15 @@ def prove_all(keys: Array, color: int) -> Array:
         duplicate(RULES.start),
     )
     search.question.attacker, search.question.depth = color, MAX_PLY
-    meters = allocate(Meter)
-    meters[0].limit = 1 << 62
+    counters = allocate(NodeCounter)
+    counters[0].limit = 1 << 62
     start[0].color, start[0].pie = color, PIE_OFF
     wins = np.zeros(len(keys), bool)
     for index, key in enumerate(keys.tolist()):
         states = duplicate(start)
         balls = [(code, ~key >> code & 1) for code in range(POINTS) if key >> POINTS + code & 1]
-        calls.set_up(states, np.array(balls))
-        wins[index] = search.run(states, meters) == FORCED
+        entries.set_up(states, np.array(balls))
+        wins[index] = search.run(states, counters) == FORCED
     return wins
 
 

@@ -20,10 +20,8 @@ from .core.view import Outcome as Outcome
 from .engine.analysis import analyze as analyze
 from .engine.findings import Analysis as Analysis
 from .engine.findings import Line as Line
-from .engine.findings import Solution as Solution
 from .engine.opponents import bot as bot
 from .engine.players import Bot as Bot
-from .engine.solver import solve as solve
 from .game.encoding import Symmetry as Symmetry
 from .game.game import Game as Game
 from .game.playouts import playouts as playouts
@@ -36,3 +34,5 @@ from .records.files import write_record as write_record
 from .records.pictures import write_picture as write_picture
 from .records.record import Record as Record
 from .records.record import Turn as Turn
+from .solver.result import Solution as Solution
+from .solver.solve import solve as solve

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from linkboard.catalog.exercises import lessons_of, puzzles_of
-from linkboard.engine import puzzles
+from linkboard.coach import puzzles
 from tests.app.screen import STONES, call, click_cell, place_on
 from tests.plain import referee_for
 from tests.plain.challenge import can_break

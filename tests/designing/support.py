@@ -4,7 +4,7 @@ import textwrap
 import pytest
 
 import linkboard as lb
-from linkboard.compiled.designed import REMEMBERED
+from linkboard.compiler.designed_state import REMEMBERED
 from linkboard.game.game import game_with, ruleset_of, states_of
 from tests.support import ROOT
 

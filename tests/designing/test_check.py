@@ -5,7 +5,7 @@ import json
 import pytest
 
 import linkboard as lb
-from linkboard.catalog.designed import DesignedRuleset
+from linkboard.catalog.designed_ruleset import DesignedRuleset
 from linkboard.core.scene import Scene
 from linkboard.game.game import Game
 from linkboard.lab import conformance

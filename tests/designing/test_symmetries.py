@@ -43,11 +43,11 @@ def test_a_rule_about_one_opening_is_noticed_on_a_large_board(cell, tmp_path):
     """
     path = write_game(tmp_path, text, "rules.rhombus(13)")
     game = lb.Game(lb.load_game(path, compiled=False))
-    assert (len(game.symmetries), ruleset_of(game).alike(cell)) == (1, {cell})
+    assert (len(game.symmetries), ruleset_of(game).symmetry.alike(cell)) == (1, {cell})
 
 
 @pytest.mark.parametrize(("first", "value", "count"), [("set()", "{cell}", 4), ("0", "cell", 1)])
 def test_planes_are_not_turned_if_they_hold_a_cells_number(first, value, count, tmp_path):
     text = f"last = {first}\ndef play(self, cell):\n    self.place(cell)\n    self.last = {value}"
     game = lb.Game(lb.load_game(write_game(tmp_path, text, "rules.rhombus(3)")))
-    assert (len(game.symmetries), len(ruleset_of(game).alike("b1"))) == (count, 4)
+    assert (len(game.symmetries), len(ruleset_of(game).symmetry.alike("b1"))) == (count, 4)

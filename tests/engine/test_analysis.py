@@ -8,16 +8,16 @@ import pytest
 
 import linkboard as lb
 from linkboard.core.tuning import Tuning
-from linkboard.engine.budget import BudgetTracker, all_cores, budget_of
 from linkboard.engine.players import bot_for
 from linkboard.engine.tree_search import TreeSearch
 from linkboard.game.game import ruleset_of, states_of
+from linkboard.search.budget import BudgetTracker, all_cores, budget_of
 from tests.engine.brute_force import SMALL, minimax
 from tests.support import ANNOTATED, cases, every_game, on, played, random_game
 
 
 def tree_search(game, nodes, memory=16 << 20):
-    return TreeSearch(ruleset_of(game), 1, memory, ruleset_of(game).evaluator).search(
+    return TreeSearch(ruleset_of(game), 1, memory, ruleset_of(game).evaluation.evaluator).search(
         states_of(game), BudgetTracker(budget_of(None, nodes)), 0
     )
 
@@ -57,7 +57,9 @@ def test_the_search_with_a_network_proves_what_brute_force_finds(spec, length):
     for seed in range(6):
         game = random_game(spec, seed, length)
         ruleset, exact = ruleset_of(game), minimax(game)
-        search = TreeSearch(ruleset, 1, 16 << 20, ruleset.evaluator, ruleset.weights)
+        search = TreeSearch(
+            ruleset, 1, 16 << 20, ruleset.evaluation.evaluator, ruleset.evaluation.weights
+        )
         found = search.search(states_of(game), BudgetTracker(budget_of(None, 100_000)), seed)
         assert (found.proven, found.value) == (True, abs(game.player_to_move - exact))
         game.play(found.best)

@@ -5,8 +5,8 @@ import pytest
 
 import linkboard as lb
 from linkboard.catalog.andantino.network import lead_of, logit_of
-from linkboard.compiled.jit import entry
 from linkboard.game.game import ruleset_of, states_of
+from linkboard.native.jit import entry
 from tests.support import played
 
 pytestmark = pytest.mark.xdist_group("andantino")
@@ -22,7 +22,7 @@ def _run_network(states, networks, logits):
 def judged(game):
     states = states_of(game)
     logits = np.zeros(states[0].open_count)
-    return _run_network(states, ruleset_of(game).evaluator, logits), logits
+    return _run_network(states, ruleset_of(game).evaluation.evaluator, logits), logits
 
 
 def random_games():

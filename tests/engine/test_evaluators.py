@@ -7,10 +7,10 @@ import numpy as np
 import pytest
 
 import linkboard as lb
-from linkboard.catalog.weights import read_weights
 from linkboard.engine.analysis import Engine
-from linkboard.engine.budget import budget_of
 from linkboard.game.game import ruleset_of
+from linkboard.learning.weights import read_weights
+from linkboard.search.budget import budget_of
 from tests.support import on, played, random_game
 
 
@@ -25,8 +25,8 @@ def opposite(weights):
 @pytest.mark.parametrize("spec", [on("andantino"), on("mirador:swap=off"), on("strands:size=5")])
 def test_an_analysis_uses_the_weights_that_it_is_given(spec, tmp_path):
     game = random_game(spec, 1, 4)
-    ruleset_of(game).weights.save(tmp_path / "weights.npz")
-    opposite(ruleset_of(game).weights).save(tmp_path / "other.npz")
+    ruleset_of(game).evaluation.weights.save(tmp_path / "weights.npz")
+    opposite(ruleset_of(game).evaluation.weights).save(tmp_path / "other.npz")
     shipped, changed, copied, again = (
         lb.analyze(game, nodes=300, weights=weights)
         for weights in (None, tmp_path / "other.npz", str(tmp_path), None)
@@ -38,7 +38,7 @@ def test_an_analysis_uses_the_weights_that_it_is_given(spec, tmp_path):
 @pytest.mark.parametrize("seat", [0, 1])
 def test_the_shipped_network_beats_its_opposite_in_one_game(seat):
     ruleset = ruleset_of(lb.Game("andantino"))
-    both = None, opposite(ruleset.weights)
+    both = None, opposite(ruleset.evaluation.weights)
     engines = [Engine(ruleset, memory_mb=8, perfect=False, weights=each) for each in both]
     game = played("andantino", "0,0 1,0")
     while game.outcome is None:
@@ -49,10 +49,10 @@ def test_the_shipped_network_beats_its_opposite_in_one_game(seat):
 @pytest.mark.xdist_group("hex")
 def test_weights_that_do_not_fit_are_refused(tmp_path):
     game, path = lb.Game("hex:size=5"), tmp_path / "weights.npz"
-    weights = ruleset_of(game).weights
+    weights = ruleset_of(game).evaluation.weights
     features, own = weights.tables["features"], weights.tables["own"]
     for bad, cause in [
-        (ruleset_of(lb.Game("strands")).weights, "learnt for 'strands', not hex"),
+        (ruleset_of(lb.Game("strands")).evaluation.weights, "learnt for 'strands', not hex"),
         (altered(weights, features=features[:-1]), "do not fit the features of hex"),
         (altered(weights, own=own[:, :5]), "damaged"),
         (altered(weights, own=own * np.nan), "damaged"),
@@ -66,7 +66,7 @@ def test_weights_that_do_not_fit_are_refused(tmp_path):
 
 def test_a_damaged_or_newer_file_is_refused(tmp_path):
     path = tmp_path / "weights.npz"
-    ruleset_of(lb.Game("strands")).weights.save(path)
+    ruleset_of(lb.Game("strands")).evaluation.weights.save(path)
     whole = path.read_bytes()
     np.save(tmp_path / "one.npy", np.zeros(3))
     flipped = whole[:999] + bytes([whole[999] ^ 1]) + whole[1000:]

@@ -8,7 +8,7 @@ import linkboard as lb
 from linkboard.catalog.mirador.census import images
 from linkboard.catalog.mirador.survey import name_of
 from linkboard.engine.players import bot_for
-from linkboard.engine.solving import exact_steps
+from linkboard.solver.line import exact_steps
 from tests.support import ANNOTATED, played
 
 pytestmark = pytest.mark.xdist_group("mirador")

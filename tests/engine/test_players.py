@@ -1,7 +1,7 @@
 import pytest
 
 import linkboard as lb
-from linkboard.catalog import designed
+from linkboard.catalog import designed_ruleset
 from linkboard.engine.analysis import Engine
 from linkboard.engine.levels import LEVELS, level_for
 from linkboard.engine.players import bot_for
@@ -75,7 +75,9 @@ def test_an_offer_is_weighed_as_a_whole_turn(cover):
 
 @pytest.mark.xdist_group("hex")
 def test_an_offer_does_not_wait_for_the_symmetries_to_be_tested(monkeypatch):
-    monkeypatch.setattr(designed, "asymmetry_of", lambda *_: pytest.fail("they were tested"))
+    monkeypatch.setattr(
+        designed_ruleset, "asymmetry_of", lambda *_: pytest.fail("they were tested")
+    )
     game = lb.Game("hex:size=17")
     assert lb.analyze(game, nodes=50).best in game.legal_moves()
 

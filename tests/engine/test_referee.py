@@ -7,8 +7,8 @@ import pytest
 import linkboard as lb
 from linkboard.catalog.mirador.census import sound_sets
 from linkboard.catalog.mirador.names import Places
-from linkboard.engine.solving import exact_steps
 from linkboard.game.game import states_of
+from linkboard.solver.line import exact_steps
 from tests.plain.challenge import can_break
 from tests.plain.mirador import Referee, clash, squares
 from tests.support import ANNOTATED, cases, played

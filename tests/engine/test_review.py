@@ -3,11 +3,11 @@ import json
 import pytest
 
 import linkboard as lb
-from linkboard.engine.budget import Budget
+from linkboard.coach.review import Mistake, Review, Standing, decisive_turn
 from linkboard.engine.levels import REVIEW_NODES
 from linkboard.engine.players import bot_for
-from linkboard.engine.review import Mistake, Review, Standing, decisive_turn
 from linkboard.game.game import movers_of
+from linkboard.search.budget import Budget
 from tests.support import ANNOTATED, command, every_game, here, played, random_game
 
 

@@ -10,14 +10,14 @@ import threading
 import pytest
 
 import linkboard as lb
-from linkboard.engine import solver
-from linkboard.engine.budget import Budget, BudgetTracker, budget_of
 from linkboard.engine.endings import proven_analysis
 from linkboard.engine.players import bot_for
-from linkboard.engine.prover import Prover
 from linkboard.game.game import ruleset_of, states_of
 from linkboard.lab.arena import play_out
+from linkboard.search.budget import Budget, BudgetTracker, budget_of
 from linkboard.search.ordering import MAX_PLY
+from linkboard.solver import solve
+from linkboard.solver.prover import Prover
 from tests.engine.brute_force import SMALL, minimax
 from tests.support import ANNOTATED, NAMES, cases, here, on, played, random_game
 
@@ -100,7 +100,7 @@ def test_the_span_engine_is_perfect_and_stubborn_in_its_table_and_beyond():
     prover = Prover(ruleset_of(lb.Game("span")), 256 << 20)
     for seed, balls in itertools.product(range(3), range(5, 13)):
         game = random_game("span", seed + 10 * balls, balls)
-        is_stored = ruleset_of(game).stored_line(states_of(game)) is not None
+        is_stored = ruleset_of(game).solving.stored_line(states_of(game)) is not None
         found = lb.analyze(game, 30)
         ways = {
             s: winning_replies(prover, played("span", [*game.steps, s])) for s in game.legal_moves()
@@ -127,9 +127,9 @@ def test_spans_table_covers_every_start_and_knows_who_wins():
     for _ in range(50):
         game = lb.Game("span")
         for _ in range(8):
-            line = ruleset_of(game).stored_line(states_of(game))
+            line = ruleset_of(game).solving.stored_line(states_of(game))
             assert line.winner == 1 or len(game.steps) > 1
-            assert ruleset_of(game).names_of(line.codes)[0] in game.legal_moves()
+            assert ruleset_of(game).notation.names_of(line.codes)[0] in game.legal_moves()
             game.play(rng.choice(game.legal_moves()))
 
 
@@ -187,17 +187,17 @@ def test_even_nodes_order_by_playouts_only_in_an_ending():
     ],
 )
 def test_deep_wins_are_found_on_any_number_of_threads(spec, steps, winner, threads, monkeypatch):
-    monkeypatch.setattr(solver, "_SHORTENING_NODES", 100)
+    monkeypatch.setattr(solve, "_SHORTENING_NODES", 100)
     game = played(spec, steps)
-    found = solver.Solver(game, threads, 64, stored=False).solve(budget_of(300))
+    found = solve.Solver(game, threads, 64, stored=False).solve(budget_of(300))
     assert found.winner == winner
     assert_line_bears_out(game, found)
 
 
 @pytest.mark.xdist_group("mirador")
 def test_what_only_the_engine_proves_is_solved_too(monkeypatch):
-    monkeypatch.setattr(solver.Solver, "_depth_first", lambda *_: None)
-    monkeypatch.setattr(solver.LongProof, "result", lambda _: None)
+    monkeypatch.setattr(solve.Solver, "_depth_first", lambda *_: None)
+    monkeypatch.setattr(solve.LongProof, "result", lambda _: None)
     game = played("mirador", ANNOTATED[:17])
     assert [lb.solve(game, threads=threads).winner for threads in (1, 2)] == ["blue"] * 2
 
@@ -215,27 +215,27 @@ def test_the_engine_has_all_of_the_time_that_analyze_would_give_it(spec, monkeyp
     def depth_first(*_):
         assert has_begun.wait(60)
 
-    monkeypatch.setattr(solver.Engine, "think", think)
-    monkeypatch.setattr(solver.Engine, "finished", lambda _engine, _game, line, *_: line)
-    monkeypatch.setattr(solver.Solver, "_depth_first", depth_first)
+    monkeypatch.setattr(solve.Engine, "think", think)
+    monkeypatch.setattr(solve.Engine, "finished", lambda _engine, _game, line, *_: line)
+    monkeypatch.setattr(solve.Solver, "_depth_first", depth_first)
     budget = budget_of(300)
-    assert solver.Solver(game, 2, 64).solve(budget).player == 0
+    assert solve.Solver(game, 2, 64).solve(budget).player == 0
     assert deadlines[0] == pytest.approx(budget.deadline, abs=0.5)
 
 
 @pytest.mark.xdist_group("andantino")
 @pytest.mark.parametrize("stored", [True, False])
 def test_the_shortest_win_is_found_when_the_first_search_had_no_time(stored, monkeypatch):
-    monkeypatch.setattr(solver.Solver, "_glance", lambda _: None)
+    monkeypatch.setattr(solve.Solver, "_glance", lambda _: None)
     case = cases("solved", "andantino")[1]
     game = played(case["game"], case["steps"])
-    found = solver.Solver(game, 2, 64, stored).solve(budget_of(300))
+    found = solve.Solver(game, 2, 64, stored).solve(budget_of(300))
     assert len(found.line) == case["plies"]
 
 
 @pytest.mark.xdist_group("hex")
 def test_a_short_solve_does_not_wait_for_a_table_that_threads_can_share(monkeypatch):
     grown = []
-    monkeypatch.setattr(solver.ProofTable, "grow_to_full_size", grown.append)
-    found = solver.Solver(lb.Game("hex"), 4, 64).solve(budget_of(0.3))
+    monkeypatch.setattr(solve.ProofTable, "grow_to_full_size", grown.append)
+    found = solve.Solver(lb.Game("hex"), 4, 64).solve(budget_of(0.3))
     assert (found.status, grown) == ("unknown", [])

@@ -6,12 +6,12 @@ from dataclasses import replace
 import pytest
 
 import linkboard as lb
-from linkboard.catalog.weights import read_weights
 from linkboard.cli.long_runs import default_folder
 from linkboard.lab.arena import Played
-from linkboard.lab.journal import RunFolder
 from linkboard.lab.match import Crosstable, Match
 from linkboard.lab.study.design import Design
+from linkboard.learning.weights import read_weights
+from linkboard.runs.journal import RunFolder
 from tests.support import ROOT, command, every_game, here, posix_only, start, wait_for_games
 
 pytestmark = pytest.mark.xdist_group("hex")

@@ -17,12 +17,14 @@ BRIEF = ("--player", "nodes=5", "--rounds", 2, "--boards", 2, "--games", 1, "--c
 def test_a_redesigned_layout_keeps_its_symmetry_and_as_many_numbers(size):
     first = game = lb.Game(f"strands:size={size}")
     for seed in range(20):
-        before, game = game, lb.Game(ruleset_of(game).redesigned(seed))
+        before, game = game, lb.Game(ruleset_of(game).painter.redesigned(seed))
         numbers = game.board.numbers
         assert numbers != before.board.numbers
         assert len(set(numbers.values())) >= len(set(first.board.numbers.values()))
-        assert all(numbers[c] == numbers[o] for c in numbers for o in ruleset_of(first).alike(c))
-    assert len(ruleset_of(first).alike("a1")) == {5: 4, 7: 2}.get(size, 6)
+        assert all(
+            numbers[c] == numbers[o] for c in numbers for o in ruleset_of(first).symmetry.alike(c)
+        )
+    assert len(ruleset_of(first).symmetry.alike("a1")) == {5: 4, 7: 2}.get(size, 6)
 
 
 @pytest.mark.parametrize("spec", ["strands:size=4", "tangle"])

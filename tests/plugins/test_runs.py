@@ -8,7 +8,7 @@ import pytest
 
 import linkboard as lb
 from linkboard.lab.arena import Fixture, play_fixture
-from linkboard.lab.workers import worker_pool
+from linkboard.runs.workers import worker_pool
 from tests.lab.test_study import dask
 from tests.plugins.files import change_rules, copy_of_y, counting_y
 from tests.support import command

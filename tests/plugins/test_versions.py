@@ -14,7 +14,7 @@ from linkboard import catalog
 from linkboard.adapters.plugins import files_as_json, load_from_json
 from linkboard.compiler import source
 from linkboard.compiler.version import version_of
-from linkboard.lab.proofs import verification
+from linkboard.solver import verification
 from tests.support import ROOT, here, played
 
 pytestmark = pytest.mark.xdist_group("hex")

@@ -2,10 +2,10 @@ import json
 import lzma
 
 from linkboard.checker.proof_file import FILE_NAME
-from linkboard.engine.budget import Budget
-from linkboard.lab.proofs.run import prove_in_folder
-from linkboard.lab.proofs.verification import verify
-from linkboard.lab.runs import RunOptions
+from linkboard.runs.options import RunOptions
+from linkboard.search.budget import Budget
+from linkboard.solver.run import prove_in_folder
+from linkboard.solver.verification import verify
 
 MEMORY = 8 << 20
 

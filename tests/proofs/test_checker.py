@@ -6,13 +6,13 @@ import linkboard as lb
 from linkboard.checker.left_out import LeftOutPart
 from linkboard.checker.proof_file import FILE_NAME, BadProof, StoredProof, Strategy, read_proof
 from linkboard.checker.stored import StoredPart
-from linkboard.compiled.contract import NO_STEP
-from linkboard.engine.budget import Budget, BudgetTracker
-from linkboard.engine.prover import Prover
 from linkboard.game.game import ruleset_of
 from linkboard.game.navigation import game_after
-from linkboard.lab.proofs import verification
-from linkboard.lab.runs import RunOptions
+from linkboard.native.rule_hooks import NO_STEP
+from linkboard.runs.options import RunOptions
+from linkboard.search.budget import Budget, BudgetTracker
+from linkboard.solver import verification
+from linkboard.solver.prover import Prover
 from tests.engine.brute_force import SMALL, minimax
 from tests.plugins.files import path_of
 from tests.proofs.support import MEMORY, check, edit, prove
@@ -42,8 +42,8 @@ def holds(game, strategy, choose):
     ruleset = ruleset_of(game)
 
     def adviser(line):
-        step = choose(game_after(game, ruleset.names_of(line.tolist())))
-        return NO_STEP if step is None else ruleset.code_of(step)
+        step = choose(game_after(game, ruleset.notation.names_of(line.tolist())))
+        return NO_STEP if step is None else ruleset.notation.code_of(step)
 
     try:
         LeftOutPart(game, strategy, MEMORY).check(game, adviser)

@@ -7,11 +7,11 @@ import random
 import pytest
 
 import linkboard as lb
-from linkboard.compiled.facts import gather_threats
-from linkboard.compiled.jit import entry
-from linkboard.game.forms import Forms, zones_for
+from linkboard.game.canonical import CanonicalForms, zones_for
 from linkboard.game.game import ruleset_of, states_of
 from linkboard.game.navigation import game_after
+from linkboard.native.facts import gather_threats
+from linkboard.native.jit import entry
 from tests.engine.brute_force import minimax
 from tests.plain import hex as plain_hex
 from tests.plain import torus as plain_torus
@@ -55,7 +55,9 @@ def threats_of(game, color, must_win):
     found = zones[0]
 
     def cells(zone):
-        return frozenset(at for at in game.board.cells if found.bits[ruleset.code_of(at)] & zone)
+        return frozenset(
+            at for at in game.board.cells if found.bits[ruleset.notation.code_of(at)] & zone
+        )
 
     return (
         list(map(cells, found.threats[: found.count])),
@@ -117,7 +119,9 @@ def images_of(game):
     """The stones under each symmetry, worked out plainly."""
     stones = game.stones
     if not game.spec.startswith("andantino"):
-        symmetries = ruleset_of(game).symmetries if ruleset_of(game).traits.symmetric else ()
+        symmetries = (
+            ruleset_of(game).symmetry.symmetries if ruleset_of(game).traits.symmetric else ()
+        )
         if game.spec.startswith("span"):
             pyramid = ruleset_of(game).geometry
             stones = {
@@ -147,7 +151,7 @@ def images_of(game):
     ],
 )
 def test_forms_are_equal_just_when_the_stones_are_under_a_symmetry(spec, length):
-    forms, pairs = Forms(ruleset_of(lb.Game(spec))), set()
+    forms, pairs = CanonicalForms(ruleset_of(lb.Game(spec))), set()
     for seed in range(300):
         game = random_game(spec, seed, length)
         if game.outcome is None:
@@ -160,14 +164,14 @@ def test_forms_are_equal_just_when_the_stones_are_under_a_symmetry(spec, length)
 @pytest.mark.xdist_group("strands")
 def test_a_form_tells_whose_turn_it_is_and_how_much_of_it_is_left():
     game = played("strands:size=4,opening=free", "d2")
-    forms = Forms(ruleset_of(game))
+    forms = CanonicalForms(ruleset_of(game))
     assert forms.of(game) != forms.of(game_after(game, ["end"]))
 
 
 @pytest.mark.xdist_group("hex")
 def test_the_form_of_a_designers_game_tells_apart_all_that_its_key_does():
     spec = lb.load_game(path_of("gonnect")) + ":size=5,swap=off"
-    forms, keys = Forms(ruleset_of(lb.Game(spec))), {}
+    forms, keys = CanonicalForms(ruleset_of(lb.Game(spec))), {}
     for seed, length in itertools.product(range(60), (1, 2, 20, 30)):
         game = random_game(spec, seed, length)
         if game.outcome is None:

@@ -9,11 +9,11 @@ import pytest
 
 import linkboard as lb
 from linkboard.checker.proof_file import StoredProof, Strategy
-from linkboard.engine.budget import Budget
-from linkboard.engine.long_proof import LongProof
-from linkboard.engine.proof_jobs import JobRunner
-from linkboard.engine.proof_searches import ProofTable
-from linkboard.lab.proofs import run
+from linkboard.search.budget import Budget
+from linkboard.solver import run
+from linkboard.solver.jobs import JobRunner
+from linkboard.solver.long_proof import LongProof
+from linkboard.solver.proof_search import ProofTable
 from tests.engine.brute_force import minimax
 from tests.lab.test_study import dask
 from tests.proofs.support import MEMORY, check, prove

@@ -6,11 +6,11 @@ import linkboard as lb
 from linkboard.catalog.andantino import OPENINGS
 from linkboard.checker.proof_file import read_proof
 from linkboard.engine.players import bot_for
-from linkboard.engine.stored_strategy import is_shipped_loss, shipped_path, shipped_step
 from linkboard.game.game import ruleset_of
 from linkboard.game.navigation import game_after
 from linkboard.lab.claims.solved import HEX
 from linkboard.lab.study.proofs import proven_score
+from linkboard.solver.stored import is_shipped_loss, shipped_path, shipped_step
 from tests.support import cases, here, played
 
 pytestmark = pytest.mark.xdist_group("andantino")

@@ -37,7 +37,7 @@ def test_an_empty_board_is_one_vector_page_in_greys_with_its_rules_and_designer(
     assert ({len(set(paint)) for paint in paints}, len(page.images)) == ({1}, 0)
     assert [round(side) for side in page.mediabox[2:]] == [595, 842]
     words = words_of(reader)
-    assert (ruleset.info.designer in words, ruleset.brief_rules in words) == (True, True)
+    assert (ruleset.info.designer in words, ruleset.wording.brief_rules in words) == (True, True)
     assert ("Pie rule:" in words, "[U+" in words) == ("swap=on" in game.spec, False)
 
 

@@ -30,14 +30,16 @@ def test_every_overlay_draws_and_numbers_follow_the_turns(name, tmp_path):
         random_game(name, seed, length)
         for seed, length in ((0, 0), (0, 9), (1, 14), (2, 25), (3, 999))
     ]
-    for overlay in ruleset_of(games[0]).overlays:
+    for overlay in ruleset_of(games[0]).picture.overlays:
         assert any(
             list(map(ElementTree.tostring, drawn(g, tmp_path, overlays=[overlay])[1:]))
             != list(map(ElementTree.tostring, drawn(g, tmp_path)[1:]))
             for g in games
         )
     turns = enumerate(games[1].turns, 1)
-    expected = [str(n) for n, turn in turns for step in turn if ruleset_of(games[1]).cell_of(step)]
+    expected = [
+        str(n) for n, turn in turns for step in turn if ruleset_of(games[1]).notation.cell_of(step)
+    ]
     assert [
         label.text for label in with_role(drawn(games[1], tmp_path, numbers=True), "number")
     ] == expected

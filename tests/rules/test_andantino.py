@@ -6,10 +6,10 @@ import pytest
 
 import linkboard as lb
 from linkboard.catalog.andantino import field
-from linkboard.compiled.contract import StepList, legal, play, restore, save
-from linkboard.compiled.jit import entry, jit
-from linkboard.compiled.structs import allocate
 from linkboard.game.game import states_of
+from linkboard.native.jit import entry, jit
+from linkboard.native.rule_hooks import StepList, legal, play, restore, save
+from linkboard.native.structs import allocate
 from tests.plain import referee_for
 from tests.support import played
 

@@ -15,8 +15,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import linkboard as lb
-from linkboard.compiled.structs import dtype_of
 from linkboard.game.game import ruleset_of, scene_of, states_of
+from linkboard.native.structs import dtype_of
 from tests.plain import referee_for
 from tests.support import HOLED, every_game, on, played, random_game, varied_step
 

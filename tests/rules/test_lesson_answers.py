@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass
 
 from linkboard.catalog.exercises import lessons_of
-from linkboard.engine.lessons import Progress
+from linkboard.coach.lessons import Progress
 from tests.plain.challenge import can_break
 from tests.plain.mirador import clash
 from tests.rules.pages import after, is_hidden, lines, plain_page

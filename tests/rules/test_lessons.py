@@ -6,7 +6,7 @@ import linkboard as lb
 from linkboard import catalog
 from linkboard.catalog.exercises import lessons_of, puzzles_of
 from linkboard.catalog.span.picture import safe_path
-from linkboard.engine.lessons import Progress
+from linkboard.coach.lessons import Progress
 from linkboard.game.game import ruleset_of, view_of
 from linkboard.records.files import parse_records
 from tests.plain.base import flood
@@ -42,7 +42,7 @@ def test_a_lesson_can_be_finished_from_every_answer_and_wins_where_it_says_so(na
     assert len(lessons_of(name)) >= 3
     for lesson in lessons_of(name):
         start = Progress.after(lesson, [])
-        assert set(lesson.overlays) <= ruleset_of(start.game).overlays.keys()
+        assert set(lesson.overlays) <= ruleset_of(start.game).picture.overlays.keys()
         assert start.objection(start.example()) is None
         assert start.example() in lesson.answer
         games = list(endings(lesson))

@@ -63,7 +63,7 @@ def test_a_draw_has_a_proof_that_is_checked(tmp_path):
 def test_tuning_keeps_the_outline(layout):
     first = lb.Game(f"strands:layout={layout}")
     for seed in range(10):
-        assert lb.Game(ruleset_of(first).redesigned(seed)).board.cells == first.board.cells
+        assert lb.Game(ruleset_of(first).painter.redesigned(seed)).board.cells == first.board.cells
 
 
 @pytest.mark.parametrize("after", ["", ".", ", by me"])

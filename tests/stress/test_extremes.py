@@ -28,7 +28,7 @@ def test_the_engine_plays_a_whole_game_that_is_solved_and_drawn(spec, tmp_path):
     while game.outcome is None:
         game.play(lb.analyze(game, nodes=30).best)
     path, winner = tmp_path / "end.png", game.outcome.player
-    lb.write_picture(game, path, numbers=True, overlays=list(ruleset_of(game).overlays))
+    lb.write_picture(game, path, numbers=True, overlays=list(ruleset_of(game).picture.overlays))
     assert len(Image.open(path).getcolors(1 << 24)) > 3
     game.undo()
     found = lb.solve(game)

@@ -9,9 +9,9 @@ import numpy as np
 import pytest
 
 import linkboard as lb
-from linkboard.catalog.weights import read_weights
 from linkboard.checker import proof_file
 from linkboard.checker.proof_file import read_proof
+from linkboard.learning.weights import read_weights
 
 
 def peak_of_refusal(read, path, cause):

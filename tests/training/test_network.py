@@ -7,28 +7,28 @@ import torch
 import linkboard as lb
 from linkboard.catalog.andantino.network import lead_of
 from linkboard.catalog.andantino.network import logit_of as cell_logit_of
-from linkboard.catalog.weights import Weights
-from linkboard.compiled.contract import StepList
-from linkboard.compiled.graph import gather_steps, make_graph
-from linkboard.compiled.jit import entry
-from linkboard.compiled.network import logit_of, run
-from linkboard.compiled.structs import allocate
-from linkboard.engine.tree_search import judge_for
 from linkboard.game.game import ruleset_of, states_of
-from linkboard.lab.training import model
-from linkboard.lab.training.replay import MOVERS, NEITHER, NO_CHOICE, OTHERS, UNLISTED, Replay
-from linkboard.lab.training.selfplay import SAMPLE, Games
+from linkboard.learning.graph import gather_steps, make_graph
+from linkboard.learning.network import logit_of, run
+from linkboard.learning.predictor import predictor_for
+from linkboard.learning.training import model
+from linkboard.learning.training.replay import MOVERS, NEITHER, NO_CHOICE, OTHERS, UNLISTED, Replay
+from linkboard.learning.training.selfplay import SAMPLE, Games
+from linkboard.learning.weights import Weights
+from linkboard.native.jit import entry
+from linkboard.native.rule_hooks import StepList
+from linkboard.native.structs import allocate
 from tests.support import NAMES, on, played, random_game
 
 
 @entry
-def _judge(states, judge, lists, logits):
-    out, graph = lists[0], judge.graphs[0]
+def _predictor(states, predictor, lists, logits):
+    out, graph = lists[0], predictor.graphs[0]
     gather_steps(states[0], out, False)
-    make_graph(states[0], judge.evaluators[0], out, graph)
-    lead = run(judge.network, graph)
+    make_graph(states[0], predictor.evaluators[0], out, graph)
+    lead = run(predictor.network, graph)
     for node in range(graph.node_count):
-        logits[node] = logit_of(judge.network, node)
+        logits[node] = logit_of(predictor.network, node)
     return lead, graph.node_count
 
 
@@ -43,11 +43,14 @@ def batch_of(game, ply, policy=()):
     """The position after some of a game's steps, twice over."""
     ruleset, sample = ruleset_of(game), np.zeros(1, SAMPLE)
     sample["ply"], sample["detour"], sample["score"] = ply, -64, 0.7
-    sample["length"] = len(game.steps) * bool(game.outcome and ruleset.learns_endings)
+    sample["length"] = len(game.steps) * bool(game.outcome and ruleset.evaluation.learns_endings)
     for index, (step, share) in enumerate(policy):
-        sample["steps"][0, index], sample["shares"][0, index] = ruleset.code_of(step), share
+        sample["steps"][0, index], sample["shares"][0, index] = (
+            ruleset.notation.code_of(step),
+            share,
+        )
     replay = Replay(2)
-    steps = np.array(list(map(ruleset.code_of, game.steps)), np.int32)
+    steps = np.array(list(map(ruleset.notation.code_of, game.steps)), np.int32)
     replay.add([Games(game.spec, steps, sample)], 1)
     return replay.draw(np.random.default_rng(0))
 
@@ -58,7 +61,7 @@ def tensors(tables):
 
 def lively(ruleset):
     """Weights under which every table moves the result."""
-    tables = model.random_tables(ruleset.feature_count, ruleset.layers, 0)
+    tables = model.random_tables(ruleset.evaluation.features, ruleset.evaluation.layers, 0)
     tables["features"] *= 10
     tables["bias"] += 0.1
     return {name: table.astype(np.float32) for name, table in tables.items()}
@@ -68,15 +71,18 @@ def lively(ruleset):
 def test_compiled_inference_agrees_with_pytorch(spec):
     game = random_game(spec, 2, 4)
     ruleset, batch = ruleset_of(game), batch_of(game, 4)
-    for tables in (lively(ruleset), ruleset.weights.tables):
-        weights, logits = Weights(ruleset.weights_name, tables), np.zeros(1024)
+    for tables in (lively(ruleset), ruleset.evaluation.weights.tables):
+        weights, logits = Weights(ruleset.evaluation.weights_name, tables), np.zeros(1024)
         if spec == "andantino":
             lead, nodes = _judge_as_alpha_beta(
-                states_of(game), ruleset.evaluator_for(weights), logits
+                states_of(game), ruleset.evaluation.evaluator_for(weights), logits
             )
         else:
-            lead, nodes = _judge(
-                states_of(game), judge_for(ruleset.evaluator, weights), allocate(StepList), logits
+            lead, nodes = _predictor(
+                states_of(game),
+                predictor_for(ruleset.evaluation.evaluator, weights),
+                allocate(StepList),
+                logits,
             )
         leads, units = model.forward(own := tensors(tables), batch)
         assert leads.tolist() == pytest.approx([lead, lead], abs=1e-3)
@@ -134,7 +140,7 @@ def test_fitting_learns_a_score_and_a_policy_and_leaves_the_rest_to_other_steps(
     game = random_game("strands:size=5", 1, 1)
     ruleset, favourite = ruleset_of(game), game.legal_moves().index("e5")
     batch = batch_of(game, 1, [("e5", 0.6)])
-    learner = model.Learner(model.random_tables(ruleset.feature_count, 1, 0))
+    learner = model.Learner(model.random_tables(ruleset.evaluation.features, 1, 0))
     for _ in range(150):
         learner.step(batch, 0.5)
     leads, units = model.forward(own := tensors(learner.tables), batch)
@@ -148,14 +154,19 @@ def test_fitting_learns_a_score_and_a_policy_and_leaves_the_rest_to_other_steps(
 def test_shipped_weights_fit_their_game_and_are_small(name):
     ruleset = ruleset_of(lb.Game(name))
     assert (
-        0 < sum(t.nbytes for t in ruleset.check_weights(ruleset.weights).tables.values()) < 500_000
+        0
+        < sum(
+            t.nbytes
+            for t in ruleset.evaluation.check_weights(ruleset.evaluation.weights).tables.values()
+        )
+        < 500_000
     )
 
 
 @pytest.mark.parametrize("name", [on(name) for name in NAMES if name != "span"])
 def test_shipped_weights_are_refused_once_a_feature_is_added(name, monkeypatch):
     shipped = ruleset_of(lb.Game(name))
-    monkeypatch.setattr(type(shipped), "feature_count", shipped.feature_count + 1)
+    monkeypatch.setattr(type(shipped), "features", shipped.features + 1)
     ruleset = type(shipped)(shipped.options)
     uses = ["evaluator", "weights", *["cost_weights"] * (name == "andantino")]
     for use in uses:

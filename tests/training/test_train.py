@@ -7,15 +7,15 @@ import numpy as np
 import pytest
 
 import linkboard as lb
-from linkboard.catalog.weights import Weights, read_weights
 from linkboard.engine.players import bot_for
 from linkboard.game.game import ruleset_of
-from linkboard.lab.training.folder import Progress, TrainingFolder
-from linkboard.lab.training.gate import judge_match
-from linkboard.lab.training.model import Learner, random_tables
-from linkboard.lab.training.replay import Replay
-from linkboard.lab.training.run import Training
-from linkboard.lab.training.selfplay import Job, play_games
+from linkboard.learning.training.folder import Progress, TrainingFolder
+from linkboard.learning.training.gate import judge_match
+from linkboard.learning.training.model import Learner, random_tables
+from linkboard.learning.training.replay import Replay
+from linkboard.learning.training.run import Training
+from linkboard.learning.training.selfplay import Job, play_games
+from linkboard.learning.weights import Weights, read_weights
 from tests.designing.support import EXAMPLES, one_compile
 from tests.support import ROOT, command, here, on, played, posix_only, python, start
 
@@ -52,10 +52,10 @@ def test_a_little_self_play_teaches_a_designer_s_game(tmp_path):
     start = lb.Game(f"{lb.load_game(EXAMPLES / 'y.py')}:size=4,swap=off")
     ruleset, replay, chance = ruleset_of(start), Replay(64), np.random.default_rng(0)
     replay.add([play_games(Job(start.spec, None, 16, 500, 0))], 1000)
-    learner = Learner(random_tables(ruleset.feature_count, 2, 0))
+    learner = Learner(random_tables(ruleset.evaluation.features, 2, 0))
     for _ in range(120):
         learner.step(replay.draw(chance), 1)
-    Weights(ruleset.weights_name, learner.tables).save(tmp_path / "weights.npz")
+    Weights(ruleset.evaluation.weights_name, learner.tables).save(tmp_path / "weights.npz")
     values = {}
     for cell in ("b2", "a1"):
         found = lb.analyze(played(start.spec, cell), nodes=1, weights=tmp_path)
@@ -98,14 +98,20 @@ def test_the_frozen_folder_of_format_1_plays_and_goes_on(tmp_path):
 def test_self_play_is_legal_and_repeatable_and_its_targets_are_chances(spec):
     start = lb.Game(spec)
     ruleset = ruleset_of(start)
-    untrained = random_tables(ruleset.feature_count, ruleset.layers, 0)
-    job = Job(start.spec, ruleset.weights or Weights(ruleset.weights_name, untrained), 16, 60, 1)
+    untrained = random_tables(ruleset.evaluation.features, ruleset.evaluation.layers, 0)
+    job = Job(
+        start.spec,
+        ruleset.evaluation.weights or Weights(ruleset.evaluation.weights_name, untrained),
+        16,
+        60,
+        1,
+    )
     games, again = play_games(job), play_games(job)
     assert games.samples.tobytes() == again.samples.tobytes()
     for sample in games.samples:
         line = [*games.steps[sample["start"] :][: sample["ply"]], sample["detour"]]
-        game = played(spec, ruleset.names_of(code for code in line if code != -64))
-        listed = ruleset.names_of(sample["steps"][sample["shares"] > 0])
+        game = played(spec, ruleset.notation.names_of(code for code in line if code != -64))
+        listed = ruleset.notation.names_of(sample["steps"][sample["shares"] > 0])
         assert set(listed) <= set(game.legal_moves()) - {"end", "take"}
         assert (0 <= sample["score"] <= 1, sample["shares"].sum() < 1.01) == (True, True)
     assert len(games.samples) >= 60
@@ -113,7 +119,9 @@ def test_self_play_is_legal_and_repeatable_and_its_targets_are_chances(spec):
 
 @pytest.mark.xdist_group("strands")
 def test_most_games_of_self_play_fork_from_the_one_before():
-    games = play_games(Job("strands", ruleset_of(lb.Game("strands")).weights, 16, 300, 0))
+    games = play_games(
+        Job("strands", ruleset_of(lb.Game("strands")).evaluation.weights, 16, 300, 0)
+    )
     starts, firsts = np.unique(games.samples["start"], return_index=True)
     forks = [
         ply > 8 and (games.steps[start:][: ply - 1] == games.steps[before:][: ply - 1]).all()

@@ -12,8 +12,6 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from linkboard.catalog import fixed_spec
-from linkboard.compiled.contract import StepList
-from linkboard.compiled.structs import Array, allocate, as_array, dtype_of
 from linkboard.core.errors import BadSpec, IllegalMove, LinkboardError, quoted
 from linkboard.core.extras import require
 from linkboard.core.limits import whole_number
@@ -26,6 +24,8 @@ from linkboard.game.game import (
     ruleset_of,
     snapshot_of,
 )
+from linkboard.native.rule_hooks import StepList
+from linkboard.native.structs import Array, allocate, as_array, dtype_of
 
 MAX_GAMES = 1 << 20
 _MOST_BYTES = 4 << 30

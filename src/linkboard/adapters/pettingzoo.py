@@ -8,11 +8,11 @@ from pettingzoo import AECEnv
 from pettingzoo.utils.wrappers import OrderEnforcingWrapper
 
 from linkboard.catalog import fixed_spec
-from linkboard.compiled.structs import Array
 from linkboard.core.errors import LinkboardError
 from linkboard.core.spec import unknown
 from linkboard.game.encoding import HIGHEST_VALUE, LOWEST_VALUE, encoding_of
 from linkboard.game.game import Game, returns_of, ruleset_of
+from linkboard.native.structs import Array
 
 _AGENTS = ("player_0", "player_1")
 

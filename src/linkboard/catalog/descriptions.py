@@ -18,4 +18,4 @@ def describe_options(ruleset: Ruleset) -> list[str]:
 def credit_for(ruleset: Ruleset) -> str:
     """Who made the game, and where its board comes from if it has many."""
     info = ruleset.info
-    return f"{f'A game by {info.designer}.' * bool(info.designer)} {ruleset.board_credit}".strip()
+    return f"{f'A game by {info.designer}.' * bool(info.designer)} {ruleset.wording.board_credit}".strip()

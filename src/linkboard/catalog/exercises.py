@@ -11,8 +11,8 @@ from types import ModuleType
 from typing import Any, Generic, TypeAlias, TypeVar
 
 from linkboard import catalog
-from linkboard.compiled.structs import Records
 from linkboard.core.view import View
+from linkboard.native.structs import Records
 
 Rules = TypeVar("Rules")
 

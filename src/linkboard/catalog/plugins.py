@@ -128,7 +128,7 @@ class Plugin:
     @functools.cached_property
     def ruleset_type(self) -> "type[Ruleset]":
         """The class of its rules."""
-        from linkboard.catalog.designed import ruleset_type_for
+        from linkboard.catalog.designed_ruleset import ruleset_type_for
 
         return ruleset_type_for(self.definition, self.source is None or self.source.compiled)
 

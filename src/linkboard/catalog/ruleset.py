@@ -13,19 +13,21 @@ import numpy as np
 
 from linkboard.boards.geometry import Geometry, Permutation
 from linkboard.boards.hexagonal import Hexagons
-from linkboard.catalog.board_tables import fill_board_tables
-from linkboard.catalog.weights import COST_FILES, FILE_NAME, Weights, read_weights
-from linkboard.compiled import calls, side_fills
-from linkboard.compiled.advice import Evaluator
-from linkboard.compiled.board_graph import BoardTables
-from linkboard.compiled.contract import NO_STEP, ONGOING, PIE_COMING, PIE_OFF, PLAY, Position, State
-from linkboard.compiled.facts import Zones
-from linkboard.compiled.structs import Records, allocate, duplicate
 from linkboard.core.errors import LinkboardError, quoted
 from linkboard.core.scene import Scene
 from linkboard.core.spec import GameInfo, write_spec
 from linkboard.core.tuning import Traits, Tuning
 from linkboard.core.view import Board, View
+from linkboard.learning import side_fills
+from linkboard.learning.board_graph import BoardTables
+from linkboard.learning.board_tables import fill_board_tables
+from linkboard.learning.features import FeatureLayout
+from linkboard.learning.weights import COST_FILES, FILE_NAME, Weights, fitted, read_weights
+from linkboard.native import entries
+from linkboard.native.advice import Evaluator
+from linkboard.native.facts import Zones
+from linkboard.native.rule_hooks import NO_STEP, ONGOING, PIE_COMING, PIE_OFF, PLAY, Position, State
+from linkboard.native.structs import Records, allocate, duplicate
 
 
 class ExactLine(NamedTuple):
@@ -85,7 +87,7 @@ class Ruleset(ABC):
     state_type: ClassVar[type[State]]
     evaluator_type: ClassVar[type[Evaluator]] = Evaluator
     zones_type: ClassVar[type[Zones]] = Zones
-    feature_count: ClassVar[int]
+    features: ClassVar[FeatureLayout]
     """How many features its `describe` can give a network."""
     layers: ClassVar[int] = 5
     """How deep a new network for it is."""
@@ -125,6 +127,13 @@ class Ruleset(ABC):
     def __init__(self, options: Mapping[str, str]) -> None:
         self.options = options
         self.spec = self.spec_with(options)
+        self.notation = self
+        self.wording = self
+        self.picture = self
+        self.evaluation = self
+        self.solving = self
+        self.symmetry = self
+        self.painter = self
 
     @classmethod
     def spec_with(cls, options: Mapping[str, str]) -> str:
@@ -271,16 +280,7 @@ class Ruleset(ABC):
             raise LinkboardError(
                 f"these weights were learnt for {quoted(weights.game)}, not {self.weights_name}"
             )
-        if not weights.tables:
-            return weights
-        features, layers = len(weights.tables["features"]), len(weights.tables["own"])
-        if features != self.feature_count or (layers and not self.layers):
-            raise LinkboardError(
-                f"these weights do not fit the features of {self.weights_name}: they have "
-                f"{features:,} features and {layers} layers, and it has {self.feature_count:,} "
-                "features. Train new ones"
-            )
-        return weights
+        return fitted(weights, self.features, self.layers, self.weights_name)
 
     def judging_weights(self, own: Weights | None) -> Weights | None:
         """Those that the engine judges by: a user's `own`, or the shipped. None means playouts."""
@@ -298,7 +298,7 @@ class Ruleset(ABC):
         state, colors = states[0], self.info.colors
         state.color, state.pie, state.phase = colors.index(to_move), PIE_OFF, PLAY
         placed = sorted((self.code_of(cell), colors.index(color)) for cell, color in stones.items())
-        calls.set_up(states, np.array(placed, np.int64).reshape(-1, 2))
+        entries.set_up(states, np.array(placed, np.int64).reshape(-1, 2))
         return states
 
     def cell_codes(self) -> dict[str, int]:
@@ -418,7 +418,7 @@ class RulesetOnBoard(Ruleset):
     """A game on one of the common boards, which supplies its names, symmetries and picture."""
 
     evaluator_type: ClassVar[type[Evaluator]] = BoardTables
-    feature_count = side_fills.FEATURES
+    features = side_fills.FEATURES
 
     def __init__(self, options: Mapping[str, str], geometry: Geometry) -> None:
         super().__init__(options)

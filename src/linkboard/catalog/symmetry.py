@@ -9,9 +9,9 @@ import numpy as np
 
 from linkboard.boards.geometry import Permutation
 from linkboard.catalog.ruleset import Ruleset
-from linkboard.compiled import calls
-from linkboard.compiled.contract import MAX_STEPS, State, StepList
-from linkboard.compiled.structs import Records, allocate, duplicate
+from linkboard.native import entries
+from linkboard.native.rule_hooks import MAX_STEPS, State, StepList
+from linkboard.native.structs import Records, allocate, duplicate
 
 _FEWEST_GAMES, _MOST_GAMES = 120, 800
 _GAMES_A_FIRST_STEP = 4
@@ -39,7 +39,7 @@ class Pair(NamedTuple):
 
 def _legal(states: Records[State], lists: Records[StepList]) -> list[int]:
     codes = np.empty(MAX_STEPS, np.int32)
-    found: list[int] = codes[: calls.list_legal(states, lists, codes)].tolist()
+    found: list[int] = codes[: entries.list_legal(states, lists, codes)].tolist()
     return found
 
 
@@ -50,7 +50,12 @@ def _play_beside(ruleset: Ruleset, image: Permutation, first: int, seed: int) ->
 
     @functools.cache
     def turn(code: int) -> int:
-        return ruleset.code_of(ruleset.turned(image, *ruleset.names_of([code]))) or 0
+        return (
+            ruleset.notation.code_of(
+                ruleset.notation.turned(image, *ruleset.notation.names_of([code]))
+            )
+            or 0
+        )
 
     while True:
         legal = _legal(game, lists)
@@ -64,8 +69,8 @@ def _play_beside(ruleset: Ruleset, image: Permutation, first: int, seed: int) ->
         if difference or not legal:
             return
         codes.append(chance.choice(legal) if codes else first)
-        calls.try_step(game, lists, codes[-1])
-        calls.try_step(turned, lists, turn(codes[-1]))
+        entries.try_step(game, lists, codes[-1])
+        entries.try_step(turned, lists, turn(codes[-1]))
 
 
 def pairs_of(ruleset: Ruleset, images: Sequence[Permutation]) -> Iterator[Pair]:
@@ -89,7 +94,7 @@ def asymmetry_of(ruleset: Ruleset, images: Sequence[Permutation]) -> Asymmetry |
     found = []
     for pair in pairs_of(ruleset, images):
         if pair.difference:
-            steps = ruleset.names_of(pair.codes)
-            turned = [ruleset.turned(pair.image, step) for step in steps]
+            steps = ruleset.notation.names_of(pair.codes)
+            turned = [ruleset.notation.turned(pair.image, step) for step in steps]
             found.append(Asymmetry(pair.difference, pair.image, steps, turned))
     return min(found, key=lambda one: len(one.steps), default=None)

@@ -10,8 +10,22 @@ from typing import Annotated, TypeAlias
 import numpy as np
 
 from linkboard.checker.proof_file import BadProof, Strategy
-from linkboard.compiled.chance import mix
-from linkboard.compiled.contract import (
+from linkboard.game.canonical import images_of, zones_for
+from linkboard.game.game import Game, ruleset_of, states_of
+from linkboard.native.chance import mix
+from linkboard.native.facts import (
+    EVERYWHERE,
+    FORM_WORDS,
+    Zones,
+    cells_of,
+    gather_threats,
+    is_zoned,
+    settled_result,
+    write_canonical_form,
+)
+from linkboard.native.intrinsics import widened
+from linkboard.native.jit import entry, inline, jit
+from linkboard.native.rule_hooks import (
     DRAWN,
     NO_STEP,
     ONGOING,
@@ -25,20 +39,7 @@ from linkboard.compiled.contract import (
     restore,
     save,
 )
-from linkboard.compiled.facts import (
-    EVERYWHERE,
-    FORM_WORDS,
-    Zones,
-    cells_of,
-    gather_threats,
-    is_zoned,
-    settled_result,
-    write_form,
-)
-from linkboard.compiled.jit import entry, inline, jit
-from linkboard.compiled.structs import I64, Array, Flag, Records, allocate, uninitialized
-from linkboard.game.forms import images_of, zones_for
-from linkboard.game.game import Game, ruleset_of, states_of
+from linkboard.native.structs import I64, Array, Flag, Records, allocate, uninitialized
 
 Adviser: TypeAlias = Callable[[Array], int]
 """Is given the codes of a line from the position being checked. Gives a step's, or `NO_STEP`."""
@@ -92,7 +93,7 @@ def _write_key(state: State, walk: Walk, zones: Zones, images: Array) -> int:
         walk.form[0] = cells_of(state, walk.player ^ state.swapped, zones, walk.spare)
         walk.form[1] = -1 - state.color - 2 * state.swapped
         return 2
-    length = write_form(state, images, walk.spare, walk.form)
+    length = write_canonical_form(state, images, walk.spare, walk.form)
     walk.form[length] = state.swapped
     return length + 1
 
@@ -151,7 +152,7 @@ def _open(
     state: State, walk: Walk, zones: Zones, frame: Frame, images: Array, slots: Array, memory: Array
 ) -> int:
     """Settle a position that has just been reached, or else list its steps."""
-    zoned, result = is_zoned(state, zones), state.result + 0
+    zoned, result = is_zoned(state, zones), widened(state.result)
     frame.tried, frame.live, frame.zone = 0, EVERYWHERE, 0
     if result == ONGOING and not zoned and state.pie == PIE_OFF:
         result = settled_result(state)
@@ -185,7 +186,7 @@ def _take(frame: Frame, step: int) -> bool:
 def _take_last_win(state: State, walk: Walk, frame: Frame, here: Position) -> bool:
     """Most replies ignore a threat, and lose at once to the step that beat the one before."""
     for index in range(frame.steps.count):
-        step = frame.steps.steps[index] + 0
+        step = widened(frame.steps.steps[index])
         if step == walk.line[walk.ply]:
             play(state, step)
             result = settled_result(state) if state.result == ONGOING else state.result
@@ -284,6 +285,6 @@ class LeftOutPart:
         walk.ply, self._frames[0].tried, line = 0, _UNOPENED, walk.line
         while (status := _advance(states, self._walks, *self._work, advice)) != _HOLDS:
             if status in _FAULTS:
-                steps = self._ruleset.names_of(line[: walk.ply].tolist())
+                steps = self._ruleset.notation.names_of(line[: walk.ply].tolist())
                 raise BadProof(game.steps[self._opening :] + steps, _FAULTS[status])
             advice = adviser(line[: walk.ply].copy()) if status == _NEEDS_STEP else NO_STEP

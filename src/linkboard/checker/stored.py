@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from linkboard.checker.proof_file import BadProof, Strategy
 from linkboard.core.errors import IllegalMove
-from linkboard.game.forms import Forms
+from linkboard.game.canonical import CanonicalForms
 from linkboard.game.game import Game, ruleset_of
 from linkboard.game.navigation import go_to
 
@@ -18,7 +18,7 @@ class StoredPart:
 
     def __init__(self, start: Game, strategy: Strategy) -> None:
         self._game, self._opening, self._strategy = start.copy(), start.steps, strategy
-        self._forms = Forms(ruleset_of(start))
+        self._forms = CanonicalForms(ruleset_of(start))
         self.positions = 0
 
     def _reach(self, line: list[str]) -> tuple[bytes, int | None]:

@@ -18,7 +18,7 @@ from linkboard.core.spec import unknown
 
 if TYPE_CHECKING:
     from linkboard.lab.claims.verdict import Finding
-    from linkboard.lab.runs import RunOptions
+    from linkboard.runs.options import RunOptions
 
 _USUAL_PLAYER = "level=4"
 
@@ -41,7 +41,7 @@ def _findings(
     from linkboard.lab.claims.balance import QUESTIONS
     from linkboard.lab.claims.sampler import Sampler
     from linkboard.lab.entrants import players_files
-    from linkboard.lab.runs import open_run
+    from linkboard.lab.game_runs import open_run
 
     chosen = _chosen(names, [*CHECKS, *QUESTIONS])
     for done, name in enumerate(chosen):
@@ -80,7 +80,7 @@ def claims(
 ) -> None:
     """Check afresh what the games' published texts assert."""
     from linkboard.engine.players import bot_for
-    from linkboard.lab.runs import MAX_GAMES
+    from linkboard.lab.game_runs import MAX_GAMES
 
     bot_for(player, seed)  # A wrong name is refused before any long check.
     options = run_options(workers, scheduler, out, whole_number("--games", games, 8, MAX_GAMES))

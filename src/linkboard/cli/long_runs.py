@@ -14,7 +14,8 @@ from linkboard.core.errors import LinkboardError
 from linkboard.core.limits import whole_number
 
 if TYPE_CHECKING:
-    from linkboard.lab.runs import Listener, RunOptions
+    from linkboard.lab.game_runs import Listener
+    from linkboard.runs.options import RunOptions
 
 Workers = Annotated[int | None, typer.Option(help="Processes.  [default: all cores]")]
 Scheduler = Annotated[
@@ -29,9 +30,9 @@ def run_options(
     workers: int | None, scheduler: str | None, out: Path | None, games: int
 ) -> "RunOptions":
     """Where to play, with no more workers than games."""
-    from linkboard.engine.budget import all_cores
-    from linkboard.lab.runs import RunOptions
-    from linkboard.lab.workers import MAX_WORKERS
+    from linkboard.runs.options import RunOptions
+    from linkboard.runs.workers import MAX_WORKERS
+    from linkboard.search.budget import all_cores
 
     workers = whole_number("--workers", all_cores() if workers is None else workers, 1, MAX_WORKERS)
     return RunOptions(max(1, min(workers, games)), scheduler, out)

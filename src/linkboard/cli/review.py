@@ -24,7 +24,7 @@ from linkboard.core.limits import flag
 from linkboard.engine.levels import REVIEW_NODES
 
 if TYPE_CHECKING:
-    from linkboard.engine.review import Mistake, Reviewed, Standing
+    from linkboard.coach.review import Mistake, Reviewed, Standing
     from linkboard.game.game import Game
     from linkboard.records.record import Record, Turn
 
@@ -63,8 +63,8 @@ def _check_out(out: Path, subject: str, record: "Record") -> None:
 
 
 def _reviewed(game: "Game", nodes: int) -> "Reviewed":
+    from linkboard.coach.review import review_game
     from linkboard.engine.analysis import compile_engine
-    from linkboard.engine.review import review_game
 
     with compile_notice():
         compile_engine(game)
@@ -111,7 +111,7 @@ def _annotate(record: "Record", standings: "list[Standing]", mistakes: "list[Mis
 
 
 def _print(game: "Game", standings: "list[Standing]", mistakes: "list[Mistake]") -> None:
-    from linkboard.engine.review import decisive_turn
+    from linkboard.coach.review import decisive_turn
     from linkboard.records.lbr import turn_text
 
     turns = ["start", *(turn_text(turn, is_open=False) for turn in game.turns)]

@@ -19,11 +19,11 @@ from linkboard.core.errors import LinkboardError
 from linkboard.core.limits import duration, whole_number
 
 if TYPE_CHECKING:
-    from linkboard.engine.findings import Solution
-    from linkboard.engine.long_proof import LongProof
     from linkboard.game.game import Game
-    from linkboard.lab.proofs.run import Progress
-    from linkboard.lab.runs import RunOptions
+    from linkboard.runs.options import RunOptions
+    from linkboard.solver.long_proof import LongProof
+    from linkboard.solver.result import Solution
+    from linkboard.solver.run import Progress
 
 _USUAL_SECONDS, _SHOW_SECONDS = 60, 1.0
 
@@ -50,8 +50,8 @@ def _describe(game: "Game", found: "Solution") -> str:
 def _in_memory(
     game: "Game", seconds: float, memory: int, threads: int, cancel: threading.Event
 ) -> tuple["Solution", str]:
-    from linkboard.engine.budget import Budget
-    from linkboard.engine.solver import Solver
+    from linkboard.search.budget import Budget
+    from linkboard.solver.solve import Solver
 
     with compile_notice():
         solver = Solver(game, threads, memory)
@@ -82,10 +82,10 @@ def _in_folder(
     leaf_nodes: int | None,
     cancel: threading.Event,
 ) -> tuple["Solution", str, dict[str, float]]:
-    from linkboard.engine.budget import Budget, budget_of
-    from linkboard.engine.findings import Solution
-    from linkboard.lab.proofs.run import Progress, progress_of, prove_in_folder
-    from linkboard.lab.proofs.solution import solution_in
+    from linkboard.search.budget import Budget, budget_of
+    from linkboard.solver.result import Solution
+    from linkboard.solver.run import Progress, progress_of, prove_in_folder
+    from linkboard.solver.solution import solution_in
 
     def budget() -> Budget:
         signal.signal(signal.SIGINT, lambda *_: cancel.set())
@@ -137,10 +137,10 @@ def solve(
     ] = None,
 ) -> None:
     """Prove who wins with perfect play."""
-    from linkboard.engine.budget import MAX_NODES, MAX_SECONDS, MEMORY_MB_BOUNDS, all_cores
-    from linkboard.engine.solver import DEFAULT_THREADS
     from linkboard.game.game import status_of
-    from linkboard.lab.workers import MAX_WORKERS
+    from linkboard.runs.workers import MAX_WORKERS
+    from linkboard.search.budget import MAX_NODES, MAX_SECONDS, MEMORY_MB_BOUNDS, all_cores
+    from linkboard.solver.solve import DEFAULT_THREADS
 
     seconds = None if seconds is None else duration("--seconds", seconds, MAX_SECONDS)
     whole_number("--memory", memory, *MEMORY_MB_BOUNDS)

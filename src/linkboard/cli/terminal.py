@@ -88,7 +88,7 @@ class Sitting:
             self.ending = early_ending(game, int(game.player_to_move == 0), "resignation")
         else:
             trial = game.copy()
-            for step in ruleset_of(game).split_turn(line):
+            for step in ruleset_of(game).notation.split_turn(line):
                 if trial.player_to_move != game.player_to_move:
                     raise LinkboardError(f"your turn ends at {trial.steps[-1]}, before {step}")
                 trial.play(step)

@@ -15,8 +15,8 @@ from linkboard.core.extras import require
 from linkboard.core.limits import duration, whole_number
 
 if TYPE_CHECKING:
-    from linkboard.lab.training.folder import Progress, Trial
-    from linkboard.lab.training.run import Training
+    from linkboard.learning.training.folder import Progress, Trial
+    from linkboard.learning.training.run import Training
 
 _MAX_MINUTES, _MAX_GAMES, _SIMULATIONS = 365 * 24 * 60, 100_000, (16, 2000)
 
@@ -25,7 +25,7 @@ def _plan(game: str, simulations: int, seed: int) -> "Training":
     from linkboard import catalog
     from linkboard.engine.analysis import compile_engine
     from linkboard.game.game import Game
-    from linkboard.lab.training.run import Training
+    from linkboard.learning.training.run import Training
 
     listing, options = catalog.read_spec(spec_from(game))
     spec = listing.ruleset_type.spec_with(options).rstrip(":")
@@ -49,7 +49,7 @@ def _describe(trial: "Trial") -> str:
 
 
 def _report(spec: str, out: Path, progress: "Progress", as_json: bool) -> None:
-    from linkboard.lab.training.folder import PLOT
+    from linkboard.learning.training.folder import PLOT
 
     kept = [trial for trial in progress.matches if trial.kept]
     if as_json:
@@ -84,9 +84,9 @@ def train(
     whole_number("--simulations", simulations, *_SIMULATIONS)
     options = run_options(workers, scheduler, out, _MAX_GAMES)
     require("torch", "train")
-    from linkboard.lab.training.folder import TrainingFolder
-    from linkboard.lab.training.run import Trainer
-    from linkboard.lab.workers import worker_pool
+    from linkboard.learning.training.folder import TrainingFolder
+    from linkboard.learning.training.run import Trainer
+    from linkboard.runs.workers import worker_pool
 
     with compile_notice():
         training = _plan(game, simulations, seed)

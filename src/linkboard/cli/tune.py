@@ -69,7 +69,7 @@ def tune(
     from linkboard.lab.arena import DEFAULT_ANSWER_SECONDS
     from linkboard.lab.entrants import check_entrants
     from linkboard.lab.exports import summary_text, write_summary
-    from linkboard.lab.runs import MAX_GAMES, open_run
+    from linkboard.lab.game_runs import MAX_GAMES, open_run
     from linkboard.lab.study.design import is_fresh
     from linkboard.lab.tuner import Search, choose_board
 

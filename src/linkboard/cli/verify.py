@@ -15,14 +15,14 @@ from linkboard.core.errors import LinkboardError
 from linkboard.core.limits import whole_number
 
 if TYPE_CHECKING:
-    from linkboard.lab.proofs.verification import Verification
+    from linkboard.solver.verification import Verification
 
 
 def _path_of(subject: str, moves: str) -> Path:
     """A folder or file comes before a game of the same name."""
     from linkboard.checker.proof_file import proof_path
-    from linkboard.engine.stored_strategy import shipped_path
     from linkboard.game.game import ruleset_of
+    from linkboard.solver.stored import shipped_path
 
     if Path(subject[:200]).exists() or not names_a_game(subject):
         if moves:
@@ -63,9 +63,9 @@ def verify(
 ) -> None:
     """Check a proof against the rules."""
     from linkboard.checker.proof_file import position_as_json
-    from linkboard.engine.budget import MAX_NODES, MEMORY_MB_BOUNDS
-    from linkboard.lab.proofs import verification
-    from linkboard.lab.workers import MAX_WORKERS
+    from linkboard.runs.workers import MAX_WORKERS
+    from linkboard.search.budget import MAX_NODES, MEMORY_MB_BOUNDS
+    from linkboard.solver import verification
 
     whole_number("--memory", memory, *MEMORY_MB_BOUNDS)
     if sample is not None:

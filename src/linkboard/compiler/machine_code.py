@@ -5,7 +5,7 @@ from typing import Any
 
 from llvmlite import binding
 
-from linkboard.compiled import cache
+from linkboard.native import cache
 
 _lock = threading.Lock()
 _addresses: dict[str, int] = {}

@@ -6,8 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
-from linkboard.compiled import designed
-from linkboard.compiler import machine_code, source
+from linkboard.compiler import designed_state, machine_code, source
 from linkboard.compiler.calls import Translator
 from linkboard.compiler.definition import Definition
 from linkboard.compiler.emitter import CULPRIT, Emitter, stray_member
@@ -18,15 +17,15 @@ from linkboard.rules import Rules, _helpers
 _ADVANCE = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.POINTER(ctypes.c_int64), *[ctypes.c_int64] * 2)
 _WORD_MASK = (1 << 64) - 1
 _COMMON_FIELDS = {
-    "_mover": Field(designed.MOVER, False),
-    "_result": Field(designed.RESULT, False),
-    "_reason": Field(designed.REASON, False),
-    "_keeps_turn": Field(designed.KEEPS_TURN, False),
-    "_may_change": Field(designed.MAY_CHANGE, False),
-    "_first": Field(designed.STONES, True),
-    "_second": Field(designed.STONES + designed.SET_WORDS, True),
-    "_legal": Field(designed.LEGAL, True),
-    "_winning": Field(designed.WINNING, True),
+    "_mover": Field(designed_state.MOVER, False),
+    "_result": Field(designed_state.RESULT, False),
+    "_reason": Field(designed_state.REASON, False),
+    "_keeps_turn": Field(designed_state.KEEPS_TURN, False),
+    "_may_change": Field(designed_state.MAY_CHANGE, False),
+    "_first": Field(designed_state.STONES, True),
+    "_second": Field(designed_state.STONES + designed_state.SET_WORDS, True),
+    "_legal": Field(designed_state.LEGAL, True),
+    "_winning": Field(designed_state.WINNING, True),
 }
 
 _callbacks: list[Any] = []
@@ -45,7 +44,7 @@ def symbols_of(definition: Definition) -> list[str]:
 
 def set_in(slots: Any, first: int) -> list[int]:
     """The bits of the set that starts at a slot."""
-    words = range(designed.SET_WORDS)
+    words = range(designed_state.SET_WORDS)
     bits = sum((int(slots[first + index]) & _WORD_MASK) << 64 * index for index in words)
     return [bit for bit in range(bits.bit_length()) if bits >> bit & 1]
 
@@ -57,19 +56,19 @@ class Program(ABC):
         self._definition, self._rules = definition, rules
         self.symbols = Symbols(symbols_of(definition))
         self.remembered: dict[str, Field] = {}
-        self.slots_used = designed.REMEMBERED
+        self.slots_used = designed_state.REMEMBERED
         for name, value in definition.remembered.items():
             length = len(value) if isinstance(value, list) else 0
             field = Field(self.slots_used, isinstance(value, set | frozenset), length)
             self.remembered[name] = field
-            self.slots_used += designed.SET_WORDS if field.is_set else length or 1
+            self.slots_used += designed_state.SET_WORDS if field.is_set else length or 1
         self._fields = _COMMON_FIELDS | self.remembered
         self._members: Sequence[Any] = [*rules._board.named.values(), *rules.words]
         self.advance, self.explain = self._build(), _address_for(self._explain)
 
     def fill_in_first_values(self, slots: Any) -> None:
         """Make zeroed slots the position before `begin`."""
-        slots[designed.REASON] = self.symbols.encode("draw")
+        slots[designed_state.REASON] = self.symbols.encode("draw")
         for name, field in self.remembered.items():
             if not field.is_set:
                 self._store_singles(slots, name, self._definition.remembered[name])
@@ -123,7 +122,7 @@ class Compiled(Program):
     def _explain(self, slots: Any, fault: int, _step: int) -> int:
         line, message = self._faults[fault - 1]
         message = message.replace("{}", repr(self.symbols.decode(slots[CULPRIT])))
-        designed.fail_with(source.mistake(line, message, self._definition.info.name))
+        designed_state.fail_with(source.mistake(line, message, self._definition.info.name))
         return 0
 
 
@@ -146,10 +145,10 @@ class Uncompiled(Program):
         except Exception as error:
             mistake = source.mistake_behind(error, definition.texts, definition.info.name)
             mistake.__cause__ = error
-            designed.fail_with(mistake)
+            designed_state.fail_with(mistake)
         except BaseException as stop:
             # ctypes would swallow it, and with it Ctrl-C.
-            designed.fail_with(stop)
+            designed_state.fail_with(stop)
         else:
             return 0
         return 1
@@ -163,7 +162,7 @@ class Uncompiled(Program):
             self._store_singles(slots, name, value)
         else:
             bits = self._bits_of(value)
-            for index in range(designed.SET_WORDS):
+            for index in range(designed_state.SET_WORDS):
                 slots[field.slot + index] = bits >> 64 * index & _WORD_MASK
 
     def _bits_of(self, members: Iterable[object]) -> int:

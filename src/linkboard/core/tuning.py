@@ -48,7 +48,7 @@ class Tuning:
     own_levels: tuple[tuple[int, float, int], ...] = ()
     """The nodes, slips and choices of the first levels, if the usual ones do not suit."""
     plays_for_margin: bool = False
-    """Its `outlook` rewards the margin, so that a lost game is played to lose by less."""
+    """Its `careless_playout` rewards the margin, so that a lost game is played to lose by less."""
 
     ordering_playouts: float = 0.0
     """Playouts for each step on offer, with which a proof decides what to try first."""

@@ -6,15 +6,28 @@ import time
 from dataclasses import replace
 
 from linkboard.catalog.ruleset import Ruleset
-from linkboard.catalog.weights import Weights, read_weights
-from linkboard.compiled.advice import Evaluator
-from linkboard.compiled.contract import StepList
-from linkboard.compiled.structs import Records, allocate, duplicate
 from linkboard.core.errors import LinkboardError, quoted
 from linkboard.core.files import typed_path
 from linkboard.core.limits import duration, whole_number
 from linkboard.engine.bidding import bid, is_bidding
-from linkboard.engine.budget import (
+from linkboard.engine.deep_search import DeepSearch
+from linkboard.engine.endings import (
+    by_careless_play,
+    find_win,
+    play_ending,
+    proven_analysis,
+    step_in_decided,
+    with_proof,
+)
+from linkboard.engine.findings import MAX_LINES, Analysis, Line
+from linkboard.engine.one_ply import sensible_step
+from linkboard.engine.tree_search import TreeSearch
+from linkboard.game.game import Game, ruleset_of, snapshot_of, states_of, status_of
+from linkboard.learning.weights import Weights, read_weights
+from linkboard.native.advice import Evaluator
+from linkboard.native.rule_hooks import StepList
+from linkboard.native.structs import Records, allocate, duplicate
+from linkboard.search.budget import (
     DEFAULT_MEMORY_MB,
     MAX_NODES,
     MAX_SECONDS,
@@ -24,24 +37,11 @@ from linkboard.engine.budget import (
     all_cores,
     budget_of,
 )
-from linkboard.engine.deep_search import DeepSearch
-from linkboard.engine.endings import (
-    by_outlook,
-    find_win,
-    play_ending,
-    proven_analysis,
-    step_in_decided,
-    with_proof,
-)
-from linkboard.engine.findings import MAX_LINES, Analysis, Line
-from linkboard.engine.proof_searches import BestFirst, ProofTable
-from linkboard.engine.prover import Proof, Prover
-from linkboard.engine.solving import exact_steps
-from linkboard.engine.stored_strategy import is_shipped_loss, load_shipped
-from linkboard.engine.tree_search import TreeSearch
-from linkboard.game.game import Game, ruleset_of, snapshot_of, states_of, status_of
 from linkboard.search.ordering import MAX_PLY
-from linkboard.search.shallow import sensible_step
+from linkboard.solver.line import exact_steps
+from linkboard.solver.proof_search import BestFirst, ProofTable
+from linkboard.solver.prover import Proof, Prover
+from linkboard.solver.stored import is_shipped_loss, load_shipped
 
 MAX_THREADS = 256
 _PROOF_MEMORY_SHARE = 0.25
@@ -56,9 +56,11 @@ def made_sensible(
     """A win in one; or else the step, unless the mover `defends` and only others stop a loss."""
     ruleset = ruleset_of(game)
     saved, lists = allocate(ruleset.position_type, 2), allocate(StepList, 2)
-    own = duplicate(ruleset.evaluator if evaluator is None else evaluator)
-    code = sensible_step(states_of(game), own, saved, lists, ruleset.code_of(step) or 0, defends)
-    return ruleset.names_of([code])[0]
+    own = duplicate(ruleset.evaluation.evaluator if evaluator is None else evaluator)
+    code = sensible_step(
+        states_of(game), own, saved, lists, ruleset.notation.code_of(step) or 0, defends
+    )
+    return ruleset.notation.names_of([code])[0]
 
 
 def _with_best(found: Analysis, step: str) -> Analysis:
@@ -90,8 +92,8 @@ class Engine:
         finishes_lines: bool = True,
         varied: bool = False,
     ) -> None:
-        own, weights = weights, ruleset.judging_weights(weights)
-        evaluator = ruleset.own_evaluator(weights)
+        own, weights = weights, ruleset.evaluation.judging_weights(weights)
+        evaluator = ruleset.evaluation.own_evaluator(weights)
         self._ruleset, self._perfect, self._evaluator = ruleset, perfect, evaluator
         self._finishes_lines = finishes_lines and not brief
         proof_memory = int((memory_mb << 20) * _PROOF_MEMORY_SHARE)
@@ -103,10 +105,10 @@ class Engine:
         )
         self._prover: Prover | None = None
         self._best_first: BestFirst | None = None
-        if ruleset.has_endings:
+        if ruleset.solving.has_endings:
             table = ProofTable(proof_memory)
             self._prover = Prover(ruleset, table, own, even_nodes=True)
-            if perfect and ruleset.cost_weights:
+            if perfect and ruleset.evaluation.cost_weights:
                 self._best_first = BestFirst(ruleset, table, weights)
 
     def think(self, game: Game, budget: Budget, seed: int = 0) -> Analysis:
@@ -172,7 +174,7 @@ class Engine:
         if exact := exact_steps(game, stored=self._perfect):
             return proven_analysis(game, *exact, 0)
         # 2. In an ending, try to prove one.
-        if self._prover and self._ruleset.is_ending(states[0]):
+        if self._prover and self._ruleset.solving.is_ending(states[0]):
             found = play_ending(self._prover, game, tracker, seed)
         else:
             found = None
@@ -226,7 +228,11 @@ _compiled: set[tuple[type, bool, bool]] = set()
 
 
 def _kind_of(ruleset: Ruleset, weights: Weights | None) -> tuple[type, bool, bool]:
-    return ruleset.state_type, ruleset.has_endings, bool(ruleset.judging_weights(weights))
+    return (
+        ruleset.state_type,
+        ruleset.solving.has_endings,
+        bool(ruleset.evaluation.judging_weights(weights)),
+    )
 
 
 def is_engine_compiled(game: Game) -> bool:
@@ -245,12 +251,12 @@ def compile_engine(game: Game, weights: Weights | None = None, perfect: bool = T
     start = Game(game.spec)
     # Bidding reads the key and the stones, and each has compiled code of its own.
     legal, *_ = start.legal_moves(), start.key, start.stones
-    ruleset.exact_line(states_of(start))
+    ruleset.solving.exact_line(states_of(start))
     made_sensible(start, legal[0])
     # The last step may be a word that opens another phase, in which other code gives the answers.
     start.play(legal[-1])
-    ruleset.exact_line(states_of(start))
+    ruleset.solving.exact_line(states_of(start))
     start.undo()
-    if ruleset.has_endings and not ruleset.traits.deepens:
-        by_outlook(start, ruleset.evaluator)
+    if ruleset.solving.has_endings and not ruleset.traits.deepens:
+        by_careless_play(start, ruleset.evaluation.evaluator)
     _compiled.add(kind)

@@ -11,11 +11,11 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from typing import TypeAlias
 
-from linkboard.compiled.contract import PIE_OFF, PIE_OPEN, State
-from linkboard.compiled.structs import Records
-from linkboard.engine.budget import BudgetTracker
 from linkboard.engine.findings import MAX_LINES, Analysis, Line
 from linkboard.game.game import Game, phase_of, ruleset_of, states_of, turn_is_open
+from linkboard.native.rule_hooks import PIE_OFF, PIE_OPEN, State
+from linkboard.native.structs import Records
+from linkboard.search.budget import BudgetTracker
 
 Search: TypeAlias = Callable[[Records[State], BudgetTracker, int], Analysis]
 
@@ -68,7 +68,7 @@ def _one_of_each_kind(game: Game, steps: list[str]) -> Iterator[str]:
     game every cell stands for itself.
     """
     ruleset = ruleset_of(game)
-    images = ruleset.symmetries if ruleset.traits.symmetric and not game.stones else ()
+    images = ruleset.symmetry.symmetries if ruleset.traits.symmetric and not game.stones else ()
     seen = set[str]()
     for step in steps:
         if step not in seen:

@@ -4,17 +4,17 @@ import functools
 import itertools
 
 from linkboard.catalog.ruleset import Ruleset
-from linkboard.compiled.advice import Evaluator
-from linkboard.compiled.chance import seed_from
-from linkboard.compiled.contract import NO_STEP, State
-from linkboard.compiled.meter import idle_meter
-from linkboard.compiled.structs import Records, allocate, duplicate
-from linkboard.engine.budget import BudgetTracker
+from linkboard.engine import alphabeta
+from linkboard.engine.alphabeta import SCALE, Root, Work
 from linkboard.engine.findings import MAX_LINES, Analysis, Line
-from linkboard.search import alphabeta
-from linkboard.search.alphabeta import SCALE, Root, Work
+from linkboard.engine.score_table import SURE, new_table
+from linkboard.native.advice import Evaluator
+from linkboard.native.chance import seed_from
+from linkboard.native.node_counter import idle_counter
+from linkboard.native.rule_hooks import NO_STEP, State
+from linkboard.native.structs import Records, allocate, duplicate
+from linkboard.search.budget import BudgetTracker
 from linkboard.search.ordering import MAX_PLY
-from linkboard.search.score_table import SURE, new_table
 
 # A first, short search scores every step exactly, so that the other lines have values to show.
 _EVERY_LINE_SHARE = 0.08
@@ -37,7 +37,7 @@ class DeepSearch:
         ]
         roots, works, saved = self._threads[0]
         alphabeta.search(
-            ruleset.start, self._evaluator, roots, works, self._table, saved, idle_meter()
+            ruleset.start, self._evaluator, roots, works, self._table, saved, idle_counter()
         )
 
     def _fit_table(self, tracker: BudgetTracker) -> None:
@@ -70,7 +70,9 @@ class DeepSearch:
     def ranking(self, count: int) -> list[str]:
         """The steps that the latest search liked best."""
         root = self._threads[0][0][0]
-        return self._ruleset.names_of(int(root.steps.steps[at]) for at in _ranked(root)[:count])
+        return self._ruleset.notation.names_of(
+            int(root.steps.steps[at]) for at in _ranked(root)[:count]
+        )
 
     def _findings(self, root: Root, nodes: int) -> Analysis:
         count = int(root.steps.count)
@@ -82,7 +84,9 @@ class DeepSearch:
             score = min(best, int(root.scores[index]))
             value = self._ruleset.tuning.calibrated(0.5 + 0.5 * score / SCALE)
             share = int(root.nodes[index]) / spent if spent else 1 / count
-            lines.append(Line(self._ruleset.names_of(codes), value, share, abs(score) > SURE))
+            lines.append(
+                Line(self._ruleset.notation.names_of(codes), value, share, abs(score) > SURE)
+            )
         first = lines[0]
         depth, shares = int(root.depth), {line.steps[0]: line.share for line in lines}
         return Analysis(

@@ -4,19 +4,19 @@ from dataclasses import replace
 
 import numpy as np
 
-from linkboard.compiled.advice import Evaluator
-from linkboard.compiled.chance import seed_from
-from linkboard.compiled.contract import StepList
-from linkboard.compiled.structs import Records, allocate, duplicate
-from linkboard.engine.budget import BudgetTracker
 from linkboard.engine.findings import MAX_LINES, Analysis, Line
-from linkboard.engine.proof_searches import BestFirst
-from linkboard.engine.prover import Proof, Prover
+from linkboard.engine.one_ply import weigh_by_careless_play
 from linkboard.game.game import Game, ruleset_of, states_of
 from linkboard.game.navigation import game_after
+from linkboard.native.advice import Evaluator
+from linkboard.native.chance import seed_from
+from linkboard.native.rule_hooks import StepList
+from linkboard.native.structs import Records, allocate, duplicate
+from linkboard.search.budget import BudgetTracker
 from linkboard.search.ordering import MAX_PLY
-from linkboard.search.proof_table import FORCED
-from linkboard.search.shallow import weigh_by_outlook
+from linkboard.solver.proof_search import BestFirst
+from linkboard.solver.prover import Proof, Prover
+from linkboard.solver.table import FORCED
 
 _PLAYOUTS_A_STEP, _PLAYOUTS_IN_ALL = 96, 4000
 # The best-first search's part of the budget, and what its nodes cost beside the engine's.
@@ -24,7 +24,7 @@ _WIN_SHARE, _GLANCE_SHARE, _WIN_NODE_FACTOR, _WIN_NODES_A_SECOND = 0.5, 0.02, 0.
 _WIN_REACH = 4
 
 
-def by_outlook(game: Game, evaluator: Records[Evaluator], seed: int = 0) -> list[str]:
+def by_careless_play(game: Game, evaluator: Records[Evaluator], seed: int = 0) -> list[str]:
     """The steps worth playing, first those that do best in play that is not perfect.
 
     Perfect play cannot tell one win from another. This prefers the safest and widest, and of
@@ -33,10 +33,12 @@ def by_outlook(game: Game, evaluator: Records[Evaluator], seed: int = 0) -> list
     ruleset, states, lists = ruleset_of(game), states_of(game), allocate(StepList, 2)
     states[0].seed = seed_from("outlook", seed)
     playouts = min(_PLAYOUTS_A_STEP, _PLAYOUTS_IN_ALL // len(game.legal_moves()))
-    weigh_by_outlook(states, duplicate(evaluator), allocate(ruleset.position_type), lists, playouts)
+    weigh_by_careless_play(
+        states, duplicate(evaluator), allocate(ruleset.position_type), lists, playouts
+    )
     out = lists[0]
     order = np.argsort(-out.weights[: out.count], kind="stable")
-    return ruleset.names_of(out.steps[order].tolist())
+    return ruleset.notation.names_of(out.steps[order].tolist())
 
 
 def _widest_win(
@@ -85,11 +87,11 @@ def _best_of_equals(
     # A proof that deepens has already found the quickest win, or the longest defence.
     if proof.player is None or ruleset.traits.deepens:
         return proof.best
-    steps = by_outlook(game, prover.evaluator, seed)
+    steps = by_careless_play(game, prover.evaluator, seed)
     with tracker.portion(1.0, ruleset.tuning.proof_node_factor) as part:
         if proof.player == game.player_to_move:
             return _widest_win(prover, game, proof, steps, part)
-        if ruleset.tuning.plays_for_margin or not ruleset.is_ending(states_of(game)[0]):
+        if ruleset.tuning.plays_for_margin or not ruleset.solving.is_ending(states_of(game)[0]):
             return steps[0]
         return most_stubborn(prover, game, proof, steps, part)
 

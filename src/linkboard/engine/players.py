@@ -8,28 +8,28 @@ import time
 from abc import ABC, abstractmethod
 from dataclasses import astuple, dataclass, replace
 
-from linkboard.catalog.weights import Weights, read_weights
-from linkboard.compiled.chance import seed_from
-from linkboard.compiled.contract import StepList
-from linkboard.compiled.structs import allocate
 from linkboard.core.errors import LinkboardError, quoted
 from linkboard.core.files import typed_path
 from linkboard.core.limits import duration, whole_number
 from linkboard.core.tuning import Tuning
 from linkboard.engine.analysis import Engine, compile_engine, made_sensible
 from linkboard.engine.bidding import is_bidding
-from linkboard.engine.budget import (
+from linkboard.engine.findings import Analysis
+from linkboard.engine.levels import LEVELS, TOP_LEVEL, level_for
+from linkboard.engine.one_ply import random_step
+from linkboard.engine.tree_search import TreeSearch
+from linkboard.game.game import Game, phase_of, ruleset_of, states_of
+from linkboard.learning.weights import Weights, read_weights
+from linkboard.native.chance import seed_from
+from linkboard.native.rule_hooks import StepList
+from linkboard.native.structs import allocate
+from linkboard.search.budget import (
     DEFAULT_MEMORY_MB,
     MAX_NODES,
     MAX_SECONDS,
     BudgetTracker,
     budget_of,
 )
-from linkboard.engine.findings import Analysis
-from linkboard.engine.levels import LEVELS, TOP_LEVEL, level_for
-from linkboard.engine.tree_search import TreeSearch
-from linkboard.game.game import Game, phase_of, ruleset_of, states_of
-from linkboard.search.shallow import random_step
 
 FORMS = (
     "random, level=1 to level=6, nodes=N, seconds=S, uct:nodes=N or uct:seconds=S. "
@@ -79,7 +79,7 @@ def random_choice(game: Game, seed: int) -> str:
     """A step drawn as `playouts` draws it."""
     states = states_of(game)
     states[0].seed = seed_from("random", seed, game.key)
-    return ruleset_of(game).names_of([random_step(states, allocate(StepList))])[0]
+    return ruleset_of(game).notation.names_of([random_step(states, allocate(StepList))])[0]
 
 
 class RandomBot(SeededBot):
@@ -118,7 +118,9 @@ class PlainBot(Searcher):
         ruleset, effort = ruleset_of(game), self.effort
         if self._search is None:
             memory = DEFAULT_MEMORY_MB << 20
-            self._search = TreeSearch(ruleset, 1, memory, ruleset.evaluator, plain=True, brief=True)
+            self._search = TreeSearch(
+                ruleset, 1, memory, ruleset.evaluation.evaluator, plain=True, brief=True
+            )
         tracker = BudgetTracker(budget_of(effort.seconds, effort.nodes))
         return self._search.search(states_of(game), tracker, seed_from(self.seed, game.key)).best
 
@@ -158,13 +160,13 @@ class SearchBot(Searcher):
 
     def engine_name(self, game: Game) -> str:
         """Which engine this is, and which weights it plays a game with."""
-        weights = ruleset_of(game).judging_weights(self.weights)
+        weights = ruleset_of(game).evaluation.judging_weights(self.weights)
         return f"engine {ENGINE}" + (f", weights {weights.name}" if weights else "")
 
     def _tuning(self, game: Game) -> Tuning:
         """The levels of a game that ships no weights count playouts, which cost far less."""
         ruleset = ruleset_of(game)
-        if ruleset.weights or not (self.weights and self.weights.tables):
+        if ruleset.evaluation.weights or not (self.weights and self.weights.tables):
             return ruleset.tuning
         return replace(ruleset.tuning, node_scale=ruleset.tuning.node_scale / _PLAYOUTS_A_NODE)
 

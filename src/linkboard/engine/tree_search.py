@@ -8,19 +8,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from linkboard.catalog.ruleset import Ruleset
-from linkboard.catalog.weights import Weights
-from linkboard.compiled.advice import Evaluator
-from linkboard.compiled.chance import seed_from
-from linkboard.compiled.contract import State
-from linkboard.compiled.graph import Graph
-from linkboard.compiled.meter import idle_meter
-from linkboard.compiled.network import network_of
-from linkboard.compiled.structs import Array, Records, allocate, duplicate, uninitialized
 from linkboard.core.tuning import Tuning
-from linkboard.engine.budget import BudgetTracker, Search
+from linkboard.engine import mcts, puct
 from linkboard.engine.findings import MAX_LINES, Analysis, Line
-from linkboard.search import mcts, puct
-from linkboard.search.tree import (
+from linkboard.engine.tree import (
     DRAW,
     LOSS,
     MAX_DEPTH,
@@ -29,11 +20,19 @@ from linkboard.search.tree import (
     UNPROVEN,
     WIN,
     Tree,
-    Walk,
+    Workspace,
     clear,
     is_crowded,
     new_tree,
 )
+from linkboard.learning.predictor import predictor_for
+from linkboard.learning.weights import Weights
+from linkboard.native.advice import Evaluator
+from linkboard.native.chance import seed_from
+from linkboard.native.node_counter import idle_counter
+from linkboard.native.rule_hooks import State
+from linkboard.native.structs import Array, Records, allocate, duplicate
+from linkboard.search.budget import BudgetTracker, Search
 
 MAX_LINE_STEPS = 12
 # A network has no chance in it, so without a little in its logits every seed would play one game.
@@ -93,16 +92,11 @@ def _expected_steps(tree: Tree, edge: int) -> Iterator[int]:
             return
 
 
-def judge_for(evaluator: Records[Evaluator], weights: Weights) -> puct.Judge:
-    """One thread's network."""
-    return puct.Judge(duplicate(evaluator), uninitialized(Graph), network_of(weights.tables))
-
-
-def prepare_for_network(tree: Tree, walk: Walk, tuning: Tuning) -> None:
+def prepare_for_network(tree: Tree, workspace: Workspace, tuning: Tuning) -> None:
     """Make a tree ready for another search with a network."""
-    if is_crowded(tree, walk):
-        clear(tree, walk)
-    walk.exploration, walk.first_play_penalty = (
+    if is_crowded(tree, workspace):
+        clear(tree, workspace)
+    workspace.exploration, workspace.first_play_penalty = (
         tuning.network_exploration,
         tuning.first_play_penalty,
     )
@@ -130,31 +124,31 @@ class TreeSearch:
         self._jitter = _VARIED_JITTER if varied else _JITTER
         self._ruleset, self._plain, self._brief = ruleset, plain, brief
         self._evaluator, self._lines = evaluator, 1 if brief else MAX_LINES
-        self._judges = [judge_for(evaluator, weights) for _ in range(threads) if weights]
+        self._predictors = [predictor_for(evaluator, weights) for _ in range(threads) if weights]
         self._trees = [
-            new_tree(memory // threads, with_rave=not self._judges) for _ in range(threads)
+            new_tree(memory // threads, with_rave=not self._predictors) for _ in range(threads)
         ]
         self._starts = [allocate(ruleset.position_type) for _ in range(threads)]
-        self._thread(0, ruleset.start, 0)(idle_meter())
+        self._thread(0, ruleset.start, 0)(idle_counter())
 
-    def _prepare_for_playouts(self, tree: Tree, walk: Walk) -> None:
+    def _prepare_for_playouts(self, tree: Tree, workspace: Workspace) -> None:
         tuning = self._ruleset.tuning
-        if is_crowded(tree, walk) or (self._plain and walk.node_count > 1):
-            clear(tree, walk)
-        walk.plain = self._plain
-        walk.exploration = tuning.plain_exploration if self._plain else tuning.exploration
-        walk.rave_visits = 0.0 if self._plain else tuning.rave_visits
-        walk.expand_after = 1 if self._plain else tuning.expand_after
+        if is_crowded(tree, workspace) or (self._plain and workspace.node_count > 1):
+            clear(tree, workspace)
+        workspace.plain = self._plain
+        workspace.exploration = tuning.plain_exploration if self._plain else tuning.exploration
+        workspace.rave_visits = 0.0 if self._plain else tuning.rave_visits
+        workspace.expand_after = 1 if self._plain else tuning.expand_after
 
     def _thread(self, index: int, states: Records[State], seed: int) -> Search:
-        (tree, walks), own = self._trees[index], duplicate(states)
+        (tree, workspaces), own = self._trees[index], duplicate(states)
         own[0].seed = seed_from("tree", seed, index)
-        work = self._starts[index], tree, walks
-        if self._judges:
-            prepare_for_network(tree, walks[0], self._ruleset.tuning)
-            walks[0].jitter, walks[0].sharpness = self._jitter, _SHARPNESS
-            return functools.partial(puct.search, own, self._judges[index], *work)
-        self._prepare_for_playouts(tree, walks[0])
+        work = self._starts[index], tree, workspaces
+        if self._predictors:
+            prepare_for_network(tree, workspaces[0], self._ruleset.tuning)
+            workspaces[0].jitter, workspaces[0].sharpness = self._jitter, _SHARPNESS
+            return functools.partial(puct.search, own, self._predictors[index], *work)
+        self._prepare_for_playouts(tree, workspaces[0])
         return functools.partial(mcts.search, own, duplicate(self._evaluator), *work)
 
     def search(self, states: Records[State], tracker: BudgetTracker, seed: int) -> Analysis:
@@ -172,7 +166,7 @@ class TreeSearch:
         if len(tree.rave_visits):
             preference += 0.5 * (tree.rave_total[edges] + 0.5) / (tree.rave_visits[edges] + 1)
         best = np.argsort(-preference, kind="stable")[:count]
-        return self._ruleset.names_of(tree.step[edges][best].tolist())
+        return self._ruleset.notation.names_of(tree.step[edges][best].tolist())
 
     def _tallies(self) -> list[_Tally]:
         tallies: dict[int, _Tally] = {}
@@ -196,7 +190,7 @@ class TreeSearch:
         visits = sum(float(tree.nodes[tree.target[ROOT_EDGE]].visits) for tree, _ in self._trees)
         lines = [
             Line(
-                self._ruleset.names_of(_expected_steps(tally.tree, tally.edge)),
+                self._ruleset.notation.names_of(_expected_steps(tally.tree, tally.edge)),
                 _SCORES.get(tally.proof, self._ruleset.tuning.calibrated(tally.value)),
                 tally.visits / visits,
                 tally.proof != UNPROVEN,
@@ -224,6 +218,8 @@ class TreeSearch:
                 counts[step] += count / visits
         return {
             name: share
-            for name, share in zip(self._ruleset.names_of(counts), counts.values(), strict=True)
+            for name, share in zip(
+                self._ruleset.notation.names_of(counts), counts.values(), strict=True
+            )
             if share
         }

@@ -13,10 +13,10 @@ from linkboard.boards.geometry import Permutation
 from linkboard.catalog import fixed_spec, ruleset_for
 from linkboard.catalog.ruleset import Ruleset
 from linkboard.catalog.symmetry import pairs_of
-from linkboard.compiled.contract import State, StepList
-from linkboard.compiled.structs import Array, Records, allocate
 from linkboard.core.errors import IllegalMove, quoted
 from linkboard.game import tensors
+from linkboard.native.rule_hooks import State, StepList
+from linkboard.native.structs import Array, Records, allocate
 
 LOWEST_VALUE, HIGHEST_VALUE = -128, 127
 
@@ -50,7 +50,10 @@ class Encoding:
     """The actions and observations of rules whose board is fixed."""
 
     def __init__(self, ruleset: Ruleset) -> None:
-        self.ruleset, self.steps = ruleset, (*ruleset.cell_codes(), *ruleset.words)
+        self.ruleset, self.steps = (
+            ruleset,
+            (*ruleset.notation.cell_codes(), *ruleset.notation.words),
+        )
         self.actions = {step: action for action, step in enumerate(self.steps)}
         places = np.array(list(ruleset.plane_places.values()))
         columns, rows = (places - places.min(axis=0)).T.tolist()
@@ -63,8 +66,8 @@ class Encoding:
         board = np.zeros(self._height * self._width, np.int8)
         for cell, square in self._squares.items():
             board[square] = ruleset.board.numbers.get(cell, 1)
-        codes = np.array([ruleset.code_of(step) for step in self.steps])
-        cells = (ruleset.cell_of(step) or "" for step in self.steps)
+        codes = np.array([ruleset.notation.code_of(step) for step in self.steps])
+        cells = (ruleset.notation.cell_of(step) or "" for step in self.steps)
         squares = np.array([self._squares.get(cell, tensors.NO_SQUARE) for cell in cells])
         self.tables = tensors.Tables(codes, squares, _actions_by_code(codes), board)
         self.longest_game = ruleset.step_limit or 2 * len(self._squares) + 4
@@ -98,7 +101,9 @@ class Encoding:
         return planes.reshape(shape)
 
     def _symmetry(self, image: Permutation) -> Symmetry:
-        actions = np.array([self.actions[self.ruleset.turned(image, step)] for step in self.steps])
+        actions = np.array(
+            [self.actions[self.ruleset.notation.turned(image, step)] for step in self.steps]
+        )
         squares = np.arange(len(self.tables.board))
         squares[list(self._squares.values())] = [self._squares[image[at]] for at in self._squares]
         # Every game with this spec shares them.
@@ -120,7 +125,7 @@ class Encoding:
     def symmetries(self) -> tuple[Symmetry, ...]:
         """The first leaves the board as it is."""
         identity = {cell: cell for cell in self._squares}
-        others = [image for image in self.ruleset.trusted_symmetries if image != identity]
+        others = [image for image in self.ruleset.symmetry.trusted_symmetries if image != identity]
         if self.ruleset.own_planes and not self._turns_every_plane(others):
             others = []
         # On a very small board, two turns can move the cells alike.

@@ -12,8 +12,15 @@ from numpy.typing import NDArray
 
 from linkboard.catalog import ruleset_for
 from linkboard.catalog.ruleset import Phase, Ruleset
-from linkboard.compiled import calls
-from linkboard.compiled.contract import (
+from linkboard.core.errors import BadSpec, IllegalMove, LinkboardError, quoted
+from linkboard.core.limits import whole_number
+from linkboard.core.scene import Action, Scene
+from linkboard.core.view import Board, Outcome, View
+from linkboard.draw import svg, text
+from linkboard.game.encoding import Symmetry, encoding_of
+from linkboard.game.setup import Setup, read_setup
+from linkboard.native import entries
+from linkboard.native.rule_hooks import (
     BOTH_WON,
     DRAWN,
     MAX_STEPS,
@@ -22,14 +29,7 @@ from linkboard.compiled.contract import (
     State,
     StepList,
 )
-from linkboard.compiled.structs import Records, as_array, dtype_of, duplicate, uninitialized
-from linkboard.core.errors import BadSpec, IllegalMove, LinkboardError, quoted
-from linkboard.core.limits import whole_number
-from linkboard.core.scene import Action, Scene
-from linkboard.core.view import Board, Outcome, View
-from linkboard.draw import svg, text
-from linkboard.game.encoding import Symmetry, encoding_of
-from linkboard.game.setup import Setup, read_setup
+from linkboard.native.structs import Records, as_array, dtype_of, duplicate, uninitialized
 
 # Reading a byte of the state is many times faster than reading a NumPy record's field.
 _FIELDS: Any = dtype_of(Position).fields
@@ -128,11 +128,11 @@ class Game:
         if not isinstance(step, str):
             raise IllegalMove(f"a step is text, not {quoted(step)}")
         step = step.strip().lower()
-        code = self._ruleset.code_of(step)
+        code = self._ruleset.notation.code_of(step)
         with self._lock:
             before = self._position
             try:
-                is_legal = code is not None and calls.try_step(
+                is_legal = code is not None and entries.try_step(
                     self._states, _work_space.lists, code
                 )
             except BaseException:
@@ -142,13 +142,13 @@ class Game:
             if code is None or not is_legal:
                 raise IllegalMove(self._why_illegal(step, code))
             self._position = self._live_position.tobytes()
-            self._history.append(_Played(self._ruleset.names_of([code])[0], before))
+            self._history.append(_Played(self._ruleset.notation.names_of([code])[0], before))
 
     def play_turn(self, turn: str | Iterable[str]) -> None:
         """Play a whole turn, such as `"a1,a5"`, adding `end` if it is needed. All or nothing."""
         if not isinstance(turn, Iterable):
             raise IllegalMove(f"a turn is text or a list of steps, not {quoted(turn)}")
-        steps = self._ruleset.split_turn(turn) if isinstance(turn, str) else list(turn)
+        steps = self._ruleset.notation.split_turn(turn) if isinstance(turn, str) else list(turn)
         if not steps:
             raise IllegalMove("a turn needs at least one step")
         with self._lock:
@@ -183,7 +183,7 @@ class Game:
                 raise IllegalMove("there is no step to take back")
             before = self._history[-1].position_before
             earlier: Any = np.frombuffer(before, dtype_of(self._ruleset.position_type))
-            calls.go_back(self._states, earlier)
+            entries.go_back(self._states, earlier)
             self._position = before
             self._history.pop()
 
@@ -191,19 +191,21 @@ class Game:
         """Every legal next step; none once the game is over."""
         codes = _work_space.codes
         with self._lock:
-            count = calls.list_legal(self._states, _work_space.lists, codes)
-        return self._ruleset.names_of(codes[:count].tolist())
+            count = entries.list_legal(self._states, _work_space.lists, codes)
+        return self._ruleset.notation.names_of(codes[:count].tolist())
 
     def _why_illegal(self, step: str, code: int | None) -> str:
         if self.outcome:
             return f"the game is over. {status_of(self)}"
         if code is None:
-            return self._ruleset.no_such_cell(step)
+            return self._ruleset.wording.no_such_cell(step)
         if step != "swap":
-            return self._ruleset.why_illegal(view_of(self), self._ruleset.names_of([code])[0])
+            return self._ruleset.wording.why_illegal(
+                view_of(self), self._ruleset.notation.names_of([code])[0]
+            )
         if self._ruleset.options["swap"] == "off" or self._setup:
             return "this game is played without the pie rule, so there is no swap"
-        return self._ruleset.late_swap
+        return self._ruleset.wording.late_swap
 
     # Looking.
 
@@ -241,7 +243,7 @@ class Game:
         with self._lock:
             held, steps = self._held(), self.steps
         order = dict(self._setup.stones if self._setup else ())
-        for cell in filter(None, map(self._ruleset.cell_of, steps)):
+        for cell in filter(None, map(self._ruleset.notation.cell_of, steps)):
             order[cell] = order.pop(cell, "")
         return {cell: held[cell] for cell in order if cell in held} | held
 
@@ -250,8 +252,8 @@ class Game:
         states = self._states if "_states" in vars(self) else self._first_state()
         codes, held = _work_space.codes, dict[str, str]()
         for index, color in enumerate(self.colors):
-            count = calls.list_held(states, _work_space.lists, index, codes)
-            held |= dict.fromkeys(self._ruleset.names_of(codes[:count].tolist()), color)
+            count = entries.list_held(states, _work_space.lists, index, codes)
+            held |= dict.fromkeys(self._ruleset.notation.names_of(codes[:count].tolist()), color)
         return held
 
     @property
@@ -293,7 +295,7 @@ class Game:
     def key(self) -> int:
         """A 64-bit hash of the stones, the mover and the state of the turn, for one spec."""
         with self._lock:
-            return (calls.key_of(self._states) ^ self._position[_SWAPPED]) & _KEY_MASK
+            return (entries.key_of(self._states) ^ self._position[_SWAPPED]) & _KEY_MASK
 
     # As numbers, the way that the learning environments give them.
 
@@ -330,7 +332,7 @@ class Game:
         """Which of the `actions` are legal."""
         game, codes = on_a_fixed_board(self), _work_space.codes
         with game._lock:
-            count = calls.list_legal(game._states, _work_space.lists, codes)
+            count = entries.list_legal(game._states, _work_space.lists, codes)
         return encoding_of(game._ruleset).mask_of(codes[:count])
 
     # Copying and showing.
@@ -496,7 +498,7 @@ def status_of(game: Game) -> str:
     """Whose turn it is, or how the game ended and what decided it."""
     with game._lock:
         if outcome := game.outcome:
-            explained = game._ruleset.explain_outcome(lambda: view_of(game))
+            explained = game._ruleset.wording.explain_outcome(lambda: view_of(game))
             return explained or describe_outcome(outcome, game._ruleset)
     phase, player = phase_of(game), f"player {(game.player_to_move or 0) + 1}"
     return f"{(player if phase.is_bidding else game.to_move or '').title()} to {phase.verb}."
@@ -508,19 +510,21 @@ def view_of(game: Game) -> View:
         turns, is_open, outcome = game.turns, turn_is_open(game), game.outcome
         stones, facts = game.stones, (game.to_move, game.phase, game.legal_moves())
         position = np.frombuffer(game._position, dtype_of(game._ruleset.position_type))[0]
-    winning = game._ruleset.winning_cells(position) if outcome else ()
-    placings = (list(filter(None, map(game._ruleset.cell_of, turn))) for turn in reversed(turns))
+    winning = game._ruleset.picture.winning_cells(position) if outcome else ()
+    placings = (
+        list(filter(None, map(game._ruleset.notation.cell_of, turn))) for turn in reversed(turns)
+    )
     last = [cell for cell in next(filter(None, placings), []) if cell in stones]
     last_turn = turns[-1] if turns else []
     open_turn = last_turn if is_open else []
-    note = game._ruleset.note_on(position)
+    note = game._ruleset.wording.note_on(position)
     return View(stones, *facts, last, open_turn, outcome, (), last_turn, winning, note)
 
 
 def scene_of(game: Game, overlays: Collection[str] = ()) -> Scene:
     """The picture of the position."""
     view = replace(view_of(game), overlays=overlays)
-    scene = game._ruleset.draw(view)
+    scene = game._ruleset.picture.draw(view)
     if game._ruleset.options["swap"] == "on" and not game._setup:
         scene.actions.insert(0, Action("swap", "Swap", "swap" in view.legal))
     if "swap" in view.legal:
@@ -530,4 +534,4 @@ def scene_of(game: Game, overlays: Collection[str] = ()) -> Scene:
 
 def still_scene_of(game: Game, overlays: Collection[str] = ()) -> Scene:
     """The picture for someone who is not playing: the whole board, with no step on offer."""
-    return game._ruleset.draw_still(replace(view_of(game), overlays=overlays))
+    return game._ruleset.picture.draw_still(replace(view_of(game), overlays=overlays))

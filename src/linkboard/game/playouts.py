@@ -4,12 +4,12 @@ import time
 
 import numpy as np
 
-from linkboard.compiled import calls
-from linkboard.compiled.chance import seed_from
-from linkboard.compiled.contract import CUT_SHORT, DRAWN, ONGOING, StepList
-from linkboard.compiled.structs import allocate
 from linkboard.core.limits import whole_number
 from linkboard.game.game import Game, ruleset_of, states_of
+from linkboard.native import entries
+from linkboard.native.chance import seed_from
+from linkboard.native.rule_hooks import CUT_SHORT, DRAWN, ONGOING, StepList
+from linkboard.native.structs import allocate
 
 MAX_PLAYOUTS = 10**13
 # Compiled code ignores Ctrl-C, so it runs in slices that grow to about this long.
@@ -33,7 +33,7 @@ def playouts(game: Game, count: int, seed: int = 0) -> dict[str | None, int]:
     batch = 1
     while left:
         began, played = time.perf_counter(), min(batch, left)
-        calls.tally_playouts(states, starts, lists, tally, played)
+        entries.tally_playouts(states, starts, lists, tally, played)
         left -= played
         batch *= 4 if time.perf_counter() - began < _SLICE_SECONDS else 1
     counts: dict[str | None, int] = dict(zip(game.colors, tally.tolist(), strict=False))

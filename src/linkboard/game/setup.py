@@ -31,10 +31,10 @@ def _cell(ruleset: Ruleset, name: object) -> str:
     if not isinstance(name, str):
         raise BadSpec(f"a setup names its cells by text, not by {quoted(name)}")
     text = name.strip().lower()
-    code = ruleset.code_of(text)
-    if code is None or ruleset.cell_of(text) != text:
-        raise BadSpec(f"in the setup, {ruleset.no_such_cell(text)}")
-    return ruleset.names_of([code])[0]
+    code = ruleset.notation.code_of(text)
+    if code is None or ruleset.notation.cell_of(text) != text:
+        raise BadSpec(f"in the setup, {ruleset.wording.no_such_cell(text)}")
+    return ruleset.notation.names_of([code])[0]
 
 
 def read_setup(ruleset: Ruleset, setup: object, to_move: object) -> Setup:
@@ -46,7 +46,7 @@ def read_setup(ruleset: Ruleset, setup: object, to_move: object) -> Setup:
         color = _color(ruleset, key)
         if not isinstance(cells, Iterable):
             raise BadSpec(f"{color.title()}'s setup is a list of cells, not {quoted(cells)}")
-        for name in ruleset.split_turn(cells) if isinstance(cells, str) else cells:
+        for name in ruleset.notation.split_turn(cells) if isinstance(cells, str) else cells:
             cell = _cell(ruleset, name)
             if cell in stones:
                 raise BadSpec(f"the setup has {cell} twice")

@@ -2,7 +2,9 @@
 
 from typing import NamedTuple
 
-from linkboard.compiled.contract import (
+from linkboard.native.intrinsics import widened
+from linkboard.native.jit import entry, inline, jit
+from linkboard.native.rule_hooks import (
     DRAWN,
     ONGOING,
     Position,
@@ -18,8 +20,7 @@ from linkboard.compiled.contract import (
     save,
     turn_key,
 )
-from linkboard.compiled.jit import entry, inline, jit
-from linkboard.compiled.structs import Array, Records
+from linkboard.native.structs import Array, Records
 
 PLANES = ("own", "opponent", "board", "first_color", "swap", "phase", "turn")
 _OWN, _OPPONENT, _BOARD, _FIRST_COLOR, _SWAP, _PHASE, _TURN = range(len(PLANES))
@@ -135,7 +136,7 @@ def _store(state: State, games: Games, number: int, tables: Tables, spare: StepL
             list_stones(state, color, spare)
             for index in range(stored, spare.count):
                 games.stones[number, index] = 2 * _action_of(tables, spare.steps[index]) + color
-            stored = spare.count + 0
+            stored = widened(spare.count)
         games.stones[number, stored] = NO_STONE
 
 

@@ -6,16 +6,16 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from linkboard.adapters.program import Forfeit, OutsideBot, Resignation
-from linkboard.compiled.chance import seed_from
 from linkboard.core.errors import IllegalMove, quoted
 from linkboard.core.text import visible
 from linkboard.core.view import Outcome
 from linkboard.engine.analysis import Engine
-from linkboard.engine.budget import MEMORY_MB_BOUNDS, Budget
 from linkboard.engine.players import Bot, SearchBot, random_choice
 from linkboard.game.game import Game, phase_of, ruleset_of, turn_is_open
 from linkboard.lab.entrants import LocalBot, entrant
+from linkboard.native.chance import seed_from
 from linkboard.records.record import EARLY_ENDINGS, Record, early_ending, record_of
+from linkboard.search.budget import MEMORY_MB_BOUNDS, Budget
 
 DEFAULT_ANSWER_SECONDS = 30.0
 FIRST_ENGINE = "engine 1"

@@ -49,7 +49,7 @@ def _play(game: Game, step: str) -> None:
 def _play_at_random(game: Game, chance: random.Random) -> None:
     """One step. Words are favoured, or they would be lost among the cells."""
     legal = game.legal_moves()
-    words = [step for step in legal if step in ruleset_of(game).words]
+    words = [step for step in legal if step in ruleset_of(game).notation.words]
     _play(game, chance.choice(words if words and chance.random() < _WORD_CHANCE else legal))
 
 
@@ -147,7 +147,7 @@ def _check_keys(games: Sequence[Game]) -> None:
 
 def _check_symmetries(games: Sequence[Game]) -> None:
     ruleset = ruleset_of(games[0])
-    if found := asymmetry_of(ruleset, ruleset.symmetries):
+    if found := asymmetry_of(ruleset, ruleset.symmetry.symmetries):
         moved = [f"{cell} to {to}" for cell, to in found.image.items() if cell != to]
         problem = (
             f"turn or mirror the board, {moved[0]} and {moved[-1]}, and the {found.what} differs"

@@ -16,7 +16,7 @@ from linkboard.engine.analysis import compile_engine
 from linkboard.engine.opponents import Opponent
 from linkboard.engine.players import Bot, SearchBot, bot_for, choose_within, random_choice
 from linkboard.game.game import Game
-from linkboard.lab.journal import PLAYERS_FILES
+from linkboard.runs.journal import PLAYERS_FILES
 
 _BOT_FILE = re.compile(r"((?:(?!weights=).)+?\.py)(?::(\w*)(?:[,:](.*))?)?")
 

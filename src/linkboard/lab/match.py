@@ -9,7 +9,6 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 
-from linkboard.compiled.chance import seed_from
 from linkboard.core.errors import LinkboardError, quoted
 from linkboard.core.limits import Naming, duration, whole_number
 from linkboard.engine.players import Bot
@@ -18,9 +17,11 @@ from linkboard.game.navigation import game_after
 from linkboard.lab.arena import Fixture, Played
 from linkboard.lab.entrants import check_entrants, players_files
 from linkboard.lab.exports import exports_in, write_summary
-from linkboard.lab.runs import MAX_GAMES, Engines, Listener, RunOptions, open_run
+from linkboard.lab.game_runs import MAX_GAMES, Engines, Listener, open_run
 from linkboard.lab.statistics import Distinct, Scores
+from linkboard.native.chance import seed_from
 from linkboard.records.openings import read_openings
+from linkboard.runs.options import RunOptions
 
 MAX_PLAYERS = 64
 _MAX_OPENING, _MAX_ANSWER_SECONDS, _MAX_ELO = 1000, 86400, 2000

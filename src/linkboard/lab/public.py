@@ -6,22 +6,22 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any, TypeAlias
 
+from linkboard.coach.review import review_game
 from linkboard.core.errors import LinkboardError, quoted
 from linkboard.core.limits import whole_number
 from linkboard.engine.levels import REVIEW_NODES
 from linkboard.engine.players import Bot
-from linkboard.engine.review import review_game
 from linkboard.game.game import Game
 from linkboard.lab.arena import DEFAULT_ANSWER_SECONDS
 from linkboard.lab.entrants import named_players
 from linkboard.lab.exports import summary_text
 from linkboard.lab.match import Crosstable, plan_match, run_match
-from linkboard.lab.runs import RunOptions
 from linkboard.lab.study.design import plan_study
 from linkboard.lab.study.run import run_study
-from linkboard.lab.workers import MAX_WORKERS
 from linkboard.records.record import Record
 from linkboard.records.subjects import position_of
+from linkboard.runs.options import RunOptions
+from linkboard.runs.workers import MAX_WORKERS
 
 Place: TypeAlias = str | os.PathLike[str]
 Subject: TypeAlias = Game | Record | Place

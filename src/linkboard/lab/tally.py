@@ -6,10 +6,10 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from typing import Self
 
-from linkboard.compiled.chance import seed_from
 from linkboard.game.game import Game, phase_of, turn_is_open
 from linkboard.lab.arena import Played
 from linkboard.lab.statistics import Distinct, Estimate, Mean, Scores, share_of
+from linkboard.native.chance import seed_from
 
 FAIR = (0.45, 0.55)
 TENTHS = 10

@@ -6,12 +6,12 @@ search owes something to luck, so its verdict comes from fresh games alone.
 
 from dataclasses import dataclass
 
-from linkboard.compiled.chance import seed_from
 from linkboard.core.errors import LinkboardError
 from linkboard.game.game import Game, ruleset_of
 from linkboard.lab.entrants import players_files
-from linkboard.lab.runs import Run
+from linkboard.lab.game_runs import Run
 from linkboard.lab.tally import Tally, is_fair
+from linkboard.native.chance import seed_from
 
 _PARENTS = 2
 # Brief trials hardly tell 45% from 50%. Each final is how many boards play, and how many trials.
@@ -34,7 +34,7 @@ class Search:
 
     def __post_init__(self) -> None:
         ruleset = ruleset_of(self.start)
-        if ruleset.redesigned(0) is None:
+        if ruleset.painter.redesigned(0) is None:
             raise LinkboardError(f"{ruleset.info.title} has one board, so there is none to tune")
 
     def total(self) -> int:
@@ -94,7 +94,7 @@ class Choice:
 
 def _new_board(search: Search, parent: Tally, tried: dict[str, Tally]) -> Game | None:
     seeds = (seed_from("board", search.seed, len(tried), n) % (1 << 63) for n in range(100))
-    specs = map(ruleset_of(parent.start).redesigned, seeds)
+    specs = map(ruleset_of(parent.start).painter.redesigned, seeds)
     return next((Game(spec) for spec in specs if spec and spec not in tried), None)
 
 

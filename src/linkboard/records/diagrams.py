@@ -60,7 +60,7 @@ def _board_like(block: list[_Row]) -> Game:
             game = Game(f"{name}:size={size}")
         except BadSpec:
             continue
-        rows = ruleset_of(game).diagram_rows
+        rows = ruleset_of(game).notation.diagram_rows
         if len(rows) == len(block) and len(rows[1]) == len(block[1].marks):
             return game
     raise BadRecord(
@@ -73,7 +73,7 @@ def _board_for(block: list[_Row], spec: str | None) -> Game:
     if spec is None:
         return _board_like(block)
     usual = Game(spec)
-    if len(ruleset_of(usual).diagram_rows) != len(block):
+    if len(ruleset_of(usual).notation.diagram_rows) != len(block):
         listing, options = catalog.read_spec(spec)
         with contextlib.suppress(BadSpec):
             sized = {"size": str(len(block[0].marks)), **options}
@@ -82,7 +82,7 @@ def _board_for(block: list[_Row], spec: str | None) -> Game:
 
 
 def _position(block: list[_Row], board: Game, mover: str | None) -> Game:
-    rows, title = ruleset_of(board).diagram_rows, ruleset_of(board).info.title
+    rows, title = ruleset_of(board).notation.diagram_rows, ruleset_of(board).info.title
     if not rows:
         raise BadRecord(f"{title} cannot be read from a diagram")
     if len(rows) != len(block):

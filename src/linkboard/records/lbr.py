@@ -189,7 +189,7 @@ class _TreeBuilder:
         before, player = len(game.steps), game.player_to_move
         try:
             if text.endswith(OPEN_TURN):
-                for step in ruleset_of(game).split_turn(text.removesuffix(OPEN_TURN)):
+                for step in ruleset_of(game).notation.split_turn(text.removesuffix(OPEN_TURN)):
                     game.play(step)
                     if game.player_to_move != player:
                         raise BadRecord(f"the turn is marked as open, but {step} ends it")

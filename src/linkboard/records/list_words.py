@@ -92,7 +92,7 @@ class _Splitter:
         self.labels: list[_Label] = []
         self.known_labels = typed_labels(game)
         self.line = line
-        self.numbers_are_cells = ruleset_of(game).code_of("1") is not None
+        self.numbers_are_cells = ruleset_of(game).notation.code_of("1") is not None
         self._between = "\n"
         self._quoting = False
         self._number: int | None = None
@@ -216,7 +216,9 @@ def words_in(typed: str, game: Game, first_line: int) -> list[Word]:
     splitter = _Splitter(game, first_line, typed)
     labels = "|".join(map(re.escape, splitter.known_labels))
     initials = "".join(color[0] for color in game.colors).upper()
-    token = _TOKEN.format(step=ruleset_of(game).typed_step, labels=labels, initials=initials)
+    token = _TOKEN.format(
+        step=ruleset_of(game).notation.typed_step, labels=labels, initials=initials
+    )
     for match in re.finditer(token, text, re.VERBOSE | re.IGNORECASE):
         splitter.take(match.lastgroup or "", match[match.lastgroup or 0])
         splitter.line += match[0].count("\n")

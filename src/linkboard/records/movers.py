@@ -34,7 +34,7 @@ def typed_labels(game: Game) -> dict[str, Mover]:
         labels |= dict.fromkeys(names, Mover(side, is_a_color=True))
         for gap in ("", " ", "_"):
             labels[f"player{gap}{side + 1}"] = Mover(side, is_a_color=False)
-    code_of = ruleset_of(game).code_of
+    code_of = ruleset_of(game).notation.code_of
     return {name: mover for name, mover in labels.items() if code_of(name) is None}
 
 

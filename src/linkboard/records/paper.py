@@ -90,5 +90,5 @@ def sheet_for(record: Record, scene: Scene) -> Sheet:
         key = f"A stone's number is the turn that placed it. {_shades(game)} {scene.note}"
         return Sheet(ruleset.info.title, above, scene, [key], [*notes, [Run(status, "bold")]])
     position = f"{_shades(game)} {status}" if setup_of(game) else ""
-    rules = f"{ruleset.brief_rules} {scene.note} {_pie_rule(game)}"
+    rules = f"{ruleset.wording.brief_rules} {scene.note} {_pie_rule(game)}"
     return Sheet(ruleset.info.title, above, scene, [position, rules], notes)

@@ -35,7 +35,7 @@ class Picture(NamedTuple):
 def _number_stones(scene: Scene, game: Game, pale: Collection[str] = ("white",)) -> None:
     """Write on each stone the turn that placed it, in place of the other marks on stones."""
     scene.shapes = [shape for shape in scene.shapes if shape.style.role not in ("last", "emblem")]
-    cell_of, stones = ruleset_of(game).cell_of, game.stones
+    cell_of, stones = ruleset_of(game).notation.cell_of, game.stones
     of_the_result = (own for own in scene.shapes if own.style.role in ("win", "other-loop"))
     lines = (own for own in of_the_result if isinstance(own, Line))
     crossed = {point for line in lines for point in line.points}
@@ -53,7 +53,7 @@ def _number_stones(scene: Scene, game: Game, pale: Collection[str] = ("white",))
 
 def diagram_of(game: Game, overlays: Collection[str] = (), in_grey: bool = False) -> Scene:
     """The whole game in one picture: every cell in sight, and each stone with its turn's number."""
-    scene = ruleset_of(game).draw_flat(replace(view_of(game), overlays=overlays))
+    scene = ruleset_of(game).picture.draw_flat(replace(view_of(game), overlays=overlays))
     _number_stones(scene, game, ("white", "green") if in_grey else ("white",))
     return scene
 
@@ -130,9 +130,9 @@ def picture_of(
     ruleset = ruleset_of(game)
     chosen = [overlays] if isinstance(overlays, str) else list(overlays)
     for name in chosen:
-        if name not in ruleset.overlays:
+        if name not in ruleset.picture.overlays:
             raise LinkboardError(
-                unknown(f"an overlay of {ruleset.info.title}", str(name), ruleset.overlays)
+                unknown(f"an overlay of {ruleset.info.title}", str(name), ruleset.picture.overlays)
             )
     if suffix == ".pdf":
         return _pdf(record, chosen, paper)

@@ -210,7 +210,7 @@ def _fold_move(opening: _Opening, node: Node, move: Move, dialect: Dialect, boar
     elif move.text in SWAPS:
         opening.mover, opening.sides_swapped = dialect.color_of(move), True
     elif move.text not in (*PASSES, *GIVING_UP):
-        if cell in opening.stones or cell not in ruleset_of(board).mirrored_cells:
+        if cell in opening.stones or cell not in ruleset_of(board).notation.mirrored_cells:
             raise BadRecord(f"move {len(opening.moves)}, {quoted(move.text)}, is no empty cell")
         opening.stones[cell] = dialect.color_of(move)
 
@@ -222,7 +222,7 @@ def _fold(nodes: list[Node], dialect: Dialect, board: Game) -> _Opening:
         for name, color in _SETUP.items():
             for cell in cells_in(node.values.pop(name, [])):
                 if cell not in cells:
-                    raise BadRecord(f"in the setup, {ruleset_of(board).no_such_cell(cell)}")
+                    raise BadRecord(f"in the setup, {ruleset_of(board).wording.no_such_cell(cell)}")
                 opening.stones.pop(cell, None)
                 opening.stones |= {} if color is None else {cell: color}
         if node is not nodes[-1] and (move := move_in(node)):

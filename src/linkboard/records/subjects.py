@@ -18,7 +18,7 @@ def play_moves(game: Game, moves: str) -> None:
     if not isinstance(moves, str):
         raise LinkboardError(f'moves are text, such as "e4 t5", not {quoted(moves)}')
     for number, word in enumerate(moves.replace(";", " ").split(), 1):
-        steps = ruleset_of(game).split_turn(word.strip(","))
+        steps = ruleset_of(game).notation.split_turn(word.strip(","))
         try:
             if len(steps) > 1:
                 game.play_turn(steps)

@@ -20,7 +20,7 @@ class Mirror:
     @property
     def is_possible(self) -> bool:
         """Whether the game has such a mirror."""
-        return bool(ruleset_of(self.game).mirrored_cells)
+        return bool(ruleset_of(self.game).notation.mirrored_cells)
 
     @property
     def caution(self) -> str:
@@ -29,7 +29,7 @@ class Mirror:
 
     def step(self, step: str) -> str:
         """The same step, as the other side names it."""
-        return ruleset_of(self.game).mirrored_cells.get(step, step) if self.on else step
+        return ruleset_of(self.game).notation.mirrored_cells.get(step, step) if self.on else step
 
     def color(self, color: int) -> int:
         """The same colour, 0 for the starter's, as the other side numbers it."""

@@ -57,7 +57,10 @@ def _is_step(word: str, game: Game | None) -> bool:
         return bool(_LIKE_A_STEP.fullmatch(word))
     ruleset = ruleset_of(game)
     parts = dict.fromkeys([word.replace(" ", ""), *re.findall("[^ ,]+", word)])
-    return any(ruleset.cell_of(part) and ruleset.code_of(part) is not None for part in parts)
+    return any(
+        ruleset.notation.cell_of(part) and ruleset.notation.code_of(part) is not None
+        for part in parts
+    )
 
 
 def starts_with_move(line: str, game: Game | None = None) -> bool:
@@ -67,7 +70,7 @@ def starts_with_move(line: str, game: Game | None = None) -> bool:
         if _LIKE_A_STEP.fullmatch(word) or _is_step(word, game):
             return True
         if not word.isdigit():
-            is_a_step = game is not None and ruleset_of(game).code_of(word) is not None
+            is_a_step = game is not None and ruleset_of(game).notation.code_of(word) is not None
             return bool(game and is_a_step and (len(words) == 1 or word in game.legal_moves()))
     return False
 

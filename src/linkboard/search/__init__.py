@@ -1,1 +1,1 @@
-"""The compiled searches. They name no game, and `engine` drives them."""
+"""What the engine's searches and the solver's have in common: budgets, and the order of steps."""

@@ -2,13 +2,13 @@
 
 from typing import Annotated
 
-from linkboard.compiled import advice
-from linkboard.compiled.advice import Evaluator
-from linkboard.compiled.contract import Position, State, StepList, restore
-from linkboard.compiled.intrinsics import scratch
-from linkboard.compiled.jit import jit
-from linkboard.compiled.meter import Meter, is_stopped
-from linkboard.compiled.structs import Array
+from linkboard.native import advice
+from linkboard.native.advice import Evaluator
+from linkboard.native.intrinsics import scratch, widened
+from linkboard.native.jit import jit
+from linkboard.native.node_counter import NodeCounter, is_stopped
+from linkboard.native.rule_hooks import Position, State, StepList, restore
+from linkboard.native.structs import Array
 
 MAX_PLY = 400
 """Deeper than any game that fills its board."""
@@ -58,14 +58,14 @@ def weigh_by_playouts(
     out: StepList,
     spare: StepList,
     most: int,
-    meter: Meter,
+    counter: NodeCounter,
 ) -> None:
     """Weigh each step by how much better playouts go when the mover gets it than when not."""
     got, won = scratch(_MOST_SAMPLED_STEPS), scratch(_MOST_SAMPLED_STEPS)
-    color, wins, count = state.color + 0, 0, 0
+    color, wins, count = widened(state.color), 0, 0
     for index in range(out.count):
         got[index] = won[index] = 0
-    while count < most and not (count and is_stopped(meter)):
+    while count < most and not (count and is_stopped(counter)):
         count += 1
         score = advice.evaluate(state, evaluator, spare)
         points = int(64.5 - 64 * score if color else 0.5 + 64 * score)

@@ -14,7 +14,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import TypeVar
 
-from linkboard.engine.budget import all_cores
+from linkboard.search.budget import all_cores
 from linkboard.server.addresses import Client
 from linkboard.server.fair_queue import FairQueue
 from linkboard.server.refusals import Abandoned, Unavailable

@@ -101,7 +101,7 @@ def _verdicts_in(phase: Phase) -> tuple[str, str] | None:
 
 def position_of(game: Game, overlays: Collection[str]) -> Position:
     """The position, drawn with those of the overlays that its game has."""
-    scene = scene_of(game, ruleset_of(game).overlays.keys() & overlays)
+    scene = scene_of(game, ruleset_of(game).picture.overlays.keys() & overlays)
     return position_in(scene, game, set(game.legal_moves()))
 
 
@@ -116,7 +116,7 @@ def position_in(scene: Scene, game: Game, legal: Collection[str]) -> Position:
         status=status_of(game),
         note=scene.note,
         prompt=scene.prompt,
-        goals=ruleset.goals,
+        goals=ruleset.wording.goals,
         options=_options_of(ruleset),
         phase=phase.name,
         exchange=_exchange_in(game),
@@ -135,7 +135,7 @@ def position_in(scene: Scene, game: Game, legal: Collection[str]) -> Position:
         reach=scene.reach * svg.SCALE,
         periods=list(map(_scaled, scene.periods)),
         buttons=scene.actions,
-        overlays=dict(ruleset.overlays),
+        overlays=dict(ruleset.picture.overlays),
         key=[(svg.elements(symbol.sample), symbol.meaning) for symbol in scene.key],
     )
 

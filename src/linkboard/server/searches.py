@@ -9,9 +9,9 @@ from linkboard import catalog
 from linkboard.boards.geometry import Permutation
 from linkboard.catalog.ruleset import RulesetOnBoard
 from linkboard.engine.analysis import Engine
-from linkboard.engine.budget import Budget, budget_of
 from linkboard.engine.findings import Analysis
 from linkboard.game.game import Game, ruleset_of
+from linkboard.search.budget import Budget, budget_of
 from linkboard.server.pool import ANALYSES, BRIEF, MEMORY_MB, Jobs
 from linkboard.server.refusals import Forbidden
 from linkboard.server.store import Store

@@ -14,8 +14,8 @@ from pydantic import BaseModel, Field, ValidationError
 
 from linkboard.core.errors import NotLoaded
 from linkboard.core.files import write_atomically
-from linkboard.lab.journal import GAMES
 from linkboard.lab.study.design import Design
+from linkboard.runs.journal import GAMES
 from linkboard.server.children import Child
 from linkboard.server.refusals import Conflict, NotFound, TooMany
 from linkboard.server.wording import describe_subject, why_unavailable

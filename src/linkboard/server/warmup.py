@@ -9,14 +9,14 @@ import sys
 import threading
 
 from linkboard import catalog
+from linkboard.coach.puzzles import is_settled
 from linkboard.core.errors import LinkboardError
 from linkboard.engine.analysis import compile_engine
 from linkboard.engine.players import random_choice
-from linkboard.engine.prover import Prover
-from linkboard.engine.puzzles import is_settled
 from linkboard.game.game import Game, ruleset_of, scene_of
 from linkboard.server.children import Child
 from linkboard.server.table import Start, replay
+from linkboard.solver.prover import Prover
 
 # Someone is waiting for the compile, but not with a clock running.
 _NICENESS = 5
@@ -48,7 +48,7 @@ def _compile_rules(name: str) -> None:
     # An overlay may run no compiled code until there are stones on the board.
     spec, steps = ruleset.sample or (ruleset.spec, "")
     game = replay(spec, Start(), steps.split())
-    scene_of(game, ruleset.overlays.keys())
+    scene_of(game, ruleset.picture.overlays.keys())
     for step in game.legal_moves()[:1]:
         game.play(step)
         game.undo()

@@ -12,18 +12,18 @@ from dataclasses import dataclass, replace
 from typing import TextIO, TypeAlias
 
 from linkboard.adapters.gtp import Dialect
-from linkboard.compiled.chance import seed_from
 from linkboard.core.errors import BadRecord, BadSpec, IllegalMove, LinkboardError
 from linkboard.core.spec import split_spec
 from linkboard.engine.analysis import analyze, compile_engine
 from linkboard.engine.players import Effort, Searcher, bot_for
-from linkboard.engine.solver import solve
 from linkboard.game.game import Game, phase_of, ruleset_of
+from linkboard.native.chance import seed_from
 from linkboard.records import sgf
 from linkboard.records.files import format_of, games_in, text_of
 from linkboard.records.lbr import turn_text
 from linkboard.records.request import Request
 from linkboard.records.swapped_pieces import SWAP_PIECES, SWAP_SIDES, Mirror
+from linkboard.solver.solve import solve
 
 Commands: TypeAlias = Mapping[str, Callable[..., str | None]]
 
@@ -384,13 +384,15 @@ class Session:
     def _legal_moves(self) -> str:
         game = self._now.game
         return " ".join(
-            self._now.step(s) for s in game.legal_moves() if ruleset_of(game).cell_of(s)
+            self._now.step(s) for s in game.legal_moves() if ruleset_of(game).notation.cell_of(s)
         )
 
     def _analyze(self) -> str:
         """Cells, each with the mover's chance as a percentage."""
         game = self._now.game
-        lines = (line for line in analyze(game).lines if ruleset_of(game).cell_of(line.steps[0]))
+        lines = (
+            line for line in analyze(game).lines if ruleset_of(game).notation.cell_of(line.steps[0])
+        )
         return " ".join(f"{self._now.step(line.steps[0])} {line.value * 100:.0f}" for line in lines)
 
     def _solve(self) -> str:

@@ -19,13 +19,14 @@ from linkboard.catalog.andantino.rules import (
     list_steps,
     makes_line,
 )
-from linkboard.compiled import advice, graph
-from linkboard.compiled.chance import mix
-from linkboard.compiled.contract import ONGOING, StepList, add, implements, position_key
-from linkboard.compiled.grid import arc_starts
-from linkboard.compiled.intrinsics import popcount, scratch
-from linkboard.compiled.jit import entry, inline, jit
-from linkboard.compiled.structs import Records
+from linkboard.learning import graph
+from linkboard.native import advice
+from linkboard.native.chance import mix
+from linkboard.native.grid import arc_starts
+from linkboard.native.intrinsics import popcount, scratch, widened
+from linkboard.native.jit import entry, inline, jit
+from linkboard.native.rule_hooks import ONGOING, StepList, add, implements, position_key
+from linkboard.native.structs import Records
 
 # Larger fields seldom arise again turned or shifted.
 _SYMMETRIC_TILES = 12
@@ -90,7 +91,7 @@ def is_forced(state: AndantinoState) -> bool:
 def searched_steps(state: AndantinoState, out: StepList, is_thorough: bool) -> None:
     """A win is taken. A threat is blocked on its own cell, since no other tile undoes it."""
     _find_wins(state)
-    for color in (state.color + 0, 1 - state.color):
+    for color in (widened(state.color), 1 - state.color):
         if state.win_counts[color] and (color == state.color or state.tile_count < MAX_TILES - 1):
             add(out, state.win_cells[color])
             return
@@ -123,7 +124,7 @@ def _shape_key(state: AndantinoState, turns: int, mirrored: bool) -> int:
     """A hash of the field, turned and mirrored about 0,0, and with no board shifted too."""
     places, corner = scratch(_SYMMETRIC_TILES), 1 << 40
     for number in range(state.tile_count):
-        r, q = divmod(state.tiles[number] + 0, STRIDE)
+        r, q = divmod(widened(state.tiles[number]), STRIDE)
         q, r = (r - REACH, q - REACH) if mirrored else (q - REACH, r - REACH)
         for _ in range(turns):
             q, r = -r, q + r

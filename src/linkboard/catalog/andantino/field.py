@@ -9,12 +9,12 @@ The grid is too large to save with each position, so `lift_tile` takes tiles bac
 
 from typing import Annotated
 
-from linkboard.compiled.contract import Position, State
-from linkboard.compiled.grid import arc_starts
-from linkboard.compiled.intrinsics import popcount
-from linkboard.compiled.jit import inline, jit
-from linkboard.compiled.structs import I16, I64, Array, Flag
 from linkboard.core.hexes import DIRECTIONS
+from linkboard.native.grid import arc_starts
+from linkboard.native.intrinsics import popcount, widened
+from linkboard.native.jit import inline, jit
+from linkboard.native.rule_hooks import Position, State
+from linkboard.native.structs import I16, I64, Array, Flag
 
 MAX_TILES = 1000
 STRIDE = 16440
@@ -86,7 +86,7 @@ def slot_of(state: AndantinoState, cell: int) -> int:
 @inline
 def lay_tile(state: AndantinoState, cell: int, slot: int, color: int) -> None:
     """Add a tile, and open the cells that now touch two."""
-    number, count = state.tile_count, state.open_count + 0
+    number, count = state.tile_count, widened(state.open_count)
     state.tiles[number], state.slot_taken[number], state.open_before[number] = cell, slot, count
     state.tile_count = number + 1
     if slot >= 0:

@@ -16,16 +16,16 @@ from linkboard.catalog.andantino.field import (
     entry_at,
     tiles_around,
 )
-from linkboard.catalog.weights import Weights
-from linkboard.compiled import graph
-from linkboard.compiled.advice import Evaluator
-from linkboard.compiled.contract import StepList, implements
-from linkboard.compiled.graph import MAX_NODES, Graph, end_node, feature_ranges
-from linkboard.compiled.intrinsics import lowest_bit, popcount, scratch
-from linkboard.compiled.jit import inline, jit
-from linkboard.compiled.network import SUMMARY_ROWS, UNITS, sum_rows, weigh_summary
-from linkboard.compiled.structs import Array
-from linkboard.compiled.vectors import Vector, load, maximum, store, sum_lanes, zeros
+from linkboard.learning import graph
+from linkboard.learning.graph import MAX_NODES, Graph, end_node, feature_ranges
+from linkboard.learning.network import SUMMARY_ROWS, UNITS, sum_rows, weigh_summary
+from linkboard.learning.weights import Weights
+from linkboard.native.advice import Evaluator
+from linkboard.native.intrinsics import lowest_bit, popcount, scratch
+from linkboard.native.jit import inline, jit
+from linkboard.native.rule_hooks import StepList, implements
+from linkboard.native.structs import Array
+from linkboard.native.vectors import Vector, load, maximum, store, sum_lanes, zeros
 
 FEATURES_A_CELL = 16
 RAYS, STRENGTHS, RINGS, RING_CLASSES, FULLEST_WINDOW = 3**4, 11, 4096, 92, 4

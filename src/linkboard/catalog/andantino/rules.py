@@ -21,9 +21,12 @@ from linkboard.catalog.andantino.field import (
     slot_of,
     tiles_around,
 )
-from linkboard.compiled import contract
-from linkboard.compiled.chance import random_below
-from linkboard.compiled.contract import (
+from linkboard.native import rule_hooks
+from linkboard.native.chance import random_below
+from linkboard.native.grid import arc_starts
+from linkboard.native.intrinsics import lowest_bit, popcount, widened
+from linkboard.native.jit import inline, jit
+from linkboard.native.rule_hooks import (
     BOTH_WON,
     BY_DRAW,
     BY_LIMIT,
@@ -37,9 +40,6 @@ from linkboard.compiled.contract import (
     hash_stone,
     implements,
 )
-from linkboard.compiled.grid import arc_starts
-from linkboard.compiled.intrinsics import lowest_bit, popcount
-from linkboard.compiled.jit import inline, jit
 
 BY_LINE, BY_ENCLOSURE = 2, 3
 
@@ -168,7 +168,7 @@ def _judge_tile(state: AndantinoState, cell: int, color: int) -> None:
         _finish_if_stuck(state)
 
 
-@implements(contract.list_steps, AndantinoState)
+@implements(rule_hooks.list_steps, AndantinoState)
 def list_steps(state: AndantinoState, out: StepList) -> None:
     if state.tile_count == 0:
         add(out, ORIGIN)
@@ -195,28 +195,28 @@ def _count_windows(state: AndantinoState, cell: int, color: int) -> None:
             state.windows[1 - color, foes] -= (friends == 0) & (foes > 0)
 
 
-@implements(contract.list_stones, AndantinoState)
+@implements(rule_hooks.list_stones, AndantinoState)
 def list_stones(state: AndantinoState, color: int, out: StepList) -> None:
     for number in range(state.tile_count):
         if entry_at(state, state.tiles[number]) & TILE << color:
             add(out, state.tiles[number])
 
 
-@implements(contract.put_stone, AndantinoState)
+@implements(rule_hooks.put_stone, AndantinoState)
 def put_stone(state: AndantinoState, cell: int, color: int) -> None:
     _count_windows(state, cell, color)
     lay_tile(state, cell, slot_of(state, cell), color)
     hash_stone(state, cell, color)
 
 
-@implements(contract.apply_step, AndantinoState)
+@implements(rule_hooks.apply_step, AndantinoState)
 def apply_step(state: AndantinoState, step: int) -> None:
     put_stone(state, step, state.color)
     _judge_tile(state, step, state.color)
     end_turn(state)
 
 
-@implements(contract.judge_setup, AndantinoState)
+@implements(rule_hooks.judge_setup, AndantinoState)
 def judge_setup(state: AndantinoState) -> None:
     for number in range(state.tile_count):
         cell = state.tiles[number]
@@ -232,20 +232,20 @@ def judge_setup(state: AndantinoState) -> None:
         _finish_if_stuck(state)
 
 
-@implements(contract.unwind, AndantinoState)
+@implements(rule_hooks.unwind, AndantinoState)
 def unwind(state: AndantinoState, earlier: AndantinoPosition) -> None:
     for number in range(state.tile_count - 1, earlier.tile_count - 1, -1):
         lift_tile(state, number)
 
 
-@implements(contract.playout, AndantinoState)
+@implements(rule_hooks.playout, AndantinoState)
 def playout(state: AndantinoState, spare: StepList) -> int:
     """Step by step, but straight from the list of open cells and with no hashing."""
     while state.tile_count < 2:
         spare.count = 0
         list_steps(state, spare)
         apply_step(state, spare.steps[random_below(state, spare.count)])
-    color = state.color + 0
+    color = widened(state.color)
     while state.result == ONGOING:
         slot = random_below(state, state.open_count)
         cell = state.open_cells[slot]

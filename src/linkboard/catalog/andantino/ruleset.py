@@ -23,17 +23,17 @@ from linkboard.catalog.andantino.field import (
 from linkboard.catalog.andantino.names import name_of, place_of
 from linkboard.catalog.andantino.network import FEATURES, Network, fill_network
 from linkboard.catalog.ruleset import COMMON_REASONS, Reason, Ruleset
-from linkboard.catalog.weights import Weights
 from linkboard.catalog.words import WORDS
-from linkboard.compiled import calls
-from linkboard.compiled.contract import NO_STEP, StepList
-from linkboard.compiled.structs import Records, allocate
 from linkboard.core.errors import OptionConflict, quoted
 from linkboard.core.graphs import groups
 from linkboard.core.hexes import Axial, around, distance, neighbours_of
 from linkboard.core.scene import Scene
 from linkboard.core.tuning import Traits, Tuning
 from linkboard.core.view import Board, View
+from linkboard.learning.weights import Weights
+from linkboard.native import entries
+from linkboard.native.rule_hooks import NO_STEP, StepList
+from linkboard.native.structs import Records, allocate
 
 _TILE_NAME = re.compile(r"-?[0-9]{1,4},-?[0-9]{1,4}")
 _TYPED_TILE = r"-?[0-9]+[ ]*,[ ]*-?[0-9]+"
@@ -73,7 +73,7 @@ class Andantino(Ruleset):
     position_type = AndantinoPosition
     state_type = AndantinoState
     evaluator_type = Network
-    feature_count, layers = FEATURES, 0
+    features, layers = FEATURES, 0
     words = WORDS
     reasons = (
         *COMMON_REASONS,
@@ -130,7 +130,7 @@ class Andantino(Ruleset):
         """An opening's tiles are nobody's turns, so any pie rule waits for the players' own."""
         state, pie = states[0], int(states[0].pie)
         for tile in OPENINGS.get(self.options.get("opening", ""), "").split():
-            calls.try_step(states, allocate(StepList), _code_at(place_of(tile)))
+            entries.try_step(states, allocate(StepList), _code_at(place_of(tile)))
         state.pie, state.last_step = pie, NO_STEP
 
     def prepare_evaluator(self, evaluator: Network, weights: Weights | None) -> None:

@@ -2,11 +2,11 @@
 
 from linkboard.catalog.hex.bridges import has_bridged_chain
 from linkboard.catalog.hex.speed import BLACK, MAX_SIZE, HexState, spans
-from linkboard.compiled import advice
-from linkboard.compiled.advice import Evaluator
-from linkboard.compiled.contract import ONGOING, StepList, implements
-from linkboard.compiled.grid_policy import fill_defending_bridges, offer_by_shape, owner_of
-from linkboard.compiled.intrinsics import scratch
+from linkboard.native import advice
+from linkboard.native.advice import Evaluator
+from linkboard.native.grid_policy import fill_defending_bridges, offer_by_shape, owner_of
+from linkboard.native.intrinsics import scratch
+from linkboard.native.rule_hooks import ONGOING, StepList, implements
 
 
 @implements(advice.candidates, HexState)

@@ -1,10 +1,10 @@
 """Chains that are as good as made: every gap has two empty cells of its own to be mended in."""
 
 from linkboard.catalog.hex.speed import BLACK, HexState
-from linkboard.compiled.grid import EMPTY, MAX_CELLS
-from linkboard.compiled.intrinsics import lowest_bit, scratch
-from linkboard.compiled.jit import inline, jit
-from linkboard.compiled.structs import Array
+from linkboard.native.grid import EMPTY, MAX_CELLS
+from linkboard.native.intrinsics import lowest_bit, scratch, widened
+from linkboard.native.jit import inline, jit
+from linkboard.native.structs import Array
 
 _NONE = _UNSEEN = -1
 
@@ -53,10 +53,10 @@ def _start(state: HexState, color: int, queue: Array, used: Array) -> int:
 def _reach(state: HexState, stone: int, queue: Array, used: Array, found: int) -> int:
     """Queue the friends that a stone touches or has a free bridge to."""
     for direction in range(6):
-        near = one = state.neighbors[stone, direction] + 0
-        other = state.neighbors[stone, (direction + 1) % 6] + 0
+        near = one = widened(state.neighbors[stone, direction])
+        other = widened(state.neighbors[stone, (direction + 1) % 6])
         if state.cells[one] == EMPTY and state.cells[other] == EMPTY:
-            near = state.neighbors[one, (direction + 1) % 6] + 0
+            near = widened(state.neighbors[one, (direction + 1) % 6])
         else:
             one = other = _NONE
         is_new = (

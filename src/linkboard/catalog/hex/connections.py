@@ -9,9 +9,9 @@ Each rule checks its own conditions, so whatever search calls them, every connec
 
 from typing import Annotated
 
-from linkboard.compiled.facts import Zones
-from linkboard.compiled.jit import inline
-from linkboard.compiled.structs import I8, I64, Array, Records
+from linkboard.native.facts import Zones
+from linkboard.native.jit import inline
+from linkboard.native.structs import I8, I64, Array, Records
 
 NODES, MOST_LINKS, MOST_FULL, MOST_WEAK = 64, 16384, 4, 10
 NEAR_SIDE, FAR_SIDE = 0, 1

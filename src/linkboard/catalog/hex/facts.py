@@ -7,13 +7,13 @@ import numpy as np
 from linkboard.catalog.hex.connections import FAR_SIDE, NEAR_SIDE, NODES, Connections, is_made
 from linkboard.catalog.hex.h_search import connect, pair_of
 from linkboard.catalog.hex.speed import BLACK, HexState
-from linkboard.compiled import facts
-from linkboard.compiled.contract import StepList, implements
-from linkboard.compiled.facts import add_threat, write_stones
-from linkboard.compiled.grid import EMPTY, MAX_CELLS, SLOTS
-from linkboard.compiled.intrinsics import lowest_bit, scratch
-from linkboard.compiled.jit import inline, jit
-from linkboard.compiled.structs import Array
+from linkboard.native import facts
+from linkboard.native.facts import add_threat, write_stones
+from linkboard.native.grid import EMPTY, MAX_CELLS, SLOTS
+from linkboard.native.intrinsics import lowest_bit, scratch, widened
+from linkboard.native.jit import inline, jit
+from linkboard.native.rule_hooks import StepList, implements
+from linkboard.native.structs import Array
 
 _NO_NODE = -1
 
@@ -142,7 +142,7 @@ def _add_link(board: Connections, number: int) -> None:
     """A link between the sides is a threat, in its carrier and the captured cells."""
     link = board.links[number]
     if is_made(board, number) and link.low == NEAR_SIDE and link.high == FAR_SIDE:
-        zone, nodes = board.captured + 0, link.carrier + 0
+        zone, nodes = widened(board.captured), widened(link.carrier)
         while nodes:
             zone |= board.node_bits[lowest_bit(nodes)]
             nodes &= nodes - 1

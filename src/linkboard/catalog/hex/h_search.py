@@ -13,9 +13,9 @@ from linkboard.catalog.hex.connections import (
     in_parallel,
     in_series,
 )
-from linkboard.compiled.intrinsics import lowest_bit, popcount
-from linkboard.compiled.jit import inline, jit
-from linkboard.compiled.structs import Array
+from linkboard.native.intrinsics import lowest_bit, popcount, widened
+from linkboard.native.jit import inline, jit
+from linkboard.native.structs import Array
 
 
 @inline
@@ -113,8 +113,8 @@ def connect(board: Connections) -> None:
     _start(board)
     done, sides = 0, pair_of(board, NEAR_SIDE, FAR_SIDE)
     while done < board.queue_length and sides.full_count == 0:
-        link = board.queue[done] + 0
-        low, high = board.links[link].low + 0, board.links[link].high + 0
+        link = widened(board.queue[done])
+        low, high = widened(board.links[link].low), widened(board.links[link].high)
         pair_of(board, low, high).used += 1
         board.linked[low] |= 1 << high
         board.linked[high] |= 1 << low

@@ -3,14 +3,14 @@
 import random
 from collections.abc import Mapping
 
-from linkboard.catalog.designed import DesignedRuleset
+from linkboard.catalog.designed_ruleset import DesignedRuleset
 from linkboard.catalog.hex import DEFINITION, INFO
 from linkboard.catalog.hex.connections import Connections
 from linkboard.catalog.hex.speed import HexPosition, HexState
 from linkboard.catalog.words import WORDS
-from linkboard.compiled.grid import FIRST_SIDE, SECOND_SIDE, lay_out
 from linkboard.core.hexes import Axial, around
 from linkboard.core.tuning import Traits, Tuning
+from linkboard.native.grid import FIRST_SIDE, SECOND_SIDE, lay_out
 
 _ENDING_CELLS = 22
 

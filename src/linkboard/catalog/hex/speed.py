@@ -6,14 +6,15 @@ White's are transposed, so one flood fill serves both.
 
 from typing import Annotated
 
-from linkboard.compiled import advice, contract, designed
-from linkboard.compiled.chance import bits_from, random_subset
-from linkboard.compiled.contract import StepList, implements, position_key
-from linkboard.compiled.designed import DesignedPosition, DesignedState
-from linkboard.compiled.grid import MAX_CELLS, GridPosition, GridState
-from linkboard.compiled.intrinsics import deposit, popcount, scratch
-from linkboard.compiled.jit import inline, jit
-from linkboard.compiled.structs import I16, Array
+from linkboard.compiler import designed_state
+from linkboard.compiler.designed_state import DesignedPosition, DesignedState
+from linkboard.native import advice, rule_hooks
+from linkboard.native.chance import bits_from, random_subset
+from linkboard.native.grid import MAX_CELLS, GridPosition, GridState
+from linkboard.native.intrinsics import deposit, popcount, scratch, widened
+from linkboard.native.jit import inline, jit
+from linkboard.native.rule_hooks import StepList, implements, position_key
+from linkboard.native.structs import I16, Array
 
 MAX_SIZE = 19
 _ROWS_AND_SPARE = MAX_SIZE + 1
@@ -67,11 +68,11 @@ def spans(rows: Array, size: int) -> bool:
 @inline
 def _place_in_rows(state: HexState, cell: int, color: int) -> tuple[int, int]:
     """Which of the colour's rows has a cell, and its bit there."""
-    row, column = state.places[cell, 0] + 0, state.places[cell, 1] + 0
+    row, column = widened(state.places[cell, 0]), widened(state.places[cell, 1])
     return (row, 1 << column) if color == BLACK else (column, 1 << row)
 
 
-@implements(designed.note_stone, HexState)
+@implements(designed_state.note_stone, HexState)
 def note_stone(state: HexState, cell: int, color: int) -> None:
     state.cells[cell] = color
     state.empty_count -= 1
@@ -81,7 +82,7 @@ def note_stone(state: HexState, cell: int, color: int) -> None:
     state.rows[color, row] |= bit
 
 
-@implements(designed.is_quiet, HexState)
+@implements(designed_state.is_quiet, HexState)
 def is_quiet(state: HexState, step: int) -> bool:
     rows = state.rows[state.color]
     row, bit = _place_in_rows(state, step, state.color)
@@ -96,7 +97,7 @@ def search_key(state: HexState) -> int:
     return position_key(state)
 
 
-@implements(contract.playout, HexState)
+@implements(rule_hooks.playout, HexState)
 def playout(state: HexState, spare: StepList) -> int:
     """A connection survives the filling of the board, so deal out the cells and judge once."""
     dealt, rows = scratch(7), scratch(MAX_SIZE)
@@ -110,6 +111,6 @@ def playout(state: HexState, spare: StepList) -> int:
     return BLACK if spans(rows, state.board_size) else WHITE
 
 
-@implements(contract.playout_changes_position, HexState)
+@implements(rule_hooks.playout_changes_position, HexState)
 def playout_changes_position(state: HexState) -> bool:
     return False

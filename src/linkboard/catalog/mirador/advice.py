@@ -23,13 +23,14 @@ from linkboard.catalog.mirador.threats import (
     winning_place,
 )
 from linkboard.catalog.words import DECLARE, END, PASS
-from linkboard.compiled import advice, facts, graph
-from linkboard.compiled.advice import Evaluator, offer
-from linkboard.compiled.contract import NO_STEP, ONGOING, StepList, add, implements, restore, save
-from linkboard.compiled.intrinsics import scratch
-from linkboard.compiled.jit import jit
-from linkboard.compiled.meter import Meter, is_stopped
-from linkboard.compiled.vectors import Vector, any_lane
+from linkboard.learning import graph
+from linkboard.native import advice, facts
+from linkboard.native.advice import Evaluator, offer
+from linkboard.native.intrinsics import scratch, widened
+from linkboard.native.jit import jit
+from linkboard.native.node_counter import NodeCounter, is_stopped
+from linkboard.native.rule_hooks import NO_STEP, ONGOING, StepList, add, implements, restore, save
+from linkboard.native.vectors import Vector, any_lane
 
 _CROWDED = 40
 # The longest distance from which one placement often wins.
@@ -117,7 +118,7 @@ def _offer_forced(state: MiradorState, out: StepList, check_win: bool) -> bool:
 @jit
 def _press_home(state: MiradorState, out: StepList) -> None:
     """Go on with a four-move connection whose first half was ignored. No win is quicker."""
-    color, kept = state.color + 0, 0
+    color, kept = widened(state.color), 0
     if state.counts[color] != 2 or out.steps[0] < 0 or gap_of(state, 1 - color) < 3 * PLACEMENT:
         return
     for index in range(out.count):
@@ -142,19 +143,19 @@ def searched_steps(state: MiradorState, out: StepList, is_thorough: bool) -> Non
 
 
 @implements(advice.narrow_attack, MiradorState)
-def narrow_attack(state: MiradorState, out: StepList, depth: int, meter: Meter) -> None:
+def narrow_attack(state: MiradorState, out: StepList, depth: int, counter: NodeCounter) -> None:
     """On a roomy board, the attacker's last placement but one must threaten to win."""
     if out.complete or depth >= 4:
         return
     kept = 0
     save(state, state.playout_start)
     for index in range(out.count):
-        if is_stopped(meter):
+        if is_stopped(counter):
             break
         build(state, out.steps[index], state.color)
         if any_lane(likely_wins(state, state.color)):
             # Asking the referee takes as long as a node, and one node may ask it hundreds of times.
-            meter.spent += 1
+            counter.spent += 1
             if _has_likely_win(state, state.color):
                 out.steps[kept], out.weights[kept] = out.steps[index], out.weights[index]
                 kept += 1

@@ -27,10 +27,10 @@ from linkboard.catalog.mirador.state import (
     line_and_bit,
 )
 from linkboard.catalog.mirador.threats import next_win, start_tries, take_first
-from linkboard.compiled.contract import NO_STEP, restore, save
-from linkboard.compiled.intrinsics import scratch
-from linkboard.compiled.jit import entry, jit
-from linkboard.compiled.structs import Array, Records, allocate, duplicate
+from linkboard.native.intrinsics import scratch
+from linkboard.native.jit import entry, jit
+from linkboard.native.rule_hooks import NO_STEP, restore, save
+from linkboard.native.structs import Array, Records, allocate, duplicate
 
 Miradors: TypeAlias = tuple[Square, ...]
 

@@ -11,10 +11,10 @@ from linkboard.catalog.mirador.state import (
 from linkboard.catalog.mirador.threats import winning_place
 from linkboard.catalog.ruleset import ExactLine
 from linkboard.catalog.words import DECLARE, END
-from linkboard.compiled.contract import NO_STEP, restore, save
-from linkboard.compiled.intrinsics import scratch
-from linkboard.compiled.jit import entry, jit
-from linkboard.compiled.structs import Array, Records
+from linkboard.native.intrinsics import scratch, widened
+from linkboard.native.jit import entry, jit
+from linkboard.native.rule_hooks import NO_STEP, restore, save
+from linkboard.native.structs import Array, Records
 
 # The search for a shorter refutation gives up after this many trials in all.
 _SHORTENING_TRIALS = 150
@@ -34,7 +34,7 @@ def _refutes_without(state: MiradorState, places: Array, count: int, dropped: in
 @jit
 def _keep_needed(state: MiradorState, places: Array) -> int:
     """Copy the referee's refutation to `places`, less every placement that it can do without."""
-    count = state.refutation_length + 0
+    count = widened(state.refutation_length)
     for index in range(count):
         places[index] = state.refutation[index]
     for index in range(count - 1, -1, -1):

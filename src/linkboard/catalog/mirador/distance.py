@@ -9,9 +9,9 @@ A set of places is one vector, with a lane for each row and in it a bit for each
 
 from linkboard.catalog.mirador.fours import NO_FOUR, fewest_for_four
 from linkboard.catalog.mirador.state import FAR, PAD, MiradorState, line_and_bit
-from linkboard.compiled.jit import inline, jit
-from linkboard.compiled.structs import Array
-from linkboard.compiled.vectors import Vector, any_lane, load, shift_lanes, store, zeros
+from linkboard.native.jit import inline, jit
+from linkboard.native.structs import Array
+from linkboard.native.vectors import Vector, any_lane, load, shift_lanes, store, zeros
 
 PLACEMENT = 2
 SLACK = 3

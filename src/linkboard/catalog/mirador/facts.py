@@ -2,8 +2,8 @@
 
 from linkboard.catalog.mirador.referee import is_sound
 from linkboard.catalog.mirador.state import CHALLENGE, MiradorState
-from linkboard.compiled import facts
-from linkboard.compiled.contract import ONGOING, implements
+from linkboard.native import facts
+from linkboard.native.rule_hooks import ONGOING, implements
 
 
 @implements(facts.settled_result, MiradorState)

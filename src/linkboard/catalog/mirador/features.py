@@ -23,15 +23,15 @@ from linkboard.catalog.mirador.planes import (
     count_of,
 )
 from linkboard.catalog.mirador.state import FAR, PAD, PLACES, SET_WORDS, WIDTH, MiradorState
-from linkboard.compiled import graph
-from linkboard.compiled.advice import Evaluator
-from linkboard.compiled.board_graph import size_class
-from linkboard.compiled.contract import StepList, implements
-from linkboard.compiled.graph import Graph, add_context, end_node, feature_ranges
-from linkboard.compiled.intrinsics import highest_bit, lowest_bit, scratch
-from linkboard.compiled.jit import inline, jit
-from linkboard.compiled.structs import Array
-from linkboard.compiled.vectors import Vector, load, store, zeros
+from linkboard.learning import graph
+from linkboard.learning.board_graph import size_class
+from linkboard.learning.graph import Graph, add_context, end_node, feature_ranges
+from linkboard.native.advice import Evaluator
+from linkboard.native.intrinsics import highest_bit, lowest_bit, scratch, widened
+from linkboard.native.jit import inline, jit
+from linkboard.native.rule_hooks import StepList, implements
+from linkboard.native.structs import Array
+from linkboard.native.vectors import Vector, load, store, zeros
 
 _RACES, _SLACKS, _LENGTHS, _SIZES = 4, SLACK + 1, FAR + 1, 16
 _WHOLE, _SHARES = 1 << 12, 8
@@ -169,7 +169,7 @@ def _four_class(state: MiradorState, color: int, row: int, column: int) -> int:
 
 @jit
 def _add_surroundings(state: MiradorState, places: Array, count: int, graph: Graph) -> None:
-    last, color = state.board_size - 2, state.color + 0
+    last, color = state.board_size - 2, widened(state.color)
     for node in range(count):
         row, column = places[node] >> 5, places[node] & 31
         features = graph.features[node, _RACES * _RACE_SLOTS :]

@@ -6,10 +6,10 @@ first two differ and the last two do.
 """
 
 from linkboard.catalog.mirador.state import PAD, WIDTH, MiradorState, line_and_bit
-from linkboard.compiled.intrinsics import popcount, scratch
-from linkboard.compiled.jit import inline, jit
-from linkboard.compiled.structs import Array
-from linkboard.compiled.vectors import store
+from linkboard.native.intrinsics import popcount, scratch, widened
+from linkboard.native.jit import inline, jit
+from linkboard.native.structs import Array
+from linkboard.native.vectors import store
 
 NO_FOUR = 5
 _SMALLEST, _LARGEST = 23, 27
@@ -31,7 +31,7 @@ def fewest_for_four(state: MiradorState, color: int, axis: int, lacking: Array) 
 
     `lacking` gets the places that those with so few still need, as lines along the axis.
     """
-    size, fewest, own = state.board_size + 0, NO_FOUR, scratch(WIDTH)
+    size, fewest, own = widened(state.board_size), NO_FOUR, scratch(WIDTH)
     store(lacking, 0, 0)
     if not _SMALLEST <= size <= _LARGEST:
         return NO_FOUR

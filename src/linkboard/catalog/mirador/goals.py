@@ -91,13 +91,13 @@ def keeps_the_win(attempt: Placement) -> str | None:
         return None if after.winner == attempt.color else NOT_YOUR_WIN
     if after.phase != "challenge":
         return "You have not declared, so nothing is won yet."
-    exact = ruleset.exact_line(attempt.states)
+    exact = ruleset.solving.exact_line(attempt.states)
     assert exact, "the referee decides every challenge"
     if ruleset.info.colors[exact.winner] == attempt.color:
         return None
     if after.to_move == attempt.color:
         return f"After {attempt.step} the chain can no longer be cut."
-    cuts = spoken_list(ruleset.names_of(exact.codes[:-1]))
+    cuts = spoken_list(ruleset.notation.names_of(exact.codes[:-1]))
     return f"That chain could be broken, by {cuts}." if cuts else "That leaves you with no chain."
 
 

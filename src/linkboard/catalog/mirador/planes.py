@@ -3,10 +3,10 @@
 import numpy as np
 
 from linkboard.catalog.mirador.state import PAD, SET_WORDS, WIDTH
-from linkboard.compiled.intrinsics import scratch
-from linkboard.compiled.jit import inline, jit
-from linkboard.compiled.structs import Array
-from linkboard.compiled.vectors import (
+from linkboard.native.intrinsics import scratch
+from linkboard.native.jit import inline, jit
+from linkboard.native.structs import Array
+from linkboard.native.vectors import (
     Vector,
     bit_counts,
     load,

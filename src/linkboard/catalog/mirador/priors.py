@@ -13,10 +13,10 @@ from linkboard.catalog.mirador.planes import (
     count_of,
 )
 from linkboard.catalog.mirador.state import MiradorState
-from linkboard.compiled.contract import StepList
-from linkboard.compiled.intrinsics import scratch
-from linkboard.compiled.jit import jit
-from linkboard.compiled.structs import Array
+from linkboard.native.intrinsics import scratch
+from linkboard.native.jit import jit
+from linkboard.native.rule_hooks import StepList
+from linkboard.native.structs import Array
 
 # What draws a placement, as logarithms of odds: lying on one's own shortest chains, more so where
 # they are narrow, and taking away the places that the opponent's need.

@@ -22,9 +22,9 @@ from linkboard.catalog.mirador.state import (
     line_and_bit,
     place_at,
 )
-from linkboard.compiled.intrinsics import highest_bit, lowest_bit
-from linkboard.compiled.jit import inline, jit
-from linkboard.compiled.structs import Array
+from linkboard.native.intrinsics import highest_bit, lowest_bit
+from linkboard.native.jit import inline, jit
+from linkboard.native.structs import Array
 
 _REFUTED = -1
 # Blame is a set of levels in one word. Deeper levels share the last bit, which only costs speed.

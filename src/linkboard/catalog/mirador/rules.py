@@ -11,9 +11,11 @@ from linkboard.catalog.mirador.state import (
     build,
 )
 from linkboard.catalog.words import DECLARE, END, PASS
-from linkboard.compiled import contract
-from linkboard.compiled.chance import random_below
-from linkboard.compiled.contract import (
+from linkboard.native import rule_hooks
+from linkboard.native.chance import random_below
+from linkboard.native.intrinsics import deposit, lowest_bit, popcount, scratch, widened
+from linkboard.native.jit import jit
+from linkboard.native.rule_hooks import (
     BY_DRAW,
     DRAWN,
     PIE_OFF,
@@ -26,9 +28,7 @@ from linkboard.compiled.contract import (
     restore,
     save,
 )
-from linkboard.compiled.intrinsics import deposit, lowest_bit, popcount, scratch
-from linkboard.compiled.jit import jit
-from linkboard.compiled.structs import Array
+from linkboard.native.structs import Array
 
 BY_CONNECTION, BY_REFUTATION = 2, 3
 _MAX_TURNS = 4 * MAX_MIRADORS
@@ -44,7 +44,7 @@ def add_places(places: Array, out: StepList, flag: int) -> None:
             columns &= columns - 1
 
 
-@implements(contract.list_steps, MiradorState)
+@implements(rule_hooks.list_steps, MiradorState)
 def list_steps(state: MiradorState, out: StepList) -> None:
     add_places(state.open[state.color, 0, PAD:], out, 0)
     if state.phase == CHALLENGE:
@@ -56,23 +56,23 @@ def list_steps(state: MiradorState, out: StepList) -> None:
     add(out, DECLARE)
 
 
-@implements(contract.list_stones, MiradorState)
+@implements(rule_hooks.list_stones, MiradorState)
 def list_stones(state: MiradorState, color: int, out: StepList) -> None:
     for number in range(state.counts[color]):
         add(out, state.places[color, number])
 
 
-@implements(contract.put_stone, MiradorState)
+@implements(rule_hooks.put_stone, MiradorState)
 def put_stone(state: MiradorState, cell: int, color: int) -> None:
     build(state, cell, color)
 
 
-@implements(contract.judge_setup, MiradorState)
+@implements(rule_hooks.judge_setup, MiradorState)
 def judge_setup(state: MiradorState) -> None:
     """Nobody wins without declaring."""
 
 
-@implements(contract.apply_step, MiradorState)
+@implements(rule_hooks.apply_step, MiradorState)
 def apply_step(state: MiradorState, step: int) -> None:
     if step >= 0:
         build(state, step & ~WITH_DECLARE, state.color)
@@ -88,12 +88,12 @@ def apply_step(state: MiradorState, step: int) -> None:
         end_turn(state)
 
 
-@implements(contract.is_settled, MiradorState)
+@implements(rule_hooks.is_settled, MiradorState)
 def is_settled(state: MiradorState) -> bool:
     return state.phase == CHALLENGE
 
 
-@implements(contract.turn_key, MiradorState)
+@implements(rule_hooks.turn_key, MiradorState)
 def turn_key(state: MiradorState) -> int:
     return state.passes
 
@@ -123,7 +123,7 @@ def random_place(state: MiradorState, color: int) -> int:
 @jit
 def _fill_at_random(state: MiradorState, turns: Array) -> int:
     """Place until two passes, with nobody declaring. Returns the number of turns."""
-    count, passes = 0, state.passes + 0
+    count, passes = 0, widened(state.passes)
     while passes < 2:
         color = state.color ^ (count & 1)
         turns[count] = place = random_place(state, color)
@@ -141,7 +141,7 @@ def _replay(state: MiradorState, turns: Array, start: int, stop: int) -> None:
             build(state, turns[turn], state.color ^ (turn & 1))
 
 
-@implements(contract.playout, MiradorState)
+@implements(rule_hooks.playout, MiradorState)
 def playout(state: MiradorState, spare: StepList) -> int:
     """Each side declares as soon as that is sound.
 

@@ -30,14 +30,14 @@ from linkboard.catalog.ruleset import (
     RulesetOnBoard,
     Verdict,
 )
-from linkboard.catalog.weights import Weights
 from linkboard.catalog.words import WORDS
-from linkboard.compiled.advice import Evaluator
-from linkboard.compiled.structs import Records
 from linkboard.core.errors import quoted
 from linkboard.core.scene import Scene
 from linkboard.core.tuning import Traits, Tuning
 from linkboard.core.view import View
+from linkboard.learning.weights import Weights
+from linkboard.native.advice import Evaluator
+from linkboard.native.structs import Records
 
 _ENDING_PLACES = 60
 _CHALLENGE = Phase(
@@ -56,7 +56,7 @@ class Mirador(RulesetOnBoard):
     position_type = MiradorPosition
     state_type = MiradorState
     evaluator_type = Evaluator
-    feature_count, layers = FEATURES, 1
+    features, layers = FEATURES, 1
     words = WORDS
     late_swap = "swap is only allowed as the whole second turn, and never in a challenge"
     reasons = (

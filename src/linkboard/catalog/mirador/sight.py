@@ -12,9 +12,9 @@ from linkboard.catalog.mirador.state import (
     line_and_bit,
     place_at,
 )
-from linkboard.compiled.intrinsics import lowest_bit, popcount, scratch
-from linkboard.compiled.jit import inline, jit
-from linkboard.compiled.structs import Array
+from linkboard.native.intrinsics import lowest_bit, popcount, scratch
+from linkboard.native.jit import inline, jit
+from linkboard.native.structs import Array
 
 NO_CHAIN = 1 << 40
 _SQUARES = (1 << WIDTH) - 1

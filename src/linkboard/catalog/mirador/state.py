@@ -7,9 +7,9 @@ handles lines of sight in both directions.
 
 from typing import Annotated
 
-from linkboard.compiled.contract import Position, State, hash_stone
-from linkboard.compiled.jit import inline, jit
-from linkboard.compiled.structs import I8, I16, I32, I64, Array, Flag, Records
+from linkboard.native.jit import inline, jit
+from linkboard.native.rule_hooks import Position, State, hash_stone
+from linkboard.native.structs import I8, I16, I32, I64, Array, Flag, Records
 
 CHALLENGE = 3
 """The phase's number shows in observations, so it cannot change."""

@@ -8,8 +8,8 @@ from linkboard.boards.geometry import COLUMNS
 from linkboard.catalog.mirador.names import Square
 from linkboard.catalog.mirador.referee import is_connected
 from linkboard.catalog.mirador.state import PAD, SIDES, WIDTH, MiradorState
-from linkboard.compiled.jit import entry
-from linkboard.compiled.structs import Records, as_array, duplicate
+from linkboard.native.jit import entry
+from linkboard.native.structs import Records, as_array, duplicate
 
 SIDE_NAMES = ("left", "right", "bottom", "top")
 

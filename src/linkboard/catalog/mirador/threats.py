@@ -20,11 +20,11 @@ from linkboard.catalog.mirador.state import (
     line_and_bit,
 )
 from linkboard.catalog.words import DECLARE
-from linkboard.compiled.contract import NO_STEP, restore, save
-from linkboard.compiled.intrinsics import lowest_bit, scratch
-from linkboard.compiled.jit import inline, jit
-from linkboard.compiled.structs import Array
-from linkboard.compiled.vectors import Vector, any_lane, load, shift_lanes, store, where_less, zeros
+from linkboard.native.intrinsics import lowest_bit, scratch
+from linkboard.native.jit import inline, jit
+from linkboard.native.rule_hooks import NO_STEP, restore, save
+from linkboard.native.structs import Array
+from linkboard.native.vectors import Vector, any_lane, load, shift_lanes, store, where_less, zeros
 
 SAFE, THREATENED, HOPELESS = range(3)
 _ROWS = np.arange(WIDTH, dtype=np.int32)

@@ -1,15 +1,16 @@
 """What the engines know about Span."""
 
 from linkboard.catalog.span.rules import BLACK, WHITE, SpanState, open_stacks
-from linkboard.compiled import advice, facts, graph
-from linkboard.compiled.advice import Evaluator, offer
-from linkboard.compiled.board_graph import BoardTables, describe_board
-from linkboard.compiled.chance import mix
-from linkboard.compiled.contract import StepList, implements
-from linkboard.compiled.graph import Graph
-from linkboard.compiled.intrinsics import lowest_bit, popcount
-from linkboard.compiled.jit import jit
-from linkboard.compiled.side_fills import add_side_fills
+from linkboard.learning import graph
+from linkboard.learning.board_graph import BoardTables, describe_board
+from linkboard.learning.graph import Graph
+from linkboard.learning.side_fills import add_side_fills
+from linkboard.native import advice, facts
+from linkboard.native.advice import Evaluator, offer
+from linkboard.native.chance import mix
+from linkboard.native.intrinsics import lowest_bit, popcount
+from linkboard.native.jit import jit
+from linkboard.native.rule_hooks import StepList, implements
 
 # Mirror images of one position seldom both arise once this many balls are down.
 _MIRRORED_BALLS = 10

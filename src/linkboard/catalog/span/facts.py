@@ -1,11 +1,11 @@
 """What the checker of proofs takes as part of Span's rules."""
 
 from linkboard.catalog.span.rules import BLACK, MAX_STACKS, WHITE, SpanState, joins_sides
-from linkboard.compiled import facts
-from linkboard.compiled.contract import ONGOING, StepList, implements
-from linkboard.compiled.facts import keep_least
-from linkboard.compiled.intrinsics import lowest_bit
-from linkboard.compiled.structs import Array
+from linkboard.native import facts
+from linkboard.native.facts import keep_least
+from linkboard.native.intrinsics import lowest_bit
+from linkboard.native.rule_hooks import ONGOING, StepList, implements
+from linkboard.native.structs import Array
 
 _WORDS, _MIRRORS = MAX_STACKS // 16, 4
 

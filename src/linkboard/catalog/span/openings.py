@@ -13,7 +13,7 @@ import numpy as np
 from linkboard.boards.pyramid import Pyramid
 from linkboard.catalog.ruleset import ExactLine
 from linkboard.catalog.span.rules import WHITE, SpanState
-from linkboard.compiled.structs import Array
+from linkboard.native.structs import Array
 
 PATH = Path(__file__).with_name("openings.xz")
 SIZE = 4

@@ -10,9 +10,11 @@ its stack's four bits. Stacks on the rim take one ball only, and that alone ends
 
 from typing import Annotated
 
-from linkboard.compiled import contract
-from linkboard.compiled.chance import random_bit
-from linkboard.compiled.contract import (
+from linkboard.native import rule_hooks
+from linkboard.native.chance import random_bit
+from linkboard.native.intrinsics import lowest_bit
+from linkboard.native.jit import inline, jit
+from linkboard.native.rule_hooks import (
     Position,
     State,
     StepList,
@@ -22,9 +24,7 @@ from linkboard.compiled.contract import (
     hash_stone,
     implements,
 )
-from linkboard.compiled.intrinsics import lowest_bit
-from linkboard.compiled.jit import inline, jit
-from linkboard.compiled.structs import I8, I64, Array
+from linkboard.native.structs import I8, I64, Array
 
 WHITE, BLACK = 0, 1
 BY_CONNECTION = 2
@@ -87,7 +87,7 @@ def joins_sides(state: SpanState, balls: int, color: int) -> bool:
     return bool(waiting)
 
 
-@implements(contract.list_steps, SpanState)
+@implements(rule_hooks.list_steps, SpanState)
 def list_steps(state: SpanState, out: StepList) -> None:
     stacks = open_stacks(state)
     while stacks:
@@ -96,7 +96,7 @@ def list_steps(state: SpanState, out: StepList) -> None:
         stacks &= stacks - 1
 
 
-@implements(contract.list_stones, SpanState)
+@implements(rule_hooks.list_stones, SpanState)
 def list_stones(state: SpanState, color: int, out: StepList) -> None:
     stacks = state.visible
     while stacks:
@@ -108,7 +108,7 @@ def list_stones(state: SpanState, color: int, out: StepList) -> None:
         stacks &= stacks - 1
 
 
-@implements(contract.put_stone, SpanState)
+@implements(rule_hooks.put_stone, SpanState)
 def put_stone(state: SpanState, cell: int, color: int) -> None:
     stack = state.stack_of[cell]
     _raise_stack(state, 1 << stack)
@@ -119,21 +119,21 @@ def put_stone(state: SpanState, cell: int, color: int) -> None:
     hash_stone(state, cell, color)
 
 
-@implements(contract.judge_setup, SpanState)
+@implements(rule_hooks.judge_setup, SpanState)
 def judge(state: SpanState) -> None:
     if state.balls_left == 0:
         winner = WHITE if joins_sides(state, state.owned[WHITE], WHITE) else BLACK
         finish(state, winner, BY_CONNECTION)
 
 
-@implements(contract.apply_step, SpanState)
+@implements(rule_hooks.apply_step, SpanState)
 def apply_step(state: SpanState, step: int) -> None:
     put_stone(state, step, state.color)
     judge(state)
     end_turn(state)
 
 
-@implements(contract.playout, SpanState)
+@implements(rule_hooks.playout, SpanState)
 def playout(state: SpanState, spare: StepList) -> int:
     """Each ball paints its stack, so the last one leaves the colour that is seen."""
     white = state.owned[WHITE]

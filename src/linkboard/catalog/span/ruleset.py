@@ -8,10 +8,10 @@ from linkboard.catalog.ruleset import COMMON_REASONS, ExactLine, Reason, Ruleset
 from linkboard.catalog.span import INFO, openings, picture
 from linkboard.catalog.span.rules import SpanPosition, SpanState
 from linkboard.catalog.words import WORDS
-from linkboard.compiled.structs import Records
 from linkboard.core.scene import Scene
 from linkboard.core.tuning import Traits, Tuning
 from linkboard.core.view import View
+from linkboard.native.structs import Records
 
 _ENDING_BALLS = 24
 

@@ -9,12 +9,13 @@ from linkboard.catalog.strands.rules import (
     list_steps,
 )
 from linkboard.catalog.words import END
-from linkboard.compiled import advice, graph
-from linkboard.compiled.advice import Evaluator, score_of
-from linkboard.compiled.chance import random_below
-from linkboard.compiled.contract import ONGOING, PIE_COMING, StepList, implements
-from linkboard.compiled.grid import VOID
-from linkboard.compiled.grid_policy import owner_of, shape_weight
+from linkboard.learning import graph
+from linkboard.native import advice
+from linkboard.native.advice import Evaluator, score_of
+from linkboard.native.chance import random_below
+from linkboard.native.grid import VOID
+from linkboard.native.grid_policy import owner_of, shape_weight
+from linkboard.native.rule_hooks import ONGOING, PIE_COMING, StepList, implements
 
 # The part of a playout's score that rewards the margin, so that a safe win is still played well.
 _MARGIN_SHARE = 0.2
@@ -66,8 +67,8 @@ def evaluate(state: StrandsState, evaluator: Evaluator, spare: StepList) -> floa
     return (1.0 - _MARGIN_SHARE) * score_of(state.result) + _MARGIN_SHARE * lead
 
 
-@implements(advice.outlook, StrandsState)
-def outlook(state: StrandsState, evaluator: Evaluator, spare: StepList) -> float:
+@implements(advice.careless_playout, StrandsState)
+def careless_playout(state: StrandsState, evaluator: Evaluator, spare: StepList) -> float:
     return evaluate(state, evaluator, spare)
 
 

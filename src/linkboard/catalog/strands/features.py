@@ -9,9 +9,8 @@ import math
 import numpy as np
 
 from linkboard.catalog.strands.rules import MAX_CELLS, NUMBERS, StrandsState
-from linkboard.compiled import board_graph, graph
-from linkboard.compiled.advice import NOBODY
-from linkboard.compiled.board_graph import (
+from linkboard.learning import board_graph, graph
+from linkboard.learning.board_graph import (
     OWN,
     BoardTables,
     content_of,
@@ -19,13 +18,14 @@ from linkboard.compiled.board_graph import (
     find_groups,
     size_of,
 )
-from linkboard.compiled.chance import mix
-from linkboard.compiled.contract import StepList, implements
-from linkboard.compiled.graph import Graph, add_context, feature_ranges
-from linkboard.compiled.intrinsics import scratch
-from linkboard.compiled.jit import inline, jit
-from linkboard.compiled.structs import Array
-from linkboard.compiled.vectors import (
+from linkboard.learning.graph import Graph, add_context, feature_ranges
+from linkboard.native.advice import NOBODY
+from linkboard.native.chance import mix
+from linkboard.native.intrinsics import scratch
+from linkboard.native.jit import inline, jit
+from linkboard.native.rule_hooks import StepList, implements
+from linkboard.native.structs import Array
+from linkboard.native.vectors import (
     LANES,
     Vector,
     load,

@@ -4,8 +4,8 @@ import itertools
 from collections.abc import Mapping
 
 from linkboard.boards.hexagonal import Hexagons, hexagon
-from linkboard.compiled.chance import seed_from
 from linkboard.core.errors import BadSpec, quoted
+from linkboard.native.chance import seed_from
 
 MIN_SIDE, MAX_SIDE = 2, 10
 NO_CELL = "."

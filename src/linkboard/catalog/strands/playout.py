@@ -15,19 +15,20 @@ from linkboard.catalog.strands.rules import (
     judge,
     list_steps,
 )
-from linkboard.compiled import contract
-from linkboard.compiled.chance import bits_from, low_bits, random_below, random_subset
-from linkboard.compiled.contract import StepList, implements, play_at_random
-from linkboard.compiled.intrinsics import (
+from linkboard.native import rule_hooks
+from linkboard.native.chance import bits_from, low_bits, random_below, random_subset
+from linkboard.native.intrinsics import (
     deposit,
     lowest_bit,
     popcount,
     scratch,
     shift_down,
+    widened,
     wrapping_add,
 )
-from linkboard.compiled.jit import inline, jit
-from linkboard.compiled.structs import Array
+from linkboard.native.jit import inline, jit
+from linkboard.native.rule_hooks import StepList, implements, play_at_random
+from linkboard.native.structs import Array
 
 _BYTES = 0x0101010101010101
 _TOP_BITS = -0x7F7F7F7F7F7F7F80
@@ -44,7 +45,7 @@ def _count_random_turns(state: StrandsState, black_share: Array) -> None:
     for number in range(1, NUMBERS):
         left[number], black_share[number] = state.empty_with[number], 0
         up_to += left[number] * (_BYTES << 4 * number - 4 << 4 * number - 4)
-    total, to_black = state.empty_count + 0, state.color - 1
+    total, to_black = widened(state.empty_count), state.color - 1
     while total:
         passed = wrapping_add(random_below(state, total) * _BYTES | _TOP_BITS, -up_to)
         number = 1 + popcount(passed & _TOP_BITS)
@@ -132,7 +133,7 @@ def _break_tie(state: StrandsState) -> int:
     return state.result
 
 
-@implements(contract.playout, StrandsState)
+@implements(rule_hooks.playout, StrandsState)
 def playout(state: StrandsState, spare: StepList) -> int:
     if state.cell_count >= SET_BITS:
         return play_at_random(state, spare)

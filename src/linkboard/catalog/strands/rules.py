@@ -3,18 +3,8 @@
 from typing import Annotated
 
 from linkboard.catalog.words import END
-from linkboard.compiled import contract
-from linkboard.compiled.contract import (
-    BY_DRAW,
-    DRAWN,
-    PLAY,
-    StepList,
-    add,
-    end_turn,
-    finish,
-    implements,
-)
-from linkboard.compiled.grid import (
+from linkboard.native import rule_hooks
+from linkboard.native.grid import (
     EMPTY,
     OFF_BOARD,
     SLOTS,
@@ -25,9 +15,19 @@ from linkboard.compiled.grid import (
     add_empty_cells,
     occupy,
 )
-from linkboard.compiled.intrinsics import scratch
-from linkboard.compiled.jit import inline, jit
-from linkboard.compiled.structs import I8, Array, Flag
+from linkboard.native.intrinsics import scratch
+from linkboard.native.jit import inline, jit
+from linkboard.native.rule_hooks import (
+    BY_DRAW,
+    DRAWN,
+    PLAY,
+    StepList,
+    add,
+    end_turn,
+    finish,
+    implements,
+)
+from linkboard.native.structs import I8, Array, Flag
 
 BLACK, WHITE = 0, 1
 BY_GROUPS = 2
@@ -105,7 +105,7 @@ def compare_groups(state: StrandsState, empty_as: int) -> tuple[int, int]:
     return DRAWN, 0
 
 
-@implements(contract.list_steps, StrandsState)
+@implements(rule_hooks.list_steps, StrandsState)
 def list_steps(state: StrandsState, out: StepList) -> None:
     number = OPENING_NUMBER if state.phase == OPENING else state.number
     if number == 0:
@@ -118,12 +118,12 @@ def list_steps(state: StrandsState, out: StepList) -> None:
         add(out, END)
 
 
-@implements(contract.list_stones, StrandsState)
+@implements(rule_hooks.list_stones, StrandsState)
 def list_stones(state: StrandsState, color: int, out: StepList) -> None:
     add_cells_with(state, color, out)
 
 
-@implements(contract.put_stone, StrandsState)
+@implements(rule_hooks.put_stone, StrandsState)
 def put_stone(state: StrandsState, cell: int, color: int) -> None:
     occupy(state, cell, color)
     state.empty_with[state.numbers[cell]] -= 1
@@ -131,14 +131,14 @@ def put_stone(state: StrandsState, cell: int, color: int) -> None:
     state.sets[color, bit >> 6 & 1] |= 1 << (bit & 63)
 
 
-@implements(contract.judge_setup, StrandsState)
+@implements(rule_hooks.judge_setup, StrandsState)
 def judge(state: StrandsState) -> None:
     if state.empty_count == 0:
         winner = compare_groups(state, VOID)[0]
         finish(state, winner, BY_DRAW if winner == DRAWN else BY_GROUPS)
 
 
-@implements(contract.apply_step, StrandsState)
+@implements(rule_hooks.apply_step, StrandsState)
 def apply_step(state: StrandsState, step: int) -> None:
     if step != END:
         if state.number == 0:
@@ -153,6 +153,6 @@ def apply_step(state: StrandsState, step: int) -> None:
         end_turn(state)
 
 
-@implements(contract.turn_key, StrandsState)
+@implements(rule_hooks.turn_key, StrandsState)
 def turn_key(state: StrandsState) -> int:
     return state.number * NUMBERS + state.stones_left

@@ -19,14 +19,14 @@ from linkboard.catalog.strands.rules import (
     StrandsState,
 )
 from linkboard.catalog.words import WORDS
-from linkboard.compiled.contract import PLAY
-from linkboard.compiled.grid import OFF_BOARD, lay_out
 from linkboard.core.errors import OptionConflict
 from linkboard.core.scene import Action, Scene
 from linkboard.core.spec import write_spec
 from linkboard.core.text import counted
 from linkboard.core.tuning import Traits, Tuning
 from linkboard.core.view import View
+from linkboard.native.grid import OFF_BOARD, lay_out
+from linkboard.native.rule_hooks import PLAY
 
 _ENDING_CELLS = 16
 
@@ -37,7 +37,7 @@ class NumberedBoard(RulesetOnBoard):
     geometry: Hexagons
     position_type = StrandsPosition
     state_type = StrandsState
-    feature_count, learns_endings = FEATURES, True
+    features, learns_endings = FEATURES, True
     words = WORDS
     reasons = (*COMMON_REASONS, Reason("groups", "on the sizes of the groups", "sizes of groups"))
     phases = MappingProxyType({**Ruleset.phases, OPENING: Phase("opening", is_prescribed=True)})

@@ -11,12 +11,12 @@ from typing import Annotated
 import numpy as np
 
 from linkboard.catalog.tangle.boards import FIELD_RADIUS, laid_beside, write_rows
-from linkboard.compiled.chance import random_below, seed_from
-from linkboard.compiled.intrinsics import lowest_bit, popcount
-from linkboard.compiled.jit import entry, jit
-from linkboard.compiled.structs import I16, I32, I64, Array, Flag, Records, allocate
 from linkboard.core.errors import LinkboardError
 from linkboard.core.hexes import DIRECTIONS, Axial, distance
+from linkboard.native.chance import random_below, seed_from
+from linkboard.native.intrinsics import lowest_bit, popcount
+from linkboard.native.jit import entry, jit
+from linkboard.native.structs import I16, I32, I64, Array, Flag, Records, allocate
 
 MIN_GROUPS, MAX_GROUPS = 2, 5
 

@@ -7,8 +7,8 @@ from typing import NamedTuple, TypeAlias
 
 from linkboard.catalog.tangle.boards import PATTERNS, laid_beside, pattern_of
 from linkboard.catalog.tangle.labyrinth import complete, find_solution
-from linkboard.compiled.chance import seed_from
 from linkboard.core.hexes import Axial, around, center
+from linkboard.native.chance import seed_from
 
 GRADES = (5, 10, 16, 24, 40, 64)
 """How many tiles are lifted."""

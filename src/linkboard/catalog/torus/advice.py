@@ -2,10 +2,10 @@
 
 from linkboard.catalog.torus.rules import CONTRACT, TorusState, judge_full
 from linkboard.catalog.words import TAKE
-from linkboard.compiled import advice
-from linkboard.compiled.advice import Evaluator, offer, score_of
-from linkboard.compiled.contract import StepList, implements
-from linkboard.compiled.grid_policy import fill_defending_bridges, offer_by_shape, owner_of
+from linkboard.native import advice
+from linkboard.native.advice import Evaluator, offer, score_of
+from linkboard.native.grid_policy import fill_defending_bridges, offer_by_shape, owner_of
+from linkboard.native.rule_hooks import StepList, implements
 
 
 @implements(advice.candidates, TorusState)

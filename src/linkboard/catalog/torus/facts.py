@@ -1,13 +1,13 @@
 """What the checker of proofs takes as part of the torus game's rules."""
 
 from linkboard.catalog.torus.rules import MAX_CELLS, TorusState, judge_full
-from linkboard.compiled import facts
-from linkboard.compiled.contract import DRAWN, implements
-from linkboard.compiled.facts import Zones, add_threat
-from linkboard.compiled.grid import EMPTY
-from linkboard.compiled.intrinsics import scratch
-from linkboard.compiled.jit import inline, jit
-from linkboard.compiled.structs import Array
+from linkboard.native import facts
+from linkboard.native.facts import Zones, add_threat
+from linkboard.native.grid import EMPTY
+from linkboard.native.intrinsics import scratch
+from linkboard.native.jit import inline, jit
+from linkboard.native.rule_hooks import DRAWN, implements
+from linkboard.native.structs import Array
 
 _NO_GROUP = -1
 

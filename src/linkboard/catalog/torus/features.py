@@ -12,16 +12,16 @@ import math
 import numpy as np
 
 from linkboard.catalog.torus.rules import MAX_CELLS, NW_SE, TorusState
-from linkboard.compiled import graph
-from linkboard.compiled.board_graph import EMPTY, OWN, BoardTables, pattern_at, read_contents
-from linkboard.compiled.chance import mix
-from linkboard.compiled.contract import StepList, implements
-from linkboard.compiled.graph import Graph, add_context, add_edge, end_node, feature_ranges
-from linkboard.compiled.intrinsics import lowest_bit, scratch
-from linkboard.compiled.jit import inline, jit
-from linkboard.compiled.side_fills import BRIDGE_DIRECTIONS
-from linkboard.compiled.structs import Array
-from linkboard.compiled.vectors import (
+from linkboard.learning import graph
+from linkboard.learning.board_graph import EMPTY, OWN, BoardTables, pattern_at, read_contents
+from linkboard.learning.graph import Graph, add_context, add_edge, end_node, feature_ranges
+from linkboard.learning.side_fills import BRIDGE_DIRECTIONS
+from linkboard.native.chance import mix
+from linkboard.native.intrinsics import lowest_bit, scratch
+from linkboard.native.jit import inline, jit
+from linkboard.native.rule_hooks import StepList, implements
+from linkboard.native.structs import Array
+from linkboard.native.vectors import (
     LANES,
     Vector,
     any_lane,

@@ -7,20 +7,9 @@ the same one; if in two, Black's do not wrap; and if in none, Black's wrap in ev
 from typing import Annotated
 
 from linkboard.catalog.words import TAKE
-from linkboard.compiled import contract
-from linkboard.compiled.chance import random_below, random_subset
-from linkboard.compiled.contract import (
-    BY_DRAW,
-    DRAWN,
-    ONGOING,
-    PLAY,
-    StepList,
-    add,
-    end_turn,
-    finish,
-    implements,
-)
-from linkboard.compiled.grid import (
+from linkboard.native import rule_hooks
+from linkboard.native.chance import random_below, random_subset
+from linkboard.native.grid import (
     EMPTY,
     SLOTS,
     GridPosition,
@@ -31,9 +20,20 @@ from linkboard.compiled.grid import (
     occupy,
     ring_of,
 )
-from linkboard.compiled.intrinsics import popcount, scratch
-from linkboard.compiled.jit import inline, jit
-from linkboard.compiled.structs import I16, Array, Flag
+from linkboard.native.intrinsics import popcount, scratch
+from linkboard.native.jit import inline, jit
+from linkboard.native.rule_hooks import (
+    BY_DRAW,
+    DRAWN,
+    ONGOING,
+    PLAY,
+    StepList,
+    add,
+    end_turn,
+    finish,
+    implements,
+)
+from linkboard.native.structs import I16, Array, Flag
 
 WHITE, BLACK = 0, 1
 BY_LOOP, BY_WEST = 2, 3
@@ -160,31 +160,31 @@ def _may_change_worst(state: TorusState, cell: int, color: int) -> bool:
     return bool(state.on_rim[cell]) or popcount(arc_starts(ring_of(state, cell, color))) > 1
 
 
-@implements(contract.list_steps, TorusState)
+@implements(rule_hooks.list_steps, TorusState)
 def list_steps(state: TorusState, out: StepList) -> None:
     add_empty_cells(state, out)
     if state.phase == CONTRACT:
         add(out, TAKE)
 
 
-@implements(contract.list_stones, TorusState)
+@implements(rule_hooks.list_stones, TorusState)
 def list_stones(state: TorusState, color: int, out: StepList) -> None:
     add_cells_with(state, color, out)
 
 
-@implements(contract.put_stone, TorusState)
+@implements(rule_hooks.put_stone, TorusState)
 def put_stone(state: TorusState, cell: int, color: int) -> None:
     occupy(state, cell, color)
 
 
-@implements(contract.judge_setup, TorusState)
+@implements(rule_hooks.judge_setup, TorusState)
 def judge_setup(state: TorusState) -> None:
     for color in range(2):
         _update_worst(state, color)
     _finish_if_fixed(state)
 
 
-@implements(contract.apply_step, TorusState)
+@implements(rule_hooks.apply_step, TorusState)
 def apply_step(state: TorusState, step: int) -> None:
     if step == TAKE:
         state.phase = PLAY
@@ -202,12 +202,12 @@ def apply_step(state: TorusState, step: int) -> None:
         end_turn(state)
 
 
-@implements(contract.is_bidding, TorusState)
+@implements(rule_hooks.is_bidding, TorusState)
 def is_bidding(state: TorusState) -> bool:
     return state.phase == CONTRACT
 
 
-@implements(contract.playout, TorusState)
+@implements(rule_hooks.playout, TorusState)
 def playout(state: TorusState, spare: StepList) -> int:
     """A fixed result stays fixed, so deal out the cells and judge once."""
     while state.phase == CONTRACT:

@@ -21,15 +21,15 @@ from linkboard.catalog.torus.rules import (
     TorusPosition,
     TorusState,
 )
-from linkboard.catalog.weights import Weights
 from linkboard.catalog.words import WORDS
-from linkboard.compiled.board_graph import BoardTables
-from linkboard.compiled.contract import PLAY
-from linkboard.compiled.grid import lay_out
 from linkboard.core.errors import OptionConflict
 from linkboard.core.scene import Scene
 from linkboard.core.tuning import Traits, Tuning
 from linkboard.core.view import View
+from linkboard.learning.board_graph import BoardTables
+from linkboard.learning.weights import Weights
+from linkboard.native.grid import lay_out
+from linkboard.native.rule_hooks import PLAY
 
 _ENDING_CELLS = 18
 
@@ -41,7 +41,7 @@ class Torus(RulesetOnBoard):
     geometry: torus.Torus
     position_type = TorusPosition
     state_type = TorusState
-    feature_count, layers = FEATURES, 7
+    features, layers = FEATURES, 7
     words = WORDS
     reasons = (
         *COMMON_REASONS,

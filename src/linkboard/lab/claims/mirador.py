@@ -11,10 +11,10 @@ from linkboard.catalog.mirador.public import survey
 from linkboard.catalog.mirador.survey import SIDE_NAMES, name_of
 from linkboard.core.graphs import shortest_path
 from linkboard.engine.analysis import Engine
-from linkboard.engine.budget import budget_of
-from linkboard.engine.solving import exact_steps
 from linkboard.game.game import Game, ruleset_of, states_of
 from linkboard.lab.claims.verdict import REFUTED, UNSETTLED, Finding, played, verdict_on
+from linkboard.search.budget import budget_of
+from linkboard.solver.line import exact_steps
 
 _MOVES = "e4 t5 v22 s22 s17 v17 x20 u12 u25 z16 z22 p16 o21 j15 f16 c16 m15 k19"
 ANNOTATED = _MOVES.split()
@@ -127,7 +127,7 @@ def _remarks() -> Iterator[tuple[str, bool]]:
     yield "17. m15 parts j15 from the right", _path(_after(17), "j15", "right") is None
     yield "18. n18 is Blue's reserve", "n18" in survey(_after(18))["blue"].reserves
     end = _after(18)
-    replies = [step for step in end.legal_moves() if ruleset_of(end).cell_of(step) == step]
+    replies = [step for step in end.legal_moves() if ruleset_of(end).notation.cell_of(step) == step]
     wins = all(_holds(_after(18, reply), "n18") for reply in replies)
     yield f"18. n18 wins after each of Green's {len(replies)} placements", wins
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from linkboard.lab.claims.verdict import CONFIRMED, REFUTED, UNSETTLED, played
-from linkboard.lab.runs import Run
+from linkboard.lab.game_runs import Run
 from linkboard.lab.statistics import Estimate, Mean
 from linkboard.lab.tally import FAIR, Tally, is_fair
 

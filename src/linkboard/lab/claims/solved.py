@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from linkboard import catalog
-from linkboard.engine.stored_strategy import shipped_path
 from linkboard.game.game import Game, ruleset_of
 from linkboard.lab.claims.verdict import ANSWERED, UNSETTLED, Finding, played, verdict_on
-from linkboard.lab.proofs.verification import Verification, verify
-from linkboard.lab.runs import RunOptions
+from linkboard.runs.options import RunOptions
+from linkboard.solver.stored import shipped_path
+from linkboard.solver.verification import Verification, verify
 
 _MEMORY = 128 << 20
 # From the regression tests of benzene, by the Hex group at the University of Alberta.

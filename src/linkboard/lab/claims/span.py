@@ -6,14 +6,14 @@ from typing import TypeAlias
 import numpy as np
 
 from linkboard.boards.pyramid import Point, Pyramid
-from linkboard.compiled.structs import Array
 from linkboard.core.graphs import groups
-from linkboard.engine.budget import Budget, BudgetTracker
-from linkboard.engine.prover import Prover
 from linkboard.game.game import Game, ruleset_of
 from linkboard.lab.claims.verdict import ANSWERED, Finding, played, verdict_on
+from linkboard.native.structs import Array
+from linkboard.search.budget import Budget, BudgetTracker
 from linkboard.search.ordering import MAX_PLY
-from linkboard.search.proof_table import FORCED
+from linkboard.solver.prover import Prover
+from linkboard.solver.table import FORCED
 
 Graph: TypeAlias = dict[Point, set[Point]]
 

@@ -12,7 +12,7 @@ from linkboard.engine.levels import TOP_LEVEL
 from linkboard.game.game import Game, ruleset_of, setup_of, status_of
 from linkboard.lab.arena import DEFAULT_ANSWER_SECONDS
 from linkboard.lab.entrants import check_entrants, players_files
-from linkboard.lab.runs import MAX_GAMES
+from linkboard.lab.game_runs import MAX_GAMES
 
 MAX_SUBJECTS = 12
 OFFERS = 5
@@ -52,9 +52,11 @@ def first_moves(game: Game) -> dict[str, set[str]]:
     """One of each kind of placement that leaves a game to play, with all the cells of its kind."""
     ruleset, kinds = ruleset_of(game), dict[str, set[str]]()
     for step in game.legal_moves():
-        is_new = ruleset.cell_of(step) == step and not any(step in kind for kind in kinds.values())
+        is_new = ruleset.notation.cell_of(step) == step and not any(
+            step in kind for kind in kinds.values()
+        )
         if is_new and after(game, step).outcome is None:
-            kinds[step] = ruleset.alike(step) if is_fresh(game) else {step}
+            kinds[step] = ruleset.symmetry.alike(step) if is_fresh(game) else {step}
     return kinds
 
 

@@ -3,16 +3,16 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from linkboard.compiled.chance import seed_from
 from linkboard.game.game import Game, ruleset_of
 from linkboard.lab.arena import DEFAULT_ANSWER_SECONDS, Played
 from linkboard.lab.exports import Exports
+from linkboard.lab.game_runs import Run
 from linkboard.lab.match import Crosstable, Match
-from linkboard.lab.runs import Run
 from linkboard.lab.statistics import Estimate, Scores
 from linkboard.lab.study.design import Design, after, first_moves, is_fresh, with_pie
 from linkboard.lab.study.proofs import proven_score
 from linkboard.lab.tally import Tally
+from linkboard.native.chance import seed_from
 from linkboard.records.record import Record
 
 
@@ -165,8 +165,8 @@ def _moves_chosen(tally: Tally) -> list[FirstMove]:
     """Moves that are alike share their games, since a player may favour one side of the board."""
     ruleset, kinds = ruleset_of(tally.start), dict[frozenset[str], list[str]]()
     for step in sorted(tally.first_steps):
-        if ruleset.cell_of(step) == step:
-            cells = ruleset.alike(step) if is_fresh(tally.start) else {step}
+        if ruleset.notation.cell_of(step) == step:
+            cells = ruleset.symmetry.alike(step) if is_fresh(tally.start) else {step}
             kinds.setdefault(frozenset(cells), []).append(step)
     moves = []
     for kind, steps in kinds.items():

@@ -18,7 +18,7 @@ def player_name(player: str) -> str:
 
 def _circumstances(start: Game) -> str:
     """Such as `on a custom layout of 58 cells, after e4`."""
-    board, steps = ruleset_of(start).board_name, start.steps
+    board, steps = ruleset_of(start).wording.board_name, start.steps
     moves = " ".join(steps) if len(steps) <= _STEPS_NAMED else f"{len(start.turns)} turns"
     parts = (
         board and f"on {board}",

@@ -1,10 +1,10 @@
 """What a short, repeatable search can prove about a study's positions."""
 
-from linkboard.engine.budget import Budget, BudgetTracker
-from linkboard.engine.prover import Prover
-from linkboard.engine.solving import exact_steps
-from linkboard.engine.stored_strategy import is_shipped_loss
 from linkboard.game.game import Game, ruleset_of
+from linkboard.search.budget import Budget, BudgetTracker
+from linkboard.solver.line import exact_steps
+from linkboard.solver.prover import Prover
+from linkboard.solver.stored import is_shipped_loss
 
 _NODES, _MEMORY = 300_000, 64 << 20
 # A game that fills its board is out of reach with more empty cells than this.

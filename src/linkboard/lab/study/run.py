@@ -7,18 +7,21 @@ from typing import Any
 from linkboard.core.files import write_atomically
 from linkboard.game.game import ruleset_of
 from linkboard.lab.exports import exports_in, write_summary
-from linkboard.lab.runs import Engines, Listener, RunOptions, open_run
+from linkboard.lab.game_runs import Engines, Listener, open_run
 from linkboard.lab.study import naming, verdict
 from linkboard.lab.study.design import Design
 from linkboard.lab.study.evidence import Evidence, StudyRunner
 from linkboard.lab.study.strength import strength_of
 from linkboard.records.files import write_record
+from linkboard.runs.options import RunOptions
 
 REPORT, TYPICAL = "report.html", "typical.lbr"
 
 
 def _warning(design: Design, engines: Engines) -> str:
-    return engines.warning(len({ruleset_of(start).weights_name for start in design.starts}))
+    return engines.warning(
+        len({ruleset_of(start).evaluation.weights_name for start in design.starts})
+    )
 
 
 def _summary(design: Design, everything: list[Evidence], engines: Engines) -> dict[str, object]:

@@ -45,7 +45,7 @@ def caution_about(player: str, start: Game) -> tuple[str, str]:
             f"These are games of a weak player, {name}. Weak play can hide an advantage that "
             f"better play would find, so repeat this at level {_CLUB} or more before relying on it."
         )
-    if ruleset_of(start).is_unfamiliar:
+    if ruleset_of(start).evaluation.is_unfamiliar:
         return MODERATE, (
             "The engine has not learnt this board, so it plays below its level here. "
             "Train it on this board, and study those weights, before relying on this."

@@ -9,12 +9,12 @@ from fastapi import APIRouter, Response
 from fastapi.responses import StreamingResponse
 from pydantic import Field
 
+from linkboard.coach.review import Mistake, Review
 from linkboard.core.errors import BadRules
-from linkboard.engine.budget import Budget
 from linkboard.engine.findings import Analysis
 from linkboard.engine.levels import REVIEW_NODES
-from linkboard.engine.review import Mistake, Review
 from linkboard.game.game import ruleset_of
+from linkboard.search.budget import Budget
 from linkboard.server.bodies import Overlays, Where
 from linkboard.server.context import Server, Work
 from linkboard.server.pool import ANALYSES, BRIEF, lane_for

@@ -69,15 +69,17 @@ def _after(body: Stroke) -> Game:
     ruleset, cell = ruleset_of(game), body.cell
     if cell is None:
         return game
-    if ruleset.canvas is None or cell not in ruleset.canvas.places:
+    if ruleset.painter.canvas is None or cell not in ruleset.painter.canvas.places:
         raise LinkboardError("that is not a cell whose number can be chosen")
-    images = ruleset.canvas.symmetries if body.symmetric else ()
-    return Game(ruleset.painted({cell, *(image[cell] for image in images)}, body.number) or "")
+    images = ruleset.painter.canvas.symmetries if body.symmetric else ()
+    return Game(
+        ruleset.painter.painted({cell, *(image[cell] for image in images)}, body.number) or ""
+    )
 
 
 def _painted(body: Stroke) -> Canvas:
     game = _after(body)
-    canvas, scene = ruleset_of(game).canvas, replace(still_scene_of(game), preview=[_BRUSH])
+    canvas, scene = ruleset_of(game).painter.canvas, replace(still_scene_of(game), preview=[_BRUSH])
     if canvas:
         canvas.add_gaps(scene)
     return Canvas(

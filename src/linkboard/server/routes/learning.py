@@ -8,14 +8,14 @@ from fastapi import APIRouter
 from pydantic import BaseModel
 
 from linkboard.catalog.exercises import Lesson, Puzzle, lessons_of, puzzles_of
-from linkboard.engine.lessons import Progress
-from linkboard.engine.prover import Prover
-from linkboard.engine.puzzles import Judgement, PuzzleJudge
+from linkboard.coach.lessons import Progress
+from linkboard.coach.puzzles import Judgement, PuzzleJudge
 from linkboard.game.game import ruleset_of
 from linkboard.server.bodies import Step, Steps, Where
 from linkboard.server.context import Work
 from linkboard.server.pool import ANALYSES, BRIEF, MEMORY_MB
 from linkboard.server.refusals import Conflict, NotFound
+from linkboard.solver.prover import Prover
 
 T = TypeVar("T")
 

@@ -93,7 +93,9 @@ def _seating(table: Table) -> Seating:
 def _found(server: Parts, game_id: str, overlays: str) -> tuple[Table, frozenset[str]]:
     """A table, and those of the overlays that its game has, so that like pages are drawn once."""
     table = server.store.find(game_id)
-    return table, frozenset(overlays.split(",")).intersection(ruleset_for(table.spec).overlays)
+    return table, frozenset(overlays.split(",")).intersection(
+        ruleset_for(table.spec).picture.overlays
+    )
 
 
 def _page(table: Table, overlays: frozenset[str]) -> str:

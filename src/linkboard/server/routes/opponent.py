@@ -3,8 +3,8 @@
 from fastapi import APIRouter
 from fastapi.concurrency import run_in_threadpool
 
-from linkboard.compiled.chance import seed_from
 from linkboard.engine.players import Effort, SearchBot
+from linkboard.native.chance import seed_from
 from linkboard.server import changes
 from linkboard.server.bodies import Action
 from linkboard.server.context import Parts, Server, Work

@@ -1,0 +1,1 @@
+"""What teaches a player: reviews of their games, lessons and puzzles."""

@@ -1,0 +1,1 @@
+"""Networks: their features, their weights, and in `training` how they are learnt."""

@@ -1,0 +1,174 @@
+"""The compile decorators: `jit`, `hook`, `entry` and their variants.
+
+This module, `cache` and `intrinsics` are the only ones that touch Numba, and they lean on its
+internals, which is why its minor version is pinned.
+
+Compiled code runs without Numba's runtime, so it cannot allocate: arrays are made in Python and
+passed in. That removes all reference counting, and makes it impossible for a record to outlive
+the array that holds it.
+"""
+
+import copy
+import functools
+import secrets
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+from numba.core import bytecode, codegen, compiler, registry, types
+from numba.cpython import slicing
+
+from linkboard.native.cache import DiskCache
+from linkboard.native.structs import class_in, is_marker
+
+F = TypeVar("F", bound=Callable[..., object])
+T = TypeVar("T")
+
+_OPTIONS = {
+    "nopython": True,
+    "nogil": True,
+    "error_model": "numpy",
+    "_nrt": False,
+    "no_cfunc_wrapper": True,
+}
+
+# Numba numbers its symbols from 1 in each process. Two games cached by different processes could
+# then share a name, and a third process would run one game's rules for both.
+bytecode.FunctionIdentity._unique_ids = iter(lambda: secrets.randbits(60), None)
+
+_count_from_the_end = slicing.fix_index
+
+
+def _fix_index(builder: Any, index: Any, size: Any) -> Any:
+    """Our code never indexes from the end, so it skips that test. Other code is unaffected."""
+    ours = builder.function.name.startswith("_ZN9linkboard")
+    return index if ours else _count_from_the_end(builder, index, size)
+
+
+slicing.fix_index = _fix_index
+
+
+class _LinkOnlyLibrary(codegen.JITCodeLibrary):  # type: ignore[misc]
+    """Holds a function's IR for its callers. Only entry points are optimised and assembled."""
+
+    def _optimize_final_module(self) -> None:
+        pass
+
+    def _finalize_final_module(self) -> None:
+        self._finalized = True
+
+
+class _LinkOnlyCompiler(compiler.Compiler):  # type: ignore[misc]
+    def __init__(self, typing_context: Any, target: Any, _library: Any, *rest: Any) -> None:
+        library = _LinkOnlyLibrary(target.codegen(), "linkboard")
+        super().__init__(typing_context, target, library, *rest)
+        self.state.targetctx = copy.copy(self.state.targetctx)
+        # Numba files a function under its executable, so any unique object serves.
+        self.state.targetctx.get_executable = lambda *_: object()
+
+
+def _widen(kind: Any) -> Any:
+    """Give all integers one type, so that a function is compiled once and not for each literal."""
+    kind = types.unliteral(kind)
+    return types.int64 if isinstance(kind, types.Integer) else kind
+
+
+class _Inner(registry.CPUDispatcher):  # type: ignore[misc]
+    def __init__(self, function: Callable[..., object], forceinline: bool = False) -> None:
+        # Left unset, `forceinline` passes to everything that an `inline` function calls.
+        every = {**_OPTIONS, "no_cpython_wrapper": True, "forceinline": forceinline}
+        super().__init__(function, {}, every, _LinkOnlyCompiler)
+
+    def __call__(self, *_: object) -> None:
+        raise TypeError(f"{self.__name__} is for compiled callers; Python calls an @entry")
+
+    def add_overload(self, result: Any) -> None:
+        self.overloads[tuple(result.signature.args)] = result
+
+    def get_call_template(self, args: Any, keywords: Any) -> Any:
+        found = super().get_call_template([_widen(kind) for kind in args], keywords)
+        template, _, widened, _ = found
+        # Offered the form for a base's record too, Numba would warn of its own subtyping.
+        template.cases = [case for case in template.cases if case.args == tuple(widened)]
+        return found
+
+
+class _Hook(_Inner):
+    def __init__(self, function: Callable[..., object], has_default: bool) -> None:
+        super().__init__(function)
+        self.by_marker: dict[str, Any] = {}
+        self._has_default = has_default
+
+    def _resolve(self, args: Any) -> Any:
+        # A record is laid out from its last base on, so backwards is the order of inheritance.
+        markers = sorted(filter(is_marker, args[0].fields), key=args[0].offset, reverse=True)
+        for marker in markers:
+            if marker in self.by_marker:
+                return self.by_marker[marker]
+        if not self._has_default:
+            raise TypeError(f"{class_in(markers[0])} must implement the hook {self.__name__}")
+        return super()
+
+    def get_call_template(self, args: Any, keywords: Any) -> Any:
+        return self._resolve(args).get_call_template(args, keywords)
+
+    def get_overload(self, args: Any) -> Any:
+        return self._resolve(args).get_overload(args)
+
+
+def _in_a_large_frame(call: Callable[[], T]) -> T:
+    """CPython keeps frames in blocks of 16 KB, and frees a block as soon as it is left.
+
+    Numba's deep calls cross an edge over 100,000 times in a compile, at two system calls each. A
+    frame of half a megabyte gets a block of a whole one, and the rest has room for all of them.
+    """
+    return call()
+
+
+_in_a_large_frame.__code__ = _in_a_large_frame.__code__.replace(co_stacksize=1 << 16)
+
+
+class _Entry(registry.CPUDispatcher):  # type: ignore[misc]
+    def __init__(self, function: Callable[..., object]) -> None:
+        super().__init__(function, {}, dict(_OPTIONS))
+        self._cache = DiskCache(function)
+
+    def compile(self, signature: Any) -> Any:
+        return _in_a_large_frame(functools.partial(super().compile, signature))
+
+
+def jit(function: F) -> F:
+    """Compile a function that only other compiled code calls."""
+    return cast(F, _Inner(function))
+
+
+def inline(function: F) -> F:
+    """Like `jit`, for a function in a hot loop that LLVM thinks too large to inline."""
+    return cast(F, _Inner(function, forceinline=True))
+
+
+def hook(function: F) -> F:
+    """Compile a function that each game may replace. The body is the default.
+
+    The replacement is chosen at compile time by the type of the first argument: as with a method,
+    the most derived class that has one wins.
+    """
+    return cast(F, _Hook(function, has_default=True))
+
+
+def required_hook(function: F) -> F:
+    """Like `hook`, with no default: compiling a call for a game that lacks it is an error."""
+    return cast(F, _Hook(function, has_default=False))
+
+
+def override(target: Callable[..., object], marker: str, function: F) -> F:
+    """Compile `function` as the form of the hook `target` for records with the field `marker`."""
+    table = cast(_Hook, target).by_marker
+    if marker in table:
+        raise TypeError(f"{target.__name__} is already implemented for {marker}")
+    table[marker] = jit(function)
+    return cast(F, table[marker])
+
+
+def entry(function: F) -> F:
+    """Compile a function that Python calls. It releases the GIL and is cached on disk."""
+    return cast(F, _Entry(function))
