@@ -24,7 +24,7 @@ import httpx
 import websockets
 
 import linkboard as lb
-from linkboard.engine.analysis import compile_engine
+from linkboard.engine.compiling import compile_engine
 
 GAMES, SECONDS, MEAN_PAUSE = 200, 60, 5
 DEEP_GAMES, ANALYSES, GIFS = 4, 3, 40

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import linkboard as lb
-from linkboard.engine.analysis import compile_engine
+from linkboard.engine.compiling import compile_engine
 from linkboard.engine.players import bot_for
 from linkboard.game.navigation import rewound
 from linkboard.lab.claims.verdict import played

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import linkboard as lb
-from linkboard.engine.analysis import Engine
+from linkboard.engine.engine import Engine
 from linkboard.game.game import ruleset_of
 from linkboard.learning.weights import read_weights
 from linkboard.search.budget import budget_of

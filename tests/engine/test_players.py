@@ -2,7 +2,7 @@ import pytest
 
 import linkboard as lb
 from linkboard.catalog import designed_ruleset
-from linkboard.engine.analysis import Engine
+from linkboard.engine.engine import Engine
 from linkboard.engine.levels import LEVELS, level_for
 from linkboard.engine.players import bot_for
 from linkboard.game.game import ruleset_of

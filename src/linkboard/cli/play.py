@@ -42,7 +42,7 @@ def play(
     """Play in the terminal. Give a saved .lbr file to resume it."""
     from linkboard.cli.saving import Saver
     from linkboard.cli.terminal import Sitting
-    from linkboard.engine.analysis import compile_engine
+    from linkboard.engine.compiling import compile_engine
     from linkboard.engine.players import bot_for
     from linkboard.game.game import Game
     from linkboard.records.files import can_be_rewritten

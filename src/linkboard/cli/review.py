@@ -64,7 +64,7 @@ def _check_out(out: Path, subject: str, record: "Record") -> None:
 
 def _reviewed(game: "Game", nodes: int) -> "Reviewed":
     from linkboard.coach.review import review_game
-    from linkboard.engine.analysis import compile_engine
+    from linkboard.engine.compiling import compile_engine
 
     with compile_notice():
         compile_engine(game)

@@ -23,7 +23,7 @@ _MAX_MINUTES, _MAX_GAMES, _SIMULATIONS = 365 * 24 * 60, 100_000, (16, 2000)
 
 def _plan(game: str, simulations: int, seed: int) -> "Training":
     from linkboard import catalog
-    from linkboard.engine.analysis import compile_engine
+    from linkboard.engine.compiling import compile_engine
     from linkboard.game.game import Game
     from linkboard.learning.training.run import Training
 

@@ -5,8 +5,8 @@ import threading
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from linkboard.engine.analysis import Engine
 from linkboard.engine.endings import by_careless_play, most_stubborn
+from linkboard.engine.engine import Engine
 from linkboard.game.game import Game, ruleset_of, states_of
 from linkboard.game.navigation import game_after
 from linkboard.native import advice

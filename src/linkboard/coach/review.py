@@ -6,8 +6,9 @@ from dataclasses import asdict, dataclass, replace
 from typing import NamedTuple
 
 from linkboard.core.limits import Naming, whole_number
-from linkboard.engine.analysis import Engine, compile_engine
 from linkboard.engine.bidding import is_bidding
+from linkboard.engine.compiling import compile_engine
+from linkboard.engine.engine import Engine
 from linkboard.engine.findings import Analysis
 from linkboard.game.game import Game, movers_of, ruleset_of, turn_is_open
 from linkboard.game.navigation import rewound

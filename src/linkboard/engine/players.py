@@ -12,8 +12,9 @@ from linkboard.core.errors import LinkboardError, quoted
 from linkboard.core.files import typed_path
 from linkboard.core.limits import duration, whole_number
 from linkboard.core.tuning import Tuning
-from linkboard.engine.analysis import Engine, compile_engine, made_sensible
 from linkboard.engine.bidding import is_bidding
+from linkboard.engine.compiling import compile_engine
+from linkboard.engine.engine import Engine, made_sensible
 from linkboard.engine.findings import Analysis
 from linkboard.engine.levels import LEVELS, TOP_LEVEL, level_for
 from linkboard.engine.one_ply import random_step

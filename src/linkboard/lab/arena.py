@@ -9,7 +9,7 @@ from linkboard.adapters.program import Forfeit, OutsideBot, Resignation
 from linkboard.core.errors import IllegalMove, quoted
 from linkboard.core.text import visible
 from linkboard.core.view import Outcome
-from linkboard.engine.analysis import Engine
+from linkboard.engine.engine import Engine
 from linkboard.engine.players import Bot, SearchBot, random_choice
 from linkboard.game.game import Game, phase_of, ruleset_of, turn_is_open
 from linkboard.lab.entrants import LocalBot, entrant

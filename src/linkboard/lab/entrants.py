@@ -12,7 +12,7 @@ from linkboard.adapters.hosted_bot import HostedBot
 from linkboard.adapters.program import Forfeit, OutsideBot
 from linkboard.compiler.version import version_of
 from linkboard.core.errors import LinkboardError, quoted
-from linkboard.engine.analysis import compile_engine
+from linkboard.engine.compiling import compile_engine
 from linkboard.engine.opponents import Opponent
 from linkboard.engine.players import Bot, SearchBot, bot_for, choose_within, random_choice
 from linkboard.game.game import Game

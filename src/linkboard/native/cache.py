@@ -87,6 +87,10 @@ class DiskCache(caching.NullCache):  # type: ignore[misc]
         key = digest(self._function.__module__, self._sources, str(signature), machine)
         return f"{self._function.__name__}-{key}.bin"
 
+    def has(self, signature: Any, target: Any) -> bool:
+        """Whether this signature can be loaded, and need not be compiled."""
+        return read(self._name(signature, target)) is not None
+
     def load_overload(self, signature: Any, target: Any) -> Any:
         payload = read(self._name(signature, target))
         if payload is None:

@@ -18,6 +18,7 @@ from numba.core import bytecode, codegen, compiler, registry, types
 from numba.cpython import slicing
 
 from linkboard.native.cache import DiskCache
+from linkboard.native.cache_misses import compile_missing
 from linkboard.native.structs import class_in, is_marker
 
 F = TypeVar("F", bound=Callable[..., object])
@@ -133,7 +134,10 @@ class _Entry(registry.CPUDispatcher):  # type: ignore[misc]
         self._cache = DiskCache(function)
 
     def compile(self, signature: Any) -> Any:
-        return _in_a_large_frame(functools.partial(super().compile, signature))
+        load_or_compile = functools.partial(super().compile, signature)
+        if self._cache.has(signature, self.targetctx):
+            return load_or_compile()
+        return compile_missing(self, signature, lambda: _in_a_large_frame(load_or_compile))
 
 
 def jit(function: F) -> F:

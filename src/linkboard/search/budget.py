@@ -18,6 +18,7 @@ from linkboard.native.node_counter import NodeCounter
 from linkboard.native.structs import Records, allocate
 
 MAX_NODES = 10**15
+MAX_THREADS = 256
 MAX_SECONDS = 30 * 24 * 3600
 DEFAULT_MEMORY_MB = 256
 MEMORY_MB_BOUNDS = (4, 65536)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from linkboard import catalog
 from linkboard.boards.geometry import Permutation
 from linkboard.catalog.ruleset import RulesetOnBoard
-from linkboard.engine.analysis import Engine
+from linkboard.engine.engine import Engine
 from linkboard.engine.findings import Analysis
 from linkboard.game.game import Game, ruleset_of
 from linkboard.search.budget import Budget, budget_of

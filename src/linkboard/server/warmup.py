@@ -11,7 +11,7 @@ import threading
 from linkboard import catalog
 from linkboard.coach.puzzles import is_settled
 from linkboard.core.errors import LinkboardError
-from linkboard.engine.analysis import compile_engine
+from linkboard.engine.compiling import compile_engine
 from linkboard.engine.players import random_choice
 from linkboard.game.game import Game, ruleset_of, scene_of
 from linkboard.server.children import Child

@@ -6,7 +6,7 @@ from concurrent.futures import FIRST_COMPLETED, Future, wait
 from typing import TypeAlias
 
 from linkboard.checker.proof_file import StoredProof
-from linkboard.engine.analysis import Engine
+from linkboard.engine.engine import Engine
 from linkboard.game.game import Game, ruleset_of
 from linkboard.search.budget import Budget, budget_of
 from linkboard.search.ordering import MAX_PLY

@@ -10,12 +10,14 @@ from dataclasses import replace
 from typing import TypeAlias
 
 from linkboard.core.limits import duration, whole_number
-from linkboard.engine.analysis import MAX_THREADS, Engine, compile_engine, is_engine_compiled
+from linkboard.engine.compiling import compile_engine, is_engine_compiled
+from linkboard.engine.engine import Engine
 from linkboard.game.canonical import CanonicalForms
 from linkboard.game.game import Game, ruleset_of, snapshot_of, states_of
 from linkboard.search.budget import (
     DEFAULT_MEMORY_MB,
     MAX_SECONDS,
+    MAX_THREADS,
     MEMORY_MB_BOUNDS,
     Budget,
     BudgetTracker,

@@ -14,7 +14,8 @@ from typing import TextIO, TypeAlias
 from linkboard.adapters.gtp import Dialect
 from linkboard.core.errors import BadRecord, BadSpec, IllegalMove, LinkboardError
 from linkboard.core.spec import split_spec
-from linkboard.engine.analysis import analyze, compile_engine
+from linkboard.engine.analysis import analyze
+from linkboard.engine.compiling import compile_engine
 from linkboard.engine.players import Effort, Searcher, bot_for
 from linkboard.game.game import Game, phase_of, ruleset_of
 from linkboard.native.chance import seed_from

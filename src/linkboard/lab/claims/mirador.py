@@ -10,7 +10,7 @@ from linkboard.catalog.mirador.names import DECLARING
 from linkboard.catalog.mirador.public import survey
 from linkboard.catalog.mirador.survey import SIDE_NAMES, name_of
 from linkboard.core.graphs import shortest_path
-from linkboard.engine.analysis import Engine
+from linkboard.engine.engine import Engine
 from linkboard.game.game import Game, ruleset_of, states_of
 from linkboard.lab.claims.verdict import REFUTED, UNSETTLED, Finding, played, verdict_on
 from linkboard.search.budget import budget_of
