@@ -42,7 +42,6 @@ def analyze(
 
     with compile_notice():
         position = position_from(game, moves, spec=spec)
-        analysis.compile_engine(position)
     found = analysis.analyze(position, seconds, threads, seed, nodes=nodes, weights=weights)
     if as_json:
         about = {"game": position.spec, "steps": position.steps, "to_move": position.to_move}
