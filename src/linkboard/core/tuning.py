@@ -2,6 +2,18 @@
 
 import math
 from dataclasses import dataclass
+from typing import NamedTuple
+
+
+class LevelSettings(NamedTuple):
+    """How the engine plays at one level."""
+
+    nodes: int
+    """The size of its search."""
+    slip_chance: float = 0.0
+    """The chance that it slips, and plays a step that its search did not choose."""
+    choices: int = 1
+    """A slip picks at random among this many of the steps with the highest priors."""
 
 
 @dataclass(frozen=True)
@@ -45,8 +57,8 @@ class Tuning:
     """The log-odds that then come off the mover's score, since the best step is often overrated."""
     node_scale: float = 1.0
     """Scales the levels' nodes, so that a level takes about as long in every game."""
-    own_levels: tuple[tuple[int, float, int], ...] = ()
-    """The nodes, slips and choices of the first levels, if the usual ones do not suit."""
+    own_levels: tuple[LevelSettings | tuple[int, float, int], ...] = ()
+    """The game's own settings for the first levels, if the usual ones do not suit it."""
     plays_for_margin: bool = False
     """Its `careless_playout` rewards the margin, so that a lost game is played to lose by less."""
 
