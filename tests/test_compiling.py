@@ -17,7 +17,7 @@ from linkboard.native.structs import I64, allocate, dtype_of
 from tests.support import ROOT, every_game, python
 
 TOY = """
-from linkboard.native import contract
+from linkboard.native import rule_hooks
 from linkboard.native.structs import I64
 from toy_{name}.constants import ANSWER
 
@@ -30,7 +30,7 @@ def turn_key(state):
 """
 PRINT_KEYS = """
 import importlib, sys
-from linkboard.native import calls, structs
+from linkboard.native import entries, structs
 for name in sys.argv[1:]:
     print(entries.key_of(structs.allocate(importlib.import_module(f"toy_{name}.rules").Toy)))
 print(sum(entries.key_of.stats.cache_hits.values()))
@@ -221,7 +221,7 @@ def test_playouts_repeat_on_a_processor_without_bit_instructions():
 def test_bounds_checks_catch_a_deliberate_overrun():
     code = """
 import numpy as np, linkboard as lb
-from linkboard.native import calls
+from linkboard.native import entries
 entries.set_up(lb.Game("hex")._states, np.array([[5000, 0]]))
 """
     assert "IndexError" in python("-c", code, NUMBA_BOUNDSCHECK=1).stderr
@@ -251,7 +251,7 @@ def test_conformance_with_bounds_checks_on():
 PRINT_LATE_COMPILES = """
 import sys
 import linkboard as lb
-from linkboard.engine.analysis import compile_engine
+from linkboard.engine.compiling import compile_engine
 from numba.core.dispatcher import Dispatcher
 
 game, compile = lb.Game(sys.argv[1]), Dispatcher.compile

@@ -1,29 +1,31 @@
-"""The disk cache of compiled entry points.
+"""The disk cache: files of compiled code, in one folder for each build of the compiler set-up.
 
 Numba's own cache misses edits to other files and the bounds-check flag, and two processes can
-cross its index. Here each compiled signature is one checksummed file, written atomically and
-named by everything that went into it. A file that is missing or damaged is compiled again.
+cross its index. Here each piece of code is one checksummed file, written atomically and named by
+everything that went into it. A file that is missing or damaged is compiled again.
 """
 
+import ast
 import contextlib
 import functools
 import hashlib
 import inspect
-import pickle
 import shutil
 import sys
 import time
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
 
+import llvmlite
 import numba
 import numpy as np
-from numba.core import caching, compiler, config, serialize
-from numba.core.runtime import rtsys
 
 from linkboard.core.files import cache_root, write_atomically
 
+SET_UP_MODULES = ("linkboard.native.jit", "linkboard.native.vectors")
+"""The modules that change how Numba compiles code which never names them."""
+
+_NATIVE_FOLDER = Path(__file__).parent
 _CHECKSUM_BYTES = hashlib.sha256().digest_size
 _STALE_SECONDS = 30 * 24 * 3600
 
@@ -39,15 +41,36 @@ def _folder_digest(folder: Path) -> str:
 
 
 def source_digest(definition: Callable[..., object]) -> str:
-    """A hash of every Python file in the folder where a function or class is defined."""
-    return _folder_digest(Path(inspect.getfile(definition)).parent)
+    """A hash of the Python files beside a function or class, and of those in this package."""
+    folder = Path(inspect.getfile(definition)).parent
+    return digest(_folder_digest(folder), _folder_digest(_NATIVE_FOLDER))
+
+
+def _drop_docstrings(block: ast.Module | ast.ClassDef | ast.FunctionDef) -> None:
+    kept = []
+    for statement in block.body:
+        if isinstance(statement, ast.ClassDef | ast.FunctionDef):
+            _drop_docstrings(statement)
+        if not (isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant)):
+            kept.append(statement)
+    block.body = kept
+
+
+def code_digest(source: bytes) -> str:
+    """A hash of a module's source that ignores its comments, docstrings and layout."""
+    tree = ast.parse(source)
+    _drop_docstrings(tree)
+    return digest(ast.dump(tree))
 
 
 @functools.cache
 def cache_folder() -> Path:
     """Where this build's compiled code is kept."""
-    build = digest(source_digest(digest), sys.version, numba.__version__, np.__version__)
-    return cache_root() / f"compiled-{build}-{'checked' if config.BOUNDSCHECK else 'fast'}"
+    files = [_NATIVE_FOLDER / f"{name.rpartition('.')[2]}.py" for name in SET_UP_MODULES]
+    set_up = [code_digest(file.read_bytes()) for file in files]
+    build = digest(set_up, sys.version, numba.__version__, llvmlite.__version__, np.__version__)
+    mode = "checked" if numba.config.BOUNDSCHECK else "fast"
+    return cache_root() / f"compiled-{build}-{mode}"
 
 
 def _remove_stale_builds() -> None:
@@ -62,7 +85,8 @@ def read(name: str) -> bytes | None:
         stored = (cache_folder() / name).read_bytes()
     except OSError:
         return None
-    checksum, payload = stored[:_CHECKSUM_BYTES], stored[_CHECKSUM_BYTES:]
+    checksum = stored[:_CHECKSUM_BYTES]
+    payload = stored[_CHECKSUM_BYTES:]
     return payload if hashlib.sha256(payload).digest() == checksum else None
 
 
@@ -72,32 +96,3 @@ def write(name: str, payload: bytes) -> None:
         cache_folder().mkdir(parents=True, exist_ok=True)
         write_atomically(cache_folder() / name, hashlib.sha256(payload).digest() + payload)
         _remove_stale_builds()
-
-
-class DiskCache(caching.NullCache):  # type: ignore[misc]
-    """Stands in for Numba's cache on one entry point."""
-
-    def __init__(self, function: Callable[..., object]) -> None:
-        self._function = function
-        self._sources = source_digest(function)
-
-    def _name(self, signature: Any, target: Any) -> str:
-        # A game's record type names the hash of that game's folder, so the signature covers it.
-        machine = target.codegen().magic_tuple()
-        key = digest(self._function.__module__, self._sources, str(signature), machine)
-        return f"{self._function.__name__}-{key}.bin"
-
-    def has(self, signature: Any, target: Any) -> bool:
-        """Whether this signature can be loaded, and need not be compiled."""
-        return read(self._name(signature, target)) is not None
-
-    def load_overload(self, signature: Any, target: Any) -> Any:
-        payload = read(self._name(signature, target))
-        if payload is None:
-            return None
-        # Numba's cache would load all that a compile needs, which is a third of a warm start.
-        rtsys.initialize(target)
-        return compiler.CompileResult._rebuild(target, *pickle.loads(payload))
-
-    def save_overload(self, signature: Any, result: Any) -> None:
-        write(self._name(signature, result.target_context), serialize.dumps(result._reduce()))

@@ -10,15 +10,19 @@ the array that holds it.
 
 import copy
 import functools
+import pickle
 import secrets
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any, TypeVar, cast
 
-from numba.core import bytecode, codegen, compiler, registry, types
+from llvmlite import ir
+from numba.core import bytecode, caching, codegen, compiler, extending, registry, serialize, types
+from numba.core.runtime import rtsys
 from numba.cpython import slicing
 
-from linkboard.native.cache import DiskCache
+from linkboard.native import cache
 from linkboard.native.cache_misses import compile_missing
+from linkboard.native.fingerprint import fingerprint
 from linkboard.native.structs import class_in, is_marker
 
 F = TypeVar("F", bound=Callable[..., object])
@@ -93,20 +97,31 @@ class _Inner(registry.CPUDispatcher):  # type: ignore[misc]
         return found
 
 
+def _markers_of(record: Any) -> list[str]:
+    """A record is laid out from its last base on, so backwards is the order of inheritance."""
+    return sorted(filter(is_marker, record.fields), key=record.offset, reverse=True)
+
+
 class _Hook(_Inner):
     def __init__(self, function: Callable[..., object], has_default: bool) -> None:
         super().__init__(function)
         self.by_marker: dict[str, Any] = {}
-        self._has_default = has_default
+        self.has_default = has_default
 
-    def _resolve(self, args: Any) -> Any:
-        # A record is laid out from its last base on, so backwards is the order of inheritance.
-        markers = sorted(filter(is_marker, args[0].fields), key=args[0].offset, reverse=True)
-        for marker in markers:
+    def override_for(self, record: Any) -> Any:
+        """The implementation of the record's most derived class that has one, or None."""
+        for marker in _markers_of(record):
             if marker in self.by_marker:
                 return self.by_marker[marker]
-        if not self._has_default:
-            raise TypeError(f"{class_in(markers[0])} must implement the hook {self.__name__}")
+        return None
+
+    def _resolve(self, args: Any) -> Any:
+        found = self.override_for(args[0])
+        if found is not None:
+            return found
+        if not self.has_default:
+            struct = class_in(_markers_of(args[0])[0])
+            raise TypeError(f"{struct} must implement the hook {self.__name__}")
         return super()
 
     def get_call_template(self, args: Any, keywords: Any) -> Any:
@@ -128,10 +143,78 @@ def _in_a_large_frame(call: Callable[[], T]) -> T:
 _in_a_large_frame.__code__ = _in_a_large_frame.__code__.replace(co_stacksize=1 << 16)
 
 
+def _types_within(kinds: Any) -> Iterator[Any]:
+    """These Numba types, and the types of their items and fields at every depth."""
+    for kind in kinds:
+        yield kind
+        if isinstance(kind, types.Array):
+            yield from _types_within([kind.dtype])
+        elif isinstance(kind, types.Record):
+            yield from _types_within(field.type for field in kind.fields.values())
+        elif isinstance(kind, types.BaseTuple):
+            yield from _types_within(kind.types)
+        elif not isinstance(kind, types.Number | types.Boolean | types.NoneType):
+            raise TypeError(f"an entry point cannot take an argument of the type {kind}")
+
+
+def _fingerprint_of(function: Callable[..., object], signature: Any) -> str:
+    """A hash of all that goes into an entry point's machine code for these argument types."""
+    kinds = list(_types_within(signature))
+    records = [kind for kind in kinds if isinstance(kind, types.Record)]
+    # The name of a NamedTuple's type leaves out the names of its fields.
+    classes = [kind.instance_class for kind in kinds if isinstance(kind, types.BaseNamedTuple)]
+
+    @functools.cache
+    def forms_of(hook: _Hook) -> tuple[object, ...]:
+        # Only typing would tell which record the hook is called with, so all of them count.
+        return hook.py_func, *(hook.override_for(record) for record in records)
+
+    def expand(value: Any) -> tuple[object, ...] | None:
+        if isinstance(value, _Hook):
+            return value.has_default, *forms_of(value)
+        if isinstance(value, _Inner):
+            return value.py_func, value.targetoptions["forceinline"]
+        if isinstance(value, extending._Intrinsic):
+            return value._defn, value._prefer_literal
+        if isinstance(value, ir.Type | types.Number | types.Boolean | types.NoneType):
+            return type(value), str(value)
+        if isinstance(value, type) and value.__module__ in cache.SET_UP_MODULES:
+            return value.__module__, value.__qualname__
+        return None
+
+    return fingerprint((function, str(signature), *classes), expand)
+
+
+class _DiskCache(caching.NullCache):  # type: ignore[misc]
+    """Stands in for Numba's cache on one entry point. `has` must be asked before the rest."""
+
+    def __init__(self, function: Callable[..., object]) -> None:
+        self._function = function
+        self._file_names: dict[Any, str] = {}
+
+    def has(self, signature: Any, target: Any) -> bool:
+        """Whether this signature can be loaded, and need not be compiled."""
+        processor = target.codegen().magic_tuple()
+        key = cache.digest(_fingerprint_of(self._function, signature), processor)
+        self._file_names[signature] = f"{self._function.__name__}-{key}.bin"
+        return cache.read(self._file_names[signature]) is not None
+
+    def load_overload(self, signature: Any, target: Any) -> Any:
+        payload = cache.read(self._file_names[signature])
+        if payload is None:
+            return None
+        # Numba's cache would load all that a compile needs, which is a third of a warm start.
+        rtsys.initialize(target)
+        return compiler.CompileResult._rebuild(target, *pickle.loads(payload))
+
+    def save_overload(self, signature: Any, result: Any) -> None:
+        cache.write(self._file_names[signature], serialize.dumps(result._reduce()))
+
+
 class _Entry(registry.CPUDispatcher):  # type: ignore[misc]
     def __init__(self, function: Callable[..., object]) -> None:
         super().__init__(function, {}, dict(_OPTIONS))
-        self._cache = DiskCache(function)
+        self._cache = _DiskCache(function)
 
     def compile(self, signature: Any) -> Any:
         load_or_compile = functools.partial(super().compile, signature)

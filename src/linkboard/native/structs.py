@@ -8,8 +8,6 @@ from typing import Annotated, Any, TypeAlias, TypeVar, cast, get_args
 import numpy as np
 from numpy.typing import NDArray
 
-from linkboard.native.cache import source_digest
-
 T = TypeVar("T")
 
 I8: TypeAlias = Annotated[int, "i1"]
@@ -49,8 +47,8 @@ def _field(name: str, hint: Any) -> tuple[Any, ...]:
 
 
 def marker_of(struct: type) -> str:
-    """A field name that only this struct has, and that changes with its folder's source."""
-    return f"{struct.__module__}.{struct.__qualname__}@{source_digest(struct)}"
+    """A field name that only this struct has."""
+    return f"{struct.__module__}.{struct.__qualname__}@"
 
 
 def is_marker(field: str) -> bool:
