@@ -14,7 +14,15 @@ _VIRTUAL = re.compile(
     re.IGNORECASE,
 )
 UNNAMED = "unnamed at "
-"""Before an address, the one visitor that all the programs there are, if they give no secret."""
+"""The programs at one address that give no secret are one visitor, whose name starts so."""
+# In IPv6, a device picks its address freely from a /64, and one subscriber may have a whole /48.
+_DEVICE_PREFIX_BITS = 64
+_SITE_PREFIX_BITS = 48
+
+
+class _OwnAddress(NamedTuple):
+    address: ipaddress.IPv4Address | ipaddress.IPv6Address
+    is_virtual: bool
 
 
 def own_addresses(with_ipv6: bool) -> list[str]:
@@ -25,19 +33,22 @@ def own_addresses(with_ipv6: bool) -> list[str]:
     families = {socket.AF_INET, socket.AF_INET6} if with_ipv6 else {socket.AF_INET}
     working = {name for name, state in psutil.net_if_stats().items() if state.isup}
     found = [
-        (bool(_VIRTUAL.match(name)), ipaddress.ip_address(entry.address))
+        _OwnAddress(ipaddress.ip_address(entry.address), is_virtual=bool(_VIRTUAL.match(name)))
         for name, entries in psutil.net_if_addrs().items()
         for entry in entries
         if name in working and entry.family in families
     ]
-    found.sort(key=lambda pair: (pair[0], pair[1].version))
-    return [str(at) for _, at in found if not (at.is_loopback or at.is_link_local)]
+    found.sort(key=lambda own: (own.is_virtual, own.address.version))
+    addresses = [own.address for own in found]
+    return [
+        str(address) for address in addresses if not (address.is_loopback or address.is_link_local)
+    ]
 
 
 class Client(NamedTuple):
     """Who asks. A visitor's name costs nothing to make up, so limits count the address as well.
 
-    `has_cookie` says that its browser has opened one of the app's pages with this secret.
+    `has_cookie` says that the browser has opened one of the app's pages with this secret.
     """
 
     address: str
@@ -47,19 +58,19 @@ class Client(NamedTuple):
 
     @property
     def is_named(self) -> bool:
-        """Whether it gave a secret."""
+        """Whether the request gave a secret."""
         return not self.name.startswith(UNNAMED)
 
     @property
     def site(self) -> str:
         """The address, or in IPv6 the /48 around it, all of which one subscriber may have."""
-        if not self.address.endswith("/64"):
+        if not self.address.endswith(f"/{_DEVICE_PREFIX_BITS}"):
             return self.address
-        return str(ipaddress.ip_network(self.address).supernet(new_prefix=48))
+        return str(ipaddress.ip_network(self.address).supernet(new_prefix=_SITE_PREFIX_BITS))
 
 
 def address_of(host: str) -> str:
-    """What limits count as one address. In IPv6 that is a /64, from which a device picks freely."""
+    """What limits count as one address. In IPv6 that is the /64 around it."""
     try:
         address = ipaddress.ip_address(host)
     except ValueError:
@@ -68,4 +79,4 @@ def address_of(host: str) -> str:
         return str(address)
     if address.ipv4_mapped:
         return str(address.ipv4_mapped)
-    return str(ipaddress.IPv6Network((int(address), 64), strict=False))
+    return str(ipaddress.IPv6Network((int(address), _DEVICE_PREFIX_BITS), strict=False))

@@ -8,12 +8,16 @@ from linkboard.core.errors import LinkboardError
 from linkboard.core.files import replacing
 from linkboard.server.database import FILE_NAME, LOCK_NAME
 
-# SQLite's header has 1 here in a fresh copy, and 2 once a server has given it a write-ahead log.
+_HEADER_BYTES = 100
+# This byte of SQLite's header tells a fresh copy from a file that a server has used, since the
+# server gives it a write-ahead log.
 _JOURNAL_KIND = slice(18, 19)
+_ROLLBACK_JOURNAL = b"\x01"
 
 
-def _opened(path: Path, how: str) -> contextlib.closing[sqlite3.Connection]:
-    return contextlib.closing(sqlite3.connect(f"{path.resolve().as_uri()}?{how}", uri=True))
+def _opened(path: Path, uri_query: str) -> contextlib.closing[sqlite3.Connection]:
+    uri = f"{path.resolve().as_uri()}?{uri_query}"
+    return contextlib.closing(sqlite3.connect(uri, uri=True))
 
 
 def _owner_key_in(database: sqlite3.Connection) -> object:
@@ -22,7 +26,7 @@ def _owner_key_in(database: sqlite3.Connection) -> object:
 
 def _is_earlier_backup(path: Path, owner_key: object) -> bool:
     with path.open("rb") as file:
-        if file.read(100)[_JOURNAL_KIND] != b"\x01":
+        if file.read(_HEADER_BYTES)[_JOURNAL_KIND] != _ROLLBACK_JOURNAL:
             return False
     with contextlib.suppress(sqlite3.Error), _opened(path, "immutable=1") as earlier:
         return _owner_key_in(earlier) == owner_key
@@ -30,6 +34,7 @@ def _is_earlier_backup(path: Path, owner_key: object) -> bool:
 
 
 def _check_target(target: Path, folder: Path, owner_key: object) -> None:
+    """Refuse to write over anything but an empty file, or an earlier backup of this database."""
     path = target.resolve()
     own_files = {LOCK_NAME, *(FILE_NAME + end for end in ("", "-wal", "-shm", "-journal"))}
     if not path.parent.is_dir():
@@ -40,10 +45,11 @@ def _check_target(target: Path, folder: Path, owner_key: object) -> None:
         raise LinkboardError(f"{target} is a folder. Name a file, such as {target / FILE_NAME}")
     if not path.exists():
         return
-    if not path.is_file() or (path.stat().st_size and not _is_earlier_backup(path, owner_key)):
-        raise LinkboardError(
-            f"{target} exists, and is not an earlier backup of this database. Name another file"
-        )
+    if path.is_file() and (path.stat().st_size == 0 or _is_earlier_backup(path, owner_key)):
+        return
+    raise LinkboardError(
+        f"{target} exists, and is not an earlier backup of this database. Name another file"
+    )
 
 
 def back_up(folder: Path, target: Path) -> None:
@@ -55,7 +61,7 @@ def back_up(folder: Path, target: Path) -> None:
         with _opened(source, "mode=rw") as database:
             _check_target(target, folder, _owner_key_in(database))
             with replacing(target) as draft:
-                # It holds the owner's key and every seat's token.
+                # The copy holds the owner's key and every seat's token.
                 Path(draft.name).chmod(0o600)
                 database.execute("VACUUM INTO ?", [draft.name])
     except sqlite3.Error as error:

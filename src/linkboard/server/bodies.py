@@ -13,7 +13,8 @@ MAX_NAME_LENGTH = 40
 
 
 def _one_line(text: str) -> str:
-    return " ".join("".join(c if c.isprintable() else " " for c in text).split())
+    printable = "".join(letter if letter.isprintable() else " " for letter in text)
+    return " ".join(printable.split())
 
 
 Token = Annotated[str, Field(max_length=200)]
@@ -44,11 +45,12 @@ class Where(BaseModel):
     @property
     def length(self) -> int:
         """How many steps and set-up stones there are to place."""
-        return len(self.steps) + sum(map(len, (self.start.setup or {}).values()))
+        setup = self.start.setup or {}
+        return len(self.steps) + sum(len(stones) for stones in setup.values())
 
     def played(self) -> Game:
         """The game at that position."""
-        game = Game(self.game, **dict(self.start))
+        game = Game(self.game, setup=self.start.setup, to_move=self.start.to_move)
         for step in self.steps:
             game.play(step)
         return game

@@ -20,43 +20,53 @@ MOVED_ON = "the game has moved on since this request was made"
 _FREE_TURNS = 2
 
 
-def _finished_turns(game: Game) -> list[int]:
-    """Who made each."""
-    return movers_of(game)[: -1 if turn_is_open(game) else None]
+def _movers_of_finished_turns(game: Game) -> list[int]:
+    movers = movers_of(game)
+    return movers[:-1] if turn_is_open(game) else movers
 
 
-def _clock_after(clock: Clock, table: Table, game: Game, runs: bool, now: float) -> Clock:
-    gained = len(game.steps) - len(table.steps)
-    if gained > 0 and table.mover is not None:
-        clock = clock.after_step(now, table.mover, game.player_to_move == 1 - table.mover)
-    elif gained < 0:
-        kept = max(_FREE_TURNS, len(_finished_turns(game)))
-        clock = clock.taken_back(-gained, _finished_turns(table.game())[kept:])
+def _clock_after(clock: Clock, before: Table, game: Game, now: float, *, runs: bool) -> Clock:
+    """The clock once a table has come to `game`, by a step, a takeback or neither."""
+    steps_gained = len(game.steps) - len(before.steps)
+    if steps_gained > 0 and before.mover is not None:
+        ends_turn = game.player_to_move == 1 - before.mover
+        clock = clock.after_step(now, before.mover, ends_turn=ends_turn)
+    elif steps_gained < 0:
+        turns_kept = max(_FREE_TURNS, len(_movers_of_finished_turns(game)))
+        undone_movers = _movers_of_finished_turns(before.game())[turns_kept:]
+        clock = clock.taken_back(-steps_gained, undone_movers)
     if not runs:
-        return clock.stopped(now, table.mover)
-    return clock if clock.since is not None else clock.but(since=now)
+        return clock.stopped(now, before.mover)
+    if clock.since is None:
+        return clock.but(since=now)
+    return clock
 
 
 def changed(table: Table, game: Game, **fields: object) -> Table:
-    """The next revision, with the game's steps and all that follows from them."""
-    now, after = time.time(), table.but(**{"news": None} | fields)
+    """The next revision, with these fields, the game's steps, and all that follows from them."""
+    now = time.time()
+    after = table.but(news=None).but(**fields)
     outcome = after.outcome(game)
-    mover, clock = None if outcome else game.player_to_move, table.clock
+    mover = None if outcome else game.player_to_move
+    clock = table.clock
     if clock:
-        has_begun = not after.is_waiting and len(_finished_turns(game)) >= _FREE_TURNS
-        clock = _clock_after(clock, table, game, has_begun and mover is not None, now)
+        has_begun = not after.is_waiting and len(_movers_of_finished_turns(game)) >= _FREE_TURNS
+        clock = _clock_after(clock, table, game, now, runs=has_begun and mover is not None)
     status = describe_outcome(outcome, ruleset_of(game)) if outcome else status_of(game)
     after = after.but(steps=game.steps, mover=mover, status=status).with_clock(clock)
     return after.but(position=after.position_of(game), revision=table.revision + 1, updated=now)
 
 
+def _ended(table: Table, ending: Ending) -> Table:
+    return changed(table, table.game(), ending=ending, offer=None)
+
+
 def with_flag(table: Table) -> Table:
-    """The table, lost on time if it is."""
+    """The game lost on time, if the mover's time is up. Otherwise the very same table."""
     if table.deadline is None or time.time() < table.deadline:
         return table
-    return changed(
-        table, table.game(), ending=Ending(player=int(table.mover == 0), reason="time"), offer=None
-    )
+    winner = 1 if table.mover == 0 else 0
+    return _ended(table, Ending(player=winner, reason="time"))
 
 
 def _refuse_if_over(table: Table) -> None:
@@ -71,21 +81,24 @@ def _refuse_if_alone(table: Table) -> None:
 
 def play(table: Table, player: int, index: int, step: str, revision: int | None) -> Table:
     """Play a step. One that is already there changes nothing."""
-    game, offer = table.game(), table.offer
-    if table.steps[index : index + 1] == [step.strip().lower()]:
+    game = table.game()
+    is_a_repeat = table.steps[index : index + 1] == [step.strip().lower()]
+    if is_a_repeat:
         if rewound(game, index).player_to_move != player:
             raise Forbidden("that step was the other player's")
         return table
-    if index != len(table.steps) or not (
-        revision is None or table.rewound <= revision <= table.revision
-    ):
+    has_seen_this_line = revision is None or table.rewound <= revision <= table.revision
+    if index != len(table.steps) or not has_seen_this_line:
         raise Conflict(MOVED_ON)
     _refuse_if_over(table)
     if table.mover != player:
         raise Forbidden("it is the other player's turn")
     game.play(step)
+    offer = table.offer
+    if offer is None:
+        return changed(table, game)
     # A draw stays on offer while its maker moves. Any other step answers what was asked.
-    if offer is None or ((offer.kind, offer.player) == ("draw", player) and not game.outcome):
+    if offer.kind == "draw" and offer.player == player and not game.outcome:
         return changed(table, game)
     return changed(table, game, offer=None, news=_refusal_of(offer, player))
 
@@ -97,7 +110,8 @@ def join(table: Table, name: str) -> Table:
         raise Conflict("someone has already taken that seat")
     if table.mover is None:
         raise Conflict("this invitation was cancelled")
-    names = [name if at == invitation.player else own for at, own in enumerate(table.names)]
+    names = list(table.names)
+    names[invitation.player] = name
     news = News(kind="joined", player=invitation.player)
     return changed(
         table, table.game(), invitation=invitation.but(is_taken=True), names=names, news=news
@@ -114,11 +128,14 @@ def can_leave(table: Table, game: Game) -> bool:
 
 def leave(table: Table, player: int) -> Table:
     """Give back a seat that was taken by mistake. The same invitation works again."""
-    game, invitation = table.game(), table.invitation
+    game = table.game()
+    invitation = table.invitation
     if not (invitation and invitation.player == player and can_leave(table, game)):
         raise Conflict("a seat can be given back only before its first move")
-    names, tokens = list(table.names), list(table.tokens)
-    names[player], tokens[player] = "", new_token()
+    names = list(table.names)
+    names[player] = ""
+    tokens = list(table.tokens)
+    tokens[player] = new_token()
     reopened = invitation.but(is_taken=False)
     return changed(table, game, invitation=reopened, names=names, tokens=tokens, offer=None)
 
@@ -127,20 +144,22 @@ def resign(table: Table, player: int) -> Table:
     """Give up."""
     _refuse_if_over(table)
     _refuse_if_alone(table)
-    return changed(
-        table, table.game(), ending=Ending(player=1 - player, reason="resignation"), offer=None
-    )
+    return _ended(table, Ending(player=1 - player, reason="resignation"))
 
 
 def agree_draw(table: Table) -> Table:
     """End the game in a draw."""
     _refuse_if_over(table)
-    return changed(table, table.game(), ending=Ending(player=None, reason="agreement"), offer=None)
+    return _ended(table, Ending(player=None, reason="agreement"))
 
 
 def go_back(table: Table, player: int | None) -> Table:
-    """Take back a player's own turn, or at one screen the last. A resignation goes first."""
-    game, news = table.game(), None if player is None else News(kind="took back", player=player)
+    """Take back a player's last turn, or with no `player` anyone's.
+
+    If the game has ended off the board, as by a resignation, only that ending is taken back.
+    """
+    game = table.game()
+    news = None if player is None else News(kind="took back", player=player)
     if table.ending is None:
         take_back(game, player)
     return changed(table, game, ending=None, offer=None, news=news, rewound=table.revision + 1)
@@ -152,10 +171,10 @@ def offer(table: Table, player: int, kind: OfferKind) -> Table:
     if kind != "rematch":
         _refuse_if_over(table)
     if kind == "takeback":
+        # This is tried on a copy, and refuses if there is nothing to take back.
         take_back(table.game(), player)
-    return changed(
-        table, table.game(), offer=Offer(kind=kind, player=player, revision=table.revision + 1)
-    )
+    made = Offer(kind=kind, player=player, revision=table.revision + 1)
+    return changed(table, table.game(), offer=made)
 
 
 def _refusal_of(offer: Offer, player: int) -> News:
@@ -170,13 +189,14 @@ def decline(table: Table, player: int, offer: Offer) -> Table:
 
 def rematch_of(table: Table) -> Table:
     """A new game on the same board, with the seats exchanged."""
-    clock, engine = table.clock, table.engine
+    clock = table.clock
+    engine = table.engine
     fresh = Table(
         spec=table.spec,
         start=table.start,
         opponent=table.opponent,
         names=table.names[::-1],
-        engine=engine and engine.but(player=1 - engine.player),
-        clock=clock and clock.fresh(),
+        engine=engine.but(player=1 - engine.player) if engine else None,
+        clock=clock.fresh() if clock else None,
     )
     return changed(fresh, fresh.game())

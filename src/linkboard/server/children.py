@@ -1,7 +1,7 @@
 """Running one of our modules in a process that ends with the server, even one that is killed.
 
-The child's standard input is its lifeline. It brings the designers' files that the server has
-loaded, and then stays open until the server closes it or dies.
+The server writes the designers' files that it has loaded to the child's standard input, and then
+keeps that pipe open. The child ends as soon as the pipe closes, which the server's death does too.
 """
 
 import contextlib
@@ -29,18 +29,18 @@ class Child:
         assert self._process.stdin
         self._lifeline = self._process.stdin
         self.pid = self._process.pid
-        # A process that dies before it reads is found out as any other is, by its exit.
+        # If the process has died already, `is_running` will say so.
         with contextlib.suppress(OSError):
             self._lifeline.write(f"{files_as_json()}\n".encode())
             self._lifeline.flush()
 
     @property
     def is_running(self) -> bool:
-        """Whether it has yet to end."""
+        """Whether the process has yet to end."""
         return self._process.poll() is None
 
     def close(self) -> None:
-        """End it, if it still runs."""
+        """End the process, if it still runs."""
         self._process.kill()
         self._process.wait()
         with contextlib.suppress(OSError):

@@ -68,7 +68,7 @@ Secret = Annotated[str, Depends(_secret)]
 
 
 def _asker(server: Server, request: Request) -> Client:
-    """Who asks. If their library has moved into another, they are that one's visitor."""
+    """Who asks. If their library has moved into another, they get that library's name."""
     client: Client = request.state.client
     visitor = server.library.heir_of(client.name)
     is_owner = client.is_owner or visitor == visitor_for(server.database.owner_key)
@@ -79,12 +79,12 @@ Asker = Annotated[Client, Depends(_asker)]
 
 
 async def _visitor(_secret: Secret, asker: Asker) -> Client:
-    """One who has a library, and so must give its secret."""
+    """Who asks, for a route that works on a library, and so needs the library's secret."""
     return asker
 
 
 async def _is_owner(asker: Asker) -> bool:
-    """A server that is shared with nobody has only its owner for a visitor."""
+    """On a server that is not shared, everyone is the owner."""
     return asker.is_owner
 
 

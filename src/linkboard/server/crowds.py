@@ -1,4 +1,7 @@
-"""Sharing something scarce. When it runs out, whoever holds the most gives some up."""
+"""Sharing out connections, the memory for transfers, and the server's attention.
+
+When one of them runs out, whoever holds the most gives some up. So no guest can shut out the rest.
+"""
 
 import asyncio
 import contextlib
@@ -12,12 +15,12 @@ from linkboard.server.addresses import Client
 
 MAX_CONNECTIONS = 4_000
 MAX_BYTES_ON_THEIR_WAY = 512 << 20
-# A request that is coming at all has come by then.
+# A connection that has sent no whole request for this long counts as stalled.
 _STALLED_SECONDS = 1.0
 # Ranking every connection takes milliseconds, so one ranking makes room for several.
 _DROPPED_AT_ONCE = 16
-# One browser may well have this many.
-_FEW = 16
+# One browser may well have this many connections, so that is no sign of a flood.
+_USUAL_CONNECTIONS = 16
 _TURNS_A_VISITOR = 4
 _TURNS_AN_ADDRESS = 16
 # A request that takes longer is waiting in a queue, and no longer keeps the server busy.
@@ -26,9 +29,10 @@ _LONGEST_TURN_SECONDS = 0.25
 
 @dataclass(eq=False)
 class Connection:
-    """`waiting_since` is when the server began to wait for the client, if it is waiting.
+    """One client's connection. It `is_page` while it is the WebSocket of a game's page.
 
-    `received` is the size of the body that is being read or worked on.
+    `waiting_since` is when the server began to wait for the client, if it is waiting. `received`
+    is the size of the body that is being read or worked on.
     """
 
     transport: asyncio.Transport
@@ -39,7 +43,7 @@ class Connection:
 
     @property
     def is_open(self) -> bool:
-        """Whether it still holds a file. One that is closing may, until its last answer is read."""
+        """Whether it still holds a file descriptor, as it does until its last answer is read."""
         return not self.transport.is_closing() or self.transport.get_write_buffer_size() > 0
 
     @property
@@ -70,13 +74,16 @@ class Connections:
         long_ago = time.monotonic() - _STALLED_SECONDS
 
         def rank(connection: Connection) -> tuple[int, ...]:
+            """The highest is dropped first. Each item only breaks the ties of those before it."""
             since = connection.waiting_since
+            is_idle = since is not None
+            is_stalled = since is not None and since < long_ago
             return (
                 addresses[connection.client.address],
-                since is not None and since < long_ago,
+                is_stalled,
                 not connection.is_page,
-                max(_FEW, clients[connection.client]),
-                since is not None,
+                max(_USUAL_CONNECTIONS, clients[connection.client]),
+                is_idle,
             )
 
         # The sort is stable, so among equals the oldest comes first.
@@ -105,20 +112,19 @@ class Turns:
     """
 
     def __init__(self) -> None:
-        self._seats: WeakValueDictionary[object, asyncio.Semaphore] = WeakValueDictionary()
+        self._semaphores: WeakValueDictionary[object, asyncio.Semaphore] = WeakValueDictionary()
 
     async def take(self, client: Client) -> contextlib.ExitStack:
         """Wait for a turn. It ends when the stack is closed, or soon by itself."""
         with contextlib.ExitStack() as taken:
-            for seats in self._seats_of(client):
-                await seats.acquire()
-                taken.callback(seats.release)
+            for semaphore in self._semaphores_of(client):
+                await semaphore.acquire()
+                taken.callback(semaphore.release)
             turn = taken.pop_all()
-        turn.callback(
-            asyncio.get_running_loop().call_later(_LONGEST_TURN_SECONDS, turn.close).cancel
-        )
+        timeout = asyncio.get_running_loop().call_later(_LONGEST_TURN_SECONDS, turn.close)
+        turn.callback(timeout.cancel)
         return turn
 
-    def _seats_of(self, client: Client) -> Iterator[asyncio.Semaphore]:
-        yield self._seats.setdefault(client, asyncio.Semaphore(_TURNS_A_VISITOR))
-        yield self._seats.setdefault(client.address, asyncio.Semaphore(_TURNS_AN_ADDRESS))
+    def _semaphores_of(self, client: Client) -> Iterator[asyncio.Semaphore]:
+        yield self._semaphores.setdefault(client, asyncio.Semaphore(_TURNS_A_VISITOR))
+        yield self._semaphores.setdefault(client.address, asyncio.Semaphore(_TURNS_AN_ADDRESS))

@@ -16,6 +16,7 @@ from linkboard.core.errors import LinkboardError
 
 FILE_NAME = "linkboard.sqlite3"
 LOCK_NAME = ".lock"
+_NO_LIMIT = -1
 
 
 def _configure(connection: Any, _record: object) -> None:
@@ -28,9 +29,9 @@ def _configure(connection: Any, _record: object) -> None:
 
 
 def _begin(connection: sa.Connection) -> None:
-    connection.exec_driver_sql(
-        "BEGIN IMMEDIATE" if connection.info.pop("writing", None) else "BEGIN"
-    )
+    # A writer takes the lock at once, so that what it reads cannot change before it writes.
+    is_writing = connection.info.pop("writing", False)
+    connection.exec_driver_sql("BEGIN IMMEDIATE" if is_writing else "BEGIN")
 
 
 class Database:
@@ -38,9 +39,8 @@ class Database:
 
     def __init__(self, folder: Path) -> None:
         path = folder / FILE_NAME
-        self._engine = sa.create_engine(
-            sa.URL.create("sqlite", database=str(path)), max_overflow=-1
-        )
+        url = sa.URL.create("sqlite", database=str(path))
+        self._engine = sa.create_engine(url, max_overflow=_NO_LIMIT)
         sa.event.listen(self._engine, "connect", _configure)
         sa.event.listen(self._engine, "begin", _begin)
         # SQLite's own waiting for a lock sleeps in steps, so our writers queue here.
@@ -55,17 +55,19 @@ class Database:
             raise LinkboardError(f"{path} was written by a later release of Linkboard") from None
 
     def _migrate(self, connection: sa.Connection) -> dict[str, sa.Table]:
-        config, schema = Config(attributes={"connection": connection}), sa.MetaData()
+        """Bring the schema up to date, and return its tables by name."""
+        config = Config(attributes={"connection": connection})
         config.set_main_option("script_location", f"{__package__}:migrations")
         command.upgrade(config, "head")
+        schema = sa.MetaData()
         schema.reflect(connection)
         return dict(schema.tables)
 
     def _owner_key(self, connection: sa.Connection) -> str:
-        settings, fresh = self.tables["settings"], secrets.token_urlsafe(18)
-        connection.execute(
-            settings.insert().prefix_with("OR IGNORE").values(name="owner", value=fresh)
-        )
+        """The stored key. A new database gets a new one."""
+        settings = self.tables["settings"]
+        insert_if_absent = settings.insert().prefix_with("OR IGNORE")
+        connection.execute(insert_if_absent.values(name="owner", value=secrets.token_urlsafe(18)))
         return str(connection.scalar(sa.select(settings.c.value).where(settings.c.name == "owner")))
 
     def setting(self, name: str) -> str | None:
@@ -76,7 +78,7 @@ class Database:
         return None if value is None else str(value)
 
     def set_setting(self, name: str, value: str) -> None:
-        """Store one."""
+        """Store one of the server's own settings."""
         replace = self.tables["settings"].insert().prefix_with("OR REPLACE")
         with self.writing() as connection:
             connection.execute(replace.values(name=name, value=value))

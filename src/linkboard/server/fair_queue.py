@@ -19,16 +19,18 @@ class Ticket:
 
 
 class FairQueue:
-    """It lives on the event loop. A visitor holds at most one of its workers at a time."""
+    """A visitor holds at most one of the workers at a time. Use it only on the event loop."""
 
     def __init__(self, workers: int, waiting_a_visitor: int) -> None:
-        self._workers, self._waiting_a_visitor = workers, waiting_a_visitor
+        self._workers = workers
+        self._waiting_a_visitor = waiting_a_visitor
         self._running: list[Ticket] = []
         self._waiting: list[Ticket] = []
 
     def join(self, client: Client) -> Ticket:
         """Take a place. Every ticket must `leave`."""
-        if sum(other.client == client for other in self._waiting) >= self._waiting_a_visitor:
+        own = [other for other in self._waiting if other.client == client]
+        if len(own) >= self._waiting_a_visitor:
             raise TooMany("you have too many requests waiting; let those finish first")
         ticket = Ticket(client)
         self._waiting.append(ticket)
@@ -43,18 +45,26 @@ class FairQueue:
             self._waiting.remove(ticket)
         if ticket in self._running:
             self._running.remove(ticket)
-            served = ticket.client
-            self._waiting.sort(
-                key=lambda t: (t.client.address == served.address, t.client == served)
-            )
+            self._send_to_the_back(ticket.client)
         self._admit()
 
+    def _send_to_the_back(self, served: Client) -> None:
+        """Other addresses come first, then others at this address, and this visitor last."""
+
+        def place(ticket: Ticket) -> tuple[bool, bool]:
+            return ticket.client.address == served.address, ticket.client == served
+
+        self._waiting.sort(key=place)
+
     def _turn_one_away(self) -> None:
-        """The newest job of whoever has the most, so that a flood shuts out only its sender."""
+        """Refuse the newest job of whoever has the most, so a flood shuts out only its sender."""
         addresses = Counter(ticket.client.address for ticket in self._waiting)
         clients = Counter(ticket.client for ticket in self._waiting)
-        newest_first = reversed(self._waiting)
-        ticket = max(newest_first, key=lambda t: (addresses[t.client.address], clients[t.client]))
+
+        def crowding(ticket: Ticket) -> tuple[int, int]:
+            return addresses[ticket.client.address], clients[ticket.client]
+
+        ticket = max(reversed(self._waiting), key=crowding)
         self._waiting.remove(ticket)
         ticket.admitted.set_exception(Unavailable("the server is busy; try again in a moment"))
 

@@ -2,6 +2,7 @@
 
 import ipaddress
 from dataclasses import dataclass
+from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from starlette.datastructures import Headers, MutableHeaders
@@ -26,48 +27,71 @@ _HEADERS = {
 
 @dataclass(frozen=True)
 class Sharing:
-    """The address that friends use, if there is one, and the names that lead to this server."""
+    """How the server is shared.
+
+    `address` is the URL that friends use, if there is one, and `other_addresses` are its URLs on
+    this computer's other networks. `names` are the host names that lead to it.
+    """
 
     address: str | None = None
     names: tuple[str, ...] = ()
     other_addresses: tuple[str, ...] = ()
 
     def answers_to(self, name: str) -> bool:
-        """Any other name may be another site's, pointed here. A bare address cannot be."""
+        """Whether a request may name this host.
+
+        An unknown name may be another site's that has been pointed here, by DNS rebinding. An IP
+        address cannot be.
+        """
         try:
             return ipaddress.ip_address(name).is_loopback or self.address is not None
         except ValueError:
             return name in ("localhost", *self.names)
 
 
-def _host_and_port(url: str) -> tuple[str, int | None]:
-    """Browsers leave a usual port out, and proxies may put it in."""
+class _Origin(NamedTuple):
+    host: str
+    port: int | None
+
+
+class _Objection(NamedTuple):
+    status: int
+    reason: str
+
+
+def _origin_of(url: str) -> _Origin:
+    """A usual port counts as none, because browsers leave it out and proxies may put it in."""
     try:
         parts = urlsplit(url)
-        return parts.hostname or "", None if parts.port in USUAL_PORTS.values() else parts.port
+        port = None if parts.port in USUAL_PORTS.values() else parts.port
     except ValueError:
-        return "", None
+        return _Origin("", None)
+    return _Origin(parts.hostname or "", port)
 
 
 class Guard:
     """ASGI middleware, for WebSockets too."""
 
     def __init__(self, app: ASGIApp, sharing: Sharing) -> None:
-        self._app, self._sharing = app, sharing
+        self._app = app
+        self._sharing = sharing
 
-    def _objection(self, scope: Scope) -> tuple[int, str] | None:
-        headers, public = Headers(scope=scope), self._sharing.address
-        host = _host_and_port("//" + headers.get("host", ""))
-        if not self._sharing.answers_to(host[0]):
-            return 400, "this server is not shared under that name; ask its owner for the address"
-        origins = (host, public and _host_and_port(public))
-        if "origin" in headers and _host_and_port(headers["origin"]) not in origins:
-            return 403, "requests from other sites are refused"
+    def _objection(self, scope: Scope) -> _Objection | None:
+        headers = Headers(scope=scope)
+        target = _origin_of("//" + headers.get("host", ""))
+        if not self._sharing.answers_to(target.host):
+            reason = "this server is not shared under that name; ask its owner for the address"
+            return _Objection(400, reason)
+        own_origins = [target]
+        if self._sharing.address:
+            own_origins.append(_origin_of(self._sharing.address))
+        if "origin" in headers and _origin_of(headers["origin"]) not in own_origins:
+            return _Objection(403, "requests from other sites are refused")
         if "transfer-encoding" in headers:
-            return 411, "a request must state its length"
+            return _Objection(411, "a request must state its length")
         most = MAX_RECORD_BYTES if scope["path"].startswith(_RECORD_ROUTES) else MAX_BODY_BYTES
         if int(headers.get("content-length", 0)) > most:
-            return 413, f"this request is at most {most >> 10:,} kB"
+            return _Objection(413, f"this request is at most {most // 1024:,} kB")
         return None
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -79,8 +103,10 @@ class Guard:
             await send(message)
 
         objection = None if scope["type"] == "lifespan" else self._objection(scope)
-        if objection and scope["type"] == "websocket":
+        if objection is None:
+            await self._app(scope, receive, send_with_headers)
+        elif scope["type"] == "websocket":
             await send({"type": "websocket.close"})
-            return
-        app = JSONResponse({"detail": objection[1]}, objection[0]) if objection else self._app
-        await app(scope, receive, send_with_headers)
+        else:
+            refusal = JSONResponse({"detail": objection.reason}, objection.status)
+            await refusal(scope, receive, send_with_headers)

@@ -4,7 +4,7 @@ import functools
 import itertools
 import time
 from collections.abc import Iterable
-from typing import Literal, TypeAlias
+from typing import Any, Literal, NamedTuple, TypeAlias
 
 import sqlalchemy as sa
 from pydantic import BaseModel
@@ -16,13 +16,15 @@ from linkboard.server.hub import Hub
 from linkboard.server.keys import visitor_for
 from linkboard.server.table import DAY
 
-_ALONE_DAYS = 14
-_INVITED_DAYS = 30
-_LISTED = 20
+# How long a game with no moves is kept.
+_DAYS_FOR_A_GAME_ALONE = 14
+_DAYS_FOR_A_GAME_WITH_A_FRIEND = 30
+_GROUPS_A_RANKING = 20
 # Players' steps are written between one batch of deletions and the next.
 _BATCH = 500
 
 Condition: TypeAlias = sa.ColumnElement[bool]
+GroupKind: TypeAlias = Literal["guests", "address", "library", "programs"]
 
 
 class Group(BaseModel):
@@ -31,7 +33,7 @@ class Group(BaseModel):
     Games that programs start belong to no library.
     """
 
-    kind: Literal["guests", "address", "library", "programs"]
+    kind: GroupKind
     key: str = ""
 
 
@@ -45,8 +47,17 @@ class Holding(Group):
     analysis_bytes: int
 
 
+class _Ranking(NamedTuple):
+    """A way to find large groups: take the rows `where`, group by `key`, and sort by `size`."""
+
+    kind: GroupKind
+    key: sa.ColumnElement[str]
+    where: Condition
+    size: sa.ColumnElement[Any]
+
+
 class Housekeeping:
-    """Nothing here removes a game or an analysis of the owner's, but by expiry."""
+    """The owner's own games may expire, but nothing else of the owner's is ever removed here."""
 
     def __init__(self, database: Database, hub: Hub, *also_owners: str) -> None:
         self._database = database
@@ -58,7 +69,7 @@ class Housekeeping:
         self._charges = database.tables["charges"]
 
     def used_by(self, visitor: str) -> "Housekeeping":
-        """Where a server is not shared, its owner may have a library under any secret."""
+        """The same, sparing this visitor too. An unshared server's owner may use any secret."""
         return Housekeeping(self._database, self._hub, visitor)
 
     def _has_seat(self, *where: Condition) -> Condition:
@@ -69,16 +80,17 @@ class Housekeeping:
         return self._games.c.steps == sa.literal_column("'[]'")
 
     def _is_abandoned(self) -> Condition:
-        """A setup is somebody's work, and a result is worth keeping, so those stay."""
+        """Whether a game has had no move for too long. One with a setup or a result is kept."""
         games = self._games.c
         is_between_people = (games.opponent == "friend") & self._has_seat()
-        first_move = sa.func.coalesce(sa.func.json_extract(games.clock, "$.initial"), 0)
-        patience = sa.case(
-            (is_between_people, _INVITED_DAYS * DAY + first_move), else_=_ALONE_DAYS * DAY
-        )
+        seconds_on_the_clock = sa.func.coalesce(sa.func.json_extract(games.clock, "$.initial"), 0)
+        seconds_alone = _DAYS_FOR_A_GAME_ALONE * DAY
+        seconds_with_a_friend = _DAYS_FOR_A_GAME_WITH_A_FRIEND * DAY + seconds_on_the_clock
+        patience = sa.case((is_between_people, seconds_with_a_friend), else_=seconds_alone)
         return sa.and_(
             self._is_unplayed(),
-            games.updated < time.time() - _ALONE_DAYS * DAY,
+            # The next condition implies this one, but only this one can use the index.
+            games.updated < time.time() - seconds_alone,
             games.updated + patience < time.time(),
             games.mover.is_not(None),
             sa.func.json_extract(games.start, "$.setup").is_(None),
@@ -86,7 +98,8 @@ class Housekeeping:
 
     def expire(self) -> None:
         """Delete the abandoned games. One that is open on a page, or waits for its file, stays."""
-        games, is_abandoned = self._games.c, self._is_abandoned()
+        games = self._games.c
+        is_abandoned = self._is_abandoned()
         has_rules = functools.cache(is_loaded)
         with self._database.reading() as connection:
             rows = connection.execute(sa.select(games.id, games.spec).where(is_abandoned))
@@ -94,6 +107,7 @@ class Housekeeping:
         self._delete(self._games, ids, is_abandoned)
 
     def _delete(self, table: sa.Table, ids: Iterable[str], is_still_due: Condition) -> None:
+        """Delete rows in batches. Each is checked again, since it may have changed meanwhile."""
         remaining = iter(ids)
         while batch := list(itertools.islice(remaining, _BATCH)):
             with self._database.writing() as connection:
@@ -136,70 +150,83 @@ class Housekeeping:
 
     def remove(self, group: Group, only_unplayed: bool) -> None:
         """Delete all that a group holds, or just its games with no moves."""
-        wanted = {self._games: self._games_of(group), self._analyses: self._analyses_of(group)}
         if only_unplayed:
-            wanted = {self._games: self._games_of(group) & self._is_unplayed()}
-        for table, is_due in wanted.items():
-            with self._database.reading() as connection:
-                ids = connection.scalars(sa.select(table.c.id).where(is_due)).all()
-            self._delete(table, ids, self._is_unplayed() if only_unplayed else sa.true())
+            ids = self._ids_in(self._games, self._games_of(group) & self._is_unplayed())
+            self._delete(self._games, ids, is_still_due=self._is_unplayed())
+            return
+        game_ids = self._ids_in(self._games, self._games_of(group))
+        self._delete(self._games, game_ids, is_still_due=sa.true())
+        analysis_ids = self._ids_in(self._analyses, self._analyses_of(group))
+        self._delete(self._analyses, analysis_ids, is_still_due=sa.true())
 
-    def _bytes(self) -> sa.ColumnElement[int]:
+    def _ids_in(self, table: sa.Table, where: Condition) -> list[str]:
+        with self._database.reading() as connection:
+            return list(connection.scalars(sa.select(table.c.id).where(where)))
+
+    def _bytes_of_analyses(self) -> sa.ColumnElement[int]:
         analyses = self._analyses.c
-        record, review = (
-            sa.func.length(sa.cast(text, sa.LargeBinary))
-            for text in (analyses.record, analyses.review)
-        )
+        record = sa.func.length(sa.cast(analyses.record, sa.LargeBinary))
+        review = sa.func.length(sa.cast(analyses.review, sa.LargeBinary))
         return sa.func.coalesce(sa.func.sum(record + sa.func.coalesce(review, 0)), 0)
 
     def _holding(self, connection: sa.Connection, group: Group) -> Holding:
         count = sa.func.count()
-        games = sa.select(count, count.filter(self._is_unplayed())).select_from(self._games)
-        played = connection.execute(games.where(self._games_of(group))).one()
-        kept = sa.select(count, self._bytes()).where(self._analyses_of(group))
-        studied = connection.execute(kept).one()
+        count_games = sa.select(count, count.filter(self._is_unplayed())).select_from(self._games)
+        games, unplayed = connection.execute(count_games.where(self._games_of(group))).one()
+        count_analyses = sa.select(count, self._bytes_of_analyses()).where(self._analyses_of(group))
+        analyses, analysis_bytes = connection.execute(count_analyses).one()
         return Holding(
-            **dict(group),
+            kind=group.kind,
+            key=group.key,
             name=self._name_of(connection, group.key) if group.kind == "library" else "",
-            games=played[0],
-            unplayed=played[1],
-            analyses=studied[0],
-            analysis_bytes=studied[1],
+            games=games,
+            unplayed=unplayed,
+            analyses=analyses,
+            analysis_bytes=analysis_bytes,
         )
 
     def _name_of(self, connection: sa.Connection, visitor: str) -> str:
-        games, seats = self._games.c, self._seats.c
+        """Any name that a visitor has played under."""
+        games = self._games.c
+        seats = self._seats.c
         name = sa.func.json_extract(games.names, sa.func.printf("$[%d]", seats.player))
         named = sa.select(name).where(seats.visitor == visitor, seats.game == games.id, name != "")
         return connection.scalar(named.limit(1)) or ""
 
-    def _largest(self, connection: sa.Connection) -> Iterable[Group]:
-        """Those with the most games, and those with the most analyses."""
-        charges, seats, analyses = self._charges.c, self._seats.c, self._analyses.c
+    def _rankings(self) -> list[_Ranking]:
+        """Addresses and libraries, each by their games and by their analyses."""
+        charges = self._charges.c
         charged = sa.func.sum(charges.amount)
-        rankings = [
-            ("address", charges.address, charges.kind == quotas.GAMES.kind, charged),
-            ("address", charges.address, charges.kind == quotas.ANALYSES.kind, charged),
-            ("library", seats.visitor, seats.visitor.not_in(self._owners), sa.func.count()),
-            ("library", analyses.visitor, analyses.visitor.not_in(self._owners), self._bytes()),
+        player = self._seats.c.visitor
+        analyst = self._analyses.c.visitor
+        return [
+            _Ranking("address", charges.address, charges.kind == quotas.GAMES.kind, charged),
+            _Ranking("address", charges.address, charges.kind == quotas.ANALYSES.kind, charged),
+            _Ranking("library", player, player.not_in(self._owners), sa.func.count()),
+            _Ranking("library", analyst, analyst.not_in(self._owners), self._bytes_of_analyses()),
         ]
-        found = [
-            (kind, key)
-            for kind, column, where, size in rankings
-            for key in connection.scalars(
-                sa.select(column).where(where).group_by(column).order_by(size.desc()).limit(_LISTED)
-            )
-        ]
-        return (Group.model_validate({"kind": k, "key": key}) for k, key in dict.fromkeys(found))
+
+    def _largest_groups(self, connection: sa.Connection) -> list[Group]:
+        groups: list[Group] = []
+        for ranking in self._rankings():
+            keys = sa.select(ranking.key).where(ranking.where).group_by(ranking.key)
+            largest = keys.order_by(ranking.size.desc()).limit(_GROUPS_A_RANKING)
+            for key in connection.scalars(largest):
+                group = Group(kind=ranking.kind, key=key)
+                if group not in groups:
+                    groups.append(group)
+        return groups
 
     def holdings(self) -> list[Holding]:
-        """All the guests' first, and then the groups that hold anything, the largest first."""
+        """What all guests hold together, and then the groups that hold anything, largest first."""
         with self._database.reading() as connection:
             everything = self._holding(connection, Group(kind="guests"))
-            groups = [Group(kind="programs"), *self._largest(connection)]
+            groups = [Group(kind="programs"), *self._largest_groups(connection)]
             holdings = [self._holding(connection, group) for group in groups]
-        return [everything, *sorted(filter(_share_of, holdings), key=_share_of, reverse=True)]
+        not_empty = [holding for holding in holdings if _share_of(holding) > 0]
+        return [everything, *sorted(not_empty, key=_share_of, reverse=True)]
 
 
 def _share_of(holding: Holding) -> float:
+    """Its share of the server's room for games, plus its share of the room for analyses."""
     return holding.games / quotas.GAMES.in_all + holding.analysis_bytes / quotas.ANALYSES.in_all

@@ -15,12 +15,15 @@ MAX_PAGES_AN_ADDRESS = 1_000
 MAX_PAGES_A_VISITOR = 100
 CROWDED = "too many are watching"
 # Up to this many pages, of one visitor or on one table, are no sign of a flood.
-_FEW = 8
+_USUAL_PAGES = 8
 
 
 @dataclass(eq=False)
 class Watcher:
-    """A slow watcher misses nothing that matters: it only ever needs the latest table."""
+    """One open page. It needs only the `latest` table, so a slow one misses nothing that matters.
+
+    It `is_displaced` when it must make room for another. `news` is set after any change.
+    """
 
     game_id: str
     client: Client
@@ -38,22 +41,25 @@ class Watcher:
 
 
 def _one_too_many(watchers: list[Watcher]) -> Watcher:
-    """Which page must go: one of whoever has the most. The last of them has just come."""
+    """Which page must go: one of whoever has the most. The last watcher is the newcomer."""
     addresses = Counter(watcher.client.address for watcher in watchers)
     clients = Counter(watcher.client for watcher in watchers)
     tables = Counter(watcher.game_id for watcher in watchers)
     newcomer = watchers[-1]
 
     def rank(watcher: Watcher) -> tuple[int, ...]:
-        on_its_table = max(_FEW, tables[watcher.game_id])
+        """The highest must go. Each item only breaks the ties of those before it."""
+        pages_on_its_table = max(_USUAL_PAGES, tables[watcher.game_id])
+        is_a_spectator = watcher.player is None
+        # A newcomer to a quiet table may be about to play there.
+        may_be_a_player = watcher is newcomer and pages_on_its_table <= _USUAL_PAGES
         return (
             not watcher.client.is_owner,
             addresses[watcher.client.address],
-            max(_FEW, clients[watcher.client]),
-            on_its_table,
-            watcher.player is None,
-            # A newcomer to a quiet table may be about to play there.
-            watcher is not newcomer or on_its_table > _FEW,
+            max(_USUAL_PAGES, clients[watcher.client]),
+            pages_on_its_table,
+            is_a_spectator,
+            not may_be_a_player,
         )
 
     return max(reversed(watchers), key=rank)
@@ -66,6 +72,7 @@ class Hub:
         self._most_pages = most_pages
         self._in_order: list[Watcher] = []
         self._watchers: dict[str, set[Watcher]] = {}
+        # How many pages each player has open, by the table's id and the player.
         self._present = Counter[tuple[str, int | None]]()
         self._loop: asyncio.AbstractEventLoop | None = None
 
@@ -101,8 +108,9 @@ class Hub:
     def _make_room_for(self, newcomer: Watcher) -> None:
         client = newcomer.client
         neighbours = [each for each in self._in_order if each.client.address == client.address]
+        own = [each for each in neighbours if each.client == client]
         is_limited = client.is_named and not client.is_owner
-        if is_limited and sum(each.client == client for each in neighbours) >= MAX_PAGES_A_VISITOR:
+        if is_limited and len(own) >= MAX_PAGES_A_VISITOR:
             raise TooMany(CROWDED)
         if len(neighbours) >= MAX_PAGES_AN_ADDRESS and not client.is_owner:
             rivals = neighbours

@@ -1,6 +1,6 @@
 """The secret that opens a library: the name that it stands for, its link, and its cookie.
 
-A link is what follows the # of an address.
+Here a link means only what follows the # of a URL: `owner=KEY` or `library=SECRET.SIGNATURE`.
 """
 
 import hashlib
@@ -19,7 +19,7 @@ def visitor_for(secret: str) -> str:
 
 
 def link_for(secret: str, owner_key: str) -> str:
-    """A guest's link is signed, so that the server knows one that is mistyped or another's."""
+    """A library's link. A guest's is signed, to tell one that is mistyped or another server's."""
     if visitor_for(secret) == visitor_for(owner_key):
         return f"owner={owner_key}"
     signature = hmac.new(owner_key.encode(), visitor_for(secret).encode(), "sha256").hexdigest()
@@ -28,7 +28,8 @@ def link_for(secret: str, owner_key: str) -> str:
 
 def secret_in(link: str, owner_key: str) -> str:
     """The secret of the library that a link opens."""
-    secret = link.partition("=")[2].partition(".")[0]
+    _kind, _, signed = link.partition("=")
+    secret, _, _signature = signed.partition(".")
     expected = link_for(secret, owner_key)
     if not hmac.compare_digest(expected.encode(errors="replace"), link.encode(errors="replace")):
         raise NotFound(
@@ -38,5 +39,5 @@ def secret_in(link: str, owner_key: str) -> str:
 
 
 def cookie_name(owner_key: str) -> str:
-    """Every port of a host shares its cookies, so each database names its own."""
+    """A name of this database's own, because servers on different ports share their cookies."""
     return "linkboard-" + hmac.new(owner_key.encode(), b"cookie", "sha256").hexdigest()[:8]

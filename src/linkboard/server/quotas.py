@@ -1,5 +1,7 @@
-"""How much guests may store. Each game or analysis is charged to the visitor and the address that
-made it, until it is deleted. The owner is never charged, and so is never refused.
+"""How much guests may store.
+
+Each game or analysis is charged to the visitor and the address that made it, until it is deleted.
+The owner is never charged, and so is never refused.
 """
 
 import time
@@ -15,11 +17,13 @@ from linkboard.server.table import DAY
 MB = 1 << 20
 # Of a visitor's daily amount, this share is kept for them when their address has none left.
 _RESERVE = 1 / 20
+# Even so, an address gets no more than this many times its daily amount.
+_ADDRESS_AMOUNTS_WITH_RESERVES = 2
 
 
 @dataclass(frozen=True)
 class Quota:
-    """Amounts are counted in `unit`s of something that a refusal calls `words`."""
+    """The limits on one `kind` of thing. A refusal counts it in `unit`s, and calls it `words`."""
 
     kind: str
     words: str
@@ -42,6 +46,7 @@ ANALYSES = Quota(
     in_all=2048 * MB,
     unit=MB,
 )
+# A library that moves into another leaves a row that says where it has gone.
 MOVES = Quota("moves", "moved libraries", visitor_a_day=100, address_a_day=200, in_all=200_000)
 
 
@@ -87,7 +92,8 @@ class Ledger:
         if shared <= quota.address_a_day:
             return
         # A guest who makes up names must not shut out those who share the address, as in a tunnel.
-        has_reserve = own <= quota.visitor_a_day * _RESERVE and shared <= 2 * quota.address_a_day
+        most_with_reserves = _ADDRESS_AMOUNTS_WITH_RESERVES * quota.address_a_day
+        has_reserve = own <= quota.visitor_a_day * _RESERVE and shared <= most_with_reserves
         is_known = client.has_cookie or self._has_a_library(connection, client.name)
         if not (has_reserve and is_known):
             most = quota.described(quota.address_a_day)
@@ -96,13 +102,14 @@ class Ledger:
     def _check_room(self, connection: sa.Connection, quota: Quota, client: Client) -> None:
         """No site may hold more than it leaves free, so whatever one takes, others find room."""
         held = self.total(connection, quota, self._charges.c.site == client.site)
-        if held > quota.in_all - self.total(connection, quota):
+        free = quota.in_all - self.total(connection, quota)
+        if held > free:
             raise TooMany(
                 f"your address has its share of this server's {quota.described(quota.in_all)}. "
                 "Delete some, or ask the owner to make room"
             )
 
     def _has_a_library(self, connection: sa.Connection, visitor: str) -> bool:
-        tables = (self._tables[name] for name in ("seats", "analyses"))
-        holds = (sa.exists().where(table.c.visitor == visitor) for table in tables)
-        return bool(connection.scalar(sa.select(sa.or_(*holds))))
+        has_a_game = sa.exists().where(self._tables["seats"].c.visitor == visitor)
+        has_an_analysis = sa.exists().where(self._tables["analyses"].c.visitor == visitor)
+        return bool(connection.scalar(sa.select(sa.or_(has_a_game, has_an_analysis))))

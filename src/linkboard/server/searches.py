@@ -27,36 +27,42 @@ class _Image(NamedTuple):
 
 @functools.lru_cache(maxsize=64)
 def _images_of(spec: str) -> list[_Image]:
-    """The ways of showing the engine a position so that its answer still helps."""
+    """The ways to disguise a position, such that the engine's answer would still help a cheat."""
     ruleset = catalog.ruleset_for(spec)
     if not isinstance(ruleset, RulesetOnBoard):
         bounded = catalog.ruleset_for(catalog.fixed_spec(ruleset.info.name))
-        turns = [None, *bounded.symmetries]
-        return [_Image(turn, exchanges) for turn in turns for exchanges in (False, True)]
+        return [
+            _Image(turn, exchanges_colors)
+            for turn in [None, *bounded.symmetry.symmetries]
+            for exchanges_colors in (False, True)
+        ]
     board = ruleset.geometry
-    images = [_Image(turn, False) for turn in board.symmetries]
+    images = [_Image(turn, exchanges_colors=False) for turn in board.symmetries]
     if not board.owned:
-        images += [_Image(turn, True) for turn in board.symmetries]
-    elif mirror := board.mirror:
+        images += [_Image(turn, exchanges_colors=True) for turn in board.symmetries]
+    elif board.mirror:
         # Each colour has its own sides, so an exchange of colours goes with a mirror.
-        images += [_Image({at: mirror[turn[at]] for at in turn}, True) for turn in board.symmetries]
+        for turn in board.symmetries:
+            mirrored = {cell: board.mirror[turned] for cell, turned in turn.items()}
+            images.append(_Image(mirrored, exchanges_colors=True))
     return images
 
 
 def _keys_of(game: Game) -> set[str]:
     """The key of the position, and of each of its images."""
-    name, stones = ruleset_of(game).info.name, game.stones
-    other = dict(zip(game.colors, reversed(game.colors), strict=True))
-    return {
-        position_key(
-            name,
-            {
-                (cells.get(at, at) if cells else at): other[color] if exchanges else color
-                for at, color in stones.items()
-            },
-        )
-        for cells, exchanges in _images_of(game.spec)
-    }
+    name = ruleset_of(game).info.name
+    stones = game.stones
+    first, second = game.colors
+    other_color = {first: second, second: first}
+    keys = set()
+    for cells, exchanges_colors in _images_of(game.spec):
+        image = stones
+        if cells:
+            image = {cells.get(cell, cell): color for cell, color in image.items()}
+        if exchanges_colors:
+            image = {cell: other_color[color] for cell, color in image.items()}
+        keys.add(position_key(name, image))
+    return keys
 
 
 def unless_in_play(store: Store, game: Game) -> Game:
@@ -70,21 +76,23 @@ def unless_in_play(store: Store, game: Game) -> Game:
 
 def turns_in_play(store: Store, game: Game) -> set[int]:
     """After how many turns the game passes through a position that friends are playing."""
-    earlier, keys = game.copy(), dict[str, list[int]]()
+    earlier = game.copy()
+    turns_by_key: dict[str, list[int]] = {}
     for turns, steps in reversed(list(enumerate(game.turns))):
         for _ in steps:
             earlier.undo()
             for key in _keys_of(earlier):
-                keys.setdefault(key, []).append(turns)
-    found = store.in_play(ruleset_of(game).info.name, keys)
-    return {turns for key in found for turns in keys[key]}
+                turns_by_key.setdefault(key, []).append(turns)
+    found = store.in_play(ruleset_of(game).info.name, turns_by_key)
+    return {turns for key in found for turns in turns_by_key[key]}
 
 
 async def analysis_of(
     store: Store, work: Jobs, replay: Callable[[], Game], seconds: float
 ) -> Analysis:
     """The engine's opinion of a position. The time counts from when the search has its turn."""
-    game, cancel = await work.run(BRIEF, lambda: unless_in_play(store, replay())), threading.Event()
+    game = await work.run(BRIEF, lambda: unless_in_play(store, replay()))
+    cancel = threading.Event()
     ruleset = ruleset_of(game)
 
     def think() -> Analysis:

@@ -18,11 +18,11 @@ from linkboard.records.record import Record, early_ending, record_of
 DAY = 24 * 3600
 # After a restart, a page needs a moment to find the server again.
 _RECONNECTING_SECONDS = 10
+# The engine still analyses a position this early, even if two friends have it on the board.
+_COMMON_STEPS = 3
 
 Opponent: TypeAlias = Literal["engine", "screen", "friend"]
 OfferKind: TypeAlias = Literal["draw", "takeback", "rematch"]
-# Anyone may be looking at an opening that two friends happen to have on the board.
-_COMMON_STEPS = 3
 
 
 class Frozen(BaseModel):
@@ -36,10 +36,11 @@ class Frozen(BaseModel):
 
 
 class Clock(Frozen):
-    """Seconds. `left` is how they stood when the position arose, at the time `since`.
+    """Both players' time, in seconds.
 
-    `since` is None while the clock is stopped. `earlier` is what `left` was before each of the
-    latest steps. A clock that `is_per_move` gives its `initial` time afresh for every turn.
+    `left` is what each had at the time `since`, when the position arose. `since` is None while the
+    clock is stopped. `earlier` is what `left` was before each of the latest steps. A clock that
+    `is_per_move` gives its `initial` time afresh for every turn.
     """
 
     initial: float
@@ -55,37 +56,44 @@ class Clock(Frozen):
 
     def left_at(self, now: float, mover: int | None) -> tuple[float, float]:
         """Each player's time."""
-        spent = 0.0 if self.since is None else max(0.0, now - self.since)
-        first, second = (max(0.0, own - spent * (at == mover)) for at, own in enumerate(self.left))
-        return first, second
+        left = list(self.left)
+        if self.since is not None and mover is not None:
+            left[mover] -= max(0.0, now - self.since)
+        first, second = left
+        return max(0.0, first), max(0.0, second)
 
     def deadline(self, mover: int | None) -> float | None:
         """When the mover's flag falls, if the clock is running."""
-        return None if self.since is None or mover is None else self.since + self.left[mover]
+        if self.since is None or mover is None:
+            return None
+        return self.since + self.left[mover]
 
     def stopped(self, now: float, mover: int | None) -> Self:
-        """With the mover charged up to now."""
+        """The clock stopped, with the mover charged up to now."""
         return self.but(left=self.left_at(now, mover), since=None)
 
-    def after_step(self, now: float, mover: int, ends_turn: bool) -> Self:
-        """Stopped, with what a finished turn earns. A free turn earns nothing."""
+    def after_step(self, now: float, mover: int, *, ends_turn: bool) -> Self:
+        """The clock stopped, with what a finished turn earns. An untimed turn earns nothing."""
         left = list(self.left_at(now, mover))
         if ends_turn and self.since is not None:
             left[mover] = self.initial if self.is_per_move else left[mover] + self.increment
         return self.but(left=tuple(left), since=None, earlier=[*self.earlier, self.left])
 
-    def taken_back(self, steps: int, turn_makers: list[int]) -> Self:
-        """Stopped, as it stood some steps ago. `turn_makers` made the timed turns that go.
+    def taken_back(self, steps: int, undone_movers: list[int]) -> Self:
+        """The clock stopped, as it stood some steps ago.
 
-        Database revision 1 kept no earlier times, so its games can only return the increments.
+        Database revision 1 kept no earlier times, so its games can only give back the increments.
+        For that, `undone_movers` says who made each of the timed turns that are taken back.
         """
         if steps <= len(self.earlier):
             return self.but(left=self.earlier[-steps], since=None, earlier=self.earlier[:-steps])
-        earned = (self.increment * turn_makers.count(player) for player in (0, 1))
-        left = tuple(
-            max(min(own, 1.0), own - more) for own, more in zip(self.left, earned, strict=True)
-        )
-        return self.but(left=left, since=None, earlier=[])
+        left = []
+        for player, seconds in enumerate(self.left):
+            earned = self.increment * undone_movers.count(player)
+            # Giving that back must not take a player's last second.
+            least = min(seconds, 1.0)
+            left.append(max(least, seconds - earned))
+        return self.but(left=tuple(left), since=None, earlier=[])
 
     def after_outage(self, began: float, now: float, mover: int) -> Self:
         """Nobody is charged for the time that the server was down.
@@ -94,7 +102,8 @@ class Clock(Frozen):
         """
         if self.since is None or began >= self.since + self.left[mover]:
             return self
-        return self.but(since=now - max(0.0, began - self.since - _RECONNECTING_SECONDS))
+        charged = max(0.0, began - self.since - _RECONNECTING_SECONDS)
+        return self.but(since=now - charged)
 
 
 class Start(Frozen):
@@ -143,7 +152,7 @@ class Ending(Frozen):
 
 
 def new_id() -> str:
-    """An address that cannot be guessed."""
+    """An id for a table, which cannot be guessed."""
     return secrets.token_hex(8)
 
 
@@ -158,8 +167,9 @@ def position_key(name: str, stones: Mapping[str, str]) -> str:
 
 
 class Table(Frozen):
-    """`revision` counts every change, and `rewound` is that of the latest takeback.
+    """One game at the server.
 
+    `revision` counts every change, and `rewound` is the revision of the latest takeback.
     `mover`, `status`, `deadline` and `position` repeat what the rest implies, so that the database
     can search by them.
     """
@@ -190,7 +200,8 @@ class Table(Frozen):
     @property
     def game_name(self) -> str:
         """Such as `torus`."""
-        return split_spec(self.spec)[0]
+        name, _options = split_spec(self.spec)
+        return name
 
     @property
     def is_waiting(self) -> bool:
@@ -208,8 +219,8 @@ class Table(Frozen):
 
     def position_of(self, game: Game) -> str:
         """The key of the position that the engine must now decline, if there is one."""
-        is_own = max(len(game.steps), len(game.stones)) > _COMMON_STEPS
-        if not (is_own and self.is_running_between_friends):
+        is_past_the_opening = max(len(game.steps), len(game.stones)) > _COMMON_STEPS
+        if not (is_past_the_opening and self.is_running_between_friends):
             return ""
         return position_key(self.game_name, game.stones)
 
@@ -219,11 +230,9 @@ class Table(Frozen):
 
     def outcome(self, game: Game) -> Outcome | None:
         """How it ended, on the board or off it."""
-        return (
-            early_ending(game, self.ending.player, self.ending.reason)
-            if self.ending
-            else game.outcome
-        )
+        if self.ending:
+            return early_ending(game, self.ending.player, self.ending.reason)
+        return game.outcome
 
     @property
     def shown_names(self) -> list[str]:
@@ -249,8 +258,9 @@ class Table(Frozen):
 
 
 @functools.lru_cache(maxsize=256)
-def _started(spec: str, start: str) -> Game:
-    return Game(spec, **dict(Start.model_validate_json(start)))
+def _started(spec: str, start_as_json: str) -> Game:
+    start = Start.model_validate_json(start_as_json)
+    return Game(spec, setup=start.setup, to_move=start.to_move)
 
 
 def replay(spec: str, start: Start, steps: list[str]) -> Game:

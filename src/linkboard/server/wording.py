@@ -12,6 +12,7 @@ from linkboard.game.game import Game, describe_outcome, phase_of, ruleset_of, st
 from linkboard.server.table import DAY, Clock
 
 _LOSSES = {"resignation": "resigned", "time": "ran out of time", "forfeit": "forfeited"}
+_LONGEST_FIELD_NAME = 40
 _FAULTS = {
     "string_too_long": "the {name} can be at most {max_length:,} characters long",
     "too_long": "there can be at most {max_length:,} {name}",
@@ -23,13 +24,14 @@ _FAULTS = {
 def describe_subject(spec: str) -> str:
     """A game and its options, with any layout, since a designer compares those."""
     ruleset = catalog.ruleset_for(spec)
-    layout = ruleset.settings.get("layout")
-    return " · ".join(filter(None, [ruleset.info.title, *describe_options(ruleset), layout]))
+    parts = [ruleset.info.title, *describe_options(ruleset), ruleset.settings.get("layout")]
+    return " · ".join(part for part in parts if part)
 
 
 def why_unavailable(spec: str) -> str:
     """Why something that is stored cannot be opened now; nothing, if its game is loaded."""
-    name, start = split_spec(spec)[0], "start the server with --plugin and"
+    name, _options = split_spec(spec)
+    start = "start the server with --plugin and"
     if name in catalog.NAMES or catalog.is_loaded(spec):
         return ""
     if name in catalog.names():
@@ -48,7 +50,8 @@ def describe_clock(clock: Clock | None) -> str:
     if clock is None:
         return "No clock"
     if clock.is_per_move:
-        return f"{clock.initial / DAY:g} {'day' if clock.initial == DAY else 'days'} a move"
+        unit = "day" if clock.initial == DAY else "days"
+        return f"{clock.initial / DAY:g} {unit} a move"
     initial = f"{clock.initial:g} s" if clock.initial % 60 else f"{clock.initial / 60:g} min"
     return f"{initial} + {clock.increment:g} s"
 
@@ -59,7 +62,8 @@ def describe_result(outcome: Outcome, game: Game, names: Sequence[str]) -> str:
         return status_of(game)
     if outcome.reason not in _LOSSES or outcome.player is None:
         return describe_outcome(outcome, ruleset_of(game))
-    loser, loss = 1 - outcome.player, _LOSSES[outcome.reason]
+    loser = 1 - outcome.player
+    loss = _LOSSES[outcome.reason]
     if phase_of(game).is_bidding:
         return f"{names[loser]} {loss}. {names[outcome.player]} wins."
     colors = [color.title() for color in game.player_colors]
@@ -67,8 +71,9 @@ def describe_result(outcome: Outcome, game: Game, names: Sequence[str]) -> str:
 
 
 def describe_fault(fault: Mapping[str, Any]) -> str:
-    """One of Pydantic's errors. A player can mend only a limit; anything else is the page's."""
+    """One of Pydantic's errors. A player can mend only a broken limit; the rest are the page's."""
     names = [part for part in fault["loc"] if isinstance(part, str)]
     if fault["type"] not in _FAULTS or not names:
         return "the page sent something that the server cannot use. Reload it, and try again"
-    return _FAULTS[fault["type"]].format(name=names[-1][:40].replace("_", " "), **fault["ctx"])
+    field = names[-1][:_LONGEST_FIELD_NAME].replace("_", " ")
+    return _FAULTS[fault["type"]].format(name=field, **fault["ctx"])

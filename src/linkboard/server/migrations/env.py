@@ -1,4 +1,4 @@
-"""Alembic's entry point. The store hands over its own connection."""
+"""Alembic's entry point. `Database` hands over its own connection."""
 
 from alembic import context
 

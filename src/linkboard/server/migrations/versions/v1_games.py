@@ -7,21 +7,26 @@ revision = "1"
 down_revision = None
 
 
-def _required(**kinds: type[sa.types.TypeEngine[object]] | object) -> list[sa.Column[object]]:
-    return [sa.Column(name, kind, nullable=False) for name, kind in kinds.items()]  # type: ignore[arg-type]
-
-
 def upgrade() -> None:
     op.create_table(
         "games",
         sa.Column("id", sa.Text, primary_key=True),
-        *_required(spec=sa.Text, start=sa.JSON, steps=sa.JSON, opponent=sa.Text, names=sa.JSON),
-        *_required(tokens=sa.JSON, revision=sa.Integer, rewound=sa.Integer, status=sa.Text),
-        *_required(created=sa.Float, updated=sa.Float),
-        *(
-            sa.Column(name, sa.JSON)
-            for name in ("engine", "invitation", "clock", "offer", "ending")
-        ),
+        sa.Column("spec", sa.Text, nullable=False),
+        sa.Column("start", sa.JSON, nullable=False),
+        sa.Column("steps", sa.JSON, nullable=False),
+        sa.Column("opponent", sa.Text, nullable=False),
+        sa.Column("names", sa.JSON, nullable=False),
+        sa.Column("tokens", sa.JSON, nullable=False),
+        sa.Column("revision", sa.Integer, nullable=False),
+        sa.Column("rewound", sa.Integer, nullable=False),
+        sa.Column("status", sa.Text, nullable=False),
+        sa.Column("created", sa.Float, nullable=False),
+        sa.Column("updated", sa.Float, nullable=False),
+        sa.Column("engine", sa.JSON),
+        sa.Column("invitation", sa.JSON),
+        sa.Column("clock", sa.JSON),
+        sa.Column("offer", sa.JSON),
+        sa.Column("ending", sa.JSON),
         sa.Column("mover", sa.Integer),
         sa.Column("rematch", sa.Text),
     )
@@ -36,10 +41,16 @@ def upgrade() -> None:
     op.create_table(
         "analyses",
         sa.Column("id", sa.Text, primary_key=True),
-        *_required(visitor=sa.Text, title=sa.Text, spec=sa.Text, record=sa.Text),
-        *_required(revision=sa.Integer, updated=sa.Float),
+        sa.Column("visitor", sa.Text, nullable=False),
+        sa.Column("title", sa.Text, nullable=False),
+        sa.Column("spec", sa.Text, nullable=False),
+        sa.Column("record", sa.Text, nullable=False),
+        sa.Column("revision", sa.Integer, nullable=False),
+        sa.Column("updated", sa.Float, nullable=False),
     )
     op.create_index("analyses_by_visitor", "analyses", ["visitor"])
     op.create_table(
-        "settings", sa.Column("name", sa.Text, primary_key=True), *_required(value=sa.Text)
+        "settings",
+        sa.Column("name", sa.Text, primary_key=True),
+        sa.Column("value", sa.Text, nullable=False),
     )
