@@ -1,9 +1,14 @@
+import importlib.metadata
 import json
+import shlex
 import socket
 
 import pytest
+import typer
 
 import linkboard as lb
+from linkboard.cli.examples import EXAMPLES, FIRST_EXAMPLES
+from linkboard.cli.main import app
 from tests.support import NAMES, command, every_game, here, python, random_game
 
 
@@ -11,6 +16,32 @@ def test_help_loads_nothing_heavy():
     done = python("-X", "importtime", "-m", "linkboard", "--help")
     assert (done.returncode, "analyze" in done.stdout) == (0, True)
     assert not [name for name in ("numba", "numpy", "fastapi") if name in done.stderr]
+
+
+def test_help_shows_every_summary_whole_and_examples():
+    shown = here("--help").stdout
+    for name, found in typer.main.get_command(app).commands.items():
+        assert " ".join(found.help.split()) in " ".join(shown.split())
+        own = here(name, "--help").stdout
+        assert EXAMPLES[name]
+        for example in EXAMPLES[name]:
+            assert example.split()[0] == name
+            assert f"  linkboard {example}\n" in own
+    for example in FIRST_EXAMPLES:
+        assert f"  linkboard {example}\n" in shown
+
+
+def test_every_example_parses():
+    commands = typer.main.get_command(app).commands
+    for examples in [FIRST_EXAMPLES, *EXAMPLES.values()]:
+        for example in examples:
+            name, *arguments = shlex.split(example)
+            if arguments != ["--help"]:
+                commands[name].make_context(name, arguments)
+
+
+def test_the_version_is_printed():
+    assert here("--version").stdout.strip() == importlib.metadata.version("linkboard")
 
 
 @pytest.mark.parametrize(
@@ -23,6 +54,7 @@ def test_help_loads_nothing_heavy():
         (["analyze", "hex", "--moves", "a1 a1"], "move 2, 'a1'"),
         (["analyze", "hex", "--seconds", "soon"], "--seconds"),
         (["labyrinth", "--groups", "1"], "groups"),
+        (["compile", "chess"], "not a game"),
         (["fly"], "fly"),
     ],
 )

@@ -24,9 +24,14 @@ PATIENCE_MS = int(os.environ.get("LINKBOARD_PATIENCE", 240)) * 1000
 
 
 @contextlib.contextmanager
-def server_process(data, port=0, *flags, **environment):
-    """Gives a real server and its address, and in the end kills it with no warning."""
-    arguments = ("serve", "--no-browser", "--port", port, "--data", data, *flags)
+def server_process(data, port=0, *flags, compiles_ahead=False, **environment):
+    """Gives a real server and its address, and in the end kills it with no warning.
+
+    Most servers here last seconds, so any compile that they began unasked would be wasted.
+    """
+    arguments = ["serve", "--no-browser", "--port", port, "--data", data, *flags]
+    if not compiles_ahead:
+        arguments.append("--compile-on-demand")
     with start("linkboard", *arguments, env=os.environ | environment) as process:
         try:
             yield process, re.search(r"http://\S+", process.stdout.readline()).group()

@@ -13,7 +13,6 @@ from linkboard.cli.common import (
     Moves,
     Seed,
     Subject,
-    compile_notice,
     position_from,
 )
 
@@ -22,26 +21,26 @@ def describe_value(value: float, proven: bool) -> str:
     """A proof reads as a word, and an estimate as a percentage that is never certain."""
     if proven:
         return {1.0: "win", 0.0: "loss"}.get(value, "draw")
-    return f"{min(max(value, 0.01), 0.99):.0%}"
+    short_of_certain = min(max(value, 0.01), 0.99)
+    return f"{short_of_certain:.0%}"
 
 
 def analyze(
     game: Subject,
+    spec: GameOfFile = None,
     moves: Moves = "",
     seconds: Annotated[float | None, typer.Option(help="Time to think.  [default: 1]")] = None,
     nodes: Annotated[int | None, typer.Option(help="Nodes to search, repeatably.")] = None,
     threads: Annotated[int, typer.Option(help="Threads to search on.")] = 1,
-    seed: Seed = 0,
-    spec: GameOfFile = None,
-    as_json: AsJson = False,
     weights: Annotated[Path | None, typer.Option(help="A folder from linkboard train.")] = None,
+    seed: Seed = 0,
+    as_json: AsJson = False,
 ) -> None:
     """Print the engine's best lines for a position."""
     from linkboard.engine import analysis
     from linkboard.game.game import status_of
 
-    with compile_notice():
-        position = position_from(game, moves, spec=spec)
+    position = position_from(game, moves, spec=spec)
     found = analysis.analyze(position, seconds, threads, seed, nodes=nodes, weights=weights)
     if as_json:
         about = {"game": position.spec, "steps": position.steps, "to_move": position.to_move}

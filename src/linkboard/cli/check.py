@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from linkboard.cli.common import AsJson, compile_notice
+from linkboard.cli.common import AsJson
 from linkboard.cli.plugins import spec_from
 from linkboard.cli.progress import progress_bar
 from linkboard.core.errors import LinkboardError
@@ -17,10 +17,13 @@ if TYPE_CHECKING:
 
 
 def _print(name: str, breach: "Breach | None") -> None:
-    print(f"{'FAILED' if breach else 'ok':<8}{name}")
+    verdict = "FAILED" if breach else "ok"
+    print(f"{verdict:<8}{name}")
     if breach:
-        steps = f", after: {' '.join(breach.steps)}" * bool(breach.steps)
-        print(textwrap.indent(visible(f"{breach.problem}\nIn {breach.spec}{steps}"), " " * 10))
+        where = f"In {breach.spec}"
+        if breach.steps:
+            where += f", after: {' '.join(breach.steps)}"
+        print(textwrap.indent(visible(f"{breach.problem}\n{where}"), " " * 10))
 
 
 def check(
@@ -31,14 +34,15 @@ def check(
     from linkboard.lab.conformance import check_game, settings_of
 
     specs = settings_of(spec_from(game))
-    with compile_notice(), progress_bar("Checking", len(specs)) as show:
+    with progress_bar("Checking", len(specs)) as show:
         found = check_game(specs, show)
     if as_json:
-        checks = {name: breach and vars(breach) for name, breach in found.items()}
+        checks = {name: vars(breach) if breach else None for name, breach in found.items()}
         print(json.dumps({"games": specs, "breaches": checks}))
     else:
         print(*specs, "", sep="\n")
         for name, breach in found.items():
             _print(name, breach)
-    if failed := sum(map(bool, found.values())):
-        raise LinkboardError(f"{failed} of {len(found)} checks failed")
+    failed = [breach for breach in found.values() if breach]
+    if failed:
+        raise LinkboardError(f"{len(failed)} of {len(found)} checks failed")

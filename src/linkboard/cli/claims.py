@@ -21,9 +21,11 @@ if TYPE_CHECKING:
     from linkboard.runs.options import RunOptions
 
 _USUAL_PLAYER = "level=4"
+_FEWEST_GAMES = 8
 
 
 def _chosen(names: list[str], every: list[str]) -> list[str]:
+    """The claims that the names pick. `torus` picks every claim whose name starts `torus-`."""
     chosen: list[str] = []
     for name in names or every:
         matching = [known for known in every if f"{known}-".startswith(f"{name.lower()}-")]
@@ -33,15 +35,33 @@ def _chosen(names: list[str], every: list[str]) -> list[str]:
     return chosen
 
 
-def _findings(
-    names: list[str], player: str, games: int, seed: int, options: "RunOptions"
-) -> Iterator[tuple[str, "Finding"]]:
+def _finding_on_balance(
+    name: str, player: str, games: int, seed: int, options: "RunOptions"
+) -> "Finding":
     """Each question of balance is a run of its own, so that its games do not depend on the rest."""
-    from linkboard.lab.claims import CHECKS
     from linkboard.lab.claims.balance import QUESTIONS
     from linkboard.lab.claims.sampler import Sampler
     from linkboard.lab.entrants import players_files
     from linkboard.lab.game_runs import open_run
+
+    question = QUESTIONS[name]
+    if options.folder:
+        options = replace(options, folder=options.folder / name)
+    settings: dict[str, object] = {"kind": "claim", "name": name, "games": games, "seed": seed}
+    # The first release's folders name no player, and must still resume.
+    if player != _USUAL_PLAYER:
+        settings["player"] = player
+    settings |= players_files([player])
+    total = round(question.samples * games)
+    with watching(total, options) as listener, open_run(options, settings, listener) as run:
+        return question.answer(Sampler(run, player, games, seed))
+
+
+def _findings(
+    names: list[str], player: str, games: int, seed: int, options: "RunOptions"
+) -> Iterator[tuple[str, "Finding"]]:
+    from linkboard.lab.claims import CHECKS
+    from linkboard.lab.claims.balance import QUESTIONS
 
     chosen = _chosen(names, [*CHECKS, *QUESTIONS])
     for done, name in enumerate(chosen):
@@ -50,17 +70,7 @@ def _findings(
                 show(done, name)
                 found = CHECKS[name]()
         else:
-            own, question = (
-                replace(options, folder=options.folder and options.folder / name),
-                QUESTIONS[name],
-            )
-            settings = {"kind": "claim", "name": name, "games": games, "seed": seed}
-            # The first release's folders name no player, and must still go on.
-            settings |= {} if player == _USUAL_PLAYER else {"player": player}
-            settings |= players_files([player])
-            total = round(question.samples * games)
-            with watching(total, own) as tell, open_run(own, settings, tell) as run:
-                found = question.answer(Sampler(run, player, games, seed))
+            found = _finding_on_balance(name, player, games, seed, options)
         yield name, found
 
 
@@ -69,6 +79,7 @@ def claims(
         list[str] | None,
         typer.Argument(metavar="[NAME]...", help="Claims, or games. All, if none."),
     ] = None,
+    player: Annotated[str, typer.Option(help="Who plays the games on balance.")] = _USUAL_PLAYER,
     games: Annotated[int, typer.Option(help="Games for each figure on balance.")] = 40,
     diagrams: Annotated[Path | None, typer.Option(help="A folder for SVG diagrams.")] = None,
     workers: Workers = None,
@@ -76,20 +87,22 @@ def claims(
     out: Folder = None,
     seed: Seed = 0,
     as_json: AsJson = False,
-    player: Annotated[str, typer.Option(help="Who plays the games on balance.")] = _USUAL_PLAYER,
 ) -> None:
     """Check afresh what the games' published texts assert."""
     from linkboard.engine.players import bot_for
     from linkboard.lab.game_runs import MAX_GAMES
 
     bot_for(player, seed)  # A wrong name is refused before any long check.
-    options = run_options(workers, scheduler, out, whole_number("--games", games, 8, MAX_GAMES))
+    games = whole_number("--games", games, _FEWEST_GAMES, MAX_GAMES)
+    options = run_options(workers, scheduler, out, games)
     reports = []
     for name, found in _findings(names or [], player, games, seed, options):
         if diagrams and found.position:
             diagrams.mkdir(parents=True, exist_ok=True)
             write_atomically(diagrams / f"{name}.svg", f"{found.position._repr_svg_()}\n".encode())
-        reports.append({"name": name} | {k: v for k, v in vars(found).items() if k != "position"})
+        report = {"name": name, **vars(found)}
+        del report["position"]
+        reports.append(report)
         if not as_json:
             print(f"{name}: {found.verdict.upper()}\n{found.claim}")
             print(*(f"  {line}" for line in found.evidence), "", sep="\n", flush=True)

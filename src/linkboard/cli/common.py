@@ -2,7 +2,6 @@
 
 import contextlib
 import sys
-import threading
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -17,6 +16,7 @@ from linkboard.core.text import visible
 if TYPE_CHECKING:
     from linkboard.game.game import Game
     from linkboard.records.record import Pending, Record
+    from linkboard.records.request import Request
 
 Subject = Annotated[
     str,
@@ -32,7 +32,6 @@ AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Paper = Annotated[str, typer.Option(help="The size of a PDF's page: a4 or letter.")]
 Seed = Annotated[int, typer.Option(help="Makes chance repeatable.")]
 
-_QUIET_SECONDS = 2.0
 _OMISSIONS_TOLD = 10
 
 
@@ -53,11 +52,16 @@ def check_not_read(out: Path, subject: str) -> None:
             raise LinkboardError("-o names the file that is being read; give another")
 
 
-def spec_of(subject: str, spec: str | None) -> str:
-    """The spec of a subject that is a game. `--game` adds to it, as it does to a file's."""
+def _request_for(spec: str | None) -> "Request":
+    """What `--game` asks for."""
     from linkboard.records.request import Request
 
-    return Request(spec and spec_from(spec)).spec_for(spec_from(subject))
+    return Request(spec_from(spec) if spec else spec)
+
+
+def spec_of(subject: str, spec: str | None) -> str:
+    """The spec of a subject that is a game. `--game` adds to it, as it does to a file's."""
+    return _request_for(spec).spec_for(spec_from(subject))
 
 
 def _game_at(games: "Iterable[Pending]", index: int) -> "Pending":
@@ -74,16 +78,18 @@ def records_in(
     index: int | None = None,
     on_error: Callable[[BadRecord], object] | None = None,
 ) -> "list[Record]":
-    """The games in a file or a link, or the one at `index`. What is left out is said."""
+    """The games in a file or a link, or the one at `index`. Prints what they leave out."""
     from linkboard.records.files import games_in, records_of, text_of
     from linkboard.records.links import LINK
     from linkboard.records.record import OMITTED
-    from linkboard.records.request import Request
 
-    request = Request(spec and spec_from(spec))
-    with contextlib.nullcontext(subject) if LINK.fullmatch(subject) else text_of(subject) as text:
+    request = _request_for(spec)
+    is_a_link = LINK.fullmatch(subject)
+    source = contextlib.nullcontext(subject) if is_a_link else text_of(subject)
+    with source as text:
         games = games_in(text, request)
-        records = records_of(games if index is None else [_game_at(games, index)], on_error)
+        wanted = games if index is None else [_game_at(games, index)]
+        records = records_of(wanted, on_error)
     omissions = dict.fromkeys(record.tags[OMITTED] for record in records if OMITTED in record.tags)
     for omitted in list(omissions)[:_OMISSIONS_TOLD]:
         print(f"Left out: {visible(omitted)}.", file=sys.stderr)
@@ -116,12 +122,5 @@ def position_from(
 
 @contextlib.contextmanager
 def compile_notice() -> Iterator[None]:
-    """Tell someone at a terminal why the wait is long, if it is."""
-    message = "Compiling this game for your computer. That happens once, in under a minute."
-    timer = threading.Timer(_QUIET_SECONDS, print, [message], {"file": sys.stderr})
-    if sys.stderr.isatty():
-        timer.start()
-    try:
-        yield
-    finally:
-        timer.cancel()
+    """Does nothing, since `main` shows the progress of every compile."""
+    yield

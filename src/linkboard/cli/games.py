@@ -9,9 +9,12 @@ from linkboard.core.spec import Option
 
 
 def _values(option: Option) -> str:
-    if option.bounds:
-        return "N" if option.name == "seed" else "{}..{}".format(*option.bounds)
-    return "|".join(option.choices) or "TEXT"
+    if option.bounds is None:
+        return "|".join(option.choices) or "TEXT"
+    if option.name == "seed":
+        return "N"
+    least, most = option.bounds
+    return f"{least}..{most}"
 
 
 def games(as_json: AsJson = False) -> None:
@@ -25,4 +28,5 @@ def games(as_json: AsJson = False) -> None:
             print(f"  {info.summary}")
         for option in info.options:
             default = f" (default {option.default})" if option.default else ""
-            print(f"    {f'{option.name}={_values(option)}':<18}  {option.help}{default}")
+            usage = f"{option.name}={_values(option)}"
+            print(f"    {usage:<18}  {option.help}{default}")

@@ -18,12 +18,13 @@ def gtp(
             help="level=1 to level=6, nodes=N or seconds=S.  [default: by the clock, or seconds=1]"
         ),
     ] = None,
-    seed: Seed = 0,
     dialect: Annotated[
         Dialect, typer.Option(help="How the controller swaps at Hex.")
     ] = Dialect.AUTO,
+    seed: Seed = 0,
 ) -> None:
     """Be an engine over the Go Text Protocol, on standard input and output."""
     from linkboard.adapters.gtp.server import Session, serve
 
-    serve(Session(spec_from(game), player, seed, dialect).commands, sys.stdin, sys.stdout)
+    session = Session(spec_from(game), player, seed, dialect)
+    serve(session.commands, sys.stdin, sys.stdout)

@@ -34,20 +34,23 @@ def run_options(
     from linkboard.runs.workers import MAX_WORKERS
     from linkboard.search.budget import all_cores
 
-    workers = whole_number("--workers", all_cores() if workers is None else workers, 1, MAX_WORKERS)
+    if workers is None:
+        workers = all_cores()
+    workers = whole_number("--workers", workers, 1, MAX_WORKERS)
     return RunOptions(max(1, min(workers, games)), scheduler, out)
 
 
 def check_pairs(games: int, most: int) -> None:
     """Refuse a `--games` that is out of bounds, or is no whole number of pairs."""
-    if whole_number("--games", games, 2, most) % 2:
+    if whole_number("--games", games, 2, most) % 2 != 0:
         raise LinkboardError(f"games are played in pairs, so --games is even, not {games}")
 
 
 def default_folder(spec: str, settings: Mapping[str, object]) -> Path:
     """A name that the same settings always give, and other settings do not."""
     mark = hashlib.sha256(repr(settings).encode()).hexdigest()[:6]
-    return Path(f"{settings['kind']}-{spec.partition(':')[0]}-{mark}")
+    name, _, _options = spec.partition(":")
+    return Path(f"{settings['kind']}-{name}-{mark}")
 
 
 @contextlib.contextmanager

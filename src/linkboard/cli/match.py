@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from linkboard.cli.common import AsJson, Moves, Seed, Subject, compile_notice, position_from
+from linkboard.cli.common import AsJson, Moves, Seed, Subject, position_from
 from linkboard.cli.long_runs import Folder, Scheduler, Workers, run_options, watching
 from linkboard.core.limits import flag
 from linkboard.core.text import counted
@@ -22,12 +22,16 @@ _PLAYERS = (
 )
 
 
+def _signed(elo: float) -> str:
+    if math.isfinite(elo):
+        return f"{round(elo):+}"
+    return f"{elo:+}".replace("inf", "∞")
+
+
 def _describe(standing: "Standing") -> str:
-    score, results = standing.trials.estimate(), standing.results
-    elo, low, high = (
-        f"{round(value):+}" if math.isfinite(value) else f"{value:+}".replace("inf", "∞")
-        for value in standing.trials.elo()
-    )
+    score = standing.trials.estimate()
+    elo, low, high = map(_signed, standing.trials.elo())
+    results = standing.results
     unfinished = f", {results[None]} unfinished" if results[None] else ""
     return (
         f"{score.value:.1%} ({score.low:.1%} to {score.high:.1%}), Elo {elo} ({low} to {high}). "
@@ -36,17 +40,39 @@ def _describe(standing: "Standing") -> str:
 
 
 def _method(plan: "Match") -> str:
-    book = f"The games start from the file's {counted(len(plan.openings), 'opening')}, in turn. "
-    first = plan.start.player_colors[0].title()
-    seats = f"Whoever is named first is player 1, who starts as {first}, in every game. "
+    sentences = []
+    if plan.openings:
+        openings = counted(len(plan.openings), "opening")
+        sentences.append(f"The games start from the file's {openings}, in turn.")
+    if plan.keep_seats:
+        color = plan.start.player_colors[0].title()
+        sentences.append(
+            f"Whoever is named first is player 1, who starts as {color}, in every game."
+        )
     trial = "game" if plan.keep_seats else "pair of games"
-    return (
-        f"{book * bool(plan.openings)}{seats * plan.keep_seats}"
-        f"Intervals are 95%, and count each {trial} as one trial."
-    )
+    sentences.append(f"Intervals are 95%, and count each {trial} as one trial.")
+    return " ".join(sentences)
 
 
-def _print(table: "Crosstable", sprt: tuple[float, float] | None, as_json: bool) -> None:
+def _print_ranking(table: "Crosstable") -> None:
+    names = table.match.players
+    scores = [standing.trials.estimate().value for standing in table.by_player]
+    width = max(map(len, names))
+    print("\nAgainst the field")
+    for player in sorted(range(len(names)), key=lambda player: scores[player], reverse=True):
+        print(f"{names[player]:<{width}}  {_describe(table.by_player[player])}")
+
+
+def _sequential_verdict(table: "Crosstable", elo_bounds: tuple[float, float]) -> str:
+    if table.verdict is None:
+        return "The sequential test has no verdict yet."
+    lower, upper = elo_bounds
+    likely = upper if table.verdict else lower
+    unlikely = lower if table.verdict else upper
+    return f"The sequential test stopped the match: Elo {likely:+g} fits, not {unlikely:+g}."
+
+
+def _print(table: "Crosstable", elo_bounds: tuple[float, float] | None, *, as_json: bool) -> None:
     if as_json:
         print(json.dumps(table.summary()))
         return
@@ -55,18 +81,13 @@ def _print(table: "Crosstable", sprt: tuple[float, float] | None, as_json: bool)
     for (first, second), standing in table.by_pairing.items():
         print(f"{names[first]} against {names[second]}: {_describe(standing)}")
     if len(names) > 2:
-        print("\nAgainst the field")
-        ranked = sorted(enumerate(table.by_player), key=lambda row: -row[1].trials.estimate().value)
-        for player, standing in ranked:
-            print(f"{names[player]:<{max(map(len, names))}}  {_describe(standing)}")
+        _print_ranking(table)
     print(f"\n{_method(table.match)}")
-    if sprt and table.verdict is None:
-        print("The sequential test has no verdict yet.")
-    elif sprt:
-        likely, unlikely = sprt[:: -1 if table.verdict else 1]
-        print(f"The sequential test stopped the match: Elo {likely:+g} fits, not {unlikely:+g}.")
-    for remark in filter(None, [*table.faults, table.engines.warning()]):
-        print(remark)
+    if elo_bounds:
+        print(_sequential_verdict(table, elo_bounds))
+    for remark in [*table.faults, table.engines.warning()]:
+        if remark:
+            print(remark)
 
 
 def match(
@@ -80,6 +101,13 @@ def match(
     opening: Annotated[
         int | None, typer.Option(help="Random turns that open each pair.  [default: by game]")
     ] = None,
+    openings: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Openings to play: a line or a record each.")
+    ] = None,
+    keep_seats: Annotated[
+        bool,
+        typer.Option("--keep-seats", help="Never exchange seats, so as to measure a handicap."),
+    ] = False,
     sprt: Annotated[
         str | None, typer.Option(help="Stop once one of two Elo differences fits, such as 0,50.")
     ] = None,
@@ -91,29 +119,21 @@ def match(
     out: Folder = None,
     seed: Seed = 0,
     as_json: AsJson = False,
-    openings: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Openings to play: a line or a record each.")
-    ] = None,
-    keep_seats: Annotated[
-        bool,
-        typer.Option("--keep-seats", help="Never exchange seats, so as to measure a handicap."),
-    ] = False,
 ) -> None:
     """Play players against each other, and report scores and Elo with intervals."""
     from linkboard.lab.match import Crosstable, plan_match, run_match
 
     names = [*(players or ()), *(player or ())]
-    with compile_notice():
-        start = position_from(game, moves, seed)
-        plan = plan_match(
-            start, names, seed, opening, openings, keep_seats, answer_seconds, {}, flag
-        )
-    count, bounds = plan.count(games, flag), plan.elo_bounds(sprt, flag)
-    table, options = Crosstable(plan, bounds), run_options(workers, scheduler, out, count)
+    start = position_from(game, moves, seed)
+    plan = plan_match(start, names, seed, opening, openings, keep_seats, answer_seconds, {}, flag)
+    count = plan.count(games, flag)
+    bounds = plan.elo_bounds(sprt, flag)
+    table = Crosstable(plan, bounds)
+    options = run_options(workers, scheduler, out, count)
     try:
         with watching(count, options) as listener:
             run_match(table, count, options, listener)
     except KeyboardInterrupt:
-        _print(table, bounds, as_json)
+        _print(table, bounds, as_json=as_json)
         raise
-    _print(table, bounds, as_json)
+    _print(table, bounds, as_json=as_json)

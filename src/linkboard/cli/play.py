@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from linkboard.cli.common import Subject, compile_notice, names_a_file, record_in
+from linkboard.cli.common import Subject, names_a_file, record_in
 from linkboard.cli.plugins import spec_from
 from linkboard.core.errors import LinkboardError
 from linkboard.core.spec import unknown
@@ -14,11 +14,13 @@ from linkboard.engine.levels import DEFAULT_LEVEL
 
 HUMAN = "human"
 # Records say who sits where, so that a resumed game goes on as it was.
-OPPONENT_TAG, SEAT_TAG = "Opponent", "Seat"
+OPPONENT_TAG = "Opponent"
+SEAT_TAG = "Seat"
+_SEAT_NAMES = ("first", "second")
 
 
 def _seat(name: str, colors: tuple[str, str]) -> int:
-    seats = {"first": 0, "second": 1, colors[0]: 0, colors[1]: 1}
+    seats = {word: seat for words in (_SEAT_NAMES, colors) for seat, word in enumerate(words)}
     if name.lower() not in seats:
         raise LinkboardError(unknown("a side", name, seats))
     return seats[name.lower()]
@@ -51,17 +53,16 @@ def play(
     resumed = Path(game) if names_a_file(game) else None
     if save and save.exists():
         raise LinkboardError(f"{save} exists. Resume it with: linkboard play {save}")
-    with compile_notice():
-        record = record_in(game) if resumed else record_of(Game(spec_from(game)))
-        in_place = resumed if resumed and not save and can_be_rewritten(resumed, record) else None
-        against = against or record.tags.get(OPPONENT_TAG, f"level={DEFAULT_LEVEL}")
-        seat = _seat(side or record.tags.get(SEAT_TAG, "first"), record.start.colors)
-        seed = secrets.randbits(32) if seed is None else seed
-        bot = None if against.lower() == HUMAN else bot_for(against, seed)
-        if bot:
-            compile_engine(record.game)
-    record.tags |= {OPPONENT_TAG: against, SEAT_TAG: ("first", "second")[seat]}
-    saver = Saver(in_place)
+    record = record_in(game) if resumed else record_of(Game(spec_from(game)))
+    is_played_in_place = resumed and not save and can_be_rewritten(resumed, record)
+    against = against or record.tags.get(OPPONENT_TAG, f"level={DEFAULT_LEVEL}")
+    seat = _seat(side or record.tags.get(SEAT_TAG, "first"), record.start.colors)
+    seed = secrets.randbits(32) if seed is None else seed
+    bot = None if against.lower() == HUMAN else bot_for(against, seed)
+    if bot:
+        compile_engine(record.game)
+    record.tags |= {OPPONENT_TAG: against, SEAT_TAG: _SEAT_NAMES[seat]}
+    saver = Saver(resumed if is_played_in_place else None)
     sitting = Sitting(record, bot, seat, saver)
     if save:
         saver.save_as(sitting.record, str(save))

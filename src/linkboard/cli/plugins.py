@@ -24,8 +24,14 @@ Uncompiled = Annotated[
     typer.Option("--uncompiled", help="Run designers' files as Python, for print or a debugger."),
 ]
 
-# The colon of a Windows drive is part of the path. One that an option follows is a spec's.
-_FILE_AND_OPTIONS = re.compile(r"(?!\s*\w+:\s*\w+\s*=)(.+?\.py)(:[^\\/]*)?", re.IGNORECASE)
+_FILE_AND_OPTIONS = re.compile(
+    r"""
+    (?!\s*\w+:\s*\w+\s*=)    # Not a spec such as name:option=x.py
+    (?P<path>.+?\.py)        # This may hold the colon of a Windows drive
+    (?P<options>:[^\\/]*)?
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
 
 
 @dataclass
@@ -39,11 +45,12 @@ _flags = _Flags()
 
 def note_flags(files: list[Path] | None, uncompiled: bool) -> None:
     """Keep the flags that come before the command, until its own are known too."""
-    _flags.files, _flags.uncompiled = files or [], uncompiled
+    _flags.files = files or []
+    _flags.uncompiled = uncompiled
 
 
 def with_plugins(command: Callable[..., None]) -> Callable[..., None]:
-    """The command with both flags added. It starts once their files are loaded."""
+    """Add `--plugin` and `--uncompiled` to a command, and load the files before it starts."""
 
     def run(plugin: Plugins = None, uncompiled: Uncompiled = False, **arguments: Any) -> None:
         note_flags([*_flags.files, *(plugin or ())], uncompiled or _flags.uncompiled)
@@ -51,7 +58,8 @@ def with_plugins(command: Callable[..., None]) -> Callable[..., None]:
             catalog.load_game(file, compiled=not _flags.uncompiled)
         command(**arguments)
 
-    *added, _ = inspect.signature(run).parameters.values()
+    # Typer reads a command's flags from its signature.
+    *added, _arguments = inspect.signature(run).parameters.values()
     parameters = [*inspect.signature(command).parameters.values(), *added]
     functools.update_wrapper(run, command)
     vars(run)["__signature__"] = inspect.Signature(parameters)
@@ -69,5 +77,6 @@ def spec_from(game: str) -> str:
     if found is None:
         return game
     # A shell leaves the ~ alone in --game=~/y.py.
-    path = typed_path(found[1]) if found[1].startswith("~/") else found[1]
-    return catalog.load_game(path, compiled=not _flags.uncompiled) + (found[2] or "")
+    path = typed_path(found["path"]) if found["path"].startswith("~/") else found["path"]
+    name = catalog.load_game(path, compiled=not _flags.uncompiled)
+    return name + (found["options"] or "")

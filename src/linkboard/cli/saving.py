@@ -13,7 +13,7 @@ from linkboard.records.record import Record
 
 
 class Saver:
-    """`path` is a file of ours to keep up to date. With none, one is made in the data folder."""
+    """Keeps the file at `path` up to date. With none, it makes a stand-in in the data folder."""
 
     def __init__(self, path: Path | None) -> None:
         self.path = path
@@ -34,9 +34,11 @@ class Saver:
         write_atomically(path, content)
         if not is_ours:
             self._remove_stand_in()
-        self.path, self._content = path, content
+        self.path = path
+        self._content = content
 
     def _remove_stand_in(self) -> None:
+        """A file that we made up is not needed once the game is kept in another."""
         with contextlib.suppress(OSError):
             if self._is_stand_in and self.path and self._is_unchanged(self.path):
                 self.path.unlink()
@@ -53,7 +55,7 @@ class Saver:
             raise LinkboardError(f"cannot write {quoted(name)}: {cause}") from None
 
     def save(self, record: Record) -> str:
-        """Bring the file up to date, or else start another. Gives any news for the player."""
+        """Bring the file up to date, or else start another. Returns any news for the player."""
         news = ""
         if self.path:
             try:

@@ -18,8 +18,18 @@ def serve(
         str | None, typer.Option(help="The address of a tunnel or proxy in front of this server.")
     ] = None,
     no_browser: Annotated[bool, typer.Option("--no-browser", help="Do not open a tab.")] = False,
+    compile_on_demand: Annotated[
+        bool, typer.Option("--compile-on-demand", help="Compile only what visitors ask for.")
+    ] = False,
 ) -> None:
     """Start the web app."""
     from linkboard.server.listen import listen
 
-    listen(host, port, data, public_url, open_browser=not no_browser)
+    listen(
+        host,
+        port,
+        data,
+        public_url,
+        open_browser=not no_browser,
+        compile_ahead=not compile_on_demand,
+    )

@@ -13,7 +13,6 @@ from linkboard.cli.common import (
     Moves,
     Paper,
     check_not_read,
-    compile_notice,
     names_a_game,
     records_in,
     spec_of,
@@ -27,6 +26,8 @@ if TYPE_CHECKING:
 
 _RECORD_SUFFIXES = (".lbr", ".sgf", ".json")
 _REFUSALS_TOLD = 10
+# A spec can be too long for a file name, and asking the system about one would then fail.
+_SAFE_NAME_LENGTH = 200
 
 
 def _records(
@@ -36,8 +37,10 @@ def _records(
     from linkboard.game.game import Game
     from linkboard.records.record import record_of
 
-    if names_a_plugin(subject) or (names_a_game(subject) and not Path(subject[:200]).exists()):
-        whole_number("--index", 1 if index is None else index, 1, 1)
+    is_a_game = names_a_game(subject) and not Path(subject[:_SAFE_NAME_LENGTH]).exists()
+    if is_a_game or names_a_plugin(subject):
+        if index is not None:
+            whole_number("--index", index, 1, 1)
         return [record_of(Game(spec_of(subject, spec)))]
     return records_in(subject, spec, index, refusals.append)
 
@@ -54,7 +57,8 @@ def _play_on(record: "Record", moves: str) -> None:
     from linkboard.records.record import follow
     from linkboard.records.subjects import play_moves
 
-    play_moves(game := record.game, moves)
+    game = record.game
+    play_moves(game, moves)
     follow(record, game)
 
 
@@ -64,7 +68,8 @@ def _stop_after(record: "Record", turns: int) -> None:
 
     line = list(record.main_line())
     kept = line[: whole_number("--turn", turns, 0, len(line))]
-    follow(record, game_after(record.start, (step for turn in kept for step in turn.steps)))
+    steps = [step for turn in kept for step in turn.steps]
+    follow(record, game_after(record.start, steps))
 
 
 def _print(record: "Record") -> None:
@@ -81,17 +86,18 @@ def _write(records: "list[Record]", out: Path, **drawing: Any) -> None:
     from linkboard.records.pictures import SUFFIXES, picture_of
     from linkboard.records.record import is_annotated
 
-    if out.suffix.lower() in _RECORD_SUFFIXES:
+    suffix = out.suffix.lower()
+    if suffix in _RECORD_SUFFIXES:
         write_record(records, out)
-        if out.suffix.lower() == ".json" and any(map(is_annotated, records)):
+        if suffix == ".json" and any(map(is_annotated, records)):
             print("Left out: comments, marks and variations. A .lbr keeps them.", file=sys.stderr)
-    elif out.suffix.lower() not in SUFFIXES:
+    elif suffix not in SUFFIXES:
         known = ", ".join([*SUFFIXES, *_RECORD_SUFFIXES])
         raise LinkboardError(f"-o names a file that ends in {known}, not {quoted(out.name)}")
     elif len(records) != 1:
         raise LinkboardError(f"the file holds {len(records)} games: pick one with --index")
     else:
-        picture = picture_of(records[0], out.suffix.lower(), **drawing)
+        picture = picture_of(records[0], suffix, **drawing)
         save(out, picture.content)
         if picture.caution:
             print(picture.caution, file=sys.stderr)
@@ -105,29 +111,28 @@ def show(
         ),
     ],
     game: GameOfFile = None,
+    index: Annotated[int | None, typer.Option(help="Only this game of the file, from 1.")] = None,
+    turn: Annotated[int | None, typer.Option(help="Stop after this many turns.")] = None,
+    moves: Moves = "",
     out: Annotated[
         Path | None,
         typer.Option(
             "--out", "-o", help="Write a .svg, .png, .gif, .pdf, .lbr, .sgf or .json file."
         ),
     ] = None,
-    index: Annotated[int | None, typer.Option(help="Only this game of the file, from 1.")] = None,
-    turn: Annotated[int | None, typer.Option(help="Stop after this many turns.")] = None,
     numbers: Annotated[bool, typer.Option("--numbers", help="Number the stones by turn.")] = False,
     overlay: Annotated[
         list[str] | None, typer.Option(help="Draw an overlay, such as reserves.")
     ] = None,
     pixels: Annotated[int | None, typer.Option(help="A picture's longer side.")] = None,
-    as_json: AsJson = False,
-    moves: Moves = "",
     paper: Paper = "a4",
+    as_json: AsJson = False,
 ) -> None:
     """Check, draw or convert a record, or print a board."""
     from linkboard.records.json_records import summary_of
 
     refusals: list[BadRecord] = []
-    with compile_notice():
-        records = _records(file, game, index, refusals)
+    records = _records(file, game, index, refusals)
     for record in records:
         if turn is not None:
             _stop_after(record, turn)

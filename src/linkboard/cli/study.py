@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from linkboard.cli.common import AsJson, Moves, Seed, compile_notice, position_from
+from linkboard.cli.common import AsJson, Moves, Seed, position_from
 from linkboard.cli.long_runs import (
     Folder,
     Scheduler,
@@ -28,22 +28,22 @@ def study(
     games: Annotated[int, typer.Option(help="Games for each figure.")] = 100,
     top_level: Annotated[int, typer.Option(help="The strongest level to play.")] = 4,
     moves: Moves = "",
+    title: Annotated[str, typer.Option(help="The report's heading.")] = "",
     workers: Workers = None,
     scheduler: Scheduler = None,
     out: Folder = None,
     seed: Seed = 0,
     as_json: AsJson = False,
-    title: Annotated[str, typer.Option(help="The report's heading.")] = "",
 ) -> None:
     """Find out whether a game is fair, and write a report with the evidence."""
     from linkboard.lab.exports import summary_text
     from linkboard.lab.study.design import plan_study
     from linkboard.lab.study.run import REPORT, run_study
 
-    with compile_notice():
-        starts = (position_from(subject, moves, seed) for subject in subjects)
-        design = plan_study(starts, games, seed, player, top_level, title, flag)
-    folder, total = out or default_folder(design.starts[0].spec, design.settings()), design.total()
+    starts = (position_from(subject, moves, seed) for subject in subjects)
+    design = plan_study(starts, games, seed, player, top_level, title, flag)
+    folder = out or default_folder(design.starts[0].spec, design.settings())
+    total = design.total()
     options = run_options(workers, scheduler, folder, total)
     with watching(total, options) as listener:
         summary = run_study(design, options, listener)
@@ -53,7 +53,8 @@ def study(
     for subject in summary["subjects"]:
         grade, doubts = subject["evidence"].values()
         verdict = f"{subject['title']}. {subject['qualified_verdict']}."
-        lines = verdict, *subject["reasons"], " ".join([f"{grade}.", *doubts])
+        evidence = " ".join([f"{grade}.", *doubts])
+        lines = [verdict, *subject["reasons"], evidence]
         print(visible("\n".join(lines)), end="\n\n")
     if summary["warning"]:
         print(summary["warning"])

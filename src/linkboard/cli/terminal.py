@@ -28,13 +28,25 @@ Type a step, such as {example}, or several of one turn with commas or spaces bet
 
 
 class Sitting:
-    """With no `bot`, two people share the keyboard; otherwise ours is `seat`."""
+    """One session of a game. The person is player `seat`, or with no `bot` both players."""
 
     def __init__(self, record: Record, bot: Bot | None, seat: int, saver: Saver) -> None:
-        self.game, self.tags, self.ending = record.game, record.tags, record.ending
-        self.bot, self.seat, self.saver = bot, seat, saver
+        self.game = record.game
+        self.tags = record.tags
+        self.ending = record.ending
+        self.bot = bot
+        self.seat = seat
+        self.saver = saver
         self.console = Console(highlight=False, markup=False, emoji=False, soft_wrap=True)
-        self.saved = (self.game.steps, self.ending)
+        self._mark_saved()
+
+    def _mark_saved(self) -> None:
+        self._saved_steps = self.game.steps
+        self._saved_ending = self.ending
+
+    @property
+    def _is_saved(self) -> bool:
+        return self._saved_steps == self.game.steps and self._saved_ending == self.ending
 
     @property
     def record(self) -> Record:
@@ -48,7 +60,10 @@ class Sitting:
         self.console.print(f"{ruleset_of(self.game).info.title}. Type help for the commands.")
         try:
             self._advance()
-            while (line := input("> ").strip()).lower() not in ("quit", "exit", "q"):
+            while True:
+                line = input("> ").strip()
+                if line.lower() in ("quit", "exit", "q"):
+                    break
                 try:
                     self._obey(line)
                 except LinkboardError as refusal:
@@ -63,7 +78,8 @@ class Sitting:
             case "":
                 self._show()
             case "help" | "?":
-                self.console.print(_HELP.format(example=(self.game.legal_moves() or ["a1"])[0]))
+                example = next(iter(self.game.legal_moves()), "a1")
+                self.console.print(_HELP.format(example=example))
             case "moves":
                 self.console.print(" ".join(self.game.legal_moves()), soft_wrap=False)
             case "rules":
@@ -85,8 +101,10 @@ class Sitting:
         elif self.ending or (line == "resign" and game.outcome):
             raise LinkboardError("the game is over; type undo or quit")
         elif line == "resign":
-            self.ending = early_ending(game, int(game.player_to_move == 0), "resignation")
+            winner = 1 if game.player_to_move == 0 else 0
+            self.ending = early_ending(game, winner, "resignation")
         else:
+            # The steps are tried on a copy, so that one illegal step leaves them all unplayed.
             trial = game.copy()
             for step in ruleset_of(game).notation.split_turn(line):
                 if trial.player_to_move != game.player_to_move:
@@ -97,7 +115,8 @@ class Sitting:
     def _advance(self) -> None:
         """Let the engine reply, keeping the file up to date, and show the board."""
         self._keep()
-        game, before = self.game, len(self.game.steps)
+        game = self.game
+        before = len(game.steps)
         while self.bot and not self.ending and game.player_to_move == 1 - self.seat:
             game.play(self.bot.choose(game))
             self._keep()
@@ -106,40 +125,43 @@ class Sitting:
         self._show()
 
     def _show(self) -> None:
-        game, scene = self.game, scene_of(self.game)
+        game = self.game
+        scene = scene_of(game)
         self.console.print("", text.colored(scene), "", sep="\n")
         self.console.print(scene.legend, style="dim")
         status = describe_outcome(self.ending, ruleset_of(game)) if self.ending else status_of(game)
-        colored = self.bot and not phase_of(game).is_bidding
-        own = f"You are {game.player_colors[self.seat].title()}." if colored else ""
-        sentences = status, own, scene.note, scene.prompt
-        self.console.print(" ".join(filter(None, sentences)), style="bold")
+        sentences = [status]
+        if self.bot and not phase_of(game).is_bidding:
+            sentences.append(f"You are {game.player_colors[self.seat].title()}.")
+        sentences += [scene.note, scene.prompt]
+        self.console.print(" ".join(sentence for sentence in sentences if sentence), style="bold")
         offered = (action.step for action in scene.actions if action.offered)
-        words = [f"CELL{step}" if step[0] == "+" else step for step in offered]
+        words = [f"CELL{step}" if step.startswith("+") else step for step in offered]
         if words and not self.ending:
             self.console.print(f"You may also type: {', '.join(words)}")
 
     def _keep(self) -> None:
-        if self.saved != (self.game.steps, self.ending):
-            try:
-                news = self.saver.save(self.record)
-                self.saved = (self.game.steps, self.ending)
-            except LinkboardError as refusal:
-                news = str(refusal)
-            if news:
-                self.console.print(visible(news), style="yellow")
+        if self._is_saved:
+            return
+        try:
+            news = self.saver.save(self.record)
+            self._mark_saved()
+        except LinkboardError as refusal:
+            news = str(refusal)
+        if news:
+            self.console.print(visible(news), style="yellow")
 
     def _save_as(self, name: str) -> None:
         if name:
             self.saver.save_as(self.record, name)
         else:
             self.saver.save(self.record)
-        self.saved = (self.game.steps, self.ending)
+        self._mark_saved()
         self.console.print(visible(f"Saved to {self.saver.path}, which will be kept up to date."))
 
     def _leave(self) -> None:
         self._keep()
-        if self.saved != (self.game.steps, self.ending):
+        if not self._is_saved:
             self.console.print(write_lbr(self.record))
             raise LinkboardError("the game could not be saved. Copy its record from above")
         if self.saver.path:

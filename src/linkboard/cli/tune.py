@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from linkboard.cli.common import AsJson, Seed, compile_notice, position_from
+from linkboard.cli.common import AsJson, Seed, position_from
 from linkboard.cli.long_runs import (
     Folder,
     Scheduler,
@@ -20,8 +20,9 @@ if TYPE_CHECKING:
     from linkboard.lab.tally import Tally
     from linkboard.lab.tuner import Choice
 
-_MAX_ROUNDS = _MAX_BOARDS = 100
-_SHOWN = 5
+_MAX_ROUNDS = 100
+_MAX_BOARDS = 100
+_BOARDS_SHOWN = 5
 
 
 def _figures(tally: "Tally") -> str:
@@ -37,15 +38,18 @@ def _print(choice: "Choice", player: str) -> None:
     from linkboard.lab.tally import is_fair
 
     print(f"The best of {len(choice.ranking)} boards. The search flatters these figures.")
-    for place, tally in enumerate(choice.ranking[:_SHOWN], 1):
+    for place, tally in enumerate(choice.ranking[:_BOARDS_SHOWN], 1):
         print(f"{place}. {tally.start.spec}\n{_figures(tally)}")
     print(f"\nThe board that was given:\n{_figures(choice.given)}")
     print(f"\nThe pick, on fresh games:\n{_figures(choice.fresh)}\n")
-    fair = is_fair(choice.fresh.score)
-    print("It is fair: the interval is" if fair else "Not confirmed as fair: it is not", end=" ")
-    print("within 45–55%.")
-    print(caution_about(player, choice.fresh.start)[1])
-    if idle := ", ".join(map(str, choice.idle_numbers)):
+    if is_fair(choice.fresh.score):
+        print("It is fair: the interval is within 45–55%.")
+    else:
+        print("Not confirmed as fair: it is not within 45–55%.")
+    _, caution = caution_about(player, choice.fresh.start)
+    print(caution)
+    if choice.idle_numbers:
+        idle = ", ".join(map(str, choice.idle_numbers))
         print(f"Not confirmed as worth playing: {idle}.")
     else:
         print("Every number is picked in the first half of most games.")
@@ -73,22 +77,20 @@ def tune(
     from linkboard.lab.study.design import is_fresh
     from linkboard.lab.tuner import Search, choose_board
 
-    sizes = (
-        whole_number("--rounds", rounds, 0, _MAX_ROUNDS),
-        whole_number("--boards", boards, 1, _MAX_BOARDS),
-        whole_number("--games", games, 1, MAX_GAMES),
-        whole_number("--confirm", confirm, 1, MAX_GAMES),
-    )
-    search = Search(position_from(game, "", seed), player, seed, *sizes)
+    rounds = whole_number("--rounds", rounds, 0, _MAX_ROUNDS)
+    boards = whole_number("--boards", boards, 1, _MAX_BOARDS)
+    games = whole_number("--games", games, 1, MAX_GAMES)
+    confirm = whole_number("--confirm", confirm, 1, MAX_GAMES)
+    start = position_from(game, moves="", seed=seed)
+    search = Search(start, player, seed, rounds, boards, games, confirm)
     if not is_fresh(search.start):
         raise LinkboardError("tune starts from an empty board, so give it a spec")
     folder = out or default_folder(search.start.spec, search.settings())
     options = run_options(workers, scheduler, folder, search.total())
-    with compile_notice():
-        check_entrants([player], search.start, DEFAULT_ANSWER_SECONDS)
+    check_entrants([player], search.start, DEFAULT_ANSWER_SECONDS)
     with (
-        watching(search.total(), options) as tell,
-        open_run(options, search.settings(), tell) as run,
+        watching(search.total(), options) as listener,
+        open_run(options, search.settings(), listener) as run,
     ):
         choice = choose_board(search, run)
         write_summary(folder, choice.summary())

@@ -8,28 +8,32 @@ import socket
 import sys
 import threading
 import webbrowser
+from collections.abc import Iterator
 from pathlib import Path
 from urllib.parse import SplitResult, urlsplit
 
 import idna
 import uvicorn
+from fastapi import FastAPI
 from filelock import FileLock, Timeout
 
+from linkboard import catalog
 from linkboard.core.errors import LinkboardError, quoted
 from linkboard.core.files import data_folder
+from linkboard.core.spec import split_spec
+from linkboard.precompile import Stage
 from linkboard.server.addresses import own_addresses
 from linkboard.server.app import create_app
+from linkboard.server.context import Parts
 from linkboard.server.crowds import MAX_CONNECTIONS
 from linkboard.server.database import LOCK_NAME
 from linkboard.server.guard import USUAL_PORTS, Sharing
 from linkboard.server.keys import link_for
 from linkboard.server.reception import counted_in
-from linkboard.server.warmup import compile_every_games_rules
 
 _LONGEST_SOCKET_MESSAGE = 1024
 _SWITCH_SECONDS = 0.001
-_QUIET_SECONDS = 3
-# For the database's connections, our other processes, and sockets that are not yet counted.
+# Kept for the database's connections, our other processes, and sockets that are not yet counted.
 _SPARE_FILES = 256
 _ACCEPTED_AT_ONCE = 16
 _BACKLOG = 2048
@@ -38,9 +42,10 @@ _PROXIES = "127.0.0.1,::1,::ffff:127.0.0.1"
 
 
 class _Server(uvicorn.Server):
-    """Asyncio has one number for how many connections may wait, and how many it accepts at once.
+    """Lets many connections wait to be accepted, but accepts only a few at a time.
 
-    Accepting thousands before any can be dropped would use up the open files.
+    Asyncio has one number for both. Accepting thousands before any can be dropped would use up the
+    open files, so it is given the small number, and the socket gets the large one afterwards.
     """
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
@@ -50,7 +55,7 @@ class _Server(uvicorn.Server):
 
 
 def _most_connections() -> int:
-    """As many as the limit on open files allows, once that is raised as far as is useful."""
+    """Raise the limit on open files as far as is useful, and say how many connections it allows."""
     if sys.platform == "win32":
         return MAX_CONNECTIONS
     import resource
@@ -74,14 +79,14 @@ def _is_every_address(host: str) -> bool:
 
 def _open_socket(host: str, port: int) -> socket.socket:
     try:
-        # On every address means on IPv4's too, where the printed ones usually lead.
+        # `::` must take IPv4 too, since the printed addresses are usually of that kind.
         listener = socket.create_server(
             (host, port),
             family=socket.AF_INET6 if ":" in host else socket.AF_INET,
             dualstack_ipv6=_is_every_address(host) and socket.has_dualstack_ipv6(),
         )
     except (OSError, ValueError, TypeError) as error:
-        cause = str(getattr(error, "strerror", error)).partition(" (")[0]
+        cause, _, _details = str(getattr(error, "strerror", error)).partition(" (")
         raise LinkboardError(
             f"cannot listen on {host}, port {port}: {cause}. Try --port 0"
         ) from None
@@ -94,11 +99,14 @@ def _public_address(url: str) -> SplitResult:
     """The address as browsers send it: its name in ASCII, and no port if that is the usual one."""
     with contextlib.suppress(ValueError):
         parts = urlsplit(url)
-        if parts.scheme in USUAL_PORTS and (name := parts.hostname) and parts.port != 0:
-            name = name if name.isascii() else idna.encode(name, uts46=True).decode()
+        name = parts.hostname
+        if parts.scheme in USUAL_PORTS and name and parts.port != 0:
+            if not name.isascii():
+                name = idna.encode(name, uts46=True).decode()
             host = f"[{name}]" if ":" in name else name
             port = "" if parts.port in (None, USUAL_PORTS[parts.scheme]) else f":{parts.port}"
-            return SplitResult(parts.scheme, host + port, parts.path.rstrip("/") + "/", "", "")
+            path = parts.path.rstrip("/") + "/"
+            return SplitResult(parts.scheme, host + port, path, query="", fragment="")
     raise LinkboardError(
         f"--public-url is an address such as https://games.example, not {quoted(url)}"
     )
@@ -114,7 +122,8 @@ def _urls_to_share(host: str, bound: str, port: int) -> list[str]:
 
 
 def _local_name() -> str:
-    return f"{socket.gethostname().lower().partition('.')[0]}.local"
+    computer, _, _domain = socket.gethostname().lower().partition(".")
+    return f"{computer}.local"
 
 
 def _sharing(host: str, bound: str, port: int, public_url: str | None) -> Sharing:
@@ -130,8 +139,11 @@ def _sharing(host: str, bound: str, port: int, public_url: str | None) -> Sharin
 
 
 def _print_addresses(url: str, sharing: Sharing, owner_key: str) -> str:
-    """Gives the owner's link. A browser keeps a library for each address, so that link is on the
-    shared one, where invitations lead."""
+    """Print where the server is, and return the owner's link.
+
+    A browser keeps a library for each address. So the owner's link is on the shared address, which
+    is where invitations lead.
+    """
     link = link_for(owner_key, owner_key)
     own_link = f"{sharing.address or url}#{link}"
     print(f"Linkboard is at {url}  (Ctrl-C stops it)")
@@ -146,50 +158,71 @@ def _print_addresses(url: str, sharing: Sharing, owner_key: str) -> str:
     return own_link
 
 
-def _prepare_games() -> None:
-    message = "Compiling the games for this computer. That happens once, in under a minute."
-    notice = threading.Timer(_QUIET_SECONDS, print, [message], {"flush": True})
-    notice.start()
+def _compile_rules_on_fast_clocks(parts: Parts) -> None:
+    """After an upgrade in the middle of timed games, no player's clock must pay for the compile."""
+    names = set()
+    for spec in parts.store.specs_on_fast_clocks():
+        if catalog.is_loaded(spec):
+            name, _options = split_spec(spec)
+            names.add(name)
+    compiles = [parts.pool.warmup.ask_for(name, Stage.RULES) for name in names]
+    if any(compiles):
+        print("Compiling the rules of the games whose clocks are running.", flush=True)
+    for awaited in compiles:
+        if awaited:
+            awaited.ended.result()
+
+
+@contextlib.contextmanager
+def _sole_use_of(folder: Path) -> Iterator[None]:
+    lock = FileLock(folder / LOCK_NAME, timeout=0)
     try:
-        compile_every_games_rules()
-    finally:
-        notice.cancel()
+        held = lock.acquire()
+    except Timeout:
+        raise LinkboardError(f"another server is using {folder}. Stop it, or give --data") from None
+    with held:
+        yield
+
+
+def _run(app: FastAPI, listener: socket.socket) -> None:
+    config = uvicorn.Config(
+        app,
+        loop="asyncio",
+        http=counted_in(app.state.parts.connections),
+        backlog=_ACCEPTED_AT_ONCE,
+        forwarded_allow_ips=os.environ.get("FORWARDED_ALLOW_IPS", _PROXIES),
+        log_level="warning",
+        timeout_graceful_shutdown=1,
+        ws_max_size=_LONGEST_SOCKET_MESSAGE,
+        ws_per_message_deflate=False,
+    )
+    # A full collection stalls every game for as long as it takes to walk the libraries' objects.
+    gc.freeze()
+    # A step changes threads a dozen times, and each time may wait this long for one that draws.
+    sys.setswitchinterval(_SWITCH_SECONDS)
+    _Server(config).run([listener])
 
 
 def listen(
-    host: str, port: int, data: Path | None, public_url: str | None, open_browser: bool
+    host: str,
+    port: int,
+    data: Path | None,
+    public_url: str | None,
+    *,
+    open_browser: bool,
+    compile_ahead: bool,
 ) -> None:
     """Serve until interrupted. The socket is opened here, so that a refusal can be a plain one."""
     folder = data_folder(data)
-    with _open_socket(host, port) as listener, contextlib.ExitStack() as held:
-        try:
-            held.enter_context(FileLock(folder / LOCK_NAME, timeout=0))
-        except Timeout:
-            raise LinkboardError(
-                f"another server is using {folder}. Stop it, or give --data"
-            ) from None
-        bound, port = listener.getsockname()[:2]
+    with _open_socket(host, port) as listener, _sole_use_of(folder):
+        bound, port, *_ = listener.getsockname()
         sharing = _sharing(host, bound, port, public_url)
         app = create_app(folder, sharing, _most_connections())
+        parts: Parts = app.state.parts
         url = _url("localhost" if ipaddress.ip_address(bound).is_unspecified else bound, port)
-        own_link = _print_addresses(url, sharing, app.state.parts.database.owner_key)
-        if sharing.address:
-            _prepare_games()
-        if open_browser:
-            threading.Thread(target=webbrowser.open, args=[own_link], daemon=True).start()
-        config = uvicorn.Config(
-            app,
-            loop="asyncio",
-            http=counted_in(app.state.parts.connections),
-            backlog=_ACCEPTED_AT_ONCE,
-            forwarded_allow_ips=os.environ.get("FORWARDED_ALLOW_IPS", _PROXIES),
-            log_level="warning",
-            timeout_graceful_shutdown=1,
-            ws_max_size=_LONGEST_SOCKET_MESSAGE,
-            ws_per_message_deflate=False,
-        )
-        # A full collection stalls every game for as long as it takes to walk the libraries.
-        gc.freeze()
-        # A step changes threads a dozen times, and each time may wait this long for one that draws.
-        sys.setswitchinterval(_SWITCH_SECONDS)
-        _Server(config).run([listener])
+        own_link = _print_addresses(url, sharing, parts.database.owner_key)
+        with parts.pool.warmup.running(folder, works_ahead=compile_ahead):
+            _compile_rules_on_fast_clocks(parts)
+            if open_browser:
+                threading.Thread(target=webbrowser.open, args=[own_link], daemon=True).start()
+            _run(app, listener)

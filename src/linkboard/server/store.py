@@ -35,8 +35,10 @@ class Store:
     """`on_change` is told of every table that has been written."""
 
     def __init__(self, database: Database, on_change: Callable[[Table], None]) -> None:
-        self._database, self._on_change = database, on_change
-        self._games, self._seats = database.tables["games"], database.tables["seats"]
+        self._database = database
+        self._on_change = on_change
+        self._games = database.tables["games"]
+        self._seats = database.tables["seats"]
         self._ledger = quotas.Ledger(database)
         self._by_id = self._games.select().where(self._games.c.id == sa.bindparam("wanted"))
         self._update = self._games.update().where(self._games.c.id == sa.bindparam("wanted"))
@@ -68,9 +70,8 @@ class Store:
         held = connection.scalar(own.where(self._seats.c.visitor == client.name)) or 0
         if held >= MAX_GAMES_A_VISITOR and not client.is_owner:
             raise TooMany(f"a library holds {MAX_GAMES_A_VISITOR:,} games: delete some")
-        if not connection.execute(
-            self._games.insert().prefix_with("OR IGNORE"), table.model_dump()
-        ).rowcount:
+        insert_if_absent = self._games.insert().prefix_with("OR IGNORE")
+        if connection.execute(insert_if_absent, table.model_dump()).rowcount == 0:
             raise Conflict("there is already a game with that id")
         self._ledger.charge(connection, quotas.GAMES, client, table.id)
         self._seat(connection, table.id, seats)
@@ -84,7 +85,10 @@ class Store:
         """A table that exists, with its flag fallen if its time is up."""
         with self._database.reading() as connection:
             table = self._read(connection, game_id)
-        return table if with_flag(table) is table else self.change(game_id, lambda same: same)
+        if with_flag(table) is table:
+            return table
+        # Every change begins by letting the flag fall.
+        return self.change(game_id, lambda same: same)
 
     def change(
         self,
@@ -125,29 +129,29 @@ class Store:
     def players_of(self, visitor: str, game_id: str) -> list[int]:
         """The seats that a visitor holds at a table."""
         seats = self._seats.c
+        players = sa.select(seats.player).where(seats.visitor == visitor, seats.game == game_id)
         with self._database.reading() as connection:
-            return sorted(
-                connection.scalars(
-                    sa.select(seats.player).where(seats.visitor == visitor, seats.game == game_id)
-                )
-            )
+            return sorted(connection.scalars(players))
 
     def resume_clocks(self, last_up: float, stopped: Mapping[str, float]) -> dict[str, float]:
         """Make up for the time since the server was last up, except on clocks that count days.
 
-        Any clock stands still while its game is not loaded. `stopped` has since when, by table,
-        and this gives the same for the next start.
+        Any clock also stands still while its game is not loaded. `stopped` has, by table, the time
+        since when that is so. The result is the same for the next start.
         """
-        now, still_stopped = time.time(), {}
+        now = time.time()
+        still_stopped = {}
         with self._database.writing() as connection:
             running = self._games.select().where(self._games.c.deadline.is_not(None))
             for table in [Table(**row._asdict()) for row in connection.execute(running)]:
                 assert table.clock
-                began = stopped.get(table.id, None if table.clock.is_per_move else last_up)
+                outage_began = stopped.get(table.id)
+                if outage_began is None and not table.clock.is_per_move:
+                    outage_began = last_up
                 if not is_loaded(table.spec):
-                    still_stopped[table.id] = now if began is None else began
-                elif began is not None:
-                    clock = table.clock.after_outage(began, now, table.mover or 0)
+                    still_stopped[table.id] = now if outage_began is None else outage_began
+                elif outage_began is not None:
+                    clock = table.clock.after_outage(outage_began, now, table.mover or 0)
                     if clock is not table.clock:
                         resumed = table.with_clock(clock).but(revision=table.revision + 1)
                         self._write(connection, resumed)
@@ -160,15 +164,16 @@ class Store:
         with self._database.reading() as connection:
             return [row.id for row in connection.execute(due) if is_loaded(row.spec)]
 
-    def has_fast_clocks(self) -> bool:
-        """Whether any clock is running that a restart would have to make up for."""
+    def specs_on_fast_clocks(self) -> list[str]:
+        """The specs of the games with a running clock that a restart would have to make up for."""
         games = self._games.c
         is_fast = sa.func.json_extract(games.clock, "$.is_per_move").is_not(True)
+        specs = sa.select(games.spec).where(games.deadline > 0, is_fast).distinct()
         with self._database.reading() as connection:
-            return bool(connection.scalar(sa.exists().where(games.deadline > 0, is_fast).select()))
+            return list(connection.scalars(specs))
 
     def _fill_in_positions(self, name: str) -> None:
-        """Games from database revision 1 have none."""
+        """Give a position key to one game's tables from database revision 1, which had none."""
         games = self._games.c
         missing = self._games.select().where(games.position.is_(None), games.spec.like(f"{name}:%"))
         with self._database.reading() as connection:
@@ -180,7 +185,7 @@ class Store:
                 connection.execute(filled)
 
     def in_play(self, name: str, keys: Iterable[str]) -> set[str]:
-        """Those of a game's position keys that two friends have on the board now."""
+        """Which of these position keys of a game two friends have on the board now."""
         self._fill_in_positions(name)
         # A long game's images have more keys than SQLite takes parameters, so they go as one list.
         wanted = sa.select(sa.func.json_each(json.dumps(list(keys))).table_valued("value"))

@@ -9,26 +9,31 @@ import time
 import sqlalchemy as sa
 
 from linkboard.core.errors import LinkboardError
+from linkboard.server.compile_waits import StillCompiling, repeatable
 from linkboard.server.database import Database
 from linkboard.server.housekeeping import Housekeeping
-from linkboard.server.refusals import NotFound
+from linkboard.server.refusals import NotFound, Unavailable
 from linkboard.server.store import Store
 
 _LOOK_UP_SECONDS = 0.2
-# A server that is killed cannot note the time, so it does that this often while it matters.
+# A server that is killed cannot note when, so it notes the time this often while fast clocks run.
 _NOTING_SECONDS = 5
 _EXPIRY_SECONDS = 3600
 _DISK_FAULTS = (sa.exc.DBAPIError, sqlite3.Error, OSError)
-_LAST_UP, _STOPPED = "last_up", "stopped_clocks"
+# The names of two settings in the database.
+_LAST_UP = "last_up"
+_STOPPED_CLOCKS = "stopped_clocks"
 
 
 class Timekeeper:
     """A thread that runs until `close`."""
 
     def __init__(self, database: Database, store: Store, housekeeping: Housekeeping) -> None:
-        self._database, self._store = database, store
+        self._database = database
+        self._store = store
         self._housekeeping = housekeeping
-        self._noted, self._closing = 0.0, threading.Event()
+        self._noted = 0.0
+        self._closing = threading.Event()
         # This may take seconds, so it comes before the clocks start again.
         self._expire()
         self._resume_clocks()
@@ -36,10 +41,11 @@ class Timekeeper:
         self._thread.start()
 
     def _resume_clocks(self) -> None:
-        before = json.loads(self._database.setting(_STOPPED) or "{}")
-        after = self._store.resume_clocks(float(self._database.setting(_LAST_UP) or 0), before)
-        if after != before:
-            self._database.set_setting(_STOPPED, json.dumps(after))
+        last_up = float(self._database.setting(_LAST_UP) or 0)
+        stopped = json.loads(self._database.setting(_STOPPED_CLOCKS) or "{}")
+        still_stopped = self._store.resume_clocks(last_up, stopped)
+        if still_stopped != stopped:
+            self._database.set_setting(_STOPPED_CLOCKS, json.dumps(still_stopped))
 
     def _expire(self) -> None:
         self._expired = time.time()
@@ -48,17 +54,21 @@ class Timekeeper:
 
     def _note_the_time(self) -> None:
         self._noted = time.time()
-        if self._store.has_fast_clocks():
+        if self._store.specs_on_fast_clocks():
             self._database.set_setting(_LAST_UP, repr(self._noted))
+
+    def _let_flags_fall(self) -> None:
+        for game_id in self._store.out_of_time():
+            # A game whose rules fail, or are not compiled yet, must not stop the others' flags.
+            setbacks = (NotFound, LinkboardError, StillCompiling, Unavailable)
+            with contextlib.suppress(*setbacks), repeatable():
+                self._store.find(game_id)
 
     def _run(self) -> None:
         while not self._closing.wait(_LOOK_UP_SECONDS):
             # A full or locked disk is reported to those who play, and the flag is still due later.
             with contextlib.suppress(*_DISK_FAULTS):
-                for game_id in self._store.out_of_time():
-                    # One game whose rules fail must not stop the other games' flags.
-                    with contextlib.suppress(NotFound, LinkboardError):
-                        self._store.find(game_id)
+                self._let_flags_fall()
                 if time.time() - self._noted >= _NOTING_SECONDS:
                     self._note_the_time()
                 self._database.checkpoint()

@@ -1,0 +1,144 @@
+"""All the compiled code that a game can need, in stages, for `linkboard compile` and the server.
+
+Code is compiled by calling it, so each stage makes one small use of everything that it covers. A
+new entry point belongs in one of them. `tests/test_precompile.py` fails if it is left out.
+"""
+
+import enum
+import functools
+import hashlib
+import tempfile
+from pathlib import Path
+
+from linkboard import catalog
+from linkboard.adapters.environments import BatchEnv
+from linkboard.coach.puzzles import is_settled
+from linkboard.engine.compiling import compile_engine
+from linkboard.engine.players import bot_for
+from linkboard.game.game import Game, ruleset_of, scene_of, states_of
+from linkboard.game.playouts import playouts
+from linkboard.native import cache
+from linkboard.solver.prover import Prover
+
+# About as much as one game's compiled code takes.
+_ROOM_NEEDED_BYTES = 4 << 20
+
+
+class Stage(enum.IntEnum):
+    """The stages of a game, in the order in which a player comes to need them."""
+
+    RULES = enum.auto()
+    ENGINE = enum.auto()
+    COACH = enum.auto()
+    SOLVER = enum.auto()
+    TOOLS = enum.auto()
+
+    @property
+    def words(self) -> str:
+        """What a notice calls it, such as `the rules`."""
+        return f"the {self.name.lower()}"
+
+
+def _compile_rules(start: Game) -> None:
+    """What a game between people calls: a setup, steps, a takeback and the picture."""
+    ruleset = ruleset_of(start)
+    Game(start.spec, setup={})
+    # An overlay may run no compiled code until there are stones on the board.
+    spec, steps = ruleset.picture.sample or (start.spec, "")
+    game = Game(spec)
+    for step in steps.split():
+        game.play(step)
+    scene_of(game, ruleset.picture.overlays.keys())
+    _ = game.key
+    # The last step may be a word that opens another phase, which other code then judges.
+    for step in game.legal_moves()[-1:]:
+        game.play(step)
+        scene_of(game, ruleset.picture.overlays.keys())
+        game.undo()
+
+
+def _compile_engine(start: Game) -> None:
+    compile_engine(start)
+
+
+def _compile_coach(start: Game) -> None:
+    is_settled(start, 0)
+    Prover(ruleset_of(start), 1 << 20)
+
+
+def _compile_solver(start: Game) -> None:
+    pass
+
+
+def _compile_tools(start: Game) -> None:
+    """The lab's baseline players, the learning environments, and what only one game has."""
+    playouts(start, 1)
+    bot_for("random", 0).choose(start)
+    bot_for("uct:nodes=1", 0).choose(start)
+    start.observation()
+    BatchEnv(start.spec, 1)
+    name = ruleset_of(start).info.name
+    if name == "tangle":
+        from linkboard.catalog.tangle import labyrinth
+
+        labyrinth.complete({}, nodes=1)
+    if name == "mirador":
+        from linkboard.catalog.mirador.census import sound_sets
+
+        sound_sets(states_of(Game("mirador:size=9")), count=4)
+
+
+_COMPILERS = {
+    Stage.RULES: _compile_rules,
+    Stage.ENGINE: _compile_engine,
+    Stage.COACH: _compile_coach,
+    Stage.SOLVER: _compile_solver,
+    Stage.TOOLS: _compile_tools,
+}
+
+
+def compile_stage(spec: str, stage: Stage) -> None:
+    """Compile one stage into the cache, or find that it is there. Any board of the game serves."""
+    start = Game(spec)
+    _COMPILERS[stage](start)
+    cache.write(_note_name(ruleset_of(start).info.name, stage), b"")
+
+
+@functools.cache
+def _package_digest() -> str:
+    sources = hashlib.sha256()
+    for path in sorted(Path(__file__).parent.rglob("*.py")):
+        sources.update(path.read_bytes())
+    return sources.hexdigest()[:16]
+
+
+def _note_name(name: str, stage: Stage) -> str:
+    return f"{name}-{stage.name.lower()}-{_package_digest()}.done"
+
+
+def is_noted(name: str, stage: Stage) -> bool:
+    """Whether a note in the cache says that this very source has been through a stage.
+
+    This takes microseconds, where `compile_stage` takes seconds even if it finds everything. But
+    it is only a hint: files may have been deleted since, or be for another processor.
+    """
+    return cache.read(_note_name(name, stage)) is not None
+
+
+def family_of(name: str) -> str:
+    """Games of one family share their compiled code, as all designers' games do.
+
+    A family is named by the module of its state type.
+    """
+    return catalog.ruleset_type(name).state_type.__module__
+
+
+def why_cache_is_unwritable() -> str | None:
+    """The system's reason, if the cache cannot take a game's compiled code."""
+    try:
+        cache.cache_folder().mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryFile(dir=cache.cache_folder()) as trial:
+            trial.write(bytes(_ROOM_NEEDED_BYTES))
+    except OSError as error:
+        return error.strerror or str(error)
+    return None
