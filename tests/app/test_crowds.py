@@ -134,7 +134,9 @@ def cramped(tmp_path_factory):
 
     with (
         (data / "log").open("w") as log,
-        start("linkboard", "serve", *flags, preexec_fn=cramp, stderr=log) as process,
+        start(
+            "linkboard", "serve", "--compile-on-demand", *flags, preexec_fn=cramp, stderr=log
+        ) as process,
     ):
         try:
             yield re.search(r"http://\S+", process.stdout.readline()).group(), data / "log"

@@ -19,7 +19,7 @@ from websockets.sync.client import connect as open_socket
 from linkboard import catalog, precompile
 from linkboard.native import cache
 from linkboard.precompile import Stage
-from linkboard.server import table, warmup
+from linkboard.server import spare_cache, table, warmup
 from linkboard.server.compile_waits import Compile, StillCompiling, repeatable, wait_or_raise
 from linkboard.server.refusals import Abandoned, Unavailable
 from tests.app.conftest import server_process
@@ -269,7 +269,7 @@ def test_a_server_answers_at_once_on_an_empty_cache_and_its_compiles_end_with_it
 
 def test_a_server_whose_cache_cannot_be_written_compiles_into_its_data_folder(tmp_path):
     copy = cache_without(tmp_path / "data", "list_held-*")
-    spare = copy.parent.rename(tmp_path / warmup.SPARE_CACHE) / copy.name
+    spare = copy.parent.rename(tmp_path / spare_cache.FOLDER_NAME) / copy.name
     (tmp_path / "file").touch()
     environment = forbidding_compiles(tmp_path / "site")
     environment["LINKBOARD_CACHE"] = str(tmp_path / "file" / "cache")

@@ -12,8 +12,6 @@ import contextlib
 import functools
 import logging
 import math
-import os
-import shutil
 import threading
 import time
 from collections import Counter
@@ -24,15 +22,13 @@ from typing import Any, NamedTuple
 
 from linkboard import catalog, precompile
 from linkboard.core.errors import LinkboardError
-from linkboard.native import cache, cache_misses
+from linkboard.native import cache_misses
 from linkboard.native.cache_misses import Miss, Specialization
 from linkboard.precompile import Stage
+from linkboard.server import spare_cache
 from linkboard.server.compile_waits import Compile, wait_or_raise
 from linkboard.server.refusals import Abandoned, Unavailable
 from linkboard.server.worker_process import WorkerProcess
-
-SPARE_CACHE = "compiled"
-"""The folder, in the data folder, that takes the place of a cache that cannot be written."""
 
 # Below every kind of move. A process cannot get its priority back, so urgent jobs have this too.
 _NICENESS = 10
@@ -111,22 +107,24 @@ class Warmup:
 
     def __init__(self) -> None:
         self._lock = threading.RLock()
+        # The jobs that have yet to end, and the stages that a note in the cache let us skip.
         self._tasks: list[_Task] = []
         self._skipped: list[_Task] = []
         self._workers: dict[str, _Worker] = {}
         self._threads: list[threading.Thread] = []
         self._opened: list[str] = []
+        # By a miss's description: how often another process has been given it, and the last time.
         self._tries = Counter[str]()
         self._latest_try: dict[str, _Task] = {}
         self._works_ahead = False
         self._is_closed = False
-        self._spare_cache: Path | None = None
+        self._data = Path()
 
     @contextlib.contextmanager
     def running(self, data: Path, *, works_ahead: bool) -> Iterator[None]:
         """Take this process's cache misses. If it `works_ahead`, compile all the rest too."""
         self._works_ahead = works_ahead
-        self._spare_cache = data.resolve() / SPARE_CACHE
+        self._data = data
         for name in catalog.names():
             for stage in Stage:
                 queue = self._skipped if precompile.is_noted(name, stage) else self._tasks
@@ -261,7 +259,7 @@ class Warmup:
     def _work(self, worker: _Worker) -> None:
         with contextlib.closing(WorkerProcess(_NICENESS)) as process:
             while task := self._next_for(worker):
-                has_moved = self._move_an_unwritable_cache()
+                has_moved = spare_cache.move_if_unwritable(self._data)
                 if has_moved or task.needs_new_process:
                     process.close()
                 succeeded = _succeeds(task, process, worker.stop)
@@ -271,28 +269,6 @@ class Warmup:
                     worker.task = None
                     self._tasks.remove(task)
                     task.ended.set_result(succeeded)
-
-    def _move_an_unwritable_cache(self) -> bool:
-        """Go on in the data folder, with a copy of what the cache has. Returns whether it did."""
-        assert self._spare_cache
-        old = cache.cache_folder()
-        if old.parent == self._spare_cache or not (why := precompile.why_cache_is_unwritable()):
-            return False
-        with contextlib.suppress(OSError):
-            self._copy_missing_files(old, self._spare_cache / old.name)
-        # Processes that start from now on inherit this.
-        os.environ["LINKBOARD_CACHE"] = str(self._spare_cache)
-        cache.cache_folder.cache_clear()
-        _log.warning("%s: %s. Compiled code is kept in %s.", old.parent, why, self._spare_cache)
-        return True
-
-    @staticmethod
-    def _copy_missing_files(source: Path, target: Path) -> None:
-        """`copytree` would copy a read-only folder's permissions too."""
-        target.mkdir(parents=True, exist_ok=True)
-        for file in source.iterdir():
-            if not (target / file.name).exists():
-                shutil.copyfile(file, target / file.name)
 
     def close(self) -> None:
         """End every compile, and release the threads that wait for one."""
