@@ -90,7 +90,7 @@ def check_westerly_win(plain, words, loop, rivals):
 def check_torus(game):
     """Gives the kind of result."""
     plain, words, ruleset = refereed(game), status_of(game), ruleset_of(game)
-    _, loop, others = result_of(ruleset.geometry, ruleset.chicken, view_of(game))
+    _, loop, others = result_of(ruleset.geometry, view_of(game), chicken=ruleset.chicken)
     winner, reason = plain.result
     assert words.startswith(f"{winner.title()} wins" if winner else "Drawn")
     empty = len(plain.cells) - len(plain.stones)

@@ -1,4 +1,8 @@
-"""The registry, which finds a game from its spec: a shipped one, or a plug-in."""
+"""The registry, which finds a game from its spec: a shipped game, or a designer's plug-in.
+
+A shipped game is a folder here. Its `__init__.py` has `INFO`, which is enough to list the game.
+Its `ruleset.py` has `RULESET`, which needs compiled code and so is imported only on first use.
+"""
 
 import contextlib
 import functools
@@ -12,7 +16,7 @@ import warnings
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
 
-from linkboard.catalog import earlier_rules
+from linkboard.catalog.rule_copies import mention_of_copy
 from linkboard.core.errors import BadRules, LinkboardError, NotLoaded, quoted
 from linkboard.core.spec import (
     COMMON_LABELS,
@@ -32,6 +36,10 @@ if TYPE_CHECKING:
 NAMES = ("mirador", "torus", "span", "andantino", "strands", "tangle", "hex")
 """The shipped games, each of which has a folder here."""
 ENTRY_POINTS = "linkboard.games"
+"""The group of entry points through which an installed package offers a game."""
+
+_LONGEST_FILE_NAME = 200
+"""Asking the system about a name much longer than this raises an error."""
 
 
 class Listing(Protocol):
@@ -39,54 +47,70 @@ class Listing(Protocol):
 
     @property
     def info(self) -> GameInfo:
-        """Its name and its options."""
+        """The game's name and its options."""
 
     @property
     def labels(self) -> dict[str, str]:
-        """What menus call each option, under `name=value` each of its choices.
+        """The words for the game's options in menus and descriptions. Every key is optional.
 
-        The option that is `featured` is shown without being asked for.
+        name        what a menu calls the option, in place of its `help`
+        name=value  what one value is called
+        name=       what it is called to leave the option out
+        name=*      what any other value is called
+        featured    the name of an option that the app shows without being asked
         """
 
     @property
     def ruleset_type(self) -> "type[Ruleset]":
-        """The class of its rules."""
+        """The class of the game's rules."""
 
     def file(self, name: str) -> str | None:
-        """The text of one of its files, if it has that one."""
+        """The text of one of the game's files, or None if it has no such file."""
 
 
-class _Shipped:
+# Shipped games.
+
+
+class _ShippedGame:
     def __init__(self, name: str) -> None:
-        self._folder = importlib.import_module(f"{__name__}.{name}")
-        self.info: GameInfo = self._folder.INFO
-        self.labels: dict[str, str] = getattr(self._folder, "LABELS", {})
-        self.sgf_number: str | None = getattr(self._folder, "SGF_NUMBER", None)
+        self._package = importlib.import_module(f"{__name__}.{name}")
+        self.info: GameInfo = self._package.INFO
+        self.labels: dict[str, str] = getattr(self._package, "LABELS", {})
+        self.sgf_number: str | None = getattr(self._package, "SGF_NUMBER", None)
 
     @functools.cached_property
     def ruleset_type(self) -> "type[Ruleset]":
-        found: type[Ruleset] = importlib.import_module(f"{self._folder.__name__}.ruleset").RULESET
-        # Importing a module implements its hooks. They lie beside the record, even a borrowed one.
-        home = importlib.import_module(found.state_type.__module__.rpartition(".")[0])
-        for module in pkgutil.iter_modules(home.__path__, f"{home.__name__}."):
+        found: type[Ruleset] = importlib.import_module(f"{self._package.__name__}.ruleset").RULESET
+        # A hook is registered when its module is imported, so import every module beside the state
+        # type. That may be another game's folder: Tangle has the state type of Strands.
+        package_name, _, _ = found.state_type.__module__.rpartition(".")
+        package = importlib.import_module(package_name)
+        for module in pkgutil.iter_modules(package.__path__, f"{package_name}."):
             importlib.import_module(module.name)
         return found
 
     def file(self, name: str) -> str | None:
-        path = importlib.resources.files(self._folder) / name
+        path = importlib.resources.files(self._package) / name
         return path.read_text(encoding="utf-8") if path.is_file() else None
 
 
-_shipped = functools.cache(_Shipped)
+_shipped = functools.cache(_ShippedGame)
+
+
+# Designers' games.
+
 _lock = threading.RLock()
 _loaded: "list[Plugin]" = []
-"""The latest is last. A game goes on under the version that it began in."""
+"""The designers' files that have been loaded, with the latest last.
+
+Earlier versions of a file stay here, so that a game goes on under the version that it began in.
+"""
 
 
-def _check_name(plugin: "Plugin") -> "Plugin":
-    if (name := plugin.info.name) in NAMES:
+def _check_name(plugin: "Plugin") -> None:
+    name = plugin.info.name
+    if name in NAMES:
         raise BadRules(f'{name} is a game already. Rename the class, or write name = "my_{name}"')
-    return plugin
 
 
 def load_game(path: str | os.PathLike[str], *, compiled: bool = True) -> str:
@@ -97,8 +121,10 @@ def load_game(path: str | os.PathLike[str], *, compiled: bool = True) -> str:
     from linkboard.catalog.plugins import GameFile
 
     with _lock:
-        plugin = _check_name(GameFile.read(path, compiled).run())
-        _loaded[:] = [*(other for other in _loaded if not other.is_replaced_by(plugin)), plugin]
+        plugin = GameFile.read(path, compiled=compiled).run()
+        _check_name(plugin)
+        still_needed = [other for other in _loaded if not other.is_replaced_by(plugin)]
+        _loaded[:] = [*still_needed, plugin]
     return plugin.info.name
 
 
@@ -109,21 +135,23 @@ def loaded_files() -> "list[GameFile]":
 
 
 def ensure_loaded(file: "GameFile") -> None:
-    """Load one of another process's `loaded_files`, without running it a second time."""
+    """Load one of another process's `loaded_files`, unless that has been done already."""
     with _lock:
-        if file.load not in (known.load for known in loaded_files()):
+        if all(known.load_id != file.load_id for known in loaded_files()):
             _loaded.append(file.run())
 
 
 @functools.cache
 def _installed() -> "dict[str, Plugin]":
-    """One package that is broken must not take every other game with it."""
+    """The games of installed packages. A broken one is only warned of, so that the rest work."""
     found = {}
     for point in importlib.metadata.entry_points(group=ENTRY_POINTS):
-        from linkboard.catalog.plugins import installed
+        # This imports the compiler, which is slow, so it waits until there is a game to load.
+        from linkboard.catalog.plugins import installed_plugin
 
         try:
-            plugin = _check_name(installed(point))
+            plugin = installed_plugin(point)
+            _check_name(plugin)
             found[plugin.info.name] = plugin
         except LinkboardError as error:
             warnings.warn(
@@ -137,60 +165,74 @@ def _plugins() -> "list[Plugin]":
         return [*_installed().values(), *_loaded]
 
 
+def _version_with(plugin: "Plugin", options: str) -> str:
+    """The plug-in's version with these options, or its plain version if it refuses them.
+
+    The options may have been written for another version of the game, which had different ones.
+    """
+    with contextlib.suppress(LinkboardError):
+        return plugin.definition.version_with(read_options(plugin.info, options))
+    return plugin.definition.version
+
+
+def _why_not_loaded(name: str, version: str | None) -> str:
+    if version:
+        return (
+            f"{quoted(name)} is a designer's game that is not loaded: load its file first, "
+            "with --plugin or load_game"
+        )
+    if name.endswith(".py"):
+        return f"a spec never runs a file such as {quoted(name)}: use the name from load_game"
+    return unknown("a game", name, names())
+
+
+def _find_plugin(name: str, version: str | None = None, options: str = "") -> "Plugin":
+    """The designer's game of this name: the latest that has this version, or else the latest."""
+    latest_first = [plugin for plugin in reversed(_plugins()) if plugin.info.name == name]
+    if not latest_first:
+        raise NotLoaded(_why_not_loaded(name, version))
+    latest = latest_first[0]
+    if version is None:
+        return latest
+    for plugin in latest_first:
+        if version == _version_with(plugin, options):
+            return plugin
+    for plugin in latest_first:
+        if version in plugin.definition.former_versions:
+            return plugin
+    raise NotLoaded(
+        f"the rules of {name} have changed: this is for {VERSION} {quoted(version)}, and "
+        f"{_version_with(latest, options)} is loaded. Load the earlier file too, or leave "
+        f"out the {VERSION}{mention_of_copy(name, version)}"
+    )
+
+
+# Any game, by its name.
+
+
 def names() -> list[str]:
-    """The games on offer."""
+    """The names of the games on offer."""
     return [*NAMES, *dict.fromkeys(plugin.info.name for plugin in _plugins())]
 
 
 def names_a_game(subject: str) -> bool:
-    """Whether an argument starts with the name of a game on offer."""
+    """Whether a command's argument starts with the name of a game on offer."""
     name, _, rest = subject.partition(":")
     is_a_drive = rest.startswith(("\\", "/"))
     return name.strip().lower() in names() and not is_a_drive
 
 
 def names_a_file(subject: str) -> bool:
-    """Whether an argument means a record. A game's name always means the game."""
-    if names_a_game(subject) or (":" in subject and "=" in subject):
+    """Whether a command's argument means a record. A game's name always means the game."""
+    looks_like_a_spec = ":" in subject and "=" in subject
+    if names_a_game(subject) or looks_like_a_spec:
         return False
-    return any(mark in subject for mark in "./\\") or Path(subject[:200]).is_file()
-
-
-def _version_with(plugin: "Plugin", options: str) -> str:
-    """Another version of the game may have other options, or fail with these."""
-    with contextlib.suppress(LinkboardError):
-        return plugin.definition.version_with(read_options(plugin.info, options))
-    return plugin.definition.version
-
-
-def _plugin(name: str, version: str | None = None, options: str = "") -> "Plugin":
-    versions = [plugin for plugin in _plugins() if plugin.info.name == name]
-    if not versions and version:
-        raise NotLoaded(
-            f"{quoted(name)} is a designer's game that is not loaded: load its file first, "
-            "with --plugin or load_game"
-        )
-    if not versions and name.endswith(".py"):
-        raise NotLoaded(
-            f"a spec never runs a file such as {quoted(name)}: use the name from load_game"
-        )
-    if not versions:
-        raise NotLoaded(unknown("a game", name, names()))
-    for plugin in reversed(versions):
-        if version is None or version == _version_with(plugin, options):
-            return plugin
-    for plugin in reversed(versions):
-        if version in plugin.definition.former_versions:
-            return plugin
-    raise NotLoaded(
-        f"the rules of {name} have changed: this is for {VERSION} {quoted(version)}, and "
-        f"{_version_with(versions[-1], options)} is loaded. Load the earlier file too, or leave "
-        f"out the {VERSION}{earlier_rules.whereabouts(name, version or '')}"
-    )
+    looks_like_a_path = any(mark in subject for mark in "./\\")
+    return looks_like_a_path or Path(subject[:_LONGEST_FILE_NAME]).is_file()
 
 
 def _listing(name: str) -> Listing:
-    return _shipped(name) if name in NAMES else _plugin(name)
+    return _shipped(name) if name in NAMES else _find_plugin(name)
 
 
 def info_of(name: str) -> GameInfo:
@@ -209,7 +251,7 @@ def sgf_number(name: str) -> str | None:
 
 
 def labels_of(name: str) -> dict[str, str]:
-    """What menus call each option, and under `name=value` each of its choices."""
+    """The words for a game's options, with the keys that `Listing.labels` describes."""
     return COMMON_LABELS | _listing(name).labels
 
 
@@ -228,20 +270,25 @@ def ruleset_type(name: str) -> "type[Ruleset]":
     return _listing(name).ruleset_type
 
 
+# Any game, by a spec.
+
+
 def read_spec(spec: str) -> tuple[Listing, dict[str, str]]:
     """The game that a spec names, and the options that it sets."""
-    name, text = split_spec(spec)
+    name, options = split_spec(spec)
+    listing: Listing
     if name in NAMES:
-        listing: Listing = _shipped(name)
+        listing = _shipped(name)
     else:
-        text, version = split_version(text)
-        listing = _plugin(name, version, text)
-    return listing, read_options(listing.info, text)
+        options, version = split_version(options)
+        listing = _find_plugin(name, version, options)
+    return listing, read_options(listing.info, options)
 
 
 def file_name_of(spec: str) -> str | None:
     """What the designer's file behind a spec is called, if there is one."""
-    source: GameFile | None = getattr(read_spec(spec)[0], "source", None)
+    listing, _ = read_spec(spec)
+    source: GameFile | None = getattr(listing, "source", None)
     return Path(source.path).name if source else None
 
 
@@ -255,7 +302,7 @@ def is_loaded(spec: str) -> bool:
 
 
 def current_spec(spec: str) -> str:
-    """A stored spec with today's version of its rules, where an earlier release had another."""
+    """A stored spec as it is written today. Earlier releases gave the same rules other versions."""
     listing, options = read_spec(spec)
     return listing.ruleset_type.spec_with(options).rstrip(":")
 
@@ -268,7 +315,7 @@ def fixed_spec(spec: str) -> str:
 
 
 def ruleset_for(spec: str) -> "Ruleset":
-    """The rules that a spec names. Games with the same complete spec share them."""
+    """The rules that a spec names. Games with the same complete options share them."""
     listing, options = read_spec(spec)
     kind = listing.ruleset_type
     return _build(kind, write_spec(listing.info, kind.complete(options)))
@@ -276,4 +323,6 @@ def ruleset_for(spec: str) -> "Ruleset":
 
 @functools.lru_cache(maxsize=64)
 def _build(kind: "type[Ruleset]", complete_spec: str) -> "Ruleset":
-    return kind(read_options(kind.info, split_spec(complete_spec)[1]))
+    """The options pass through text, which can key the cache and has them in the game's order."""
+    _, options = split_spec(complete_spec)
+    return kind(read_options(kind.info, options))

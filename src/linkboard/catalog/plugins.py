@@ -23,43 +23,49 @@ from linkboard.rules import Rules
 if TYPE_CHECKING:
     from linkboard.catalog.ruleset import Ruleset
 
-MOST_BYTES = 1 << 20
+_MOST_BYTES = 1 << 20
 
 
 @dataclass(frozen=True)
 class GameFile:
-    """A file and its `helpers`, as they were loaded. Workers get this, so no edit reaches them.
+    """A designer's file, and the `helpers` that it imports, as they were when it was loaded.
 
-    `load` tells one loading from the next, since the data that the file reads may have changed.
+    Workers are sent this and not the path, so that an edit in the middle of a run does not reach
+    them. `load_id` tells one loading from the next, since the file's data may have changed between.
     """
 
     path: str
     text: str
     compiled: bool
-    load: str = field(default_factory=secrets.token_hex)
+    load_id: str = field(default_factory=secrets.token_hex)
     helpers: tuple[Helper, ...] = ()
 
     @classmethod
-    def read(cls, path: str | os.PathLike[str], compiled: bool) -> Self:
+    def read(cls, path: str | os.PathLike[str], *, compiled: bool) -> Self:
         """Read a file, without running it."""
         if not isinstance(path, str | os.PathLike):
             raise BadRules(f"a game is loaded from the path of its file, not from {quoted(path)}")
         if not os.path.isfile(path):  # noqa: PTH113 (a Path raises for a name that is too long)
-            options = ". Options go with the name that this returns" * (".py:" in str(path))
-            raise BadRules(f"there is no file {quoted(os.fspath(path))}{options}")
+            message = f"there is no file {quoted(os.fspath(path))}"
+            if ".py:" in str(path):
+                message += ". Options go with the name that this returns"
+            raise BadRules(message)
         file = Path(path).resolve()
-        if file.stat().st_size > MOST_BYTES:
+        if file.stat().st_size > _MOST_BYTES:
             raise BadRules(f"{file.name} is too long: a game's file has at most 1 MB")
         try:
-            return cls(str(file), importlib.util.decode_source(file.read_bytes()), compiled)
+            text = importlib.util.decode_source(file.read_bytes())
         except (SyntaxError, UnicodeError):
             raise BadRules(f"{file.name} is not saved as UTF-8, which Python needs") from None
+        return cls(str(file), text, compiled)
 
     def _execute(self) -> type[Rules]:
-        mark = hashlib.sha256(repr((self.path, self.text)).encode()).hexdigest()[:16]
-        name = f"linkboard_game_{mark}"
-        module = sys.modules[name] = ModuleType(name)
+        # Each version of the file is a module of its own, so that several can be loaded at once.
+        digest = hashlib.sha256(repr((self.path, self.text)).encode()).hexdigest()[:16]
+        module = ModuleType(f"linkboard_game_{digest}")
+        sys.modules[module.__name__] = module
         vars(module).update({"__file__": self.path, source.SOURCE: self.text})
+        # Otherwise a traceback could quote the lines of an earlier version.
         linecache.checkcache(self.path)
         with source.running({self.path: self.text}, Path(self.path).name):
             exec(compile(self.text, self.path, "exec", dont_inherit=True), vars(module))
@@ -68,12 +74,13 @@ class GameFile:
     def run(self) -> "Plugin":
         """Run the text as a module of its own. It may import the files beside it."""
         folder = Path(self.path).parent
-        definition = LoadedDefinition(self._execute, OwnFiles(folder, helpers=self.helpers), folder)
+        files = OwnFiles(folder, helpers=self.helpers)
+        definition = LoadedDefinition(self._execute, files, folder)
         return Plugin(definition, replace(self, helpers=definition.helpers))
 
 
 def _game_in(module: ModuleType) -> type[Rules]:
-    """The last one, so that a file may build on a class above it."""
+    """The module's game. If it has several, the last counts, since it may build on the others."""
     classes = (value for value in vars(module).values() if inspect.isclass(value))
     own = [
         kind for kind in classes if issubclass(kind, Rules) and kind.__module__ == module.__name__
@@ -89,9 +96,14 @@ def _files_of(point: EntryPoint) -> OwnFiles:
     spec = importlib.util.find_spec(point.module.partition(".")[0])
     if spec is None:
         raise ModuleNotFoundError(f"No module named {point.module!r}")
-    package = Path(next(iter(spec.submodule_search_locations or [spec.origin or ""]))).resolve()
-    listed = (point.dist and point.dist.files) or ()
-    return OwnFiles(package.parent, [package, *(package.parent / own.parts[0] for own in listed)])
+    if spec.submodule_search_locations:
+        package = Path(next(iter(spec.submodule_search_locations))).resolve()
+    else:
+        package = Path(spec.origin or "").resolve()
+    top_level = [package]
+    if point.dist is not None:
+        top_level += [package.parent / file.parts[0] for file in point.dist.files or ()]
+    return OwnFiles(package.parent, top_level)
 
 
 def _game_of(point: EntryPoint) -> type[Rules]:
@@ -103,37 +115,46 @@ def _game_of(point: EntryPoint) -> type[Rules]:
     return kind
 
 
-def installed(point: EntryPoint) -> "Plugin":
+def installed_plugin(point: EntryPoint) -> "Plugin":
     """The game of an entry point, which names a class or its module."""
     with source.blaming({}, point.value):
         files = _files_of(point)
-    return Plugin(LoadedDefinition(functools.partial(_game_of, point), files, None), None)
+    definition = LoadedDefinition(functools.partial(_game_of, point), files, beside=None)
+    return Plugin(definition, source=None)
 
 
 class Plugin:
-    """One version of a designer's game, as the registry lists it."""
+    """One version of a designer's game, as the registry lists it.
 
-    def __init__(self, definition: LoadedDefinition, file: GameFile | None) -> None:
+    Its `source` is the file that it was loaded from, or None if it is an installed package's.
+    """
+
+    def __init__(self, definition: LoadedDefinition, source: GameFile | None) -> None:
         self.definition = definition
-        self.source = file
+        self.source = source
         self.info = definition.info
         self.labels = definition.labels
 
     def is_replaced_by(self, later: "Plugin") -> bool:
         """Whether a later loading can serve every game that has begun under this one."""
-        paths = {plugin.source and plugin.source.path for plugin in (self, later)}
-        is_same = len(paths) == 1 and self.definition.version == later.definition.version
-        return is_same and not self.definition.board_has_read
+        if self.source is None or later.source is None:
+            return False
+        # What `board` reads from files is not in the plain version, and may have changed since.
+        if self.definition.board_has_read:
+            return False
+        is_same_file = self.source.path == later.source.path
+        return is_same_file and self.definition.version == later.definition.version
 
     @functools.cached_property
     def ruleset_type(self) -> "type[Ruleset]":
-        """The class of its rules."""
+        """The class of the game's rules."""
         from linkboard.catalog.designed_ruleset import ruleset_type_for
 
-        return ruleset_type_for(self.definition, self.source is None or self.source.compiled)
+        is_compiled = self.source is None or self.source.compiled
+        return ruleset_type_for(self.definition, is_compiled=is_compiled)
 
     def file(self, name: str) -> str | None:
-        """It has only a rules page."""
+        """A designer's game has only a rules page, which is made from its class's docstring."""
         if name != "rules.md":
             return None
         credit = f"By {self.info.designer}.\n\n" if self.info.designer else ""

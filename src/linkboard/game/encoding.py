@@ -18,7 +18,9 @@ from linkboard.game import tensors
 from linkboard.native.rule_hooks import State, StepList
 from linkboard.native.structs import Array, Records, allocate
 
-LOWEST_VALUE, HIGHEST_VALUE = -128, 127
+# The range of an entry in an observation, which is one signed byte.
+LOWEST_VALUE = -128
+HIGHEST_VALUE = 127
 
 
 class Symmetry(NamedTuple):
@@ -36,8 +38,12 @@ class Symmetry(NamedTuple):
         return flat[..., self.squares].reshape(observations.shape)
 
 
-def _actions_by_code(codes: Array) -> Array:
-    """The smallest table in which no two codes share their low bits."""
+def _actions_by_low_bits(codes: Array) -> Array:
+    """A table that gives each step's action from the low bits of its code.
+
+    Codes can be negative or huge, so they cannot index a table whole. Its size is the least power
+    of two at which no two codes collide.
+    """
     size = 8
     while len(set(codes % size)) < len(codes):
         size *= 2
@@ -46,35 +52,49 @@ def _actions_by_code(codes: Array) -> Array:
     return table
 
 
+def _coordinates_of(places: Mapping[str, tuple[int, int]]) -> dict[str, tuple[int, int]]:
+    """Each cell's row and column, counted from 0. The `places` have the column first."""
+    left = min(column for column, _ in places.values())
+    top = min(row for _, row in places.values())
+    return {cell: (row - top, column - left) for cell, (column, row) in places.items()}
+
+
 class Encoding:
-    """The actions and observations of rules whose board is fixed."""
+    """The actions and observations of a ruleset whose board is fixed.
+
+    An action is the index of a step in `steps`. A square is a cell's index in a flattened plane.
+    """
 
     def __init__(self, ruleset: Ruleset) -> None:
-        self.ruleset, self.steps = (
-            ruleset,
-            (*ruleset.notation.cell_codes(), *ruleset.notation.words),
-        )
+        notation = ruleset.notation
+        self.ruleset = ruleset
+        self.steps = (*notation.cell_codes(), *notation.words)
         self.actions = {step: action for action, step in enumerate(self.steps)}
-        places = np.array(list(ruleset.plane_places.values()))
-        columns, rows = (places - places.min(axis=0)).T.tolist()
-        self.coordinates: Mapping[str, tuple[int, int]] = MappingProxyType(
-            dict(zip(ruleset.plane_places, zip(rows, columns, strict=True), strict=True))
-        )
         self.planes = len(tensors.PLANES) + ruleset.own_planes
-        self._height, self._width = max(rows) + 1, max(columns) + 1
-        self._squares = {cell: y * self._width + x for cell, (y, x) in self.coordinates.items()}
+        self.coordinates = MappingProxyType(_coordinates_of(ruleset.plane_places))
+        self._height = 1 + max(row for row, _ in self.coordinates.values())
+        self._width = 1 + max(column for _, column in self.coordinates.values())
+        self._squares = {
+            cell: row * self._width + column for cell, (row, column) in self.coordinates.items()
+        }
+        self.tables = self._tables()
+        # A game with no limit has at most a stone and an `end` for each cell, and a few more words.
+        self.longest_game = ruleset.step_limit or 2 * len(self._squares) + 4
+
+    def _tables(self) -> tensors.Tables:
+        notation = self.ruleset.notation
+        codes = np.array([notation.code_of(step) for step in self.steps])
+        cells = map(notation.cell_of, self.steps)
+        squares = [self._squares[cell] if cell else tensors.NO_SQUARE for cell in cells]
         board = np.zeros(self._height * self._width, np.int8)
         for cell, square in self._squares.items():
-            board[square] = ruleset.board.numbers.get(cell, 1)
-        codes = np.array([ruleset.notation.code_of(step) for step in self.steps])
-        cells = (ruleset.notation.cell_of(step) or "" for step in self.steps)
-        squares = np.array([self._squares.get(cell, tensors.NO_SQUARE) for cell in cells])
-        self.tables = tensors.Tables(codes, squares, _actions_by_code(codes), board)
-        self.longest_game = ruleset.step_limit or 2 * len(self._squares) + 4
+            board[square] = self.ruleset.board.numbers.get(cell, 1)
+        return tensors.Tables(codes, np.array(squares), _actions_by_low_bits(codes), board)
 
     def shape(self, player_plane: bool) -> tuple[int, int, int]:
         """An observation's planes, rows and columns."""
-        return self.planes + bool(player_plane), self._height, self._width
+        planes = self.planes + 1 if player_plane else self.planes
+        return planes, self._height, self._width
 
     def step_of(self, action: object) -> str:
         """The step that an action stands for."""
@@ -87,43 +107,49 @@ class Encoding:
 
     def mask_of(self, codes: Array) -> NDArray[np.bool_]:
         """True for the steps with these codes."""
-        mask, by_code = np.zeros(len(self.steps), bool), self.tables.actions
-        mask[by_code[codes & (len(by_code) - 1)]] = True
+        actions = self.tables.actions
+        low_bits = codes & (len(actions) - 1)
+        mask = np.zeros(len(self.steps), bool)
+        mask[actions[low_bits]] = True
         return mask
 
     def observe(
-        self, states: Records[State], lists: Records[StepList], player: int, player_plane: bool
+        self, states: Records[State], lists: Records[StepList], player: int, *, player_plane: bool
     ) -> NDArray[np.int8]:
         """The planes that a player sees."""
-        shape = self.shape(player_plane)
-        planes = np.empty((shape[0], len(self.tables.board)), np.int8)
+        count, height, width = self.shape(player_plane)
+        planes = np.empty((count, height * width), np.int8)
         tensors.observe(states, self.tables, lists, player, self.planes, planes)
-        return planes.reshape(shape)
+        return planes.reshape(count, height, width)
 
     def _symmetry(self, image: Permutation) -> Symmetry:
-        actions = np.array(
-            [self.actions[self.ruleset.notation.turned(image, step)] for step in self.steps]
-        )
+        turned = (self.ruleset.notation.turned(image, step) for step in self.steps)
+        actions = np.array([self.actions[step] for step in turned])
         squares = np.arange(len(self.tables.board))
-        squares[list(self._squares.values())] = [self._squares[image[at]] for at in self._squares]
-        # Every game with this spec shares them.
-        actions.flags.writeable = squares.flags.writeable = False
+        for cell, square in self._squares.items():
+            squares[square] = self._squares[image[cell]]
+        # Every game with this spec shares the two arrays.
+        actions.flags.writeable = False
+        squares.flags.writeable = False
         return Symmetry(actions, squares)
 
     def _turns_every_plane(self, images: Sequence[Permutation]) -> bool:
-        """If the rules remember a cell as a number, no turn of the planes gives the turned game."""
+        """Whether turning an observation gives the observation of the turned game.
+
+        It does not if a designer's rules remember a cell, since a plane holds that as a number.
+        """
         lists = allocate(StepList)
         symmetries = {id(image): self._symmetry(image) for image in images}
         for pair in pairs_of(self.ruleset, images):
-            planes = self.observe(pair.game, lists, 0, player_plane=False)
-            turned = self.observe(pair.turned, lists, 0, player_plane=False)
+            planes = self.observe(pair.states, lists, player=0, player_plane=False)
+            turned = self.observe(pair.turned_states, lists, player=0, player_plane=False)
             if not np.array_equal(planes, symmetries[id(pair.image)].apply(turned)):
                 return False
         return True
 
     @functools.cached_property
     def symmetries(self) -> tuple[Symmetry, ...]:
-        """The first leaves the board as it is."""
+        """The game's distinct symmetries, of which the first leaves the board as it is."""
         identity = {cell: cell for cell in self._squares}
         others = [image for image in self.ruleset.symmetry.trusted_symmetries if image != identity]
         if self.ruleset.own_planes and not self._turns_every_plane(others):
@@ -135,6 +161,6 @@ class Encoding:
 
 @functools.lru_cache(maxsize=64)
 def encoding_of(ruleset: Ruleset) -> Encoding:
-    """That of these rules. If they have no bounds, it is that of the environments' board."""
+    """A ruleset's encoding. A game with no bounds gets that of the same game on a fixed board."""
     fixed = fixed_spec(ruleset.spec)
     return Encoding(ruleset) if fixed == ruleset.spec else encoding_of(ruleset_for(fixed))

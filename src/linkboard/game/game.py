@@ -31,34 +31,53 @@ from linkboard.native.rule_hooks import (
 )
 from linkboard.native.structs import Records, as_array, dtype_of, duplicate, uninitialized
 
-# Reading a byte of the state is many times faster than reading a NumPy record's field.
-_FIELDS: Any = dtype_of(Position).fields
-_COLOR, _SWAPPED, _PHASE, _RESULT, _REASON = (
-    int(_FIELDS[name][1]) for name in ("color", "swapped", "phase", "result", "reason")
-)
-_ONGOING = ONGOING & 0xFF
+
+def _offset_of(field: str) -> int:
+    fields: Any = dtype_of(Position).fields
+    _dtype, offset = fields[field]
+    return int(offset)
+
+
+# A game reads these one-byte fields straight from the bytes of its position, which is many times
+# faster than reading the fields of a NumPy record.
+_COLOR = _offset_of("color")
+_SWAPPED = _offset_of("swapped")
+_PHASE = _offset_of("phase")
+_RESULT = _offset_of("result")
+_REASON = _offset_of("reason")
+_ONGOING_BYTE = ONGOING & 0xFF
+"""`ONGOING` is negative, and a byte is read without a sign."""
+
 _KEY_MASK = (1 << 64) - 1
 _OVER = Phase("over")
 
 
-class _Played(NamedTuple):
+def _player_in(position: bytes) -> int:
+    """The player who holds the colour that is to move."""
+    return position[_COLOR] ^ position[_SWAPPED]
+
+
+class _PlayedStep(NamedTuple):
+    """An entry of a game's history. The position before the step is what `undo` goes back to."""
+
     step: str
     position_before: bytes
 
     @property
     def color(self) -> int:
-        return int(self.position_before[_COLOR])
+        return self.position_before[_COLOR]
 
     @property
     def player(self) -> int:
-        return int(self.position_before[_COLOR] ^ self.position_before[_SWAPPED])
+        return _player_in(self.position_before)
 
 
 class _WorkSpace(threading.local):
-    """Each thread's room for listing steps, as making it anew would slow every call."""
+    """Each thread's room for listing steps, since making it anew would slow every call."""
 
     def __init__(self) -> None:
-        self.lists, self.codes = uninitialized(StepList), np.empty(MAX_STEPS, np.int32)
+        self.lists = uninitialized(StepList)
+        self.codes = np.empty(MAX_STEPS, np.int32)
 
 
 _work_space = _WorkSpace()
@@ -88,16 +107,17 @@ class Game:
         self._begin(ruleset_for(spec), setup, to_move)
 
     def _begin(self, ruleset: Ruleset, setup: object, to_move: object) -> None:
-        self._ruleset, self._spec = ruleset, ruleset.spec
+        self._ruleset = ruleset
+        self._spec = ruleset.spec
         self._setup: Setup | None = None
         if setup is not None or to_move is not None:
             self._setup = read_setup(ruleset, {} if setup is None else setup, to_move)
-        self._history: list[_Played] = []
+        self._history: list[_PlayedStep] = []
         # Compiled code lets go of the GIL, and trusts that nobody else is changing its state.
         self._lock = threading.RLock()
         self._states = self._first_state()
         self._position = self._live_position.tobytes()
-        """A copy made between steps, so that it can be read without the lock."""
+        """A copy of the position, renewed after each step. It can be read without the lock."""
         if self._position[_RESULT] == BOTH_WON:
             raise BadSpec("in the setup, both colours have already won")
 
@@ -108,10 +128,11 @@ class Game:
 
     @functools.cached_property
     def _live_position(self) -> memoryview:
+        """The bytes of the position, where they lie at the start of the compiled state."""
         size = dtype_of(self._ruleset.position_type).itemsize
         return as_array(self._states).view(np.uint8)[:size].data
 
-    # A game from `start_of` makes these on first use.
+    # `_begin` sets these two at once. A game from `start_of` makes them on first use.
 
     @functools.cached_property
     def _ruleset(self) -> Ruleset:
@@ -121,6 +142,10 @@ class Game:
     def _states(self) -> Records[State]:
         return self._first_state()
 
+    @property
+    def _has_pie_rule(self) -> bool:
+        return self._ruleset.options["swap"] == "on" and self._setup is None
+
     # Playing.
 
     def play(self, step: str) -> None:
@@ -128,21 +153,23 @@ class Game:
         if not isinstance(step, str):
             raise IllegalMove(f"a step is text, not {quoted(step)}")
         step = step.strip().lower()
-        code = self._ruleset.notation.code_of(step)
+        notation = self._ruleset.notation
+        code = notation.code_of(step)
         with self._lock:
+            if code is None:
+                raise IllegalMove(self._why_illegal(step, code))
             before = self._position
             try:
-                is_legal = code is not None and entries.try_step(
-                    self._states, _work_space.lists, code
-                )
+                is_legal = entries.try_step(self._states, _work_space.lists, code)
             except BaseException:
                 # A designer's rules may fail in the middle of a step.
                 self._live_position[:] = before
                 raise
-            if code is None or not is_legal:
+            if not is_legal:
                 raise IllegalMove(self._why_illegal(step, code))
             self._position = self._live_position.tobytes()
-            self._history.append(_Played(self._ruleset.notation.names_of([code])[0], before))
+            # A step may have several spellings, such as `-0,1` and `0,1`. History keeps one.
+            self._history.append(_PlayedStep(notation.name_of(code), before))
 
     def play_turn(self, turn: str | Iterable[str]) -> None:
         """Play a whole turn, such as `"a1,a5"`, adding `end` if it is needed. All or nothing."""
@@ -165,11 +192,11 @@ class Game:
         for number, step in enumerate(steps):
             if self.player_to_move != player:
                 # Writing out the `end` of a turn that has ended by itself does no harm.
-                if [str(word).strip().lower() for word in steps[number:]] == ["end"]:
+                is_last = number == len(steps) - 1
+                if is_last and str(step).strip().lower() == "end":
                     return
-                raise IllegalMove(
-                    f"the turn ended at {self._history[-1].step}, before {quoted(step)}"
-                )
+                final_step = self._history[-1].step
+                raise IllegalMove(f"the turn ended at {final_step}, before {quoted(step)}")
             self.play(step)
         if self.player_to_move == player:
             if "end" not in self.legal_moves():
@@ -195,17 +222,16 @@ class Game:
         return self._ruleset.notation.names_of(codes[:count].tolist())
 
     def _why_illegal(self, step: str, code: int | None) -> str:
+        wording = self._ruleset.wording
         if self.outcome:
             return f"the game is over. {status_of(self)}"
         if code is None:
-            return self._ruleset.wording.no_such_cell(step)
+            return wording.no_such_cell(step)
         if step != "swap":
-            return self._ruleset.wording.why_illegal(
-                view_of(self), self._ruleset.notation.names_of([code])[0]
-            )
-        if self._ruleset.options["swap"] == "off" or self._setup:
-            return "this game is played without the pie rule, so there is no swap"
-        return self._ruleset.wording.late_swap
+            return wording.why_illegal(view_of(self), self._ruleset.notation.name_of(code))
+        if self._has_pie_rule:
+            return wording.late_swap
+        return "this game is played without the pie rule, so there is no swap"
 
     # Looking.
 
@@ -233,24 +259,36 @@ class Game:
     @property
     def turns(self) -> list[list[str]]:
         """The steps so far, grouped into turns. The last turn may still be open."""
+        return [[played.step for played in turn] for turn in self._history_by_turns()]
+
+    def _history_by_turns(self) -> list[list[_PlayedStep]]:
         with self._lock:
-            runs = itertools.groupby(self._history, lambda played: played.player)
-            return [[played.step for played in run] for _, run in runs]
+            turns = itertools.groupby(self._history, key=lambda played: played.player)
+            return [list(turn) for _, turn in turns]
 
     @property
     def stones(self) -> dict[str, str]:
         """The colour on each occupied cell, in the order that they were placed."""
         with self._lock:
-            held, steps = self._held(), self.steps
-        order = dict(self._setup.stones if self._setup else ())
-        for cell in filter(None, map(self._ruleset.notation.cell_of, steps)):
-            order[cell] = order.pop(cell, "")
-        return {cell: held[cell] for cell in order if cell in held} | held
+            held = self._held()
+            steps = self.steps
+        placed = [cell for cell, _ in self._setup.stones] if self._setup else []
+        placed += self._ruleset.notation.cells_of(steps)
+        ordered: dict[str, str] = {}
+        for cell in placed:
+            if cell in held:
+                # A cell that was emptied and filled again counts from its later stone.
+                ordered.pop(cell, None)
+                ordered[cell] = held[cell]
+        # Last come any stones that the rules placed by themselves.
+        return ordered | held
 
     def _held(self) -> dict[str, str]:
+        """The colour on each occupied cell, as the compiled state has it."""
         # Looking must not leave a game from `start_of` holding a state.
         states = self._states if "_states" in vars(self) else self._first_state()
-        codes, held = _work_space.codes, dict[str, str]()
+        codes = _work_space.codes
+        held: dict[str, str] = {}
         for index, color in enumerate(self.colors):
             count = entries.list_held(states, _work_space.lists, index, codes)
             held |= dict.fromkeys(self._ruleset.notation.names_of(codes[:count].tolist()), color)
@@ -260,13 +298,13 @@ class Game:
     def to_move(self) -> str | None:
         """The colour to move, or None once the game is over."""
         position = self._position
-        return self.colors[position[_COLOR]] if position[_RESULT] == _ONGOING else None
+        return self.colors[position[_COLOR]] if position[_RESULT] == _ONGOING_BYTE else None
 
     @property
     def player_to_move(self) -> int | None:
         """0 for whoever made the first turn, 1 for the other, or None once the game is over."""
         position = self._position
-        return position[_COLOR] ^ position[_SWAPPED] if position[_RESULT] == _ONGOING else None
+        return _player_in(position) if position[_RESULT] == _ONGOING_BYTE else None
 
     @property
     def player_colors(self) -> tuple[str, str]:
@@ -284,12 +322,14 @@ class Game:
         """How the game ended, or None while it goes on."""
         position = self._position
         result = position[_RESULT]
-        if result == _ONGOING:
+        if result == _ONGOING_BYTE:
             return None
         reason = self._ruleset.reasons[position[_REASON]].name
         if result >= DRAWN:
-            return Outcome(None, None, reason)
-        return Outcome(self.colors[result], result ^ position[_SWAPPED], reason)
+            return Outcome(winner=None, player=None, reason=reason)
+        # Any lower result is the number of the winning colour.
+        player = result ^ position[_SWAPPED]
+        return Outcome(winner=self.colors[result], player=player, reason=reason)
 
     @property
     def key(self) -> int:
@@ -323,14 +363,19 @@ class Game:
         """
         game = on_a_fixed_board(self)
         with game._lock:
-            mover = game._position[_COLOR] ^ game._position[_SWAPPED]
-            observer = mover if player is None else whole_number("player", player, 0, 1)
+            if player is None:
+                observer = _player_in(game._position)
+            else:
+                observer = whole_number("player", player, 0, 1)
             encoding = encoding_of(game._ruleset)
-            return encoding.observe(game._states, _work_space.lists, observer, player_plane)
+            return encoding.observe(
+                game._states, _work_space.lists, observer, player_plane=player_plane
+            )
 
     def action_mask(self) -> NDArray[np.bool_]:
         """Which of the `actions` are legal."""
-        game, codes = on_a_fixed_board(self), _work_space.codes
+        game = on_a_fixed_board(self)
+        codes = _work_space.codes
         with game._lock:
             count = entries.list_legal(game._states, _work_space.lists, codes)
         return encoding_of(game._ruleset).mask_of(codes[:count])
@@ -341,9 +386,12 @@ class Game:
         """An independent game with the same history."""
         other = object.__new__(type(self))
         with self._lock:
-            vars(other).update(vars(self), _history=self._history.copy(), _lock=threading.RLock())
+            vars(other).update(vars(self))
+            other._history = self._history.copy()
+            other._lock = threading.RLock()
             if "_states" in vars(other):
                 other._states = duplicate(self._states)
+                # That cached view points into this game's state, so the copy must make its own.
                 vars(other).pop("_live_position", None)
         return other
 
@@ -354,9 +402,10 @@ class Game:
         return self.copy()
 
     def __getstate__(self) -> dict[str, Any]:
-        """Names and not bytes, so that a pickle opens in later releases."""
-        setup = self._setup
-        start = {"setup": setup.by_color(self.colors), "to_move": setup.to_move} if setup else {}
+        """A pickle holds names and not compiled state, so that it opens in later releases."""
+        start: dict[str, Any] = {}
+        if self._setup:
+            start = {"setup": self._setup.by_color(self.colors), "to_move": self._setup.to_move}
         return {"format": 1, "spec": self.spec, "start": start, "steps": self.steps}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
@@ -370,8 +419,8 @@ class Game:
     def __str__(self) -> str:
         with self._lock:
             scene = scene_of(self)
-            lines = filter(None, (scene.legend, view_of(self).note, status_of(self)))
-            return "\n".join((text.plain(scene), "", *lines))
+            captions = [scene.legend, view_of(self).note, status_of(self)]
+        return "\n".join([text.plain(scene), "", *(caption for caption in captions if caption)])
 
     def _repr_svg_(self) -> str:
         with self._lock:
@@ -382,7 +431,42 @@ class Game:
 Game.__module__ = "linkboard"
 
 
-# The rest of the package reaches inside a game through these.
+# The rest of the package reaches inside a game through the functions below. They are not methods,
+# because every method of `Game` is public.
+
+
+# The inside of a game.
+
+
+def ruleset_of(game: Game) -> Ruleset:
+    """The game's rules. A public function calls this first, to refuse anything but a `Game`."""
+    if not isinstance(game, Game):
+        raise BadSpec(f"expected a Game, such as Game('mirador'), not {quoted(game)}")
+    return game._ruleset
+
+
+def setup_of(game: Game) -> Setup | None:
+    """The position that the game was set up with, if any."""
+    return game._setup
+
+
+def position_bytes_of(game: Game) -> bytes:
+    """The part of the compiled state that steps change."""
+    return game._position
+
+
+def states_of(game: Game) -> Records[State]:
+    """A copy of the compiled state, for a search to work on."""
+    with game._lock:
+        return duplicate(game._states)
+
+
+def live_states_of(game: Game) -> Records[State]:
+    """The compiled state itself. Only a thread that has the game to itself may read it."""
+    return game._states
+
+
+# Other ways to make a game.
 
 
 def game_with(ruleset: Ruleset, setup: object = None, to_move: object = None) -> Game:
@@ -392,8 +476,30 @@ def game_with(ruleset: Ruleset, setup: object = None, to_move: object = None) ->
     return game
 
 
+def start_of(game: Game) -> Game:
+    """A new game as this one began.
+
+    The new game gets its ruleset and its state, which can take 650 kB, only when it is used. So
+    each of a file's thousands of records can hold one.
+    """
+    start = object.__new__(type(game))
+    start._spec = game._spec
+    start._setup = game._setup
+    start._history = []
+    start._lock = threading.RLock()
+    with game._lock:
+        start._position = game._history[0].position_before if game._history else game._position
+    return start
+
+
+def snapshot_of(game: Game) -> Game:
+    """A copy for a public function to work on, since another thread may play on meanwhile."""
+    ruleset_of(game)  # This refuses anything but a game.
+    return game.copy()
+
+
 def on_a_fixed_board(game: Game) -> Game:
-    """The game itself; or if it has no bounds, the same on the environments' board."""
+    """The game itself, or if it has no bounds the same game on the environments' board."""
     fixed = encoding_of(game._ruleset).ruleset
     if fixed is game._ruleset or fixed.spec == game._spec:
         return game
@@ -407,80 +513,41 @@ def on_a_fixed_board(game: Game) -> Game:
     return bounded
 
 
-def ruleset_of(game: Game) -> Ruleset:
-    """The game's rules. Public functions call this first, which checks their argument."""
-    if not isinstance(game, Game):
-        raise BadSpec(f"expected a Game, such as Game('mirador'), not {quoted(game)}")
-    return game._ruleset
-
-
-def setup_of(game: Game) -> Setup | None:
-    """The position that the game was set up with, if any."""
-    return game._setup
+# Turns and players.
 
 
 def phase_of(game: Game) -> Phase:
     """The stage that the game is at."""
     position = game._position
-    return game._ruleset.phases[position[_PHASE]] if position[_RESULT] == _ONGOING else _OVER
-
-
-def start_of(game: Game) -> Game:
-    """A new game as this one began.
-
-    Until it is used it has no rules or state, which can take 650 kB, so a file's thousands of
-    records can each hold one.
-    """
-    start = object.__new__(type(game))
-    start._spec, start._setup = game._spec, game._setup
-    start._history, start._lock = [], threading.RLock()
-    with game._lock:
-        start._position = game._history[0].position_before if game._history else game._position
-    return start
-
-
-def position_bytes_of(game: Game) -> bytes:
-    """The part of the compiled state that steps change."""
-    return game._position
-
-
-def returns_of(game: Game) -> list[float]:
-    """1 for the player who has won and −1 for the other, or else 0 for both."""
-    winner = game.outcome and game.outcome.player
-    return [0.0 if winner is None else 1.0 if player == winner else -1.0 for player in (0, 1)]
-
-
-def snapshot_of(game: Game) -> Game:
-    """A copy for a public function to work on, since another thread may play on meanwhile."""
-    ruleset_of(game)
-    return game.copy()
-
-
-def states_of(game: Game) -> Records[State]:
-    """A copy of the compiled state, for a search to work on."""
-    with game._lock:
-        return duplicate(game._states)
-
-
-def live_states_of(game: Game) -> Records[State]:
-    """The compiled state itself, to be read by the one thread that has the game."""
-    return game._states
+    if position[_RESULT] != _ONGOING_BYTE:
+        return _OVER
+    return game._ruleset.phases[position[_PHASE]]
 
 
 def movers_of(game: Game) -> list[int]:
     """The player who made each turn."""
-    return [player for player, _ in itertools.groupby(played.player for played in game._history)]
+    return [turn[0].player for turn in game._history_by_turns()]
 
 
 def colors_of_turns(game: Game) -> list[str]:
-    """The colour that was to move at each turn."""
-    runs = itertools.groupby(game._history, lambda played: played.player)
-    return [game.colors[next(run).color] for _, run in runs]
+    """The colour that was to move at the start of each turn."""
+    return [game.colors[turn[0].color] for turn in game._history_by_turns()]
 
 
 def turn_is_open(game: Game) -> bool:
     """Whether the player to move has already taken a step of this turn."""
     return bool(game._history) and game._history[-1].player == game.player_to_move
+
+
+def returns_of(game: Game) -> list[float]:
+    """Each player's reward: 1 for the winner and −1 for the loser, or else 0 for both."""
+    outcome = game.outcome
+    if outcome is None or outcome.player is None:
+        return [0.0, 0.0]
+    return [1.0, -1.0] if outcome.player == 0 else [-1.0, 1.0]
+
+
+# A game in words and pictures.
 
 
 def describe_outcome(outcome: Outcome, ruleset: Ruleset) -> str:
@@ -497,37 +564,56 @@ def describe_outcome(outcome: Outcome, ruleset: Ruleset) -> str:
 def status_of(game: Game) -> str:
     """Whose turn it is, or how the game ended and what decided it."""
     with game._lock:
-        if outcome := game.outcome:
-            explained = game._ruleset.wording.explain_outcome(lambda: view_of(game))
-            return explained or describe_outcome(outcome, game._ruleset)
-    phase, player = phase_of(game), f"player {(game.player_to_move or 0) + 1}"
-    return f"{(player if phase.is_bidding else game.to_move or '').title()} to {phase.verb}."
+        outcome = game.outcome
+        if outcome:
+            explanation = game._ruleset.wording.explain_outcome(lambda: view_of(game))
+            return explanation or describe_outcome(outcome, game._ruleset)
+        phase = phase_of(game)
+        position = game._position
+    if phase.is_bidding:
+        return f"Player {_player_in(position) + 1} to {phase.verb}."
+    return f"{game.colors[position[_COLOR]].title()} to {phase.verb}."
+
+
+def _last_placed(ruleset: Ruleset, turns: list[list[str]]) -> list[str]:
+    """The cells of the latest turn that placed any stone."""
+    for turn in reversed(turns):
+        if cells := ruleset.notation.cells_of(turn):
+            return cells
+    return []
 
 
 def view_of(game: Game) -> View:
     """The position as plain data."""
+    ruleset = game._ruleset
     with game._lock:
-        turns, is_open, outcome = game.turns, turn_is_open(game), game.outcome
-        stones, facts = game.stones, (game.to_move, game.phase, game.legal_moves())
-        position = np.frombuffer(game._position, dtype_of(game._ruleset.position_type))[0]
-    winning = game._ruleset.picture.winning_cells(position) if outcome else ()
-    placings = (
-        list(filter(None, map(game._ruleset.notation.cell_of, turn))) for turn in reversed(turns)
-    )
-    last = [cell for cell in next(filter(None, placings), []) if cell in stones]
-    last_turn = turns[-1] if turns else []
-    open_turn = last_turn if is_open else []
-    note = game._ruleset.wording.note_on(position)
-    return View(stones, *facts, last, open_turn, outcome, (), last_turn, winning, note)
+        turns = game.turns
+        stones = game.stones
+        outcome = game.outcome
+        position = np.frombuffer(game._position, dtype_of(ruleset.position_type))[0]
+        last_turn = turns[-1] if turns else []
+        return View(
+            stones=stones,
+            to_move=game.to_move,
+            phase=game.phase,
+            legal=game.legal_moves(),
+            last=[cell for cell in _last_placed(ruleset, turns) if cell in stones],
+            open_turn=last_turn if turn_is_open(game) else [],
+            outcome=outcome,
+            last_turn=last_turn,
+            winning=ruleset.picture.winning_cells(position) if outcome else (),
+            note=ruleset.wording.note_on(position),
+        )
 
 
 def scene_of(game: Game, overlays: Collection[str] = ()) -> Scene:
-    """The picture of the position."""
+    """The picture of the position. Every game's button for the pie rule is added here."""
     view = replace(view_of(game), overlays=overlays)
     scene = game._ruleset.picture.draw(view)
-    if game._ruleset.options["swap"] == "on" and not game._setup:
-        scene.actions.insert(0, Action("swap", "Swap", "swap" in view.legal))
-    if "swap" in view.legal:
+    may_swap = "swap" in view.legal
+    if game._has_pie_rule:
+        scene.actions.insert(0, Action("swap", "Swap", offered=may_swap))
+    if may_swap:
         scene.prompt = f"By the pie rule you may swap, and take over {game.colors[0].title()}."
     return scene
 

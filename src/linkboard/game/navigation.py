@@ -1,7 +1,5 @@
 """Going forward and back through a game's steps."""
 
-import itertools
-import operator
 from collections.abc import Iterable, Sequence
 
 from linkboard.core.errors import IllegalMove
@@ -19,7 +17,11 @@ def game_after(start: Game, steps: Iterable[str]) -> Game:
 def go_to(game: Game, steps: Sequence[str]) -> None:
     """Take back and play as few steps as make these the game's steps."""
     played = game.steps
-    shared = sum(itertools.takewhile(bool, map(operator.eq, played, steps)))
+    shared = 0
+    for made, wanted in zip(played, steps, strict=False):
+        if made != wanted:
+            break
+        shared += 1
     for _ in played[shared:]:
         game.undo()
     for step in steps[shared:]:
@@ -37,14 +39,14 @@ def rewound(game: Game, steps: int = 0) -> Game:
 def take_back(game: Game, player: int | None) -> None:
     """Undo the last step of an open turn, or else all the way to the start of the last turn.
 
-    With a `player`, that means their own turn, so any reply to it goes too.
+    With a `player`, the turn is that player's last, so any reply to it is undone too.
     """
-    turns = game.turns
     if turn_is_open(game) and player in (None, game.player_to_move):
         game.undo()
         return
-    own = [number for number, mover in enumerate(movers_of(game)) if player in (None, mover)]
-    if not own:
+    own_turns = [number for number, mover in enumerate(movers_of(game)) if player in (None, mover)]
+    if not own_turns:
         raise IllegalMove("there is no move of yours to take back")
-    for _ in range(sum(map(len, turns[own[-1] :]))):
-        game.undo()
+    for turn in game.turns[own_turns[-1] :]:
+        for _ in turn:
+            game.undo()

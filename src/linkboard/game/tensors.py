@@ -24,24 +24,29 @@ from linkboard.native.structs import Array, Records
 
 PLANES = ("own", "opponent", "board", "first_color", "swap", "phase", "turn")
 _OWN, _OPPONENT, _BOARD, _FIRST_COLOR, _SWAP, _PHASE, _TURN = range(len(PLANES))
-_OWN_PLANES = len(PLANES)
-NO_SQUARE = NO_STONE = -1
+_COMMON_PLANES = len(PLANES)
+NO_SQUARE = -1
+NO_STONE = -1
 
 
 class Tables(NamedTuple):
-    """By action, its step's code and its square on a plane. `actions` is by a code's low bits."""
+    """What the compiled code needs of an `Encoding`."""
 
     codes: Array
+    """For each action, the code of its step."""
     squares: Array
+    """For each action, the square that it fills, or `NO_SQUARE`."""
     actions: Array
+    """For the low bits of each code, its action."""
     board: Array
+    """The `board` plane: each cell's number or else 1, and 0 on a square that is no cell."""
 
 
 class Games(NamedTuple):
     """Many games of one ruleset.
 
-    If its positions are not whole, a row of `stones` lists twice each stone's action, plus its
-    colour, and ends with `NO_STONE`.
+    Unless the ruleset's `position_is_whole`, each game also has a row of `stones`. That lists each
+    stone as twice its action plus its colour, and ends with `NO_STONE`. Otherwise rows are empty.
     """
 
     positions: Records[Position]
@@ -49,7 +54,7 @@ class Games(NamedTuple):
 
 
 class Results(NamedTuple):
-    """What a step gives back, with a row for each game and a plane's squares in one line."""
+    """What a step gives back. Each array has a row for each game, and planes are flattened."""
 
     observations: Array
     masks: Array
@@ -88,7 +93,7 @@ def _mark_stones(state: State, tables: Tables, spare: StepList, color: int, plan
 def _observe(
     state: State, tables: Tables, spare: StepList, player: int, planes: int, out: Array
 ) -> None:
-    """The game has so many `planes`. Any after them says who is looking."""
+    """Fill the game's own count of `planes`. If `out` has one more, it says who is looking."""
     color = player ^ state.swapped
     _mark_stones(state, tables, spare, color, out[_OWN])
     _mark_stones(state, tables, spare, 1 - color, out[_OPPONENT])
@@ -97,7 +102,7 @@ def _observe(
     _fill(out[_SWAP], state.pie)
     _fill(out[_PHASE], state.phase)
     _fill(out[_TURN], turn_key(state))
-    describe_more(state, tables.squares, out[_OWN_PLANES:planes])
+    describe_more(state, tables.squares, out[_COMMON_PLANES:planes])
     if len(out) > planes:
         _fill(out[planes], player)
 
@@ -117,21 +122,24 @@ def observe(
 
 @inline
 def _load(state: State, empty: Position, games: Games, number: int, tables: Tables) -> None:
-    """Tables that lie outside the position are built again from the stones."""
-    if games.stones.shape[1]:
+    """Load one game into the state. What lies outside its position is rebuilt from its stones."""
+    if games.stones.shape[1] > 0:
         restore(state, empty)
         for stone in games.stones[number]:
             if stone == NO_STONE:
                 break
-            put_stone(state, tables.codes[stone >> 1], stone & 1)
+            action = stone >> 1
+            color = stone & 1
+            put_stone(state, tables.codes[action], color)
     restore(state, games.positions[number])
 
 
 @inline
 def _store(state: State, games: Games, number: int, tables: Tables, spare: StepList) -> None:
     save(state, games.positions[number])
-    if games.stones.shape[1]:
-        spare.count = stored = 0
+    if games.stones.shape[1] > 0:
+        spare.count = 0
+        stored = 0
         for color in range(2):
             list_stones(state, color, spare)
             for index in range(stored, spare.count):
@@ -142,8 +150,11 @@ def _store(state: State, games: Games, number: int, tables: Tables, spare: StepL
 
 @jit
 def _reward(state: State) -> float:
-    """Player 0's."""
-    return 0.0 if state.result >= DRAWN else 1.0 - 2.0 * (state.result ^ state.swapped)
+    """Player 0's reward for a game that is over."""
+    if state.result >= DRAWN:
+        return 0.0
+    winning_player = state.result ^ state.swapped
+    return 1.0 if winning_player == 0 else -1.0
 
 
 @entry
@@ -158,15 +169,20 @@ def step_all(
     planes: int,
     results: Results,
 ) -> None:
-    """Play a legal action in each game, restarting those that end. With none, just look."""
-    state, steps = states[0], lists[0]
+    """Play a legal action in each game, restart those that end, and fill in the results.
+
+    If `actions` is empty, nothing is played, and the games are only observed.
+    """
+    state = states[0]
+    steps = lists[0]
     for number in range(len(games.stones)):
         _load(state, empties[0], games, number, tables)
-        if len(actions):
+        if len(actions) > 0:
             play(state, tables.codes[actions[number]])
             if state.result != ONGOING:
                 results.done[number] = True
                 results.rewards[number, 0] = _reward(state)
+                # Plain negation would make a draw's reward -0.0.
                 results.rewards[number, 1] = 0.0 - _reward(state)
                 _load(state, empties[0], starts, 0, tables)
             _store(state, games, number, tables, steps)

@@ -2,11 +2,17 @@
 
 from linkboard.core.spec import GameInfo, Option, swap_option
 
+TOURNAMENT_SIZE = 10
+"""The side of the board that tournaments use. We use it wherever a game must have bounds."""
+
 OPENINGS = {
     "a": "0,0 -1,0 -1,1 -2,1 -2,0 -2,2",
     "b": "0,0 -1,0 -1,1 0,1 -1,2 -2,1 -2,0 0,-1",
 }
-"""Tiles that are laid before play, White's first. Records name these, so none may ever change."""
+"""The tiles that each fair opening lays before play, in turn from White's first.
+
+Records name these openings, so none of them may ever change.
+"""
 
 INFO = GameInfo(
     name="andantino",

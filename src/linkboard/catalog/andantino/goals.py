@@ -1,11 +1,15 @@
-"""What Andantino's lesson asks of a tile, and why one falls short."""
+"""The goal of Andantino's lesson. It says why a tile falls short, or gives None if it does not."""
 
 from linkboard.catalog.andantino.ruleset import Andantino
 from linkboard.catalog.exercises import Attempt
 
 
 def defends(attempt: Attempt[Andantino]) -> str | None:
-    """It leaves the other colour no win in one."""
+    """The tile must leave the other colour no win in one step."""
     other = attempt.after.to_move
-    threats = attempt.ruleset.threats_of(attempt.after, other) if other else []
-    return f"{(other or '').title()} would win at {' or '.join(threats)}." if threats else None
+    if other is None:
+        return None
+    threats = attempt.ruleset.threats_of(attempt.after, other)
+    if not threats:
+        return None
+    return f"{other.title()} would win at {' or '.join(threats)}."

@@ -8,5 +8,8 @@ INFO = GameInfo(
     designer="Andrew Perkis",
     summary="Link watchtowers by line of sight across the board, then declare it unbreakable.",
     colors=("green", "blue"),
-    options=(Option("size", "Squares a side", "27", bounds=(9, 32)), swap_option("on")),
+    options=(
+        Option("size", "Squares a side", default="27", bounds=(9, 32)),
+        swap_option("on"),
+    ),
 )

@@ -1,4 +1,7 @@
-"""What Mirador's lesson asks of a placement, and why one falls short."""
+"""The goals of Mirador's lesson. Each says why a step falls short, or gives None if it does not.
+
+In the lesson the learner plays Green.
+"""
 
 import itertools
 from collections.abc import Collection
@@ -7,86 +10,108 @@ from typing import TypeAlias
 from linkboard.catalog.exercises import NOT_YOUR_WIN, Attempt
 from linkboard.catalog.mirador.ruleset import Mirador
 from linkboard.catalog.mirador.survey import Link
-from linkboard.catalog.ruleset import spoken_list
+from linkboard.catalog.wording import spoken_list
+from linkboard.core.text import counted
 
 Placement: TypeAlias = Attempt[Mirador]
 
 
 def _links(attempt: Placement, one: str, other: str) -> list[Link]:
+    """The links between a mirador and a friend or a side, after the attempt."""
     stones = attempt.after.stones
-    links = attempt.ruleset.survey(stones)[stones[one]].links
-    return [link for link in links if set(link.ends) == {one, other}]
+    survey = attempt.ruleset.survey(stones)[stones[one]]
+    return [link for link in survey.links if set(link.ends) == {one, other}]
 
 
-def _unseen(attempt: Placement, other: str) -> str:
-    (x, y), (other_x, other_y) = (attempt.ruleset.places[at] for at in (attempt.cell, other))
-    if min(abs(x - other_x), abs(y - other_y)) < 2:
+def _offset_from(attempt: Placement, other: str) -> tuple[int, int]:
+    """How many columns to the right of another mirador the new one is, and how many rows above."""
+    places = attempt.ruleset.geometry.places
+    x, y = places[attempt.cell]
+    other_x, other_y = places[other]
+    return x - other_x, y - other_y
+
+
+def _why_unlinked(attempt: Placement, other: str) -> str:
+    right, up = _offset_from(attempt, other)
+    if abs(right) < 2 or abs(up) < 2:
         return f"Another mirador stands between {other} and {attempt.cell}."
     return f"A mirador at {attempt.cell} shares no row or column with {other}."
 
 
 def seen_by(attempt: Placement, other: str) -> str | None:
-    """It is on one of the other's lines of sight."""
+    """The new mirador must be on one of the other's lines of sight."""
     links = _links(attempt, attempt.cell, other)
     if not links:
-        return _unseen(attempt, other)
-    at_a_corner = f"That touches {other} at a corner. It is a link too, but not by sight."
-    return None if any(link.squares for link in links) else at_a_corner
+        return _why_unlinked(attempt, other)
+    if any(link.squares for link in links):
+        return None
+    return f"That touches {other} at a corner. It is a link too, but not by sight."
 
 
 def _fewest_cuts(attempt: Placement, links: list[Link]) -> list[str]:
-    """Where Blue could build to cut every one of these lines; nowhere, if that cannot be done."""
-    choices = itertools.product(*(link.cutters for link in links))
-    builds = (dict.fromkeys(cells, "blue") for cells in choices)
-    legal = (build for build in sorted(builds, key=len) if not attempt.ruleset.setup_fault(build))
-    return list(next(legal, {}))
+    """Where Blue could build to cut every one of these links, or nowhere if Blue cannot."""
+    one_cutter_each = itertools.product(*(link.cutters for link in links))
+    builds = [dict.fromkeys(cells, "blue") for cells in one_cutter_each]
+    for build in sorted(builds, key=len):
+        if not attempt.ruleset.setup_fault(build):
+            return list(build)
+    return []
 
 
 def secured_to(attempt: Placement, other: str) -> str | None:
-    """It has a link to the other that nothing can cut."""
+    """The new mirador must have a link to the other that nothing can cut."""
     links = _links(attempt, attempt.cell, other)
     if not links:
-        return _unseen(attempt, other)
-    cuts = spoken_list(_fewest_cuts(attempt, links))
-    return f"Blue could still build at {cuts}, and cut that link." if cuts else None
+        return _why_unlinked(attempt, other)
+    cuts = _fewest_cuts(attempt, links)
+    if not cuts:
+        return None
+    return f"Blue could still build at {spoken_list(cuts)}, and cut that link."
 
 
 def touches(attempt: Placement, other: str) -> str | None:
-    """It meets the other at a corner."""
-    is_touching = any(not link.squares for link in _links(attempt, attempt.cell, other))
-    return None if is_touching else f"That does not touch {other} at a corner."
+    """The new mirador must meet the other at a corner."""
+    if any(not link.squares for link in _links(attempt, attempt.cell, other)):
+        return None
+    return f"That does not touch {other} at a corner."
 
 
 def parts(attempt: Placement, one: str, other: str) -> str | None:
-    """Two enemy miradors no longer see each other along a row."""
-    rows = " and row ".join(str(link.line + 1) for link in _links(attempt, one, other))
-    return f"Blue still sees along row {rows}." if rows else None
+    """These two enemy miradors must no longer see each other along a row."""
+    rows = [str(link.line + 1) for link in _links(attempt, one, other)]
+    if not rows:
+        return None
+    return f"Blue still sees along row {' and row '.join(rows)}."
 
 
 def sees_the_right(attempt: Placement) -> str | None:
-    """It looks along a row all the way to the right side."""
-    is_clear = _links(attempt, attempt.cell, "right")
-    return None if is_clear else f"From {attempt.cell}, both rows to the right side are blocked."
+    """The new mirador must look along a row all the way to the right side."""
+    if _links(attempt, attempt.cell, "right"):
+        return None
+    return f"From {attempt.cell}, both rows to the right side are blocked."
 
 
 def rises_from(attempt: Placement, other: str, *rows: str) -> str | None:
-    """It stands one of these numbers of rows above the other."""
-    rise = attempt.ruleset.places[attempt.cell][1] - attempt.ruleset.places[other][1]
+    """The new mirador must stand one of these numbers of rows above the other."""
+    _, rise = _offset_from(attempt, other)
     if str(rise) in rows:
         return None
-    way = f"{abs(rise)} {'row' if abs(rise) == 1 else 'rows'} {'above' if rise > 0 else 'below'}"
-    return f"That is {way if rise else 'level with'} {other}."
+    if rise == 0:
+        return f"That is level with {other}."
+    way = "above" if rise > 0 else "below"
+    return f"That is {counted(abs(rise), 'row')} {way} {other}."
 
 
 def beyond(attempt: Placement, other: str) -> str | None:
-    """It stands clear to the right of the other."""
-    gain = attempt.ruleset.places[attempt.cell][0] - attempt.ruleset.places[other][0]
+    """The new mirador must stand clear to the right of the other."""
+    gain, _ = _offset_from(attempt, other)
     return None if gain >= 2 else f"That has not got past {other}."
 
 
 def keeps_the_win(attempt: Placement) -> str | None:
-    """It declares, or goes on with a challenge, and the referee says that the learner wins."""
-    after, ruleset = attempt.after, attempt.ruleset
+    """The step must declare, or go on with a challenge, and the referee must find that it wins."""
+    after = attempt.after
+    ruleset = attempt.ruleset
     if after.outcome:
         return None if after.winner == attempt.color else NOT_YOUR_WIN
     if after.phase != "challenge":
@@ -97,14 +122,17 @@ def keeps_the_win(attempt: Placement) -> str | None:
         return None
     if after.to_move == attempt.color:
         return f"After {attempt.step} the chain can no longer be cut."
-    cuts = spoken_list(ruleset.notation.names_of(exact.codes[:-1]))
-    return f"That chain could be broken, by {cuts}." if cuts else "That leaves you with no chain."
+    cuts = ruleset.notation.cells_of(ruleset.notation.names_of(exact.codes))
+    if not cuts:
+        return "That leaves you with no chain."
+    return f"That chain could be broken, by {spoken_list(cuts)}."
 
 
-JUDGE_WORDS = (keeps_the_win,)
+GOALS_THAT_JUDGE_WORDS = (keeps_the_win,)
 
 
 def veto(attempt: Placement, goals: Collection[str]) -> str | None:
-    """A declaration would end a page that is only about building."""
-    is_unwanted = attempt.after.phase == "challenge" and keeps_the_win.__name__ not in goals
-    return "This step needs no declaration: just build." if is_unwanted else None
+    """Refuse a declaration on a page that is only about building, since it would end the game."""
+    if attempt.after.phase == "challenge" and keeps_the_win.__name__ not in goals:
+        return "This step needs no declaration: just build."
+    return None

@@ -1,4 +1,7 @@
-"""`linkboard.survey`. It takes a `Game`, so alone in the catalog it imports from above."""
+"""The public function `linkboard.survey`.
+
+It takes a `Game`, so it is the only module of the catalog that imports from a layer above.
+"""
 
 from linkboard.catalog.mirador.ruleset import Mirador
 from linkboard.catalog.mirador.survey import Survey

@@ -8,5 +8,8 @@ INFO = GameInfo(
     designer="Cameron Browne",
     summary="Stack a pyramid of balls. Only those that can still be seen join your sides.",
     colors=("white", "black"),
-    options=(Option("size", "Balls along the base", "4", bounds=(2, 6)), swap_option("off")),
+    options=(
+        Option("size", "Balls along the base", default="4", bounds=(2, 6)),
+        swap_option("off"),
+    ),
 )

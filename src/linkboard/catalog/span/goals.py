@@ -1,4 +1,4 @@
-"""What Span's lesson asks of a ball, and why one falls short."""
+"""The goals of Span's lesson. Each says why a ball falls short, or gives None if it does not."""
 
 from linkboard.catalog.exercises import Attempt
 from linkboard.catalog.span.picture import safe_path
@@ -6,20 +6,24 @@ from linkboard.catalog.span.ruleset import Span
 
 
 def stacked(attempt: Attempt[Span]) -> str | None:
-    """It rests on other balls."""
-    is_raised = attempt.ruleset.geometry.points[attempt.cell].level
-    return None if is_raised else f"The point {attempt.cell} is on the base."
+    """The ball must rest on other balls."""
+    if attempt.ruleset.geometry.points[attempt.cell].level > 0:
+        return None
+    return f"The point {attempt.cell} is on the base."
 
 
 def stays_in_sight(attempt: Attempt[Span]) -> str | None:
-    """No ball will ever lie over it."""
+    """The ball must be one that no other will ever hide."""
     pyramid = attempt.ruleset.geometry
     point = pyramid.points[attempt.cell]
-    return None if point in pyramid.visible else f"That ball will lie under {point.cover().name}."
+    if point in pyramid.visible:
+        return None
+    return f"That ball will lie under {point.cover().name}."
 
 
 def settles(attempt: Attempt[Span]) -> str | None:
-    """It completes a path that can never be hidden."""
+    """The ball must complete a path that can never be hidden."""
     color = attempt.ruleset.info.colors.index(attempt.color)
-    path = safe_path(attempt.ruleset.geometry, attempt.after, color)
-    return None if path else f"After {attempt.cell}, your path in sight still has a gap."
+    if safe_path(attempt.ruleset.geometry, attempt.after, color):
+        return None
+    return f"After {attempt.cell}, your path in sight still has a gap."

@@ -2,12 +2,27 @@
 
 from linkboard.core.spec import GameInfo, Option, seed_option, swap_option
 
-COVER = Option("cover", "Whether a turn may stop short of its number", "up-to", ("up-to", "exact"))
 
+def rule_options(*, opening: str, swap: str) -> tuple[Option, ...]:
+    """The options of the rules, with these defaults. Tangle has the same rules, and so has these.
 
-def opening_option(default: str) -> Option:
-    """How Black's first turn goes."""
-    return Option("opening", "Two: Black opens with one stone on a 2", default, ("two", "free"))
+    Every option that `NumberedBoard` or its wording reads belongs here.
+    """
+    return (
+        Option(
+            "cover",
+            "Whether a turn may stop short of its number",
+            default="up-to",
+            choices=("up-to", "exact"),
+        ),
+        Option(
+            "opening",
+            "Two: Black opens with one stone on a 2",
+            default=opening,
+            choices=("two", "free"),
+        ),
+        swap_option(swap),
+    )
 
 
 INFO = GameInfo(
@@ -17,12 +32,10 @@ INFO = GameInfo(
     summary="A few strong stones or many weak ones? Build the largest group.",
     colors=("black", "white"),
     options=(
-        Option("size", "Cells a side", "6", bounds=(4, 7)),
+        Option("size", "Cells a side", default="6", bounds=(4, 7)),
         seed_option("Shuffles the numbers over the board"),
         Option("layout", "The numbers by rows from the top, joined by /, with . for no cell"),
-        COVER,
-        opening_option("two"),
-        swap_option("off"),
+        *rule_options(opening="two", swap="off"),
     ),
 )
 LABELS = {

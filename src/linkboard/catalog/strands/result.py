@@ -9,13 +9,14 @@ from linkboard.core.view import Board, View
 _RANKS = ("second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
 
 
-class Decider(NamedTuple):
-    """The winner's first group that the loser cannot match, after so many `ties` between larger
-    ones. The loser's is empty if they have run out of groups."""
+class DecidingGroups(NamedTuple):
+    """The largest of the winner's groups that the loser cannot match, and the loser's rival."""
 
     ties: int
+    """How many pairs of larger groups were equal in size."""
     winners: list[str]
     losers: list[str]
+    """Empty if the loser has run out of groups."""
 
 
 def groups_of(board: Board, view: View, color: str) -> list[list[str]]:
@@ -23,25 +24,31 @@ def groups_of(board: Board, view: View, color: str) -> list[list[str]]:
     return groups(view.cells_of(color), board.neighbours.__getitem__)
 
 
-def decider_of(board: Board, view: View) -> Decider | None:
-    """None unless the game has been won."""
+def deciding_groups(board: Board, view: View) -> DecidingGroups | None:
+    """The groups that decided the game, or None unless it has been won."""
     if view.winner is None:
         return None
     loser = "white" if view.winner == "black" else "black"
-    ranked = (groups_of(board, view, color) for color in (view.winner, loser))
-    pairs = enumerate(itertools.zip_longest(*ranked, fillvalue=list[str]()))
-    return next(Decider(ties, won, lost) for ties, (won, lost) in pairs if len(won) != len(lost))
+    no_group: list[str] = []
+    pairs = itertools.zip_longest(
+        groups_of(board, view, view.winner), groups_of(board, view, loser), fillvalue=no_group
+    )
+    return next(
+        DecidingGroups(ties, winners, losers)
+        for ties, (winners, losers) in enumerate(pairs)
+        if len(winners) != len(losers)
+    )
 
 
-def explain(board: Board, view: View) -> str:
+def explain_result(board: Board, view: View) -> str:
     """Such as `Black wins with the larger group, 17 to 12.`"""
-    decider = decider_of(board, view)
-    if view.winner is None or decider is None:
+    deciding = deciding_groups(board, view)
+    if view.winner is None or deciding is None:
         return "Drawn: the two colours' groups are equal in size, from largest to smallest."
     wins = f"{view.winner.title()} wins"
-    score = f"{len(decider.winners)} to {len(decider.losers)}"
-    if decider.ties == 0:
+    score = f"{len(deciding.winners)} to {len(deciding.losers)}"
+    if deciding.ties == 0:
         return f"{wins} with the larger group, {score}."
-    rank = _RANKS[decider.ties - 1] if decider.ties <= len(_RANKS) else "next"
-    tied = "The largest" if decider.ties == 1 else f"The {decider.ties} largest"
+    rank = _RANKS[deciding.ties - 1] if deciding.ties <= len(_RANKS) else "next"
+    tied = "The largest" if deciding.ties == 1 else f"The {deciding.ties} largest"
     return f"{tied} groups are tied, so {wins} on the {rank} largest, {score}."

@@ -1,16 +1,19 @@
-"""Strands' board, options and messages."""
+"""Strands' ruleset: its options, and the tables of numbers that its compiled rules read."""
 
 import random
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Mapping
 from types import MappingProxyType
-from typing import ClassVar
 
 import numpy as np
 
 from linkboard.boards.hexagonal import Hexagons
+from linkboard.catalog.evaluation import BoardEvaluation
 from linkboard.catalog.ruleset import COMMON_REASONS, Phase, Reason, Ruleset, RulesetOnBoard
-from linkboard.catalog.strands import INFO, design, layouts, picture, result
+from linkboard.catalog.solving import GridSolving
+from linkboard.catalog.strands import INFO, layouts
 from linkboard.catalog.strands.features import FEATURES
+from linkboard.catalog.strands.painter import StrandsPainter
+from linkboard.catalog.strands.picture import StrandsPicture
 from linkboard.catalog.strands.rules import (
     NUMBERS,
     OPENING,
@@ -18,37 +21,42 @@ from linkboard.catalog.strands.rules import (
     StrandsPosition,
     StrandsState,
 )
-from linkboard.catalog.words import WORDS
+from linkboard.catalog.strands.wording import StrandsWording
 from linkboard.core.errors import OptionConflict
-from linkboard.core.scene import Action, Scene
-from linkboard.core.spec import write_spec
 from linkboard.core.text import counted
-from linkboard.core.tuning import Traits, Tuning
-from linkboard.core.view import View
+from linkboard.core.tuning import LevelSettings, Traits, Tuning
 from linkboard.native.grid import OFF_BOARD, lay_out
 from linkboard.native.rule_hooks import PLAY
+from linkboard.native.structs import Array
 
-_ENDING_CELLS = 16
+
+class StrandsEvaluation(BoardEvaluation):
+    """The network also learns to foresee which cells will count for each colour at the end."""
+
+    features = FEATURES
+    learns_endings = True
 
 
 class NumberedBoard(RulesetOnBoard):
-    """The rules of Strands on whichever cells a subclass gives."""
+    """The rules of Strands on whichever cells a subclass gives. Tangle shares them."""
 
     geometry: Hexagons
     position_type = StrandsPosition
     state_type = StrandsState
-    features, learns_endings = FEATURES, True
-    words = WORDS
-    reasons = (*COMMON_REASONS, Reason("groups", "on the sizes of the groups", "sizes of groups"))
+    reasons = (
+        *COMMON_REASONS,
+        Reason("groups", "on the sizes of the groups", label="sizes of groups"),
+    )
     phases = MappingProxyType({**Ruleset.phases, OPENING: Phase("opening", is_prescribed=True)})
+    solving = GridSolving(ending_cells=16)
     tuning = Tuning(
         own_levels=(
-            (1, 0.9, 30),
-            (1, 0.62, 16),
-            (1, 0.3, 10),
-            (14, 0, 1),
-            (100, 0, 1),
-            (20_000, 0, 1),
+            LevelSettings(nodes=1, slip_chance=0.9, choices=30),
+            LevelSettings(nodes=1, slip_chance=0.62, choices=16),
+            LevelSettings(nodes=1, slip_chance=0.3, choices=10),
+            LevelSettings(nodes=14),
+            LevelSettings(nodes=100),
+            LevelSettings(nodes=20_000),
         ),
         confidence=1.8,
         node_scale=0.1,
@@ -57,157 +65,124 @@ class NumberedBoard(RulesetOnBoard):
         ordering_playouts=1,
         proof_node_factor=3,
     )
-    overlays: ClassVar = {"groups": "Groups"}
 
     def __init__(self, options: Mapping[str, str], geometry: Hexagons) -> None:
         super().__init__(options, geometry)
-        # Equal lists of groups add up to an even number of cells.
-        self.traits = Traits(can_draw=len(geometry.places) % 2 == 0, symmetric=True)
+        # A draw needs equal lists of groups, and those add up to an even number of cells.
+        can_draw = len(geometry.places) % 2 == 0
+        self.traits = Traits(can_draw=can_draw, symmetric=True)
+        self.wording = StrandsWording(self.info, options, self.board, can_draw=can_draw)
+        self.picture = StrandsPicture(options, geometry, self.board)
+        self.evaluation = StrandsEvaluation(self.info.name, geometry)
 
     def prepare(self, state: StrandsState) -> None:
-        codes, rays = self.cell_codes(), self.geometry.rays.values()
-        lay_out(state, [[codes[near] if near else OFF_BOARD for near in six] for six in rays])
-        numbers = [self.geometry.numbers[cell] for cell in codes]
-        state.numbers[: len(numbers)] = numbers
-        state.by_number[: len(numbers)] = np.argsort(numbers, kind="stable")
-        state.empty_with[:] = np.bincount(numbers, minlength=NUMBERS)
-        state.first_with[1:] = np.cumsum(state.empty_with)
-        state.bit_of[: len(numbers)] = np.argsort(state.by_number[: len(numbers)])
-        for cell in range(len(numbers)) if len(numbers) < SET_BITS else ():
-            near = [int(state.bit_of[n]) for n in state.neighbors[cell] if n != OFF_BOARD]
-            words = sum(1 << bit for bit in near).to_bytes(16, "little")
-            state.touching[state.bit_of[cell]] = np.frombuffer(words, "<i8")
         state.exact = self.options["cover"] == "exact"
         state.phase = OPENING if self.options["opening"] == "two" else PLAY
 
-    def why_illegal(self, view: View, step: str) -> str:
-        if step == "end" and self.options["cover"] == "exact":
-            return "in this game a turn cannot end early: it takes every stone that it can"
-        if step == "end":
-            return "a turn needs at least one stone before it can end"
-        numbers = self.geometry.numbers
-        if step in numbers and step not in view.stones:
-            found = f"{step} is numbered {numbers[step]}"
-            if view.phase == "opening":
-                return f"{found}, but the game opens with one stone on a 2"
-            return f"{found}, but this turn covers cells numbered {numbers[view.open_turn[0]]}"
-        return super().why_illegal(view, step)
+        codes = self.notation.cell_codes()
+        neighbours = [
+            [codes[near] if near else OFF_BOARD for near in ray_ends]
+            for ray_ends in self.geometry.rays.values()
+        ]
+        lay_out(state, neighbours)
 
-    def is_ending(self, state: StrandsState) -> bool:
-        return state.empty_count <= _ENDING_CELLS
+        count = len(codes)
+        numbers = [self.geometry.numbers[cell] for cell in codes]
+        state.numbers[:count] = numbers
+        state.by_number[:count] = np.argsort(numbers, kind="stable")
+        state.empty_with[:] = np.bincount(numbers, minlength=NUMBERS)
+        state.first_with[1:] = np.cumsum(state.empty_with)
+        state.bit_of[:count] = np.argsort(state.by_number[:count])
+        if count < SET_BITS:
+            for cell in range(count):
+                bits = [state.bit_of[near] for near in neighbours[cell] if near != OFF_BOARD]
+                state.touching[state.bit_of[cell]] = _as_words(bits)
 
-    @property
-    def goals(self) -> tuple[str, str]:
-        goal = "have the largest group when the board is full"
-        return goal, goal
 
-    @property
-    def brief_rules(self) -> str:
-        two, exact = self.options["opening"] == "two", self.options["cover"] == "exact"
-        draw = " If all are equal, it is a draw." * self.traits.can_draw
-        return (
-            f"Black starts{', with one stone on a 2' * two}. On a turn, pick a number X and cover "
-            f"{'X' if exact else 'up to X'} empty cells that have that number"
-            f"{', or all that are left' if exact else ', and at least one'}. When the board is "
-            "full, the largest group of touching stones wins. If the largest are equal, compare "
-            f"the next largest, and so on.{draw}"
-        )
-
-    def explain_outcome(self, look: Callable[[], View]) -> str:
-        return result.explain(self.board, look())
-
-    def draw(self, view: View) -> Scene:
-        scene = picture.draw(self.geometry, self.board, view)
-        if self.options["cover"] != "exact":
-            scene.actions.append(Action("end", "End turn", "end" in view.legal))
-        return scene
+def _as_words(bits: list[int]) -> Array:
+    """The set that has these bits, as the words in which the compiled rules keep one."""
+    whole = sum(1 << int(bit) for bit in bits)
+    return np.frombuffer(whole.to_bytes(SET_BITS // 8, "little"), "<i8")
 
 
 class Strands(NumberedBoard):
-    """A cell is its row's letter, from the bottom, and its place from the left."""
+    """A cell is named by its row's letter, from the bottom, and its place from the left."""
 
     info = INFO
-    canvas: Hexagons
-    # That site asks for every stone of a turn, but has let shorter turns through.
+    painter: StrandsPainter
+    always_in_spec = ("size", "cover", "opening", "swap")
+    # Abstract Play asks for every stone of a turn, but has let shorter turns through.
     abstract_play_options = ({"cover": "exact"}, {"cover": "up-to"})
     sample = ("strands:size=5", "f4 d4 d6 f6 e3 e5 c2 c3 b3 b4 b5 g3 g5 e7 c5 h2 h3 h5 e6 d5")
 
     def __init__(self, options: Mapping[str, str]) -> None:
-        self.canvas, self._side = (
-            layouts.canvas_of(options["layout"]),
-            layouts.side_of(options["layout"]),
-        )
-        self._is_standard = options["layout"] == layouts.STANDARD.get(self._side)
-        super().__init__(options, self.canvas.numbered_part())
+        layout = options["layout"]
+        canvas = layouts.canvas_of(layout)
+        super().__init__(options, canvas.numbered_part())
+        self._side = layouts.side_of(layout)
+        self._is_standard = layout == layouts.STANDARD.get(self._side)
+        self.painter = StrandsPainter(self.stated_options(options), canvas, self.symmetry)
         # The shipped weights learnt on whole hexagons.
-        self.is_unfamiliar = "." in options["layout"]
-
-    @property
-    def settings(self) -> Mapping[str, str]:
-        others = {k: v for k, v in self.options.items() if k != "layout" or not self._is_standard}
-        return {"size": str(self._side)} | others
-
-    @property
-    def board_name(self) -> str:
+        self.evaluation.is_unfamiliar = layouts.NO_CELL in layout
         if self._is_standard:
-            return f"the standard layout of size {self._side}"
-        return f"a custom layout of {counted(len(self.board.cells), 'cell')}"
-
-    @property
-    def board_credit(self) -> str:
-        if self._is_standard:
-            return f"The layout is {layouts.AUTHORS[self._side]}'s."
-        return "The layout is a custom one, and not his."
-
-    def _spec_with(self, numbers: Mapping[str, int]) -> str:
-        layout = layouts.written(self.canvas, numbers)
-        return write_spec(self.info, {**self.options, "layout": layout})
-
-    def redesigned(self, seed: int) -> str:
-        return self._spec_with(design.changed(self.geometry.numbers, self.alike, seed))
-
-    def painted(self, cells: Iterable[str], number: int) -> str:
-        return self._spec_with({**self.geometry.numbers, **dict.fromkeys(cells, number)})
-
-    @classmethod
-    def practice_options(cls, given: Mapping[str, str], chance: random.Random) -> Mapping[str, str]:
-        if given.keys() & {"size", "seed", "layout"} or chance.random() < 0.6:
-            return given
-        size, kind = str(chance.choice((4, 5, 5, 6, 6, 6, 7))), chance.random()
-        if kind < 0.3:
-            return {"size": size, **given}
-        if kind < 0.6:
-            return {"size": size, "seed": str(chance.getrandbits(32)), **given}
-        board = cls(cls.complete({"size": size}))
-        numbers = board.geometry.numbers
-        for _ in range(chance.randint(1, 6)):
-            numbers = design.changed(numbers, board.alike, chance.getrandbits(32))
-        return {"layout": layouts.written(board.canvas, numbers), **given}
+            self.wording.board_name = f"the standard layout of size {self._side}"
+            self.wording.board_credit = f"The layout is {layouts.AUTHORS[self._side]}'s."
+        else:
+            self.wording.board_name = f"a custom layout of {counted(len(self.board.cells), 'cell')}"
+            self.wording.board_credit = "The layout is a custom one, and not his."
 
     @classmethod
     def complete(cls, given: Mapping[str, str]) -> dict[str, str]:
+        """`size` and `seed` are only ways to choose a `layout`, which then takes their place."""
         options = super().complete(given)
-        size, seed = int(options.pop("size")), options.pop("seed", None)
+        size = int(options.pop("size"))
+        seed = options.pop("seed", None)
         layout = options.setdefault("layout", layouts.STANDARD[size])
         side = layouts.side_of(layout)
         if "size" in given and side != size:
             raise OptionConflict(
                 f"size={size} contradicts the layout, whose side is {side}",
-                f"the layout has {side} cells a side, so the size cannot be {size}",
+                plain=f"the layout has {side} cells a side, so the size cannot be {size}",
             )
         if seed is not None:
             if "layout" in given:
                 raise OptionConflict(
                     "give seed= or layout=, not both: a layout already fixes the board",
-                    "a layout of your own cannot be shuffled: clear one of the two",
+                    plain="a layout of your own cannot be shuffled: clear one of the two",
                 )
             options["layout"] = layouts.shuffled(layout, int(seed))
         if options["opening"] == "two" and "2" not in layout:
             raise OptionConflict(
                 "the layout has no 2 to open on: add one, or set opening=free",
-                "the layout has no 2 to open on: add one, or choose the free opening",
+                plain="the layout has no 2 to open on: add one, or choose the free opening",
             )
         return options
+
+    @property
+    def settings(self) -> Mapping[str, str]:
+        """Someone who wants a standard layout chooses only its size."""
+        settings = {"size": str(self._side), **super().settings}
+        if self._is_standard:
+            del settings["layout"]
+        return settings
+
+    @classmethod
+    def practice_options(cls, given: Mapping[str, str], chance: random.Random) -> Mapping[str, str]:
+        """Mostly the usual board. The rest are standard, shuffled or varied layouts of any size."""
+        if given.keys() & {"size", "seed", "layout"}:
+            return given
+        if chance.random() < 0.6:
+            return given
+        size = str(chance.choice((4, 5, 5, 6, 6, 6, 7)))
+        roll = chance.random()
+        if roll < 0.3:
+            return {"size": size, **given}
+        if roll < 0.6:
+            return {"size": size, "seed": str(chance.getrandbits(32)), **given}
+        standard = cls(cls.complete({"size": size}))
+        change_count = chance.randint(1, 6)
+        seeds = [chance.getrandbits(32) for _ in range(change_count)]
+        return {"layout": standard.painter.varied_layout(seeds), **given}
 
 
 RULESET = Strands

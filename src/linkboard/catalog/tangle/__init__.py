@@ -1,8 +1,7 @@
 """Tangle: Christian Freeling's China Tangle (2022), on Martin Medema's China Labyrinth."""
 
 from linkboard.catalog import strands
-from linkboard.catalog.strands import COVER, opening_option
-from linkboard.core.spec import GameInfo, Option, seed_option, swap_option
+from linkboard.core.spec import GameInfo, Option, seed_option
 
 INFO = GameInfo(
     name="tangle",
@@ -13,9 +12,7 @@ INFO = GameInfo(
     options=(
         seed_option("Picks a board; leave it out for a fresh one"),
         Option("board", "The rows from the top, joined by /, with o for a cell and . for none"),
-        COVER,
-        opening_option("free"),
-        swap_option("on"),
+        *strands.rule_options(opening="free", swap="on"),
     ),
 )
 LABELS = strands.LABELS | {

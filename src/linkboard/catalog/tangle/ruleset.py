@@ -1,4 +1,4 @@
-"""Tangle's board and options. Its rules are those of Strands."""
+"""Tangle's board and options. Its rules, wording and picture are those of Strands."""
 
 import random
 import secrets
@@ -6,7 +6,10 @@ from collections.abc import Mapping
 from typing import ClassVar
 
 from linkboard.boards.hexagonal import Hexagons
+from linkboard.catalog.painter import Painter
+from linkboard.catalog.strands.picture import StrandsPicture
 from linkboard.catalog.strands.ruleset import NumberedBoard
+from linkboard.catalog.symmetry import BoardSymmetries
 from linkboard.catalog.tangle import INFO
 from linkboard.catalog.tangle.boards import read_board, write_rows
 from linkboard.catalog.tangle.labyrinth import find_solution
@@ -19,56 +22,86 @@ SAMPLE_BOARD = (
 )
 
 
+def _board_for(seed: int) -> str:
+    """The value of the option `board` that a seed stands for."""
+    cells, _lone_cell = find_solution(seed)
+    return write_rows(cells)
+
+
+class TanglePicture(StrandsPicture):
+    """The picture of Strands, which can also show the beams of the puzzle's tiles."""
+
+    overlays: ClassVar = {**StrandsPicture.overlays, "beams": "Beams"}
+
+
+class TangleSymmetries(BoardSymmetries):
+    """A study weighs each cell by itself, even on a board that has a mirror line."""
+
+    def alike(self, cell: str) -> set[str]:
+        return {cell}
+
+
+class TanglePainter(Painter):
+    """A board cannot be changed a little and stay a solution, so a redesign is a new board."""
+
+    def __init__(self, options: Mapping[str, str]) -> None:
+        self._options = options
+
+    def redesigned(self, seed: int) -> str:
+        return write_spec(INFO, {**self._options, "board": _board_for(seed)})
+
+
 class Tangle(NumberedBoard):
     """A cell is named by its pattern, and numbered 7 less its count of neighbours."""
 
     info = INFO
-    overlays: ClassVar = {**NumberedBoard.overlays, "beams": "Beams"}
+    always_in_spec = ("cover", "opening", "swap")
     sample = (f"tangle:board={SAMPLE_BOARD}", "63 31 62 15 30 57 47 55 7 14 28 56 23 29 58")
 
     def __init__(self, options: Mapping[str, str]) -> None:
         geometry = Hexagons(read_board(options["board"]))
+        # A pattern has one bit for each neighbour.
         geometry.numbers = {cell: 7 - int(cell).bit_count() for cell in geometry.places}
         super().__init__(options, geometry)
+        self.picture = TanglePicture(options, geometry, self.board)
+        self.symmetry = TangleSymmetries(geometry)
+        self.painter = TanglePainter(self.stated_options(options))
+        self.wording.board_name = "one of its boards"
+        self.wording.board_credit = (
+            "The board is one solution of the China Labyrinth, and each plays differently."
+        )
 
-    def alike(self, cell: str) -> set[str]:
-        """A study weighs each cell by itself, even on a board that has a mirror line."""
-        return {cell}
-
-    @property
-    def board_name(self) -> str:
-        return "one of its boards"
-
-    @property
-    def board_credit(self) -> str:
-        return "The board is one solution of the China Labyrinth, and each plays differently."
-
-    def redesigned(self, seed: int) -> str:
-        return write_spec(self.info, {**self.options, "board": write_rows(find_solution(seed)[0])})
+    @classmethod
+    def complete(cls, given: Mapping[str, str]) -> dict[str, str]:
+        """A `seed` is only a way to choose a `board`, which then takes its place."""
+        options = super().complete(given)
+        seed = options.pop("seed", None)
+        if "board" in options and seed is not None:
+            raise OptionConflict(
+                "give seed= or board=, not both: each of them fixes the board",
+                plain="a board's number and its rows each fix the board: clear one of the two",
+            )
+        if "board" in options:
+            # Writing the board anew drops any margins, so that one board has one spec.
+            options["board"] = write_rows(read_board(options["board"]).values())
+        elif seed is None:
+            options["board"] = _board_for(secrets.randbits(64))
+        else:
+            options["board"] = _board_for(int(seed))
+        return options
 
     @classmethod
     def fix_board(cls, given: Mapping[str, str]) -> Mapping[str, str]:
-        return given if "board" in given else {"seed": "0", **given}
+        if "board" in given:
+            return given
+        return {"seed": "0", **given}
 
     @classmethod
     def practice_options(cls, given: Mapping[str, str], chance: random.Random) -> Mapping[str, str]:
         """Small seeds are left out, so that matches can use boards that are new to the weights."""
-        return given if "board" in given else {"seed": str(chance.randrange(10**6, 10**9)), **given}
-
-    @classmethod
-    def complete(cls, given: Mapping[str, str]) -> dict[str, str]:
-        options = super().complete(given)
-        seed = options.pop("seed", None)
-        if "board" not in options:
-            cells = find_solution(secrets.randbits(64) if seed is None else int(seed))[0]
-        elif seed is None:
-            cells = list(read_board(options["board"]).values())
-        else:
-            raise OptionConflict(
-                "give seed= or board=, not both: each of them fixes the board",
-                "a board's number and its rows each fix the board: clear one of the two",
-            )
-        return options | {"board": write_rows(cells)}
+        if "board" in given:
+            return given
+        return {"seed": str(chance.randrange(10**6, 10**9)), **given}
 
 
 RULESET = Tangle

@@ -9,14 +9,18 @@ INFO = GameInfo(
     summary="Every edge wraps round. Close a loop about the world in your own direction.",
     colors=("white", "black"),
     options=(
-        Option("size", "Cells in the top row", "4", bounds=(2, 8)),
+        Option("size", "Cells in the top row", default="4", bounds=(2, 8)),
         Option(
             "rules",
             "West: the more westerly upright loop breaks a tie. Chicken: the uneven game",
-            "west",
-            ("west", "chicken"),
+            default="west",
+            choices=("west", "chicken"),
         ),
         swap_option("off"),
     ),
 )
-LABELS = {"rules": "Rules", "rules=west": "Westerly rule", "rules=chicken": "Chicken rules"}
+LABELS = {
+    "rules": "Rules",
+    "rules=west": "Westerly rule",
+    "rules=chicken": "Chicken rules",
+}

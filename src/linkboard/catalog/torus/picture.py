@@ -2,37 +2,110 @@
 
 import itertools
 import math
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import ClassVar
 
 from linkboard.boards import art
 from linkboard.boards.hexagonal import PITCH
-from linkboard.boards.torus import N_S, NE_SW, NW_SE, Copy, Torus
+from linkboard.boards.torus import N_S, NE_SW, NW_SE, Copy, Torus, Trip
+from linkboard.catalog.picture import Picture
 from linkboard.catalog.torus.loops import shortest_loop
-from linkboard.catalog.torus.result import goals, result_of
+from linkboard.catalog.torus.result import Result, owners_of_directions, result_of
 from linkboard.core.hexes import center
 from linkboard.core.scene import Action, Path, Scene, Style
 from linkboard.core.view import View
 
-_HALF_ARROW = ((0.25, 0.26), (0.25, 0.09), (-0.2, 0.09))
-_ARROW = ((0.62, 0.0), *_HALF_ARROW, *((on, -off) for on, off in reversed(_HALF_ARROW)))
+_ARROW = (
+    (0.62, 0.0),
+    (0.25, 0.26),
+    (0.25, 0.09),
+    (-0.2, 0.09),
+    (-0.2, -0.09),
+    (0.25, -0.09),
+    (0.25, -0.26),
+)
+"""An arrow's outline from its tip. Each point is how far along the arrow, and how far aside."""
+_DEGREES = {NW_SE: 30, NE_SW: 150, N_S: 90}
+"""The angle at which a loop in each direction leaves the board, clockwise from the east."""
 _OTHER_LOOP = Style(stroke="cold", width=0.09, dashed=True, role="other-loop")
 _WINNING_LOOP = Style(stroke="win", width=0.14, role="win")
 
 
+class TorusPicture(Picture):
+    """A ghost can be clicked in place of its cell. The tiled view has whole copies instead."""
+
+    overlays: ClassVar = {"loops": "Loops already made", "tiles": "Tiled view"}
+
+    def __init__(self, board: Torus, *, chicken: bool) -> None:
+        self._board = board
+        self._chicken = chicken
+
+    def draw(self, view: View) -> Scene:
+        board = self._board
+        is_tiled = "tiles" in view.overlays
+        scene = Scene()
+        if view.outcome is None:
+            scene.note = self._reminder()
+        if view.phase == "contract":
+            scene.prompt = "Add a white stone, or take White and let Black move."
+        if self._chicken:
+            scene.actions.append(Action("take", "Take White", offered="take" in view.legal))
+
+        if is_tiled:
+            faint = art.hexagon((0, 0), Style("cell", opacity=0.6), scale=0.85)
+            scene.explain("A copy of the board. Drag to see more", faint)
+        else:
+            owners = owners_of_directions(chicken=self._chicken)
+            board.add_rim(scene, owners)
+            _add_arrows(scene, board, owners)
+            board.add_ghosts(scene, view)
+        board.add_cells(scene, view)
+        if "loops" in view.overlays:
+            _add_loops_made(scene, board, view)
+        winning_cells = []
+        if view.outcome:
+            result = result_of(board, view, chicken=self._chicken)
+            _add_result(scene, board, view, result)
+            winning_cells = [cell for cell, _ in result.winning_loop]
+        art.add_last_marks(scene, board.places, view)
+        if is_tiled:
+            board.repeat(scene)
+
+        scene.frame(map(center, board.ghosts), self._margin(is_tiled=is_tiled))
+        scene.glyphs += art.stone_glyphs(board.places, view, winning_cells, PITCH)
+        return scene
+
+    def draw_still(self, view: View) -> Scene:
+        """The note only reminds the players of their goals, so a still picture has none."""
+        return replace(super().draw_still(view), note="")
+
+    def _reminder(self) -> str:
+        if self._chicken:
+            return "White needs an upright loop ↕. Black needs either slant, ⤡ or ⤢."
+        return "White loops ⤡, Black ⤢. Else the most westerly ↕ that crosses no slanted seam wins."
+
+    def _margin(self, *, is_tiled: bool) -> float:
+        if is_tiled:
+            return 0.8 * self._board.size
+        # The chicken rules have arrows above and below the board, which need more room.
+        return 1.6 if self._chicken else 0.9
+
+
 def _add_loop(scene: Scene, board: Torus, loop: list[Copy], style: Style) -> None:
     """Draw each link from both of its ends, so that one across a seam shows on both sides."""
-    for (cell, trip), (near, to) in itertools.pairwise(loop):
-        east, west = to[0] - trip[0], to[1] - trip[1]
-        ends = {
-            frozenset((board.places[cell], board.place_of(near, (east, west)))),
-            frozenset((board.places[near], board.place_of(cell, (-east, -west)))),
-        }
-        scene.shapes += [
-            Path(tuple(map(center, pair)), style) for pair in sorted(map(sorted, ends))
-        ]
+    for (cell, (east, west)), (near, (near_east, near_west)) in itertools.pairwise(loop):
+        forward = (near_east - east, near_west - west)
+        backward = (east - near_east, west - near_west)
+        from_cell = sorted((board.places[cell], board.place_of(near, forward)))
+        from_near = sorted((board.places[near], board.place_of(cell, backward)))
+        # The two segments are the same unless the link crosses a seam.
+        for segment in sorted({tuple(from_cell), tuple(from_near)}):
+            scene.shapes.append(Path(tuple(map(center, segment)), style))
 
 
 def _add_loops_made(scene: Scene, board: Torus, view: View) -> None:
-    """A shortest loop of each kind that each colour has."""
+    """Draw a shortest loop in each direction in which each colour has one."""
     for color, paint in (("white", "cold"), ("black", "accent")):
         scene.explain(f"A loop of {color.title()}'s", art.dash(Style(stroke=paint, width=0.2)))
         for trip in (NW_SE, NE_SW, N_S):
@@ -40,60 +113,30 @@ def _add_loops_made(scene: Scene, board: Torus, view: View) -> None:
             _add_loop(scene, board, loop, Style(stroke=paint, width=0.14, role="loop"))
 
 
-def _add_result(scene: Scene, board: Torus, chicken: bool, view: View) -> list[Copy]:
-    """Draw the loops that the result speaks of. Gives the one that won, if any did."""
-    if view.outcome is None:
-        return []
-    result = result_of(board, chicken, view)
+def _add_result(scene: Scene, board: Torus, view: View, result: Result) -> None:
+    """Draw the loops that the result speaks of."""
     for loop in result.other_loops:
         first_cell, _ = loop[0]
         owner = view.stones[first_cell].title()
         scene.explain(f"{owner}'s loop, which does not win", art.dash(_OTHER_LOOP))
         _add_loop(scene, board, loop, _OTHER_LOOP)
     _add_loop(scene, board, result.winning_loop, _WINNING_LOOP)
-    return result.winning_loop
 
 
-def _add_arrows(scene: Scene, board: Torus, chicken: bool) -> None:
-    """An arrow outside each side, pointing the way that its colour's loop leaves the board."""
-    middle = center((0, 0))[0] + (board.size - 1) / 2, center((0, board.size))[1] - 0.3
-    for (trip, color), sign in itertools.product(goals(chicken).items(), (1, -1)):
-        angle = math.radians({NW_SE: 30, NE_SW: 150, N_S: 90}[trip])
-        dx, dy = sign * math.cos(angle), sign * math.sin(angle)
-        out = board.size * math.sqrt(3) / 2 + 1.45
-        x, y = middle[0] + out * dx, middle[1] + out * dy
-        head = tuple((x + on * dx - off * dy, y + on * dy + off * dx) for on, off in _ARROW)
-        scene.shapes.append(Path(head, Style(color, "outline", 0.04, role="direction"), True))
-
-
-def _note(chicken: bool) -> str:
-    if chicken:
-        return "White needs an upright loop ↕. Black needs either slant, ⤡ or ⤢."
-    return "White loops ⤡, Black ⤢. Else the most westerly ↕ that crosses no slanted seam wins."
-
-
-def draw(board: Torus, chicken: bool, view: View) -> Scene:
-    """A ghost can be clicked in place of its cell."""
-    scene = Scene(note="" if view.outcome else _note(chicken))
-    if view.phase == "contract":
-        scene.prompt = "Add a white stone, or take White and let Black move."
-    tiled = "tiles" in view.overlays
-    if tiled:
-        faint = art.hexagon((0, 0), Style("cell", opacity=0.6), 0.85)
-        scene.explain("A copy of the board. Drag to see more", faint)
-    else:
-        board.add_rim(scene, goals(chicken))
-        _add_arrows(scene, board, chicken)
-        board.add_ghosts(scene, view)
-    board.add_cells(scene, view)
-    if "loops" in view.overlays:
-        _add_loops_made(scene, board, view)
-    loop = _add_result(scene, board, chicken, view)
-    art.add_last_marks(scene, board.places, view)
-    if tiled:
-        board.repeat(scene)
-    scene.frame(map(center, board.ghosts), 0.8 * board.size if tiled else 1.6 if chicken else 0.9)
-    scene.glyphs += art.stone_glyphs(board.places, view, [cell for cell, _ in loop], PITCH)
-    if chicken:
-        scene.actions.append(Action("take", "Take White", "take" in view.legal))
-    return scene
+def _add_arrows(scene: Scene, board: Torus, owners: Mapping[Trip, str]) -> None:
+    """Draw an arrow outside each side, pointing the way that its colour's loop leaves the board."""
+    middle_x = (board.size - 1) / 2
+    _, widest_row_y = center((0, board.size))
+    middle_y = widest_row_y - 0.3
+    radius = board.size * math.sqrt(3) / 2 + 1.45
+    for trip, color in owners.items():
+        angle = math.radians(_DEGREES[trip])
+        style = Style(color, stroke="outline", width=0.04, role="direction")
+        for sign in (1, -1):
+            dx, dy = sign * math.cos(angle), sign * math.sin(angle)
+            x, y = middle_x + radius * dx, middle_y + radius * dy
+            outline = tuple(
+                (x + along * dx - aside * dy, y + along * dy + aside * dx)
+                for along, aside in _ARROW
+            )
+            scene.shapes.append(Path(outline, style, closed=True))

@@ -17,42 +17,48 @@ class Result(NamedTuple):
     other_loops: list[list[Copy]]
 
 
-def goals(chicken: bool) -> dict[Trip, str]:
-    """Whose loop runs in each direction."""
+def owners_of_directions(*, chicken: bool) -> dict[Trip, str]:
+    """The colour that wins outright with a loop in each direction."""
     if chicken:
         return {N_S: "white", NW_SE: "black", NE_SW: "black"}
     return {NW_SE: "white", NE_SW: "black"}
 
 
-def _by_own_loop(board: Torus, chicken: bool, view: View, winner: str) -> Result:
+def _won_by_own_loop(board: Torus, view: View, winner: str, *, chicken: bool) -> Result:
     if chicken:
         kind = "an upright loop" if winner == "white" else "a slanted loop"
+    elif winner == "white":
+        kind = "a loop from north-west to south-east"
     else:
-        slant = "north-west to south-east" if winner == "white" else "north-east to south-west"
-        kind = f"a loop from {slant}"
-    trips = [trip for trip, color in goals(chicken).items() if color == winner]
+        kind = "a loop from north-east to south-west"
+    owners = owners_of_directions(chicken=chicken)
+    trips = [trip for trip, color in owners.items() if color == winner]
     loop = shortest_loop(board, set(view.cells_of(winner)), trips)
-    return Result(f"{winner.title()} wins with {kind}.", loop, [])
+    return Result(f"{winner.title()} wins with {kind}.", winning_loop=loop, other_loops=[])
 
 
-def _by_westerly_rule(board: Torus, view: View, winner: str) -> Result:
-    """The loser may have a loop that counts, one that does not, or none as yet."""
+def _won_by_westerly_rule(board: Torus, view: View, winner: str) -> Result:
+    """The loser may have an upright loop that counts, one that does not count, or none as yet."""
     loser = "black" if winner == "white" else "white"
-    theirs = set(view.cells_of(loser))
-    if rival := westerly_loop(board, theirs):
+    losers_cells = set(view.cells_of(loser))
+    if rival := westerly_loop(board, losers_cells):
         how = "the most westerly loop that crosses no slanted seam"
-    elif rival := shortest_loop(board, theirs, [N_S]):
+    elif rival := shortest_loop(board, losers_cells, [N_S]):
         how = f"an upright loop, since {loser.title()}'s crosses a slanted seam"
     else:
         how = f"an upright loop, and {loser.title()} has none"
-    loop = westerly_loop(board, set(view.cells_of(winner)))
-    return Result(f"{winner.title()} wins with {how}.", loop, [rival] if rival else [])
+    return Result(
+        f"{winner.title()} wins with {how}.",
+        winning_loop=westerly_loop(board, set(view.cells_of(winner))),
+        other_loops=[rival] if rival else [],
+    )
 
 
 def _drawn(board: Torus, view: View) -> Result:
     """A draw is fixed only once both colours have loops, and then all of them run one way."""
-    sides = [set(view.cells_of(color)) for color in ("white", "black")]
-    trip = trip_of(board, sides[0])
+    white = set(view.cells_of("white"))
+    black = set(view.cells_of("black"))
+    trip = trip_of(board, white)
     assert trip, "if White had no loop, Black could still win with all the empty cells"
     if trip == N_S:
         why = "are upright, but cross a slanted seam"
@@ -60,20 +66,21 @@ def _drawn(board: Torus, view: View) -> Result:
         why = "run east to west, which wins for neither"
     else:
         why = "wind in a spiral, which wins for neither"
-    loops = [shortest_loop(board, own, [trip]) for own in sides]
-    return Result(f"Drawn: both colours' loops {why}.", [], loops)
+    loops = [shortest_loop(board, cells, [trip]) for cells in (white, black)]
+    return Result(f"Drawn: both colours' loops {why}.", winning_loop=[], other_loops=loops)
 
 
-def result_of(board: Torus, chicken: bool, view: View) -> Result:
-    """That of a game which is over."""
+def result_of(board: Torus, view: View, *, chicken: bool) -> Result:
+    """The result of a game that is over."""
     assert view.outcome
     if view.winner is None:
         result = _drawn(board, view)
     elif view.outcome.reason == "west":
-        result = _by_westerly_rule(board, view, view.winner)
+        result = _won_by_westerly_rule(board, view, view.winner)
     else:
-        result = _by_own_loop(board, chicken, view, view.winner)
-    if empty := len(board.places) - len(view.stones):
-        cells = "empty cell" if empty == 1 else f"{empty} empty cells"
-        return result._replace(words=f"{result.words} The {cells} cannot change the result.")
-    return result
+        result = _won_by_own_loop(board, view, view.winner, chicken=chicken)
+    empty_count = len(board.places) - len(view.stones)
+    if empty_count == 0:
+        return result
+    cells = "empty cell" if empty_count == 1 else f"{empty_count} empty cells"
+    return result._replace(words=f"{result.words} The {cells} cannot change the result.")

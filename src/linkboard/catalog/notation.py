@@ -1,0 +1,74 @@
+"""The part of a ruleset that turns the names of steps into the codes of compiled code, and back."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from types import MappingProxyType
+from typing import ClassVar
+
+from linkboard.boards.geometry import Geometry, Permutation
+from linkboard.catalog.words import WORDS
+
+
+class Notation:
+    """How one game's steps are written. `Game` and the readers of records use it.
+
+    A step is either one of the `words`, which start with `swap`, or a step that puts a stone on a
+    cell. Word number i has the code -1 - i, and `cell_codes` gives the codes of the other steps.
+    """
+
+    typed_step: ClassVar[str] = r"\w+(?:[ ]*\+[ ]*\w+)?|\*"
+    """A regular expression for one step in a list that someone has typed."""
+    diagram_rows: Sequence[Sequence[str]] = ()
+    """The cells by rows from the top, if a text diagram can show the board."""
+    mirrored_cells: Mapping[str, str] = MappingProxyType({})
+    """For each cell, the one that serves the other colour alike, if the board has such a mirror.
+
+    Some programs write a swap as mirroring the first stone and changing its colour.
+    """
+
+    def __init__(self, cell_codes: Mapping[str, int], words: Sequence[str] = WORDS) -> None:
+        self.words = words
+        self._cell_codes = cell_codes
+        word_codes = {word: -1 - number for number, word in enumerate(words)}
+        self._codes = {**cell_codes, **word_codes}
+        self._names = {code: name for name, code in self._codes.items()}
+
+    def cell_codes(self) -> Mapping[str, int]:
+        """The code of each step that is not a bare word."""
+        return self._cell_codes
+
+    def code_of(self, step: str) -> int | None:
+        """The code of a step written in lower case, or None if no position has such a step."""
+        return self._codes.get(step)
+
+    def name_of(self, code: int) -> str:
+        """The step with this code."""
+        return self._names[code]
+
+    def names_of(self, codes: Iterable[int]) -> list[str]:
+        """The steps with these codes."""
+        return list(map(self._names.__getitem__, codes))
+
+    def cell_of(self, step: str) -> str | None:
+        """The cell on which a step puts a stone, or None if it places nothing."""
+        return None if step in self.words else step
+
+    def cells_of(self, steps: Iterable[str]) -> list[str]:
+        """The cells on which these steps put stones, in order."""
+        return [cell for cell in map(self.cell_of, steps) if cell]
+
+    def turned(self, image: Permutation, step: str) -> str:
+        """The same step on the board as a symmetry turns it."""
+        cell = self.cell_of(step)
+        return step.replace(cell, image[cell]) if cell else step
+
+    def split_turn(self, turn: str) -> list[str]:
+        """The steps of a turn as it is written."""
+        return turn.replace(",", " ").split()
+
+
+class BoardNotation(Notation):
+    """The notation of a common board, on which a cell's code is its index among the cells."""
+
+    def __init__(self, geometry: Geometry, words: Sequence[str] = WORDS) -> None:
+        super().__init__({cell: code for code, cell in enumerate(geometry.places)}, words)
+        self.diagram_rows = geometry.rows
