@@ -8,9 +8,9 @@ from linkboard import catalog
 
 def sample_picture(name: str) -> str:
     """The SVG of a game's sample position."""
-    spec, steps = catalog.ruleset_type(name).sample
-    game = lb.Game(spec)
-    for step in steps.split():
+    sample = catalog.ruleset_for(catalog.fixed_spec(name)).picture.sample
+    game = lb.Game(sample.spec)
+    for step in sample.steps.split():
         game.play(step)
     return game._repr_svg_() + "\n"
 

@@ -3,11 +3,18 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any, ClassVar
+from typing import Any, ClassVar, NamedTuple
 
 from linkboard.boards.geometry import Geometry
 from linkboard.core.scene import Scene
 from linkboard.core.view import View
+
+
+class Sample(NamedTuple):
+    """A game in progress: its spec, and its steps with spaces between them."""
+
+    spec: str
+    steps: str
 
 
 class Picture(ABC):
@@ -15,6 +22,8 @@ class Picture(ABC):
 
     overlays: ClassVar[Mapping[str, str]] = {}
     """The names of the extras that `draw` can add on request, each with its label in the app."""
+    sample: Sample | None = None
+    """The position from which the game's `sample.svg` is drawn."""
 
     @abstractmethod
     def draw(self, view: View) -> Scene:

@@ -120,8 +120,6 @@ class Ruleset(ABC):
     """False if the rules implement `unwind`. A saved position then serves only to go back to."""
     own_planes: int = 0
     """How many planes the game's `describe_more` adds to an observation."""
-    sample: ClassVar[tuple[str, str] | None] = None
-    """A spec and the steps of a game in progress, from which the game's `sample.svg` is drawn."""
     abstract_play_options: Sequence[Mapping[str, str]] = ({},)
     """Abstract Play's rules where they differ from our defaults, in the order to try them."""
     always_in_spec: ClassVar[Collection[str]] = ("size", "swap")

@@ -7,7 +7,7 @@ from linkboard.boards import art
 from linkboard.catalog.andantino import INFO, TOURNAMENT_SIZE
 from linkboard.catalog.andantino.notation import hexagon_places, name_at, place_of
 from linkboard.catalog.andantino.result import AXES, enclosing_ring, longest_line
-from linkboard.catalog.picture import Picture
+from linkboard.catalog.picture import Picture, Sample
 from linkboard.core.hexes import Axial, around, center, distance
 from linkboard.core.scene import Label, Scene, Style, Target
 from linkboard.core.view import View
@@ -31,6 +31,9 @@ class AndantinoPicture(Picture):
     """`size` is the side of the board, or 0. `threats_of` gives a colour's wins in one step."""
 
     overlays: ClassVar = {"threats": "Threats"}
+    sample = Sample(
+        "andantino", "0,0 1,0 0,1 1,-1 -1,1 1,1 2,-1 0,-1 2,0 -1,0 0,2 -1,2 -2,1 1,-2 2,1"
+    )
 
     def __init__(self, size: int, threats_of: Callable[[View, str], list[str]]) -> None:
         self._size = size

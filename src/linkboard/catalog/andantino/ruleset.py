@@ -103,7 +103,6 @@ class Andantino(Ruleset):
     )
     traits = Traits(deepens=True, foresees_wins=True)
     tuning = Tuning(alpha_beta=True, confidence=0.8, node_scale=10, opening_turns=7)
-    sample = ("andantino", "0,0 1,0 0,1 1,-1 -1,1 1,1 2,-1 0,-1 2,0 -1,0 0,2 -1,2 -2,1 1,-2 2,1")
 
     def __init__(self, options: Mapping[str, str]) -> None:
         super().__init__(options)

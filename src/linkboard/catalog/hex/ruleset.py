@@ -7,6 +7,7 @@ from linkboard.catalog.designed_ruleset import DesignedRuleset, DesignedWording
 from linkboard.catalog.hex import DEFINITION, INFO
 from linkboard.catalog.hex.connections import Connections
 from linkboard.catalog.hex.speed import HexPosition, HexState
+from linkboard.catalog.picture import Sample
 from linkboard.catalog.solving import GridSolving
 from linkboard.catalog.words import WORDS
 from linkboard.core.hexes import Axial, around
@@ -66,12 +67,12 @@ class HexRuleset(DesignedRuleset):
         network_steps=2,
         proof_node_factor=4,
     )
-    sample = ("hex:size=7", "d4 e2 c3 d2 b3 c6 e5 d7 f6 e6 f5 c5")
     abstract_play_options = ({"size": "13"},)
 
     def __init__(self, options: Mapping[str, str]) -> None:
         super().__init__(options)
         self.wording = HexWording(DEFINITION, options, self.geometry, self._program)
+        self.picture.sample = Sample("hex:size=7", "d4 e2 c3 d2 b3 c6 e5 d7 f6 e6 f5 c5")
         # Every step but a swap fills a cell, so a game always ends by itself.
         self.step_limit = None
 

@@ -9,7 +9,7 @@ from linkboard.catalog.mirador.controls import add_controls, chain_of, declarer_
 from linkboard.catalog.mirador.names import Square
 from linkboard.catalog.mirador.survey import SIDE_NAMES, Link, Survey
 from linkboard.catalog.notation import Notation
-from linkboard.catalog.picture import Picture
+from linkboard.catalog.picture import Picture, Sample
 from linkboard.core.scene import XY, Box, Disc, Glyph, Label, Path, Scene, Shape, Style, Target
 from linkboard.core.view import View
 
@@ -33,6 +33,9 @@ class MiradorPicture(Picture):
         "cuts": "Cuts",
         "reserves": "Reserves",
     }
+    sample = Sample(
+        "mirador", "e4 t5 v22 s22 s17 v17 x20 u12 u25 z16 z22 p16 o21 j15 f16 c16 m15 k19"
+    )
 
     def __init__(
         self,

@@ -87,7 +87,6 @@ class Mirador(RulesetOnBoard):
         ending_share=0.25,
         proof_node_factor=1,
     )
-    sample = ("mirador", "e4 t5 v22 s22 s17 v17 x20 u12 u25 z16 z22 p16 o21 j15 f16 c16 m15 k19")
 
     def __init__(self, options: Mapping[str, str]) -> None:
         self.size = int(options["size"])

@@ -6,7 +6,7 @@ from typing import ClassVar
 
 from linkboard.boards import art
 from linkboard.boards.pyramid import Camera, Point, Pyramid
-from linkboard.catalog.picture import BoardPicture
+from linkboard.catalog.picture import BoardPicture, Sample
 from linkboard.catalog.span import INFO
 from linkboard.core.graphs import shortest_path
 from linkboard.core.scene import Box, Disc, Path, Scene, Style
@@ -25,6 +25,10 @@ class SpanPicture(BoardPicture):
         "cold": "Cold points",
         "graph": "Flat graph",
     }
+    sample = Sample(
+        "span",
+        "1c3 1e3 1c5 1e5 1a3 1c1 1a1 1e1 2b2 1g3 1a5 2d2 2b4 1g5 2d4 1c7 3c3 2f4 1e7",
+    )
 
     def draw(self, view: View) -> Scene:
         pyramid = self.geometry

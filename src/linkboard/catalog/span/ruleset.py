@@ -50,10 +50,6 @@ class Span(RulesetOnBoard):
         ending_share=0.8,
         proof_node_factor=8,
     )
-    sample = (
-        "span",
-        "1c3 1e3 1c5 1e5 1a3 1c1 1a1 1e1 2b2 1g3 1a5 2d2 2b4 1g5 2d4 1c7 3c3 2f4 1e7",
-    )
 
     def __init__(self, options: Mapping[str, str]) -> None:
         pyramid = Pyramid(int(options["size"]))

@@ -5,7 +5,7 @@ from typing import ClassVar
 
 from linkboard.boards import art
 from linkboard.boards.hexagonal import NUMBERED_PITCH, Hexagons
-from linkboard.catalog.picture import Picture
+from linkboard.catalog.picture import Picture, Sample
 from linkboard.catalog.strands.result import deciding_groups, groups_of
 from linkboard.core.hexes import center
 from linkboard.core.scene import Action, Label, Path, Scene, Style
@@ -19,6 +19,7 @@ class StrandsPicture(Picture):
     """Cells are shaded by number. Within a turn, the cells that the turn cannot cover fade."""
 
     overlays: ClassVar = {"groups": "Groups"}
+    sample = Sample("strands:size=5", "f4 d4 d6 f6 e3 e5 c2 c3 b3 b4 b5 g3 g5 e7 c5 h2 h3 h5 e6 d5")
 
     def __init__(self, options: Mapping[str, str], geometry: Hexagons, board: Board) -> None:
         self._options = options

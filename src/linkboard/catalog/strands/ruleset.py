@@ -113,7 +113,6 @@ class Strands(NumberedBoard):
     always_in_spec = ("size", "cover", "opening", "swap")
     # Abstract Play asks for every stone of a turn, but has let shorter turns through.
     abstract_play_options = ({"cover": "exact"}, {"cover": "up-to"})
-    sample = ("strands:size=5", "f4 d4 d6 f6 e3 e5 c2 c3 b3 b4 b5 g3 g5 e7 c5 h2 h3 h5 e6 d5")
 
     def __init__(self, options: Mapping[str, str]) -> None:
         layout = options["layout"]

@@ -7,6 +7,7 @@ from typing import ClassVar
 
 from linkboard.boards.hexagonal import Hexagons
 from linkboard.catalog.painter import Painter
+from linkboard.catalog.picture import Sample
 from linkboard.catalog.strands.picture import StrandsPicture
 from linkboard.catalog.strands.ruleset import NumberedBoard
 from linkboard.catalog.symmetry import BoardSymmetries
@@ -32,6 +33,7 @@ class TanglePicture(StrandsPicture):
     """The picture of Strands, which can also show the beams of the puzzle's tiles."""
 
     overlays: ClassVar = {**StrandsPicture.overlays, "beams": "Beams"}
+    sample = Sample(f"tangle:board={SAMPLE_BOARD}", "63 31 62 15 30 57 47 55 7 14 28 56 23 29 58")
 
 
 class TangleSymmetries(BoardSymmetries):
@@ -56,7 +58,6 @@ class Tangle(NumberedBoard):
 
     info = INFO
     always_in_spec = ("cover", "opening", "swap")
-    sample = (f"tangle:board={SAMPLE_BOARD}", "63 31 62 15 30 57 47 55 7 14 28 56 23 29 58")
 
     def __init__(self, options: Mapping[str, str]) -> None:
         geometry = Hexagons(read_board(options["board"]))

@@ -9,7 +9,7 @@ from typing import ClassVar
 from linkboard.boards import art
 from linkboard.boards.hexagonal import PITCH
 from linkboard.boards.torus import N_S, NE_SW, NW_SE, Copy, Torus, Trip
-from linkboard.catalog.picture import Picture
+from linkboard.catalog.picture import Picture, Sample
 from linkboard.catalog.torus.loops import shortest_loop
 from linkboard.catalog.torus.result import Result, owners_of_directions, result_of
 from linkboard.core.hexes import center
@@ -36,6 +36,7 @@ class TorusPicture(Picture):
     """A ghost can be clicked in place of its cell. The tiled view has whole copies instead."""
 
     overlays: ClassVar = {"loops": "Loops already made", "tiles": "Tiled view"}
+    sample = Sample("torus", "e4 d5 f3 c4 g2 e5 d4 f5 c5 b3 h1 g5 b5 a2")
 
     def __init__(self, board: Torus, *, chicken: bool) -> None:
         self._board = board

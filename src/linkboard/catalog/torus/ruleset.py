@@ -88,7 +88,6 @@ class Torus(RulesetOnBoard):
         network_steps=12,
         proof_node_factor=4,
     )
-    sample = ("torus", "e4 d5 f3 c4 g2 e5 d4 f5 c5 b3 h1 g5 b5 a2")
 
     def __init__(self, options: Mapping[str, str]) -> None:
         board = torus.Torus(int(options["size"]))
