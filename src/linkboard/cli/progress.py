@@ -102,7 +102,7 @@ class CompileProgress:
             return miss.compile_here()
         self._parts += 1
         package, _, _module = miss.module.removeprefix("linkboard.").partition(".")
-        title = f"Compiling {_WORDS_BY_PACKAGE.get(package, 'the rules')}, just this once"
+        title = f"Compiling {_WORDS_BY_PACKAGE.get(package, 'the rules')}, just once"
         began = time.monotonic() - self._seconds
         with _display.line(title, total=None, remark=f"part {self._parts}", began=began):
             code = miss.compile_here()

@@ -46,7 +46,7 @@ function drawNotice() {
   notice.hidden = !progress;
   if (notice.popover) notice.togglePopover?.(Boolean(progress));
   if (!progress) return;
-  const text = `Compiling ${progress.words}. That happens once.`;
+  const text = `Compiling ${progress.words}, just once.`;
   if (sentence.textContent !== text) sentence.textContent = text;
   bar.value = progress.share;
   clock.textContent = `${Math.round(progress.seconds)} s`;
