@@ -1,4 +1,4 @@
-"""A lesson's pages on the plain referees."""
+"""Helpers that put the pages of a lesson on the plain referees."""
 
 import copy
 
@@ -8,6 +8,7 @@ from tests.plain import referee_for
 
 
 def lesson_on(name, title):
+    """The page of a game's lesson that has this title."""
     (lesson,) = (lesson for lesson in lessons_of(name) if lesson.title == title)
     return lesson
 

@@ -20,6 +20,9 @@ from linkboard.native.structs import dtype_of
 from tests.plain import referee_for
 from tests.support import HOLED, every_game, on, played, random_game, varied_step
 
+TO_THE_END = 10**6
+"""More steps than any game has."""
+
 
 def crossed_specs(info):
     """Every combination of the choices, at the smallest, the default and the largest size."""
@@ -31,16 +34,26 @@ def crossed_specs(info):
             axes.append(["", *(f"size={size}" for size in option.bounds)])
         elif option.name == "seed":
             axes.append(["seed=1", "seed=2"])
-    specs = (f"{info.name}:{','.join(filter(None, parts))}" for parts in itertools.product(*axes))
-    return [spec for spec in specs if "rules=chicken,swap=on" not in spec]
+    specs = []
+    for parts in itertools.product(*axes):
+        options = ",".join(part for part in parts if part)
+        if "rules=chicken,swap=on" not in options:
+            specs.append(f"{info.name}:{options}")
+    return specs
 
 
-LARGEST_LAYOUT = "/".join(
-    ("123456789" * 3)[row : row + 19 - abs(9 - row)].ljust(19 - abs(9 - row), "2")
-    for row in range(19)
-)
+def largest_layout():
+    """A layout of Strands with 10 cells a side, and every number."""
+    digits = "123456789" * 3
+    rows = []
+    for row in range(19):
+        length = 19 - abs(9 - row)
+        rows.append(digits[row : row + length].ljust(length, "2"))
+    return "/".join(rows)
+
+
 SPECS = [spec for info in lb.games() for spec in crossed_specs(info)]
-SPECS += ["strands", "strands:layout=12/321/99", f"strands:layout={LARGEST_LAYOUT}"]
+SPECS += ["strands", "strands:layout=12/321/99", f"strands:layout={largest_layout()}"]
 SPECS += [f"strands:layout={HOLED},swap=on", "strands:layout=2./1.1/.2,cover=exact"]
 SPECS += ["andantino:opening=a,swap=on", "andantino:size=6,opening=b"]
 every_spec = pytest.mark.parametrize("spec", [on(spec) for spec in SPECS])
@@ -59,10 +72,12 @@ def assert_agrees(game, referee):
     assert len(legal) == len(set(legal))
     assert set(legal) == referee.legal(), game.steps
     assert game.stones == referee.stones
-    assert (game.outcome and astuple(game.outcome)) == referee.outcome(), game.steps
+    outcome = astuple(game.outcome) if game.outcome else None
+    assert outcome == referee.outcome(), game.steps
     if game.outcome is None:
         assert (game.to_move, game.player_to_move) == (referee.color, referee.player)
-        assert (game.phase, len(game.turns)) == (referee.phase, referee.turn + referee.in_turn)
+        turns_begun = referee.turn + 1 if referee.in_turn else referee.turn
+        assert (game.phase, len(game.turns)) == (referee.phase, turns_begun)
 
 
 def play_beside(game, referee, rng):
@@ -76,7 +91,8 @@ def play_beside(game, referee, rng):
 
 @every_spec
 def test_the_plain_referee_agrees_at_every_step(spec):
-    rng, steps = random.Random(spec), 0
+    rng = random.Random(spec)
+    steps = 0
     while steps < 200:
         game = lb.Game(spec)
         play_beside(game, referee_for(game.spec), rng)
@@ -85,13 +101,14 @@ def test_the_plain_referee_agrees_at_every_step(spec):
 
 @every_spec
 def test_a_setup_plays_on_as_the_plain_referee_says(spec):
-    source = random_game(spec, 5)
+    source = random_game(spec, seed=5)
     for _ in range(3):
-        setup = {
-            c: [cell for cell in source.stones if source.stones[cell] == c] for c in source.colors
-        }
+        setup = {color: [] for color in source.colors}
+        for cell, color in source.stones.items():
+            setup[color].append(cell)
         to_move = source.colors[len(source.steps) % 2]
-        game, referee = lb.Game(source.spec, setup=setup, to_move=to_move), referee_for(source.spec)
+        game = lb.Game(source.spec, setup=setup, to_move=to_move)
+        referee = referee_for(source.spec)
         referee.set_up(setup, to_move)
         start = facts(game)
         play_beside(game, referee, random.Random(spec))
@@ -107,7 +124,9 @@ def test_a_setup_plays_on_as_the_plain_referee_says(spec):
 
 @every_spec
 def test_undo_restores_the_whole_state(spec):
-    game, rng, history = lb.Game(spec), random.Random(spec), []
+    game = lb.Game(spec)
+    rng = random.Random(spec)
+    history = []
     while game.outcome is None:
         history.append(facts(game))
         game.play(varied_step(game, rng))
@@ -121,17 +140,25 @@ def test_undo_restores_the_whole_state(spec):
 
 @every_spec
 def test_copies_are_equal_and_independent_in_every_phase(spec):
-    game, rng, kinds = lb.Game(spec), random.Random(spec), set()
+    game = lb.Game(spec)
+    rng = random.Random(spec)
+    kinds = set()
     while True:
-        before, legal = facts(game), game.legal_moves()
+        before = facts(game)
+        legal = game.legal_moves()
         kind = (game.phase, game.player_colors, "end" in legal, "swap" in legal)
         if kind not in kinds:
             kinds.add(kind)
-            pickled, rebuilt = pickle.loads(pickle.dumps(game)), played(game.spec, game.steps)
+            pickled = pickle.loads(pickle.dumps(game))
+            rebuilt = played(game.spec, game.steps)
             for other in (game.copy(), copy.copy(game), copy.deepcopy(game), pickled, rebuilt):
                 assert facts(other) == before
-                other.play(legal[0]) if legal else other.undo()
-                assert facts(other) != before == facts(game)
+                if legal:
+                    other.play(legal[0])
+                else:
+                    other.undo()
+                assert facts(other) != before
+                assert facts(game) == before
         if not legal:
             return
         game.play(varied_step(game, rng))
@@ -144,9 +171,10 @@ WORDS = ["swap", "end", "take", "pass", "declare"]
 
 @every_spec
 def test_illegal_steps_are_refused_and_change_nothing(spec):
-    for length in (0, 1, 2, 7, 10**6):
-        game = random_game(spec, 3, length)
-        before, legal = facts(game), game.legal_moves()
+    for length in (0, 1, 2, 7, TO_THE_END):
+        game = random_game(spec, seed=3, length=length)
+        before = facts(game)
+        legal = game.legal_moves()
         cells = random.Random(length).choices(game.board.cells, k=8)
         for step in [*JUNK, *WORDS, *cells, *list(game.stones)[:3]]:
             if step not in legal:
@@ -159,14 +187,16 @@ def test_illegal_steps_are_refused_and_change_nothing(spec):
 
 @every_game
 def test_a_turn_is_all_or_nothing(name):
-    whole = random_game(name, 11)
+    whole = random_game(name, seed=11)
     game = lb.Game(whole.spec)
     for turn in whole.turns:
         before = facts(game)
         with pytest.raises(lb.IllegalMove):
             game.play_turn([*turn, "junk"])
         assert facts(game) == before
-        game.play_turn(",".join([step for step in turn if step != "end"] or turn))
+        # A turn's `end` may be left unwritten, unless it is the whole turn.
+        written = turn if turn == ["end"] else [step for step in turn if step != "end"]
+        game.play_turn(",".join(written))
     assert facts(game) == facts(whole)
 
 
@@ -190,9 +220,10 @@ def test_any_spec_makes_a_game_or_a_clear_refusal(name, data):
 
 @every_spec
 def test_pictures_offer_every_legal_step_and_mark_the_win(spec):
-    for length in (0, 1, 6, 10**6):
-        game = random_game(spec, 2, length)
-        scene, picture = scene_of(game), ElementTree.fromstring(game._repr_svg_())
+    for length in (0, 1, 6, TO_THE_END):
+        game = random_game(spec, seed=2, length=length)
+        scene = scene_of(game)
+        picture = ElementTree.fromstring(game._repr_svg_())
         clicks = {target.step for target in scene.targets}
         buttons = {action.step for action in scene.actions}
         reachable = clicks | buttons | {click + button for click in clicks for button in buttons}
@@ -225,16 +256,22 @@ PLAYOUT_STARTS = [
 
 @pytest.mark.parametrize(("spec", "length"), [on(*start) for start in PLAYOUT_STARTS])
 def test_playouts_match_uniform_play_step_by_step(spec, length):
-    start, rng, slow, games = random_game(spec, 4, length), random.Random(1), Counter(), 2500
+    start = random_game(spec, seed=4, length=length)
+    rng = random.Random(1)
+    games = 2500
+    slow = Counter()
     for _ in range(games):
         game = start.copy()
         while game.outcome is None:
             game.play(rng.choice([step for step in game.legal_moves() if step != "swap"]))
         slow[game.outcome.winner] += 1
-    before, fast = facts(start), lb.playouts(start, 100_000, seed=1)
+    before = facts(start)
+    fast = lb.playouts(start, 100_000, seed=1)
     assert facts(start) == before
     assert sum(fast.values()) == 100_000
-    assert fast == lb.playouts(start, 100_000, seed=1) != lb.playouts(start, 100_000, seed=2)
+    assert fast == lb.playouts(start, 100_000, seed=1)
+    assert fast != lb.playouts(start, 100_000, seed=2)
     for result, count in fast.items():
         chance = count / 100_000
-        assert abs(slow[result] - games * chance) <= 4 * math.sqrt(games * chance * (1 - chance))
+        standard_deviation = math.sqrt(games * chance * (1 - chance))
+        assert abs(slow[result] - games * chance) <= 4 * standard_deviation

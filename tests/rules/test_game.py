@@ -1,6 +1,7 @@
-"""Specs, setups and messages."""
+"""What `Game` makes of specs and setups, and what it says when it refuses one or a step."""
 
 import contextlib
+import dataclasses
 import pickle
 import random
 from concurrent.futures import ThreadPoolExecutor
@@ -8,6 +9,9 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import linkboard as lb
+from linkboard import catalog
+from linkboard.catalog.descriptions import describe_options
+from linkboard.core.spec import Option
 from tests.support import ROOT, every_game, on, played
 
 TANGLE = (
@@ -22,6 +26,9 @@ TANGLE = (
         ("mirador", "mirador:size=27,swap=on"),
         (" Torus : RULES = chicken , size=03 ", "torus:size=3,rules=chicken,swap=off"),
         ("andantino", "andantino:swap=off"),
+        ("hex", "hex:size=11,swap=on"),
+        ("span", "span:size=4,swap=off"),
+        ("torus", "torus:size=4,rules=west,swap=off"),
         (
             "strands:size=4",
             "strands:layout=4334/32223/322223/4221224/322223/32223/4334,cover=up-to,opening=two,swap=off",
@@ -30,7 +37,33 @@ TANGLE = (
     ],
 )
 def test_a_spec_is_completed(spec, complete):
+    """Records, run folders and proofs hold these specs, so a new option must not change them."""
     assert lb.Game(spec).spec == complete
+
+
+@every_game
+@pytest.mark.parametrize(
+    "option",
+    [
+        Option("extra", "A number", default="0", bounds=(0, 3)),
+        Option("extra", "A choice", default="0", choices=("0", "2")),
+    ],
+    ids=["number", "choice"],
+)
+def test_a_new_option_shows_only_when_it_leaves_its_default(name, option):
+    shipped = catalog.ruleset_for(catalog.fixed_spec(name))
+
+    class Extended(type(shipped)):
+        info = dataclasses.replace(shipped.info, options=(option, *shipped.info.options))
+
+    usual = Extended(Extended.complete(shipped.options))
+    assert usual.options["extra"] == "0"
+    assert usual.spec == shipped.spec
+    assert describe_options(usual) == describe_options(shipped)
+
+    changed = Extended(Extended.complete({**shipped.options, "extra": "2"}))
+    assert changed.spec == shipped.spec.replace(":", ":extra=2,")
+    assert describe_options(changed) == ["extra 2", *describe_options(shipped)]
 
 
 @pytest.mark.parametrize(
@@ -63,12 +96,14 @@ def test_a_bad_spec_names_its_cause(spec, cause):
 
 
 def test_a_seed_shuffles_the_numbers_of_strands():
-    plain, first, again, second = (
-        list(lb.Game(spec).board.numbers.values())
-        for spec in ("strands", "strands:seed=1", "strands:seed=1", "strands:seed=2")
-    )
-    assert sorted(plain) == sorted(first)
-    assert plain != first == again != second
+    def numbers(spec):
+        return list(lb.Game(spec).board.numbers.values())
+
+    shuffled = numbers("strands:seed=1")
+    assert sorted(shuffled) == sorted(numbers("strands"))
+    assert shuffled != numbers("strands")
+    assert shuffled == numbers("strands:seed=1")
+    assert shuffled != numbers("strands:seed=2")
 
 
 FIVE_EACH = {"white": [f"{q},0" for q in range(5)], "black": [f"{q},1" for q in range(5)]}
@@ -166,10 +201,13 @@ def test_threads_may_share_a_game(name):
         for _ in range(400):
             legal = [step for step in game.legal_moves() if "declare" not in step]
             with contextlib.suppress(lb.IllegalMove):
-                game.play(rng.choice(legal)) if legal and rng.random() < 0.6 else game.undo()
+                if legal and rng.random() < 0.6:
+                    game.play(rng.choice(legal))
+                else:
+                    game.undo()
             if rng.random() < 0.05:
-                twin = game.copy()
-                assert twin.key == played(game.spec, twin.steps).key
+                snapshot = game.copy()
+                assert snapshot.key == played(game.spec, snapshot.steps).key
 
     with ThreadPoolExecutor(4) as pool:
         list(pool.map(meddle, range(4)))

@@ -3,6 +3,7 @@
 import copy
 import re
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from linkboard.catalog.exercises import lessons_of
 from linkboard.coach.lessons import Progress
@@ -10,6 +11,11 @@ from tests.plain.challenge import can_break
 from tests.plain.mirador import clash
 from tests.rules.pages import after, is_hidden, lines, plain_page
 from tests.support import every_game
+
+
+class Offset(NamedTuple):
+    right: int
+    up: int
 
 
 @dataclass
@@ -30,18 +36,22 @@ class Try:
 
     @property
     def has_won(self):
-        return bool(self.after.result) and self.after.outcome()[1] == self.before.player
+        if not self.after.result:
+            return False
+        _color, player, _reason = self.after.outcome()
+        return player == self.before.player
 
     def offset_from(self, other):
-        (x, y), (other_x, other_y) = (self.after.places[at] for at in (self.cell, other))
-        return x - other_x, y - other_y
+        x, y = self.after.places[self.cell]
+        other_x, other_y = self.after.places[other]
+        return Offset(right=x - other_x, up=y - other_y)
 
     def lines_to(self, other):
         return lines(self.after, self.cell, other)
 
 
 def is_secure(tried, other):
-    """It is linked to the other, and no builds of Blue's can cut all of the lines between them."""
+    """Whether the new mirador has lines to the other, and Blue's builds cannot cut them all."""
     between = [(tried.cell, other, crossed) for crossed in tried.lines_to(other)]
     # With its two ends tied to the sides, the link is a whole chain for the solver to break.
     linked = copy.copy(tried.after)
@@ -57,9 +67,19 @@ def keeps_the_win(tried):
 
 
 def winning_replies(plain):
-    return {
-        step for step in plain.legal() if (after(plain, step).result or [None])[0] == plain.color
-    }
+    """The steps with which the mover wins at once."""
+    winning = set()
+    for step in plain.legal():
+        winner, _reason = after(plain, step).result or (None, None)
+        if winner == plain.color:
+            winning.add(step)
+    return winning
+
+
+def level_of(tried):
+    """The level of the pyramid on which a ball of Span was put, from 0."""
+    level, _x, _y = tried.after.points[tried.cell]
+    return level
 
 
 def crosses_a_seam(plain, cell):
@@ -76,11 +96,11 @@ GOALS = {
     "touches": lambda tried, other: [] in tried.lines_to(other),
     "parts": lambda tried, one, other: not lines(tried.after, one, other),
     "sees_the_right": lambda tried: bool(tried.lines_to("right")),
-    "rises_from": lambda tried, other, *rows: str(tried.offset_from(other)[1]) in rows,
-    "beyond": lambda tried, other: tried.offset_from(other)[0] >= 2,
+    "rises_from": lambda tried, other, *rows: str(tried.offset_from(other).up) in rows,
+    "beyond": lambda tried, other: tried.offset_from(other).right >= 2,
     "keeps_the_win": keeps_the_win,
     "defends": lambda tried: not winning_replies(tried.after),
-    "stacked": lambda tried: tried.after.points[tried.cell][0] > 0,
+    "stacked": lambda tried: level_of(tried) > 0,
     "stays_in_sight": lambda tried: not is_hidden(tried.after, tried.cell),
     "settles": lambda tried: tried.color in tried.after.winners(),
     "numbered": lambda tried, number: tried.after.numbers.get(tried.step) == int(number),
@@ -120,8 +140,11 @@ def is_blocked_by_a_mirador(tried, other):
 
 
 def rows_seen(tried, goals):
-    crossings = lines(tried.after, *goals.split()[1:])
-    return " and row ".join(str(row) for row in sorted(crossed[0][1] + 1 for crossed in crossings))
+    """The rows along which the two miradors of a `parts` goal still see each other."""
+    _, one, other = goals.split()
+    first_squares = [crossed[0] for crossed in lines(tried.after, one, other)]
+    rows = sorted(y + 1 for _, y in first_squares)
+    return " and row ".join(map(str, rows))
 
 
 def lies_under(plain, cell, cover):
@@ -129,7 +152,8 @@ def lies_under(plain, cell, cover):
     return plain.points[cover] == (level + 2, x, y)
 
 
-# Each reason that a lesson can give, and what it claims. `CELL` is the learner's own step.
+# Each reason that a lesson can give, as a pattern in which `CELL` is the learner's own step, and a
+# test of what it claims. A test is given the try, the pattern's groups, and last the page's goals.
 REASONS = {
     "": lambda tried, goals: "plays" in goals or tried.cell is None,
     "After CELL you have not won yet.": lambda tried, _: tried.after.result is None,
@@ -154,11 +178,11 @@ REASONS = {
     "From CELL, both rows to the right side are blocked.": (
         lambda tried, _: not tried.lines_to("right")
     ),
-    r"That is level with (\w+).": lambda tried, other, _: tried.offset_from(other)[1] == 0,
+    r"That is level with (\w+).": lambda tried, other, _: tried.offset_from(other).up == 0,
     r"That is (\d+) rows? (above|below) (\w+).": lambda tried, rows, way, other, _: (
-        tried.offset_from(other)[1] == int(rows) * (1 if way == "above" else -1)
+        tried.offset_from(other).up == int(rows) * (1 if way == "above" else -1)
     ),
-    r"That has not got past (\w+).": lambda tried, other, _: tried.offset_from(other)[0] < 2,
+    r"That has not got past (\w+).": lambda tried, other, _: tried.offset_from(other).right < 2,
     "You have not declared, so nothing is won yet.": lambda tried, _: tried.after.phase == "play",
     "After CELL the chain can no longer be cut.": (
         lambda tried, _: not can_break(tried.after, tried.color)
@@ -172,7 +196,7 @@ REASONS = {
         color.lower() == tried.after.color
         and set(listed.split(" or ")) == winning_replies(tried.after)
     ),
-    "The point CELL is on the base.": lambda tried, _: tried.after.points[tried.cell][0] == 0,
+    "The point CELL is on the base.": lambda tried, _: level_of(tried) == 0,
     r"That ball will lie under (\w+).": (
         lambda tried, cover, _: lies_under(tried.after, tried.cell, cover)
     ),
@@ -191,19 +215,20 @@ REASONS = {
 
 
 def is_true(reason, tried, goals):
-    """A reason that this file does not know counts as false."""
+    """Whether a reason's claim holds. A reason that this file does not know counts as false."""
     for pattern, claim in REASONS.items():
         said = re.fullmatch(pattern.replace("CELL", r"(?P<cell>\S+)"), reason)
         if said and said.groupdict().get("cell", tried.step) == tried.step:
-            own = said.re.groupindex.get("cell")
-            words = [word for at, word in enumerate(said.groups(), 1) if at != own]
+            cell_group = said.re.groupindex.get("cell")
+            words = [word for group, word in enumerate(said.groups(), 1) if group != cell_group]
             return claim(tried, *words, goals)
     return False
 
 
 def stages(lesson):
     """The page and its plain referee, before each step of the page's own answer."""
-    progress, plain = Progress.after(lesson, []), plain_page(lesson)
+    progress = Progress.after(lesson, [])
+    plain = plain_page(lesson)
     while not progress.is_done:
         yield progress, plain
         step = progress.example()
@@ -216,7 +241,8 @@ def test_a_page_takes_just_the_steps_that_meet_its_goal_and_gives_true_reasons(n
         for progress, plain in stages(lesson):
             goals = lesson.goals[min(progress.steps_made, len(lesson.goals) - 1)]
             for step in sorted(plain.legal()):
-                tried, objection = Try(step, plain, after(plain, step)), progress.objection(step)
+                tried = Try(step, plain, after(plain, step))
+                objection = progress.objection(step)
                 where = lesson.title, step, objection
                 if objection is None:
                     assert meets(tried, goals), where

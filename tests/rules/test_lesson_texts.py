@@ -43,12 +43,8 @@ def test_the_gaps_that_miradors_lesson_calls_safe_are_the_widest_that_are():
 
 def test_miradors_blocks_and_ladders_are_as_the_lesson_says():
     block = page("mirador", "Block", "One row higher or lower, and Blue would still have seen")
-    assert [len(lines(after(block, at), "c8", "n8")) for at in ("a1", "h7", "h8", "h9")] == [
-        2,
-        1,
-        0,
-        1,
-    ]
+    for build, lines_left in {"a1": 2, "h7": 1, "h8": 0, "h9": 1}.items():
+        assert len(lines(after(block, build), "c8", "n8")) == lines_left
     assert not lines(page("mirador", "Peep", "blocked your way to the right"), "e8", "right")
     leap = page("mirador", "Leapfrog", "The gap is more than three squares")
     assert [len(crossed) for crossed in lines(after(leap, "n9"), "h9", "n9")] == [4]
@@ -96,7 +92,7 @@ def test_the_torus_games_loops_shut_out_what_the_lesson_says():
     plain = page("torus", "The westerly rule", "Black's upright loop shuts out your slant")
 
     def loops(plain, color):
-        """Those that the colour would have with every empty cell."""
+        """The directions of the loops that the colour would have with every empty cell."""
         return plain.loops(dict.fromkeys(plain.cells, color) | plain.stones, color)
 
     assert loops(plain, "white") == {(1, 1), (-1, -1)}
@@ -158,19 +154,27 @@ def test_another_stone_never_hurts_in_a_small_game_of_strands():
     positions = {}
 
     def key(plain):
-        positions[found := (frozenset(plain.stones.items()), plain.color, *plain.covered)] = plain
-        return found
+        """A hashable stand-in for a referee's position, under which `positions` keeps it."""
+        position = (frozenset(plain.stones.items()), plain.color, *plain.covered)
+        positions[position] = plain
+        return position
 
     @functools.cache
     def mover_wins(position):
-        plain, wins = positions[position], {}
+        plain = positions[position]
+        wins = {}
         for step in plain.legal():
             then = after(plain, step)
             if then.result:
-                wins[step] = then.result[0] == plain.color
+                winner, _reason = then.result
+                wins[step] = winner == plain.color
+            elif then.color == plain.color:
+                wins[step] = mover_wins(key(then))
             else:
-                wins[step] = mover_wins(key(then)) == (then.color == plain.color)
-        assert all(wins.values()) or not wins.get("end")
+                wins[step] = not mover_wins(key(then))
+        # If ending the turn wins, then so does any further stone.
+        if wins.get("end"):
+            assert all(wins.values())
         return any(wins.values())
 
     mover_wins(key(start))

@@ -1,3 +1,5 @@
+"""Every lesson can be finished and every puzzle won, and Mirador's pages teach what is true."""
+
 import itertools
 
 import pytest
@@ -21,19 +23,25 @@ def answers(progress):
 
 
 def endings(lesson, steps=()):
-    """The game at the end of each way through a page, for up to three answers at each step."""
+    """The game at the end of each way through a page: every first answer, and three after that."""
     progress = Progress.after(lesson, steps)
     if progress.is_done:
         yield progress.game
         return
-    # Trying every step against the referee would take minutes.
-    is_refereed = lesson.needs_engine
-    for step in [progress.example()] if is_refereed else answers(progress)[: 3 if steps else None]:
+    if lesson.needs_engine:
+        # Trying every step against the referee would take minutes.
+        tried = [progress.example()]
+    elif steps:
+        tried = answers(progress)[:3]
+    else:
+        tried = answers(progress)
+    for step in tried:
         replies = Progress.after(lesson, steps).play(step)
         yield from endings(lesson, [*steps, step, *replies])
 
 
 def page(name, title):
+    """The games in which the page with this title can end."""
     return list(endings(lesson_on(name, title)))
 
 
@@ -56,7 +64,8 @@ def test_a_lesson_can_be_finished_from_every_answer_and_wins_where_it_says_so(na
 def test_no_page_of_spans_lesson_is_already_won():
     for lesson in lessons_of("span"):
         game = Progress.after(lesson, []).game
-        pyramid, view = ruleset_of(game).geometry, view_of(game)
+        pyramid = ruleset_of(game).geometry
+        view = view_of(game)
         assert not any(safe_path(pyramid, view, color) for color in (0, 1)), lesson.title
     (game,) = page("span", "Cold points")
     assert lb.solve(game).winner == "black"
@@ -66,24 +75,21 @@ def test_no_page_of_spans_lesson_is_already_won():
 def test_there_are_30_graded_puzzles_and_most_are_long(name):
     puzzles = puzzles_of(name)
     assert len({tuple(puzzle.steps) for puzzle in puzzles}) >= 30
-    assert sum(puzzle.turns >= 3 for puzzle in puzzles) > len(puzzles) / 2
-    assert (
-        [p.grade for p in puzzles]
-        == sorted(p.grade for p in puzzles)
-        != [puzzles[0].grade] * len(puzzles)
-    )
+    long_ones = [puzzle for puzzle in puzzles if puzzle.turns >= 3]
+    assert len(long_ones) > len(puzzles) / 2
+    grades = [puzzle.grade for puzzle in puzzles]
+    assert grades == sorted(grades)
+    assert len(set(grades)) > 1
     for puzzle in puzzles:
         start = played(puzzle.game, puzzle.steps)
         assert 1 <= len(puzzle.winning) <= len(start.legal_moves()) / 2
         for step in puzzle.winning:
-            assert (
-                lb.solve(played(puzzle.game, [*puzzle.steps, step]), 120).player
-                == start.player_to_move
-            )
+            after = played(puzzle.game, [*puzzle.steps, step])
+            assert lb.solve(after, seconds=120).player == start.player_to_move
 
 
 def cutters(game, one, other):
-    """Those of each link between two ends."""
+    """For each link between two ends, the places at which it could be cut."""
     links = lb.survey(game)[game.stones[one]].links
     return [link.cutters for link in links if set(link.ends) == {one, other}]
 
@@ -105,7 +111,8 @@ def test_the_first_page_takes_every_place_that_greens_mirador_sees():
         for step in start.game.legal_moves()
         if "declare" not in step and (step[0] in "bcd" or step[1:] in ("7", "8", "9"))
     }
-    assert set(answers(start)) == in_line > {"k8", "h8", "c13"}
+    assert in_line > {"k8", "h8", "c13"}
+    assert set(answers(start)) == in_line
 
 
 @pytest.mark.xdist_group("mirador")
@@ -123,12 +130,9 @@ def test_the_referee_bears_out_miradors_lesson():
         assert () in cutters(game, "h9", game.steps[0])
     (game,) = page("mirador", "Reserve")
     game.undo()
-    blues = lb.Game(
-        game.spec,
-        setup={c: [s for s in game.stones if game.stones[s] == c] for c in game.colors},
-        to_move="blue",
-    )
-    assert not set(blues.legal_moves()) & {"h8", *game.board.neighbours["h8"]}
+    setup = {color: view_of(game).cells_of(color) for color in game.colors}
+    blue_to_move = lb.Game(game.spec, setup=setup, to_move="blue")
+    assert not set(blue_to_move.legal_moves()) & {"h8", *game.board.neighbours["h8"]}
     for title, rungs in (("The slow ladder", "c4 e6 g8 i10"), ("The fast ladder", "c8 h9 n10 t11")):
         (game,) = page("mirador", title)
         assert all(() in cutters(game, *pair) for pair in itertools.pairwise(rungs.split()))
@@ -139,7 +143,7 @@ def test_the_referee_bears_out_miradors_lesson():
 def test_the_declarations_in_miradors_lesson_are_sound():
     for title in ("Declare", "The two-way threat", "The four-move connection"):
         (game,) = page("mirador", title)
-        while game.steps[-1][-7:] != "declare":
+        while not game.steps[-1].endswith("declare"):
             game.undo()
         assert lb.solve(game).winner == "green"
         if title == "The two-way threat":

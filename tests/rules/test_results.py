@@ -16,7 +16,14 @@ from tests.plain.andantino import places
 from tests.plain.base import AROUND
 from tests.support import EFFORT, HOLED, here, on, played, random_game
 
-UPRIGHT, EAST_WEST = (1, 1), (1, -1)
+# The directions of loops on the torus, as trips to the south-east and to the south-west.
+UPRIGHT = (1, 1)
+EAST_WEST = (1, -1)
+NAMES_OF_TRIPS = {
+    UPRIGHT: "upright",
+    (1, 0): "north-west to south-east",
+    (0, 1): "north-east to south",
+}
 RANKS = ["second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth"]
 
 
@@ -28,22 +35,28 @@ def refereed(game):
 
 
 def drawn(game, role):
+    """The shapes in the game's picture that have this role."""
     return [shape for shape in scene_of(game).shapes if shape.style.role == role]
 
 
 def plain_trips(plain, color, slanted=True):
     """Every way that a colour's stones wrap as they stand, with or without the slanted seams."""
     board = dict.fromkeys(plain.cells) | plain.stones
-    return {trip for cell in plain.own(color) for trip in plain.wraps(board, cell, slanted)[1]}
+    trips = set()
+    for cell in plain.own(color):
+        _group, wraps = plain.wraps(board, cell, slanted)
+        trips.update(wraps)
+    return trips
 
 
 def owner_and_trip(plain, loop):
-    """Those of a loop in the picture, which must be a chain of one colour that meets itself."""
+    """The owner and direction of a loop, which must be a chain of one colour that meets itself."""
     for (cell, (a, b)), (near, (next_a, next_b)) in itertools.pairwise(loop):
         assert (near, next_a - a, next_b - b) in plain.links[cell]
     (owner,) = {plain.stones[cell] for cell, _ in loop}
-    assert loop[0] == (loop[-1][0], (0, 0))
-    return owner, loop[-1][1]
+    last_cell, trip = loop[-1]
+    assert loop[0] == (last_cell, (0, 0))
+    return owner, trip
 
 
 def crosses_a_slanted_seam(loop):
@@ -51,9 +64,12 @@ def crosses_a_slanted_seam(loop):
 
 
 def check_torus_draw(plain, words, loops):
-    (white, trip), (black, same_trip) = (owner_and_trip(plain, loop) for loop in loops)
-    assert (white, black, trip) == ("white", "black", same_trip)
-    assert all(plain_trips(plain, own) == {trip, (-trip[0], -trip[1])} for own in plain.colors)
+    whites_loop, blacks_loop = loops
+    owner, trip = owner_and_trip(plain, whites_loop)
+    assert owner == "white"
+    assert owner_and_trip(plain, blacks_loop) == ("black", trip)
+    backwards = tuple(-count for count in trip)
+    assert all(plain_trips(plain, own) == {trip, backwards} for own in plain.colors)
     assert not any(plain_trips(plain, own, slanted=False) for own in plain.colors)
     kind = {UPRIGHT: "cross a slanted seam", EAST_WEST: "east to west"}.get(trip, "spiral")
     assert words.startswith("Drawn: both colours' loops")
@@ -61,22 +77,21 @@ def check_torus_draw(plain, words, loops):
     return kind
 
 
+def westmost_in_row(plain, loop, row):
+    return min(x for x, y in (plain.cells[cell] for cell, _ in loop) if y == row)
+
+
 def check_westerly_win(plain, words, loop, rivals):
-    winner = plain.result[0]
+    winner, _ = plain.result
     loser = plain.other(winner)
     assert owner_and_trip(plain, loop) == (winner, UPRIGHT)
     assert not crosses_a_slanted_seam(loop)
-    assert [owner_and_trip(plain, rival) for rival in rivals] == [(loser, UPRIGHT)] * bool(
-        plain_trips(plain, loser)
-    )
+    expected_rivals = [(loser, UPRIGHT)] if plain_trips(plain, loser) else []
+    assert [owner_and_trip(plain, rival) for rival in rivals] == expected_rivals
     if plain_trips(plain, loser, slanted=False):
         kind = "most westerly"
         for row in {y for _, y in plain.cells.values()}:
-            own, theirs = (
-                min(plain.cells[cell] for cell, _ in shown if plain.cells[cell][1] == row)
-                for shown in (loop, rivals[0])
-            )
-            assert own < theirs
+            assert westmost_in_row(plain, loop, row) < westmost_in_row(plain, rivals[0], row)
     elif rivals:
         kind = "'s crosses a slanted seam"
         assert crosses_a_slanted_seam(rivals[0])
@@ -88,8 +103,10 @@ def check_westerly_win(plain, words, loop, rivals):
 
 
 def check_torus(game):
-    """Gives the kind of result."""
-    plain, words, ruleset = refereed(game), status_of(game), ruleset_of(game)
+    """Check what is said and drawn of a finished game, and return the kind of its result."""
+    plain = refereed(game)
+    words = status_of(game)
+    ruleset = ruleset_of(game)
     _, loop, others = result_of(ruleset.geometry, view_of(game), chicken=ruleset.chicken)
     winner, reason = plain.result
     assert words.startswith(f"{winner.title()} wins" if winner else "Drawn")
@@ -103,9 +120,8 @@ def check_torus(game):
         return check_torus_draw(plain, words, others)
     if reason == "west":
         return check_westerly_win(plain, words, loop, others)
-    named = {UPRIGHT: "upright", (1, 0): "north-west to south-east", (0, 1): "north-east to south"}
     owner, trip = owner_and_trip(plain, loop)
-    kind = "slanted" if plain.chicken and trip != UPRIGHT else named[trip]
+    kind = "slanted" if plain.chicken and trip != UPRIGHT else NAMES_OF_TRIPS[trip]
     assert owner == winner
     assert kind in words
     return kind
@@ -114,11 +130,16 @@ def check_torus(game):
 def banded_torus(spec, trip, chance):
     """A game on two ragged bands that run along a trip. Random play seldom makes such loops."""
     game = lb.Game(spec)
-    plain, size, shift = referee_for(game.spec), ruleset_of(game).geometry.size, chance.random()
+    plain = referee_for(game.spec)
+    size = ruleset_of(game).geometry.size
+    shift = chance.random()
+    trip_east, trip_west = trip
     cells = {"white": [], "black": []}
     for cell, (x, y) in plain.cells.items():
-        a, b = (y / size + x / (3 * size)) / 2, (y / size - x / (3 * size)) / 2
-        across = trip[1] * a - trip[0] * b + shift + chance.uniform(-0.15, 0.15)
+        # Where the cell lies, in fractions of a trip to the south-east and to the south-west.
+        east = (y / size + x / (3 * size)) / 2
+        west = (y / size - x / (3 * size)) / 2
+        across = trip_west * east - trip_east * west + shift + chance.uniform(-0.15, 0.15)
         cells["white" if math.sin(2 * math.pi * across) > 0 else "black"].append(cell)
     kept = {color: [at for at in own if chance.random() < 0.9] for color, own in cells.items()}
     game = lb.Game(spec, setup=kept)
@@ -152,14 +173,17 @@ def test_a_torus_result_names_the_loops_that_decided_and_the_picture_draws_them(
 
 
 def check_strands(game):
-    """Gives how many pairs of groups were tied, or None for a draw."""
-    plain, words = refereed(game), status_of(game)
-    winner = plain.result[0]
+    """Check a finished game, and return how many pairs of groups were tied, or None for a draw."""
+    plain = refereed(game)
+    words = status_of(game)
+    winner, _ = plain.result
     if winner is None:
         assert words.startswith("Drawn: the two colours' groups are equal")
         return None
-    sizes = itertools.zip_longest(*map(plain.sizes, (winner, plain.other(winner))), fillvalue=0)
-    ties, (won, lost) = next(pair for pair in enumerate(sizes) if len(set(pair[1])) == 2)
+    loser = plain.other(winner)
+    sizes = list(itertools.zip_longest(plain.sizes(winner), plain.sizes(loser), fillvalue=0))
+    ties = next(rank for rank, (won, lost) in enumerate(sizes) if won != lost)
+    won, lost = sizes[ties]
     how = f"on the {RANKS[ties - 1]} largest" if ties else "with the larger group"
     assert words.endswith(f"{winner.title()} wins {how}, {won} to {lost}.")
     assert len(drawn(game, "win")) == won
@@ -182,7 +206,9 @@ def test_a_group_that_the_loser_lacks_can_decide_strands():
 
 
 def check_andantino(game):
-    plain, words = refereed(game), status_of(game)
+    """Check a finished game, and return the kind of its result, or its line's length up to 6."""
+    plain = refereed(game)
+    words = status_of(game)
     winner, reason = plain.result
     if reason == "draw":
         assert "the board is full" in words
@@ -244,7 +270,8 @@ def test_a_drawn_game_of_mirador_says_why():
 def test_a_win_by_connection_is_drawn_on_the_board(spec):
     for seed in range(5 * EFFORT):
         game = random_game(spec, seed)
-        assert status_of(game) == f"{refereed(game).result[0].title()} wins by connection."
+        winner, _ = refereed(game).result
+        assert status_of(game) == f"{winner.title()} wins by connection."
         assert drawn(game, "win")
 
 
@@ -258,5 +285,5 @@ def test_a_result_reads_the_same_wherever_it_is_said(tmp_path):
     assert words in game._repr_svg_()
     with pytest.raises(lb.IllegalMove, match=words):
         game.play("a1")
-    agreed = Outcome(None, None, "agreement")
+    agreed = Outcome(winner=None, player=None, reason="agreement")
     assert describe_outcome(agreed, ruleset_of(game)) == "Drawn by agreement."

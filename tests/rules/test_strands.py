@@ -11,7 +11,8 @@ pytestmark = pytest.mark.xdist_group("strands")
 
 
 def test_cells_keep_their_names_and_a_hole_parts_its_neighbours():
-    whole, holed = lb.Game("strands:size=4").board, lb.Game(f"strands:layout={HOLED}").board
+    whole = lb.Game("strands:size=4").board
+    holed = lb.Game(f"strands:layout={HOLED}").board
     assert set(whole.cells) - set(holed.cells) == {"g1", "g2", "e3", "d5", "b1", "a3", "a4"}
     for cell in holed.cells:
         assert set(holed.neighbours[cell]) == set(whole.neighbours[cell]) & set(holed.cells)
@@ -22,20 +23,20 @@ def test_cells_keep_their_names_and_a_hole_parts_its_neighbours():
 
 def test_equal_lists_of_groups_draw():
     game = played("strands:layout=11/.../11,opening=free", "c1 a1 c2 a2")
-    assert game.outcome == lb.Outcome(None, None, "draw")
+    assert game.outcome == lb.Outcome(winner=None, player=None, reason="draw")
 
 
 def value_of(game, known):
     """Player 0's score, by trying every legal step."""
     if game.outcome:
-        return 0.5 if game.outcome.player is None else 1.0 - game.outcome.player
+        return {0: 1.0, 1: 0.0, None: 0.5}[game.outcome.player]
     if game.key not in known:
         values = []
         for step in game.legal_moves():
             game.play(step)
             values.append(value_of(game, known))
             game.undo()
-        known[game.key] = (min if game.player_to_move else max)(values)
+        known[game.key] = max(values) if game.player_to_move == 0 else min(values)
     return known[game.key]
 
 
@@ -44,8 +45,10 @@ def test_the_solver_and_the_engine_tell_a_draw_from_a_loss():
     for spec in ("strands:layout=22/2.2/22", "strands:layout=.1./2.22/1.3.1/2..2/...,swap=on"):
         known = {}
         for seed in range(12):
-            game = random_game(spec, seed, seed % 4)
-            value = abs(game.player_to_move - value_of(game, known))
+            game = random_game(spec, seed, length=seed % 4)
+            value = value_of(game, known)
+            if game.player_to_move == 1:
+                value = 1 - value
             assert lb.solve(game, memory_mb=4).status == {0: "loss", 0.5: "draw", 1: "win"}[value]
             found = lb.analyze(game, nodes=20_000, memory_mb=16)
             assert (found.value, found.proven) == (value, True)

@@ -1,3 +1,5 @@
+"""The boards of Tangle and the solutions of the China Labyrinth, as their generator makes them."""
+
 import json
 
 import pytest
@@ -13,7 +15,9 @@ pytestmark = pytest.mark.xdist_group("strands")
 
 
 def pieces(cells):
-    count, left = 0, set(cells)
+    """How many connected groups the cells form."""
+    count = 0
+    left = set(cells)
     while left:
         left -= flood([left.pop()], lambda at: near(at) & set(cells))
         count += 1
@@ -21,14 +25,15 @@ def pieces(cells):
 
 
 def holes(cells):
+    """How many pockets of empty places the cells cut off from the outside."""
     columns, rows = (range(-1, max(axis) + 2) for axis in zip(*cells, strict=True))
     return pieces({(q, r) for q in columns for r in rows} - set(cells)) - 1
 
 
 def generated(*arguments):
-    return [
-        json.loads(line) for line in here("labyrinth", "--json", *arguments).stdout.splitlines()
-    ]
+    """What `linkboard labyrinth` prints, as one object for each solution."""
+    printed = here("labyrinth", "--json", *arguments).stdout
+    return [json.loads(line) for line in printed.splitlines()]
 
 
 def test_boards_have_every_pattern_one_group_and_two_holes():
