@@ -15,8 +15,9 @@ from linkboard.game.navigation import go_to
 from linkboard.native.rule_hooks import NO_STEP
 from linkboard.native.structs import Array, as_array
 from linkboard.search.budget import Budget, BudgetTracker
-from linkboard.solver.proof_search import BestFirst, ProofTable
+from linkboard.solver.best_first import BestFirst
 from linkboard.solver.stored import shipped_path
+from linkboard.solver.table import ProofTable
 
 game = lb.Game("andantino")
 ruleset, table, spent = ruleset_of(game), ProofTable(1 << 19), []
@@ -37,7 +38,7 @@ def adviser(codes: Array) -> int:
 
 
 checker = LeftOutPart(proof.start, proof.strategies[0], 1 << 29)
-for line in StoredPart(proof.start, proof.strategies[0]):
+for line in StoredPart(proof.start, proof.strategies[0]).check():
     go_to(game, line)
     checker.check(game, adviser)
 hardest = max(spent) / budget

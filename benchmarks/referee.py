@@ -9,7 +9,7 @@ from collections.abc import Iterator
 import linkboard as lb
 from linkboard.engine.players import bot_for
 from linkboard.game.game import ruleset_of, states_of
-from linkboard.solver.line import exact_steps
+from linkboard.solver.stored import exact_proof
 
 EACH, WINS = 5000, 20
 
@@ -60,8 +60,8 @@ def time_wins() -> None:
         game = lb.Game("mirador:swap=off")
         for step in steps[:-5]:
             game.play(step)
-        began, tried = time.perf_counter(), tried + (exact_steps(game) is None)
-        if exact_steps(game) is None and lb.solve(game, 10).proven:
+        began, tried = time.perf_counter(), tried + (exact_proof(game) is None)
+        if exact_proof(game) is None and lb.solve(game, 10).proven:
             times.append(time.perf_counter() - began)
     print(
         f"{len(times)} of {tried} proven: "

@@ -11,7 +11,7 @@ from linkboard.game.game import ruleset_of, states_of
 from linkboard.native.jit import entry
 from linkboard.native.rule_hooks import restore, save
 from linkboard.native.structs import Array, Records, allocate
-from linkboard.solver.line import exact_steps
+from linkboard.solver.stored import exact_proof
 
 RIVAL_SECONDS = 0.1
 
@@ -37,7 +37,7 @@ class Greedy(lb.Bot):
     """
 
     def choose(self, game: lb.Game) -> str:
-        if exact := exact_steps(game):
+        if exact := exact_proof(game):
             return exact[1][0]
         ruleset = ruleset_of(game)
         cells = [step for step in game.legal_moves() if ruleset.notation.cell_of(step) == step]

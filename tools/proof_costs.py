@@ -26,8 +26,8 @@ from linkboard.native import entries
 from linkboard.native.node_counter import NodeCounter
 from linkboard.native.rule_hooks import NO_STEP, ONGOING, State, StepList
 from linkboard.native.structs import Array, Records, allocate
-from linkboard.solver.best_first import UNPROVABLE
-from linkboard.solver.proof_search import BestFirst, ProofTable
+from linkboard.solver.best_first import UNPROVABLE, BestFirst
+from linkboard.solver.table import ProofTable
 
 NODES, SAMPLES_A_ROUND, WINDOW, BATCH, REUSE = 100, 2000, 200_000, 512, 6
 BYTES_A_SEARCH = 64 * NODES
@@ -57,7 +57,11 @@ class Lines:
 
     def __init__(self, ruleset: Ruleset, kept: int) -> None:
         self.ruleset, self.chance = ruleset, np.random.default_rng(kept)
-        self.table, self.kept, self.searches = ProofTable(BYTES_A_SEARCH * kept, True), kept, 0
+        self.table, self.kept, self.searches = (
+            ProofTable(BYTES_A_SEARCH * kept, full_size=True),
+            kept,
+            0,
+        )
         self.counters, self.lists = allocate(NodeCounter), allocate(StepList)
 
     def look(self, states: Records[State]) -> None:
@@ -70,7 +74,7 @@ class Lines:
         shares = shares_by(sizes, TARGET_POWERS[side])
         best, kept = np.argsort(-shares)[:KEPT_STEPS], np.zeros((2, KEPT_STEPS))
         kept[:, : len(best)] = steps[best], shares[best]
-        cost = min(math.log(self.search.root.whole), MOST_COST)
+        cost = min(math.log(self.search.root.proof_size), MOST_COST)
         kept[1] *= side or cost < MOST_COST
         self.samples[side].append((start, len(self.steps) - start, NO_STEP, cost, *kept, 0))
 
@@ -78,7 +82,7 @@ class Lines:
         """The first player attacks from the start, or either does after some random steps."""
         states, is_random = first_position(self.ruleset), self.chance.random() < RANDOM_OPENINGS
         states[0].seed = self.chance.integers(1 << 62)
-        self.search.question.attacker = self.chance.integers(2) * is_random
+        self.search.query.attacker = self.chance.integers(2) * is_random
         for _ in range(self.chance.integers(LONGEST_OPENING) * is_random):
             if states[0].result == ONGOING:
                 self.take(states, random_step(states, self.lists))
@@ -92,11 +96,11 @@ class Lines:
         start, states, root = len(self.steps), self.opening(), self.search.root
         while states[0].result == ONGOING and len(self.steps) - start < LONGEST:
             self.look(states)
-            side, count = int(states[0].color ^ self.search.question.attacker), root.steps.count
-            steps, sizes = root.steps.steps[:count], root.sizes[:count]
+            side, count = int(states[0].color ^ self.search.query.attacker), root.steps.count
+            steps, sizes = root.steps.steps[:count], root.proof_sizes[:count]
             if count > 1:
                 self.note(start, side, steps, sizes)
-            if root.cost >= UNPROVABLE or root.whole < 3:
+            if root.cost >= UNPROVABLE or root.proof_size < 3:
                 return
             power = PLAYING_POWERS[side] * (0.1 if self.chance.random() < STRAYING else 1)
             logits = power * np.log(sizes) + self.chance.gumbel(size=count)

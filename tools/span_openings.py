@@ -15,8 +15,8 @@ from linkboard.native.node_counter import NodeCounter
 from linkboard.native.rule_hooks import PIE_OFF
 from linkboard.native.structs import Array, allocate, duplicate
 from linkboard.search.ordering import MAX_PLY
-from linkboard.solver.proof_search import DepthFirst, ProofTable
-from linkboard.solver.table import FORCED
+from linkboard.solver.proof_search import DepthFirst
+from linkboard.solver.table import FORCED, ProofTable
 
 # A loser's step takes many more proofs than a winner's, so it is stored for longer.
 LAST_WON, LAST_LOST = 7, 9

@@ -8,7 +8,7 @@ import linkboard as lb
 from linkboard.catalog.mirador.census import images
 from linkboard.catalog.mirador.survey import name_of
 from linkboard.engine.players import bot_for
-from linkboard.solver.line import exact_steps
+from linkboard.solver.stored import exact_proof
 from tests.support import ANNOTATED, played
 
 pytestmark = pytest.mark.xdist_group("mirador")
@@ -22,7 +22,7 @@ def placements(game):
 def holds(game, step):
     after = game.copy()
     after.play(step)
-    return exact_steps(after)[0] == game.player_to_move
+    return exact_proof(after).player == game.player_to_move
 
 
 def test_four_placements_beat_an_opponent_who_stays_in_the_corners():
@@ -48,7 +48,7 @@ def test_the_four_move_connection_is_stopped_in_every_orientation(four):
     for cell in itertools.takewhile(lambda cell: cell in game.legal_moves(), cells):
         game.play(cell)
         game.play(bot.choose(game))
-        found = exact_steps(game)
+        found = exact_proof(game)
         assert found is None or found[0] == 1
 
 
@@ -71,7 +71,7 @@ def skirmish(seed):
     rng = random.Random(seed)
     game = lb.Game(f"mirador:size={rng.choice([11, 14, 17, 20])},swap=off")
     for _ in range(rng.randint(2, 12)):
-        if exact_steps(game) or not placements(game):
+        if exact_proof(game) or not placements(game):
             break
         wise = rng.random() < 0.6
         game.play(

@@ -162,5 +162,7 @@ def test_a_weak_level_slips_only_by_a_step_that_looks_good(name):
 def test_each_level_searches_no_less_and_slips_no_more_and_an_expert_never_does(name):
     levels = [level_for(number, ruleset_of(lb.Game(name)).tuning) for number in LEVELS]
     assert [level.nodes for level in levels] == sorted(level.nodes for level in levels)
-    assert [level.slips for level in levels] == sorted((v.slips for v in levels), reverse=True)
-    assert (levels[4].name, levels[4].slips) == ("Expert", 0)
+    assert [level.slip_chance for level in levels] == sorted(
+        (v.slip_chance for v in levels), reverse=True
+    )
+    assert (levels[4].name, levels[4].slip_chance) == ("Expert", 0)

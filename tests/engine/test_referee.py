@@ -8,7 +8,7 @@ import linkboard as lb
 from linkboard.catalog.mirador.census import sound_sets
 from linkboard.catalog.mirador.names import Places
 from linkboard.game.game import states_of
-from linkboard.solver.line import exact_steps
+from linkboard.solver.stored import exact_proof
 from tests.plain.challenge import can_break
 from tests.plain.mirador import Referee, clash, squares
 from tests.support import ANNOTATED, cases, played
@@ -30,7 +30,7 @@ def close_declarations(count):
         while steps := [step for step in game.legal_moves() if step[-1].isdigit()]:
             game.play(rng.choice(steps) + "+declare")
             earlier.append(game.copy())
-            if exact_steps(game)[0] != game.player_to_move:
+            if exact_proof(game).player != game.player_to_move:
                 break
             game.undo()
             game.play(earlier[-1].steps[-1].removesuffix("+declare"))
@@ -41,7 +41,7 @@ def test_the_referee_agrees_with_a_sat_solver():
     known = [played(case["game"], case["steps"]) for case in cases("solved", "mirador")]
     verdicts = Counter()
     for game in [*known, *close_declarations(80)]:
-        refuted = exact_steps(game)[0] == game.player_to_move
+        refuted = exact_proof(game).player == game.player_to_move
         assert refuted == can_break(plain_referee(game), game.to_move), game.steps
         verdicts[refuted] += 1
     assert min(verdicts[True], verdicts[False]) > 80
@@ -87,7 +87,7 @@ def test_the_census_misses_nothing(size, count):
     for cells in itertools.combinations(places, count):
         at = [places[cell] for cell in cells]
         if not any(clash(*pair, True) for pair in itertools.combinations(at, 2)):
-            found = exact_steps(lb.Game(spec, setup={"green": cells}))
+            found = exact_proof(lb.Game(spec, setup={"green": cells}))
             if found and found[1][0] == "declare":
                 expected.add(tuple(sorted(at)))
     assert sound_sets(states_of(lb.Game(spec)), count) == expected

@@ -10,14 +10,16 @@ import threading
 import pytest
 
 import linkboard as lb
+from linkboard.engine.compiling import compile_engine
 from linkboard.engine.endings import proven_analysis
 from linkboard.engine.players import bot_for
 from linkboard.game.game import ruleset_of, states_of
 from linkboard.lab.arena import play_out
 from linkboard.search.budget import Budget, BudgetTracker, budget_of
 from linkboard.search.ordering import MAX_PLY
-from linkboard.solver import solve
+from linkboard.solver import schedule, solve
 from linkboard.solver.prover import Prover
+from linkboard.solver.result import Proof
 from tests.engine.brute_force import SMALL, minimax
 from tests.support import ANNOTATED, NAMES, cases, here, on, played, random_game
 
@@ -149,9 +151,9 @@ def test_ctrl_c_stops_a_solve_and_still_reports():
 import sys
 import threading
 from linkboard.cli.main import main
-from linkboard.engine.solver import Solver
-take_turns = Solver._take_turns
-Solver._take_turns = lambda *given: print("busy", flush=True) or take_turns(*given)
+from linkboard.solver.solve import Solver
+run_stage = Solver._run_stage
+Solver._run_stage = lambda *given: print("busy", flush=True) or run_stage(*given)
 sys.argv[1:] = ["solve", "hex", "--seconds", "3600"]
 main()
 """
@@ -166,12 +168,12 @@ main()
 
 
 @pytest.mark.xdist_group("strands")
-def test_even_nodes_order_by_playouts_only_in_an_ending():
-    def playouts(spec, even_nodes):
+def test_ordering_by_playouts_can_be_kept_to_endings():
+    def playouts(spec, only_in_endings):
         game = lb.Game(spec)
-        prover = Prover(ruleset_of(game), 1 << 20, even_nodes=even_nodes)
+        prover = Prover(ruleset_of(game), 1 << 20, playouts_only_in_endings=only_in_endings)
         prover.ask(game, 0, MAX_PLY, BudgetTracker(Budget(nodes=1)))
-        return prover.search.question.ordering_playouts
+        return prover.search.query.ordering_playouts
 
     small = "strands:layout=23/323/32"
     assert playouts("strands", True) == 0 < playouts("strands", False) == playouts(small, True)
@@ -187,7 +189,7 @@ def test_even_nodes_order_by_playouts_only_in_an_ending():
     ],
 )
 def test_deep_wins_are_found_on_any_number_of_threads(spec, steps, winner, threads, monkeypatch):
-    monkeypatch.setattr(solve, "_SHORTENING_NODES", 100)
+    monkeypatch.setattr(schedule, "SHORTENING_NODES", 100)
     game = played(spec, steps)
     found = solve.Solver(game, threads, 64, stored=False).solve(budget_of(300))
     assert found.winner == winner
@@ -196,7 +198,7 @@ def test_deep_wins_are_found_on_any_number_of_threads(spec, steps, winner, threa
 
 @pytest.mark.xdist_group("mirador")
 def test_what_only_the_engine_proves_is_solved_too(monkeypatch):
-    monkeypatch.setattr(solve.Solver, "_depth_first", lambda *_: None)
+    monkeypatch.setattr(solve.Solver, "_by_depth_first", lambda *_: None)
     monkeypatch.setattr(solve.LongProof, "result", lambda _: None)
     game = played("mirador", ANNOTATED[:17])
     assert [lb.solve(game, threads=threads).winner for threads in (1, 2)] == ["blue"] * 2
@@ -205,19 +207,19 @@ def test_what_only_the_engine_proves_is_solved_too(monkeypatch):
 @pytest.mark.parametrize("spec", [on("strands:size=4"), on("mirador")])
 def test_the_engine_has_all_of_the_time_that_analyze_would_give_it(spec, monkeypatch):
     game, has_begun, deadlines = lb.Game(spec), threading.Event(), []
-    lb.analyze(game, nodes=1)
+    compile_engine(game)
 
     def think(_engine, game, budget):
         deadlines.append(budget.deadline)
         has_begun.set()
-        return proven_analysis(game, 0, game.legal_moves()[:1], 1)
+        return proven_analysis(game, Proof(0, game.legal_moves()[:1]), 1)
 
     def depth_first(*_):
         assert has_begun.wait(60)
 
     monkeypatch.setattr(solve.Engine, "think", think)
     monkeypatch.setattr(solve.Engine, "finished", lambda _engine, _game, line, *_: line)
-    monkeypatch.setattr(solve.Solver, "_depth_first", depth_first)
+    monkeypatch.setattr(solve.Solver, "_by_depth_first", depth_first)
     budget = budget_of(300)
     assert solve.Solver(game, 2, 64).solve(budget).player == 0
     assert deadlines[0] == pytest.approx(budget.deadline, abs=0.5)
@@ -226,10 +228,10 @@ def test_the_engine_has_all_of_the_time_that_analyze_would_give_it(spec, monkeyp
 @pytest.mark.xdist_group("andantino")
 @pytest.mark.parametrize("stored", [True, False])
 def test_the_shortest_win_is_found_when_the_first_search_had_no_time(stored, monkeypatch):
-    monkeypatch.setattr(solve.Solver, "_glance", lambda _: None)
+    monkeypatch.setattr(solve.Solver, "_first_try", lambda *_: None)
     case = cases("solved", "andantino")[1]
     game = played(case["game"], case["steps"])
-    found = solve.Solver(game, 2, 64, stored).solve(budget_of(300))
+    found = solve.Solver(game, 2, 64, stored=stored).solve(budget_of(300))
     assert len(found.line) == case["plies"]
 
 

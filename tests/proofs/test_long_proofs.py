@@ -10,10 +10,10 @@ import pytest
 import linkboard as lb
 from linkboard.checker.proof_file import StoredProof, Strategy
 from linkboard.search.budget import Budget
-from linkboard.solver import run
-from linkboard.solver.jobs import JobRunner
+from linkboard.solver import run, schedule
+from linkboard.solver.jobs import JobRunner, Workers
 from linkboard.solver.long_proof import LongProof
-from linkboard.solver.proof_search import ProofTable
+from linkboard.solver.table import ProofTable
 from tests.engine.brute_force import minimax
 from tests.lab.test_study import dask
 from tests.proofs.support import MEMORY, check, prove
@@ -30,7 +30,7 @@ OPEN = "solve", "hex:size=7,swap=off", "--moves", "a3", "--memory", 16, "--json"
 def test_jobs_that_are_too_short_to_prove_anything_add_up_to_a_proof(
     spec, length, tmp_path, monkeypatch
 ):
-    monkeypatch.setattr(run, "JOB_SECONDS", 0)
+    monkeypatch.setattr(schedule, "LONGEST_JOB_SECONDS", 0)
     game = random_game(spec, 1, length)
     proof = prove(game, tmp_path, workers=3)
     assert (proof.winner, proof.nodes) == ({1.0: 0, 0.0: 1, 0.5: None}[minimax(game)], 0)
@@ -47,7 +47,7 @@ def work_on(proof, game, most_jobs):
         return pool.submit(runner.run, job)
 
     with ThreadPoolExecutor(1) as pool:
-        proof.work(submit, 1, budget, lambda: 0)
+        proof.work(Workers(submit, 1, runner.cancel), budget, lambda: 0)
         proof.collect()
     return jobs
 
@@ -58,7 +58,8 @@ def test_a_run_that_goes_on_does_no_job_twice_and_its_estimate_ends_at_nothing()
     whole = work_on(LongProof(game), game, None)
     first = work_on(LongProof(game, on_finding=findings.append), game, len(whole) // 2)
     later = LongProof(game)
-    later.recall(findings)
+    for finding in findings:
+        later.recall(finding)
     assert (later.is_over, later.result()) == (False, None)
     rest = work_on(later, game, None)
     assert (set(first) & set(rest), later.seconds_left()) == (set(), 0)

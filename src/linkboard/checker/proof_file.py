@@ -18,9 +18,20 @@ MOST_BYTES = 128 << 20
 MOST_POSITIONS = 1_000_000
 # Real proofs unpack to about fifty times their size. A small file may unpack to 8 MB anyway.
 _MOST_GROWTH = 500
-_ALWAYS_READ = 8 << 20
+_BYTES_ALWAYS_READ = 8 << 20
 _MOST_BRACKETS = 32
-_CHUNK = 1 << 18
+_CHUNK_BYTES = 1 << 18
+# What a file that is not a proof can raise on its way through `_proof_in`.
+_SIGNS_OF_DAMAGE = (
+    lzma.LZMAError,
+    EOFError,
+    ValueError,
+    LookupError,
+    TypeError,
+    AttributeError,
+    MemoryError,
+    OverflowError,
+)
 
 
 class BadProof(LinkboardError):
@@ -64,10 +75,14 @@ class StoredProof:
 
     def save(self, path: Path) -> None:
         """Write the file, in one step."""
-        strategies = [vars(strategy) for strategy in self.strategies]
-        about = {"format": FORMAT, **position_as_json(self.start), "nodes": self.nodes}
-        whole = about | {"seconds": round(self.seconds, 1), "strategies": strategies}
-        write_atomically(path, lzma.compress(json.dumps(whole, indent=0).encode()))
+        fields = {
+            "format": FORMAT,
+            **position_as_json(self.start),
+            "nodes": self.nodes,
+            "seconds": round(self.seconds, 1),
+            "strategies": [vars(strategy) for strategy in self.strategies],
+        }
+        write_atomically(path, lzma.compress(json.dumps(fields, indent=0).encode()))
 
 
 def position_as_json(game: Game) -> dict[str, Any]:
@@ -77,7 +92,9 @@ def position_as_json(game: Game) -> dict[str, Any]:
 
 
 def _strategy_in(fields: Mapping[str, Any]) -> Strategy:
-    player, must_win, steps = fields["player"], fields["must_win"], fields["steps"]
+    player = fields["player"]
+    must_win = fields["must_win"]
+    steps = fields["steps"]
     has_steps = all(step is None or isinstance(step, str) for step in steps.values())
     if not (has_steps and player in (0, 1) and isinstance(must_win, bool)):
         raise ValueError
@@ -89,13 +106,15 @@ def _unpacked(path: Path) -> bytearray:
 
     Each value takes memory, so we count the commas and brackets that lie outside of strings.
     """
-    most = min(MOST_BYTES, max(_ALWAYS_READ, _MOST_GROWTH * path.stat().st_size))
+    most = min(MOST_BYTES, max(_BYTES_ALWAYS_READ, _MOST_GROWTH * path.stat().st_size))
     content = bytearray()
     quotes = commas = brackets = 0
     with lzma.open(path) as file:
-        while chunk := file.read(_CHUNK):
+        while chunk := file.read(_CHUNK_BYTES):
             content += chunk
-            between_strings = b"".join(chunk.split(b'"')[quotes % 2 :: 2])
+            # Every second piece is outside the strings. A chunk may begin inside one.
+            first_outside = quotes % 2
+            between_strings = b"".join(chunk.split(b'"')[first_outside::2])
             quotes += chunk.count(b'"')
             commas += between_strings.count(b",")
             brackets += between_strings.count(b"[") + between_strings.count(b"{")
@@ -119,8 +138,11 @@ def _proof_in(path: Path) -> StoredProof:
             f"{path} is a proof in format {fields['format']}: upgrade Linkboard to read it"
         )
     strategies = list(map(_strategy_in, fields["strategies"]))
-    claims = sorted((strategy.player, strategy.must_win) for strategy in strategies)
-    if claims not in ([(0, True)], [(1, True)], [(0, False), (1, False)]):
+    winners = [strategy.player for strategy in strategies if strategy.must_win]
+    drawers = [strategy.player for strategy in strategies if not strategy.must_win]
+    is_win = len(winners) == 1 and not drawers
+    is_draw = sorted(drawers) == [0, 1] and not winners
+    if not (is_win or is_draw):
         raise BadProof([], "it needs one strategy that wins, or one for each player that draws")
     start = game_after(Game(fields["game"], **fields["start"]), fields["steps"])
     return StoredProof(start, strategies, int(fields["nodes"]), float(fields["seconds"]))
@@ -138,10 +160,9 @@ def proof_path(place: Path) -> Path:
 
 def read_proof(path: Path) -> StoredProof:
     """What a file claims. Nothing in it has been checked yet."""
-    damage = lzma.LZMAError, EOFError, ValueError, LookupError, TypeError, AttributeError
     try:
         return _proof_in(path)
     except LinkboardError:
         raise
-    except (*damage, MemoryError, OverflowError):
+    except _SIGNS_OF_DAMAGE:
         raise LinkboardError(f"{path} is damaged, or is not a proof") from None

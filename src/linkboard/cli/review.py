@@ -28,10 +28,10 @@ if TYPE_CHECKING:
     from linkboard.game.game import Game
     from linkboard.records.record import Record, Turn
 
-_BAR = 24
+_BAR_WIDTH = 24
 _SUFFIXES = (".lbr", ".sgf")
 """The formats that hold comments and variations."""
-_OURS = "Review: "
+_REVIEW_PREFIX = "Review: "
 """It starts each line that a review adds to a comment, so that the next can replace them."""
 
 
@@ -44,7 +44,8 @@ def _record_from(subject: str, moves: str, spec: str | None) -> "Record":
         return record_of(position_from(subject, moves, spec=spec))
     record = record_in(subject, spec)
     if moves:
-        play_moves(game := record.game, moves)
+        game = record.game
+        play_moves(game, moves)
         follow(record, game)
     return record
 
@@ -78,35 +79,36 @@ def _reviewed(game: "Game", nodes: int) -> "Reviewed":
         return review_game(game, nodes, flag, tell)
 
 
-def _advice(slip: "Mistake", standings: "list[Standing]") -> tuple[str, str]:
-    """The mover's score after a mistake, and a sentence on what was better."""
+def _advice(mistake: "Mistake", standings: "list[Standing]") -> str:
+    """A sentence on what was better."""
     from linkboard.records.lbr import turn_text
 
-    before, after = standings[slip.turn - 1 : slip.turn + 1]
-    is_sure = slip.proven or (before.proven and slip.better_value == 1)
-    better = describe_value(slip.better_value, is_sure)
-    worse = describe_value(slip.value, after.proven)
-    return worse, f"Better was {turn_text(slip.better, is_open=False)} ({better})."
+    before = standings[mistake.turn - 1]
+    is_sure = mistake.proven or (before.proven and mistake.better_value == 1)
+    better = describe_value(mistake.better_value, is_sure)
+    return f"Better was {turn_text(mistake.better, is_open=False)} ({better})."
 
 
 def _note(turn: "Turn", text: str) -> None:
-    theirs = [line for line in turn.comment.splitlines() if not line.startswith(_OURS)]
-    turn.comment = "\n".join([*theirs, _OURS + text])
+    theirs = [line for line in turn.comment.splitlines() if not line.startswith(_REVIEW_PREFIX)]
+    turn.comment = "\n".join([*theirs, _REVIEW_PREFIX + text])
 
 
 def _annotate(record: "Record", standings: "list[Standing]", mistakes: "list[Mistake]") -> None:
     """Add each score as a comment, and each better turn as a variation. Earlier notes stay."""
     from linkboard.records.record import Turn
 
-    line, slips = [record.root, *record.main_line()], {slip.turn: slip for slip in mistakes}
+    line = [record.root, *record.main_line()]
+    mistake_at = {mistake.turn: mistake for mistake in mistakes}
     for standing, turn in zip(standings, line, strict=False):
         verb = " has a proven" if standing.proven else "'s score is"
         text = f"player 1{verb} {describe_value(standing.value, standing.proven)}."
-        if slip := slips.get(standing.turns):
-            turn.mark, others = turn.mark or "?", line[slip.turn - 1].children
-            text += f" {_advice(slip, standings)[1]}"
-            if all(other.steps != slip.better for other in others):
-                others.append(Turn(slip.better))
+        if mistake := mistake_at.get(standing.turns):
+            turn.mark = turn.mark or "?"
+            text += f" {_advice(mistake, standings)}"
+            others = line[mistake.turn - 1].children
+            if all(other.steps != mistake.better for other in others):
+                others.append(Turn(mistake.better))
         _note(turn, text)
 
 
@@ -117,14 +119,15 @@ def _print(game: "Game", standings: "list[Standing]", mistakes: "list[Mistake]")
     turns = ["start", *(turn_text(turn, is_open=False) for turn in game.turns)]
     print("Player 1's score after each turn. A word in place of a percentage is proven.\n")
     for standing in standings:
-        bar = ("#" * round(_BAR * standing.value)).ljust(_BAR, ".")
-        mark = " ?" * any(slip.turn == standing.turns for slip in mistakes)
+        bar = ("#" * round(_BAR_WIDTH * standing.value)).ljust(_BAR_WIDTH, ".")
+        mark = " ?" if any(mistake.turn == standing.turns for mistake in mistakes) else ""
         score = describe_value(standing.value, standing.proven)
         print(f"{standing.turns:>4}  {bar}  {score:>4}  {turns[standing.turns]}{mark}")
     print("" if mistakes else "\nNo turn stands out as a mistake.")
-    for slip in mistakes:
-        worse, advice = _advice(slip, standings)
-        print(f"Turn {slip.turn}, player {slip.player + 1}: {turns[slip.turn]} ({worse}). {advice}")
+    for mistake in mistakes:
+        score = describe_value(mistake.value, standings[mistake.turn].proven)
+        played = f"Turn {mistake.turn}, player {mistake.player + 1}: {turns[mistake.turn]}"
+        print(f"{played} ({score}). {_advice(mistake, standings)}")
     if len(mistakes) > 1:
         print(f"Turn {decisive_turn(mistakes)} cost the most.")
 
@@ -132,13 +135,13 @@ def _print(game: "Game", standings: "list[Standing]", mistakes: "list[Mistake]")
 def review(
     game: Subject,
     moves: Moves = "",
-    nodes: Annotated[int, typer.Option(help="How hard to search each position.")] = REVIEW_NODES,
     spec: GameOfFile = None,
-    as_json: AsJson = False,
+    nodes: Annotated[int, typer.Option(help="How hard to search each position.")] = REVIEW_NODES,
     out: Annotated[
         Path | None,
         typer.Option("--out", "-o", help="Save the record with the review: .lbr, or .sgf for Hex."),
     ] = None,
+    as_json: AsJson = False,
 ) -> None:
     """Show how a game stood after each turn, and the mistakes that decided it."""
     from linkboard.records.files import write_record
@@ -152,7 +155,7 @@ def review(
     if as_json:
         print(json.dumps(found.summary()))
     else:
-        _print(*found)
+        _print(found.game, found.standings, found.mistakes)
     if out:
         _annotate(record, found.standings, found.mistakes)
         write_record(record, out)

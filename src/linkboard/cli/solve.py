@@ -8,7 +8,7 @@ import sys
 import threading
 import time
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, NamedTuple
 
 import typer
 
@@ -25,7 +25,17 @@ if TYPE_CHECKING:
     from linkboard.solver.result import Solution
     from linkboard.solver.run import Progress
 
-_USUAL_SECONDS, _SHOW_SECONDS = 60, 1.0
+_USUAL_SECONDS = 60
+# Working out a long proof's progress takes a walk over its tree, so it is done only this often.
+_SHOW_SECONDS = 1.0
+
+
+class _Report(NamedTuple):
+    """What a solve found, a sentence on the work that it took, and more fields for `--json`."""
+
+    solution: "Solution"
+    remark: str
+    times: dict[str, float]
 
 
 def _describe(game: "Game", found: "Solution") -> str:
@@ -41,7 +51,8 @@ def _describe(game: "Game", found: "Solution") -> str:
         verdict = f"player {(found.player or 0) + 1} wins, as {found.winner.title()}"
     else:
         verdict = f"{found.winner.title()} wins"
-    if meaning := phase.if_won if found.status == "win" else phase.if_lost:
+    meaning = phase.if_won if found.status == "win" else phase.if_lost
+    if meaning:
         verdict = f"{meaning.clause}, and {verdict}"
     line = f"\nLine: {' '.join(found.line)}" if found.line else ""
     return f"Proven: {verdict}.{line}"
@@ -49,7 +60,7 @@ def _describe(game: "Game", found: "Solution") -> str:
 
 def _in_memory(
     game: "Game", seconds: float, memory: int, threads: int, cancel: threading.Event
-) -> tuple["Solution", str]:
+) -> _Report:
     from linkboard.search.budget import Budget
     from linkboard.solver.solve import Solver
 
@@ -64,7 +75,8 @@ def _in_memory(
 
         signal.signal(signal.SIGINT, lambda *_: cancel.set())
         found = solver.solve(Budget(began + seconds, cancel=cancel, on_progress=on_progress))
-    return found, f"{found.nodes:,} nodes in {time.perf_counter() - began:.2f} s"
+    remark = f"{found.nodes:,} nodes in {time.perf_counter() - began:.2f} s"
+    return _Report(found, remark, times={})
 
 
 def _standing(progress: "Progress") -> str:
@@ -81,11 +93,10 @@ def _in_folder(
     options: "RunOptions",
     leaf_nodes: int | None,
     cancel: threading.Event,
-) -> tuple["Solution", str, dict[str, float]]:
+) -> _Report:
     from linkboard.search.budget import Budget, budget_of
-    from linkboard.solver.result import Solution
-    from linkboard.solver.run import Progress, progress_of, prove_in_folder
-    from linkboard.solver.solution import solution_in
+    from linkboard.solver.result import unsolved
+    from linkboard.solver.run import Progress, progress_of, prove_in_folder, solution_in
 
     def budget() -> Budget:
         signal.signal(signal.SIGINT, lambda *_: cancel.set())
@@ -106,35 +117,34 @@ def _in_folder(
     if not isinstance(found, Progress):
         check = f"linkboard verify {shlex.quote(str(options.folder))}"
         remark = f"{found.nodes:,} nodes {work}. To check the proof: {check}"
-        return solution_in(found), remark, {"seconds": found.seconds, "seconds_left": 0}
+        return _Report(solution_in(found), remark, {"seconds": found.seconds, "seconds_left": 0})
     way_on = "The same command goes on."
     if not found.is_open:
         way_on = "No more can be proven: best play may run to the limit on a game's length."
-    unknown = Solution("unknown", None, None, None, [], found.nodes)
     times = {"seconds": round(found.seconds, 1), "seconds_left": round(found.seconds_left)}
-    return unknown, f"So far, {work}: {_standing(found)}. {way_on}", times
+    return _Report(unsolved(found.nodes), f"So far, {work}: {_standing(found)}. {way_on}", times)
 
 
 def solve(
     game: Subject,
     moves: Moves = "",
+    spec: GameOfFile = None,
     seconds: Annotated[
         float | None, typer.Option(help="When to give up.  [default: 60, or with --out never]")
-    ] = None,
-    memory: Annotated[int, typer.Option(help="The most memory to search with, in MB.")] = 256,
-    spec: GameOfFile = None,
-    as_json: AsJson = False,
-    out: Annotated[
-        Path | None, typer.Option(help="A folder for the proof. The same command resumes there.")
     ] = None,
     workers: Annotated[
         int | None, typer.Option(help="Threads.  [default: 2, or with --out all cores]")
     ] = None,
-    scheduler: Scheduler = None,
+    memory: Annotated[int, typer.Option(help="The most memory to search with, in MB.")] = 256,
+    out: Annotated[
+        Path | None, typer.Option(help="A folder for the proof. The same command resumes there.")
+    ] = None,
     leaf_nodes: Annotated[
         int | None,
         typer.Option(help="With --out, store each position whose proof is larger than this."),
     ] = None,
+    scheduler: Scheduler = None,
+    as_json: AsJson = False,
 ) -> None:
     """Prove who wins with perfect play."""
     from linkboard.game.game import status_of
@@ -148,22 +158,25 @@ def solve(
         whole_number("--leaf-nodes", leaf_nodes, 1, MAX_NODES)
     if out is None and (scheduler, leaf_nodes) != (None, None):
         raise LinkboardError("--scheduler and --leaf-nodes are for a long proof: give --out too")
-    options = run_options(
-        DEFAULT_THREADS if workers is None and not out else workers, scheduler, out, MAX_WORKERS
-    )
+    if workers is None and out is None:
+        workers = DEFAULT_THREADS
+    options = run_options(workers, scheduler, out, MAX_WORKERS)
     with compile_notice():
         position = position_from(game, moves, spec=spec)
     # Ctrl-C ends the search as the deadline would, so what has been proven is still told.
-    cancel, times = threading.Event(), dict[str, float]()
+    cancel = threading.Event()
     if out:
-        found, remark, times = _in_folder(position, seconds, memory, options, leaf_nodes, cancel)
+        report = _in_folder(position, seconds, memory, options, leaf_nodes, cancel)
     else:
         threads = min(options.workers, all_cores())
-        found, remark = _in_memory(position, seconds or _USUAL_SECONDS, memory, threads, cancel)
+        report = _in_memory(position, seconds or _USUAL_SECONDS, memory, threads, cancel)
+    found = report.solution
     if as_json:
         about = {"game": position.spec, "steps": position.steps, "proven": found.proven}
-        print(json.dumps(about | dataclasses.asdict(found) | times))
+        print(json.dumps(about | dataclasses.asdict(found) | report.times))
     else:
-        print(f"{status_of(position)}\n{_describe(position, found)}\n{remark}")
+        print(status_of(position))
+        print(_describe(position, found))
+        print(report.remark)
     if cancel.is_set():
         raise KeyboardInterrupt

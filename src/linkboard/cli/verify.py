@@ -29,16 +29,20 @@ def _path_of(subject: str, moves: str) -> Path:
             raise LinkboardError("--moves is for a proof that ships: a folder has its own position")
         return proof_path(Path(subject))
     game = position_from(subject, moves)
-    if not (path := shipped_path(ruleset_of(game), game.steps)).is_file():
+    path = shipped_path(ruleset_of(game), game.steps)
+    if not path.is_file():
         raise LinkboardError("no proof of that position ships. Make one with linkboard solve --out")
     return path
 
 
 def _describe(found: "Verification") -> str:
-    start, player = found.proof.start, found.proof.winner
-    place = f"{start.spec}{' after ' * bool(start.steps)}{' '.join(start.steps)}"
-    color = "" if player is None else f", now {start.player_colors[player].title()},"
-    claim = "it is a draw" if player is None else f"player {player + 1}{color} wins"
+    start = found.proof.start
+    winner = found.proof.winner
+    place = f"{start.spec} after {' '.join(start.steps)}" if start.steps else start.spec
+    if winner is None:
+        claim = "it is a draw"
+    else:
+        claim = f"player {winner + 1}, now {start.player_colors[winner].title()}, wins"
     if found.is_whole:
         return f"The proof holds: in {place}, {claim}."
     return (
@@ -70,7 +74,8 @@ def verify(
     whole_number("--memory", memory, *MEMORY_MB_BOUNDS)
     if sample is not None:
         whole_number("--sample", sample, 1, MAX_NODES)
-    options, began = run_options(workers, scheduler, None, MAX_WORKERS), time.perf_counter()
+    options = run_options(workers, scheduler, None, MAX_WORKERS)
+    began = time.perf_counter()
     try:
         with progress_bar("Checking", 1) as show:
 
@@ -85,11 +90,17 @@ def verify(
         raise
     seconds = time.perf_counter() - began
     if as_json:
-        about = position_as_json(found.proof.start) | {"player": found.proof.winner}
-        counts = {name: count for name, count in vars(found).items() if name != "proof"}
-        print(
-            json.dumps(about | {"whole": found.is_whole} | counts | {"seconds": round(seconds, 1)})
-        )
+        fields = {
+            **position_as_json(found.proof.start),
+            "player": found.proof.winner,
+            "whole": found.is_whole,
+            "stored": found.stored,
+            "left_out": found.left_out,
+            "parts_checked": found.parts_checked,
+            "positions": found.positions,
+            "seconds": round(seconds, 1),
+        }
+        print(json.dumps(fields))
     else:
         print(_describe(found))
         positions = f"{found.stored:,} stored positions and {found.positions:,} more"

@@ -7,30 +7,31 @@ from linkboard.catalog.exercises import NOT_YOUR_WIN, Attempt, Lesson, own_fault
 from linkboard.catalog.ruleset import Ruleset
 from linkboard.core.errors import IllegalMove
 from linkboard.game.game import Game, ruleset_of, states_of, view_of
+from linkboard.game.navigation import game_after
+
+# A goal returns None if it is met, and otherwise a sentence on what is wrong, which may be empty.
 
 
-def _any(_after: Game, _player: int) -> str | None:
+def _any(_after: Game, _learner: int) -> str | None:
     return None
 
 
-def _plays(after: Game, _player: int, *steps: str) -> str | None:
+def _plays(after: Game, _learner: int, *steps: str) -> str | None:
     return None if after.steps[-1] in steps else ""
 
 
-def _wins(after: Game, player: int) -> str | None:
+def _wins(after: Game, learner: int) -> str | None:
     if after.outcome is None:
         return f"After {after.steps[-1]} you have not won yet."
-    return None if after.outcome.player == player else NOT_YOUR_WIN
+    return None if after.outcome.player == learner else NOT_YOUR_WIN
 
 
-_GOALS: dict[str, Callable[..., str | None]] = {
-    goal.__name__[1:]: goal for goal in (_any, _plays, _wins)
-}
+_COMMON_GOALS: dict[str, Callable[..., str | None]] = {"any": _any, "plays": _plays, "wins": _wins}
 
 
 @dataclass
 class Progress:
-    """A page, played up to the learner's next step."""
+    """A page of a lesson, played up to the learner's next step."""
 
     lesson: Lesson
     game: Game
@@ -45,7 +46,8 @@ class Progress:
             game.play(step)
         progress = cls(lesson, game, game.player_to_move or 0)
         for step in steps:
-            progress.steps_made += game.player_to_move == progress.learner
+            if game.player_to_move == progress.learner:
+                progress.steps_made += 1
             game.play(step)
         return progress
 
@@ -56,26 +58,34 @@ class Progress:
         return has_met_all or self.game.outcome is not None
 
     def _attempt(self, after: Game) -> Attempt[Ruleset]:
-        ruleset, step, color = ruleset_of(after), after.steps[-1], self.game.to_move or ""
+        ruleset = ruleset_of(after)
+        step = after.steps[-1]
+        color = self.game.to_move or ""
         cell = ruleset.notation.cell_of(step) or ""
         return Attempt(ruleset, color, step, cell, view_of(after), states_of(after))
 
     def _fault(self, after: Game, attempt: Attempt[Ruleset], goal: str, *words: str) -> str | None:
-        if goal in _GOALS:
-            return _GOALS[goal](after, self.learner, *words)
+        if goal in _COMMON_GOALS:
+            return _COMMON_GOALS[goal](after, self.learner, *words)
         return own_fault(attempt.ruleset.info.name, goal, attempt, *words)
 
     def objection(self, step: str) -> str | None:
         """Why a step is wrong, or None if it is right. An illegal one is refused."""
-        after, lesson = self.game.copy(), self.lesson
-        after.play(step)
-        listed = lesson.goals[min(self.steps_made, len(lesson.goals) - 1)]
-        goals, attempt = [goal.split() for goal in listed.split(",")], self._attempt(after)
-        if veto := own_veto(attempt.ruleset.info.name, attempt, [goal[0] for goal in goals]):
+        after = game_after(self.game, [step])
+        attempt = self._attempt(after)
+        # The lesson has goals for each of the learner's steps. The last ones serve from then on.
+        lesson = self.lesson
+        goals_of_step = lesson.goals[min(self.steps_made, len(lesson.goals) - 1)]
+        # A goal is written as its name, and then any words that it takes.
+        goals = [goal.split() for goal in goals_of_step.split(",")]
+        goal_names = [name for name, *_ in goals]
+        if veto := own_veto(attempt.ruleset.info.name, attempt, goal_names):
             return veto
-        faults = (self._fault(after, attempt, *goal) for goal in goals)
-        fault = next((fault for fault in faults if fault is not None), None)
-        return None if fault is None else f"{fault} {lesson.advice}".strip()
+        for name, *words in goals:
+            fault = self._fault(after, attempt, name, *words)
+            if fault is not None:
+                return f"{fault} {lesson.advice}".strip()
+        return None
 
     def example(self) -> str:
         """A right step: from the page's own answer, for as long as that still serves."""
@@ -87,8 +97,9 @@ class Progress:
         raise IllegalMove("no step meets this page's goal from here, so start it again")
 
     def play(self, step: str) -> list[str]:
-        """Play a right step. Gives the replies, less any that the learner's steps have shut out."""
-        game, replies = self.game, list[str]()
+        """Play a right step, and then those of the page's replies that are legal. Returns them."""
+        game = self.game
+        replies = []
         game.play(step)
         self.steps_made += 1
         for reply in self.lesson.replies:

@@ -3,11 +3,12 @@
 import math
 import threading
 from dataclasses import dataclass, field, replace
-from typing import Literal
+from typing import Literal, NamedTuple
 
-from linkboard.engine.endings import by_careless_play, most_stubborn
+from linkboard.engine.endings import most_stubborn, steps_by_careless_play
 from linkboard.engine.engine import Engine
-from linkboard.game.game import Game, ruleset_of, states_of
+from linkboard.engine.findings import winner_in
+from linkboard.game.game import Game, states_of
 from linkboard.game.navigation import game_after
 from linkboard.native import advice
 from linkboard.native.jit import entry
@@ -15,10 +16,10 @@ from linkboard.native.rule_hooks import DRAWN, ONGOING, State
 from linkboard.native.structs import Records
 from linkboard.search.budget import Budget, BudgetTracker, budget_of
 from linkboard.search.ordering import MAX_PLY
-from linkboard.solver.line import exact_steps, solution_of, solve_within
-from linkboard.solver.prover import Proof, Prover
-from linkboard.solver.result import Solution
-from linkboard.solver.table import FORCED, NOTHING, STOPPED
+from linkboard.solver.line import solve_with
+from linkboard.solver.prover import Prover
+from linkboard.solver.result import PROVEN, UNDECIDED, Proof
+from linkboard.solver.stored import exact_proof
 
 # Nodes bound each proof, so a busy server gives the same verdicts as an idle one. They are scaled
 # by the game's tuning, and take a few seconds. The clock only ends a search that is starved.
@@ -48,38 +49,46 @@ def depth_of_win(
 
     In a game that fills its board, any win has the depth `MAX_PLY`.
     """
-    if exact := exact_steps(game) if game.outcome is None else None:
-        return 0 if exact[0] == player else None
-    first = 1 + (game.player_to_move == player)
-    for depth in range(first, deepest + 1, 2) if ruleset_of(game).traits.deepens else [MAX_PLY]:
+    if game.outcome is None and (exact := exact_proof(game)):
+        return 0 if exact.player == player else None
+    depths = [MAX_PLY]
+    if prover.ruleset.traits.deepens:
+        # An even depth suits the player to move, and an odd one the other.
+        first = 2 if game.player_to_move == player else 1
+        depths = list(range(first, deepest + 1, 2))
+    for depth in depths:
         answer = prover.ask(game, player, depth, tracker).answer
-        if answer in (FORCED, STOPPED, NOTHING):
-            return depth if answer == FORCED else None
+        if answer != UNDECIDED:
+            return depth if answer == PROVEN else None
     return None
 
 
 def winning_step(prover: Prover, game: Game, depth: int, tracker: BudgetTracker) -> str | None:
     """A step that keeps the mover's proven win, unless the budget runs out."""
-    if exact := exact_steps(game):
-        return exact[1][0]
+    if exact := exact_proof(game):
+        return exact.best
     reply = prover.ask(game, game.player_to_move or 0, depth, tracker)
-    return reply.step if reply.answer == FORCED else None
+    return reply.step if reply.answer == PROVEN else None
 
 
 def resistance(prover: Prover, game: Game, depth: int, tracker: BudgetTracker) -> str:
     """The loser's best step: the one that lasts longest, or else leaves fewest ways to win."""
-    winner, fallback = int(game.player_to_move == 0), game.legal_moves()[0]
-    if not ruleset_of(game).traits.deepens:
-        first = prover.ask(game, winner, depth, tracker).step or fallback
-        return most_stubborn(
-            prover,
-            game,
-            Proof(winner, first, depth),
-            by_careless_play(game, prover.evaluator),
-            tracker,
-        )
-    # A step that holds out for two steps less than the win needs is the longest defence.
-    return prover.ask(game, winner, max(depth - 2, 1), tracker).step or fallback
+    winner = 1 - (game.player_to_move or 0)
+    any_step = game.legal_moves()[0]
+    if prover.ruleset.traits.deepens:
+        # A step that holds out for two steps less than the win needs is the longest defence.
+        return prover.ask(game, winner, max(depth - 2, 1), tracker).step or any_step
+    step = prover.ask(game, winner, depth, tracker).step or any_step
+    proof = Proof(winner, [step], depth)
+    return most_stubborn(prover, game, proof, steps_by_careless_play(prover, game), tracker)
+
+
+class _Assessment(NamedTuple):
+    """Who wins a position, if that `is_proven`. If not, the line has at most a likely step."""
+
+    is_proven: bool
+    winner: int | None
+    line: list[str]
 
 
 @dataclass(frozen=True)
@@ -99,6 +108,7 @@ class PuzzleJudge:
 
     def __init__(self, prover: Prover, player: int, deepest: int, cancel: threading.Event) -> None:
         self._prover = prover
+        self._ruleset = prover.ruleset
         self._player = player
         self._deepest = deepest
         self._cancel = cancel
@@ -107,8 +117,8 @@ class PuzzleJudge:
         limit = None if nodes is None else math.ceil(nodes)
         return replace(budget_of(seconds, limit), cancel=self._cancel)
 
-    def _proving(self, game: Game) -> BudgetTracker:
-        tuning = ruleset_of(game).tuning
+    def _tracker_for_a_proof(self) -> BudgetTracker:
+        tuning = self._ruleset.tuning
         nodes = PROVING_NODES * tuning.node_scale * tuning.proof_node_factor
         return BudgetTracker(self._budget(PROVING_SECONDS, nodes))
 
@@ -117,47 +127,47 @@ class PuzzleJudge:
         game = game.copy()
         reveal = reveal and game.player_to_move == self._player
         # 1. Look for a quick win, which also gives the shortest way to it.
-        tracker = self._proving(game)
+        tracker = self._tracker_for_a_proof()
         depth = depth_of_win(self._prover, game, self._player, tracker, self._deepest)
         if depth is not None:
             return self._after_quick_win(game, depth, reveal)
         has_no_quick_win = not tracker.is_spent
         # 2. Ask who wins, however long it takes them.
-        solution = self._solve(game)
-        if solution.player == self._player:
-            return self._after_slow_win(game, solution.line, reveal)
-        if solution.proven:
-            verdict: Literal["lost", "drawn"] = "drawn" if solution.player is None else "lost"
-            return Judgement(verdict, self._until_settled(game, solution.line))
+        found = self._assess(game)
+        if found.winner == self._player:
+            return self._after_slow_win(game, found.line, reveal)
+        if found.is_proven:
+            verdict: Literal["lost", "drawn"] = "drawn" if found.winner is None else "lost"
+            return Judgement(verdict, self._until_settled(game, found.line))
         # 3. Nobody's win is proven, so the most that can be shown is what stops the quick one.
         if has_no_quick_win and game.player_to_move != self._player:
-            return Judgement("stopped", solution.line)
+            return Judgement("stopped", found.line)
         return Judgement("undecided")
 
-    def _solve(self, game: Game) -> Solution:
-        """Who wins. If that is unknown, the line has just the step that looks best, if any.
+    def _assess(self, game: Game) -> _Assessment:
+        """In a game that does not fill its board, a win may end a long run of threats.
 
-        In a game that does not fill its board, a win may end a long run of threats. The engine
-        follows such a run far deeper than a search of every step can.
+        The engine follows such a run far deeper than a search of every step can, so it is used.
         """
-        ruleset = ruleset_of(game)
+        ruleset = self._ruleset
         if game.outcome or not ruleset.traits.deepens:
-            return solve_within(self._prover, game, self._proving(game).budget)
+            solution = solve_with(self._prover, game, self._tracker_for_a_proof().budget)
+            return _Assessment(solution.proven, solution.player, solution.line)
         budget = self._budget(PROVING_SECONDS, PROVING_NODES * ruleset.tuning.node_scale)
         found = Engine(ruleset, memory_mb=_ENGINE_MEMORY_MB).think(game, budget)
         if not found.proven:
-            return Solution("unknown", None, None, None, [found.best], found.nodes)
-        mover = game.player_to_move or 0
-        winner = {1.0: mover, 0.0: 1 - mover}.get(found.value)
-        return solution_of(game, winner, found.lines[0].steps, found.nodes)
+            return _Assessment(is_proven=False, winner=None, line=[found.best])
+        winner = winner_in(found, game.player_to_move or 0)
+        return _Assessment(is_proven=True, winner=winner, line=found.lines[0].steps)
 
     def _after_quick_win(self, game: Game, depth: int, reveal: bool) -> Judgement:
         if not reveal:
             return self._defend(game, depth, [])
-        step = winning_step(self._prover, game, depth, self._proving(game))
+        step = winning_step(self._prover, game, depth, self._tracker_for_a_proof())
         if step is None:
             return Judgement("undecided")
-        return self._defend(game, depth - ruleset_of(game).traits.deepens, [step])
+        depth_left = depth - 1 if self._ruleset.traits.deepens else depth
+        return self._defend(game, depth_left, [step])
 
     def _after_slow_win(self, game: Game, line: list[str], reveal: bool) -> Judgement:
         """The defence is the one in the proof's own line."""
@@ -178,7 +188,7 @@ class PuzzleJudge:
 
     def _until_settled(self, game: Game, line: list[str]) -> list[str]:
         """A game that fills its board goes on long after there is anything to see."""
-        if ruleset_of(game).traits.deepens:
+        if self._ruleset.traits.deepens:
             return line
         for count, step in enumerate(line, 1):
             game.play(step)

@@ -1,4 +1,7 @@
-"""Going over a game: how it stood after each turn, and the few mistakes that decided it."""
+"""Going over a game: how it stood after each turn, and the few mistakes that decided it.
+
+Positions are numbered by the turns that lead to them, so turn `n + 1` is played from position `n`.
+"""
 
 import math
 from collections.abc import Callable, Iterator
@@ -7,20 +10,25 @@ from typing import NamedTuple
 
 from linkboard.core.limits import Naming, whole_number
 from linkboard.engine.bidding import is_bidding
-from linkboard.engine.compiling import compile_engine
 from linkboard.engine.engine import Engine
 from linkboard.engine.findings import Analysis
 from linkboard.game.game import Game, movers_of, ruleset_of, turn_is_open
-from linkboard.game.navigation import rewound
+from linkboard.game.navigation import game_after, rewound
 from linkboard.search.budget import MAX_NODES, Budget, BudgetTracker
 from linkboard.solver.prover import Prover
 
-_MOST_MISTAKES, _SUSPECTS, _ALTERNATIVES = 4, 6, 3
-_SMALLEST_SWING, _SMALLEST_LOSS = 0.08, 0.12
-_HARDER = 6
-"""How many times the nodes go to a position at which the score turns."""
-_WIDE_CHOICE, _SOLVER_SHARE = 128, 0.3
-_MEMORY_MB, _SOLVER_MEMORY = 80, 16 << 20
+_MOST_MISTAKES = 4
+# A suspect is a turn over which the score swings. It gets a harder look.
+_MOST_SUSPECTS = 6
+_SMALLEST_SWING = 0.08
+_HARD_NODES_FACTOR = 6
+_MOST_ALTERNATIVES = 3
+# A turn is a mistake only if it gives away this much of the score.
+_SMALLEST_LOSS = 0.12
+_STEPS_TRIED_FOR_A_WIN = 128
+_PROVER_SHARE = 0.3
+_ENGINE_MEMORY_MB = 80
+_PROVER_MEMORY = 16 << 20
 
 
 @dataclass(frozen=True)
@@ -44,6 +52,11 @@ class Mistake:
     better_value: float
     proven: bool
 
+    @property
+    def loss(self) -> float:
+        """How much of the score it gave away."""
+        return self.better_value - self.value
+
 
 class _Score(NamedTuple):
     """One player's expected score."""
@@ -52,201 +65,261 @@ class _Score(NamedTuple):
     proven: bool
 
     def seen_by(self, player: int | None) -> "_Score":
-        """Turn player 0's score into another's, or back."""
-        return _Score(1.0 - self.value if player else self.value, self.proven)
+        """Turn player 0's score into this player's, or this player's into player 0's."""
+        return _Score(1.0 - self.value, self.proven) if player else self
+
+    @property
+    def is_win(self) -> bool:
+        return self.proven and self.value == 1
 
     @property
     def is_loss(self) -> bool:
         return self.proven and self.value == 0
 
 
-def _score_of(winner: int | None) -> _Score:
-    return _Score(0.5 if winner is None else 1.0 - winner, True)
+class _Searched(NamedTuple):
+    """Player 0's score, and the analysis behind it unless the game is over."""
+
+    score: _Score
+    analysis: Analysis | None
 
 
-def _at_least(own: _Score, reached: _Score) -> _Score:
-    """A mover's score, given one that it can reach. It never gains by its own turn."""
-    if reached.proven and reached.value == 1:
-        return reached
-    return own if own.proven or own.value >= reached.value else _Score(reached.value, False)
+class _Alternative(NamedTuple):
+    """A turn that was not played, and its mover's score after it."""
+
+    steps: list[str]
+    score: _Score
+
+
+def _score_if_won_by(winner: int | None) -> _Score:
+    return _Score(0.5 if winner is None else 1.0 - winner, proven=True)
+
+
+def _at_least(before: _Score, after: _Score) -> _Score:
+    """A mover's score before its turn. It cannot be less than what the turn led to."""
+    if after.is_win:
+        return after
+    if before.proven or before.value >= after.value:
+        return before
+    return _Score(after.value, proven=False)
 
 
 def decisive_turn(mistakes: list[Mistake]) -> int | None:
     """The turn that gave away the most."""
-    worst = max(
-        mistakes, key=lambda slip: (slip.better_value - slip.value, slip.turn), default=None
-    )
-    return worst.turn if worst else None
+    if not mistakes:
+        return None
+    return max(mistakes, key=lambda mistake: (mistake.loss, mistake.turn)).turn
 
 
 class Review:
     """One game's review. It searches by nodes, so it comes out the same every time."""
 
     def __init__(self, game: Game, budget: Budget) -> None:
-        self._ruleset = ruleset = ruleset_of(game)
+        ruleset = ruleset_of(game)
         nodes = math.ceil(budget.nodes * ruleset.tuning.node_scale)
-        self._usual, self._hard = (replace(budget, nodes=n) for n in (nodes, _HARDER * nodes))
-        self._engine = Engine(ruleset, memory_mb=_MEMORY_MB, finishes_lines=False)
-        self._prover = Prover(ruleset, _SOLVER_MEMORY, even_nodes=True)
-        self._game, self._turns = game, game.turns[: -1 if turn_is_open(game) else None]
+        self._ruleset = ruleset
+        self._usual_budget = replace(budget, nodes=nodes)
+        self._hard_budget = replace(budget, nodes=_HARD_NODES_FACTOR * nodes)
+        self._engine = Engine(ruleset, memory_mb=_ENGINE_MEMORY_MB, finishes_lines=False)
+        self._prover = Prover(ruleset, _PROVER_MEMORY, playouts_only_in_endings=True)
+        self._game = game
+        self._turns = game.turns[:-1] if turn_is_open(game) else game.turns
         self._movers = [*movers_of(game)[: len(self._turns)], game.player_to_move or 0]
-        # By the number of turns: player 0's score as searched, as shown, and the hard searches.
         self._searched: dict[int, _Score] = {}
+        """Player 0's score in each position, by that position's own search."""
         self._shown: dict[int, _Score] = {}
-        self._hard_searches: dict[int, Analysis | None] = {}
+        """The same, corrected by what is known of the positions that follow."""
+        self._hard_analyses: dict[int, Analysis | None] = {}
 
-    def _after(self, turns: int) -> Game:
-        return rewound(self._game, sum(map(len, self._turns[:turns])))
+    def _game_at(self, position: int) -> Game:
+        steps = sum(len(turn) for turn in self._turns[:position])
+        return rewound(self._game, steps)
 
-    def _judge(self, game: Game, budget: Budget) -> tuple[_Score, Analysis | None]:
-        """Player 0's score. What a hard search leaves open goes to the solver too."""
+    # Searching.
+
+    def _search(self, game: Game, budget: Budget) -> _Searched:
         if game.outcome:
-            return _score_of(game.outcome.player), None
+            return _Searched(_score_if_won_by(game.outcome.player), analysis=None)
         found = self._engine.think(game, budget)
-        if budget is self._hard and not found.proven:
-            share = _SOLVER_SHARE, self._ruleset.tuning.proof_node_factor
-            with BudgetTracker(budget).portion(*share) as part:
-                if proof := self._prover.prove(game, part):
-                    return _score_of(proof.player), replace(found, best=proof.best)
-        return _Score(found.value, found.proven).seen_by(game.player_to_move), found
+        return _Searched(_Score(found.value, found.proven).seen_by(game.player_to_move), found)
 
-    def _forced_win(self, game: Game) -> str | None:
-        """A step that is proven to win, by halving a wide choice of them again and again.
+    def _search_hard(self, game: Game) -> _Searched:
+        """What the engine leaves open goes to the prover too."""
+        searched = self._search(game, self._hard_budget)
+        if searched.analysis is None or searched.score.proven:
+            return searched
+        node_factor = self._ruleset.tuning.proof_node_factor
+        with BudgetTracker(self._hard_budget).portion(_PROVER_SHARE, node_factor) as part:
+            proof = self._prover.prove(game, part)
+        if proof is None:
+            return searched
+        analysis = replace(searched.analysis, best=proof.best)
+        return _Searched(_score_if_won_by(proof.player), analysis)
+
+    def _winning_step(self, game: Game) -> str | None:
+        """A step that is proven to win, found by sequential halving of a wide choice.
 
         One search would spend nearly all on the first step that looks good, proof or no proof.
         """
-        mover, values = game.player_to_move, {}
-        steps = self._engine.plausible_steps(game, _WIDE_CHOICE, 0)
+        steps = self._engine.plausible_steps(game, _STEPS_TRIED_FOR_A_WIN, seed=0)
+        values = {}
         while steps:
-            budget = replace(self._hard, nodes=max(1, self._hard.nodes // len(steps)))
+            nodes = max(1, self._hard_budget.nodes // len(steps))
             for step in steps:
-                after = game.copy()
-                after.play(step)
-                values[step], proven = self._judge(after, budget)[0].seen_by(mover)
-                if proven and values[step] == 1:
+                searched = self._search(
+                    game_after(game, [step]), replace(self._hard_budget, nodes=nodes)
+                )
+                score = searched.score.seen_by(game.player_to_move)
+                if score.is_win:
                     return step
+                values[step] = score.value
             steps = sorted(steps, key=lambda step: -values[step])[: len(steps) // 2]
         return None
 
-    def _think_harder(self, turns: int) -> None:
-        if turns in self._hard_searches:
+    def _look_harder_at(self, position: int) -> None:
+        if position in self._hard_analyses:
             return
-        game, later = self._after(turns), self._shown.get(turns + 1)
-        score, found = self._judge(game, self._hard)
+        game = self._game_at(position)
+        score, analysis = self._search_hard(game)
         # In a game that can end at any time, one proof is often just before another.
-        is_near = later and later.proven and self._ruleset.traits.deepens and not is_bidding(game)
-        if found and is_near and not score.proven and (win := self._forced_win(game)):
-            score, found = _score_of(game.player_to_move), replace(found, best=win)
-        self._hard_searches[turns] = found
-        if not self._searched[turns].proven:
-            self._searched[turns] = score
+        later = self._shown.get(position + 1)
+        is_before_a_proof = later is not None and later.proven and self._ruleset.traits.deepens
+        may_hide_a_win = is_before_a_proof and not score.proven and not is_bidding(game)
+        if analysis and may_hide_a_win and (win := self._winning_step(game)):
+            score = _score_if_won_by(game.player_to_move)
+            analysis = replace(analysis, best=win)
+        self._hard_analyses[position] = analysis
+        if not self._searched[position].proven:
+            self._searched[position] = score
 
-    def _carry_back(self, turns: int) -> Iterator[Standing]:
-        """Each standing from this one back that what follows it has changed."""
-        while turns in self._searched:
-            score, mover = self._searched[turns], self._movers[turns]
-            if later := self._shown.get(turns + 1):
+    # Making the standings agree with each other. Each of these gives those that it changes.
+
+    def _carry_back(self, position: int) -> Iterator[Standing]:
+        """Correct each position, from this one back, by the one that follows it."""
+        while position in self._searched:
+            score = self._searched[position]
+            if later := self._shown.get(position + 1):
+                mover = self._movers[position]
                 score = _at_least(score.seen_by(mover), later.seen_by(mover)).seen_by(mover)
-            if self._shown.get(turns) != score:
-                self._shown[turns] = score
-                yield Standing(turns, *score)
-            turns -= 1
+            if self._shown.get(position) != score:
+                self._shown[position] = score
+                yield Standing(position, score.value, score.proven)
+            position -= 1
 
     def _carry_forward(self) -> Iterator[Standing]:
         """Whatever is played from a proven loss loses too, and from a proven draw wins nothing."""
-        for turns in range(len(self._turns)):
-            mover = self._movers[turns]
-            before, after = (self._shown[at].seen_by(mover) for at in (turns, turns + 1))
-            if (
-                before.proven
-                and not after.proven
-                and (before.is_loss or after.value > before.value)
-            ):
-                score = _Score(before.value, before.is_loss).seen_by(mover)
-                self._searched[turns + 1] = self._shown[turns + 1] = score
-                yield Standing(turns + 1, *score)
+        for position in range(len(self._turns)):
+            mover = self._movers[position]
+            before = self._shown[position].seen_by(mover)
+            after = self._shown[position + 1].seen_by(mover)
+            if not before.proven or after.proven:
+                continue
+            if before.is_loss or after.value > before.value:
+                score = _Score(before.value, proven=before.is_loss).seen_by(mover)
+                self._searched[position + 1] = self._shown[position + 1] = score
+                yield Standing(position + 1, score.value, score.proven)
 
-    def _first_look(self) -> Iterator[Standing]:
-        """From the last turn back, so that each search finds the later ones in its tree."""
-        for turns in range(len(self._turns), -1, -1):
-            self._searched[turns] = self._judge(self._after(turns), self._usual)[0]
-            mover, later = self._movers[turns], self._shown.get(turns + 1)
-            # If the turn that was played is proven to lose, so may all the others be.
-            if later and later.seen_by(mover).is_loss and not self._searched[turns].proven:
-                self._think_harder(turns)
-            yield from self._carry_back(turns)
+    def _first_pass(self) -> Iterator[Standing]:
+        """It goes from the last position back, so that each search finds the later ones' trees."""
+        for position in range(len(self._turns), -1, -1):
+            score = self._search(self._game_at(position), self._usual_budget).score
+            self._searched[position] = score
+            # If the turn that was played is proven to lose, all the others may be too.
+            later = self._shown.get(position + 1)
+            if later and later.seen_by(self._movers[position]).is_loss and not score.proven:
+                self._look_harder_at(position)
+            yield from self._carry_back(position)
 
-    def _swing(self, turns: int) -> float:
+    # Finding mistakes.
+
+    def _swing(self, position: int) -> float:
         """How far apart the searches before and after a turn are, either way."""
-        before, after = self._searched[turns], self._shown[turns + 1]
-        return (
-            0.0 if self._shown[turns] == after and after.proven else abs(before.value - after.value)
-        )
+        after = self._shown[position + 1]
+        if after.proven and self._shown[position] == after:
+            return 0.0
+        return abs(self._searched[position].value - after.value)
 
-    def _alternatives(self, turns: int) -> Iterator[tuple[list[str], _Score]]:
-        """The engine's best other turns, each with its mover's score once it has been tested."""
-        found, mover = self._hard_searches[turns], self._movers[turns]
-        assert found
-        open_lines = (line for line in found.lines if line.value > 0 or not line.proven)
-        firsts = dict.fromkeys([found.best, *(line.steps[0] for line in open_lines)])
-        for first in list(firsts)[:_ALTERNATIVES]:
-            game = self._after(turns)
-            start = len(game.steps)
-            game.play(first)
+    def _loss(self, position: int) -> float:
+        """How much of the mover's score the turn from this position gave away."""
+        mover = self._movers[position]
+        before = self._shown[position].seen_by(mover)
+        after = self._shown[position + 1].seen_by(mover)
+        return before.value - after.value
+
+    def _alternatives(self, position: int) -> Iterator[_Alternative]:
+        """The engine's best other turns, each scored by a hard search after it."""
+        analysis = self._hard_analyses[position]
+        assert analysis
+        mover = self._movers[position]
+        not_lost = [line.steps[0] for line in analysis.lines if line.value > 0 or not line.proven]
+        first_steps = list(dict.fromkeys([analysis.best, *not_lost]))
+        for first_step in first_steps[:_MOST_ALTERNATIVES]:
+            game = self._game_at(position)
+            steps_before = len(game.steps)
+            game.play(first_step)
             while game.player_to_move == mover:
-                game.play(self._engine.think(game, self._usual).best)
-            if sorted(game.steps[start:]) != sorted(self._turns[turns]):
-                yield game.steps[start:], self._judge(game, self._hard)[0].seen_by(mover)
+                game.play(self._engine.think(game, self._usual_budget).best)
+            turn = game.steps[steps_before:]
+            if sorted(turn) != sorted(self._turns[position]):
+                yield _Alternative(turn, self._search_hard(game).score.seen_by(mover))
 
-    def _find_better(self, turns: int) -> tuple[list[str], _Score] | None:
-        """The best other turn. The position is then worth what that or the played one reaches."""
-        mover, best = self._movers[turns], None
-        hoped = self._searched[turns].seen_by(mover)
-        for steps, score in self._alternatives(turns):
-            if not score.is_loss and (best is None or score.value > best[1].value):
-                best = steps, score
-            if best and best[1].value > hoped.value - _SMALLEST_SWING:
+    def _best_alternative(self, position: int) -> _Alternative | None:
+        """The best other turn that does not lose. The position's score is then corrected by it."""
+        mover = self._movers[position]
+        hoped = self._searched[position].seen_by(mover)
+        best = None
+        for alternative in self._alternatives(position):
+            is_better = best is None or alternative.score.value > best.score.value
+            if is_better and not alternative.score.is_loss:
+                best = alternative
+            if best and best.score.value > hoped.value - _SMALLEST_SWING:
                 break
-        reached = best[1] if best else _Score(0.0, False)
         if not hoped.proven:
-            is_won = reached.proven and reached.value == 1
-            self._searched[turns] = _Score(reached.value, is_won).seen_by(mover)
+            # `_carry_back` raises this again if the turn that was played reaches more.
+            reached = best.score if best else _Score(0.0, proven=False)
+            self._searched[position] = _Score(reached.value, reached.is_win).seen_by(mover)
         return best
 
-    def _mistake(self, turns: int, steps: list[str], better: _Score) -> Mistake | None:
-        mover = self._movers[turns]
-        after = self._shown[turns + 1].seen_by(mover)
-        if better.value - after.value < _SMALLEST_LOSS:
-            return None
-        proven = better.proven and after.proven
+    def _mistake(self, position: int, better: _Alternative) -> Mistake:
+        mover = self._movers[position]
+        after = self._shown[position + 1].seen_by(mover)
         return Mistake(
-            turns + 1, mover, self._turns[turns], steps, after.value, better.value, proven
+            turn=position + 1,
+            player=mover,
+            played=self._turns[position],
+            better=better.steps,
+            value=after.value,
+            better_value=better.score.value,
+            proven=better.score.proven and after.proven,
         )
-
-    def _loss(self, turns: int) -> float:
-        before, after = (self._shown[at].seen_by(self._movers[turns]) for at in (turns, turns + 1))
-        return before.value - after.value
 
     def findings(self) -> Iterator[Standing | Mistake]:
         """Each standing, from the last back; any that a harder look changes; then the mistakes."""
-        yield from self._first_look()
+        # 1. Search every position.
+        yield from self._first_pass()
         yield from self._carry_forward()
-        unexamined, betters = set(range(len(self._turns))), {}
-        for _ in range(min(_SUSPECTS, len(unexamined))):
-            turns = max(unexamined, key=lambda at: (self._swing(at), at))
-            if self._swing(turns) < _SMALLEST_SWING:
+
+        # 2. Look harder at the turns over which the score swings most.
+        unexamined = set(range(len(self._turns)))
+        alternatives: dict[int, _Alternative] = {}
+        for _ in range(min(_MOST_SUSPECTS, len(unexamined))):
+            suspect = max(unexamined, key=lambda position: (self._swing(position), position))
+            if self._swing(suspect) < _SMALLEST_SWING:
                 break
-            unexamined.remove(turns)
-            self._think_harder(turns + 1)
-            self._think_harder(turns)
-            yield from self._carry_back(turns + 1)
-            if self._loss(turns) >= _SMALLEST_LOSS and (better := self._find_better(turns)):
-                betters[turns] = better
-            yield from self._carry_back(turns)
+            unexamined.remove(suspect)
+            self._look_harder_at(suspect + 1)
+            self._look_harder_at(suspect)
+            yield from self._carry_back(suspect + 1)
+            if self._loss(suspect) >= _SMALLEST_LOSS and (best := self._best_alternative(suspect)):
+                alternatives[suspect] = best
+            yield from self._carry_back(suspect)
             yield from self._carry_forward()
-        found = filter(None, (self._mistake(turns, *better) for turns, better in betters.items()))
-        worst = sorted(found, key=lambda slip: slip.value - slip.better_value)
-        yield from sorted(worst[:_MOST_MISTAKES], key=lambda slip: slip.turn)
+
+        # 3. Report the worst of the turns that had a clearly better alternative.
+        mistakes = [self._mistake(position, better) for position, better in alternatives.items()]
+        mistakes = [mistake for mistake in mistakes if mistake.loss >= _SMALLEST_LOSS]
+        worst = sorted(mistakes, key=lambda mistake: -mistake.loss)[:_MOST_MISTAKES]
+        yield from sorted(worst, key=lambda mistake: mistake.turn)
 
 
 class Reviewed(NamedTuple):
@@ -261,8 +334,8 @@ class Reviewed(NamedTuple):
         return {
             "game": self.game.spec,
             "steps": self.game.steps,
-            "standings": list(map(asdict, self.standings)),
-            "mistakes": list(map(asdict, self.mistakes)),
+            "standings": [asdict(standing) for standing in self.standings],
+            "mistakes": [asdict(mistake) for mistake in self.mistakes],
             "decisive_turn": decisive_turn(self.mistakes),
         }
 
@@ -270,8 +343,8 @@ class Reviewed(NamedTuple):
 def review_game(game: Game, nodes: int, named: Naming, listener: Callable[[int], None]) -> Reviewed:
     """Review a game to the end. The listener is told how many positions have a standing."""
     budget = Budget(nodes=whole_number(named("nodes"), nodes, 1, MAX_NODES // 1000))
-    compile_engine(game)
-    standings, mistakes = {}, []
+    standings: dict[int, Standing] = {}
+    mistakes = []
     for found in Review(game, budget).findings():
         if isinstance(found, Mistake):
             mistakes.append(found)

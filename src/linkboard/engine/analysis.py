@@ -5,7 +5,6 @@ import os
 from linkboard.core.errors import LinkboardError, quoted
 from linkboard.core.files import typed_path
 from linkboard.core.limits import duration, whole_number
-from linkboard.engine.compiling import compile_engine
 from linkboard.engine.engine import Engine
 from linkboard.engine.findings import Analysis
 from linkboard.game.game import Game, ruleset_of, snapshot_of
@@ -19,6 +18,8 @@ from linkboard.search.budget import (
     all_cores,
     budget_of,
 )
+
+_DEFAULT_SECONDS = 1.0
 
 
 def analyze(
@@ -37,8 +38,10 @@ def analyze(
     neither is given. With `nodes` alone, on one thread, the answer is the same every time.
     `weights` is a folder from `linkboard train`, to search with in place of the shipped ones.
     """
-    if seconds is not None or nodes is None:
-        seconds = duration("seconds", 1.0 if seconds is None else seconds, MAX_SECONDS)
+    if seconds is None and nodes is None:
+        seconds = _DEFAULT_SECONDS
+    if seconds is not None:
+        seconds = duration("seconds", seconds, MAX_SECONDS)
     if nodes is not None:
         nodes = whole_number("nodes", nodes, 1, MAX_NODES)
     threads = whole_number("threads", threads, 1, MAX_THREADS)
@@ -46,11 +49,11 @@ def analyze(
         # More would search no faster, and would starve the thread that watches the clock.
         threads = min(threads, all_cores())
     memory_mb = whole_number("memory_mb", memory_mb, *MEMORY_MB_BOUNDS)
+    seed = whole_number("seed", seed)
     game = snapshot_of(game)
     if not isinstance(weights, str | os.PathLike | None):
         raise LinkboardError(f"weights is the path of a folder, not {quoted(weights)}")
-    own = None if weights is None else read_weights(typed_path(weights))
-    compile_engine(game, own)
+    own_weights = None if weights is None else read_weights(typed_path(weights))
     budget = budget_of(seconds, nodes)
-    engine = Engine(ruleset_of(game), threads, memory_mb, weights=own)
-    return engine.think(game, budget, whole_number("seed", seed))
+    engine = Engine(ruleset_of(game), threads=threads, memory_mb=memory_mb, weights=own_weights)
+    return engine.think(game, budget, seed)

@@ -34,3 +34,10 @@ class Analysis:
     nodes: int
     depth: int | None = None
     shares: dict[str, float] = field(default_factory=dict, repr=False)
+
+
+def winner_in(proven: Analysis, mover: int) -> int | None:
+    """The player who wins by a proven analysis, or None for a draw."""
+    if proven.value == 1:
+        return mover
+    return 1 - mover if proven.value == 0 else None

@@ -1,8 +1,11 @@
-"""Looks at a position that need no search. Each leaves the state as it was."""
+"""Ways to choose a step that look only one step ahead."""
 
+import numpy as np
+
+from linkboard.catalog.ruleset import Ruleset
 from linkboard.native import advice
 from linkboard.native.advice import Evaluator
-from linkboard.native.chance import random_below
+from linkboard.native.chance import random_below, seed_from
 from linkboard.native.intrinsics import widened
 from linkboard.native.jit import entry, jit
 from linkboard.native.rule_hooks import (
@@ -18,14 +21,18 @@ from linkboard.native.rule_hooks import (
     restore,
     save,
 )
-from linkboard.native.structs import Records
-from linkboard.search.ordering import bring_forward
+from linkboard.native.structs import Records, allocate, duplicate
+from linkboard.search.ordering import pick_next
+
+_MOST_PLAYOUTS_FOR_A_STEP = 96
+_MOST_PLAYOUTS_IN_ALL = 4000
 
 
 @entry
 def random_step(states: Records[State], lists: Records[StepList]) -> int:
     """A step drawn as a playout draws it."""
-    state, out = states[0], lists[0]
+    state = states[0]
+    out = lists[0]
     out.count = 0
     advice.plain_steps(state, out)
     return advice.plain_form(state, out.steps[random_below(state, out.count)])
@@ -35,21 +42,22 @@ def random_step(states: Records[State], lists: Records[StepList]) -> int:
 def _has_won(state: State, player: int) -> bool:
     """A settled result is as good as a win, though it has still to be played out."""
     result = advice.verdict(state) if is_settled(state) else state.result
-    return result != ONGOING and result < DRAWN and result ^ state.swapped == player
+    return result != ONGOING and result < DRAWN and (result ^ state.swapped) == player
 
 
 @jit
-def _gather(state: State, evaluator: Evaluator, out: StepList, attacking: bool) -> None:
+def _list_steps(state: State, evaluator: Evaluator, out: StepList, attacking: bool) -> None:
     out.count = 0
     if state.result == ONGOING:
-        advice.proof_steps(state, evaluator, out, attacking, 1)
+        depth = 1
+        advice.proof_steps(state, evaluator, out, attacking, depth)
 
 
 @jit
 def _win_in_one(state: State, evaluator: Evaluator, here: Position, out: StepList) -> int:
     player = mover(state)
     save(state, here)
-    _gather(state, evaluator, out, True)
+    _list_steps(state, evaluator, out, attacking=True)
     for index in range(out.count):
         play(state, out.steps[index])
         wins = _has_won(state, player)
@@ -65,15 +73,15 @@ def _loses_in_one(
 ) -> bool:
     opponent = 1 - mover(state)
     play(state, step)
-    loses = _has_won(state, opponent) or (
-        mover(state) == opponent and _win_in_one(state, evaluator, saved[1], out) != NO_STEP
-    )
+    loses = _has_won(state, opponent)
+    if not loses and mover(state) == opponent:
+        loses = _win_in_one(state, evaluator, saved[1], out) != NO_STEP
     restore(state, saved[0])
     return loses
 
 
 @entry
-def sensible_step(
+def _step_without_blunder(
     states: Records[State],
     evaluators: Records[Evaluator],
     saved: Records[Position],
@@ -81,44 +89,95 @@ def sensible_step(
     step: int,
     defends: bool,
 ) -> int:
-    """A win in one; or else `step`, unless the mover `defends` and only others stop a loss."""
-    state, evaluator, others = states[0], evaluators[0], lists[0]
-    win = _win_in_one(state, evaluator, saved[0], others)
+    state = states[0]
+    evaluator = evaluators[0]
+    own_steps = lists[0]
+    replies = lists[1]
+    win = _win_in_one(state, evaluator, saved[0], own_steps)
     if win != NO_STEP:
         return win
-    if defends and _loses_in_one(state, evaluator, saved, lists[1], step):
-        _gather(state, evaluator, others, False)
-        for index in range(others.count):
-            if not _loses_in_one(state, evaluator, saved, lists[1], bring_forward(others, index)):
-                return int(others.steps[index])
+    if defends and _loses_in_one(state, evaluator, saved, replies, step):
+        _list_steps(state, evaluator, own_steps, attacking=False)
+        for index in range(own_steps.count):
+            other = pick_next(own_steps, index)
+            if not _loses_in_one(state, evaluator, saved, replies, other):
+                return other
     return step
 
 
+def without_blunder(
+    ruleset: Ruleset,
+    states: Records[State],
+    evaluators: Records[Evaluator],
+    step: str,
+    *,
+    defends: bool = True,
+) -> str:
+    """A win in one if there is one, or else this step.
+
+    If the mover `defends`, a step that loses in one gives way to any that does not.
+    """
+    saved = allocate(ruleset.position_type, 2)
+    lists = allocate(StepList, 2)
+    code = ruleset.notation.code_of(step) or 0
+    chosen = _step_without_blunder(states, duplicate(evaluators), saved, lists, code, defends)
+    return ruleset.notation.names_of([chosen])[0]
+
+
 @entry
-def weigh_by_careless_play(
+def _weigh_by_careless_play(
     states: Records[State],
     evaluators: Records[Evaluator],
     saved: Records[Position],
     lists: Records[StepList],
-    count: int,
+    playouts: int,
 ) -> None:
-    """Fill the first list with the candidates, weighed by the mover's mean `careless_playout` after each."""
-    state, evaluator, out = states[0], evaluators[0], lists[0]
-    color, seed = widened(state.color), widened(state.seed)
+    """Fill the first list with the candidates, weighed by how the mover does after each."""
+    state = states[0]
+    evaluator = evaluators[0]
+    out = lists[0]
+    color = widened(state.color)
+    seed = widened(state.seed)
     save(state, saved[0])
     out.count = 0
     advice.candidates(state, evaluator, out)
     for index in range(out.count):
-        # Every step meets the same luck, and one that ends the game beats one that only should.
-        state.seed, total = seed, 0.0
-        for _ in range(count):
+        # Every step meets the same luck.
+        state.seed = seed
+        total = 0.0
+        for _ in range(playouts):
             play(state, out.steps[index])
-            is_over = state.result != ONGOING
-            score = (
-                advice.score_of(state.result)
-                if is_over
-                else advice.careless_playout(state, evaluator, lists[1])
-            )
-            total += (abs(color - score) - 0.5) * (1 + is_over)
+            if state.result == ONGOING:
+                score = advice.careless_playout(state, evaluator, lists[1])
+                certainty = 1
+            else:
+                # A step that wins now beats one that only should win.
+                score = advice.score_of(state.result)
+                certainty = 2
+            own_score = score if color == 0 else 1 - score
+            total += (own_score - 0.5) * certainty
             restore(state, saved[0])
         out.weights[index] = total
+
+
+def by_careless_play(
+    ruleset: Ruleset,
+    states: Records[State],
+    evaluators: Records[Evaluator],
+    legal_steps: int,
+    seed: int = 0,
+) -> list[str]:
+    """The steps worth playing, starting with those that do best in play that is not perfect.
+
+    Perfect play cannot tell one win from another. This prefers the safest and widest, and of
+    losing steps the one that makes the most trouble.
+    """
+    # The word is part of the seed, so changing it would change seeded games.
+    states[0].seed = seed_from("outlook", seed)
+    playouts = min(_MOST_PLAYOUTS_FOR_A_STEP, _MOST_PLAYOUTS_IN_ALL // legal_steps)
+    saved = allocate(ruleset.position_type)
+    lists = allocate(StepList, 2)
+    _weigh_by_careless_play(states, duplicate(evaluators), saved, lists, playouts)
+    out = lists[0]
+    order = np.argsort(-out.weights[: out.count], kind="stable")
+    return ruleset.notation.names_of(out.steps[order].tolist())

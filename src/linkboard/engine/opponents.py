@@ -14,19 +14,24 @@ class Opponent(Bot):
     """Unlike the player that it wraps, it serves any number of games, of any spec, in any order."""
 
     def __init__(self, name: str, seed: int | None) -> None:
-        self.name, self._player, self._chance = name, bot_for(name, 0), random.Random(seed)
+        self.name = name
+        self._seed = seed
+        self._chance = random.Random(seed)
+        self._player = bot_for(name, seed=0)
         self._ruleset: Ruleset | None = None
-        self._seed, self._lock = seed, threading.Lock()
+        self._lock = threading.Lock()
 
     def choose(self, game: Game) -> str:
         game = snapshot_of(game)
         if game.outcome:
             raise LinkboardError(f"the game is already over. {status_of(game)}")
+        ruleset = ruleset_of(game)
         with self._lock:
-            if self._ruleset not in (None, ruleset_of(game)):
-                self._player = bot_for(self.name, 0)
+            if self._ruleset not in (None, ruleset):
+                self._player = bot_for(self.name, seed=0)
+            self._ruleset = ruleset
             # One seed would give one reply to a position for ever, which a learner would memorise.
-            self._ruleset, self._player.seed = ruleset_of(game), self._chance.getrandbits(63)
+            self._player.seed = self._chance.getrandbits(63)
             return self._player.choose(game)
 
     def __reduce__(self) -> tuple[type["Opponent"], tuple[str, int | None]]:

@@ -6,18 +6,18 @@ import re
 import threading
 import time
 from abc import ABC, abstractmethod
-from dataclasses import astuple, dataclass, replace
+from dataclasses import dataclass, replace
 
+from linkboard.catalog.ruleset import Ruleset
 from linkboard.core.errors import LinkboardError, quoted
 from linkboard.core.files import typed_path
 from linkboard.core.limits import duration, whole_number
 from linkboard.core.tuning import Tuning
 from linkboard.engine.bidding import is_bidding
-from linkboard.engine.compiling import compile_engine
-from linkboard.engine.engine import Engine, made_sensible
+from linkboard.engine.engine import Engine
 from linkboard.engine.findings import Analysis
 from linkboard.engine.levels import LEVELS, TOP_LEVEL, level_for
-from linkboard.engine.one_ply import random_step
+from linkboard.engine.one_ply import random_step, without_blunder
 from linkboard.engine.tree_search import TreeSearch
 from linkboard.game.game import Game, phase_of, ruleset_of, states_of
 from linkboard.learning.weights import Weights, read_weights
@@ -38,10 +38,16 @@ FORMS = (
 )
 ENGINE = 3
 """Raise it with any change to the search or the levels that changes how games go."""
-_BIDDING_FACTOR, _ENOUGH_TO_BID = 10, 15_000
-_PLAYOUTS_A_NODE = 10
+# Each offer needs a search of its own, and a bad one throws the game away. So a low level bids
+# with this many times its nodes, up to as many as are enough.
+_BIDDING_FACTOR = 10
+_NODES_ENOUGH_TO_BID = 15_000
+# A network's node takes about as long as this many playouts.
+_PLAYOUTS_FOR_A_NETWORK_NODE = 10
+# A user's bot is told of a deadline this much before the real one, for its answer to arrive.
 _SPARE_SECONDS = 0.1
-# No attribute of a user's class can have this name.
+_SPARE_SHARE = 0.02
+# The deadline is kept on the bot, under a name that no attribute of a user's class can have.
 _DEADLINE = "linkboard deadline"
 
 
@@ -54,17 +60,20 @@ class Bot(ABC):
 
     def time_left(self) -> float:
         """The seconds that a match still allows for this step. Outside a match it is infinite."""
-        return max(0.0, float(vars(self).get(_DEADLINE, math.inf)) - time.monotonic())
+        deadline: float = vars(self).get(_DEADLINE, math.inf)
+        return max(0.0, deadline - time.monotonic())
 
 
 def choose_within(bot: Bot, game: Game, seconds: float) -> str:
-    """Ask a user's bot for a step. Its time runs out a little early, for the answer to arrive."""
-    own = vars(bot) if isinstance(bot, Bot) else {}
-    own[_DEADLINE] = time.monotonic() + seconds - min(seconds / 2, _SPARE_SECONDS + seconds / 50)
+    """Ask a user's bot for a step, and let its `time_left` count down meanwhile."""
+    # Any object with a `choose` can play, but only a `Bot` can ask for the time.
+    attributes = vars(bot) if isinstance(bot, Bot) else {}
+    spare = min(seconds / 2, _SPARE_SECONDS + _SPARE_SHARE * seconds)
+    attributes[_DEADLINE] = time.monotonic() + seconds - spare
     try:
         step = bot.choose(game.copy())
     finally:
-        del own[_DEADLINE]
+        del attributes[_DEADLINE]
     if not isinstance(step, str):
         raise TypeError(f"choose returns a step as text, not {step!r}")
     return step
@@ -80,7 +89,8 @@ def random_choice(game: Game, seed: int) -> str:
     """A step drawn as `playouts` draws it."""
     states = states_of(game)
     states[0].seed = seed_from("random", seed, game.key)
-    return ruleset_of(game).notation.names_of([random_step(states, allocate(StepList))])[0]
+    code = random_step(states, allocate(StepList))
+    return ruleset_of(game).notation.names_of([code])[0]
 
 
 class RandomBot(SeededBot):
@@ -112,17 +122,22 @@ class PlainBot(Searcher):
     """Textbook UCT with random playouts: the baseline."""
 
     def __init__(self, effort: Effort, seed: int) -> None:
-        self.effort, self.seed = effort, seed
+        self.effort = effort
+        self.seed = seed
         self._search: TreeSearch | None = None
 
     def choose(self, game: Game) -> str:
-        ruleset, effort = ruleset_of(game), self.effort
         if self._search is None:
-            memory = DEFAULT_MEMORY_MB << 20
+            ruleset = ruleset_of(game)
             self._search = TreeSearch(
-                ruleset, 1, memory, ruleset.evaluation.evaluator, plain=True, brief=True
+                ruleset,
+                threads=1,
+                memory=DEFAULT_MEMORY_MB << 20,
+                evaluators=ruleset.evaluation.evaluator,
+                plain=True,
+                brief=True,
             )
-        tracker = BudgetTracker(budget_of(effort.seconds, effort.nodes))
+        tracker = BudgetTracker(budget_of(self.effort.seconds, self.effort.nodes))
         return self._search.search(states_of(game), tracker, seed_from(self.seed, game.key)).best
 
 
@@ -136,97 +151,109 @@ class SearchBot(Searcher):
         memory_mb: int = DEFAULT_MEMORY_MB,
         weights: Weights | None = None,
     ) -> None:
-        self._memory_mb, self.weights = memory_mb, weights
+        self.effort = effort
+        self.seed = seed
+        self.weights = weights
         self.cancel = threading.Event()
         self.latest: Analysis | None = None
         """The search behind the last step, if it took one."""
         self.varied = False
         """Set it before the first step of a game that is one of a sample."""
-        self.effort, self.seed = effort, seed
+        self._memory_mb = memory_mb
         self._engine: Engine | None = None
 
     def choose(self, game: Game) -> str:
-        legal, level = game.legal_moves(), self.effort.level
-        self.latest, seed = None, seed_from(self.seed, game.key)
+        self.latest = None
+        legal = game.legal_moves()
         if len(legal) == 1:
             return legal[0]
-        if level and self._slips(game, level, seed):
-            choices = level_for(level, self._tuning(game)).choices
-            step = random.Random(~seed).choice(
-                self._engine_for(game).plausible_steps(game, choices, seed)
-            )
-            return made_sensible(game, step, defends=level > 1)
-        self.latest = self._think(game, seed)
+        ruleset = ruleset_of(game)
+        seed = seed_from(self.seed, game.key)
+        engine = self._engine_for(ruleset)
+        nodes = self.effort.nodes
+        if number := self.effort.level:
+            tuning = self._tuning(ruleset)
+            level = level_for(number, tuning)
+            nodes = level.nodes
+            if is_bidding(game):
+                enough = math.ceil(_NODES_ENOUGH_TO_BID * tuning.node_scale)
+                nodes = max(nodes, min(_BIDDING_FACTOR * nodes, enough))
+            elif not phase_of(game).is_settled and random.Random(seed).random() < level.slip_chance:
+                # Another seed, so that the choice is independent of the draw for the slip.
+                step = random.Random(~seed).choice(
+                    engine.plausible_steps(game, level.choices, seed)
+                )
+                evaluators = ruleset.evaluation.evaluator
+                return without_blunder(
+                    ruleset, states_of(game), evaluators, step, defends=number > 1
+                )
+        budget = replace(budget_of(self.effort.seconds, nodes), cancel=self.cancel)
+        self.latest = engine.think(game, budget, seed)
         return self.latest.best
 
     def engine_name(self, game: Game) -> str:
         """Which engine this is, and which weights it plays a game with."""
         weights = ruleset_of(game).evaluation.judging_weights(self.weights)
-        return f"engine {ENGINE}" + (f", weights {weights.name}" if weights else "")
+        return f"engine {ENGINE}, weights {weights.name}" if weights else f"engine {ENGINE}"
 
-    def _tuning(self, game: Game) -> Tuning:
-        """The levels of a game that ships no weights count playouts, which cost far less."""
-        ruleset = ruleset_of(game)
-        if ruleset.evaluation.weights or not (self.weights and self.weights.tables):
+    def _tuning(self, ruleset: Ruleset) -> Tuning:
+        """A game that ships no weights counts its levels in playouts, so a user's need fewer."""
+        has_own_network = self.weights is not None and bool(self.weights.tables)
+        if ruleset.evaluation.weights or not has_own_network:
             return ruleset.tuning
-        return replace(ruleset.tuning, node_scale=ruleset.tuning.node_scale / _PLAYOUTS_A_NODE)
+        node_scale = ruleset.tuning.node_scale / _PLAYOUTS_FOR_A_NETWORK_NODE
+        return replace(ruleset.tuning, node_scale=node_scale)
 
-    def _slips(self, game: Game, level: int, seed: int) -> bool:
-        if phase_of(game).is_settled or is_bidding(game):
-            return False
-        return random.Random(seed).random() < level_for(level, self._tuning(game)).slips
-
-    def _engine_for(self, game: Game) -> Engine:
+    def _engine_for(self, ruleset: Ruleset) -> Engine:
         if self._engine is None:
-            ruleset, perfect = ruleset_of(game), self.effort.level in (None, TOP_LEVEL)
-            compile_engine(game, self.weights, perfect)
             self._engine = Engine(
-                ruleset, 1, self._memory_mb, perfect, True, self.weights, varied=self.varied
+                ruleset,
+                memory_mb=self._memory_mb,
+                weights=self.weights,
+                perfect=self.effort.level in (None, TOP_LEVEL),
+                brief=True,
+                varied=self.varied,
             )
         return self._engine
 
-    def _think(self, game: Game, seed: int) -> Analysis:
-        engine, (level, nodes, seconds) = self._engine_for(game), astuple(self.effort)
-        tuning = self._tuning(game)
-        if level:
-            nodes = level_for(level, tuning).nodes
-            if is_bidding(game):
-                # Each offer needs a search of its own, and a bad one throws the game away.
-                nodes = max(
-                    nodes,
-                    min(_BIDDING_FACTOR * nodes, math.ceil(_ENOUGH_TO_BID * tuning.node_scale)),
-                )
-        return engine.think(game, replace(budget_of(seconds, nodes), cancel=self.cancel), seed)
+
+_SEARCHER = re.compile(
+    r"(?P<plain>uct:)?(?P<limit>level|nodes|seconds)=(?P<amount>[0-9]{0,20}\.?[0-9]{1,20})"
+)
+# A path may have commas of its own, so it is whatever the other setting leaves.
+_WEIGHTS_FIRST = re.compile(r"\s*weights\s*=(?P<path>.*),(?P<rest>[^,]*=[^,]*)", re.IGNORECASE)
+_WEIGHTS_LAST = re.compile(r"(?P<rest>.*?),\s*weights\s*=(?P<path>.*)", re.IGNORECASE)
 
 
-def _effort(name: str, value: str) -> Effort:
-    number = float(value) if name == "seconds" or "." in value else int(value)
-    if name == "level":
-        return Effort(level=whole_number(name, number, 1, len(LEVELS)))
-    if name == "nodes":
-        return Effort(nodes=whole_number(name, number, 1, MAX_NODES - 1))
-    return Effort(seconds=duration(name, number, MAX_SECONDS))
+def _effort(limit: str, amount: str) -> Effort:
+    number = float(amount) if limit == "seconds" or "." in amount else int(amount)
+    if limit == "level":
+        return Effort(level=whole_number(limit, number, 1, len(LEVELS)))
+    if limit == "nodes":
+        return Effort(nodes=whole_number(limit, number, 1, MAX_NODES - 1))
+    return Effort(seconds=duration(limit, number, MAX_SECONDS))
 
 
 def _split_weights(text: str) -> tuple[str, str | None]:
-    """A player's name without its `weights=`, and their path, which may have commas of its own."""
-    first = re.fullmatch(r"\s*weights\s*=(.*),([^,]*=[^,]*)", text, re.IGNORECASE)
-    last = re.fullmatch(r"(.*?),\s*weights\s*=(.*)", text, re.IGNORECASE)
-    if first:
-        return first[2], first[1].strip()
-    return (last[1], last[2].strip()) if last else (text, None)
+    """A player's name without its `weights=`, and their path if it has one."""
+    found = _WEIGHTS_FIRST.fullmatch(text) or _WEIGHTS_LAST.fullmatch(text)
+    if found is None:
+        return text, None
+    return found["rest"], found["path"].strip()
 
 
 def bot_for(text: str, seed: int) -> SeededBot:
     """A new player from its name, such as `level=3`. It may read a file, so HTTP never names it."""
-    effort, path = _split_weights(text)
-    name = "".join(effort.lower().split())
-    match = re.fullmatch(r"(uct:)?(level|nodes|seconds)=([0-9]{0,20}\.?[0-9]{1,20})", name)
-    if name != "random" and (match is None or name.startswith("uct:level")):
+    rest, path = _split_weights(text)
+    name = "".join(rest.lower().split())
+    searcher = _SEARCHER.fullmatch(name)
+    if name != "random" and (searcher is None or name.startswith("uct:level")):
         raise LinkboardError(f"{quoted(text)} is not a player. Write {FORMS}")
-    if match and not match[1]:
+    if searcher and not searcher["plain"]:
         weights = None if path is None else read_weights(typed_path(path))
-        return SearchBot(_effort(match[2], match[3]), seed, weights=weights)
+        return SearchBot(_effort(searcher["limit"], searcher["amount"]), seed, weights=weights)
     if path is not None:
         raise LinkboardError(f"{name} uses no weights. Give them to level=, nodes= or seconds=")
-    return PlainBot(_effort(match[2], match[3]), seed) if match else RandomBot(seed)
+    if searcher:
+        return PlainBot(_effort(searcher["limit"], searcher["amount"]), seed)
+    return RandomBot(seed)

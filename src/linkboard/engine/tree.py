@@ -1,15 +1,15 @@
-"""The search tree's storage.
+"""The storage of a search tree, and the proving of wins, losses and draws in it.
 
 An edge is a step from a position, and its figures are for the player who makes it. Edges are
-kept a column at a time so that scoring a position's steps vectorises. Positions are found by
-their hash, so different orders of the same steps share one, and so do successive searches.
+kept a column at a time, so that scoring a position's steps vectorises. Positions are found by
+their hash, so different orders of the same steps share one node, and so do successive searches.
 """
 
 from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from linkboard.native.jit import jit
+from linkboard.native.jit import inline, jit
 from linkboard.native.rule_hooks import (
     CUT_SHORT,
     DRAWN,
@@ -35,11 +35,14 @@ from linkboard.native.structs import (
     uninitialized,
 )
 
+# What is proven of an edge, for the player who takes it.
 UNPROVEN, WIN, LOSS, DRAW = range(4)
 NO_NODE = 0
 ROOT_EDGE = 0
 """A stand-in edge that leads to the position being searched."""
 MAX_DEPTH = 1024
+CERTAIN = 1e9
+"""Larger than any score, so that a proof outweighs everything else."""
 
 _EDGE_COLUMNS = {
     "step": "i4",
@@ -50,33 +53,36 @@ _EDGE_COLUMNS = {
     "visits": "f8",
     "total": "f8",
 }
-_RAVE_COLUMNS = ("f8", "f8")
-_EDGES_PER_NODE = 8
+_RAVE_COLUMNS = {"rave_visits": "f8", "rave_total": "f8"}
+_EDGES_FOR_A_NODE = 8
+# The table has two to four slots for each node, of four bytes each.
+_TABLE_BYTES_FOR_A_NODE = 16
 
 
 class Node:
-    """A position whose steps are in the tree. `total` and `estimate` are for its mover.
-
-    With a network, `estimate` is that of the position itself, and only the likeliest steps have
-    edges at first. `next_prior` is that of the likeliest that has none.
-    """
+    """A position whose steps are in the tree. Its scores are for its mover."""
 
     key: I64
     visits: F64
     total: F64
     estimate: F64
+    """A network's score for the position itself."""
     next_prior: F64
+    """With a network, only the likeliest steps have edges. This is the prior of the next one."""
     first_edge: I32
     edge_count: I16
     complete: Flag
+    """Whether the edges include every step that could matter, so that a loss can be proven."""
     can_draw: Flag
 
 
 class Workspace:
-    """How full the tree is, the search's constants, and the path of the current iteration."""
+    """All that a search of one tree needs besides the tree itself."""
 
+    # How full the tree is.
     node_count: I64
     edge_count: I64
+    # The settings, which `TreeSearch` and `Tuning` explain.
     plain: Flag
     exploration: F64
     rave_visits: F64
@@ -84,15 +90,17 @@ class Workspace:
     expand_after: F64
     jitter: F64
     sharpness: F64
+    # The path of the current iteration, by depth.
     edges: Annotated[Array, "i4", MAX_DEPTH]
     movers: Annotated[Array, "i1", MAX_DEPTH]
     colors: Annotated[Array, "i1", MAX_DEPTH]
+    # Room for one position's steps.
     scores: Annotated[Array, "f8", MAX_STEPS]
     spare: StepList
 
 
 class Tree(NamedTuple):
-    """`table` holds nodes' numbers by hash. The rest after `nodes` are the edges' columns.
+    """`table` holds the numbers of the `nodes`, by hash. The other arrays are the edges' columns.
 
     A proven edge's `length` is how many steps its proof takes, against the longest defence.
     """
@@ -112,22 +120,30 @@ class Tree(NamedTuple):
 
 def new_tree(memory: int, with_rave: bool = True) -> tuple[Tree, Records[Workspace]]:
     """An empty tree that takes at most `memory` bytes, and only as it fills."""
-    kinds = [*_EDGE_COLUMNS.values(), *_RAVE_COLUMNS * with_rave]
-    edge_bytes = sum(np.dtype(kind).itemsize for kind in kinds)
-    node_bytes = dtype_of(Node).itemsize + 4 * np.dtype("i4").itemsize
-    nodes = max(memory // (node_bytes + _EDGES_PER_NODE * edge_bytes), MAX_STEPS // 2)
+    used_columns = _EDGE_COLUMNS | _RAVE_COLUMNS if with_rave else _EDGE_COLUMNS
+    edge_bytes = sum(np.dtype(kind).itemsize for kind in used_columns.values())
+    node_bytes = dtype_of(Node).itemsize + _TABLE_BYTES_FOR_A_NODE + _EDGES_FOR_A_NODE * edge_bytes
+    nodes = max(memory // node_bytes, MAX_STEPS // 2)
+    columns = {
+        name: np.empty(nodes * _EDGES_FOR_A_NODE if name in used_columns else 0, kind)
+        for name, kind in (_EDGE_COLUMNS | _RAVE_COLUMNS).items()
+    }
     table = np.zeros(1 << (2 * nodes).bit_length(), "i4")
-    columns = [np.empty(nodes * _EDGES_PER_NODE, kind) for kind in _EDGE_COLUMNS.values()]
-    columns += [np.empty(nodes * _EDGES_PER_NODE * with_rave, kind) for kind in _RAVE_COLUMNS]
     workspaces = allocate(Workspace)
-    workspaces[0].node_count = workspaces[0].edge_count = 1
-    return Tree(table, uninitialized(Node, nodes), *columns), workspaces
+    _start_counts(workspaces[0])
+    return Tree(table, uninitialized(Node, nodes), **columns), workspaces
+
+
+def _start_counts(workspace: Workspace) -> None:
+    """Number 0 is taken, by `NO_NODE` and by `ROOT_EDGE`."""
+    workspace.node_count = 1
+    workspace.edge_count = 1
 
 
 def clear(tree: Tree, workspace: Workspace) -> None:
     """Forget every position."""
     tree.table[:] = NO_NODE
-    workspace.node_count = workspace.edge_count = 1
+    _start_counts(workspace)
 
 
 def is_crowded(tree: Tree, workspace: Workspace) -> bool:
@@ -148,70 +164,87 @@ def slot_for(tree: Tree, key: int) -> int:
 @jit
 def has_room(tree: Tree, workspace: Workspace) -> bool:
     """Whether one more position fits."""
-    return workspace.node_count < len(tree.nodes) and workspace.edge_count + MAX_STEPS <= len(
-        tree.step
-    )
+    edges_fit = workspace.edge_count + MAX_STEPS <= len(tree.step)
+    return edges_fit and workspace.node_count < len(tree.nodes)
 
 
 @jit
 def clear_edges(tree: Tree, first: int, count: int) -> None:
     """Make edges unvisited."""
-    targets, proofs = tree.target[first:], tree.proof[first:]
+    targets = tree.target[first:]
+    proofs = tree.proof[first:]
     for index in range(count):
-        targets[index], proofs[index] = NO_NODE, UNPROVEN
+        targets[index] = NO_NODE
+        proofs[index] = UNPROVEN
     for column in (tree.visits, tree.total, tree.rave_visits, tree.rave_total):
         figures = column[first:]
+        # A tree with no RAVE has those columns empty.
         for index in range(min(count, len(figures))):
             figures[index] = 0.0
 
 
 @jit
-def add_node(tree: Tree, workspace: Workspace, key: int, steps: StepList) -> int:
-    """Store a position with these steps. Returns its number."""
-    number, first = workspace.node_count, workspace.edge_count
-    workspace.node_count, workspace.edge_count = number + 1, first + steps.count
+def add_node(tree: Tree, workspace: Workspace, key: int) -> int:
+    """Store a position, which has no edges yet. Returns its number."""
+    number = workspace.node_count
+    workspace.node_count += 1
     node = tree.nodes[number]
-    node.key, node.visits, node.total, node.can_draw = key, 0.0, 0.0, False
-    node.first_edge, node.edge_count, node.complete = first, steps.count, steps.complete
-    weight = 0.0
-    for index in range(steps.count):
-        weight += steps.weights[index]
-    codes, priors, scale = tree.step[first:], tree.prior[first:], 1.0 / weight
-    for index in range(steps.count):
-        codes[index], priors[index] = steps.steps[index], steps.weights[index] * scale
-    clear_edges(tree, first, steps.count)
+    node.key = key
+    node.visits = 0.0
+    node.total = 0.0
+    node.can_draw = False
+    node.first_edge = workspace.edge_count
     return number
 
 
 @jit
 def prove_by_result(state: State, tree: Tree, edge: int, result: int, player: int) -> None:
     """Mark an edge that `player` has just taken, and that is known to lead to this result."""
-    if result != CUT_SHORT:
-        wins = result ^ state.swapped == player
-        tree.proof[edge] = DRAW if result == DRAWN else WIN if wins else LOSS
-        tree.length[edge] = 1 + int(state.result != result)
+    if result == CUT_SHORT:
+        return
+    if result == DRAWN:
+        tree.proof[edge] = DRAW
+    else:
+        tree.proof[edge] = WIN if (result ^ state.swapped) == player else LOSS
+    # The result of a verdict is still a step away.
+    tree.length[edge] = 1 if state.result == result else 2
 
 
 @jit
 def score_of_proof(proof: int) -> float:
     """The score of a proven edge, for its mover."""
-    return 0.5 if proof == DRAW else 1.0 * (proof == WIN)
+    if proof == DRAW:
+        return 0.5
+    return 1.0 if proof == WIN else 0.0
+
+
+@inline
+def bonus_for_proof(proof: int) -> float:
+    """What to add to an edge's score: a win is always chosen, then open steps, and a loss last.
+
+    It has no branches, so that a loop over edges can be vectorised.
+    """
+    return CERTAIN * (int(proof == WIN) - int(proof == DRAW) - 2 * int(proof == LOSS))
 
 
 @jit
-def prove_by_edges(tree: Tree, node: Node, above: int, is_same_mover: bool) -> None:
+def prove_by_edges(tree: Tree, node: Node, edge_above: int, is_same_mover: bool) -> None:
     """Mark the edge above a node with whatever the node's own edges prove."""
-    best, longest = LOSS if node.complete else UNPROVEN, 0
+    best = LOSS if node.complete else UNPROVEN
+    length = 0
     for edge in range(node.first_edge, node.first_edge + node.edge_count):
         proof = tree.proof[edge]
         if proof == WIN:
-            best, longest = WIN, tree.length[edge]
+            best = WIN
+            length = tree.length[edge]
             break
         if proof == UNPROVEN or (proof == DRAW and best == LOSS):
             best = proof
-        longest = max(longest, tree.length[edge])
-    flipped = not is_same_mover and best in (WIN, LOSS)
-    tree.proof[above], tree.length[above] = WIN + LOSS - best if flipped else best, longest + 1
+        length = max(length, tree.length[edge])
+    if not is_same_mover and best in (WIN, LOSS):
+        best = LOSS if best == WIN else WIN
+    tree.proof[edge_above] = best
+    tree.length[edge_above] = length + 1
 
 
 @jit

@@ -1,9 +1,10 @@
-"""Driving the tree search from Python, one tree a thread, and reading its findings."""
+"""Driving `puct` or `mcts` from Python, with one tree for each thread, and reading the trees."""
 
 import functools
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -25,28 +26,36 @@ from linkboard.engine.tree import (
     is_crowded,
     new_tree,
 )
-from linkboard.learning.predictor import predictor_for
+from linkboard.learning.predictor import Predictor, predictor_for
 from linkboard.learning.weights import Weights
 from linkboard.native.advice import Evaluator
 from linkboard.native.chance import seed_from
 from linkboard.native.node_counter import idle_counter
-from linkboard.native.rule_hooks import State
+from linkboard.native.rule_hooks import Position, State
 from linkboard.native.structs import Array, Records, allocate, duplicate
 from linkboard.search.budget import BudgetTracker, Search
 
 MAX_LINE_STEPS = 12
-# A network has no chance in it, so without a little in its logits every seed would play one game.
-# That little still repeats its likeliest games, which is no way to sample them.
-_JITTER, _VARIED_JITTER = 0.3, 1.0
-# Its priors were learnt from short searches, and are too sure for a long one.
+# A network has no chance in it, so without noise in its logits every seed would play one game.
+_JITTER = 0.3
+# With that little noise its likeliest games still repeat, which would spoil a sample of games.
+_VARIED_JITTER = 1.0
+# The network's priors were learnt from short searches, and are too sure for a long one.
 _SHARPNESS = 0.8
-_RANKS = {WIN: 0, UNPROVEN: 1, DRAW: 2, LOSS: 3}
-_SCORES = {WIN: 1.0, LOSS: 0.0, DRAW: 0.5}
+_ORDER_OF_PROOFS = {WIN: 0, UNPROVEN: 1, DRAW: 2, LOSS: 3}
+_SCORE_OF_PROOF = {WIN: 1.0, DRAW: 0.5, LOSS: 0.0}
+
+
+class _Thread(NamedTuple):
+    tree: Tree
+    workspaces: Records[Workspace]
+    starts: Records[Position]
+    predictor: Predictor | None
 
 
 @dataclass
-class _Tally:
-    """One root step's figures over all the trees, and the edge that saw most of it."""
+class _RootStep:
+    """One step's figures, added up over the trees. Its line is read from `edge` of `tree`."""
 
     tree: Tree
     edge: int
@@ -55,14 +64,17 @@ class _Tally:
     proof: int = UNPROVEN
 
     @property
-    def rank(self) -> tuple[int, int, float]:
-        """Wins first, and the quickest of them. Losses last, and the slowest of them first."""
-        length = int(self.tree.length[self.edge]) * {WIN: 1, LOSS: -1}.get(self.proof, 0)
-        return _RANKS[self.proof], length, -self.visits
+    def sort_key(self) -> tuple[int, int, float]:
+        """Wins come first, from the quickest. Losses come last, from the slowest."""
+        length = int(self.tree.length[self.edge])
+        by_length = {WIN: length, LOSS: -length}.get(self.proof, 0)
+        return _ORDER_OF_PROOFS[self.proof], by_length, -self.visits
 
     @property
     def value(self) -> float:
-        return _SCORES.get(self.proof, self.total / self.visits if self.visits else 0.5)
+        if self.proof != UNPROVEN:
+            return _SCORE_OF_PROOF[self.proof]
+        return self.total / self.visits if self.visits else 0.5
 
 
 def _edges_after(tree: Tree, edge: int) -> range:
@@ -72,22 +84,24 @@ def _edges_after(tree: Tree, edge: int) -> range:
     return range(node.first_edge, node.first_edge + node.edge_count)
 
 
-def _preference(tree: Tree, edges: range) -> Array:
-    """As `_Tally.rank`, and of steps with as many visits the likeliest first."""
+def _preferences(tree: Tree, edges: range) -> Array:
+    """Higher is better: by proof, then by its length, then by visits, and last by prior."""
     part = slice(edges.start, edges.stop)
-    certainty = (tree.proof[part] == WIN).astype(float) - (tree.proof[part] == LOSS)
-    rank: Array = certainty * (1e12 - 1e8 * tree.length[part]) + tree.visits[part]
-    return rank + 0.5 * tree.prior[part]
+    proofs = tree.proof[part]
+    sign = (proofs == WIN).astype(float) - (proofs == LOSS)
+    for_proof = sign * (1e12 - 1e8 * tree.length[part])
+    preferences: Array = for_proof + tree.visits[part] + 0.5 * tree.prior[part]
+    return preferences
 
 
-def _expected_steps(tree: Tree, edge: int) -> Iterator[int]:
-    """A proven line is followed as far as the tree has it."""
+def _principal_variation(tree: Tree, edge: int) -> Iterator[int]:
+    """The steps expected from an edge on. A proven line is followed as far as the tree has it."""
     for _ in range(MAX_LINE_STEPS if tree.proof[edge] == UNPROVEN else MAX_DEPTH):
         yield int(tree.step[edge])
         edges = _edges_after(tree, edge)
         if not edges:
             return
-        edge = edges[int(np.argmax(_preference(tree, edges)))]
+        edge = edges[int(np.argmax(_preferences(tree, edges)))]
         if tree.visits[edge] == 0 and tree.proof[edge] == UNPROVEN:
             return
 
@@ -96,18 +110,34 @@ def prepare_for_network(tree: Tree, workspace: Workspace, tuning: Tuning) -> Non
     """Make a tree ready for another search with a network."""
     if is_crowded(tree, workspace):
         clear(tree, workspace)
-    workspace.exploration, workspace.first_play_penalty = (
-        tuning.network_exploration,
-        tuning.first_play_penalty,
-    )
+    workspace.exploration = tuning.network_exploration
+    workspace.first_play_penalty = tuning.first_play_penalty
+
+
+def _prepare_for_playouts(tree: Tree, workspace: Workspace, tuning: Tuning) -> None:
+    if is_crowded(tree, workspace):
+        clear(tree, workspace)
+    workspace.exploration = tuning.exploration
+    workspace.rave_visits = tuning.rave_visits
+    workspace.expand_after = tuning.expand_after
+
+
+def _prepare_for_plain_uct(tree: Tree, workspace: Workspace, tuning: Tuning) -> None:
+    """The textbook search keeps nothing from one position to the next."""
+    if workspace.node_count > 1:
+        clear(tree, workspace)
+    workspace.plain = True
+    workspace.exploration = tuning.plain_exploration
+    workspace.expand_after = 1
 
 
 class TreeSearch:
     """Trees for one ruleset. Searching later positions of a game reuses what they hold.
 
-    With `weights` a network judges positions, and otherwise playouts do.
-    Reading out every line can take longer than a weak level's search, so `brief` gives just one.
-    A `varied` search gives up a little strength, so that each seed plays a game of its own.
+    - With `weights` a network judges positions, and otherwise playouts do.
+    - A `plain` search is textbook UCT.
+    - A `brief` search reports one line, since reading all can take longer than a weak level thinks.
+    - A `varied` search gives up a little strength, so that each seed plays a game of its own.
     """
 
     def __init__(
@@ -115,111 +145,109 @@ class TreeSearch:
         ruleset: Ruleset,
         threads: int,
         memory: int,
-        evaluator: Records[Evaluator],
+        evaluators: Records[Evaluator],
         weights: Weights | None = None,
+        *,
         plain: bool = False,
         brief: bool = False,
         varied: bool = False,
     ) -> None:
+        self._ruleset = ruleset
+        self._evaluators = evaluators
+        self._plain = plain
+        self._brief = brief
+        self._most_lines = 1 if brief else MAX_LINES
         self._jitter = _VARIED_JITTER if varied else _JITTER
-        self._ruleset, self._plain, self._brief = ruleset, plain, brief
-        self._evaluator, self._lines = evaluator, 1 if brief else MAX_LINES
-        self._predictors = [predictor_for(evaluator, weights) for _ in range(threads) if weights]
-        self._trees = [
-            new_tree(memory // threads, with_rave=not self._predictors) for _ in range(threads)
-        ]
-        self._starts = [allocate(ruleset.position_type) for _ in range(threads)]
-        self._thread(0, ruleset.start, 0)(idle_counter())
+        self._threads = []
+        for _ in range(threads):
+            tree, workspaces = new_tree(memory // threads, with_rave=weights is None)
+            predictor = predictor_for(evaluators, weights) if weights else None
+            starts = allocate(ruleset.position_type)
+            self._threads.append(_Thread(tree, workspaces, starts, predictor))
+        self._trees = [thread.tree for thread in self._threads]
+        # A search with no nodes to spend only gets compiled.
+        self._ready(0, ruleset.start, seed=0)(idle_counter())
 
-    def _prepare_for_playouts(self, tree: Tree, workspace: Workspace) -> None:
-        tuning = self._ruleset.tuning
-        if is_crowded(tree, workspace) or (self._plain and workspace.node_count > 1):
-            clear(tree, workspace)
-        workspace.plain = self._plain
-        workspace.exploration = tuning.plain_exploration if self._plain else tuning.exploration
-        workspace.rave_visits = 0.0 if self._plain else tuning.rave_visits
-        workspace.expand_after = 1 if self._plain else tuning.expand_after
-
-    def _thread(self, index: int, states: Records[State], seed: int) -> Search:
-        (tree, workspaces), own = self._trees[index], duplicate(states)
-        own[0].seed = seed_from("tree", seed, index)
-        work = self._starts[index], tree, workspaces
-        if self._predictors:
-            prepare_for_network(tree, workspaces[0], self._ruleset.tuning)
-            workspaces[0].jitter, workspaces[0].sharpness = self._jitter, _SHARPNESS
-            return functools.partial(puct.search, own, self._predictors[index], *work)
-        self._prepare_for_playouts(tree, workspaces[0])
-        return functools.partial(mcts.search, own, duplicate(self._evaluator), *work)
+    def _ready(self, number: int, states: Records[State], seed: int) -> Search:
+        tree, workspaces, starts, predictor = self._threads[number]
+        workspace = workspaces[0]
+        states = duplicate(states)
+        states[0].seed = seed_from("tree", seed, number)
+        if predictor:
+            prepare_for_network(tree, workspace, self._ruleset.tuning)
+            workspace.jitter = self._jitter
+            workspace.sharpness = _SHARPNESS
+            return functools.partial(puct.search, states, predictor, starts, tree, workspaces)
+        prepare = _prepare_for_plain_uct if self._plain else _prepare_for_playouts
+        prepare(tree, workspace, self._ruleset.tuning)
+        evaluators = duplicate(self._evaluators)
+        return functools.partial(mcts.search, states, evaluators, starts, tree, workspaces)
 
     def search(self, states: Records[State], tracker: BudgetTracker, seed: int) -> Analysis:
         """Search an unfinished position."""
-        searches = [self._thread(index, states, seed) for index in range(len(self._trees))]
-        before = tracker.nodes
+        searches = [self._ready(number, states, seed) for number in range(len(self._threads))]
+        nodes_before = tracker.nodes
         tracker.spend(searches)
-        return self._findings(tracker.nodes - before)
+        return self._analysis(tracker.nodes - nodes_before)
 
     def ranking(self, count: int) -> list[str]:
         """The steps that the latest search liked best, whether or not it tried them."""
-        tree = self._trees[0][0]
+        tree = self._trees[0]
         edges = _edges_after(tree, ROOT_EDGE)
-        preference = _preference(tree, edges)
+        preferences = _preferences(tree, edges)
         if len(tree.rave_visits):
-            preference += 0.5 * (tree.rave_total[edges] + 0.5) / (tree.rave_visits[edges] + 1)
-        best = np.argsort(-preference, kind="stable")[:count]
+            preferences += 0.5 * (tree.rave_total[edges] + 0.5) / (tree.rave_visits[edges] + 1)
+        best = np.argsort(-preferences, kind="stable")[:count]
         return self._ruleset.notation.names_of(tree.step[edges][best].tolist())
 
-    def _tallies(self) -> list[_Tally]:
-        tallies: dict[int, _Tally] = {}
-        for tree, _ in self._trees:
+    def _root_steps(self) -> list[_RootStep]:
+        """Each tree's best few steps and one proven draw, from the best over all the trees."""
+        by_code: dict[int, _RootStep] = {}
+        for tree in self._trees:
             edges = _edges_after(tree, ROOT_EDGE)
-            best = np.argsort(-_preference(tree, edges), kind="stable")[: 2 * self._lines]
-            for index in dict.fromkeys([*best, *np.flatnonzero(tree.proof[edges] == DRAW)[:1]]):
+            best = np.argsort(-_preferences(tree, edges), kind="stable")[: 2 * self._most_lines]
+            draws = np.flatnonzero(tree.proof[edges] == DRAW)
+            for index in dict.fromkeys([*best, *draws[:1]]):
                 edge = edges[index]
-                tally = tallies.setdefault(int(tree.step[edge]), _Tally(tree, edge))
+                step = by_code.setdefault(int(tree.step[edge]), _RootStep(tree, edge))
+                step.visits += float(tree.visits[edge])
+                step.total += float(tree.total[edge])
                 if tree.proof[edge] != UNPROVEN:
-                    tally.tree, tally.edge, tally.proof = tree, edge, int(tree.proof[edge])
-                tally.visits += float(tree.visits[edge])
-                tally.total += float(tree.total[edge])
-        return list(tallies.values())
-
-    def _findings(self, nodes: int) -> Analysis:
-        proofs = {int(tree.proof[ROOT_EDGE]) for tree, _ in self._trees} - {UNPROVEN}
-        ranked = sorted(self._tallies(), key=lambda tally: tally.rank)
+                    step.tree = tree
+                    step.edge = edge
+                    step.proof = int(tree.proof[edge])
+        ranked = sorted(by_code.values(), key=lambda step: step.sort_key)
         if ranked[0].value < 0.5:
-            ranked.sort(key=lambda tally: tally.proof != DRAW)
-        visits = sum(float(tree.nodes[tree.target[ROOT_EDGE]].visits) for tree, _ in self._trees)
-        lines = [
-            Line(
-                self._ruleset.notation.names_of(_expected_steps(tally.tree, tally.edge)),
-                _SCORES.get(tally.proof, self._ruleset.tuning.calibrated(tally.value)),
-                tally.visits / visits,
-                tally.proof != UNPROVEN,
-            )
-            for tally in ranked[: self._lines]
-            if tally.visits or tally.proof in (WIN, DRAW) or tally is ranked[0]
-        ]
+            # A proven draw beats an open step that looks worse than a draw.
+            ranked.sort(key=lambda step: step.proof != DRAW)
+        return ranked
+
+    def _line(self, step: _RootStep, all_visits: float) -> Line:
+        is_proven = step.proof != UNPROVEN
+        value = step.value if is_proven else self._ruleset.tuning.calibrated(step.value)
+        steps = self._ruleset.notation.names_of(_principal_variation(step.tree, step.edge))
+        return Line(steps, value, step.visits / all_visits, is_proven)
+
+    def _analysis(self, nodes: int) -> Analysis:
+        best, *others = self._root_steps()[: self._most_lines]
+        others = [step for step in others if step.visits or step.proof in (WIN, DRAW)]
+        all_visits = sum(float(tree.nodes[tree.target[ROOT_EDGE]].visits) for tree in self._trees)
+        lines = [self._line(step, all_visits) for step in (best, *others)]
         return Analysis(
-            lines[0].steps[0],
-            lines[0].value,
-            bool(proofs),
-            lines,
-            nodes,
-            None,
-            {} if self._brief else self._shares(visits),
+            best=lines[0].steps[0],
+            value=lines[0].value,
+            proven=any(tree.proof[ROOT_EDGE] != UNPROVEN for tree in self._trees),
+            lines=lines,
+            nodes=nodes,
+            shares={} if self._brief else self._shares(all_visits),
         )
 
-    def _shares(self, visits: float) -> dict[str, float]:
-        counts: defaultdict[int, float] = defaultdict(float)
-        for tree, _ in self._trees:
+    def _shares(self, all_visits: float) -> dict[str, float]:
+        shares: defaultdict[int, float] = defaultdict(float)
+        for tree in self._trees:
             edges = _edges_after(tree, ROOT_EDGE)
-            for step, count in zip(
-                tree.step[edges].tolist(), tree.visits[edges].tolist(), strict=True
-            ):
-                counts[step] += count / visits
-        return {
-            name: share
-            for name, share in zip(
-                self._ruleset.notation.names_of(counts), counts.values(), strict=True
-            )
-            if share
-        }
+            codes = tree.step[edges].tolist()
+            for code, visits in zip(codes, tree.visits[edges].tolist(), strict=True):
+                shares[code] += visits / all_visits
+        names = self._ruleset.notation.names_of(shares)
+        return {name: share for name, share in zip(names, shares.values(), strict=True) if share}

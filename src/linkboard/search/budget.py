@@ -22,9 +22,13 @@ MAX_THREADS = 256
 MAX_SECONDS = 30 * 24 * 3600
 DEFAULT_MEMORY_MB = 256
 MEMORY_MB_BOUNDS = (4, 65536)
-_LOOK_UP_SECONDS = 0.05
+POLL_SECONDS = 0.05
+"""How often a thread that waits for searches checks for cancellation and reports progress."""
 # With no clock to watch, a search this short is not worth a thread.
-_BRIEF_NODES = 2048
+_MOST_NODES_WITHOUT_A_THREAD = 2048
+
+Search: TypeAlias = Callable[[Records[NodeCounter]], object]
+"""A compiled search that is ready to run, and lacks only its node counter."""
 
 
 @dataclass(frozen=True)
@@ -38,14 +42,17 @@ class Budget:
 
     @property
     def seconds_left(self) -> float:
-        """The time to the deadline, or none once the search is cancelled."""
-        return 0.0 if self.cancel.is_set() else max(0.0, self.deadline - time.perf_counter())
+        """The time to the deadline, or zero once the search is cancelled."""
+        if self.cancel.is_set():
+            return 0.0
+        return max(0.0, self.deadline - time.perf_counter())
 
 
 def all_cores() -> int:
     """How many cores this process may use."""
-    usable = getattr(os, "sched_getaffinity", None)
-    return len(usable(0)) if usable else os.cpu_count() or 1
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
 
 
 def budget_of(seconds: float | None, nodes: int | None = None) -> Budget:
@@ -54,65 +61,84 @@ def budget_of(seconds: float | None, nodes: int | None = None) -> Budget:
     return Budget(deadline, MAX_NODES if nodes is None else nodes)
 
 
-Search: TypeAlias = Callable[[Records[NodeCounter]], object]
-
-
 class BudgetTracker:
     """One budget, and the `nodes` that any number of searches have spent of it."""
 
-    def __init__(self, budget: Budget) -> None:
+    def __init__(self, budget: Budget, whole: "BudgetTracker | None" = None) -> None:
         self.budget = budget
         self.nodes = 0
-
-    @contextlib.contextmanager
-    def portion(self, share: float, node_factor: float = 1.0) -> Iterator["BudgetTracker"]:
-        """A share of what is left, for a search whose nodes are `node_factor` times cheaper."""
-        budget = self.budget
-        nodes = budget.nodes
-        if nodes < MAX_NODES:
-            nodes = min(MAX_NODES - 1, max(1, int((nodes - self.nodes) * share * node_factor)))
-        deadline = time.perf_counter() + budget.seconds_left * share
-        part = BudgetTracker(replace(budget, deadline=deadline, nodes=nodes))
-        yield part
-        self.nodes += int(part.nodes / node_factor)
+        self._whole = whole
 
     @property
     def is_spent(self) -> bool:
         """Whether the nodes or the time have run out."""
-        return self.nodes >= self.budget.nodes or not self.budget.seconds_left
+        return self.nodes >= self.budget.nodes or self.budget.seconds_left == 0
+
+    @contextlib.contextmanager
+    def portion(self, share: float, node_factor: float = 1.0) -> Iterator["BudgetTracker"]:
+        """A share of what is left, for a search whose nodes are `node_factor` times cheaper."""
+        nodes = self.budget.nodes
+        if nodes < MAX_NODES:
+            share_of_nodes = int((nodes - self.nodes) * share * node_factor)
+            nodes = min(MAX_NODES - 1, max(1, share_of_nodes))
+        deadline = time.perf_counter() + self.budget.seconds_left * share
+        part = BudgetTracker(replace(self.budget, deadline=deadline, nodes=nodes), whole=self)
+        yield part
+        self.nodes += int(part.nodes / node_factor)
+
+    @contextlib.contextmanager
+    def clock_stopped(self) -> Iterator[None]:
+        """Put off the deadline by as long as the block takes. This is for compiling."""
+        began = time.perf_counter()
+        yield
+        self._extend(time.perf_counter() - began)
+
+    def _extend(self, seconds: float) -> None:
+        self.budget = replace(self.budget, deadline=self.budget.deadline + seconds)
+        if self._whole:
+            self._whole._extend(seconds)
 
     def spend(self, searches: Sequence[Search]) -> None:
         """Run the searches side by side until they end or the budget does."""
+        nodes_each = max(1, (self.budget.nodes - self.nodes) // len(searches))
         counters = [allocate(NodeCounter) for _ in searches]
         for counter in counters:
-            counter[0].limit = max(1, (self.budget.nodes - self.nodes) // len(searches))
-            counter[0].stop = not self.budget.seconds_left
-        is_brief = counters[0][0].limit <= _BRIEF_NODES and self.budget.deadline == math.inf
-        if is_brief and len(searches) == 1:
+            counter[0].limit = nodes_each
+            counter[0].stop = self.budget.seconds_left == 0
+        has_no_clock = self.budget.deadline == math.inf
+        if len(searches) == 1 and has_no_clock and nodes_each <= _MOST_NODES_WITHOUT_A_THREAD:
             searches[0](counters[0])
         else:
-            self._watch(searches, counters)
-        self.nodes += _spent(counters)
+            self._run_on_threads(searches, counters)
+        self.nodes += _nodes_spent(counters)
 
-    def _watch(self, searches: Sequence[Search], counters: list[Records[NodeCounter]]) -> None:
+    def _run_on_threads(
+        self, searches: Sequence[Search], counters: list[Records[NodeCounter]]
+    ) -> None:
         budget = self.budget
-        # Against the clock, a thread that ends has a proof, and the others need not go on.
-        enough = 1 if budget.nodes == MAX_NODES else len(searches)
+        # With no limit on nodes, a thread that ends has a proof, and the others need not go on.
+        one_is_enough = budget.nodes == MAX_NODES
+        enough = 1 if one_is_enough else len(searches)
+        until = FIRST_COMPLETED if one_is_enough else ALL_COMPLETED
         with ThreadPoolExecutor(len(searches), "linkboard-search") as pool:
             try:
-                running = [pool.submit(*job) for job in zip(searches, counters, strict=True)]
-                until = FIRST_COMPLETED if enough == 1 else ALL_COMPLETED
-                while left := budget.seconds_left:
-                    if len(wait(running, min(left, _LOOK_UP_SECONDS), until).done) >= enough:
+                running = [
+                    pool.submit(search, counter)
+                    for search, counter in zip(searches, counters, strict=True)
+                ]
+                while seconds_left := budget.seconds_left:
+                    ended = wait(running, min(seconds_left, POLL_SECONDS), until).done
+                    if len(ended) >= enough:
                         break
                     if budget.on_progress:
-                        budget.on_progress(self.nodes + _spent(counters))
+                        budget.on_progress(self.nodes + _nodes_spent(counters))
             finally:
                 for counter in counters:
-                    counter[0].stop = 1
+                    counter[0].stop = True
         for future in running:
+            # This raises whatever a search raised.
             future.result()
 
 
-def _spent(counters: list[Records[NodeCounter]]) -> int:
+def _nodes_spent(counters: list[Records[NodeCounter]]) -> int:
     return sum(int(counter[0].spent) for counter in counters)

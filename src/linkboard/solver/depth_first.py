@@ -1,5 +1,8 @@
 """Depth-first proof search: can the attacker force a win within some number of steps?"""
 
+from linkboard.catalog.ruleset import Ruleset
+from linkboard.game.game import Game, live_states_of
+from linkboard.learning.weights import Weights
 from linkboard.native import advice
 from linkboard.native.advice import Evaluator
 from linkboard.native.intrinsics import highest_bit, widened
@@ -16,190 +19,251 @@ from linkboard.native.rule_hooks import (
     restore,
     save,
 )
-from linkboard.native.structs import F64, Flag, Records
+from linkboard.native.structs import F64, Flag, Records, allocate, uninitialized
 from linkboard.search.ordering import (
     MAX_PLY,
-    Memory,
-    bring_forward,
-    remember,
-    weigh_by_memory,
+    History,
+    note_cutoff,
+    pick_next,
+    weigh_by_history,
     weigh_by_playouts,
 )
-from linkboard.solver.query import Question, answer_for, key_for
-from linkboard.solver.table import (
-    FORCED,
-    NOTHING,
-    STOPPED,
-    UNDECIDED,
-    Entry,
-    effort_of,
-    look_up,
-    store,
-)
+from linkboard.solver.proof_search import ProofSearch, Ranking, ranked_by_weight
+from linkboard.solver.query import Query, answer_for, key_for
+from linkboard.solver.result import DISPROVEN, NO_ANSWER, PROVEN, UNDECIDED
+from linkboard.solver.table import Entry, ProofTable, effort_of, look_up, store
 
-_FEWEST_STEPS_TO_SAMPLE = 7
-_GROWTH, _WIDEST = 1.3, 32
-# An entry's content is its best step and, in these low bits, its depth.
+_FEWEST_STEPS_FOR_PLAYOUTS = 7
+# A wrong first choice costs a whole subtree, so the playouts grow with the steps, as subtrees do.
+_PLAYOUT_GROWTH = 1.3
+_MOST_STEPS_FOR_GROWTH = 32
+_KNOWN_STEP_WEIGHT = 1e9
+_MOST_EFFORT = 64
+# An entry's content is its best step and, in these low bits, the depth that it was searched to.
 _DEPTH_BITS = 16
+_DEPTH_MASK = (1 << _DEPTH_BITS) - 1
 
 
-class DepthQuestion(Question):
-    """How to search, and work space."""
+class DepthFirstQuery(Query):
+    """A query, with this search's settings and work space."""
 
     skipped_steps: Flag
-    looks_ahead: Flag
+    """The search sets this if the game left any step out of a list."""
+    probes_children: Flag
+    """Whether to look up every step's position before any is searched."""
     ordering_playouts: F64
-    memory: Memory
+    history: History
     spare: StepList
 
 
 @jit
-def _gather(
+def _list_steps(
     state: State,
     evaluator: Evaluator,
-    question: DepthQuestion,
+    query: DepthFirstQuery,
     steps: StepList,
     attacking: bool,
     depth: int,
     counter: NodeCounter,
 ) -> None:
-    steps.count, steps.complete = 0, True
+    steps.count = 0
+    steps.complete = True
     advice.proof_steps(state, evaluator, steps, attacking, depth)
     if attacking:
         advice.narrow_attack(state, steps, depth, counter)
     advice.offer_swap(state, steps)
-    question.skipped_steps |= not steps.complete
+    if not steps.complete:
+        query.skipped_steps = True
 
 
 @jit
-def _look_ahead(
+def _probe_children(
     state: State,
-    question: DepthQuestion,
+    query: DepthFirstQuery,
     table: Records[Entry],
     steps: StepList,
     here: Position,
-    wanted: int,
     counter: NodeCounter,
 ) -> bool:
-    """Put first the cheapest step that is already known to give the mover what it wants, if any."""
-    found = False
+    """Favour the steps that are already known to give the mover what it wants, cheapest first.
+
+    This is the enhanced transposition cutoff. Returns whether there is such a step.
+    """
+    wanted = PROVEN if mover(state) == query.attacker else DISPROVEN
+    has_found = False
     for index in range(steps.count):
         if is_stopped(counter):
             break
         play(state, steps.steps[index])
         result = advice.known_result(state)
-        if result != ONGOING:
-            answer, effort = answer_for(state, question, result), 0
+        if result == ONGOING:
+            answer, effort, _ = look_up(table, key_for(state, query))
         else:
-            answer, effort, _ = look_up(table, key_for(state, question))
+            answer = answer_for(state, query, result)
+            effort = 0
         restore(state, here)
         if answer == wanted:
-            steps.weights[index], found = 1e9 * (64 - effort), True
+            steps.weights[index] = _KNOWN_STEP_WEIGHT * (_MOST_EFFORT - effort)
+            has_found = True
             if result != ONGOING:
                 break
-    return found
+    return has_found
 
 
 @inline
 def _order(
     state: State,
     evaluator: Evaluator,
-    question: DepthQuestion,
+    query: DepthFirstQuery,
     table: Records[Entry],
     steps: StepList,
     here: Position,
     ply: int,
-    hint: int,
+    table_step: int,
     counter: NodeCounter,
 ) -> None:
-    wanted = FORCED if mover(state) == question.attacker else STOPPED
-    if steps.count < 2 or (
-        question.looks_ahead and _look_ahead(state, question, table, steps, here, wanted, counter)
-    ):
+    if steps.count < 2:
         return
-    if question.ordering_playouts > 0 and steps.count >= _FEWEST_STEPS_TO_SAMPLE:
-        # A wrong first choice costs a whole subtree, so the care taken grows as subtrees do.
-        count = 1 + int(question.ordering_playouts * _GROWTH ** min(steps.count, _WIDEST))
-        weigh_by_playouts(state, evaluator, here, steps, question.spare, count, counter)
+    if query.probes_children and _probe_children(state, query, table, steps, here, counter):
+        return
+    if query.ordering_playouts > 0 and steps.count >= _FEWEST_STEPS_FOR_PLAYOUTS:
+        growth = _PLAYOUT_GROWTH ** min(steps.count, _MOST_STEPS_FOR_GROWTH)
+        playouts = 1 + int(query.ordering_playouts * growth)
+        weigh_by_playouts(state, evaluator, here, steps, query.spare, playouts, counter)
     else:
-        weigh_by_memory(question.memory, state.color, ply, hint, steps)
+        weigh_by_history(query.history, state.color, ply, table_step, steps)
+
+
+@inline
+def _answer_if_every_step_fails(steps: StepList, attacking: bool) -> int:
+    if not attacking:
+        return PROVEN
+    return DISPROVEN if steps.complete else UNDECIDED
 
 
 @jit
 def _prove(
     state: State,
     evaluator: Evaluator,
-    question: DepthQuestion,
+    query: DepthFirstQuery,
     table: Records[Entry],
     lists: Records[StepList],
     saved: Records[Position],
     counter: NodeCounter,
     ply: int,
 ) -> int:
-    steps, depth, began = lists[ply], question.depth - ply, widened(counter.spent)
+    depth = query.depth - ply
+    spent_before = widened(counter.spent)
     counter.spent += 1
-    # 1. See whether the game, its verdict or the table has the answer. The root needs a step too.
-    result = advice.known_result(state) if ply else state.result
+
+    # 1. See whether the game, its verdict or the table has the answer. The root is searched even
+    #    then, since its best step is wanted too.
+    result = state.result if ply == 0 else advice.known_result(state)
     if result != ONGOING:
-        return answer_for(state, question, result)
+        return answer_for(state, query, result)
     if depth <= 0:
         return UNDECIDED
-    key = key_for(state, question)
-    known, _, content = look_up(table, key)
-    if (
-        ply
-        and known != NOTHING
-        and (known != UNDECIDED or content & (1 << _DEPTH_BITS) - 1 >= depth)
-    ):
-        return known
+    key = key_for(state, query)
+    known = look_up(table, key)
+    is_deep_enough = known.answer != UNDECIDED or (known.content & _DEPTH_MASK) >= depth
+    if ply > 0 and known.answer != NO_ANSWER and is_deep_enough:
+        return known.answer
+
     # 2. List the steps, and order them.
-    attacking = mover(state) == question.attacker
+    steps = lists[ply]
+    attacking = mover(state) == query.attacker
     save(state, saved[ply])
-    _gather(state, evaluator, question, steps, attacking, depth, counter)
+    _list_steps(state, evaluator, query, steps, attacking, depth, counter)
     if is_stopped(counter):
-        return NOTHING
-    hint = NO_STEP if known == NOTHING else content >> _DEPTH_BITS
-    _order(state, evaluator, question, table, steps, saved[ply], ply, hint, counter)
+        return NO_ANSWER
+    table_step = NO_STEP if known.answer == NO_ANSWER else known.content >> _DEPTH_BITS
+    _order(state, evaluator, query, table, steps, saved[ply], ply, table_step, counter)
+
     # 3. Try each until one gives the mover what it wants.
-    answer = (STOPPED if steps.complete else UNDECIDED) if attacking else FORCED
+    answer = _answer_if_every_step_fails(steps, attacking)
     best = NO_STEP
     for index in range(steps.count):
-        step = bring_forward(steps, index)
+        step = pick_next(steps, index)
         play(state, step)
-        below = _prove(state, evaluator, question, table, lists, saved, counter, ply + 1)
+        answer_after = _prove(state, evaluator, query, table, lists, saved, counter, ply + 1)
         restore(state, saved[ply])
-        if below == NOTHING or exhausted(counter):
-            return NOTHING
-        if (below == FORCED) == attacking:
-            answer, best = below, step
-            remember(
-                question.memory,
-                state.color,
-                ply,
-                step,
-                1.0 + highest_bit(counter.spent - began) ** 2,
-            )
+        if answer_after == NO_ANSWER or exhausted(counter):
+            return NO_ANSWER
+        if (answer_after == PROVEN) == attacking:
+            answer = answer_after
+            best = step
+            credit = 1.0 + highest_bit(counter.spent - spent_before) ** 2
+            note_cutoff(query.history, state.color, ply, step, credit)
             break
-        answer = UNDECIDED if below == UNDECIDED else answer
+        answer = UNDECIDED if answer_after == UNDECIDED else answer
         best = step if index == 0 else best
-    effort, content = effort_of(counter.spent - began), best << _DEPTH_BITS | depth
-    question.step, question.effort = best, store(table, key, answer, effort, content)
+
+    # 4. Store the answer. The root returns last, so the query ends with the root's step.
+    effort = effort_of(counter.spent - spent_before)
+    query.effort = store(table, key, answer, effort, (best << _DEPTH_BITS) | depth)
+    query.step = best
     return answer
 
 
 @entry
-def ask(
+def _search(
     states: Records[State],
     evaluators: Records[Evaluator],
-    questions: Records[DepthQuestion],
+    queries: Records[DepthFirstQuery],
     table: Records[Entry],
     lists: Records[StepList],
     saved: Records[Position],
     counters: Records[NodeCounter],
 ) -> int:
-    """Answer the question, or give `NOTHING` if the counter runs out. The state is unchanged."""
-    question = questions[0]
-    question.depth, question.step = min(question.depth, MAX_PLY - 1), NO_STEP
+    """Answer the query, unless the counter runs out. The state is left as it was."""
+    query = queries[0]
+    query.depth = min(query.depth, MAX_PLY - 1)
+    query.step = NO_STEP
     if counters[0].limit == 0:
-        return NOTHING
-    return _prove(states[0], evaluators[0], question, table, lists, saved, counters[0], 0)
+        return NO_ANSWER
+    return _prove(states[0], evaluators[0], query, table, lists, saved, counters[0], 0)
+
+
+class DepthFirst(ProofSearch):
+    """Drives the search.
+
+    Ordering steps by playouts makes a node on an open board cost thousands of times one in an
+    ending. With `playouts_only_in_endings`, a budget of nodes also bounds the time.
+    """
+
+    query: DepthFirstQuery
+
+    def __init__(
+        self,
+        ruleset: Ruleset,
+        table: ProofTable,
+        weights: Weights | None,
+        *,
+        playouts_only_in_endings: bool = False,
+    ) -> None:
+        self._evaluators = ruleset.evaluation.own_evaluator(weights)
+        self._playouts_only_in_endings = playouts_only_in_endings
+        self._lists = uninitialized(StepList, MAX_PLY)
+        self._queries = allocate(DepthFirstQuery)
+        self.query = self._queries[0]
+        self.query.probes_children = not ruleset.traits.deepens
+        super().__init__(ruleset, table)
+
+    def prepare(self, game: Game, attacker: int, depth: int = MAX_PLY) -> None:
+        super().prepare(game, attacker, depth)
+        ruleset = self.ruleset
+        self.query.ordering_playouts = ruleset.tuning.ordering_playouts
+        state = live_states_of(game)[0]
+        if self._playouts_only_in_endings and not ruleset.solving.is_ending(state):
+            self.query.ordering_playouts = 0
+        self.query.skipped_steps = False
+        self._lists[0].count = 0
+
+    def run(self, states: Records[State], counters: Records[NodeCounter]) -> int:
+        table = self._table.entries
+        return _search(
+            states, self._evaluators, self._queries, table, self._lists, self._saved, counters
+        )
+
+    def ranking(self) -> Ranking:
+        return ranked_by_weight(self._lists[0])

@@ -1,51 +1,27 @@
-"""A position's result under perfect play, with a line that shows it, from one proof search."""
+"""Playing a proven result out, so that a line shows it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import TypeAlias
 
-from linkboard.game.game import Game, ruleset_of, states_of
+from linkboard.game.game import Game, states_of
 from linkboard.game.navigation import game_after
 from linkboard.search.budget import Budget, BudgetTracker, budget_of
-from linkboard.solver.proof_search import Reply
-from linkboard.solver.prover import Proof, Prover
-from linkboard.solver.result import Solution
-from linkboard.solver.stored import shipped_step
+from linkboard.solver.proof_search import ProofSearch
+from linkboard.solver.prover import Prover
+from linkboard.solver.result import Proof, Solution, unsolved
+from linkboard.solver.schedule import LINE_GRACE_SECONDS
+from linkboard.solver.stored import exact_proof
 
-Ask: TypeAlias = Callable[[Game, int, int, BudgetTracker], Reply]
-
-# Playing a proof out mostly reads the table, so even a proof at the deadline gets a moment for it.
-_LINE_SECONDS = 0.02
-
-
-def exact_steps(game: Game, stored: bool = False) -> tuple[int, list[str]] | None:
-    """The winning player and the best steps, where the game has its own way to know.
-
-    `stored` answers are those of its shipped tables and proofs.
-    """
-    if stored and (step := shipped_step(game)):
-        return game.player_to_move or 0, [step]
-    ruleset, states = ruleset_of(game), states_of(game)
-    exact = ruleset.solving.exact_line(states) or (
-        ruleset.solving.stored_line(states) if stored else None
-    )
-    if exact is None:
-        return None
-    return game.player_colors.index(game.colors[exact.winner]), ruleset.notation.names_of(
-        exact.codes
-    )
+NextSteps: TypeAlias = Callable[[Game], Sequence[str]]
+"""Gives one or more steps that keep an unfinished game's result, or none if it knows of none."""
 
 
-def line_of(ask: Ask, start: Game, proof: Proof, budget: Budget) -> list[str]:
-    """The best step, and then steps that keep the result, as far as the budget allows."""
-    tracker = BudgetTracker(budget_of(budget.seconds_left + _LINE_SECONDS))
-    game, depth = game_after(start, [proof.best]), proof.depth
+def play_out(start: Game, first_steps: Sequence[str], next_steps: NextSteps) -> list[str]:
+    """The first steps, and then more of them until the game ends or `next_steps` gives none."""
+    game = game_after(start, first_steps)
     while game.outcome is None:
-        depth -= ruleset_of(game).traits.deepens
-        if exact := exact_steps(game):
-            steps = exact[1]
-        else:
-            attacker = int(game.player_to_move == 0) if proof.player is None else proof.player
-            steps = list(filter(None, [ask(game, attacker, max(depth, 1), tracker).step]))
+        steps = next_steps(game)
         if not steps:
             break
         for step in steps:
@@ -53,29 +29,55 @@ def line_of(ask: Ask, start: Game, proof: Proof, budget: Budget) -> list[str]:
     return game.steps[len(start.steps) :]
 
 
-def solution_of(game: Game, player: int | None, line: list[str], nodes: int) -> Solution:
-    """That of a position which `player` wins, or which is drawn."""
-    # In a game that is over, the status is that of the player who did not move last.
-    mover = game.player_colors.index(game.colors[states_of(game)[0].color])
-    status = "draw" if player is None else "win" if player == mover else "loss"
-    winner = None if player is None else game_after(game, line).player_colors[player]
-    return Solution(status, winner, player, line[0] if line else None, line, nodes)
+def with_line(proof: Proof, start: Game, search: ProofSearch, budget: Budget) -> Proof:
+    """A proof, with its steps played out by the search that made it."""
+    tracker = BudgetTracker(budget_of(budget.seconds_left + LINE_GRACE_SECONDS))
+    depth = proof.depth
+
+    def next_steps(game: Game) -> Sequence[str]:
+        nonlocal depth
+        if search.ruleset.traits.deepens:
+            depth = max(depth - 1, 1)
+        if exact := exact_proof(game):
+            return exact.steps
+        attacker = proof.player
+        if attacker is None:
+            # The mover keeps a draw by stopping the other player's win.
+            attacker = 1 - (game.player_to_move or 0)
+        step = search.ask(game, attacker, depth, tracker).step
+        return [step] if step else []
+
+    return replace(proof, steps=play_out(start, proof.steps, next_steps))
 
 
-def known_solution(game: Game) -> Solution | None:
-    """The solution, if it takes no search."""
-    if game.outcome:
-        return solution_of(game, game.outcome.player, [], 0)
-    exact = exact_steps(game)
-    return solution_of(game, *exact, 0) if exact else None
+def solution_of(game: Game, proof: Proof, nodes: int) -> Solution:
+    """A proof as callers see it."""
+    # A game that is over has nobody to move. Its status is that of the player who would be next.
+    color_to_move = game.colors[states_of(game)[0].color]
+    mover = game.player_colors.index(color_to_move)
+    if proof.player is None:
+        status = "draw"
+        winner = None
+    else:
+        status = "win" if proof.player == mover else "loss"
+        # The colours may change hands on the way.
+        winner = game_after(game, proof.steps).player_colors[proof.player]
+    best = proof.best if proof.steps else None
+    return Solution(status, winner, proof.player, best, proof.steps, nodes)
 
 
-def solve_within(prover: Prover, game: Game, budget: Budget) -> Solution:
-    """Solve with a prover that may already know something."""
-    if known := known_solution(game):
-        return known
+def solution_without_search(game: Game) -> Solution | None:
+    """The solution of a game that is over, or that has its own way to work out the rest."""
+    proof = Proof(game.outcome.player, steps=[]) if game.outcome else exact_proof(game)
+    return solution_of(game, proof, nodes=0) if proof else None
+
+
+def solve_with(prover: Prover, game: Game, budget: Budget) -> Solution:
+    """Solve with just one prover, whose table may already know something."""
+    if solution := solution_without_search(game):
+        return solution
     tracker = BudgetTracker(budget)
     proof = prover.prove(game, tracker)
     if proof is None:
-        return Solution("unknown", None, None, None, [], tracker.nodes, prover.horizon)
-    return solution_of(game, proof.player, line_of(prover.ask, game, proof, budget), tracker.nodes)
+        return unsolved(tracker.nodes, prover.horizon)
+    return solution_of(game, with_line(proof, game, prover.search, budget), tracker.nodes)

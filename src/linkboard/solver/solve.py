@@ -1,4 +1,4 @@
-"""`solve`: every way that we have of proving a result, each in turn and for longer each round."""
+"""`solve`: carrying out the plan from `schedule`, until one of its methods has a proof."""
 
 import contextlib
 import math
@@ -12,7 +12,7 @@ from typing import TypeAlias
 from linkboard.core.limits import duration, whole_number
 from linkboard.engine.compiling import compile_engine, is_engine_compiled
 from linkboard.engine.engine import Engine
-from linkboard.game.canonical import CanonicalForms
+from linkboard.engine.findings import winner_in
 from linkboard.game.game import Game, ruleset_of, snapshot_of, states_of
 from linkboard.search.budget import (
     DEFAULT_MEMORY_MB,
@@ -24,230 +24,251 @@ from linkboard.search.budget import (
     all_cores,
     budget_of,
 )
-from linkboard.solver.jobs import JobRunner
-from linkboard.solver.line import exact_steps, known_solution, line_of, solution_of
+from linkboard.solver import schedule
+from linkboard.solver.compiling import compile_jobs
+from linkboard.solver.jobs import job_threads
+from linkboard.solver.line import solution_of, solution_without_search, with_line
 from linkboard.solver.long_proof import LongProof
-from linkboard.solver.proof_search import ProofTable, is_wide_open, search_for
-from linkboard.solver.prover import Prover
-from linkboard.solver.result import Solution
-from linkboard.solver.stored import load_shipped
+from linkboard.solver.prover import Prover, is_wide_open, search_for
+from linkboard.solver.result import Proof, Solution, unsolved
+from linkboard.solver.schedule import Method, Situation, Slot, Stage
+from linkboard.solver.stored import exact_proof, load_shipped
+from linkboard.solver.table import ProofTable
 
-Result: TypeAlias = tuple[int | None, list[str]]
-"""The winning player, or None for a draw, and a line."""
-Method: TypeAlias = Callable[[Budget], Result | None]
-Shares: TypeAlias = list[tuple[Method, float]]
+Attempt: TypeAlias = Callable[[Budget], Proof | None]
+"""One method, ready to work for a while. It goes on from where its last turn ended."""
 
 DEFAULT_THREADS = 2
-_FIRST_SECONDS, _FIRST_SHARE, _LINE_SECONDS = 0.05, 0.1, 5.0
-_SHORTENING_NODES = 100_000
-_ENGINE_MEMORY_SHARE, _LONGEST_JOB = 0.25, 2.0
-# Threads need the whole table at once, and touching that much memory takes about this long.
-_ALONE_SECONDS = 0.5
-_BESIDE_ZONES_SECONDS = 2.0
-_MOMENT, _LINE_SHARE = 0.02, 0.05
+_FORECAST_MEMORY_MB = 16
 
 
-def _compile_all(game: Game) -> None:
-    compile_engine(game)
-    search_for(game, ProofTable(0))
-    CanonicalForms(ruleset_of(game)).of(game)
-
-
-def _engines_part(game: Game) -> tuple[float, float]:
-    """How long the engine has a thread to itself, and after that its time beside the searches'.
-
-    With a thread from the start, it proves here whatever it proves in `analyze`.
-    """
+def forecast_player_shares(game: Game, seconds: float | None = None) -> tuple[float, float]:
+    """How a long proof shares its jobs between the players, by the engine's view of who is ahead."""
     ruleset = ruleset_of(game)
-    if is_wide_open(game):
-        return math.inf, 1.0
-    # In an ending the engine would only do the same search.
-    if ruleset.solving.is_ending(states_of(game)[0]):
-        return 0.0, 0.0
-    # Zones soon outdo the engine, so its thread is better spent on them.
-    return (_BESIDE_ZONES_SECONDS, 0.125) if ruleset.traits.monotone else (math.inf, 1.0)
+    if game.outcome or not is_wide_open(ruleset, game):
+        return 1.0, 1.0
+    engine = Engine(ruleset, memory_mb=_FORECAST_MEMORY_MB, perfect=False, brief=True)
+    nodes = math.ceil(schedule.FORECAST_NODES * ruleset.tuning.node_scale)
+    score = engine.think(game, budget_of(seconds, nodes)).value
+    return schedule.player_shares(score if game.player_to_move == 0 else 1 - score)
 
 
 class Solver:
-    """For one `solve`. The depth-first search is compiled at once, and the others if it fails.
+    """One run of `solve`. The depth-first search is compiled at once, and the others if it fails.
 
     Without `stored` it leaves aside the answers that ship with a game, and works its own out.
     """
 
-    def __init__(self, game: Game, threads: int, memory_mb: int, stored: bool = True) -> None:
-        self._game, self._ruleset, self._stored = game, ruleset_of(game), stored
-        self._threads, self._engine_mb = threads, max(1, int(memory_mb * _ENGINE_MEMORY_SHARE))
+    def __init__(self, game: Game, threads: int, memory_mb: int, *, stored: bool = True) -> None:
+        self.nodes = 0
+        self.horizon = 0
+        self._game = game
+        self._ruleset = ruleset_of(game)
+        self._threads = threads
+        self._stored = stored
+        self._engine_mb = max(1, int(memory_mb * schedule.ENGINE_MEMORY_SHARE))
         self._table = ProofTable((memory_mb - self._engine_mb) << 20)
         self._prover = Prover(self._ruleset, self._table)
-        self._whole, self._is_over = Budget(), threading.Event()
-        self._engine_thread = ThreadPoolExecutor(1, "linkboard-engine")
-        self.nodes = self.horizon = 0
+        self._budget = Budget()
+        self._is_over = threading.Event()
+        """It is set once any method has a proof, to stop the others."""
         if stored and is_engine_compiled(game):
             load_shipped(game)
 
-    def _depth_first(self, budget: Budget) -> Result | None:
+    # The three methods.
+
+    def _by_depth_first(self, budget: Budget) -> Proof | None:
         tracker = BudgetTracker(budget)
         proof = self._prover.prove(self._game, tracker)
         self.nodes += tracker.nodes
         self.horizon = max(self.horizon, self._prover.horizon)
         if proof is None:
             return None
-        return proof.player, line_of(self._prover.ask, self._game, proof, self._whole)
+        return with_line(proof, self._game, self._prover.search, self._budget)
 
-    def _engine(self) -> Method:
-        engine = Engine(self._ruleset, 1, self._engine_mb, self._stored, finishes_lines=False)
+    def _engine_attempt(self) -> Attempt:
+        engine = Engine(
+            self._ruleset, memory_mb=self._engine_mb, perfect=self._stored, finishes_lines=False
+        )
 
-        def think(budget: Budget) -> Result | None:
-            found, mover = engine.think(self._game, budget), self._game.player_to_move or 0
+        def think(budget: Budget) -> Proof | None:
+            found = engine.think(self._game, budget)
             self.nodes += found.nodes
             if not found.proven:
                 return None
-            seconds = min(self._whole.seconds_left, _LINE_SECONDS) + _MOMENT
-            rest = BudgetTracker(replace(budget_of(seconds), cancel=self._whole.cancel))
-            line = engine.finished(self._game, found.lines[0], rest, _LINE_SHARE)
-            return {1.0: mover, 0.0: 1 - mover}.get(found.value), line.steps
+            seconds = min(self._budget.seconds_left, schedule.LONGEST_LINE_SECONDS)
+            for_line = budget_of(seconds + schedule.LINE_GRACE_SECONDS)
+            tracker = BudgetTracker(replace(for_line, cancel=self._budget.cancel))
+            share = schedule.LINE_SHARE_FOR_A_STEP
+            line = engine.finished(self._game, found.lines[0], tracker, share)
+            return Proof(winner_in(found, self._game.player_to_move or 0), line.steps)
 
         return think
 
     @contextlib.contextmanager
-    def _in_jobs(self, threads: int) -> Iterator[Method]:
-        if threads > 1:
-            self._table.grow_to_full_size()
-        runner = JobRunner(self._game, self._table)
-        proof = LongProof(self._game, glance_seconds=_FIRST_SHARE * self._whole.seconds_left)
+    def _jobs_attempt(self, threads: int) -> Iterator[Attempt]:
+        with job_threads(self._game, self._table, threads) as workers:
+            forecast_seconds = schedule.FORECAST_SHARE * self._budget.seconds_left
+            long_proof = LongProof(self._game, forecast_player_shares(self._game, forecast_seconds))
 
-        def job_seconds() -> float:
-            """Short jobs soon give every thread some work, and long ones waste less."""
-            seconds = max(_FIRST_SECONDS, proof.seconds / 8)
-            return min(seconds, _LONGEST_JOB, self._whole.seconds_left)
+            def job_seconds() -> float:
+                return schedule.job_seconds(long_proof.seconds, self._budget.seconds_left)
 
-        def work(budget: Budget) -> Result | None:
-            before = proof.nodes
-            try:
-                proof.work(lambda job: pool.submit(runner.run, job), threads, budget, job_seconds)
-            finally:
-                runner.cancel.set()
-                proof.collect()
-                runner.cancel.clear()
-            self.nodes += proof.nodes - before
-            if (found := proof.result()) is None:
-                return None
-            ask = search_for(self._game, self._table).ask
-            return found.player, line_of(ask, self._game, found, self._whole)
+            def work(budget: Budget) -> Proof | None:
+                nodes_before = long_proof.nodes
+                try:
+                    long_proof.work(workers, budget, job_seconds)
+                finally:
+                    workers.cancel.set()
+                    long_proof.collect()
+                    workers.cancel.clear()
+                self.nodes += long_proof.nodes - nodes_before
+                proof = long_proof.result()
+                if proof is None:
+                    return None
+                search = search_for(self._ruleset, self._game, self._table)
+                return with_line(proof, self._game, search, self._budget)
 
-        with ThreadPoolExecutor(threads, "linkboard-job") as pool:
             yield work
 
-    def _searches(self, threads: int, opened: contextlib.ExitStack) -> Shares:
-        """The proof searches for so many threads, with their shares of the time."""
-        threads = threads if self._whole.seconds_left > _ALONE_SECONDS else 1
-        if is_wide_open(self._game):
-            return [(opened.enter_context(self._in_jobs(threads)), 0.8), (self._depth_first, 0.2)]
-        search = opened.enter_context(self._in_jobs(threads)) if threads > 1 else self._depth_first
-        return [(search, 1.0)]
+    def _attempt_for(self, slot: Slot, resources: contextlib.ExitStack) -> Attempt:
+        match slot.method:
+            case Method.ENGINE:
+                return self._engine_attempt()
+            case Method.JOBS:
+                return resources.enter_context(self._jobs_attempt(slot.threads))
+            case Method.DEPTH_FIRST:
+                return self._by_depth_first
 
-    def _part(self, seconds: float, is_over: threading.Event) -> Budget:
-        whole, before = self._whole, self.nodes
+    # Following the plan.
+
+    def _part_of_budget(self, seconds: float, stop: threading.Event) -> Budget:
+        """At most so many seconds, which end early on `stop`. The user's cancel sets that."""
+        whole = self._budget
+        nodes_before = self.nodes
 
         def on_progress(nodes: int) -> None:
             if whole.cancel.is_set():
-                is_over.set()
+                stop.set()
             if whole.on_progress:
-                whole.on_progress(before + nodes)
+                whole.on_progress(nodes_before + nodes)
 
         deadline = time.perf_counter() + min(seconds, whole.seconds_left)
-        return Budget(deadline, cancel=is_over, on_progress=on_progress)
+        return Budget(deadline, cancel=stop, on_progress=on_progress)
 
-    def _take_turns(self, shares: Shares, budget: Budget) -> Result | None:
-        seconds, total = 4 * _FIRST_SECONDS, sum(share for _, share in shares)
-        while (left := budget.seconds_left) and self._whole.seconds_left:
-            seconds = left if left < 2 * seconds or len(shares) == 1 else seconds
-            for method, share in shares:
-                if found := method(self._part(seconds * share / total, budget.cancel)):
-                    return found
-            seconds *= 2
+    def _first_try(self, seconds: float) -> Proof | None:
+        """The engine never interrupts it, so an easy position gets the same answer every time."""
+        return self._by_depth_first(self._part_of_budget(seconds, threading.Event()))
+
+    def _run_stage(self, stage: Stage) -> Proof | None:
+        if self._budget.seconds_left == 0:
+            return None
+        with contextlib.ExitStack() as resources:
+            attempts = [self._attempt_for(slot, resources) for slot in stage.slots]
+            stage_budget = self._part_of_budget(stage.seconds, self._is_over)
+            round_number = 0
+            while stage_budget.seconds_left and self._budget.seconds_left:
+                turns = schedule.turn_seconds(stage, round_number, stage_budget.seconds_left)
+                for attempt, seconds in zip(attempts, turns, strict=True):
+                    if proof := attempt(self._part_of_budget(seconds, self._is_over)):
+                        return proof
+                round_number += 1
         return None
 
-    def _start_engine(self, seconds: float) -> Future[Result | None]:
-        deadline = time.perf_counter() + min(seconds, self._whole.seconds_left)
+    def _start_engine(self, thread: ThreadPoolExecutor, seconds: float) -> Future[Proof | None]:
+        deadline = time.perf_counter() + min(seconds, self._budget.seconds_left)
 
-        def think() -> Result | None:
-            if found := self._engine()(Budget(deadline, cancel=self._is_over)):
+        def think() -> Proof | None:
+            attempt = self._engine_attempt()
+            proof = attempt(Budget(deadline, cancel=self._is_over))
+            if proof:
                 self._is_over.set()
-            return found
+            return proof
 
-        return self._engine_thread.submit(think)
+        return thread.submit(think)
 
-    def _beside(self, engine: Future[Result | None], seconds: float) -> Result | None:
-        """While the engine has one thread, for so many seconds, the searches have the others."""
-        with contextlib.ExitStack() as opened:
-            shares = self._searches(self._threads - 1, opened)
-            found = self._take_turns(shares, self._part(seconds, self._is_over))
-        if self._whole.cancel.is_set():
-            self._is_over.set()
-        return found or engine.result()
+    def _compile_the_rest(self) -> None:
+        """The time that this takes is added to the budget."""
+        seconds_left = self._budget.seconds_left
+        compile_engine(self._game)
+        compile_jobs(self._game)
+        self._budget = replace(self._budget, deadline=time.perf_counter() + seconds_left)
 
-    def _on_all_threads(self, engine_share: float) -> Result | None:
-        if not self._whole.seconds_left:
-            return None
-        with contextlib.ExitStack() as opened:
-            shares = self._searches(self._threads, opened)
-            if engine_share:
-                shares.insert(0, (self._engine(), engine_share))
-            return self._take_turns(shares, self._part(math.inf, self._is_over))
+    def _run_stages(
+        self, stages: tuple[Stage, ...], engine: Future[Proof | None] | None
+    ) -> Proof | None:
+        """If the engine has a thread of its own, it runs beside the first stage."""
+        for stage in stages:
+            if proof := self._run_stage(stage):
+                return proof
+            if engine:
+                if self._budget.cancel.is_set():
+                    self._is_over.set()
+                if proof := engine.result():
+                    return proof
+                engine = None
+        return None
 
-    def _glance(self) -> Result | None:
-        """It is never interrupted, so an easy position gets the same answer every time."""
-        seconds = _FIRST_SECONDS if is_wide_open(self._game) else _ALONE_SECONDS
-        seconds = min(seconds, _FIRST_SHARE * self._whole.seconds_left)
-        return self._depth_first(self._part(seconds, threading.Event()))
-
-    def _shortest_win(self) -> Result | None:
-        """Only a search that deepens finds it. Nodes bound it, so a busy machine finds it too."""
+    def _shortened(self, proof: Proof) -> Proof:
+        """In a game that can end at any time, the shortest win, if a deepening search finds it."""
         if not self._ruleset.traits.deepens:
-            return None
-        nodes = math.ceil(_SHORTENING_NODES * self._ruleset.tuning.node_scale)
-        return self._depth_first(replace(self._part(math.inf, threading.Event()), nodes=nodes))
+            return proof
+        nodes = math.ceil(schedule.SHORTENING_NODES * self._ruleset.tuning.node_scale)
+        budget = replace(self._part_of_budget(math.inf, threading.Event()), nodes=nodes)
+        return self._by_depth_first(budget) or proof
 
-    def _search(self) -> Result | None:
-        game, engine = self._game, None
-        apart, share = _engines_part(game)
-        apart = apart if self._threads > 1 else 0
-        if apart and is_engine_compiled(game):
-            engine = self._start_engine(apart)
-        if (found := self._glance()) or not (left := self._whole.seconds_left):
-            return found
-        _compile_all(game)
-        self._whole = replace(self._whole, deadline=time.perf_counter() + left)
-        if self._stored and exact_steps(game, stored=True):
-            found = (engine or self._start_engine(math.inf)).result()
-        elif apart:
-            found = self._beside(engine or self._start_engine(apart), apart)
-        found = found or self._on_all_threads(share)
+    def _search(self, engine_thread: ThreadPoolExecutor) -> Proof | None:
+        game = self._game
+        situation = Situation(
+            is_wide_open=is_wide_open(self._ruleset, game),
+            is_ending=self._ruleset.solving.is_ending(states_of(game)[0]),
+            is_monotone=self._ruleset.traits.monotone,
+        )
+        plan = schedule.plan(situation, self._threads, self._budget.seconds_left)
+
+        # 1. Try the depth-first search. An easy position then never waits for more to be compiled.
+        engine = None
+        if plan.engine_thread_seconds and is_engine_compiled(game):
+            engine = self._start_engine(engine_thread, plan.engine_thread_seconds)
+        proof = self._first_try(plan.first_try_seconds)
+        if proof or self._budget.seconds_left == 0:
+            return proof
+        self._compile_the_rest()
+
+        # 2. If the answer ships with the game, the engine has only to play it out.
+        if self._stored and exact_proof(game, stored=True):
+            engine = engine or self._start_engine(engine_thread, math.inf)
+            proof = engine.result()
+
+        # 3. Otherwise go through the plan's stages.
+        if proof is None:
+            if engine is None and plan.engine_thread_seconds:
+                engine = self._start_engine(engine_thread, plan.engine_thread_seconds)
+            proof = self._run_stages(plan.stages, engine)
         self._is_over.set()
-        return found and (self._shortest_win() or found)
+        return self._shortened(proof) if proof else None
 
     def solve(self, budget: Budget) -> Solution:
-        """The time that is spent compiling is added to the budget."""
-        if known := known_solution(self._game):
-            return known
-        self._whole = budget
-        with self._engine_thread:
+        """Search until there is a proof or the budget ends. Compiling does not count against it."""
+        if solution := solution_without_search(self._game):
+            return solution
+        self._budget = budget
+        with ThreadPoolExecutor(1, "linkboard-engine") as engine_thread:
             try:
-                found = self._search()
+                proof = self._search(engine_thread)
             finally:
                 self._is_over.set()
-        if found is None:
-            return Solution("unknown", None, None, None, [], self.nodes, self.horizon)
-        return solution_of(self._game, *found, self.nodes)
+        if proof is None:
+            return unsolved(self.nodes, self.horizon)
+        return solution_of(self._game, proof, self.nodes)
 
 
 def solve(
     game: Game,
     seconds: float = 60,
     *,
-    memory_mb: int = DEFAULT_MEMORY_MB,
     threads: int = DEFAULT_THREADS,
+    memory_mb: int = DEFAULT_MEMORY_MB,
 ) -> Solution:
     """Prove who wins with perfect play, leaving the game as it was.
 

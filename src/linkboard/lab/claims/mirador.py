@@ -12,40 +12,52 @@ from linkboard.catalog.mirador.survey import SIDE_NAMES, name_of
 from linkboard.core.graphs import shortest_path
 from linkboard.engine.engine import Engine
 from linkboard.game.game import Game, ruleset_of, states_of
+from linkboard.game.navigation import game_after
 from linkboard.lab.claims.verdict import REFUTED, UNSETTLED, Finding, played, verdict_on
 from linkboard.search.budget import budget_of
-from linkboard.solver.line import exact_steps
+from linkboard.solver.result import Proof
+from linkboard.solver.stored import exact_proof
 
 _MOVES = "e4 t5 v22 s22 s17 v17 x20 u12 u25 z16 z22 p16 o21 j15 f16 c16 m15 k19"
 ANNOTATED = _MOVES.split()
 _NODES_A_STEP = 20_000
 
 
-def _forms(size: int) -> tuple[int, list[Miradors]]:
+def _top_row(miradors: Miradors) -> int:
+    return max(y for _, y in miradors)
+
+
+def _lowered(miradors: Miradors) -> Miradors:
+    """The same shape, moved down to the bottom row."""
+    bottom_row = min(y for _, y in miradors)
+    return tuple((x, y - bottom_row) for x, y in miradors)
+
+
+def _sound_shapes(size: int) -> tuple[int, list[Miradors]]:
     """How many sets of four are sound, and their shapes, each lying across the bottom."""
     found = sound_sets(states_of(Game(f"mirador:size={size}")), 4)
     shapes = set()
     for miradors in found:
-        lowered = (
-            tuple((x, y - min(y for _, y in image)) for x, y in image)
-            for image in images(miradors, size)
-        )
-        shapes.add(min(lowered, key=lambda image: (max(y for _, y in image), image)))
+        lowered = [_lowered(image) for image in images(miradors, size)]
+        shapes.add(min(lowered, key=lambda image: (_top_row(image), image)))
     return len(found), sorted(shapes)
 
 
 def _spacings(shapes: list[Miradors]) -> dict[str, list[str]]:
+    """For each set of columns that the shapes use, the offsets of their rows."""
     rows = defaultdict(list)
     for shape in shapes:
-        rows[" ".join(COLUMNS[x] for x, _ in shape)].append("".join(str(y) for _, y in shape))
+        columns = " ".join(COLUMNS[x] for x, _ in shape)
+        rows[columns].append("".join(str(y) for _, y in shape))
     return rows
 
 
 def four_move_connection() -> Finding:
     """An exhaustive search; `census` says how."""
-    evidence, shapes = [], {}
+    evidence = []
+    shapes = {}
     for size in (26, 27, 28):
-        count, shapes[size] = _forms(size)
+        count, shapes[size] = _sound_shapes(size)
         evidence.append(
             f"Size {size}: {count:,} sound sets of four, in {len(shapes[size])} shapes"
             " up to symmetry."
@@ -81,14 +93,16 @@ def _path(game: Game, cell: str, side: str) -> list[tuple[str, ...]] | None:
 
 def _can_be_cut(game: Game, cell: str, side: str) -> bool:
     """Whether some run of enemy placements parts a mirador from a side."""
-    path, color = _path(game, cell, side), game.stones[cell]
-    enemy = game.colors[color == game.colors[0]]
-    for cutter in (cutter for cutters in path or () for cutter in cutters):
+    path = _path(game, cell, side)
+    if path is None:
+        return True
+    (enemy,) = set(game.colors) - {game.stones[cell]}
+    for cutter in itertools.chain(*path):
         stones = game.stones | {cutter: enemy}
         setup = {own: [at for at in stones if stones[at] == own] for own in game.colors}
         if _can_be_cut(Game(game.spec, setup=setup), cell, side):
             return True
-    return path is None
+    return False
 
 
 def _holds(game: Game, place: str) -> bool:
@@ -97,7 +111,8 @@ def _holds(game: Game, place: str) -> bool:
         return False
     game = game.copy()
     game.play(place + DECLARING)
-    return exact_steps(game) == (1 - (game.player_to_move or 0), ["end"])
+    declarer = 1 - (game.player_to_move or 0)
+    return exact_proof(game) == Proof(declarer, ["end"])
 
 
 def _sees(game: Game, cell: str, side: str) -> list[tuple[str, ...]]:
@@ -149,14 +164,14 @@ def annotated_game() -> Finding:
 
 def _is_lost(game: Game, engine: Engine) -> bool:
     """Whether every placement loses. The engine only suggests steps; the referee judges them."""
-    if exact_steps(game):
+    if exact_proof(game):
         return False
     for reply in (step for step in game.legal_moves() if not step.endswith("declare")):
         game.play(reply)
-        if exact_steps(game) is None:
-            found, after = engine.think(game, budget_of(None, _NODES_A_STEP)), game.copy()
-            after.play(found.best)
-            if not (found.proven and found.value == 1 and _is_lost(after, engine)):
+        if exact_proof(game) is None:
+            found = engine.think(game, budget_of(None, _NODES_A_STEP))
+            is_won = found.proven and found.value == 1
+            if not (is_won and _is_lost(game_after(game, [found.best]), engine)):
                 return False
         game.undo()
     return True
@@ -164,18 +179,17 @@ def _is_lost(game: Game, engine: Engine) -> bool:
 
 def turn_14() -> Finding:
     """The notes have Blue finishing the game off from move 14, with no chance for Green."""
-    engine, tries = (
-        Engine(ruleset_of(_after(0)), brief=True),
-        ((13, "Blue", "e16"), (14, "Green", "e18")),
-    )
-    wins = [_is_lost(_after(moves, step), engine) for moves, _, step in tries]
+    engine = Engine(ruleset_of(_after(0)), brief=True)
+    blue_wins = _is_lost(_after(13, "e16"), engine)
+    green_wins = _is_lost(_after(14, "e18"), engine)
+
+    def evidence(moves: int, step: str, is_shown: bool) -> str:
+        shown = "true" if is_shown else "not shown"
+        return f"After move {moves}, {step} wins against every defence: {shown}."
+
     return Finding(
         "In the game between fritzd and pim, Blue's move 14 finishes Green off.",
-        REFUTED if wins[1] else UNSETTLED,
-        [
-            f"After move {moves}, {color}'s {step} wins against every defence: "
-            f"{'true' if won else 'not shown'}."
-            for (moves, color, step), won in zip(tries, wins, strict=True)
-        ],
+        REFUTED if green_wins else UNSETTLED,
+        [evidence(13, "Blue's e16", blue_wins), evidence(14, "Green's e18", green_wins)],
         _after(14, "e18"),
     )

@@ -20,7 +20,10 @@ _HEX_WINS = "f1 b2 c2 d2 e2 f2 a3 b3 c3 d3 e3 f3 a4 b4 c4 d4 e4 f4 a5 b5 c5 d5 e
 
 @dataclass(frozen=True)
 class Series:
-    """The proof after some `moves`, or else those of each opening. `sample` is for each proof."""
+    """Proofs that ship: the one after some `moves`, or one for each opening.
+
+    Of the parts that each proof leaves out, `sample` are checked, or with None all.
+    """
 
     spec: str
     leaf_nodes: int | None
@@ -45,11 +48,14 @@ class Series:
 
     def account(self, checks: list[Verification]) -> list[str]:
         """The size of the proofs, their time, what was checked, and the commands."""
-        proofs, line = [check.proof for check in checks], "CELL" * self.is_by_opening or self.moves
-        position = shlex.join([self.spec, "--moves", line] if line else [self.spec])
-        seconds, stored = [proof.seconds for proof in proofs], sum(c.stored for c in checks)
-        slowest = f", and {max(seconds):,.1f} s for the slowest" * self.is_by_opening
-        parts, left_out = sum(c.parts_checked for c in checks), sum(c.left_out for c in checks)
+        moves = "CELL" if self.is_by_opening else self.moves
+        position = shlex.join([self.spec, "--moves", moves] if moves else [self.spec])
+        proofs = [check.proof for check in checks]
+        seconds = [proof.seconds for proof in proofs]
+        slowest = f", and {max(seconds):,.1f} s for the slowest" if self.is_by_opening else ""
+        stored = sum(check.stored for check in checks)
+        parts = sum(check.parts_checked for check in checks)
+        left_out = sum(check.left_out for check in checks)
         options = " ".join([*self.leaf_option, "--out DIR"])
         return [
             f"  Found in {sum(proof.nodes for proof in proofs):,} nodes and {sum(seconds):,.1f} s"
@@ -59,9 +65,11 @@ class Series:
         ]
 
 
-UNBOUNDED, TOURNAMENT = Series("andantino", 64), Series("andantino:size=10", 64, 1000)
-TORUS, HEX = Series("torus:size=3", 30_000, 2, True), Series("hex:size=6,swap=off", 2000, 2, True)
-T5_S10 = Series("mirador:swap=off", None, 20, moves="e4 t5 f12 s10")
+UNBOUNDED = Series("andantino", leaf_nodes=64)
+TOURNAMENT = Series("andantino:size=10", leaf_nodes=64, sample=1000)
+TORUS = Series("torus:size=3", leaf_nodes=30_000, sample=2, is_by_opening=True)
+HEX = Series("hex:size=6,swap=off", leaf_nodes=2000, sample=2, is_by_opening=True)
+T5_S10 = Series("mirador:swap=off", leaf_nodes=None, sample=20, moves="e4 t5 f12 s10")
 SERIES = UNBOUNDED, TOURNAMENT, HEX, TORUS, T5_S10
 ATTEMPT = "span:size=5 --workers 1 --memory 6000 --seconds 7500"
 ATTEMPT_REPORT = Path(catalog.__file__).with_name("span") / "attempt-size-5.json"

@@ -13,7 +13,7 @@ from linkboard.native.structs import Array
 from linkboard.search.budget import Budget, BudgetTracker
 from linkboard.search.ordering import MAX_PLY
 from linkboard.solver.prover import Prover
-from linkboard.solver.table import FORCED
+from linkboard.solver.result import PROVEN
 
 Graph: TypeAlias = dict[Point, set[Point]]
 
@@ -42,7 +42,8 @@ def _visible_graph(pyramid: Pyramid) -> Graph:
 
 def _spans(pyramid: Pyramid, balls: dict[Point, Array], color: int) -> Array:
     """Flood every colouring at once: a ball's array has one bit for each."""
-    graph, start = _visible_graph(pyramid), pyramid.side(color, far=False)
+    graph = _visible_graph(pyramid)
+    start = pyramid.side(color, far=False)
     reached = {at: own.copy() if at in start else np.zeros_like(own) for at, own in balls.items()}
     growing = True
     while growing:
@@ -57,7 +58,7 @@ def _spans(pyramid: Pyramid, balls: dict[Point, Array], color: int) -> Array:
 
 def _colourings_without_one_winner(pyramid: Pyramid) -> int:
     numbers = np.arange(1 << len(pyramid.visible), dtype=np.int32)
-    white = {at: np.packbits(numbers >> n & 1) for n, at in enumerate(pyramid.visible)}
+    white = {at: np.packbits((numbers >> bit) & 1) for bit, at in enumerate(pyramid.visible)}
     black = {at: ~balls for at, balls in white.items()}
     alike = ~(_spans(pyramid, white, 0) ^ _spans(pyramid, black, 1))
     return int(np.bitwise_count(alike).sum())
@@ -73,8 +74,9 @@ def _is_triangulated_disc(pyramid: Pyramid) -> bool:
         for third in set.intersection(*map(graph.__getitem__, edge))
     }
     sides = Counter(triangle - {corner} for triangle in triangles for corner in triangle)
+    rim = {edge for edge in edges if all(point.level == 0 for point in edge)}
     return (
-        all(sides[edge] == 1 + any(point.level for point in edge) for edge in edges)
+        all(sides[edge] == (1 if edge in rim else 2) for edge in edges)
         and all(len(groups(near, graph.__getitem__)) == 1 for near in graph.values())
         and len(graph) - len(edges) + len(triangles) == 1
     )
@@ -82,10 +84,12 @@ def _is_triangulated_disc(pyramid: Pyramid) -> bool:
 
 def one_winner() -> Finding:
     """By trying every colouring where that is possible, and by the graph's shape beyond."""
-    evidence, held = [], []
+    evidence = []
+    held = []
     for size in (2, 3, 4):
         pyramid = Pyramid(size)
-        failures, count = _colourings_without_one_winner(pyramid), 1 << len(pyramid.visible)
+        failures = _colourings_without_one_winner(pyramid)
+        count = 1 << len(pyramid.visible)
         evidence.append(
             f"Size {size}: {count - failures:,} of {count:,} colourings have one winner."
         )
@@ -112,7 +116,8 @@ def _conhex_cells(pyramid: Pyramid) -> dict[Point, set[tuple[int, int]]]:
 def conhex() -> Finding:
     """Build both graphs, and compare them edge by edge."""
     pyramid = Pyramid(5)
-    cells, graph = _conhex_cells(pyramid), _visible_graph(pyramid)
+    cells = _conhex_cells(pyramid)
+    graph = _visible_graph(pyramid)
     sharing = {one: {at for at in cells if at != one and cells[at] & cells[one]} for one in cells}
     holes = set().union(*cells.values())
     full = played("span:size=5", list(pyramid.points))
@@ -132,7 +137,7 @@ def conhex() -> Finding:
 
 
 def _black_wins(prover: Prover, game: Game) -> bool:
-    return prover.ask(game, 1, MAX_PLY, BudgetTracker(Budget())).answer == FORCED
+    return prover.ask(game, 1, MAX_PLY, BudgetTracker(Budget())).answer == PROVEN
 
 
 def winner() -> Finding:
@@ -140,7 +145,8 @@ def winner() -> Finding:
     evidence = []
     for size in (2, 3, 4):
         start = Game(f"span:size={size}")
-        prover, steps = Prover(ruleset_of(start), _PROOF_MEMORY), start.legal_moves()
+        prover = Prover(ruleset_of(start), _PROOF_MEMORY)
+        steps = start.legal_moves()
         wins = sum(not _black_wins(prover, played(start.spec, [step])) for step in steps)
         who = "White" if wins else "Black"
         evidence.append(f"Size {size}: {who} wins. {wins} of White's {len(steps)} first balls win.")
@@ -156,13 +162,17 @@ def _can_wait(game: Game, hidden: set[str], prover: Prover | None, known: dict[i
             if step not in hidden
         )
         winning = prover is None or _black_wins(prover, game)
-        known[game.key] = winning and (all if game.to_move == "white" else any)(outcomes)
+        if game.to_move == "white":
+            known[game.key] = winning and all(outcomes)
+        else:
+            known[game.key] = winning and any(outcomes)
     return known[game.key]
 
 
 def hidden_point() -> Finding:
     """Search the play on visible points, with and without the duty to stay winning."""
-    game, pyramid = Game("span"), Pyramid(4)
+    game = Game("span")
+    pyramid = Pyramid(4)
     hidden = {name for name, point in pyramid.points.items() if point not in pyramid.visible}
     forced = _can_wait(game, hidden, None, {})
     and_wins = _can_wait(game, hidden, Prover(ruleset_of(game), _PROOF_MEMORY), {})

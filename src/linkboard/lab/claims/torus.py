@@ -13,13 +13,20 @@ _SECOND = {
     "white": "h2 g2 f1 f2 e6 e7 d6 c6 c7 b1 b2 a2",
     "black": "h3 g4 f5 e1 e5 d1 d2 d3 d4 d5 d7 d8 c1 c4 b4 a4",
 }
-_EAST, _SOUTH_EAST = 2, 3
+# Two of the six directions in a cell's links.
+_EAST = 2
+_SOUTH_EAST = 3
+
+
+def _next_cell(board: Torus, cell: str, direction: int) -> str:
+    neighbour, _trip = board.links[cell][direction]
+    return neighbour
 
 
 def _walk(board: Torus, cell: str, direction: int) -> list[str]:
     """The cells straight on from one, until it comes round again."""
     cells = [cell]
-    while (cell := board.links[cell][direction][0]) != cells[0]:
+    while (cell := _next_cell(board, cell, direction)) != cells[0]:
         cells.append(cell)
     return cells
 
@@ -30,7 +37,7 @@ def shape() -> Finding:
     first = next(iter(board.links))
     lengths = {len(_walk(board, cell, way)) for cell in board.links for way in range(6)}
     rows = [_walk(board, first, _EAST)]
-    while (below := board.links[rows[-1][0]][_SOUTH_EAST][0]) not in rows[0]:
+    while (below := _next_cell(board, rows[-1][0], _SOUTH_EAST)) not in rows[0]:
         rows.append(_walk(board, below, _EAST))
     covered = sorted(cell for row in rows for cell in row) == sorted(board.links)
     return Finding(
@@ -48,11 +55,15 @@ def shape() -> Finding:
 
 def _has_north_south_loop(cells: list[str]) -> bool:
     """Walk the stones over nine by nine copies of the board, and look for a cell's own copy."""
-    links, copies = Torus(_SIZE).links, list(itertools.product(range(-4, 5), repeat=2))
+    links = Torus(_SIZE).links
+    copies = list(itertools.product(range(-4, 5), repeat=2))
 
     def near(node: tuple[str, Trip]) -> list[tuple[str, Trip]]:
         cell, (east, west) = node
-        return [(other, (east + trip[0], west + trip[1])) for other, trip in links[cell]]
+        return [
+            (other, (east + more_east, west + more_west))
+            for other, (more_east, more_west) in links[cell]
+        ]
 
     found = map(set, groups(((cell, (a, b)) for cell in cells for a, b in copies), near))
     return any({(cell, (0, 0)), (cell, N_S)} <= group for group in found for cell in cells)
@@ -61,7 +72,7 @@ def _has_north_south_loop(cells: list[str]) -> bool:
 def _diagram(claim: str, stones: dict[str, str], winner: str) -> Finding:
     game = Game(f"torus:size={_SIZE}", setup=stones)
     loops = {color: _has_north_south_loop(cells.split()) for color, cells in stones.items()}
-    found = game.outcome and game.outcome.winner
+    found = game.outcome.winner if game.outcome else None
     evidence = [f"{c.title()} has {'a' if has else 'no'} N/S loop." for c, has in loops.items()]
     evidence.append(f"{found.title()} has won." if found else "Nobody has won.")
     return Finding(claim, verdict_on(*loops.values(), found == winner), evidence, game)
