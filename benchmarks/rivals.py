@@ -38,7 +38,7 @@ class Greedy(lb.Bot):
 
     def choose(self, game: lb.Game) -> str:
         if exact := exact_proof(game):
-            return exact[1][0]
+            return exact.best
         ruleset = ruleset_of(game)
         cells = [step for step in game.legal_moves() if ruleset.notation.cell_of(step) == step]
         if not cells:

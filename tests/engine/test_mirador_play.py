@@ -49,7 +49,7 @@ def test_the_four_move_connection_is_stopped_in_every_orientation(four):
         game.play(cell)
         game.play(bot.choose(game))
         found = exact_proof(game)
-        assert found is None or found[0] == 1
+        assert found is None or found.player == 1
 
 
 @pytest.mark.parametrize("reply", ["m15", "m16"])

@@ -88,7 +88,7 @@ def test_the_census_misses_nothing(size, count):
         at = [places[cell] for cell in cells]
         if not any(clash(*pair, True) for pair in itertools.combinations(at, 2)):
             found = exact_proof(lb.Game(spec, setup={"green": cells}))
-            if found and found[1][0] == "declare":
+            if found and found.best == "declare":
                 expected.add(tuple(sorted(at)))
     assert sound_sets(states_of(lb.Game(spec)), count) == expected
     assert expected or size == 13

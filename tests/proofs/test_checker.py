@@ -131,7 +131,7 @@ class TestATamperedProof:
         for missing in strategy.steps:
             rest = {line: step for line, step in strategy.steps.items() if line != missing}
             with pytest.raises(BadProof, match="it has no step"):
-                list(StoredPart(proof.start, Strategy(0, True, rest)))
+                list(StoredPart(proof.start, Strategy(0, True, rest)).check())
 
     def test_fails_with_a_step_that_is_illegal(self, won):
         edit(won, lambda fields: steps_in(fields).update({"": "0,0"}))
@@ -202,7 +202,7 @@ def test_a_game_that_is_cut_short_is_no_draw():
     assert game_after(game, ["499,1"]).outcome.reason == "limit"
     assert not holds(game, Strategy(1, False, {}), lambda _: "499,1")
     with pytest.raises(BadProof, match="ended otherwise"):
-        list(StoredPart(game, Strategy(1, False, {"": "499,1"})))
+        list(StoredPart(game, Strategy(1, False, {"": "499,1"})).check())
 
 
 @hex_worker

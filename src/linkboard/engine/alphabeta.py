@@ -380,7 +380,7 @@ class AlphaBetaSearch:
 
     def _line(self, root: Root, index: int, share: float) -> Line:
         codes = itertools.takewhile(lambda code: code != NO_STEP, root.lines[index].tolist())
-        # Another step's score may be left from a shallower search, and so look better than the best.
+        # Another step's score may be left from a shallower search, and so seem to beat the best.
         score = min(int(root.scores[root.best]), int(root.scores[index]))
         value = self._ruleset.tuning.calibrated(0.5 + 0.5 * score / _SCALE)
         steps = self._ruleset.notation.names_of(codes)

@@ -56,7 +56,7 @@ def _widest_win(
 def most_stubborn(
     prover: Prover, game: Game, proof: Proof, steps: list[str], tracker: BudgetTracker
 ) -> str:
-    """Of the steps that there is time to weigh, the first that leaves the fewest winning replies."""
+    """Of the steps that there is time to weigh, the first that leaves fewest winning replies."""
     best = steps[0]
     fewest = math.inf
     for step in steps:

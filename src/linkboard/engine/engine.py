@@ -184,7 +184,7 @@ class Engine:
 
         # 2. In an ending, try to prove one.
         found = None
-        if self._ruleset.solving.is_ending(states_of(game)[0]):
+        if self._has_prover and self._ruleset.solving.is_ending(states_of(game)[0]):
             with tracker.clock_stopped():
                 prover = self._prover
             found = play_ending(prover, game, tracker, seed)

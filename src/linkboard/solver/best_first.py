@@ -412,7 +412,7 @@ def _prove(  # noqa: C901
     _use_known_step_costs(state, query, table, frame, saved[ply])
     _choose(frame, limit, attacking)
 
-    # 4. At an open root, visit every step once, so that each cost that it reports is the step's own.
+    # 4. At an open root, visit every step once, so that no cost that it reports is a guess.
     if is_root and frame.cost != 0 and (has_learnt_costs or not attacking):
         for index in range(frame.steps.count):
             if frame.costs[index] != 0 and not is_stopped(counter):

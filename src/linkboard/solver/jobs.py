@@ -195,7 +195,7 @@ class Workers(NamedTuple):
 
 @contextlib.contextmanager
 def job_threads(start: Game, table: ProofTable, threads: int) -> Iterator[Workers]:
-    """Searches release the GIL and gain much from one table, so threads do better than processes."""
+    """Searches release the GIL and gain much from one table, so threads beat processes."""
     if threads > 1:
         table.grow_to_full_size()
     runner = JobRunner(start, table)

@@ -91,7 +91,7 @@ def ranked_by_weight(steps: StepList) -> Ranking:
 
 
 def network_or_stand_in(weights: Weights | None) -> Network:
-    """A compiled search must be passed a network. With no weights, it gets one that it never runs."""
+    """A compiled search must be passed a network. With no weights, it gets one that never runs."""
     if weights:
         return network_of(weights.tables)
     return network_of({name: np.zeros(shape) for name, shape in shapes_of(1, 0).items()})

@@ -43,7 +43,7 @@ _FORECAST_MEMORY_MB = 16
 
 
 def forecast_player_shares(game: Game, seconds: float | None = None) -> tuple[float, float]:
-    """How a long proof shares its jobs between the players, by the engine's view of who is ahead."""
+    """How a long proof shares its jobs between the players, by who the engine has ahead."""
     ruleset = ruleset_of(game)
     if game.outcome or not is_wide_open(ruleset, game):
         return 1.0, 1.0

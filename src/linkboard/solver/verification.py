@@ -181,5 +181,5 @@ def verify(
     seed: int = 0,
     listener: Listener = lambda *_: None,
 ) -> Verification:
-    """Check the stored part, and all that it leaves out or a `sample`. A fault raises `BadProof`."""
+    """Check the stored part, and all of the rest or a `sample`. A fault raises `BadProof`."""
     return verify_proof(read_proof(path), path, options, memory, sample, seed, listener)
