@@ -19,41 +19,48 @@ def altered(weights, **tables):
 
 
 def opposite(weights):
+    """Weights that take every good position for a bad one."""
     return altered(weights, value=-weights.tables["value"])
 
 
 @pytest.mark.parametrize("spec", [on("andantino"), on("mirador:swap=off"), on("strands:size=5")])
 def test_an_analysis_uses_the_weights_that_it_is_given(spec, tmp_path):
-    game = random_game(spec, 1, 4)
-    ruleset_of(game).evaluation.weights.save(tmp_path / "weights.npz")
-    opposite(ruleset_of(game).evaluation.weights).save(tmp_path / "other.npz")
-    shipped, changed, copied, again = (
-        lb.analyze(game, nodes=300, weights=weights)
-        for weights in (None, tmp_path / "other.npz", str(tmp_path), None)
-    )
-    assert shipped == copied == again != changed
+    game = random_game(spec, seed=1, length=4)
+    weights = ruleset_of(game).evaluation.weights
+    weights.save(tmp_path / "weights.npz")
+    opposite(weights).save(tmp_path / "other.npz")
+    with_shipped = lb.analyze(game, nodes=300)
+    assert lb.analyze(game, nodes=300, weights=tmp_path / "other.npz") != with_shipped
+    assert lb.analyze(game, nodes=300, weights=str(tmp_path)) == with_shipped
+    assert lb.analyze(game, nodes=300) == with_shipped
 
 
 @pytest.mark.xdist_group("andantino")
 @pytest.mark.parametrize("seat", [0, 1])
 def test_the_shipped_network_beats_its_opposite_in_one_game(seat):
     ruleset = ruleset_of(lb.Game("andantino"))
-    both = None, opposite(ruleset.evaluation.weights)
-    engines = [Engine(ruleset, memory_mb=8, perfect=False, weights=each) for each in both]
+    shipped = Engine(ruleset, memory_mb=8, perfect=False)
+    contrary = Engine(
+        ruleset, memory_mb=8, perfect=False, weights=opposite(ruleset.evaluation.weights)
+    )
     game = played("andantino", "0,0 1,0")
     while game.outcome is None:
-        game.play(engines[game.player_to_move ^ seat].think(game, budget_of(None, 2000)).best)
+        engine = shipped if game.player_to_move == seat else contrary
+        game.play(engine.think(game, budget_of(seconds=None, nodes=2000)).best)
     assert game.outcome.player == seat
 
 
 @pytest.mark.xdist_group("hex")
 def test_weights_that_do_not_fit_are_refused(tmp_path):
-    game, path = lb.Game("hex:size=5"), tmp_path / "weights.npz"
+    game = lb.Game("hex:size=5")
+    path = tmp_path / "weights.npz"
     weights = ruleset_of(game).evaluation.weights
-    features, own = weights.tables["features"], weights.tables["own"]
+    own = weights.tables["own"]
+    one_row_short = altered(weights, features=weights.tables["features"][:-1])
     for bad, cause in [
         (ruleset_of(lb.Game("strands")).evaluation.weights, "learnt for 'strands', not hex"),
-        (altered(weights, features=features[:-1]), "do not fit the features of hex"),
+        (dataclasses.replace(one_row_short, blocks={}), "do not fit the features of hex"),
+        (one_row_short, "damaged"),
         (altered(weights, own=own[:, :5]), "damaged"),
         (altered(weights, own=own * np.nan), "damaged"),
     ]:
@@ -74,6 +81,6 @@ def test_a_damaged_or_newer_file_is_refused(tmp_path):
         path.write_bytes(content)
         with pytest.raises(lb.LinkboardError, match="damaged, or is not a file of weights"):
             read_weights(tmp_path)
-    np.savez(path, header=json.dumps({"format": 2}))
-    with pytest.raises(lb.LinkboardError, match="format 2: upgrade"):
+    np.savez(path, header=json.dumps({"format": 3}))
+    with pytest.raises(lb.LinkboardError, match="format 3: upgrade"):
         read_weights(tmp_path)

@@ -18,10 +18,14 @@ if TYPE_CHECKING:
     from linkboard.learning.training.folder import Progress, Trial
     from linkboard.learning.training.run import Training
 
-_MAX_MINUTES, _MAX_GAMES, _SIMULATIONS = 365 * 24 * 60, 100_000, (16, 2000)
+_MOST_MINUTES = 365 * 24 * 60
+_MOST_GAMES = 100_000
+_FEWEST_SIMULATIONS = 16
+_MOST_SIMULATIONS = 2000
 
 
 def _plan(game: str, simulations: int, seed: int) -> "Training":
+    """Check the game and compile its engine. The options that its spec leaves out stay open."""
     from linkboard import catalog
     from linkboard.engine.compiling import compile_engine
     from linkboard.game.game import Game
@@ -34,29 +38,31 @@ def _plan(game: str, simulations: int, seed: int) -> "Training":
 
 
 def _describe(trial: "Trial") -> str:
+    """The line that is printed after a match."""
     from linkboard.lab.statistics import Estimate
 
     start = f"After {trial.minutes:.1f} minutes and {trial.samples:,} positions, the new weights"
     if not trial.is_scored:
         games = f"{trial.cut_short} of the {trial.games} games"
         return f"{start} have no score: {games} were cut short at the limit, and are unfinished."
-    score = Estimate(trial.score["value"], trial.score["low"], trial.score["high"])
-    unscored = f" {trial.cut_short} were cut short at the limit, and their pairs are not scored."
-    return (
-        f"{start} scored {score.percent()} in {trial.games} games, "
-        f"and were {'kept' if trial.kept else 'not kept'}.{unscored if trial.cut_short else ''}"
-    )
+    score = Estimate(trial.score.value, trial.score.low, trial.score.high)
+    verdict = "kept" if trial.kept else "not kept"
+    line = f"{start} scored {score.percent()} in {trial.games} games, and were {verdict}."
+    if trial.cut_short:
+        line += f" {trial.cut_short} were cut short at the limit, and their pairs are not scored."
+    return line
 
 
-def _report(spec: str, out: Path, progress: "Progress", as_json: bool) -> None:
+def _report(spec: str, out: Path, progress: "Progress", *, as_json: bool) -> None:
+    """Print how the whole run went, and what to do next."""
     from linkboard.learning.training.folder import PLOT
 
-    kept = [trial for trial in progress.matches if trial.kept]
+    has_improved = any(trial.kept for trial in progress.matches)
     if as_json:
-        parts = {"format": 1, "game": spec, "folder": str(out), "improved": bool(kept)}
-        print(json.dumps(parts | progress.as_json()))
-    elif kept:
-        print(f"\nThe best weights are about {kept[-1].elo['value']:.0f} Elo up: see {out / PLOT}.")
+        summary = {"format": 1, "game": spec, "folder": str(out), "improved": has_improved}
+        print(json.dumps(summary | progress.as_json()))
+    elif has_improved:
+        print(f"\nThe best weights are about {progress.elo_gained:.0f} Elo up: see {out / PLOT}.")
         print(f"To play with them, add weights={out} to a player, as in seconds=0.1,weights={out}.")
     elif not any(trial.is_scored for trial in progress.matches):
         print("\nMore training will not help while games do not end. Try linkboard check.")
@@ -79,10 +85,10 @@ def train(
     as_json: AsJson = False,
 ) -> None:
     """Teach the engine a game by self-play, and keep the weights that win their match."""
-    seconds = 60 * duration("--minutes", minutes, _MAX_MINUTES)
-    check_pairs(games, _MAX_GAMES)
-    whole_number("--simulations", simulations, *_SIMULATIONS)
-    options = run_options(workers, scheduler, out, _MAX_GAMES)
+    seconds = 60 * duration("--minutes", minutes, _MOST_MINUTES)
+    check_pairs(games, _MOST_GAMES)
+    whole_number("--simulations", simulations, _FEWEST_SIMULATIONS, _MOST_SIMULATIONS)
+    options = run_options(workers, scheduler, out, _MOST_GAMES)
     require("torch", "train")
     from linkboard.learning.training.folder import TrainingFolder
     from linkboard.learning.training.run import Trainer
@@ -91,6 +97,8 @@ def train(
     with compile_notice():
         training = _plan(game, simulations, seed)
     out = out or default_folder(training.game, training.settings())
+    # With --json, standard output is kept for the JSON alone.
+    news = sys.stderr if as_json else sys.stdout
     try:
         with (
             TrainingFolder(out, training.settings()) as folder,
@@ -99,12 +107,8 @@ def train(
         ):
             trainer = Trainer(training, folder, pool, show)
             for progress in trainer.run(seconds, games):
-                print(
-                    _describe(progress.matches[-1]),
-                    file=sys.stderr if as_json else sys.stdout,
-                    flush=True,
-                )
+                print(_describe(progress.matches[-1]), file=news, flush=True)
     except KeyboardInterrupt:
         print("Stopped early. The same command goes on.", file=sys.stderr)
         raise
-    _report(training.game, out, trainer.progress, as_json)
+    _report(training.game, out, trainer.progress, as_json=as_json)

@@ -1,8 +1,8 @@
 """The one state type of every game that is written as a designer writes one.
 
 Its hooks call the game's rules through a pointer. So the engine is compiled once for all such
-games, and an edit to the rules compiles only them. `compiler.program` makes the function, which
-reads and writes nothing but the position's `slots`.
+games, and an edit to the rules compiles only them. `compiler.program` makes the function behind the
+pointer, which reads and writes nothing but the position's `slots`.
 """
 
 import threading
@@ -10,7 +10,8 @@ from typing import Annotated
 
 from linkboard.learning import graph, side_fills
 from linkboard.learning.board_graph import BoardTables, describe_board
-from linkboard.learning.graph import Graph, add_context, feature_ranges
+from linkboard.learning.features import FeatureLayout
+from linkboard.learning.graph import Graph, add_context, add_slot
 from linkboard.native import advice, facts, rule_hooks
 from linkboard.native.advice import NOBODY
 from linkboard.native.chance import mix, random_below
@@ -39,42 +40,128 @@ from linkboard.native.rule_hooks import (
 from linkboard.native.structs import I32, I64, Array, Records
 
 SET_WORDS = 6
-"""Enough bits for the most cells and words."""
-MOVER, RESULT, REASON, KEEPS_TURN, MAY_CHANGE, STONES = range(1, 7)
-LEGAL, WINNING, REMEMBERED = (STONES + sets * SET_WORDS for sets in (2, 3, 4))
-SLOTS = REMEMBERED + 12 + 4 * SET_WORDS
+"""How many slots a set takes. It has a bit for each cell, and then one for each word."""
+_BOTH_COLORS_WORDS = 2 * SET_WORDS
 
-BEGIN, PLAY, SET_UP = range(3)
-_BOTH_SETS = 2 * SET_WORDS
-# A string is its number counted from here. The first two are `draw` and `limit`, and then words.
-_FIRST_STRING = 1 - (1 << 63)
+# How much the rules may remember.
+_MOST_NUMBERS = 12
+_MOST_SETS = 4
 
-_MOST_NUMBERS, _MOST_SETS, _VALUES = 12, 4, 32
-_NUMBER, _IN_SET, FEATURES = feature_ranges(
-    2 * _MOST_NUMBERS * _VALUES, 2 * _MOST_SETS, start=side_fills.FEATURES
-)
+# What each slot holds. In slot 0, a check that fails leaves the value that it refused.
+MOVER = 1
+RESULT = 2
+REASON = 3
+KEEPS_TURN = 4
+MAY_CHANGE = 5
+STONES = 6
+"""The first colour's set of stones, which the second colour's follows."""
+LEGAL = STONES + _BOTH_COLORS_WORDS
+WINNING = LEGAL + SET_WORDS
+REMEMBERED = WINNING + SET_WORDS
+"""From here on, the numbers and sets that the rules remember, in the order of their declaration."""
+SLOTS = REMEMBERED + _MOST_NUMBERS + _MOST_SETS * SET_WORDS
+
+# What the rules' function is asked to do.
+BEGIN = 0
+PLAY = 1
+SET_UP = 2
+
+# A slot holds None as the least 64-bit number, and strings as the numbers after that. The first two
+# strings are `draw` and `limit`, and the game's words come next.
+_NONE = -(1 << 63)
+_FIRST_STRING = _NONE + 1
+_END_OF_STRINGS = _FIRST_STRING + 128
 
 
 class DesignedPosition(Position):
-    """`length` counts the steps. `memory_key` is the part of the key that is not the stones."""
+    """A position of a designer's game."""
 
     length: I32
+    """How many steps have been played."""
     memory_key: I64
+    """The part of `stones_key` that stands for what the rules remember."""
     slots: Annotated[Array, "i8", SLOTS]
 
 
 class DesignedState(State, DesignedPosition):
-    """`advance` is the address of the rules, and `explain` that of what puts a fault into words."""
+    """A position, with the addresses of its game's rules and the sizes of its board."""
 
     advance: I64
+    """The address of the rules' function. It returns 0, or the number of a check that failed."""
     explain: I64
+    """The address of the function that turns such a number into an error, for `fail_with`."""
     board_cells: I32
     set_words: I32
+    """How many of a set's words this board uses."""
     slots_used: I32
     longest: I32
+    """After this many steps, a game is cut short."""
     remembered_sets: I64
     """A bit for each slot, counted from `REMEMBERED`, at which a set starts."""
 
+
+# Two hooks with which a shipped game, such as Hex, can be made faster.
+
+
+@hook
+def note_stone(state: DesignedState, cell: int, color: int) -> None:
+    """Bring the game's own tables up to date, since a stone has come to a cell or has left it."""
+
+
+@hook
+def is_quiet(state: DesignedState, step: int) -> bool:
+    """Whether a step will only fill its cell and pass the turn, so that the rules need not run."""
+    return False
+
+
+# Sets in the slots. Each is known by its `first` slot.
+
+
+@inline
+def _stones_of(color: int) -> int:
+    return STONES + SET_WORDS * color
+
+
+@inline
+def _bit_in(state: DesignedState, first: int, cell: int) -> int:
+    """1 if a set has this cell, or else 0."""
+    return int((state.slots[first + (cell >> 6)] >> (cell & 63)) & 1)
+
+
+@inline
+def _step_for(state: DesignedState, bit: int) -> int:
+    """The code of the step that a set's bit stands for. Word i has -2 - i, since `swap` has -1."""
+    if bit < state.board_cells:
+        return bit
+    return -2 - (bit - state.board_cells)
+
+
+@jit
+def _add_members(state: DesignedState, first: int, out: StepList) -> None:
+    """Append the steps that a set stands for."""
+    count = widened(out.count)
+    for word in range(state.set_words):
+        bits = state.slots[first + word]
+        end = count + popcount(bits)
+        for index in range(count, end):
+            out.steps[index] = 64 * word + lowest_bit(bits)
+            bits &= bits - 1
+        count = end
+    # The game's words have the highest bits, so the loop above need not look out for them.
+    last = count - 1
+    while last >= out.count and out.steps[last] >= state.board_cells:
+        out.steps[last] = _step_for(state, out.steps[last])
+        last -= 1
+    out.count = count
+
+
+@inline
+def _starts_set(state: DesignedState, slot: int) -> bool:
+    """Whether the thing that the rules remember at this slot is a set, and not a number."""
+    return bool((state.remembered_sets >> (slot - REMEMBERED)) & 1)
+
+
+# Running the rules.
 
 _failure = threading.local()
 
@@ -91,19 +178,8 @@ class _Failed(Exception):
         return _failure.error  # type: ignore[no-any-return]
 
 
-@hook
-def note_stone(state: DesignedState, cell: int, color: int) -> None:
-    """Keep tables of the game's own in step: a stone has come, or has gone."""
-
-
-@hook
-def is_quiet(state: DesignedState, step: int) -> bool:
-    """Whether a step will only fill its cell and pass the turn, so that the rules need not run."""
-    return False
-
-
 @inline
-def _run(state: DesignedState, task: int, step: int) -> None:
+def _run_rules(state: DesignedState, task: int, step: int) -> None:
     fault = call_address(state.advance, state.slots, task, step)
     if fault:
         call_address(state.explain, state.slots, fault, 0)
@@ -111,52 +187,57 @@ def _run(state: DesignedState, task: int, step: int) -> None:
 
 
 @inline
-def _step(state: DesignedState, step: int) -> None:
-    # Word i after `swap` has the code -2 - i, and is string 2 + i.
-    _run(state, PLAY, step if step >= 0 else _FIRST_STRING - step)
+def _play_in_slots(state: DesignedState, step: int) -> None:
+    """Have the rules play a step. They take a word as a string, and code -n is string n."""
+    _run_rules(state, PLAY, step if step >= 0 else _FIRST_STRING - step)
     state.length += 1
 
 
 @inline
 def _result(state: DesignedState) -> int:
-    is_over = state.slots[RESULT] != ONGOING or state.length < state.longest
-    return int(state.slots[RESULT]) if is_over else CUT_SHORT
+    if state.slots[RESULT] == ONGOING and state.length >= state.longest:
+        return CUT_SHORT
+    return int(state.slots[RESULT])
 
 
 @jit
-def _note_changes(state: DesignedState, before: Array) -> None:
-    """Bring the common fields up to date with the slots."""
+def _note_changes(state: DesignedState, stones_before: Array) -> None:
+    """Bring the key and the result, which every game's position has, up to date with the slots."""
     for color in range(2):
         for word in range(state.set_words):
-            changed = (
-                before[SET_WORDS * color + word] ^ state.slots[STONES + SET_WORDS * color + word]
-            )
+            index = SET_WORDS * color + word
+            changed = stones_before[index] ^ state.slots[STONES + index]
             while changed:
-                hash_stone(state, 64 * word + lowest_bit(changed), color)
-                note_stone(state, 64 * word + lowest_bit(changed), color)
+                cell = 64 * word + lowest_bit(changed)
+                hash_stone(state, cell, color)
+                note_stone(state, cell, color)
                 changed &= changed - 1
-    key = 0
+
+    memory_key = 0
     for slot in range(REMEMBERED, state.slots_used):
-        key = mix(mix(key ^ slot) ^ state.slots[slot])
-    state.stones_key, state.memory_key = state.stones_key ^ state.memory_key ^ key, key
+        memory_key = mix(mix(memory_key ^ slot) ^ state.slots[slot])
+    state.stones_key ^= state.memory_key ^ memory_key
+    state.memory_key = memory_key
+
     result = _result(state)
     if result != ONGOING:
-        finish(
-            state, result, BY_LIMIT if result == CUT_SHORT else state.slots[REASON] - _FIRST_STRING
-        )
+        reason = BY_LIMIT if result == CUT_SHORT else state.slots[REASON] - _FIRST_STRING
+        finish(state, result, reason)
 
 
 @jit
 def _advance(state: DesignedState, task: int, step: int) -> None:
-    before = scratch(_BOTH_SETS)
-    for index in range(_BOTH_SETS):
-        before[index] = state.slots[STONES + index]
+    """Have the rules do a task, and take note of what they change. Only `PLAY` uses the step."""
+    stones_before = scratch(_BOTH_COLORS_WORDS)
+    for index in range(_BOTH_COLORS_WORDS):
+        stones_before[index] = state.slots[STONES + index]
     if task == PLAY:
-        _step(state, step)
+        _play_in_slots(state, step)
     else:
-        state.slots[MOVER], state.slots[RESULT] = state.color, ONGOING
-        _run(state, task, 0)
-    _note_changes(state, before)
+        state.slots[MOVER] = state.color
+        state.slots[RESULT] = ONGOING
+        _run_rules(state, task, 0)
+    _note_changes(state, stones_before)
 
 
 @entry
@@ -165,26 +246,7 @@ def begin(states: Records[DesignedState]) -> None:
     _advance(states[0], BEGIN, 0)
 
 
-@inline
-def _code_of(state: DesignedState, bit: int) -> int:
-    return bit if bit < state.board_cells else state.board_cells - bit - 2
-
-
-@jit
-def _add_members(state: DesignedState, first: int, out: StepList) -> None:
-    count = widened(out.count)
-    for word in range(state.set_words):
-        bits = state.slots[first + word]
-        for index in range(count, count + popcount(bits)):
-            out.steps[index] = 64 * word + lowest_bit(bits)
-            bits &= bits - 1
-        count += popcount(state.slots[first + word])
-    # Words have the highest bits, so the loop above need not look for them.
-    last = count - 1
-    while last >= out.count and out.steps[last] >= state.board_cells:
-        out.steps[last] = _code_of(state, out.steps[last])
-        last -= 1
-    out.count = count
+# The hooks of the rules, the searches and the checker.
 
 
 @implements(rule_hooks.list_steps, DesignedState)
@@ -194,12 +256,12 @@ def list_steps(state: DesignedState, out: StepList) -> None:
 
 @implements(rule_hooks.list_stones, DesignedState)
 def list_stones(state: DesignedState, color: int, out: StepList) -> None:
-    _add_members(state, STONES + SET_WORDS * color, out)
+    _add_members(state, _stones_of(color), out)
 
 
 @implements(rule_hooks.put_stone, DesignedState)
 def put_stone(state: DesignedState, cell: int, color: int) -> None:
-    state.slots[STONES + SET_WORDS * color + (cell >> 6)] |= 1 << (cell & 63)
+    state.slots[_stones_of(color) + (cell >> 6)] |= 1 << (cell & 63)
     hash_stone(state, cell, color)
     note_stone(state, cell, color)
 
@@ -227,79 +289,100 @@ def _random_step(state: DesignedState) -> int:
     count = 0
     for word in range(state.set_words):
         count += popcount(state.slots[LEGAL + word])
-    ticket, word = random_below(state, count), 0
-    while ticket >= popcount(state.slots[LEGAL + word]):
-        ticket -= popcount(state.slots[LEGAL + word])
+    # Draw the step's rank among the legal ones, and find the word that holds that rank.
+    rank = random_below(state, count)
+    word = 0
+    while rank >= popcount(state.slots[LEGAL + word]):
+        rank -= popcount(state.slots[LEGAL + word])
         word += 1
-    return _code_of(state, 64 * word + lowest_bit(deposit(1 << ticket, state.slots[LEGAL + word])))
+    chosen = deposit(1 << rank, state.slots[LEGAL + word])
+    return _step_for(state, 64 * word + lowest_bit(chosen))
 
 
 @implements(rule_hooks.playout, DesignedState)
 def playout(state: DesignedState, spare: StepList) -> int:
-    """Step by step, but straight from the set of legal steps and with no hashing."""
+    """Faster than the usual playout, since it lists no steps and keeps no key."""
     while _result(state) == ONGOING:
-        _step(state, _random_step(state))
+        _play_in_slots(state, _random_step(state))
     return _result(state)
-
-
-@inline
-def _holds(state: DesignedState, first: int, cell: int) -> int:
-    return int(state.slots[first + (cell >> 6)] >> (cell & 63) & 1)
 
 
 @implements(advice.owner, DesignedState)
 def owner(state: DesignedState, step: int) -> int:
     if step < 0:
         return NOBODY
-    return _holds(state, STONES, step) + 2 * _holds(state, STONES + SET_WORDS, step) - 1
+    # `NOBODY` is -1, so this sum gives it or the colour. RAVE asks too often for a branch.
+    return NOBODY + _bit_in(state, _stones_of(0), step) + 2 * _bit_in(state, _stones_of(1), step)
 
 
 @implements(advice.search_key, DesignedState)
 def search_key(state: DesignedState) -> int:
-    """A position may come round again, nearer to the limit. This keeps cycles out of a search."""
+    """A position may come round again. With the length in its key, a search meets no cycle."""
     return position_key(state) ^ mix(~state.length << 32)
 
 
 @implements(facts.write_board, DesignedState)
 def write_board(state: DesignedState, images: Array, spare: StepList, out: Array) -> int:
     """The stones, the legal steps, all that the rules remember, and how near the limit is."""
-    length = 0
-    for slot in range(STONES, state.slots_used):
-        is_set = slot < WINNING and (slot - STONES) % SET_WORDS < state.set_words
-        out[length] = state.slots[slot]
-        length += is_set or slot >= REMEMBERED
-    out[length] = state.length
-    return length + 1
+    count = 0
+    for first in (_stones_of(0), _stones_of(1), LEGAL):
+        for word in range(state.set_words):
+            out[count] = state.slots[first + word]
+            count += 1
+    for slot in range(REMEMBERED, state.slots_used):
+        out[count] = state.slots[slot]
+        count += 1
+    out[count] = state.length
+    return count + 1
+
+
+# What the rules remember, for the observations of the learning environments and for a network.
+
+# An observation holds numbers of one byte.
+_OBSERVED_NONE = -128
+_MOST_OBSERVED = 127
 
 
 @jit
 def _remembered_number(state: DesignedState, slot: int) -> int:
+    """A slot as a number from 0 up. Strings count from 1, and None and negative numbers are 0."""
     value = state.slots[slot]
-    return max(int(value - _FIRST_STRING + 1 if value < _FIRST_STRING + 128 else value), 0)
+    if value < _END_OF_STRINGS:
+        return int(value - _FIRST_STRING + 1)
+    return max(int(value), 0)
 
 
 @inline
 def _observed_number(state: DesignedState, slot: int) -> int:
-    """A network's features take None and negative numbers for 0, but this tells them apart."""
+    """A slot as an observation has it, which tells None and negative numbers from 0."""
     value = state.slots[slot]
-    if value < _FIRST_STRING:
-        return -128
-    if _FIRST_STRING + 128 <= value < 0:
-        return max(int(value), -127)
-    return min(_remembered_number(state, slot), 127)
+    if value == _NONE:
+        return _OBSERVED_NONE
+    if _END_OF_STRINGS <= value < 0:
+        return max(int(value), -_MOST_OBSERVED)
+    return min(_remembered_number(state, slot), _MOST_OBSERVED)
 
 
 @implements(rule_hooks.describe_more, DesignedState)
 def describe_more(state: DesignedState, squares: Array, planes: Array) -> None:
     """A plane for each thing that the rules remember."""
     slot = REMEMBERED
-    for index in range(len(planes)):
-        is_set = state.remembered_sets >> slot - REMEMBERED & 1
+    for plane in range(len(planes)):
+        is_set = _starts_set(state, slot)
+        background = 0 if is_set else _observed_number(state, slot)
         for square in range(planes.shape[1]):
-            planes[index, square] = 0 if is_set else _observed_number(state, slot)
-        for cell in range(state.board_cells if is_set else 0):
-            planes[index, squares[cell]] = _holds(state, slot, cell)
+            planes[plane, square] = background
+        if is_set:
+            for cell in range(state.board_cells):
+                planes[plane, squares[cell]] = _bit_in(state, slot, cell)
         slot += SET_WORDS if is_set else 1
+
+
+_NUMBER_VALUES = 32
+
+FEATURES = FeatureLayout(side_fills.FEATURES)
+_NUMBER = FEATURES.add("remembered_number", _MOST_NUMBERS * 2 * _NUMBER_VALUES)  # Each one's value.
+_IN_SET = FEATURES.add("remembered_set", _MOST_SETS * 2)  # That a node has a cell in each set.
 
 
 @implements(graph.describe, DesignedState)
@@ -307,16 +390,26 @@ def describe(state: DesignedState, tables: BoardTables, steps: StepList, graph: 
     """The board, and whatever the rules remember, so that a designer can add features that way."""
     describe_board(state, tables, steps, graph)
     side_fills.add_side_fills(tables, state.stones_key, graph)
-    slot, numbers, sets = REMEMBERED, widened(state.color), widened(state.color)
+    _add_remembered(state, tables, graph)
+
+
+@inline
+def _add_remembered(state: DesignedState, tables: BoardTables, graph: Graph) -> None:
+    """What is remembered may favour either colour, so each mover has its own features for it."""
+    sets = 0
+    numbers = 0
+    slot = REMEMBERED
     while slot < state.slots_used:
-        is_set = state.remembered_sets >> slot - REMEMBERED & 1
-        if is_set and sets < 2 * _MOST_SETS:
+        is_set = _starts_set(state, slot)
+        if is_set and sets < _MOST_SETS:
+            node_slot = add_slot(graph)
+            feature = _IN_SET + 2 * sets + state.color
             for cell in range(state.board_cells):
-                if _holds(state, slot, cell):
-                    graph.features[tables.node_of[cell], graph.slots_used] = _IN_SET + sets
-            graph.slots_used, sets = graph.slots_used + 1, sets + 2
-        elif not is_set and numbers < 2 * _MOST_NUMBERS:
-            value = min(_remembered_number(state, slot), _VALUES - 1)
-            add_context(graph, _NUMBER + numbers * _VALUES + value)
-            numbers += 2
+                if _bit_in(state, slot, cell):
+                    graph.features[tables.node_of[cell], node_slot] = feature
+            sets += 1
+        elif not is_set and numbers < _MOST_NUMBERS:
+            value = min(_remembered_number(state, slot), _NUMBER_VALUES - 1)
+            add_context(graph, _NUMBER + (2 * numbers + state.color) * _NUMBER_VALUES + value)
+            numbers += 1
         slot += SET_WORDS if is_set else 1

@@ -3,6 +3,7 @@
 import functools
 import itertools
 from collections.abc import Iterable, Mapping, Sequence
+from typing import TypeAlias
 
 import numpy as np
 
@@ -15,95 +16,153 @@ from linkboard.learning.board_graph import (
     PATTERNS,
     BoardTables,
 )
-from linkboard.native.grid import FIRST_SIDE, OFF_BOARD
+from linkboard.native.grid import FIRST_SIDE, OFF_BOARD, SECOND_SIDE
 from linkboard.native.structs import Array
 
-_RING, _LINES = 6, 8
-"""How many rays a cell has on a board of hexagons, and on one of squares."""
+_HEXAGON_RAYS = 6
+_SQUARE_RAYS = 8
+# The directions in which a hexagon's rays cross each of the first colour's sides.
+_RAYS_ACROSS = {"top": (0, 1), "bottom": (3, 4)}
+
+_Codes: TypeAlias = Mapping[str, int]
+_Links: TypeAlias = Sequence[Sequence[int]]
+"""For each cell, the codes of its neighbours."""
 
 
-@functools.cache
-def _pattern_classes(are_rings: bool) -> Array:
-    """Each pattern's class, up to reversal, and for a ring up to turning too."""
-    digits = np.arange(PATTERNS)[:, None] >> 2 * np.arange(PATTERN_CELLS) & 3
-    turns = range(PATTERN_CELLS if are_rings else 1)
-    images = [np.roll(digits, turn, axis=1)[:, ::way] for turn in turns for way in (1, -1)]
-    least = np.min([image @ 4 ** np.arange(PATTERN_CELLS) for image in images], axis=0)
-    classes: Array = np.unique(least, return_inverse=True)[1]
-    return classes
+def fill_board_tables(tables: BoardTables, geometry: Geometry) -> None:
+    """Describe a board in zeroed tables. A cell's code is its place in `geometry.places`."""
+    codes = {cell: code for code, cell in enumerate(geometry.places)}
+    # Features may be rough, so on a very dense board a cell does without some of its neighbours.
+    most_links = MAX_LINKS // len(codes)
+    links = [[codes[near] for near in geometry.neighbours(cell)][:most_links] for cell in codes]
+    tables.cell_count = len(codes)
+    _fill_neighbors(tables, links)
+    _fill_patterns(tables, geometry, codes)
+    _fill_goals(tables, geometry, codes)
+    _fill_place_classes(tables, geometry, codes, links)
 
 
-def _distances(links: Sequence[Sequence[int]], starts: Iterable[int]) -> Array:
-    distances, front = np.full(len(links), FARTHEST), set(starts)
-    for distance in range(FARTHEST):
-        distances[list(front)] = distance
-        front = {near for cell in front for near in links[cell] if distances[near] == FARTHEST}
-    return distances
+def _fill_neighbors(tables: BoardTables, links: _Links) -> None:
+    neighbors = list(itertools.chain(*links))
+    tables.neighbors[: len(neighbors)] = neighbors
+    tables.first_neighbor[1 : len(links) + 1] = np.cumsum([len(near) for near in links])
+
+
+def _fill_patterns(tables: BoardTables, geometry: Geometry, codes: _Codes) -> None:
+    patterns = [_patterns_of(geometry, codes, cell) for cell in codes]
+    count = len(patterns[0])
+    has_rings = count == 1
+    tables.pattern_count = count
+    tables.has_rings = has_rings
+    if count:
+        tables.patterns[: len(codes), :count] = patterns
+        tables.pattern_classes[:] = _pattern_classes(are_rings=has_rings)
+
+
+def _patterns_of(geometry: Geometry, codes: _Codes, cell: str) -> list[list[int]]:
+    """A hexagon's ring of neighbours, or the four lines through a square. Other cells have none."""
+    rays = geometry.rays.get(cell, ())
+    if len(rays) == _HEXAGON_RAYS:
+        ring = [
+            codes[near] if near else _beyond(geometry, cell, direction)
+            for direction, near in enumerate(rays)
+        ]
+        return [ring]
+    lines = []
+    if len(rays) == _SQUARE_RAYS:
+        half_turn = _SQUARE_RAYS // 2
+        for direction in range(half_turn):
+            behind = _half_line(geometry, codes, cell, direction)
+            ahead = _half_line(geometry, codes, cell, direction + half_turn)
+            lines.append([*reversed(behind), *ahead])
+    return lines
 
 
 def _beyond(geometry: Geometry, cell: str, direction: int) -> int:
     """What a ring has in place of a neighbour that is off the board."""
     if not geometry.owned:
         return OFF_BOARD
-    # The two rays to the north and the two to the south cross the first colour's sides.
-    ends = {"top": (0, 1), "bottom": (3, 4)}
-    crosses = any(cell in geometry.sides[side] and direction in ends[side] for side in ends)
-    return FIRST_SIDE + (not crosses)
+    for side, directions in _RAYS_ACROSS.items():
+        if cell in geometry.sides[side] and direction in directions:
+            return FIRST_SIDE
+    return SECOND_SIDE
 
 
-def _patterns(geometry: Geometry, codes: Mapping[str, int], cell: str) -> list[list[int]]:
-    """A hexagon's ring of neighbours, or the four lines through a square."""
-    rays = geometry.rays.get(cell, ())
-    if len(rays) == _RING:
-        return [[codes[at] if at else _beyond(geometry, cell, way) for way, at in enumerate(rays)]]
-
-    def ray(way: int) -> list[int]:
-        at: str | None = cell
-        found = []
-        for _ in range(PATTERN_CELLS // 2):
-            at = at and geometry.rays[at][way]
-            found.append(codes[at] if at else OFF_BOARD)
-        return found
-
-    return [ray(way)[::-1] + ray(way + _LINES // 2) for way in range(4 * (len(rays) == _LINES))]
+def _half_line(geometry: Geometry, codes: _Codes, cell: str, direction: int) -> list[int]:
+    """The next three cells in a direction, nearest first."""
+    length = PATTERN_CELLS // 2
+    line: list[int] = []
+    at = geometry.rays[cell][direction]
+    while at and len(line) < length:
+        line.append(codes[at])
+        at = geometry.rays[at][direction]
+    return line + [OFF_BOARD] * (length - len(line))
 
 
-def _fill_goals(tables: BoardTables, geometry: Geometry, links: Sequence[Sequence[int]]) -> None:
-    codes, count = {cell: code for code, cell in enumerate(geometry.places)}, len(links)
-    sides = {name: [codes[cell] for cell in side] for name, side in geometry.sides.items()}
-    goals = OWNED_SIDES if geometry.owned else [list(sides)[:MAX_GOALS]] * 2
-    tables.goal_count = len(goals[0])
-    for color, names in enumerate(goals):
-        for bit, name in enumerate(names):
-            tables.goals[color, sides[name]] |= 1 << bit
-    corners = [codes[cell] for cell in geometry.corners]
-    tables.corners[corners] = 1
-    rim = _distances(links, (codes[cell] for cell in geometry.rim))
-    degrees = np.minimum(list(map(len, links)), FARTHEST)
-    far = {name: _distances(links, side) for name, side in sides.items()}
-    for color, names in enumerate(goals):
-        own = np.sort([far[name] for name in names] + [np.full(count, FARTHEST)] * 2, axis=0)
-        others = np.min([far[name] for name in goals[1 - color]] or [rim], axis=0)
-        second = others if geometry.owned else own[1]
-        tables.place_classes[color, :count, 0] = (FARTHEST + 1) * own[0] + second
-        tables.place_classes[color, :count, 1] = (FARTHEST + 1) * degrees + (
-            _distances(links, corners) if corners else rim
-        )
+@functools.cache
+def _pattern_classes(*, are_rings: bool) -> Array:
+    """Each pattern's class. A pattern shares it with its reverse, and a ring with its turns too."""
+    place_values = 4 ** np.arange(PATTERN_CELLS)
+    digits = np.arange(PATTERNS)[:, None] // place_values % 4
+    images = []
+    for turn in range(PATTERN_CELLS if are_rings else 1):
+        turned = np.roll(digits, turn, axis=1)
+        images += [turned @ place_values, turned[:, ::-1] @ place_values]
+    classes: Array = np.unique_inverse(np.min(images, axis=0)).inverse_indices
+    return classes
 
 
-def fill_board_tables(tables: BoardTables, geometry: Geometry) -> None:
-    """Describe a board whose cells' codes are their places in its list."""
-    codes = {cell: code for code, cell in enumerate(geometry.places)}
-    # Features may be rough, so on a very dense board a cell does without some of its neighbours.
-    most = MAX_LINKS // len(codes)
-    links = [[codes[near] for near in geometry.neighbours(cell)][:most] for cell in codes]
-    tables.cell_count = len(codes)
-    tables.first_neighbor[1 : len(codes) + 1] = np.cumsum(list(map(len, links)))
-    tables.neighbors[: sum(map(len, links))] = list(itertools.chain(*links))
-    patterns = [_patterns(geometry, codes, cell) for cell in codes]
-    tables.pattern_count = count = len(patterns[0])
-    tables.has_rings = count == 1
-    if count:
-        tables.patterns[: len(codes), :count] = patterns
-        tables.pattern_classes[:] = _pattern_classes(count == 1)
-    _fill_goals(tables, geometry, links)
+def _goals_by_color(geometry: Geometry) -> Sequence[Sequence[str]]:
+    """The names of the sides that count for each colour."""
+    if geometry.owned:
+        return OWNED_SIDES
+    shared = list(geometry.sides)[:MAX_GOALS]
+    return shared, shared
+
+
+def _fill_goals(tables: BoardTables, geometry: Geometry, codes: _Codes) -> None:
+    for color, goals in enumerate(_goals_by_color(geometry)):
+        tables.goal_count = len(goals)
+        for bit, side in enumerate(goals):
+            tables.goals[color, [codes[cell] for cell in geometry.sides[side]]] |= 1 << bit
+    tables.corners[[codes[cell] for cell in geometry.corners]] = 1
+
+
+def _fill_place_classes(
+    tables: BoardTables, geometry: Geometry, codes: _Codes, links: _Links
+) -> None:
+    """Give each cell two classes for each colour. Each class is a pair of small numbers.
+
+    The first pair is the distance to the colour's nearest goal, and then to the opponent's nearest
+    goal, or to the second nearest if the colours share their goals. The second pair is the number
+    of neighbours, and the distance to a corner, or to the rim if the board has no corners.
+    """
+
+    def distances_to(cells: Iterable[str]) -> Array:
+        return _distances(links, {codes[cell] for cell in cells})
+
+    def pair_class(first: Array, second: Array) -> Array:
+        return np.asarray((FARTHEST + 1) * first + second)
+
+    to_side = {side: distances_to(cells) for side, cells in geometry.sides.items()}
+    to_corner = distances_to(geometry.corners or geometry.rim)
+    degrees = np.minimum([len(near) for near in links], FARTHEST)
+    to_missing_goal = np.full(len(links), FARTHEST)
+    goals = _goals_by_color(geometry)
+    for color in range(2):
+        to_goals = [to_side[side] for side in goals[color]]
+        nearest, second = np.sort([*to_goals, to_missing_goal, to_missing_goal], axis=0)[:2]
+        if geometry.owned:
+            second = np.min([to_side[side] for side in goals[1 - color]], axis=0)
+        tables.place_classes[color, : len(links), 0] = pair_class(nearest, second)
+        tables.place_classes[color, : len(links), 1] = pair_class(degrees, to_corner)
+
+
+def _distances(links: _Links, starts: set[int]) -> Array:
+    """How many steps each cell is from the nearest of `starts`, up to `FARTHEST`."""
+    distances = np.full(len(links), FARTHEST)
+    front = starts
+    for distance in range(FARTHEST):
+        distances[list(front)] = distance
+        front = {near for cell in front for near in links[cell] if distances[near] == FARTHEST}
+    return distances

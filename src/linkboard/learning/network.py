@@ -1,8 +1,15 @@
-"""The network that judges a `Graph`, compiled. `lab/training/model.py` is the same in PyTorch.
+"""The graph network that judges a position, compiled. `training/model.py` is the same in PyTorch.
 
-Each node has `UNITS` numbers. In a layer it reads its own, the sum of its edges' sources with a
-weight for each kind of edge and unit, and a summary of the whole graph. The summary is the sum of
-the nodes, their maximum and the context. The last summary gives the value, and each node a logit.
+Each node has `UNITS` numbers, which start as the sum of its features' rows. Each layer then does
+this to every node, where `@` multiplies by one of the layer's matrices:
+
+    message = the sum, over the edges into the node, of the source's units * edges[kind]
+    hidden  = relu(units @ own + message @ near + pooled @ summary + bias)
+    units  += hidden @ change
+
+`pooled` stands for the whole graph. Its three rows are the scaled sum of the nodes, their maximum,
+and the sum of the context's features. After the last layer, `pooled` gives the position's value,
+and each node's units give the logit of its step.
 """
 
 from collections.abc import Mapping
@@ -25,21 +32,28 @@ from linkboard.native.vectors import (
 )
 
 UNITS = LANES
-SUMMARY_ROWS = 3
-# Enough sums at once to keep a processor's multipliers busy, and few enough for its registers.
-_BLOCK = 4
-_CACHE_LINE = 64
+
+# The rows of `pooled`.
+SUM_ROW = 0
+MAXIMUM_ROW = 1
+CONTEXT_ROW = 2
+POOLED_ROWS = 3
+
+# Nodes go through a matrix four at a time. That is enough sums at once to keep a processor's
+# multipliers busy, and few enough for its registers. The code calls the four sums a, b, c and d.
+_NODES_AT_ONCE = 4
+_CACHE_LINE_BYTES = 64
 
 
 def shapes_of(features: int, layers: int) -> dict[str, tuple[int, ...]]:
-    """The tables of a network. The last `summary` and `bias` are the value's."""
+    """The shape of each table of weights. The last `summary` and `bias` are for the value."""
     return {
         "features": (features, UNITS),
         "edges": (layers, EDGE_KINDS, UNITS),
         "own": (layers, UNITS, UNITS),
         "near": (layers, UNITS, UNITS),
         "change": (layers, UNITS, UNITS),
-        "summary": (layers + 1, SUMMARY_ROWS * UNITS, UNITS),
+        "summary": (layers + 1, POOLED_ROWS * UNITS, UNITS),
         "bias": (layers + 1, UNITS),
         "policy": (UNITS,),
         "value": (UNITS,),
@@ -47,7 +61,7 @@ def shapes_of(features: int, layers: int) -> dict[str, tuple[int, ...]]:
 
 
 class Network(NamedTuple):
-    """The tables, and then work space for one thread."""
+    """The tables of weights, and work space for one thread."""
 
     features: Array
     edges: Array
@@ -58,30 +72,38 @@ class Network(NamedTuple):
     bias: Array
     policy: Array
     value: Array
+    # The rest is work space.
     units: Array
-    heard: Array
+    hidden: Array
     pooled: Array
 
 
-def aligned(table: Array) -> Array:
+def _aligned(table: Array) -> Array:
     """A copy in single precision that starts on a cache line, which halves the cost of a load."""
-    space = np.empty(4 * table.size + _CACHE_LINE, np.uint8)
-    start = -space.ctypes.data % _CACHE_LINE
-    copy = space[start : start + 4 * table.size].view(np.float32).reshape(table.shape)
+    byte_count = table.size * np.dtype(np.float32).itemsize
+    space = np.empty(byte_count + _CACHE_LINE_BYTES, np.uint8)
+    start = -space.ctypes.data % _CACHE_LINE_BYTES
+    copy = space[start : start + byte_count].view(np.float32).reshape(table.shape)
     copy[...] = table
     return copy
 
 
 def network_of(tables: Mapping[str, Array]) -> Network:
-    """A network with these weights."""
-    rows = np.zeros((MAX_NODES + _BLOCK, UNITS))
-    work = {"units": rows, "heard": rows, "pooled": np.zeros(SUMMARY_ROWS * UNITS)}
-    return Network(**{name: aligned(table) for name, table in {**tables, **work}.items()})
+    """A network with a copy of these weights."""
+    node_rows = np.zeros((MAX_NODES + _NODES_AT_ONCE, UNITS))
+    work_space = {"units": node_rows, "hidden": node_rows, "pooled": np.zeros(POOLED_ROWS * UNITS)}
+    return Network(**{name: _aligned(table) for name, table in {**tables, **work_space}.items()})
+
+
+@inline
+def relu(units: Vector) -> Vector:
+    """The units, with each negative one raised to zero."""
+    return maximum(units, 0)
 
 
 @inline
 def sum_rows(table: Array, rows: Array, count: int) -> Vector:
-    """The sum of the first `count` of these rows."""
+    """The sum of the table's rows whose numbers are the first `count` in `rows`."""
     total = zeros(table)
     for index in range(count):
         total += load(table, rows[index])
@@ -90,18 +112,21 @@ def sum_rows(table: Array, rows: Array, count: int) -> Vector:
 
 @inline
 def pool(units: Array, first: int, end: int) -> tuple[Vector, Vector]:
-    """The sum of some nodes, and their maximum or zero."""
-    total = most = zeros(units)
+    """The sum of the nodes from `first` up to `end`, and their maximum, which is at least zero."""
+    total = zeros(units)
+    most = zeros(units)
     for node in range(first, end):
-        total, most = total + load(units, node), maximum(most, load(units, node))
+        row = load(units, node)
+        total += row
+        most = maximum(most, row)
     return total, most
 
 
 @inline
-def hear(
+def sum_messages(
     units: Array, weights: Array, sources: Array, kinds: Array, first: int, end: int
 ) -> Vector:
-    """The weighted sum of some edges' sources."""
+    """Over the edges from `first` up to `end`, the sum of each source times its kind's weights."""
     total = zeros(units)
     for edge in range(first, end):
         total = add_product(total, load(units, sources[edge]), load(weights, kinds[edge]))
@@ -109,29 +134,35 @@ def hear(
 
 
 @inline
-def weigh_summary(pooled: Array, weights: Array, bias: Vector) -> Vector:
-    """The summary's three rows times a matrix."""
-    a, b, c = bias, zeros(pooled), zeros(pooled)
+def weigh_pooled(pooled: Array, matrix: Array, bias: Vector) -> Vector:
+    """`pooled @ matrix + bias`. Each row has a sum of its own, so that the three run at once."""
+    of_sum = bias
+    of_maximum = zeros(pooled)
+    of_context = zeros(pooled)
     for unit in range(UNITS):
-        a = add_product(a, load(weights, unit), pooled[unit])
-        b = add_product(b, load(weights, UNITS + unit), pooled[UNITS + unit])
-        c = add_product(c, load(weights, 2 * UNITS + unit), pooled[2 * UNITS + unit])
-    return a + b + c
+        at = SUM_ROW * UNITS + unit
+        of_sum = add_product(of_sum, load(matrix, at), pooled[at])
+        at = MAXIMUM_ROW * UNITS + unit
+        of_maximum = add_product(of_maximum, load(matrix, at), pooled[at])
+        at = CONTEXT_ROW * UNITS + unit
+        of_context = add_product(of_context, load(matrix, at), pooled[at])
+    return of_sum + of_maximum + of_context
 
 
 @jit
 def _summarise(network: Network, graph: Graph, layer: int) -> Vector:
+    """Pool the nodes, and return `pooled @ summary + bias`."""
     total, most = pool(network.units, 0, graph.node_count)
-    store(network.pooled, 0, total * graph.scale)
-    store(network.pooled, 1, most)
-    return weigh_summary(network.pooled, network.summary[layer], load(network.bias, layer))
+    store(network.pooled, SUM_ROW, total * graph.scale)
+    store(network.pooled, MAXIMUM_ROW, most)
+    return weigh_pooled(network.pooled, network.summary[layer], load(network.bias, layer))
 
 
 @inline
 def _add_products(
     a: Vector, b: Vector, c: Vector, d: Vector, rows: Array, node: int, matrix: Array
 ) -> tuple[Vector, Vector, Vector, Vector]:
-    """Four sums, each with one node's row times the matrix added."""
+    """Add `rows[node] @ matrix` to `a`, and likewise the next three rows to `b`, `c` and `d`."""
     for unit in range(UNITS):
         weights = load(matrix, unit)
         a = add_product(a, weights, rows[node, unit])
@@ -142,7 +173,12 @@ def _add_products(
 
 
 @inline
-def _store_block(rows: Array, node: int, a: Vector, b: Vector, c: Vector, d: Vector) -> None:
+def _load_four(rows: Array, node: int) -> tuple[Vector, Vector, Vector, Vector]:
+    return load(rows, node), load(rows, node + 1), load(rows, node + 2), load(rows, node + 3)
+
+
+@inline
+def _store_four(rows: Array, node: int, a: Vector, b: Vector, c: Vector, d: Vector) -> None:
     store(rows, node, a)
     store(rows, node + 1, b)
     store(rows, node + 2, c)
@@ -151,39 +187,51 @@ def _store_block(rows: Array, node: int, a: Vector, b: Vector, c: Vector, d: Vec
 
 @jit
 def _run_layer(network: Network, graph: Graph, layer: int) -> None:
-    units, heard, count = network.units, network.heard, graph.node_count
-    weights, own, near = network.edges[layer], network.own[layer], network.near[layer]
-    start, change = _summarise(network, graph, layer), network.change[layer]
-    for node in range(count if graph.edge_count else 0):
-        first, end = graph.first_edge[node], graph.first_edge[node + 1]
-        store(heard, node, hear(units, weights, graph.sources, graph.kinds, first, end))
-    for node in range(0, count, _BLOCK):
-        a, b, c, d = _add_products(start, start, start, start, units, node, own)
+    units = network.units
+    hidden = network.hidden
+    node_count = graph.node_count
+    edge_weights = network.edges[layer]
+    own = network.own[layer]
+    near = network.near[layer]
+    change = network.change[layer]
+    summary = _summarise(network, graph, layer)
+
+    # 1. Each node's message. It waits in `hidden`, and the next step writes over it.
+    if graph.edge_count:
+        for node in range(node_count):
+            first, end = graph.first_edge[node], graph.first_edge[node + 1]
+            message = sum_messages(units, edge_weights, graph.sources, graph.kinds, first, end)
+            store(hidden, node, message)
+
+    # 2. The hidden units.
+    for node in range(0, node_count, _NODES_AT_ONCE):
+        a, b, c, d = _add_products(summary, summary, summary, summary, units, node, own)
         if graph.edge_count:
-            a, b, c, d = _add_products(a, b, c, d, heard, node, near)
-        _store_block(heard, node, maximum(a, 0), maximum(b, 0), maximum(c, 0), maximum(d, 0))
-    for node in range(0, count, _BLOCK):
-        a, b = load(units, node), load(units, node + 1)
-        c, d = load(units, node + 2), load(units, node + 3)
-        a, b, c, d = _add_products(a, b, c, d, heard, node, change)
-        _store_block(units, node, a, b, c, d)
+            a, b, c, d = _add_products(a, b, c, d, hidden, node, near)
+        _store_four(hidden, node, relu(a), relu(b), relu(c), relu(d))
+
+    # 3. The change to each node's units.
+    for node in range(0, node_count, _NODES_AT_ONCE):
+        a, b, c, d = _load_four(units, node)
+        a, b, c, d = _add_products(a, b, c, d, hidden, node, change)
+        _store_four(units, node, a, b, c, d)
 
 
 @jit
 def run(network: Network, graph: Graph) -> float:
-    """The mover's log-odds of winning. Afterwards `logit_of` serves for each node."""
-    table, layers = network.features, len(network.own)
-    store(network.pooled, 2, sum_rows(table, graph.context, graph.context_count))
+    """The mover's log-odds of winning. Afterwards `logit_of` can be asked about each node."""
+    table = network.features
+    store(network.pooled, CONTEXT_ROW, sum_rows(table, graph.context, graph.context_count))
     for node in range(graph.node_count):
-        total = sum_rows(table, graph.features[node], graph.slots_used)
-        store(network.units, node, maximum(total, 0))
-    # The last block may reach past the nodes, and what it finds there must stay finite.
-    for node in range(graph.node_count, graph.node_count + _BLOCK):
+        store(network.units, node, relu(sum_rows(table, graph.features[node], graph.slots_used)))
+    # The last four nodes may reach past the graph, and the numbers there must stay finite.
+    for node in range(graph.node_count, graph.node_count + _NODES_AT_ONCE):
         store(network.units, node, 0)
-        store(network.heard, node, 0)
+        store(network.hidden, node, 0)
+    layers = len(network.own)
     for layer in range(layers):
         _run_layer(network, graph, layer)
-    hidden = maximum(_summarise(network, graph, layers), 0)
+    hidden = relu(_summarise(network, graph, layers))
     return float(sum_lanes(hidden * load(network.value, 0)))
 
 

@@ -10,7 +10,10 @@ from linkboard.native.structs import Records, duplicate, uninitialized
 
 
 class Predictor(NamedTuple):
-    """What one thread needs to put a position to the network."""
+    """The game's tables for describing a position, a graph to describe it in, and the network.
+
+    All three are written to while a position is judged, so threads cannot share a predictor.
+    """
 
     evaluators: Records[Evaluator]
     graphs: Records[Graph]
@@ -18,5 +21,5 @@ class Predictor(NamedTuple):
 
 
 def predictor_for(evaluator: Records[Evaluator], weights: Weights) -> Predictor:
-    """One thread's network."""
+    """A new predictor, with its own copies of the evaluator and the weights."""
     return Predictor(duplicate(evaluator), uninitialized(Graph), network_of(weights.tables))

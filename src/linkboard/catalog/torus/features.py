@@ -3,8 +3,10 @@
 Direction decides this game, so every cell is a node, and each direction is a kind of edge. Black
 sees the board in a mirror, so that both colours want the same slant.
 
-Each lane of a vector is one fill. A cell's label there is its group's first cell and, in two bits,
-the parity of the trips across each seam on the way from it. A loop shows as a clash of parities.
+A fill gives every empty cell a random colour, and each lane of a vector holds one fill. There a
+cell gets a label, which names the first cell of its group. The label's two lowest bits are the
+parities of the trips across each seam, on the way from that first cell. If two ways to one cell
+have different parities, the group has a loop, and the difference says which kind.
 """
 
 import math
@@ -13,8 +15,16 @@ import numpy as np
 
 from linkboard.catalog.torus.rules import MAX_CELLS, NW_SE, TorusState
 from linkboard.learning import graph
-from linkboard.learning.board_graph import EMPTY, OWN, BoardTables, pattern_at, read_contents
-from linkboard.learning.graph import Graph, add_context, add_edge, end_node, feature_ranges
+from linkboard.learning.board_graph import (
+    CONTENTS,
+    EMPTY,
+    OWN,
+    BoardTables,
+    pattern_at,
+    read_contents,
+)
+from linkboard.learning.features import NO_FEATURE, FeatureLayout
+from linkboard.learning.graph import Graph, add_context, add_edge, add_slot, end_node
 from linkboard.learning.side_fills import BRIDGE_DIRECTIONS
 from linkboard.native.chance import mix
 from linkboard.native.intrinsics import lowest_bit, scratch
@@ -33,150 +43,226 @@ from linkboard.native.vectors import (
     zeros,
 )
 
-_OTHERS, _BATCHES = 1024, 4
-_WORDS_A_ROW = LANES // 4
-_SPACE = _WORDS_A_ROW * MAX_CELLS
-# A loop's parity is 1 to 3, for each of the two colours.
-_LOOPS, _LEVELS, _FINE_LEVELS, BANDS = 6, 12, 17, 8
-_SUMS_SPACE = _LOOPS * MAX_CELLS
-_RINGS = 3**6
-_CONTENT, _RING, _PLACE, _PIVOT, _RULES, _WORST, _EMPTIES, _LOOP, FEATURES = feature_ranges(
-    3, 2 * _RINGS, 2 * 3 * BANDS**2, _LOOPS * _LEVELS, 4, 2 * 9, 32, _LOOPS * _FINE_LEVELS
-)
-_MIRRORED = np.array([range(6), [1, 0, 5, 4, 3, 2]])
+BANDS = 8
+"""A cell's place is one of this many bands down the board, and one of as many across it."""
 
+_RINGS = CONTENTS**6
+_RESULTS = 3
+_EMPTY_CLASSES = 32
+# A loop's parity is 1, 2 or 3. The mover's three kinds of loop come first, then the opponent's.
+_LOOP_PARITIES = 3
+_LOOP_KINDS = 2 * _LOOP_PARITIES
+# A count of fills is rounded to one of these many levels.
+_LEVELS = 12
+_FINE_LEVELS = 17
 
-@jit
-def _parity(state: TorusState, cell: int, direction: int) -> int:
-    """Bit 0 for a trip along the mover's slant, and bit 1 for one along the other's."""
-    trip = state.trips[cell, direction]
-    south_east, south_west = (trip + NW_SE // 2) // NW_SE & 1, trip & 1
-    return int(south_east << state.color | south_west << 1 - state.color)
+FEATURES = FeatureLayout()
+_CONTENT = FEATURES.add("content", CONTENTS)  # What a cell holds.
+_RING = FEATURES.add("ring", 2 * _RINGS)  # The neighbours of an empty cell, or of a stone.
+_PLACE = FEATURES.add("place", CONTENTS * 2 * BANDS**2)  # Where a cell lies between the seams.
+_CLOSES_LOOP = FEATURES.add("closes_loop", _LOOP_KINDS * _LEVELS)  # How often a cell closes one.
+_RULES = FEATURES.add("rules", 2 * 2)  # Which rules apply, and the mover's colour.
+_WORST_RESULTS = FEATURES.add("worst_results", 2 * _RESULTS**2)  # What each colour is sure of.
+_EMPTY_CELLS = FEATURES.add("empty_cells", _EMPTY_CLASSES)  # How many cells are empty.
+_HAS_LOOP = FEATURES.add("has_loop", _LOOP_KINDS * _FINE_LEVELS)  # How often a fill has each kind.
 
+_DIRECTIONS_SEEN_BY = np.array([[0, 1, 2, 3, 4, 5], [1, 0, 5, 4, 3, 2]])
+"""The order in which each colour reads a cell's neighbours."""
 
-@jit
-def _label_groups(state: TorusState, parities: Array, colors: Array, labels: Array) -> None:
-    for cell in range(state.cell_count):
-        store(labels, cell, load(colors, cell) + 4 * cell)
-    changes, backwards = ~zeros(labels), False
-    while any_lane(changes):
-        changes, backwards = zeros(labels), not backwards
-        for index in range(state.cell_count):
-            cell = state.cell_count - 1 - index if backwards else index
-            color = load(colors, cell)
-            old = least = load(labels, cell) ^ color
-            for direction in range(6):
-                near = load(labels, state.neighbors[cell, direction])
-                least = minimum(least, near ^ color ^ parities[6 * cell + direction])
-            changes |= least ^ old
-            store(labels, cell, least ^ color)
+# A label is `_PARITIES * first cell + parity`, plus `_ENEMY` if the group is the opponent's.
+_PARITIES = 4
+_ENEMY_BIT = 10
+_ENEMY = 1 << _ENEMY_BIT
+_BATCHES = 4
+"""How many vectors of fills are tried."""
 
-
-@inline
-def _seen(state: TorusState, parities: Array, labels: Array, cell: int, direction: int) -> Vector:
-    return load(labels, state.neighbors[cell, direction]) ^ int(parities[6 * cell + direction])
-
-
-@inline
-def _loop_between(first: Vector, second: Vector) -> Vector:
-    """Where two labels are of one group, a bit for the loop that joining them would close."""
-    clash = first ^ second
-    # Each colour has four bits, and the lowest stands for no loop.
-    return where_less((first & 0 | 1) << (clash & 3 | (first & _OTHERS) >> 8), clash, 4)
-
-
-@jit
-def _sum_fills(state: TorusState, parities: Array, colors: Array, sums: Array) -> Vector:
-    """Count the new loops that each empty cell would make. Returns those that each fill has."""
-    labels = scratch(_SPACE).view(np.int16)
-    _label_groups(state, parities, colors, labels)
-    made = zeros(labels)
-    for cell in range(state.cell_count):
-        for direction in range(3):
-            made |= _loop_between(
-                load(labels, cell), _seen(state, parities, labels, cell, direction)
-            )
-    for cell in range(state.cell_count):
-        if state.cells[cell] > 1:
-            loops = zeros(labels)
-            for first in range(4):
-                one = _seen(state, parities, labels, cell, first)
-                for second in range(first + 2, min(first + 5, 6)):
-                    loops |= _loop_between(one, _seen(state, parities, labels, cell, second))
-            _count_loops(loops & ~made, sums[_LOOPS * cell :])
-    return made
-
-
-@inline
-def _count_loops(loops: Vector, sums: Array) -> None:
-    for kind in range(_LOOPS):
-        sums[kind] += sum_lanes(loops >> 1 + kind + kind // 3 & 1)
-
-
-@inline
-def _deal(tables: BoardTables, key: int, coins: Array) -> None:
-    """Random bits for each empty cell, each bit a batch of fills. A bridge's cells are shared."""
-    words, is_paired = coins.view(np.int64), scratch(MAX_CELLS)
-    for word in range(_WORDS_A_ROW * tables.cell_count):
-        words[word] = mix(key + word)
-    for cell in range(tables.cell_count):
-        is_paired[cell] = tables.contents[cell] != EMPTY
-        if is_paired[cell]:
-            store(coins, cell, -int(tables.contents[cell] != OWN))
-    for cell in range(tables.cell_count):
-        directions = int(BRIDGE_DIRECTIONS[pattern_at(tables, cell, 0)])
-        while directions and not is_paired[cell]:
-            other = tables.patterns[cell, 0, lowest_bit(directions)]
-            if not is_paired[other]:
-                is_paired[cell] = is_paired[other] = 1
-                store(coins, other, ~load(coins, cell))
-            directions &= directions - 1
-
-
-@jit
-def _level(count: int, levels: int) -> int:
-    return int(math.sqrt(count / (LANES * _BATCHES)) * (levels - 1) + 0.5)
-
-
-@jit
-def _add_fills(state: TorusState, tables: BoardTables, graph: Graph) -> None:
-    coins, colors = scratch(_SPACE).view(np.int16), scratch(_SPACE).view(np.int16)
-    _deal(tables, state.stones_key >> 1, coins)
-    parities, sums, made = scratch(_SUMS_SPACE), scratch(_SUMS_SPACE), scratch(_LOOPS)
-    for index in range(_LOOPS * state.cell_count):
-        parities[index], sums[index] = _parity(state, index // 6, index % 6), 0
-    made[:] = 0
-    for batch in range(_BATCHES):
-        for cell in range(state.cell_count):
-            store(colors, cell, load(coins, cell) << batch & _OTHERS)
-        _count_loops(_sum_fills(state, parities, colors, sums), made)
-    for kind in range(_LOOPS):
-        add_context(graph, _LOOP + kind * _FINE_LEVELS + _level(made[kind], _FINE_LEVELS))
-        for cell in range(state.cell_count):
-            feature = _PIVOT + kind * _LEVELS + _level(sums[_LOOPS * cell + kind], _LEVELS)
-            graph.features[cell, graph.slots_used + kind] = feature * (state.cells[cell] > 1)
-    graph.slots_used += _LOOPS
+# Scratch space, in words. A vector of 16-bit numbers takes a quarter as many words as it has lanes.
+_WORDS_A_VECTOR = LANES // 4
+_CELL_VECTOR_WORDS = _WORDS_A_VECTOR * MAX_CELLS
+_PARITY_WORDS = 6 * MAX_CELLS
+_COUNT_WORDS = _LOOP_KINDS * MAX_CELLS
 
 
 @implements(graph.describe, TorusState)
 def describe(state: TorusState, tables: BoardTables, steps: StepList, graph: Graph) -> None:
     read_contents(state, tables)
-    for cell in range(state.cell_count):
-        ring, content = 0, tables.contents[cell]
-        for kind in range(6):
-            near = state.neighbors[cell, _MIRRORED[state.color, kind]]
-            ring = 3 * ring + tables.contents[near]
-            add_edge(graph, near, kind + 6 * (tables.contents[near] == content != EMPTY))
-        # The seams decide which loop is westerly, so under those rules a cell's place matters.
-        place = (2 * content + state.color) * BANDS**2 + tables.place_classes[0, cell, 0]
-        graph.features[cell, 0] = _CONTENT + content
-        graph.features[cell, 1] = _RING + _RINGS * (content != EMPTY) + ring
-        graph.features[cell, 2] = 0 if state.chicken else _PLACE + place
-        end_node(graph)
+    _add_cells(state, tables, graph)
     for index in range(steps.count):
         graph.step_nodes[index] = steps.steps[index]
-    graph.slots_used, graph.scale = 3, 2.0 / state.cell_count
-    add_context(graph, _RULES + 2 * state.chicken + state.color)
-    add_context(graph, _WORST + 9 * state.color + 3 * state.worst[0] + state.worst[1])
-    add_context(graph, _EMPTIES + min(state.empty_count // 2, 31))
+    graph.scale = 2.0 / state.cell_count
+    worst_results = _RESULTS * state.worst[0] + state.worst[1]
+    add_context(graph, _RULES + 2 * int(state.chicken) + state.color)
+    add_context(graph, _WORST_RESULTS + state.color * _RESULTS**2 + worst_results)
+    add_context(graph, _EMPTY_CELLS + min(state.empty_count // 2, _EMPTY_CLASSES - 1))
     _add_fills(state, tables, graph)
+
+
+@inline
+def _add_cells(state: TorusState, tables: BoardTables, graph: Graph) -> None:
+    """Make a node of each cell. An edge within a group has a second kind for each direction."""
+    for cell in range(state.cell_count):
+        content = tables.contents[cell]
+        is_stone = content != EMPTY
+        ring = 0
+        for direction in range(6):
+            near = state.neighbors[cell, _DIRECTIONS_SEEN_BY[state.color, direction]]
+            ring = CONTENTS * ring + tables.contents[near]
+            is_within_group = is_stone & (tables.contents[near] == content)
+            add_edge(graph, near, direction + 6 if is_within_group else direction)
+        place = (2 * content + state.color) * BANDS**2 + tables.place_classes[0, cell, 0]
+        graph.features[cell, 0] = _CONTENT + content
+        graph.features[cell, 1] = _RING + (_RINGS if is_stone else 0) + ring
+        # The seams decide which loop is westerly. Under the chicken rules they play no part.
+        graph.features[cell, 2] = NO_FEATURE if state.chicken else _PLACE + place
+        end_node(graph)
+    graph.slots_used = 3
+
+
+@jit
+def _add_fills(state: TorusState, tables: BoardTables, graph: Graph) -> None:
+    """Add how often the fills have each kind of loop, and how often each cell would close one."""
+    coins = scratch(_CELL_VECTOR_WORDS).view(np.int16)
+    _toss_coins(tables, state.stones_key >> 1, coins)
+    parities = scratch(_PARITY_WORDS)
+    closing_counts = scratch(_COUNT_WORDS)
+    for cell in range(state.cell_count):
+        for direction in range(6):
+            parities[6 * cell + direction] = _parity(state, cell, direction)
+        for kind in range(_LOOP_KINDS):
+            closing_counts[_LOOP_KINDS * cell + kind] = 0
+    loop_counts = scratch(_LOOP_KINDS)
+    loop_counts[:] = 0
+
+    colors = scratch(_CELL_VECTOR_WORDS).view(np.int16)
+    for batch in range(_BATCHES):
+        for cell in range(state.cell_count):
+            store(colors, cell, (load(coins, cell) << batch) & _ENEMY)
+        loops = _find_loops(state, tables, parities, colors, closing_counts)
+        _count_loops(loops, loop_counts)
+
+    for kind in range(_LOOP_KINDS):
+        level = _level(loop_counts[kind], _FINE_LEVELS)
+        add_context(graph, _HAS_LOOP + kind * _FINE_LEVELS + level)
+        slot = add_slot(graph)
+        for cell in range(state.cell_count):
+            level = _level(closing_counts[_LOOP_KINDS * cell + kind], _LEVELS)
+            feature = _CLOSES_LOOP + kind * _LEVELS + level
+            graph.features[cell, slot] = feature if tables.contents[cell] == EMPTY else NO_FEATURE
+
+
+@jit
+def _level(count: int, levels: int) -> int:
+    """Levels are finer for rare events."""
+    return int(math.sqrt(count / (LANES * _BATCHES)) * (levels - 1) + 0.5)
+
+
+@inline
+def _toss_coins(tables: BoardTables, seed: int, coins: Array) -> None:
+    """Give each cell a bit for each fill, which is set if the cell is the opponent's there.
+
+    Each batch of fills reads another bit of every lane. The two cells of a bridge always differ.
+    """
+    words = coins.view(np.int64)
+    for word in range(_WORDS_A_VECTOR * tables.cell_count):
+        words[word] = mix(seed + word)
+    is_settled = scratch(MAX_CELLS)
+    for cell in range(tables.cell_count):
+        is_settled[cell] = tables.contents[cell] != EMPTY
+        if is_settled[cell]:
+            store(coins, cell, 0 if tables.contents[cell] == OWN else ~0)
+    for cell in range(tables.cell_count):
+        directions = int(BRIDGE_DIRECTIONS[pattern_at(tables, cell, 0)])
+        while directions and not is_settled[cell]:
+            other = tables.patterns[cell, 0, lowest_bit(directions)]
+            if not is_settled[other]:
+                is_settled[cell] = True
+                is_settled[other] = True
+                store(coins, other, ~load(coins, cell))
+            directions &= directions - 1
+
+
+@jit
+def _parity(state: TorusState, cell: int, direction: int) -> int:
+    """Bit 0 is set if a step makes a trip along the mover's slant, and bit 1 for the opponent's."""
+    trip = state.trips[cell, direction]
+    south_east = ((trip + NW_SE // 2) // NW_SE) & 1
+    south_west = trip & 1
+    return int((south_east << state.color) | (south_west << (1 - state.color)))
+
+
+@jit
+def _find_loops(
+    state: TorusState, tables: BoardTables, parities: Array, colors: Array, closing_counts: Array
+) -> Vector:
+    """The loops that each fill has, as bits. Also count the new loops that each cell closes."""
+    labels = scratch(_CELL_VECTOR_WORDS).view(np.int16)
+    _label_groups(state, parities, colors, labels)
+    loops = zeros(labels)
+    for cell in range(state.cell_count):
+        # The other three directions are looked at from the neighbours' side.
+        for direction in range(3):
+            near = _label_beside(state, parities, labels, cell, direction)
+            loops |= _loop_between(load(labels, cell), near)
+    for cell in range(state.cell_count):
+        if tables.contents[cell] == EMPTY:
+            closed = zeros(labels)
+            # These are all the pairs of the cell's neighbours that do not touch each other.
+            for first in range(4):
+                one = _label_beside(state, parities, labels, cell, first)
+                for second in range(first + 2, min(first + 5, 6)):
+                    other = _label_beside(state, parities, labels, cell, second)
+                    closed |= _loop_between(one, other)
+            _count_loops(closed & ~loops, closing_counts[_LOOP_KINDS * cell :])
+    return loops
+
+
+@jit
+def _label_groups(state: TorusState, parities: Array, colors: Array, labels: Array) -> None:
+    """Pass the least label around each group, sweeping to and fro until nothing changes."""
+    for cell in range(state.cell_count):
+        store(labels, cell, load(colors, cell) + _PARITIES * cell)
+    changes = ~zeros(labels)
+    is_backwards = False
+    while any_lane(changes):
+        changes = zeros(labels)
+        is_backwards = not is_backwards
+        for index in range(state.cell_count):
+            cell = state.cell_count - 1 - index if is_backwards else index
+            # With the cell's colour XORed out, the other colour's labels are too large to be least.
+            color = load(colors, cell)
+            before = load(labels, cell) ^ color
+            least = before
+            for direction in range(6):
+                near = load(labels, state.neighbors[cell, direction])
+                least = minimum(least, near ^ color ^ parities[6 * cell + direction])
+            changes |= least ^ before
+            store(labels, cell, least ^ color)
+
+
+@inline
+def _label_beside(
+    state: TorusState, parities: Array, labels: Array, cell: int, direction: int
+) -> Vector:
+    """A neighbour's label, with the parity that it has on arriving at this cell."""
+    return load(labels, state.neighbors[cell, direction]) ^ int(parities[6 * cell + direction])
+
+
+@inline
+def _loop_between(first: Vector, second: Vector) -> Vector:
+    """In the fills where two labels are of one group, a bit for the loop that joining them closes.
+
+    The bit's number is the loop's parity, plus `_PARITIES` for the opponent. Parity 0 is no loop.
+    """
+    difference = first ^ second
+    ones = (first & 0) | 1
+    bit = (difference & (_PARITIES - 1)) | ((first & _ENEMY) >> (_ENEMY_BIT - 2))
+    return where_less(ones << bit, difference, _PARITIES)
+
+
+@inline
+def _count_loops(loops: Vector, counts: Array) -> None:
+    """For each kind of loop, add how many of the fills have its bit."""
+    for kind in range(_LOOP_KINDS):
+        whose = kind // _LOOP_PARITIES
+        parity = 1 + kind % _LOOP_PARITIES
+        counts[kind] += sum_lanes((loops >> (_PARITIES * whose + parity)) & 1)

@@ -1,7 +1,7 @@
 """The recent games of a run, and batches of their positions as graphs.
 
 Only steps are kept. A position is played again whenever it is drawn, which costs little beside
-learning from it, and takes a fiftieth of the space.
+learning from it, and takes a fiftieth of the space. It also gives old games any new features.
 """
 
 from collections import deque
@@ -11,11 +11,12 @@ from typing import NamedTuple
 import numpy as np
 
 from linkboard.catalog import ruleset_for
+from linkboard.learning.features import NO_FEATURE
 from linkboard.learning.graph import (
     CONTEXT_SLOTS,
     MAX_EDGES,
     MAX_NODES,
-    SLOTS,
+    NODE_SLOTS,
     Graph,
     cell_at,
     gather_steps,
@@ -30,78 +31,131 @@ from linkboard.native.rule_hooks import NO_STEP, Position, State, StepList, play
 from linkboard.native.structs import Array, Records, allocate, duplicate
 from linkboard.native.vectors import load, store
 
-NO_CHOICE, UNLISTED = -2.0, -1.0
-"""A node's target if it stands for no step, or for one that the sample does not list."""
-NO_FATE, NEITHER, MOVERS, OTHERS = range(4)
-"""Whose deciding cells a node ended among, if that is known."""
+# A node's policy target is its step's share, or else one of these.
+NO_CHOICE = -2.0
+"""The node stands for no step, or the sample has no policy."""
+UNLISTED = -1.0
+"""The node stands for a step that the sample does not list."""
+
+# A node's ownership target says whom its cell counted for when the game ended.
+OWNER_UNKNOWN = -1
+NO_OWNER = 0
+MOVER_OWNS = 1
+OPPONENT_OWNS = 2
+OWNER_CLASSES = 3
+
+# The places in `Batch.counts`.
+_SLOTS = 0
+_NODES = 1
+_GRAPHS = 2
 
 
 class Batch(NamedTuple):
-    """Graphs end to end. Graph g has the nodes from `first_node[g]` up to `first_node[g + 1]`.
+    """Graphs end to end, with their targets. The other fields are like those of a `Graph`."""
 
-    `sizes` is how many of the feature slots are used, and how many nodes and graphs there are.
-    """
-
-    sizes: Array
+    counts: Array
+    """How much of the batch is filled. It is an array so that compiled code can change it."""
+    # For each graph:
     first_node: Array
+    """Graph g has the nodes from `first_node[g]` up to `first_node[g + 1]`."""
     scales: Array
     context: Array
     scores: Array
+    # For each node:
     features: Array
-    targets: Array
-    fates: Array
+    policy: Array
+    owners: Array
     first_edge: Array
+    # For each edge:
     sources: Array
     kinds: Array
 
+    @property
+    def slots_used(self) -> int:
+        return int(self.counts[_SLOTS])
 
-def empty_batch(graphs: int) -> Batch:
-    """Room for this many graphs."""
-    nodes, edges = graphs * MAX_NODES, graphs * MAX_EDGES
+    @property
+    def node_count(self) -> int:
+        return int(self.counts[_NODES])
+
+    @property
+    def graph_count(self) -> int:
+        return int(self.counts[_GRAPHS])
+
+
+def _empty_batch(graphs: int) -> Batch:
+    """A batch with room for this many graphs."""
+    nodes = graphs * MAX_NODES
+    edges = graphs * MAX_EDGES
     return Batch(
-        np.zeros(3, np.int64),
-        np.zeros(graphs + 1, np.int32),
-        np.zeros(graphs, np.float32),
-        np.zeros((graphs, CONTEXT_SLOTS), np.int16),
-        np.zeros(graphs, np.float32),
-        np.zeros((nodes, SLOTS), np.int16),
-        np.zeros(nodes, np.float32),
-        np.zeros(nodes, np.int8),
-        np.zeros(nodes + 1, np.int32),
-        np.zeros(edges, np.int32),
-        np.zeros(edges, np.int8),
+        counts=np.zeros(3, np.int64),
+        first_node=np.zeros(graphs + 1, np.int32),
+        scales=np.zeros(graphs, np.float32),
+        context=np.zeros((graphs, CONTEXT_SLOTS), np.int16),
+        scores=np.zeros(graphs, np.float32),
+        features=np.zeros((nodes, NODE_SLOTS), np.int16),
+        policy=np.zeros(nodes, np.float32),
+        owners=np.zeros(nodes, np.int8),
+        first_edge=np.zeros(nodes + 1, np.int32),
+        sources=np.zeros(edges, np.int32),
+        kinds=np.zeros(edges, np.int8),
     )
 
 
 @jit
-def _append_graph(graph: Graph, batch: Batch) -> None:
-    first, number = batch.sizes[1], batch.sizes[2]
-    first_edge = batch.first_edge[first]
+def _append_graph(graph: Graph, score: float, batch: Batch) -> None:
+    """Add a graph and its score. Its nodes have no targets yet."""
+    number = batch.counts[_GRAPHS]
+    first_node = batch.counts[_NODES]
+    first_edge = batch.first_edge[first_node]
     for node in range(graph.node_count):
-        store(batch.features, first + node, load(graph.features, node))
-        batch.first_edge[first + node + 1] = first_edge + graph.first_edge[node + 1]
-        batch.targets[first + node], batch.fates[first + node] = NO_CHOICE, NO_FATE
+        at = first_node + node
+        store(batch.features, at, load(graph.features, node))
+        batch.first_edge[at + 1] = first_edge + graph.first_edge[node + 1]
+        batch.policy[at] = NO_CHOICE
+        batch.owners[at] = OWNER_UNKNOWN
     for edge in range(graph.edge_count):
-        batch.sources[first_edge + edge] = first + graph.sources[edge]
+        batch.sources[first_edge + edge] = first_node + graph.sources[edge]
         batch.kinds[first_edge + edge] = graph.kinds[edge]
     for slot in range(CONTEXT_SLOTS):
-        batch.context[number, slot] = graph.context[slot] if slot < graph.context_count else 0
-    batch.scales[number], batch.first_node[number + 1] = graph.scale, first + graph.node_count
-    batch.sizes[0] = max(batch.sizes[0], graph.slots_used)
-    batch.sizes[1], batch.sizes[2] = first + graph.node_count, number + 1
+        is_used = slot < graph.context_count
+        batch.context[number, slot] = graph.context[slot] if is_used else NO_FEATURE
+    batch.scales[number] = graph.scale
+    batch.scores[number] = score
+    batch.first_node[number + 1] = first_node + graph.node_count
+    batch.counts[_SLOTS] = max(batch.counts[_SLOTS], graph.slots_used)
+    batch.counts[_NODES] += graph.node_count
+    batch.counts[_GRAPHS] += 1
 
 
 @jit
-def _add_fates(state: State, evaluator: Evaluator, rest: Array, fates: Array) -> None:
-    cells, marks, color = scratch(MAX_NODES), scratch(MAX_NODES), widened(state.color)
-    for node in range(len(fates)):
+def _set_policy(graph: Graph, steps: StepList, listed: Array, shares: Array, policy: Array) -> None:
+    """Give each step's node the share that a sample lists for that step."""
+    for index in range(steps.count):
+        target = UNLISTED
+        for place in range(len(listed)):
+            if listed[place] == steps.steps[index] and shares[place]:
+                target = shares[place]
+        policy[graph.step_nodes[index]] = target
+
+
+@jit
+def _set_owners(state: State, evaluator: Evaluator, rest_of_game: Array, owners: Array) -> None:
+    """Play the game to its end, and give each node of the latest graph its cell's owner."""
+    mover = widened(state.color)
+    cells = scratch(MAX_NODES)
+    for node in range(len(owners)):
         cells[node] = cell_at(state, evaluator, node)
-    for step in rest:
+    for step in rest_of_game:
         play(state, step)
+    marks = scratch(MAX_NODES)
     mark_deciding(state, evaluator, marks)
-    for node in range(len(fates)):
+    for node in range(len(owners)):
         mark = marks[cells[node]]
-        fates[node] = NEITHER if mark == NOBODY else MOVERS + (mark ^ color)
+        if mark == NOBODY:
+            owners[node] = NO_OWNER
+        else:
+            owners[node] = MOVER_OWNS if mark == mover else OPPONENT_OWNS
 
 
 @entry
@@ -114,56 +168,62 @@ def _append_position(
     line: Array,
     ply: int,
     detour: int,
-    steps: Array,
+    listed: Array,
     shares: Array,
     score: float,
     batch: Batch,
 ) -> None:
-    """Add the position after `ply` steps of a line, unless a search would not ask about it."""
-    state, out, graph, first = states[0], lists[0], graphs[0], batch.sizes[1]
+    """Add a sample's position and targets. If the `line` goes on past `ply`, it ends the game.
+
+    A position with only one step is left out, since a search never asks the network about it.
+    """
+    state = states[0]
+    steps = lists[0]
+    graph = graphs[0]
     save(state, saved[0])
     for step in line[:ply]:
         play(state, step)
     if detour != NO_STEP:
         play(state, detour)
-    gather_steps(state, out, False)
-    if out.count > 1:
-        make_graph(state, evaluators[0], out, graph)
-        batch.scores[batch.sizes[2]] = score
-        _append_graph(graph, batch)
-        for index in range(out.count if shares[0] else 0):
-            target = UNLISTED
-            for listed in range(len(steps)):
-                if steps[listed] == out.steps[index] and shares[listed]:
-                    target = shares[listed]
-            batch.targets[first + graph.step_nodes[index]] = target
+    gather_steps(state, steps, is_thorough=False)
+    if steps.count > 1:
+        make_graph(state, evaluators[0], steps, graph)
+        first = batch.counts[_NODES]
+        _append_graph(graph, score, batch)
+        end = batch.counts[_NODES]
+        has_policy = shares[0] > 0
+        if has_policy:
+            _set_policy(graph, steps, listed, shares, batch.policy[first:end])
         if len(line) > ply:
-            _add_fates(state, evaluators[0], line[ply:], batch.fates[first : batch.sizes[1]])
+            _set_owners(state, evaluators[0], line[ply:], batch.owners[first:end])
     restore(state, saved[0])
 
 
 class _Board:
+    """What it takes to play the games of one spec again."""
+
     def __init__(self, spec: str) -> None:
-        # A designer's state points into its ruleset's code, which must therefore be kept.
-        self.ruleset = ruleset = ruleset_for(spec)
-        self.work = (
-            first_position(ruleset),
-            duplicate(ruleset.evaluation.evaluator),
-            allocate(ruleset.position_type),
-        )
+        # A designer's state points into its ruleset's code, so the ruleset must be kept alive.
+        self.ruleset = ruleset_for(spec)
+        self.states = first_position(self.ruleset)
+        self.evaluators = duplicate(self.ruleset.evaluation.evaluator)
+        self.saved = allocate(self.ruleset.position_type)
 
 
 class Replay:
-    """The latest games, oldest first."""
+    """The replay buffer: the latest games, oldest first. Its length counts their samples."""
 
     def __init__(self, batch_size: int) -> None:
         self._games: deque[Games] = deque()
+        self._sample_ends = np.zeros(0, np.int64)
         self._boards: dict[str, _Board] = {}
-        self._work, self._batch = (allocate(StepList), allocate(Graph)), empty_batch(batch_size)
-        self._ends = np.zeros(0, np.int64)
+        self._lists = allocate(StepList)
+        self._graphs = allocate(Graph)
+        self._batch_size = batch_size
+        self._batch = _empty_batch(batch_size)
 
     def __len__(self) -> int:
-        return int(self._ends[-1]) if len(self._ends) else 0
+        return int(self._sample_ends[-1]) if self._games else 0
 
     def add(self, played: Iterable[Games], most: int) -> None:
         """Take in games, and drop the oldest until about `most` samples are left."""
@@ -171,35 +231,35 @@ class Replay:
         count = sum(len(games.samples) for games in self._games)
         while self._games and count - len(self._games[0].samples) >= most:
             count -= len(self._games.popleft().samples)
-        self._ends = np.cumsum([len(games.samples) for games in self._games])
+        self._sample_ends = np.cumsum([len(games.samples) for games in self._games])
         specs = {games.spec for games in self._games}
         self._boards = {spec: self._boards.get(spec) or _Board(spec) for spec in specs}
 
     def draw(self, chance: np.random.Generator) -> Batch:
-        """Samples at random. The next call writes over them."""
-        batch = self._batch
-        batch.sizes[:] = 0
-        picks = np.sort(chance.integers(len(self), size=len(batch.scores)))
-        for pick, at in zip(
-            picks.tolist(), np.searchsorted(self._ends, picks, "right").tolist(), strict=True
-        ):
-            games = self._games[at]
-            start, ply, detour, score, steps, shares, length = games.samples[
-                pick - self._ends[at]
-            ].item()
-            line, work = (
-                games.steps[start : start + max(ply, length)],
-                self._boards[games.spec].work,
-            )
-            _append_position(
-                *work,
-                *self._work,
-                line,
-                ply,
-                detour,
-                steps,
-                shares.astype(np.float32),
-                score,
-                batch,
-            )
-        return batch
+        """A batch of samples, drawn at random. The next call writes over it."""
+        self._batch.counts[:] = 0
+        picks = np.sort(chance.integers(len(self), size=self._batch_size))
+        holders = np.searchsorted(self._sample_ends, picks, side="right")
+        indices_from_end = picks - self._sample_ends[holders]
+        for holder, index in zip(holders.tolist(), indices_from_end.tolist(), strict=True):
+            self._append_sample(self._games[holder], index)
+        return self._batch
+
+    def _append_sample(self, games: Games, index: int) -> None:
+        start, ply, detour, score, listed, shares, length = games.samples[index].item()
+        line = games.steps[start : start + max(ply, length)]
+        board = self._boards[games.spec]
+        _append_position(
+            board.states,
+            board.evaluators,
+            board.saved,
+            self._lists,
+            self._graphs,
+            line,
+            ply,
+            detour,
+            listed,
+            shares.astype(np.float32),
+            score,
+            self._batch,
+        )

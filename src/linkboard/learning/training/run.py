@@ -7,35 +7,47 @@ import itertools
 import math
 import random
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 
 import numpy as np
 import torch
 
 from linkboard.catalog import read_spec, ruleset_for
-from linkboard.core.files import write_atomically
-from linkboard.learning.training.folder import LATEST, PLOT, Progress, TrainingFolder
+from linkboard.learning.training.folder import Progress, TrainingFolder
 from linkboard.learning.training.gate import PairResult, judge_match, play_match
 from linkboard.learning.training.model import Learner, random_tables
 from linkboard.learning.training.plot import strength_plot
 from linkboard.learning.training.replay import Replay
 from linkboard.learning.training.selfplay import Games, Job, play_games
-from linkboard.learning.weights import FILE_NAME, Weights
+from linkboard.learning.weights import Weights
 from linkboard.native.chance import seed_from
+from linkboard.native.structs import Array
 from linkboard.runs.workers import WorkerPool
 
-_SAMPLES_A_JOB, _BATCH = 250, 192
+_SAMPLES_A_JOB = 250
+_BATCH_SIZE = 192
 # How often each sample is learnt from, on average. More would be learning the games by heart.
 _REUSE = 4
-_ROUND_SAMPLES, _ROUND_SECONDS, _FEWEST_ROUNDS = 4000, 30, 20
-# Until there are this many samples, a game with no weights learns from its playouts.
-_TAUGHT_SAMPLES = 12_000
-_MOST_SECONDS_A_MATCH, _FEWEST_MATCHES = 20 * 60, 2
-_CORES_A_THREAD = 4
+_LEAST_PACE = 0.1
+
+# A round's self-play ends at either limit, and sooner in a run too short for the fewest rounds.
+_MOST_ROUND_SAMPLES = 4000
+_MOST_ROUND_SECONDS = 30
+_FEWEST_ROUNDS = 20
+
+_MOST_SECONDS_BETWEEN_MATCHES = 20 * 60
+_FEWEST_MATCHES = 2
+
+# A game with no weights takes this many samples from the search by playouts, before its network
+# takes over.
+_PLAYOUT_SAMPLES = 12_000
+
+# Fitting gets one thread for this many workers.
+_WORKERS_A_THREAD = 4
 
 
-def _window(samples: int) -> int:
+def _replay_window(samples: int) -> int:
     """How many of the latest samples to learn from. The earliest games are soon worth little."""
     return int(min(20_000 + 0.4 * samples, 1_500_000))
 
@@ -49,18 +61,22 @@ class Training:
     seed: int
 
     def settings(self) -> dict[str, object]:
-        """As plain data."""
+        """As plain data, for the folder's `settings.json`."""
         return {"kind": "train", **vars(self)}
 
     def board(self, seed: int) -> str:
         """The spec of one board to play on."""
         listing, given = read_spec(self.game)
-        kind = listing.ruleset_type
-        return kind.spec_with(kind.complete(kind.practice_options(given, random.Random(seed))))
+        ruleset_type = listing.ruleset_type
+        options = ruleset_type.practice_options(given, random.Random(seed))
+        return ruleset_type.spec_with(ruleset_type.complete(options))
 
 
 class Trainer:
-    """Takes a run on to `seconds` in all. `listener` is told the seconds so far, and the news."""
+    """Starts a run in a folder, or goes on with the run that is there.
+
+    `listener` is called often, with the seconds that the run has had and a line of news.
+    """
 
     def __init__(
         self,
@@ -69,91 +85,129 @@ class Trainer:
         pool: WorkerPool,
         listener: Callable[[float, str], None],
     ) -> None:
-        self._training, self._folder, self._pool, self._listener = training, folder, pool, listener
-        self._began = time.monotonic()
-        ruleset = ruleset_for(training.board(0))
-        self.progress: Progress = folder.begin(
-            ruleset.evaluation.weights or Weights(ruleset.evaluation.weights_name, {})
-        )
-        self._began -= self.progress.seconds
-        self._name = ruleset.evaluation.weights_name
-        self._best = ruleset.evaluation.check_weights(folder.best())
-        self._latest = ruleset.evaluation.check_weights(folder.latest())
-        self._is_taught = not self._best.tables
-        fresh = random_tables(
-            ruleset.evaluation.features, ruleset.evaluation.layers, training.seed % 2**32
-        )
-        self._learner, self._replay = Learner(self._latest.tables or fresh), Replay(_BATCH)
-        self._chance = np.random.default_rng(abs(seed_from(training.seed, self.progress.rounds)))
-        torch.set_num_threads(max(1, min(torch.get_num_threads(), pool.size // _CORES_A_THREAD)))
+        started = time.monotonic()
+        self._training = training
+        self._folder = folder
+        self._pool = pool
+        self._listener = listener
+        evaluation = ruleset_for(training.board(seed=0)).evaluation
+        self._evaluation = evaluation
+        self.progress: Progress = folder.begin(evaluation.weights or self._weights_of({}))
+        # The clock goes on from where the folder's earlier runs left it.
+        self._clock_zero = started - self.progress.seconds
 
-    def _tell(self, news: str) -> None:
-        self.progress.seconds = time.monotonic() - self._began
+        self._best = evaluation.check_weights(folder.best())
+        self._latest = evaluation.check_weights(folder.latest())
+        self._starts_from_playouts = not self._best.tables
+        tables = self._latest.tables
+        if not tables:
+            tables = random_tables(evaluation.features, evaluation.layers, training.seed % 2**32)
+        self._learner = Learner(tables)
+        self._replay = Replay(_BATCH_SIZE)
+        self._chance = np.random.default_rng(abs(seed_from(training.seed, self.progress.rounds)))
+        threads = min(torch.get_num_threads(), pool.size // _WORKERS_A_THREAD)
+        torch.set_num_threads(max(1, threads))
+
+    def run(self, seconds: float, games: int) -> Iterator[Progress]:
+        """Train until the run has had `seconds` in all, and yield the progress after each match.
+
+        A run has at least one round, and it ends with a match, which may go past the time.
+        """
+        progress = self.progress
+        if progress.seconds < seconds:
+            window = _replay_window(progress.samples)
+            self._replay.add(self._folder.recent_games(progress.rounds, window), window)
+        self_play = self._pool.map(play_games, self._jobs())
+        between_matches = min(_MOST_SECONDS_BETWEEN_MATCHES, seconds / _FEWEST_MATCHES)
+        while self._needs_round(until=seconds) or self._needs_match():
+            next_match = min(seconds, between_matches * (progress.seconds // between_matches + 1))
+            while self._needs_round(until=next_match):
+                self._do_round(self_play, until=next_match, run_seconds=seconds)
+            self._do_match(games)
+            yield progress
+
+    def _needs_round(self, until: float) -> bool:
+        return self.progress.seconds < until or self.progress.rounds == 0
+
+    def _needs_match(self) -> bool:
+        """Whether the weights have been fitted since the last match."""
+        matches = self.progress.matches
+        samples_at_last_match = matches[-1].samples if matches else 0
+        return self.progress.samples > samples_at_last_match
+
+    def _weights_of(self, tables: Mapping[str, Array]) -> Weights:
+        return Weights(self._evaluation.weights_name, tables, self._evaluation.features.blocks)
+
+    def _tick(self, news: str) -> None:
+        """Bring the progress's clock up to date, and tell the listener."""
+        self.progress.seconds = time.monotonic() - self._clock_zero
         self._listener(self.progress.seconds, f"{self.progress.samples:,} positions. {news}")
 
     def _jobs(self) -> Iterator[Job]:
-        training, first_round = self._training, self.progress.rounds
+        """Jobs of self-play without end. Each has the weights that are latest when it is taken."""
+        training = self._training
+        # A run that goes on must not play its earlier games again, so the seeds depend on this.
+        first_round = self.progress.rounds
         for number in itertools.count():
             seed = seed_from("self-play", training.seed, first_round, number)
-            is_taught = self._is_taught and self.progress.samples < _TAUGHT_SAMPLES
-            weights = self._latest if self._latest.tables and not is_taught else None
-            yield Job(training.board(seed), weights, training.simulations, _SAMPLES_A_JOB, seed)
+            yield Job(
+                spec=training.board(seed),
+                weights=self._self_play_weights(),
+                simulations=training.simulations,
+                samples=_SAMPLES_A_JOB,
+                seed=seed,
+            )
 
-    def _play_round(self, results: Iterator[Games], until: float) -> list[Games]:
-        played, count = list[Games](), 0
-        while not played or (count < _ROUND_SAMPLES and self.progress.seconds < until):
-            played.append(next(results))
-            count += len(played[-1].samples)
-            self.progress.samples += len(played[-1].samples)
-            self._tell("Playing")
+    def _self_play_weights(self) -> Weights | None:
+        """The latest weights, or None while playouts are the better teacher."""
+        if self._starts_from_playouts and self.progress.samples < _PLAYOUT_SAMPLES:
+            return None
+        return self._latest if self._latest.tables else None
+
+    def _do_round(self, self_play: Iterator[Games], until: float, run_seconds: float) -> None:
+        longest = min(_MOST_ROUND_SECONDS, run_seconds / _FEWEST_ROUNDS)
+        played = self._collect(self_play, until=min(until, self.progress.seconds + longest))
+        self._fit(played, run_seconds)
+        self.progress.rounds += 1
+        self._folder.save_round(self.progress.rounds, played)
+        self._folder.save_latest(self._latest)
+        self._folder.save_progress(self.progress)
+
+    def _collect(self, self_play: Iterator[Games], until: float) -> list[Games]:
+        """The games of one round, which has at least one job's."""
+        played = []
+        round_samples = 0
+        for games in self_play:
+            played.append(games)
+            round_samples += len(games.samples)
+            self.progress.samples += len(games.samples)
+            self._tick("Playing")
+            if round_samples >= _MOST_ROUND_SAMPLES or self.progress.seconds >= until:
+                break
         return played
 
-    def _fit(self, played: list[Games], seconds: float) -> None:
-        self._replay.add(played, _window(self.progress.samples))
-        for _ in range(math.ceil(_REUSE * sum(len(games.samples) for games in played) / _BATCH)):
+    def _fit(self, played: list[Games], run_seconds: float) -> None:
+        self._replay.add(played, _replay_window(self.progress.samples))
+        new_samples = sum(len(games.samples) for games in played)
+        for _ in range(math.ceil(_REUSE * new_samples / _BATCH_SIZE)):
             batch = self._replay.draw(self._chance)
-            # Smaller steps towards the end let the weights settle.
-            pace = min(1.0, max(0.1, 2 * (1 - self.progress.seconds / seconds)))
-            if batch.sizes[2]:
+            # The learning rate falls through the second half of the run, so the weights settle.
+            share_left = 1 - self.progress.seconds / run_seconds
+            pace = min(1.0, max(_LEAST_PACE, 2 * share_left))
+            if batch.graph_count:
                 self._learner.step(batch, pace)
-            self._tell("Fitting")
-        self._latest = Weights(self._name, self._learner.tables)
+            self._tick("Fitting")
+        self._latest = self._weights_of(self._learner.tables)
 
-    def _round(self, results: Iterator[Games], until: float, seconds: float) -> None:
-        longest = min(_ROUND_SECONDS, seconds / _FEWEST_ROUNDS)
-        played = self._play_round(results, min(until, self.progress.seconds + longest))
-        self._fit(played, seconds)
-        self.progress.rounds += 1
-        self._folder.add_round(self.progress.rounds, played)
-        self._latest.save(self._folder.folder / LATEST)
-        self._folder.write(self.progress)
-
-    def _match(self, games: int) -> None:
-        pairs, folder = list[PairResult](), self._folder.folder
+    def _do_match(self, games: int) -> None:
+        pairs: list[PairResult] = []
         for pair in play_match(self._pool, self._training.board, self._latest, self._best, games):
             pairs.append(pair)
-            self._tell(f"Match: game {2 * len(pairs)} of {games}")
-        self.progress.matches.append(trial := judge_match(self.progress, self._latest, pairs))
+            self._tick(f"Match: game {2 * len(pairs)} of {games}")
+        trial = judge_match(self.progress, self._latest, pairs)
+        self.progress.matches.append(trial)
         if trial.kept:
             self._best = self._latest
-            self._best.save(folder / FILE_NAME)
-        write_atomically(folder / PLOT, strength_plot(self.progress.matches).encode())
-        self._folder.write(self.progress)
-
-    def _is_untried(self) -> bool:
-        matches = self.progress.matches
-        return self.progress.samples > (matches[-1].samples if matches else 0)
-
-    def run(self, seconds: float, games: int) -> Iterator[Progress]:
-        """Train, and give the progress after each match. The last one may run past the time."""
-        progress, between = self.progress, min(_MOST_SECONDS_A_MATCH, seconds / _FEWEST_MATCHES)
-        if progress.seconds < seconds:
-            window = _window(progress.samples)
-            self._replay.add(self._folder.recent_games(progress.rounds, window), window)
-        results = self._pool.map(play_games, self._jobs())
-        while progress.seconds < seconds or self._is_untried() or not progress.rounds:
-            until = min(seconds, between * (progress.seconds // between + 1))
-            while progress.seconds < until or not progress.rounds:
-                self._round(results, until, seconds)
-            self._match(games)
-            yield progress
+            self._folder.save_best(self._best)
+        self._folder.save_plot(strength_plot(self.progress))
+        self._folder.save_progress(self.progress)

@@ -23,35 +23,46 @@ from linkboard.search.budget import BudgetTracker, budget_of
 KEPT_STEPS = 24
 SAMPLE = np.dtype(
     [
-        ("start", "i4"),
-        ("ply", "i2"),
-        ("detour", "i4"),
-        ("score", "f4"),
-        ("steps", "i4", KEPT_STEPS),
-        ("shares", "f2", KEPT_STEPS),
-        ("length", "i2"),
+        ("start", "i4"),  # Where the sample's game starts in `Games.steps`.
+        ("ply", "i2"),  # How many of that game's steps lead to the position.
+        ("detour", "i4"),  # One more step, which the game did not take, or `NO_STEP`.
+        ("score", "f4"),  # The mover's score.
+        ("steps", "i4", KEPT_STEPS),  # The likeliest steps.
+        ("shares", "f2", KEPT_STEPS),  # Their shares of the policy, which may add up to under 1.
+        ("length", "i2"),  # The game's steps in all if its ending is to be learnt, or else 0.
     ]
 )
-"""The position after `ply` steps from `start` in a list, and then any `detour`; its mover's
-`score`; and the likeliest steps with their `shares` of the policy, which may add up to less than 1.
-If the game's ending is to be learnt too, `length` is how many steps it had.
-"""
+"""One position and its targets. Training folders store these, so the fields must stay."""
 
-_TREE_MEMORY = 8 << 20
-# A position's score is mostly that of the searches that followed it, and in the end the result.
-_LATER = 0.75
-# Most positions that a search judges follow a poor step, so some samples must too.
-_DETOURS = 0.12
-_OPENING_TRIES, _ACCEPTING = 5, 0.4
-_DECIDED, _STOPPING = 0.43, 0.25
-# Few games stay close to the end, yet that is where close ones are won. So most are forked: played
-# again from where one side got ahead, with a poorer step for that side.
-_AHEAD, _FORKS = 0.3, 0.87
+_NETWORK_TREE_BYTES = 8 << 20
+_PLAYOUT_TREE_BYTES = 32 << 20
 _PLAYOUTS_A_SIMULATION = 24
+
+# A position's target is its own search's score, blended with this much of the next one's target.
+_NEXT_TARGET_WEIGHT = 0.75
+
+# A game starts from the most even of up to this many openings.
+_OPENING_TRIES = 5
+# How often a random opening accepts an offer, such as a bid for a colour.
+_ACCEPT_CHANCE = 0.4
+
+# Most positions that a search judges follow a poor step, so some samples must too. Such a detour
+# is usually one of the likely steps, and sometimes any step at all.
+_DETOUR_CHANCE = 0.12
+_WILD_DETOUR_CHANCE = 0.3
+
+# A game whose score is this far from even has little left to teach, and may stop at each step.
+_DECIDED_LEAD = 0.43
+_STOP_CHANCE = 0.25
+
+# Few games stay close to the end, yet that is where close games are won. So most games are forks:
+# they start where one side of the last game gained a clear lead, with a poorer step for that side.
+_CLEAR_LEAD = 0.3
+_FORK_CHANCE = 0.87
 
 
 class Games(NamedTuple):
-    """Games on one board: all their steps' codes, end to end, and their samples."""
+    """Games on one board: the codes of all their steps, end to end, and their samples."""
 
     spec: str
     steps: Array
@@ -69,7 +80,27 @@ class Job:
     seed: int
 
 
+def play_games(job: Job) -> Games:
+    """Do a job. The same job always gives the same games."""
+    self_play = _SelfPlay(job)
+    # A game may be so short that it has no samples, so the number of games has a limit too.
+    for _ in range(job.samples):
+        self_play.play_game()
+        if len(self_play.samples) >= job.samples:
+            break
+    return Games(job.spec, np.array(self_play.steps, np.int32), np.array(self_play.samples, SAMPLE))
+
+
+def first_position(ruleset: Ruleset) -> Records[State]:
+    """The start of a game with no pie rule. The even openings of self-play teach what to offer."""
+    states = duplicate(ruleset.start)
+    states[0].pie = PIE_OFF
+    return states
+
+
 class _Choice(NamedTuple):
+    """What a search found: its step, the mover's score, and a policy of steps and their shares."""
+
     step: int
     score: float
     proven: bool
@@ -77,163 +108,214 @@ class _Choice(NamedTuple):
     shares: Array
 
 
-class _Opening(NamedTuple):
-    states: Records[State]
-    steps: list[int]
-
-
-def first_position(ruleset: Ruleset) -> Records[State]:
-    """Self-play leaves out the pie rule. Its even openings teach what to offer."""
-    states = duplicate(ruleset.start)
-    states[0].pie = PIE_OFF
-    return states
-
-
 class _NetworkPlayer:
     def __init__(self, ruleset: Ruleset, weights: Weights) -> None:
         self._tuning = ruleset.tuning
         self._predictor = predictor_for(ruleset.evaluation.evaluator_for(weights), weights)
-        self._tree, self._walks = new_tree(_TREE_MEMORY, with_rave=False)
-        self._walks[0].sharpness = 1.0
-        self._starts, self._lists = allocate(ruleset.position_type), allocate(StepList)
+        self._tree, self._workspaces = new_tree(_NETWORK_TREE_BYTES, with_rave=False)
+        self._workspaces[0].sharpness = 1.0
+        self._starts = allocate(ruleset.position_type)
+        self._policies = allocate(StepList)
 
     def choose(self, states: Records[State], simulations: int) -> _Choice:
-        prepare_for_network(self._tree, self._walks[0], self._tuning)
-        work = self._starts, self._tree, self._walks, self._lists
-        found, out = gumbel.choose(states, self._predictor, *work, simulations), self._lists[0]
-        return _Choice(*found, out.steps[: out.count], out.weights[: out.count])
+        prepare_for_network(self._tree, self._workspaces[0], self._tuning)
+        step, score, proven = gumbel.choose(
+            states,
+            self._predictor,
+            self._starts,
+            self._tree,
+            self._workspaces,
+            self._policies,
+            simulations,
+        )
+        policy = self._policies[0]
+        count = policy.count
+        return _Choice(step, score, proven, policy.steps[:count], policy.weights[:count])
 
 
 class _PlayoutPlayer:
-    """A better teacher than a network that knows nothing yet."""
+    """The search by playouts, which is a better teacher than a network that knows nothing yet."""
 
     def __init__(self, ruleset: Ruleset) -> None:
-        self._ruleset = ruleset
-        self._search = TreeSearch(ruleset, 1, 4 * _TREE_MEMORY, ruleset.evaluation.evaluator)
+        self._notation = ruleset.notation
+        self._search = TreeSearch(
+            ruleset, threads=1, memory=_PLAYOUT_TREE_BYTES, evaluator=ruleset.evaluation.evaluator
+        )
 
     def choose(self, states: Records[State], simulations: int) -> _Choice:
-        tracker = BudgetTracker(budget_of(None, _PLAYOUTS_A_SIMULATION * (simulations + 1)))
+        budget = budget_of(seconds=None, nodes=_PLAYOUTS_A_SIMULATION * (simulations + 1))
         states[0].seed += 1
-        found = self._search.search(states, tracker, int(states[0].seed))
-        shares = {found.best: 1.0} if found.proven else found.shares
-        codes, parts = (
-            np.array(list(map(self._ruleset.notation.code_of, shares))),
-            np.array([*shares.values()]),
-        )
-        best = self._ruleset.notation.code_of(found.best) or 0
-        return _Choice(best, found.value, found.proven, codes, parts / parts.sum())
+        found = self._search.search(states, BudgetTracker(budget), int(states[0].seed))
+        policy = {found.best: 1.0} if found.proven else found.shares
+        steps = np.array([self._notation.code_of(step) for step in policy])
+        shares = np.array(list(policy.values()))
+        best = self._notation.code_of(found.best)
+        assert best is not None
+        return _Choice(best, found.value, found.proven, steps, shares / shares.sum())
+
+
+class _Line(NamedTuple):
+    """A position, and the steps that lead to it from the start of the game."""
+
+    states: Records[State]
+    steps: list[int]
+
+
+class _TurningPoint(NamedTuple):
+    """Where the mover first had a lead that then lasted, and that position's sample."""
+
+    line: _Line
+    sample: Array
+
+
+class _Searched(NamedTuple):
+    """A sample on a game's main line, and the colour that was to move."""
+
+    sample: Array
+    color: int
+
+
+def _seen_by(color: int, score: float) -> float:
+    """Turn colour 0's score into this colour's. The same turns this colour's into colour 0's."""
+    return abs(color - score)
 
 
 class _SelfPlay:
+    """Plays games one after another, and collects their `steps` and `samples`."""
+
     def __init__(self, job: Job) -> None:
-        self._ruleset = ruleset = ruleset_for(job.spec)
-        self._player = (
-            _NetworkPlayer(ruleset, job.weights) if job.weights else _PlayoutPlayer(ruleset)
-        )
-        self._simulations, self._chance = job.simulations, random.Random(job.seed)
+        self._ruleset = ruleset_for(job.spec)
+        self._player: _NetworkPlayer | _PlayoutPlayer
+        if job.weights:
+            self._player = _NetworkPlayer(self._ruleset, job.weights)
+        else:
+            self._player = _PlayoutPlayer(self._ruleset)
+        self._simulations = job.simulations
+        self._chance = random.Random(job.seed)
         self._lists = allocate(StepList)
-        self._turning_point: tuple[_Opening, Array] | None = None
+        self._turning_point: _TurningPoint | None = None
         self.steps: list[int] = []
         self.samples: list[Array] = []
 
-    def _random_opening(self, turns: int) -> _Opening:
-        states, steps = first_position(self._ruleset), []
-        state = states[0]
-        state.seed = self._chance.getrandbits(63)
+    def play_game(self) -> None:
+        line = self._opening()
+        state = line.states[0]
+
+        # 1. Search and play, until the game is over or has no more to teach.
+        searched: list[_Searched] = []
+        final_score = 0.5
         while state.result == ONGOING:
-            accept, color = self._ruleset.phases[state.phase].accept, int(state.color)
-            if turns <= 0 and not accept:
+            color = int(state.color)
+            choice = self._player.choose(line.states, self._simulations)
+            sample = self._add_sample(choice, ply=len(line.steps))
+            searched.append(_Searched(sample, color))
+            self._watch_lead(line, sample)
+            final_score = _seen_by(color, choice.score)
+            is_given_up = self._is_given_up(final_score)
+            if choice.proven or is_given_up:
                 break
-            accepts = accept and self._chance.random() < _ACCEPTING
-            code = self._ruleset.notation.code_of(accept) if accept and accepts else None
-            steps.append(random_step(states, self._lists) if code is None else code)
-            entries.try_step(states, self._lists, steps[-1])
-            turns -= state.color != color
-        return _Opening(states, steps)
+            if self._chance.random() < _DETOUR_CHANCE:
+                self._sample_detour(line, sample)
+            self._play(line, choice.step)
+        if state.result != ONGOING:
+            final_score = 0.5 if state.result >= DRAWN else 1.0 - int(state.result)
 
-    def _detour(self, before: _Opening, sample: Array) -> _Opening:
-        """One more step: any of the likely ones, or now and then any at all."""
-        states, likely = duplicate(before.states), sample["steps"][sample["shares"] > 0]
-        states[0].seed = self._chance.getrandbits(63)
-        is_wild = self._chance.random() < 0.3 or not len(likely)
-        step = random_step(states, self._lists) if is_wild else int(self._chance.choice(likely))
-        entries.try_step(states, self._lists, step)
-        return _Opening(states, [*before.steps, step])
+        # 2. If the network is to foresee the final board, play on to it with no search.
+        if self._ruleset.evaluation.learns_endings:
+            while state.result == ONGOING:
+                self._play(line, self._player.choose(line.states, simulations=0).step)
+            for sample, _ in searched:
+                sample["length"] = len(line.steps)
 
-    def _bias(self, opening: _Opening) -> float:
-        if opening.states[0].result != ONGOING:
-            return math.inf
-        return abs(self._player.choose(opening.states, self._simulations // 4).score - 0.5)
+        # 3. Pass the final score back through the game. It is kept as colour 0's.
+        target = final_score
+        for sample, color in reversed(searched):
+            own_score = _seen_by(color, float(sample["score"]))
+            target += (1 - _NEXT_TARGET_WEIGHT) * (own_score - target)
+            sample["score"] = _seen_by(color, target)
+        self.steps += line.steps
 
-    def _opening(self) -> _Opening:
-        """The most even of a few. A game that is won from the start has little to teach."""
-        point, self._turning_point = self._turning_point, None
-        if point and self._chance.random() < _FORKS:
-            return min((self._detour(*point) for _ in range(_OPENING_TRIES)), key=self._bias)
-        most = self._ruleset.tuning.opening_turns + 1
-        tries = range(self._chance.randint(1, _OPENING_TRIES))
-        return min(
-            (self._random_opening(self._chance.randint(0, most)) for _ in tries), key=self._bias
-        )
+    def _play(self, line: _Line, step: int) -> None:
+        entries.try_step(line.states, self._lists, step)
+        line.steps.append(step)
 
-    def _note(self, choice: _Choice, start: int, detour: int = NO_STEP) -> Array:
+    def _is_given_up(self, score: float) -> bool:
+        return abs(score - 0.5) > _DECIDED_LEAD and self._chance.random() < _STOP_CHANCE
+
+    def _add_sample(self, choice: _Choice, ply: int, detour: int = NO_STEP) -> Array:
         sample = np.zeros((), SAMPLE)
-        sample["start"], sample["ply"] = start, len(self.steps) - start
-        sample["detour"], sample["score"] = detour, choice.score
-        # Where every step loses, the search has no opinion worth learning.
+        # The game that is being played joins `steps` only at its end.
+        sample["start"] = len(self.steps)
+        sample["ply"] = ply
+        sample["detour"] = detour
+        sample["score"] = choice.score
+        # Where every step loses, the search has no policy worth learning.
         if choice.score > 0:
-            best = np.argsort(-choice.shares)[:KEPT_STEPS]
-            sample["steps"][: len(best)] = choice.steps[best]
-            sample["shares"][: len(best)] = choice.shares[best]
+            likeliest = np.argsort(-choice.shares)[:KEPT_STEPS]
+            sample["steps"][: len(likeliest)] = choice.steps[likeliest]
+            sample["shares"][: len(likeliest)] = choice.shares[likeliest]
         self.samples.append(sample)
         return sample
 
-    def _note_detour(self, here: _Opening, sample: Array) -> None:
-        states, steps = self._detour(here, sample)
-        if states[0].result == ONGOING:
-            choice = self._player.choose(states, self._simulations)
-            self._note(choice, int(sample["start"]), steps[-1])
+    def _detour(self, line: _Line, sample: Array) -> _Line:
+        """A copy of the line with one more step, drawn with no regard to the sample's shares."""
+        detour = _Line(duplicate(line.states), list(line.steps))
+        detour.states[0].seed = self._chance.getrandbits(63)
+        likely = sample["steps"][sample["shares"] > 0]
+        if self._chance.random() < _WILD_DETOUR_CHANCE or len(likely) == 0:
+            self._play(detour, random_step(detour.states, self._lists))
+        else:
+            self._play(detour, int(self._chance.choice(likely)))
+        return detour
 
-    def _watch_lead(self, here: _Opening, sample: Array) -> None:
-        """Keep the first position of the latest lead in which the leader was to move."""
-        if abs(sample["score"] - 0.5) < _AHEAD:
+    def _sample_detour(self, line: _Line, sample: Array) -> None:
+        detour = self._detour(line, sample)
+        if detour.states[0].result == ONGOING:
+            choice = self._player.choose(detour.states, self._simulations)
+            self._add_sample(choice, ply=len(line.steps), detour=detour.steps[-1])
+
+    def _watch_lead(self, line: _Line, sample: Array) -> None:
+        """Keep the game's turning point up to date, for the next game to fork from."""
+        if abs(sample["score"] - 0.5) < _CLEAR_LEAD:
             self._turning_point = None
         elif sample["score"] > 0.5 and self._turning_point is None:
-            self._turning_point = _Opening(duplicate(here.states), here.steps), sample
+            copy = _Line(duplicate(line.states), list(line.steps))
+            self._turning_point = _TurningPoint(copy, sample)
 
-    def play_game(self) -> None:
-        (states, opening), start, line = self._opening(), len(self.steps), []
-        self.steps += opening
-        state, score = states[0], 0.5
-        while state.result == ONGOING:
-            choice = self._player.choose(states, self._simulations)
-            here, sample = _Opening(states, self.steps[start:]), self._note(choice, start)
-            line.append((sample, int(state.color)))
-            self._watch_lead(here, sample)
-            score = abs(int(state.color) - choice.score)
-            is_decided = abs(score - 0.5) > _DECIDED and self._chance.random() < _STOPPING
-            if choice.proven or is_decided:
-                break
-            if self._chance.random() < _DETOURS:
-                self._note_detour(here, sample)
-            entries.try_step(states, self._lists, choice.step)
-            self.steps.append(choice.step)
+    def _opening(self) -> _Line:
+        """The most even of a few openings. A game that is won from the start teaches little."""
+        point = self._turning_point
+        self._turning_point = None
+        if point and self._chance.random() < _FORK_CHANCE:
+            openings = [self._detour(point.line, point.sample) for _ in range(_OPENING_TRIES)]
         else:
-            score = 0.5 if state.result >= DRAWN else 1.0 - int(state.result)
-        while self._ruleset.evaluation.learns_endings and state.result == ONGOING:
-            self.steps.append(self._player.choose(states, 0).step)
-            entries.try_step(states, self._lists, self.steps[-1])
-        for sample, color in reversed(line):
-            sample["length"] = (len(self.steps) - start) * self._ruleset.evaluation.learns_endings
-            score += (1 - _LATER) * (abs(color - float(sample["score"])) - score)
-            sample["score"] = abs(color - score)
+            tries = self._chance.randint(1, _OPENING_TRIES)
+            openings = [self._random_opening() for _ in range(tries)]
+        return min(openings, key=self._unevenness)
 
+    def _random_opening(self) -> _Line:
+        """A few turns of random steps, and more while an offer is waiting for an answer."""
+        turns_left = self._chance.randint(0, self._ruleset.tuning.opening_turns + 1)
+        line = _Line(first_position(self._ruleset), [])
+        state = line.states[0]
+        state.seed = self._chance.getrandbits(63)
+        while state.result == ONGOING:
+            accept = self._ruleset.phases[state.phase].accept
+            if turns_left <= 0 and not accept:
+                break
+            color = int(state.color)
+            step = None
+            if accept and self._chance.random() < _ACCEPT_CHANCE:
+                step = self._ruleset.notation.code_of(accept)
+            if step is None:
+                step = random_step(line.states, self._lists)
+            self._play(line, step)
+            if state.color != color:
+                turns_left -= 1
+        return line
 
-def play_games(job: Job) -> Games:
-    """Do a job. The same one gives the same games."""
-    playing = _SelfPlay(job)
-    # A game may be so short that it has no samples, so the games are counted too.
-    for _ in range(job.samples):
-        if len(playing.samples) < job.samples:
-            playing.play_game()
-    return Games(job.spec, np.array(playing.steps, np.int32), np.array(playing.samples, SAMPLE))
+    def _unevenness(self, opening: _Line) -> float:
+        """How far a quick search puts the position from even."""
+        if opening.states[0].result != ONGOING:
+            return math.inf
+        return abs(self._player.choose(opening.states, self._simulations // 4).score - 0.5)

@@ -1,6 +1,8 @@
 """The three steps of the network that follow a graph's own structure, as PyTorch operations.
 
-PyTorch's gathers and scatters would take several times as long as all of the network's matrices.
+PyTorch's gathers and scatters would take several times as long as all of the network's matrices. So
+each step is a pair of compiled functions here, one forward and one backward. In those, `x_grad` is
+the gradient of the loss with respect to `x`.
 """
 
 from collections.abc import Callable
@@ -8,13 +10,15 @@ from typing import Any
 
 import torch
 
-from linkboard.learning.network import UNITS, hear, pool, sum_rows
+from linkboard.learning.features import NO_FEATURE
+from linkboard.learning.network import UNITS, pool, sum_messages, sum_rows
 from linkboard.native.jit import entry
 from linkboard.native.structs import Array
 from linkboard.native.vectors import add_product, load, store, where_less
 
 
 def _array(tensor: torch.Tensor) -> Array:
+    """The tensor as an array for compiled code. The two share memory if it is contiguous."""
     return tensor.detach().contiguous().numpy()
 
 
@@ -25,13 +29,14 @@ def _embed(table: Array, features: Array, slots: int, out: Array) -> None:
 
 
 @entry
-def _embed_slopes(slopes: Array, features: Array, slots: int, by_table: Array) -> None:
+def _embed_backward(out_grad: Array, features: Array, slots: int, table_grad: Array) -> None:
     for node in range(len(features)):
-        slope = load(slopes, node)
+        node_grad = load(out_grad, node)
         for slot in range(slots):
-            store(by_table, features[node, slot], load(by_table, features[node, slot]) + slope)
-    # Feature 0 has nothing to say, so its row stays at zero.
-    store(by_table, 0, 0)
+            row = features[node, slot]
+            store(table_grad, row, load(table_grad, row) + node_grad)
+    # This row must stay at zero.
+    store(table_grad, NO_FEATURE, 0)
 
 
 class _Embed(torch.autograd.Function):
@@ -39,102 +44,130 @@ class _Embed(torch.autograd.Function):
 
     @staticmethod
     def forward(context: Any, table: torch.Tensor, features: Array, slots: int) -> torch.Tensor:
-        context.kept, out = (features, slots, table.shape), torch.empty(len(features), UNITS)
+        context.features = features
+        context.slots = slots
+        context.table_shape = table.shape
+        out = torch.empty(len(features), UNITS)
         _embed(_array(table), features, slots, _array(out))
         return out
 
     @staticmethod
-    def backward(context: Any, slopes: torch.Tensor) -> Any:
-        features, slots, shape = context.kept
-        by_table = torch.zeros(shape)
-        _embed_slopes(_array(slopes), features, slots, _array(by_table))
-        return by_table, None, None
+    def backward(context: Any, out_grad: torch.Tensor) -> Any:
+        table_grad = torch.zeros(context.table_shape)
+        _embed_backward(_array(out_grad), context.features, context.slots, _array(table_grad))
+        return table_grad, None, None
 
 
 @entry
-def _hear(
-    out: Array, units: Array, weights: Array, first: Array, sources: Array, kinds: Array
+def _pass_messages(
+    units: Array, weights: Array, first_edge: Array, sources: Array, kinds: Array, out: Array
 ) -> None:
     for node in range(len(units)):
-        store(out, node, hear(units, weights, sources, kinds, first[node], first[node + 1]))
+        first, end = first_edge[node], first_edge[node + 1]
+        store(out, node, sum_messages(units, weights, sources, kinds, first, end))
 
 
 @entry
-def _hear_slopes(
-    slopes: Array,
-    by_units: Array,
-    by_weights: Array,
+def _pass_messages_backward(
     units: Array,
     weights: Array,
-    first: Array,
+    first_edge: Array,
     sources: Array,
     kinds: Array,
+    out_grad: Array,
+    units_grad: Array,
+    weights_grad: Array,
 ) -> None:
     for node in range(len(units)):
-        slope = load(slopes, node)
-        for edge in range(first[node], first[node + 1]):
-            source, kind = sources[edge], kinds[edge]
-            store(by_units, source, add_product(load(by_units, source), slope, load(weights, kind)))
-            store(by_weights, kind, add_product(load(by_weights, kind), slope, load(units, source)))
+        node_grad = load(out_grad, node)
+        for edge in range(first_edge[node], first_edge[node + 1]):
+            source = sources[edge]
+            kind = kinds[edge]
+            source_grad = add_product(load(units_grad, source), node_grad, load(weights, kind))
+            store(units_grad, source, source_grad)
+            kind_grad = add_product(load(weights_grad, kind), node_grad, load(units, source))
+            store(weights_grad, kind, kind_grad)
 
 
-class _Hear(torch.autograd.Function):
-    """For each node, the sum of its edges' sources, each times the weights of its kind."""
+class _PassMessages(torch.autograd.Function):
+    """For each node, the sum of its edges' sources, each times the weights of the edge's kind."""
 
     @staticmethod
     def forward(
-        context: Any, units: torch.Tensor, weights: torch.Tensor, *edges: Array
+        context: Any,
+        units: torch.Tensor,
+        weights: torch.Tensor,
+        first_edge: Array,
+        sources: Array,
+        kinds: Array,
     ) -> torch.Tensor:
-        context.kept, out = (_array(units), _array(weights), *edges), torch.empty_like(units)
-        _hear(_array(out), *context.kept)
+        inputs = (_array(units), _array(weights), first_edge, sources, kinds)
+        context.inputs = inputs
+        out = torch.empty_like(units)
+        _pass_messages(*inputs, _array(out))
         return out
 
     @staticmethod
-    def backward(context: Any, slopes: torch.Tensor) -> Any:
-        by_units, by_weights = (torch.zeros(kept.shape) for kept in context.kept[:2])
-        _hear_slopes(_array(slopes), _array(by_units), _array(by_weights), *context.kept)
-        return by_units, by_weights, None, None, None
+    def backward(context: Any, out_grad: torch.Tensor) -> Any:
+        units, weights, first_edge, sources, kinds = context.inputs
+        units_grad = torch.zeros(units.shape)
+        weights_grad = torch.zeros(weights.shape)
+        _pass_messages_backward(
+            units,
+            weights,
+            first_edge,
+            sources,
+            kinds,
+            _array(out_grad),
+            _array(units_grad),
+            _array(weights_grad),
+        )
+        return units_grad, weights_grad, None, None, None
 
 
 @entry
-def _pool(units: Array, first: Array, scales: Array, out: Array) -> None:
+def _pool(units: Array, first_node: Array, scales: Array, out: Array) -> None:
     for graph in range(len(scales)):
-        total, most = pool(units, first[graph], first[graph + 1])
+        total, most = pool(units, first_node[graph], first_node[graph + 1])
         store(out, 2 * graph, total * scales[graph])
         store(out, 2 * graph + 1, most)
 
 
 @entry
-def _pool_slopes(
-    slopes: Array, by_units: Array, units: Array, first: Array, scales: Array, pooled: Array
+def _pool_backward(
+    units: Array, first_node: Array, scales: Array, out: Array, out_grad: Array, units_grad: Array
 ) -> None:
     for graph in range(len(scales)):
-        by_most, most = load(slopes, 2 * graph + 1), load(pooled, 2 * graph + 1)
-        by_sum, unclaimed = load(slopes, 2 * graph) * scales[graph], where_less(by_most, 0, most)
-        for node in range(first[graph], first[graph + 1]):
-            # Of equal nodes, the first gets all of the maximum's slope.
-            left = where_less(unclaimed, load(units, node), most)
-            store(by_units, node, by_sum + unclaimed - left)
-            unclaimed = left
+        sum_grad = load(out_grad, 2 * graph) * scales[graph]
+        most = load(out, 2 * graph + 1)
+        # The maximum's gradient goes to the first node that reaches it, unless it is zero.
+        unclaimed = where_less(load(out_grad, 2 * graph + 1), 0, most)
+        for node in range(first_node[graph], first_node[graph + 1]):
+            still_unclaimed = where_less(unclaimed, load(units, node), most)
+            store(units_grad, node, sum_grad + unclaimed - still_unclaimed)
+            unclaimed = still_unclaimed
 
 
 class _Pool(torch.autograd.Function):
-    """For each graph, the scaled sum of its nodes, and beside it their maximum or zero."""
+    """For each graph, two rows: the scaled sum of its nodes, and their maximum."""
 
     @staticmethod
-    def forward(context: Any, units: torch.Tensor, first: Array, scales: Array) -> torch.Tensor:
+    def forward(
+        context: Any, units: torch.Tensor, first_node: Array, scales: Array
+    ) -> torch.Tensor:
         out = torch.empty(len(scales), 2 * UNITS)
-        context.kept = _array(units), first, scales, _array(out)
-        _pool(*context.kept)
+        context.arrays = (_array(units), first_node, scales, _array(out))
+        _pool(*context.arrays)
         return out
 
     @staticmethod
-    def backward(context: Any, slopes: torch.Tensor) -> Any:
-        by_units = torch.empty(context.kept[0].shape)
-        _pool_slopes(_array(slopes), _array(by_units), *context.kept)
-        return by_units, None, None
+    def backward(context: Any, out_grad: torch.Tensor) -> Any:
+        units, first_node, scales, out = context.arrays
+        units_grad = torch.empty(units.shape)
+        _pool_backward(units, first_node, scales, out, _array(out_grad), _array(units_grad))
+        return units_grad, None, None
 
 
 embed_nodes: Callable[..., torch.Tensor] = _Embed.apply
-hear_edges: Callable[..., torch.Tensor] = _Hear.apply
+pass_messages: Callable[..., torch.Tensor] = _PassMessages.apply
 pool_graphs: Callable[..., torch.Tensor] = _Pool.apply
