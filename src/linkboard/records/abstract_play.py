@@ -1,8 +1,13 @@
-"""Abstract Play's records. There the pie rule is no move, and players are listed by colour."""
+"""Reading the JSON records of the site Abstract Play.
+
+There a swap is a flag in the header and not a move. The players are listed by the colours that
+they hold after any swap.
+"""
 
 import contextlib
 import re
 from collections import Counter
+from typing import NamedTuple
 
 from pydantic import BaseModel, Field, FiniteFloat, ValidationError
 
@@ -15,15 +20,19 @@ from linkboard.records.record import BadMove, Record, record_of, set_result
 from linkboard.records.request import Contradiction, Request
 
 _ENDINGS = {"resign": "resignation", "timeout": "time", "draw": "agreement"}
+"""The words that may stand as a game's last move, each with our reason for the ending."""
 _ABANDONED = "abandoned"
 _OTHER_GAMES_NAMED = 5
 
-# The site writes a variant as its id, as its label in the player's language, or, where it has no
-# label to hand, as the key to one.
+# The site writes a variant in one of three ways: as its id, as its label in the player's language,
+# or, where it has no translation, as the key under which it looked for one.
 _LABEL_KEY = re.compile(r"(?:apgames:)?variants\.[^.]+\.(.+)\.name")
 _DEFAULT_BOARD = ("", "#board", "board", "default board")
-_SIZE = re.compile(r"size-([0-9]{1,3})(?: board)?(.*)")
-_TRANSLATED_SIZE = re.compile(r"\D*(?:größe|taille|dimensione|розмір|அளவு)\D*([0-9]{1,3})\D*()")
+_SIZE = re.compile(r"size-(?P<size>[0-9]{1,3})(?: board)?(?P<rest>.*)")
+_TRANSLATED_SIZE = re.compile(
+    r"\D*(?:größe|taille|dimensione|розмір|அளவு)\D*(?P<size>[0-9]{1,3})\D*"
+)
+_LONGEST_LABEL = 200
 
 
 class _Game(BaseModel):
@@ -70,7 +79,15 @@ class _Report(BaseModel):
     moves: list[list[str | _Move | None]]
 
 
+class _Replay(NamedTuple):
+    """The game after its moves, and any last word that ends it off the board, such as `resign`."""
+
+    game: Game
+    last_word: str = ""
+
+
 def _title_of(item: object) -> str | None:
+    """The name of the game, if the item is one of the site's records."""
     try:
         return _AnyReport.model_validate(item).header.game.name.strip()
     except ValidationError:
@@ -78,41 +95,52 @@ def _title_of(item: object) -> str | None:
 
 
 def without_other_games(items: list[object], request: Request) -> tuple[list[object], list[str]]:
-    """A player's download less the games that are not wanted, and words for those, if any.
+    """The items that are wanted, and an omission that names the others if there are any.
 
-    The wanted ones are the game that is asked for, if the file has it, and otherwise all of ours.
+    A player's download holds every game that they have played on the site. If it has the game that
+    is asked for, only that game is wanted. Otherwise every game that we have is wanted.
     """
-    titles = list(map(_title_of, items))
-    asked = split_spec(request.spec)[0] if request.spec else None
-    has_asked = any(title and title.lower() == asked for title in titles)
-    wanted = [asked] if has_asked and asked in NAMES else NAMES
+    titles = [_title_of(item) for item in items]
+    wanted = list(NAMES)
+    if request.spec:
+        asked, _ = split_spec(request.spec)
+        if asked in NAMES and any(title and title.lower() == asked for title in titles):
+            wanted = [asked]
     others = Counter(title for title in titles if title and title.lower() not in wanted)
     kept = [item for item, title in zip(items, titles, strict=True) if title not in others]
     if not others:
         return kept, []
-    named = [quoted(title) for title, _ in others.most_common(_OTHER_GAMES_NAMED)]
-    kinds = ", ".join(named) + (" and more" if len(others) > len(named) else "")
+    kinds = ", ".join(quoted(title) for title, _ in others.most_common(_OTHER_GAMES_NAMED))
+    if len(others) > _OTHER_GAMES_NAMED:
+        kinds += " and more"
     count = counted(others.total(), "other game")
     if not kept:
         raise BadRecord(f"it holds {count} ({kinds}), and not a game that is played here")
     return kept, [f"{count} in this file, skipped ({kinds})"]
 
 
-def _size_in(variant: str, has_layout: bool) -> str | None:
-    """The size of board that a variant asks for. Only a layout can vary in anything else."""
+def _size_in(variant: str, *, has_layout: bool) -> str | None:
+    """The size of board that a variant asks for, or None for the default board.
+
+    A variant may say more than a size only if the record has a layout, which then says it all.
+    """
     label = variant.strip().lower()
     if key := _LABEL_KEY.fullmatch(label):
         label = key[1]
     if label in _DEFAULT_BOARD:
         return None
-    size = _SIZE.fullmatch(label) or _TRANSLATED_SIZE.fullmatch(label[:200])
-    if not size or (size[2] and not has_layout):
-        raise BadRecord(f"the variant {quoted(variant)} is not known here")
-    return size[1]
+    if found := _SIZE.fullmatch(label):
+        if has_layout or not found["rest"]:
+            return found["size"]
+    elif found := _TRANSLATED_SIZE.fullmatch(label[:_LONGEST_LABEL]):
+        return found["size"]
+    raise BadRecord(f"the variant {quoted(variant)} is not known here")
 
 
-def _specs(header: _Header, swapped: bool) -> list[str]:
-    info, options = info_of(header.game.name.strip().lower()), {"swap": "on"} if swapped else {}
+def _specs(header: _Header, *, swapped: bool) -> list[str]:
+    """The specs to try in turn, since the site has not always kept to one form of the rules."""
+    info = info_of(header.game.name.strip().lower())
+    options = {"swap": "on"} if swapped else {}
     has_layout = any(option.name == "layout" for option in info.options)
     if has_layout and header.layout:
         options["layout"] = "/".join(header.layout.split())
@@ -120,58 +148,76 @@ def _specs(header: _Header, swapped: bool) -> list[str]:
         raise BadRecord("it has no startingPosition, so its board is not known")
     elif header.layout:
         raise BadRecord(f"{info.title} cannot be read with a startingPosition")
-    for variant in filter(None, header.game.variants or ()):
-        if (size := _size_in(variant, has_layout)) and not has_layout:
+    for variant in header.game.variants or ():
+        size = _size_in(variant or "", has_layout=has_layout)
+        if size and not has_layout:
             options["size"] = size
-    tries = ruleset_type(info.name).abstract_play_options
-    return [write_spec(info, {**theirs, **options}) for theirs in tries]
+    sites_options = ruleset_type(info.name).abstract_play_options
+    return [write_spec(info, {**theirs, **options}) for theirs in sites_options]
 
 
-def _play(game: Game, moves: list[str], swapped: bool) -> str | None:
-    """Play the moves. Returns the last, if it ends the game off the board."""
+def _moves_in(report: _Report) -> list[str]:
+    """The site lists moves by rounds. A slot in a round holds text, an object or nothing."""
+    slots = (slot for one_round in report.moves for slot in one_round if slot is not None)
+    return [slot.move if isinstance(slot, _Move) else slot for slot in slots]
+
+
+def _replay(game: Game, moves: list[str], *, swapped: bool) -> _Replay:
     for number, move in enumerate(moves, 1):
         if number == len(moves) and move.lower() in (*_ENDINGS, _ABANDONED):
-            return move.lower()
+            return _Replay(game, last_word=move.lower())
         try:
-            game.play_turn("end" if phase_of(game).is_settled and move in ("", "pass") else move)
+            only_ends_turn = phase_of(game).is_settled and move in ("", "pass")
+            game.play_turn("end" if only_ends_turn else move)
             if swapped and number == 1:
                 game.play("swap")
         except IllegalMove as refusal:
             raise BadMove(f"move {number}, {quoted(move)}: {refusal}", record_of(game)) from None
-    return None
+    return _Replay(game)
 
 
-def _played(
-    specs: list[str], moves: list[str], swapped: bool, request: Request
-) -> tuple[Game, str | None]:
-    """The game under the first rules that allow its moves, and any word that ends it."""
-    for spec in specs[:-1]:
+def _first_legal_replay(report: _Report, request: Request, *, swapped: bool) -> _Replay:
+    """The game under the first spec that allows its moves. If none does, the last one refuses."""
+    moves = _moves_in(report)
+    *earlier_specs, last_spec = _specs(report.header, swapped=swapped)
+    for spec in earlier_specs:
         with contextlib.suppress(BadMove, Contradiction):
-            game = request.game_for(spec)
-            return game, _play(game, moves, swapped)
-    game = request.game_for(specs[-1])
-    return game, _play(game, moves, swapped)
+            return _replay(request.game_for(spec), moves, swapped=swapped)
+    return _replay(request.game_for(last_spec), moves, swapped=swapped)
+
+
+def _note_result(record: Record, replay: _Replay, first: _Player, second: _Player) -> None:
+    """A winner scores 1, and both players do in a draw. If both score 0, there is no result."""
+    reason = _ENDINGS.get(replay.last_word)
+    if replay.last_word == _ABANDONED:
+        last_turn = [record.root, *record.main_line()][-1]
+        last_turn.comment = "The game was abandoned here."
+    elif first.result is None or second.result is None:
+        if reason:
+            raise BadRecord(f"the game ends by {reason}, but its players have no result")
+    elif first.result != second.result:
+        winner = 0 if first.result > second.result else 1
+        set_result(record, replay.game, winner, reason)
+    elif first.result != 0 or reason:
+        set_result(record, replay.game, winner=None, reason=reason)
 
 
 def read(item: object, request: Request) -> Record:
     """One record, from its parsed JSON."""
     report = _Report.model_validate(item)
-    header, slots = report.header, (slot for pair in report.moves for slot in pair)
-    moves = [slot.move if isinstance(slot, _Move) else slot for slot in slots if slot is not None]
+    header = report.header
     swapped = bool(header.pied or header.pie_invoked)
-    game, last_word = _played(_specs(header, swapped), moves, swapped, request)
-    reason = _ENDINGS.get(last_word or "")
-    first, second = header.players[:: -1 if swapped else 1]
-    about = {"Site": header.site.name, "Event": header.event, "Date": (header.date or "")[:10]}
-    tags = about | {"Player1": first.name, "Player2": second.name}
-    record = record_of(game, {name: text for name, text in tags.items() if text})
-    # Each winner scores 1, and both do in a draw. With no winner there is no result.
-    nobody_won = first.result == second.result == 0 and not reason
-    if last_word == _ABANDONED:
-        [record.root, *record.main_line()][-1].comment = "The game was abandoned here."
-    elif first.result is not None and second.result is not None and not nobody_won:
-        winner = None if first.result == second.result else int(second.result > first.result)
-        set_result(record, game, winner, reason)
-    elif reason:
-        raise BadRecord(f"the game ends by {reason}, but its players have no result")
+    replay = _first_legal_replay(report, request, swapped=swapped)
+    first, second = header.players
+    if swapped:
+        first, second = second, first
+    tags = {
+        "Site": header.site.name,
+        "Event": header.event,
+        "Date": (header.date or "")[: len("YYYY-MM-DD")],
+        "Player1": first.name,
+        "Player2": second.name,
+    }
+    record = record_of(replay.game, {name: text for name, text in tags.items() if text})
+    _note_result(record, replay, first, second)
     return record

@@ -4,124 +4,136 @@ import codecs
 import contextlib
 import functools
 import itertools
-import math
 import os
 import re
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
-from typing import Literal
+from typing import Literal, TypeAlias
 
 from linkboard.catalog import ruleset_for
 from linkboard.core.errors import BadRecord, LinkboardError, quoted
 from linkboard.core.files import write_atomically
 from linkboard.core.text import well_formed
 from linkboard.game.game import Game, start_of
-from linkboard.records import (
-    diagrams,
-    game_lists,
-    json_records,
-    lbr,
-    links,
-    sgf,
-    sgf_syntax,
-)
+from linkboard.records import diagrams, json_records, lbr, links, sgf, typed
 from linkboard.records.record import Pending, Record, is_annotated, record_of
 from linkboard.records.request import Request
 
-MAX_FILE_BYTES = 32 << 20
-_ANY_BYTES = "latin-1"
-"""It fits any file, so the library stops there and does not go on to guess."""
+Format: TypeAlias = Literal["json", "lbr", "sgf", "link", "diagram", "list"]
+
+_MAX_FILE_MB = 32
+MAX_FILE_BYTES = _MAX_FILE_MB * 2**20
+_LAST_ENCODING = "latin-1"
+"""Any bytes are valid Latin-1, so `UnicodeDammit` stops there and does not go on to guess."""
 _DELIMITER_LINE = re.compile(r'\A"?sep=."?$', re.IGNORECASE | re.MULTILINE)
-"""A first line such as `sep=;` is for Excel alone."""
+"""A first line such as `sep=;` tells Excel the delimiter, and is no part of the game."""
+
+_READERS: dict[Format, Callable[[str, Request], Iterator[Pending]]] = {
+    "json": json_records.read,
+    "lbr": lbr.read,
+    "sgf": sgf.read,
+    "link": links.read,
+    "diagram": diagrams.read,
+    "list": typed.read,
+}
 
 
 def decode(content: bytes) -> str:
-    """Text as editors save it: UTF-8, UTF-16 with its mark, or Windows-1252 or what SGF names."""
+    """A file's text, in any encoding that editors save.
+
+    That is UTF-8, UTF-16 with a byte-order mark, and either Windows-1252 or what an SGF file names.
+    """
     from bs4 import UnicodeDammit
 
     if content in (b"", codecs.BOM_UTF8):
         return ""
-    named = sgf_syntax.charset_in(content)
-    other = named or "windows-1252"
+    other = sgf.charset_in(content) or "windows-1252"
     # ISO 2022 is written in ASCII's bytes, so it would always pass for UTF-8.
     encodings = [other, "utf-8"] if other.startswith("iso2022") else ["utf-8", other]
-    found = UnicodeDammit(content, user_encodings=[*encodings, _ANY_BYTES])
+    found = UnicodeDammit(content, user_encodings=[*encodings, _LAST_ENCODING])
     text = found.unicode_markup or ""
-    if found.original_encoding == _ANY_BYTES or "\0" in text[:2]:
+    is_unmarked_utf16 = "\0" in text[:2]
+    if found.original_encoding == _LAST_ENCODING or is_unmarked_utf16:
         raise BadRecord(f"it is not text in UTF-8 or {other}, nor UTF-16 with a byte-order mark")
     return text
 
 
 def _unfenced(text: str) -> str:
-    """Without the Markdown fence that comes along from a forum. Lines keep their numbers."""
-    opening = re.match(r"\s*(```\w*)[ ]*\n", text)
+    """Drop the Markdown fence around text that was copied from a forum, but keep every line."""
+    opening = re.match(r"\s*(?P<fence>```\w*)[ ]*\n", text)
     if opening and text.rstrip().endswith("\n```"):
-        return text.replace(opening[1], "", 1).rstrip().removesuffix("```")
+        return text.replace(opening["fence"], "", 1).rstrip().removesuffix("```")
     return text
 
 
 def _tidied(text: str) -> str:
+    """The text with plain line breaks, and without what editors and spreadsheets put around it."""
     text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
-    text = _unfenced(text.lstrip("\ufeff").rstrip("\x1a\0"))
-    return _DELIMITER_LINE.sub("", text)
+    # A byte-order mark may come first, and DOS's end-of-file mark or padding may come last.
+    text = text.lstrip("\ufeff").rstrip("\x1a\0")
+    return _DELIMITER_LINE.sub("", _unfenced(text))
 
 
-def _first_place(start: re.Pattern[str], text: str) -> float:
-    """Where a format first shows, unless that is in a comment, which may quote anything."""
+def _first_place(start: re.Pattern[str], text: str) -> int | None:
+    """Where a format's start first shows, unless that is in a comment, which may quote anything."""
     found = start.search(text)
-    if not found:
-        return math.inf
-    at = found.start()
-    return math.inf if text.rfind("{", 0, at) > text.rfind("}", 0, at) else at
+    if found is None:
+        return None
+    place = found.start()
+    is_in_comment = text.rfind("{", 0, place) > text.rfind("}", 0, place)
+    return None if is_in_comment else place
 
 
-def format_of(text: str) -> Literal["json", "lbr", "sgf", "link", "diagram", "list"]:
-    """Which kind of record a text is."""
+def format_of(text: str) -> Format:
+    """Which kind of record a text is. Whatever fits no other format is read as a typed list."""
     if json_records.looks_like(text):
         return "json"
-    lbr_at, sgf_at = _first_place(lbr.START, text), _first_place(sgf_syntax.START, text)
-    if lbr_at != sgf_at:
-        return "lbr" if lbr_at < sgf_at else "sgf"
-    return "link" if links.looks_like(text) else "diagram" if diagrams.looks_like(text) else "list"
+    lbr_at = _first_place(lbr.START, text)
+    sgf_at = _first_place(sgf.START, text)
+    if lbr_at is not None and (sgf_at is None or lbr_at < sgf_at):
+        return "lbr"
+    if sgf_at is not None:
+        return "sgf"
+    if links.looks_like(text):
+        return "link"
+    if diagrams.looks_like(text):
+        return "diagram"
+    return "list"
 
 
-_READERS: dict[str, Callable[[str, Request], Iterator[Pending]]] = {
-    "json": json_records.read,
-    "lbr": lbr.read_lbr,
-    "sgf": sgf.read,
-    "link": links.read,
-    "diagram": diagrams.read,
-    "list": game_lists.read,
-}
-
-
-def _played_out(game: Pending, place: str) -> Record:
+def _played_out(game: Pending, prefix: str) -> Record:
+    """The game's record. Any refusal becomes a `BadRecord` whose message starts with `prefix`."""
     try:
         record = game()
     except BadRecord as refusal:
-        refusal.args = (f"{place}{refusal}",)
+        refusal.args = (f"{prefix}{refusal}",)
         raise
     except LinkboardError as refusal:
-        raise BadRecord(f"{place}{refusal}") from None
+        raise BadRecord(f"{prefix}{refusal}") from None
+    # This lets go of the compiled state, which is too large to keep for each of many records.
     record.start = start_of(record.start)
     return record
 
 
 def games_in(text: str, request: Request) -> Iterator[Pending]:
-    """Every game in a text, each to be called for once. Among several, a refusal says which."""
+    """Every game in a text. Call each at most once.
+
+    If there are several games, a refusal says which of them it is about.
+    """
     if request.spec is not None:
         ruleset_for(request.spec)  # A bad spec is the caller's fault, and not the file's.
     text = _tidied(text)
     games = _READERS[format_of(text)](text, request)
     first_two = list(itertools.islice(games, 2))
     for number, game in enumerate(itertools.chain(first_two, games), 1):
-        yield functools.partial(_played_out, game, f"game {number}: " if first_two[1:] else "")
+        prefix = f"game {number}: " if len(first_two) > 1 else ""
+        yield functools.partial(_played_out, game, prefix)
 
 
 def records_of(
     games: Iterable[Pending], on_error: Callable[[BadRecord], object] | None = None
 ) -> list[Record]:
-    """The games played out. With `on_error`, a bad one is reported to that, and passed over."""
+    """Each game's record. With `on_error`, a bad game's refusal goes there and is not raised."""
     records = []
     for game in games:
         try:
@@ -145,7 +157,7 @@ def text_of(path: str | os.PathLike[str]) -> Iterator[str]:
         with _path(path).open("rb") as file:
             content = file.read(MAX_FILE_BYTES + 1)
         if len(content) > MAX_FILE_BYTES:
-            raise BadRecord(f"a record file is at most {MAX_FILE_BYTES >> 20} MB")
+            raise BadRecord(f"a record file is at most {_MAX_FILE_MB} MB")
         yield _tidied(decode(content))
     except OSError as error:
         raise BadRecord(f"cannot read {path}: {error.strerror}") from None
@@ -195,7 +207,7 @@ def save(path: str | os.PathLike[str], content: bytes) -> None:
 
 
 def as_record(record_or_game: object) -> Record:
-    """A record as it is, or a game's."""
+    """The argument itself if it is a record, or a new record if it is a game."""
     if isinstance(record_or_game, Game):
         return record_of(record_or_game)
     if not isinstance(record_or_game, Record):
@@ -210,8 +222,11 @@ def write_record(
 
     The suffixes `.sgf` and `.json` choose those formats. Anything else is `.lbr` text.
     """
-    several = isinstance(record_or_game, Iterable) and not isinstance(record_or_game, str)
-    records = list(map(as_record, record_or_game if several else [record_or_game]))  # type: ignore[arg-type]
+    given: object = record_or_game
+    if isinstance(given, Iterable) and not isinstance(given, str):
+        records = [as_record(each) for each in given]
+    else:
+        records = [as_record(given)]
     if not records:
         raise BadRecord("there is no game to write")
     save(path, content_for(records, _path(path)))
@@ -227,13 +242,16 @@ def content_for(records: list[Record], path: Path) -> bytes:
 
 
 def can_be_rewritten(path: Path, record: Record) -> bool:
-    """Whether the record's file is a plain one of ours, which loses nothing if it is rewritten."""
+    """Whether the file that a record was read from would lose nothing if we wrote over it.
+
+    The record must have no notes, and the file must be `.lbr` text or just what we would write.
+    """
     if is_annotated(record) or not os.access(path, os.W_OK) or not path.is_file():
         return False
     try:
-        rewritten = content_for([record], path)
+        rewritten = content_for([record], path).decode()
     except BadRecord:
         return False
     with text_of(path) as text:
-        both_lbr = all(lbr.START.match(each.lstrip()) for each in (text, rewritten.decode()))
-        return both_lbr or text == rewritten.decode()
+        both_lbr = all(lbr.START.match(each.lstrip()) for each in (text, rewritten))
+        return both_lbr or text == rewritten

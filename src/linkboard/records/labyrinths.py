@@ -25,7 +25,7 @@ class Drawing(NamedTuple):
 
 
 def solution_drawing(cells: Collection[Axial]) -> Drawing:
-    """A whole solution, with its beams."""
+    """A whole solution, with the beams on its tiles."""
     shape = f"{len(groups(cells, around))} groups and {count_holes(cells)} holes"
     return Drawing(tiles.draw_solution(cells), f"A solution with {shape}.")
 
@@ -41,18 +41,22 @@ def check_file(suffix: str, count: int) -> None:
         raise LinkboardError(
             f"a picture's name ends in {', '.join(SUFFIXES)}, not {quoted(suffix)}"
         )
-    if count > (MOST_PAGES if suffix == ".pdf" else 1):
+    most = MOST_PAGES if suffix == ".pdf" else 1
+    if count > most:
         raise LinkboardError(f"an SVG or a PNG holds one solution, and a PDF up to {MOST_PAGES}")
 
 
 def content_of(drawings: Sequence[Drawing], suffix: str, paper: str) -> bytes:
-    """The file. A PDF has a page for each drawing."""
+    """The bytes of a file with this suffix. A PDF has a page for each drawing."""
     check_file(suffix, len(drawings))
     if suffix == ".pdf":
         from linkboard.draw.pdf import Sheet, render
 
-        sheets = (Sheet(_TITLE, [tiles.CREDIT], own, [text, tiles.RULE]) for own, text in drawings)
-        return render(list(sheets), paper)
+        sheets = [
+            Sheet(_TITLE, above=[tiles.CREDIT], scene=scene, below=[caption, tiles.RULE])
+            for scene, caption in drawings
+        ]
+        return render(sheets, paper)
     scene, caption = drawings[0]
     picture = svg.render(scene, f"{_TITLE}. {caption}", DEFAULT_PIXELS[suffix])
     return svg.as_png(picture) if suffix == ".png" else f"{picture}\n".encode()

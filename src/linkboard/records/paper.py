@@ -1,6 +1,5 @@
 """What goes on paper: an empty board with its rules, or a game's diagram with its notes."""
 
-import itertools
 import textwrap
 from collections.abc import Iterator
 
@@ -14,20 +13,26 @@ from linkboard.records.lbr import in_reading_order
 from linkboard.records.record import Record
 
 MOST_LETTERS = 200_000
-# The time to break a paragraph across pages grows with the square of its length.
-_LETTERS_A_PARAGRAPH, _RUNS_A_PARAGRAPH = 3000, 900
+# Paragraphs are kept short, since the time to break one across pages grows with its length squared.
+_LETTERS_A_PARAGRAPH = 3000
+_RUNS_A_PARAGRAPH = 900
 _LONGEST_HEADING = 200
-_TAGS = ("Event", "Round", "Site", "Date")
+_PRINTED_TAGS = ("Event", "Round", "Site", "Date")
 _SHADES = {"green": "grey", "blue": "black"}
+"""How each colour is printed, if a page in black and white cannot show it."""
+_NO_BREAK_SPACE = "\xa0"
 
 
-def _short(text: object) -> str:
-    return str(text)[:_LONGEST_HEADING] + "…" * (len(str(text)) > _LONGEST_HEADING)
+def _shortened(value: object) -> str:
+    text = str(value)
+    if len(text) > _LONGEST_HEADING:
+        return text[:_LONGEST_HEADING] + "…"
+    return text
 
 
-def _inline(text: object) -> str:
-    """A name among others on a line, which stay in their order whichever way it is written."""
-    return LEFT_TO_RIGHT_MARK + _short(text) + LEFT_TO_RIGHT_MARK
+def _inline(value: object) -> str:
+    """A name for a line of several. The marks keep them in order if one runs from right to left."""
+    return LEFT_TO_RIGHT_MARK + _shortened(value) + LEFT_TO_RIGHT_MARK
 
 
 def _pie_rule(game: Game) -> str:
@@ -39,56 +44,92 @@ def _pie_rule(game: Game) -> str:
 
 
 def _shades(game: Game) -> str:
-    """Which stones are whose, where a colour cannot be printed."""
-    said = [f"{own.title()} is printed {_SHADES[own]}." for own in game.colors if own in _SHADES]
-    return " ".join(said) if game.stones else ""
+    """Sentences that say which stones are whose, where a colour cannot be printed."""
+    if not game.stones:
+        return ""
+    shaded = (color for color in game.colors if color in _SHADES)
+    return " ".join(f"{color.title()} is printed {_SHADES[color]}." for color in shaded)
 
 
 def _players(record: Record, game: Game) -> str:
-    names = (record.tags.get(f"Player{seat}") for seat in (1, 2))
+    names = (record.tags.get("Player1"), record.tags.get("Player2"))
     pairs = zip(names, game.player_colors, strict=True)
     return " – ".join(f"{_inline(name)} ({color.title()})" for name, color in pairs if name)
 
 
-def _turn_runs(text: str, depth: int) -> list[Run]:
+def _turn_runs(text: str, *, is_variation: bool) -> list[Run]:
     """The main line is bold, and variations are slanted. A number stays with its turn."""
     number, _, steps = text.partition(" ")
-    return [Run(f"{number}\xa0"), Run(steps, "slanted" if depth else "bold")]
+    return [Run(number + _NO_BREAK_SPACE), Run(steps, "slanted" if is_variation else "bold")]
+
+
+def _pieces_of(text: str) -> list[str]:
+    """Cut a comment at its line breaks, and wherever it is too long for one paragraph."""
+    pieces = []
+    for line in text.splitlines():
+        pieces += textwrap.wrap(line, _LETTERS_A_PARAGRAPH)
+    return pieces or [""]
 
 
 def _paragraphs(record: Record) -> Iterator[list[Run]]:
-    """Moves run on until a note or a variation of the main line."""
-    runs, depth, letters, before = list[Run](), 0, 0, ""
+    """The moves and notes, as paragraphs, of which some may be empty.
+
+    The main line's paragraph ends after a comment. Each of its variations has a paragraph too.
+    """
+    runs: list[Run] = []
+    depth = 0  # How many variations are open.
+    letters = 0
+    previous_kind = ""
     for kind, text in in_reading_order(record):
-        if (letters := letters + len(text) + 1) > MOST_LETTERS:
+        letters += len(text) + 1
+        if letters > MOST_LETTERS:
             raise LinkboardError(f"a printed record has at most {MOST_LETTERS:,} characters")
-        is_apart = depth == 0 and (before not in ("", "turn") or kind == "(")
-        if is_apart or (kind == "turn" and len(runs) >= _RUNS_A_PARAGRAPH):
+        breaks_main_line = depth == 0 and (previous_kind in ("comment", ")") or kind == "(")
+        is_full = kind == "turn" and len(runs) >= _RUNS_A_PARAGRAPH
+        if breaks_main_line or is_full:
             yield runs
             runs = []
-        if runs and before != "(" and kind != ")":
-            runs.append(Run("\xa0 "))
-        depth, before = depth + (kind == "(") - (kind == ")"), kind
-        lines = (textwrap.wrap(line, _LETTERS_A_PARAGRAPH) for line in text.splitlines())
-        first, *others = [*itertools.chain(*lines)] or [""]
-        runs += _turn_runs(text, depth) if kind == "turn" else [Run(first)]
-        for part in others:
+        if runs and previous_kind != "(" and kind != ")":
+            runs.append(Run(_NO_BREAK_SPACE + " "))
+        if kind == "(":
+            depth += 1
+        elif kind == ")":
+            depth -= 1
+        previous_kind = kind
+        first_piece, *later_pieces = _pieces_of(text)
+        if kind == "turn":
+            runs += _turn_runs(text, is_variation=depth > 0)
+        else:
+            runs.append(Run(first_piece))
+        for piece in later_pieces:
             yield runs
-            runs = [Run(part)]
+            runs = [Run(piece)]
     yield runs
 
 
+def _heading_lines(record: Record, game: Game) -> list[str]:
+    ruleset = ruleset_of(game)
+    tags = (record.tags[name] for name in _PRINTED_TAGS if record.tags.get(name))
+    return [
+        _shortened(record.tags.get("Title", "")),
+        _players(record, game),
+        " · ".join(map(_inline, tags)),
+        credit_for(ruleset),
+        " · ".join(describe_options(ruleset)),
+    ]
+
+
 def sheet_for(record: Record, scene: Scene) -> Sheet:
-    """The page for a record, whose last position is the scene."""
+    """The page for a record. `scene` is the picture of its last position."""
     game = record.game
-    ruleset, notes = ruleset_of(game), list(filter(None, _paragraphs(record)))
-    about = credit_for(ruleset), " · ".join(describe_options(ruleset))
+    ruleset = ruleset_of(game)
+    notes = [paragraph for paragraph in _paragraphs(record) if paragraph]
     status = describe_outcome(record.ending, ruleset) if record.ending else status_of(game)
-    tags = " · ".join(_inline(record.tags[name]) for name in _TAGS if record.tags.get(name))
-    above = [_short(record.tags.get("Title", "")), _players(record, game), tags, *about]
     if game.steps:
-        key = f"A stone's number is the turn that placed it. {_shades(game)} {scene.note}"
-        return Sheet(ruleset.info.title, above, scene, [key], [*notes, [Run(status, "bold")]])
-    position = f"{_shades(game)} {status}" if setup_of(game) else ""
-    rules = f"{ruleset.wording.brief_rules} {scene.note} {_pie_rule(game)}"
-    return Sheet(ruleset.info.title, above, scene, [position, rules], notes)
+        below = [f"A stone's number is the turn that placed it. {_shades(game)} {scene.note}"]
+        notes.append([Run(status, "bold")])
+    else:
+        position = f"{_shades(game)} {status}" if setup_of(game) else ""
+        rules = f"{ruleset.wording.brief_rules} {scene.note} {_pie_rule(game)}"
+        below = [position, rules]
+    return Sheet(ruleset.info.title, _heading_lines(record, game), scene, below, notes)

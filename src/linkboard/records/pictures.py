@@ -22,7 +22,12 @@ SUFFIXES = (".svg", ".png", ".gif", ".pdf")
 PIXEL_BOUNDS = (64, 8000)
 DEFAULT_PIXELS = {".svg": 640, ".png": 1600, ".gif": 560}
 _MOST_GIF_PIXELS = 500_000_000
-_TURN_MS, _FINAL_MS = 700, 3000
+_TURN_MS = 700
+_FINAL_MS = 3000
+_GIF_COLORS = 255
+# These two are shares of a scene's numeral size.
+_BACKING_RADIUS = 0.72
+_THREE_DIGIT_SIZE = 0.78
 
 
 class Picture(NamedTuple):
@@ -32,33 +37,50 @@ class Picture(NamedTuple):
     caution: str = ""
 
 
-def _number_stones(scene: Scene, game: Game, pale: Collection[str] = ("white",)) -> None:
+def _turn_of_each_cell(game: Game) -> dict[str, int]:
+    """After a capture a cell may be played again, and then the later turn counts."""
+    notation = ruleset_of(game).notation
+    turn_of_cell = {}
+    for number, turn in enumerate(game.turns, 1):
+        for step in turn:
+            if cell := notation.cell_of(step):
+                turn_of_cell[cell] = number
+    return turn_of_cell
+
+
+def _number_stones(scene: Scene, game: Game, pale_colors: Collection[str] = ("white",)) -> None:
     """Write on each stone the turn that placed it, in place of the other marks on stones."""
     scene.shapes = [shape for shape in scene.shapes if shape.style.role not in ("last", "emblem")]
-    cell_of, stones = ruleset_of(game).notation.cell_of, game.stones
-    of_the_result = (own for own in scene.shapes if own.style.role in ("win", "other-loop"))
-    lines = (own for own in of_the_result if isinstance(own, Line))
-    crossed = {point for line in lines for point in line.points}
-    # After a capture a cell may be played again, and its stone is the later one.
-    turns = {cell_of(step): n for n, turn in enumerate(game.turns, 1) for step in turn}
-    for cell, number in turns.items():
-        if cell in scene.spots:
-            at, color, size = scene.spots[cell], stones[cell], scene.numeral_size
-            ink = Style("black" if color in pale else "white", role="number")
-            scene.shapes += [Disc(at, 0.72 * size, Style(color))] * (at in crossed)
-            scene.shapes.append(
-                Label(at, str(number), size * (1 if number < 100 else 0.78), ink, True)
-            )
+    on_result_lines = {
+        point
+        for shape in scene.shapes
+        if isinstance(shape, Line) and shape.style.role in ("win", "other-loop")
+        for point in shape.points
+    }
+    stones = game.stones
+    for cell, number in _turn_of_each_cell(game).items():
+        if cell not in scene.spots:
+            continue
+        center = scene.spots[cell]
+        color = stones[cell]
+        size = scene.numeral_size
+        if center in on_result_lines:
+            # A disc of the stone's own colour keeps the line from running through the number.
+            scene.shapes.append(Disc(center, _BACKING_RADIUS * size, Style(color)))
+        if number >= 100:
+            size *= _THREE_DIGIT_SIZE
+        ink = Style("black" if color in pale_colors else "white", role="number")
+        scene.shapes.append(Label(center, str(number), size, ink, bold=True))
 
 
-def diagram_of(game: Game, overlays: Collection[str] = (), in_grey: bool = False) -> Scene:
+def diagram_of(game: Game, overlays: Collection[str] = (), *, in_grey: bool = False) -> Scene:
     """The whole game in one picture: every cell in sight, and each stone with its turn's number."""
     scene = ruleset_of(game).picture.draw_flat(replace(view_of(game), overlays=overlays))
-    _number_stones(scene, game, ("white", "green") if in_grey else ("white",))
+    _number_stones(scene, game, pale_colors=("white", "green") if in_grey else ("white",))
     return scene
 
 
-def _scene(game: Game, numbers: bool, overlays: list[str]) -> Scene:
+def _scene(game: Game, overlays: list[str], *, numbers: bool) -> Scene:
     scene = still_scene_of(game, overlays)
     if numbers:
         _number_stones(scene, game)
@@ -78,6 +100,7 @@ def _pdf(record: Record, overlays: list[str], paper: str) -> Picture:
 
 
 def _positions(record: Record) -> Iterator[Game]:
+    """The start, and the position after each turn. It is one game, which moves on each time."""
     game = record.start.copy()
     yield game
     for turn in record.main_line():
@@ -86,30 +109,35 @@ def _positions(record: Record) -> Iterator[Game]:
         yield game
 
 
-def _gif(record: Record, numbers: bool, overlays: list[str], pixels: int) -> bytes:
-    """A frame for each turn, all framed as the last is and in its colours, so nothing flickers."""
+def _gif(record: Record, overlays: list[str], pixels: int, *, numbers: bool) -> bytes:
+    """A frame for each turn. All frames share their bounds and palette, so nothing flickers."""
     from PIL import Image
 
-    count = 1 + len(record.game.turns)
-    if count * pixels * pixels > _MOST_GIF_PIXELS:
-        most = int((_MOST_GIF_PIXELS / count) ** 0.5)
-        raise LinkboardError(f"a GIF of {count} frames is at most {most} pixels across")
-    bounds = still_scene_of(record.game, overlays).bounds
+    final = record.game
+    frame_count = 1 + len(final.turns)
+    if frame_count * pixels * pixels > _MOST_GIF_PIXELS:
+        most = int((_MOST_GIF_PIXELS / frame_count) ** 0.5)
+        raise LinkboardError(f"a GIF of {frame_count} frames is at most {most} pixels across")
+    bounds = still_scene_of(final, overlays).bounds
 
     def frame(game: Game) -> Image.Image:
-        scene = _scene(game, numbers, overlays)
+        scene = _scene(game, overlays, numbers=numbers)
         scene.bounds = bounds
         return Image.open(io.BytesIO(svg.as_png(_svg(game, scene, pixels)))).convert("RGB")
 
-    ends = frame(record.start), frame(record.game)
-    both = Image.new("RGB", (ends[0].width, 2 * ends[0].height))
-    for row, image in enumerate(ends):
-        both.paste(image, (0, row * image.height))
-    palette, out = both.quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=2), io.BytesIO()
+    # The palette is taken from the first and the last frames, one above the other.
+    first = frame(record.start)
+    last = frame(final)
+    both = Image.new("RGB", (first.width, 2 * first.height))
+    both.paste(first, (0, 0))
+    both.paste(last, (0, last.height))
+    palette = both.quantize(_GIF_COLORS, Image.Quantize.MAXCOVERAGE, kmeans=2)
     frames = (
-        frame(at).quantize(palette=palette, dither=Image.Dither.NONE) for at in _positions(record)
+        frame(game).quantize(palette=palette, dither=Image.Dither.NONE)
+        for game in _positions(record)
     )
-    times = [_TURN_MS] * (count - 1) + [_FINAL_MS]
+    times = [_TURN_MS] * (frame_count - 1) + [_FINAL_MS]
+    out = io.BytesIO()
     next(frames).save(out, "GIF", save_all=True, append_images=frames, duration=times, loop=0)
     return out.getvalue()
 
@@ -136,12 +164,12 @@ def picture_of(
             )
     if suffix == ".pdf":
         return _pdf(record, chosen, paper)
-    pixels = whole_number(
-        "pixels", DEFAULT_PIXELS[suffix] if pixels is None else pixels, *PIXEL_BOUNDS
-    )
+    if pixels is None:
+        pixels = DEFAULT_PIXELS[suffix]
+    pixels = whole_number("pixels", pixels, *PIXEL_BOUNDS)
     if suffix == ".gif":
-        return Picture(_gif(record, numbers, chosen, pixels))
-    picture = _svg(game, _scene(game, numbers, chosen), pixels)
+        return Picture(_gif(record, chosen, pixels, numbers=numbers))
+    picture = _svg(game, _scene(game, chosen, numbers=numbers), pixels)
     return Picture(svg.as_png(picture) if suffix == ".png" else f"{picture}\n".encode())
 
 

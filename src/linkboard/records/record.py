@@ -1,4 +1,7 @@
-"""A record: one game's tags, and its tree of turns with their comments."""
+"""A record: one game's tags, and its tree of turns with their comments.
+
+Pickles name this module, `Record` and `Turn`, so those keep their names and their fields.
+"""
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
@@ -10,8 +13,10 @@ from linkboard.game.game import Game, start_of
 
 MAX_TURNS = 100_000
 RESULTS = {0: "1-0", 1: "0-1", None: "1/2-1/2"}
+"""How files write a result, by the player who won."""
 NO_RESULT = "*"
 EARLY_ENDINGS = ("resignation", "time", "forfeit", "agreement")
+"""The reasons for which a game can end before the board has decided it."""
 OMITTED = "Omitted"
 """The tag that says what a file held that its record cannot."""
 _OMISSIONS_NAMED = 8
@@ -33,22 +38,27 @@ class Turn:
         return replace(self)
 
     def __getstate__(self) -> dict[str, Any]:
-        """The tree level by level, as pickle and deepcopy would recurse down a long game."""
+        """The tree as a flat list, level by level.
+
+        Otherwise pickle and deepcopy would recurse once for each turn, and fail on a long game.
+        """
         turns = [self]
-        for turn in turns:
+        for turn in turns:  # The list grows as it is read.
             turns += turn.children
         rows = [(turn.steps, turn.comment, turn.mark, len(turn.children)) for turn in turns]
         return {"format": 2, "turns": rows}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        if "format" not in state:  # Format 1 was the fields as they are.
+        if "format" not in state:
+            # Stored pickles of format 1 hold the fields as they are, and must still open.
             vars(self).update(state)
             return
         turns = [self, *(Turn() for _ in state["turns"][1:])]
-        taken = 1
-        for turn, (steps, comment, mark, count) in zip(turns, state["turns"], strict=True):
-            turn.steps, turn.comment, turn.mark = steps, comment, mark
-            turn.children, taken = turns[taken : taken + count], taken + count
+        first_child = 1
+        for turn, row in zip(turns, state["turns"], strict=True):
+            turn.steps, turn.comment, turn.mark, child_count = row
+            turn.children = turns[first_child : first_child + child_count]
+            first_child += child_count
 
 
 @dataclass(eq=False)
@@ -94,14 +104,14 @@ class BadMove(BadRecord):
 
 
 Pending: TypeAlias = Callable[[], Record]
-"""One of a file's games, which is played out, or refused, only when it is called for.
+"""One of a file's games. Calling it returns the game's record, or raises its refusal.
 
-So one game's fault hides no other game.
+Readers yield these in place of records, so that a fault in one game hides no other game.
 """
 
 
 def refusing(refusal: BadRecord) -> Pending:
-    """A game that is already known to be bad."""
+    """The `Pending` for a game that is already known to be bad."""
 
     def refuse() -> Record:
         raise refusal
@@ -110,18 +120,21 @@ def refusing(refusal: BadRecord) -> Pending:
 
 
 def is_annotated(record: Record) -> bool:
-    """Whether it has any comment, mark or variation."""
+    """Whether the record has any comment, mark or variation."""
     turns = (record.root, *record.main_line())
-    return any(turn.comment or turn.mark or turn.children[1:] for turn in turns)
+    return any(turn.comment or turn.mark or len(turn.children) > 1 for turn in turns)
 
 
 def note_omissions(record: Record, omissions: list[str]) -> None:
-    """Add to what the record's tags say was left out of it."""
+    """Add to the tag that says what was left out of the record."""
+    if not omissions:
+        return
     named = omissions[:_OMISSIONS_NAMED]
-    if more := len(omissions) - len(named):
-        named.append(f"and {more:,} more")
-    if named:
-        record.tags[OMITTED] = "; ".join(filter(None, [record.tags.get(OMITTED), *named]))
+    if len(omissions) > len(named):
+        named.append(f"and {len(omissions) - len(named):,} more")
+    if earlier := record.tags.get(OMITTED):
+        named.insert(0, earlier)
+    record.tags[OMITTED] = "; ".join(named)
 
 
 def record_of(game: Game, tags: Mapping[str, str] | None = None) -> Record:
@@ -135,10 +148,15 @@ def record_of(game: Game, tags: Mapping[str, str] | None = None) -> Record:
 
 
 def follow(record: Record, game: Game) -> None:
-    """Make the main line the game's, which is a part of it or goes on from it. Its notes stay."""
-    turn, record.ending = record.root, None
+    """Cut or extend the record's main line so that it ends where `game` stands.
+
+    The game must have been reached along that line. The turns that remain keep their notes.
+    """
+    record.ending = None
+    turn = record.root
     for steps in game.turns:
-        turn.children = turn.children or [Turn()]
+        if not turn.children:
+            turn.children = [Turn()]
         turn = turn.children[0]
         turn.steps = steps
     turn.children = []
@@ -150,14 +168,19 @@ def early_ending(game: Game, winner: int | None, reason: str) -> Outcome:
         raise BadRecord(
             f"an unfinished game ends by {', '.join(EARLY_ENDINGS)}, not {quoted(reason)}"
         )
-    return Outcome(None if winner is None else game.player_colors[winner], winner, reason)
+    color = None if winner is None else game.player_colors[winner]
+    return Outcome(color, winner, reason)
 
 
 def set_result(record: Record, game: Game, winner: int | None, reason: str | None = None) -> None:
-    """Note the result that a file gives for `game`, its main line. A finished board must agree."""
+    """Note the result that a file gives. `game` is the record's main line, played out.
+
+    `winner` is a player, or None for a draw. If the board has decided the game, it must agree.
+    """
     if game.outcome is None:
         usual = "agreement" if winner is None else "resignation"
         record.ending = early_ending(game, winner, reason or usual)
     elif game.outcome.player != winner:
-        given, found = RESULTS[winner], RESULTS[game.outcome.player]
+        given = RESULTS[winner]
+        found = RESULTS[game.outcome.player]
         raise BadRecord(f"the result is given as {given}, but the moves end {found}")

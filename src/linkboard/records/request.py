@@ -26,10 +26,14 @@ class Contradiction(BadRecord):
 
 
 def _has_version(spec: str) -> bool:
-    return split_version(split_spec(spec)[1])[1] is not None
+    """Whether a spec names one version of a designer's rules."""
+    _, options = split_spec(spec)
+    _, version = split_version(options)
+    return version is not None
 
 
 def _joined(kind: "type[Ruleset]", stated: _Options, asked: _Options) -> str:
+    """The spec with both sets of options. It raises `BadSpec` if they do not go together."""
     for name, value in stated.items():
         if asked.get(name, value) != value:
             raise BadSpec(
@@ -37,64 +41,73 @@ def _joined(kind: "type[Ruleset]", stated: _Options, asked: _Options) -> str:
                 f"which contradicts {asked[name]:.{_LONGEST_VALUE}}"
             )
     options = {**asked, **stated}
-    kind.complete(options)
+    kind.complete(options)  # This refuses options that rule each other out.
     return kind.spec_with(options)
 
 
 def _with_board(kind: "type[Ruleset]", options: _Options) -> _Options:
-    """The options with their board written out, so that a seed can be compared with a layout."""
+    """The options with their board written out, but with no other default filled in."""
     defaults = {option.name for option in kind.info.options if option.default} - options.keys()
     return {name: value for name, value in kind.complete(options).items() if name not in defaults}
 
 
+def _joined_by_board(kind: "type[Ruleset]", stated: _Options, asked: _Options) -> str:
+    """As `_joined`, but one side may give a board by its seed and the other by its layout."""
+    try:
+        return _joined(kind, stated, asked)
+    except BadSpec:
+        with contextlib.suppress(BadSpec):
+            return _joined(kind, _with_board(kind, stated), _with_board(kind, asked))
+        raise
+
+
 @dataclass(frozen=True)
 class Request:
-    """`spec` is the game that is asked for. It adds the options that a file does not state.
-
-    A file that disagrees with it is refused, unless the spec `is_a_default`. With
-    `needs_every_move`, so is a file that has moves which a record cannot hold.
-    """
+    """What a caller wants from a file."""
 
     spec: str | None = None
+    """The game that is asked for, if any. It adds the options that a file does not state."""
     is_a_default: bool = False
+    """Whether a file's own options overrule the spec's. If not, a disagreement is refused."""
     needs_every_move: bool = False
+    """Whether to refuse a file that has moves which a record cannot hold."""
 
     def spec_for(self, stated: str) -> str:
-        """The game to read a file as, given the spec that holds just what the file says."""
+        """The spec to read a file under. `stated` is a spec with just what the file says."""
         if self.spec is None:
             return stated
-        listing, options = read_spec(stated)
-        asked_listing, asked = read_spec(self.spec)
-        if listing.info.name != asked_listing.info.name:
-            titles = f"{listing.info.title}, not of {asked_listing.info.title}"
+        stated_listing, stated_options = read_spec(stated)
+        asked_listing, asked_options = read_spec(self.spec)
+        if stated_listing.info.name != asked_listing.info.name:
+            titles = f"{stated_listing.info.title}, not of {asked_listing.info.title}"
             raise Contradiction(f"it is a game of {titles}", stated)
-        kind = (listing if _has_version(stated) else asked_listing).ruleset_type
+        kind = (stated_listing if _has_version(stated) else asked_listing).ruleset_type
         try:
             # A designer's version depends on the options, so compare the rules at the same ones.
-            asked_rules = asked_listing.ruleset_type.spec_with(options)
-            if _has_version(self.spec) and kind.spec_with(options) != asked_rules:
+            asked_rules = asked_listing.ruleset_type.spec_with(stated_options)
+            if _has_version(self.spec) and kind.spec_with(stated_options) != asked_rules:
                 raise BadSpec("it was played under another version of the rules")
-            try:
-                return _joined(kind, options, asked)
-            except BadSpec:
-                with contextlib.suppress(BadSpec):
-                    return _joined(kind, _with_board(kind, options), _with_board(kind, asked))
-                raise
+            return _joined_by_board(kind, stated_options, asked_options)
         except BadSpec as conflict:
             if not self.is_a_default:
                 message = f"it does not fit the game that was given: {conflict}"
                 raise Contradiction(message, stated) from None
-        with contextlib.suppress(BadSpec):
-            return _joined(kind, options, {**asked, **options})
-        return stated
+        # The file wins. The defaults add what they can, or nothing if even that would conflict.
+        try:
+            return _joined(kind, stated_options, {**asked_options, **stated_options})
+        except BadSpec:
+            return stated
 
     def game_for(self, stated: str) -> Game:
-        """A new game of that spec."""
+        """A new game under the spec that `spec_for` gives."""
         return on_a_known_board(self.spec_for(stated))
 
 
 def on_a_known_board(spec: str) -> Game:
-    """A new game, unless its board is left to chance: the moves were not played on that one."""
+    """A new game for a file's moves.
+
+    A spec that leaves the board to chance is refused, since the moves were played on another board.
+    """
     game = Game(spec)
     if game.spec != spec and Game(spec).spec != game.spec:
         raise UnnamedGame("it does not say which board it is. Give its seed or its board")

@@ -1,4 +1,7 @@
-"""What a command is about: a spec or a record, and any moves to play on from there."""
+"""The position that a command is about, from its subject and any moves to play on from there.
+
+A subject is a spec, a record, a link, or the path of a record's file.
+"""
 
 import os
 from pathlib import Path
@@ -17,8 +20,9 @@ def play_moves(game: Game, moves: str) -> None:
     """Play steps with spaces between them. Steps joined by commas are one whole turn."""
     if not isinstance(moves, str):
         raise LinkboardError(f'moves are text, such as "e4 t5", not {quoted(moves)}')
+    notation = ruleset_of(game).notation
     for number, word in enumerate(moves.replace(";", " ").split(), 1):
-        steps = ruleset_of(game).notation.split_turn(word.strip(","))
+        steps = notation.split_turn(word.strip(","))
         try:
             if len(steps) > 1:
                 game.play_turn(steps)
@@ -31,27 +35,36 @@ def play_moves(game: Game, moves: str) -> None:
 def seeded_game(spec: str, seed: int | None) -> Game:
     """A new game. If the spec leaves the board to chance, `seed` settles it."""
     game = Game(spec)
-    if seed is None or Game(spec).spec == game.spec:
+    if seed is None:
+        return game
+    is_left_to_chance = Game(spec).spec != game.spec
+    if not is_left_to_chance:
         return game
     name, options = split_spec(spec)
     return Game(f"{name}:seed={seed % (MAX_SEED + 1)},{options}".rstrip(","))
 
 
-def position_of(subject: object, moves: str, seed: int | None = None) -> Game:
-    """A new game, from a `Game`, a `Record`, a spec, a link or a path. It never runs a file."""
-    if isinstance(subject, Game | Record):
-        game = subject.copy() if isinstance(subject, Game) else subject.game
-    elif not isinstance(subject, str | os.PathLike):
+def _game_for(subject: object, seed: int | None) -> Game:
+    if isinstance(subject, Game):
+        return subject.copy()
+    if isinstance(subject, Record):
+        return subject.game
+    if not isinstance(subject, str | os.PathLike):
         raise BadSpec(
             f"expected a spec, a Game, a Record or a record's path, not {quoted(subject)}"
         )
-    elif Path(str(subject).partition(":")[0]).suffix == ".py":
+    before_options, _, _ = str(subject).partition(":")
+    if Path(before_options).suffix == ".py":
         raise BadSpec(f"{quoted(str(subject))} is not run here: use the name from load_game")
-    elif isinstance(subject, str) and LINK.fullmatch(subject):
-        game = the_only(list(parse_records(subject)), subject).game
-    elif isinstance(subject, str) and not catalog.names_a_file(subject):
-        game = seeded_game(subject, seed if seed is None else whole_number("seed", seed))
-    else:
-        game = read_record(subject).game
+    if isinstance(subject, str) and LINK.fullmatch(subject):
+        return the_only(list(parse_records(subject)), subject).game
+    if isinstance(subject, str) and not catalog.names_a_file(subject):
+        return seeded_game(subject, None if seed is None else whole_number("seed", seed))
+    return read_record(subject).game
+
+
+def position_of(subject: object, moves: str, seed: int | None = None) -> Game:
+    """A new game from a `Game` or any subject, after `moves`. It never runs a designer's file."""
+    game = _game_for(subject, seed)
     play_moves(game, moves)
     return game

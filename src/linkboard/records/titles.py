@@ -6,6 +6,7 @@ A line that holds a move is never a title, unless the move is in a comment.
 import re
 import unicodedata
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from linkboard.catalog import NAMES, fixed_spec, games, info_of, read_spec
 from linkboard.core.errors import BadRecord, BadSpec, UnnamedGame, quoted
@@ -15,14 +16,20 @@ from linkboard.records.patterns import OR_STOP
 from linkboard.records.request import Request, on_a_known_board
 
 LONGEST_TITLE = 100_000
+_LONGEST_SEARCH = 2 * LONGEST_TITLE
+"""How much of a text is searched for its title. The line after the title needs room too."""
 SPREADSHEET_ERROR = r"(?i:div/0!|n/a\b|ref!|value!|name\?|num!|null!)"
+# A comment is in braces, or runs from a # to the end of its line. `#2` and `#REF!` start none.
 COMMENT = re.compile(rf"(?<!\S)#(?![0-9]|{SPREADSHEET_ERROR}).*|\{{[^{{}}]*+\}}")
+# Such as "game 2" or "match no. 3", with the number as its one group.
 GAME_NUMBER = r"(?:game|match|opening)[ _]?(?:#|no\.? ?)?([0-9]{1,6})\b"
 
+# Dashes and curly quotes become ASCII, and invisible characters are dropped.
 _PLAIN_SIGNS = str.maketrans("−–—“”", '---""', "\u200b\u200e\u200f\u2060\ufeff")
 _LINE = re.compile(rf"(?:{COMMENT.pattern}|.{OR_STOP})*+\n?")
 _SHIPPED_NAME = rf"(?:{'|'.join(NAMES)})(?![^\W0-9_])"
 _OPTION = r"\b([a-z]++)=([./-]*+\w[\w./-]*+)"
+# Its groups are the two sides in "11x11", and the one number in "size 11".
 _SIZE = (
     r"(?<![0-9])([0-9]{1,3})(?:[x×*]| [x×*] | by )([0-9]{1,3})\b"
     r"|\b(?:size|side)\b[ :=-]{0,3}([0-9]{1,3})\b"
@@ -35,11 +42,21 @@ _DATE = (
 _LABEL = r"\b(?:round|table|week|season|player|level) #?[0-9]{1,4}\b"
 # Numbers in a title that could pass for cells, as in Tangle, but plainly are not.
 _NO_MOVES = re.compile("|".join([_OPTION, _SIZE, _DATE, _LABEL, rf"\b{GAME_NUMBER}"]))
+# A pair of coordinates such as `-1, 2`, or else a run of letters and digits.
 _WORD = re.compile(r"-?[0-9]++ ?, ?-?[0-9]++|[^\W_]++")
+# Such as `e4`, `1a1`, `a1b2` or `0,-1`.
 _LIKE_A_STEP = re.compile(
     rf"[0-9]?(?:[^\W0-9_]{{1,2}}+[0-9]{{1,3}}+{OR_STOP})++|-?[0-9]{{1,3}} ?, ?-?[0-9]{{1,3}}"
 )
+# A whole line such as `1. anything`, `e-4`, `4e` or `44`.
 _MISTYPED_STEP = re.compile(r"\W*+(?:1[.)]\s*+\S*+|[a-z]\W[0-9]{1,2}|[0-9]{1,2}[a-z]|[0-9]+)\W*+")
+
+
+class _Mention(NamedTuple):
+    """A place where a text names a game, and the name that a spec has for that game."""
+
+    place: int
+    name: str
 
 
 def plain(text: str) -> str:
@@ -48,60 +65,63 @@ def plain(text: str) -> str:
 
 
 def _bare(line: str) -> str:
+    """The line in lower case, less its comments, options, sizes, dates and numbered labels."""
     return _NO_MOVES.sub(" ", COMMENT.sub(" ", plain(line).lower()))
 
 
-def _is_step(word: str, game: Game | None) -> bool:
-    """Without a game, whatever looks like one. Words such as `swap` are also plain English."""
+def _is_placement(word: str, game: Game | None) -> bool:
+    """Whether a word is a step onto one of the game's cells, or with no game, looks like a step.
+
+    Steps such as `swap` do not count, because they are also plain English.
+    """
     if game is None:
         return bool(_LIKE_A_STEP.fullmatch(word))
-    ruleset = ruleset_of(game)
+    notation = ruleset_of(game).notation
+    # A word such as "3, 4" may be one pair of coordinates, or two cells that are numbers.
     parts = dict.fromkeys([word.replace(" ", ""), *re.findall("[^ ,]+", word)])
-    return any(
-        ruleset.notation.cell_of(part) and ruleset.notation.code_of(part) is not None
-        for part in parts
-    )
+    return any(notation.cell_of(part) and notation.code_of(part) is not None for part in parts)
 
 
 def starts_with_move(line: str, game: Game | None = None) -> bool:
-    """Whether the line's first word, after any number, is a step or looks like one."""
+    """Whether the line's first word, after at most two numbers, is a step or looks like one."""
     words = _WORD.findall(_bare(line))
     for word in words[:3]:
-        if _LIKE_A_STEP.fullmatch(word) or _is_step(word, game):
+        if _LIKE_A_STEP.fullmatch(word) or _is_placement(word, game):
             return True
-        if not word.isdigit():
-            is_a_step = game is not None and ruleset_of(game).notation.code_of(word) is not None
-            return bool(game and is_a_step and (len(words) == 1 or word in game.legal_moves()))
+        if word.isdigit():
+            continue
+        if game is None or ruleset_of(game).notation.code_of(word) is None:
+            return False
+        # A step such as `swap` might begin a sentence. It counts if it is alone, or legal.
+        return len(words) == 1 or word in game.legal_moves()
     return False
 
 
 def is_mostly_moves(line: str) -> bool:
-    """Whether a line gives moves, and does not just speak of one."""
+    """Whether at least half of a line's words are moves, so that it does not just speak of one."""
     words = [word for word in _WORD.findall(_bare(line)) if not word.isdigit()]
-    steps = sum(_is_step(word, None) for word in words)
-    return steps > 0 and 2 * steps >= len(words)
+    steps = [word for word in words if _LIKE_A_STEP.fullmatch(word)]
+    return bool(steps) and 2 * len(steps) >= len(words)
 
 
 def holds_moves(line: str, game: Game | None = None) -> bool:
     """Whether a line has a move outside its comments, even a mistyped one."""
     bare = _bare(line)
     words = _WORD.findall(bare)
+    if any(_is_placement(word, game) for word in words) or starts_with_move(line, game):
+        return True
     is_a_year = len(words) == 1 and len(words[0]) == 4 and words[0].isdigit()
-    return (
-        any(_is_step(word, game) for word in words)
-        or starts_with_move(line, game)
-        or bool(_MISTYPED_STEP.fullmatch(bare) and not is_a_year)
-    )
+    return bool(_MISTYPED_STEP.fullmatch(bare)) and not is_a_year
 
 
-def lines_of(text: str) -> Iterator[re.Match[str]]:
+def _lines_of(text: str) -> Iterator[re.Match[str]]:
     """The text's lines. A comment in braces keeps the lines that it spans together."""
     return (line for line in _LINE.finditer(text) if line[0])
 
 
 def title_of(text: str, game: Game | None) -> str:
     """All that comes before the first line that holds a move."""
-    for line in lines_of(text[: 2 * LONGEST_TITLE]):
+    for line in _lines_of(text[:_LONGEST_SEARCH]):
         if holds_moves(line[0], game):
             return text[: line.start()]
         if line.end() > LONGEST_TITLE:
@@ -110,86 +130,125 @@ def title_of(text: str, game: Game | None) -> str:
 
 
 def _unpunctuated(value: str) -> str:
-    """An option's value less any full stop. A layout's last row is as long as its first."""
-    *upper, last = value.rstrip("/-").split("/")
-    in_rows = "/".join([*upper, last[: len(upper[0])]]) if upper else ""
-    return max(value.rstrip("./-"), in_rows, key=len)
+    """An option's value, less any full stop or other sign that the sentence put after it.
+
+    In a layout a dot is a hole, and may come last. A layout's last row is as long as its first,
+    which tells how many of the last dots belong to it.
+    """
+    stripped = value.rstrip("./-")
+    *upper_rows, last_row = value.rstrip("/-").split("/")
+    if not upper_rows:
+        return stripped
+    layout = "/".join([*upper_rows, last_row[: len(upper_rows[0])]])
+    return max(stripped, layout, key=len)
 
 
 def _options_in(title: str, info: GameInfo) -> Iterator[tuple[str, str]]:
+    """The name and value of each option that the title gives, as in `swap=off` or `11x11`."""
     known = {option.name for option in info.options}
-    found = re.findall(_OPTION, title)
-    yield from ((name, _unpunctuated(value)) for name, value in found if name in known)
-    for size in re.finditer(_SIZE, title) if "size" in known else ():
-        if size[1] != size[2]:
+    for name, value in re.findall(_OPTION, title):
+        if name in known:
+            yield name, _unpunctuated(value)
+    if "size" not in known:
+        return
+    for size in re.finditer(_SIZE, title):
+        width, height, side = size.groups()
+        if width != height:
             raise BadRecord(f"only square boards are played, not {quoted(size[0])}")
-        yield "size", size[1] or size[3]
+        yield "size", width or side
 
 
 def _refuse_a_bare_size(title: str, info: GameInfo) -> None:
-    """The 13 in "Hex 13" may be a size, or the number of a game."""
-    bare = re.search(rf"{info.name}\W{{0,3}}([0-9]{{1,2}})\b", _NO_MOVES.sub(" ", title))
+    """Refuse a title such as "Hex 13", where 13 may be the board's size or a game's number."""
+    found = re.search(rf"{info.name}\W{{0,3}}([0-9]{{1,2}})\b", _NO_MOVES.sub(" ", title))
     size = next((option for option in info.options if option.name == "size"), None)
-    if not (bare and size and size.bounds) or bare[1] == size.default:
+    if found is None or size is None or not size.bounds:
         return
-    if size.bounds[0] <= int(bare[1]) <= size.bounds[1]:
+    number = found[1]
+    smallest, largest = size.bounds
+    if number != size.default and smallest <= int(number) <= largest:
         raise UnnamedGame(
-            f"the {bare[1]} in its title may or may not be the board's size. "
-            f"Give the size, as in {info.name}:size={bare[1]}"
+            f"the {number} in its title may or may not be the board's size. "
+            f"Give the size, as in {info.name}:size={number}"
         )
 
 
-def _name_stated(title: str, name: str) -> str:
-    """A title may speak of any game, but a line that is only a name and options states its own."""
-    lines = (_NO_MOVES.sub(" ", line).strip(' \t#*:,;.()"-') for line in title.split("\n"))
-    stated = next((line for line in lines if line in NAMES), name)
-    return name if any(own == name for _, own in _names_in(title)) else stated
+def _name_stated(title: str, expected: str) -> str:
+    """The game that a title says its moves are of, which is usually the expected one.
+
+    A title may speak of other games in passing. It states another game only if it never mentions
+    the expected one, and has a line with nothing but the other's name and options.
+    """
+    if any(mention.name == expected for mention in _mentions_in(title)):
+        return expected
+    for line in title.split("\n"):
+        rest = _NO_MOVES.sub(" ", line).strip(' \t#*:,;.()"-')
+        if rest in NAMES:
+            return rest
+    return expected
 
 
 def spec_described(title: str, like: Game, request: Request) -> str:
-    """The spec that a title and the request give between them, for a game of this kind."""
+    """The spec that a title and the request give between them.
+
+    `like` is any game of the kind that is expected.
+    """
     title = plain(title).lower()
-    own_name = ruleset_of(like).info.name
-    name = _name_stated(title, own_name)
-    info = ruleset_of(like).info if name == own_name else info_of(name)
+    info = ruleset_of(like).info
+    name = _name_stated(title, info.name)
+    if name != info.name:
+        info = info_of(name)
     options: dict[str, str] = {}
     for option, value in _options_in(title, info):
-        if options.setdefault(option, value) != value:
-            raise BadRecord(
-                f"its title gives {option} as {value}, which contradicts {options[option]}"
-            )
+        earlier = options.setdefault(option, value)
+        if earlier != value:
+            raise BadRecord(f"its title gives {option} as {value}, which contradicts {earlier}")
     try:
         spec = request.spec_for(write_spec(info, options))
-        if "size" not in read_spec(spec)[1]:
+        _, all_options = read_spec(spec)
+        if "size" not in all_options:
             _refuse_a_bare_size(title, info)
     except BadSpec as refusal:
         raise BadRecord(f"its title makes no game: {refusal}") from None
     return spec
 
 
-def _names_in(text: str) -> Iterator[tuple[int, str]]:
-    """Where the text names a game, and which. "Misère Span" is not Span, and `y12` is not Y."""
-    designed = {
-        words: info.name
-        for info in games()
-        if info.name not in NAMES
-        for words in (info.name, info.name.replace("_", " "), plain(info.title).lower())
-        if words and words not in NAMES
-    }
-    own = (rf"{re.escape(words)}(?![^\W_])" for words in sorted(designed, key=len, reverse=True))
-    for found in re.finditer(rf"(?<![^\W_])(?:{'|'.join([*own, _SHIPPED_NAME])})", text):
-        yield found.start(), designed.get(found[0], found[0])
+def _designers_games() -> dict[str, str]:
+    """The name of each designer's game that is loaded, by each way that a title may write it."""
+    names = {}
+    for info in games():
+        if info.name in NAMES:
+            continue
+        for words in (info.name, info.name.replace("_", " "), plain(info.title).lower()):
+            if words and words not in NAMES:
+                names[words] = info.name
+    return names
+
+
+def _mentions_in(text: str) -> Iterator[_Mention]:
+    """Every mention of a game in lower-case text."""
+    designed = _designers_games()
+    # The longest name is tried first, so "Misère Span" is not Span. A designer's name may not run
+    # into a digit, so the cell `y12` is not the game Y.
+    longest_first = sorted(designed, key=len, reverse=True)
+    patterns = [rf"{re.escape(words)}(?![^\W_])" for words in longest_first]
+    patterns.append(_SHIPPED_NAME)
+    for found in re.finditer(rf"(?<![^\W_])(?:{'|'.join(patterns)})", text):
+        yield _Mention(found.start(), designed.get(found[0], found[0]))
 
 
 def _name_in(text: str) -> str:
-    """The one game that the title names. Only the game tells exactly where the title ends."""
-    head = plain(text[: 2 * LONGEST_TITLE]).lower()
-    start, name = next(_names_in(head), (0, None))
-    if name:
-        title = title_of(head, Game(fixed_spec(name)))
-        is_in_reach = "\n" not in head[len(title) : start]
-        if is_in_reach and all(other == name for _, other in _names_in(title)):
-            return name
+    """The one game that the text's title names.
+
+    Where the title ends depends on the game. So this takes the first game that is mentioned, and
+    then checks that the mention is in that game's title, or on the first line of its moves.
+    """
+    head = plain(text[:_LONGEST_SEARCH]).lower()
+    if first := next(_mentions_in(head), None):
+        title = title_of(head, Game(fixed_spec(first.name)))
+        is_near_title = "\n" not in head[len(title) : first.place]
+        if is_near_title and all(other.name == first.name for other in _mentions_in(title)):
+            return first.name
     raise UnnamedGame("it does not say which game it is. Name one, as with --game mirador")
 
 
@@ -201,10 +260,12 @@ def game_and_title(text: str, request: Request) -> tuple[Game, str]:
         game = on_a_known_board(spec)
     except BadSpec as refusal:
         raise BadRecord(f"its title makes no game: {refusal}") from None
+    # The board's size decides which words are cells, so the title's end is found again.
     return game, title_of(text, game)
 
 
 def title_tags(title: str) -> dict[str, str]:
-    """The tags that keep a title."""
-    text = " ".join(filter(None, (line.strip(' \t,;#"') for line in title.split("\n"))))
+    """A `Title` tag with the title on one line, or no tags if the title is blank."""
+    lines = (line.strip(' \t,;#"') for line in title.split("\n"))
+    text = " ".join(line for line in lines if line)
     return {"Title": text} if text else {}

@@ -7,30 +7,34 @@ from linkboard.game.game import Game, ruleset_of
 
 _SIGNS = {"black": "x●⚫", "white": "o○⚪"}
 _ORDINALS = (("1", "p1", "1st", "first"), ("2", "p2", "2nd", "second"))
+_OTHER_NAMES = ("red", "blue")
+"""What many Hex programs call Black and White."""
 
 
 class Mover(NamedTuple):
-    """`side` is 0 for the starter's colour, or for the player who starts.
+    """What a label says. `side` is 0 for the starter's colour, or for the player who starts.
 
-    People number and name the players either by seat or by colour, which differ after a swap. So
-    only a label that `is_a_color` says which of the two it means.
+    A label such as "Black" `is_a_color`. A label such as "Player 1" or "Ann" is not, and it is
+    ambiguous: after a swap some people use it for the seat, and others for the colour.
     """
 
     side: int
     is_a_color: bool
 
 
+SECOND_COLOR = Mover(side=1, is_a_color=True)
+
+
 def typed_labels(game: Game) -> dict[str, Mover]:
     """The labels that may stand beside a move, in lower case. None of them is a step."""
     labels: dict[str, Mover] = {}
-    has_two_initials = game.colors[0][0] != game.colors[1][0]
+    initials_differ = len({color[0] for color in game.colors}) == 2
     for side, color in enumerate(game.colors):
         names = [color, *_SIGNS.get(color, "")]
-        if has_two_initials:
+        if initials_differ:
             names.append(color[0])
         if game.colors == ("black", "white"):
-            # Many Hex programs call the same two colours so.
-            names.append(("red", "blue")[side])
+            names.append(_OTHER_NAMES[side])
         labels |= dict.fromkeys(names, Mover(side, is_a_color=True))
         for gap in ("", " ", "_"):
             labels[f"player{gap}{side + 1}"] = Mover(side, is_a_color=False)
@@ -39,14 +43,14 @@ def typed_labels(game: Game) -> dict[str, Mover]:
 
 
 def column_labels(game: Game) -> dict[str, Mover]:
-    """In a column of their own, the players can be bare numbers too."""
+    """The labels that a table may use. In a column of its own, a bare number is a label too."""
     return typed_labels(game) | {
         name: Mover(side, is_a_color=False) for side in (0, 1) for name in _ORDINALS[side]
     }
 
 
 def by_first_appearance(labels: Iterable[str]) -> dict[str, Mover]:
-    """Two people's names, of which the first is the starter's. Any other count tells nothing."""
+    """Take the labels as people's names, the starter's first, if there are just two names."""
     names = list(dict.fromkeys(labels))
     if len(names) != 2:
         return {}

@@ -1,0 +1,146 @@
+"""Writing a record as `.lbr` text."""
+
+import enum
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from linkboard.core.errors import BadRecord, IllegalMove
+from linkboard.game.game import setup_of, turn_is_open
+from linkboard.records.lbr.syntax import DERIVED_TAGS, FORMAT, check_tag_name, escape, turn_text
+from linkboard.records.record import NO_RESULT, RESULTS, Record, Turn
+
+_LINE_WIDTH = 96
+
+
+class Item(NamedTuple):
+    """One piece of a record's moves: a numbered turn, a comment, or a variation's bracket."""
+
+    kind: Literal["turn", "comment", "(", ")"]
+    text: str
+
+
+class _Action(enum.Enum):
+    """What the walk through a record's tree can do with a turn."""
+
+    PLAY = enum.auto()
+    WRITE = enum.auto()
+    TAKE_BACK = enum.auto()
+    VISIT_CHILDREN = enum.auto()
+
+
+class _Task(NamedTuple):
+    """`number` is the turn's number in its line. The root's is 0."""
+
+    action: _Action
+    turn: Turn
+    number: int
+
+
+def _tasks_for_children(parent: Turn, number: int) -> list[_Task | Item]:
+    """The main line's next turn is written first, then its variations, and then its sequel."""
+    main, *variations = parent.children
+    tasks: list[_Task | Item] = [
+        _Task(_Action.PLAY, main, number),
+        _Task(_Action.WRITE, main, number),
+        _Task(_Action.TAKE_BACK, main, number),
+    ]
+    for variation in variations:
+        tasks += [
+            Item("(", "("),
+            _Task(_Action.PLAY, variation, number),
+            _Task(_Action.WRITE, variation, number),
+            _Task(_Action.VISIT_CHILDREN, variation, number),
+            _Task(_Action.TAKE_BACK, variation, number),
+            Item(")", ")"),
+        ]
+    tasks += [
+        _Task(_Action.PLAY, main, number),
+        _Task(_Action.VISIT_CHILDREN, main, number),
+        _Task(_Action.TAKE_BACK, main, number),
+    ]
+    return tasks
+
+
+def _comment_on(turn: Turn) -> list[Item]:
+    return [Item("comment", turn.comment)] if turn.comment else []
+
+
+def in_reading_order(record: Record) -> Iterator[Item]:
+    """The record's turns, comments and brackets, in the order that they are written.
+
+    Every turn is played on the way, since only the game can tell whether a turn is still open.
+    A tree may be too deep for recursion, so the walk keeps its own stack of tasks.
+    """
+    game = record.start.copy()
+    yield from _comment_on(record.root)
+    tasks: list[_Task | Item] = [_Task(_Action.VISIT_CHILDREN, record.root, 0)]
+    while tasks:
+        task = tasks.pop()
+        if isinstance(task, Item):
+            yield task
+            continue
+        action, turn, number = task
+        if action is _Action.PLAY:
+            for step in turn.steps:
+                game.play(step)
+        elif action is _Action.WRITE:
+            steps = turn_text(turn.steps, is_open=turn_is_open(game))
+            yield Item("turn", f"{number}. {steps}{turn.mark}")
+            yield from _comment_on(turn)
+        elif action is _Action.TAKE_BACK:
+            for _ in turn.steps:
+                game.undo()
+        elif turn.children:
+            tasks += reversed(_tasks_for_children(turn, number + 1))
+
+
+def _tags_of(record: Record) -> dict[str, str]:
+    tags = {"Format": FORMAT, "Game": record.start.spec}
+    if setup := setup_of(record.start):
+        sides = setup.by_color(record.start.colors).items()
+        tags["Setup"] = "; ".join(" ".join([color, *cells]) for color, cells in sides)
+        tags["ToMove"] = setup.to_move
+    for name, value in record.tags.items():
+        check_tag_name(name)
+        if name not in DERIVED_TAGS:
+            tags[name] = str(value)
+    if result := record.result:
+        tags["Result"] = NO_RESULT if result.reason == "limit" else RESULTS[result.player]
+        tags["Termination"] = result.reason
+    return tags
+
+
+def _tag_line(name: str, value: str) -> str:
+    escaped = escape(value, closer='"')
+    return f'[{name} "{escaped}"]\n'
+
+
+def _words(record: Record) -> Iterator[str]:
+    for kind, text in in_reading_order(record):
+        if kind == "comment":
+            yield "{" + escape(text, closer="}") + "}"
+        else:
+            yield text
+
+
+def _wrapped(words: Iterator[str]) -> str:
+    """Join words into lines. A bracket stays against the word inside it."""
+    lines = [""]
+    for word in words:
+        line = lines[-1]
+        if not line or line.endswith("(") or word == ")":
+            lines[-1] += word
+        elif len(line) + len(word) >= _LINE_WIDTH:
+            lines.append(word)
+        else:
+            lines[-1] += " " + word
+    return "\n".join(lines)
+
+
+def write_lbr(record: Record) -> str:
+    """The text of one record."""
+    try:
+        tags = "".join(_tag_line(name, value) for name, value in _tags_of(record).items())
+        return f"{tags}\n{_wrapped(_words(record))}\n"
+    except IllegalMove as refusal:
+        raise BadRecord(f"the record holds an illegal step: {refusal}") from None
