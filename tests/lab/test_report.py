@@ -15,7 +15,7 @@ from linkboard.lab.arena import Played
 from linkboard.lab.statistics import share_of
 from linkboard.lab.study import naming, verdict
 from linkboard.lab.study.design import Design
-from linkboard.lab.study.evidence import Evidence, FirstMove, Trial
+from linkboard.lab.study.evidence import Evidence, FirstMove, SelfPlay
 from linkboard.lab.study.move_map import draw_map
 from linkboard.lab.study.strength import strength_of
 from linkboard.lab.tally import Results, Tally
@@ -54,7 +54,7 @@ def evidence(*trials, spec="hex"):
     found = Evidence(lb.Game(spec), None)
     for player, wins, games, distinct in trials:
         results = (Played("ab", [n % distinct], "black", int(n >= wins), "") for n in range(games))
-        found.trials.append(Trial(player, "on", Results(found.start).count(results)))
+        found.self_play.append(SelfPlay(player, "on", Results(found.start).count(results)))
     return found
 
 

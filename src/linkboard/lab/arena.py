@@ -1,4 +1,4 @@
-"""One game between two players, from what is to be played to what happened."""
+"""Playing one game between two players. A `Fixture` goes in, and a `Played` comes out."""
 
 import math
 import re
@@ -18,142 +18,175 @@ from linkboard.records.record import EARLY_ENDINGS, Record, early_ending, record
 from linkboard.search.budget import MEMORY_MB_BOUNDS, Budget
 
 DEFAULT_ANSWER_SECONDS = 30.0
-FIRST_ENGINE = "engine 1"
+_FIRST_ENGINE = "engine 1"
 _ENGINE_PLAYER = re.compile(r"\s*(level|nodes|seconds)\s*=", re.IGNORECASE)
-_OPENING_TRIES, _JUDGING_NODES = 8, 2000
+_OPENING_TRIES = 8
+_JUDGING_NODES = 2000
 
 
 @dataclass(frozen=True)
 class Fixture:
-    """A game to play. It opens with random turns, which `opening_seed` alone decides.
-
-    `bots` has those of the players that are objects.
-    """
+    """All that a worker needs in order to play one game."""
 
     start: Game
     players: tuple[str, str]
+    """The players' names, by seat."""
     seed: int
     opening_turns: int = 0
+    """How many random turns are played before the players take over."""
     opening_seed: int = 0
+    """This alone decides the random turns, so that two games can share them."""
     answer_seconds: float = DEFAULT_ANSWER_SECONDS
     opens_evenly: bool = True
+    """Whether to take the most even of several random openings, and not just the first."""
     is_repeated: bool = False
-    """These players have had these seats from this position before."""
+    """Whether these players have had these seats from this position before."""
     bots: Mapping[str, Bot] = field(default_factory=dict)
+    """By name, those players that are a user's objects."""
 
     @property
     def needs_variety(self) -> bool:
-        """Whether nothing but the players' own chance makes it differ from the next."""
-        return (self.is_repeated or self.players[0] == self.players[1]) and not self.opening_turns
+        """Whether the engine must add chance to its choices, or the game would repeat another."""
+        is_self_play = self.players[0] == self.players[1]
+        return (self.is_repeated or is_self_play) and self.opening_turns == 0
 
 
 @dataclass(frozen=True)
 class Played:
-    """A finished game. `values` has player 0's expected score before each step, if searched.
-
-    `engines` says, for each seat that our own engine took, which one it was and with what weights.
-    """
+    """A finished game. Journals store these, so the fields keep their names."""
 
     players: Sequence[str]
     steps: list[str]
     winner: str | None
+    """The colour that won, if one did."""
     player: int | None
+    """The seat that won, if one did."""
     reason: str
     fault: str = ""
+    """If the game was forfeited, what the loser did."""
     values: list[float | None] = field(default_factory=list)
+    """Player 0's expected score before each step, where our engine searched for the step."""
     engines: Sequence[str] = ()
+    """For each seat, which version of our engine took it and with what weights, if any did."""
 
     @property
     def engine_names(self) -> Sequence[str]:
-        """The `engines`. The first release kept none, and had only its own."""
-        first = (FIRST_ENGINE * bool(_ENGINE_PLAYER.match(name)) for name in self.players)
-        return self.engines or list(first)
+        """The `engines`, also for a stored game that lacks them."""
+        if self.engines:
+            return self.engines
+        # The first release's journals name no engines, because there was only one.
+        return [_FIRST_ENGINE if _ENGINE_PLAYER.match(name) else "" for name in self.players]
 
     def score_of(self, player: int) -> float | None:
-        """One player's score, or None if the game was cut short."""
+        """One player's score, or None if the game was cut short at the limit on its length."""
         if self.player is None:
             return None if self.reason == "limit" else 0.5
-        return float(self.player == player)
+        return 1.0 if self.player == player else 0.0
 
     def record(self, start: Game, number: int) -> Record:
-        """The game as a record."""
+        """The game as a record. `number` counts the run's games from 0."""
         game = start.copy()
         for step in self.steps[len(start.steps) :]:
             game.play(step)
         tags = {"Round": str(number + 1), "Player1": self.players[0], "Player2": self.players[1]}
-        record = record_of(game, tags | ({"Fault": self.fault} if self.fault else {}))
+        if self.fault:
+            tags["Fault"] = self.fault
+        record = record_of(game, tags)
         if self.reason in EARLY_ENDINGS:
             record.ending = Outcome(self.winner, self.player, self.reason)
         return record
 
 
-def _random_turns(start: Game, turns: int, seed: int) -> Game:
-    game, wanted = start.copy(), len(start.turns) + turns
+def _after_random_turns(start: Game, turns: int, seed: int) -> Game:
+    game = start.copy()
+    wanted = len(start.turns) + turns
     while game.outcome is None and (len(game.turns) < wanted or turn_is_open(game)):
         game.play(random_choice(game, seed))
     return game
 
 
+def _is_decided(game: Game) -> bool:
+    return game.outcome is not None or phase_of(game).is_settled
+
+
 def opening(start: Game, turns: int, seed: int, tries: int = _OPENING_TRIES) -> Game:
     """Of several random openings, the one that a brief search finds most even.
 
-    A lopsided one would go to the same seat in both games, and say nothing about the players.
+    A lopsided opening would be won by the same seat in both games of a pair, and so say nothing
+    about the players. If every try decides the game, shorter openings are tried.
     """
-    nodes = math.ceil(_JUDGING_NODES * ruleset_of(start).tuning.node_scale)
+    ruleset = ruleset_of(start)
+    nodes = math.ceil(_JUDGING_NODES * ruleset.tuning.node_scale)
 
-    def bias(game: Game) -> float:
-        if game.outcome or phase_of(game).is_settled:
-            return math.inf
-        engine = Engine(ruleset_of(game), memory_mb=MEMORY_MB_BOUNDS[0], brief=True)
+    def distance_from_even(game: Game) -> float:
+        engine = Engine(ruleset, memory_mb=MEMORY_MB_BOUNDS[0], brief=True)
         return abs(engine.think(game, Budget(nodes=nodes)).value - 0.5)
 
     for length in range(turns, 0, -1):
-        tried = (_random_turns(start, length, seed_from(seed, n)) for n in range(tries))
-        least, best = min(((bias(game), game) for game in tried), key=lambda pair: pair[0])
-        if least < math.inf:
-            return best
+        tried = (_after_random_turns(start, length, seed_from(seed, n)) for n in range(tries))
+        undecided = [game for game in tried if not _is_decided(game)]
+        if undecided:
+            return min(undecided, key=distance_from_even)
     return start.copy()
 
 
+def _value_for_player_0(bot: Bot, seat: int) -> float | None:
+    """Player 0's expected score, if the bot in this seat found its last step by a search."""
+    if not isinstance(bot, SearchBot) or not bot.latest:
+        return None
+    value = bot.latest.value
+    return round(value if seat == 0 else 1 - value, 3)
+
+
 def play_out(game: Game, bots: Sequence[Bot], names: Sequence[str]) -> Played:
-    """Play the game to its end. A player that fails loses it."""
+    """Play the game to its end. A player that fails, or plays an illegal step, forfeits it."""
     values: list[float | None] = [None] * len(game.steps)
-    outcome, fault = game.outcome, ""
+    outcome = game.outcome
+    fault = ""
     while outcome is None:
         mover = game.player_to_move or 0
-        bot, step = bots[mover], ""
+        step = ""
         try:
-            step = bot.choose(game)
+            step = bots[mover].choose(game)
             game.play(step)
         except Resignation:
-            outcome = early_ending(game, 1 - mover, "resignation")
+            outcome = early_ending(game, winner=1 - mover, reason="resignation")
         except (Forfeit, IllegalMove) as cause:
             fault = f"it played {quoted(step)}, but {cause}" if step else visible(str(cause))
-            outcome = early_ending(game, 1 - mover, "forfeit")
+            outcome = early_ending(game, winner=1 - mover, reason="forfeit")
         else:
-            found = bot.latest if isinstance(bot, SearchBot) else None
-            values.append(round(abs(mover - found.value), 3) if found else None)
+            values.append(_value_for_player_0(bots[mover], mover))
             outcome = game.outcome
-    engines = [bot.engine_name(game) if isinstance(bot, SearchBot) else "" for bot in bots]
-    ending = outcome.winner, outcome.player, outcome.reason
-    return Played(names, game.steps, *ending, fault, values, engines)
+    return Played(
+        players=names,
+        steps=game.steps,
+        winner=outcome.winner,
+        player=outcome.player,
+        reason=outcome.reason,
+        fault=fault,
+        values=values,
+        engines=[bot.engine_name(game) if isinstance(bot, SearchBot) else "" for bot in bots],
+    )
+
+
+def _bot_in(seat: int, fixture: Fixture) -> Bot:
+    name = fixture.players[seat]
+    if name in fixture.bots:
+        return LocalBot(fixture.bots[name], fixture.answer_seconds)
+    bot = entrant(name, seed_from(fixture.seed, seat), fixture.answer_seconds)
+    if isinstance(bot, SearchBot):
+        bot.varied = fixture.needs_variety
+    return bot
 
 
 def play_fixture(fixture: Fixture) -> Played:
-    """Seat the players and play."""
-    tries, seconds = _OPENING_TRIES if fixture.opens_evenly else 1, fixture.answer_seconds
+    """Play the opening, seat the players, and play the game."""
+    tries = _OPENING_TRIES if fixture.opens_evenly else 1
     game = opening(fixture.start, fixture.opening_turns, fixture.opening_seed, tries)
-    bots = [
-        LocalBot(fixture.bots[name], seconds)
-        if name in fixture.bots
-        else entrant(name, seed_from(fixture.seed, seat), seconds)
-        for seat, name in enumerate(fixture.players)
-    ]
-    for bot in bots:
-        if isinstance(bot, SearchBot):
-            bot.varied = fixture.needs_variety
+    bots = [_bot_in(seat, fixture) for seat in (0, 1)]
     played = play_out(game, bots, fixture.players)
     for seat, bot in enumerate(bots):
         if isinstance(bot, OutsideBot):
-            bot.release(healthy=not played.fault or played.player == seat)
+            has_forfeited = bool(played.fault) and played.player != seat
+            bot.release(healthy=not has_forfeited)
     return played

@@ -21,7 +21,15 @@ from linkboard.records.lbr import write_lbr
 from linkboard.records.record import record_of
 
 MOST_SETTINGS = 8
-_STEPS, _SETUP_STEPS, _PLAYOUT_STEPS, _MOST_PLAYOUTS = 600, 30, 200_000, 5000
+"""How many specs of one game are checked."""
+_TRIES_AT_SETTINGS = 20 * MOST_SETTINGS
+_STEPS = 600
+"""Random games are played under each spec until they have this many steps between them."""
+_GAMES_SAMPLED = 3
+"""The slower checks take a few positions from just this many of those games."""
+_SETUP_STEPS = 30
+_PLAYOUT_STEPS = 200_000
+_MOST_PLAYOUTS = 5000
 _WORD_CHANCE = 0.1
 
 
@@ -47,23 +55,29 @@ def _play(game: Game, step: str) -> None:
 
 
 def _play_at_random(game: Game, chance: random.Random) -> None:
-    """One step. Words are favoured, or they would be lost among the cells."""
+    """Play one step. Words such as `swap` are favoured, or they would be lost among the cells."""
     legal = game.legal_moves()
-    words = [step for step in legal if step in ruleset_of(game).notation.words]
-    _play(game, chance.choice(words if words and chance.random() < _WORD_CHANCE else legal))
+    all_words = ruleset_of(game).notation.words
+    words = [step for step in legal if step in all_words]
+    if words and chance.random() < _WORD_CHANCE:
+        _play(game, chance.choice(words))
+    else:
+        _play(game, chance.choice(legal))
 
 
 def _random_games(spec: str, chance: random.Random) -> list[Game]:
-    start, games = Game(spec), list[Game]()
+    start = Game(spec)
+    games: list[Game] = []
     while sum(len(game.steps) for game in games) < _STEPS:
-        games.append(game := start.copy())
+        game = start.copy()
         while game.outcome is None:
             _play_at_random(game, chance)
+        games.append(game)
     return games
 
 
 def _positions(game: Game) -> Iterator[Game]:
-    """One game that moves on from the start to the end."""
+    """Every position of a game in turn. It is one `Game`, which moves on each time."""
     replayed = start_of(game)
     yield replayed
     for step in game.steps:
@@ -72,7 +86,8 @@ def _positions(game: Game) -> Iterator[Game]:
 
 
 def _some_positions(games: Sequence[Game]) -> Iterator[Game]:
-    for game in games[:3]:
+    """The first few positions, the middle one and the last, of the first few games."""
+    for game in games[:_GAMES_SAMPLED]:
         length = len(game.steps)
         yield from (rewound(game, at) for at in sorted({0, 1, 2, length // 2, length}))
 
@@ -90,11 +105,13 @@ def _facts(game: Game) -> dict[str, object]:
 
 
 def _require_same(game: Game, expected: dict[str, object], problem: str) -> None:
-    differing = [name for name, fact in _facts(game).items() if fact != expected[name]]
-    _require(not differing, game, problem.format(*differing[:1] or [""]))
+    """Require a position's facts to be the expected ones. `problem` has a `{}` for the fact."""
+    for name, fact in _facts(game).items():
+        _require(fact == expected[name], game, problem.format(name))
 
 
 def _play_beside(game: Game, twin: Game, steps: Sequence[str]) -> None:
+    """Play the steps in a game and in its twin, which has the same rules uncompiled."""
     problem = (
         "compiled and uncompiled, the rules differ in {}. Do they rely on the order of a set, "
         "or change a set or list that has two names?"
@@ -113,7 +130,9 @@ def _check_twin(games: Sequence[Game]) -> None:
 
 
 def _check_ending(games: Sequence[Game]) -> None:
-    start, limit = start_of(games[0]), ruleset_of(games[0]).step_limit
+    start = start_of(games[0])
+    limit = ruleset_of(games[0]).step_limit
+    # The games so far show about how long one is, and so how many playouts make up the steps.
     count = min(_MOST_PLAYOUTS, math.ceil(_PLAYOUT_STEPS * len(games) / _STEPS))
     endless = playouts(start, count).get("limit")
     problem = f"{endless} of {count} random games were still going after {limit} steps"
@@ -122,7 +141,8 @@ def _check_ending(games: Sequence[Game]) -> None:
 
 def _check_undo(games: Sequence[Game]) -> None:
     for game in games:
-        history, undone = [_facts(position) for position in _positions(game)], game.copy()
+        history = [_facts(position) for position in _positions(game)]
+        undone = game.copy()
         for earlier in reversed(history[:-1]):
             undone.undo()
             _require_same(undone, earlier, "undo does not bring back {}")
@@ -133,7 +153,10 @@ def _check_copies(games: Sequence[Game]) -> None:
         before = _facts(game)
         for other in (game.copy(), pickle.loads(pickle.dumps(game))):
             _require_same(other, before, "a copy differs in {}")
-            _play(other, other.legal_moves()[0]) if other.outcome is None else other.undo()
+            if other.outcome is None:
+                _play(other, other.legal_moves()[0])
+            else:
+                other.undo()
             _require_same(game, before, "playing on a copy changes {} of the original")
 
 
@@ -149,16 +172,19 @@ def _check_symmetries(games: Sequence[Game]) -> None:
     ruleset = ruleset_of(games[0])
     if found := asymmetry_of(ruleset, ruleset.symmetry.symmetries):
         moved = [f"{cell} to {to}" for cell, to in found.image.items() if cell != to]
+        after = f" after: {' '.join(found.turned)}" if found.steps else ""
         problem = (
             f"turn or mirror the board, {moved[0]} and {moved[-1]}, and the {found.what} differs"
-            f"{' after: ' * bool(found.steps)}{' '.join(found.turned)}\nIf the rules are meant to "
-            "favour a direction, give the board owned=True, or the class symmetric = False"
+            f"{after}\nIf the rules are meant to favour a direction, give the board owned=True, "
+            "or the class symmetric = False"
         )
         raise Breach(problem, ruleset.spec, found.steps)
 
 
 def _play_from_setup(source: Game, chance: random.Random) -> None:
-    stones, twin = source.stones, ruleset_of(source).twin()
+    """Set up the stones of a position as a new game, and play on from there."""
+    stones = source.stones
+    twin = ruleset_of(source).twin()
     setup = {color: [at for at in stones if stones[at] == color] for color in source.colors}
     game = Game(source.spec, setup=setup, to_move=source.to_move)
     _require(game.stones == stones, game, "other stones stand on the board")
@@ -175,10 +201,10 @@ def _check_setups(games: Sequence[Game]) -> None:
         try:
             _play_from_setup(source, chance)
         except Breach as breach:
+            then = f", and then: {' '.join(breach.steps)}" if breach.steps else ""
             problem = (
                 f"{breach.problem}\nThat is from a setup of the stones that the steps below leave"
-                f"{', and then: ' * bool(breach.steps)}{' '.join(breach.steps)}\nA setup skips "
-                "begin, and remembers nothing"
+                f"{then}\nA setup skips begin, and remembers nothing"
             )
             raise Breach(problem, source.spec, source.steps) from breach
 
@@ -192,10 +218,12 @@ def _check_records(games: Sequence[Game]) -> None:
 def _check_pictures(games: Sequence[Game]) -> None:
     for game in _some_positions(games):
         scene = scene_of(game)
-        ElementTree.fromstring(game._repr_svg_())
+        ElementTree.fromstring(game._repr_svg_())  # The picture must be well-formed XML.
+        # A step is offered by a click on the board, by a button, or by one and then the other.
         clicks = {"", *(target.step for target in scene.targets)}
         buttons = {"", *(action.step for action in scene.actions)}
-        missing = set(game.legal_moves()) - {one + other for one in clicks for other in buttons}
+        offered = {click + button for click in clicks for button in buttons}
+        missing = set(game.legal_moves()) - offered
         _require(not missing, game, f"the picture does not offer {min(missing, default='')}")
 
 
@@ -215,63 +243,76 @@ CHECKS: dict[str, Callable[[Sequence[Game]], None]] = {
 
 
 def _values_to_try(option: Option) -> list[str | None]:
-    """None leaves the option to its default."""
-    least, most = option.bounds or (0, -1)
-    # Odd and even boards go wrong in different ways.
-    numbers = (number for number in (least, most, least + 1) if least <= number <= most)
-    others = [*option.choices, *map(str, numbers)]
+    """First None, which leaves the option to its default, and then its choices and extremes."""
+    others = list(option.choices)
+    if option.bounds:
+        least, most = option.bounds
+        # One more than the least is there because odd and even boards go wrong in different ways.
+        others += [str(number) for number in (least, most, least + 1) if number <= most]
     return [None, *(value for value in dict.fromkeys(others) if value != option.default)]
 
 
-def _differ(one: dict[str, str], other: dict[str, str], beyond_swap: bool) -> bool:
-    """The pie rule is the same in every game, so it is seldom worth a setting of its own."""
-    return {**one, "swap": ""} != {**other, "swap": ""} if beyond_swap else one != other
+def _differ(one: dict[str, str], other: dict[str, str], *, ignore_swap: bool) -> bool:
+    if ignore_swap:
+        return {**one, "swap": ""} != {**other, "swap": ""}
+    return one != other
 
 
 def settings_of(spec: str) -> list[str]:
-    """The spec, and others that cross the choices and extremes of the options it leaves open."""
+    """The specs to check: the given one, and others that vary the options which it leaves open."""
     listing, given = catalog.read_spec(spec)
-    kind, chance = listing.ruleset_type, random.Random(0)
-    axes = {own.name: _values_to_try(own) for own in listing.info.options if own.name not in given}
-    tried = [kind.complete(given)]
-    for turn in range(20 * MOST_SETTINGS):
-        # The first rounds go through each option's values in order, so that none is missed.
-        picks = {
-            name: values[turn + 1] if turn + 1 < len(values) else chance.choice(values)
-            for name, values in axes.items()
-        }
-        options = {name: value for name, value in picks.items() if value} | given
+    kind = listing.ruleset_type
+    chance = random.Random(0)
+    open_options = (option for option in listing.info.options if option.name not in given)
+    values_by_name = {option.name: _values_to_try(option) for option in open_options}
+    # The pie rule is the same in every game, so it gets its own spec only if nothing else varies.
+    ignore_swap = len(values_by_name) > 1
+    found = [kind.complete(given)]
+    for attempt in range(1, _TRIES_AT_SETTINGS + 1):
+        options = {}
+        for name, values in values_by_name.items():
+            # The first attempts go through each option's values in order, so that none is missed.
+            value = values[attempt] if attempt < len(values) else chance.choice(values)
+            if value:
+                options[name] = value
         with contextlib.suppress(BadSpec):  # Some options rule each other out.
-            complete = kind.complete(options)
-            if all(_differ(complete, other, len(axes) > 1) for other in tried):
-                tried.append(complete)
-    return list(map(kind.spec_with, tried[:MOST_SETTINGS]))
+            complete = kind.complete(options | given)
+            if all(_differ(complete, other, ignore_swap=ignore_swap) for other in found):
+                found.append(complete)
+    return [kind.spec_with(options) for options in found[:MOST_SETTINGS]]
 
 
 def check_game(
     specs: Sequence[str], tell: Callable[[int, str], None] = lambda _done, _spec: None
 ) -> dict[str, Breach | None]:
-    """Each check that was run, with its first breach. If the rules do not run, that is the last."""
-    found: dict[str, Breach | None] = {}
+    """Run every check under each spec. Return the first breach of each check, or None if it passed.
+
+    If the rules cannot even play random games, that is the only breach returned. Before each spec,
+    `tell` is given how many are done and which is next.
+    """
+    breaches: dict[str, Breach | None] = {}
 
     @contextlib.contextmanager
-    def noting(name: str, spec: str) -> Iterator[None]:
+    def noting_any_breach(name: str, spec: str) -> Iterator[None]:
         try:
             yield
-            found.setdefault(name, None)
+            breaches.setdefault(name, None)
         except Breach as breach:
-            found[name] = breach
+            breaches[name] = breach
         except LinkboardError as error:
-            found[name] = Breach(str(error), spec)
+            breaches[name] = Breach(str(error), spec)
 
     for done, spec in enumerate(specs):
         tell(done, spec)
-        with noting(RUNS, spec):
+        with noting_any_breach(RUNS, spec):
             games = _random_games(spec, random.Random(done))
-        if found[RUNS]:
-            return {RUNS: found[RUNS]}
+        if breaches[RUNS]:
+            return {RUNS: breaches[RUNS]}
         for name, check in CHECKS.items():
-            if not found.get(name) and (name != TWIN or ruleset_of(games[0]).twin()):
-                with noting(name, spec):
-                    check(games)
-    return found
+            if breaches.get(name):
+                continue
+            if name == TWIN and not ruleset_of(games[0]).twin():
+                continue
+            with noting_any_breach(name, spec):
+                check(games)
+    return breaches

@@ -1,7 +1,6 @@
 """Every kind of player that a match can seat, outside programs included."""
 
 import ast
-import contextlib
 import re
 import time
 from collections.abc import Iterable
@@ -18,14 +17,19 @@ from linkboard.engine.players import Bot, SearchBot, bot_for, choose_within, ran
 from linkboard.game.game import Game
 from linkboard.runs.journal import PLAYERS_FILES
 
-_BOT_FILE = re.compile(r"((?:(?!weights=).)+?\.py)(?::(\w*)(?:[,:](.*))?)?")
+_GTP_PREFIX = "gtp:"
+_BOT_FILE = re.compile(
+    r"(?P<path>(?:(?!weights=).)+?\.py)(?::(?P<class>\w*)(?:[,:](?P<parameters>.*))?)?"
+)
+"""Such as `my_bot.py:MyBot,depth=3`. A `.py` in the path of an engine's weights does not count."""
 
 
 class LocalBot(Bot):
     """A user's object, in this process. It cannot be stopped, but a late answer still forfeits."""
 
     def __init__(self, bot: Bot, seconds: float) -> None:
-        self._bot, self._seconds = bot, seconds
+        self._bot = bot
+        self._seconds = seconds
 
     def choose(self, game: Game) -> str:
         deadline = time.monotonic() + self._seconds
@@ -36,36 +40,47 @@ class LocalBot(Bot):
 
 
 def named_players(players: Iterable[object]) -> tuple[list[str], dict[str, Bot]]:
-    """Each player's name, and by name those that are a user's objects."""
-    names, bots = list[str](), dict[str, Bot]()
+    """Each player's name, and by name those players that are a user's objects.
+
+    An object is named after its class. Further objects of that class are numbered from 2.
+    """
+    names: list[str] = []
+    bots: dict[str, Bot] = {}
     for player in players:
-        if isinstance(player, Opponent | str):
-            names.append(player if isinstance(player, str) else player.name)
+        if isinstance(player, str):
+            name = player
+        elif isinstance(player, Opponent):
+            name = player.name
         elif isinstance(player, Bot):
             kind = type(player).__name__
-            twins = sum(type(other).__name__ == kind for other in bots.values())
-            names.append(f"{kind} {twins + 1}" if twins else kind)
-            bots[names[-1]] = player
+            earlier = sum(1 for other in bots.values() if type(other).__name__ == kind)
+            name = f"{kind} {earlier + 1}" if earlier else kind
+            bots[name] = player
         else:
             raise LinkboardError(
                 f'a player is text such as "level=3", or an instance of a Bot, not {quoted(player)}'
             )
+        names.append(name)
     return names, bots
 
 
 def _value_of(text: str) -> object:
-    """A number or a constant as such, and anything else as text. Quotes keep a number text."""
+    """A parameter's value: a number, `true`, `false`, `none`, text in quotes, or else the text."""
     literal = text.title() if text.lower() in ("true", "false", "none") else text
-    with contextlib.suppress(ValueError, SyntaxError, TypeError, MemoryError, RecursionError):
-        if isinstance(value := ast.literal_eval(literal), int | float | str | None):
-            return value
-    return text
+    try:
+        value = ast.literal_eval(literal)
+    except (ValueError, SyntaxError, TypeError, MemoryError, RecursionError):
+        return text
+    return value if isinstance(value, int | float | str | None) else text
 
 
 def _parameters(text: str | None) -> dict[str, object]:
+    """A bot's keyword arguments, from text such as `depth=3,fast=true`."""
+    if not text:
+        return {}
     found: dict[str, object] = {}
-    # A value, such as a path, may have commas of its own.
-    for part in re.split(r",(?=\s*\w+\s*=)", text) if text else ():
+    # A value, such as a path, may have commas of its own. So split only before a `name=`.
+    for part in re.split(r",(?=\s*\w+\s*=)", text):
         name, equals, value = (piece.strip() for piece in part.partition("="))
         if not (name.isidentifier() and equals):
             raise LinkboardError(f"write a bot's parameter as name=value, not {quoted(part)}")
@@ -77,36 +92,43 @@ def _parameters(text: str | None) -> dict[str, object]:
 
 def entrant(name: str, seed: int, answer_seconds: float) -> Bot:
     """A new player for one game. This runs what the name says, so it is never offered over HTTP."""
-    if name.lower().startswith("gtp:"):
-        return GtpBot(name[4:], answer_seconds)
-    if match := _BOT_FILE.fullmatch(name):
-        if not match[2]:
-            raise LinkboardError(f"name the bot's class too, as in {match[1]}:MyBot")
-        return HostedBot(Path(match[1]), match[2], _parameters(match[3]), seed, answer_seconds)
+    if name.lower().startswith(_GTP_PREFIX):
+        return GtpBot(name[len(_GTP_PREFIX) :], answer_seconds)
+    if file := _BOT_FILE.fullmatch(name):
+        if not file["class"]:
+            raise LinkboardError(f"name the bot's class too, as in {file['path']}:MyBot")
+        parameters = _parameters(file["parameters"])
+        return HostedBot(Path(file["path"]), file["class"], parameters, seed, answer_seconds)
     return bot_for(name, seed)
 
 
 def _fingerprint(name: str) -> str | None:
-    if name.lower().startswith("gtp:"):
+    """Text that changes whenever the player's Python file or its weights do, if it has either."""
+    if name.lower().startswith(_GTP_PREFIX):
         return None
-    if match := _BOT_FILE.fullmatch(name):
-        with contextlib.suppress(OSError, SyntaxError, ValueError):
-            return version_of([ast.parse(Path(match[1]).read_bytes())], {}, {})
-        return None
-    bot = bot_for(name, 0)
+    if file := _BOT_FILE.fullmatch(name):
+        try:
+            return version_of([ast.parse(Path(file["path"]).read_bytes())], {}, {})
+        except (OSError, SyntaxError, ValueError):
+            return None
+    bot = bot_for(name, seed=0)
     return bot.weights.name if isinstance(bot, SearchBot) and bot.weights else None
 
 
 def players_files(names: Iterable[str | None]) -> dict[str, object]:
-    """For a run's settings, a fingerprint of any weights or file that a player's name leads to."""
-    found = {name: mark for name in names if name and (mark := _fingerprint(name))}
-    return {PLAYERS_FILES: found} if found else {}
+    """The setting by which a run notices that a player's weights or file have changed, if any."""
+    fingerprints = {}
+    for name in names:
+        fingerprint = _fingerprint(name) if name else None
+        if fingerprint:
+            fingerprints[name] = fingerprint
+    return {PLAYERS_FILES: fingerprints} if fingerprints else {}
 
 
 def check_entrants(names: Iterable[str], start: Game, answer_seconds: float) -> None:
-    """Refuse players that cannot start, and compile here what every worker would otherwise."""
+    """Refuse players that cannot start. Also compile the game, so that no worker has to."""
     for name in dict.fromkeys(names):
-        bot = entrant(name, 0, answer_seconds)
+        bot = entrant(name, seed=0, answer_seconds=answer_seconds)
         try:
             if isinstance(bot, HostedBot | GtpBot):
                 bot.start(start)
@@ -117,5 +139,6 @@ def check_entrants(names: Iterable[str], start: Game, answer_seconds: float) -> 
         finally:
             if isinstance(bot, OutsideBot):
                 bot.release(healthy=False)
+    # Random openings need these two, whoever the players are.
     random_choice(start, 0)
     compile_engine(start, perfect=False)

@@ -1,4 +1,4 @@
-"""A run's games as records and as a table, written as they pass."""
+"""The files that a run writes for people: its games as records and as a table, and a summary."""
 
 import contextlib
 import csv
@@ -14,30 +14,46 @@ from linkboard.lab.arena import Played
 from linkboard.lab.statistics import Estimate
 from linkboard.records.lbr import write_lbr
 
-_COLUMNS = "number game part player1 player2 winner player reason turns steps"
+_COLUMNS = (
+    "number",
+    "game",
+    "part",
+    "player1",
+    "player2",
+    "winner",
+    "player",
+    "reason",
+    "turns",
+    "steps",
+)
+_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
-def _as_text(cell: object) -> object:
-    """A spreadsheet would run a cell that starts like a formula."""
-    return f"'{cell}" if isinstance(cell, str) and cell.startswith(tuple("=+-@\t\r")) else cell
+def _never_a_formula(cell: object) -> object:
+    """A spreadsheet would run text that starts like a formula. An apostrophe keeps it as text."""
+    if isinstance(cell, str) and cell.startswith(_FORMULA_STARTS):
+        return f"'{cell}"
+    return cell
 
 
 class Exports:
-    """Where a run's games are written out. One with no folder has nowhere."""
+    """Where a run's games are written. This base class, for a run with no folder, writes none."""
 
     def passing(self, part: str, start: Game, games: Iterable[Played]) -> Iterator[Played]:
-        """The games of one part of the run, each written as it goes by."""
+        """Yield the games again, and write each as it passes. `part` says what they are for."""
         return iter(games)
 
 
-class _Files(Exports):
+class _FileExports(Exports):
     def __init__(self, records: BinaryIO, table: BinaryIO) -> None:
-        self._records, self._table, self._count = records, table, 0
-        self._add_row(*_COLUMNS.split())
+        self._records = records
+        self._table = table
+        self._count = 0
+        self._add_row(_COLUMNS)
 
-    def _add_row(self, *cells: object) -> None:
+    def _add_row(self, cells: Iterable[object]) -> None:
         line = io.StringIO()
-        csv.writer(line).writerow(map(_as_text, cells))
+        csv.writer(line).writerow(map(_never_a_formula, cells))
         self._table.write(line.getvalue().encode(errors="replace"))
 
     def passing(self, part: str, start: Game, games: Iterable[Played]) -> Iterator[Played]:
@@ -46,31 +62,37 @@ class _Files(Exports):
             record.tags["Event"] = part
             self._count += 1
             self._records.write(f"{write_lbr(record)}\n".encode(errors="replace"))
-            result = played.winner, played.player, played.reason
-            moves = sum(1 for _ in record.main_line()), " ".join(played.steps)
-            self._add_row(self._count, start.spec, part, *played.players, *result, *moves)
+            row = {
+                "number": self._count,
+                "game": start.spec,
+                "part": part,
+                "player1": played.players[0],
+                "player2": played.players[1],
+                "winner": played.winner,
+                "player": played.player,
+                "reason": played.reason,
+                "turns": sum(1 for _ in record.main_line()),
+                "steps": " ".join(played.steps),
+            }
+            self._add_row(row[column] for column in _COLUMNS)
             yield played
 
 
 @contextlib.contextmanager
 def exports_in(folder: Path | None) -> Iterator[Exports]:
-    """`games.lbr` and `games.csv`. They appear only if the block ends well."""
+    """Exports to `games.lbr` and `games.csv`. The files appear only if the block raises nothing."""
     if folder is None:
         yield Exports()
         return
     with replacing(folder / "games.lbr") as records, replacing(folder / "games.csv") as table:
-        yield _Files(records, table)
-
-
-def _plain(estimate: Estimate) -> dict[str, float]:
-    return {name: round(value, 4) for name, value in vars(estimate).items()}
+        yield _FileExports(records, table)
 
 
 def summary_text(summary: Mapping[str, object], indent: int | None = None) -> str:
-    """JSON, in which an estimate is its value, low, high and sample."""
-    return json.dumps(summary, indent=indent, default=_plain)
+    """The summary as JSON. It may hold plain data and `Estimate`s."""
+    return json.dumps(summary, indent=indent, default=Estimate.rounded)
 
 
 def write_summary(folder: Path, summary: Mapping[str, object]) -> None:
-    """`summary.json`."""
-    write_atomically(folder / "summary.json", f"{summary_text(summary, 2)}\n".encode())
+    """Write `summary.json`."""
+    write_atomically(folder / "summary.json", f"{summary_text(summary, indent=2)}\n".encode())

@@ -1,13 +1,17 @@
-"""A round robin. Each opening is played twice, with the seats exchanged, unless they are kept."""
+"""A round robin between players.
 
-import contextlib
+Games are played in trials. A trial is usually a pair of games from one opening, with the seats
+exchanged. If the seats are kept, it is one game. Trials are independent of each other, which the
+two games of a pair are not, so intervals are computed from trials.
+"""
+
 import hashlib
 import itertools
 import math
 import os
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 
 from linkboard.core.errors import LinkboardError, quoted
 from linkboard.core.limits import Naming, duration, whole_number
@@ -24,25 +28,44 @@ from linkboard.records.openings import read_openings
 from linkboard.runs.options import RunOptions
 
 MAX_PLAYERS = 64
-_MAX_OPENING, _MAX_ANSWER_SECONDS, _MAX_ELO = 1000, 86400, 2000
+_MAX_OPENING_TURNS = 1000
+_MAX_ANSWER_SECONDS = 24 * 60 * 60
+_MAX_ELO = 2000
 _FAULTS_KEPT = 5
+_HASH_DIGITS = 16
+
+
+def _two_numbers(given: object) -> tuple[float, float] | None:
+    """The numbers in a pair, or in text such as `0,50`."""
+    parts = given.split(",") if isinstance(given, str) else given
+    if not isinstance(parts, Iterable):
+        return None
+    try:
+        first, second = map(float, parts)
+    except (ValueError, TypeError):
+        return None
+    return first, second
 
 
 @dataclass(frozen=True)
 class Match:
-    """All that decides a match's games. A longer match starts with a shorter one's.
+    """All that decides a match's games.
 
-    Any `openings` are played in order from the start, before the random turns.
+    Their count is no part of it. A longer match begins with the games of a shorter one, so a match
+    can be extended.
     """
 
     start: Game
     players: Sequence[str]
     seed: int
     opening_turns: int
+    """How many random turns open each trial."""
     answer_seconds: float
     keep_seats: bool = False
     openings: Sequence[Sequence[str]] = ()
+    """The steps of each given opening. They are used in turn, and come before any random turns."""
     bots: Mapping[str, Bot] = field(default_factory=dict)
+    """By name, those players that are a user's objects."""
 
     @property
     def pairings(self) -> list[tuple[int, int]]:
@@ -55,8 +78,9 @@ class Match:
         return (0,) if self.keep_seats else (0, 1)
 
     def count(self, games: int, named: Naming) -> int:
-        """How many games there are in all, with so many for each pairing."""
-        if whole_number(named("games"), games, len(self.seats), MAX_GAMES) % len(self.seats):
+        """How many games there are in all, if each pairing plays `games`."""
+        trial_size = len(self.seats)
+        if whole_number(named("games"), games, trial_size, MAX_GAMES) % trial_size != 0:
             raise LinkboardError(
                 f"games are played in pairs, so {named('games')} is even, not {games}"
             )
@@ -68,48 +92,59 @@ class Match:
             return None
         if len(self.players) != 2:
             raise LinkboardError(f"{named('sprt')} compares two players, and no more")
-        parts = given.split(",") if isinstance(given, str) else given
-        with contextlib.suppress(ValueError, TypeError):
-            lower, upper = map(float, parts if isinstance(parts, Iterable) else ())
+        if bounds := _two_numbers(given):
+            lower, upper = bounds
             if -_MAX_ELO <= lower < upper <= _MAX_ELO:
-                return lower, upper
+                return bounds
         raise LinkboardError(
             f"{named('sprt')} is two Elo differences, such as 0,50, not {quoted(given)}"
         )
 
     def fixture(self, number: int) -> Fixture:
-        """Every pairing plays each opening before any goes on to the next."""
-        pairings, book = self.pairings, self.openings
+        """The game with this number. In each round, every pairing plays the same opening."""
+        pairings = self.pairings
         trial, seat = divmod(number, len(self.seats))
-        lap, pairing = divmod(trial, len(pairings))
-        first, second = pairings[pairing][:: -1 if seat else 1]
+        round_number, pairing = divmod(trial, len(pairings))
+        first, second = pairings[pairing]
+        if seat == 1:
+            first, second = second, first
+        if self.openings:
+            start = game_after(self.start, self.openings[round_number % len(self.openings)])
+            is_repeated = round_number >= len(self.openings)
+        else:
+            start = self.start
+            is_repeated = self.keep_seats
         return Fixture(
-            game_after(self.start, book[lap % len(book)]) if book else self.start,
-            (self.players[first], self.players[second]),
-            seed_from("game", self.seed, number),
-            self.opening_turns,
-            seed_from("opening", self.seed, lap),
-            self.answer_seconds,
-            # The most even of several openings would give a handicap back.
+            start,
+            players=(self.players[first], self.players[second]),
+            seed=seed_from("game", self.seed, number),
+            opening_turns=self.opening_turns,
+            opening_seed=seed_from("opening", self.seed, round_number),
+            answer_seconds=self.answer_seconds,
+            # Seats are kept to measure a handicap, which the most even opening would give back.
             opens_evenly=not self.keep_seats,
-            is_repeated=lap >= len(book) if book else self.keep_seats,
+            is_repeated=is_repeated,
             bots=self.bots,
         )
 
     def settings(self) -> dict[str, object]:
-        """The match as plain data. What the first release lacked is left out unless it is used."""
-        book = self.openings and hashlib.sha256(repr(self.openings).encode()).hexdigest()[:16]
-        later = {"keep_seats": self.keep_seats, "openings": book}
-        return {
+        """The match as a run's folder stores it."""
+        settings: dict[str, object] = {
             "kind": "match",
             "start": self.start.__getstate__(),
             "players": self.players,
             "seed": self.seed,
             "opening_turns": self.opening_turns,
             "answer_seconds": self.answer_seconds,
-            **{name: value for name, value in later.items() if value},
-            **players_files(name for name in self.players if name not in self.bots),
         }
+        # The first release's folders lack these two. They must still resume, so each is stored
+        # only if it is used.
+        if self.keep_seats:
+            settings["keep_seats"] = True
+        if self.openings:
+            digest = hashlib.sha256(repr(self.openings).encode()).hexdigest()
+            settings["openings"] = digest[:_HASH_DIGITS]
+        return settings | players_files(name for name in self.players if name not in self.bots)
 
 
 def plan_match(
@@ -123,7 +158,10 @@ def plan_match(
     bots: Mapping[str, Bot],
     named: Naming,
 ) -> Match:
-    """A match from what a user gives, once it is sure that it can be played."""
+    """Check what a user has asked for, and make a match of it.
+
+    `opening` is a number of random turns, and `openings` is the path of a file.
+    """
     if not 2 <= len(players) <= MAX_PLAYERS:
         raise LinkboardError(f"a match has 2 to {MAX_PLAYERS} players, such as: level=3 random")
     seconds = duration(named("answer_seconds"), answer_seconds, _MAX_ANSWER_SECONDS)
@@ -132,42 +170,57 @@ def plan_match(
     if openings is not None and start.steps:
         raise LinkboardError(f"the {named('openings')} are a game's first moves, so give no others")
     book = () if openings is None else read_openings(openings, start)
-    usual = 0 if book or keep_seats else ruleset_of(start).tuning.opening_turns
-    turns = whole_number(named("opening"), usual if opening is None else opening, 0, _MAX_OPENING)
+    if opening is None:
+        opening = 0 if book or keep_seats else ruleset_of(start).tuning.opening_turns
+    opening_turns = whole_number(named("opening"), opening, 0, _MAX_OPENING_TURNS)
     check_entrants((name for name in players if name not in bots), start, seconds)
-    seed = whole_number(named("seed"), seed)
-    return Match(start, players, seed, turns, seconds, bool(keep_seats), book, bots)
+    return Match(
+        start,
+        players,
+        seed=whole_number(named("seed"), seed),
+        opening_turns=opening_turns,
+        answer_seconds=seconds,
+        keep_seats=bool(keep_seats),
+        openings=book,
+        bots=bots,
+    )
 
 
 @dataclass
 class Standing:
-    """One player's results against some others. A trial with an unfinished game is not scored."""
+    """One player's results against some others."""
 
     results: Counter[float | None] = field(default_factory=Counter)
+    """How many games gave each score. None stands for a game that was cut short."""
     forfeits: int = 0
     trials: Scores = field(default_factory=Scores)
+    """The mean score of each trial. A trial with a game that was cut short is not scored."""
 
     def add(self, games: Sequence[Played], seats: Iterable[int]) -> None:
         """Count one trial's games, in which the player had these seats."""
-        scores = [played.score_of(seat) for played, seat in zip(games, seats, strict=True)]
-        self.results.update(scores)
-        self.forfeits += sum(
-            bool(p.fault) and not won for p, won in zip(games, scores, strict=True)
-        )
-        if None not in scores:
-            self.trials.add(sum(filter(None, scores)) / len(scores))
+        scores = []
+        for played, seat in zip(games, seats, strict=True):
+            score = played.score_of(seat)
+            self.results[score] += 1
+            if played.fault and played.player != seat:
+                self.forfeits += 1
+            if score is not None:
+                scores.append(score)
+        if len(scores) == len(games):
+            self.trials.add(sum(scores) / len(scores))
 
     def summary(self) -> dict[str, object]:
-        """As plain data. An Elo figure without a bound is None."""
-        score = self.trials.estimate()
-        elo = (round(e, 1) if math.isfinite(e) else None for e in self.trials.elo())
-        kinds = {"wins": 1.0, "draws": 0.5, "losses": 0.0, "unfinished": None}
+        """The standing as plain data. An Elo figure that is infinite is given as None."""
+        elo = self.trials.elo()._asdict()
         return {
             "games": self.results.total(),
-            **{name: self.results[result] for name, result in kinds.items()},
+            "wins": self.results[1.0],
+            "draws": self.results[0.5],
+            "losses": self.results[0.0],
+            "unfinished": self.results[None],
             "forfeits": self.forfeits,
-            "score": {name: round(value, 4) for name, value in asdict(score).items()},
-            "elo": dict(zip(("value", "low", "high"), elo, strict=True)),
+            "score": self.trials.estimate().rounded(),
+            "elo": {name: round(e, 1) if math.isfinite(e) else None for name, e in elo.items()},
         }
 
 
@@ -175,13 +228,18 @@ class Crosstable:
     """A match's results so far. `sprt` is the two Elo differences to decide between, if any."""
 
     def __init__(self, match: Match, sprt: tuple[float, float] | None = None) -> None:
-        self.match, self._sprt = match, sprt
+        self.match = match
         self.by_pairing = {pairing: Standing() for pairing in match.pairings}
+        """The standing of each pairing's first player against its second."""
         self.by_player = [Standing() for _ in match.players]
         self.games = 0
         self.verdict: bool | None = None
+        """True once the sequential test accepts the upper Elo, and False for the lower."""
         self.faults: list[str] = []
-        self.engines, self._seen = Engines(), Distinct()
+        """A sentence on each of the first few forfeits."""
+        self.engines = Engines()
+        self._sprt = sprt
+        self._seen = Distinct()
 
     @property
     def distinct_games(self) -> int:
@@ -190,12 +248,16 @@ class Crosstable:
 
     def count(self, games: Iterable[Played]) -> None:
         """Count games, in the match's order, until they run out or the test has a verdict."""
-        waiting, seats = iter(games), self.match.seats
-        trials = zip(*[waiting] * len(seats), strict=False)
-        for (first, second), trial in zip(itertools.cycle(self.by_pairing), trials):
+        waiting = iter(games)
+        seats = self.match.seats
+        other_seats = [1 - seat for seat in seats]
+        for first, second in itertools.cycle(self.by_pairing):
+            trial = list(itertools.islice(waiting, len(seats)))
+            if len(trial) < len(seats):
+                return
             self.by_pairing[first, second].add(trial, seats)
             self.by_player[first].add(trial, seats)
-            self.by_player[second].add(trial, (1 - seat for seat in seats))
+            self.by_player[second].add(trial, other_seats)
             for played in trial:
                 self._note(played)
             if self._sprt:
@@ -211,11 +273,16 @@ class Crosstable:
             loser = played.players[1 - (played.player or 0)]
             self.faults.append(f"{loser} forfeited game {self.games}: {played.fault}")
 
+    def _sprt_summary(self) -> dict[str, object] | None:
+        if self._sprt is None:
+            return None
+        lower, upper = self._sprt
+        accepted = {True: "upper", False: "lower", None: None}[self.verdict]
+        return {"lower": lower, "upper": upper, "accepted": accepted}
+
     def summary(self) -> dict[str, object]:
-        """As plain data. A pairing's figures are its first player's."""
+        """The results as plain data. A pairing's figures are its first player's."""
         names = self.match.players
-        bounds = self._sprt and {"lower": self._sprt[0], "upper": self._sprt[1]}
-        accepted = None if self.verdict is None else ("lower", "upper")[self.verdict]
         return {
             "format": 1,
             "game": self.match.start.spec,
@@ -231,7 +298,7 @@ class Crosstable:
                 {"player": names[first], "opponent": names[second], **standing.summary()}
                 for (first, second), standing in self.by_pairing.items()
             ],
-            "sprt": bounds and bounds | {"accepted": accepted},
+            "sprt": self._sprt_summary(),
             "faults": self.faults,
             "engines": self.engines.games,
             "warning": self.engines.warning(),
@@ -239,10 +306,11 @@ class Crosstable:
 
 
 def run_match(table: Crosstable, count: int, options: RunOptions, listener: Listener) -> None:
-    """Play and count so many games, and write the files if the run has a folder."""
+    """Play `count` games into the table, and write the files if the run has a folder."""
     match = table.match
     with open_run(options, match.settings(), listener) as run:
         with exports_in(options.folder) as exports:
-            table.count(exports.passing("Match", match.start, run.play("", match.fixture, count)))
+            games = run.play(title="", fixture=match.fixture, count=count)
+            table.count(exports.passing("Match", match.start, games))
         if options.folder:
             write_summary(options.folder, table.summary())

@@ -28,9 +28,10 @@ Subject: TypeAlias = Game | Record | Place
 
 
 def _listed(first: Any, others: tuple[Any, ...]) -> list[Any]:
-    """Arguments that are given one by one, or as a list."""
-    is_a_list = isinstance(first, Iterable) and not isinstance(first, str)
-    return [*(first if is_a_list else [first]), *others]
+    """One list of arguments that a caller may give one by one, or as a list."""
+    if isinstance(first, Iterable) and not isinstance(first, str):
+        return [*first, *others]
+    return [first, *others]
 
 
 def _options(
@@ -38,20 +39,23 @@ def _options(
 ) -> RunOptions:
     if not isinstance(out, str | os.PathLike | None):
         raise LinkboardError(f"out is the path of a folder, not {quoted(out)}")
-    if whole_number("workers", workers, 1, MAX_WORKERS) > 1 or scheduler is not None:
-        for name in bots:
-            raise LinkboardError(
-                f"{name} is an object, so it plays in this process alone. "
-                'For more workers, name its class, as in "my_bot.py:MyBot"'
-            )
+    whole_number("workers", workers, 1, MAX_WORKERS)
+    uses_other_processes = workers > 1 or scheduler is not None
+    if bots and uses_other_processes:
+        first_bot = next(iter(bots))
+        raise LinkboardError(
+            f"{first_bot} is an object, so it plays in this process alone. "
+            'For more workers, name its class, as in "my_bot.py:MyBot"'
+        )
     return RunOptions(workers, scheduler, None if out is None else Path(out))
 
 
 def _quietly(*_progress: object) -> None:
-    """A program shows its own progress, if it wants any."""
+    """A listener that shows no progress."""
 
 
 def _as_json(summary: Mapping[str, object]) -> dict[str, Any]:
+    """The summary as it would be read back from `--json`: rounded, and all plain data."""
     return dict(json.loads(summary_text(summary)))
 
 
@@ -73,10 +77,13 @@ def match(
 ) -> dict[str, Any]:
     """Play players against each other, as `linkboard match` does. A player may also be a `Bot`."""
     names, bots = named_players(_listed(players, others))
-    options, start = _options(workers, scheduler, out, bots), position_of(game, moves, seed)
-    plan = plan_match(start, names, seed, opening, openings, keep_seats, answer_seconds, bots, str)
-    table, count = Crosstable(plan, plan.elo_bounds(sprt, str)), plan.count(games, str)
-    run_match(table, count, options, _quietly)
+    options = _options(workers, scheduler, out, bots)
+    start = position_of(game, moves, seed)
+    plan = plan_match(
+        start, names, seed, opening, openings, keep_seats, answer_seconds, bots, named=str
+    )
+    table = Crosstable(plan, plan.elo_bounds(sprt, named=str))
+    run_match(table, plan.count(games, named=str), options, _quietly)
     return _as_json(table.summary())
 
 
@@ -94,12 +101,13 @@ def study(
     seed: int = 0,
 ) -> dict[str, Any]:
     """Find out whether games are fair, as `linkboard study` does. Only `out` gets a report."""
-    options = _options(workers, scheduler, out, {})
+    options = _options(workers, scheduler, out, bots={})
     starts = (position_of(subject, moves, seed) for subject in _listed(game, others))
-    design = plan_study(starts, games, seed, player, top_level, title, str)
+    design = plan_study(starts, games, seed, player, top_level, title, named=str)
     return _as_json(run_study(design, options, _quietly))
 
 
 def review(game: Subject, *, moves: str = "", nodes: int = REVIEW_NODES) -> dict[str, Any]:
     """How a game stood after each turn, and its mistakes, as `linkboard review` finds them."""
-    return _as_json(review_game(position_of(game, moves), nodes, str, _quietly).summary())
+    reviewed = review_game(position_of(game, moves), nodes, str, _quietly)
+    return _as_json(reviewed.summary())

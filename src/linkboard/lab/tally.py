@@ -4,67 +4,98 @@ import itertools
 import statistics
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from typing import Self
+from typing import NamedTuple, Self
 
 from linkboard.game.game import Game, phase_of, turn_is_open
 from linkboard.lab.arena import Played
 from linkboard.lab.statistics import Distinct, Estimate, Mean, Scores, share_of
 from linkboard.native.chance import seed_from
 
-FAIR = (0.45, 0.55)
+FAIR_LOW = 0.45
+FAIR_HIGH = 0.55
+"""A game counts as fair if the first player's score lies between these two."""
 TENTHS = 10
-LEADING, SETTLED = 0.6, 0.8
+"""A game's course is charted in this many equal parts."""
+_LEADING = 0.6
+"""A player with at least this expected score has the lead."""
+_SETTLED = 0.8
+"""A game is settled once the winner's expected score stays at least this high."""
 
 
 def is_fair(score: Estimate) -> bool:
-    """Whether the whole interval is close to even."""
-    return FAIR[0] <= score.low and score.high <= FAIR[1]
+    """Whether the whole interval lies within the fair range."""
+    return score.low >= FAIR_LOW and score.high <= FAIR_HIGH
+
+
+def is_unfair(score: Estimate) -> bool:
+    """Whether the whole interval lies outside the fair range."""
+    return score.low > FAIR_HIGH or score.high < FAIR_LOW
 
 
 def is_decided(score: Estimate) -> bool:
-    """Whether the interval shows fairness, or else an advantage."""
-    return is_fair(score) or not score.low <= 0.5 <= score.high
+    """Whether the interval shows either fairness or an advantage."""
+    return is_fair(score) or not score.includes(0.5)
 
 
 def lead_changes(values: Sequence[float]) -> int:
-    """How often a clear lead passes from one player to the other. Noise about even is no lead."""
-    leaders = (value > 0.5 for value in values if max(value, 1 - value) >= LEADING)
-    return max(0, sum(1 for _ in itertools.groupby(leaders)) - 1)
+    """How often the lead passes between the players, given player 0's expected scores."""
+    clear_values = (value for value in values if max(value, 1 - value) >= _LEADING)
+    leaders = (0 if value > 0.5 else 1 for value in clear_values)
+    return sum(1 for before, after in itertools.pairwise(leaders) if before != after)
 
 
 def settled_at(values: Sequence[float | None], winner: int) -> float:
-    """The share of the game that had passed when the winner was last in doubt."""
-    doubts = (n for n, v in enumerate(values, 1) if v is not None and abs(winner - v) < SETTLED)
-    return max(doubts, default=0) / len(values)
+    """The share of a game that had passed when its winner was last in doubt.
+
+    `values` has player 0's expected score before each step, where it is known.
+    """
+    last_doubt = 0
+    for number, value in enumerate(values, 1):
+        if value is None:
+            continue
+        winners_value = value if winner == 0 else 1 - value
+        if winners_value < _SETTLED:
+            last_doubt = number
+    return last_doubt / len(values)
 
 
 class Results:
-    """Who won. The scores are the starter's colour's and player 0's, and a draw is half."""
+    """Who won a set of games from one position. In a score, a draw counts as half a win."""
 
     def __init__(self, start: Game) -> None:
         self.start = start
-        self.games = self.swaps = 0
+        self.games = 0
+        self.swaps = 0
         self.wins = dict.fromkeys(start.colors, 0)
         self.player_wins = [0, 0]
         self.endings: Counter[str] = Counter()
-        self.by_color, self.by_player = Scores(), Scores()
+        self.by_color = Scores()
+        """The scores of the starter's colour."""
+        self.by_player = Scores()
+        """The scores of player 0, who holds the other colour after a swap."""
         self._seen = Distinct()
 
     def add(self, played: Played) -> None:
         """Count one game. One that was cut short is not scored."""
         self.games += 1
-        self.swaps += "swap" in played.steps
+        if "swap" in played.steps:
+            self.swaps += 1
         self.endings[played.reason] += 1
         self._seen.add(seed_from(played.steps))
         if played.winner and played.player is not None:
             self.wins[played.winner] += 1
             self.player_wins[played.player] += 1
-        if (score := played.score_of(0)) is not None:
-            self.by_player.add(score)
-            self.by_color.add(played.winner == self.start.colors[0] if played.winner else 0.5)
+        score = played.score_of(0)
+        if score is None:
+            return
+        self.by_player.add(score)
+        if played.winner is None:
+            self.by_color.add(0.5)
+        else:
+            self.by_color.add(1.0 if played.winner == self.start.colors[0] else 0.0)
 
     def count(self, games: Iterable[Played]) -> Self:
-        """Count them all."""
+        """Count all the games, and return this same object."""
         for played in games:
             self.add(played)
         return self
@@ -95,71 +126,114 @@ class Results:
         }
 
 
+class _Ending(NamedTuple):
+    """Which player won a game, if either did, and why it ended."""
+
+    player: int | None
+    reason: str
+
+
+class _Course(NamedTuple):
+    """What playing one game through again shows."""
+
+    choices: list[int]
+    """For each step, how many steps there were to choose from."""
+    picks: list[int | None]
+    """For each turn, the number on its first cell, if that has one and was freely chosen."""
+
+
 class Tally(Results):
-    """The results, and the course of play. Each game counts once in every mean."""
+    """The results, and how the games went. Each game counts once in every mean."""
 
     def __init__(self, start: Game) -> None:
         super().__init__(start)
-        self.turns, self.branching, self.lead_changes, self.settled = Mean(), Mean(), Mean(), Mean()
+        self.turns = Mean()
         self.lengths: Counter[int] = Counter()
+        """How many games had each number of turns."""
+        self.branching = Mean()
         self.branching_by_tenth = [Mean() for _ in range(TENTHS)]
+        self.lead_changes = Mean()
+        self.settled = Mean()
         self.settled_by_tenth = [0] * TENTHS
+        """How many games were settled in each tenth of their length."""
         self.first_steps: defaultdict[str, Scores] = defaultdict(Scores)
-        self._kinds: Counter[tuple[int | None, str]] = Counter()
-        self._examples: dict[tuple[tuple[int | None, str], int], Played] = {}
-        self._numbers = start.board.numbers
-        self._early_numbers = dict.fromkeys(sorted(set(self._numbers.values())), 0)
+        """For each first step, the scores of whoever made it."""
+        self._ending_counts: Counter[_Ending] = Counter()
+        # For each ending, the first game of each length. `typical` picks from these.
+        self._examples: defaultdict[_Ending, dict[int, Played]] = defaultdict(dict)
+        self._number_on_cell = start.board.numbers
+        self._early_picks = dict.fromkeys(sorted(set(self._number_on_cell.values())), 0)
 
     def add(self, played: Played) -> None:
-        """Count one game."""
+        """Count one game. The steps that led to the start are no part of its course."""
         super().add(played)
-        opened = len(self.start.steps)
-        turns, kind = self._replay(played.steps[opened:]), (played.player, played.reason)
-        self._kinds[kind] += 1
-        self._examples.setdefault((kind, turns), played)
+        given_steps = len(self.start.steps)
+        steps = played.steps[given_steps:]
+        course = self._replay(steps)
+        turns = len(course.picks)
+        self.turns.add(turns)
+        self.lengths[turns] += 1
+        ending = _Ending(played.player, played.reason)
+        self._ending_counts[ending] += 1
+        self._examples[ending].setdefault(turns, played)
+        self._add_branching(course.choices)
+        self._add_early_picks(course.picks)
+        self._add_values(played.values[given_steps:], winner=played.player)
         score = played.score_of(self.start.player_to_move or 0)
-        if score is not None and turns:
-            self.first_steps[played.steps[opened]].add(score)
-        values = played.values[opened:]
-        if any(value is not None for value in values):
-            self.lead_changes.add(lead_changes([value for value in values if value is not None]))
-            if played.player is not None:
-                self.settled.add(share := settled_at(values, played.player))
-                self.settled_by_tenth[min(TENTHS - 1, int(share * TENTHS))] += 1
+        if score is not None and turns > 0:
+            self.first_steps[steps[0]].add(score)
 
-    def _replay(self, steps: list[str]) -> int:
-        """Count a game's course, and return its turns."""
-        game, choices, picks = self.start.copy(), [], []
+    def _replay(self, steps: list[str]) -> _Course:
+        game = self.start.copy()
+        course = _Course(choices=[], picks=[])
         for step in steps:
-            choices.append(sum("+" not in other for other in game.legal_moves()))
+            # A step such as `e4+declare` is no further choice of a place.
+            course.choices.append(sum(1 for other in game.legal_moves() if "+" not in other))
             if not turn_is_open(game):
-                picks.append(None if phase_of(game).is_prescribed else self._numbers.get(step))
+                is_forced = phase_of(game).is_prescribed
+                course.picks.append(None if is_forced else self._number_on_cell.get(step))
             game.play(step)
-        self.turns.add(len(picks))
-        self.lengths[len(picks)] += 1
-        # A player may forfeit before its first step.
-        if choices:
-            self.branching.add(statistics.fmean(choices))
-        for tenth, mean in enumerate(self.branching_by_tenth if choices else ()):
-            mean.add(choices[(2 * tenth + 1) * len(choices) // (2 * TENTHS)])
-        for number in self._early_numbers.keys() & picks[: (len(picks) + 1) // 2]:
-            self._early_numbers[number] += 1
-        return len(picks)
+        return course
+
+    def _add_branching(self, choices: list[int]) -> None:
+        if not choices:
+            # A player may forfeit before its first step.
+            return
+        self.branching.add(statistics.fmean(choices))
+        for tenth, mean in enumerate(self.branching_by_tenth):
+            middle_of_tenth = (2 * tenth + 1) * len(choices) // (2 * TENTHS)
+            mean.add(choices[middle_of_tenth])
+
+    def _add_early_picks(self, picks: list[int | None]) -> None:
+        first_half = picks[: (len(picks) + 1) // 2]
+        for number in self._early_picks:
+            if number in first_half:
+                self._early_picks[number] += 1
+
+    def _add_values(self, values: list[float | None], winner: int | None) -> None:
+        known = [value for value in values if value is not None]
+        if not known:
+            return
+        self.lead_changes.add(lead_changes(known))
+        if winner is not None:
+            share = settled_at(values, winner)
+            self.settled.add(share)
+            self.settled_by_tenth[min(TENTHS - 1, int(share * TENTHS))] += 1
 
     @property
     def typical(self) -> Played:
         """Of the games with the commonest winner and ending, the nearest to the mean length."""
-        ((commonest, _),) = self._kinds.most_common(1)
-        lengths = (turns for kind, turns in self._examples if kind == commonest)
-        return self._examples[commonest, min(lengths, key=lambda n: abs(n - self.turns.value))]
+        commonest = max(self._ending_counts, key=lambda ending: self._ending_counts[ending])
+        by_length = self._examples[commonest]
+        return by_length[min(by_length, key=lambda turns: abs(turns - self.turns.value))]
 
     @property
     def early_numbers(self) -> dict[int, Estimate]:
         """For each number on the board, how often it was freely picked in a game's first half."""
-        return {number: share_of(n, self.games) for number, n in self._early_numbers.items()}
+        return {number: share_of(games, self.games) for number, games in self._early_picks.items()}
 
     def figures(self) -> dict[str, object]:
-        """The counts and every estimate."""
+        """The counts and every estimate, for a summary."""
         return self.totals() | {
             "first_player_score": self.score,
             "first_color_score": self.by_color.estimate(),

@@ -1,4 +1,4 @@
-"""A Dask cluster as a pool of workers. Dask itself plays again the games of a worker that dies."""
+"""A Dask cluster as a pool of workers. If a worker dies, Dask itself runs its jobs again."""
 
 import asyncio
 import contextlib
@@ -6,17 +6,26 @@ import importlib.metadata
 import logging
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError, Executor
-from typing import Any
+from typing import Any, NamedTuple
 
 from linkboard.core.errors import LinkboardError, quoted
 from linkboard.core.extras import require
 
-_CONNECT_SECONDS, _WORKER_SECONDS = 5, 60
-_WAY_ON = "With --out, the same command goes on"
+_CONNECT_SECONDS = 5
+_WORKER_SECONDS = 60
+_HOW_TO_RESUME = "With --out, the same command goes on"
 
 
-def _threads_of(client: Any) -> int:
-    """How many games the cluster can play at once. Another version might play other games."""
+class Cluster(NamedTuple):
+    """A connection to a cluster. `size` is how many jobs it can run at once."""
+
+    executor: Executor
+    size: int
+    is_connected: Callable[[], bool]
+
+
+def _check_workers(client: Any) -> None:
+    """Wait for a worker, and refuse any with another version, which might give other results."""
     try:
         client.wait_for_workers(1, timeout=_WORKER_SECONDS)
     except TimeoutError:
@@ -26,12 +35,11 @@ def _threads_of(client: Any) -> int:
     for worker, theirs in versions.items():
         if theirs != ours:
             raise LinkboardError(f"the worker at {worker} needs Linkboard {ours} installed")
-    return int(sum(client.nthreads().values()))
 
 
 @contextlib.contextmanager
 def _quietly() -> Iterator[None]:
-    """Dask's client logs a traceback for each try at a scheduler that has gone."""
+    """Turn logging off, since Dask logs a traceback for each try at a scheduler that has gone."""
     before = logging.root.manager.disable
     logging.disable(logging.ERROR)
     try:
@@ -41,11 +49,15 @@ def _quietly() -> Iterator[None]:
 
 
 async def _try_address(address: str) -> None:
-    """Dask's own client starts a cluster for an empty address, and cannot close after a bad one."""
+    """Open a bare connection and close it again, to test an address before a client gets it.
+
+    Dask's client would start a cluster for an empty address, and cannot close after a bad one.
+    """
     from distributed import Security, comm
 
     options = Security().get_connection_args("client")
-    await (await comm.connect(address, _CONNECT_SECONDS, **options)).close()
+    connection = await comm.connect(address, _CONNECT_SECONDS, **options)
+    await connection.close()
 
 
 def _connect(address: str) -> Any:
@@ -63,22 +75,26 @@ def _connect(address: str) -> Any:
 
 
 @contextlib.contextmanager
-def cluster_at(address: str) -> Iterator[tuple[Executor, int, Callable[[], bool]]]:
-    """The pool behind a scheduler's address, its size, and a test of whether it is still there."""
+def cluster_at(address: str) -> Iterator[Cluster]:
+    """The cluster behind a scheduler's address. Dask's errors in the block become refusals."""
     require("distributed", "dask")
     from distributed import KilledWorker
     from distributed.client import ClosedClientError
     from distributed.comm import CommClosedError
 
-    gone = LinkboardError(f"the scheduler at {quoted(address)} has gone. {_WAY_ON}")
+    gone = LinkboardError(f"the scheduler at {quoted(address)} has gone. {_HOW_TO_RESUME}")
     with _quietly(), contextlib.closing(_connect(address)) as client:
         try:
-            threads = _threads_of(client)
+            _check_workers(client)
+            threads = int(sum(client.nthreads().values()))
         except (OSError, ClosedClientError, CancelledError):
             raise gone from None
         try:
-            yield client.get_executor(pure=False), threads, lambda: client.status == "running"
+            executor = client.get_executor(pure=False)
+            yield Cluster(executor, threads, is_connected=lambda: client.status == "running")
         except KilledWorker:
-            raise LinkboardError(f"a game killed each worker that played it. {_WAY_ON}") from None
+            raise LinkboardError(
+                f"a game killed each worker that played it. {_HOW_TO_RESUME}"
+            ) from None
         except (ClosedClientError, CommClosedError, CancelledError):
             raise gone from None

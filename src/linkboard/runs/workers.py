@@ -35,30 +35,42 @@ Result = TypeVar("Result")
 MAX_WORKERS = 1024
 # Windows can wait on no more processes than this at once, so Python refuses a larger pool.
 _MOST_ON_WINDOWS = 61
-# Enough for the others to stay busy while one long job holds up the order.
+# Results are given in order, so one long job holds up the rest. This many jobs are submitted for
+# each worker, which keeps the other workers busy meanwhile.
 _JOBS_AHEAD = 8
 _CHECK_SECONDS = 1
 
 
-def _end_with(lifeline: Connection) -> None:
-    """A worker ends when the parent closes the lifeline, as even a killed parent does."""
+def _start_worker(parent: Connection) -> None:
+    """Set a worker up to exit when its pipe to the parent closes.
 
-    def watch() -> None:
+    Nothing is sent on the pipe. It closes when the parent is done, or is killed.
+    """
+
+    def exit_with_parent() -> None:
         with contextlib.suppress(EOFError, OSError):
-            lifeline.recv()
+            parent.recv()
         stop_all()
         os._exit(0)
 
     collect_seldom()
+    # Ctrl-C reaches every process in the terminal, but it is for the parent to handle.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=watch, daemon=True).start()
+    threading.Thread(target=exit_with_parent, daemon=True).start()
 
 
 @contextlib.contextmanager
 def _processes(count: int) -> Iterator[Executor]:
     context = multiprocessing.get_context("spawn")
-    theirs, ours = context.Pipe(duplex=False)
-    with ProcessPoolExecutor(count, context, _end_with, (theirs,)) as executor, theirs, ours:
+    workers_end, parents_end = context.Pipe(duplex=False)
+    # The pipe is closed first on the way out, so the executor does not wait for unfinished jobs.
+    with (
+        ProcessPoolExecutor(
+            count, mp_context=context, initializer=_start_worker, initargs=(workers_end,)
+        ) as executor,
+        workers_end,
+        parents_end,
+    ):
         try:
             yield executor
         except BrokenExecutor:
@@ -70,21 +82,24 @@ def _processes(count: int) -> Iterator[Executor]:
 
 @dataclass(frozen=True)
 class WorkerPool:
-    """`size` workers, or with no executor just this process."""
+    """A pool of `size` workers. With no executor, jobs run in this process."""
 
     executor: Executor | None = None
     size: int = 1
     is_connected: Callable[[], bool] = lambda: True
 
     def _result_of(self, future: Future[Result]) -> Result:
-        """Dask never settles a result that was on its way when the scheduler died."""
-        while not wait([future], _CHECK_SECONDS).done:
+        """Wait for a result, and check the connection meanwhile.
+
+        If the scheduler dies while a result is on its way, Dask never settles that future.
+        """
+        while not wait([future], timeout=_CHECK_SECONDS).done:
             if not self.is_connected():
                 raise CancelledError
         return future.result()
 
     def map(self, work: Callable[[Job], Result], jobs: Iterable[Job]) -> Iterator[Result]:
-        """Like `map`. Only a few jobs are ever waiting, however many there are."""
+        """Like the built-in `map`. Jobs are taken a few at a time, so there may be any number."""
         if self.executor is None:
             yield from map(work, jobs)
             return
@@ -100,16 +115,17 @@ def worker_pool(workers: int, scheduler: str | None = None) -> Iterator[WorkerPo
     """Processes on this computer, or a Dask cluster. Leaving the block stops their work at once."""
     if scheduler is not None:
         with cluster_at(scheduler) as cluster:
-            yield WorkerPool(*cluster)
+            yield WorkerPool(cluster.executor, cluster.size, cluster.is_connected)
     elif workers == 1:
         yield WorkerPool()
     else:
-        workers = min(workers, _MOST_ON_WINDOWS) if sys.platform == "win32" else workers
+        if sys.platform == "win32":
+            workers = min(workers, _MOST_ON_WINDOWS)
         with _processes(workers) as executor:
             yield WorkerPool(executor, workers)
 
 
 def on_all_cores(work: Callable[[Job], Result], jobs: Iterable[Job]) -> Iterator[Result]:
-    """Like `map`, with a pool of its own."""
+    """Like the built-in `map`, on a pool with a worker for each core."""
     with worker_pool(all_cores()) as pool:
         yield from pool.map(work, jobs)

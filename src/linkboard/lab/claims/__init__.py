@@ -1,7 +1,8 @@
 """What the games' published texts assert, each computed afresh.
 
-`CHECKS` are exact, with one module a game, and `solved` for the proofs that ship. `balance` has the
-questions that only play can answer.
+The `CHECKS` here are exact. Each game's are in a module named after it, except that `solved.py` has
+those which rest on the shipped proofs. The `QUESTIONS` in `balance.py` can be answered only by
+playing games, which `sampler.py` does. Both kinds return a `Finding`, from `verdict.py`.
 """
 
 from collections.abc import Callable

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from linkboard.catalog.andantino import OPENINGS
-from linkboard.lab.claims.sampler import Sampler, holds, on_fairness, over_boards, scored
+from linkboard.lab.claims.sampler import Sampler, on_fairness, over_boards, sampled_verdict, scored
 from linkboard.lab.claims.solved import T5_S10, result_of
 from linkboard.lab.claims.verdict import (
     ANSWERED,
@@ -15,11 +15,16 @@ from linkboard.lab.claims.verdict import (
     Finding,
     verdict_on,
 )
-from linkboard.lab.tally import FAIR
+from linkboard.lab.statistics import Estimate
+from linkboard.lab.tally import FAIR_HIGH, FAIR_LOW, is_fair, is_unfair
 
 _PUBLISHED_SHARE = 0.925
-_ABOUT_FAIR = (0.4, 0.6)
-_BOARDS, _BOARD_PART = 8, 4
+_ABOUT_FAIR_LOW = 0.4
+_ABOUT_FAIR_HIGH = 0.6
+_BOARDS = 8
+"""How many random boards stand for all of them."""
+_BOARD_DIVISOR = 4
+"""Each of those boards gets the usual number of games divided by this."""
 _TUNED = (
     "strands:layout=775577/7333337/53322335/532222235/7322112237/73321112337"
     "/7322112237/532222235/53322335/7333337/775577"
@@ -28,28 +33,26 @@ _TUNED = (
 
 def andantino_first_player(sampler: Sampler) -> Finding:
     """The share depends on who plays, and the source does not say, so no sample can confirm it."""
-    tallies = [
-        sampler.tally("andantino", player="random"),
-        *(sampler.tally("andantino", player=f"level={level}") for level in range(1, 5)),
-        sampler.tally("andantino", player="level=5", part=4),
-    ]
-    scores = [tally.score for tally in tallies]
-    is_passed = min(s.high for s in scores) < _PUBLISHED_SHARE < max(s.low for s in scores)
-    remark = "The share rises with strength, and passes through 92.5% without settling there"
-    return Finding(
-        "The first player wins 92.5% of games of Andantino.",
-        PASSED_THROUGH
-        if is_passed
-        else holds(False, max(s.high for s in scores) < _PUBLISHED_SHARE),
-        [
-            *(f"{f'Level {n}' if n else 'Random'}: {scored(t)}" for n, t in enumerate(tallies)),
-            *[remark] * is_passed,
-        ],
-    )
+    tallies = {"Random": sampler.tally("andantino", player="random")}
+    for level in (1, 2, 3, 4):
+        tallies[f"Level {level}"] = sampler.tally("andantino", player=f"level={level}")
+    tallies["Level 5"] = sampler.tally("andantino", player="level=5", divisor=4)
+    evidence = [f"{player}: {scored(tally)}" for player, tally in tallies.items()]
+    scores = [tally.score for tally in tallies.values()]
+    are_below = [score.high < _PUBLISHED_SHARE for score in scores]
+    are_above = [score.low > _PUBLISHED_SHARE for score in scores]
+    if any(are_below) and any(are_above):
+        verdict = PASSED_THROUGH
+        evidence.append(
+            "The share rises with strength, and passes through 92.5% without settling there"
+        )
+    else:
+        verdict = sampled_verdict(is_shown=False, opposite_is_shown=all(are_below))
+    return Finding("The first player wins 92.5% of games of Andantino.", verdict, evidence)
 
 
 def andantino_fair_openings(sampler: Sampler) -> Finding:
-    """Perfect play would decide each, so they can only be fair between players who fall short."""
+    """Perfect play would decide each opening, so one can be fair only between imperfect players."""
     tallies = {name: sampler.tally(f"andantino:opening={name}") for name in OPENINGS}
     return Finding(
         "How even are the fair openings of Andantino?",
@@ -62,25 +65,32 @@ def mirador_openings(sampler: Sampler) -> Finding:
     """Each opening is played on with no swap."""
     tallies = {move: sampler.tally("mirador:swap=off", move) for move in ("e5", "d4", "e4")}
     e5, d4, e4 = (tally.score for tally in tallies.values())
-    low, high = _ABOUT_FAIR
-    parts = [
-        holds(e5.low > FAIR[1], e5.high < FAIR[1]),
-        holds(d4.high < FAIR[0], d4.low > FAIR[0]),
-        holds(low <= e4.low and e4.high <= high, e4.high < low or e4.low > high),
-    ]
+    verdicts = {
+        "e5": sampled_verdict(is_shown=e5.low > FAIR_HIGH, opposite_is_shown=e5.high < FAIR_HIGH),
+        "d4": sampled_verdict(is_shown=d4.high < FAIR_LOW, opposite_is_shown=d4.low > FAIR_LOW),
+        "e4": sampled_verdict(
+            is_shown=e4.low >= _ABOUT_FAIR_LOW and e4.high <= _ABOUT_FAIR_HIGH,
+            opposite_is_shown=e4.high < _ABOUT_FAIR_LOW or e4.low > _ABOUT_FAIR_HIGH,
+        ),
+    }
+    different = set(verdicts.values())
+    if len(different) == 1:
+        (verdict,) = different
+    elif CONFIRMED in different:
+        verdict = PARTLY
+    else:
+        verdict = UNSETTLED
     return Finding(
         "As Mirador's first move E5 is too strong, D4 too weak, and E4 about fair.",
-        parts[0] if len(set(parts)) == 1 else PARTLY if CONFIRMED in parts else UNSETTLED,
-        [
-            f"{move}: {scored(t)}: {part}"
-            for (move, t), part in zip(tallies.items(), parts, strict=True)
-        ],
+        verdict,
+        [f"{move}: {scored(tally)}: {verdicts[move]}" for move, tally in tallies.items()],
     )
 
 
 def mirador_t5_s10(sampler: Sampler) -> Finding:
     """Green's second move is spent on the left, so that nothing guards the top."""
-    tally, (check,) = sampler.tally(T5_S10.spec, T5_S10.moves), T5_S10.check()
+    tally = sampler.tally(T5_S10.spec, T5_S10.moves)
+    (check,) = T5_S10.check()
     return Finding(
         "T5 and S10, with nothing defending toward the top, may already be winning.",
         verdict_on(check.proof.winner == 1),
@@ -93,77 +103,93 @@ def mirador_t5_s10(sampler: Sampler) -> Finding:
     )
 
 
+def _distances_from_even(score: Estimate) -> tuple[float, float]:
+    """How far each end of the interval lies from 50%."""
+    return abs(score.low - 0.5), abs(score.high - 0.5)
+
+
+def _is_shown_fairer(score: Estimate, other: Estimate) -> bool:
+    """Whether all of one interval is nearer to 50% than any of the other."""
+    if other.includes(0.5):
+        return False
+    return max(_distances_from_even(score)) < min(_distances_from_even(other))
+
+
 def torus_bias(sampler: Sampler) -> Finding:
-    """On a torus all cells are alike but for the westerly rule, so any difference is its doing."""
-    west, chicken = sampler.tally("torus"), sampler.tally("torus:rules=chicken")
-    places = {"at the west edge": "e1", "in the middle": "e4", "in the east": "e7"}
-    firsts = {f"{cell}, {at}": sampler.tally("torus", cell, part=2) for at, cell in places.items()}
-    gaps = [sorted(abs(x - 0.5) for x in (t.score.low, t.score.high)) for t in (west, chicken)]
-    is_even = chicken.score.low <= 0.5 <= chicken.score.high
-    shown = not west.score.low <= 0.5 <= west.score.high and gaps[1][1] < gaps[0][0]
+    """On a torus all cells are alike, so any difference between them is the westerly rule's."""
+    west = sampler.tally("torus")
+    chicken = sampler.tally("torus:rules=chicken")
+    evidence = [
+        f"Westerly rules: {scored(west)}; drawn {west.ending('draw').percent()}",
+        f"The westerly rule decides {west.ending('west').percent()} of those games",
+    ]
+    for cell, place in (("e1", "at the west edge"), ("e4", "in the middle"), ("e7", "in the east")):
+        opened = sampler.tally("torus", cell, divisor=2)
+        evidence.append(f"Opening on {cell}, {place}: {scored(opened)}")
+    evidence.append(f"Chicken rules: {scored(chicken)}; drawn {chicken.ending('draw').percent()}")
+    if _is_shown_fairer(chicken.score, west.score):
+        conclusion = "Chicken is fairer"
+    else:
+        conclusion = "Chicken is not shown to be fairer"
+    if chicken.score.includes(0.5):
+        conclusion += ", and its interval holds 50%"
     return Finding(
         "How large are the torus game's biases, how often is it drawn, and is chicken fairer?",
         ANSWERED,
-        [
-            f"Westerly rules: {scored(west)}; drawn {west.ending('draw').percent()}",
-            f"The westerly rule decides {west.ending('west').percent()} of those games",
-            *(f"Opening on {where}: {scored(tally)}" for where, tally in firsts.items()),
-            f"Chicken rules: {scored(chicken)}; drawn {chicken.ending('draw').percent()}",
-            f"Chicken is {'' if shown else 'not shown to be '}fairer"
-            f"{', and its interval holds 50%' if is_even else ''}",
-        ],
+        [*evidence, conclusion],
     )
 
 
 def strands_layout(sampler: Sampler) -> Finding:
-    """Bentley's layout beside the one that `linkboard tune strands` picks."""
-    bentley, tuned = sampler.tally("strands"), sampler.tally(_TUNED)
+    """Compare Bentley's layout with the one that `linkboard tune strands` picks."""
+    bentley = sampler.tally("strands")
+    tuned = sampler.tally(_TUNED)
     evidence = []
     for name, tally in (("Bentley's layout", bentley), ("The tuned layout", tuned)):
-        uses = ", ".join(f"{n}: {use.percent()}" for n, use in tally.early_numbers.items())
-        evidence += [f"{name}: {scored(tally)}", f"  Picked in the first half: {uses}"]
+        uses = (f"{number}: {use.percent()}" for number, use in tally.early_numbers.items())
+        evidence.append(f"{name}: {scored(tally)}")
+        evidence.append(f"  Picked in the first half: {', '.join(uses)}")
     claim = "Nick Bentley's layout of Strands is balanced."
     return Finding(claim, on_fairness(bentley.score), evidence, tuned.start)
 
 
 def strands_random(sampler: Sampler) -> Finding:
-    """Severely is taken to mean that the mean score is outside 45–55%."""
+    """We take "severely" to mean that the mean score is outside 45–55%."""
     specs = (f"strands:seed={seed}" for seed in range(_BOARDS))
-    mean, words = over_boards(sampler.tally(spec, part=_BOARD_PART) for spec in specs)
+    mean, words = over_boards(sampler.tally(spec, divisor=_BOARD_DIVISOR) for spec in specs)
     return Finding(
         "A random layout would severely affect the balance of Strands.",
-        holds(
-            mean.low > FAIR[1] or mean.high < FAIR[0], FAIR[0] <= mean.low <= mean.high <= FAIR[1]
-        ),
+        sampled_verdict(is_shown=is_unfair(mean), opposite_is_shown=is_fair(mean)),
         [f"Bentley's numbers shuffled: {words}"],
     )
 
 
 def tangle_boards(sampler: Sampler) -> Finding:
-    """The same boards with the pie rule and without."""
+    """Play the same boards with the pie rule and without."""
     evidence = []
     for swap in ("off", "on"):
         specs = (f"tangle:seed={seed},swap={swap}" for seed in range(_BOARDS))
-        _, words = over_boards(sampler.tally(spec, part=_BOARD_PART) for spec in specs)
+        _, words = over_boards(sampler.tally(spec, divisor=_BOARD_DIVISOR) for spec in specs)
         evidence.append(f"Pie rule {swap}: {words}")
     return Finding("Are Tangle's boards fair, with the pie rule and without?", ANSWERED, evidence)
 
 
 @dataclass(frozen=True)
 class Question:
-    """A check, and about how many times the usual sample it plays, for the progress bar."""
+    """A check that plays games."""
 
     answer: Callable[[Sampler], Finding]
     samples: float
+    """About how many times the usual number of games it plays, for the progress bar."""
 
 
 QUESTIONS = {
-    "andantino-first-player": Question(andantino_first_player, 5.25),
-    "andantino-fair-openings": Question(andantino_fair_openings, len(OPENINGS)),
-    "mirador-openings": Question(mirador_openings, 3),
-    "mirador-t5-s10": Question(mirador_t5_s10, 1),
-    "torus-bias": Question(torus_bias, 3.5),
-    "strands-layout": Question(strands_layout, 2),
-    "strands-random": Question(strands_random, _BOARDS / _BOARD_PART),
-    "tangle-boards": Question(tangle_boards, 2 * _BOARDS / _BOARD_PART),
+    "andantino-first-player": Question(andantino_first_player, samples=5.25),
+    "andantino-fair-openings": Question(andantino_fair_openings, samples=len(OPENINGS)),
+    "mirador-openings": Question(mirador_openings, samples=3),
+    "mirador-t5-s10": Question(mirador_t5_s10, samples=1),
+    "torus-bias": Question(torus_bias, samples=3.5),
+    "strands-layout": Question(strands_layout, samples=2),
+    "strands-random": Question(strands_random, samples=_BOARDS / _BOARD_DIVISOR),
+    "tangle-boards": Question(tangle_boards, samples=2 * _BOARDS / _BOARD_DIVISOR),
 }

@@ -1,12 +1,18 @@
-"""What checking one published claim comes to."""
+"""The result of checking one published claim."""
 
 from dataclasses import dataclass, field
 
 from linkboard.game.game import Game
 from linkboard.game.navigation import game_after
 
-CONFIRMED, PARTLY, REFUTED, ANSWERED = "confirmed", "partly true", "refuted", "answered"
-UNSETTLED, PASSED_THROUGH = "unsettled", "passed through"
+CONFIRMED = "confirmed"
+PARTLY = "partly true"
+REFUTED = "refuted"
+ANSWERED = "answered"
+"""The text asked a question, and asserted nothing."""
+UNSETTLED = "unsettled"
+PASSED_THROUGH = "passed through"
+"""The published figure lies between what weaker and stronger players give."""
 
 
 @dataclass(frozen=True)
@@ -21,7 +27,9 @@ class Finding:
 
 def verdict_on(*parts: object) -> str:
     """The verdict on a claim, from whether each of its parts held."""
-    return CONFIRMED if all(parts) else PARTLY if any(parts) else REFUTED
+    if all(parts):
+        return CONFIRMED
+    return PARTLY if any(parts) else REFUTED
 
 
 def played(spec: str, steps: list[str]) -> Game:

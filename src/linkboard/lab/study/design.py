@@ -1,4 +1,12 @@
-"""Which games a study plays."""
+"""Which games a study plays. For each position there are four parts.
+
+1. Self-play of each level, with the pie rule on and off.
+2. The map: a few games after every first move.
+3. The offers: many fresh games after the first moves that seemed fairest.
+4. The ladder: the engine against itself with half the nodes, at several budgets.
+
+A study of one named player has only that player's self-play.
+"""
 
 import itertools
 import math
@@ -15,10 +23,14 @@ from linkboard.lab.entrants import check_entrants, players_files
 from linkboard.lab.game_runs import MAX_GAMES
 
 MAX_SUBJECTS = 12
-OFFERS = 5
+_MOST_OFFERS = 5
 _LONGEST_TITLE = 120
-_LADDER_NODES = (100, 200, 400, 800, 1600)
-_MAP_SHARE, _MAP_LEVEL = 5, 3
+_LOWEST_LEVEL = 2
+_LADDER_RUNGS = 4
+_LADDER_FEWEST_NODES = 100
+_MAP_LEVEL = 3
+_MAP_DIVISOR = 5
+"""Each move on the map gets the study's number of games divided by this."""
 
 
 def is_fresh(game: Game) -> bool:
@@ -27,19 +39,20 @@ def is_fresh(game: Game) -> bool:
 
 
 def with_pie(game: Game, swap: str) -> Game | None:
-    """The same game with `swap` on or off, if it can be had."""
+    """The same game with `swap` on or off, or None if its rules or its moves forbid that."""
     ruleset = ruleset_of(game)
     if ruleset.options["swap"] == swap:
         return game
+    if not is_fresh(game):
+        return None
     try:
-        spec = ruleset.spec_with({**ruleset.options, "swap": swap})
-        return Game(spec) if is_fresh(game) else None
+        return Game(ruleset.spec_with({**ruleset.options, "swap": swap}))
     except BadSpec:
         return None
 
 
 def after(game: Game, step: str) -> Game:
-    """The game after a turn of this step alone, or with the turn open if it may not stop."""
+    """The game after a turn of this step alone. If the turn cannot stop there, it is left open."""
     later = game.copy()
     try:
         later.play_turn([step])
@@ -48,80 +61,111 @@ def after(game: Game, step: str) -> Game:
     return later
 
 
+def cells_alike(game: Game, cell: str) -> set[str]:
+    """A cell, and those on which a stone would come to the same thing by symmetry."""
+    return ruleset_of(game).symmetry.alike(cell) if is_fresh(game) else {cell}
+
+
 def first_moves(game: Game) -> dict[str, set[str]]:
-    """One of each kind of placement that leaves a game to play, with all the cells of its kind."""
-    ruleset, kinds = ruleset_of(game), dict[str, set[str]]()
+    """The placements that differ by more than symmetry, each with the cells that are like it.
+
+    A placement that ends the game is left out.
+    """
+    notation = ruleset_of(game).notation
+    moves: dict[str, set[str]] = {}
     for step in game.legal_moves():
-        is_new = ruleset.notation.cell_of(step) == step and not any(
-            step in kind for kind in kinds.values()
-        )
-        if is_new and after(game, step).outcome is None:
-            kinds[step] = ruleset.symmetry.alike(step) if is_fresh(game) else {step}
-    return kinds
+        is_a_placement = notation.cell_of(step) == step
+        if not is_a_placement or any(step in cells for cells in moves.values()):
+            continue
+        if after(game, step).outcome is None:
+            moves[step] = cells_alike(game, step)
+    return moves
 
 
 @dataclass(frozen=True)
 class Design:
-    """All that decides a study's games. With a `player`, they are that player's self-play alone."""
+    """All that decides a study's games."""
 
     starts: Sequence[Game]
     games: int
+    """How many games each main figure rests on."""
     seed: int
     player: str | None
+    """If this is given, the study is of this player's self-play alone."""
     top_level: int
     title: str = ""
     """The report's heading, if its author gives one. It decides no game."""
 
     @property
     def players(self) -> list[str]:
-        """Who plays itself, weakest first."""
-        levels = (f"level={level}" for level in range(2, self.top_level + 1))
-        return [self.player] if self.player else ["random", *levels]
+        """The players that play themselves, weakest first."""
+        if self.player:
+            return [self.player]
+        levels = range(_LOWEST_LEVEL, self.top_level + 1)
+        return ["random", *(f"level={level}" for level in levels)]
 
     @property
     def map_player(self) -> str:
-        """The map takes many games, so a quick player draws it, and the best checks it."""
+        """Who plays the map's games. There are many of them, so this is a quick player."""
         return f"level={min(_MAP_LEVEL, self.top_level)}"
 
     @property
     def map_games(self) -> int:
-        """The games for each first move."""
-        return math.ceil(self.games / _MAP_SHARE)
+        """How many games follow each first move on the map."""
+        return math.ceil(self.games / _MAP_DIVISOR)
 
     @property
     def pairs(self) -> int:
-        """The pairs of games on each rung of the ladder."""
+        """How many pairs of games each rung of the ladder has."""
         return math.ceil(self.games / 2)
 
-    def forms(self, start: Game) -> list[Game]:
-        """The game as given, and then with the pie rule the other way."""
-        others = () if self.player else (with_pie(start, swap) for swap in ("off", "on"))
-        return [start, *(other for other in others if other and other is not start)]
+    def pie_variants(self, start: Game) -> list[Game]:
+        """The game as given, and then, if the study varies it, with the pie rule the other way."""
+        if self.player:
+            return [start]
+        is_on = ruleset_of(start).options["swap"] == "on"
+        other = with_pie(start, "off" if is_on else "on")
+        return [start, other] if other else [start]
 
-    def rungs(self, start: Game, unit: int | None = None) -> list[tuple[int, int]]:
-        """Each rung's smaller and larger number of nodes. The first has any `unit` given."""
-        unit = unit or math.ceil(_LADDER_NODES[0] * ruleset_of(start).tuning.node_scale)
-        budgets = (unit * nodes // _LADDER_NODES[0] for nodes in _LADDER_NODES)
-        return [] if self.player else list(itertools.pairwise(budgets))
+    def rungs(self, start: Game, fewest_nodes: int | None = None) -> list[tuple[int, int]]:
+        """Each rung's smaller and larger number of nodes. The game sets where they start."""
+        if self.player:
+            return []
+        if not fewest_nodes:
+            fewest_nodes = math.ceil(_LADDER_FEWEST_NODES * ruleset_of(start).tuning.node_scale)
+        budgets = (fewest_nodes * 2**doublings for doublings in range(_LADDER_RUNGS + 1))
+        return list(itertools.pairwise(budgets))
 
-    def offers(self, start: Game) -> int:
-        """How many of the map's fairest moves are measured again."""
-        return min(OFFERS, len(first_moves(start))) if len(self.forms(start)) > 1 else 0
+    def offer_count(self, start: Game) -> int:
+        """How many of the map's fairest moves are measured again, as offers for the pie rule."""
+        if len(self.pie_variants(start)) == 1:
+            return 0
+        return min(_MOST_OFFERS, len(first_moves(start)))
+
+    def _games_for(self, start: Game) -> int:
+        self_play = self.games * len(self.players) * len(self.pie_variants(start))
+        if self.player:
+            return self_play
+        on_the_map = self.map_games * len(first_moves(start))
+        offers = self.games * self.offer_count(start)
+        ladder = 2 * self.pairs * len(self.rungs(start))
+        return self_play + on_the_map + offers + ladder
 
     def total(self) -> int:
         """How many games the study plays."""
-        return sum(
-            self.games * (len(self.players) * len(self.forms(start)) + self.offers(start))
-            + 2 * self.pairs * len(self.rungs(start))
-            + (0 if self.player else self.map_games * len(first_moves(start)))
-            for start in self.starts
-        )
+        return sum(self._games_for(start) for start in self.starts)
 
     def settings(self) -> dict[str, object]:
-        """As plain data."""
-        deciding = {name: value for name, value in vars(self).items() if name != "title"}
-        starts = [start.__getstate__() for start in self.starts]
-        return {"kind": "study", **deciding, "starts": starts, **players_files([self.player])}
+        """The design as a run's folder stores it. The title is left out, so that it can change."""
+        return {
+            "kind": "study",
+            "starts": [start.__getstate__() for start in self.starts],
+            "games": self.games,
+            "seed": self.seed,
+            "player": self.player,
+            "top_level": self.top_level,
+            **players_files([self.player]),
+        }
 
 
 def plan_study(
@@ -133,9 +177,9 @@ def plan_study(
     title: str,
     named: Naming,
 ) -> Design:
-    """A design from what a user gives, once it is sure that it can be played."""
+    """Check what a user has asked for, and make a design of it."""
     games = whole_number(named("games"), games, 1, MAX_GAMES)
-    top_level = whole_number(named("top_level"), top_level, 2, TOP_LEVEL)
+    top_level = whole_number(named("top_level"), top_level, _LOWEST_LEVEL, TOP_LEVEL)
     if not isinstance(player, str | None):
         raise LinkboardError(f'a study names its player, as in "level=4", not {quoted(player)}')
     if not isinstance(title, str) or len(title) > _LONGEST_TITLE:
@@ -147,5 +191,6 @@ def plan_study(
         if start.outcome:
             raise LinkboardError(f"the game is already over. {status_of(start)}")
         check_entrants([] if player is None else [player], start, DEFAULT_ANSWER_SECONDS)
-    seed, title = whole_number(named("seed"), seed), " ".join(visible(title).split())
+    seed = whole_number(named("seed"), seed)
+    title = " ".join(visible(title).split())
     return Design(starts, games, seed, player, top_level, title)

@@ -21,122 +21,170 @@ from linkboard.lab.study.strength import strength_of
 from linkboard.lab.tally import Tally
 from linkboard.records.lbr import in_reading_order, write_lbr
 from linkboard.records.pictures import diagram_of
-from linkboard.records.record import Record, record_of
+from linkboard.records.record import record_of
 
 _FEWEST_GAMES = 20
-"""For a chart of how games go."""
+"""With fewer games than this, there are no charts of how games go."""
 _LEAST_GAP = 0.05
-"""Between the scores by player and by colour, for the second to have a chart."""
+"""The scores by colour get a chart only if one differs by this much from the score by player."""
+_MAP_PIXELS = 760
 
 
 def _data_url(picture: str) -> str:
-    markup = picture[picture.index("<svg") :] if picture else ""
-    return markup and f"data:image/svg+xml;base64,{base64.b64encode(markup.encode()).decode()}"
+    """An SVG picture as the source of an `img`. No picture gives no source."""
+    if not picture:
+        return ""
+    markup = picture[picture.index("<svg") :]
+    return f"data:image/svg+xml;base64,{base64.b64encode(markup.encode()).decode()}"
 
 
-def _by_pie(found: Evidence, figure: Callable[[Tally], Estimate]) -> charts.Series:
-    return {
-        f"Pie rule {pie}": {
-            naming.player_name(t.player): figure(t.tally) for t in found.trials if t.pie == pie
+def _by_pie_rule(evidence: Evidence, figure: Callable[[Tally], Estimate]) -> charts.Series:
+    """A series for each setting of the pie rule, with one figure of each player's self-play."""
+    series = {}
+    for pie in sorted({play.pie for play in evidence.self_play}):
+        series[f"Pie rule {pie}"] = {
+            naming.player_name(play.player): figure(play.tally)
+            for play in evidence.self_play
+            if play.pie == pie
         }
-        for pie in sorted({trial.pie for trial in found.trials})
-    }
+    return series
 
 
-def _settling(tally: Tally) -> list[Estimate]:
-    return [share_of(n, tally.settled.count) for n in itertools.accumulate(tally.settled_by_tenth)]
-
-
-def _ending_label(found: Evidence, reason: str) -> str:
-    labels = {known.name: known.label for known in ruleset_of(found.start).reasons}
+def _ending_label(evidence: Evidence, reason: str) -> str:
+    labels = {known.name: known.label for known in ruleset_of(evidence.start).reasons}
     return labels.get(reason) or reason
 
 
-def _just_fills_up(choices: Sequence[Estimate]) -> bool:
-    """Whether there is never clearly more to choose from than before."""
-    return all(later.low <= earlier.high for earlier, later in itertools.pairwise(choices))
+def _endings_chart(evidence: Evidence, tallies: dict[str, Tally]) -> str:
+    reasons = sorted({reason for tally in tallies.values() for reason in tally.endings})
+    if len(reasons) < 2:
+        return ""
+    series = {
+        player: {_ending_label(evidence, reason): tally.ending(reason) for reason in reasons}
+        for player, tally in tallies.items()
+    }
+    return charts.shares(series, "Share of games")
 
 
-def _course_charts(found: Evidence) -> dict[str, str]:
-    best, shown = found.headline.tally, found.as_given[-charts.MOST_SERIES :]
+def _lengths_chart(tally: Tally) -> str:
+    fits_one_bar = max(tally.lengths) - min(tally.lengths) <= 1
+    return "" if fits_one_bar else charts.lengths(tally.lengths)
+
+
+def _never_rises(estimates: Sequence[Estimate]) -> bool:
+    return all(later.low <= earlier.high for earlier, later in itertools.pairwise(estimates))
+
+
+def _branching_chart(tallies: dict[str, Tally]) -> str:
+    series = {}
+    for player, tally in tallies.items():
+        estimates = (mean.estimate() for mean in tally.branching_by_tenth)
+        series[player] = [estimate for estimate in estimates if estimate]
+    # If the choices only dwindle, the chart would show no more than that the board fills up.
+    if all(map(_never_rises, series.values())):
+        return ""
+    return charts.course(series, "Legal steps")
+
+
+def _settling_chart(tallies: dict[str, Tally]) -> str:
+    series = {}
+    for player, tally in tallies.items():
+        if tally.settled.count:
+            settled_so_far = itertools.accumulate(tally.settled_by_tenth)
+            series[player] = [share_of(games, tally.settled.count) for games in settled_so_far]
+    return charts.course(series, "Games settled", cumulative=True) if series else ""
+
+
+def _course_charts(evidence: Evidence) -> dict[str, str]:
+    """The charts of how games go, by the names that the template has for them."""
+    best = evidence.headline.tally
     if best.games < _FEWEST_GAMES:
         return {}
-    tallies = {naming.player_name(trial.player): trial.tally for trial in shown}
-    reasons = sorted({reason for tally in tallies.values() for reason in tally.endings})
-    endings = {
-        name: {_ending_label(found, reason): tally.ending(reason) for reason in reasons}
-        for name, tally in tallies.items()
-    }
-    choices = {
-        name: [e for mean in tally.branching_by_tenth if (e := mean.estimate())]
-        for name, tally in tallies.items()
-    }
-    settling = {name: _settling(tally) for name, tally in tallies.items() if tally.settled.count}
+    strongest = evidence.as_given[-charts.MOST_SERIES :]
+    tallies = {naming.player_name(play.player): play.tally for play in strongest}
     numbers = {f"Number {number}": share for number, share in best.early_numbers.items()}
-    is_dull = all(map(_just_fills_up, choices.values()))
     return {
-        "endings": charts.shares(endings, "Share of games") if len(reasons) > 1 else "",
-        "lengths": charts.lengths(best.lengths)
-        if max(best.lengths) > min(best.lengths) + 1
-        else "",
-        "branching": "" if is_dull else charts.course(choices, "Legal steps"),
-        "settling": charts.course(settling, "Games settled", as_shares=True) if settling else "",
+        "endings": _endings_chart(evidence, tallies),
+        "lengths": _lengths_chart(best),
+        "branching": _branching_chart(tallies),
+        "settling": _settling_chart(tallies),
         "numbers": charts.shares({"": numbers}, "Picked in the first half"),
     }
 
 
-def _advantage_charts(found: Evidence) -> dict[str, str]:
-    players = _by_pie(found, lambda tally: tally.score)
-    colors = _by_pie(found, lambda tally: tally.by_color.estimate())
-    color = f"{found.start.colors[0].title()}'s score"
-    rungs = {f"{2 * r.nodes:,} v {r.nodes:,}": r.pairs.estimate() for r in found.rungs}
-    gaps = (abs(t.tally.score.value - t.tally.by_color.estimate().value) for t in found.trials)
-    offers = {move.step: score for move, score in found.offers}
+def _colors_chart(evidence: Evidence) -> str:
+    tallies = (play.tally for play in evidence.self_play)
+    gaps = (abs(tally.score.value - tally.by_color.estimate().value) for tally in tallies)
+    if max(gaps) < _LEAST_GAP:
+        return ""
+    series = _by_pie_rule(evidence, lambda tally: tally.by_color.estimate())
+    return charts.shares(series, f"{evidence.start.colors[0].title()}'s score", fair_strip=True)
+
+
+def _advantage_charts(evidence: Evidence) -> dict[str, str]:
+    """The charts of who wins, by the names that the template has for them."""
+    players = _by_pie_rule(evidence, lambda tally: tally.score)
+    offers = {offer.move.step: offer.score for offer in evidence.offers}
+    rungs = {
+        f"{2 * rung.nodes:,} v {rung.nodes:,}": rung.pairs.estimate() for rung in evidence.rungs
+    }
     return {
-        "players": charts.shares(players, "First player's score", True),
-        "colors": charts.shares(colors, color, True)
-        if any(gap >= _LEAST_GAP for gap in gaps)
-        else "",
-        "offers": charts.shares({"": offers}, "Score on fresh games", True),
-        "ladder": charts.shares({"": rungs}, "Score of twice the nodes", True),
+        "players": charts.shares(players, "First player's score", fair_strip=True),
+        "colors": _colors_chart(evidence),
+        "offers": charts.shares({"": offers}, "Score on fresh games", fair_strip=True),
+        "ladder": charts.shares({"": rungs}, "Score of twice the nodes", fair_strip=True),
     }
 
 
-def _subject(title: str, found: Evidence, typical: Record) -> dict[str, object]:
-    """All that the page shows of one game."""
-    start, game, map_width = found.start, typical.game, 0
-    drawn = _course_charts(found) | _advantage_charts(found)
-    drawn["board"] = svg.render(still_scene_of(start), "The board")
-    drawn["typical"] = svg.render(diagram_of(game), "A typical game")
-    if any(map(is_worth_drawing, found.first_moves)):
-        scene, map_width = draw_map(start, found.first_moves)
-        drawn["map"] = svg.render(scene, "The score of each first move", 760)
+def _subject(title: str, evidence: Evidence) -> dict[str, object]:
+    """All that the page shows of one position."""
+    start = evidence.start
+    typical = evidence.typical
+    typical_end = typical.game
+    pictures = _course_charts(evidence) | _advantage_charts(evidence)
+    pictures["board"] = svg.render(still_scene_of(start), "The board")
+    pictures["typical"] = svg.render(diagram_of(typical_end), "A typical game")
+    map_width = 0
+    if any(map(is_worth_drawing, evidence.first_moves)):
+        scene, map_width = draw_map(start, evidence.first_moves)
+        pictures["map"] = svg.render(scene, "The score of each first move", _MAP_PIXELS)
     return {
         "title": title,
-        "found": found,
+        "evidence": evidence,
         "credit": credit_for(ruleset_of(start)),
-        "strength": strength_of(found),
-        "pictures": {name: _data_url(picture) for name, picture in drawn.items()},
+        "strength": strength_of(evidence),
+        "pictures": {name: _data_url(picture) for name, picture in pictures.items()},
         "map_width": map_width,
-        "typical_turns": [text for _, text in in_reading_order(typical)],
-        "typical_result": status_of(game) if game.outcome else "",
+        "typical_turns": [item.text for item in in_reading_order(typical)],
+        "typical_result": status_of(typical_end) if typical_end.outcome else "",
     }
+
+
+def _comparison_chart(titles: list[str], everything: Sequence[Evidence]) -> str:
+    """The headline scores side by side, each labelled with the letter that starts its title."""
+    scores = {}
+    for title, evidence in zip(titles, everything, strict=True):
+        letter, _, _ = title.partition(".")
+        scores[letter] = evidence.headline.tally.score
+    return charts.shares({"": scores}, "First player's score", fair_strip=True)
 
 
 def write_report(design: Design, everything: Sequence[Evidence], warning: str, origin: str) -> str:
     """The whole page. `warning` is about the engines that played, and `origin` names them."""
     loader = jinja2.PackageLoader("linkboard.lab.study", ".")
     pages = jinja2.Environment(loader=loader, autoescape=True, trim_blocks=True, lstrip_blocks=True)
-    titled = list(zip(naming.titles(design.starts), everything, strict=True))
-    scores = {title.partition(".")[0]: found.headline.tally.score for title, found in titled}
-    files = naming.start_files(design)
+    titles = naming.titles(design.starts)
+    subjects = [
+        _subject(title, evidence) for title, evidence in zip(titles, everything, strict=True)
+    ]
+    start_files = naming.start_files(design)
     return pages.get_template("report.html").render(
         design=design,
         warning=warning,
         origin=origin,
-        subjects=[_subject(title, found, found.typical) for title, found in titled],
-        comparison=_data_url(charts.shares({"": scores}, "First player's score", True)),
-        start_files={name: write_lbr(record_of(start)) for name, start in files.items()},
+        subjects=subjects,
+        comparison=_data_url(_comparison_chart(titles, everything)),
+        start_files={name: write_lbr(record_of(start)) for name, start in start_files.items()},
         naming=naming,
         verdict=verdict,
         ending_label=_ending_label,

@@ -1,4 +1,4 @@
-"""A study from its design to its folder."""
+"""Running a study: playing its games, and then writing its summary and its files."""
 
 import importlib.metadata
 from pathlib import Path
@@ -10,22 +10,23 @@ from linkboard.lab.exports import exports_in, write_summary
 from linkboard.lab.game_runs import Engines, Listener, open_run
 from linkboard.lab.study import naming, verdict
 from linkboard.lab.study.design import Design
-from linkboard.lab.study.evidence import Evidence, StudyRunner
+from linkboard.lab.study.evidence import Evidence
+from linkboard.lab.study.runner import StudyRunner
 from linkboard.lab.study.strength import strength_of
 from linkboard.records.files import write_record
 from linkboard.runs.options import RunOptions
 
-REPORT, TYPICAL = "report.html", "typical.lbr"
+REPORT = "report.html"
+TYPICAL = "typical.lbr"
 
 
 def _warning(design: Design, engines: Engines) -> str:
-    return engines.warning(
-        len({ruleset_of(start).evaluation.weights_name for start in design.starts})
-    )
+    weights = {ruleset_of(start).evaluation.weights_name for start in design.starts}
+    return engines.warning(expected=len(weights))
 
 
 def _summary(design: Design, everything: list[Evidence], engines: Engines) -> dict[str, object]:
-    """The counts at the top are those of the first game's strongest self-play."""
+    """What `study --json` prints. The counts at the top are the first position's headline."""
     first = everything[0]
     return {
         "format": 1,
@@ -40,19 +41,20 @@ def _summary(design: Design, everything: list[Evidence], engines: Engines) -> di
         "subjects": [
             {
                 "title": title,
-                "verdict": verdict.headline(found),
-                "qualified_verdict": verdict.qualified(found),
-                "reasons": verdict.sentences(found),
-                "evidence": strength_of(found)._asdict(),
-                **found.summary(),
+                "verdict": verdict.headline(evidence),
+                "qualified_verdict": verdict.qualified(evidence),
+                "reasons": verdict.sentences(evidence),
+                "evidence": strength_of(evidence)._asdict(),
+                **evidence.summary(),
             }
-            for title, found in zip(naming.titles(design.starts), everything, strict=True)
+            for title, evidence in zip(naming.titles(design.starts), everything, strict=True)
         ],
     }
 
 
 def _origin(design: Design, engines: Engines) -> str:
-    played_by = f", played by {' and '.join(engines.games)}" * bool(engines.games)
+    """The report's last sentences, which say what made it."""
+    played_by = f", played by {' and '.join(engines.games)}" if engines.games else ""
     return (
         f"Made by Linkboard {importlib.metadata.version('linkboard')} from {design.total():,} games"
         f"{played_by}. These are engines' games: people, and stronger engines, may find otherwise."
@@ -63,25 +65,28 @@ def _write_files(
     folder: Path, design: Design, everything: list[Evidence], engines: Engines
 ) -> None:
     """The report is written last, so a folder that has it is whole."""
+    # These load Matplotlib, which is slow, and a study with no folder has no need of it.
     from linkboard.lab.study import forum
     from linkboard.lab.study.report import write_report
 
-    remarks = _warning(design, engines), _origin(design, engines)
+    warning = _warning(design, engines)
+    origin = _origin(design, engines)
     for name, start in naming.start_files(design).items():
         write_record(start, folder / name)
-    write_record([found.typical for found in everything], folder / TYPICAL)
+    write_record([evidence.typical for evidence in everything], folder / TYPICAL)
     write_atomically(folder / forum.PICTURE, forum.draw_card(design, everything))
-    for name, write in ((forum.TEXT, forum.write_markdown), (REPORT, write_report)):
-        write_atomically(
-            folder / name, write(design, everything, *remarks).encode(errors="replace")
-        )
+    markdown = forum.write_markdown(design, everything, warning, origin)
+    write_atomically(folder / forum.TEXT, markdown.encode(errors="replace"))
+    report = write_report(design, everything, warning, origin)
+    write_atomically(folder / REPORT, report.encode(errors="replace"))
 
 
 def run_study(design: Design, options: RunOptions, listener: Listener) -> dict[str, Any]:
     """Play what is still to be played, and write the files if the run has a folder."""
     with open_run(options, design.settings(), listener) as run:
         with exports_in(options.folder) as exports:
-            everything = list(map(StudyRunner(design, run, exports).examine, design.starts))
+            runner = StudyRunner(design, run, exports)
+            everything = [runner.examine(start) for start in design.starts]
         summary = _summary(design, everything, run.engines)
         if options.folder:
             write_summary(options.folder, summary)

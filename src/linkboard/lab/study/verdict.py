@@ -1,9 +1,9 @@
-"""The evidence in plain words. Nothing is said that its interval does not bear out."""
+"""The evidence in plain words. Nothing is said that an interval does not bear out."""
 
 from linkboard.lab.statistics import Estimate
-from linkboard.lab.study.evidence import Evidence, Trial
+from linkboard.lab.study.evidence import Evidence, SelfPlay
 from linkboard.lab.study.naming import player_name
-from linkboard.lab.tally import FAIR, is_decided, is_fair
+from linkboard.lab.tally import is_decided, is_fair, is_unfair
 
 _PROVEN = {1.0: "the first player wins", 0.5: "it is a draw", 0.0: "the second player wins"}
 
@@ -12,58 +12,69 @@ def leaning(score: Estimate) -> str:
     """What the first player's score says of fairness."""
     if is_fair(score):
         return "Fair"
-    if score.low > FAIR[1] or score.high < FAIR[0]:
-        return f"Favours the {'first' if score.value > 0.5 else 'second'} player"
-    if score.low > 0.5 or score.high < 0.5:
-        return f"Leans to the {'first' if score.value > 0.5 else 'second'} player"
+    favourite = "first" if score.value > 0.5 else "second"
+    if is_unfair(score):
+        return f"Favours the {favourite} player"
+    if not score.includes(0.5):
+        return f"Leans to the {favourite} player"
     return "No advantage shown"
 
 
-def headline(found: Evidence) -> str:
+def headline(evidence: Evidence) -> str:
     """The verdict in a few words."""
-    if found.proven is not None:
-        return f"Proven: with perfect play {_PROVEN[found.proven]}"
-    return leaning(found.headline.tally.score)
+    if evidence.proven is not None:
+        return f"Proven: with perfect play {_PROVEN[evidence.proven]}"
+    return leaning(evidence.headline.tally.score)
 
 
-def qualified(found: Evidence) -> str:
-    """The verdict, with whose play it holds for, unless it is proven."""
-    player = found.headline.player
-    whose = "in random play" if player == "random" else f"at {player_name(player)}"
-    return headline(found) if found.proven is not None else f"{headline(found)} {whose}"
+def qualified(evidence: Evidence) -> str:
+    """The verdict, and unless it is proven, whose play it holds for."""
+    verdict = headline(evidence)
+    if evidence.proven is not None:
+        return verdict
+    player = evidence.headline.player
+    if player == "random":
+        return f"{verdict} in random play"
+    return f"{verdict} at {player_name(player)}"
 
 
-def _measured(trial: Trial) -> str:
-    tally = trial.tally
+def _score_sentence(play: SelfPlay) -> str:
+    score = play.tally.score
     return (
-        f"With {player_name(trial.player)} on both sides and the pie rule {trial.pie}, the first "
-        f"player scores {tally.score.percent()} in {tally.score.sample:,} games."
+        f"With {player_name(play.player)} on both sides and the pie rule {play.pie}, the first "
+        f"player scores {score.percent()} in {score.sample:,} games."
     )
 
 
-def _cautions(found: Evidence) -> list[str]:
-    tally, said = found.headline.tally, []
-    if not is_decided(tally.score) and found.proven is None:
-        said.append("That does not show that it is fair.")
+def _cautions(evidence: Evidence) -> list[str]:
+    tally = evidence.headline.tally
+    cautions = []
+    if not is_decided(tally.score) and evidence.proven is None:
+        cautions.append("That does not show that it is fair.")
     if unfinished := tally.endings["limit"]:
-        said.append(f"{unfinished:,} more were cut short at the limit, and are not scored.")
-    return said
+        cautions.append(f"{unfinished:,} more were cut short at the limit, and are not scored.")
+    return cautions
 
 
-def sentences(found: Evidence) -> list[str]:
-    """The verdict's reasons."""
-    best = found.headline
-    said = [_measured(best), *_cautions(found)]
-    said += [_measured(t) for t in found.trials if t.player == best.player and t is not best]
+def sentences(evidence: Evidence) -> list[str]:
+    """The reasons for the verdict."""
+    best = evidence.headline
+    reasons = [_score_sentence(best), *_cautions(evidence)]
+    for play in evidence.self_play:
+        # This is the same player with the pie rule the other way.
+        if play.player == best.player and play is not best:
+            reasons.append(_score_sentence(play))
     if best.tally.endings["draw"]:
-        said.append(f"Draws are {best.tally.ending('draw').percent()} of games.")
-    if len(found.offers) > 1:
-        move, score = found.offers[0]
-        said.append(
-            f"Of the {len(found.offers)} offers for the pie rule that were measured again, "
-            f"{move.step} came nearest to even, at {score.percent()}."
+        reasons.append(f"Draws are {best.tally.ending('draw').percent()} of games.")
+    offers = evidence.offers
+    if len(offers) > 1:
+        fairest = offers[0]
+        reasons.append(
+            f"Of the {len(offers)} offers for the pie rule that were measured again, "
+            f"{fairest.move.step} came nearest to even, at {fairest.score.percent()}."
         )
     numbers = best.tally.early_numbers
-    if idle := [f"any {number}" for number, share in numbers.items() if share.high < 0.5]:
-        said.append(f"In the first half of most games, nobody covers {' or '.join(idle)}.")
-    return said
+    idle = [f"any {number}" for number, share in numbers.items() if share.high < 0.5]
+    if idle:
+        reasons.append(f"In the first half of most games, nobody covers {' or '.join(idle)}.")
+    return reasons
