@@ -32,21 +32,27 @@ def test_each_function_returns_what_its_command_prints(tmp_path, monkeypatch):
     assert told == printed(
         "study", SMALL, "--player=level=2", "--games=3", "--moves=a1", "--workers=1"
     )
-    lb.write_record(game := played(SMALL, "a1 b3 d4 c2"), "game.lbr")
+    game = played(SMALL, "a1 b3 d4 c2")
+    lb.write_record(game, "game.lbr")
     review = printed("review", "game.lbr", "--nodes", 200)
     for subject in (game, "game.lbr", tmp_path / "game.lbr", lb.read_record("game.lbr")):
         assert lb.review(subject, nodes=200) == review
-    assert (review["decisive_turn"], game.steps) == (1, ["a1", "b3", "d4", "c2"])
+    assert review["decisive_turn"] == 1
+    assert game.steps == ["a1", "b3", "d4", "c2"]
 
 
 class First(lb.Bot):
+    """Chooses the first legal step, and notes how much time it was told that it had."""
+
     def __init__(self, pause=0):
-        self.pause, self.told = pause, []
+        self.pause = pause
+        self.told = []
 
     def choose(self, game):
         self.told.append(self.time_left())
         time.sleep(self.pause)
-        game.play(step := game.legal_moves()[0])
+        step = game.legal_moves()[0]
+        game.play(step)  # A bot may change the game that it is given.
         return step
 
 
@@ -58,17 +64,14 @@ class Stuck(lb.Bot):
 
 @hex_worker
 def test_an_object_plays_and_is_told_its_time():
-    one, other = First(), First()
+    one = First()
+    other = First()
     table = lb.match(SMALL, [one, other], games=2, answer_seconds=100)
-    assert ([row["player"] for row in table["players"]], table["faults"]) == (
-        ["First", "First 2"],
-        [],
-    )
-    assert ({50 < left < 100 for left in one.told + other.told}, one.time_left()) == (
-        {True},
-        math.inf,
-    )
-    for bot, seconds, cause in ((First(0.05), 0.01, "in time"), (Stuck(), 100, "is already")):
+    assert [row["player"] for row in table["players"]] == ["First", "First 2"]
+    assert table["faults"] == []
+    assert 50 < min(one.told + other.told) <= max(one.told + other.told) < 100
+    assert one.time_left() == math.inf
+    for bot, seconds, cause in ((First(pause=0.05), 0.01, "in time"), (Stuck(), 100, "is already")):
         faults = lb.match(SMALL, [bot, "random"], games=2, answer_seconds=seconds)["faults"]
         assert [cause in fault for fault in faults] == [True, True]
 
@@ -99,7 +102,8 @@ def test_a_level_is_an_opponent_in_any_game(name):
     again = pickle.loads(pickle.dumps(opponent))
     game = lb.Game(name)
     for _ in range(4):
-        game.play(step := opponent.choose(game))
+        step = opponent.choose(game)
+        game.play(step)
         game.undo()
         game.play(again.choose(game))
         assert game.steps[-1] == step

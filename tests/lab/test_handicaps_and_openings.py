@@ -1,3 +1,5 @@
+"""Matches that keep their seats, or that take their openings from a file."""
+
 import json
 
 import pytest
@@ -21,18 +23,20 @@ def test_kept_seats_measure_a_handicap_with_each_game_as_a_trial(tmp_path):
     records = lb.read_records(tmp_path / "out/games.lbr")
     assert [record.tags["Player1"] for record in records] == ["nodes=20"] * 21
     table = json.loads((tmp_path / "out/summary.json").read_text())
-    wins, score = sum(r.result.winner == "black" for r in records), table["players"][0]["score"]
-    assert (score["sample"], score["low"]) == (21, round(wilson(wins / 21, 21).low, 4))
-    assert (wins > 15, table["distinct_games"] > 15) == (True, True)
-    assert (
-        "its keep_seats is true"
-        in here(*arguments, "--opening", 0, "--out", tmp_path / "out").stderr
-    )
+    wins = [record.result.winner for record in records].count("black")
+    score = table["players"][0]["score"]
+    assert score["sample"] == 21
+    assert score["low"] == round(wilson(wins / 21, 21).low, 4)
+    assert wins > 15
+    assert table["distinct_games"] > 15
+    without_the_flag = here(*arguments, "--opening", 0, "--out", tmp_path / "out")
+    assert "its keep_seats is true" in without_the_flag.stderr
 
 
 @hex_worker
 def test_each_opening_of_a_file_is_played_from_both_seats_in_turn(tmp_path):
-    (book := tmp_path / "book.txt").write_text("a1 c3\nb2\ne5 d4 a5\n")
+    book = tmp_path / "book.txt"
+    book.write_text("a1 c3\nb2\ne5 d4 a5\n")
     options = {"openings": book, "games": 8, "out": tmp_path / "out"}
     assert lb.match(SPEC, "level=2", "random", **options)["openings"] == 3
     records = lb.read_records(tmp_path / "out/games.lbr")
@@ -82,4 +86,6 @@ def test_a_file_has_an_opening_for_each_line_or_variation(spec, text, expected, 
 def test_bad_openings_are_refused(text, more, cause, tmp_path):
     (tmp_path / "book").write_text(text)
     done = here("match", SPEC, "random", "random", "--openings", tmp_path / "book", *more)
-    assert (done.returncode, done.stdout, cause in done.stderr) == (2, "", True)
+    assert done.returncode == 2
+    assert done.stdout == ""
+    assert cause in done.stderr

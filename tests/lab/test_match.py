@@ -1,3 +1,5 @@
+"""Matches: their games, their folders, and players that fail."""
+
 import json
 import shlex
 import sys
@@ -16,12 +18,18 @@ from tests.support import ROOT, command, every_game, here, posix_only, start, wa
 
 pytestmark = pytest.mark.xdist_group("hex")
 QUICK = ("match", "hex:size=5", "level=3", "random")
+TWO_GAMES = ("--games", 2, "--workers", 1)
 
 
 def summary(*arguments):
-    """An outside player is kept for its next game, so its match needs a process that ends."""
+    """Run `match GAME PLAYER PLAYER ...`, and return what it prints as JSON.
+
+    An outside player's process is kept for its next game. So a match with one is run in a new
+    process, whose end also ends the player.
+    """
     is_outside = any(":" in str(player) and "uct" not in player for player in arguments[2:4])
-    done = (command if is_outside else here)(*arguments, "--json")
+    run = command if is_outside else here
+    done = run(*arguments, "--json")
     assert done.returncode == 0, done.stderr
     return json.loads(done.stdout)
 
@@ -30,25 +38,35 @@ def test_pairs_share_an_opening_and_any_number_of_workers_gives_the_same_games(t
     one, two = (
         summary(*QUICK, "--games", 12, "--workers", n, "--out", tmp_path / str(n)) for n in (1, 2)
     )
-    assert (one, one["games"], one["players"][0]["wins"] > 9) == (two, 12, True)
+    assert one == two
+    assert one["games"] == 12
+    assert one["players"][0]["wins"] > 9
     assert (tmp_path / "1/games.lbr").read_text() == (tmp_path / "2/games.lbr").read_text()
     records = lb.read_records(tmp_path / "1/games.lbr")
     openings = [tuple(record.game.steps[:2]) for record in records]
-    assert (openings[::2], len(set(openings)) > 3) == (openings[1::2], True)
+    assert openings[::2] == openings[1::2]
+    assert len(set(openings)) > 3
     assert [record.tags["Player1"] for record in records] == ["level=3", "random"] * 6
-    wins = sum(r.tags[f"Player{r.result.player + 1}"] == "level=3" for r in records)
-    assert wins == one["players"][0]["wins"]
+    winners = [record.tags[f"Player{record.result.player + 1}"] for record in records]
+    assert winners.count("level=3") == one["players"][0]["wins"]
 
 
 def test_a_round_robin_and_a_sequential_stop():
     table = summary(*QUICK, "uct:nodes=30", "--games", 4, "--workers", 1)
-    assert (table["games"], len(table["pairings"]), table["players"][2]["games"]) == (12, 3, 8)
+    assert table["games"] == 12
+    assert len(table["pairings"]) == 3
+    assert table["players"][2]["games"] == 8
     table = summary(*QUICK, "--games", 1000, "--sprt", "0,100", "--workers", 1)
-    assert (table["sprt"]["accepted"], table["games"] < 80) == ("upper", True)
+    assert table["sprt"]["accepted"] == "upper"
+    assert table["games"] < 80
+
+
+def hex_match(*players):
+    return Match(lb.Game("hex"), players, seed=0, opening_turns=0, answer_seconds=1)
 
 
 def test_a_game_cut_short_is_not_a_draw():
-    table = Crosstable(Match(lb.Game("hex"), ["a", "b"], 0, 0, 1))
+    table = Crosstable(hex_match("a", "b"))
     results = [(None, "limit"), (1, "line"), (None, "draw"), (0, "line")]
     table.count(Played("ab", [], None, player, reason) for player, reason in results)
     first = table.summary()["players"][0]
@@ -69,7 +87,8 @@ def test_a_killed_match_goes_on_with_no_game_lost_or_counted_twice(tmp_path):
     assert summary(*arguments, journal.parent) == summary(*arguments, tmp_path / "whole")
     assert journal.read_bytes() == (tmp_path / "whole/games.jsonl").read_bytes()
     refused = here(*arguments, journal.parent, "--seed", 1)
-    assert (refused.returncode, "its seed is 0" in refused.stderr) == (2, True)
+    assert refused.returncode == 2
+    assert "its seed is 0" in refused.stderr
 
 
 def test_the_frozen_folder_of_format_1_is_resumed(tmp_path):
@@ -79,8 +98,10 @@ def test_the_frozen_folder_of_format_1_is_resumed(tmp_path):
     frozen = (ROOT / "tests/frozen/match-1/games.jsonl").read_text()
     assert (tmp_path / "games.jsonl").read_text().startswith(frozen)
     told = json.loads((tmp_path / "summary.json").read_text())
-    old, new = told["engines"].items()
-    assert (old, new[0].startswith("engine 3, weights "), new[1]) == (("engine 1", 2), True, 2)
+    old, new = told["engines"]
+    assert old == "engine 1"
+    assert new.startswith("engine 3, weights ")
+    assert told["engines"] == {old: 2, new: 2}
     assert told["warning"].startswith("More than one engine played")
 
 
@@ -93,20 +114,21 @@ def test_a_folder_is_refused_once_a_players_weights_have_changed(tmp_path):
     ]
     weights.save(tmp_path / "weights.npz")
     assert here(*runs[0], "--workers=1").returncode == 0
-    study = Design([lb.Game("hex:size=3")], 2, 0, player, 4)
+    study = Design([lb.Game("hex:size=3")], games=2, seed=0, player=player, top_level=4)
     with RunFolder(tmp_path / "study", study.settings(), "games.*"):
         usual_folder = default_folder("hex", study.settings())
     replace(weights, tables={}).save(tmp_path / "weights.npz")
     for run in runs:
         refused = here(*run, "--workers=1")
-        assert (refused.returncode, f"of {player} have changed" in refused.stderr) == (2, True)
+        assert refused.returncode == 2
+        assert f"of {player} have changed" in refused.stderr
     assert default_folder("hex", study.settings()) != usual_folder
 
 
 def test_a_bots_file_counts_among_the_settings_but_not_its_comments(tmp_path):
     def settings(text):
         (tmp_path / "bot.py").write_text(text)
-        return Match(lb.Game("hex"), [f"{tmp_path}/bot.py:Bot", "random"], 0, 0, 1).settings()
+        return hex_match(f"{tmp_path}/bot.py:Bot", "random").settings()
 
     assert settings("depth = 1") == settings("depth = 1  # Quick.") != settings("depth = 2")
 
@@ -152,20 +174,11 @@ class Meddles:
 )
 def test_a_bot_that_fails_forfeits_and_the_match_goes_on(name, cause, tmp_path):
     (tmp_path / "my bots.py").write_text(BOTS)
-    bot, seconds = f"{tmp_path / 'my bots.py'}:{name}", 0.3 if name == "Hangs" else 60
-    table = summary(
-        "match",
-        "hex:size=4",
-        bot,
-        "random",
-        "--games",
-        2,
-        "--workers",
-        1,
-        "--answer-seconds",
-        seconds,
-    )
-    assert (table["games"], table["players"][0]["forfeits"]) == (2, 2 if cause else 0)
+    bot = f"{tmp_path / 'my bots.py'}:{name}"
+    seconds = 0.3 if name == "Hangs" else 60
+    table = summary("match", "hex:size=4", bot, "random", *TWO_GAMES, "--answer-seconds", seconds)
+    assert table["games"] == 2
+    assert table["players"][0]["forfeits"] == (2 if cause else 0)
     assert all(cause in fault for fault in table["faults"])
 
 
@@ -184,9 +197,7 @@ def gtp_player(*words):
 )
 def test_a_gtp_program_that_fails_forfeits(code, cause):
     players = gtp_player("-c", code), "random"
-    table = summary(
-        "match", "hex:size=4", *players, "--games", 2, "--workers", 1, "--answer-seconds", 1
-    )
+    table = summary("match", "hex:size=4", *players, *TWO_GAMES, "--answer-seconds", 1)
     assert [cause in fault for fault in table["faults"]] == [True, True]
 
 
@@ -195,20 +206,10 @@ def test_our_gtp_engine_plays_a_match_through_our_client(name):
     spec = {"tangle": "tangle:seed=1", "torus": "torus:rules=chicken"}.get(name, f"{name}:swap=on")
     engine = gtp_player("-m", "linkboard", "gtp", spec, "--player", "nodes=10")
     table = summary(
-        "match",
-        spec,
-        engine,
-        "level=2",
-        "--games",
-        2,
-        "--workers",
-        1,
-        "--opening",
-        1,
-        "--answer-seconds",
-        300,
+        "match", spec, engine, "level=2", *TWO_GAMES, "--opening", 1, "--answer-seconds", 300
     )
-    assert (table["games"], table["faults"]) == (2, [])
+    assert table["games"] == 2
+    assert table["faults"] == []
 
 
 @pytest.mark.parametrize(
@@ -227,4 +228,6 @@ def test_our_gtp_engine_plays_a_match_through_our_client(name):
 )
 def test_a_bad_match_is_refused_before_any_game(arguments, cause):
     done = here("match", "hex:size=4", *arguments)
-    assert (done.returncode, done.stdout, cause in done.stderr) == (2, "", True)
+    assert done.returncode == 2
+    assert done.stdout == ""
+    assert cause in done.stderr

@@ -21,7 +21,8 @@ from linkboard.lab.study.strength import strength_of
 from linkboard.lab.tally import Results, Tally
 from tests.support import HOLED, ROOT, here, on, played
 
-hex_worker, strands_worker = map(pytest.mark.xdist_group, ("hex", "strands"))
+hex_worker = pytest.mark.xdist_group("hex")
+strands_worker = pytest.mark.xdist_group("strands")
 
 
 @pytest.mark.parametrize(
@@ -45,15 +46,24 @@ hex_worker, strands_worker = map(pytest.mark.xdist_group, ("hex", "strands"))
 )
 def test_the_heading_and_the_credit_say_what_was_studied(spec, moves, question, credit):
     start = played(spec, moves)
-    assert naming.question(Design([start], 1, 0, None, 2)) == question
+    design = Design([start], games=1, seed=0, player=None, top_level=2)
+    assert naming.question(design) == question
     assert credit_for(ruleset_of(start)).endswith(credit)
 
 
 def evidence(*trials, spec="hex"):
-    """Each trial is a player, the first player's wins, the games, and how many of them differ."""
-    found = Evidence(lb.Game(spec), None)
+    """Evidence from made-up self-play.
+
+    Each trial gives a player, the first player's wins, the games, and how many of them differ.
+    """
+    found = Evidence(lb.Game(spec), proven=None)
     for player, wins, games, distinct in trials:
-        results = (Played("ab", [n % distinct], "black", int(n >= wins), "") for n in range(games))
+        results = (
+            Played(
+                "ab", steps=[n % distinct], winner="black", player=0 if n < wins else 1, reason=""
+            )
+            for n in range(games)
+        )
         found.self_play.append(SelfPlay(player, "on", Results(found.start).count(results)))
     return found
 
@@ -82,7 +92,8 @@ def evidence(*trials, spec="hex"):
 def test_the_verdict_says_how_strong_its_evidence_is(trials, words, grade, reason):
     found = evidence(*trials)
     strength = strength_of(found)
-    assert (verdict.qualified(found), strength.grade) == (words, f"{grade} evidence")
+    assert verdict.qualified(found) == words
+    assert strength.grade == f"{grade} evidence"
     assert reason in " ".join(strength.reasons)
 
 
@@ -97,14 +108,17 @@ def test_a_board_that_the_engine_has_not_learnt_gives_no_strong_evidence(spec, g
 
 
 def map_of(spec, moves):
-    """The paint and the two lines of each move."""
-    elements = list(ElementTree.fromstring(svg.render(draw_map(lb.Game(spec), moves)[0], "")))
+    """By each move's name on the map: its role, its paint, and the text of its score."""
+    scene = draw_map(lb.Game(spec), moves).scene
+    elements = list(ElementTree.fromstring(svg.render(scene, "")))
     assert not any("stroke-open-ink" in own.get("class", "") for own in elements)
-    return {
-        elements[at + 1].text: (*own.get("class").split()[:2], elements[at + 2].text)
-        for at, own in enumerate(elements)
-        if own.get("class", "").startswith(("move ", "offer "))
-    }
+    shown = {}
+    for index, disc in enumerate(elements):
+        if disc.get("class", "").startswith(("move ", "offer ")):
+            role, paint, *_ = disc.get("class").split()
+            name, score = elements[index + 1 : index + 3]
+            shown[name.text] = (role, paint, score.text)
+    return shown
 
 
 @strands_worker
@@ -130,7 +144,8 @@ def test_a_map_has_none_of_the_boards_own_rings():
 
 @hex_worker
 def test_the_typical_game_has_the_commonest_result_and_a_middling_length():
-    tally, cells = Tally(lb.Game("hex")), [f"{column}1" for column in "abcdefghijk"]
+    tally = Tally(lb.Game("hex"))
+    cells = [f"{column}1" for column in "abcdefghijk"]
     for turns, player in ((6, 1), (2, 0), (5, 0), (11, 0)):
         tally.add(Played("ab", cells[:turns], "black", player, "connection"))
     assert len(tally.typical.steps) == 5
@@ -138,7 +153,8 @@ def test_the_typical_game_has_the_commonest_result_and_a_middling_length():
 
 @strands_worker
 def test_a_holed_layout_gets_a_report_a_picture_and_markdown(tmp_path):
-    title, spec = "My *ring* <b>| [one](x)", f"strands:layout={HOLED}"
+    title = "My *ring* <b>| [one](x)"
+    spec = f"strands:layout={HOLED}"
     told = lb.study(spec, player="level=2", games=20, title=title, out=tmp_path)
     page, text = ((tmp_path / name).read_text("utf-8") for name in ("report.html", "summary.md"))
     posted = MarkdownIt().render(text)
@@ -151,9 +167,11 @@ def test_a_holed_layout_gets_a_report_a_picture_and_markdown(tmp_path):
     typical = lb.read_record(tmp_path / "typical.lbr").game.steps
     assert typical == told["subjects"][0]["typical_game"]
     assert typical in [record.game.steps for record in lb.read_records(tmp_path / "games.lbr")]
-    assert ("A typical game" in page, "Which numbers are worth playing" in page) == (True, True)
+    assert "A typical game" in page
+    assert "Which numbers are worth playing" in page
     # One player makes no comparison, and with no pie rule the colours are the players.
-    assert ("By player" in page, "By colour" in page) == (False, False)
+    assert "By player" not in page
+    assert "By colour" not in page
 
 
 @hex_worker
@@ -167,11 +185,10 @@ def test_the_reports_command_repeats_the_study(kind, tmp_path, monkeypatch):
         "plugin": lambda: lb.load_game(tmp_path / "y.py") + ":size=9",
     }[kind]()
     told = lb.study(starts, player="random", games=2, seed=-4, out=tmp_path)
-    assert (str(tmp_path) in told["command"], "y.py" in told["command"]) == (
-        False,
-        kind == "plugin",
-    )
-    done = here(*shlex.split(told["command"])[1:], "--out", "again", "--workers", 1)
+    assert str(tmp_path) not in told["command"]
+    assert ("y.py" in told["command"]) == (kind == "plugin")
+    _program, *arguments = shlex.split(told["command"])
+    done = here(*arguments, "--out", "again", "--workers", 1)
     assert "Weak evidence." in done.stdout
     assert (tmp_path / "again/report.html").read_bytes() == (tmp_path / "report.html").read_bytes()
     assert "Kinds of ending" not in (tmp_path / "report.html").read_text("utf-8")

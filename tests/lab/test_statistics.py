@@ -1,3 +1,5 @@
+"""Intervals cover the truth as often as they claim to, and the counters count rightly."""
+
 import math
 import pickle
 import random
@@ -9,6 +11,7 @@ from scipy.stats import binomtest
 from linkboard.lab.statistics import Distinct, Mean, Scores, elo_for, score_for, wilson
 
 QUARTERS = np.linspace(0, 1, 5)
+"""The scores that a pair of games can have."""
 
 
 def scores_of(values):
@@ -17,10 +20,8 @@ def scores_of(values):
 
 @pytest.mark.parametrize(("wins", "games"), [(0, 10), (7, 10), (55, 100), (20, 20)])
 def test_wilsons_interval_is_scipys(wins, games):
-    ours, theirs = (
-        wilson(wins / games, games),
-        binomtest(wins, games).proportion_ci(method="wilson"),
-    )
+    ours = wilson(wins / games, games)
+    theirs = binomtest(wins, games).proportion_ci(method="wilson")
     assert (ours.low, ours.high) == pytest.approx((theirs.low, theirs.high))
 
 
@@ -37,7 +38,8 @@ def test_wilsons_interval_is_scipys(wins, games):
     ids=["independent", "twins", "seat decides", "lopsided", "draws"],
 )
 def test_the_interval_covers_the_true_score(chances, pairs):
-    rng, truth = np.random.default_rng(0), QUARTERS @ chances
+    rng = np.random.default_rng(0)
+    truth = QUARTERS @ chances
     found = [scores_of(rng.choice(QUARTERS, pairs, p=chances)).estimate() for _ in range(1500)]
     covered = np.mean([score.low <= truth <= score.high for score in found])
     assert 0.925 < covered < (0.975 if pairs == 400 else 1.001)
@@ -45,34 +47,41 @@ def test_the_interval_covers_the_true_score(chances, pairs):
 
 def test_a_clean_sweep_has_an_interval():
     score = scores_of(np.ones(10)).estimate()
-    assert (0.6 < score.low < 0.85, score.high, elo_for(score.high)) == (True, 1, math.inf)
+    assert 0.6 < score.low < 0.85
+    assert score.high == 1
+    assert elo_for(score.high) == math.inf
     assert elo_for(score_for(120)) == pytest.approx(120)
 
 
 @pytest.mark.parametrize("elo", [0, 80])
 def test_the_sequential_test_errs_about_one_time_in_twenty(elo):
-    rng, errors = np.random.default_rng(elo), 0
+    rng = np.random.default_rng(elo)
+    errors = 0
     for _ in range(600):
         scores = Scores()
-        while (verdict := scores.verdict(0, 80)) is None:
+        while scores.verdict(0, 80) is None:
             scores.add(rng.binomial(2, score_for(elo)) / 2)
-        errors += verdict != (elo > 0)
+        if scores.verdict(0, 80) != (elo > 0):
+            errors += 1
     assert 0.01 < errors / 600 < 0.075
 
 
 @pytest.mark.parametrize("count", [4, 50])
 def test_a_means_interval_holds_the_truth_19_times_in_20(count):
-    rng, held = random.Random(count), 0
+    rng = random.Random(count)
+    held = 0
     for _ in range(1500):
         mean = Mean()
         for _ in range(count):
             mean.add(rng.gauss(40, 6))
-        held += mean.estimate().low <= 40 <= mean.estimate().high
+        if mean.estimate().includes(40):
+            held += 1
     assert 0.93 < held / 1500 < 0.97
 
 
 def test_distinct_games_are_counted_exactly_and_then_in_fixed_memory():
-    rng, seen = random.Random(1), Distinct(keep=4096)
+    rng = random.Random(1)
+    seen = Distinct(keep=4096)
     hashes = [rng.getrandbits(64) - 2**63 for _ in range(100_000)]
     for hashed in hashes[:4096] * 2:
         seen.add(hashed)

@@ -1,3 +1,5 @@
+"""A study's games and figures, on one process, on several, and on a cluster."""
+
 import contextlib
 import csv
 import json
@@ -31,13 +33,18 @@ def test_the_summary_the_records_and_the_table_tell_one_story(tmp_path):
     assert told == json.loads((tmp_path / "summary.json").read_text())
     outcomes = [record.game.outcome for record in lb.read_records(tmp_path / "games.lbr")]
     rows = list(csv.DictReader((tmp_path / "games.csv").read_text().splitlines()))
-    assert (told["games"], told["draws"], told["unfinished"], len(rows)) == (31, 0, 0, 31)
-    assert told["wins"] == {c: sum(o.winner == c for o in outcomes) for c in ("black", "white")}
-    assert told["player_wins"] == [sum(o.player == p for o in outcomes) for p in (0, 1)]
-    assert [(r["winner"], int(r["player"])) for r in rows] == [
-        (o.winner, o.player) for o in outcomes
-    ]
+    assert told["games"] == 31
+    assert told["draws"] == 0
+    assert told["unfinished"] == 0
+    assert len(rows) == 31
+    colors = [outcome.winner for outcome in outcomes]
+    players = [outcome.player for outcome in outcomes]
+    assert told["wins"] == {"black": colors.count("black"), "white": colors.count("white")}
+    assert told["player_wins"] == [players.count(0), players.count(1)]
+    assert [row["winner"] for row in rows] == colors
+    assert [int(row["player"]) for row in rows] == players
     assert told["distinct_games"] == len({row["steps"] for row in rows})
+    # Some games had a swap, so colours and players have really been told apart.
     assert any(o.player != ("black", "white").index(o.winner) for o in outcomes)
 
 
@@ -46,7 +53,8 @@ def test_a_whole_study_of_two_specs_with_known_answers(tmp_path):
     specs = "hex:size=3,swap=off", "hex:size=3"
     told = summary("study", *specs, "--games", 10, "--workers", 1, "--out", tmp_path)
     plain, pie = told["subjects"]
-    assert (plain["proven"], pie["proven"]) == (1, 0)
+    assert plain["proven"] == 1
+    assert pie["proven"] == 0
     assert [(t["player"], t["swap"]) for t in pie["self_play"][:3]] == [
         ("random", "on"),
         ("random", "off"),
@@ -58,9 +66,8 @@ def test_a_whole_study_of_two_specs_with_known_answers(tmp_path):
     assert [rung["score"]["sample"] for rung in pie["doublings"]] == [5] * 4
     assert told["games_in_all"] == len((tmp_path / "games.jsonl").read_text().splitlines())
     page = (tmp_path / "report.html").read_text("utf-8")
-    assert page.index("Proven: with perfect play the first player wins") < page.index(
-        "Side by side</"
-    )
+    verdict_at = page.index("Proven: with perfect play the first player wins")
+    assert verdict_at < page.index("Side by side</")
     assert set(re.findall(r'(?:src|href)="(.{5})', page)) == {"data:"}
 
 
@@ -77,7 +84,8 @@ def test_every_game_has_a_report_and_the_engine_varies_its_play(name, tmp_path):
 @posix_only
 def test_a_killed_study_goes_on_to_the_same_files_with_any_number_of_workers(tmp_path):
     arguments = ("study", "hex:size=4", "--games", 12, "--top-level", 3, "--out")
-    killed, whole = tmp_path / "killed", tmp_path / "whole"
+    killed = tmp_path / "killed"
+    whole = tmp_path / "whole"
     with start("linkboard", *arguments, killed, "--workers", 2) as run:
         wait_for_games(run, killed, 40)
         run.kill()
@@ -87,11 +95,13 @@ def test_a_killed_study_goes_on_to_the_same_files_with_any_number_of_workers(tmp
         path.name: path.read_bytes() for path in whole.iterdir()
     }
     refused = here(*arguments, killed, "--player", "random")
-    assert (refused.returncode, "other settings" in refused.stderr) == (2, True)
+    assert refused.returncode == 2
+    assert "other settings" in refused.stderr
 
 
 @contextlib.contextmanager
 def dask(part, *arguments):
+    """The process of a Dask `scheduler` or `worker` on this computer."""
     local = "--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"
     with start(f"distributed.cli.dask_{part}", *arguments, *local) as process:
         try:
@@ -105,7 +115,8 @@ def dask(part, *arguments):
 def test_a_dask_cluster_outlasts_a_worker_but_not_its_scheduler(tmp_path):
     import distributed
 
-    found, arguments = tmp_path / "scheduler.json", (*SELF_PLAY, "--games", 100, "--out")
+    found = tmp_path / "scheduler.json"
+    arguments = (*SELF_PLAY, "--games", 100, "--out")
     worker = ("worker", "--scheduler-file", found, "--nthreads", 1, "--no-nanny")
     with (
         dask("scheduler", "--port", 0, "--scheduler-file", found) as scheduler,
@@ -119,7 +130,8 @@ def test_a_dask_cluster_outlasts_a_worker_but_not_its_scheduler(tmp_path):
             wait_for_games(run, tmp_path / "far", 10)
             doomed.kill()
             run.communicate(timeout=300)
-        assert (run.returncode, len(client.nthreads())) == (0, 1)
+        assert run.returncode == 0
+        assert len(client.nthreads()) == 1
         endless = (*SELF_PLAY, "--games", 10**6, "--out", tmp_path / "cut", "--scheduler", address)
         with start("linkboard", *endless, stderr=subprocess.PIPE) as run:
             wait_for_games(run, tmp_path / "cut", 1)
@@ -129,7 +141,8 @@ def test_a_dask_cluster_outlasts_a_worker_but_not_its_scheduler(tmp_path):
                 (line,) = run.communicate(timeout=60)[1].splitlines()
             finally:
                 run.kill()
-        assert (run.returncode, "has gone" in line) == (2, True)
+        assert run.returncode == 2
+        assert "has gone" in line
     summary(*arguments, tmp_path / "near", "--workers", 1)
     assert (tmp_path / "far/games.csv").read_text() == (tmp_path / "near/games.csv").read_text()
 
@@ -152,10 +165,8 @@ def test_first_moves_are_grouped_by_symmetry(spec, kinds):
     game = lb.Game(spec)
     groups = first_moves(game).values()
     placements = [step for step in game.legal_moves() if "declare" not in step]
-    assert (len(groups), sorted(c for group in groups for c in group)) == (
-        kinds,
-        sorted(placements),
-    )
+    assert len(groups) == kinds
+    assert sorted(c for group in groups for c in group) == sorted(placements)
 
 
 @pytest.mark.parametrize(
@@ -182,7 +193,9 @@ def test_a_forced_opening_and_the_second_half_are_not_picks():
     tally = Tally(lb.Game("strands:layout=11/231/11"))
     tally.add(Played("ab", ["b1", "c1", "c2", "a1", "b2", "a2", "b3"], None, None, "limit"))
     assert {n: share.value for n, share in tally.early_numbers.items()} == {1: 1, 2: 0, 3: 0}
-    assert (tally.totals()["unfinished"], tally.totals()["draws"], tally.score.sample) == (1, 0, 0)
+    assert tally.totals()["unfinished"] == 1
+    assert tally.totals()["draws"] == 0
+    assert tally.score.sample == 0
 
 
 @hex_worker
@@ -210,7 +223,9 @@ def test_a_players_name_stays_text_in_the_table_and_the_report(tmp_path):
 )
 def test_refusals(arguments, cause, tmp_path):
     done = command(*arguments, "--out", tmp_path)
-    assert (done.returncode, done.stdout, cause in done.stderr) == (2, "", True)
+    assert done.returncode == 2
+    assert done.stdout == ""
+    assert cause in done.stderr
     assert "Traceback" not in done.stderr
 
 

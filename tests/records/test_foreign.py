@@ -1,3 +1,5 @@
+"""Other programs' files: SGF in its dialects, links, and Abstract Play's JSON."""
+
 import contextlib
 import json
 import random
@@ -12,6 +14,7 @@ from linkboard.records.lbr import write_lbr
 from tests.records.test_move_lists import DIAGRAM, read
 from tests.support import ROOT, every_game, random_game
 
+# The starts of two SGF files: a usual one, and one from Little Golem.
 HEX = "(;FF[4]GM[11]SZ[5]"
 GOLEM = "(;FF[4]PB[First]PW[Second]SZ[5]"
 
@@ -42,7 +45,10 @@ GOLEM = "(;FF[4]PB[First]PW[Second]SZ[5]"
 def test_sgf_in_its_dialects(text, steps, result):
     record = read(text)
     assert record.game.steps == steps.split()
-    assert (record.result and (record.result.winner, record.result.player)) == result
+    if result is None:
+        assert record.result is None
+    else:
+        assert (record.result.winner, record.result.player) == result
 
 
 @pytest.mark.parametrize(
@@ -65,22 +71,25 @@ def test_sgf_in_its_dialects(text, steps, result):
 )
 def test_what_a_record_cannot_hold_is_named_and_the_rest_opens(text, position, steps, omitted):
     record = read(text)
-    sides = filter(None, map(str.split, position.split(";")))
+    sides = [side.split() for side in position.split(";") if side]
     assert record.start.stones == {cell: color for color, *cells in sides for cell in cells}
-    assert (record.game.steps, record.result) == (steps.split(), None)
+    assert record.game.steps == steps.split()
+    assert record.result is None
     assert omitted in record.tags["Omitted"]
 
 
 def test_names_follow_their_colours_into_a_setup():
     record = read(HEX + "PB[Ann]PW[Ben];B[a1];W[swap-sides];W[pass];B[b1];W[resign])")
-    assert (record.tags["Player1"], record.result.player) == ("Ben", 0)
+    assert record.tags["Player1"] == "Ben"
+    assert record.result.player == 0
     assert record.root.comment == "Played before this: a1 swap-sides pass."
 
 
 @pytest.mark.parametrize("name", ["Ben:]", "[GER] Ben", "a]b]c", "Ben\\", "]"])
 def test_little_golem_escapes_nothing(name):
     record = read(f"(;FF[4]EV[null]PB[{name}]PW[{name}]SZ[13]RE[B];W[mm];B[aa])")
-    assert (record.tags["Player1"], record.tags["Player2"]) == (name, name)
+    assert record.tags["Player1"] == name
+    assert record.tags["Player2"] == name
     assert record.game.steps == ["m13", "a1"]
 
 
@@ -103,7 +112,8 @@ def test_little_golem_escapes_nothing(name):
 )
 def test_sgf_is_read_in_the_encoding_that_it_names_or_was_saved_again_in(named, used, text):
     record = read(decode(f"{HEX}CA[{named}];B[a1]C[{text}];W[b1];B[c1])".encode(used)))
-    assert (record.game.steps, record.root.children[0].comment) == (["a1", "b1", "c1"], text)
+    assert record.game.steps == ["a1", "b1", "c1"]
+    assert record.root.children[0].comment == text
 
 
 @pytest.mark.parametrize("named", ["Shift_JIS", "unheard-of"])
@@ -128,9 +138,8 @@ def test_utf_16_needs_its_byte_order_mark():
 def test_any_text_after_a_move_is_decoded_as_it_was_saved(start, rest, encoding):
     content = (start + rest).encode(encoding, "ignore")
     is_also_utf_8 = encoding == "cp1252" and content.decode(errors="ignore").encode() == content
-    assert decode(content).lstrip("\ufeff") == content.decode(
-        "utf-8" if is_also_utf_8 else encoding
-    )
+    expected = content.decode("utf-8" if is_also_utf_8 else encoding)
+    assert decode(content).lstrip("\ufeff") == expected
 
 
 TREE = HEX + r"PB[A \] b];AB[b2][c2]C[Root \\](;W[d4]TE[1]C[x];B[a1])(;W[e1](;B[a2]DO[])(;B[a3])))"
@@ -138,7 +147,8 @@ TREE = HEX + r"PB[A \] b];AB[b2][c2]C[Root \\](;W[d4]TE[1]C[x];B[a1])(;W[e1](;B[
 
 def test_sgf_keeps_setups_variations_and_comments_both_ways(tmp_path):
     record = read(TREE)
-    assert (record.tags["Player1"], record.start.to_move) == ("A ] b", "white")
+    assert record.tags["Player1"] == "A ] b"
+    assert record.start.to_move == "white"
     assert write_lbr(record).endswith("{Root \\\\} 1. d4! {x} (1. e1 2. a2?! (2. a3)) 2. a1\n")
     swapped = read(HEX + "RE[B+Resign];B[a2];W[swap-pieces];B[c1])")
     lb.write_record([record, swapped], tmp_path / "games.sgf")
@@ -157,6 +167,7 @@ def test_a_deep_sgf_tree_needs_no_recursion(tmp_path):
 
 
 def abstract_play(name, moves, results=(1, 0), variants=(), **header):
+    """The JSON text of one of that site's records. Its `score` is a decoy, and must be ignored."""
     players = [
         {"name": who, "result": result, "score": 1 - result}
         for who, result in zip("AB", results, strict=True)
@@ -174,27 +185,28 @@ PIED = abstract_play(
 def test_abstract_play():
     record = read(f"[{PIED}]")
     assert record.game.turns[:4] == [["e4"], ["swap"], ["t5"], ["declare"]]
-    assert (record.tags["Player1"], record.result) == ("B", lb.Outcome("green", 1, "connection"))
+    assert record.tags["Player1"] == "B"
+    assert record.result == lb.Outcome("green", 1, "connection")
     record = read(abstract_play("Hex", [["a1", "b1"], ["resign"]], variants=["Size-13 board"]))
-    assert (record.game.spec, record.result.player) == ("hex:size=13,swap=on", 0)
+    assert record.game.spec == "hex:size=13,swap=on"
+    assert record.result.player == 0
     record = read(
         abstract_play("Strands", [["b2", "a1"], ["timeout"]], (0, 1), startingPosition=SMALL)
     )
-    assert (record.game.steps, record.result) == (
-        ["b2", "a1", "end"],
-        lb.Outcome("white", 1, "time"),
-    )
+    assert record.game.steps == ["b2", "a1", "end"]
+    assert record.result == lb.Outcome("white", 1, "time")
 
 
 def test_abstract_plays_own_rules_are_assumed():
-    whole, short = (
-        read(abstract_play("Strands", [["b2", turn]], (1, 0), startingPosition=SMALL))
-        for turn in ("a1,a2,b1", "a1,a2")
-    )
-    assert ("cover=exact" in whole.game.spec, whole.game.steps[-1]) == (True, "b1")
-    assert ("cover=up-to" in short.game.spec, short.game.steps[-1]) == (True, "end")
+    whole = read(abstract_play("Strands", [["b2", "a1,a2,b1"]], startingPosition=SMALL))
+    short = read(abstract_play("Strands", [["b2", "a1,a2"]], startingPosition=SMALL))
+    assert "cover=exact" in whole.game.spec
+    assert whole.game.steps[-1] == "b1"
+    assert "cover=up-to" in short.game.spec
+    assert short.game.steps[-1] == "end"
     abandoned = read(abstract_play("Hex", [["m13", "abandoned"]], (0, 0)))
-    assert (abandoned.game.steps, abandoned.result) == (["m13"], None)
+    assert abandoned.game.steps == ["m13"]
+    assert abandoned.result is None
     assert "abandoned" in abandoned.root.children[0].comment
     assert read(abstract_play("Hex", [["a1", "draw"]], (1, 1))).result.reason == "agreement"
 
@@ -246,19 +258,18 @@ def test_our_json_reads_back(name, tmp_path):
     game = random_game(name, 2)
     lb.write_record(game, tmp_path / "game.json")
     record = lb.read_record(tmp_path / "game.json")
-    assert (record.game.spec, record.game.steps, record.result) == (
-        game.spec,
-        game.steps,
-        game.outcome,
-    )
+    assert record.game.spec == game.spec
+    assert record.game.steps == game.steps
+    assert record.result == game.outcome
 
 
-def test_json_format_1_opens_whole(tmp_path):
+def tag_lines_in(path):
+    return [write_lbr(record).split("\n\n")[0] for record in lb.read_records(path)]
+
+
+def test_json_format_1_opens_whole():
     frozen = ROOT / "tests/frozen/record-1.json"
-    records = lb.read_records(frozen)
-    assert [write_lbr(record).split("\n\n")[0] for record in records] == [
-        write_lbr(record).split("\n\n")[0] for record in lb.read_records(frozen.with_suffix(".lbr"))
-    ]
+    assert tag_lines_in(frozen) == tag_lines_in(frozen.with_suffix(".lbr"))
 
 
 SHARED = sorted((ROOT.parent / "shared/records").glob("[ah]*/*"))
@@ -287,21 +298,29 @@ SEEDS = [
 ]
 
 
+def mangled(text, rng):
+    """The text's bytes, with a few replaced by nothing, by any byte, or by a piece of the text."""
+    content = bytearray(text.encode())
+    for _ in range(rng.randint(1, 3)):
+        at = rng.randrange(len(content))
+        start = rng.randrange(len(content))
+        any_byte = bytes([rng.randrange(256)])
+        piece = content[start : start + rng.randint(1, 9)]
+        junk = rng.choice([b"", any_byte, piece])
+        content[at : at + rng.randint(0, 3)] = junk
+    return bytes(content)
+
+
 @pytest.mark.parametrize(("text", "game"), SEEDS, ids=range(len(SEEDS)))
 def test_a_mangled_file_is_refused_or_reads_as_a_record_that_survives(text, game):
-    rng, accepted = random.Random(text), 0
+    rng = random.Random(text)
+    accepted = 0
     for _ in range(400):
-        content = bytearray(text.encode())
-        for _ in range(rng.randint(1, 3)):
-            at, start = rng.randrange(len(content)), rng.randrange(len(content))
-            junk = rng.choice(
-                [b"", bytes([rng.randrange(256)]), content[start : start + rng.randint(1, 9)]]
-            )
-            content[at : at + rng.randint(0, 3)] = junk
         records = []
         with contextlib.suppress(lb.BadRecord):
-            records = list(parse_records(decode(bytes(content)), game))
+            records = list(parse_records(decode(mangled(text, rng)), game))
         for record in records:
             assert write_lbr(read(write_lbr(record))) == write_lbr(record)
-        accepted += bool(records)
+        if records:
+            accepted += 1
     assert 0 < accepted < 400

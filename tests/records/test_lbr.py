@@ -1,3 +1,5 @@
+"""Our own format reads back whatever it writes, and refuses a bad file with the cause."""
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -18,7 +20,8 @@ def test_format_1_opens_whole_and_is_written_back_the_same():
     assert first.result == lb.Outcome("blue", 1, "resignation")
     assert first.tags["Player1"] == 'Green "G" \\ one'
     played_turn, swap = first.root.children[0].children
-    assert (played_turn.comment, played_turn.mark) == ("Guards the bottom } \\ and more.", "!")
+    assert played_turn.comment == "Guards the bottom } \\ and more."
+    assert played_turn.mark == "!"
     assert [turn.steps for turn in swap.children] == [["t5"], ["v22"]]
     assert second.game.stones == {"a1": "black", "c2": "white", "b1": "white", "a2": "black"}
     assert second.game.steps == ["b1", "end", "a2"]
@@ -31,22 +34,23 @@ def test_a_game_survives_a_file_after_any_step(name, tmp_path):
     while game.steps:
         lb.write_record(game, tmp_path / "game.lbr")
         record = lb.read_record(tmp_path / "game.lbr")
-        assert (record.game.spec, record.game.steps) == (game.spec, game.steps)
+        assert record.game.spec == game.spec
+        assert record.game.steps == game.steps
         assert record.result == game.outcome
-        for _ in range(min(len(game.steps), 1 + len(game.steps) // 8)):
+        # Go back faster in a long game, and step by step near its start.
+        for _ in range(1 + len(game.steps) // 8):
             game.undo()
 
 
 @given(st.text(st.characters(exclude_categories=()) | st.sampled_from('{}\\"]\r\nun')))
 def test_any_text_survives_as_a_comment_or_a_tag(tmp_path_factory, text):
-    record, path = (
-        record_of(played("hex", "a1"), {"Event": text}),
-        tmp_path_factory.getbasetemp() / "text.lbr",
-    )
+    record = record_of(played("hex", "a1"), {"Event": text})
+    path = tmp_path_factory.getbasetemp() / "text.lbr"
     record.root.children[0].comment = text
     lb.write_record(record, path)
     again = lb.read_record(path)
-    assert (again.tags["Event"], again.root.children[0].comment) == (text, text)
+    assert again.tags["Event"] == text
+    assert again.root.children[0].comment == text
 
 
 def test_deeply_nested_variations_need_no_recursion():
@@ -61,7 +65,8 @@ def test_a_file_reads_however_an_editor_saved_it(encoding, tmp_path):
     text = '[Game "Strands"]\r\n[Player1 "Zoë"]\r\n\r\n1.F5\t2. A1, A6\r\n'
     (tmp_path / "saved.lbr").write_bytes(text.encode(encoding))
     record = lb.read_record(tmp_path / "saved.lbr")
-    assert (record.game.steps, record.tags["Player1"]) == (["f5", "a1", "a6", "end"], "Zoë")
+    assert record.game.steps == ["f5", "a1", "a6", "end"]
+    assert record.tags["Player1"] == "Zoë"
 
 
 @pytest.mark.parametrize(

@@ -9,9 +9,10 @@ import pytest
 
 import linkboard as lb
 from linkboard import catalog
-from linkboard.records.files import parse_records
+from linkboard.records.files import games_in, parse_records
 from linkboard.records.lbr import write_lbr
 from linkboard.records.record import Turn, record_of
+from linkboard.records.request import Request
 from tests.support import ROOT, on, played
 
 
@@ -25,7 +26,7 @@ from tests.support import ROOT, on, played
 )
 def test_a_record_holds_no_compiled_state(game):
     text = "".join(f'[Game "{game}\n'.format(number) for number in range(20))
-    list(parse_records(text))
+    list(parse_records(text))  # What a first reading loads for good must not be counted.
     tracemalloc.start()
     catalog._build.cache_clear()
     records = list(parse_records(text))
@@ -33,9 +34,25 @@ def test_a_record_holds_no_compiled_state(game):
     # The cache of rules has a bound of its own.
     catalog._build.cache_clear()
     gc.collect()
-    held = tracemalloc.get_traced_memory()[0]
+    held, _peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
     assert held / len(records) < 12_000
+
+
+@pytest.mark.xdist_group("hex")
+def test_a_typed_game_that_waits_to_be_called_holds_no_copy_of_the_position():
+    def live_games():
+        gc.collect()
+        return sum(1 for each in gc.get_objects() if type(each) is lb.Game and each.steps)
+
+    before = live_games()
+    good = "a1 b1\na2 1-0\n"
+    bad = "a1 b1\na2 0-1\n"
+    waiting = list(games_in((good + bad) * 10, Request("hex:size=2")))
+    assert live_games() == before
+    assert waiting[0]().game.steps == ["a1", "b1", "a2"]
+    with pytest.raises(lb.BadRecord, match="game 2: line 4: the result is given as 0-1"):
+        waiting[1]()
 
 
 @pytest.mark.parametrize(
@@ -52,10 +69,13 @@ def test_many_comments_on_one_turn_are_all_kept(text, joint):
 @pytest.mark.parametrize("twin_of", [copy.deepcopy, lambda it: pickle.loads(pickle.dumps(it))])
 def test_a_record_of_any_length_is_copied_and_pickled(twin_of):
     game = lb.Game("hex:size=19,swap=off")
-    record = record_of(played(game.spec, [at for at in game.board.cells if at[0] != "h"][:300]))
+    # With one column left empty, the game is not won.
+    steps = [cell for cell in game.board.cells if not cell.startswith("h")][:300]
+    record = record_of(played(game.spec, steps))
     record.root.children[0].children.append(Turn(["h1"], "A note", "!", [Turn(["h2"])]))
     twin = twin_of(record)
-    assert (len(twin.game.steps), write_lbr(twin)) == (300, write_lbr(record))
+    assert len(twin.game.steps) == 300
+    assert write_lbr(twin) == write_lbr(record)
     assert twin_of(record.root).children[0].steps is not record.root.children[0].steps
     assert copy.copy(record.root).children is record.root.children
 

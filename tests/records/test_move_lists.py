@@ -1,7 +1,10 @@
+"""Lists, tables and diagrams as people type them are read rightly, or else refused."""
+
 import collections
 import contextlib
 import itertools
 import random
+from unittest import mock
 
 import pytest
 
@@ -9,15 +12,18 @@ import linkboard as lb
 from linkboard.game.game import turn_is_open
 from linkboard.records.files import decode, parse_records
 from linkboard.records.lbr import turn_text
+from linkboard.records.typed.move_lists import Playthrough
 from tests.support import ANNOTATED, EFFORT, every_game, random_game, varied_step
 
 
 def read(text, game=None):
+    """The record of a text's one game."""
     (record,) = parse_records(text, game)
     return record
 
 
 def by_round(turns, between):
+    """The turns in numbered pairs, with a line for each pair."""
     pairs = itertools.zip_longest(turns[::2], turns[1::2], fillvalue="")
     return "\n".join(f"{n}.{first}{between}{second}" for n, (first, second) in enumerate(pairs, 1))
 
@@ -79,16 +85,37 @@ def test_what_people_type(text, game, steps):
     assert read(text, game).game.steps == steps.split()
 
 
+@pytest.mark.parametrize("text", ["a1 b1 c1", "a1 b1\nc1", "1. a1\n2. b1\n\n3. c1 1-0"])
+def test_a_list_is_played_once_however_many_lines_it_has(text):
+    with mock.patch.object(
+        Playthrough, "__init__", autospec=True, side_effect=Playthrough.__init__
+    ) as playthroughs:
+        record = read(text, "hex")
+    assert record.game.steps == ["a1", "b1", "c1"]
+    assert playthroughs.call_count == 1
+
+
+@pytest.mark.parametrize(
+    ("rows", "cause"),
+    [
+        ("1,a1,b1\n2,c1,d1\n4,e1,f1", "line 4: turn 3 is missing, since 'Move' goes from 2 to 4"),
+        ("1,a1,b1\n\n3,c1,d1\n4,e1,", "line 4: turn 2 is missing, since 'Move' goes from 1 to 3"),
+        ("g1,a1,b1\nh1,c1,d1", "'Move', 'Black', 'White' all seem to hold moves"),
+    ],
+)
+def test_a_table_that_skips_a_turn_is_told_which(rows, cause):
+    with pytest.raises(lb.BadRecord, match=cause):
+        read(f"Move,Black,White\n{rows}", "hex")
+
+
 def test_titles_marks_comments_and_results_are_kept():
     record = read(
         "# Final\n1. e4! {Solid.} 2. t5?? (too low) 3. v22 # again\n4. resigns", "mirador"
     )
     notes = [(turn.mark, turn.comment) for turn in record.main_line()]
     assert notes == [("!", "Solid."), ("??", "too low"), ("", "again")]
-    assert (record.tags, record.result) == (
-        {"Title": "Final"},
-        lb.Outcome("green", 0, "resignation"),
-    )
+    assert record.tags == {"Title": "Final"}
+    assert record.result == lb.Outcome("green", 0, "resignation")
     assert read("e4 swap 0-1", "mirador").result == lb.Outcome("green", 1, "resignation")
 
 
@@ -167,6 +194,7 @@ def test_a_title_gives_the_size_and_options(title, given, spec):
 
 
 NOTES = ["", "", "my usual opening", "see e4, a1 or 23", "3 to go"]
+# Forms of a line that must usually be read. Those in DOUBTFUL_LINES may always be refused.
 LINES = [
     "{turn}",
     "{turn} {{{note}}}",
@@ -183,14 +211,24 @@ TABLES = {
     "Move\tPlayer\tNotes": "{turn}\tAnn\t{note}",
     "| # | Move | Note |\n|---|---|---|": "| {n} | {turn} | {note} |",
 }
-DOUBTFUL_LINES = ["{n} {turn}", "{n}\t{turn}", "{n},{turn}", "{turn}\t{n}", "{n} - {turn}"]
-DOUBTFUL_LINES += ["{turn},{note}", "{turn} {note}", "Ann: {turn}", "Move {n}: {turn}", "({turn})"]
+DOUBTFUL_LINES = [
+    "{n} {turn}",
+    "{n}\t{turn}",
+    "{n},{turn}",
+    "{turn}\t{n}",
+    "{n} - {turn}",
+    "{turn},{note}",
+    "{turn} {note}",
+    "Ann: {turn}",
+    "Move {n}: {turn}",
+    "({turn})",
+]
 TITLES = ["", "Club night\n\n", "# After e4 and 23\n", "Game 2, 2026-05-03\n"]
 ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "cp1252"]
 
 
 def typed(game, line, rng):
-    """A turn to a line, with notes that name no move unless the form sets them apart."""
+    """The game with a line for each turn. Notes name moves only if the form sets notes apart."""
     notes = NOTES[:3] if line in DOUBTFUL_LINES else NOTES
     turns = enumerate((turn_text(turn, is_open=False) for turn in game.turns), 1)
     lines = (line.format(n=n, turn=turn, note=rng.choice(notes)) for n, turn in turns)
@@ -199,7 +237,8 @@ def typed(game, line, rng):
 
 @every_game
 def test_a_game_in_any_form_gives_its_steps_or_is_refused(name):
-    rng, accepted = random.Random(name), collections.Counter()
+    rng = random.Random(name)
+    accepted = collections.Counter()
     forms = [("", line) for line in LINES + DOUBTFUL_LINES]
     forms += [(f"{header}\n", line) for header, line in TABLES.items()]
     for seed in range(8 * EFFORT):
@@ -227,11 +266,10 @@ White to move.
 
 def test_a_diagram_gives_a_setup():
     game = read(DIAGRAM).game
-    white, black = (
-        dict.fromkeys(["d1", "c2", "a3"], "white"),
-        dict.fromkeys(["d2", "b3", "a1"], "black"),
-    )
-    assert (game.spec, game.stones) == (lb.Game("torus:size=2").spec, white | black)
+    white = dict.fromkeys(["d1", "c2", "a3"], "white")
+    black = dict.fromkeys(["d2", "b3", "a1"], "black")
+    assert game.spec == lb.Game("torus:size=2").spec
+    assert game.stones == white | black
     assert read(". X .\n O . .\n  . . X").game.to_move == "white"
     assert read("Black to play\n. X .\n O . .\n  . . X", "hex:size=3").game.to_move == "black"
     with pytest.raises(lb.BadRecord, match="line 4: this row has 4 cells, not 3"):

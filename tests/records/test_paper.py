@@ -1,3 +1,5 @@
+"""What a PDF of a board or of a record shows."""
+
 import re
 
 import pytest
@@ -10,6 +12,8 @@ from linkboard.records.files import parse_records
 from tests.support import ROOT, every_game, here, on, played, random_game
 
 EXAMPLE = ROOT / "src/linkboard/catalog/mirador/example.lbr"
+A4_POINTS = [595, 842]
+LETTER_POINTS = [612, 792]
 
 
 def printed(subject, tmp_path, **options):
@@ -30,15 +34,20 @@ def labels_of(reader):
 @every_game
 def test_an_empty_board_is_one_vector_page_in_greys_with_its_rules_and_designer(name, tmp_path):
     game = lb.Game(name)
-    reader, ruleset = printed(game, tmp_path), ruleset_of(game)
+    reader = printed(game, tmp_path)
+    ruleset = ruleset_of(game)
     (page,) = reader.pages
     operations = ContentStream(page.get_contents(), reader).operations
     paints = {tuple(values) for values, kind in operations if kind in (b"rg", b"RG")}
-    assert ({len(set(paint)) for paint in paints}, len(page.images)) == ({1}, 0)
-    assert [round(side) for side in page.mediabox[2:]] == [595, 842]
+    # A grey has equal parts of red, green and blue.
+    assert {len(set(paint)) for paint in paints} == {1}
+    assert len(page.images) == 0
+    assert [round(side) for side in page.mediabox[2:]] == A4_POINTS
     words = words_of(reader)
-    assert (ruleset.info.designer in words, ruleset.wording.brief_rules in words) == (True, True)
-    assert ("Pie rule:" in words, "[U+" in words) == ("swap=on" in game.spec, False)
+    assert ruleset.info.designer in words
+    assert ruleset.wording.brief_rules in words
+    assert ("Pie rule:" in words) == ("swap=on" in game.spec)
+    assert "[U+" not in words
 
 
 @pytest.mark.parametrize("spec", [on("andantino:size=10"), on("span"), on("strands"), on("torus")])
@@ -51,7 +60,7 @@ def test_every_cell_is_named_on_the_page(spec, tmp_path):
 def test_a_record_has_its_players_notes_variations_and_result(tmp_path):
     assert here("show", EXAMPLE, "-o", tmp_path / "x.pdf", "--paper", "Letter").returncode == 0
     reader = PdfReader(tmp_path / "x.pdf")
-    assert [round(side) for side in reader.pages[0].mediabox[2:]] == [612, 792]
+    assert [round(side) for side in reader.pages[0].mediabox[2:]] == LETTER_POINTS
     words = words_of(reader)
     assert "A link that can still be cut" in words
     for turn in lb.read_record(EXAMPLE).main_line():
@@ -64,11 +73,9 @@ def test_a_record_has_its_players_notes_variations_and_result(tmp_path):
         assert part in words
     here("show", EXAMPLE, "-o", tmp_path / "x.pdf", "--turn", 2)
     words = words_of(PdfReader(tmp_path / "x.pdf"))
-    assert ("starts Blue's own" in words, "v22" in words, "Green to move" in words) == (
-        True,
-        False,
-        True,
-    )
+    assert "starts Blue's own" in words
+    assert "v22" not in words
+    assert "Green to move" in words
 
 
 @pytest.mark.xdist_group("span")
@@ -80,13 +87,15 @@ def test_spans_diagram_numbers_even_the_hidden_balls(tmp_path):
 def test_notes_stay_text_and_run_on_over_pages(tmp_path):
     (record,) = parse_records("hex:size=3\n1. a1 2. b2")
     first, second = record.main_line()
-    record.tags["Player1"] = first.comment = '<img src="x.png"/> &amp; Žofie 碁 \x1b'
+    first.comment = '<img src="x.png"/> &amp; Žofie 碁 \x1b'
+    record.tags["Player1"] = first.comment
     second.comment = "\n".join(f"line{number} " + "word " * 40 for number in range(100))
     with pytest.warns(UserWarning, match="could not print 1 character"):
         reader = printed(record, tmp_path)
     words = words_of(reader)
     assert words.count('<img src="x.png"/> &amp; Žofie [U+7881] \\u001b') == 2
-    assert (len(re.findall(r"line\d+", words)), len(reader.pages) > 2) == (100, True)
+    assert len(re.findall(r"line\d+", words)) == 100
+    assert len(reader.pages) > 2
     second.comment = "x " * 200_000
     with pytest.raises(lb.LinkboardError, match="at most 200,000 characters"):
         printed(record, tmp_path)
@@ -98,17 +107,22 @@ def test_a_pdf_says_what_it_could_not_print(tmp_path):
         (tmp_path / "game.lbr").write_text(f'[Game "hex:size=3"][Player1 "{name}"] a1', "utf-8")
         done = here("show", tmp_path / "game.lbr", "-o", tmp_path / "x.pdf")
         for said in (done.stderr, words_of(PdfReader(tmp_path / "x.pdf"))):
-            assert (said.count("could not print"), said.count("3 characters")) == (count, count)
+            assert said.count("could not print") == count
+            assert said.count("3 characters") == count
 
 
 def lines_as_drawn(reader):
     """The first page's lines from left to right, which `extract_text` would turn round again."""
     page = reader.pages[0]
-    letters, lines = {}, [""]
+    letters = {}
+    lines = [""]
     for values, kind in ContentStream(page.get_contents(), reader).operations:
-        if kind == b"Tf" and "/ToUnicode" in (font := page["/Resources"]["/Font"][values[0]]):
-            pairs = re.findall(r"<(\w\w)> <(\w{4})>", font["/ToUnicode"].get_data().decode())
-            letters = {int(code, 16): chr(int(letter, 16)) for code, letter in pairs}
+        # In a PDF, Tf chooses a font, Tj shows text, and T* and ET end a line.
+        if kind == b"Tf":
+            font = page["/Resources"]["/Font"][values[0]]
+            if "/ToUnicode" in font:
+                pairs = re.findall(r"<(\w\w)> <(\w{4})>", font["/ToUnicode"].get_data().decode())
+                letters = {int(code, 16): chr(int(letter, 16)) for code, letter in pairs}
         elif kind == b"Tj":
             lines[-1] += "".join(letters[code] for code in values[0].original_bytes)
         elif kind in (b"T*", b"ET"):
@@ -118,7 +132,9 @@ def lines_as_drawn(reader):
 
 @pytest.mark.xdist_group("hex")
 def test_right_to_left_text_starts_at_the_right_of_its_first_line(tmp_path):
-    name, start, word = "שחקן ראשון", "ראשית", "מילה"
+    name = "שחקן ראשון"
+    start = "ראשית"
+    word = "מילה"
     comment = f"{start} (b2) " + f"{word} " * 60 + "\u200fסוף!"
     text = f'[Game "hex:size=3"][Player1 "{name}"][Player2 "{word}"] a1 {{{comment}}} b2'
     lines = lines_as_drawn(printed(next(parse_records(text)), tmp_path))

@@ -1,3 +1,5 @@
+"""Positions and games as SVG, PNG and GIF."""
+
 import io
 import json
 from xml.etree import ElementTree
@@ -16,8 +18,14 @@ from tests.support import every_game, here, played, random_game
 
 
 def drawn(game, tmp_path, **options):
+    """Every element of the game's SVG picture."""
     lb.write_picture(game, tmp_path / "picture.svg", **options)
     return list(ElementTree.parse(tmp_path / "picture.svg").iter())
+
+
+def markup_of(game, tmp_path, **options):
+    _root, *shapes = drawn(game, tmp_path, **options)
+    return [ElementTree.tostring(shape) for shape in shapes]
 
 
 def with_role(elements, role):
@@ -32,17 +40,14 @@ def test_every_overlay_draws_and_numbers_follow_the_turns(name, tmp_path):
     ]
     for overlay in ruleset_of(games[0]).picture.overlays:
         assert any(
-            list(map(ElementTree.tostring, drawn(g, tmp_path, overlays=[overlay])[1:]))
-            != list(map(ElementTree.tostring, drawn(g, tmp_path)[1:]))
-            for g in games
+            markup_of(game, tmp_path, overlays=[overlay]) != markup_of(game, tmp_path)
+            for game in games
         )
-    turns = enumerate(games[1].turns, 1)
-    expected = [
-        str(n) for n, turn in turns for step in turn if ruleset_of(games[1]).notation.cell_of(step)
-    ]
-    assert [
-        label.text for label in with_role(drawn(games[1], tmp_path, numbers=True), "number")
-    ] == expected
+    game = games[1]
+    cell_of = ruleset_of(game).notation.cell_of
+    expected = [str(n) for n, turn in enumerate(game.turns, 1) for step in turn if cell_of(step)]
+    labels = with_role(drawn(game, tmp_path, numbers=True), "number")
+    assert [label.text for label in labels] == expected
 
 
 @pytest.mark.parametrize("overlays", [[], ["tilt"]])
@@ -52,7 +57,8 @@ def test_spans_row_numbers_are_level_with_their_points(overlays, tmp_path):
     labels = [element for element in elements if element.tag.endswith("text")]
     numbers = {label.text: label for label in labels if float(label.get("x")) < 0}
     for row, middle in zip("7531", sorted(rows), strict=True):
-        baseline, height = float(numbers[row].get("y")), float(numbers[row].get("font-size"))
+        baseline = float(numbers[row].get("y"))
+        height = float(numbers[row].get("font-size"))
         assert baseline - height / 2 < middle < baseline
 
 
@@ -61,7 +67,8 @@ def test_a_picture_marks_no_legal_step(name, tmp_path):
     for length in (0, 1, 2, 9):
         elements = drawn(random_game(name, 0, length), tmp_path)
         faded = [own for own in with_role(elements, "fill-paper") if own.get("opacity")]
-        assert (with_role(elements, "open"), faded) == ([], [])
+        assert with_role(elements, "open") == []
+        assert faded == []
 
 
 @pytest.mark.xdist_group("andantino")
@@ -74,12 +81,20 @@ def test_a_png_and_a_gif_with_a_frame_for_each_turn(tmp_path):
     lb.write_picture(game, tmp_path / "last.png", pixels=300)
     lb.write_picture(game, tmp_path / "whole.gif", pixels=200)
     with Image.open(tmp_path / "last.png") as last, Image.open(tmp_path / "whole.gif") as whole:
-        assert (max(last.size), max(whole.size), whole.n_frames) == (300, 200, 5)
-        assert last.convert("L").getextrema()[0] < 40
+        assert max(last.size) == 300
+        assert max(whole.size) == 200
+        assert whole.n_frames == 5
+        darkest, _lightest = last.convert("L").getextrema()
+        assert darkest < 40
 
 
-def labelled(text, bold=False):
+def labelled(text, *, bold=False):
     return svg.render(Scene([Label((0.5, 0.5), text, 0.5, Style("ink"), bold)]), text, 64)
+
+
+def dark_pixels(picture):
+    image = Image.open(io.BytesIO(svg.as_png(picture)))
+    return sum(image.convert("L").histogram()[:128])
 
 
 def test_a_png_has_its_text_on_a_computer_with_no_fonts(monkeypatch):
@@ -89,16 +104,15 @@ def test_a_png_has_its_text_on_a_computer_with_no_fonts(monkeypatch):
         "svg_to_bytes",
         lambda text, **how: draw(text, **how | {"skip_system_fonts": True}),
     )
-    pictures = (Image.open(io.BytesIO(svg.as_png(labelled("a1", bold)))) for bold in (False, True))
-    plain, bold = (sum(picture.convert("L").histogram()[:128]) for picture in pictures)
-    assert 100 < plain < bold
+    assert 100 < dark_pixels(labelled("a1")) < dark_pixels(labelled("a1", bold=True))
 
 
 def test_no_text_makes_a_malformed_svg():
     text = 'a\0\x07\x1b\x0c\ud800\ufffe\uffff<&"--]]>'
     shown = r'a\u0000\u0007\u001b\u000c\ud800\ufffe\uffff<&"--]]>'
     picture = ElementTree.fromstring(labelled(text))
-    assert (picture.get("aria-label"), picture[-1].text) == (shown, shown)
+    assert picture.get("aria-label") == shown
+    assert picture[-1].text == shown
     scores = [share_of(40, 100), share_of(60, 100)]
     series = {text: {text: scores[0]}, "Other": {text: scores[1]}}
     for chart in (charts.shares(series, text), charts.course({text: scores, "B": scores}, "Steps")):
@@ -109,11 +123,9 @@ def test_show_checks_converts_and_draws(tmp_path):
     (tmp_path / "list.txt").write_text("a1 swap b2")
     show = ("show", tmp_path / "list.txt", "--game", "hex:size=3")
     summary = json.loads(here(*show, "--json").stdout)
-    assert (summary["game"], summary["steps"], summary["winner"]) == (
-        "hex:size=3,swap=on",
-        ["a1", "swap", "b2"],
-        None,
-    )
+    assert summary["game"] == "hex:size=3,swap=on"
+    assert summary["steps"] == ["a1", "swap", "b2"]
+    assert summary["winner"] is None
     assert "1. a1 2. swap 3. b2" in here(*show).stdout
     here(*show, "-o", tmp_path / "out.sgf", "--turn", 2)
     assert lb.read_record(tmp_path / "out.sgf").game.steps == ["a1", "swap"]

@@ -13,7 +13,9 @@ EXPECTED = json.loads((FOLDER / "expected.json").read_bytes())
 
 
 def facts_of(record):
-    game, result, turns = record.game, record.result, [record.root, *record.main_line()]
+    game = record.game
+    result = record.result
+    turns = [record.root, *record.main_line()]
     return {
         "steps": game.steps,
         "stones": game.stones,
@@ -21,7 +23,9 @@ def facts_of(record):
         "size": round(len(game.board.cells) ** 0.5),
         "to_move": game.to_move,
         "comments": [turn.comment for turn in turns if turn.comment],
-        **{key: result and getattr(result, key) for key in ("winner", "player", "reason")},
+        "winner": result.winner if result else None,
+        "player": result.player if result else None,
+        "reason": result.reason if result else None,
     }
 
 
@@ -55,7 +59,8 @@ def test_a_reported_list_gives_each_game_its_stones(name, size, games):
 def test_the_game_flag_turns_off_the_pie_rule_of_an_sgf_file():
     path = FOLDER / "game-flag-ignored.sgf"
     done = here("solve", path, "--game", "hex:size=3,swap=off", "--workers", 1)
-    assert ("Black wins" in done.stdout, "swap" in done.stdout) == (True, False)
+    assert "Black wins" in done.stdout
+    assert "swap" not in done.stdout
 
 
 @pytest.mark.xdist_group("hex")

@@ -10,6 +10,7 @@ from tests.records.test_move_lists import read
 from tests.support import ROOT, here
 
 pytestmark = pytest.mark.xdist_group("hex")
+# The same game, of size 11, in each format.
 ELEVEN = [
     '[Game "hex:size=11"] a1',
     "(;GM[11]SZ[11];B[a1])",
@@ -79,4 +80,5 @@ def test_it_chooses_among_a_sites_rules():
 @pytest.mark.parametrize("command", ["show", "solve", "analyze", "review"])
 def test_it_is_not_ignored_beside_a_spec(command):
     done = here(command, "hex:size=3", "--game", "hex:size=4")
-    assert (done.returncode, "size as 3, which contradicts 4" in done.stderr) == (2, True)
+    assert done.returncode == 2
+    assert "size as 3, which contradicts 4" in done.stderr

@@ -18,7 +18,7 @@ TWO = ["a2 d4 c5", "f3 c3 e5"]
 
 
 def each_game(text, spec=None):
-    """Its steps, or its refusal."""
+    """For each game in the text, its steps or its refusal."""
     found = []
     for game in games_in(text, Request(spec)):
         try:
@@ -92,8 +92,10 @@ def test_line_breaks_part_games_only_where_that_is_plain(text, games):
 
 def test_each_game_has_its_own_title_board_and_result():
     one, two = parse_records("Hex\nGame 1, 5x5\na1 1-0\nGame 2, 7x7\ng7 0-1")
-    assert (one.tags["Title"], two.game.spec) == ("Hex Game 1, 5x5", lb.Game(SEVEN).spec)
-    assert (one.result.player, two.result.player) == (0, 1)
+    assert one.tags["Title"] == "Hex Game 1, 5x5"
+    assert two.game.spec == lb.Game(SEVEN).spec
+    assert one.result.player == 0
+    assert two.result.player == 1
     assert read(f"game,move\n{SEVEN},a1", "hex").game.spec == lb.Game(SEVEN).spec
 
 
@@ -119,7 +121,9 @@ LINK = "https://hexworld.org/board/#5,"
 )
 def test_a_bad_game_hides_no_other(games):
     first, bad, last = each_game("\n".join(games), "hex")
-    assert (first, bad[:8], last) == ("a1", "game 2: ", "c1")
+    assert first == "a1"
+    assert bad.startswith("game 2: ")
+    assert last == "c1"
 
 
 def test_show_and_python_go_on_past_a_bad_game(tmp_path):
@@ -127,14 +131,17 @@ def test_show_and_python_go_on_past_a_bad_game(tmp_path):
     path.write_text("Hex 3x3\nb1 a1 b2 a2 b3\nc1 c1 c2\nc1 a2 c2 b2 c3")
     done = here("show", path, "--json")
     assert [json.loads(line)["winner"] for line in done.stdout.splitlines()] == ["black"] * 2
-    assert (done.returncode, "game 2: line 3: move 2" in done.stderr) == (2, True)
+    assert done.returncode == 2
+    assert "game 2: line 3: move 2" in done.stderr
     last = here("show", path, "--json", "--index", 3)
-    assert (last.returncode, json.loads(last.stdout)["steps"][-1]) == (0, "c3")
+    assert last.returncode == 0
+    assert json.loads(last.stdout)["steps"][-1] == "c3"
     assert "from 1 to 3" in here("show", path, "--index", 4).stderr
     assert here("show", path, "-o", tmp_path / "all.lbr").returncode == 2
     assert not (tmp_path / "all.lbr").exists()
     refusals = []
-    assert (len(lb.read_records(path, on_error=refusals.append)), len(refusals)) == (2, 1)
+    assert len(lb.read_records(path, on_error=refusals.append)) == 2
+    assert len(refusals) == 1
     with pytest.raises(lb.BadRecord, match="game 2"):
         lb.read_records(path)
 
@@ -143,14 +150,16 @@ def test_a_players_download_opens_our_games_and_counts_the_others(tmp_path):
     three_players = {"header": {"game": {"name": "Blam!"}, "players": [{}] * 3}, "moves": [[1]]}
     games = [abstract_play("Go", [["d4"]]), PIED, json.dumps(three_players)]
     games += [abstract_play("Hex", [["a1"]]), abstract_play("Go", [])]
-    (path := tmp_path / "mine.json").write_text(f"[{','.join(games)}]")
+    path = tmp_path / "mine.json"
+    path.write_text(f"[{','.join(games)}]")
     said = "3 other games in this file, skipped ('Go', 'Blam!')"
     assert [(r.game.steps[0], r.tags["Omitted"]) for r in lb.read_records(path)] == [
         ("e4", said),
         ("a1", said),
     ]
     done = here("show", path, "--json")
-    assert (done.returncode, done.stderr) == (0, f"Left out: {said}.\n")
+    assert done.returncode == 0
+    assert done.stderr == f"Left out: {said}.\n"
     assert lb.read_record(path, "hex").tags["Omitted"].startswith("4 other games")
 
 
@@ -189,6 +198,7 @@ LABELLED = [
 
 @pytest.mark.parametrize("form", LABELLED)
 def test_each_stone_has_the_colour_that_its_label_gives(form):
+    """In each form, {0} labels the first and third moves, and {1} the second."""
     for black, white in (("b", "w"), ("Black", "WHITE"), ("●", "○")):
         for labels, colors in (((black, white), "bwb"), ((white, black), "wbw")):
             record = read(form.format(*labels), SEVEN)
@@ -225,6 +235,7 @@ def test_a_spreadsheets_error_is_no_comment_that_hides_its_row():
 @pytest.mark.parametrize("form", ["{:.1f}", "{:.2f}", "{:.0E}", "{:.18e}"])
 def test_whole_numbers_count_however_a_program_has_saved_them(form):
     def saved(table):
+        """The table with each of {0} to {4} replaced by that number, in this form."""
         return table.format(*map(form.format, range(5)))
 
     for table in (
@@ -259,7 +270,8 @@ def test_a_saved_index_cuts_no_game_or_turn_in_two(text, game, steps):
 @pytest.mark.parametrize("first_line", ["sep=;", '"sep=;"', "SEP=;"])
 def test_excels_line_that_names_the_delimiter_is_no_title(first_line):
     record = read(f"{first_line}\nturn;move\n1;a2\n2;d4", SEVEN)
-    assert (record.tags, record.game.steps) == ({}, ["a2", "d4"])
+    assert record.tags == {}
+    assert record.game.steps == ["a2", "d4"]
     with pytest.raises(lb.BadRecord, match="line 4: move 2"):
         read(f"{first_line}\nturn;move\n1;a2\n2;a2", SEVEN)
 

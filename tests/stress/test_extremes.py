@@ -1,4 +1,4 @@
-"""The smallest and the largest board of every game, through every part."""
+"""The smallest and the largest board of every game, played, solved, drawn and studied."""
 
 import json
 
@@ -27,9 +27,10 @@ def test_the_engine_plays_a_whole_game_that_is_solved_and_drawn(spec, tmp_path):
     assert lb.solve(game, 0.05).best in [None, *game.legal_moves()]
     while game.outcome is None:
         game.play(lb.analyze(game, nodes=30).best)
-    path, winner = tmp_path / "end.png", game.outcome.player
+    path = tmp_path / "end.png"
+    winner = game.outcome.player
     lb.write_picture(game, path, numbers=True, overlays=list(ruleset_of(game).picture.overlays))
-    assert len(Image.open(path).getcolors(1 << 24)) > 3
+    assert len(Image.open(path).getcolors(maxcolors=2**24)) > 3
     game.undo()
     found = lb.solve(game)
     assert found.proven

@@ -1,4 +1,4 @@
-"""Junk at every door. Each must answer or refuse, and never raise anything else."""
+"""Commands, GTP and setups are given junk. Each must answer or refuse, and never crash."""
 
 import io
 import random
@@ -36,21 +36,25 @@ COMMANDS = [
 @pytest.mark.parametrize("arguments", COMMANDS, ids=lambda arguments: arguments[0])
 def test_each_argument_of_a_command_may_be_junk(arguments, tmp_path, monkeypatch):
     places = [at for at in range(1, len(arguments)) if not arguments[at].startswith("-")]
-    tries = [(0, arguments[0]), *((at, word) for at in places for word in WORDS)]
-    for number, (at, word) in enumerate(tries):
-        (tmp_path / str(number)).mkdir()
-        monkeypatch.chdir(tmp_path / str(number))
+    spoilt = [[*arguments[:at], word, *arguments[at + 1 :]] for at in places for word in WORDS]
+    for number, line in enumerate([arguments, *spoilt]):
+        folder = tmp_path / str(number)
+        folder.mkdir()
+        monkeypatch.chdir(folder)
         lb.write_record(random_game(SMALL, 1), "game.lbr")
-        (tmp_path / str(number) / "openings.txt").write_text("a1")
-        done = here(*arguments[:at], word, *arguments[at + 1 :])
-        assert done.returncode in ((0, 2) if number else (0,)), done
+        (folder / "openings.txt").write_text("a1")
+        done = here(*line)
+        allowed = (0,) if line is arguments else (0, 2)
+        assert done.returncode in allowed, done
         if done.returncode:
             assert len(done.stderr.splitlines()) <= 2, done
 
 
 @every_game
 def test_gtp_answers_every_junk_command(name):
-    game, rng, answers = random_game(name, 1, 0), random.Random(name), io.StringIO()
+    game = random_game(name, 1, 0)
+    rng = random.Random(name)
+    answers = io.StringIO()
     commands = Session(game.spec, "nodes=2", 0).commands
     quick = [command for command in commands if not command.startswith("linkboard-")]
     words = [*WORDS, *["b", "w"] * 15, *rng.choices(game.legal_moves(), k=30)]
@@ -60,7 +64,8 @@ def test_gtp_answers_every_junk_command(name):
     ]
     serve(commands, io.StringIO("\n".join(lines)), answers)
     signs = [answer[0] for answer in answers.getvalue().split("\n\n")[:-1]]
-    assert (len(signs), set(signs)) == (len(lines), {"=", "?"})
+    assert len(signs) == len(lines)
+    assert set(signs) == {"=", "?"}
 
 
 @every_game
@@ -68,6 +73,7 @@ def test_gtp_answers_every_junk_command(name):
 @given(data=st.data())
 def test_any_setup_is_refused_or_can_be_played_searched_and_drawn(name, data):
     start = random_game(name, data.draw(st.integers(0, 9)), data.draw(st.integers(0, 60)))
+    # The setup is a random game's stones in random colours, with up to two cells added or taken.
     cells = st.sampled_from([*start.stones, *start.stones, *start.board.cells[:20], "zz", 7])
     setup = {color: [] for color in start.colors}
     for cell in start.stones.keys() ^ data.draw(st.sets(cells, max_size=2)):

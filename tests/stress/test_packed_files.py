@@ -13,13 +13,16 @@ from linkboard.checker import proof_file
 from linkboard.checker.proof_file import read_proof
 from linkboard.learning.weights import read_weights
 
+MEGABYTE = 2**20
+
 
 def peak_of_refusal(read, path, cause):
     tracemalloc.start()
     try:
         with pytest.raises(lb.LinkboardError, match=cause):
             read(path)
-        return tracemalloc.get_traced_memory()[1]
+        _current, peak = tracemalloc.get_traced_memory()
+        return peak
     finally:
         tracemalloc.stop()
 
@@ -34,16 +37,18 @@ def peak_of_refusal(read, path, cause):
     ],
 )
 def test_a_proof_that_unpacks_to_too_much_is_refused(unit, cause, tmp_path):
-    megabyte = lzma.compress(unit * (2**20 // len(unit)), preset=0)
-    (path := tmp_path / "proof.json.xz").write_bytes(lzma.compress(b"[") + megabyte * 80)
+    megabyte = lzma.compress(unit * (MEGABYTE // len(unit)), preset=0)
+    path = tmp_path / "proof.json.xz"
+    path.write_bytes(lzma.compress(b"[") + megabyte * 80)
     assert path.stat().st_size < 50_000
-    assert peak_of_refusal(read_proof, path, cause) < 40 << 20
+    assert peak_of_refusal(read_proof, path, cause) < 40 * MEGABYTE
 
 
 def test_an_escaped_quotation_mark_hides_nothing(tmp_path):
     text = b'["\\"",' + b"[]," * 2**21 + b"0]"
-    (path := tmp_path / "proof.json.xz").write_bytes(lzma.compress(text, preset=0))
-    assert peak_of_refusal(read_proof, path, "is not a proof") < 40 << 20
+    path = tmp_path / "proof.json.xz"
+    path.write_bytes(lzma.compress(text, preset=0))
+    assert peak_of_refusal(read_proof, path, "is not a proof") < 40 * MEGABYTE
 
 
 def test_the_commas_in_andantinos_steps_are_not_counted(tmp_path, monkeypatch):
@@ -56,6 +61,7 @@ def test_the_commas_in_andantinos_steps_are_not_counted(tmp_path, monkeypatch):
 
 
 def array_header(count):
+    """The start of a `.npy` file that claims to hold so many floats."""
     out = io.BytesIO()
     np.lib.format.write_array_header_1_0(
         out, {"descr": "<f4", "fortran_order": False, "shape": (count,)}
@@ -66,8 +72,8 @@ def array_header(count):
 @pytest.mark.parametrize(
     ("method", "count", "size", "cause"),
     [
-        (zipfile.ZIP_DEFLATED, 9 << 20, 36 << 20, "more than the limit of 32 MB"),
-        (zipfile.ZIP_DEFLATED, 1 << 50, 0, "is damaged"),
+        (zipfile.ZIP_DEFLATED, 9 * MEGABYTE, 36 * MEGABYTE, "more than the limit of 32 MB"),
+        (zipfile.ZIP_DEFLATED, 2**50, 0, "is damaged"),
         (zipfile.ZIP_BZIP2, 1, 4, "is damaged"),
     ],
 )
