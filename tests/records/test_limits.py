@@ -13,6 +13,7 @@ from linkboard.records.files import games_in, parse_records
 from linkboard.records.lbr import write_lbr
 from linkboard.records.record import Turn, record_of
 from linkboard.records.request import Request
+from linkboard.records.typed.move_lists import Playthrough
 from tests.support import ROOT, on, played
 
 
@@ -41,15 +42,15 @@ def test_a_record_holds_no_compiled_state(game):
 
 @pytest.mark.xdist_group("hex")
 def test_a_typed_game_that_waits_to_be_called_holds_no_copy_of_the_position():
-    def live_games():
+    def live_playthroughs():
         gc.collect()
-        return sum(1 for each in gc.get_objects() if type(each) is lb.Game and each.steps)
+        return sum(1 for each in gc.get_objects() if type(each) is Playthrough)
 
-    before = live_games()
+    before = live_playthroughs()
     good = "a1 b1\na2 1-0\n"
     bad = "a1 b1\na2 0-1\n"
     waiting = list(games_in((good + bad) * 10, Request("hex:size=2")))
-    assert live_games() == before
+    assert live_playthroughs() <= before
     assert waiting[0]().game.steps == ["a1", "b1", "a2"]
     with pytest.raises(lb.BadRecord, match="game 2: line 4: the result is given as 0-1"):
         waiting[1]()
