@@ -2,13 +2,18 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint bench pictures weights
+.PHONY: run test test-all lint bench pictures weights
 
 run: .venv/app-installed
 	$(BIN)/linkboard serve $(ARGS)
 
-test: .venv/dev-installed
-	$(BIN)/pytest -n auto --dist loadgroup $(ARGS)
+PYTEST := $(BIN)/pytest --numprocesses logical --dist worksteal
+
+test: .venv/test-installed
+	$(PYTEST) -m "not slow and not extras" $(ARGS)
+
+test-all: .venv/dev-installed
+	$(PYTEST) $(ARGS)
 
 # tsc needs Node, which nothing else does.
 lint: .venv/dev-installed
@@ -38,10 +43,21 @@ $(BIN)/pip:
 	$(BIN)/pip install --quiet --disable-pip-version-check --editable .
 	@touch $@
 
-# uv installs these some ten times as fast as pip. But pip takes PyTorch's build for CPUs if it is
-# set up to find one, and uv would fetch gigabytes for GPUs. Few of its modules are ever imported,
-# so they are not compiled ahead.
-.venv/dev-installed: pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install --quiet --disable-pip-version-check --no-compile uv torch==2.13.0
-	$(BIN)/uv pip install --quiet --python .venv --editable '.[dev]'
+# uv installs the tests' many packages some ten times as fast as pip.
+$(BIN)/uv: | $(BIN)/pip
+	$(BIN)/pip install --quiet --disable-pip-version-check uv
+
+.venv/test-installed: pyproject.toml | $(BIN)/uv
+	$(BIN)/uv pip install --quiet --python .venv --editable '.[test]'
 	@touch $@ .venv/app-installed
+
+# pip takes PyTorch's build for CPUs if it is set up to find one, where uv would not. Few of
+# PyTorch's modules are ever imported, so they are not compiled ahead.
+TORCH := 2.13.0
+.venv/dev-installed: pyproject.toml | $(BIN)/uv
+	@echo "About to install PyTorch, Dask, OpenSpiel, Playwright, Schemathesis and the linters."
+	@echo "On Linux, the public index's PyTorch brings 2.7 GB of CUDA, which no test uses. To avoid"
+	@echo "that, press Ctrl-C, and first install the CPU build of PyTorch $(TORCH) into .venv."
+	$(BIN)/pip install --disable-pip-version-check --no-compile torch==$(TORCH)
+	$(BIN)/uv pip install --quiet --python .venv --editable '.[dev]'
+	@touch $@ .venv/test-installed .venv/app-installed

@@ -9,20 +9,29 @@ import linkboard as lb
 from linkboard import catalog
 from tests.support import ROOT, every_game
 
-PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])
 
 
-@pytest.mark.xdist_group("mirador")
-@pytest.mark.parametrize(
-    "page", [p for p in PAGES if ">>>" in p.read_text("utf-8")], ids=lambda p: p.name
-)
-def test_the_examples_run(page, tmp_path, monkeypatch):
+def example_pages(texts):
+    """A test's parameters: each of these pages that has examples."""
+    return [
+        pytest.param(text, id=name, marks=[pytest.mark.extras] if "pyspiel" in text else [])
+        for name, text in texts.items()
+        if ">>>" in text
+    ]
+
+
+def run_examples(text, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     shutil.copy(ROOT / "examples/games/y.py", tmp_path)
-    text = page.read_text("utf-8").replace("```", "\n")
-    examples = doctest.DocTestParser().get_doctest(text, {}, page.name, None, 0)
+    examples = doctest.DocTestParser().get_doctest(text.replace("```", "\n"), {}, "page", None, 0)
     results = doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(examples)
     assert (results.failed, results.attempted > 0) == (0, True)
+
+
+@pytest.mark.parametrize("text", example_pages({p.name: p.read_text("utf-8") for p in PAGES}))
+def test_the_examples_run(text, tmp_path, monkeypatch):
+    run_examples(text, tmp_path, monkeypatch)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
