@@ -20,7 +20,9 @@ _MIDDLE_OF = """(() => {{
 
 class Tab:
     def __init__(self, socket):
-        self._socket, self._ids, self.errors = socket, itertools.count(), []
+        self._socket = socket
+        self._ids = itertools.count()
+        self.errors = []
         self.send("session.new", capabilities={})
         self.send("session.subscribe", events=["log.entryAdded"])
         self.context = self.send("browsingContext.create", type="tab")["context"]
@@ -28,21 +30,25 @@ class Tab:
     def send(self, method, **params):
         number = next(self._ids)
         self._socket.send(json.dumps({"id": number, "method": method, "params": params}))
-        while (message := json.loads(self._socket.recv(PATIENCE_MS / 1000))).get("id") != number:
+        while True:
+            message = json.loads(self._socket.recv(PATIENCE_MS / 1000))
+            if message.get("id") == number:
+                return message.get("result")
+            # Anything else is an entry in the page's log.
             if message["params"].get("level") == "error":
                 self.errors.append(message["params"]["text"])
-        return message.get("result")
 
     def open(self, url):
         self.send("browsingContext.navigate", context=self.context, url=url, wait="complete")
 
     def evaluate(self, expression):
-        """Gives None while the page is being replaced."""
+        """The value of a JavaScript expression, or None while the page is being replaced."""
         script = {"expression": f"JSON.stringify({expression})", "awaitPromise": False}
         answer = self.send("script.evaluate", target={"context": self.context}, **script)
-        return answer and json.loads(answer["result"]["value"])
+        return json.loads(answer["result"]["value"]) if answer else None
 
     def wait_for(self, selector, text=""):
+        """Wait until an element shows this text, and return the point in its middle."""
         deadline = time.monotonic() + PATIENCE_MS / 1000
         while not (middle := self.evaluate(_MIDDLE_OF.format(selector=selector, text=text))):
             assert time.monotonic() < deadline, f"{selector} never showed {text!r}"

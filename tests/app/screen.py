@@ -18,7 +18,10 @@ TO_SCREEN = """([board, x, y]) => {
     const at = new DOMPoint(x, y).matrixTransform(matrix);
     return [at.x, at.y];
 }"""
-_CALL = """async ([path, body]) => (await import("./api.js")).insist(path, body ?? undefined)"""
+_CALL = """async ([route, body]) => {
+    const { insist } = await import("./api.js");
+    return insist(route, { body: body ?? undefined });
+}"""
 _SLOW_REPLIES = """{
     const prompt = fetch;
     const later = (reply) => new Promise((resolve) => setTimeout(resolve, 400, reply));
@@ -26,9 +29,9 @@ _SLOW_REPLIES = """{
 }"""
 
 
-def call(page, path, body=None):
+def call(page, route, body=None):
     """A request from the page's own browser, and so for its library."""
-    return page.evaluate(_CALL, [path, body])
+    return page.evaluate(_CALL, [route, body])
 
 
 def slow_down(page):
@@ -37,18 +40,21 @@ def slow_down(page):
 
 
 def place_on(page, position, cell, board="#board"):
+    """Where in the window a cell of this position is."""
     page.locator(board).scroll_into_view_if_needed()
-    spot = next(spot for spot in position["spots"] + position["stones"] if spot[0] == cell)
-    return page.evaluate(TO_SCREEN, [board, *spot[1:3]])
+    spots = position["spots"] + position["stones"]
+    x, y = next((x, y) for step, x, y, _ in spots if step == cell)
+    return page.evaluate(TO_SCREEN, [board, x, y])
 
 
 def places_of(page, game, cells, board="#board"):
-    position = call(page, "app/position", {"game": game})
+    position = call(page, "POST /api/app/position", {"game": game})
     return [place_on(page, position, cell, board) for cell in cells.split()]
 
 
 def click_cell(page, game, cell):
-    page.mouse.click(*places_of(page, game, cell)[0])
+    (place,) = places_of(page, game, cell)
+    page.mouse.click(*place)
 
 
 def question(page):
@@ -71,11 +77,14 @@ class Screen:
 
     def __init__(self, page):
         page.wait_for_selector("body[data-revision]")
-        self.page, self.id = page, parse_qs(urlsplit(page.url).query)["game"][0]
-        self.status, self.news, self.note = map(page.locator, ("#status", "#news", "#note"))
+        self.page = page
+        self.id = parse_qs(urlsplit(page.url).query)["game"][0]
+        self.status = page.locator("#status")
+        self.news = page.locator("#news")
+        self.note = page.locator("#note")
 
     def state(self):
-        return call(self.page, f"app/games/{self.id}")["position"]
+        return call(self.page, f"GET /api/app/games/{self.id}")["position"]
 
     def game(self):
         """The game, once it is the human's turn or over and the page has caught up."""
@@ -87,6 +96,7 @@ class Screen:
         return place_on(self.page, self.state(), cell)
 
     def changing(self, act):
+        """Do something, and wait until the page shows another revision of the game."""
         body = self.page.locator("body")
         before = body.get_attribute("data-revision")
         act()
@@ -109,24 +119,25 @@ class Screen:
     def play_by_touch(self, step):
         """A tap that is off centre, and then the button."""
         if step.isalpha():
-            return self.play(step)
+            self.play(step)
+            return
         x, y = self.place_of(step)
         self.page.touchscreen.tap(x + 3, y - 3)
         expect(self.page.locator("#confirm")).to_have_text(f"Play {step}")
-        return self.changing(lambda: self.page.tap("#confirm"))
+        self.changing(lambda: self.page.tap("#confirm"))
 
     def resign(self):
         self.page.click("#resign")
         self.changing(lambda: answer(self.page, "Resign"))
 
 
-def by_the_dialog(page, url, name, level=None, second=False, friend=False, **options):
+def by_the_dialog(page, url, name, *, level=None, seat=0, friend=False, **options):
     """Start a game from the start page. An option's value is its label in the menu."""
     page.goto(url)
     page.click(f"#game-{name}")
     if level:
         page.select_option("#level", str(level))
-        page.check(f"[name=seat][value='{int(second)}']")
+        page.check(f"[name=seat][value='{seat}']")
     elif friend:
         page.get_by_label("A friend, by link").check()
         page.select_option("#clock", "600+10")
@@ -142,7 +153,7 @@ def by_the_dialog(page, url, name, level=None, second=False, friend=False, **opt
 def seated(page, url, game, steps="", **settings):
     """Open a game that has these steps already; by default with both seats."""
     body = {"id": secrets.token_hex(8), "game": game, "steps": steps.split(), "opponent": "screen"}
-    call(arrive(page, url), "app/games", body | settings)
+    call(arrive(page, url), "POST /api/app/games", body | settings)
     page.goto(urljoin(url, f"play.html?game={body['id']}"))
     return Screen(page)
 

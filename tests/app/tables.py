@@ -30,19 +30,25 @@ def upload(client, text, **more):
 
 
 class Table:
-    """With an `opponent`, a game of the app's, made by Ann and, if `joined`, joined by Bob."""
+    """A game at the server. With no further settings, it is made through the public routes.
 
-    def __init__(self, client, game="hex:size=3", joined=True, **more):
+    With an `opponent`, Ann makes it through the app's routes. Bob then takes up any invitation,
+    unless `joined` is false.
+    """
+
+    def __init__(self, client, game="hex:size=3", *, joined=True, **more):
         self.client = client
         if not more:
             created = client.post("/api/games", json={"game": game}).json()
-            self.id, self.tokens = created["id"], created["tokens"]
+            self.id = created["id"]
+            self.tokens = created["tokens"]
             return
         self.id = secrets.token_hex(8)
         body = {"id": self.id, "game": game, **more}
         client.post("/api/app/games", json=body, headers=visitor("ann")).raise_for_status()
         own = self.sit("ann").json()
-        self.invitation, self.tokens = own["invitation"], own["tokens"]
+        self.invitation = own["invitation"]
+        self.tokens = own["tokens"]
         if self.invitation and joined:
             theirs = self.sit("bob", secret=self.invitation, name="Bob <b>").json()["tokens"]
             self.tokens = [one or other for one, other in zip(self.tokens, theirs, strict=True)]
@@ -51,6 +57,7 @@ class Table:
         return self.client.post(f"/api/app/games/{self.id}/seat", json=body, headers=visitor(who))
 
     def step(self, player, index, step, **more):
+        """Send a step, and return the status of the answer."""
         body = {"token": self.tokens[player], "index": index, "step": step, **more}
         return self.client.post(f"/api/games/{self.id}/steps", json=body).status_code
 
@@ -61,6 +68,7 @@ class Table:
         return self
 
     def ask(self, what, player, revision=None):
+        """Post to one of the table's routes, such as `ask/draw`, and return the status."""
         body = {"token": self.tokens[player], "revision": revision or self.read()["revision"]}
         return self.client.post(f"/api/app/games/{self.id}/{what}", json=body).status_code
 

@@ -38,7 +38,8 @@ def paste(page, text):
 
 def opened(page, url, text):
     page.goto(f"{url}analysis.html")
-    paste(page, text if text.startswith("(") else f'[Game "{HEX}"] {text}')
+    is_sgf = text.startswith("(")
+    paste(page, text if is_sgf else f'[Game "{HEX}"] {text}')
     saved(page)
     return page
 
@@ -62,7 +63,8 @@ def test_a_pasted_game_is_annotated_kept_and_played_on(open_page, server):
     page.reload()
     expect(page.locator(".variation p")).to_have_text("<b>Better</b>")
     assert "(4. c2 {<b>Better</b>})" in record_of(page)
-    page.click(".variation button"), page.click("#try")
+    page.click(".variation button")
+    page.click("#try")
     expect(page.locator("#moves li")).to_have_count(4)
 
 
@@ -82,7 +84,7 @@ def test_a_list_with_a_bad_move_can_be_corrected_and_its_copy_says_that_it_is_sh
     at(page, "a1 b2")
     expect(page.locator("#stopped")).to_contain_text("everything from a bad move on (line 1")
     expect(page.locator("#tree")).to_contain_text("Bold.")
-    assert call(page, "app/library")["entries"][0]["title"] == "Cut short at a bad move"
+    assert call(page, "GET /api/app/library")["entries"][0]["title"] == "Cut short at a bad move"
     page.click("#open")
     expect(page.locator("#pasted")).to_have_value("a1 {Bold.} b2 b2 c3")
     expect(page.locator("#opener-problem")).to_contain_text("move 3")
@@ -105,13 +107,14 @@ def test_a_list_with_a_bad_move_can_be_corrected_and_its_copy_says_that_it_is_sh
 def test_an_analysis_that_the_server_refuses_is_saved_on_a_later_visit(open_page, server):
     page = opened(open_page(), server, "a1")
     page.on("dialog", lambda dialog: dialog.accept())
-    full = {"status": 429, "json": {"detail": "the library is full"}}
-    page.route(
-        "**/records/kept/*",
-        lambda route: (
-            route.fulfill(**full) if route.request.method == "POST" else route.continue_()
-        ),
-    )
+
+    def refuse_to_save(route):
+        if route.request.method == "POST":
+            route.fulfill(status=429, json={"detail": "the library is full"})
+        else:
+            route.continue_()
+
+    page.route("**/records/kept/*", refuse_to_save)
     page.fill("#comment", "Precious")
     expect(page.locator("#kept")).to_have_text("Not saved")
     page.reload()
@@ -119,6 +122,22 @@ def test_an_analysis_that_the_server_refuses_is_saved_on_a_later_visit(open_page
     page.unroute("**/records/kept/*")
     page.reload()
     expect(page.locator("#comment")).to_have_value("Precious")
+
+
+def test_a_draft_is_kept_again_after_the_storage_has_been_full(open_page, server):
+    page = open_page()
+    page.goto(f"{server}analysis.html")
+    page.evaluate("window.setItem = Storage.prototype.setItem; null")
+    page.evaluate("Storage.prototype.setItem = () => { throw new Error('full'); }; null")
+    page.fill("#pasted", "a1")
+    page.click("#opener-cancel")
+    page.click("#open")
+    expect(page.locator("#pasted")).to_have_value("a1")
+    page.evaluate("Storage.prototype.setItem = window.setItem; null")
+    page.fill("#pasted", "a1 b2")
+    page.click("#opener-cancel")
+    page.click("#open")
+    expect(page.locator("#pasted")).to_have_value("a1 b2")
 
 
 def test_a_pasted_sgf_keeps_its_names_and_says_what_was_left_out(open_page, server):
@@ -133,8 +152,14 @@ def test_a_pasted_sgf_keeps_its_names_and_says_what_was_left_out(open_page, serv
 
 
 def test_a_review_survives_reload_back_and_a_restart(open_page, tmp_path):
-    page, reviews = open_page(**LAPTOP), []
-    page.on("request", lambda sent: sent.url.endswith("/review") and reviews.append(sent))
+    page = open_page(**LAPTOP)
+    reviews = []
+
+    def note_review(request):
+        if request.url.endswith("/review"):
+            reviews.append(request)
+
+    page.on("request", note_review)
 
     def check():
         expect(page.locator("#review")).to_have_text("Reviewed")
@@ -158,14 +183,15 @@ def test_a_review_survives_reload_back_and_a_restart(open_page, tmp_path):
         page.goto(f"{url}play.html?game={game.id}")
         page.click("#review")
         check()
-        assert len(call(page, "app/library")["entries"]) == 3
+        assert len(call(page, "GET /api/app/library")["entries"]) == 3
 
 
 def test_on_a_slow_line_comments_and_quick_clicks_land_where_they_were_made(open_page, server):
     page = open_page()
     slow_down(page)
     opened(page, server, "a1 {First.} b1 {Second.} c1")
-    page.click("#first"), page.click("#forward")
+    page.click("#first")
+    page.click("#forward")
     at(page, "a1")
     places = places_of(page, HEX, "b2 c3 d4")
     page.click("#forward")
@@ -182,7 +208,8 @@ def test_on_a_slow_line_comments_and_quick_clicks_land_where_they_were_made(open
 
 
 def test_a_result_is_shown_with_its_names_and_outlasts_a_new_move(open_page, server):
-    page, result = opened(open_page(), server, RESIGNED), "Ann (Black) resigned. White wins."
+    page = opened(open_page(), server, RESIGNED)
+    result = "Ann (Black) resigned. White wins."
     expect(page.locator("#status")).to_have_text(result)
     expect(page.locator("#players li")).to_have_text(["AnnBlack", "BobWhite"])
     click_cell(page, HEX, "b3")
@@ -194,7 +221,8 @@ def test_a_result_is_shown_with_its_names_and_outlasts_a_new_move(open_page, ser
     page.click("#promote")
     expect(question(page)).to_contain_text(result)
     answer(page, "No, go back")
-    page.click("#first"), page.click("#last")
+    page.click("#first")
+    page.click("#last")
     expect(page.locator("#status")).to_have_text(result)
 
 
@@ -210,7 +238,8 @@ def test_a_resignation_in_the_middle_of_a_turn_outlasts_a_new_stone(open_page, s
     saved(page)
     page.reload()
     at(page, "d3 g2 g3")
-    page.click("#first"), page.click("#last")
+    page.click("#first")
+    page.click("#last")
     at(page, "d3 g2")
     expect(page.locator("#status")).to_contain_text("(White) resigned")
 
@@ -247,8 +276,16 @@ def test_the_open_dialog_asks_for_a_game_only_if_the_file_names_none(open_page, 
 
 
 def test_a_late_blank_board_does_not_replace_a_pasted_game(open_page, server):
-    page, held = open_page(), []
-    page.route("**/app/position", lambda route: route.continue_() if held else held.append(route))
+    page = open_page()
+    held = []
+
+    def hold_the_first(route):
+        if held:
+            route.continue_()
+        else:
+            held.append(route)
+
+    page.route("**/app/position", hold_the_first)
     with page.expect_request("**/app/position"):
         page.goto(server + "analysis.html")
     paste(page, '[Game "hex:size=2"] a1 b1 a2')
@@ -266,13 +303,15 @@ def test_on_a_slow_line_nothing_meant_for_one_board_is_played_on_the_next(open_p
     slow_down(page)
     page.goto(f"{server}analysis.html?example=mirador")
     page.wait_for_selector("body[data-steps]")
-    page.click("#actions [value='+declare']"), page.click("#set-up")
+    page.click("#actions [value='+declare']")
+    page.click("#set-up")
     expect(page.locator("#editor")).to_be_visible()
     assert page.locator("#actions button:enabled").count() == 0
     click_cell(page, "mirador", "m12")
     expect(page.locator(STONES)).to_have_count(1)
     page.click("#editor-cancel")
-    page.click("#actions [value='+declare']"), page.click("#open")
+    page.click("#actions [value='+declare']")
+    page.click("#open")
     page.select_option("#game", "hex")
     page.click("#opener-form .primary")
     expect(page.locator("#title")).to_have_text("Hex")
@@ -349,17 +388,18 @@ def test_the_board_walks_the_winning_strategy_of_andantino(open_page, server):
     page.goto(f"{server}analysis.html")
     page.select_option("#game", "andantino")
     page.click("#opener-form .primary")
-    for tile in range(12):
-        color, result = ("Black", "Loss") if tile % 2 else ("White", "Win")
+    # White plays the best line, and Black the last that is shown.
+    for color, result, line in [("White", "Win", 0), ("Black", "Loss", -1)] * 6:
         expect(page.locator("#engine-about")).to_have_text(f"For {color} · proven")
         expect(page.locator("#lines .score").first).to_have_text(result)
-        page.locator("#lines .line").nth(-1 if tile % 2 else 0).click()
+        page.locator("#lines .line").nth(line).click()
         page.mouse.move(0, 0)
 
 
 def test_the_notice_of_a_compile_goes_with_its_game(open_page, server):
     page = open_page()
-    page.route("**/catalog/mirador/engine", lambda route: route.fulfill(json={"ready": False}))
+    endless = {"progress": {"words": "the engine", "seconds": 1, "share": 0.1}}
+    page.route("**/compiling/mirador", lambda route: route.fulfill(json=endless))
     page.goto(f"{server}analysis.html")
     expect(page.locator("#compiling")).to_be_visible()
     page.select_option("#game", "andantino")

@@ -1,9 +1,12 @@
+"""The routes, used without a browser."""
+
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from fastapi import WebSocketDisconnect
 
 from linkboard.server.guard import Sharing
+from linkboard.server.routes.live import Heartbeat, Page
 from tests.app.tables import Table, connect, upload, visitor
 from tests.support import ROOT
 
@@ -36,31 +39,38 @@ def test_of_rival_steps_at_once_just_one_lands(client):
 def test_a_takeback_needs_agreement_and_no_late_copy_undoes_it(client):
     table = Table(client, opponent="friend")
     before = table.read()["revision"]
-    table.step(0, 0, "a1", revision=before), table.step(1, 1, "b1")
-    assert (table.ask("ask/takeback", 0), table.read()["steps"]) == (204, ["a1", "b1"])
+    table.step(0, 0, "a1", revision=before)
+    table.step(1, 1, "b1")
+    assert table.ask("ask/takeback", 0) == 204
+    assert table.read()["steps"] == ["a1", "b1"]
     seen = table.read()["revision"]
-    assert (table.ask("ask/takeback", 1, seen), table.read()["steps"]) == (204, [])
-    assert (table.ask("ask/takeback", 1, seen), table.step(0, 0, "a1", revision=before)) == (
-        409,
-        409,
-    )
+    assert table.ask("ask/takeback", 1, seen) == 204
+    assert table.read()["steps"] == []
+    assert table.ask("ask/takeback", 1, seen) == 409
+    assert table.step(0, 0, "a1", revision=before) == 409
 
 
 def test_an_offer_does_not_lose_a_step_that_crosses_it(client):
     table = Table(client, opponent="friend")
     seen = table.read()["revision"]
     table.ask("ask/draw", 1)
-    assert (table.step(0, 0, "a1", revision=seen), table.seating()["offer"]) == (200, None)
-    table.ask("ask/draw", 1), table.ask("say/no", 0), table.ask("ask/draw", 0)
+    assert table.step(0, 0, "a1", revision=seen) == 200
+    assert table.seating()["offer"] is None
+    table.ask("ask/draw", 1)
+    table.ask("say/no", 0)
+    table.ask("ask/draw", 0)
     assert table.read()["outcome"] is None
     table.ask("ask/draw", 1)
-    assert (table.read()["outcome"]["reason"], table.step(1, 1, "b1")) == ("agreement", 422)
+    assert table.read()["outcome"]["reason"] == "agreement"
+    assert table.step(1, 1, "b1") == 422
 
 
 def test_a_rematch_exchanges_the_seats(client):
     table = Table(client, opponent="friend")
     assert table.ask("ask/rematch", 0) == 409
-    table.ask("say/resign", 0), table.ask("ask/rematch", 0), table.ask("ask/rematch", 1)
+    table.ask("say/resign", 0)
+    table.ask("ask/rematch", 0)
+    table.ask("ask/rematch", 1)
     assert table.read()["outcome"] == {"winner": "white", "player": 1, "reason": "resignation"}
     table.id = table.seating()["rematch"]
     assert [bool(token) for token in table.sit("bob").json()["tokens"]] == [True, False]
@@ -68,7 +78,8 @@ def test_a_rematch_exchanges_the_seats(client):
 
 
 def test_a_guest_can_only_watch(client):
-    table, eve = Table(client, opponent="friend"), visitor("eve")
+    table = Table(client, opponent="friend")
+    eve = visitor("eve")
     assert table.sit("eve").json() == {"tokens": [None, None], "invitation": None}
     assert table.sit("eve", secret=table.invitation).status_code == 409
     assert client.get("/api/app/library", headers=eve).json()["entries"] == []
@@ -81,6 +92,16 @@ def test_a_guest_can_only_watch(client):
         pages = (sent for sent in iter(socket.receive_json, None) if "position" in sent)
         assert next(pages)["position"]["steps"] == ["a1"]
     assert not any(secret in first for secret in [*table.tokens, table.invitation])
+
+
+def test_a_page_and_the_sockets_messages_are_just_what_their_models_say(client):
+    """A page is put together as text, so nothing else holds it to the browser's types."""
+    path = f"/api/app/games/{Table(client, opponent='friend').play('a1').id}"
+    with client.websocket_connect(f"ws://localhost{path}/live") as socket:
+        first = socket.receive_json()
+        second = socket.receive_json()
+    for model, sent in ((Page, client.get(path).json()), (Page, first), (Heartbeat, second)):
+        assert model.model_validate(sent).model_dump(mode="json") == sent
 
 
 @pytest.mark.parametrize(
@@ -98,10 +119,8 @@ def test_behind_a_proxy_only_the_public_name_is_added(tmp_path):
         tries = {"games.example": 200, "localhost": 200, "elsewhere.example": 400}
         for host, status in tries.items():
             headers = {"Host": host, "Origin": "https://games.example"}
-            assert (
-                client.post("/api/games", json={"game": "hex"}, headers=headers).status_code
-                == status
-            )
+            answer = client.post("/api/games", json={"game": "hex"}, headers=headers)
+            assert answer.status_code == status
 
 
 def test_undo_against_the_engine_takes_back_ones_own_turn(client):
@@ -111,7 +130,8 @@ def test_undo_against_the_engine_takes_back_ones_own_turn(client):
     table.step(1, 1, "swap")
     table.ask("engine", 1)
     table.ask("ask/takeback", 1)
-    assert (table.read()["steps"], table.ask("hint", 1)) == (opening, 200)
+    assert table.read()["steps"] == opening
+    assert table.ask("hint", 1) == 200
 
 
 def test_the_library_is_paged_with_ones_own_turn_first(client):
@@ -121,13 +141,11 @@ def test_the_library_is_paged_with_ones_own_turn_first(client):
     first, second = (
         client.get(f"/api/app/library?page={n}", headers=visitor("ann")).json() for n in (1, 2)
     )
-    assert [entry["id"] for entry in first["entries"] + second["entries"]] == [
-        t.id for t in [tables[0], *tables[:0:-1]]
-    ]
-    assert (first["pages"], [entry["standing"] for entry in first["entries"][:2]]) == (
-        2,
-        ["Your turn", None],
-    )
+    untouched, *moved_in = tables
+    expected = [table.id for table in [untouched, *reversed(moved_in)]]
+    assert [entry["id"] for entry in first["entries"] + second["entries"]] == expected
+    assert first["pages"] == 2
+    assert [entry["standing"] for entry in first["entries"][:2]] == ["Your turn", None]
 
 
 @pytest.mark.parametrize(
@@ -135,29 +153,22 @@ def test_the_library_is_paged_with_ones_own_turn_first(client):
 )
 def test_a_record_with_a_bad_move_opens_up_to_it(client, text):
     opened = upload(client, text, game="hex")
-    assert ([node["text"] for node in opened["tree"]["nodes"]], "move 3" in opened["problem"]) == (
-        ["", "a1", "b1"],
-        True,
-    )
+    assert [node["text"] for node in opened["tree"]["nodes"]] == ["", "a1", "b1"]
+    assert "move 3" in opened["problem"]
 
 
 def test_an_analysis_is_kept_whole_and_private(client):
-    tree, path = (
-        upload(client, (ROOT / "tests/frozen/record-1.lbr").read_text())["tree"],
-        "/api/app/records/kept/" + "a" * 16,
-    )
+    tree = upload(client, (ROOT / "tests/frozen/record-1.lbr").read_text())["tree"]
+    path = "/api/app/records/kept/" + "a" * 16
 
     def keep(name, revision, title="Mine"):
-        return client.post(
-            path, json={"tree": tree, "title": title, "revision": revision}, headers=visitor(name)
-        ).status_code
+        body = {"tree": tree, "title": title, "revision": revision}
+        return client.post(path, json=body, headers=visitor(name)).status_code
 
-    assert [keep("ann", 1), keep("ann", 1), keep("ann", 1, "Stale"), keep("eve", 2)] == [
-        204,
-        204,
-        409,
-        403,
-    ]
+    assert keep("ann", 1) == 204
+    assert keep("ann", 1) == 204
+    assert keep("ann", 1, "Stale") == 409
+    assert keep("eve", 2) == 403
     assert client.get(path, headers=visitor("ann")).json()["tree"] == tree
     assert client.get(path, headers=visitor("eve")).status_code == 404
 
@@ -175,7 +186,14 @@ def test_an_analysis_is_kept_whole_and_private(client):
 )
 def test_bad_requests_get_a_reason(client, request_parts, status):
     answer = client.post("/api/games", **request_parts)
-    assert (answer.status_code, type(answer.json()["detail"])) == (status, str)
+    assert answer.status_code == status
+    assert type(answer.json()["detail"]) is str
+
+
+def test_each_template_is_a_page_but_the_parts_that_they_share_are_not(client):
+    assert 'src="puzzles.js"' in client.get("/puzzles.html").text
+    for part in ("/base.html", "/shared/base.html"):
+        assert client.get(part).status_code == 404
 
 
 def test_the_api_is_described_and_pages_load_nothing_foreign(client):

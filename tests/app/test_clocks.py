@@ -1,3 +1,5 @@
+"""The clocks of a game between friends, through takebacks and restarts."""
+
 import contextlib
 import sqlite3
 import time
@@ -15,6 +17,8 @@ FAST = {"initial": 100, "increment": 10}
 
 
 class Time:
+    """The time of day, which moves only when a test moves it."""
+
     def __init__(self):
         self.now = int(time.time())
 
@@ -42,7 +46,8 @@ def take_back(table, player):
 def stored_status(folder):
     """Read without asking the server, since a request would itself make the flag fall."""
     with contextlib.closing(sqlite3.connect(folder / FILE_NAME)) as database:
-        return database.execute("SELECT status FROM games").fetchone()[0]
+        (status,) = database.execute("SELECT status FROM games").fetchone()
+        return status
 
 
 def test_takebacks_restore_the_clocks(client, clock):
@@ -63,7 +68,8 @@ def test_a_takeback_into_the_free_turns_stops_the_clocks(client, clock):
     table = timed(client, FAST).play("a1 b1")
     take_back(table, 1)
     clock.now += 1000
-    assert (table.seating()["clock"], table.read()["outcome"]) == ([100, 100], None)
+    assert table.seating()["clock"] == [100, 100]
+    assert table.read()["outcome"] is None
 
 
 @pytest.mark.xdist_group("strands")

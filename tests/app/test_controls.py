@@ -19,7 +19,9 @@ from tests.support import ANNOTATED, every_game
 
 pytestmark = pytest.mark.xdist_group("mirador")
 any_device = pytest.mark.parametrize("device", [LAPTOP, PHONE], ids=["laptop", "phone"])
-SOUND, UNSOUND = "e13 a1 j14 z26 q14 a26 v13 z1", "e13 a1"
+# Green's chain would stand a challenge after the first of these, and not after the second.
+SOUND = "e13 a1 j14 z26 q14 a26 v13 z1"
+UNSOUND = "e13 a1"
 
 _PLACES = """(within) => {
     const fields = ":is(button, a, select, input, textarea)[id]";
@@ -38,7 +40,9 @@ class Places:
     """Where each control has been seen. `check` fails if one is now anywhere else."""
 
     def __init__(self, page, within="body"):
-        self.page, self.seen, self.within = page, {}, within
+        self.page = page
+        self.seen = {}
+        self.within = within
         self.check()
         assert len(self.seen) > 3
 
@@ -65,11 +69,15 @@ def drag(page, start, end):
 @every_game
 @any_device
 def test_no_control_moves_during_a_game(name, device, open_page, server):
-    screen, rng = seated(open_page(**device), server, name), random.Random(name)
+    screen = seated(open_page(**device), server, name)
+    rng = random.Random(name)
     places = Places(screen.page)
     while (game := screen.game()).outcome is None and len(game.steps) < 6:
         step = rng.choice([step for step in game.legal_moves() if "declare" not in step])
-        (screen.play_by_touch if device is PHONE else screen.play)(step)
+        if device is PHONE:
+            screen.play_by_touch(step)
+        else:
+            screen.play(step)
         places.check()
     places.after(lambda: screen.page.click("#back"), lambda: screen.page.click("#last"))
     places.after(lambda: screen.page.click("#undo"), screen.resign)
@@ -78,10 +86,12 @@ def test_no_control_moves_during_a_game(name, device, open_page, server):
 @any_device
 def test_no_control_moves_for_an_aim_a_refusal_an_offer_or_a_challenge(device, open_page, server):
     ann, bob = friends(open_page, server, "mirador", "e13", device, clock={"days": 1})
-    page, places = bob.page, Places(bob.page)
+    page = bob.page
+    places = Places(bob.page)
     aim = page.touchscreen.tap if device is PHONE else page.mouse.move
     places.after(lambda: aim(*bob.place_of("m12")), lambda: page.mouse.click(*bob.place_of("e14")))
-    places.after(*[lambda: page.click("#actions [value='+declare']")] * 2)
+    for _ in ("press", "release"):
+        places.after(lambda: page.click("#actions [value='+declare']"))
     ann.page.click("#draw")
     places.after(lambda: bob.changing(lambda: answer(ann.page, "Offer it")))
     places.after(lambda: page.click("#decline"), lambda: bob.play("a1"))
@@ -93,7 +103,8 @@ def test_no_control_moves_on_the_analysis_page(device, open_page, server):
     page = open_page(**device)
     page.goto(f"{server}analysis.html?example=mirador")
     page.wait_for_selector("body[data-steps]")
-    places, button = Places(page), page.locator("#forward").bounding_box()
+    places = Places(page)
+    button = page.locator("#forward").bounding_box()
     for count in range(1, len(ANNOTATED) + 1):
         page.mouse.click(button["x"] + 20, button["y"] + 8)
         expect(page.locator("body")).to_have_attribute("data-steps", " ".join(ANNOTATED[:count]))
@@ -130,7 +141,8 @@ def test_no_control_moves_on_the_other_pages(device, open_page, server):
 
 def test_a_second_tap_only_corrects_the_preview(open_page, server):
     screen = seated(open_page(**PHONE), server, "mirador")
-    page, confirm = screen.page, screen.page.locator("#confirm")
+    page = screen.page
+    confirm = screen.page.locator("#confirm")
     x, y = screen.place_of("m12")
     for (dx, dy), cell in (((4, -3), "m12"), ((4, -3), "m12"), ((14, -3), "n12"), ((3, 11), "m11")):
         page.touchscreen.tap(x + dx, y + dy)
@@ -141,7 +153,9 @@ def test_a_second_tap_only_corrects_the_preview(open_page, server):
     grip = [one + 25 for one in screen.place_of("m11")]
     drag(page, grip, [one + 25 for one in screen.place_of("g18")])
     expect(confirm).to_have_text("Play g18")
-    page.tap("#nudge-right"), page.tap("#nudge-up"), page.tap("#nudge-up")
+    page.tap("#nudge-right")
+    page.tap("#nudge-up")
+    page.tap("#nudge-up")
     expect(page.locator("#magnifier b")).to_have_text("h20")
     assert screen.state()["steps"] == []
     screen.changing(lambda: page.locator("#confirm").dblclick())
@@ -152,7 +166,8 @@ def test_a_second_tap_only_corrects_the_preview(open_page, server):
 def test_the_keys_play_too(open_page, server):
     screen = seated(open_page(), server, "hex:size=5")
     screen.page.focus("#board")
-    screen.page.keyboard.press("ArrowRight"), screen.page.keyboard.press("ArrowRight")
+    screen.page.keyboard.press("ArrowRight")
+    screen.page.keyboard.press("ArrowRight")
     screen.changing(lambda: screen.page.keyboard.press("Enter"))
     assert screen.state()["steps"] == ["d3"]
 
@@ -164,7 +179,12 @@ def test_a_click_made_while_ones_step_is_on_its_way_is_not_played_for_the_other(
     page.route_web_socket("**/live*", lambda socket: None)
     screen = seated(page, server, "hex:size=5")
     places = [screen.place_of(cell) for cell in ("a1", "b2")]
-    screen.changing(lambda: [page.mouse.click(*place) for place in places])
+
+    def click_both():
+        for place in places:
+            page.mouse.click(*place)
+
+    screen.changing(click_both)
     screen.play("c3")
     assert screen.state()["steps"] == ["a1", "c3"]
 
@@ -182,7 +202,8 @@ def test_the_clocks_an_offer_and_the_main_buttons_are_in_view_on_a_small_phone(o
 
 
 def test_declaring_asks_first_in_the_same_words_whether_or_not_it_would_win(open_page, server):
-    page, asked = open_page(), []
+    page = open_page()
+    asked = []
     for steps in (SOUND, UNSOUND):
         screen = seated(page, server, "mirador", steps)
         page.locator("#actions [value=declare]").dblclick()
@@ -208,7 +229,8 @@ def test_ending_a_challenge_asks_only_while_a_chain_stands(open_page, server):
     screen.page.click("#actions [value=end]")
     expect(question(screen.page)).to_contain_text("If you end the challenge now, you lose")
     answer(screen.page, "No, go back")
-    screen.play("m13"), screen.play("e20")
+    screen.play("m13")
+    screen.play("e20")
     expect(screen.note).to_contain_text("m13 cut e13 from the right; e20 cut e13 from the top.")
     screen.changing(lambda: screen.page.click("#actions [value=end]"))
     expect(screen.status).to_have_text("Blue wins by refuting the declaration.")

@@ -25,7 +25,7 @@ def wrong_step(puzzle):
 
 
 def click_in(page, puzzle, cell):
-    position = call(page, "app/position", {"game": puzzle.game, "steps": puzzle.steps})
+    position = call(page, "POST /api/app/position", {"game": puzzle.game, "steps": puzzle.steps})
     page.mouse.click(*place_on(page, position, cell))
 
 
@@ -49,7 +49,8 @@ def test_a_lesson_page_and_a_puzzle_play_to_their_ends(name, open_page, server):
 
 @pytest.mark.xdist_group("mirador")
 def test_a_lesson_says_why_a_step_is_wrong_and_takes_any_that_is_right(open_page, server):
-    page, lesson = open_page(), lessons_of("mirador")[0]
+    page = open_page()
+    lesson = lessons_of("mirador")[0]
     for cell in ("k8", "h8", "c13"):
         begin(page, f"{server}learn.html?game=mirador&page=1")
         click_cell(page, lesson.game, "m3")
@@ -66,7 +67,8 @@ def test_a_lesson_marks_the_stones_that_it_speaks_of(open_page, server):
 
 @pytest.mark.xdist_group("hex")
 def test_a_puzzle_refutes_a_losing_step_on_the_board_and_accepts_a_winning_one(open_page, server):
-    page, puzzle = begin(open_page(), f"{server}puzzles.html?game=hex&page=9"), puzzles_of("hex")[8]
+    page = begin(open_page(), f"{server}puzzles.html?game=hex&page=9")
+    puzzle = puzzles_of("hex")[8]
     stones = page.locator(STONES)
     before = stones.count()
     click_in(page, puzzle, wrong_step(puzzle))
@@ -86,11 +88,9 @@ def test_the_solver_answers_a_wrong_step_but_not_one_that_it_had_no_time_for(
     assert refuted["verdict"] in ("lost", "drawn", "stopped")
     assert refuted["follows"]
     monkeypatch.setattr(puzzles, "PROVING_SECONDS", 1e-9)
-    hardest = puzzles_of(name)[-1]
-    assert judged(client, name, len(puzzles_of(name)) - 1, hardest.winning[0])["verdict"] in (
-        "undecided",
-        "right",
-    )
+    hardest = len(puzzles_of(name)) - 1
+    winning_step = puzzles_of(name)[hardest].winning[0]
+    assert judged(client, name, hardest, winning_step)["verdict"] in ("undecided", "right")
 
 
 def plain_after(puzzle, steps):
@@ -103,17 +103,21 @@ def plain_after(puzzle, steps):
 
 @pytest.mark.xdist_group("mirador")
 def test_a_corner_is_decided_in_every_mirador_puzzle_and_a_loss_is_played_out(client):
-    tries, verdicts = [(0, "x13"), (0, "x10")], []
+    tries = [(0, "x13"), (0, "x10")]
+    verdicts = []
     for number, puzzle in enumerate(puzzles_of("mirador")):
         legal = played(puzzle.game, puzzle.steps).legal_moves()
         tries.append((number, next(step for step in ("a1", "z1", "a26") if step in legal)))
     for number, step in tries:
-        puzzle, answer = puzzles_of("mirador")[number], judged(client, "mirador", number, step)
+        puzzle = puzzles_of("mirador")[number]
+        answer = judged(client, "mirador", number, step)
         verdicts.append(answer["verdict"])
         if answer["verdict"] == "lost":
             *to_the_declaration, end = answer["follows"]
             plain = plain_after(puzzle, [step, *to_the_declaration])
-            assert (end, plain.phase, plain.player) == ("end", "challenge", len(puzzle.steps) % 2)
+            assert end == "end"
+            assert plain.phase == "challenge"
+            assert plain.player == len(puzzle.steps) % 2
             assert not can_break(plain, plain.color)
     assert Counter(verdicts) == {"lost": len(tries) - 1, "right": 1}
 
@@ -122,7 +126,8 @@ def test_a_corner_is_decided_in_every_mirador_puzzle_and_a_loss_is_played_out(cl
     ("name", "number", "step"), [on("mirador", 10, "a1"), on("andantino", 9, "0,5")]
 )
 def test_a_slow_win_is_right_and_can_be_played_to_its_end(name, number, step, client):
-    puzzle, answer = puzzles_of(name)[number], judged(client, name, number, step)
+    puzzle = puzzles_of(name)[number]
+    answer = judged(client, name, number, step)
     steps = [step, *answer["follows"]]
     while answer["verdict"] == "right":
         answer = judged(client, name, number, None, steps)
@@ -131,7 +136,8 @@ def test_a_slow_win_is_right_and_can_be_played_to_its_end(name, number, step, cl
     assert len(steps) > 2 * puzzle.turns
     plain = plain_after(puzzle, steps)
     if plain.result:
-        assert plain.outcome()[1] == len(puzzle.steps) % 2
+        _, winner, _ = plain.outcome()
+        assert winner == len(puzzle.steps) % 2
     else:
         assert not can_break(plain, plain.color)
 
@@ -147,7 +153,8 @@ def test_a_win_that_is_out_of_the_solvers_reach_is_not_called_wrong(client, monk
 
 @pytest.mark.xdist_group("hex")
 def test_a_step_with_no_proven_result_is_neither_praised_nor_called_wrong(open_page, server):
-    page, puzzle = begin(open_page(), f"{server}puzzles.html?game=hex&page=9"), puzzles_of("hex")[8]
+    page = begin(open_page(), f"{server}puzzles.html?game=hex&page=9")
+    puzzle = puzzles_of("hex")[8]
     verdicts = ["stopped", "undecided"]
     page.route(
         "**/puzzles/8", lambda route: route.fulfill(json={"verdict": verdicts.pop(), "follows": []})

@@ -133,7 +133,8 @@ def test_no_menu_is_in_the_command_lines_words(open_page, server):
         page.click(f"#game-{name}")
         assert not JARGON.search(page.locator("#new-form").text_content()), name
         page.click("#new-cancel")
-    page.click("#game-torus"), page.click("summary")
+    page.click("#game-torus")
+    page.click("summary")
     page.select_option("[name='option:rules']", "chicken")
     page.select_option("[name='option:swap']", "on")
     expect(page.locator("#new-problem")).to_contain_text("pie rule")
@@ -155,7 +156,8 @@ def test_no_menu_is_in_the_command_lines_words(open_page, server):
 )
 def test_no_refusal_is_in_the_command_lines_words(client, path, body):
     refusal = client.post(f"/api/{path}", json=body, headers=visitor("ann"))
-    assert (refusal.status_code, JARGON.search(refusal.json()["detail"])) == (422, None)
+    assert refusal.status_code == 422
+    assert JARGON.search(refusal.json()["detail"]) is None
 
 
 @pytest.mark.parametrize("text", ["a1 b2", "(;GM[1])", ". . X\n O . .", "{}", "?"])

@@ -1,3 +1,5 @@
+"""The lab: its studies, and its page for painting layouts."""
+
 import json
 import re
 import shutil
@@ -12,11 +14,17 @@ from tests.app.screen import answer, places_of
 from tests.app.tables import connect
 from tests.support import ROOT
 
-LAB, GUEST = "/api/app/lab", {"X-Visitor": "a guest's own secret"}
+LAB = "/api/app/lab"
+GUEST = {"X-Visitor": "a guest's own secret"}
 
 
 def client_for(data, sharing=None):
     return connect(data, sharing, GUEST)
+
+
+def place_on_canvas(page, cell):
+    (place,) = places_of(page, "strands:size=4", cell, "#canvas")
+    return place
 
 
 def test_a_shared_servers_lab_is_the_owners(tmp_path):
@@ -36,21 +44,25 @@ def test_the_frozen_order_of_format_1_is_listed(tmp_path):
     shutil.copytree(ROOT / "tests/frozen/study-1", tmp_path / "studies" / ("a" * 32))
     with client_for(tmp_path) as client:
         [study] = client.get(f"{LAB}/studies").json()
-    assert (study["state"], study["played"], study["order"]["total"]) == ("stopped", 3, 3)
+    assert study["state"] == "stopped"
+    assert study["played"] == 3
+    assert study["order"]["total"] == 3
 
 
 @pytest.mark.xdist_group("hex")
 def test_one_study_runs_at_a_time_and_goes_on_after_a_restart(tmp_path):
     order = {"specs": ["hex:size=4"], "games": 20, "top_level": 2, "quick": True}
     with client_for(tmp_path) as client:
-        study = f"{LAB}/studies/{client.post(f'{LAB}/studies', json=order).json()['id']}"
+        started = client.post(f"{LAB}/studies", json=order).json()
+        study = f"{LAB}/studies/{started['id']}"
         assert client.post(f"{LAB}/studies", json=order).status_code == 409
         assert client.get(f"{study}/report.html").status_code == 404
     with client_for(tmp_path) as client:
         (log,) = tmp_path.glob("studies/*/log.txt")
         log.write_text("resource_tracker.py:254: UserWarning: 6 leaked semaphore objects")
         (listed,) = client.get(f"{LAB}/studies").json()
-        assert (listed["state"], listed["problem"]) == ("stopped", "")
+        assert listed["state"] == "stopped"
+        assert listed["problem"] == ""
         client.post(f"{study}/resume")
         while client.get(f"{LAB}/studies").json()[0]["state"] == "running":
             time.sleep(0.2)
@@ -70,7 +82,7 @@ def test_browser_paints_a_layout_studies_it_and_plays_it(open_page, server):
     page.select_option("[name='option:size']", "4")
     page.get_by_role("button", name="7", exact=True).click()
     expect(page.locator("#spec")).to_have_value(re.compile("=4334/"))
-    page.mouse.click(*places_of(page, "strands:size=4", "a1", "#canvas")[0])
+    page.mouse.click(*place_on_canvas(page, "a1"))
     painted = "7337/32223/322223/7221227/322223/32223/7337"
     expect(page.locator("#spec")).to_have_value(re.compile(painted))
     page.focus("#canvas")
@@ -78,10 +90,10 @@ def test_browser_paints_a_layout_studies_it_and_plays_it(open_page, server):
         page.keyboard.press(key)
     painted = "7777/72227/722227/7221227/722227/72227/7777"
     expect(page.locator("#spec")).to_have_value(re.compile(painted))
-    centre = places_of(page, "strands:size=4", "d4", "#canvas")[0]
+    x, y = place_on_canvas(page, "d4")
     for brush, middle in (("No cell", "722.227"), ("3", "7223227"), ("No cell", "722.227")):
         page.get_by_role("button", name=brush, exact=True).click()
-        page.mouse.click(centre[0] + 6, centre[1] - 5)
+        page.mouse.click(x + 6, y - 5)
         expect(page.locator("#spec")).to_have_value(re.compile(re.escape(middle)))
     painted = painted.replace("1", ".")
     for menu, away, back in (("#game", "hex", "strands"), ("[name='option:size']", "5", "4")):
@@ -119,7 +131,7 @@ def test_a_painted_layout_outlasts_a_shuffle_and_another_tab(open_page, server):
     for tab, number in ((other, "8"), (page, "7")):
         expect(tab.locator("#spec")).to_have_value(re.compile("=4334/"))
         tab.get_by_role("button", name=number, exact=True).click()
-        tab.mouse.click(*places_of(tab, "strands:size=4", "a1", "#canvas")[0])
+        tab.mouse.click(*place_on_canvas(tab, "a1"))
         expect(tab.locator("#spec")).to_have_value(re.compile(f"={number}33{number}/"))
     for seed in ("1", "2"):
         page.fill("[name='option:seed']", seed)

@@ -2,6 +2,7 @@
 
 import json
 import re
+from typing import NamedTuple
 
 import pytest
 from playwright.sync_api import expect
@@ -28,7 +29,7 @@ API = "/api/app/labyrinth"
 
 
 def opened(page, server, lifted=5, seed=7):
-    """The page, and the lifted tiles by their places."""
+    """Open a puzzle, and return the patterns of the lifted tiles by their places."""
     page.goto(f"{server}labyrinth.html?tiles={lifted}&seed={seed}")
     page.wait_for_selector("body[data-ready]")
     fixed, solution = make_puzzle(lifted, seed)
@@ -51,6 +52,13 @@ def drag(page, start, end):
     page.mouse.up()
 
 
+class Printout(NamedTuple):
+    """The text of a PDF's first page, and the page's width in points."""
+
+    words: str
+    width: int
+
+
 def printed(page, button, *choices):
     page.click(button)
     for label in choices:
@@ -58,7 +66,7 @@ def printed(page, button, *choices):
     with page.expect_download() as download:
         answer(page, "Get the PDF")
     first = PdfReader(download.value.path()).pages[0]
-    return " ".join(first.extract_text().split()), round(first.mediabox.width)
+    return Printout(" ".join(first.extract_text().split()), round(first.mediabox.width))
 
 
 def test_the_mouse_solves_a_puzzle_that_survives_a_reload_and_plays_as_tangle(open_page, server):
@@ -87,8 +95,8 @@ def test_the_mouse_solves_a_puzzle_that_survives_a_reload_and_plays_as_tangle(op
         slot(page, pattern).click()
         page.mouse.click(*off_centre(page, place))
     expect(page.locator("#status")).to_have_text("Solved!")
-    assert "A solution with 2 groups" in printed(page, "#print")[0]
-    assert "Cut out the 64 tiles" in printed(page, "#print", "The 64 tiles")[0]
+    assert "A solution with 2 groups" in printed(page, "#print").words
+    assert "Cut out the 64 tiles" in printed(page, "#print", "The 64 tiles").words
     page.click("#tangle")
     board = Screen(page).game().board
     assert (str(other) in board.neighbours[str(one)]) == (second in around(first))
@@ -97,7 +105,8 @@ def test_the_mouse_solves_a_puzzle_that_survives_a_reload_and_plays_as_tangle(op
 def test_a_finger_solves_a_puzzle_on_a_slow_line_and_no_control_moves(open_page, server):
     page = open_page(**SMALL_PHONE)
     slow_down(page)
-    lifted, controls = opened(page, server, seed=8), page.locator("#field, #tray button, #hint")
+    lifted = opened(page, server, seed=8)
+    controls = page.locator("#field, #tray button, #hint")
     boxes = [control.bounding_box() for control in controls.all()]
     assert boxes[-1]["y"] + boxes[-1]["height"] <= 600
     page.tap("#hint")
@@ -167,7 +176,8 @@ def test_the_server_accepts_any_true_solution_and_nothing_else(client):
         ("hint", [[31, 0, 1]], "off the field"),
     ):
         refusal = client.post(f"{API}/{path}", json={"laid": laid, "lifted": 64, "seed": 0})
-        assert (refusal.status_code, cause in refusal.json()["detail"]) == (422, True)
+        assert refusal.status_code == 422
+        assert cause in refusal.json()["detail"]
     assert client.get(f"{API}/puzzle?lifted=7&seed=1").status_code == 422
 
 
@@ -175,14 +185,18 @@ def test_print_gives_the_empty_board_or_the_game(open_page, server):
     page = open_page(**LAPTOP)
     page.goto(f"{server}#strands")
     words, width = printed(page, "#new-print", "A4")
-    assert ("Nick Bentley" in words, "On a turn" in words, width) == (True, True, 595)
+    assert "Nick Bentley" in words
+    assert "On a turn" in words
+    assert width == 595
     page.click("#new-cancel")
     screen = seated(page, server, "strands:size=4", "d3 d4")
     words, width = printed(page, "#print", "Letter")
-    assert ("1. d3 2. d4" in words, width) == (True, 612)
-    assert "1. d3" not in printed(page, "#print", "The empty board")[0]
+    assert "1. d3 2. d4" in words
+    assert width == 612
+    assert "1. d3" not in printed(page, "#print", "The empty board").words
     page.goto(f"{server}analysis.html?game={screen.id}")
     expect(page.locator("body")).to_have_attribute("data-steps", "d3 d4")
     page.fill("#comment", "A fine move")
     words, width = printed(page, "#print")
-    assert ("2. d4 A fine move" in words, width) == (True, 612)
+    assert "2. d4 A fine move" in words
+    assert width == 612

@@ -23,7 +23,8 @@ AWKWARD = {
 
 @pytest.mark.parametrize("name", AWKWARD)
 def test_what_opens_is_saved_and_opens_again(client, name):
-    tree, path = upload(client, AWKWARD[name])["tree"], "/api/app/records/kept/" + "a" * 16
+    tree = upload(client, AWKWARD[name])["tree"]
+    path = "/api/app/records/kept/" + "a" * 16
     body = {"tree": tree, "title": "Kept", "revision": 1}
     client.post(path, json=body, headers=visitor("ann")).raise_for_status()
     kept = client.get(path, headers=visitor("ann")).json()["tree"]

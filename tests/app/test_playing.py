@@ -1,3 +1,5 @@
+"""Whole games in the browser, also over a bad line and through a restart."""
+
 import random
 import re
 
@@ -19,7 +21,8 @@ def test_the_start_page_pictures_every_game_and_has_its_rules(open_page, server)
     page = open_page(**PHONE)
     page.goto(server, wait_until="networkidle")
     widths = page.locator(".card img").evaluate_all("images => images.map(i => i.naturalWidth)")
-    assert (len(widths), min(widths) > 0) == (len(NAMES) + 1, True)
+    assert len(widths) == len(NAMES) + 1
+    assert min(widths) > 0
     assert page.evaluate("document.documentElement.scrollWidth") <= 390
     page.click("#game-span")
     page.click("#new-rules")
@@ -28,10 +31,11 @@ def test_the_start_page_pictures_every_game_and_has_its_rules(open_page, server)
 
 @every_game
 def test_a_whole_game_against_the_engine(name, open_page, server):
-    page, rng = open_page(), random.Random(name)
-    screen = by_the_dialog(
-        page, server, name, level=2, second=len(name) % 2, **OPTIONS.get(name, {})
-    )
+    page = open_page()
+    rng = random.Random(name)
+    # The player moves first in some games, and second in the others.
+    seat = len(name) % 2
+    screen = by_the_dialog(page, server, name, level=2, seat=seat, **OPTIONS.get(name, {}))
     while (game := screen.game()).outcome is None:
         screen.play(varied_step(game, rng))
     expect(page.locator("#status")).to_contain_text(str(game).splitlines()[-1])
@@ -78,8 +82,11 @@ def test_andantino_offers_a_fair_opening_and_no_other_game_keeps_its_menu(open_p
     page.click("#new-cancel")
     page.click("#game-span")
     expect(page.locator("#featured")).to_be_hidden()
-    screen = by_the_dialog(open_page(), server, "andantino", 1, True, opening="Fair opening B")
-    assert (len(screen.game().stones), len(screen.game().steps)) == (9, 1)
+    screen = by_the_dialog(
+        open_page(), server, "andantino", level=1, seat=1, opening="Fair opening B"
+    )
+    assert len(screen.game().stones) == 9
+    assert len(screen.game().steps) == 1
 
 
 def test_a_first_compile_is_whole_runs_in_the_background_and_is_announced(open_page, tmp_path):
@@ -96,8 +103,8 @@ def test_a_first_compile_is_whole_runs_in_the_background_and_is_announced(open_p
         screen = by_the_dialog(page, url, "mirador", level=1)
         while len((game := screen.game()).steps) < 12 and not game.outcome:
             screen.play(next(step for step in game.legal_moves() if "declare" not in step))
-        call(page, "app/analysis", {"game": "mirador", "steps": ["e4"], "seconds": 0.1})
-        call(page, "app/catalog/mirador/puzzles/0", {"steps": []})
+        call(page, "POST /api/app/analysis", {"game": "mirador", "steps": ["e4"], "seconds": 0.1})
+        call(page, "POST /api/app/catalog/mirador/puzzles/0", {"steps": []})
         assert compiled
         assert set(tmp_path.rglob("*.bin")) == compiled
 
@@ -109,16 +116,24 @@ def flaky(page, rng):
         fate = rng.choice(["lost", "unanswered", "doubled", "fine", "fine"])
         if fate in ("unanswered", "doubled"):
             route.fetch()
-        route.abort() if fate in ("lost", "unanswered") else route.continue_()
+        if fate in ("lost", "unanswered"):
+            route.abort()
+        else:
+            route.continue_()
 
     def on_socket(socket):
         held = []
 
         def on_message(message):
             fate = rng.choice(["lost", "doubled", "late", "fine"])
-            for sent in {"doubled": [message, message], "fine": [message, *held]}.get(fate, []):
-                socket.send(sent)
-            held.extend([message] * (fate == "late"))
+            if fate == "doubled":
+                socket.send(message)
+                socket.send(message)
+            elif fate == "late":
+                held.append(message)
+            elif fate == "fine":
+                for sent in [message, *held]:
+                    socket.send(sent)
 
         socket.connect_to_server().on_message(on_message)
 
@@ -136,7 +151,8 @@ def sit_opposite(open_page, host, rng):
 
 @pytest.mark.xdist_group("hex")
 def test_two_browsers_play_and_a_third_watches_over_a_bad_line(open_page, server):
-    rng, watcher = random.Random(1), open_page()
+    rng = random.Random(1)
+    watcher = open_page()
     host = by_the_dialog(open_page(), server, "hex", friend=True, size=3)
     guest = sit_opposite(open_page, host, rng)
     flaky(host.page, rng)
@@ -183,7 +199,5 @@ def test_the_tiled_torus_drags_and_a_drag_places_nothing(open_page, server):
     page.mouse.down()
     page.mouse.move(470, 430, steps=3)
     page.mouse.up()
-    assert (
-        page.locator("#board svg").get_attribute("viewBox") != before,
-        screen.state()["steps"],
-    ) == (True, [])
+    assert page.locator("#board svg").get_attribute("viewBox") != before
+    assert screen.state()["steps"] == []

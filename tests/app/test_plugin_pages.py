@@ -1,3 +1,5 @@
+"""Designers' games in the browser."""
+
 import pytest
 from playwright.sync_api import expect
 
@@ -32,9 +34,8 @@ def test_each_plugin_has_a_card_even_if_it_is_broken(url, open_page):
     card = page.locator(".card", has=page.locator("#game-gonnect"))
     expect(card.locator("img")).not_to_have_js_property("naturalWidth", 0)
     expect(card.get_by_role("link")).to_have_count(0)
-    expect(page.locator(".card", has=page.locator("#game-hex")).get_by_role("link")).to_have_count(
-        2
-    )
+    shipped_card = page.locator(".card", has=page.locator("#game-hex"))
+    expect(shipped_card.get_by_role("link")).to_have_count(2)
     expect(page.locator(".card .problem")).to_contain_text("print runs only uncompiled")
 
 
@@ -62,7 +63,8 @@ def test_a_friend_sees_a_capture(url, open_page):
 
 
 def test_a_game_says_why_it_is_unavailable_and_plays_on_with_its_file(open_page, tmp_path):
-    page, plugin = open_page(**LAPTOP), f"--plugin={EXAMPLES / 'y.py'}"
+    page = open_page(**LAPTOP)
+    plugin = f"--plugin={EXAMPLES / 'y.py'}"
     with server_process(tmp_path, 0, plugin) as (_, url):
         screen = seated(page, url, "y:size=3", "a1")
         page.goto(f"{url}lab.html")

@@ -1,6 +1,7 @@
 """A seat and a library stay with their owner."""
 
 import re
+from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import expect
@@ -28,7 +29,7 @@ def link_of(client, name):
 
 
 def game_ids(page):
-    return [entry["id"] for entry in call(page, "app/library")["entries"]]
+    return [entry["id"] for entry in call(page, "GET /api/app/library")["entries"]]
 
 
 def as_owner(open_page, link):
@@ -49,7 +50,8 @@ def link_shown(page, url):
 
 
 def test_only_a_link_that_this_server_made_moves_a_library(client, tmp_path_factory):
-    table, link = Table(client, opponent="screen"), link_of(client, "bob")
+    table = Table(client, opponent="screen")
+    link = link_of(client, "bob")
     with connect(tmp_path_factory.mktemp("other")) as other:
         foreign = link_of(other, "bob")
     key = client.app.state.parts.database.owner_key
@@ -57,9 +59,8 @@ def test_only_a_link_that_this_server_made_moves_a_library(client, tmp_path_fact
     for attempt in [*wrong, f"owner={visitor('bob')['X-Visitor']}"]:
         for route in ("check", "bring"):
             path = f"/api/app/links/{route}"
-            assert (
-                client.post(path, json={"link": attempt}, headers=visitor("ann")).status_code == 404
-            )
+            refusal = client.post(path, json={"link": attempt}, headers=visitor("ann"))
+            assert refusal.status_code == 404
     assert len(library(client, "ann")) == 1
     client.post("/api/app/links/bring", json={"link": link}, headers=visitor("ann"))
     assert library(client, "bob")[0]["id"] == table.id
@@ -96,7 +97,8 @@ def test_the_cookie_is_guarded_and_authorises_nothing(client, tmp_path_factory, 
     expected = {"HttpOnly", "Max-Age=34560000", "Path=/", "SameSite=lax"}
     assert set(flags) == expected | ({"Secure"} if scheme == "https" else set())
     with connect(tmp_path_factory.mktemp("other")) as other:
-        assert keep(other).partition("=")[0] != pair.partition("=")[0]
+        cookie_name, _, _ = pair.partition("=")
+        assert not keep(other).startswith(f"{cookie_name}=")
     assert client.get("/api/app/library", headers={"Cookie": pair}).status_code == 422
     foreign = {"Cookie": pair, "Origin": "http://localhost:1"}
     assert client.post("/api/app/links/recover", headers=foreign).status_code == 403
@@ -123,13 +125,15 @@ def test_a_wrong_link_is_said_to_be_wrong_and_changes_nothing(open_page, shared)
 
 def test_a_guests_link_takes_nothing_from_the_owner_who_opens_it(open_page, shared):
     link, url = shared
-    owner, guest = as_owner(open_page, link), open_page()
-    game, own = seated(owner, url, "hex:size=3").id, seated(guest, url, "hex:size=3").id
+    owner = as_owner(open_page, link)
+    guest = open_page()
+    game = seated(owner, url, "hex:size=3").id
+    own = seated(guest, url, "hex:size=3").id
     guests = link_shown(guest, url)
     owner.goto(guests)
     answer(owner, "Keep things as they are")
     assert game in game_ids(owner)
-    owner.goto(f"{url}library.html#{guests.partition('#')[2]}")
+    owner.goto(f"{url}library.html#{urlsplit(guests).fragment}")
     expect(question(owner).locator("[value=bring]")).to_have_count(0)
     answer(owner, "Open it, and leave mine")
     expect(owner.locator(".entry")).to_have_count(1)
@@ -143,7 +147,8 @@ def test_a_guests_link_takes_nothing_from_the_owner_who_opens_it(open_page, shar
 
 def test_a_guest_goes_on_from_a_phone_and_brings_its_games_along(open_page, shared):
     _, url = shared
-    laptop, phone = seated(open_page(), url, "hex:size=3", "a1"), open_page(**PHONE)
+    laptop = seated(open_page(), url, "hex:size=3", "a1")
+    phone = open_page(**PHONE)
     earlier = seated(phone, url, "hex:size=4").id
     tablet = open_page(storage_state=phone.context.storage_state())
     phone.goto(link_shown(laptop.page, url))
@@ -196,13 +201,16 @@ def test_opening_ones_own_invitation_leaves_the_seat_free(open_page, server):
 
 def test_a_seat_that_was_given_back_no_longer_plays(client):
     table = Table(client, opponent="friend").play("a1")
-    assert (table.ask("say/leave", 0), table.ask("say/leave", 1)) == (409, 204)
-    assert (table.step(1, 1, "b1"), library(client, "bob")) == (403, [])
+    assert table.ask("say/leave", 0) == 409
+    assert table.ask("say/leave", 1) == 204
+    assert table.step(1, 1, "b1") == 403
+    assert library(client, "bob") == []
 
 
 def test_an_invitation_can_be_cancelled_but_not_resigned(client, open_page, server):
     assert Table(client, joined=False, opponent="friend").ask("say/resign", 0) == 409
-    host, friend = seated(open_page(), server, "hex:size=3", opponent="friend"), open_page()
+    host = seated(open_page(), server, "hex:size=3", opponent="friend")
+    friend = open_page()
     link = host.page.input_value("#link")
     host.page.click("text=Cancel invitation")
     answer(host.page, "Cancel it")
@@ -214,7 +222,8 @@ def test_an_invitation_can_be_cancelled_but_not_resigned(client, open_page, serv
 
 def test_a_running_game_is_deleted_only_by_resigning_it(client, open_page, server):
     table = Table(client, opponent="friend")
-    assert (table.delete("bob"), table.delete("eve", resign=True)) == (409, 404)
+    assert table.delete("bob") == 409
+    assert table.delete("eve", resign=True) == 404
     assert table.read()["outcome"] is None
     ann, bob = friends(open_page, server, "hex:size=3", "a1")
     ann.page.goto(f"{server}library.html")

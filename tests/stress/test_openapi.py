@@ -19,7 +19,8 @@ VISITOR = {"X-Visitor": "v" * 16}
 def made_plausible(case, seats):
     """Random text is never a spec, an id or a token, so those would stop most cases at the door."""
     known = {"id": seats["id"], "name": "hex", "game": "hex:size=3", "token": seats["tokens"][0]}
-    for part in (case.path_parameters, case.body, getattr(case.body, "get", str)("tree")):
+    tree = case.body.get("tree") if isinstance(case.body, dict) else None
+    for part in (case.path_parameters, case.body, tree):
         if isinstance(part, dict):
             part.update({name: known[name] for name in known.keys() & part.keys()})
     if isinstance(case.body, dict) and isinstance(case.body.get("seconds"), int | float):
@@ -60,5 +61,6 @@ def test_no_request_makes_the_server_fail(schema, mode):
         statuses_of(operation.ok(), mode, creation.call().json())
         for operation in schema.get_all_operations()
     ]
-    assert sum(map(bool, seen)) >= (len(seen) if mode.is_positive else len(seen) / 2)
+    answered = [statuses for statuses in seen if statuses]
+    assert len(answered) >= (len(seen) if mode.is_positive else len(seen) / 2)
     assert set().union(*seen) >= {200, 404, 422}

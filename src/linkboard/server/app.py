@@ -27,6 +27,7 @@ from linkboard.server.refusals import Refusal
 from linkboard.server.routes import (
     analysis,
     catalog,
+    compiling,
     games,
     lab,
     labyrinth,
@@ -49,8 +50,10 @@ from linkboard.server.wording import describe_fault
 # The Windows registry can map .js to plain text, which browsers refuse to run as a module.
 mimetypes.add_type("text/javascript", ".js")
 
+# The routes under /api/app. A new module of routes is added here.
 _APP_ROUTES = (
     catalog,
+    compiling,
     seats,
     offers,
     opponent,
@@ -65,10 +68,11 @@ _APP_ROUTES = (
     storage,
 )
 _REFUSED = (Refusal, LinkboardError, RequestValidationError, sa.exc.DBAPIError, OSError)
+_LONGEST_FIELD_NAME = 200
 
 
-def _status_and_cause(error: Exception, is_for_a_player: bool) -> tuple[int, str]:
-    """The app's routes answer players. The others answer programs, which name their fields."""
+def _status_and_cause(error: Exception, *, is_for_a_player: bool) -> tuple[int, str]:
+    """A player is told the cause in plain words. A program is told which field was wrong."""
     match error:
         case Refusal():
             return error.status, str(error)
@@ -80,7 +84,8 @@ def _status_and_cause(error: Exception, is_for_a_player: bool) -> tuple[int, str
             return 422, describe_fault(error.errors()[0])
         case RequestValidationError():
             fault = error.errors()[0]
-            return 422, f"{'.'.join(map(str, fault['loc']))[:200]}: {fault['msg']}"
+            field = ".".join(map(str, fault["loc"]))
+            return 422, f"{field[:_LONGEST_FIELD_NAME]}: {fault['msg']}"
         case OptionConflict() if is_for_a_player:
             return 422, error.plain
     return 422, str(error)
@@ -89,9 +94,12 @@ def _status_and_cause(error: Exception, is_for_a_player: bool) -> tuple[int, str
 def _refusal(request: Request, error: Exception) -> JSONResponse:
     # The app sends its steps by the public route, but only the app names a visitor.
     is_for_a_player = request.url.path.startswith("/api/app") or "x-visitor" in request.headers
-    status, cause = _status_and_cause(error, is_for_a_player)
-    more = {"needs_game": True} if isinstance(error, UnnamedGame) else {}
-    return JSONResponse({"detail": cause.encode(errors="replace").decode(), **more}, status)
+    status, cause = _status_and_cause(error, is_for_a_player=is_for_a_player)
+    # The cause may quote half of a surrogate pair, which cannot be sent as UTF-8.
+    body = records.RecordRefusal(
+        detail=cause.encode(errors="replace").decode(), needs_game=isinstance(error, UnnamedGame)
+    )
+    return JSONResponse(body.model_dump(exclude_defaults=True), status)
 
 
 async def _no_such_socket(socket: WebSocket) -> None:
@@ -109,6 +117,13 @@ class _WholeFiles(StaticFiles):
         return Response(content, headers={**found.headers, "content-length": str(len(content))})
 
 
+def add_api_routes(app: FastAPI) -> None:
+    """Add every route under /api. This starts nothing, so it is enough to get their schema."""
+    app.include_router(games.router, prefix="/api/games", tags=["games"], responses=REFUSALS)
+    for routes in _APP_ROUTES:
+        app.include_router(routes.router, prefix="/api/app", tags=["app"], responses=REFUSALS)
+
+
 def create_app(
     data: Path, sharing: Sharing | None = None, most_connections: int = MAX_CONNECTIONS
 ) -> FastAPI:
@@ -120,7 +135,8 @@ def create_app(
     # Open pages must leave connections for the requests that they make.
     hub = Hub(min(MAX_PAGES, most_connections * 3 // 4))
     housekeeping = Housekeeping(database, hub)
-    store, studies = Store(database, hub.publish), Studies(data.resolve() / "studies")
+    store = Store(database, hub.publish)
+    studies = Studies(data.resolve() / "studies")
 
     @contextlib.asynccontextmanager
     async def lifespan(_app: FastAPI) -> AsyncIterator[None]:
@@ -132,17 +148,23 @@ def create_app(
         ):
             yield
 
-    # The stock documentation pages load scripts from another host, so they are off.
     version = importlib.metadata.version("linkboard")
+    # The stock documentation pages load scripts from another host, so they are off.
     app = FastAPI(
         title="Linkboard", version=version, lifespan=lifespan, docs_url=None, redoc_url=None
     )
     app.state.parts = Parts(
-        sharing, database, store, Library(database), hub, pool, studies, housekeeping, connections
+        sharing=sharing,
+        database=database,
+        store=store,
+        library=Library(database),
+        hub=hub,
+        pool=pool,
+        studies=studies,
+        housekeeping=housekeeping,
+        connections=connections,
     )
-    app.include_router(games.router, prefix="/api/games", tags=["games"], responses=REFUSALS)
-    for routes in _APP_ROUTES:
-        app.include_router(routes.router, prefix="/api/app", tags=["app"], responses=REFUSALS)
+    add_api_routes(app)
     for kind in _REFUSED:
         app.add_exception_handler(kind, _refusal)
     app.include_router(pages.router)

@@ -18,8 +18,9 @@ from linkboard.records.lbr import escape, write_lbr
 from linkboard.server.library import Saved
 from linkboard.server.table import Table
 
-# Well within what the analysis board opens at once.
-_MOST_RECORDS, _MOST_BYTES = 1000, 1_500_000
+# A file within these limits is well within what the analysis board opens at once.
+_MOST_RECORDS = 1000
+_MOST_BYTES = 1_500_000
 _TITLE_TAG = re.compile(r'^\[Title "', re.MULTILINE)
 
 
@@ -39,7 +40,7 @@ class File(NamedTuple):
 
 
 def _as_json(table: Table) -> Written:
-    """Only the rules can group steps into turns, and our JSON has no need of turns."""
+    """A game whose rules are not loaded. A `.lbr` file needs them to group steps into turns."""
     summary = {
         "format": 1,
         "game": table.spec,
@@ -49,64 +50,80 @@ def _as_json(table: Table) -> Written:
         **(dict(table.ending) if table.ending else {}),
         "tags": table.tags,
     }
-    return Written(f"{json.dumps(summary)}\n".encode(), "json", table.spec)
+    return Written(f"{json.dumps(summary)}\n".encode(), suffix="json", waits_for=table.spec)
 
 
-def _written(item: Table | Saved) -> Written:
-    if isinstance(item, Table):
-        try:
-            return Written(well_formed(write_lbr(item.record())).encode())
-        except LinkboardError:
-            return _as_json(item)
-    text = item.record
-    if item.title and not _TITLE_TAG.search(text):
+def _written_game(table: Table) -> Written:
+    try:
+        return Written(well_formed(write_lbr(table.record())).encode())
+    except LinkboardError:
+        return _as_json(table)
+
+
+def _written_analysis(analysis: Saved) -> Written:
+    text = analysis.record
+    if analysis.title and not _TITLE_TAG.search(text):
         tags, _, turns = text.partition("\n\n")
-        title = escape(item.title, '"')
+        title = escape(analysis.title, '"')
         text = f'{tags}\n[Title "{title}"]\n\n{turns}'
-    return Written(well_formed(text).encode(), waits_for="" if is_loaded(item.spec) else item.spec)
+    waits_for = "" if is_loaded(analysis.spec) else analysis.spec
+    return Written(well_formed(text).encode(), waits_for=waits_for)
 
 
 def write_all(items: list[Table | Saved]) -> list[Written]:
     """The record of each game and analysis."""
-    return list(map(_written, items))
+    return [
+        _written_game(item) if isinstance(item, Table) else _written_analysis(item)
+        for item in items
+    ]
 
 
 @dataclass
-class _Pile:
-    """Records that go in one file."""
+class _FileInProgress:
+    """The records that have been gathered for one file."""
 
     first: Written
     contents: list[bytes] = field(default_factory=list)
     size: int = 0
 
     def takes(self, record: Written) -> bool:
-        is_alike = (record.suffix, record.waits_for) == (self.first.suffix, self.first.waits_for)
+        is_alike = record.suffix == self.first.suffix and record.waits_for == self.first.waits_for
         has_room = self.size + len(record.content) <= _MOST_BYTES
         return is_alike and has_room and len(self.contents) < _MOST_RECORDS
 
     def add(self, record: Written) -> None:
         self.contents.append(record.content)
-        self.size += len(record.content) + 1
+        self.size += len(record.content) + len(b"\n")
 
-    def file(self, number: int) -> File:
-        game = f"-{split_spec(self.first.waits_for)[0]}" if self.first.waits_for else ""
-        return File(f"library-{number}{game}.{self.first.suffix}", b"\n".join(self.contents))
+    def finish(self, number: int) -> File:
+        stem = f"library-{number}"
+        if self.first.waits_for:
+            game_name, _ = split_spec(self.first.waits_for)
+            stem += f"-{game_name}"
+        return File(f"{stem}.{self.first.suffix}", b"\n".join(self.contents))
 
 
 async def files_of(records: AsyncIterator[Written]) -> AsyncIterator[File]:
-    """As few files as will do. A game that is not loaded would keep a shared one from opening."""
-    pile, number = None, 1
+    """Gather the records into as few files as will do.
+
+    The records of a game that is not loaded get files of their own, because they would keep any
+    other records in the same file from opening.
+    """
+    current = None
+    number = 1
     async for record in records:
-        if pile and not pile.takes(record):
-            yield pile.file(number)
-            pile, number = None, number + 1
-        pile = pile or _Pile(record)
-        pile.add(record)
-    if pile:
-        yield pile.file(number)
+        if current and not current.takes(record):
+            yield current.finish(number)
+            current = None
+            number += 1
+        if current is None:
+            current = _FileInProgress(record)
+        current.add(record)
+    if current:
+        yield current.finish(number)
 
 
-class _Outlet(io.RawIOBase):
+class _ArchiveBuffer(io.RawIOBase):
     """A stream that cannot seek, so that `zipfile` writes each byte just once."""
 
     def __init__(self) -> None:
@@ -118,15 +135,24 @@ class _Outlet(io.RawIOBase):
         return len(data)
 
     def take(self) -> bytes:
-        unsent, self._unsent = self._unsent, bytearray()
-        return bytes(unsent)
+        unsent = bytes(self._unsent)
+        self._unsent.clear()
+        return unsent
+
+
+async def _chained(first: list[File], rest: AsyncIterator[File]) -> AsyncIterator[File]:
+    # Each file is let go of once it has been sent.
+    while first:
+        yield first.pop(0)
+    async for file in rest:
+        yield file
 
 
 async def zipped(first: list[File], rest: AsyncIterator[File]) -> AsyncIterator[bytes]:
-    """An archive, sent as it is made, since a library can be larger than memory."""
-    outlet = _Outlet()
-    with zipfile.ZipFile(outlet, "w", zipfile.ZIP_DEFLATED) as archive:
-        while file := (first.pop(0) if first else await anext(rest, None)):
+    """An archive of the files, sent as it is made, since a library can be larger than memory."""
+    buffer = _ArchiveBuffer()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
+        async for file in _chained(first, rest):
             await run_in_threadpool(archive.writestr, file.name, file.content)
-            yield outlet.take()
-    yield outlet.take()
+            yield buffer.take()
+    yield buffer.take()

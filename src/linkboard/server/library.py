@@ -16,7 +16,7 @@ from linkboard.server.table import Frozen, Table
 
 PAGE_SIZE = 20
 MAX_ANALYSES_A_VISITOR = 2_000
-# Even the least analysis is charged for, so that their number has a bound too.
+# Every analysis is charged at least this much, so that a quota of bytes also limits their number.
 _LEAST_BYTES = 8 << 10
 
 
@@ -30,7 +30,7 @@ class SavedReview(Frozen):
 
 
 class Saved(BaseModel):
-    """An analysis, as `.lbr` text. `source` names the game or the example that it began as."""
+    """An analysis, whose `record` is `.lbr` text. `source` names the game that it began as."""
 
     id: str
     title: str
@@ -42,7 +42,7 @@ class Saved(BaseModel):
 
 
 class Seated(NamedTuple):
-    """A game in a library, and the players that the visitor is."""
+    """A game in a library, and the players whose seats the visitor holds."""
 
     table: Table
     players: list[int]
@@ -59,7 +59,7 @@ class Listed(NamedTuple):
 
 
 class Item(NamedTuple):
-    """Anything in a library. `kind` is its table, and `size` is about its bytes as a record."""
+    """A game or an analysis. `kind` names its database table, and `size` estimates its bytes."""
 
     kind: str
     id: str
@@ -75,64 +75,91 @@ class Contents(BaseModel):
 
 
 class Library:
-    """Every method sees only the visitor's own rows."""
+    """The libraries in the database. Each method sees only one visitor's own rows."""
 
     def __init__(self, database: Database) -> None:
         self._database = database
         self._ledger = quotas.Ledger(database)
-        self._games, self._seats, self._analyses = (
-            database.tables[name] for name in ("games", "seats", "analyses")
-        )
+        self._games = database.tables["games"]
+        self._seats = database.tables["seats"]
+        self._analyses = database.tables["analyses"]
 
     def _seated(self, connection: sa.Connection, visitor: str, game_id: str) -> Seated | None:
         seats = self._seats.c
         own = sa.select(seats.player).where(seats.visitor == visitor, seats.game == game_id)
-        if not (players := sorted(connection.scalars(own))):
+        players = sorted(connection.scalars(own))
+        if not players:
             return None
         row = connection.execute(self._games.select().where(self._games.c.id == game_id)).one()
         return Seated(Table(**row._asdict()), players)
 
-    def _listed(self, connection: sa.Connection, row_id: str) -> Listed:
-        kept = self._analyses.c
-        is_reviewed = sa.func.json_extract(kept.review, "$.is_done").is_(True)
-        facts = sa.select(kept.id, kept.title, kept.spec, is_reviewed, kept.updated)
-        return Listed(*connection.execute(facts.where(kept.id == row_id)).one())
+    def _listed(self, connection: sa.Connection, analysis_id: str) -> Listed:
+        analyses = self._analyses.c
+        is_reviewed = sa.func.json_extract(analyses.review, "$.is_done").is_(True)
+        facts = sa.select(analyses.id, analyses.title, analyses.spec, is_reviewed, analyses.updated)
+        return Listed(*connection.execute(facts.where(analyses.id == analysis_id)).one())
 
     def page(self, visitor: str, number: int) -> list[Seated | Listed]:
-        """Games where it is the visitor's turn first, and then everything by its last change."""
-        games, seats, analyses = self._games.c, self._seats.c, self._analyses.c
-        turn = sa.func.max(sa.func.coalesce(games.mover == seats.player, False)).label("turn")
-        every = sa.union_all(
-            sa.select(sa.true().label("is_game"), games.id, turn, games.updated)
+        """One page, counted from 1.
+
+        The games in which it is the visitor's turn come first, and then the latest changed.
+        """
+        games = self._games.c
+        seats = self._seats.c
+        analyses = self._analyses.c
+        is_own_turn = sa.func.max(sa.func.coalesce(games.mover == seats.player, False))
+        own_games = (
+            sa.select(
+                sa.true().label("is_game"),
+                games.id,
+                is_own_turn.label("is_own_turn"),
+                games.updated,
+            )
             .where(seats.visitor == visitor, seats.game == games.id)
-            .group_by(games.id),
-            sa.select(sa.false(), analyses.id, sa.false(), analyses.updated).where(
-                analyses.visitor == visitor
-            ),
-        ).subquery()
-        ordered = every.select().order_by(every.c.turn.desc(), every.c.updated.desc(), every.c.id)
+            .group_by(games.id)
+        )
+        own_analyses = sa.select(
+            sa.false().label("is_game"),
+            analyses.id,
+            sa.false().label("is_own_turn"),
+            analyses.updated,
+        ).where(analyses.visitor == visitor)
+        both = sa.union_all(own_games, own_analyses).subquery()
+        on_this_page = (
+            both.select()
+            .order_by(both.c.is_own_turn.desc(), both.c.updated.desc(), both.c.id)
+            .limit(PAGE_SIZE)
+            .offset((number - 1) * PAGE_SIZE)
+        )
+        entries: list[Seated | Listed] = []
         with self._database.reading() as connection:
-            rows = connection.execute(ordered.limit(PAGE_SIZE).offset((number - 1) * PAGE_SIZE))
-            return [
-                (row.is_game and self._seated(connection, visitor, row.id))
-                or self._listed(connection, row.id)
-                for row in rows.all()
-            ]
+            for row in connection.execute(on_this_page).all():
+                if not row.is_game:
+                    entries.append(self._listed(connection, row.id))
+                elif seated := self._seated(connection, visitor, row.id):
+                    entries.append(seated)
+        return entries
+
+    def _count_analyses(self, connection: sa.Connection, visitor: str) -> int:
+        count = sa.select(sa.func.count()).where(self._analyses.c.visitor == visitor)
+        return connection.scalar(count) or 0
 
     def contents(self, visitor: str) -> Contents:
         """How many games and analyses the visitor has."""
-        seats, analyses = self._seats.c, self._analyses.c
+        seats = self._seats.c
         games = sa.select(sa.func.count(seats.game.distinct())).where(seats.visitor == visitor)
-        kept = sa.select(sa.func.count()).where(analyses.visitor == visitor)
         with self._database.reading() as connection:
-            played, studied = (connection.scalar(count) or 0 for count in (games, kept))
-        return Contents(games=played, analyses=studied)
+            return Contents(
+                games=connection.scalar(games) or 0,
+                analyses=self._count_analyses(connection, visitor),
+            )
 
     def remove_game(self, visitor: str, game_id: str) -> bool:
-        """Give up the visitor's seats. Gives whether the game went too, having nobody left."""
+        """Give up the visitor's seats. If nobody else has one, delete the game and return True."""
         seats = self._seats.c
         with self._database.writing() as connection:
-            if (seated := self._seated(connection, visitor, game_id)) is None:
+            seated = self._seated(connection, visitor, game_id)
+            if seated is None:
                 raise NotFound("that game is not in your library")
             if has_an_opponent_waiting(seated):
                 raise Conflict("your opponent is still in this game. To delete it, resign first")
@@ -155,7 +182,7 @@ class Library:
             return self._database.heir_of(connection, visitor)
 
     def hand_over(self, client: Client, heir: str) -> None:
-        """Move a whole library into another. Its secret opens that one from now on."""
+        """Move the client's whole library into the heir's, which their secret opens from now on."""
         heirs = self._database.tables["heirs"]
         with self._database.writing() as connection:
             visitor = self._database.heir_of(connection, client.name)
@@ -166,33 +193,41 @@ class Library:
             for source in (self._seats, self._analyses):
                 move = source.update().prefix_with("OR REPLACE").where(source.c.visitor == visitor)
                 connection.execute(move.values(visitor=heir))
-            # Those who followed an earlier move follow this one, so no chain is ever walked.
+            # Libraries that had moved into this one move on with it, so an heir is one look-up.
             connection.execute(heirs.update().where(heirs.c.heir == visitor).values(heir=heir))
             connection.execute(heirs.insert().values(visitor=visitor, heir=heir))
 
     def everything(self, visitor: str) -> list[Item]:
         """Every game and analysis, the oldest first."""
-        games, seats, analyses = self._games.c, self._seats.c, self._analyses.c
-        own_games = sa.select(seats.game).where(seats.visitor == visitor)
-        played = sa.select(games.id, games.spec, sa.func.length(games.steps))
-        played = played.where(games.id.in_(own_games)).order_by(games.created)
-        kept = sa.select(analyses.id, analyses.spec, sa.func.length(analyses.record))
-        kept = kept.where(analyses.visitor == visitor).order_by(analyses.updated)
+        games = self._games.c
+        seats = self._seats.c
+        analyses = self._analyses.c
+        own_game_ids = sa.select(seats.game).where(seats.visitor == visitor)
+        own_games = (
+            sa.select(games.id, games.spec, sa.func.length(games.steps))
+            .where(games.id.in_(own_game_ids))
+            .order_by(games.created)
+        )
+        own_analyses = (
+            sa.select(analyses.id, analyses.spec, sa.func.length(analyses.record))
+            .where(analyses.visitor == visitor)
+            .order_by(analyses.updated)
+        )
         with self._database.reading() as connection:
-            return [
-                Item(kind, *row)
-                for kind, rows in (("games", played), ("analyses", kept))
-                for row in connection.execute(rows)
-            ]
+            items = [Item("games", *row) for row in connection.execute(own_games)]
+            items += [Item("analyses", *row) for row in connection.execute(own_analyses)]
+        return items
 
     def read(self, items: list[Item]) -> list[Table | Saved]:
-        """Those of the items that have not been deleted since they were listed."""
+        """The items in full, without any that have been deleted since they were listed."""
         found: list[Table | Saved] = []
         with self._database.reading() as connection:
             for item in items:
                 table = self._database.tables[item.kind]
-                if row := connection.execute(table.select().where(table.c.id == item.id)).first():
-                    found.append((Table if item.kind == "games" else Saved)(**row._asdict()))
+                row = connection.execute(table.select().where(table.c.id == item.id)).first()
+                if row:
+                    model = Table if item.kind == "games" else Saved
+                    found.append(model(**row._asdict()))
         return found
 
     def _latest(self, visitor: str, wanted: sa.ColumnElement[bool]) -> Saved | None:
@@ -203,7 +238,8 @@ class Library:
 
     def analysis(self, client: Client, row_id: str) -> Saved:
         """One of the visitor's analyses."""
-        if (saved := self._latest(client.name, self._analyses.c.id == row_id)) is None:
+        saved = self._latest(client.name, self._analyses.c.id == row_id)
+        if saved is None:
             raise NotFound("that analysis is not in your library")
         return saved
 
@@ -212,7 +248,7 @@ class Library:
         return self._latest(client.name, self._analyses.c.source == source)
 
     def save(self, client: Client, saved: Saved) -> None:
-        """Store the next revision of an analysis. The same one again changes nothing."""
+        """Store the next revision of an analysis. The same revision may be sent twice."""
         analyses = self._analyses
         size = max(_LEAST_BYTES, len(saved.model_dump_json().encode()))
         with self._database.writing() as connection:
@@ -222,8 +258,7 @@ class Library:
                 raise Forbidden("that analysis is someone else's")
             if old and saved.revision != old.revision + 1 and Saved(**old._asdict()) != saved:
                 raise Conflict("this analysis has been changed in another tab")
-            own = sa.select(sa.func.count()).where(analyses.c.visitor == visitor)
-            is_full = (connection.scalar(own) or 0) >= MAX_ANALYSES_A_VISITOR
+            is_full = self._count_analyses(connection, visitor) >= MAX_ANALYSES_A_VISITOR
             if is_full and not old and not client.is_owner:
                 raise TooMany(f"a library holds {MAX_ANALYSES_A_VISITOR:,} analyses: delete some")
             self._ledger.charge(connection, quotas.ANALYSES, client, saved.id, size)

@@ -2,7 +2,7 @@
 
 import functools
 from collections.abc import Collection
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from pydantic import BaseModel
 
@@ -22,92 +22,118 @@ from linkboard.game.game import (
 )
 from linkboard.records.lbr import turn_text
 
+# These are sent as arrays, since a board can have hundreds of spots and a game hundreds of turns.
 Spot: TypeAlias = tuple[str, int, int, bool]
-"""A step, its place in the picture, and whether it is legal."""
+"""A step, its x and y in the picture, and whether it is legal."""
+ListedTurn: TypeAlias = tuple[str, str | None, int]
+"""A turn's text, its colour, and its number of steps."""
 
 
 class Position(BaseModel):
-    """A picture, and the facts that go with it.
-
-    A button's step that starts with `+` is added to the next click's. A turn is its text, its
-    colour, which a swap has not, and its number of steps. A line of the `key` is a picture and
-    its meaning. `exchange` is what the last step did, if it decided the colours. `verdicts` is
-    what to say of the mover's loss and win, in a phase that has its own words for them.
-    """
+    """A picture of a position, and the facts that go with it."""
 
     game: str
+    """The spec, which is the game's name with all of its options."""
     name: str
     title: str
     steps: list[str]
     status: str
     note: str
+    """What anyone should know that the picture cannot show."""
     prompt: str
+    """What the player to move should do."""
     goals: tuple[str, str]
+    """What each of `colors` must do to win."""
     options: list[str]
     phase: str
     exchange: str
+    """What the last step did, such as `swapped`, if it decided who plays which colour."""
     verdicts: tuple[str, str] | None
+    """The words for the mover's loss and win, in a phase that has its own."""
     colors: tuple[str, str]
     player_to_move: int | None
     player_colors: tuple[str, str] | None
+    """Each player's colour, or None while they are bidding for colours."""
     outcome: Outcome | None
-    turns: list[tuple[str, str | None, int]]
+    turns: list[ListedTurn]
     turn_is_open: bool
     svg: str
     preview: str
+    """The SVG elements of the stone that follows the pointer, drawn about the origin."""
     spots: list[Spot]
+    """The places that can be clicked."""
     stones: list[Spot]
     stone_colors: dict[str, str]
     reach: float
+    """A click goes to the nearest spot within this distance."""
     periods: list[tuple[int, int]]
+    """The vectors along which the picture repeats, if it is tiled."""
     buttons: list[Action]
     overlays: dict[str, str]
+    """The label of each overlay that the game offers, by its name."""
     key: list[tuple[str, str]]
+    """The legend: the SVG elements of each kind of mark, and its meaning."""
+
+
+class TurnLabel(NamedTuple):
+    """A turn as the list of moves shows it. A turn such as a swap has no colour."""
+
+    text: str
+    color: str | None
 
 
 _options_of = functools.lru_cache(maxsize=64)(describe_options)
 
 
 def _scaled(at: XY) -> tuple[int, int]:
-    return round(at[0] * svg.SCALE), round(at[1] * svg.SCALE)
+    x, y = at
+    return round(x * svg.SCALE), round(y * svg.SCALE)
 
 
-def shown_turn(
-    game: Game, steps: list[str], color: str | None, is_open: bool
-) -> tuple[str, str | None]:
-    """A turn as the list of moves shows it."""
-    return turn_text(steps, is_open), None if ruleset_of(game).chooses_colors(steps[0]) else color
+def label_of_turn(game: Game, steps: list[str], color: str | None, *, is_open: bool) -> TurnLabel:
+    """The label of a turn that `color` made with these steps."""
+    chooses_colors = ruleset_of(game).chooses_colors(steps[0])
+    return TurnLabel(turn_text(steps, is_open), None if chooses_colors else color)
 
 
-def _turns_of(game: Game) -> list[tuple[str, str | None, int]]:
+def _turns_of(game: Game) -> list[ListedTurn]:
     turns = game.turns
-    return [
-        (*shown_turn(game, steps, color, steps is turns[-1] and turn_is_open(game)), len(steps))
-        for steps, color in zip(turns, colors_of_turns(game), strict=True)
-    ]
+    listed = []
+    for steps, color in zip(turns, colors_of_turns(game), strict=True):
+        is_open = steps is turns[-1] and turn_is_open(game)
+        label = label_of_turn(game, steps, color, is_open=is_open)
+        listed.append((label.text, label.color, len(steps)))
+    return listed
 
 
 def _exchange_in(game: Game) -> str:
-    """Such as `swapped`, or `took White`."""
-    steps, mover = game.steps, game.player_to_move
+    """How the last step decided the colours, such as `swapped` or `took White`, if it did."""
+    steps = game.steps
+    mover = game.player_to_move
     if not steps or mover is None or not ruleset_of(game).chooses_colors(steps[-1]):
         return ""
-    return "swapped" if steps[-1] == "swap" else f"took {game.player_colors[1 - mover].title()}"
+    if steps[-1] == "swap":
+        return "swapped"
+    return f"took {game.player_colors[1 - mover].title()}"
 
 
 def _verdicts_in(phase: Phase) -> tuple[str, str] | None:
-    return (phase.if_lost.caption, phase.if_won.caption) if phase.if_lost and phase.if_won else None
+    if phase.if_lost and phase.if_won:
+        return phase.if_lost.caption, phase.if_won.caption
+    return None
 
 
 def position_of(game: Game, overlays: Collection[str]) -> Position:
-    """The position, drawn with those of the overlays that its game has."""
+    """The game's position. Any of the overlays that the game does not offer is ignored."""
     scene = scene_of(game, ruleset_of(game).picture.overlays.keys() & overlays)
     return position_in(scene, game, set(game.legal_moves()))
 
 
 def position_in(scene: Scene, game: Game, legal: Collection[str]) -> Position:
     """The position with this picture, in which the `legal` spots can be picked."""
-    ruleset, phase = ruleset_of(game), phase_of(game)
+    ruleset = ruleset_of(game)
+    phase = phase_of(game)
+    # A position is large and is made on every step, so it is not validated.
     return Position.model_construct(
         game=game.spec,
         name=ruleset.info.name,
@@ -129,7 +155,7 @@ def position_in(scene: Scene, game: Game, legal: Collection[str]) -> Position:
         turn_is_open=turn_is_open(game),
         svg=svg.render(scene, f"The {ruleset.info.title} board"),
         preview=svg.elements(scene.preview),
-        spots=[(at.step, *_scaled(at.center), at.step in legal) for at in scene.targets],
+        spots=[(spot.step, *_scaled(spot.center), spot.step in legal) for spot in scene.targets],
         stones=[(cell, *_scaled(at), True) for cell, at in scene.spots.items()],
         stone_colors=game.stones,
         reach=scene.reach * svg.SCALE,

@@ -22,15 +22,17 @@ from linkboard.server.guard import MAX_RECORD_BYTES
 from linkboard.server.library import Saved, SavedReview
 from linkboard.server.refusals import NotFound
 from linkboard.server.table import Table
-from linkboard.server.trees import MAX_NODES, Tree, tree_of
+from linkboard.server.trees import MAX_NODES, FlatTree, tree_of
 from linkboard.server.wording import describe_fault
 
 Body = TypeVar("Body", bound=BaseModel)
 
 _MOST_GIF_TURNS = 300
 _REFUSALS_TOLD = 3
-# Half of what can be saved, which leaves room for the visitor's own lines, comments and review.
-_MOST_TURNS, _MOST_BYTES = MAX_NODES // 2, MAX_RECORD_BYTES // 2
+# A record that opens is at most half of what can be saved. That leaves room for the visitor's own
+# lines, comments and review.
+_MOST_TURNS = MAX_NODES // 2
+_MOST_BYTES = MAX_RECORD_BYTES // 2
 
 
 class Upload(BaseModel):
@@ -42,31 +44,34 @@ class Upload(BaseModel):
 
 
 class Opened(BaseModel):
-    """`problem` is why the record stops early. `has_more` is whether another game follows it.
+    """A record for the analysis board: from a file, from a game, or from the library."""
 
-    `index` is its place in the file. `passed_over` has the first few refusals of games that were
-    due before it, and `unused_pick` says how the game that was picked disagreed with the file's.
+    tree: FlatTree
 
-    An analysis from the library has an `id`.
-    """
-
-    tree: Tree
+    # An analysis from the library has these as they were saved.
     id: str | None = None
     title: str = ""
     revision: int = 0
     review: SavedReview | None = None
     source: str | None = None
+
+    # A record from a file has these.
     problem: str | None = None
+    """Why the record stops early, if it does."""
     has_more: bool = False
+    """Whether another game follows it in the file."""
     index: int = 0
+    """Its place in the file, from 0."""
     passed_over: list[str] = []
+    """Why the games before it were refused, if it comes later than the one asked for."""
     unused_pick: str | None = None
+    """How the game that the visitor picked disagreed with the file's."""
 
 
 class Keep(BaseModel):
     """The next revision of an analysis."""
 
-    tree: Tree
+    tree: FlatTree
     title: Title
     revision: Count
     review: SavedReview | None = None
@@ -82,7 +87,7 @@ class Printing(BaseModel):
 class Download(Printing):
     """A record to turn into a file."""
 
-    tree: Tree
+    tree: FlatTree
     numbers: bool = False
     overlays: Overlays = []
 
@@ -94,6 +99,11 @@ def _parsed(kind: type[Body], body: bytes) -> Body:
         raise LinkboardError(describe_fault(error.errors()[0])) from None
 
 
+def _game_name(spec: str) -> str:
+    name, _ = split_spec(spec)
+    return name
+
+
 def _game_named_in(text: str) -> str | None:
     try:
         record = next(parse_records(text), None)
@@ -101,13 +111,13 @@ def _game_named_in(text: str) -> str | None:
         record = refusal.record
     except BadRecord:
         return None
-    return split_spec(record.start.spec)[0] if record else None
+    return _game_name(record.start.spec) if record else None
 
 
 def _cut_short(refusal: BadMove, record: Record) -> Record:
     """The part before a bad move, marked so that no copy of it can pass for the whole game."""
     note_omissions(record, [f"everything from a bad move on ({refusal})"])
-    names = filter(None, (record.tags.get(f"Player{number}") for number in (1, 2)))
+    names = [record.tags[tag] for tag in ("Player1", "Player2") if record.tags.get(tag)]
     title = record.tags.get("Title") or " – ".join(names)
     record.tags["Title"] = f"Cut short: {title}" if title else "Cut short at a bad move"
     return record
@@ -139,14 +149,16 @@ def _first_to_open(text: str, request: Request, index: int) -> Opened:
         opened.passed_over = list(map(str, refusals[:_REFUSALS_TOLD]))
         opened.has_more = next(games, None) is not None
         return opened
-    raise refusals[0] if refusals else NotFound("the file has no such game")
+    if refusals:
+        raise refusals[0]
+    raise NotFound("the file has no such game")
 
 
 def _open_file(upload: Upload) -> Opened:
-    """The file's own word on its game comes first. The one that was picked can add options."""
+    """A file that names its game is opened as that game. The visitor's pick can add options."""
     text = decode(upload.content)
     picked = upload.game
-    if picked and _game_named_in(text) not in (None, split_spec(picked)[0]):
+    if picked and _game_named_in(text) not in (None, _game_name(picked)):
         picked = None
     try:
         return _first_to_open(text, Request(picked), upload.index)
@@ -168,26 +180,41 @@ def open_upload(body: bytes) -> str:
 
 
 def open_table(table: Table, source: str) -> str:
-    """A game on this server."""
+    """Open a game that was played on this server."""
     return Opened(tree=tree_of(table.record()), source=source).model_dump_json()
 
 
 def open_text(text: str) -> str:
-    """A record that ships with a game."""
+    """Open a record that ships with a game."""
     return Opened(tree=tree_of(next(parse_records(text)))).model_dump_json()
 
 
 def open_saved(saved: Saved) -> str:
-    """An analysis from a library."""
-    return Opened(tree=tree_of(next(parse_records(saved.record))), **dict(saved)).model_dump_json()
+    """Open an analysis from a library."""
+    opened = Opened(
+        tree=tree_of(next(parse_records(saved.record))),
+        id=saved.id,
+        title=saved.title,
+        revision=saved.revision,
+        review=saved.review,
+        source=saved.source,
+    )
+    return opened.model_dump_json()
 
 
 def to_saved(analysis_id: str, body: bytes) -> Saved:
     """An analysis to store. It is read back first, so that it is sure to open."""
     keep = _parsed(Keep, body)
     text = write_lbr(keep.tree.record())
+    read_back = next(parse_records(text))
     return Saved(
-        id=analysis_id, spec=next(parse_records(text)).start.spec, record=text, **dict(keep)
+        id=analysis_id,
+        title=keep.title,
+        spec=read_back.start.spec,
+        record=text,
+        revision=keep.revision,
+        review=keep.review,
+        source=keep.source,
     )
 
 
@@ -198,7 +225,14 @@ def to_file(suffix: str, body: bytes) -> bytes:
     if suffix == "gif" and len(list(record.main_line())) > _MOST_GIF_TURNS:
         raise LinkboardError(f"a GIF made here has at most {_MOST_GIF_TURNS} turns")
     if f".{suffix}" in SUFFIXES:
-        return picture_of(record, f".{suffix}", **download.model_dump(exclude={"tree"})).content
+        picture = picture_of(
+            record,
+            f".{suffix}",
+            numbers=download.numbers,
+            overlays=download.overlays,
+            paper=download.paper,
+        )
+        return picture.content
     return content_for([record], Path(f"game.{suffix}"))
 
 

@@ -1,4 +1,4 @@
-"""The picture on a game's card."""
+"""The picture on the card of a game that comes with none, such as a designer's."""
 
 import functools
 
@@ -6,14 +6,15 @@ from linkboard import catalog
 from linkboard.engine.players import random_choice
 from linkboard.game.game import Game
 
-_SHARE_PLAYED = 0.4
+_SHARE_OF_CELLS_PLAYED = 0.4
+_SEED = 0
 
 
 @functools.lru_cache(maxsize=64)
 def _in_progress(spec: str) -> str:
     game = Game(spec)
-    for _ in range(round(_SHARE_PLAYED * len(game.board.cells))):
-        game.play(random_choice(game, 0))
+    for _ in range(round(_SHARE_OF_CELLS_PLAYED * len(game.board.cells))):
+        game.play(random_choice(game, _SEED))
         if game.outcome:
             game.undo()
             break
@@ -21,5 +22,5 @@ def _in_progress(spec: str) -> str:
 
 
 def random_sample(name: str) -> str:
-    """For a game that comes with no picture: part of a random game, the same one every time."""
+    """The SVG of a random game in progress, the same one every time."""
     return _in_progress(catalog.ruleset_for(name).spec)

@@ -1,4 +1,4 @@
-"""The owner's studies. Each is a folder, and `linkboard study` at work in it, one at a time."""
+"""The owner's studies. Each is a folder that `linkboard study` works in. One runs at a time."""
 
 import contextlib
 import os
@@ -8,7 +8,7 @@ import shutil
 import sys
 import threading
 from pathlib import Path
-from typing import Any, Literal
+from typing import Literal, NamedTuple
 
 from pydantic import BaseModel, Field, ValidationError
 
@@ -21,22 +21,28 @@ from linkboard.server.refusals import Conflict, NotFound, TooMany
 from linkboard.server.wording import describe_subject, why_unavailable
 
 MAX_STUDIES = 200
-_ORDER, _LOG, _REPORT, _SUMMARY = "order.json", "log.txt", "report.html", "summary.md"
+_ORDER = "order.json"
+_LOG = "log.txt"
+_REPORT = "report.html"
+_SUMMARY = "summary.md"
+# A study gives way to the games that people are playing.
+_NICENESS = 15
+_CHUNK_BYTES = 1 << 20
 
 
 class Order(BaseModel):
-    """What was asked for. `total` is the games that it takes."""
+    """The study that was asked for. `total` is the number of games that it takes."""
 
     format: Literal[1] = 1
     specs: list[str]
     games: int
     top_level: int
-    # On the command line a player could also be a file to run.
+    # The pattern keeps out the path of a file, which the command would run as a player.
     player: str | None = Field(pattern=r"^\w+(=\d+)?$")
     total: int
 
     def arguments(self) -> list[str]:
-        """The same, as a command line."""
+        """The order, as the arguments of `linkboard study`."""
         player = ["--player", self.player] if self.player else []
         return [*self.specs, f"--games={self.games}", f"--top-level={self.top_level}", *player]
 
@@ -54,59 +60,95 @@ class Study(BaseModel):
     """Whether it has the files for a forum, which the first release did not make."""
 
 
+class _Run(NamedTuple):
+    """A study's command, which may since have ended."""
+
+    study_id: str
+    process: Child
+
+
 def _lines_in(path: Path) -> int:
+    count = 0
     with contextlib.suppress(OSError), path.open("rb") as file:
-        return sum(chunk.count(b"\n") for chunk in iter(lambda: file.read(1 << 20), b""))
-    return 0
+        while chunk := file.read(_CHUNK_BYTES):
+            count += chunk.count(b"\n")
+    return count
 
 
-def _unavailable(order: Order) -> str:
-    return next(filter(None, map(why_unavailable, order.specs)), "")
+def _why_unavailable(order: Order) -> str:
+    """Why the study cannot go on, if one of its games is not loaded."""
+    for spec in order.specs:
+        if reason := why_unavailable(spec):
+            return reason
+    return ""
 
 
-def _problem_in(log: str) -> str:
-    """The command's own refusal. The rest of its log, such as Python's warnings, is no player's."""
-    if refusal := re.search(r"^linkboard: (.*)", log, re.MULTILINE):
-        return refusal[1]
-    return f"It stopped unexpectedly; its {_LOG} has the details." if "Traceback" in log else ""
+def _problem_in(log: Path) -> str:
+    """The command's own refusal. The rest of the log, such as Python's warnings, is not shown."""
+    text = log.read_text("utf-8", "replace") if log.exists() else ""
+    if refusal := re.search(r"^linkboard: (?P<cause>.*)", text, re.MULTILINE):
+        return refusal["cause"]
+    if "Traceback" in text:
+        return f"It stopped unexpectedly; its {_LOG} has the details."
+    return ""
 
 
 class Studies:
     """The folder of studies."""
 
     def __init__(self, folder: Path) -> None:
-        self._folder, self._lock = folder, threading.RLock()
-        self._latest: tuple[str, Child] | None = None
+        self._folder = folder
+        self._lock = threading.RLock()
+        self._latest: _Run | None = None
 
     def _running(self) -> str | None:
-        return self._latest[0] if self._latest and self._latest[1].is_running else None
+        """The id of the study that is running, if one is."""
+        if self._latest and self._latest.process.is_running:
+            return self._latest.study_id
+        return None
+
+    def _order_of(self, id: str) -> Order:
+        if re.fullmatch("[0-9a-f]{32}", id):
+            with contextlib.suppress(OSError, ValidationError):
+                return Order.model_validate_json((self._folder / id / _ORDER).read_bytes())
+        raise NotFound("there is no such study")
 
     def _read(self, id: str) -> Study:
-        folder, is_running = self._folder / id, self._running() == id
-        try:
-            if not re.fullmatch("[0-9a-f]{32}", id):
-                raise FileNotFoundError(id)
-            order = Order.model_validate_json((folder / _ORDER).read_bytes())
-        except (OSError, ValidationError):
-            raise NotFound("there is no such study") from None
-        subjects = [s if why_unavailable(s) else describe_subject(s) for s in order.specs]
-        facts: dict[str, Any] = {"id": id, "order": order, "subjects": subjects}
+        # This is asked first, so that a study that ends meanwhile is never taken for stopped.
+        is_running = self._running() == id
+        order = self._order_of(id)
+        folder = self._folder / id
+        subjects = [
+            spec if why_unavailable(spec) else describe_subject(spec) for spec in order.specs
+        ]
         if (folder / _REPORT).exists():
-            facts["has_summary"] = (folder / _SUMMARY).exists()
-            return Study(**facts, state="done", played=order.total, problem="")
-        log = (folder / _LOG).read_text("utf-8", "replace") if (folder / _LOG).exists() else ""
+            return Study(
+                id=id,
+                order=order,
+                subjects=subjects,
+                state="done",
+                played=order.total,
+                problem="",
+                has_summary=(folder / _SUMMARY).exists(),
+            )
+        problem = ""
+        if not is_running:
+            problem = _why_unavailable(order) or _problem_in(folder / _LOG)
         return Study(
-            **facts,
+            id=id,
+            order=order,
+            subjects=subjects,
             state="running" if is_running else "stopped",
             played=_lines_in(folder / GAMES),
-            problem="" if is_running else _unavailable(order) or _problem_in(log),
+            problem=problem,
         )
 
     def listed(self) -> list[Study]:
-        """Newest first."""
+        """Every study, the newest first."""
         with self._lock:
+            orders = self._folder.glob(f"*/{_ORDER}")
             studies = []
-            for path in sorted(self._folder.glob(f"*/{_ORDER}"), key=lambda p: -p.stat().st_mtime):
+            for path in sorted(orders, key=lambda path: path.stat().st_mtime, reverse=True):
                 with contextlib.suppress(NotFound):
                     studies.append(self._read(path.parent.name))
             return studies
@@ -115,7 +157,8 @@ class Studies:
         """One of a finished study's files."""
         if self._read(id).state != "done":
             raise NotFound("this study is not finished")
-        if not (path := self._folder / id / name).exists():
+        path = self._folder / id / name
+        if not path.exists():
             raise NotFound(f"this study has no {name}")
         return path
 
@@ -144,20 +187,21 @@ class Studies:
     def resume(self, id: str) -> Study:
         """Set a stopped study going, below the priority of play."""
         with self._lock:
-            study, folder = self._read(id), self._folder / id
+            study = self._read(id)
             if study.state != "stopped":
                 return study
             self._check_idle()
-            if reason := _unavailable(study.order):
+            if reason := _why_unavailable(study.order):
                 raise NotLoaded(reason)
             self.close()
+            folder = self._folder / id
             with (folder / _LOG).open("wb") as log:
-                arguments = f"--out={folder}", *study.order.arguments()
+                arguments = [f"--out={folder}", *study.order.arguments()]
                 process = Child("linkboard", "study", *arguments, log=log)
-            self._latest = id, process
+            self._latest = _Run(id, process)
             if sys.platform != "win32":
                 with contextlib.suppress(OSError):
-                    os.setpriority(os.PRIO_PROCESS, process.pid, 15)
+                    os.setpriority(os.PRIO_PROCESS, process.pid, _NICENESS)
             return self._read(id)
 
     def pause(self, id: str) -> Study:
@@ -171,9 +215,10 @@ class Studies:
     def remove(self, id: str) -> None:
         """Delete a study and its games."""
         with self._lock:
-            shutil.rmtree(self._folder / self.pause(id).id)
+            study = self.pause(id)
+            shutil.rmtree(self._folder / study.id)
 
     def close(self) -> None:
         """Stop whatever is running."""
         if self._latest:
-            self._latest[1].close()
+            self._latest.process.close()

@@ -1,15 +1,16 @@
 """Any position: its picture, the engine's opinion of it, and the review of the way there."""
 
-import dataclasses
 import functools
 import json
 from collections.abc import AsyncIterator
+from dataclasses import asdict, dataclass
+from typing import Literal, TypeAlias
 
 from fastapi import APIRouter, Response
 from fastapi.responses import StreamingResponse
 from pydantic import Field
 
-from linkboard.coach.review import Mistake, Review
+from linkboard.coach.review import Mistake, Review, Standing
 from linkboard.core.errors import BadRules
 from linkboard.engine.findings import Analysis
 from linkboard.engine.levels import REVIEW_NODES
@@ -29,33 +30,60 @@ MAX_SECONDS = 4
 _UNBUFFERED = {"X-Accel-Buffering": "no"}
 
 
-class Look(Where):
+class PositionRequest(Where):
     """A position to draw."""
 
     overlays: Overlays = Field([])
 
 
-class Question(Where):
+class AnalysisRequest(Where):
     """A position to search."""
 
     seconds: float = Field(gt=0, le=MAX_SECONDS)
 
 
-def _drawn(look: Look) -> str:
-    return position_of(look.played(), look.overlays).model_dump_json()
+@dataclass(frozen=True)
+class ReviewDone:
+    """The last line of a review that has finished."""
+
+    done: Literal[True] = True
+
+
+@dataclass(frozen=True)
+class ReviewFailed:
+    """The last line of a review that could not finish, with the reason."""
+
+    detail: str
+
+
+ReviewLine: TypeAlias = Standing | Mistake | ReviewDone | ReviewFailed
+
+
+def _drawn(request: PositionRequest) -> str:
+    return position_of(request.played(), request.overlays).model_dump_json()
 
 
 @router.post("/position", response_model=Position)
-async def draw_position(work: Work, body: Look) -> Response:
+async def draw_position(work: Work, body: PositionRequest) -> Response:
     """A position's picture and facts."""
     drawn = await work.run(lane_for(steps=body.length), functools.partial(_drawn, body))
+    # FastAPI sends a `Response` as it is, and does not validate it against the model.
     return Response(drawn, media_type="application/json")
 
 
 @router.post("/analysis")
-async def analyze(server: Server, work: Work, body: Question) -> Analysis:
+async def analyze(server: Server, work: Work, body: AnalysisRequest) -> Analysis:
     """The engine's best lines."""
     return await analysis_of(server.store, work, body.played, body.seconds)
+
+
+def _as_text(line: ReviewLine) -> str:
+    return json.dumps(asdict(line)) + "\n"
+
+
+def _turns_before(finding: Standing | Mistake) -> int:
+    """How many turns lead to the position that a finding gives advice on."""
+    return finding.turn - 1 if isinstance(finding, Mistake) else finding.turns
 
 
 @router.post("/review", response_class=StreamingResponse)
@@ -66,19 +94,21 @@ async def review(server: Server, work: Work, body: Where) -> StreamingResponse:
     Nothing is said of a position on the way that friends are playing, or of the turn after it.
     """
     game = await work.run(BRIEF, lambda: unless_in_play(server.store, body.played()))
-    name, budget = ruleset_of(game).info.name, Budget(nodes=REVIEW_NODES)
-    silent = await work.run(ANALYSES, lambda: turns_in_play(server.store, game))
+    name = ruleset_of(game).info.name
+    budget = Budget(nodes=REVIEW_NODES)
+    in_play = await work.run(ANALYSES, lambda: turns_in_play(server.store, game))
 
     async def lines() -> AsyncIterator[str]:
-        # Each position is a job of its own, so that other visitors get their turn.
-        stop = budget.cancel
         try:
-            every = await work.search(ANALYSES, name, lambda: Review(game, budget).findings(), stop)
-            while found := await work.run(ANALYSES, lambda: next(every, None), stop):
-                if (found.turn - 1 if isinstance(found, Mistake) else found.turns) not in silent:
-                    yield json.dumps(dataclasses.asdict(found)) + "\n"
-            yield '{"done": true}\n'
+            findings = await work.search(
+                ANALYSES, name, lambda: Review(game, budget).findings(), budget.cancel
+            )
+            # Each finding is a job of its own, so that other visitors get their turn.
+            while finding := await work.run(ANALYSES, lambda: next(findings, None), budget.cancel):
+                if _turns_before(finding) not in in_play:
+                    yield _as_text(finding)
+            yield _as_text(ReviewDone())
         except (Refusal, BadRules) as refusal:
-            yield json.dumps({"detail": str(refusal)}) + "\n"
+            yield _as_text(ReviewFailed(str(refusal)))
 
     return StreamingResponse(lines(), headers=_UNBUFFERED, media_type="application/x-ndjson")

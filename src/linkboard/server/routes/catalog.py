@@ -18,19 +18,26 @@ _markdown = MarkdownIt("commonmark", {"html": False}).enable("table")
 
 
 class About(BaseModel):
-    """`labels` has each game's words for its options. `address` is the one that friends reach.
-
-    `with_lesson` and `with_puzzles` name the games that have those.
-    """
+    """What every page needs to know of the server."""
 
     games: list[GameInfo]
     labels: dict[str, dict[str, str]]
+    """Each game's words for its options, by the game's name."""
     with_lesson: list[str]
+    """The names of the games that have a lesson."""
     with_puzzles: list[str]
+    """The names of the games that have puzzles."""
     levels: list[str]
     default_level: int
     address: str | None
+    """The address at which friends reach the server, if it is shared."""
     is_owner: bool
+
+
+class RulesPage(BaseModel):
+    """A game's rules."""
+
+    html: str
 
 
 @router.get("/about")
@@ -53,7 +60,8 @@ def about(server: Server, is_owner: IsOwner) -> About:
 async def sample_picture(work: Work, name: str) -> Response:
     """A game in progress."""
     picture = catalog.file_of(name, "sample.svg")
-    picture = picture or await work.run(BRIEF, lambda: random_sample(name))
+    if not picture:
+        picture = await work.run(BRIEF, lambda: random_sample(name))
     return Response(picture, media_type="image/svg+xml")
 
 
@@ -63,12 +71,6 @@ def _html_of(page: str) -> str:
 
 
 @router.get("/catalog/{name}/rules")
-def rules(name: str) -> dict[str, str]:
+def rules(name: str) -> RulesPage:
     """The rules page, as HTML."""
-    return {"html": _html_of(catalog.rules_page(name))}
-
-
-@router.post("/catalog/{name}/engine")
-def prepare_engine(server: Server, name: str) -> dict[str, bool]:
-    """Start compiling the game's engine if need be, and say whether it is ready."""
-    return {"ready": server.pool.warmup.is_ready(catalog.info_of(name).name)}
+    return RulesPage(html=_html_of(catalog.rules_page(name)))

@@ -66,7 +66,7 @@ def _state_of(table: Table) -> GameState:
 
 
 def player_with(table: Table, token: str) -> int:
-    """Whose token this is."""
+    """The player whose token this is."""
     for player, own in enumerate(table.tokens):
         if secrets.compare_digest(own.encode(), token.encode(errors="replace")):
             return player
@@ -74,7 +74,7 @@ def player_with(table: Table, token: str) -> int:
 
 
 def asker(table: Table, body: Action) -> int:
-    """The player who asks, unless the game has been taken back since."""
+    """The player who makes a request. One that was made before a takeback is refused."""
     player = player_with(table, body.token)
     if not table.rewound <= body.revision <= table.revision:
         raise Conflict(changes.MOVED_ON)
@@ -85,7 +85,9 @@ def asker(table: Table, body: Action) -> int:
 def create_game(server: Server, client: Asker, body: NewGame) -> Seats:
     """Start a game, and get both seats' tokens."""
     game = Game(body.game)
+    # Settling the table counts as a change, which brings its first revision to 0.
     table = changes.changed(Table(spec=game.spec, revision=-1), game)
+    # A game that a program starts is in nobody's library.
     server.store.add(table, [], client)
     return Seats(id=table.id, tokens=table.tokens)
 
@@ -101,8 +103,7 @@ def play_step(server: Server, id: str, body: NewStep) -> GameState:
     """Play a step. The answer comes once it is on disk, and a repeat changes nothing."""
 
     def play(table: Table) -> Table:
-        return changes.play(
-            table, player_with(table, body.token), body.index, body.step, body.revision
-        )
+        player = player_with(table, body.token)
+        return changes.play(table, player, body.index, body.step, body.revision)
 
     return _state_of(server.store.change(id, play))

@@ -35,9 +35,10 @@ _OWNER = [Depends(_check_owner)]
 
 
 class Stroke(BaseModel):
-    """A board, with one cell to renumber if `cell` is given, and its like if `symmetric`.
+    """A board to draw, after giving `cell` a new number if there is a cell.
 
-    The number 0 takes a cell away, and any other puts one back.
+    With `symmetric`, the cell's images under the board's symmetries get the number too. The
+    number 0 takes a cell away, and any other puts it back.
     """
 
     game: Spec
@@ -47,7 +48,7 @@ class Stroke(BaseModel):
 
 
 class Canvas(BaseModel):
-    """The board after a stroke, the options that give it, and those in words."""
+    """The board after a stroke. `settings` are its options, and `subject` says them in words."""
 
     position: Position
     can_paint: bool
@@ -56,7 +57,7 @@ class Canvas(BaseModel):
 
 
 class NewStudy(BaseModel):
-    """A `quick` study is the top level's self-play alone."""
+    """A study to start. A `quick` one has only the top level's games against itself."""
 
     specs: Annotated[list[Spec], Field(min_length=1, max_length=MAX_SUBJECTS)]
     games: int = Field(100, ge=1, le=MAX_GAMES)
@@ -64,28 +65,30 @@ class NewStudy(BaseModel):
     quick: bool = False
 
 
-def _after(body: Stroke) -> Game:
-    game = Game(body.game)
-    ruleset, cell = ruleset_of(game), body.cell
-    if cell is None:
+def _game_after(stroke: Stroke) -> Game:
+    game = Game(stroke.game)
+    if stroke.cell is None:
         return game
-    if ruleset.painter.canvas is None or cell not in ruleset.painter.canvas.places:
+    painter = ruleset_of(game).painter
+    if painter.canvas is None or stroke.cell not in painter.canvas.places:
         raise LinkboardError("that is not a cell whose number can be chosen")
-    images = ruleset.painter.canvas.symmetries if body.symmetric else ()
-    return Game(
-        ruleset.painter.painted({cell, *(image[cell] for image in images)}, body.number) or ""
-    )
+    cells = {stroke.cell}
+    if stroke.symmetric:
+        cells.update(symmetry[stroke.cell] for symmetry in painter.canvas.symmetries)
+    return Game(painter.painted(cells, stroke.number) or "")
 
 
-def _painted(body: Stroke) -> Canvas:
-    game = _after(body)
-    canvas, scene = ruleset_of(game).painter.canvas, replace(still_scene_of(game), preview=[_BRUSH])
+def _painted(stroke: Stroke) -> Canvas:
+    game = _game_after(stroke)
+    ruleset = ruleset_of(game)
+    canvas = ruleset.painter.canvas
+    scene = replace(still_scene_of(game), preview=[_BRUSH])
     if canvas:
         canvas.add_gaps(scene)
     return Canvas(
         position=position_in(scene, game, canvas.places if canvas else ()),
         can_paint=canvas is not None,
-        settings=dict(ruleset_of(game).settings),
+        settings=dict(ruleset.settings),
         subject=describe_subject(game.spec),
     )
 
@@ -105,9 +108,14 @@ def list_studies(server: Server) -> list[Study]:
 @router.post("/studies", dependencies=_OWNER)
 def start_study(server: Server, body: NewStudy) -> Study:
     """Start a study."""
-    player = f"level={body.top_level}" if body.quick else None
-    starts = [Game(spec) for spec in body.specs]
-    return server.studies.add(Design(starts, body.games, 0, player, body.top_level))
+    design = Design(
+        starts=[Game(spec) for spec in body.specs],
+        games=body.games,
+        seed=0,
+        player=f"level={body.top_level}" if body.quick else None,
+        top_level=body.top_level,
+    )
+    return server.studies.add(design)
 
 
 @router.post("/studies/{id}/resume", dependencies=_OWNER)

@@ -29,18 +29,22 @@ from linkboard.server.pool import BRIEF, MOVES, PICTURES
 router = APIRouter(prefix="/labyrinth")
 
 Tile = tuple[int, int, Annotated[int, Field(ge=0, lt=len(PATTERNS))]]
-"""Its place, as q and r, and its pattern."""
+"""A tile's place, as the axial coordinates q and r, and its pattern."""
 Tiles = Annotated[list[Tile], Field(max_length=len(PATTERNS))]
 Seed = Annotated[int, Field(ge=0, le=2**53)]
 
 
 class TileSet(BaseModel):
-    """Each pattern's picture, `scale` units across; how far the field reaches; and the grades."""
+    """What the page draws with."""
 
     pictures: list[str]
+    """The SVG elements of each pattern."""
     scale: float
+    """How many units across a picture is."""
     radius: int
+    """How many places the field reaches from its centre."""
     grades: list[int]
+    """The numbers of tiles that a puzzle can lift."""
 
 
 class Laid(BaseModel):
@@ -50,7 +54,7 @@ class Laid(BaseModel):
     laid: Tiles = []
 
     def by_place(self) -> dict[Axial, int]:
-        """All the tiles, if they can lie there."""
+        """The pattern on each place. Tiles that cannot lie like this are refused."""
         listed = [*self.fixed, *self.laid]
         found = dict(_placed(listed))
         if len(set(found.values())) < len(listed):
@@ -60,7 +64,7 @@ class Laid(BaseModel):
         return found
 
 
-class Stuck(Laid):
+class HintRequest(Laid):
     """A position, the puzzle that it comes from, and the `solution` of the last hint."""
 
     lifted: int
@@ -69,7 +73,10 @@ class Stuck(Laid):
 
 
 class TileHint(BaseModel):
-    """A tile to lay, or else places to clear. `is_proven` says that no solution keeps them all."""
+    """A tile to lay, or else places to clear, and a `solution` that then follows.
+
+    `is_proven` says that no solution keeps all of the player's tiles.
+    """
 
     lay: Tile | None
     lift: list[Axial]
@@ -78,14 +85,14 @@ class TileHint(BaseModel):
 
 
 class Solved(BaseModel):
-    """A true solution's groups. With two of them, `game` is Tangle on the larger."""
+    """How many groups a solution has. With two, `game` is the spec of Tangle on the larger."""
 
     groups: int
     game: str | None
 
 
-class Printing(Laid):
-    """A solution to print; or with no tiles, the sheet to cut out."""
+class LabyrinthPrinting(Laid):
+    """A solution to print. With no tiles, the sheet of tiles to cut out is printed."""
 
     paper: Paper = "a4"
 
@@ -94,8 +101,14 @@ def _placed(listed: Iterable[Tile]) -> list[puzzle.Tile]:
     return [((q, r), pattern) for q, r, pattern in listed]
 
 
+def _as_sent(tile: puzzle.Tile) -> Tile:
+    (q, r), pattern = tile
+    return q, r, pattern
+
+
 def _solution_in(body: Laid) -> list[Axial]:
-    if not puzzle.is_solved(found := body.by_place()):
+    found = body.by_place()
+    if not puzzle.is_solved(found):
         raise LinkboardError("that is not a solution")
     return list(found)
 
@@ -109,7 +122,9 @@ def tile_set() -> TileSet:
 
 @functools.cache
 def _sample() -> str:
-    cells = laid_beside((), [read_board(SAMPLE_BOARD).values(), [(0, 0)]])
+    large_group = read_board(SAMPLE_BOARD).values()
+    blank_tile = [(0, 0)]
+    cells = laid_beside((), [large_group, blank_tile])
     return svg.render(tiles.draw_solution(cells), "A China Labyrinth")
 
 
@@ -129,11 +144,12 @@ def _puzzle(lifted: int, seed: int) -> puzzle.Puzzle:
 @router.get("/puzzle")
 async def new_puzzle(work: Work, lifted: int, seed: Seed) -> Laid:
     """The tiles that stay when so many are lifted."""
-    fixed = (await work.run(BRIEF, lambda: _puzzle(lifted, seed))).fixed
-    return Laid(fixed=[(*place, pattern) for place, pattern in fixed.items()])
+    made = await work.run(BRIEF, lambda: _puzzle(lifted, seed))
+    return Laid(fixed=[_as_sent(tile) for tile in made.fixed.items()])
 
 
-def _hint_for(body: Stuck) -> TileHint:
+def _hint_for(body: HintRequest) -> TileHint:
+    # This is called only to refuse tiles that overlap or lie off the field.
     body.by_place()
     known: list[Collection[Axial]] = [_puzzle(body.lifted, body.seed).solution]
     if body.solution:
@@ -142,7 +158,7 @@ def _hint_for(body: Stuck) -> TileHint:
     if found is None:
         raise LinkboardError("the solver found no solution that keeps the puzzle's own tiles")
     return TileHint(
-        lay=(*found.lay[0], found.lay[1]) if found.lay else None,
+        lay=_as_sent(found.lay) if found.lay else None,
         lift=found.lift,
         is_proven=found.is_proven,
         solution=[(*place, pattern_of(place, found.solution)) for place in found.solution],
@@ -150,27 +166,25 @@ def _hint_for(body: Stuck) -> TileHint:
 
 
 @router.post("/hint")
-async def tile_hint(work: Work, body: Stuck) -> TileHint:
+async def tile_hint(work: Work, body: HintRequest) -> TileHint:
     """The solver's advice from this very position."""
     return await work.run(MOVES, lambda: _hint_for(body))
 
 
 @router.post("/solution")
 def check_solution(body: Laid) -> Solved:
-    """Any true solution is accepted."""
+    """Accept any true solution, and count its groups."""
     parts = groups(_solution_in(body), around)
     game = f"tangle:board={write_rows(max(parts, key=len))}" if len(parts) == 2 else None
     return Solved(groups=len(parts), game=game)
 
 
 @router.post("/pdf", response_class=Response)
-async def print_labyrinth(work: Work, body: Printing) -> Response:
+async def print_labyrinth(work: Work, body: LabyrinthPrinting) -> Response:
     """A page for the printer."""
-    is_a_sheet = not body.fixed and not body.laid
-    drawing = (
-        labyrinths.tiles_drawing()
-        if is_a_sheet
-        else labyrinths.solution_drawing(_solution_in(body))
-    )
+    if body.fixed or body.laid:
+        drawing = labyrinths.solution_drawing(_solution_in(body))
+    else:
+        drawing = labyrinths.tiles_drawing()
     job = functools.partial(labyrinths.content_of, [drawing], ".pdf", body.paper)
     return Response(await work.run(PICTURES, job), media_type="application/pdf")

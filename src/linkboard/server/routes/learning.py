@@ -23,14 +23,18 @@ router = APIRouter(prefix="/catalog/{name}")
 
 
 class Attempt(BaseModel):
-    """The steps since the page's start, and the next. With none, the server shows a right one."""
+    """The steps since the page's start, and the next. With no `step`, a right one is shown."""
 
     steps: Steps
     step: Step | None = None
 
 
 class Feedback(BaseModel):
-    """Why a lesson's step is wrong, and a right one; or else the step and the replies to it."""
+    """A lesson's answer to a step.
+
+    A wrong step gets an `objection`, and an `example` of a right one. For a right step, `follows`
+    has that step and the replies to it.
+    """
 
     objection: str | None = None
     example: str | None = None
@@ -63,7 +67,8 @@ def _feedback(lesson: Lesson, attempt: Attempt) -> Feedback:
     step = progress.example() if attempt.step is None else attempt.step
     if objection := progress.objection(step):
         return Feedback(objection=objection, example=progress.example())
-    return Feedback(follows=[step, *progress.play(step)], is_done=progress.is_done)
+    replies = progress.play(step)
+    return Feedback(follows=[step, *replies], is_done=progress.is_done)
 
 
 @router.post("/lessons/{number}")
@@ -78,15 +83,20 @@ async def try_lesson(work: Work, name: str, number: int, body: Attempt) -> Feedb
 @router.post("/puzzles/{number}")
 async def try_puzzle(work: Work, name: str, number: int, body: Attempt) -> Judgement:
     """Judge a step by proof, and defend against it or refute it."""
-    puzzle, cancel = _numbered(puzzles_of(name), number), threading.Event()
+    puzzle = _numbered(puzzles_of(name), number)
+    cancel = threading.Event()
 
     def judge() -> Judgement:
         game = Where(game=puzzle.game, steps=puzzle.steps).played()
         player = game.player_to_move or 0
-        for step in body.steps if body.step is None else [*body.steps, body.step]:
+        for step in body.steps:
             game.play(step)
-        prover = Prover(ruleset_of(game), MEMORY_MB << 20)
-        referee = PuzzleJudge(prover, player, 2 * puzzle.turns, cancel)
+        if body.step is not None:
+            game.play(body.step)
+        table_bytes = MEMORY_MB << 20
+        prover = Prover(ruleset_of(game), table_bytes)
+        steps_of_a_quick_win = 2 * puzzle.turns
+        referee = PuzzleJudge(prover, player, steps_of_a_quick_win, cancel)
         return referee.judge(game, reveal=body.step is None)
 
     return await work.search(ANALYSES, name, judge, cancel)

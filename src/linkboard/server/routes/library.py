@@ -1,7 +1,9 @@
 """The visitor's library: as its page lists it, and as a download."""
 
 import functools
+import math
 from collections.abc import AsyncIterator, Iterator
+from pathlib import PurePath
 from typing import Literal
 
 from fastapi import APIRouter, Query, Response
@@ -31,13 +33,15 @@ from linkboard.server.wording import (
 router = APIRouter(prefix="/library")
 
 # A download is many short jobs, so that other visitors get their turn.
-_BATCH_ITEMS, _BATCH_BYTES = 50, 1 << 20
+_BATCH_ITEMS = 50
+_BATCH_BYTES = 1 << 20
 
 
 class Entry(BaseModel):
     """One line of a library. `color` and `standing` are the visitor's, if they hold one seat.
 
-    `to_delete` is what deleting a game would also do. If it is `Unavailable`, `status` says why.
+    `to_delete` is what deleting a game would also do. If the standing is `Unavailable`, `status`
+    says why.
     """
 
     kind: Literal["game", "analysis"]
@@ -60,21 +64,24 @@ class LibraryPage(BaseModel):
 
 
 def _title_of(spec: str) -> str:
-    name = split_spec(spec)[0]
+    name, _ = split_spec(spec)
     return catalog.info_of(name).title if name in catalog.names() else name
 
 
 def _game_entry(seated: Seated) -> Entry:
     table, players = seated
     require_loaded(table.spec)
-    game, own = table.game(), players[0] if len(players) == 1 else None
+    game = table.game()
+    own = players[0] if len(players) == 1 else None
+    options = describe_options(catalog.ruleset_for(table.spec))
+    if table.clock:
+        options = [*options, describe_clock(table.clock)]
     entry = Entry(
         kind="game",
         id=table.id,
         game=_title_of(table.spec),
         title=" – ".join(table.shown_names),
-        options=describe_options(catalog.ruleset_for(table.spec))
-        + [describe_clock(table.clock)] * bool(table.clock),
+        options=options,
         status=table.status,
         updated=table.updated,
         color=None if own is None or phase_of(game).is_bidding else game.player_colors[own],
@@ -88,7 +95,8 @@ def _game_entry(seated: Seated) -> Entry:
         elif own is not None:
             entry.standing = "Won" if outcome.player == own else "Lost"
     elif table.is_waiting:
-        entry.status, entry.to_delete = "Waiting for a friend to join.", "cancel"
+        entry.status = "Waiting for a friend to join."
+        entry.to_delete = "cancel"
     return entry
 
 
@@ -105,29 +113,34 @@ def _analysis_entry(listed: Listed) -> Entry:
     )
 
 
+def _unavailable_entry(stored: Table | Listed, reason: str) -> Entry:
+    return Entry(
+        kind="game" if isinstance(stored, Table) else "analysis",
+        id=stored.id,
+        game=_title_of(stored.spec),
+        title=" – ".join(stored.shown_names) if isinstance(stored, Table) else stored.title,
+        options=[],
+        status=reason,
+        updated=stored.updated,
+        standing="Unavailable",
+    )
+
+
 def _entry(row: Seated | Listed) -> Entry:
-    """A designer's game may not be loaded, or its rules may fail. The rest is still listed."""
+    """An entry is listed even if its designer's game is not loaded, or its rules fail."""
     try:
         return _game_entry(row) if isinstance(row, Seated) else _analysis_entry(row)
     except LinkboardError as refusal:
         stored = row.table if isinstance(row, Seated) else row
-        return Entry(
-            kind="game" if isinstance(stored, Table) else "analysis",
-            id=stored.id,
-            game=_title_of(stored.spec),
-            title=" – ".join(stored.shown_names) if isinstance(stored, Table) else stored.title,
-            options=[],
-            status=str(refusal),
-            updated=stored.updated,
-            standing="Unavailable",
-        )
+        return _unavailable_entry(stored, str(refusal))
 
 
 def _page_of(server: Parts, visitor: str, number: int) -> LibraryPage:
-    rows, held = server.library.page(visitor, number), server.library.contents(visitor)
+    rows = server.library.page(visitor, number)
+    contents = server.library.contents(visitor)
     return LibraryPage(
-        entries=list(map(_entry, rows)),
-        pages=-(-(held.games + held.analyses) // PAGE_SIZE),
+        entries=[_entry(row) for row in rows],
+        pages=math.ceil((contents.games + contents.analyses) / PAGE_SIZE),
     )
 
 
@@ -150,13 +163,14 @@ def _batches_of(items: list[Item]) -> Iterator[list[Item]]:
 
 
 def _in_order(server: Parts, visitor: str) -> list[Item]:
-    """Those that wait for a designer's file come last, each game's together."""
+    """The library's items. Those of games that are not loaded come last, grouped by game."""
     waits_for = functools.cache(lambda spec: "" if catalog.is_loaded(spec) else spec)
     return sorted(server.library.everything(visitor), key=lambda item: waits_for(item.spec))
 
 
 async def _records_of(server: Parts, work: Jobs, visitor: str) -> AsyncIterator[export.Written]:
-    for batch in _batches_of(await work.run(BRIEF, lambda: _in_order(server, visitor))):
+    items = await work.run(BRIEF, lambda: _in_order(server, visitor))
+    for batch in _batches_of(items):
         stored = await run_in_threadpool(server.library.read, batch)
         lane = lane_for(size=sum(item.size for item in batch))
         for record in await work.run(lane, functools.partial(export.write_all, stored)):
@@ -176,10 +190,11 @@ async def download_library(server: Server, work: Work, visitor: Visitor) -> Resp
         raise NotFound("there is nothing to download yet")
     second = await anext(files, None)
     if second is None:
-        name = f"linkboard-library.{first.name.rpartition('.')[2]}"
-        return Response(first.content, 200, _attachment(name), "application/octet-stream")
+        headers = _attachment(f"linkboard-library{PurePath(first.name).suffix}")
+        return Response(first.content, headers=headers, media_type="application/octet-stream")
     archive = export.zipped([first, second], files)
-    return StreamingResponse(archive, 200, _attachment("linkboard-library.zip"), "application/zip")
+    headers = _attachment("linkboard-library.zip")
+    return StreamingResponse(archive, headers=headers, media_type="application/zip")
 
 
 def _draw_table(table: Table) -> str:
@@ -197,18 +212,23 @@ async def read_thumbnail(
     """The last position of a game, or of an analysis's main line."""
     if kind == "game":
         table = await run_in_threadpool(server.store.find, id)
-        lane, draw = lane_for(steps=len(table.steps)), functools.partial(_draw_table, table)
+        lane = lane_for(steps=len(table.steps))
+        draw = functools.partial(_draw_table, table)
     else:
-        text = (await run_in_threadpool(server.library.analysis, visitor, id)).record
-        lane, draw = lane_for(size=len(text)), functools.partial(_draw_record, text)
+        saved = await run_in_threadpool(server.library.analysis, visitor, id)
+        lane = lane_for(size=len(saved.record))
+        draw = functools.partial(_draw_record, saved.record)
     return Response(await work.run(lane, draw), media_type="image/svg+xml")
 
 
 def _resign(server: Parts, visitor: str, game_id: str) -> None:
-    if players := server.store.players_of(visitor, game_id):
-        server.store.change(
-            game_id, lambda now: now if now.mover is None else changes.resign(now, players[0])
-        )
+    players = server.store.players_of(visitor, game_id)
+
+    def resign_unless_over(table: Table) -> Table:
+        return table if table.mover is None else changes.resign(table, players[0])
+
+    if players:
+        server.store.change(game_id, resign_unless_over)
 
 
 @router.delete("/game/{id}", status_code=204)

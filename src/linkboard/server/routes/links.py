@@ -15,8 +15,9 @@ from linkboard.server.table import DAY
 
 router = APIRouter(prefix="/links")
 
-# Browsers keep no cookie for longer, and none of over 4 kB.
+# Browsers keep no cookie for longer than this.
 _COOKIE_DAYS = 400
+# More links than this could take the cookie over the 4 kB that browsers allow.
 _FORMER_LINKS_KEPT = 12
 
 Key = Annotated[str, Field(pattern=r"^[A-Za-z0-9_=.-]{16,250}$")]
@@ -36,7 +37,10 @@ class Link(BaseModel):
 
 
 class Destination(BaseModel):
-    """The library that a link opens, beside the one that this browser has now."""
+    """The library that a link opens, `there`, and the one that this browser has now, `here`.
+
+    `can_bring` says whether this browser's library may be moved into the other.
+    """
 
     secret: str
     is_same: bool
@@ -63,7 +67,7 @@ def keep_keys(server: Server, request: Request, response: Response, body: Keys) 
 
 @router.post("/recover")
 def recover_keys(server: Server, request: Request) -> Keys | None:
-    """The keys in the cookie. It authorises nothing else, so no other site can act with it."""
+    """The keys in the cookie, if any. The cookie does nothing else, so no other site can use it."""
     cookie = request.cookies.get(cookie_name(server.database.owner_key), "")
     secret, *former = cookie.split(COOKIE_SEPARATOR)
     try:
@@ -99,14 +103,15 @@ def bring_library(server: Server, visitor: Visitor, body: Link) -> None:
     """Move the visitor's library into the one that a link opens."""
     owner_key = server.database.owner_key
     heir = server.library.heir_of(visitor_for(secret_in(body.link, owner_key)))
-    if visitor.name == visitor_for(owner_key) != heir:
+    owner = visitor_for(owner_key)
+    if visitor.name == owner and heir != owner:
         raise Forbidden("the owner's library is never moved into another")
     server.library.hand_over(visitor, heir)
 
 
 @router.post("/qr", response_class=Response)
 async def draw_qr_code(work: Work, body: Link) -> Response:
-    """Dark on white in either theme, since not every camera reads the reverse."""
+    """A link as a QR code. It is dark on white in both themes, as some cameras need."""
 
     def draw() -> str:
         code = segno.make_qr(body.link.encode(errors="replace"))

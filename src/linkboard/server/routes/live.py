@@ -3,8 +3,8 @@
 import asyncio
 import contextlib
 import functools
-import json
 import time
+from typing import NamedTuple, TypeAlias
 
 from fastapi import APIRouter, Query, Response, WebSocket, WebSocketDisconnect
 from fastapi.concurrency import run_in_threadpool
@@ -17,7 +17,7 @@ from linkboard.server.changes import can_leave
 from linkboard.server.context import Parts, Server, Work
 from linkboard.server.hub import CROWDED, Watcher
 from linkboard.server.pool import BRIEF
-from linkboard.server.present import position_of
+from linkboard.server.present import Position, position_of
 from linkboard.server.refusals import Forbidden, NotFound, TooMany
 from linkboard.server.routes.games import player_with
 from linkboard.server.store import NO_SUCH_GAME
@@ -28,7 +28,10 @@ router = APIRouter(prefix="/games")
 
 # The revision is repeated this often, so that a page finds out what it has missed.
 _HEARTBEAT_SECONDS = 3.0
-_TRY_LATER, _NOT_FOUND = 1013, 4404
+# These are the codes with which a WebSocket is closed. live.js stops reconnecting on the second.
+_TRY_LATER = 1013
+_NOT_FOUND = 4404
+# The WebSocket protocol allows no longer reason for closing.
 _LONGEST_REASON_BYTES = 123
 # No first turn is longer, so after this many steps both players have moved.
 _LONGEST_FIRST_TURN = 10
@@ -59,11 +62,38 @@ class Seating(BaseModel):
     is_ticking: bool
 
 
-_AS_STORED = "id revision opponent start engine is_waiting mover offer news rematch"
+class Page(BaseModel):
+    """All that a game's page shows."""
+
+    revision: int
+    table: Seating
+    position: Position
+
+
+class Heartbeat(BaseModel):
+    """The table's revision, and whether each player has its page open."""
+
+    revision: int
+    present: list[bool]
+
+
+LiveMessage: TypeAlias = Page | Heartbeat
+"""What the server sends over the WebSocket. The browser sends only a player's token, as text."""
+
+
+class _PageKey(NamedTuple):
+    """Watchers with the same key are sent the same page."""
+
+    table_id: str
+    revision: int
+    overlays: frozenset[str]
+
+
+_being_drawn: dict[_PageKey, asyncio.Task[str]] = {}
 
 
 @functools.lru_cache(maxsize=512)
-def _position(spec: str, start: str, steps: tuple[str, ...], overlays: frozenset[str]) -> str:
+def _position_json(spec: str, start: str, steps: tuple[str, ...], overlays: frozenset[str]) -> str:
     game = replay(spec, Start.model_validate_json(start), list(steps))
     return position_of(game, overlays).model_dump_json()
 
@@ -71,15 +101,30 @@ def _position(spec: str, start: str, steps: tuple[str, ...], overlays: frozenset
 def _invited(table: Table) -> int | None:
     if table.invitation is None or len(table.steps) > _LONGEST_FIRST_TURN:
         return None
-    return table.invitation.player if table.is_waiting or can_leave(table, table.game()) else None
+    if table.is_waiting or can_leave(table, table.game()):
+        return table.invitation.player
+    return None
 
 
 def _seating(table: Table) -> Seating:
-    status, outcome = table.status, None
-    if table.mover is None and (outcome := table.outcome(game := table.game())):
-        status = describe_result(outcome, game, table.shown_names)
+    status = table.status
+    outcome = None
+    if table.mover is None:
+        game = table.game()
+        outcome = table.outcome(game)
+        if outcome:
+            status = describe_result(outcome, game, table.shown_names)
     return Seating(
-        **{name: getattr(table, name) for name in _AS_STORED.split()},
+        id=table.id,
+        revision=table.revision,
+        opponent=table.opponent,
+        start=table.start,
+        engine=table.engine,
+        is_waiting=table.is_waiting,
+        mover=table.mover,
+        offer=table.offer,
+        news=table.news,
+        rematch=table.rematch,
         names=table.shown_names,
         invited=_invited(table),
         status=status,
@@ -90,37 +135,35 @@ def _seating(table: Table) -> Seating:
     )
 
 
-def _found(server: Parts, game_id: str, overlays: str) -> tuple[Table, frozenset[str]]:
-    """A table, and those of the overlays that its game has, so that like pages are drawn once."""
+def _table_and_overlays(server: Parts, game_id: str, asked: str) -> tuple[Table, frozenset[str]]:
+    """Overlays that the game does not offer are dropped, so that more pages are drawn alike."""
     table = server.store.find(game_id)
-    return table, frozenset(overlays.split(",")).intersection(
-        ruleset_for(table.spec).picture.overlays
-    )
+    offered = ruleset_for(table.spec).picture.overlays
+    return table, frozenset(asked.split(",")).intersection(offered)
 
 
-def _page(table: Table, overlays: frozenset[str]) -> str:
-    position = _position(table.spec, table.start.model_dump_json(), tuple(table.steps), overlays)
+def _page_json(table: Table, overlays: frozenset[str]) -> str:
+    """A `Page`, put together as text so that the position's JSON can come from the cache."""
+    start = table.start.model_dump_json()
+    position = _position_json(table.spec, start, tuple(table.steps), overlays)
     seating = _seating(table).model_dump_json()
     return f'{{"revision":{table.revision},"table":{seating},"position":{position}}}'
 
 
-@router.get("/{id}")
+@router.get("/{id}", response_model=Page)
 async def read_page(
     server: Server, work: Work, id: str, overlays: str = Query("", max_length=200)
 ) -> Response:
     """The revision, the table and its position."""
-    page = await work.run(BRIEF, lambda: _page(*_found(server, id, overlays)))
+    page = await work.run(BRIEF, lambda: _page_json(*_table_and_overlays(server, id, overlays)))
     return Response(page, media_type="application/json")
 
 
-_being_drawn: dict[tuple[str, int, frozenset[str]], asyncio.Task[str]] = {}
-
-
 async def _shared_page(table: Table, overlays: frozenset[str]) -> str:
-    """A table's watchers wake together, and all wait for the first one's drawing."""
-    key = table.id, table.revision, overlays
+    """A table's watchers wake together. The first draws the page, and the rest wait for it."""
+    key = _PageKey(table.id, table.revision, overlays)
     if key not in _being_drawn:
-        _being_drawn[key] = asyncio.create_task(run_in_threadpool(_page, table, overlays))
+        _being_drawn[key] = asyncio.create_task(run_in_threadpool(_page_json, table, overlays))
         _being_drawn[key].add_done_callback(lambda _: _being_drawn.pop(key))
     return await asyncio.shield(_being_drawn[key])
 
@@ -128,19 +171,22 @@ async def _shared_page(table: Table, overlays: frozenset[str]) -> str:
 async def _feed(
     server: Parts, socket: WebSocket, game_id: str, watcher: Watcher, overlays: frozenset[str]
 ) -> None:
+    """Send the page whenever the table has changed, and otherwise a heartbeat."""
     sent = None
-    while (table := watcher.latest) and not watcher.is_deleted:
+    while watcher.latest and not watcher.is_deleted:
         if watcher.is_displaced:
             raise TooMany(CROWDED)
+        table = watcher.latest
         watcher.news.clear()
         if table is sent:
-            heartbeat = {"revision": table.revision, "present": server.hub.present(game_id)}
-            await socket.send_text(json.dumps(heartbeat))
+            heartbeat = Heartbeat(revision=table.revision, present=server.hub.present(game_id))
+            await socket.send_text(heartbeat.model_dump_json())
         else:
             if sent is None:
-                # A new page has yet to hear who is present.
+                # A new page has yet to hear who is present, so a heartbeat follows at once.
                 watcher.news.set()
-            await socket.send_text(await _shared_page(sent := table, overlays))
+            await socket.send_text(await _shared_page(table, overlays))
+            sent = table
         with contextlib.suppress(TimeoutError):
             async with asyncio.timeout(_HEARTBEAT_SECONDS):
                 await watcher.news.wait()
@@ -149,7 +195,8 @@ async def _feed(
 
 async def _listen(server: Parts, socket: WebSocket, table: Table, watcher: Watcher) -> None:
     """A player sends their token, once, to be shown as present. Anything more ends the socket."""
-    if token := (await socket.receive()).get("text"):
+    message = await socket.receive()
+    if token := message.get("text"):
         with contextlib.suppress(Forbidden):
             server.hub.identify(watcher, player_with(table, token))
         await socket.receive()
@@ -158,7 +205,8 @@ async def _listen(server: Parts, socket: WebSocket, table: Table, watcher: Watch
 async def _keep_up(
     server: Parts, socket: WebSocket, game_id: str, watcher: Watcher, overlays: str
 ) -> None:
-    table, known = await run_in_threadpool(_found, server, game_id, overlays)
+    """Feed the socket and listen to it, until either of the two ends."""
+    table, known = await run_in_threadpool(_table_and_overlays, server, game_id, overlays)
     watcher.tell(table)
     tasks = [
         asyncio.create_task(_feed(server, socket, game_id, watcher, known)),
@@ -176,7 +224,7 @@ async def _keep_up(
 async def watch(
     server: Server, socket: WebSocket, id: str, overlays: str = Query("", max_length=200)
 ) -> None:
-    """Send the page now and after every change, and between those who is present."""
+    """Send the page now and after every change, with heartbeats in between."""
     await socket.accept()
     with contextlib.suppress(WebSocketDisconnect, RuntimeError):
         try:

@@ -18,6 +18,7 @@ router = APIRouter(prefix="/games")
 
 
 def _agreed(table: Table, kind: OfferKind, player: int, sequel: Table) -> Table:
+    """The table once `player` has what they asked for. `sequel` is the game of a rematch."""
     if kind == "draw":
         return changes.agree_draw(table)
     if kind == "takeback":
@@ -25,14 +26,22 @@ def _agreed(table: Table, kind: OfferKind, player: int, sequel: Table) -> Table:
     return changes.changed(table, table.game(), offer=None, rematch=sequel.id)
 
 
+def _offer_seen(table: Table, body: Action) -> Offer | None:
+    """The offer that stands, unless it was made after the player last saw the game."""
+    if table.offer and table.offer.revision <= body.revision:
+        return table.offer
+    return None
+
+
 def _ask_for(table: Table, kind: OfferKind, body: Action, sequel: Table) -> Table:
     """Make an offer, or accept the same one. Only a friend needs asking."""
-    player, offer = asker(table, body), table.offer
+    player = asker(table, body)
     if kind == "rematch" and (table.mover is not None or table.rematch):
         raise Conflict("a rematch follows a finished game, once")
     if table.opponent != "friend":
         return _agreed(table, kind, player, sequel)
-    if offer and offer.kind == kind and offer.player != player and offer.revision <= body.revision:
+    offer = _offer_seen(table, body)
+    if offer and offer.kind == kind and offer.player != player:
         return _agreed(table, kind, offer.player, sequel)
     if body.revision != table.revision:
         raise Conflict(changes.MOVED_ON)
@@ -68,10 +77,12 @@ def say(server: Server, id: str, word: Literal["resign", "leave", "no"], body: A
     """Resign, give back a seat, or decline or withdraw the offer that the player has seen."""
 
     def change(table: Table) -> Table:
-        player, offer = asker(table, body), table.offer
-        if word != "no":
-            return (changes.resign if word == "resign" else changes.leave)(table, player)
-        is_seen = offer is not None and offer.revision <= body.revision
-        return changes.decline(table, player, offer) if offer and is_seen else table
+        player = asker(table, body)
+        if word == "resign":
+            return changes.resign(table, player)
+        if word == "leave":
+            return changes.leave(table, player)
+        offer = _offer_seen(table, body)
+        return changes.decline(table, player, offer) if offer else table
 
     server.store.change(id, change)

@@ -2,6 +2,7 @@
 
 from fastapi import APIRouter
 from fastapi.concurrency import run_in_threadpool
+from pydantic import BaseModel
 
 from linkboard.engine.players import Effort, SearchBot
 from linkboard.native.chance import seed_from
@@ -17,33 +18,46 @@ from linkboard.server.table import Table
 router = APIRouter(prefix="/games")
 
 _HINT_SECONDS = 0.7
+# The engine accepts a draw when its own expected score is no higher than this.
 _CONTENT_WITH_A_DRAW = 0.35
 # From this level on, a step can take seconds.
 _FIRST_DEEP_LEVEL = 5
 
 
+class Hint(BaseModel):
+    """The step that the engine would play."""
+
+    step: str
+
+
 async def engine_accepts_draw(server: Parts, work: Jobs, table: Table, asking: int) -> bool:
-    """Whether the engine's own score is low enough, or the draw is proven."""
+    """Whether the engine's own score is low enough, or it is proven that it cannot win."""
     found = await analysis_of(server.store, work, table.game, _HINT_SECONDS)
-    own = abs(found.value - (table.mover == asking))
-    return own <= (0.5 if found.proven else _CONTENT_WITH_A_DRAW)
+    own_score = 1 - found.value if table.mover == asking else found.value
+    return own_score <= (0.5 if found.proven else _CONTENT_WITH_A_DRAW)
 
 
-async def _against_engine(server: Parts, game_id: str, body: Action, engines_turn: bool) -> Table:
+async def _against_engine(
+    server: Parts, game_id: str, body: Action, *, engines_turn: bool
+) -> Table:
+    """The table, if it is a game against the engine and stands as the player last saw it."""
     table = await run_in_threadpool(server.store.find, game_id)
+    # This is called only to refuse a token that has no seat.
     asker(table, body)
     if table.engine is None:
         raise Forbidden("a game between people has no engine help")
-    if body.revision != table.revision or table.mover != table.engine.player ^ (not engines_turn):
+    mover = table.engine.player if engines_turn else 1 - table.engine.player
+    if body.revision != table.revision or table.mover != mover:
         raise Conflict(changes.MOVED_ON)
     return table
 
 
 @router.post("/{id}/hint")
-async def hint(server: Server, work: Work, id: str, body: Action) -> dict[str, str]:
+async def hint(server: Server, work: Work, id: str, body: Action) -> Hint:
     """The engine's choice for the player."""
     table = await _against_engine(server, id, body, engines_turn=False)
-    return {"step": (await analysis_of(server.store, work, table.game, _HINT_SECONDS)).best}
+    found = await analysis_of(server.store, work, table.game, _HINT_SECONDS)
+    return Hint(step=found.best)
 
 
 @router.post("/{id}/engine", status_code=204)
@@ -51,7 +65,8 @@ async def engine_step(server: Server, work: Work, id: str, body: Action) -> None
     """Have the engine take its next step. It thinks only while this request waits."""
     table = await _against_engine(server, id, body, engines_turn=True)
     assert table.engine
-    level, player = table.engine.level, table.engine.player
+    level = table.engine.level
+    player = table.engine.player
     bot = SearchBot(Effort(level=level), seed_from(table.id, table.revision), MEMORY_MB)
 
     def choose() -> str:

@@ -1,4 +1,8 @@
-"""The app's pages. They hold no data, so each is put together once."""
+"""The app's pages. They hold no data, so each is rendered once.
+
+A page is `templates/NAME.html` together with its script, `static/NAME.js`. Templates in
+`templates/shared` are only parts of pages.
+"""
 
 import jinja2
 from fastapi import APIRouter
@@ -9,13 +13,12 @@ from linkboard.server.refusals import NotFound
 router = APIRouter(include_in_schema=False)
 
 _templates = jinja2.Environment(loader=jinja2.PackageLoader("linkboard.server"), autoescape=True)
-_PAGES = {
-    name: _templates.get_template(f"{name}.html").render(page=name)
-    for name in ("index", "play", "analysis", "library", "lab", "labyrinth", "storage")
-} | {
-    name: _templates.get_template("exercise.html").render(page=name)
-    for name in ("learn", "puzzles")
-}
+_NAMES = [
+    file.removesuffix(".html")
+    for file in _templates.list_templates(extensions=["html"])
+    if not file.startswith("shared/")
+]
+_PAGES = {name: _templates.get_template(f"{name}.html").render(page=name) for name in _NAMES}
 
 
 @router.api_route("/", methods=["GET", "HEAD"])

@@ -23,8 +23,18 @@ from linkboard.server.wording import require_loaded
 router = APIRouter(prefix="/records")
 
 
+class RecordRefusal(BaseModel):
+    """Why a request was refused. `needs_game` is sent for a file that does not name its game."""
+
+    detail: str
+    needs_game: bool = False
+
+
 def _body(model: type[BaseModel]) -> dict[str, Any]:
-    """Describe a body that the route passes on unread. Its parts are those of `Opened`."""
+    """The schema of a body that the route passes on unread, to be parsed in the pool.
+
+    The models that it refers to are in the document already, because `Opened` has them too.
+    """
     schema = model.model_json_schema(ref_template="#/components/schemas/{model}")
     schema.pop("$defs", None)
     return {"requestBody": {"required": True, "content": {"application/json": {"schema": schema}}}}
@@ -41,15 +51,22 @@ async def _open_saved(work: Jobs, saved: Saved) -> Response:
 
 
 def _source_of(table: Table) -> str:
-    """A game that is taken back and played on is another game to analyse."""
-    return f"{table.id}:{hashlib.sha256(repr((table.steps, table.ending)).encode()).hexdigest()}"
+    """The name of a game as it was played. One that is taken back and played on gets another."""
+    played = repr((table.steps, table.ending))
+    return f"{table.id}:{hashlib.sha256(played.encode()).hexdigest()}"
 
 
-@router.post("/read", response_model=Opened, openapi_extra=_body(Upload))
+@router.post(
+    "/read",
+    response_model=Opened,
+    responses={422: {"model": RecordRefusal, "description": "A file that cannot be read"}},
+    openapi_extra=_body(Upload),
+)
 async def read_file(work: Work, request: Request) -> Response:
     """Read any format. A refusal has `needs_game` if the file does not name its game."""
     body = await request.body()
-    return _json(await work.run(lane_for(size=len(body)), partial(record_jobs.open_upload, body)))
+    lane = lane_for(size=len(body))
+    return _json(await work.run(lane, partial(record_jobs.open_upload, body)))
 
 
 @router.get("/of-game/{id}", response_model=Opened)
@@ -71,7 +88,7 @@ async def download_game(server: Server, work: Work, id: str) -> Response:
     table = await run_in_threadpool(server.store.find, id)
     headers = {"Content-Disposition": f'attachment; filename="linkboard-{table.id}.lbr"'}
     text = await work.run(BRIEF, lambda: write_lbr(table.record()))
-    return Response(text, 200, headers, "text/plain")
+    return Response(text, headers=headers, media_type="text/plain")
 
 
 @router.post("/of-game/{id}/pdf", response_class=Response)
@@ -94,7 +111,8 @@ async def read_example(work: Work, name: str) -> Response:
 @router.get("/kept/{id}", response_model=Opened)
 async def read_analysis(server: Server, work: Work, visitor: Visitor, id: str) -> Response:
     """An analysis from the visitor's library."""
-    return await _open_saved(work, await run_in_threadpool(server.library.analysis, visitor, id))
+    saved = await run_in_threadpool(server.library.analysis, visitor, id)
+    return await _open_saved(work, saved)
 
 
 @router.post("/kept/{id}", status_code=204, openapi_extra=_body(Keep))

@@ -26,7 +26,8 @@ class Increment(Frozen):
 
     def clock(self) -> Clock:
         """The clock before a game."""
-        return Clock(**dict(self), left=(self.initial, self.initial))
+        left = (self.initial, self.initial)
+        return Clock(initial=self.initial, increment=self.increment, left=left)
 
 
 class DaysPerMove(Frozen):
@@ -41,7 +42,7 @@ class DaysPerMove(Frozen):
 
 
 class NewTable(Where):
-    """`id` is chosen by the browser, so that the same request twice makes one game."""
+    """A game to start. The browser chooses its `id`, so a repeated request makes one game."""
 
     id: str = Field(pattern="^[0-9a-f]{16}$")
     opponent: Opponent
@@ -52,7 +53,7 @@ class NewTable(Where):
 
 
 class Arrival(BaseModel):
-    """An invitation or a token takes its seat. With neither, this only asks."""
+    """The `secret` of an invitation, or a token, takes a seat. With none, nothing changes."""
 
     secret: Token = ""
     name: Name = ""
@@ -68,14 +69,16 @@ class Place(BaseModel):
 def _create(server: Parts, visitor: Client, body: NewTable) -> None:
     if server.store.players_of(visitor.name, body.id):
         return
-    game, other, with_friend = body.played(), 1 - body.player, body.opponent == "friend"
+    game = body.played()
+    other = 1 - body.player
+    with_friend = body.opponent == "friend"
     clock = body.clock if with_friend else None
     table = Table(
         id=body.id,
         spec=game.spec,
         start=body.start,
         opponent=body.opponent,
-        names=[body.name, ""][:: 1 if other else -1],
+        names=[body.name if player == body.player else "" for player in (0, 1)],
         engine=EngineSeat(player=other, level=body.level) if body.opponent == "engine" else None,
         invitation=Invitation(player=other) if with_friend else None,
         clock=clock.clock() if clock else None,
@@ -92,7 +95,8 @@ async def create_table(server: Server, work: Work, visitor: Visitor, body: NewTa
 
 
 def _take_seat(server: Parts, visitor: str, table: Table, body: Arrival) -> None:
-    invitation, secret = table.invitation, body.secret.encode(errors="replace")
+    invitation = table.invitation
+    secret = body.secret.encode(errors="replace")
     if invitation and secrets.compare_digest(invitation.secret.encode(), secret):
         seat = (visitor, invitation.player)
         server.store.change(table.id, lambda now: changes.join(now, body.name), [seat])
@@ -111,8 +115,10 @@ def sit_down(server: Server, visitor: Visitor, id: str, body: Arrival) -> Place:
     """Find the visitor's seats, or take one. Whoever has a seat already gets no other."""
     if body.secret and not server.store.players_of(visitor.name, id):
         _take_seat(server, visitor.name, server.store.find(id), body)
-    table, players = server.store.find(id), server.store.players_of(visitor.name, id)
+    table = server.store.find(id)
+    players = server.store.players_of(visitor.name, id)
     tokens = [token if player in players else None for player, token in enumerate(table.tokens)]
     invitation = table.invitation
-    is_host = invitation is not None and 1 - invitation.player in players
-    return Place(tokens=tokens, invitation=invitation.secret if invitation and is_host else None)
+    if invitation and (1 - invitation.player) in players:
+        return Place(tokens=tokens, invitation=invitation.secret)
+    return Place(tokens=tokens, invitation=None)

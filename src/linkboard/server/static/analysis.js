@@ -3,7 +3,17 @@
 import { insist, startGame } from "./api.js";
 import { CommentBox } from "./comment-box.js";
 import { agreesTo } from "./dialogs.js";
-import { byId, complain, input, parameter, pause } from "./dom.js";
+import {
+  buttonById,
+  byId,
+  clearComplaint,
+  complain,
+  inputById,
+  isRepeatedClick,
+  joined,
+  parameter,
+  pause,
+} from "./dom.js";
 import { download } from "./download.js";
 import { Editor, setupFrom } from "./editor.js";
 import { about } from "./frame.js";
@@ -13,29 +23,51 @@ import { recall } from "./memory.js";
 import { Notation } from "./notation.js";
 import { Opener } from "./opener.js";
 import { showPlayers } from "./players.js";
-import { offerBoard } from "./print.js";
+import { offerBoard, printableRecord } from "./print.js";
 import { Report } from "./report.js";
 import { Stage } from "./stage.js";
 import { listenForSteps } from "./steps.js";
-import { Tree, endOf, pathTo, promote, prune } from "./tree.js";
+import { Tree, endOf, isOnMainLine, promote, prune } from "./tree.js";
 
+/** @import {Opened, Position} from "api/replies" */
 /** @import {Setup} from "./editor.js" */
+/** @import {Upload} from "./opener.js" */
 /** @import {Turn} from "./tree.js" */
 
+/**
+ * What the library holds of an analysis, apart from its tree.
+ * @typedef {Pick<Opened, "id" | "revision" | "review" | "source">} Kept
+ */
+
+/**
+ * What the page keeps with its place in the browser's history, for Back and reload.
+ * @typedef {object} Bookmark
+ * @property {string} [blank] The game of an empty board.
+ * @property {string[]} [steps] The way to the turn that was on the board.
+ * @property {Setup | null} [setup] The position that was being set up.
+ */
+
 const PLAY_OUT_MS = 550;
-const NOTING_MS = 150;
+// Browsers limit how often the history may be written.
+const BOOKMARK_DELAY_MS = 150;
 /** @type {Kept} */
-const NOT_KEPT = { id: null, title: "", revision: 0, review: null, source: null };
+const NOT_KEPT = { id: null, revision: 0, review: null, source: null };
 
 let tree = Tree.blank("mirador");
 let turn = tree.root;
-/** @type {Keeper | null} null until a record, or an empty board, has been opened */
+/**
+ * This is null until a record, or an empty board, has been opened.
+ * @type {Keeper | null}
+ */
 let keeper = null;
-/** @type {Editor | null} */
+/**
+ * This is null unless a position is being set up.
+ * @type {Editor | null}
+ */
 let editor = null;
-/** Counts the changes of turn, so that a late picture of an earlier one is dropped. */
+/** This counts the changes of turn, so that a late picture of an earlier turn is dropped. */
 let visits = 0;
-let noting = 0;
+let bookmarkTimer = 0;
 
 const stage = new Stage({
   play: (step) => (editor ? editor.paint(step) : play(step)),
@@ -55,35 +87,50 @@ const report = new Report({
 
 /** @param {Position} position */
 function show(position) {
-  complain(null);
-  stage.show(position, !position.outcome);
-  byId("status").textContent = tree.resultAt(turn) || position.status;
+  const result = tree.resultAt(turn);
+  clearComplaint();
+  stage.show(position, { enabled: !position.outcome });
+  byId("status").textContent = result || position.status;
   byId("title").textContent = position.title;
   byId("setting").textContent = position.options.join(" · ");
-  showPlayers(tree.names, position, tree.resultAt(turn) ? null : position.player_to_move);
-  input("try").disabled = Boolean(position.outcome);
+  showPlayers(tree.names, position, result ? null : position.player_to_move);
+  buttonById("try").disabled = Boolean(position.outcome);
   document.body.dataset.steps = position.steps.join(" ");
   if (position.outcome) byId("engine-about").textContent = "Step back to see its lines";
-  else if (input("engine-on").checked) lines.follow(tree.where(turn), position);
+  else if (inputById("engine-on").checked) lines.follow(tree.where(turn), position);
 }
 
-/** All that needs no picture changes at once, however slow the server is. @param {Turn} target */
+function bookmarkTurn() {
+  history.replaceState({ ...history.state, steps: tree.where(turn).steps }, "");
+}
+
+/**
+ * Make a turn the current one. All that needs no picture changes at once, however slow the server
+ * is.
+ * @param {Turn} target
+ */
 function select(target) {
-  [turn, visits] = [target, visits + 1];
+  turn = target;
+  visits++;
   lines.stop();
   notation.select(turn);
   report.select(turn);
-  input("promote").disabled = pathTo(turn).every((at) => at.parent?.children[0] === at);
-  input("prune").disabled = !turn.parent;
-  // Back and reload return to this turn. Browsers limit how often the history may be written.
-  clearTimeout(noting);
-  noting = setTimeout(() => history.replaceState({ ...history.state, steps: tree.where(turn).steps }, ""), NOTING_MS);
+  buttonById("promote").disabled = isOnMainLine(turn);
+  buttonById("prune").disabled = !turn.parent;
+  clearTimeout(bookmarkTimer);
+  bookmarkTimer = setTimeout(bookmarkTurn, BOOKMARK_DELAY_MS);
 }
 
-/** @param {string[]} more steps beyond the current turn @returns {Promise<Position>} */
-function look(more) {
+/**
+ * Ask for the position after the current turn and any further steps.
+ * @param {...string} further
+ */
+function fetchPosition(...further) {
   const where = tree.where(turn);
-  return insist("app/position", { ...where, steps: [...where.steps, ...more], overlays: stage.overlays.chosen });
+  const steps = [...where.steps, ...further];
+  return insist("POST /api/app/position", {
+    body: { ...where, steps, overlays: stage.overlays.chosen },
+  });
 }
 
 /** @param {Turn} target */
@@ -92,12 +139,20 @@ function go(target) {
   select(target);
   comment.show(turn);
   const visit = visits;
-  look([]).then((position) => visit === visits && show(position), complain);
+  fetchPosition().then((position) => {
+    if (visit === visits) show(position);
+  }, complain);
 }
 
-/** Go somewhere once the moves that were clicked before have landed. @param {() => Turn | null | undefined} target */
+/**
+ * Go to a turn, once the moves that were clicked before have landed.
+ * @param {() => Turn | null | undefined} target Gives the turn, or nothing to stay at the current
+ *   one.
+ */
 function goInTurn(target) {
-  return stage.sequence.add(() => keeper && !editor && go(target() ?? turn));
+  return stage.sequence.add(() => {
+    if (keeper && !editor) go(target() ?? turn);
+  });
 }
 
 function treeChanged() {
@@ -107,92 +162,157 @@ function treeChanged() {
   keeper?.changed();
 }
 
-/** Play a step, as a variation if it is new. @param {string} step */
+/**
+ * Play a step, as a variation if it is new.
+ * @param {string} step
+ */
 async function play(step) {
   comment.expectMove();
   try {
-    const position = await look([step]);
+    const position = await fetchPosition(step);
     if (!tree.canExtend(turn) && !(await givesUpResult())) return;
-    const [next, isNew] = tree.extend(turn, position);
-    select(next);
-    if (isNew) treeChanged();
+    const { reached, hasChanged } = tree.extend(turn, position);
+    select(reached);
+    if (hasChanged) treeChanged();
     show(position);
   } finally {
-    if (stage.sequence.length === 1) comment.settle(turn);
+    const isLastWaiting = stage.sequence.length === 1;
+    if (isLastWaiting) comment.settle(turn);
   }
 }
 
-/** Play steps on, until the user does something else. @param {string[]} steps */
+/**
+ * Play steps one by one, until the user does something else.
+ * @param {string[]} steps
+ */
 async function playOut(steps) {
   for (const step of steps) {
     if (stage.sequence.length) return;
-    const visit = await stage.sequence.add(() => play(step)).then(() => visits, complain);
+    try {
+      await stage.sequence.add(() => play(step));
+    } catch (error) {
+      complain(error);
+      return;
+    }
+    const visit = visits;
     await pause(PLAY_OUT_MS);
     if (visit !== visits) return;
   }
 }
 
-/** @param {Turn} from @param {number} player */
+/**
+ * Start a game against the engine from a turn.
+ * @param {Turn} from
+ * @param {number} player
+ */
 async function playFrom(from, player) {
   const level = recall("level", (await about).default_level);
   await startGame({ ...tree.where(from), opponent: "engine", player, level }).catch(complain);
 }
 
-/** A resignation belongs to the line that was played, so another main line cannot have it. */
+async function playFromHere() {
+  const { player_to_move } = await fetchPosition();
+  await playFrom(turn, player_to_move ?? 0);
+}
+
+/**
+ * Ask whether the result may go, and drop it if so. A resignation belongs to the line that was
+ * played, so another main line cannot have it.
+ */
 async function givesUpResult() {
-  const agrees = await agreesTo("Remove the result?", `This changes the game as it was played, so its result would go: ${tree.about.result}`, "Remove it");
+  const { result } = tree.about;
+  const agrees = await agreesTo({
+    question: "Remove the result?",
+    consequence: `This changes the game as it was played, so its result would go: ${result}`,
+    yes: "Remove it",
+  });
   if (agrees) tree.dropResult();
   return agrees;
 }
 
 async function promoteTurn() {
-  if (input("promote").disabled || (tree.about.ending && !(await givesUpResult()))) return;
+  if (isOnMainLine(turn)) return;
+  if (tree.about.ending && !(await givesUpResult())) return;
   promote(turn);
   treeChanged();
   go(turn);
 }
 
+/** Ask before deleting the current turn, if more than the turn itself would be lost. */
+async function mayPrune() {
+  if (tree.about.ending && isOnMainLine(turn)) return givesUpResult();
+  if (!turn.children.length && !turn.comment) return true;
+  return agreesTo({
+    question: "Delete this move?",
+    consequence: "Its comment, and all that follows it, go too.",
+    yes: "Delete",
+  });
+}
+
 async function pruneTurn() {
-  const isPlayed = tree.about.ending && input("promote").disabled;
-  const needsAsking = turn.children.length || turn.comment;
-  if (!turn.parent || (isPlayed && !(await givesUpResult()))) return;
-  if (!isPlayed && needsAsking && !(await agreesTo("Delete this move?", "Its comment, and all that follows it, go too.", "Delete"))) return;
+  if (!turn.parent || !(await mayPrune())) return;
   prune(turn);
   go(turn.parent);
   treeChanged();
 }
 
-/** @param {Tree} opened @param {Kept} kept @param {Turn} first */
+/**
+ * Put another analysis on the page.
+ * @param {Tree} opened
+ * @param {Kept} kept
+ * @param {Turn} first The turn to show.
+ */
 function begin(opened, kept = NOT_KEPT, first = endOf(opened.root)) {
   comment.settle(turn);
   keeper?.retire();
   stage.disable();
   tree = opened;
-  keeper = new Keeper(kept, () => ({ tree: opened.flatten(), title: opened.title, review: report.review, source: kept.source }));
-  byId("stopped").textContent = opened.about.tags.Omitted ? `Left out: ${opened.about.tags.Omitted}.` : "";
+  keeper = new Keeper(kept, () => ({
+    tree: opened.flatten(),
+    title: opened.title,
+    review: report.review,
+    source: kept.source,
+  }));
+  const omitted = opened.about.tags.Omitted;
+  byId("stopped").textContent = omitted ? `Left out: ${omitted}.` : "";
   byId("next-game").hidden = true;
   notation.show(tree);
   report.open(tree, kept.review);
   go(first);
 }
 
-/** @param {Opened} opened @param {(() => void) | null} next opens the file's next game @param {boolean} isTyped */
-function beginUpload(opened, next, isTyped) {
-  begin(new Tree(opened.tree));
-  keeper?.changed();
-  const news = [
-    opened.problem && `Opened up to a bad move.${isTyped ? " Press Open to correct your text." : ""}`,
-    byId("stopped").textContent,
-    ...opened.passed_over.map((refusal) => `Passed over ${refusal}.`),
-    opened.unused_pick && `The file's own game is used, since ${opened.unused_pick}.`,
-  ];
-  byId("stopped").textContent = news.filter(Boolean).join(" ").replace(/\.\.(?= |$)/g, ".");
-  // On a phone this lies below the board, and a game that was cut short must not pass for whole.
-  if (news.some(Boolean)) byId("stopped").scrollIntoView({ block: "nearest" });
-  Object.assign(byId("next-game"), { hidden: !next, onclick: next });
+/**
+ * What to say of how a file was read.
+ * @param {Upload} upload
+ * @param {string} omissions What the page says already.
+ */
+function noticeOf({ opened, isTyped }, omissions) {
+  const news = [];
+  if (opened.problem) news.push("Opened up to a bad move.");
+  if (opened.problem && isTyped) news.push("Press Open to correct your text.");
+  news.push(omissions);
+  for (const refusal of opened.passed_over) news.push(`Passed over ${refusal}.`);
+  if (opened.unused_pick) news.push(`The file's own game is used, since ${opened.unused_pick}.`);
+  // A refusal may have ended in a full stop of its own.
+  return joined(...news).replace(/\.\.(?= |$)/g, ".");
 }
 
-/** An empty board is not in the library until it has a move. @param {string} game */
+/** @param {Upload} upload */
+function beginUpload(upload) {
+  begin(new Tree(upload.opened.tree));
+  keeper?.changed();
+  const notice = byId("stopped");
+  notice.textContent = noticeOf(upload, notice.textContent ?? "");
+  // On a phone this lies below the board, and a game that was cut short must not pass for whole.
+  if (notice.textContent) notice.scrollIntoView({ block: "nearest" });
+  byId("next-game").hidden = !upload.openNext;
+  byId("next-game").onclick = upload.openNext;
+}
+
+/**
+ * Open an empty board. It is not in the library until it has a move.
+ * @param {string} game
+ */
 function beginBlank(game) {
   history.replaceState({ blank: game }, "", "analysis.html");
   begin(Tree.blank(game));
@@ -203,39 +323,92 @@ function setUp(setup) {
   select(turn);
   editor = new Editor(stage, setup, (game, start) => {
     editor = null;
-    if (!start) return go(turn);
-    begin(Tree.blank(game, start));
-    keeper?.changed();
+    if (start) {
+      begin(Tree.blank(game, start));
+      keeper?.changed();
+    } else {
+      go(turn);
+    }
   });
 }
 
-/** Open what the address names, as it was left, unless the visitor opens something else meanwhile. */
+async function setUpFromHere() {
+  if (!editor) setUp(setupFrom(await fetchPosition()));
+}
+
+/**
+ * What the address names: a game on this server, an analysis in the library, or an example.
+ * @typedef {{game: string | null, kept: string | null, example: string | null}} Named
+ */
+
+/** @param {Named} named */
+function fetchRecord({ game, kept, example }) {
+  if (game) return insist("GET /api/app/records/of-game/{id}", { path: { id: game } });
+  if (kept) return insist("GET /api/app/records/kept/{id}", { path: { id: kept } });
+  if (example) return insist("GET /api/app/records/example/{name}", { path: { name: example } });
+  return null;
+}
+
+/**
+ * The record that the address names, or else an empty board.
+ * @param {Named} named
+ * @param {string} blank The game of the empty board.
+ */
+async function fetchAnalysis(named, blank) {
+  const opened = await fetchRecord(named);
+  if (opened) return { whole: new Tree(opened.tree), kept: opened };
+  const { game } = await insist("POST /api/app/position", { body: { game: blank } });
+  return { whole: Tree.blank(game), kept: NOT_KEPT };
+}
+
+/**
+ * Open what the address names, as it was left, unless the visitor opens something else meanwhile.
+ */
 async function open() {
-  const [before, { blank, steps, setup }] = [tree, history.state ?? {}];
+  const before = tree;
+  /** @type {Bookmark} */
+  const { blank, steps, setup } = history.state ?? {};
   const opener = new Opener(await about, {
-    opened: (...upload) => stage.sequence.add(() => beginUpload(...upload)),
+    opened: (upload) => stage.sequence.add(() => beginUpload(upload)),
     blank: (game) => stage.sequence.add(() => beginBlank(game)),
   });
-  const [game, kept, example] = ["game", "kept", "example"].map((name) => encodeURIComponent(parameter(name) ?? ""));
-  const source = game ? `of-game/${game}` : kept ? `kept/${kept}` : example && `example/${example}`;
-  if (!source && !blank && !setup) opener.show();
+  const named = { game: parameter("game"), kept: parameter("kept"), example: parameter("example") };
+  const hasRecord = named.game || named.kept || named.example;
+  if (!hasRecord && !blank && !setup) opener.show();
   await sendUnsaved().catch(complain);
-  const opened = source ? await insist(`app/records/${source}`) : await insist("app/position", { game: blank ?? tree.about.game });
+  const { whole, kept } = await fetchAnalysis(named, blank ?? tree.about.game);
   if (tree !== before) return;
-  const whole = source ? new Tree(opened.tree) : Tree.blank(opened.game);
-  begin(whole, source ? opened : NOT_KEPT, steps ? whole.lineOf(steps).at(-1) : example ? whole.root : undefined);
-  if (report.review ? !report.review.is_done : game && whole.root.children.length) report.run();
+
+  let first = named.example ? whole.root : endOf(whole.root);
+  if (steps) first = whole.furthestAlong(steps);
+  begin(whole, kept, first);
+  // A game that was played here is reviewed unasked, and an unfinished review is made again.
+  const isPlayedGame = named.game && whole.root.children.length > 0;
+  const needsReview = report.review ? !report.review.is_done : isPlayedGame;
+  if (needsReview) report.run();
   if (setup) setUp(setup);
 }
 
+/** The overlays that are switched on, of those that this game has. */
 function shownOverlays() {
   return stage.overlays.chosen.filter((name) => stage.position?.overlays[name]);
 }
 
-/** @param {number} by */
-function sibling(by) {
+/**
+ * Another variation of the current turn. The last is followed by the first.
+ * @param {number} offset
+ */
+function sibling(offset) {
   const others = turn.parent?.children ?? [turn];
-  return others.at((others.indexOf(turn) + by) % others.length);
+  return others.at((others.indexOf(turn) + offset) % others.length);
+}
+
+function print() {
+  const others = [];
+  if (tree.root.children.length || tree.about.start.setup) {
+    others.push(printableRecord("The game, with its notes", tree, shownOverlays()));
+  }
+  offerBoard(tree.about.game, others).catch(complain);
 }
 
 listenForSteps({
@@ -247,16 +420,14 @@ listenForSteps({
   down: () => goInTurn(() => sibling(1)),
 });
 byId("promote").onclick = () => stage.sequence.add(promoteTurn);
-byId("prune").onclick = ({ detail }) => detail > 1 || stage.sequence.add(pruneTurn);
-byId("set-up").onclick = () => stage.sequence.add(async () => editor || setUp(setupFrom(await look([])))).catch(complain);
-byId("engine-on").onchange = () => goInTurn(() => turn);
-byId("try").onclick = () => stage.sequence.add(async () => playFrom(turn, (await look([])).player_to_move ?? 0)).catch(complain);
-byId("export").onclick = () => download(tree, turn, shownOverlays()).catch(complain);
-byId("print").onclick = () => {
-  const record = { label: "The game, with its notes", path: "app/records/file/pdf", body: { tree: tree.flatten(), overlays: shownOverlays() } };
-  const isBare = !tree.root.children.length && !tree.about.start.setup;
-  offerBoard(tree.about.game, ...(isBare ? [] : [record])).catch(complain);
+byId("prune").onclick = (event) => {
+  if (!isRepeatedClick(event)) stage.sequence.add(pruneTurn);
 };
+byId("set-up").onclick = () => stage.sequence.add(setUpFromHere).catch(complain);
+byId("engine-on").onchange = () => goInTurn(() => turn);
+byId("try").onclick = () => stage.sequence.add(playFromHere).catch(complain);
+byId("export").onclick = () => download(tree, turn, shownOverlays()).catch(complain);
+byId("print").onclick = print;
 open().catch((error) => {
   byId("status").textContent = "This analysis cannot be opened.";
   complain(error);

@@ -1,46 +1,120 @@
 /** The board widget. It knows no rules: it shows a picture, and reports which spot was picked. */
 
-import { shape } from "./dom.js";
+import { isRepeatedClick, shape } from "./dom.js";
 import { Finger, isFinger, magnify } from "./finger.js";
 import { Panning } from "./panning.js";
+import { cellOf } from "./specs.js";
 
-/** @type {Record<string, [number, number]>} */
-const WAYS = { left: [-1, 0], right: [1, 0], up: [0, -1], down: [0, 1] };
+/** @import {Position} from "api/replies" */
+
+/**
+ * @typedef {Pick<Position, "svg" | "preview" | "spots" | "stones" | "reach" | "periods">} Picture
+ */
+
+/**
+ * A place in the picture, and the step that a click there plays.
+ * @typedef {{step: string, x: number, y: number, isLegal: boolean}} Spot
+ */
+
+/**
+ * A disc to draw on a step. Its weight, from 0 to 1, sets how large and solid it is.
+ * @typedef {{step: string, weight: number, label?: string, isLoss?: boolean}} Mark
+ */
 
 /** @typedef {"mouse" | "keys" | "finger"} Pointer */
+/** @typedef {keyof typeof DIRECTIONS} Direction */
 
-/** @param {Spot[]} spots @param {(spot: Spot) => number} cost Infinity rules a spot out */
-function cheapest(spots, cost) {
-  /** @type {Spot | null} */
+/**
+ * @typedef {object} BoardListener
+ * @property {(step: string) => void} pick
+ * @property {(spot: Spot | null, by: Pointer) => void} aim
+ */
+
+const DIRECTIONS = {
+  left: { dx: -1, dy: 0 },
+  right: { dx: 1, dy: 0 },
+  up: { dx: 0, dy: -1 },
+  down: { dx: 0, dy: 1 },
+};
+/** @type {Partial<Record<string, Direction>>} */
+const ARROW_KEYS = { ArrowLeft: "left", ArrowRight: "right", ArrowUp: "up", ArrowDown: "down" };
+// A nudge prefers a spot straight ahead, so distance to the side counts for this much more.
+const SIDEWAYS_COST = 1.5;
+// These radii are in units of the picture's reach.
+const MARK_RADIUS = 0.72;
+const CURSOR_RADIUS = 1.05;
+
+/**
+ * Name the parts of the spots, which the server sends as arrays.
+ * @param {Position["spots"]} sent
+ * @returns {Spot[]}
+ */
+export function spotsOf(sent) {
+  return sent.map(([step, x, y, isLegal]) => ({ step, x, y, isLegal }));
+}
+
+/**
+ * The spot with the lowest cost. A cost of Infinity rules a spot out.
+ * @param {Spot[]} spots
+ * @param {(spot: Spot) => number} costOf
+ */
+function cheapest(spots, costOf) {
   let best = null;
   let lowest = Infinity;
   for (const spot of spots) {
-    const own = cost(spot);
-    if (own < lowest) [best, lowest] = [spot, own];
+    const cost = costOf(spot);
+    if (cost < lowest) {
+      best = spot;
+      lowest = cost;
+    }
   }
   return best;
 }
 
-/** @param {Spot} spot @param {Mark} mark @param {number} radius */
-function disc([, x, y], { weight, label, isLoss }, radius) {
-  const circle = shape("circle", { r: radius * (0.35 + 0.65 * weight), "fill-opacity": 0.3 + 0.6 * weight });
+/**
+ * @param {Spot} spot
+ * @param {Mark} mark
+ * @param {number} radius
+ */
+function disc({ x, y }, { weight, label, isLoss }, radius) {
+  const circle = shape("circle", {
+    r: radius * (0.35 + 0.65 * weight),
+    "fill-opacity": 0.3 + 0.6 * weight,
+  });
   const text = shape("text", { y: radius * 0.28, "font-size": radius * 0.8 }, label ?? "");
-  return shape("g", { class: isLoss ? "loss" : "", transform: `translate(${x} ${y})`, "stroke-width": radius * 0.08 }, circle, text);
+  const attributes = {
+    class: isLoss ? "loss" : "",
+    transform: `translate(${x} ${y})`,
+    "stroke-width": radius * 0.08,
+  };
+  return shape("g", attributes, circle, text);
 }
 
 export class Board {
   /** @type {Picture} */
   #picture = { svg: "", preview: "", spots: [], stones: [], reach: 0, periods: [] };
-  /** @type {Spot | null} */
+  /** @type {Spot[]} */
+  #spots = [];
+  /** @type {Spot[]} */
+  #stones = [];
+  /**
+   * The spot that has the preview on it.
+   * @type {Spot | null}
+   */
   #aim = null;
-  /** @type {Spot | null} where the keyboard carries on from */
+  /**
+   * The keyboard carries on from this spot.
+   * @type {Spot | null}
+   */
   #lastAim = null;
   /** @type {Pointer} */
   #aimedBy = "mouse";
   #enabled = false;
-  #ghost = shape("g", {});
-  /** Two rings, dark and light, of which one shows on any colour. */
-  #cursor = shape("g", { class: "cursor" }, shape("circle", {}), shape("circle", {}));
+  /** Whether the latest press was a finger's, which aims and never picks. */
+  #pressOnlyAims = false;
+  #preview = shape("g");
+  /** The cursor is a dark ring and a light one, so that it shows on any colour. */
+  #cursor = shape("g", { class: "cursor" }, shape("circle"), shape("circle"));
   #marks = shape("g", { class: "marks" });
   #element;
   #listener;
@@ -49,131 +123,200 @@ export class Board {
 
   /**
    * @param {HTMLElement} element
-   * @param {{pick(step: string): void, aim(spot: Spot | null, by: Pointer): void}} listener
-   * @param {HTMLElement} [lens] for the magnifier. With one, a finger aims and never picks
+   * @param {BoardListener} listener
+   * @param {HTMLElement} [lens] The element for the magnifier, which a board for playing on has. On
+   *   such a board a finger only aims, and a double click is one move.
    */
   constructor(element, listener, lens) {
-    this.#element = Object.assign(element, { tabIndex: 0, role: "application", ariaLabel: "Board. The arrow keys move, and Enter plays." });
+    this.#element = element;
     this.#listener = listener;
     this.#lens = lens;
-    const aim = (/** @type {number} */ x, /** @type {number} */ y) => this.#aimAt(this.#spotAt(x, y) ?? this.#aim, "finger");
-    const finger = lens && new Finger(element, { preview: () => this.#previewOnScreen(), aim });
+    element.tabIndex = 0;
+    element.role = "application";
+    element.ariaLabel = "Board. The arrow keys move, and Enter plays.";
+    const finger = lens ? this.#followFinger() : null;
     this.#panning = new Panning(element, () => Boolean(finger?.isDragging));
-    let onlyAims = false;
-    element.addEventListener("pointerdown", (event) => (onlyAims = Boolean(lens) && isFinger(event)));
+    element.addEventListener("pointerdown", (event) => {
+      this.#pressOnlyAims = Boolean(lens) && isFinger(event);
+    });
     element.addEventListener("pointermove", (event) => {
-      if (event.pointerType === "mouse") this.#aimAt(this.#spotAt(event.clientX, event.clientY), "mouse");
+      if (event.pointerType === "mouse") {
+        this.#aimAt(this.#spotAt(event.clientX, event.clientY), "mouse");
+      }
     });
-    element.addEventListener("pointerleave", () => this.#aimedBy === "mouse" && this.aim(null));
-    // A click is no reason for the arrow keys to leave the list of moves.
+    element.addEventListener("pointerleave", () => {
+      if (this.#aimedBy === "mouse") this.aim(null);
+    });
+    // A click does not take the focus, so the arrow keys go on moving through the list of moves.
     element.addEventListener("mousedown", (event) => event.preventDefault());
-    // A scroll ends in no click, so it places nothing. In a game, a double click is one move.
-    element.addEventListener("click", (event) => {
-      const spot = this.#spotAt(event.clientX, event.clientY);
-      if (spot && onlyAims) this.#aimAt(spot, "finger");
-      else if (spot && (event.detail < 2 || !lens)) listener.pick(spot[0]);
-    });
+    // A scroll ends in no click, so it places nothing.
+    element.addEventListener("click", (event) => this.#onClick(event));
     element.addEventListener("keydown", (event) => this.#onKey(event));
   }
 
-  /** @param {Picture} picture @param {boolean} enabled whether spots can be picked */
-  show(picture, enabled) {
-    const [isSame, aimed] = [picture.svg === this.#picture.svg && enabled === this.#enabled, this.#aim?.[0]];
-    [this.#picture, this.#enabled] = [picture, enabled];
-    // Both are markup from the server's renderer, which escapes any text.
-    this.#ghost.innerHTML = picture.preview;
+  /**
+   * @param {Picture} picture
+   * @param {{enabled: boolean}} state Whether spots can be picked.
+   */
+  show(picture, { enabled }) {
+    const isSame = picture.svg === this.#picture.svg && enabled === this.#enabled;
+    const aimedStep = this.#aim?.step;
+    this.#picture = picture;
+    this.#spots = spotsOf(picture.spots);
+    this.#stones = spotsOf(picture.stones);
+    this.#enabled = enabled;
+    // The preview and the picture are markup from the server's renderer, which escapes any text.
+    this.#preview.innerHTML = picture.preview;
     if (isSame) return;
     this.#element.innerHTML = picture.svg;
     this.#panning.attach(this.#svg, picture.periods);
     this.mark([]);
     // The next stone of a turn may have been aimed while the last was on its way.
-    const stays = enabled && this.#aimedBy !== "mouse" && picture.spots.find(([step, , , legal]) => legal && step === aimed);
-    this.#aimAt(stays || null, this.#aimedBy);
+    const stillLegal = this.#spots.find(({ step, isLegal }) => isLegal && step === aimedStep);
+    const keepsAim = stillLegal && enabled && this.#aimedBy !== "mouse";
+    this.#aimAt(keepsAim ? stillLegal : null, this.#aimedBy);
   }
 
-  /** Draw discs on some steps, each as strong as its weight, from 0 to 1. @param {Mark[]} marks */
+  /**
+   * Draw these marks in place of any others. The first is drawn on top.
+   * @param {Mark[]} marks
+   */
   mark(marks) {
-    const { spots, stones, reach } = this.#picture;
-    const placesOf = (/** @type {string} */ cell) => [spots, stones].map((all) => all.filter(([own]) => own === cell)).find((found) => found.length) ?? [];
-    const discs = marks.flatMap((mark) => placesOf(mark.step.split("+")[0]).map((spot) => disc(spot, mark, reach * 0.72)));
+    const radius = this.#picture.reach * MARK_RADIUS;
+    const discs = marks.flatMap((mark) =>
+      this.#placesOf(cellOf(mark.step)).map((spot) => disc(spot, mark, radius)),
+    );
     this.#marks.replaceChildren(...discs.reverse());
     this.#svg?.append(this.#marks);
   }
 
-  /** Put the preview on a step, or take it away. @param {string | null} step */
+  /**
+   * Put the preview on a step, or take it away.
+   * @param {string | null} step
+   */
   aim(step) {
-    this.#aimAt(this.#picture.spots.find(([own]) => own === step) ?? null, "keys");
+    this.#aimAt(this.#spots.find((spot) => spot.step === step) ?? null, "keys");
   }
 
-  /** @param {string} way such as `left` @param {Pointer} by */
-  nudge(way, by) {
-    if (this.#enabled) this.#aimAt(this.#nextSpot(...WAYS[way]) ?? this.#aim, by);
+  /**
+   * Move the preview to the next spot in a direction.
+   * @param {Direction} direction
+   * @param {Pointer} by
+   */
+  nudge(direction, by) {
+    if (this.#enabled) this.#aimAt(this.#nextSpot(direction) ?? this.#aim, by);
   }
 
   get #svg() {
     return this.#element.querySelector("svg");
   }
 
-  #previewOnScreen() {
-    const toScreen = this.#svg?.getScreenCTM();
-    return this.#aim && toScreen ? new DOMPoint(this.#aim[1], this.#aim[2]).matrixTransform(toScreen) : null;
+  /**
+   * Where a cell is in the picture. A tiled picture has it in several places.
+   * @param {string} cell
+   */
+  #placesOf(cell) {
+    const spots = this.#spots.filter(({ step }) => step === cell);
+    return spots.length ? spots : this.#stones.filter(({ step }) => step === cell);
   }
 
-  /** @param {number} clientX @param {number} clientY */
-  #spotAt(clientX, clientY) {
-    const toPicture = this.#svg?.getScreenCTM()?.inverse();
-    if (!this.#enabled || !toPicture || this.#panning.hasMoved) return null;
-    const { spots, reach } = this.#picture;
-    const at = new DOMPoint(clientX, clientY).matrixTransform(toPicture);
-    return cheapest(spots, ([, x, y]) => {
-      const distance = Math.hypot(x - at.x, y - at.y);
-      return distance <= reach ? distance : Infinity;
+  #followFinger() {
+    return new Finger(this.#element, {
+      preview: () => this.#previewOnScreen(),
+      aim: (x, y) => this.#aimAt(this.#spotAt(x, y) ?? this.#aim, "finger"),
     });
   }
 
-  /** @param {Spot | null} spot @param {Pointer} by */
+  #previewOnScreen() {
+    const toScreen = this.#svg?.getScreenCTM();
+    if (!this.#aim || !toScreen) return null;
+    return new DOMPoint(this.#aim.x, this.#aim.y).matrixTransform(toScreen);
+  }
+
+  /**
+   * The nearest spot within reach of a point in the window.
+   * @param {number} clientX
+   * @param {number} clientY
+   */
+  #spotAt(clientX, clientY) {
+    const toPicture = this.#svg?.getScreenCTM()?.inverse();
+    if (!this.#enabled || !toPicture || this.#panning.hasMoved) return null;
+    const at = new DOMPoint(clientX, clientY).matrixTransform(toPicture);
+    return cheapest(this.#spots, ({ x, y }) => {
+      const distance = Math.hypot(x - at.x, y - at.y);
+      return distance <= this.#picture.reach ? distance : Infinity;
+    });
+  }
+
+  /**
+   * @param {Spot | null} spot
+   * @param {Pointer} by
+   */
   #aimAt(spot, by) {
     if (spot === this.#aim && by === this.#aimedBy) return;
-    [this.#aim, this.#aimedBy, this.#lastAim] = [spot, by, spot ?? this.#lastAim];
-    this.#element.classList.toggle("aiming", Boolean(spot?.[3]));
-    this.#ghost.remove();
+    this.#aim = spot;
+    this.#aimedBy = by;
+    if (spot) this.#lastAim = spot;
+    this.#element.classList.toggle("aiming", Boolean(spot?.isLegal));
+    this.#preview.remove();
     this.#cursor.remove();
     if (this.#lens) this.#lens.hidden = true;
     if (spot && this.#svg) this.#drawAim(spot, this.#svg);
     this.#listener.aim(spot, by);
   }
 
-  /** @param {Spot} spot @param {SVGSVGElement} svg */
+  /**
+   * @param {Spot} spot
+   * @param {SVGSVGElement} svg
+   */
   #drawAim(spot, svg) {
-    const [, x, y, legal] = spot;
-    const parts = this.#aimedBy === "mouse" ? [this.#ghost] : [this.#ghost, this.#cursor];
-    for (const part of parts) part.setAttribute("transform", `translate(${x} ${y})`);
-    for (const ring of this.#cursor.children) ring.setAttribute("r", String(this.#picture.reach * 1.05));
-    this.#ghost.setAttribute("class", legal ? "preview" : "preview refused");
+    const { reach } = this.#picture;
+    const parts = this.#aimedBy === "mouse" ? [this.#preview] : [this.#preview, this.#cursor];
+    for (const part of parts) part.setAttribute("transform", `translate(${spot.x} ${spot.y})`);
+    for (const ring of this.#cursor.children) ring.setAttribute("r", String(reach * CURSOR_RADIUS));
+    this.#preview.setAttribute("class", spot.isLegal ? "preview" : "preview refused");
     svg.append(...parts);
-    if (this.#lens && this.#aimedBy === "finger") magnify(this.#lens, svg, spot, this.#picture.reach);
+    if (this.#lens && this.#aimedBy === "finger") magnify(this.#lens, svg, spot, reach);
+  }
+
+  /** @param {MouseEvent} event */
+  #onClick(event) {
+    const spot = this.#spotAt(event.clientX, event.clientY);
+    if (!spot) return;
+    if (this.#pressOnlyAims) this.#aimAt(spot, "finger");
+    else if (!this.#lens || !isRepeatedClick(event)) this.#listener.pick(spot.step);
   }
 
   /** @param {KeyboardEvent} event */
   #onKey(event) {
-    const way = /^Arrow(\w+)/.exec(event.key)?.[1].toLowerCase();
-    if (!this.#enabled || event.altKey || !(way || event.key === "Enter" || event.key === " ")) return;
-    event.preventDefault();
-    if (way) this.nudge(way, "keys");
-    else if (this.#aim && !event.repeat) this.#listener.pick(this.#aim[0]);
+    if (!this.#enabled || event.altKey) return;
+    const direction = ARROW_KEYS[event.key];
+    if (direction) {
+      event.preventDefault();
+      this.nudge(direction, "keys");
+    } else if (event.key === "Enter" || event.key === " ") {
+      event.preventDefault();
+      if (this.#aim && !event.repeat) this.#listener.pick(this.#aim.step);
+    }
   }
 
-  /** The nearest spot in a direction, or to begin with the nearest legal one.
-   * @param {number} dx @param {number} dy */
-  #nextSpot(dx, dy) {
+  /**
+   * The nearest spot in a direction. If nothing is aimed at yet, it is the nearest legal spot.
+   * @param {Direction} direction
+   */
+  #nextSpot(direction) {
     const box = this.#svg?.viewBox.baseVal;
     if (!box) return null;
-    const [, fromX, fromY] = this.#lastAim ?? ["", box.x + box.width / 2, box.y + box.height / 2];
-    return cheapest(this.#picture.spots, ([, atX, atY, legal]) => {
-      const [x, y] = [atX - fromX, atY - fromY];
-      if (!this.#aim) return legal ? Math.hypot(x, y) : Infinity;
+    const { dx, dy } = DIRECTIONS[direction];
+    const from = this.#lastAim ?? { x: box.x + box.width / 2, y: box.y + box.height / 2 };
+    return cheapest(this.#spots, (spot) => {
+      const x = spot.x - from.x;
+      const y = spot.y - from.y;
+      if (!this.#aim) return spot.isLegal ? Math.hypot(x, y) : Infinity;
       const ahead = x * dx + y * dy;
-      return ahead > 1 ? ahead + 1.5 * Math.abs(x * dy - y * dx) : Infinity;
+      const sideways = Math.abs(x * dy - y * dx);
+      // Places are rounded, so a spot in the same row may seem to be one unit ahead.
+      return ahead > 1 ? ahead + SIDEWAYS_COST * sideways : Infinity;
     });
   }
 }

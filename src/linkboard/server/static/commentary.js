@@ -1,47 +1,104 @@
-/** What the game page says of a game. `own` is our player, if we are just one of them. */
+/**
+ * What the game page says of a game. Throughout, `own` is the visitor's player, or null if they
+ * hold both seats or neither.
+ */
 
-import { capitalized } from "./dom.js";
+import { capitalized, joined } from "./dom.js";
 
-const ASKS = { draw: "offers a draw", takeback: "asks to take back a move", rematch: "wants a rematch" };
-const OFFERS = { draw: "offer of a draw", takeback: "request to take back a move", rematch: "offer of a rematch" };
+/** @import {News, Offer, Page, Position, Seating} from "api/replies" */
 
-/** @param {Table} table @param {number | null} own */
+/** @type {Record<Offer["kind"], string>} */
+const ASKS = {
+  draw: "offers a draw",
+  takeback: "asks to take back a move",
+  rematch: "wants a rematch",
+};
+/** @type {Record<Offer["kind"], string>} */
+const OFFERS = {
+  draw: "offer of a draw",
+  takeback: "request to take back a move",
+  rematch: "offer of a rematch",
+};
+
+/**
+ * @param {Seating} table
+ * @param {number | null} own
+ */
 export function statusOf({ engine, is_waiting, mover, names, outcome, status }, own) {
   if (own === null) return status;
-  if (outcome) return outcome.player === null ? status : `${outcome.player === own ? "You won!" : "You lost."} ${status}`;
+  if (outcome) {
+    if (outcome.player === null) return status;
+    return outcome.player === own ? `You won! ${status}` : `You lost. ${status}`;
+  }
   if (is_waiting) return "Send your friend this link.";
   if (mover === own) return `Your turn. ${status}`;
   return engine ? "Thinking…" : `Waiting for ${names[1 - own]}.`;
 }
 
-/** A step such as a swap changes who is who and nothing on the board.
- * @param {Page} page @param {number | null} own */
-function exchangeOf({ table: { names }, position: { exchange, player_colors, player_to_move } }, own) {
+/**
+ * The news of a step such as a swap, which changes who plays which colour and nothing on the board.
+ * @param {Page} page
+ * @param {number | null} own
+ */
+function exchangeOf({ table, position }, own) {
+  const { exchange, player_colors, player_to_move } = position;
   if (!exchange || !player_colors || player_to_move === null) return "";
-  const [maker, colors] = [1 - player_to_move, player_colors.map(capitalized)];
-  if (own === null) return `${names[maker]} ${exchange}, and now plays ${colors[maker]}.`;
-  return `${maker === own ? "You" : names[maker]} ${exchange}. You now play ${colors[own]}.`;
+  const maker = 1 - player_to_move;
+  const colors = player_colors.map(capitalized);
+  const who = maker === own ? "You" : table.names[maker];
+  if (own === null) return `${who} ${exchange}, and now plays ${colors[maker]}.`;
+  return `${who} ${exchange}. You now play ${colors[own]}.`;
 }
 
-/** What has just happened that the board does not show. @param {Page} page @param {number | null} own */
+/**
+ * What a player did, such as `declined your offer of a draw`.
+ * @param {News} news
+ * @param {number | null} own
+ */
+function deedOf({ kind, player, offer }, own) {
+  if (!offer) return kind === "joined" ? "has joined" : "took back a move";
+  const offeredBy = kind === "withdrew" ? player : 1 - player;
+  return `${kind} ${offeredBy === own ? "your" : "the"} ${OFFERS[offer]}`;
+}
+
+/**
+ * What has just happened that the board does not show.
+ * @param {Page} page
+ * @param {number | null} own
+ */
 export function newsOf(page, own) {
   const { offer, news, names, outcome } = page.table;
-  if (offer) return offer.player === own ? `You have sent your ${OFFERS[offer.kind]}.` : `${names[offer.player]} ${ASKS[offer.kind]}.`;
+  if (offer) {
+    if (offer.player === own) return `You have sent your ${OFFERS[offer.kind]}.`;
+    return `${names[offer.player]} ${ASKS[offer.kind]}.`;
+  }
   const exchange = outcome ? "" : exchangeOf(page, own);
   if (!news || (news.kind === "joined" && news.player === own)) return exchange;
-  const whose = (news.kind === "withdrew") === (news.player === own) && own !== null ? "your" : "the";
-  const what = news.offer ? `${news.kind} ${whose} ${OFFERS[news.offer]}` : news.kind === "joined" ? "has joined" : "took back a move";
-  return `${news.player === own ? "You" : names[news.player]} ${what}. ${exchange}`.trim();
+  const who = news.player === own ? "You" : names[news.player];
+  return joined(`${who} ${deedOf(news, own)}.`, exchange);
 }
 
-/** @param {Position} position @param {number} player */
+/**
+ * Which colour a player has, and its goal.
+ * @param {Position} position
+ * @param {number} player
+ */
 export function roleOf({ colors, goals, player_colors }, player) {
   const color = player_colors?.[player];
-  return color ? `You play ${capitalized(color)}, and must ${goals[colors.indexOf(color)]}.` : "The opening decides who plays which colour.";
+  if (!color) return "The opening decides who plays which colour.";
+  return `You play ${capitalized(color)}, and must ${goals[colors.indexOf(color)]}.`;
 }
 
-/** The goal of each colour, or of both at once. @param {Position} position @returns {[string[], string][]} */
+/**
+ * The goal of each colour, or one goal for both if they are the same.
+ * @param {Position} position
+ * @returns {{colors: string[], text: string}[]}
+ */
 export function goalsOf({ colors, goals }) {
-  if (goals[0] === goals[1]) return [[colors, `To win, ${goals[0]}.`]];
-  return colors.map((color, at) => [[color], `${capitalized(color)} must ${goals[at]}.`]);
+  const [first, second] = goals;
+  if (first === second) return [{ colors, text: `To win, ${first}.` }];
+  return colors.map((color, at) => ({
+    colors: [color],
+    text: `${capitalized(color)} must ${goals[at]}.`,
+  }));
 }

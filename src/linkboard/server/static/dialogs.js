@@ -2,45 +2,84 @@
 
 import { make, pause } from "./dom.js";
 
+/**
+ * A question that is answered with yes or no.
+ * @typedef {object} Confirmation
+ * @property {string} question
+ * @property {string} consequence What agreeing does.
+ * @property {string} yes The label of the button that agrees.
+ */
+
 // The second half of a double tap, or a tap that was already on its way, comes within this time.
 const REACTION_MS = 500;
 
-/** A button that has just appeared may be under a finger that meant something else.
- * @param {HTMLButtonElement} button */
+/**
+ * Disable a button that has just appeared, since it may be under a finger that meant something
+ * else.
+ * @param {HTMLButtonElement} button
+ */
 export async function disableBriefly(button) {
   button.disabled = true;
   await pause(REACTION_MS);
   button.disabled = false;
 }
 
-/** Show a dialog, and give the value of the button that closes it.
- * @param {HTMLDialogElement} element @returns {Promise<string>} */
-export function answerTo(element) {
-  element.returnValue = "";
-  element.showModal();
-  return new Promise((resolve) => element.addEventListener("close", () => resolve(element.returnValue), { once: true }));
+/**
+ * Show a dialog, and give the value of the button that closes it.
+ * @param {HTMLDialogElement} dialog
+ * @returns {Promise<string>}
+ */
+export function answerTo(dialog) {
+  dialog.returnValue = "";
+  dialog.showModal();
+  return new Promise((resolve) => {
+    dialog.addEventListener("close", () => resolve(dialog.returnValue), { once: true });
+  });
 }
 
-/** Give the value of the button that is pressed. The one whose value is empty changes nothing.
- * @param {string} title @param {(Node | string)[]} parts @param {Record<string, string>} labels by value
- * @param {AbortSignal} [signal] withdraws the question */
+/**
+ * Ask a question, and give the value of the button that is pressed.
+ * @param {string} title
+ * @param {(Node | string)[]} parts Each text that is not empty becomes a paragraph.
+ * @param {Record<string, string>} labels The buttons' labels, by their values. The button whose
+ *   value is empty is the one that changes nothing.
+ * @param {AbortSignal} [signal] Withdraws the question.
+ */
 export async function choose(title, parts, labels, signal) {
-  const buttons = Object.entries(labels).map(([value, label]) => make("button", { value, autofocus: !value }, label));
-  const paragraphs = parts.filter(Boolean).map((part) => (typeof part === "string" ? make("p", {}, part) : part));
-  const form = make("form", { method: "dialog", className: "stack" }, make("h2", {}, title), ...paragraphs);
-  const element = make("dialog", { ariaLabel: title, className: "question" }, form);
-  form.append(make("div", { className: "buttons" }, ...buttons));
+  const buttons = Object.entries(labels).map(([value, label]) =>
+    make("button", { value, autofocus: !value }, label),
+  );
   buttons.at(-1)?.classList.add("primary");
-  buttons.filter(({ value }) => value).forEach(disableBriefly);
-  signal?.addEventListener("abort", () => element.close(""));
-  document.body.append(element);
-  const answer = await answerTo(element);
-  element.remove();
+  for (const button of buttons) {
+    if (button.value) disableBriefly(button);
+  }
+  const form = make("form", { method: "dialog", className: "stack" }, make("h2", {}, title));
+  for (const part of parts) {
+    if (part) form.append(typeof part === "string" ? make("p", {}, part) : part);
+  }
+  form.append(make("div", { className: "buttons" }, ...buttons));
+  const dialog = make("dialog", { ariaLabel: title, className: "question" }, form);
+  signal?.addEventListener("abort", () => dialog.close(""));
+  document.body.append(dialog);
+  const answer = await answerTo(dialog);
+  dialog.remove();
   return answer;
 }
 
-/** @param {string} question @param {string} consequence what agreeing does @param {string} yes the label of the button that agrees
- * @param {AbortSignal} [signal] */
-export async function agreesTo(question, consequence, yes, signal) {
-  return Boolean(await choose(question, [consequence], { "": "No, go back", yes }, signal));
+/**
+ * Say something in a dialog, and wait until it is closed.
+ * @param {string} title
+ * @param {(Node | string)[]} parts
+ */
+export async function inform(title, parts) {
+  await choose(title, parts, { "": "Close" });
+}
+
+/**
+ * @param {Confirmation} confirmation
+ * @param {AbortSignal} [signal] Withdraws the question.
+ */
+export async function agreesTo({ question, consequence, yes }, signal) {
+  const answer = await choose(question, [consequence], { "": "No, go back", yes }, signal);
+  return answer === "yes";
 }

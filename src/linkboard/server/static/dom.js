@@ -8,6 +8,30 @@ export function byId(id) {
 }
 
 /**
+ * A field that has a value: an input, a menu or a text area.
+ * @param {string} id
+ */
+export function inputById(id) {
+  return /** @type {HTMLInputElement} */ (byId(id));
+}
+
+/** @param {string} id */
+export function buttonById(id) {
+  return /** @type {HTMLButtonElement} */ (byId(id));
+}
+
+/** @param {string} id */
+export function dialogById(id) {
+  return /** @type {HTMLDialogElement} */ (byId(id));
+}
+
+/** @param {string} id */
+export function formById(id) {
+  return /** @type {HTMLFormElement} */ (byId(id));
+}
+
+/**
+ * Make an HTML element.
  * @template {keyof HTMLElementTagNameMap} Tag
  * @param {Tag} tag
  * @param {Partial<HTMLElementTagNameMap[Tag]>} properties
@@ -20,67 +44,147 @@ export function make(tag, properties = {}, ...children) {
   return element;
 }
 
-/** @param {string} text */
-export function capitalized(text) {
-  return text.charAt(0).toUpperCase() + text.slice(1);
-}
-
-/** @param {number} milliseconds */
-export function pause(milliseconds) {
-  return new Promise((resolve) => setTimeout(resolve, milliseconds));
-}
-
-/** @param {string} id */
-export function input(id) {
-  return /** @type {HTMLInputElement} */ (byId(id));
-}
-
-/** @param {string} id */
-export function dialog(id) {
-  return /** @type {HTMLDialogElement} */ (byId(id));
-}
-
-/** @param {string} tag @param {Record<string, string | number>} attributes @param {...(Node | string)} children */
-export function shape(tag, attributes, ...children) {
+/**
+ * Make an SVG element.
+ * @template {keyof SVGElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Record<string, string | number>} attributes
+ * @param {...(Node | string)} children
+ */
+export function shape(tag, attributes = {}, ...children) {
   const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
   for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, String(value));
   element.append(...children);
   return element;
 }
 
-/** A colour's sign, which differs in shape as well as in hue. @param {string | null | undefined} color */
+/**
+ * A radio button with its label.
+ * @param {{name: string, value: string, checked: boolean}} properties
+ * @param {string} label
+ */
+export function radio(properties, label) {
+  return make("label", {}, make("input", { type: "radio", ...properties }), label);
+}
+
+/**
+ * A colour's sign, which differs in shape as well as in hue.
+ * @param {string | null | undefined} color
+ */
 export function chip(color) {
   const element = make("span", { className: "chip" });
   if (color) element.dataset.color = color;
   return element;
 }
 
-/** What went wrong, as a sentence. A cell's name keeps its small letter. @param {unknown} error */
-export function sentenceOf(error) {
-  const message = error instanceof Error ? error.message : String(error ?? "");
-  return message.replace(/^[a-z']+(?= )/, capitalized).replace(/(\. .*\w)$/, "$1.");
+/** @param {string} text */
+export function capitalized(text) {
+  return text.charAt(0).toUpperCase() + text.slice(1);
 }
 
-/** Show what went wrong; with null, clear it. @param {unknown} error @param {string} id */
-export function complain(error, id = "problem") {
-  byId(id).textContent = sentenceOf(error);
+/**
+ * Join the texts that are not empty, with spaces.
+ * @param {...string} texts
+ */
+export function joined(...texts) {
+  return texts.filter((text) => text).join(" ");
 }
 
-/** @param {number} count @param {string} one @param {string} many */
+/**
+ * A number with its noun, such as `2 games`.
+ * @param {number} count
+ * @param {string} one
+ * @param {string} many
+ */
 export function counted(count, one, many) {
   return `${count.toLocaleString()} ${count === 1 ? one : many}`;
 }
 
-/** Scroll a list, and never the page, just as far as it takes to show an item.
- * @param {HTMLElement} list @param {Element | null | undefined} item */
-export function scrollWithin(list, item) {
-  const [outer, inner] = [list.getBoundingClientRect(), item?.getBoundingClientRect()];
-  if (!inner) list.scrollTop = 0;
-  else if (inner.top < outer.top) list.scrollTop += inner.top - outer.top;
-  else if (inner.bottom > outer.bottom) list.scrollTop += Math.min(inner.bottom - outer.bottom, inner.top - outer.top);
+/**
+ * What went wrong, as a sentence.
+ * @param {unknown} error
+ */
+export function sentenceOf(error) {
+  const message = error instanceof Error ? error.message : String(error ?? "");
+  // A first word with a digit in it is a cell's name, which keeps its small letter.
+  const begun = message.replace(/^[a-z']+(?= )/, capitalized);
+  // A message of several sentences gets a last full stop.
+  return begun.replace(/(\. .*\w)$/, "$1.");
 }
 
-/** @param {string} name */
+/**
+ * Show what went wrong.
+ * @param {unknown} error
+ * @param {string} id The element to show it in.
+ */
+export function complain(error, id = "problem") {
+  byId(id).textContent = sentenceOf(error);
+}
+
+/**
+ * Take away what `complain` has shown.
+ * @param {string} id
+ */
+export function clearComplaint(id = "problem") {
+  byId(id).textContent = "";
+}
+
+/**
+ * Whether a click is the second of a double click, or a later one.
+ * @param {MouseEvent} event
+ */
+export function isRepeatedClick(event) {
+  return event.detail > 1;
+}
+
+/**
+ * Whether a button was pressed with the keyboard.
+ * @param {MouseEvent} event
+ */
+export function isKeyboardClick(event) {
+  return event.detail === 0;
+}
+
+/**
+ * @param {number} value
+ * @param {number} least
+ * @param {number} most
+ */
+export function clamped(value, least, most) {
+  return Math.min(Math.max(value, least), most);
+}
+
+/**
+ * @param {number} milliseconds
+ * @returns {Promise<void>}
+ */
+export function pause(milliseconds) {
+  return new Promise((resolve) => setTimeout(resolve, milliseconds));
+}
+
+/**
+ * Scroll a list, and never the page, just far enough to show an item. With no item, scroll to the
+ * top.
+ * @param {HTMLElement} list
+ * @param {Element | null | undefined} item
+ */
+export function scrollWithin(list, item) {
+  if (!item) {
+    list.scrollTop = 0;
+    return;
+  }
+  const outer = list.getBoundingClientRect();
+  const inner = item.getBoundingClientRect();
+  const toItsTop = inner.top - outer.top;
+  const toItsBottom = inner.bottom - outer.bottom;
+  if (toItsTop < 0) list.scrollTop += toItsTop;
+  else if (toItsBottom > 0) list.scrollTop += Math.min(toItsBottom, toItsTop);
+}
+
+/**
+ * A value from the query string of the page's address.
+ * @param {string} name
+ */
 export function parameter(name) {
   return new URLSearchParams(location.search).get(name);
 }

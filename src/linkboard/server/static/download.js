@@ -1,24 +1,43 @@
-/** An analysis going out as a file. */
+/** Saving what the server sends as a file, and an analysis in particular. */
 
 import { request } from "./api.js";
 import { answerTo } from "./dialogs.js";
-import { dialog, input, make } from "./dom.js";
+import { dialogById, inputById, make } from "./dom.js";
+import { gameNameOf } from "./specs.js";
 
+/** @import {AddressParts} from "./routes.js" */
 /** @import {Tree, Turn} from "./tree.js" */
 
-/** @param {string} name @param {Response} response */
+/** @typedef {AddressParts<"POST /api/app/records/file/{suffix}">["path"]["suffix"]} Suffix */
+
+// The browser has long since read the file by this time.
+const FILE_KEPT_MS = 60_000;
+
+/**
+ * @param {string} name
+ * @param {Response} response
+ */
 export async function saveAs(name, response) {
   const href = URL.createObjectURL(await response.blob());
   make("a", { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  setTimeout(() => URL.revokeObjectURL(href), FILE_KEPT_MS);
 }
 
-/** Ask which kind of file, and download it.
- * @param {Tree} tree @param {Turn} turn @param {string[]} overlays */
+/**
+ * Ask which kind of file is wanted, and download it.
+ * @param {Tree} tree
+ * @param {Turn} turn The turn that a still picture shows.
+ * @param {string[]} overlays
+ */
 export async function download(tree, turn, overlays) {
-  const suffix = await answerTo(dialog("exporter"));
+  const suffix = /** @type {Suffix | ""} */ (await answerTo(dialogById("exporter")));
   if (!suffix) return;
-  const flat = tree.flatten(["svg", "png"].includes(suffix) ? turn : undefined);
-  const response = await request(`app/records/file/${suffix}`, { tree: flat, overlays, numbers: input("numbers").checked });
-  await saveAs(`${tree.about.game.split(":")[0]}.${suffix}`, response);
+  const isStillPicture = suffix === "svg" || suffix === "png";
+  const body = {
+    tree: isStillPicture ? tree.flatten(turn) : tree.flatten(),
+    overlays,
+    numbers: inputById("numbers").checked,
+  };
+  const response = await request("POST /api/app/records/file/{suffix}", { path: { suffix }, body });
+  await saveAs(`${gameNameOf(tree.about.game)}.${suffix}`, response);
 }

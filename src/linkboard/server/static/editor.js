@@ -1,68 +1,110 @@
 /** Setting up a position by hand. Meanwhile nothing of the game that was open is on the page. */
 
 import { insist } from "./api.js";
-import { byId, capitalized, complain, make } from "./dom.js";
+import {
+  byId,
+  capitalized,
+  clearComplaint,
+  complain,
+  formById,
+  isRepeatedClick,
+  make,
+  radio,
+} from "./dom.js";
 
+/** @import {Position, Start} from "api/replies" */
 /** @import {Stage} from "./stage.js" */
-/** @typedef {{game: string, colors: string[], stones: Record<string, string>, mover: string, cleared?: Record<string, string>}} Setup `cleared` is what Clear took away, while the board is empty */
 
-const form = /** @type {HTMLFormElement} */ (byId("editor"));
+/**
+ * The colour on each cell that has a stone.
+ * @typedef {Record<string, string>} Stones
+ */
 
-/** @param {string} id @param {string} legend @param {string[]} values @param {string} chosen */
+/**
+ * @typedef {object} Setup
+ * @property {string} game
+ * @property {string[]} colors
+ * @property {Stones} stones
+ * @property {string} mover
+ * @property {Stones} [cleared] What Clear took away, for as long as the board is empty.
+ */
+
+const ERASE = "erase";
+const form = formById("editor");
+
+/**
+ * @param {string} id
+ * @param {string} legend
+ * @param {string[]} values
+ * @param {string} chosen
+ */
 function offerChoice(id, legend, values, chosen) {
-  const labels = values.map((value) => make("label", {}, make("input", { type: "radio", name: id, value, checked: value === chosen }), capitalized(value)));
-  byId(id).replaceChildren(make("legend", {}, legend), ...labels);
+  const radios = values.map((value) =>
+    radio({ name: id, value, checked: value === chosen }, capitalized(value)),
+  );
+  byId(id).replaceChildren(make("legend", {}, legend), ...radios);
 }
 
-/** @param {string} name */
+/** @param {"brushes" | "movers"} name */
 function chosen(name) {
   return String(new FormData(form).get(name));
 }
 
-/** @param {Record<string, string>} stones */
+/** @param {Stones} stones */
 function isEmpty(stones) {
-  return !Object.keys(stones).length;
+  return Object.keys(stones).length === 0;
 }
 
-/** The set-up is kept with the page's place in the history, so that Back and reload find it.
- * @param {Setup | null} setup */
+/**
+ * Show the form for a set-up, or with null put it away. The set-up is kept with the page's place in
+ * the history, so that Back and reload find it.
+ * @param {Setup | null} setup
+ */
 function keep(setup) {
   history.replaceState({ ...history.state, setup }, "");
   form.hidden = !setup;
   byId("editor-clear").textContent = setup?.cleared ? "Undo" : "Clear";
-  for (const part of document.querySelectorAll(".studying")) part.toggleAttribute("hidden", Boolean(setup));
+  for (const part of document.querySelectorAll(".studying")) {
+    part.toggleAttribute("hidden", Boolean(setup));
+  }
 }
 
-/** @param {Position} position @returns {Setup} */
+/**
+ * @param {Position} position
+ * @returns {Setup}
+ */
 export function setupFrom({ game, colors, stone_colors, player_colors, player_to_move }) {
-  return { game, colors, stones: stone_colors, mover: player_colors?.[player_to_move ?? 0] ?? colors[0] };
+  const mover = player_colors?.[player_to_move ?? 0] ?? colors[0];
+  return { game, colors, stones: stone_colors, mover };
 }
 
 export class Editor {
   #setup;
   #stage;
+  #onDone;
 
-  /** @param {Stage} stage @param {Setup} setup @param {(game: string, start: Start | null) => void} onDone */
+  /**
+   * @param {Stage} stage
+   * @param {Setup} setup
+   * @param {(game: string, start: Start | null) => void} onDone Gets no start if the user cancels.
+   */
   constructor(stage, setup, onDone) {
     this.#stage = stage;
     this.#setup = setup;
-    offerChoice("brushes", "Place", [...setup.colors, "erase"], setup.colors[0]);
+    this.#onDone = onDone;
+    offerChoice("brushes", "Place", [...setup.colors, ERASE], setup.colors[0]);
     offerChoice("movers", "To move", setup.colors, setup.mover);
-    /** @param {boolean} isWanted */
-    const finish = async (isWanted) => {
-      const start = isWanted ? this.#startWith(this.#setup.stones, chosen("movers")) : null;
-      if (start) await insist("app/position", { game: setup.game, start });
-      if (form.hidden) return;
-      keep(null);
-      onDone(setup.game, start);
-    };
     form.onsubmit = (event) => {
       event.preventDefault();
-      stage.sequence.add(() => finish(true)).catch(complain);
+      stage.sequence.add(() => this.#accept()).catch(complain);
     };
     form.onchange = () => this.redraw();
-    byId("editor-cancel").onclick = () => stage.sequence.add(() => finish(false));
-    byId("editor-clear").onclick = ({ detail }) => detail > 1 || stage.sequence.add(() => this.#change(this.#setup.cleared ?? {}));
+    byId("editor-cancel").onclick = () => stage.sequence.add(() => this.#finish(null));
+    byId("editor-clear").onclick = (event) => {
+      if (!isRepeatedClick(event)) {
+        stage.sequence.add(() => this.#change(this.#setup.cleared ?? {}));
+      }
+    };
     keep(setup);
     byId("status").textContent = "Set up a position";
     // The old game's buttons go out of use now, and not when the server has answered.
@@ -70,39 +112,83 @@ export class Editor {
     this.redraw();
   }
 
-  /** @param {Record<string, string>} stones @param {string} to_move */
-  #startWith(stones, to_move) {
-    const sides = this.#setup.colors.map((color) => [color, Object.keys(stones).filter((cell) => stones[cell] === color)]);
-    return { setup: Object.fromEntries(sides), to_move };
+  redraw() {
+    this.#stage.sequence.add(() => this.#change(this.#setup.stones));
   }
 
-  /** Only a position that the server accepts is kept. @param {Record<string, string>} stones */
+  /**
+   * Put the brush's colour on a cell. If the cell has that colour already, it is emptied.
+   * @param {string} cell
+   */
+  paint(cell) {
+    const brush = chosen("brushes");
+    const stones = { ...this.#setup.stones };
+    const empties = brush === ERASE || stones[cell] === brush;
+    delete stones[cell];
+    if (!empties) stones[cell] = brush;
+    return this.#change(stones);
+  }
+
+  async #accept() {
+    const start = this.#startWith(this.#setup.stones, chosen("movers"));
+    // The server refuses a position that cannot be played from.
+    await insist("POST /api/app/position", { body: { game: this.#setup.game, start } });
+    this.#finish(start);
+  }
+
+  /** @param {Start | null} start */
+  #finish(start) {
+    if (form.hidden) return;
+    keep(null);
+    this.#onDone(this.#setup.game, start);
+  }
+
+  /**
+   * @param {Stones} stones
+   * @param {string} mover
+   * @returns {Start}
+   */
+  #startWith(stones, mover) {
+    /** @type {Record<string, string[]>} */
+    const setup = {};
+    for (const color of this.#setup.colors) {
+      setup[color] = Object.keys(stones).filter((cell) => stones[cell] === color);
+    }
+    return { setup, to_move: mover };
+  }
+
+  /**
+   * Put these stones on the board, if the server accepts the position.
+   * @param {Stones} stones
+   */
   async #change(stones) {
-    const [{ game, colors }, brush] = [this.#setup, chosen("brushes")];
-    const start = this.#startWith(stones, brush === "erase" ? colors[0] : brush);
-    /** @type {Position | void} */
-    const position = await insist("app/position", { game, start, overlays: this.#stage.overlays.chosen }).catch(complain);
+    const { game, colors } = this.#setup;
+    const brush = chosen("brushes");
+    // The brush's colour is made the mover, so that the preview has that colour.
+    const start = this.#startWith(stones, brush === ERASE ? colors[0] : brush);
+    const body = { game, start, overlays: this.#stage.overlays.chosen };
+    const position = await insist("POST /api/app/position", { body }).catch(complain);
     if (!position || form.hidden) return;
     const before = isEmpty(this.#setup.stones) ? this.#setup.cleared : this.#setup.stones;
-    keep((this.#setup = { game, colors, stones, mover: chosen("movers"), cleared: isEmpty(stones) ? before : undefined }));
-    complain(null);
+    const cleared = isEmpty(stones) ? before : undefined;
+    this.#setup = { game, colors, stones, mover: chosen("movers"), cleared };
+    keep(this.#setup);
+    clearComplaint();
     this.#show(position);
   }
 
   /** @param {Position} position */
   #show(position) {
-    const buttons = position.buttons.map((action) => ({ ...action, offered: false }));
-    const erasing = chosen("brushes") === "erase" && { spots: position.stones, preview: "" };
-    this.#stage.show({ ...position, buttons, prompt: "", note: position.outcome ? position.status : "", ...erasing }, true);
-  }
-
-  redraw() {
-    this.#stage.sequence.add(() => this.#change(this.#setup.stones));
-  }
-
-  /** @param {string} cell */
-  paint(cell) {
-    const [brush, { [cell]: old, ...others }] = [chosen("brushes"), this.#setup.stones];
-    return this.#change(brush === "erase" || old === brush ? others : { ...others, [cell]: brush });
+    const shown = {
+      ...position,
+      buttons: position.buttons.map((action) => ({ ...action, offered: false })),
+      prompt: "",
+      note: position.outcome ? position.status : "",
+    };
+    if (chosen("brushes") === ERASE) {
+      shown.spots = position.stones;
+      shown.preview = "";
+    }
+    this.#stage.show(shown, { enabled: true });
   }
 }

@@ -1,106 +1,139 @@
 /** What lessons and puzzles share: a position to play on, and a list of pages with ticks. */
 
 import { insist } from "./api.js";
-import { byId, complain, input, make, parameter, pause } from "./dom.js";
+import { buttonById, byId, clearComplaint, complain, make, parameter, pause } from "./dom.js";
 import { about } from "./frame.js";
 import { recall, remember } from "./memory.js";
+import { cellOf } from "./specs.js";
 import { Stage } from "./stage.js";
+import { USUAL_START } from "./tree.js";
+
+/** @import {Where} from "api/replies" */
+/** @import {Mark} from "./board.js" */
 
 const REPLY_MS = 550;
 
-export const gameName = encodeURIComponent(parameter("game") ?? "mirador");
+export const gameName = parameter("game") ?? "mirador";
+const nameInAddress = encodeURIComponent(gameName);
+const addressOfNewGame = `./#${nameInAddress}`;
 
-/** Say something that is neither praise nor blame. @param {string} text */
+/**
+ * Say something that is neither praise nor blame.
+ * @param {string} text
+ */
 export function remark(text) {
   byId("remark").textContent = text;
 }
 
 export class Exercise {
-  /** @type {Where} */
-  where = { game: gameName, start: {}, steps: [] };
+  /**
+   * The position on the board.
+   * @type {Where}
+   */
+  where = { game: gameName, start: USUAL_START, steps: [] };
+  /** The number of this page, from 0. */
   number = 0;
   /** @type {Mark[]} */
   marks = [];
-  /** @type {string[]} the steps that set the page's position up */
-  #first = [];
+  /** How many steps set up the page's own position. */
+  #givenSteps = 0;
   /** @type {number | null} */
   #learner = null;
-  /** Whether the board takes no steps: the page is done, or shows why a step was wrong. */
+  /** Whether the board takes no steps, because the page is done or shows why a step was wrong. */
   #isHalted = false;
   #kind;
+  #attempt;
 
-  /** @param {"learn" | "puzzles"} kind @param {(step: string | null) => Promise<void>} attempt null asks to be shown */
+  /**
+   * @param {"learn" | "puzzles"} kind
+   * @param {(step: string | null) => Promise<void>} attempt Judges a step. With null, the learner
+   *   asks to be shown one.
+   */
   constructor(kind, attempt) {
     this.#kind = kind;
-    /** @param {string | null} step */
-    const take = async (step) => {
-      if (this.#isHalted || !this.stage.position) return;
-      complain(null);
-      remark("");
-      byId("praise").textContent = "";
-      await attempt(step).catch(complain);
-      document.body.dataset.attempts = String(Number(document.body.dataset.attempts) + 1);
+    this.#attempt = attempt;
+    this.stage = new Stage({ play: (step) => this.#take(step), redraw: () => this.#redraw() });
+    byId("reveal").onclick = () => {
+      if (!this.stage.sequence.length) this.stage.sequence.add(() => this.#take(null));
     };
-    const redraw = () => this.stage.sequence.add(() => this.show(this.where.steps)).catch(complain);
-    this.stage = new Stage({ play: take, redraw });
-    byId("reveal").onclick = () => this.stage.sequence.length || this.stage.sequence.add(() => take(null));
     byId("restart").onclick = () => location.reload();
-    byId("play").setAttribute("href", `./#${gameName}`);
-    byId("other").setAttribute("href", `${kind === "learn" ? "puzzles" : "learn"}.html?game=${gameName}`);
+    byId("play").setAttribute("href", addressOfNewGame);
+    const otherKind = kind === "learn" ? "puzzles" : "learn";
+    byId("other").setAttribute("href", `${otherKind}.html?game=${nameInAddress}`);
   }
 
   /** The steps since the page's start. */
   get played() {
-    return this.where.steps.slice(this.#first.length);
+    return this.where.steps.slice(this.#givenSteps);
   }
 
-  get #done() {
-    return recall(`${this.#kind}:${gameName}`, /** @type {number[]} */ ([]));
-  }
-
-  /** List the pages, and pick the one in the address, or else the first that is not done.
-   * @param {string[]} labels */
+  /**
+   * List the pages, and pick the one in the address, or else the first that is not done.
+   * @param {string[]} labels
+   */
   async list(labels) {
-    const info = (await about).games.find(({ name }) => name === gameName);
-    if (!labels.length) throw new Error(`${info?.title} has none of these yet.`);
+    const { games } = await about;
+    const title = games.find(({ name }) => name === gameName)?.title ?? gameName;
+    if (!labels.length) throw new Error(`${title} has none of these yet.`);
+    const done = this.#done;
     const asked = Number(parameter("page")) - 1;
-    this.number = labels[asked] ? asked : Math.max(0, labels.findIndex((_, at) => !this.#done.includes(at)));
-    /** @param {number} at */
-    const address = (at) => `${this.#kind}.html?game=${gameName}&page=${at + 1}`;
-    history.replaceState(null, "", address(this.number));
+    const firstNotDone = labels.findIndex((_, at) => !done.includes(at));
+    this.number = labels[asked] ? asked : Math.max(0, firstNotDone);
+    history.replaceState(null, "", this.#addressOf(this.number));
+
     const links = labels.map((label, at) => {
-      const className = this.#done.includes(at) ? "done" : "";
-      return make("a", { href: address(at), className, ariaCurrent: at === this.number ? "page" : null }, label);
+      const link = make("a", { href: this.#addressOf(at) }, label);
+      link.className = done.includes(at) ? "done" : "";
+      link.ariaCurrent = at === this.number ? "page" : null;
+      return link;
     });
     byId("index").replaceChildren(...links);
-    const isLast = this.number === labels.length - 1;
-    Object.assign(byId("next"), isLast ? { href: `./#${gameName}`, textContent: "Play a game" } : { href: address(this.number + 1) });
-    byId("title").textContent = `${info?.title}`;
-    byId("setting").textContent = `${this.#kind === "learn" ? "Lesson, page" : "Puzzle"} ${this.number + 1} of ${labels.length}`;
-    document.title = `${info?.title} · ${byId("setting").textContent} · Linkboard`;
+    if (this.number === labels.length - 1) {
+      byId("next").setAttribute("href", addressOfNewGame);
+      byId("next").textContent = "Play a game";
+    } else {
+      byId("next").setAttribute("href", this.#addressOf(this.number + 1));
+    }
+
+    const noun = this.#kind === "learn" ? "Lesson, page" : "Puzzle";
+    const setting = `${noun} ${this.number + 1} of ${labels.length}`;
+    byId("title").textContent = title;
+    byId("setting").textContent = setting;
+    document.title = `${title} · ${setting} · Linkboard`;
   }
 
-  /** @param {Where} where */
+  /**
+   * Show the page's own position.
+   * @param {Where} where
+   */
   async begin(where) {
-    [this.where, this.#first] = [where, where.steps];
+    this.where = where;
+    this.#givenSteps = where.steps.length;
     const position = await this.show(where.steps);
     document.body.dataset.attempts = "0";
     return position;
   }
 
-  /** Show the position after some steps. An illegal one is refused, with the reason.
-   * @param {string[]} steps @returns {Promise<Position>} */
+  /**
+   * Show the position after some steps. An illegal step is refused, with the reason.
+   * @param {string[]} steps
+   */
   async show(steps) {
-    /** @type {Position} */
-    const position = await insist("app/position", { ...this.where, steps, overlays: this.stage.overlays.chosen });
+    const body = { ...this.where, steps, overlays: this.stage.overlays.chosen };
+    const position = await insist("POST /api/app/position", { body });
     this.where.steps = steps;
     this.#learner ??= position.player_to_move;
-    this.stage.show(position, !this.#isHalted && !position.outcome && position.player_to_move === this.#learner);
-    this.stage.board.mark(this.marks.filter(({ step }) => !this.played.some((own) => own.split("+")[0] === step.split("+")[0])));
+    const isLearnersTurn = !position.outcome && position.player_to_move === this.#learner;
+    this.stage.show(position, { enabled: isLearnersTurn && !this.#isHalted });
+    const playedCells = this.played.map(cellOf);
+    this.stage.board.mark(this.marks.filter(({ step }) => !playedCells.includes(cellOf(step))));
     return position;
   }
 
-  /** Play steps on, with pauses that let the eye follow. @param {string[]} steps */
+  /**
+   * Play steps one by one, with pauses that let the eye follow.
+   * @param {string[]} steps
+   */
   async reply(steps) {
     for (const step of steps) {
       await pause(REPLY_MS);
@@ -108,40 +141,87 @@ export class Exercise {
     }
   }
 
-  /** @param {boolean} isHalted */
-  #halt(isHalted) {
-    this.#isHalted = input("reveal").disabled = isHalted;
-    if (isHalted) this.stage.disable();
-  }
-
-  /** Play out why a step was wrong, and offer to go back to before it.
-   * @param {string[]} before @param {string[]} refutation */
+  /**
+   * Play out why a step was wrong, and offer to go back to before it.
+   * @param {string[]} before
+   * @param {string[]} refutation
+   */
   async refute(before, refutation) {
-    this.#halt(true);
-    const button = Object.assign(byId("restart"), { className: "primary", textContent: "Try again" });
-    let isWanted = true;
-    const goBack = async () => {
-      this.#halt(false);
-      Object.assign(button, { className: "", textContent: "Start again", onclick: () => location.reload() });
-      complain(null);
-      remark("");
-      await this.show(before);
-    };
+    this.#halt();
+    let isInterrupted = false;
+    const button = byId("restart");
+    button.className = "primary";
+    button.textContent = "Try again";
     button.onclick = () => {
-      [isWanted, button.onclick] = [false, null];
-      this.stage.sequence.add(goBack).catch(complain);
+      isInterrupted = true;
+      button.onclick = null;
+      this.stage.sequence.add(() => this.#goBackTo(before)).catch(complain);
     };
-    for (const step of refutation) if (isWanted) await this.reply([step]);
+    for (const step of refutation) {
+      if (isInterrupted) return;
+      await this.reply([step]);
+    }
   }
 
-  /** @param {string} praise @param {boolean} earned whether it gets its tick */
-  finish(praise, earned) {
-    this.#halt(true);
+  /**
+   * End the page.
+   * @param {string} praise
+   * @param {{earnsTick: boolean}} result
+   */
+  finish(praise, { earnsTick }) {
+    this.#halt();
     byId("praise").textContent = praise;
     byId("next").classList.add("primary");
     byId("next").focus({ preventScroll: true });
-    if (!earned) return;
-    remember(`${this.#kind}:${gameName}`, [...new Set([...this.#done, this.number])]);
+    if (!earnsTick) return;
+    const done = new Set(this.#done).add(this.number);
+    remember(`${this.#kind}:${gameName}`, [...done]);
     byId("index").children[this.number].className = "done";
+  }
+
+  /** The numbers of the pages that have their ticks. */
+  get #done() {
+    return recall(`${this.#kind}:${gameName}`, /** @type {number[]} */ ([]));
+  }
+
+  /** @param {number} number */
+  #addressOf(number) {
+    return `${this.#kind}.html?game=${nameInAddress}&page=${number + 1}`;
+  }
+
+  /** @param {string | null} step */
+  async #take(step) {
+    if (this.#isHalted || !this.stage.position) return;
+    clearComplaint();
+    remark("");
+    byId("praise").textContent = "";
+    await this.#attempt(step).catch(complain);
+    document.body.dataset.attempts = String(Number(document.body.dataset.attempts) + 1);
+  }
+
+  #redraw() {
+    this.stage.sequence.add(() => this.show(this.where.steps)).catch(complain);
+  }
+
+  #halt() {
+    this.#isHalted = true;
+    buttonById("reveal").disabled = true;
+    this.stage.disable();
+  }
+
+  /**
+   * Take steps again after a refutation, from an earlier position.
+   * @param {string[]} steps
+   */
+  async #goBackTo(steps) {
+    this.#isHalted = false;
+    buttonById("reveal").disabled = false;
+    const button = byId("restart");
+    button.className = "";
+    button.textContent = "Start again";
+    button.onclick = () => location.reload();
+    clearComplaint();
+    remark("");
+    await this.show(steps);
   }
 }

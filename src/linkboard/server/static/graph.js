@@ -2,28 +2,70 @@
 
 import { shape } from "./dom.js";
 
-const [WIDTH, HEIGHT, EDGE] = [300, 72, 6];
+/** @import {SavedReview, Standing} from "api/replies" */
 
-/** @param {Review} review @param {number} length the game's turns @param {number} selected @param {string[]} names */
-export function graphOf({ standings, mistakes }, length, selected, names) {
-  /** @param {Standing} standing */
-  const place = ({ turns, value }) => [EDGE + (turns / Math.max(1, length)) * (WIDTH - 2 * EDGE), EDGE + (1 - value) * (HEIGHT - 2 * EDGE)];
-  const points = standings.map(place);
-  const area = [...points.slice(0, 1).map(([x]) => [x, HEIGHT / 2]), ...points, ...points.slice(-1).map(([x]) => [x, HEIGHT / 2])];
-  const marks = standings.flatMap((standing) => {
-    const [x, y] = place(standing);
-    return [
-      standing.turns === selected && shape("line", { class: "cursor", x1: x, x2: x, y1: 0, y2: HEIGHT }),
-      standing.proven && shape("rect", { class: "proof", x: x - 2, y: y - 2, width: 4, height: 4 }),
-      mistakes.some(({ turn }) => turn === standing.turns) && shape("circle", { class: "slip", cx: x, cy: y, r: 4.5 }),
-    ].filter((mark) => mark !== false);
-  });
-  const parts = [
-    shape("title", {}, `${names[0]}'s chances after each turn. Squares are proven, and rings are mistakes.`),
-    shape("line", { class: "even", x1: 0, x2: WIDTH, y1: HEIGHT / 2, y2: HEIGHT / 2 }),
-    shape("polygon", { points: area.join(" ") }),
-    shape("polyline", { points: points.join(" ") }),
-    ...names.map((name, player) => shape("text", { x: EDGE, y: player ? HEIGHT - 5 : 12 }, name)),
-  ];
-  return shape("svg", { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img" }, ...parts, ...marks);
+const WIDTH = 300;
+const HEIGHT = 72;
+const MARGIN = 6;
+/** The height at which the game is even. */
+const EVEN = HEIGHT / 2;
+
+/**
+ * @param {Standing} standing
+ * @param {number} turnCount
+ */
+function placeOf({ turns, value }, turnCount) {
+  return {
+    x: MARGIN + (turns / Math.max(1, turnCount)) * (WIDTH - 2 * MARGIN),
+    y: MARGIN + (1 - value) * (HEIGHT - 2 * MARGIN),
+  };
+}
+
+/** @param {{x: number, y: number}[]} places */
+function pointsOf(places) {
+  return places.map(({ x, y }) => `${x},${y}`).join(" ");
+}
+
+/**
+ * The outline of the area between the curve and the line of an even game.
+ * @param {{x: number, y: number}[]} curve
+ */
+function areaOf(curve) {
+  if (!curve.length) return [];
+  const first = curve[0];
+  const last = curve[curve.length - 1];
+  return [{ x: first.x, y: EVEN }, ...curve, { x: last.x, y: EVEN }];
+}
+
+/**
+ * @param {SavedReview} review
+ * @param {number} turnCount How many turns the game has.
+ * @param {number} selected How many of them are on the board.
+ * @param {string[]} names
+ */
+export function graphOf({ standings, mistakes }, turnCount, selected, [firstName, secondName]) {
+  const curve = standings.map((standing) => placeOf(standing, turnCount));
+  const graph = shape("svg", { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img" });
+  const key = "Squares are proven, and rings are mistakes.";
+  graph.append(
+    shape("title", {}, `${firstName}'s chances after each turn. ${key}`),
+    shape("line", { class: "even", x1: 0, x2: WIDTH, y1: EVEN, y2: EVEN }),
+    shape("polygon", { points: pointsOf(areaOf(curve)) }),
+    shape("polyline", { points: pointsOf(curve) }),
+    shape("text", { x: MARGIN, y: 12 }, firstName),
+    shape("text", { x: MARGIN, y: HEIGHT - 5 }, secondName),
+  );
+  for (const standing of standings) {
+    const { x, y } = placeOf(standing, turnCount);
+    if (standing.turns === selected) {
+      graph.append(shape("line", { class: "cursor", x1: x, x2: x, y1: 0, y2: HEIGHT }));
+    }
+    if (standing.proven) {
+      graph.append(shape("rect", { class: "proof", x: x - 2, y: y - 2, width: 4, height: 4 }));
+    }
+    if (mistakes.some(({ turn }) => turn === standing.turns)) {
+      graph.append(shape("circle", { class: "slip", cx: x, cy: y, r: 4.5 }));
+    }
+  }
+  return graph;
 }

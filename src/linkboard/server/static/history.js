@@ -1,57 +1,97 @@
 /** The game page's list of moves, and looking back through it while the game goes on. */
 
 import { insist } from "./api.js";
-import { byId, chip, complain, make, scrollWithin } from "./dom.js";
+import { byId, chip, clamped, complain, make, scrollWithin } from "./dom.js";
 import { listenForSteps } from "./steps.js";
 
+/** @import {Page} from "api/replies" */
 /** @import {Stage} from "./stage.js" */
 
 export class History {
-  /** @type {number | null} how many turns are on the board, if not all */
-  #turns = null;
+  /**
+   * How many turns are on the board, or null if all of them are.
+   * @type {number | null}
+   */
+  #turnsShown = null;
   /** @type {Page | null} */
   #page = null;
   #stage;
   #showPresent;
 
-  /** @param {Stage} stage @param {(page: Page) => void} showPresent puts the game as it stands on the board */
+  /**
+   * @param {Stage} stage
+   * @param {(page: Page) => void} showPresent Puts the game as it stands on the board.
+   */
   constructor(stage, showPresent) {
     this.#stage = stage;
     this.#showPresent = showPresent;
-    const by = (/** @type {number} */ turns) => this.go((this.#turns ?? this.#page?.position.turns.length ?? 0) + turns);
-    listenForSteps({ first: () => this.go(0), back: () => by(-1), forward: () => by(1), last: () => this.go(Infinity) });
+    listenForSteps({
+      first: () => this.#go(0),
+      back: () => this.#goBy(-1),
+      forward: () => this.#goBy(1),
+      last: () => this.goToPresent(),
+    });
   }
 
-  /** Whoever is looking back stays where they are. @param {Page} page */
+  /**
+   * List a new page's moves. Someone who is looking back stays where they are.
+   * @param {Page} page
+   */
   show(page) {
     this.#page = page;
-    const items = page.position.turns.map(([text, color], at) => make("li", {}, make("button", { tabIndex: -1, onclick: () => this.go(at + 1) }, chip(color), text)));
+    const items = page.position.turns.map(([text, color], at) => {
+      const onclick = () => this.#go(at + 1);
+      return make("li", {}, make("button", { tabIndex: -1, onclick }, chip(color), text));
+    });
     byId("moves").replaceChildren(...items);
-    this.go(this.#turns ?? Infinity);
+    this.#go(this.#turnsShown ?? Infinity);
   }
 
-  /** @param {number} wanted how many turns to show */
-  go(wanted) {
+  goToPresent() {
+    this.#go(Infinity);
+  }
+
+  /** @param {number} offset */
+  #goBy(offset) {
+    if (this.#page) this.#go((this.#turnsShown ?? this.#page.position.turns.length) + offset);
+  }
+
+  /** @param {number} wanted How many turns to show. */
+  #go(wanted) {
     if (!this.#page) return;
-    const [list, all] = [byId("moves"), this.#page.position.turns.length];
-    const turns = Math.max(0, Math.min(all, wanted));
-    this.#turns = turns < all ? turns : null;
-    [...list.children].forEach((item, at) => (item.ariaCurrent = at + 1 === turns ? "true" : null));
-    byId("last").classList.toggle("primary", turns < all);
-    document.body.classList.toggle("looking-back", turns < all);
-    if (turns < all) this.#showPast(this.#page, turns).catch(complain);
+    const turnCount = this.#page.position.turns.length;
+    const shown = clamped(wanted, 0, turnCount);
+    const isLookingBack = shown < turnCount;
+    this.#turnsShown = isLookingBack ? shown : null;
+    const list = byId("moves");
+    const current = list.children[shown - 1];
+    for (const item of list.children) item.ariaCurrent = item === current ? "true" : null;
+    byId("last").classList.toggle("primary", isLookingBack);
+    document.body.classList.toggle("looking-back", isLookingBack);
+    if (isLookingBack) this.#showPast(this.#page, shown).catch(complain);
     else this.#showPresent(this.#page);
-    scrollWithin(list, list.children[turns - 1]);
+    scrollWithin(list, current);
   }
 
-  /** @param {Page} page @param {number} turns */
-  async #showPast(page, turns) {
-    const { game, steps, turns: all } = page.position;
-    const count = all.slice(0, turns).reduce((sum, turn) => sum + turn[2], 0);
+  /**
+   * @param {Page} page
+   * @param {number} shown How many turns to show.
+   */
+  async #showPast(page, shown) {
+    const { game, steps, turns } = page.position;
+    let stepCount = 0;
+    for (const [, , stepsInTurn] of turns.slice(0, shown)) stepCount += stepsInTurn;
     this.#stage.disable();
-    const past = await insist("app/position", { game, start: page.table.start, steps: steps.slice(0, count), overlays: this.#stage.overlays.chosen });
-    if (page !== this.#page || turns !== this.#turns) return;
-    this.#stage.show(past, false);
-    byId("note").textContent = `You are looking at ${turns ? `move ${turns} of ${all.length}` : "the start"}. Press ›| to return. ${past.note}`;
+    const body = {
+      game,
+      start: page.table.start,
+      steps: steps.slice(0, stepCount),
+      overlays: this.#stage.overlays.chosen,
+    };
+    const past = await insist("POST /api/app/position", { body });
+    if (page !== this.#page || shown !== this.#turnsShown) return;
+    this.#stage.show(past, { enabled: false });
+    const where = shown ? `move ${shown} of ${turns.length}` : "the start";
+    byId("note").textContent = `You are looking at ${where}. Press ›| to return. ${past.note}`;
   }
 }

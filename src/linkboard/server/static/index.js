@@ -1,131 +1,226 @@
 /** The start page: a card for each game, and the dialog that starts one. */
 
-import { call, engineIsReady, request, startGame } from "./api.js";
-import { byId, capitalized, complain, dialog, input, make, sentenceOf } from "./dom.js";
+import { addressOf, call, request, startGame } from "./api.js";
+import { prepareEngine } from "./compiling.js";
+import {
+  buttonById,
+  byId,
+  capitalized,
+  clearComplaint,
+  complain,
+  dialogById,
+  formById,
+  inputById,
+  make,
+  sentenceOf,
+} from "./dom.js";
 import { about } from "./frame.js";
 import { recall, remember } from "./memory.js";
-import { Options } from "./options.js";
+import { Options, levelChoices } from "./options.js";
 import { offerBoard } from "./print.js";
 import { showRules } from "./rules.js";
 
-const form = /** @type {HTMLFormElement} */ (byId("new-form"));
+/** @import {GameInfo, NewTable} from "api/replies" */
+
+const SEEDS = 1e6;
+
+const form = formById("new-form");
 const { games, labels, with_lesson, with_puzzles, levels, default_level } = await about;
 const options = new Options(byId("options"), labels);
 
-/** The menu's values are seconds and an increment, or days. */
+/** @param {unknown} error */
+function complainInDialog(error) {
+  complain(error, "new-problem");
+}
+
+function chosenOpponent() {
+  return /** @type {NewTable["opponent"]} */ (new FormData(form).get("opponent"));
+}
+
+function chosenPlayer() {
+  const seat = new FormData(form).get("seat");
+  if (seat === "random") return Math.random() < 0.5 ? 1 : 0;
+  return Number(seat);
+}
+
+/**
+ * The menu's value is seconds and an increment, such as `300+5`, or else a number of days.
+ * @returns {NewTable["clock"]}
+ */
 function chosenClock() {
-  const [first, increment] = input("clock").value.split("+").map(Number);
-  return !first ? null : increment === undefined ? { days: first } : { initial: first, increment };
+  const { value } = inputById("clock");
+  if (!value) return null;
+  if (!value.includes("+")) return { days: Number(value) };
+  const [initial, increment] = value.split("+").map(Number);
+  return { initial, increment };
 }
 
 async function begin() {
-  const data = new FormData(form);
-  const settings = {
-    game: options.spec,
-    opponent: data.get("opponent"),
-    player: Number(data.get("seat") === "random" ? Math.random() < 0.5 : data.get("seat")),
-    level: Number(input("level").value),
-    name: input("name").value,
-    clock: chosenClock(),
-  };
-  remember("level", settings.level);
-  remember("name", settings.name);
-  Object.assign(byId("new-start"), { disabled: true, textContent: "Preparing…" });
-  await startGame(settings).catch((error) => {
-    complain(error, "new-problem");
-    Object.assign(byId("new-start"), { disabled: false, textContent: "Play" });
-  });
+  const level = Number(inputById("level").value);
+  const name = inputById("name").value;
+  remember("level", level);
+  remember("name", name);
+  const button = buttonById("new-start");
+  button.disabled = true;
+  button.textContent = "Preparing…";
+  try {
+    await startGame({
+      game: options.spec,
+      opponent: chosenOpponent(),
+      player: chosenPlayer(),
+      level,
+      name,
+      clock: chosenClock(),
+    });
+  } catch (error) {
+    complainInDialog(error);
+    button.disabled = false;
+    button.textContent = "Play";
+  }
 }
 
-/** Say at once if the options do not go together, and show the board that they give. */
+/** Show the board that the options give, or say at once that they do not go together. */
 async function preview() {
   const game = options.spec;
-  const position = await call("app/position", { game }).catch((error) => error);
-  if (options.spec !== game) return;
-  complain(position instanceof Error ? position : null, "new-problem");
-  // The markup is from the server's renderer, which escapes any text.
-  byId("new-board").innerHTML = position.svg ?? "";
+  try {
+    const { svg } = await call("POST /api/app/position", { body: { game } });
+    if (options.spec !== game) return;
+    clearComplaint("new-problem");
+    // The markup is from the server's renderer, which escapes any text.
+    byId("new-board").innerHTML = svg;
+  } catch (error) {
+    if (options.spec !== game) return;
+    complainInDialog(error);
+    byId("new-board").replaceChildren();
+  }
 }
 
-/** A board that is left to chance is fixed here, until a new one is asked for. */
+/** The field for the seed, if the game has no standard board and so leaves its board to chance. */
+function seedField() {
+  const hasNoDefault = options.game?.options.some(
+    (option) => option.name === "seed" && !option.default,
+  );
+  return hasNoDefault && !options.control("size") ? options.control("seed") : null;
+}
+
+/** A board that is left to chance is drawn here, and stays until a new one is asked for. */
 function offerNewBoards() {
-  const isLeftToChance = options.game?.options.some((option) => option.name === "seed" && !option.default) && !options.control("size");
-  const seed = isLeftToChance ? options.control("seed") : null;
+  const seed = seedField();
   byId("new-boards").hidden = !seed;
   byId("new-board").replaceChildren();
-  byId("reroll").onclick = () => {
+  byId("options").oninput = null;
+  if (!seed) return;
+  const drawNewBoard = () => {
     for (const field of byId("options").querySelectorAll("input")) field.value = "";
-    if (seed) seed.value = String(Math.floor(Math.random() * 1e6));
+    seed.value = String(Math.floor(Math.random() * SEEDS));
     preview();
   };
+  byId("reroll").onclick = drawNewBoard;
   // A board that is typed in replaces the one from the seed.
   byId("options").oninput = ({ target }) => {
-    if (seed && target instanceof HTMLInputElement && target !== seed) seed.value = "";
+    if (target instanceof HTMLInputElement && target !== seed) seed.value = "";
   };
-  if (seed) byId("reroll").click();
+  drawNewBoard();
 }
 
-/** @param {GameInfo} info */
+/**
+ * Open the dialog for a game.
+ * @param {GameInfo} info
+ */
 function offer(info) {
+  const [firstColor, secondColor] = info.colors;
   byId("new-title").textContent = info.title;
   byId("new-summary").textContent = info.summary;
-  byId("first").textContent = `${capitalized(info.colors[0])}, first`;
-  byId("second").textContent = `${capitalized(info.colors[1])}, second`;
+  byId("first").textContent = `${capitalized(firstColor)}, first`;
+  byId("second").textContent = `${capitalized(secondColor)}, second`;
   options.offer(info);
+  // A game's labels may name one option that is shown without being asked for.
   const featured = options.control(labels[info.name].featured)?.closest("label");
-  byId("featured").replaceChildren(...(featured ? [featured] : []));
+  byId("featured").replaceChildren();
+  if (featured) byId("featured").append(featured);
   byId("featured").hidden = !featured;
-  complain(null, "new-problem");
-  byId("new-rules").onclick = () => showRules(info.name).catch((error) => complain(error, "new-problem"));
+  clearComplaint("new-problem");
+  byId("new-rules").onclick = () => showRules(info.name).catch(complainInDialog);
   offerNewBoards();
-  dialog("new-game").showModal();
+  dialogById("new-game").showModal();
   byId("new-start").focus();
   // A first-time compile gets a head start while the player chooses.
-  engineIsReady(info.name);
+  prepareEngine(info.name);
 }
 
 /** @param {GameInfo} info */
-function card(info) {
-  const picture = make("img", { src: `api/app/catalog/${info.name}/sample.svg`, alt: "", onclick: () => offer(info) });
-  // A designer's rules may fail, and then say why.
-  picture.onerror = () => request(`app/catalog/${info.name}/sample.svg`).catch((error) => picture.replaceWith(make("p", { className: "problem" }, sentenceOf(error))));
-  const actions = [
-    make("button", { id: `game-${info.name}`, className: "primary", ariaLabel: `Play ${info.title}`, onclick: () => offer(info) }, "Play"),
-    make("a", { className: "button", href: `learn.html?game=${info.name}`, hidden: !with_lesson.includes(info.name), ariaLabel: `Learn ${info.title}` }, "Learn"),
-    make("a", { className: "button", href: `puzzles.html?game=${info.name}`, hidden: !with_puzzles.includes(info.name), ariaLabel: `${info.title} puzzles` }, "Puzzles"),
-  ];
-  const words = [make("h2", {}, info.title), make("p", {}, info.summary), make("small", { className: "quiet" }, info.designer)];
-  return make("li", { className: "sheet card" }, picture, ...words, make("div", { className: "buttons" }, ...actions));
+function pictureOf(info) {
+  const route = "GET /api/app/catalog/{name}/sample.svg";
+  const path = { name: info.name };
+  const picture = make("img", { src: addressOf(route, { path }), alt: "" });
+  picture.onclick = () => offer(info);
+  // A designer's rules may fail. An image cannot say why, so the picture is asked for again.
+  picture.onerror = () => {
+    request(route, { path }).catch((error) => {
+      picture.replaceWith(make("p", { className: "problem" }, sentenceOf(error)));
+    });
+  };
+  return picture;
+}
+
+/** @param {GameInfo} info */
+function cardOf(info) {
+  const { name, title, summary, designer } = info;
+  const play = make("button", { id: `game-${name}`, className: "primary" }, "Play");
+  play.ariaLabel = `Play ${title}`;
+  play.onclick = () => offer(info);
+  const learn = make("a", { className: "button", href: `learn.html?game=${name}` }, "Learn");
+  learn.hidden = !with_lesson.includes(name);
+  learn.ariaLabel = `Learn ${title}`;
+  const puzzles = make("a", { className: "button", href: `puzzles.html?game=${name}` }, "Puzzles");
+  puzzles.hidden = !with_puzzles.includes(name);
+  puzzles.ariaLabel = `${title} puzzles`;
+  return make(
+    "li",
+    { className: "sheet card" },
+    pictureOf(info),
+    make("h2", {}, title),
+    make("p", {}, summary),
+    make("small", { className: "quiet" }, designer),
+    make("div", { className: "buttons" }, play, learn, puzzles),
+  );
 }
 
 function labyrinthCard() {
-  const card = document.importNode(/** @type {HTMLTemplateElement} */ (byId("labyrinth-card")).content, true);
+  const template = /** @type {HTMLTemplateElement} */ (byId("labyrinth-card"));
+  const card = document.importNode(template.content, true);
   card.querySelector("img")?.addEventListener("click", () => location.assign("labyrinth.html"));
   return card;
 }
 
-/** A field that does not apply keeps its room, so that the others stay where they are. */
+/**
+ * Show the fields that apply to the chosen opponent. The others keep their room, so nothing moves.
+ */
 function showFields() {
-  const opponent = String(new FormData(form).get("opponent"));
-  for (const field of form.querySelectorAll("[data-for]")) field.classList.toggle("absent", !field.getAttribute("data-for")?.includes(opponent));
+  const opponent = chosenOpponent();
+  for (const field of form.querySelectorAll("[data-for]")) {
+    const applies = field.getAttribute("data-for")?.includes(opponent);
+    field.classList.toggle("absent", !applies);
+  }
 }
 
 async function mentionWaitingGame() {
-  /** @type {{entries: Entry[]}} */
-  const { entries } = await call("app/library");
+  const { entries } = await call("GET /api/app/library");
   const entry = entries.find(({ standing }) => standing === "Your turn");
   if (!entry) return;
-  byId("waiting").append("It is your turn in ", make("a", { href: `play.html?game=${entry.id}` }, `a game of ${entry.game}`), ".");
+  const link = make("a", { href: `play.html?game=${entry.id}` }, `a game of ${entry.game}`);
+  byId("waiting").append("It is your turn in ", link, ".");
   byId("waiting").hidden = false;
 }
 
-byId("level").append(...levels.map((name, at) => make("option", { value: String(at + 1) }, `${at + 1} · ${name}`)));
-input("level").value = String(recall("level", default_level));
-input("name").value = recall("name", "");
-byId("games").replaceChildren(...games.map(card), labyrinthCard());
-byId("new-print").onclick = () => offerBoard(options.spec ?? "").catch((error) => complain(error, "new-problem"));
-byId("new-cancel").onclick = () => dialog("new-game").close();
-byId("options").onchange = byId("featured").onchange = preview;
+byId("level").append(...levelChoices(levels));
+inputById("level").value = String(recall("level", default_level));
+inputById("name").value = recall("name", "");
+byId("games").replaceChildren(...games.map(cardOf), labyrinthCard());
+byId("new-print").onclick = () => offerBoard(options.spec).catch(complainInDialog);
+byId("new-cancel").onclick = () => dialogById("new-game").close();
+byId("options").onchange = preview;
+byId("featured").onchange = preview;
 form.onchange = showFields;
 form.addEventListener("submit", (event) => {
   event.preventDefault();

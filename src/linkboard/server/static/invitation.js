@@ -1,54 +1,89 @@
-/** Sitting down at a game, by a seat that we hold or by an invitation. */
+/** Sitting down at a game, in a seat that the visitor holds or by an invitation. */
 
 import { insist } from "./api.js";
 import { roleOf } from "./commentary.js";
-import { answerTo, choose } from "./dialogs.js";
-import { byId, dialog, input, make, sentenceOf } from "./dom.js";
+import { answerTo, inform } from "./dialogs.js";
+import { byId, dialogById, inputById, make, sentenceOf } from "./dom.js";
 import { recall, remember } from "./memory.js";
 
-/** @param {Page} page @param {number} player the one who is invited */
-function isAccepted({ table, position }, player) {
-  const host = table.names[1 - player].replace(/^Player \d$/, "A friend");
-  const terms = [
-    roleOf(position, player),
-    player ? `${host} moves first.` : "You move first.",
-    table.clock ? `The clock is ${table.time_control}.` : "There is no clock.",
-    position.options.join(" · "),
-  ];
-  byId("join-title").textContent = `${host} invites you to play ${position.title}`;
-  byId("terms").replaceChildren(...terms.filter(Boolean).map((term) => make("li", {}, term)));
-  input("name").value = recall("name", "");
-  return answerTo(dialog("join")).then((answer) => answer === "join");
+/** @import {Page, Place} from "api/replies" */
+/** @import {Confirmation} from "./dialogs.js" */
+
+/** @type {Confirmation} */
+export const CANCELLING_INVITATION = {
+  question: "Cancel this invitation?",
+  consequence: "Its link stops working, and the game is deleted.",
+  yes: "Cancel it",
+};
+
+/**
+ * Whether the visitor has the token of either seat.
+ * @param {Place["tokens"]} tokens
+ */
+export function hasSeat(tokens) {
+  return tokens.some((token) => token !== null);
 }
 
-/** @param {string} id @param {string} secret @param {Page} page @returns {Promise<Place | null>} */
+/**
+ * Show the game's terms, and ask whether to join.
+ * @param {Page} page
+ * @param {number} invited The player whose seat is free.
+ */
+async function acceptsTerms({ table, position }, invited) {
+  const host = table.names[1 - invited].replace(/^Player \d$/, "A friend");
+  const terms = [
+    roleOf(position, invited),
+    invited === 0 ? "You move first." : `${host} moves first.`,
+    table.clock ? `The clock is ${table.time_control}.` : "There is no clock.",
+  ];
+  if (position.options.length) terms.push(position.options.join(" · "));
+  byId("join-title").textContent = `${host} invites you to play ${position.title}`;
+  byId("terms").replaceChildren(...terms.map((term) => make("li", {}, term)));
+  inputById("name").value = recall("name", "");
+  const answer = await answerTo(dialogById("join"));
+  return answer === "join";
+}
+
+/**
+ * Take the seat that a secret opens. This gives null if the visitor or the server declines.
+ * @param {string} id
+ * @param {string} secret
+ * @param {Page} page
+ */
 async function join(id, secret, page) {
   const { is_waiting, invited } = page.table;
-  if (is_waiting && invited !== null && !(await isAccepted(page, invited))) return null;
-  if (is_waiting) remember("name", input("name").value);
+  if (is_waiting) {
+    if (invited !== null && !(await acceptsTerms(page, invited))) return null;
+    remember("name", inputById("name").value);
+  }
   try {
-    return await insist(`app/games/${id}/seat`, { secret, name: input("name").value });
+    const body = { secret, name: inputById("name").value };
+    return await insist("POST /api/app/games/{id}/seat", { path: { id }, body });
   } catch (error) {
     const advice = "If the seat is yours, press Go on from another device where you took it.";
-    await choose("You cannot join this game", [sentenceOf(error), is_waiting ? "" : advice], { "": "Close" });
+    await inform("You cannot join this game", [sentenceOf(error), is_waiting ? "" : advice]);
     return null;
   }
 }
 
-/** Find our seats. With an invitation in the address, offer to take one.
- * @param {string} id @param {(page: Page) => void} show puts the game behind the invitation */
+/**
+ * Find the visitor's seats. With an invitation in the address, offer to take one.
+ * @param {string} id
+ * @param {(page: Page) => void} show Puts the game on the board, behind the invitation.
+ */
 export async function sitDown(id, show) {
-  const secret = /^#seat=(.*)$/.exec(location.hash)?.[1];
-  /** @type {Place} */
-  let place = await insist(`app/games/${id}/seat`, {});
-  if (secret && !place.tokens.some(Boolean)) {
-    const page = await insist(`app/games/${id}`);
+  const secret = /^#seat=(?<secret>.*)$/.exec(location.hash)?.groups?.secret;
+  let place = await insist("POST /api/app/games/{id}/seat", { path: { id }, body: {} });
+  if (secret && !hasSeat(place.tokens)) {
+    const page = await insist("GET /api/app/games/{id}", { path: { id } });
     show(page);
     place = (await join(id, secret, page)) ?? place;
   } else if (secret && secret === place.invitation) {
-    choose("This is your own invitation", ["You already have your seat. The other is for the friend whom you send it to."], { "": "Close" });
+    inform("This is your own invitation", [
+      "You already have your seat. The other is for the friend whom you send it to.",
+    ]);
   }
-  // Someone who only watches for now can still join by reloading.
-  if (place.tokens.some(Boolean)) history.replaceState(null, "", location.pathname + location.search);
+  // Someone who only watches for now keeps the secret in their address, and can join by reloading.
+  if (hasSeat(place.tokens)) history.replaceState(null, "", location.pathname + location.search);
   return place;
 }

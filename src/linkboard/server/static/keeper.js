@@ -1,45 +1,73 @@
 /** Saving an analysis to the library as it changes. */
 
-import { Refusal, insist } from "./api.js";
+import { CONFLICT, hasStatus, insist } from "./api.js";
 import { byId, complain, pause } from "./dom.js";
 import { randomId, recall, remember } from "./memory.js";
 
-/** @typedef {{id: string, bodies: {revision: number}[]}} Unsaved the request on its way, if any, and the next */
+/** @import {Opened} from "api/replies" */
+/** @import {Body} from "./routes.js" */
 
+/** @typedef {Body<"POST /api/app/records/kept/{id}">} Revision */
+
+/**
+ * An analysis that the server does not have yet.
+ * @typedef {object} Unsaved
+ * @property {string} id
+ * @property {Revision[]} bodies The revision that was on its way, if any, and then the latest.
+ */
+
+// Changes that come within this time are saved together.
 const QUIET_MS = 400;
-const CONFLICT = 409;
-/** @type {Set<Keeper>} */
+
+/**
+ * The keepers that have changes which are not saved yet.
+ * @type {Set<Keeper>}
+ */
 const behind = new Set();
 
-function unsaved() {
+function recallUnsaved() {
   return recall("unsaved", /** @type {Unsaved[]} */ ([]));
 }
 
-/** @param {string} id @param {object} body @returns {Promise<boolean>} false if another tab has changed it */
-async function isStored(id, body) {
+/**
+ * Send a revision. This gives false if another tab has changed the analysis.
+ * @param {string} id
+ * @param {Revision} body
+ */
+async function tryToStore(id, body) {
   try {
-    await insist(`app/records/kept/${id}`, body);
+    await insist("POST /api/app/records/kept/{id}", { path: { id }, body });
     return true;
   } catch (error) {
-    if (error instanceof Refusal && error.status === CONFLICT) return false;
+    if (hasStatus(error, CONFLICT)) return false;
     throw error;
   }
 }
 
-/** @param {Unsaved} analysis */
+/**
+ * Send an analysis's revisions. If the latest conflicts, it is saved as a copy.
+ * @param {Unsaved} analysis
+ */
 async function send({ id, bodies }) {
   let isSaved = false;
-  for (const body of bodies) isSaved = await isStored(id, body);
-  if (!isSaved) await isStored(randomId(), { ...bodies.at(-1), revision: 1 });
+  for (const body of bodies) isSaved = await tryToStore(id, body);
+  const latest = bodies[bodies.length - 1];
+  if (!isSaved) await tryToStore(randomId(), { ...latest, revision: 1 });
 }
 
-/** Save what an earlier page was left too soon to save. What the server refuses waits for the next visit. */
+/**
+ * Save what an earlier page was left too soon to save. Whatever the server refuses waits for the
+ * next visit.
+ */
 export async function sendUnsaved() {
   const refusals = [];
-  for (const analysis of unsaved()) {
+  for (const analysis of recallUnsaved()) {
     try {
       await send(analysis);
-      remember("unsaved", unsaved().filter((other) => JSON.stringify(other) !== JSON.stringify(analysis)));
+      // Another tab may have changed the list meanwhile, so it is read again.
+      const sent = JSON.stringify(analysis);
+      const others = recallUnsaved().filter((other) => JSON.stringify(other) !== sent);
+      remember("unsaved", others);
     } catch (refusal) {
       refusals.push(refusal);
     }
@@ -48,16 +76,23 @@ export async function sendUnsaved() {
 }
 
 export class Keeper {
+  /** Whether there is a change that has not been sent. */
   #isStale = false;
   #isSaving = false;
-  /** @type {{revision: number}[]} */
-  #sent = [];
+  #isOnShow = true;
+  /**
+   * The revision that has been sent and not yet answered.
+   * @type {Revision | null}
+   */
+  #onItsWay = null;
   #id;
   #revision;
   #content;
-  #isOnShow = true;
 
-  /** @param {Pick<Kept, "id" | "revision">} kept @param {() => object} content what to store, when the time comes */
+  /**
+   * @param {Pick<Opened, "id" | "revision">} kept
+   * @param {() => Omit<Revision, "revision">} content Gives what to store, when the time comes.
+   */
   constructor({ id, revision }, content) {
     this.#id = id ?? randomId();
     this.#revision = revision;
@@ -65,10 +100,11 @@ export class Keeper {
     byId("kept").textContent = id ? "Saved" : "";
   }
 
-  /** The page has gone on to another analysis. This one's saving still finishes. */
+  /** The page has gone on to another analysis. The saving of this one still finishes. */
   retire() {
     const last = this.#content();
-    [this.#isOnShow, this.#content] = [false, () => last];
+    this.#content = () => last;
+    this.#isOnShow = false;
   }
 
   /** Note a change. It is saved shortly, one request at a time. */
@@ -89,14 +125,21 @@ export class Keeper {
     this.#isSaving = false;
   }
 
-  /** Whether the server has refused it, so that only this browser would have it. */
+  /** Whether the server has refused the analysis, so that only this browser would have it. */
   get isRefused() {
     return behind.has(this) && !this.#isSaving;
   }
 
   /** @returns {Unsaved} */
   get unsaved() {
-    return { id: this.#id, bodies: [...this.#sent, { ...this.#content(), revision: this.#revision + this.#sent.length + 1 }] };
+    const next = this.#nextRevision();
+    return { id: this.#id, bodies: this.#onItsWay ? [this.#onItsWay, next] : [next] };
+  }
+
+  /** @returns {Revision} */
+  #nextRevision() {
+    const lastSent = this.#onItsWay?.revision ?? this.#revision;
+    return { ...this.#content(), revision: lastSent + 1 };
   }
 
   /** @param {string} state */
@@ -109,16 +152,29 @@ export class Keeper {
   async #save() {
     await pause(QUIET_MS);
     this.#isStale = false;
-    this.#sent = this.unsaved.bodies;
-    const isSaved = await isStored(this.#id, this.#sent[0]).finally(() => (this.#sent = []));
-    if (isSaved) this.#revision++;
-    // Another tab has changed it. Neither version may be lost, so ours goes on as a copy.
-    else [this.#id, this.#revision, this.#isStale] = [randomId(), 0, true];
+    this.#onItsWay = this.#nextRevision();
+    try {
+      if (await tryToStore(this.#id, this.#onItsWay)) this.#revision++;
+      else this.#becomeCopy();
+    } finally {
+      this.#onItsWay = null;
+    }
+  }
+
+  /**
+   * Another tab has changed the analysis. Neither version may be lost, so this one gets a new id.
+   */
+  #becomeCopy() {
+    this.#id = randomId();
+    this.#revision = 0;
+    this.#isStale = true;
   }
 }
 
-addEventListener("beforeunload", (event) => [...behind].some((keeper) => keeper.isRefused) && event.preventDefault());
+addEventListener("beforeunload", (event) => {
+  if ([...behind].some((keeper) => keeper.isRefused)) event.preventDefault();
+});
 addEventListener("pagehide", () => {
   const waiting = [...behind].map((keeper) => keeper.unsaved);
-  if (waiting.length) remember("unsaved", [...unsaved(), ...waiting]);
+  if (waiting.length) remember("unsaved", [...recallUnsaved(), ...waiting]);
 });

@@ -1,43 +1,59 @@
 /** A lesson, played on the live board. The server judges each step by the page's goal. */
 
-import { engineIsReady, insist, waitForEngine } from "./api.js";
+import { insist } from "./api.js";
+import { prepareEngine, waitForEngine } from "./compiling.js";
 import { byId, complain } from "./dom.js";
 import { Exercise, gameName } from "./exercise.js";
+
+/** @import {Lesson} from "api/replies" */
+
+const MARK_WEIGHT = 0.4;
 
 const exercise = new Exercise("learn", attempt);
 /** @type {Lesson} */
 let lesson;
 
-/** @param {string[]} steps */
-function markToo(steps) {
-  exercise.marks = [...lesson.marks, ...steps].map((step) => ({ step, weight: 0.4 }));
+/**
+ * Mark the cells that the lesson speaks of, and an example of a right step if there is one.
+ * @param {string | null} example
+ */
+function mark(example) {
+  const steps = example ? [...lesson.marks, example] : lesson.marks;
+  exercise.marks = steps.map((step) => ({ step, weight: MARK_WEIGHT }));
 }
 
 /** @param {string | null} step */
 async function attempt(step) {
   if (lesson.needs_engine) await waitForEngine(gameName);
-  /** @type {Feedback} */
-  const { objection, example, follows, is_done } = await insist(`app/catalog/${gameName}/lessons/${exercise.number}`, { steps: exercise.played, step });
-  markToo(example ? [example] : []);
-  await exercise.show([...exercise.where.steps, ...follows.slice(0, 1)]);
-  if (objection) throw new Error(`${objection} One way: ${exercise.stage.named(example ?? "")}.`);
-  await exercise.reply(follows.slice(1));
-  if (is_done) exercise.finish(lesson.then, true);
+  const feedback = await insist("POST /api/app/catalog/{name}/lessons/{number}", {
+    path: { name: gameName, number: exercise.number },
+    body: { steps: exercise.played, step },
+  });
+  mark(feedback.example);
+  if (feedback.objection) {
+    await exercise.show(exercise.where.steps);
+    throw new Error(
+      `${feedback.objection} One way: ${exercise.stage.named(feedback.example ?? "")}.`,
+    );
+  }
+  const [own, ...replies] = feedback.follows;
+  await exercise.show([...exercise.where.steps, own]);
+  await exercise.reply(replies);
+  if (feedback.is_done) exercise.finish(lesson.then, { earnsTick: true });
 }
 
 async function open() {
-  /** @type {Lesson[]} */
-  const lessons = await insist(`app/catalog/${gameName}/lessons`);
+  const lessons = await insist("GET /api/app/catalog/{name}/lessons", { path: { name: gameName } });
   await exercise.list(lessons.map(({ title }) => title));
   lesson = lessons[exercise.number];
   byId("status").textContent = lesson.title;
   byId("text").textContent = lesson.text;
   exercise.stage.overlays.chosen = lesson.overlays;
-  markToo([]);
+  mark(null);
   const { game, steps, setup, to_move } = lesson;
   await exercise.begin({ game, steps, start: { setup, to_move } });
   // The engine gets ready meanwhile, for the game that follows the lesson.
-  engineIsReady(gameName);
+  prepareEngine(gameName);
 }
 
 open().catch(complain);

@@ -1,62 +1,121 @@
 /** The library page. */
 
-import { call, remove, request } from "./api.js";
+import { call, request } from "./api.js";
 import { agreesTo } from "./dialogs.js";
-import { byId, capitalized, chip, complain, input, make, parameter, sentenceOf } from "./dom.js";
+import {
+  buttonById,
+  byId,
+  capitalized,
+  chip,
+  clearComplaint,
+  complain,
+  make,
+  parameter,
+  sentenceOf,
+} from "./dom.js";
 import { saveAs } from "./download.js";
 import { about } from "./frame.js";
+import { CANCELLING_INVITATION } from "./invitation.js";
 import { sendUnsaved } from "./keeper.js";
 import { formerLinks } from "./library-links.js";
 import { showOwnLink } from "./sharing.js";
 
-const page = Math.max(1, Math.floor(Number(parameter("page"))) || 1);
-const dates = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+/** @import {Entry} from "api/replies" */
 
-/** @type {Record<string, [string, string, string]>} */
+/** What is asked before an entry is deleted, by its `to_delete` or else by its kind. */
 const DELETING = {
-  resign: ["Resign, and delete this game?", "Your opponent is still playing it. They win, and keep their copy.", "Resign and delete"],
-  cancel: ["Cancel this invitation?", "Its link stops working, and the game is deleted.", "Cancel it"],
-  game: ["Delete this game?", "It leaves your library for good.", "Delete"],
-  analysis: ["Delete this analysis?", "Its variations, comments and review go for good.", "Delete"],
+  resign: {
+    question: "Resign, and delete this game?",
+    consequence: "Your opponent is still playing it. They win, and keep their copy.",
+    yes: "Resign and delete",
+  },
+  cancel: CANCELLING_INVITATION,
+  game: {
+    question: "Delete this game?",
+    consequence: "It leaves your library for good.",
+    yes: "Delete",
+  },
+  analysis: {
+    question: "Delete this analysis?",
+    consequence: "Its variations, comments and review go for good.",
+    yes: "Delete",
+  },
 };
 
+const askedPage = Math.floor(Number(parameter("page")));
+const page = askedPage >= 1 ? askedPage : 1;
+const dates = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+
 /** @param {Entry} entry */
-async function deleteEntry({ kind, id, to_delete }) {
-  if (!(await agreesTo(...DELETING[to_delete ?? kind]))) return;
-  complain(null);
-  await remove(`app/library/${kind}/${id}?resign=${to_delete === "resign"}`).catch(complain);
+function requestDeletion({ kind, id, to_delete }) {
+  if (kind === "analysis") return call("DELETE /api/app/library/analysis/{id}", { path: { id } });
+  const resign = to_delete === "resign";
+  return call("DELETE /api/app/library/game/{id}", { path: { id }, query: { resign } });
+}
+
+/** @param {Entry} entry */
+async function deleteEntry(entry) {
+  if (!(await agreesTo(DELETING[entry.to_delete ?? entry.kind]))) return;
+  clearComplaint();
+  await requestDeletion(entry).catch(complain);
   await load();
 }
 
-/** A picture that fails leaves its place empty. @param {Entry} entry */
-function thumbnail({ kind, id }) {
+/** @param {Entry} entry */
+function thumbnailOf({ kind, id }) {
   const frame = make("span", { className: "thumbnail", ariaHidden: "true" });
-  // The markup is from the server's renderer, which escapes any text.
-  request(`app/library/${kind}/${id}/thumbnail`).then(async (response) => (frame.innerHTML = await response.text()), () => null);
+  const draw = async () => {
+    const response = await request("GET /api/app/library/{kind}/{id}/thumbnail", {
+      path: { kind, id },
+    });
+    // The markup is from the server's renderer, which escapes any text.
+    frame.innerHTML = await response.text();
+  };
+  // A picture that fails leaves its place empty.
+  draw().catch(() => null);
   return frame;
 }
 
 /** @param {Entry} entry */
-function row(entry) {
-  const { kind, id, game, title, options, status, color, standing, updated } = entry;
-  const href = kind === "game" ? `play.html?game=${id}` : `analysis.html?kept=${id}`;
-  const badge = make("span", { className: standing === "Your turn" ? "badge urgent" : "badge", hidden: !standing }, standing ?? "");
-  const facts = [
+function factsOf({ game, title, options, status, color, standing, updated }) {
+  const badge = make("span", { className: "badge", hidden: !standing }, standing ?? "");
+  badge.classList.toggle("urgent", standing === "Your turn");
+  const state = make("span", { className: "small" });
+  if (color) state.append(chip(color), ` You are ${capitalized(color)}. `);
+  state.append(standing === "Unavailable" ? sentenceOf(status) : status);
+  const date = dates.format(updated * 1000);
+  return make(
+    "span",
+    { className: "lines" },
     make("span", {}, make("strong", {}, `${game} `), badge),
     make("span", {}, title),
-    make("span", { className: "small" }, ...(color ? [chip(color), ` You are ${capitalized(color)}. `] : []), standing === "Unavailable" ? sentenceOf(status) : status),
-    make("span", { className: "quiet small" }, [...options, dates.format(updated * 1000)].join(" · ")),
-  ];
-  const button = make("button", { ariaLabel: `Delete ${game}, ${title}`, onclick: () => deleteEntry(entry).catch(complain) }, "Delete");
-  return make("li", { className: "sheet entry" }, make("a", { href }, thumbnail(entry), make("span", { className: "lines" }, ...facts)), button);
+    state,
+    make("span", { className: "quiet small" }, [...options, date].join(" · ")),
+  );
+}
+
+/** @param {Entry} entry */
+function rowOf(entry) {
+  const { kind, id, game, title } = entry;
+  const href = kind === "game" ? `play.html?game=${id}` : `analysis.html?kept=${id}`;
+  const link = make("a", { href }, thumbnailOf(entry), factsOf(entry));
+  const button = make("button", { ariaLabel: `Delete ${game}, ${title}` }, "Delete");
+  button.onclick = () => deleteEntry(entry).catch(complain);
+  return make("li", { className: "sheet entry" }, link, button);
 }
 
 async function load() {
-  /** @type {{entries: Entry[], pages: number}} */
-  const { entries, pages } = await call(`app/library?page=${page}`);
-  if (page > Math.max(1, pages)) return location.replace(`?page=${pages}`);
-  const nothing = make("li", { className: "sheet" }, make("a", { href: "./" }, "Nothing here yet. Pick a game."));
-  byId("entries").replaceChildren(...(entries.length ? entries.map(row) : [nothing]));
+  const { entries, pages } = await call("GET /api/app/library", { query: { page } });
+  if (page > Math.max(1, pages)) {
+    location.replace(`?page=${pages}`);
+    return;
+  }
+  const rows = entries.map(rowOf);
+  if (!rows.length) {
+    const link = make("a", { href: "./" }, "Nothing here yet. Pick a game.");
+    rows.push(make("li", { className: "sheet" }, link));
+  }
+  byId("entries").replaceChildren(...rows);
   byId("pages").replaceChildren(
     make("a", { href: `?page=${page - 1}`, hidden: page === 1 }, "Newer"),
     make("span", { className: "quiet", hidden: pages < 2 }, `Page ${page} of ${pages}`),
@@ -65,18 +124,23 @@ async function load() {
 }
 
 async function downloadAll() {
-  complain(null);
-  const response = await request("app/library/file");
-  await saveAs(response.headers.get("Content-Disposition")?.split('"')[1] ?? "linkboard-library", response);
+  clearComplaint();
+  const response = await request("GET /api/app/library/file");
+  const disposition = response.headers.get("Content-Disposition") ?? "";
+  const name = /filename="(?<name>.*)"/.exec(disposition)?.groups?.name;
+  await saveAs(name ?? "linkboard-library", response);
 }
 
 const { is_owner } = await about;
 byId("download").onclick = async () => {
-  input("download").disabled = true;
+  buttonById("download").disabled = true;
   await downloadAll().catch(complain);
-  input("download").disabled = false;
+  buttonById("download").disabled = false;
 };
 byId("elsewhere").onclick = () => showOwnLink().catch(complain);
-byId("devices").append(...formerLinks().map((link) => make("a", { href: `#${link}` }, "Open a library that you left")));
+for (const link of formerLinks()) {
+  byId("devices").append(make("a", { href: `#${link}` }, "Open a library that you left"));
+}
 if (is_owner) byId("devices").append(make("a", { href: "storage.html" }, "What fills this server"));
-sendUnsaved().catch(complain).then(load).catch(complain);
+await sendUnsaved().catch(complain);
+await load().catch(complain);

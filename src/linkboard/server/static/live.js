@@ -1,61 +1,88 @@
 /** Keeping up with a game, though messages may be lost, doubled or late. */
 
-import { insist } from "./api.js";
+import { addressOf, insist } from "./api.js";
 import { byId, complain, pause } from "./dom.js";
+
+/** @import {LiveMessage, Page} from "api/replies" */
+
+/**
+ * @typedef {object} LiveListener
+ * @property {(page: Page) => void} page
+ * @property {(players: boolean[]) => void} present Is told whether each player has the page open.
+ * @property {(why: string) => void} gone
+ */
 
 const RECONNECT_MS = 1000;
 // The server speaks at least every three seconds.
 const SILENCE_MS = 8000;
-// The socket has this long to bring the news of our own request, before we ask for it.
+// The socket has this long to bring the news of this page's own request, before it is asked for.
 const GRACE_MS = 150;
+/** The server closes the socket with this code if there is no such game. */
 const GONE = 4404;
 
 export class Live {
+  /** The latest revision that has been shown. */
   revision = -1;
   /** @type {WebSocket | null} */
   #socket = null;
-  #timer = 0;
+  #reconnectTimer = 0;
   #overlays = "";
   #token = "";
-  /** Ends the wait for the next page. */
+  /** This ends the wait in `hearOf`. */
   #wake = () => {};
   #id;
   #listener;
 
-  /** @param {string} id
-   * @param {{page(page: Page): void, present(players: boolean[]): void, gone(why: string): void}} listener */
+  /**
+   * @param {string} id
+   * @param {LiveListener} listener
+   */
   constructor(id, listener) {
     this.#id = id;
     this.#listener = listener;
     // A sleeping phone's clocks stand still, so even the same revision is news.
-    document.addEventListener("visibilitychange", () => document.hidden || !this.#socket || this.refresh(true));
+    document.addEventListener("visibilitychange", () => {
+      if (!document.hidden && this.#socket) this.refresh({ evenIfSame: true });
+    });
   }
 
-  /** Start, or start again with other overlays.
-   * @param {string[]} overlays @param {string} token shows its player as present */
+  /**
+   * Start following the game, or start again with other overlays.
+   * @param {string[]} overlays
+   * @param {string} token A player's token shows that player as present.
+   */
   follow(overlays, token) {
-    [this.#overlays, this.#token] = [overlays.join(","), token];
+    this.#overlays = overlays.join(",");
+    this.#token = token;
     this.#connect();
-    return this.refresh(true);
+    return this.refresh({ evenIfSame: true });
   }
 
-  /** Ask for the page, and do not wait to be told. @param {boolean} evenIfSame */
-  async refresh(evenIfSame = false) {
+  /** Ask for the page, without waiting for the socket to bring it. */
+  async refresh({ evenIfSame = false } = {}) {
     const overlays = this.#overlays;
-    const page = await insist(`app/games/${this.#id}?overlays=${overlays}`).catch(complain);
-    if (page && overlays === this.#overlays) this.#take(page, evenIfSame);
+    const parts = { path: { id: this.#id }, query: { overlays } };
+    const page = await insist("GET /api/app/games/{id}", parts).catch(complain);
+    if (page && overlays === this.#overlays) this.#take(page, { evenIfSame });
   }
 
-  /** Wait for the news of a request. @param {number} revision the one that it was made at */
+  /**
+   * Wait for the news of a request.
+   * @param {number} revision The revision at which the request was made.
+   */
   async hearOf(revision) {
     if (this.revision > revision) return;
-    await Promise.race([pause(GRACE_MS), new Promise((resolve) => (this.#wake = () => resolve(null)))]);
+    const nextPage = new Promise((resolve) => {
+      this.#wake = () => resolve(null);
+    });
+    await Promise.race([pause(GRACE_MS), nextPage]);
     if (this.revision === revision) await this.refresh();
   }
 
-  /** @param {Page} page @param {boolean} evenIfSame */
-  #take(page, evenIfSame) {
-    if (page.revision < this.revision + (evenIfSame ? 0 : 1)) return;
+  /** @param {Page} page */
+  #take(page, { evenIfSame = false } = {}) {
+    if (page.revision < this.revision) return;
+    if (page.revision === this.revision && !evenIfSame) return;
     this.revision = page.revision;
     this.#listener.page(page);
     this.#wake();
@@ -63,33 +90,56 @@ export class Live {
 
   /** @param {number} milliseconds */
   #reconnectAfter(milliseconds) {
-    clearTimeout(this.#timer);
-    this.#timer = setTimeout(() => {
+    clearTimeout(this.#reconnectTimer);
+    this.#reconnectTimer = setTimeout(() => {
       byId("offline").hidden = false;
       this.#connect();
-      this.refresh(true);
+      this.refresh({ evenIfSame: true });
     }, milliseconds);
   }
 
+  #disconnect() {
+    if (!this.#socket) return;
+    this.#socket.onopen = null;
+    this.#socket.onclose = null;
+    this.#socket.onmessage = null;
+    this.#socket.close();
+  }
+
   #connect() {
-    if (this.#socket) this.#socket.onopen = this.#socket.onclose = this.#socket.onmessage = null;
-    this.#socket?.close();
-    const address = new URL(`api/app/games/${this.#id}/live?overlays=${this.#overlays}`, location.href);
-    this.#socket = new WebSocket(address.href.replace(/^http/, "ws"));
+    this.#disconnect();
+    const page = addressOf("GET /api/app/games/{id}", { path: { id: this.#id } });
+    const address = new URL(`${page}/live?overlays=${this.#overlays}`, location.href);
+    const socket = new WebSocket(address.href.replace(/^http/, "ws"));
+    this.#socket = socket;
     this.#reconnectAfter(SILENCE_MS);
-    this.#socket.onopen = () => this.#token && this.#socket?.send(this.#token);
-    this.#socket.onclose = ({ code, reason }) => {
-      if (code !== GONE) return this.#reconnectAfter(RECONNECT_MS);
-      clearTimeout(this.#timer);
+    socket.onopen = () => {
+      if (this.#token) socket.send(this.#token);
+    };
+    socket.onclose = (event) => this.#onClose(event);
+    socket.onmessage = ({ data }) => this.#onMessage(JSON.parse(data));
+  }
+
+  /** @param {CloseEvent} event */
+  #onClose({ code, reason }) {
+    if (code === GONE) {
+      clearTimeout(this.#reconnectTimer);
       this.#listener.gone(reason);
-    };
-    this.#socket.onmessage = ({ data }) => {
-      byId("offline").hidden = true;
-      this.#reconnectAfter(SILENCE_MS);
-      const message = JSON.parse(data);
-      if (message.table) return this.#take(message, false);
-      this.#listener.present(message.present);
-      if (message.revision > this.revision) this.refresh();
-    };
+    } else {
+      this.#reconnectAfter(RECONNECT_MS);
+    }
+  }
+
+  /** @param {LiveMessage} message */
+  #onMessage(message) {
+    byId("offline").hidden = true;
+    this.#reconnectAfter(SILENCE_MS);
+    if ("table" in message) {
+      this.#take(message);
+      return;
+    }
+    this.#listener.present(message.present);
+    const hasMissedAPage = message.revision > this.revision;
+    if (hasMissedAPage) this.refresh();
   }
 }

@@ -1,51 +1,96 @@
 /** Records coming into the analysis page: by paste, by drop, or through the Open dialog. */
 
 import { Refusal, call } from "./api.js";
-import { byId, complain, dialog, input, make } from "./dom.js";
+import { byId, clearComplaint, complain, dialogById, formById, inputById, make } from "./dom.js";
+import { tabMemory } from "./memory.js";
 import { Options } from "./options.js";
 
-const MOST_BYTES = 5_000_000;
-const DRAFT = "linkboard:draft";
+/** @import {About, Opened} from "api/replies" */
 
-/** @param {Blob} file @returns {Promise<string>} */
+/**
+ * A record that the server has read.
+ * @typedef {object} Upload
+ * @property {Opened} opened
+ * @property {(() => void) | null} openNext Opens the file's next game, if it has one.
+ * @property {boolean} isTyped Whether it came as text, which the dialog still holds.
+ */
+
+/**
+ * @typedef {object} OpenerListener
+ * @property {(upload: Upload) => void} opened
+ * @property {(spec: string) => void} blank Is told of a game that was picked with no record.
+ */
+
+/**
+ * Text that was typed and has not yet opened whole, with the game that was picked for it.
+ * @typedef {{text: string, game: string, settings: Record<string, string>, problem: string}} Draft
+ */
+
+const MOST_BYTES = 5_000_000;
+// This says that typed text is UTF-8, whatever a pasted SGF calls itself.
+const BYTE_ORDER_MARK = "\ufeff";
+
+/** @param {Blob} file */
 async function base64Of(file) {
   if (file.size > MOST_BYTES) throw new Error("A file opened here is at most 5 MB.");
-  return btoa(Array.from(new Uint8Array(await file.arrayBuffer()), (byte) => String.fromCharCode(byte)).join(""));
+  const bytes = new Uint8Array(await file.arrayBuffer());
+  return btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
 }
 
-/** What was typed and has not yet opened whole. Each tab has its own, which outlasts a reload.
- * @returns {{text: string, game: string, settings: Record<string, string>, problem: string} | null} */
 function recallDraft() {
-  try {
-    return JSON.parse(sessionStorage.getItem(DRAFT) ?? "null");
-  } catch {
-    return null;
-  }
+  return tabMemory.recall("draft", /** @type {Draft | null} */ (null));
+}
+
+/** @param {Draft | null} draft */
+function rememberDraft(draft) {
+  tabMemory.remember("draft", draft);
+}
+
+/**
+ * Forget the draft once all of its games have opened whole. Until then it keeps its first problem.
+ * @param {string} text
+ * @param {Opened} opened
+ */
+function settleDraft(text, opened) {
+  const draft = recallDraft();
+  if (draft?.text !== text) return;
+  const problems = [draft.problem, ...opened.passed_over, opened.problem];
+  const problem = problems.find((each) => each) ?? "";
+  rememberDraft(problem || opened.has_more ? { ...draft, problem } : null);
 }
 
 export class Opener {
-  #dialog = dialog("opener");
+  #dialog = dialogById("opener");
+  #textField = inputById("pasted");
+  #fileField = inputById("file");
+  #gameMenu = inputById("game");
   #options;
   #listener;
   #games;
-  #draft = recallDraft();
 
-  /** @param {About} about
-   * @param {{opened(opened: Opened, next: (() => void) | null, isTyped: boolean): void, blank(spec: string): void}} listener `next` opens the file's next game */
+  /**
+   * @param {About} about
+   * @param {OpenerListener} listener
+   */
   constructor({ games, labels }, listener) {
     this.#options = new Options(byId("options"), labels);
     this.#listener = listener;
     this.#games = games;
-    byId("game").append(make("option", { value: "" }, "As the file says"), ...games.map(({ name, title }) => make("option", { value: name }, title)));
-    byId("game").onchange = () => this.#offerOptions();
+    this.#gameMenu.append(make("option", { value: "" }, "As the file says"));
+    this.#gameMenu.append(
+      ...games.map(({ name, title }) => make("option", { value: name }, title)),
+    );
+    this.#gameMenu.onchange = () => this.#offerOptions();
     byId("open").onclick = () => this.show();
     byId("opener-cancel").onclick = () => this.#dialog.close();
-    // The dialog holds one thing to open: whichever was given last.
-    byId("pasted").oninput = () => {
-      input("file").value = "";
+    // The dialog holds one thing to open, which is whichever was given last.
+    this.#textField.oninput = () => {
+      this.#fileField.value = "";
       this.#keepTyped();
     };
-    byId("file").onchange = () => input("file").files?.length && this.#take("", input("file").files);
+    this.#fileField.onchange = () => {
+      if (this.#fileField.files?.length) this.#take("", this.#fileField.files);
+    };
     byId("opener-form").onsubmit = (event) => {
       event.preventDefault();
       this.#submit();
@@ -53,49 +98,39 @@ export class Opener {
     this.#listenEverywhere();
   }
 
-  /** Show the dialog. Nothing is left in it from the last time, but text that did not open whole. */
+  /** Show the dialog. It is empty, unless there is text that did not open whole. */
   show() {
     this.#reset();
-    if (this.#draft) {
-      input("pasted").value = this.#draft.text;
-      input("game").value = this.#draft.game;
+    const draft = recallDraft();
+    if (draft) {
+      this.#textField.value = draft.text;
+      this.#gameMenu.value = draft.game;
       this.#offerOptions();
-      this.#options.settings = this.#draft.settings;
-      complain(this.#draft.problem, "opener-problem");
+      this.#options.settings = draft.settings;
+      complain(draft.problem, "opener-problem");
     }
     this.#dialog.showModal();
   }
 
   #offerOptions() {
-    this.#options.offer(this.#games.find(({ name }) => name === input("game").value) ?? null);
+    this.#options.offer(this.#games.find(({ name }) => name === this.#gameMenu.value) ?? null);
   }
 
   #reset() {
-    /** @type {HTMLFormElement} */ (byId("opener-form")).reset();
+    formById("opener-form").reset();
     this.#options.offer(null);
-    complain(null, "opener-problem");
+    clearComplaint("opener-problem");
   }
 
   #keepTyped() {
-    const text = input("pasted").value;
-    this.#setDraft(text.trim() ? { text, game: input("game").value, settings: this.#options.settings, problem: "" } : null);
-  }
-
-  /** @param {ReturnType<typeof recallDraft>} draft */
-  #setDraft(draft) {
-    this.#draft = draft;
-    try {
-      sessionStorage.setItem(DRAFT, JSON.stringify(draft));
-    } catch {
-      // Where storage is refused or full, the draft lasts as long as the page.
-    }
-  }
-
-  /** A text is let go of once all of its games have opened whole. @param {string} text @param {Opened} opened */
-  #settleDraft(text, opened) {
-    if (this.#draft?.text !== text) return;
-    const problem = this.#draft.problem || opened.passed_over[0] || opened.problem || "";
-    this.#setDraft(problem || opened.has_more ? { ...this.#draft, problem } : null);
+    const text = this.#textField.value;
+    const draft = {
+      text,
+      game: this.#gameMenu.value,
+      settings: this.#options.settings,
+      problem: "",
+    };
+    rememberDraft(text.trim() ? draft : null);
   }
 
   #listenEverywhere() {
@@ -106,43 +141,73 @@ export class Opener {
     });
     document.addEventListener("paste", (event) => {
       const text = event.clipboardData?.getData("text");
-      if (text && !document.activeElement?.matches("input[type=text], textarea")) this.#take(text, null);
+      const isInAField = document.activeElement?.matches("input[type=text], textarea");
+      if (text && !isInAField) this.#take(text, null);
     });
   }
 
-  /** @param {string} text @param {FileList | null} files */
+  /**
+   * Put a text or a file in the dialog, and open it.
+   * @param {string} text
+   * @param {FileList | null} files
+   */
   #take(text, files) {
-    if (byId("open").closest("[hidden]")) return;
+    const isSettingUp = byId("open").closest("[hidden]");
+    if (isSettingUp) return;
     if (!this.#dialog.open) this.#reset();
-    input("pasted").value = text;
-    if (!files) input("file").value = "";
-    else if (files !== input("file").files) input("file").files = files;
+    this.#textField.value = text;
+    if (!files) this.#fileField.value = "";
+    else if (files !== this.#fileField.files) this.#fileField.files = files;
     this.#submit();
   }
 
   #submit() {
-    const text = input("pasted").value;
-    if (text.trim()) this.#keepTyped();
-    this.#read(text.trim() ? text : (input("file").files?.[0] ?? null), this.#options.spec, 0);
+    const text = this.#textField.value;
+    const file = this.#fileField.files?.[0];
+    const game = this.#options.spec || null;
+    if (text.trim()) {
+      this.#keepTyped();
+      this.#attempt(() => this.#read(text, game, 0));
+    } else if (file) {
+      this.#attempt(() => this.#read(file, game, 0));
+    } else {
+      this.#attempt(() => this.#openBlank(game));
+    }
   }
 
-  /** @param {string | Blob | null} source @param {string | null} game @param {number} index */
-  async #read(source, game, index) {
+  /**
+   * Close the dialog if something opens, or else show the dialog with the reason.
+   * @param {() => Promise<void>} open
+   */
+  async #attempt(open) {
     try {
-      if (source) {
-        // The byte-order mark says that typed text is UTF-8, whatever a pasted SGF calls itself.
-        const file = typeof source === "string" ? new Blob(["\ufeff", source]) : source;
-        /** @type {Opened} */
-        const opened = await call("app/records/read", { content: await base64Of(file), game, index });
-        if (typeof source === "string") this.#settleDraft(source, opened);
-        this.#listener.opened(opened, opened.has_more ? () => this.#read(source, game, opened.index + 1) : null, typeof source === "string");
-      } else if (game) this.#listener.blank((await call("app/position", { game })).game);
-      else throw new Error("Paste a record, choose a file, or pick a game.");
+      await open();
       this.#dialog.close();
     } catch (error) {
       if (!this.#dialog.open) this.#dialog.showModal();
       complain(error, "opener-problem");
-      if (error instanceof Refusal && error.needsGame) byId("game").focus();
+      if (error instanceof Refusal && error.needsGame) this.#gameMenu.focus();
     }
+  }
+
+  /**
+   * @param {string | Blob} source
+   * @param {string | null} game
+   * @param {number} index Which of the source's games to open.
+   */
+  async #read(source, game, index) {
+    const isTyped = typeof source === "string";
+    const content = await base64Of(isTyped ? new Blob([BYTE_ORDER_MARK, source]) : source);
+    const opened = await call("POST /api/app/records/read", { body: { content, game, index } });
+    if (isTyped) settleDraft(source, opened);
+    const openNext = () => this.#attempt(() => this.#read(source, game, opened.index + 1));
+    this.#listener.opened({ opened, openNext: opened.has_more ? openNext : null, isTyped });
+  }
+
+  /** @param {string | null} game */
+  async #openBlank(game) {
+    if (!game) throw new Error("Paste a record, choose a file, or pick a game.");
+    const position = await call("POST /api/app/position", { body: { game } });
+    this.#listener.blank(position.game);
   }
 }

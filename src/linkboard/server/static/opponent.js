@@ -1,54 +1,85 @@
 /** The engine at a table: its steps, and its hints. */
 
-import { Refusal, call, waitForEngine } from "./api.js";
+import { CONFLICT, NO_ANSWER, call, hasStatus } from "./api.js";
+import { waitForEngine } from "./compiling.js";
 import { complain, pause } from "./dom.js";
 
+/** @import {Page} from "api/replies" */
 /** @import {Live} from "./live.js" */
+
+/**
+ * Who makes a request, and which revision of the game they have seen.
+ * @typedef {import("./routes.js").Body<"POST /api/app/games/{id}/engine">} Action
+ */
 
 const RETRY_MS = 1500;
 // An instant reply is hard to follow.
 const PACE_MS = 300;
 
 export class Opponent {
-  /** Ends the engine's work for a position that is no longer on the board. */
+  /** This ends the engine's work on a position that is no longer on the board. */
   #thinking = new AbortController();
   /** @type {Promise<void> | null} */
-  #ready = null;
+  #compiled = null;
   #id;
   #live;
   #action;
 
-  /** @param {string} id @param {Live} live @param {() => object} action our token, and the revision */
+  /**
+   * @param {string} id
+   * @param {Live} live
+   * @param {() => Action} action
+   */
   constructor(id, live, action) {
     this.#id = id;
     this.#live = live;
     this.#action = action;
   }
 
-  /** Take up a new revision. @param {Page} page */
+  /**
+   * Take up a new revision, and have the engine move if it is its turn.
+   * @param {Page} page
+   */
   follow({ table, position }) {
     this.#thinking.abort();
     this.#thinking = new AbortController();
-    this.#ready ??= waitForEngine(position.name);
+    this.#compiled ??= waitForEngine(position.name);
     if (table.mover === table.engine?.player) this.#askForStep(this.#thinking.signal);
   }
 
-  /** The engine's choice for us, unless the game moves on first. @returns {Promise<string | null>} */
+  /** The engine's choice for the player, or null if the game moves on first. */
   async hint() {
     const { signal } = this.#thinking;
-    const answer = await call(`app/games/${this.#id}/hint`, this.#action(), { signal }).catch((error) => signal.aborted || complain(error));
-    return signal.aborted ? null : (answer?.step ?? null);
+    try {
+      const { step } = await call("POST /api/app/games/{id}/hint", {
+        path: { id: this.#id },
+        body: this.#action(),
+        signal,
+      });
+      return signal.aborted ? null : step;
+    } catch (error) {
+      if (!signal.aborted) complain(error);
+      return null;
+    }
   }
 
-  /** Keep asking until the game moves on, so that a restarted server carries on too.
-   * @param {AbortSignal} signal */
+  /**
+   * Keep asking until the game moves on, so that the game also goes on after the server restarts.
+   * @param {AbortSignal} signal
+   */
   async #askForStep(signal) {
-    await Promise.all([this.#ready, pause(PACE_MS)]);
+    await Promise.all([this.#compiled, pause(PACE_MS)]);
     while (!signal.aborted) {
-      await call(`app/games/${this.#id}/engine`, this.#action(), { signal }).catch((error) => {
-        if (error instanceof Refusal && ![0, 409].includes(error.status)) complain(error);
-        return pause(RETRY_MS);
-      });
+      try {
+        await call("POST /api/app/games/{id}/engine", {
+          path: { id: this.#id },
+          body: this.#action(),
+          signal,
+        });
+      } catch (error) {
+        if (!hasStatus(error, NO_ANSWER) && !hasStatus(error, CONFLICT)) complain(error);
+        await pause(RETRY_MS);
+      }
       if (!signal.aborted) await this.#live.refresh();
     }
   }

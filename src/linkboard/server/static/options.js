@@ -1,73 +1,119 @@
 /** A game's options, as a form in a player's words. */
 
 import { make } from "./dom.js";
+import { specOf } from "./specs.js";
+
+/** @import {About, GameInfo, Option} from "api/replies" */
 
 const LONGEST_MENU = 40;
 
-/** @param {GameOption} option @returns {string[]} the values for a menu; none if it must be typed */
+/**
+ * The items of a menu of the engine's levels.
+ * @param {string[]} names
+ */
+export function levelChoices(names) {
+  return names.map((name, at) => make("option", { value: String(at + 1) }, `${at + 1} · ${name}`));
+}
+
+/**
+ * The values for an option's menu. There are none if the option must be typed.
+ * @param {Option} option
+ */
 function valuesOf({ bounds, choices }) {
-  if (!bounds || bounds[1] - bounds[0] > LONGEST_MENU) return choices;
-  return Array.from({ length: bounds[1] - bounds[0] + 1 }, (_, at) => String(bounds[0] + at));
+  if (!bounds) return choices;
+  const [least, most] = bounds;
+  if (most - least > LONGEST_MENU) return choices;
+  return Array.from({ length: most - least + 1 }, (_, at) => String(least + at));
 }
 
-/** An option at its default has an empty value, so that it cannot contradict another.
- * @param {GameOption} option @param {Record<string, string>} labels */
-function fieldFor(option, labels) {
-  const [name, values] = [`option:${option.name}`, valuesOf(option)];
-  const items = (values.length && !option.default ? ["", ...values] : values).map((value) => {
-    const isDefault = value === (option.default ?? "");
-    return make("option", { value: isDefault ? "" : value, selected: isDefault }, labels[`${option.name}=${value}`] ?? (value || "None"));
+/**
+ * An option at its default has an empty value, so that it cannot contradict another option.
+ * @param {Option} option
+ * @param {Record<string, string>} labels
+ */
+function controlFor(option, labels) {
+  const name = `option:${option.name}`;
+  const usual = option.default ?? "";
+  const values = valuesOf(option);
+  if (!values.length) {
+    return make("input", {
+      name,
+      type: "text",
+      placeholder: usual,
+      spellcheck: false,
+      autocomplete: "off",
+    });
+  }
+  const offered = usual ? values : ["", ...values];
+  const items = offered.map((value) => {
+    const isDefault = value === usual;
+    const label = labels[`${option.name}=${value}`] ?? (value || "None");
+    return make("option", { value: isDefault ? "" : value, selected: isDefault }, label);
   });
-  const control = items.length ? make("select", { name }, ...items) : make("input", { name, type: "text", placeholder: option.default ?? "", spellcheck: false, autocomplete: "off" });
-  return make("label", { className: "field" }, labels[option.name] ?? option.help, control);
-}
-
-/** A game and its options, as the server reads them. @param {string} name @param {Record<string, string>} settings */
-export function specOf(name, settings) {
-  const given = Object.entries(settings).filter(([, value]) => value);
-  return `${name}:${given.map((pair) => pair.join("=")).join(",")}`;
+  return make("select", { name }, ...items);
 }
 
 export class Options {
   /** @type {GameInfo | null} */
   game = null;
+  /** @type {Map<string, HTMLInputElement | HTMLSelectElement>} */
+  #controls = new Map();
   #element;
   #labels;
-  /** @type {HTMLElement[]} */
-  #fields = [];
 
-  /** @param {HTMLElement} element @param {About["labels"]} labels */
+  /**
+   * @param {HTMLElement} element
+   * @param {About["labels"]} labels
+   */
   constructor(element, labels) {
     this.#element = element;
     this.#labels = labels;
   }
 
-  /** Offer a game's options, at their defaults. @param {GameInfo | null} game */
+  /**
+   * Offer a game's options, at their defaults.
+   * @param {GameInfo | null} game
+   */
   offer(game) {
     this.game = game;
-    this.#fields = game?.options.map((option) => fieldFor(option, this.#labels[game.name])) ?? [];
-    this.#element.replaceChildren(...this.#fields);
+    this.#controls.clear();
+    this.#element.replaceChildren();
+    if (!game) return;
+    const labels = this.#labels[game.name];
+    for (const option of game.options) {
+      const control = controlFor(option, labels);
+      this.#controls.set(option.name, control);
+      const label = labels[option.name] ?? option.help;
+      this.#element.append(make("label", { className: "field" }, label, control));
+    }
   }
 
-  /** @param {string} name @returns {HTMLInputElement | null} */
+  /**
+   * An option's menu or text field, if the game has that option.
+   * @param {string} name
+   */
   control(name) {
-    return this.#fields.find((field) => field.querySelector(`[name="option:${name}"]`))?.querySelector("input, select") ?? null;
+    return this.#controls.get(name) ?? null;
   }
 
-  /** Those that are not at their defaults are not empty. */
+  /** Each option's value, which is empty if the option is at its default. */
   get settings() {
-    return Object.fromEntries(this.game?.options.map(({ name }) => [name, this.control(name)?.value.trim() ?? ""]) ?? []);
+    /** @type {Record<string, string>} */
+    const settings = {};
+    for (const [name, control] of this.#controls) settings[name] = control.value.trim();
+    return settings;
   }
 
-  /** @param {Record<string, string>} settings */
   set settings(settings) {
     for (const option of this.game?.options ?? []) {
-      const [control, value] = [this.control(option.name), settings[option.name] ?? ""];
+      const control = this.control(option.name);
+      const value = settings[option.name] ?? "";
       if (control) control.value = value === option.default ? "" : value;
     }
   }
 
+  /** The game with its options. This is empty if no game is on offer. */
   get spec() {
-    return this.game && specOf(this.game.name, this.settings);
+    return this.game ? specOf(this.game.name, this.settings) : "";
   }
 }

@@ -1,12 +1,25 @@
-/** The game page: against the engine, a friend, or at one screen; or just watching. */
+/**
+ * The game page, for playing the engine, a friend or someone at the same screen, and for watching.
+ */
 
-import { insist, remove } from "./api.js";
+import { CONFLICT, INVALID, addressOf, call, hasStatus, insist, request } from "./api.js";
 import { goalsOf, newsOf, roleOf, statusOf } from "./commentary.js";
 import { agreesTo } from "./dialogs.js";
-import { byId, capitalized, chip, complain, input, make, parameter } from "./dom.js";
+import {
+  buttonById,
+  byId,
+  capitalized,
+  chip,
+  clearComplaint,
+  complain,
+  inputById,
+  joined,
+  make,
+  parameter,
+} from "./dom.js";
 import { about, announce } from "./frame.js";
 import { History } from "./history.js";
-import { sitDown } from "./invitation.js";
+import { CANCELLING_INVITATION, hasSeat, sitDown } from "./invitation.js";
 import { Live } from "./live.js";
 import { Opponent } from "./opponent.js";
 import { runClocks, showPlayers, showPresence } from "./players.js";
@@ -16,102 +29,178 @@ import { sound } from "./sounds.js";
 import { Stage } from "./stage.js";
 import { showControls } from "./table-controls.js";
 
-const id = encodeURIComponent(parameter("game") ?? "none");
+/** @import {Offer, Page, Place} from "api/replies" */
+/** @import {Action} from "./opponent.js" */
+/** @import {Printable} from "./print.js" */
+
+const id = parameter("game") ?? "none";
 const stage = new Stage({ play, redraw: follow });
 const live = new Live(id, { page: show, present: notePresence, gone: showGone });
 const moves = new History(stage, showBoard);
 const opponent = new Opponent(id, live, action);
 
-/** @type {(string | null)[]} */
+/**
+ * The visitor's token for each player, or null for a seat that they do not hold.
+ * @type {Place["tokens"]}
+ */
 let tokens = [null, null];
 /** @type {Page | null} */
 let page = null;
-/** @type {boolean[] | null} */
+/**
+ * Whether each player has the page open, once the server has said.
+ * @type {boolean[] | null}
+ */
 let present = null;
+/** Whether other computers can reach this server. */
 let isShared = true;
 
-/** Our player, if we hold just one seat. */
+/** The visitor's player, or null if they hold both seats or neither. */
 function own() {
-  return tokens.filter(Boolean).length === 1 ? Number(!tokens[0]) : null;
+  const [first, second] = tokens;
+  if (first && !second) return 0;
+  if (second && !first) return 1;
+  return null;
 }
 
+/**
+ * At one screen, a request is made for whoever is to move.
+ * @returns {Action}
+ */
 function action() {
-  return { token: tokens[own() ?? page?.table.mover ?? 0], revision: live.revision };
+  const player = own() ?? page?.table.mover ?? 0;
+  return { token: tokens[player] ?? "", revision: live.revision };
 }
 
 function follow() {
-  return live.follow(stage.overlays.chosen, tokens.find(Boolean) ?? "");
+  const token = tokens.find((each) => each !== null);
+  return live.follow(stage.overlays.chosen, token ?? "");
 }
 
-/** Post a change, and wait for its news. If the game has moved on, that is the answer.
- * @param {string} path @param {{revision: number}} body */
-async function send(path, body) {
-  complain(null);
-  const refusal = await insist(path, body).then(() => null, (error) => error);
-  if (refusal?.status !== 422) await live.hearOf(body.revision);
-  if (refusal?.status !== 409 || live.revision === body.revision) complain(refusal);
+/**
+ * Wait for a request that changes the game, and for the news of the change.
+ * @param {Promise<unknown>} sent
+ * @param {number} revision The revision at which it was made.
+ */
+async function awaitChange(sent, revision) {
+  clearComplaint();
+  let refusal = null;
+  try {
+    await sent;
+  } catch (error) {
+    refusal = error;
+  }
+  if (!hasStatus(refusal, INVALID)) await live.hearOf(revision);
+  // If the game had moved on, the page now shows that, and there is nothing more to say.
+  if (hasStatus(refusal, CONFLICT) && live.revision !== revision) return;
+  if (refusal) complain(refusal);
+  else clearComplaint();
 }
 
 /** @param {string} step */
 function play(step) {
-  const body = { ...action(), index: page?.position.steps.length, step };
-  return send(`games/${id}/steps`, body);
+  const body = { ...action(), index: page?.position.steps.length ?? 0, step };
+  return awaitChange(insist("POST /api/games/{id}/steps", { path: { id }, body }), body.revision);
 }
 
-/** @param {string} what @param {ReturnType<action>} seen the game as it stood when this was wished for */
-function tell(what, seen = action()) {
-  return send(`app/games/${id}/${what}`, seen);
+/**
+ * Ask for a draw, a takeback or a rematch, or agree to one.
+ * @param {Offer["kind"]} kind
+ */
+function ask(kind) {
+  const body = action();
+  const sent = insist("POST /api/app/games/{id}/ask/{kind}", { path: { id, kind }, body });
+  return awaitChange(sent, body.revision);
 }
 
-/** What someone who is new at this table needs to know. @param {Page} current */
+/**
+ * Resign, or say no to an offer.
+ * @param {"resign" | "no"} word
+ * @param {Action} body The game as it stood when the player decided.
+ */
+function say(word, body) {
+  const sent = insist("POST /api/app/games/{id}/say/{word}", { path: { id, word }, body });
+  return awaitChange(sent, body.revision);
+}
+
+/**
+ * What someone who is new at this table needs to know.
+ * @param {Page} current
+ */
 function guidance({ table, position }) {
-  const player = own();
-  if (!tokens.some(Boolean)) return table.is_waiting ? "You are watching. To play, ask your friend for the link beside their board." : "You are watching.";
+  if (!hasSeat(tokens)) {
+    if (!table.is_waiting) return "You are watching.";
+    return "You are watching. To play, ask your friend for the link beside their board.";
+  }
   if (table.is_waiting && !isShared) return UNSHARED;
-  return player !== null && !table.outcome && position.turns.length <= player ? roleOf(position, player) : "";
+  const player = own();
+  if (player === null || table.outcome) return "";
+  const hasMoved = position.turns.length > player;
+  return hasMoved ? "" : roleOf(position, player);
 }
 
 /** @param {Page} current */
 function showBoard(current) {
   const { table, position } = current;
-  stage.show(position, table.mover !== null && Boolean(tokens[table.mover]));
-  byId("note").textContent = `${guidance(current)} ${byId("note").textContent}`.trim();
+  stage.show(position, { enabled: table.mover !== null && tokens[table.mover] !== null });
+  byId("note").textContent = joined(guidance(current), byId("note").textContent ?? "");
 }
 
-/** @param {boolean[] | null} players */
+/**
+ * Show whether a friend has the page open. Nothing is said of the visitor, or of the engine.
+ * @param {boolean[] | null} players
+ */
 function notePresence(players) {
   present = players;
-  const isKnown = (/** @type {number} */ player) => page?.table.opponent === "friend" && player !== own();
-  showPresence([0, 1].map((player) => (present && isKnown(player) ? present[player] : null)));
+  const isWithFriend = page?.table.opponent === "friend";
+  for (const player of [0, 1]) {
+    const isShown = players && isWithFriend && player !== own();
+    showPresence(player, isShown ? players[player] : null);
+  }
 }
 
 /** @param {Page} current */
 function showFacts(current) {
   const { table, position } = current;
-  const isOurTurn = own() !== null && table.mover === own() && !table.is_waiting;
-  document.title = `${isOurTurn ? "Your turn · " : ""}${position.title} · Linkboard`;
+  const isOwnTurn = own() !== null && table.mover === own() && !table.is_waiting;
+  document.title = `${isOwnTurn ? "Your turn · " : ""}${position.title} · Linkboard`;
   byId("title").textContent = position.title;
-  byId("setting").textContent = [...position.options, ...(table.clock ? [table.time_control] : [])].join(" · ");
-  byId("goals").replaceChildren(...goalsOf(position).map(([colors, goal]) => make("li", {}, ...colors.map(chip), make("span", {}, goal))));
+  const setting = table.clock ? [...position.options, table.time_control] : position.options;
+  byId("setting").textContent = setting.join(" · ");
+  const goals = goalsOf(position).map(({ colors, text }) =>
+    make("li", {}, ...colors.map(chip), make("span", {}, text)),
+  );
+  byId("goals").replaceChildren(...goals);
   byId("status").textContent = statusOf(table, own());
   byId("news").textContent = newsOf(current, own());
   byId("again").setAttribute("href", `./#${position.name}`);
   byId("unshared").hidden = isShared || !table.is_waiting;
-  showPlayers(table.names.map((name, player) => (player === own() ? "You" : name)), position, table.mover);
+  const names = table.names.map((name, player) => (player === own() ? "You" : name));
+  showPlayers(names, position, table.mover);
   runClocks(table);
   notePresence(present);
 }
 
-/** @param {Page} before @param {Page} next */
+/**
+ * Make a sound for what has changed, and follow the players to a rematch.
+ * @param {Page} before
+ * @param {Page} next
+ */
 function noteChange(before, next) {
-  const [{ table, position }, news] = [next, newsOf(next, own())];
-  if (!before.table.rematch && table.rematch && tokens.some(Boolean)) location.assign(`play.html?game=${table.rematch}`);
-  complain(null);
+  const { table, position } = next;
+  if (table.rematch && !before.table.rematch && hasSeat(tokens)) {
+    location.assign(`play.html?game=${table.rematch}`);
+  }
+  clearComplaint();
+  const news = newsOf(next, own());
   if (table.outcome && !before.table.outcome) {
     sound("end");
-    announce(`${position.turns.at(-1)?.[0] ?? ""}. ${statusOf(table, own())}`);
-  } else if (news && news !== newsOf(before, own())) sound("notice");
-  else if (position.steps.length !== before.position.steps.length) sound("step");
+    const [lastTurn = ""] = position.turns.at(-1) ?? [];
+    announce(`${lastTurn}. ${statusOf(table, own())}`);
+  } else if (news && news !== newsOf(before, own())) {
+    sound("notice");
+  } else if (position.steps.length !== before.position.steps.length) {
+    sound("step");
+  }
 }
 
 /** @param {Page} next */
@@ -120,7 +209,7 @@ function show(next) {
   page = next;
   showFacts(next);
   moves.show(next);
-  showControls(next, own(), tokens.some(Boolean));
+  showControls(next, { own: own(), isSeated: hasSeat(tokens) });
   document.body.dataset.revision = String(next.revision);
   if (before?.revision === next.revision) return;
   if (before) noteChange(before, next);
@@ -131,68 +220,113 @@ function show(next) {
 function showGone(why) {
   document.body.classList.add("loading");
   byId("status").textContent = "This game cannot be opened.";
-  byId("news").textContent = byId("note").textContent = "";
+  byId("news").textContent = "";
+  byId("note").textContent = "";
   complain(why);
 }
 
 async function hint() {
-  moves.go(Infinity);
-  input("hint").disabled = true;
+  moves.goToPresent();
+  buttonById("hint").disabled = true;
   const step = await opponent.hint();
-  if (page) showControls(page, own(), true);
+  if (page) showControls(page, { own: own(), isSeated: true });
   if (!step) return;
   stage.suggest(step);
-  announce((byId("note").textContent = `The engine's choice: ${stage.named(step)}.`));
+  const note = `The engine's choice: ${stage.named(step)}.`;
+  byId("note").textContent = note;
+  announce(note);
 }
 
 async function cancelInvitation() {
-  if (!(await agreesTo("Cancel this invitation?", "Its link stops working, and the game is deleted.", "Cancel it"))) return;
-  await remove(`app/library/game/${id}`).then(() => location.assign("./"), complain);
+  if (!(await agreesTo(CANCELLING_INVITATION))) return;
+  await call("DELETE /api/app/library/game/{id}", { path: { id } });
+  location.assign("./");
 }
 
 async function resign() {
-  if (!page || page.table.is_waiting) return cancelInvitation();
-  const [seen, color] = [action(), page.position.player_colors?.[page.table.mover ?? 0]];
-  const question = own() === null && color ? `Resign for ${capitalized(color)}?` : "Resign this game?";
-  if (await agreesTo(question, "The game ends, and the other player wins.", "Resign")) await tell("say/resign", seen);
+  if (!page || page.table.is_waiting) {
+    await cancelInvitation();
+    return;
+  }
+  const seen = action();
+  const color = page.position.player_colors?.[page.table.mover ?? 0];
+  const agrees = await agreesTo({
+    question: own() === null && color ? `Resign for ${capitalized(color)}?` : "Resign this game?",
+    consequence: "The game ends, and the other player wins.",
+    yes: "Resign",
+  });
+  if (agrees) await say("resign", seen);
 }
 
 async function offerDraw() {
-  const consequence = page?.table.opponent === "screen" ? "The game ends at once, as a draw." : "If your opponent accepts, the game ends as a draw.";
-  if (await agreesTo("Offer a draw?", consequence, "Offer it")) await tell("ask/draw");
+  const consequence =
+    page?.table.opponent === "screen"
+      ? "The game ends at once, as a draw."
+      : "If your opponent accepts, the game ends as a draw.";
+  if (await agreesTo({ question: "Offer a draw?", consequence, yes: "Offer it" })) {
+    await ask("draw");
+  }
+}
+
+async function acceptOffer() {
+  if (page?.table.offer) await ask(page.table.offer.kind);
 }
 
 async function leave() {
-  if (!(await agreesTo("Give this seat back?", "The invitation then works again, for whoever opens it next.", "Give it back"))) return;
-  await insist(`app/games/${id}/say/leave`, action()).then(() => location.reload(), complain);
+  const agrees = await agreesTo({
+    question: "Give this seat back?",
+    consequence: "The invitation then works again, for whoever opens it next.",
+    yes: "Give it back",
+  });
+  if (!agrees) return;
+  await insist("POST /api/app/games/{id}/say/{word}", {
+    path: { id, word: "leave" },
+    body: action(),
+  });
+  location.reload();
 }
 
-function print() {
+async function print() {
   if (!page) return;
-  const game = { label: "This game, with numbered moves", path: `app/records/of-game/${id}/pdf`, body: {} };
-  offerBoard(page.position.game, ...(page.position.steps.length || page.table.start.setup ? [game] : [])).catch(complain);
+  /** @type {Printable} */
+  const game = {
+    label: "This game, with numbered moves",
+    pdf: (paper) =>
+      request("POST /api/app/records/of-game/{id}/pdf", { path: { id }, body: { paper } }),
+  };
+  const hasStones = page.position.steps.length > 0 || page.table.start.setup;
+  await offerBoard(page.position.game, hasStones ? [game] : []);
+}
+
+async function showInvitationCode() {
+  const advice = "Whoever opens this first can take the other seat.";
+  await showLink("Invite a friend", advice, inputById("link").value);
 }
 
 async function open() {
-  isShared = Boolean((await about).address);
+  const { address } = await about;
+  isShared = Boolean(address);
   const place = await sitDown(id, show);
   tokens = place.tokens;
-  input("link").value = await sharedAddress(`play.html?game=${id}#seat=${place.invitation}`);
+  inputById("link").value = await sharedAddress(`play.html?game=${id}#seat=${place.invitation}`);
   await follow();
 }
 
-byId("copy").onclick = () => copyFrom(input("link"), byId("copy"));
-byId("show-code").onclick = () => showLink("Invite a friend", "Whoever opens this first can take the other seat.", input("link").value).catch(complain);
+byId("copy").onclick = () => copyFrom(inputById("link"), byId("copy"));
+byId("show-code").onclick = () => showInvitationCode().catch(complain);
 byId("elsewhere").onclick = () => showOwnLink().catch(complain);
-byId("undo").onclick = () => tell("ask/takeback");
-byId("rematch").onclick = () => tell("ask/rematch");
-byId("accept").onclick = () => tell(`ask/${page?.table.offer?.kind}`);
-byId("decline").onclick = () => tell("say/no");
+byId("undo").onclick = () => ask("takeback");
+byId("rematch").onclick = () => ask("rematch");
+byId("accept").onclick = acceptOffer;
+byId("decline").onclick = () => say("no", action());
 byId("draw").onclick = offerDraw;
-byId("resign").onclick = resign;
-byId("leave").onclick = leave;
+byId("resign").onclick = () => resign().catch(complain);
+byId("leave").onclick = () => leave().catch(complain);
 byId("hint").onclick = hint;
-byId("print").onclick = print;
-byId("review").setAttribute("href", `analysis.html?game=${id}`);
-byId("save").setAttribute("href", `api/app/records/of-game/${id}/file`);
+byId("print").onclick = () => print().catch(complain);
+byId("review").setAttribute("href", `analysis.html?game=${encodeURIComponent(id)}`);
+byId("save").setAttribute(
+  "href",
+  addressOf("GET /api/app/records/of-game/{id}/file", { path: { id } }),
+);
 open().catch(showGone);

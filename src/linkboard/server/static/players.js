@@ -1,49 +1,89 @@
-/** The two players: names, colours, clocks, and whether they are there. */
+/** The two players: their names, colours and clocks, and whether they are there. */
 
 import { byId, capitalized, chip, make } from "./dom.js";
 
+/** @import {Position, Seating} from "api/replies" */
+
+const MINUTE = 60;
+const HOUR = 60 * MINUTE;
+const DAY = 24 * HOUR;
+// A clock is marked as low under the first of these, and shows tenths under the second.
 const LOW_SECONDS = 20;
-const [HOUR, DAY] = [3600, 86400];
+const TENTHS_SECONDS = 10;
+const TICK_MS = 100;
+
 let ticker = 0;
 
 /** @param {number} seconds */
 function clockText(seconds) {
-  const [minutes, hours] = [Math.floor(seconds / 60), Math.floor(seconds / HOUR)];
-  if (seconds >= DAY) return `${Math.floor(seconds / DAY)} d ${hours % 24} h`;
-  if (seconds >= HOUR) return `${hours} h ${minutes % 60} m`;
-  if (seconds < 10) return `0:0${Math.max(0, Math.floor(seconds * 10) / 10).toFixed(1)}`;
-  return `${minutes}:${String(Math.floor(seconds % 60)).padStart(2, "0")}`;
+  const days = Math.floor(seconds / DAY);
+  const hours = Math.floor((seconds % DAY) / HOUR);
+  const minutes = Math.floor((seconds % HOUR) / MINUTE);
+  if (seconds >= DAY) return `${days} d ${hours} h`;
+  if (seconds >= HOUR) return `${hours} h ${minutes} m`;
+  if (seconds < TENTHS_SECONDS) {
+    const roundedDown = Math.max(0, Math.floor(seconds * 10) / 10);
+    return `0:0${roundedDown.toFixed(1)}`;
+  }
+  return `${minutes}:${String(Math.floor(seconds % MINUTE)).padStart(2, "0")}`;
 }
 
-/** @param {string[]} names @param {Position} position @param {number | null} mover */
+/**
+ * @param {string[]} names
+ * @param {Position} position
+ * @param {number | null} mover
+ */
 export function showPlayers(names, { player_colors }, mover) {
   const rows = names.map((name, player) => {
     const color = player_colors?.[player];
-    const facts = [make("span", { className: "color" }, color ? capitalized(color) : "No colour yet"), make("span", { className: "presence" })];
-    const parts = [chip(color), make("span", { className: "who", title: name }, name), make("span", { className: "facts quiet" }, ...facts)];
-    return make("li", { ariaCurrent: player === mover ? "true" : null }, ...parts, make("span", { className: "clock", role: "timer" }));
+    const facts = make(
+      "span",
+      { className: "facts quiet" },
+      make("span", { className: "color" }, color ? capitalized(color) : "No colour yet"),
+      make("span", { className: "presence" }),
+    );
+    return make(
+      "li",
+      { ariaCurrent: player === mover ? "true" : null },
+      chip(color),
+      make("span", { className: "who", title: name }, name),
+      facts,
+      make("span", { className: "clock", role: "timer" }),
+    );
   });
   byId("players").replaceChildren(...rows);
 }
 
-/** @param {(boolean | null)[]} present by player; null says nothing */
-export function showPresence(present) {
-  byId("players").querySelectorAll(".presence").forEach((sign, player) => {
-    sign.textContent = present[player] === null ? "" : present[player] ? "here" : "away";
-    sign.classList.toggle("here", Boolean(present[player]));
-  });
+/**
+ * @param {number} player
+ * @param {boolean | null} isPresent With null, nothing is said.
+ */
+export function showPresence(player, isPresent) {
+  const sign = byId("players").querySelectorAll(".presence")[player];
+  // The server may say who is present before it has sent a page.
+  if (!sign) return;
+  if (isPresent === null) sign.textContent = "";
+  else sign.textContent = isPresent ? "here" : "away";
+  sign.classList.toggle("here", isPresent === true);
 }
 
-/** The server keeps the time. This only counts down from its latest word. @param {Table} table */
+/**
+ * Count down from the times that the server last sent. It is the server that keeps the time.
+ * @param {Seating} table
+ */
 export function runClocks({ clock, is_ticking, mover }) {
   clearInterval(ticker);
-  const [began, faces] = [performance.now(), byId("players").querySelectorAll(".clock")];
-  const tick = () =>
-    clock?.forEach((seconds, player) => {
-      const left = seconds - (is_ticking && player === mover ? (performance.now() - began) / 1000 : 0);
+  if (!clock) return;
+  const began = performance.now();
+  const faces = byId("players").querySelectorAll(".clock");
+  const tick = () => {
+    const elapsed = (performance.now() - began) / 1000;
+    for (const [player, seconds] of clock.entries()) {
+      const left = is_ticking && player === mover ? seconds - elapsed : seconds;
       faces[player].textContent = clockText(left);
       faces[player].classList.toggle("low", left < LOW_SECONDS);
-    });
+    }
+  };
   tick();
-  if (is_ticking) ticker = setInterval(tick, 100);
+  if (is_ticking) ticker = setInterval(tick, TICK_MS);
 }

@@ -2,40 +2,83 @@
 
 import { request } from "./api.js";
 import { choose } from "./dialogs.js";
-import { make } from "./dom.js";
+import { make, radio } from "./dom.js";
 import { saveAs } from "./download.js";
 import { recall, remember } from "./memory.js";
+import { gameNameOf } from "./specs.js";
 import { Tree } from "./tree.js";
 
-/** @typedef {{label: string, path: string, body: object}} Printable */
+/** @typedef {import("api/replies").Printing["paper"]} Paper */
 
+/**
+ * Something that can be printed, and how to ask for its PDF.
+ * @typedef {{label: string, pdf: (paper: Paper) => Promise<Response>}} Printable
+ */
+
+/** @type {Record<Paper, string>} */
 const PAPERS = { a4: "A4", letter: "Letter" };
+const LETTER_COUNTRIES = /-(US|CA|MX|PH)$/;
 
-/** @param {string} legend @param {[string, string][]} entries each one's value and label @param {string} chosen */
-function radios(legend, entries, chosen) {
-  const labels = entries.map(([value, label]) => make("label", {}, make("input", { type: "radio", name: legend, value, checked: value === chosen }), label));
-  return make("fieldset", { className: "choice" }, make("legend", {}, legend), ...labels);
+/**
+ * @param {string} legend
+ * @param {Record<string, string>} labels The radio buttons' labels, by their values.
+ * @param {string} chosen
+ */
+function choiceOf(legend, labels, chosen) {
+  const radios = Object.entries(labels).map(([value, label]) =>
+    radio({ name: legend, value, checked: value === chosen }, label),
+  );
+  return make("fieldset", { className: "choice" }, make("legend", {}, legend), ...radios);
 }
 
-/** @param {HTMLElement} fieldset */
-function valueOf(fieldset) {
-  return [...fieldset.querySelectorAll("input")].find(({ checked }) => checked)?.value ?? "";
+/** @param {HTMLElement} choice */
+function valueOf(choice) {
+  return [...choice.querySelectorAll("input")].find(({ checked }) => checked)?.value ?? "";
 }
 
-/** Ask what to print and on what paper, and download it. The last choice is the likeliest.
- * @param {string} name the file's @param {Printable[]} choices */
+/**
+ * Ask what to print and on what paper, and download it.
+ * @param {string} name The name of the file, without its suffix.
+ * @param {Printable[]} choices The last is ticked to begin with.
+ */
 export async function offerPrint(name, choices) {
-  const usual = /-(US|CA|MX|PH)$/.test(navigator.language) ? "letter" : "a4";
-  const what = radios("What to print", choices.map(({ label }, at) => [String(at), label]), String(choices.length - 1));
-  const size = radios("Paper", Object.entries(PAPERS), recall("paper", usual));
-  if (!(await choose("Print", ["You get a PDF in black and white.", what, size], { "": "Cancel", yes: "Get the PDF" }))) return;
-  const [{ path, body }, paper] = [choices[Number(valueOf(what))], valueOf(size)];
+  const labels = Object.fromEntries(choices.map(({ label }, at) => [at, label]));
+  const what = choiceOf("What to print", labels, String(choices.length - 1));
+  const usualPaper = LETTER_COUNTRIES.test(navigator.language) ? "letter" : "a4";
+  const size = choiceOf("Paper", PAPERS, recall("paper", usualPaper));
+  const parts = ["You get a PDF in black and white.", what, size];
+  const answer = await choose("Print", parts, { "": "Cancel", yes: "Get the PDF" });
+  if (!answer) return;
+  const chosen = choices[Number(valueOf(what))];
+  const paper = /** @type {Paper} */ (valueOf(size));
   remember("paper", paper);
-  await saveAs(`${name}.pdf`, await request(path, { ...body, paper }));
+  await saveAs(`${name}.pdf`, await chosen.pdf(paper));
 }
 
-/** Offer a game's empty board, and any others. @param {string} game its spec @param {...Printable} others */
-export function offerBoard(game, ...others) {
-  const empty = { label: "The empty board, with its rules", path: "app/records/file/pdf", body: { tree: Tree.blank(game).flatten() } };
-  return offerPrint(game.split(":")[0], [empty, ...others]);
+/**
+ * @param {string} label
+ * @param {Tree} tree
+ * @param {string[]} overlays
+ * @returns {Printable}
+ */
+export function printableRecord(label, tree, overlays = []) {
+  const flat = tree.flatten();
+  return {
+    label,
+    pdf: (paper) =>
+      request("POST /api/app/records/file/{suffix}", {
+        path: { suffix: "pdf" },
+        body: { tree: flat, overlays, paper },
+      }),
+  };
+}
+
+/**
+ * Offer to print a game's empty board, or one of some others.
+ * @param {string} spec
+ * @param {Printable[]} others
+ */
+export function offerBoard(spec, others = []) {
+  const empty = printableRecord("The empty board, with its rules", Tree.blank(spec));
+  return offerPrint(gameNameOf(spec), [empty, ...others]);
 }

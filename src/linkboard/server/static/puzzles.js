@@ -1,67 +1,105 @@
 /** A puzzle. The solver judges every step, so any proven win counts, and the engine defends. */
 
-import { call, insist, waitForEngine } from "./api.js";
+import { call, insist } from "./api.js";
+import { waitForEngine } from "./compiling.js";
 import { byId, capitalized, complain, counted } from "./dom.js";
 import { Exercise, gameName, remark } from "./exercise.js";
+import { USUAL_START } from "./tree.js";
 
-const GRADES = ["Easy", "Easy", "Easy", "Easy", "Medium", "Hard"];
 const WRONG = {
   lost: "your opponent wins, as the board shows.",
   drawn: "the game is a draw, as the board shows.",
 };
 
 const exercise = new Exercise("puzzles", attempt);
-/** @type {Puzzle} */
-let puzzle;
 /** @type {Promise<void>} */
-let engineReady;
+let engineCompiled;
+/** Whether the player has asked to be shown a step, and so earns no tick. */
 let wasShown = false;
 
-/** The board goes back if there is no answer. @param {string[]} before @param {string | null} step @returns {Promise<Judgement>} */
+/** @param {number} grade */
+function difficultyOf(grade) {
+  if (grade <= 3) return "Easy";
+  if (grade === 4) return "Medium";
+  if (grade === 5) return "Hard";
+  return "Very hard";
+}
+
+/**
+ * Put a step on the board, and have it judged. If that fails, the board goes back.
+ * @param {string[]} before
+ * @param {string | null} step
+ */
 async function judge(before, step) {
+  const path = { name: gameName, number: exercise.number };
   const body = { steps: exercise.played, step };
   if (step) await exercise.show([...before, step]);
   byId("note").textContent = "Checking…";
-  await engineReady;
-  return call(`app/catalog/${gameName}/puzzles/${exercise.number}`, body).catch(async (error) => {
+  await engineCompiled;
+  try {
+    return await call("POST /api/app/catalog/{name}/puzzles/{number}", { path, body });
+  } catch (error) {
     await exercise.show(before);
     throw error;
-  });
+  }
+}
+
+/**
+ * Play the defence to a right step.
+ * @param {string[]} steps
+ */
+async function defend(steps) {
+  await exercise.reply(steps);
+  // Even with no steps to play, this takes away the note that the step is being checked.
+  await exercise.show(exercise.where.steps);
 }
 
 /** @param {string | null} step */
 async function attempt(step) {
-  const [before, name] = [exercise.where.steps, exercise.stage.named(step ?? "")];
-  wasShown ||= step === null;
+  const before = exercise.where.steps;
+  const name = exercise.stage.named(step ?? "");
+  if (step === null) wasShown = true;
   const { verdict, follows } = await judge(before, step);
-  if (verdict === "undecided") {
-    await exercise.show(before);
-    remark(step ? `The solver cannot tell who wins after ${name}. Look for a quicker win.` : "The solver cannot find the win from here. Start again.");
-  } else if (verdict === "stopped") {
-    remark(`After ${name} the solver finds no quick win, and cannot tell who wins in the end. Look for a quicker win.`);
-    await exercise.refute(before, follows);
-  } else if (verdict === "right" || verdict === "solved") {
-    await exercise.reply(follows);
-    await exercise.show(exercise.where.steps);
-    if (verdict === "solved") exercise.finish(wasShown ? "That wins." : "Solved! Nothing can stop the win now.", !wasShown);
-    else byId("praise").textContent = "Right. Go on.";
-  } else {
-    complain(`After ${name}, ${WRONG[verdict]}`);
-    await exercise.refute(before, follows);
+  switch (verdict) {
+    case "right":
+      await defend(follows);
+      byId("praise").textContent = "Right. Go on.";
+      break;
+    case "solved":
+      await defend(follows);
+      if (wasShown) exercise.finish("That wins.", { earnsTick: false });
+      else exercise.finish("Solved! Nothing can stop the win now.", { earnsTick: true });
+      break;
+    case "undecided":
+      await exercise.show(before);
+      if (step) remark(`The solver cannot tell who wins after ${name}. Look for a quicker win.`);
+      else remark("The solver cannot find the win from here. Start again.");
+      break;
+    case "stopped":
+      remark(
+        `After ${name} the solver finds no quick win, and cannot tell who wins in the end.` +
+          " Look for a quicker win.",
+      );
+      await exercise.refute(before, follows);
+      break;
+    default:
+      complain(`After ${name}, ${WRONG[verdict]}`);
+      await exercise.refute(before, follows);
   }
 }
 
 async function open() {
-  /** @type {Puzzle[]} */
-  const puzzles = await insist(`app/catalog/${gameName}/puzzles`);
+  const puzzles = await insist("GET /api/app/catalog/{name}/puzzles", { path: { name: gameName } });
   await exercise.list(puzzles.map((_, at) => String(at + 1)));
-  puzzle = puzzles[exercise.number];
-  engineReady = waitForEngine(gameName);
-  const { colors, goals, player_colors, player_to_move } = await exercise.begin({ game: puzzle.game, start: {}, steps: puzzle.steps });
+  const { game, steps, turns, grade } = puzzles[exercise.number];
+  engineCompiled = waitForEngine(gameName);
+  const position = await exercise.begin({ game, start: USUAL_START, steps });
+  const { colors, goals, player_colors, player_to_move } = position;
   const color = player_colors?.[player_to_move ?? 0] ?? colors[0];
+  const length = `It takes about ${counted(turns, "turn", "turns")} of yours.`;
   const goal = `${capitalized(color)} must ${goals[colors.indexOf(color)]}.`;
   byId("status").textContent = `${capitalized(color)} to play and win`;
-  byId("text").textContent = `${GRADES[puzzle.grade] ?? "Very hard"}. It takes about ${counted(puzzle.turns, "turn", "turns")} of yours. ${goal}`;
+  byId("text").textContent = `${difficultyOf(grade)}. ${length} ${goal}`;
 }
 
 open().catch(complain);

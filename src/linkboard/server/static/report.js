@@ -1,30 +1,63 @@
 /** The review of a game: how it stood, and the mistakes that decided it. */
 
-import { request, waitForEngine } from "./api.js";
-import { byId, input, make, sentenceOf } from "./dom.js";
+import { request } from "./api.js";
+import { waitForEngine } from "./compiling.js";
+import { buttonById, byId, make, sentenceOf } from "./dom.js";
 import { graphOf } from "./graph.js";
 import { scoreBadge } from "./lines.js";
-import { Tree, endOf } from "./tree.js";
+import { areSameSteps, gameNameOf } from "./specs.js";
+import { Tree, endOf, pathTo } from "./tree.js";
 
+/** @import {Mistake, ReviewLine, SavedReview} from "api/replies" */
 /** @import {Turn} from "./tree.js" */
 
-/** @param {Response} response @returns {AsyncGenerator<any>} */
+/**
+ * @typedef {object} ReportListener
+ * @property {(turn: Turn) => void} go
+ * @property {(from: Turn, steps: string[]) => void} showBetter
+ * @property {(from: Turn, player: number) => void} retry Starts a game from before a mistake.
+ * @property {(mistakes: Turn[]) => void} mark
+ * @property {() => void} changed Is told that the review has more to save.
+ */
+
+/**
+ * The lines of a review, as they arrive.
+ * @param {Response} response
+ * @returns {AsyncGenerator<ReviewLine>}
+ */
 async function* linesOf(response) {
-  const reader = response.body?.pipeThrough(new TextDecoderStream()).getReader();
-  for (let rest = "", chunk; reader && !(chunk = await reader.read()).done; ) {
-    const lines = (rest + chunk.value).split("\n");
-    rest = lines.pop() ?? "";
-    yield* lines.map((line) => JSON.parse(line));
+  if (!response.body) return;
+  const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
+  let unfinished = "";
+  while (true) {
+    const chunk = await reader.read();
+    if (chunk.done) return;
+    const lines = (unfinished + chunk.value).split("\n");
+    unfinished = lines.pop() ?? "";
+    for (const line of lines) yield JSON.parse(line);
   }
 }
 
-/** A review belongs to the line that it was made of, wherever in the tree that now is. */
+/**
+ * A turn's steps as text. The step `end` is written only if it is the whole turn.
+ * @param {string[]} steps
+ */
+function turnText(steps) {
+  const written = steps.length === 1 ? steps : steps.filter((step) => step !== "end");
+  return written.join(",");
+}
+
+/** A review belongs to the line that it was made of, wherever in the tree that line now is. */
 export class Report {
-  /** @type {Review | null} */
+  /** @type {SavedReview | null} */
   review = null;
   #tree = Tree.blank("");
-  /** @type {Turn[]} the reviewed line from the start, as far as the tree still has it */
+  /**
+   * The reviewed line from the root, as far as the tree still has it.
+   * @type {Turn[]}
+   */
   #line = [];
+  /** The place in that line of the turn on the board, or -1 if it is in another line. */
   #selected = -1;
   /** @type {AbortController | null} */
   #running = null;
@@ -32,21 +65,27 @@ export class Report {
   #rows = new WeakMap();
   #listener;
 
-  /** @param {{go(turn: Turn): void, showBetter(from: Turn, steps: string[]): void, retry(from: Turn, player: number): void,
-   *   mark(mistakes: Turn[]): void, changed(): void}} listener */
+  /** @param {ReportListener} listener */
   constructor(listener) {
     this.#listener = listener;
     byId("review").onclick = () => this.run();
     byId("graph").onclick = (event) => {
       const { left, width } = byId("graph").getBoundingClientRect();
-      listener.go(this.#line[Math.round(((event.clientX - left) / width) * (this.#line.length - 1))]);
+      const shareOfGame = (event.clientX - left) / width;
+      listener.go(this.#line[Math.round(shareOfGame * (this.#line.length - 1))]);
     };
   }
 
-  /** @param {Tree} tree @param {Review | null} review as it was stored */
+  /**
+   * Take up a tree, with any review that was stored with it.
+   * @param {Tree} tree
+   * @param {SavedReview | null} review
+   */
   open(tree, review) {
     this.#running?.abort();
-    [this.#tree, this.review, this.#running] = [tree, review, null];
+    this.#running = null;
+    this.#tree = tree;
+    this.review = review;
     byId("review-note").textContent = "";
     this.show();
   }
@@ -54,14 +93,18 @@ export class Report {
   /** Review the main line. */
   async run() {
     const where = this.#tree.where(endOf(this.#tree.root));
-    this.open(this.#tree, { steps: where.steps, standings: [], mistakes: [], is_done: false });
-    const [review, { signal }] = [/** @type {Review} */ (this.review), (this.#running = new AbortController())];
+    /** @type {SavedReview} */
+    const review = { steps: where.steps, standings: [], mistakes: [], is_done: false };
+    this.open(this.#tree, review);
+    this.#running = new AbortController();
+    const { signal } = this.#running;
     this.show();
     try {
-      await waitForEngine(where.game.split(":")[0]);
-      for await (const item of linesOf(await request("app/review", where, { signal }))) {
+      await waitForEngine(gameNameOf(where.game));
+      const response = await request("POST /api/app/review", { body: where, signal });
+      for await (const line of linesOf(response)) {
         if (signal.aborted) return;
-        this.#note(review, item);
+        this.#note(review, line);
       }
       if (!review.is_done) throw new Error("The review was cut off.");
     } catch (error) {
@@ -72,59 +115,113 @@ export class Report {
     this.show();
   }
 
-  /** @param {Review} review @param {any} item one line of the server's answer */
-  #note(review, item) {
-    if (item.detail) throw new Error(item.detail);
-    if (item.done) review.is_done = true;
-    else if ("turn" in item) review.mistakes.push(item);
-    // A harder look may change a standing that has already come.
-    else review.standings = [...review.standings.filter(({ turns }) => turns !== item.turns), item].sort((a, b) => a.turns - b.turns);
-    this.show();
-    this.#listener.changed();
-  }
-
-  /** Draw it again, after a change to it or to the tree. */
+  /** Draw the report again, after a change to the review or to the tree. */
   show() {
-    const [review, end] = [this.review, endOf(this.#tree.root)];
-    this.#line = review ? this.#tree.lineOf(review.steps) : [];
+    const { review } = this;
+    this.#line = review ? [this.#tree.root, ...pathTo(this.#tree.furthestAlong(review.steps))] : [];
     const mistakes = review?.mistakes.filter(({ turn }) => turn < this.#line.length) ?? [];
-    const isCurrent = Boolean(review?.is_done) && String(review?.steps) === String(this.#tree.where(end).steps);
-    const label = this.#running ? "Reviewing…" : isCurrent ? "Reviewed" : review ? "Review it again" : "Review the game";
-    Object.assign(input("review"), { disabled: Boolean(this.#running) || isCurrent || !end.parent, textContent: label });
-    const [list, rows] = [byId("mistakes"), mistakes.map((slip) => this.#rows.get(slip) ?? this.#rowFor(slip))];
-    for (const row of [...list.children]) if (!rows.some((wanted) => wanted === row)) row.remove();
-    list.append(...rows.filter((row) => !row.isConnected));
-    if (review?.is_done) byId("review-note").textContent = review.mistakes.length ? "" : "No turn stands out as a mistake.";
+    this.#showButton();
+    this.#showMistakes(mistakes);
+    if (review?.is_done)
+      byId("review-note").textContent = review.mistakes.length
+        ? ""
+        : "No turn stands out as a mistake.";
     this.#listener.mark(mistakes.map(({ turn }) => this.#line[turn]));
-    this.#draw();
+    this.#drawGraph();
   }
 
   /** @param {Turn} turn */
   select(turn) {
     this.#selected = this.#line.indexOf(turn);
-    this.#draw();
+    this.#drawGraph();
   }
 
-  #draw() {
-    const [review, length] = [this.review, this.#line.length - 1];
-    byId("graph").hidden = !review;
-    if (!review) return;
-    const standings = review.standings.filter(({ turns }) => turns <= length);
-    byId("graph").replaceChildren(graphOf({ ...review, standings }, length, this.#selected, this.#tree.names));
+  /**
+   * @param {SavedReview} review
+   * @param {ReviewLine} line
+   */
+  #note(review, line) {
+    if ("detail" in line) throw new Error(line.detail);
+    if ("done" in line) {
+      review.is_done = true;
+    } else if ("turn" in line) {
+      review.mistakes.push(line);
+    } else {
+      // A deeper search may replace a standing that has already come.
+      const others = review.standings.filter(({ turns }) => turns !== line.turns);
+      review.standings = [...others, line].sort((one, other) => one.turns - other.turns);
+    }
+    this.show();
+    this.#listener.changed();
   }
 
-  /** @param {Mistake} slip */
-  #rowFor(slip) {
-    const text = (/** @type {string[]} */ steps) => steps.filter((step) => step !== "end" || steps.length === 1).join(",");
-    const isProven = Boolean(this.review?.standings.some(({ turns, proven }) => proven && turns === slip.turn));
-    const before = () => this.#line[slip.turn - 1];
-    const played = make("button", { className: "line", onclick: () => this.#listener.go(this.#line[slip.turn]) });
-    played.append(make("strong", {}, `${slip.turn}. ${text(slip.played)}?`), ` ${this.#tree.names[slip.player]}`);
-    const change = [scoreBadge(slip.better_value, slip.proven), "→", scoreBadge(slip.value, slip.proven || isProven)];
-    const better = make("button", { onclick: () => this.#listener.showBetter(before(), slip.better) }, `Better was ${text(slip.better)}`);
-    const retry = make("button", { onclick: () => this.#listener.retry(before(), slip.player) }, "Try again");
-    const row = make("li", {}, played, ...change, make("div", { className: "links" }, better, retry));
-    this.#rows.set(slip, row);
+  #showButton() {
+    const end = endOf(this.#tree.root);
+    const mainLine = this.#tree.where(end).steps;
+    const isCurrent = this.review?.is_done && areSameSteps(this.review.steps, mainLine);
+    const button = buttonById("review");
+    button.disabled = Boolean(this.#running || isCurrent) || end === this.#tree.root;
+    if (this.#running) button.textContent = "Reviewing…";
+    else if (isCurrent) button.textContent = "Reviewed";
+    else if (this.review) button.textContent = "Review it again";
+    else button.textContent = "Review the game";
+  }
+
+  /**
+   * A row that is in the list already stays there, so that a click on it is not lost.
+   * @param {Mistake[]} mistakes
+   */
+  #showMistakes(mistakes) {
+    const list = byId("mistakes");
+    /** @type {Element[]} */
+    const rows = mistakes.map((mistake) => this.#rows.get(mistake) ?? this.#rowFor(mistake));
+    for (const row of [...list.children]) {
+      if (!rows.includes(row)) row.remove();
+    }
+    list.append(...rows.filter((row) => !row.isConnected));
+  }
+
+  #drawGraph() {
+    byId("graph").hidden = !this.review;
+    if (!this.review) return;
+    const turnCount = this.#line.length - 1;
+    const standings = this.review.standings.filter(({ turns }) => turns <= turnCount);
+    const graph = graphOf(
+      { ...this.review, standings },
+      turnCount,
+      this.#selected,
+      this.#tree.names,
+    );
+    byId("graph").replaceChildren(graph);
+  }
+
+  /** @param {Mistake} mistake */
+  #rowFor(mistake) {
+    const { turn, player, played, better, proven } = mistake;
+    const before = () => this.#line[turn - 1];
+
+    const goThere = make("button", { className: "line" });
+    goThere.append(
+      make("strong", {}, `${turn}. ${turnText(played)}?`),
+      ` ${this.#tree.names[player]}`,
+    );
+    goThere.onclick = () => this.#listener.go(this.#line[turn]);
+    const showBetter = make("button", {}, `Better was ${turnText(better)}`);
+    showBetter.onclick = () => this.#listener.showBetter(before(), better);
+    const retry = make("button", {}, "Try again");
+    retry.onclick = () => this.#listener.retry(before(), player);
+
+    const standing = this.review?.standings.find(({ turns }) => turns === turn);
+    const row = make(
+      "li",
+      {},
+      goThere,
+      scoreBadge({ value: mistake.better_value, proven }),
+      "→",
+      scoreBadge({ value: mistake.value, proven: proven || Boolean(standing?.proven) }),
+      make("div", { className: "links" }, showBetter, retry),
+    );
+    this.#rows.set(mistake, row);
     return row;
   }
 }

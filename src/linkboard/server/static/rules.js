@@ -5,7 +5,7 @@ import { make } from "./dom.js";
 
 /** @param {string} name */
 export async function showRules(name) {
-  const { html } = await call(`app/catalog/${name}/rules`);
+  const { html } = await call("GET /api/app/catalog/{name}/rules", { path: { name } });
   const close = make("form", { method: "dialog" }, make("button", {}, "Close"));
   // The markup is the server's rendering of the game's page, in which any HTML is escaped.
   const article = make("article", { innerHTML: html });

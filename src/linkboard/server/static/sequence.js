@@ -1,12 +1,17 @@
-/** Tasks that run in the order given, each once the last has ended. */
+/** Tasks that run in the order given, each once the one before it has ended. */
 
 export class Sequence {
-  /** How many are running or waiting. */
+  /** How many tasks are running or waiting. */
   length = 0;
   /** @type {Promise<unknown>} */
   #last = Promise.resolve();
 
-  /** @template T @param {() => T | Promise<T>} task @returns {Promise<T>} */
+  /**
+   * Add a task, and give its result. A task that fails does not stop those after it.
+   * @template T
+   * @param {() => T | Promise<T>} task
+   * @returns {Promise<T>}
+   */
   add(task) {
     this.length++;
     const result = this.#last.then(task).finally(() => this.length--);

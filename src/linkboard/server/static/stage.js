@@ -1,126 +1,213 @@
 /** The board with its controls. This is where a click, a tap or a key becomes a step. */
 
-import { Board } from "./board.js";
+import { Board, spotsOf } from "./board.js";
 import { agreesTo } from "./dialogs.js";
-import { byId, complain, input, make } from "./dom.js";
+import { buttonById, byId, complain, joined, make } from "./dom.js";
 import { announce } from "./frame.js";
 import { Overlays } from "./overlays.js";
 import { showRules } from "./rules.js";
 import { Sequence } from "./sequence.js";
+import { areSameSteps, cellOf } from "./specs.js";
 
-/** @import {Pointer} from "./board.js" */
+/** @import {Position} from "api/replies" */
+/** @import {Direction, Pointer, Spot} from "./board.js" */
 
+/**
+ * @typedef {object} StageListener
+ * @property {(step: string) => Promise<unknown>} play Plays a step, and ends once it has been
+ *   answered.
+ * @property {() => void} redraw Is told that other overlays have been chosen.
+ * @property {boolean} [playsBothSides] A click that is made while a step is on its way is played
+ *   after it. Without this, that happens only within one turn.
+ */
+
+/** @type {Direction[]} */
 const NUDGES = ["left", "up", "down", "right"];
 
 /** @param {Position} position */
 function finishedTurns({ turns, turn_is_open }) {
-  return turns.length - Number(turn_is_open);
+  return turn_is_open ? turns.length - 1 : turns.length;
+}
+
+/**
+ * The part of a step after its cell, such as `+declare`. Most steps have none.
+ * @param {string} step
+ */
+function suffixOf(step) {
+  return step.slice(cellOf(step).length);
+}
+
+/**
+ * What a screen reader says of a position.
+ * @param {Position} position
+ */
+function spoken({ turns, status }) {
+  const [text, color] = turns.at(-1) ?? [];
+  return text ? `${color ?? ""} ${text}. ${status}` : status;
 }
 
 export class Stage {
   /** @type {Position | null} */
   position = null;
-  /** Steps wait here for the last one's answer. So can whatever else must keep its place among them. */
+  /**
+   * Each step waits here until the one before it is answered. So can anything else that must keep
+   * its place among the steps.
+   */
   sequence = new Sequence();
   #enabled = false;
-  /** What a pressed button, whose step starts with +, adds to the next click. */
+  /** What a pressed button, such as `+declare`, adds to the step of the next click. */
   #suffix = "";
-  /** @type {Spot | null} what the confirm button plays */
+  /**
+   * The spot that the confirm button plays.
+   * @type {Spot | null}
+   */
   #aimed = null;
-  /** Withdraws a question about a position that is no longer on the board. */
+  /** This withdraws a question about a position that is no longer on the board. */
   #asking = new AbortController();
   #listener;
 
-  /** `play` ends once the step has been answered. A click that is made before then is played
-   * after it, if that is in the same turn or the user `playsBothSides`.
-   * @param {{play(step: string): Promise<unknown>, redraw(): void, playsBothSides?: boolean}} listener */
+  /** @param {StageListener} listener */
   constructor(listener) {
     this.#listener = listener;
     this.overlays = new Overlays(listener.redraw);
-    this.board = new Board(byId("board"), { pick: (cell) => this.#pick(cell), aim: (spot, by) => this.#onAim(spot, by) }, byId("magnifier"));
-    for (const way of NUDGES) byId(`nudge-${way}`).onclick = () => this.board.nudge(way, "finger");
-    byId("confirm").onclick = () => this.#aimed && this.#pick(this.#aimed[0]);
-    byId("rules").onclick = () => this.position && showRules(this.position.name).catch(complain);
+    this.board = new Board(
+      byId("board"),
+      { pick: (cell) => this.#pick(cell), aim: (spot, by) => this.#onAim(spot, by) },
+      byId("magnifier"),
+    );
+    for (const direction of NUDGES) {
+      byId(`nudge-${direction}`).onclick = () => this.board.nudge(direction, "finger");
+    }
+    byId("confirm").onclick = () => {
+      if (this.#aimed) this.#pick(this.#aimed.step);
+    };
+    byId("rules").onclick = () => {
+      if (this.position) showRules(this.position.name).catch(complain);
+    };
   }
 
-  /** @param {Position} position @param {boolean} enabled whether it takes steps */
-  show(position, enabled) {
-    const isWithdrawn = position.buttons.some(({ step, offered }) => step === this.#suffix && !offered);
-    if (String(this.position?.steps) !== String(position.steps) || !enabled || isWithdrawn) {
+  /**
+   * @param {Position} position
+   * @param {{enabled: boolean}} state Whether the board takes steps.
+   */
+  show(position, { enabled }) {
+    const isSame = this.position && areSameSteps(this.position.steps, position.steps);
+    const isSuffixWithdrawn = position.buttons.some(
+      ({ step, offered }) => step === this.#suffix && !offered,
+    );
+    if (!isSame || !enabled || isSuffixWithdrawn) {
       this.#asking.abort();
-      [this.#asking, this.#suffix] = [new AbortController(), ""];
+      this.#asking = new AbortController();
+      this.#suffix = "";
     }
-    [this.position, this.#enabled] = [position, enabled];
-    this.board.show(position, enabled);
+    this.position = position;
+    this.#enabled = enabled;
+    this.board.show(position, { enabled });
     this.overlays.show(position);
     this.#showControls();
-    byId("note").textContent = [position.note, enabled && position.prompt].filter(Boolean).join(" ");
+    byId("note").textContent = enabled ? joined(position.note, position.prompt) : position.note;
     document.body.classList.remove("loading");
-    const [text, color] = position.turns.at(-1) ?? [];
-    announce(`${text ? `${color ?? ""} ${text}. ` : ""}${position.status}`);
+    announce(spoken(position));
   }
 
   /** Take no more steps on the picture that is there, since another is on its way. */
   disable() {
-    if (this.position) this.show(this.position, false);
+    if (this.position) this.show(this.position, { enabled: false });
   }
 
-  /** Mark a step, and make the whole of it ready to play. @param {string} step */
+  /**
+   * Mark a step, and make the whole of it ready to play.
+   * @param {string} step
+   */
   suggest(step) {
-    const [cell, suffix = ""] = step.split(/(?=\+)/);
-    this.#suffix = suffix;
+    this.#suffix = suffixOf(step);
     this.board.mark([{ step, weight: 1 }]);
-    this.board.aim(cell);
+    this.board.aim(cellOf(step));
     this.#showControls();
-    byId("actions").querySelector(`[value="${CSS.escape(step)}"]`)?.classList.add("suggested");
+    const button = byId("actions").querySelector(`[value="${CSS.escape(step)}"]`);
+    button?.classList.add("suggested");
   }
 
-  /** A step as its button says it, or else by its cell. @param {string} step */
+  /**
+   * A step in its button's words, or as it is if it has no button.
+   * @param {string} step
+   */
   named(step) {
     const label = this.#actionOf(step)?.label;
-    return !label ? step : step.includes("+") ? `${label} at ${step.split("+")[0]}` : label;
+    if (!label) return step;
+    return suffixOf(step) ? `${label} at ${cellOf(step)}` : label;
   }
 
-  /** @param {string} step */
+  /**
+   * The button that plays a step, or that adds its suffix.
+   * @param {string} step
+   */
   #actionOf(step) {
-    return this.position?.buttons.find((action) => action.step === step.replace(/^[^+]*\+/, "+"));
+    const wanted = suffixOf(step) || step;
+    return this.position?.buttons.find((action) => action.step === wanted);
   }
 
-  /** The buttons are made once for a game. After that they only change their state. */
   #showControls() {
-    const [row, actions, focused] = [byId("actions"), this.position?.buttons ?? [], document.activeElement];
-    if (row.children.length !== actions.length) row.replaceChildren(...actions.map(() => make("button")));
-    row.querySelectorAll("button").forEach((button, at) => {
+    this.#showActions();
+    for (const direction of NUDGES) buttonById(`nudge-${direction}`).disabled = !this.#enabled;
+    const confirm = buttonById("confirm");
+    confirm.disabled = !this.#aimed;
+    if (!this.#aimed) confirm.textContent = "Tap the board to aim";
+    else if (this.#suffix) confirm.textContent = this.named(this.#aimed.step + this.#suffix);
+    else confirm.textContent = `Play ${this.#aimed.step}`;
+  }
+
+  /** The game's own buttons are made once. After that they only change their state. */
+  #showActions() {
+    const row = byId("actions");
+    const actions = this.position?.buttons ?? [];
+    const focused = document.activeElement;
+    if (row.children.length !== actions.length) {
+      row.replaceChildren(...actions.map(() => make("button")));
+    }
+    for (const [at, button] of row.querySelectorAll("button").entries()) {
       const { step, label, offered } = actions[at];
-      const ariaPressed = step.startsWith("+") ? String(this.#suffix === step) : null;
-      Object.assign(button, { value: step, textContent: label, disabled: !(offered && this.#enabled), ariaPressed, className: "" });
-      button.onclick = () => (ariaPressed ? this.#toggle(step) : this.#submit(step));
-    });
-    if (row.contains(focused) && focused?.matches(":disabled:not(:hover)")) byId("board").focus({ preventScroll: true });
-    for (const way of NUDGES) input(`nudge-${way}`).disabled = !this.#enabled;
-    const step = this.#aimed && this.#aimed[0] + this.#suffix;
-    const label = !step ? "Tap the board to aim" : this.#suffix ? this.named(step) : `Play ${step}`;
-    Object.assign(byId("confirm"), { disabled: !step, textContent: label });
+      const isSuffix = step.startsWith("+");
+      button.value = step;
+      button.textContent = label;
+      button.disabled = !offered || !this.#enabled;
+      button.ariaPressed = isSuffix ? String(this.#suffix === step) : null;
+      button.className = "";
+      button.onclick = () => (isSuffix ? this.#toggle(step) : this.#submit(step));
+    }
+    // Someone who uses the keys would otherwise lose the focus along with the button.
+    const hasLostFocus = row.contains(focused) && focused?.matches(":disabled:not(:hover)");
+    if (hasLostFocus) byId("board").focus({ preventScroll: true });
   }
 
   /** @param {string} suffix */
   #toggle(suffix) {
     this.#suffix = this.#suffix ? "" : suffix;
     this.#showControls();
-    byId("note").textContent = this.#suffix ? `${this.#actionOf(suffix)?.label}: now pick the place.` : (this.position?.note ?? "");
+    if (this.#suffix) {
+      byId("note").textContent = `${this.#actionOf(suffix)?.label}: now pick the place.`;
+    } else {
+      byId("note").textContent = this.position?.note ?? "";
+    }
   }
 
-  /** @param {Spot | null} spot @param {Pointer} by */
+  /**
+   * @param {Spot | null} spot
+   * @param {Pointer} by
+   */
   #onAim(spot, by) {
-    const [before, aimed] = [this.#aimed, by === "mouse" ? null : spot];
-    this.#aimed = aimed;
-    if (aimed !== before) this.#showControls();
-    if (aimed) announce(`${aimed[0]} ${this.position?.stone_colors[aimed[0]] ?? ""}`);
+    const aimed = by === "mouse" ? null : spot;
+    if (aimed !== this.#aimed) {
+      this.#aimed = aimed;
+      this.#showControls();
+    }
+    if (aimed) announce(`${aimed.step} ${this.position?.stone_colors[aimed.step] ?? ""}`);
   }
 
   /** @param {string} cell */
   #pick(cell) {
-    if (this.#aimed?.[3]) this.board.aim(null);
+    // The preview stays on an illegal spot, so that the player can correct it.
+    if (this.#aimed?.isLegal) this.board.aim(null);
     this.#submit(cell + this.#suffix);
   }
 
@@ -129,17 +216,31 @@ export class Stage {
     const seen = this.position;
     const take = async () => {
       if (!seen || !this.position || !this.#enabled) return;
-      if (!this.#listener.playsBothSides && finishedTurns(seen) !== finishedTurns(this.position)) return;
+      const isSameTurn = finishedTurns(seen) === finishedTurns(this.position);
+      if (!isSameTurn && !this.#listener.playsBothSides) return;
       if (await this.#isMeant(step, this.position)) await this.#listener.play(step);
     };
     this.sequence.add(take).catch(complain);
   }
 
-  /** Ask about a step that can lose at once. One on an illegal place goes on, to be told why.
-   * @param {string} step @param {Position} position */
-  async #isMeant(step, { spots }) {
+  /**
+   * Whether to send a step. The player is first asked about one that can lose at once.
+   * @param {string} step
+   * @param {Position} position
+   */
+  async #isMeant(step, position) {
     const action = this.#actionOf(step);
-    if (!action || spots.some(([cell, , , legal]) => !legal && cell === step.split("+")[0])) return true;
-    return action.offered && (!action.question || agreesTo(`${this.named(step)}?`, action.question, action.label, this.#asking.signal));
+    if (!action) return true;
+    // A step on an illegal place is sent unasked, so that the server says what is wrong with it.
+    const spots = spotsOf(position.spots);
+    if (spots.some((spot) => !spot.isLegal && spot.step === cellOf(step))) return true;
+    if (!action.offered) return false;
+    if (!action.question) return true;
+    const confirmation = {
+      question: `${this.named(step)}?`,
+      consequence: action.question,
+      yes: action.label,
+    };
+    return agreesTo(confirmation, this.#asking.signal);
   }
 }

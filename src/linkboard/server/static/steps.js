@@ -4,16 +4,37 @@ import { byId } from "./dom.js";
 
 /** @typedef {"first" | "back" | "forward" | "last" | "up" | "down"} Way */
 
+/**
+ * The ways that have a button, whose id is the way's name.
+ * @type {Way[]}
+ */
+const BUTTONS = ["first", "back", "forward", "last"];
 /** @type {Record<string, Way>} */
-const KEYS = { Home: "first", ArrowLeft: "back", ArrowRight: "forward", End: "last", ArrowUp: "up", ArrowDown: "down" };
+const KEYS = {
+  Home: "first",
+  ArrowLeft: "back",
+  ArrowRight: "forward",
+  End: "last",
+  ArrowUp: "up",
+  ArrowDown: "down",
+};
 
-/** @param {Partial<Record<Way, () => unknown>>} moves */
+/**
+ * Whether a key is meant for something else, such as the board, a dialog or a text field.
+ * @param {KeyboardEvent} event
+ */
+function isTaken(event) {
+  if (event.defaultPrevented || event.altKey) return true;
+  return Boolean(document.activeElement?.matches("dialog, dialog *, textarea, [type=text]"));
+}
+
+/** @param {Partial<Record<Way, () => unknown>>} moves What to do for each way. */
 export function listenForSteps(moves) {
-  for (const way of /** @type {Way[]} */ (["first", "back", "forward", "last"])) byId(way).onclick = () => moves[way]?.();
+  for (const way of BUTTONS) byId(way).onclick = () => moves[way]?.();
   addEventListener("keydown", (event) => {
     const move = moves[KEYS[event.key]];
-    const isTaken = event.defaultPrevented || event.altKey || document.activeElement?.matches("dialog, dialog *, textarea, [type=text]");
-    if (!move || isTaken || byId("back").closest("[hidden]")) return;
+    const areButtonsHidden = byId("back").closest("[hidden]");
+    if (!move || isTaken(event) || areButtonsHidden) return;
     event.preventDefault();
     move();
   });

@@ -2,9 +2,16 @@
 
 import { call } from "./api.js";
 import { agreesTo } from "./dialogs.js";
-import { byId, complain, counted, make } from "./dom.js";
+import { byId, clearComplaint, complain, counted, make } from "./dom.js";
 import { about } from "./frame.js";
 
+/** @import {Holding} from "api/replies" */
+
+const KILOBYTE = 2 ** 10;
+const MEGABYTE = 2 ** 20;
+const KEY_DIGITS_SHOWN = 6;
+
+/** @type {Record<Holding["kind"], string>} */
 const WHO_ELSE_LOSES = {
   guests: "Guests who are waiting on an invitation lose it too.",
   address: "Everyone at that address loses them, and so do their opponents.",
@@ -16,43 +23,70 @@ const WHO_ELSE_LOSES = {
 function titleOf({ kind, key, name }) {
   if (kind === "guests") return "All guests";
   if (kind === "programs") return "Games started by programs";
-  return kind === "address" ? `The address ${key}` : `Library ${key.slice(0, 6)}${name && `, of ${name}`}`;
+  if (kind === "address") return `The address ${key}`;
+  const library = `Library ${key.slice(0, KEY_DIGITS_SHOWN)}`;
+  return name ? `${library}, of ${name}` : library;
+}
+
+/** @param {number} bytes */
+function sizeText(bytes) {
+  if (bytes < MEGABYTE) return `${Math.ceil(bytes / KILOBYTE)} kB`;
+  return `${Math.round(bytes / MEGABYTE).toLocaleString()} MB`;
 }
 
 /** @param {Holding} holding */
 function analysesOf({ analyses, analysis_bytes }) {
-  const size = analysis_bytes < 2 ** 20 ? `${Math.ceil(analysis_bytes / 2 ** 10)} kB` : `${Math.round(analysis_bytes / 2 ** 20).toLocaleString()} MB`;
-  return counted(analyses, "analysis", "analyses") + (analyses ? ` (${size})` : "");
+  const count = counted(analyses, "analysis", "analyses");
+  return analyses ? `${count} (${sizeText(analysis_bytes)})` : count;
 }
 
-/** @param {Holding} holding @param {boolean} onlyUnplayed */
-async function removeFrom(holding, onlyUnplayed) {
+/**
+ * @param {Holding} holding
+ * @param {{onlyUnplayed: boolean}} scope
+ */
+async function removeFrom(holding, { onlyUnplayed }) {
   const { kind, key, games, unplayed } = holding;
-  const what = onlyUnplayed ? `${counted(unplayed, "game", "games")} with no moves` : `${counted(games, "game", "games")} and ${analysesOf(holding)}`;
-  if (!(await agreesTo(`Remove ${what}?`, `${titleOf(holding)}: this cannot be undone. ${WHO_ELSE_LOSES[kind]}`, "Remove"))) return;
-  complain(null);
+  const what = onlyUnplayed
+    ? `${counted(unplayed, "game", "games")} with no moves`
+    : `${counted(games, "game", "games")} and ${analysesOf(holding)}`;
+  const agrees = await agreesTo({
+    question: `Remove ${what}?`,
+    consequence: `${titleOf(holding)}: this cannot be undone. ${WHO_ELSE_LOSES[kind]}`,
+    yes: "Remove",
+  });
+  if (!agrees) return;
+  clearComplaint();
   for (const button of byId("holdings").querySelectorAll("button")) button.disabled = true;
-  await call("app/storage/remove", { kind, key, only_unplayed: onlyUnplayed }).catch(complain);
+  const body = { kind, key, only_unplayed: onlyUnplayed };
+  await call("POST /api/app/storage/remove", { body }).catch(complain);
   await load();
 }
 
-/** @param {Holding} holding @param {number} pages how many game pages are open */
-function row(holding, pages) {
+/**
+ * @param {Holding} holding
+ * @param {number} pages How many game pages are open.
+ */
+function rowOf(holding, pages) {
   const { kind, games, unplayed } = holding;
-  const facts = [`${counted(games, "game", "games")}, ${unplayed.toLocaleString()} with no moves`, analysesOf(holding)];
-  if (kind === "guests") facts.push(`${counted(pages, "page", "pages")} open`);
-  const buttons = [
-    make("button", { disabled: !unplayed, onclick: () => removeFrom(holding, true).catch(complain) }, "Remove unplayed"),
-    make("button", { hidden: kind === "guests", onclick: () => removeFrom(holding, false).catch(complain) }, "Remove all"),
+  const facts = [
+    `${counted(games, "game", "games")}, ${unplayed.toLocaleString()} with no moves`,
+    analysesOf(holding),
   ];
-  const words = make("span", { className: "lines" }, make("strong", {}, titleOf(holding)), ...facts.map((fact) => make("span", { className: "small" }, fact)));
-  return make("li", { className: "sheet entry holding" }, words, make("span", { className: "removals" }, ...buttons));
+  if (kind === "guests") facts.push(`${counted(pages, "page", "pages")} open`);
+  const words = make("span", { className: "lines" }, make("strong", {}, titleOf(holding)));
+  for (const fact of facts) words.append(make("span", { className: "small" }, fact));
+
+  const removeUnplayed = make("button", { disabled: !unplayed }, "Remove unplayed");
+  removeUnplayed.onclick = () => removeFrom(holding, { onlyUnplayed: true }).catch(complain);
+  const removeAll = make("button", { hidden: kind === "guests" }, "Remove all");
+  removeAll.onclick = () => removeFrom(holding, { onlyUnplayed: false }).catch(complain);
+  const buttons = make("span", { className: "removals" }, removeUnplayed, removeAll);
+  return make("li", { className: "sheet entry holding" }, words, buttons);
 }
 
 async function load() {
-  /** @type {{holdings: Holding[], pages: number}} */
-  const { holdings, pages } = await call("app/storage");
-  byId("holdings").replaceChildren(...holdings.map((holding) => row(holding, pages)));
+  const { holdings, pages } = await call("GET /api/app/storage");
+  byId("holdings").replaceChildren(...holdings.map((holding) => rowOf(holding, pages)));
 }
 
 await about;

@@ -1,71 +1,157 @@
 /** The lab's list of studies, kept up to date while one runs. */
 
-import { call, remove } from "./api.js";
+import { addressOf, call } from "./api.js";
 import { agreesTo } from "./dialogs.js";
-import { byId, complain, make, sentenceOf } from "./dom.js";
+import { byId, clearComplaint, complain, make, sentenceOf } from "./dom.js";
+
+/** @import {Study} from "api/replies" */
+/** @import {AddressParts} from "./routes.js" */
+
+/** @typedef {AddressParts<"GET /api/app/lab/studies/{id}/{name}">["path"]["name"]} FileName */
+
+/**
+ * A study's row, and the point from which its pace is measured.
+ * @typedef {object} Listing
+ * @property {Study["state"]} state
+ * @property {HTMLElement} row
+ * @property {number} since The time, in milliseconds.
+ * @property {number} playedBefore How many games had been played by then.
+ */
 
 const POLL_MS = 1000;
-/** @type {Map<string, {state: string, row: HTMLElement, since: number, from: number}>} */
-const rows = new Map();
+const MINUTE_MS = 60_000;
 
-/** @param {Study} study @param {string} label @param {string} action */
-function button({ id }, label, action) {
-  const act = async () => {
-    if (action) await call(`app/lab/studies/${id}/${action}`, {});
-    else if (await agreesTo("Delete this study?", "Its games and its report go for good.", "Delete")) await remove(`app/lab/studies/${id}`);
-    await refresh();
-  };
-  return make("button", { onclick: () => act().catch(complain) }, label);
+/** @type {Map<string, Listing>} */
+const listings = new Map();
+
+/**
+ * A button that does something, and then reads the studies again.
+ * @param {string} label
+ * @param {() => Promise<unknown>} act
+ */
+function buttonFor(label, act) {
+  return make("button", { onclick: () => act().then(refreshStudies).catch(complain) }, label);
+}
+
+/** @param {string} id */
+async function deleteStudy(id) {
+  const agrees = await agreesTo({
+    question: "Delete this study?",
+    consequence: "Its games and its report go for good.",
+    yes: "Delete",
+  });
+  if (agrees) await call("DELETE /api/app/lab/studies/{id}", { path: { id } });
+}
+
+/**
+ * @param {string} id
+ * @param {FileName} name
+ */
+function addressOfFile(id, name) {
+  return addressOf("GET /api/app/lab/studies/{id}/{name}", { path: { id, name } });
+}
+
+/** @param {Study} study */
+function mainControlOf({ id, state }) {
+  const path = { id };
+  if (state === "running") {
+    return buttonFor("Pause", () => call("POST /api/app/lab/studies/{id}/pause", { path }));
+  }
+  if (state === "stopped") {
+    return buttonFor("Go on", () => call("POST /api/app/lab/studies/{id}/resume", { path }));
+  }
+  const href = addressOfFile(id, "report.html");
+  return make("a", { href, className: "button primary" }, "Read the report");
+}
+
+/** @param {Study} study */
+function downloadsOf({ id, state, has_summary }) {
+  /**
+   * @param {FileName} name
+   * @param {string} label
+   */
+  const link = (name, label) => make("a", { href: addressOfFile(id, name), download: name }, label);
+  const links = make("div", { className: "links" }, "Download:", link("report.html", "The report"));
+  if (has_summary) {
+    links.append(link("summary.png", "A picture"), link("summary.md", "Markdown for a forum"));
+  }
+  links.classList.toggle("absent", state !== "done");
+  return links;
+}
+
+/** @param {Study} study */
+function headingOf({ subjects, order }) {
+  const titles = subjects.map((subject) => {
+    const [title] = subject.split(" · ");
+    return title;
+  });
+  const levels = order.player ? `level ${order.top_level}` : `up to level ${order.top_level}`;
+  return `${titles.join(", ")} · ${levels}`;
 }
 
 /** @param {Study} study */
 function rowOf(study) {
   const { id, order, subjects, state, problem } = study;
-  const titles = subjects.map((subject) => subject.split(" · ")[0]);
-  const link = (/** @type {string} */ name, /** @type {string} */ label) => make("a", { href: `api/app/lab/studies/${id}/${name}`, download: name }, label);
-  const action = {
-    running: button(study, "Pause", "pause"),
-    stopped: button(study, "Go on", "resume"),
-    done: make("a", { href: `api/app/lab/studies/${id}/report.html`, className: "button primary" }, "Read the report"),
-  }[state];
-  const forForum = study.has_summary ? [link("summary.png", "A picture"), link("summary.md", "Markdown for a forum")] : [];
-  const facts = [
-    make("strong", {}, `${titles.join(", ")} · ${order.player ? "" : "up to "}level ${order.top_level}`),
+  const deleteButton = buttonFor("Delete", () => deleteStudy(id));
+  return make(
+    "li",
+    { className: `sheet study ${state}` },
+    make("strong", {}, headingOf(study)),
     ...subjects.map((subject) => make("span", { className: "quiet small" }, subject)),
     make("progress", { max: order.total, ariaLabel: "Games played" }),
     make("span", { className: "count small" }),
-    make("div", { className: "row" }, action, button(study, "Delete", "")),
-    make("div", { className: `links ${state === "done" ? "" : "absent"}` }, "Download:", link("report.html", "The report"), ...forForum),
+    make("div", { className: "row" }, mainControlOf(study), deleteButton),
+    downloadsOf(study),
     make("span", { className: "problem" }, sentenceOf(problem)),
-  ];
-  return make("li", { className: `sheet study ${state}` }, ...facts);
+  );
 }
 
-/** A row is rebuilt only when its state changes, so that its buttons keep the focus. @param {Study} study */
-function updated(study) {
-  const { id, state, played, order } = study;
-  let known = rows.get(id);
-  if (known?.state !== state) rows.set(id, (known = { state, row: rowOf(study), since: Date.now(), from: played }));
-  if (!played) known.since = Date.now();
-  const minutes = Math.ceil((((Date.now() - known.since) / (played - known.from)) * (order.total - played)) / 60000);
-  const left = state === "running" && Number.isFinite(minutes) ? `, about ${Math.max(1, minutes)} min left` : "";
-  const count = state === "done" ? "" : `${played.toLocaleString()} of `;
-  known.row.querySelector("progress")?.setAttribute("value", String(played));
-  known.row.querySelector(".count")?.replaceChildren(`${count}${order.total.toLocaleString()} games${left}`);
-  return known.row;
+/**
+ * @param {Study} study
+ * @param {Listing} listing
+ */
+function progressText({ state, played, order }, { since, playedBefore }) {
+  const total = `${order.total.toLocaleString()} games`;
+  if (state === "done") return total;
+  const count = `${played.toLocaleString()} of ${total}`;
+  if (state !== "running" || played === playedBefore) return count;
+  const msPerGame = (Date.now() - since) / (played - playedBefore);
+  const minutesLeft = Math.ceil((msPerGame * (order.total - played)) / MINUTE_MS);
+  return `${count}, about ${Math.max(1, minutesLeft)} min left`;
 }
 
-async function refresh() {
-  /** @type {Study[]} */
-  const studies = await call("app/lab/studies");
-  const [list, wanted] = [byId("studies"), studies.map(updated)];
-  if (wanted.length !== list.children.length || wanted.some((row, at) => row !== list.children[at])) list.replaceChildren(...wanted);
-  complain(null);
+/**
+ * A study's row. It is made anew only when the state changes, so that its buttons keep the focus.
+ * @param {Study} study
+ */
+function updatedRow(study) {
+  const { id, state, played } = study;
+  let listing = listings.get(id);
+  if (listing?.state !== state) {
+    listing = { state, row: rowOf(study), since: Date.now(), playedBefore: played };
+    listings.set(id, listing);
+  }
+  // The time that a study takes to start says nothing of its pace.
+  if (!played) listing.since = Date.now();
+  listing.row.querySelector("progress")?.setAttribute("value", String(played));
+  listing.row.querySelector(".count")?.replaceChildren(progressText(study, listing));
+  return listing.row;
 }
 
-/** Show the studies. Gives a function that reads them again. */
+export async function refreshStudies() {
+  const studies = await call("GET /api/app/lab/studies");
+  const rows = studies.map(updatedRow);
+  const list = byId("studies");
+  const isSame =
+    rows.length === list.children.length && rows.every((row, at) => row === list.children[at]);
+  if (!isSame) list.replaceChildren(...rows);
+  clearComplaint();
+}
+
+/** Show the studies, and read them again for as long as one is running. */
 export async function watchStudies() {
-  await refresh();
-  setInterval(() => byId("studies").querySelector(".running") && refresh().catch(complain), POLL_MS);
-  return refresh;
+  await refreshStudies();
+  setInterval(() => {
+    if (byId("studies").querySelector(".running")) refreshStudies().catch(complain);
+  }, POLL_MS);
 }

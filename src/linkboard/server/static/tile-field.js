@@ -1,68 +1,189 @@
-/** A field of hexagons that can be moved and zoomed. It draws tiles, and reports which place is meant. */
+/**
+ * A field of hexagons that can be moved and zoomed. It draws tiles, and reports which place is
+ * meant. Lengths are in cells, unless their names say that they are in pixels.
+ */
 
-import { shape } from "./dom.js";
+import { patternOf, placeOf } from "./clashes.js";
+import { clamped, shape } from "./dom.js";
 
-const ROW = Math.sqrt(3) / 2;
+/** @import {TileSet} from "api/replies" */
+/** @import {Axial, Tile} from "./clashes.js" */
+
+/** @typedef {{x: number, y: number}} Point */
+/** @typedef {"pointer" | "keys"} Device */
+
+/**
+ * @typedef {object} FieldListener
+ * @property {(place: Axial, by: Device) => void} pick
+ * @property {(place: Axial) => void} lift
+ * @property {(place: Axial | null, by: Device) => void} aim
+ * @property {(place: Axial) => boolean} drag Says whether a drag from this place carries a tile
+ *   away. If not, the drag moves the view.
+ */
+
+const ROW_HEIGHT = Math.sqrt(3) / 2;
 const DRAG_PIXELS = 7;
-const [LEAST_PIXELS, FINGER_PIXELS, MOST_PIXELS] = [12, 38, 90];
+// These are widths of a cell: the limits of the zoom, what a finger needs, and the most that `fit`
+// gives.
+const LEAST_PIXELS = 12;
+const MOST_PIXELS = 90;
+const FINGER_PIXELS = 38;
+const MOST_FITTED_PIXELS = 60;
+const ZOOM_STEP = 1.25;
+// One event of the wheel counts for at most the first, and the second zooms by a factor of e.
+const MOST_WHEEL_PIXELS = 60;
+const WHEEL_PIXELS_PER_ZOOM = 300;
+// The view follows the cursor once it is this near the edge.
+const CURSOR_MARGIN = 1.6;
 // The second half of a double tap would lift the tile that the first has laid.
 const DOUBLE_TAP_MS = 350;
 
-/** @param {number[]} place */
+/**
+ * @param {Axial} place
+ * @returns {Point}
+ */
 function centerOf([q, r]) {
-  return [q + r / 2, r * ROW];
+  return { x: q + r / 2, y: r * ROW_HEIGHT };
 }
 
-/** @param {number[]} place */
+/**
+ * How many steps a place is from the middle of the field.
+ * @param {Axial} place
+ */
 function distanceOf([q, r]) {
   return Math.max(Math.abs(q), Math.abs(r), Math.abs(q + r));
 }
 
-/** @param {number} x @param {number} y @returns {Axial} */
-function placeNear(x, y) {
-  const rows = [Math.floor(y / ROW), Math.ceil(y / ROW)];
-  const places = rows.map((r) => /** @type {Axial} */ ([Math.round(x - r / 2) || 0, r || 0]));
-  const [one, other] = places.map(centerOf).map(([atX, atY]) => Math.hypot(atX - x, atY - y));
-  return places[Number(other < one)];
+/**
+ * The place whose centre is nearest to a point. It is in the row above the point or the row below.
+ * @param {Point} point
+ */
+function placeNear({ x, y }) {
+  /**
+   * @param {number} r
+   * @returns {Axial}
+   */
+  const nearestInRow = (r) => [Math.round(x - r / 2), r];
+  /** @param {Axial} place */
+  const distanceTo = (place) => {
+    const center = centerOf(place);
+    return Math.hypot(center.x - x, center.y - y);
+  };
+  const above = nearestInRow(Math.floor(y / ROW_HEIGHT));
+  const below = nearestInRow(Math.ceil(y / ROW_HEIGHT));
+  return distanceTo(below) < distanceTo(above) ? below : above;
 }
 
-/** Three sides of every cell, which between them make all six. @param {TileSet} set */
+/**
+ * The place that an arrow key leads to. Up and down keep to one column, zigzagging between the
+ * rows.
+ * @param {Axial} place
+ * @param {string} key
+ * @returns {Axial | null}
+ */
+function placeAfterKey([q, r], key) {
+  const rowParity = r & 1;
+  switch (key) {
+    case "ArrowLeft":
+      return [q - 1, r];
+    case "ArrowRight":
+      return [q + 1, r];
+    case "ArrowUp":
+      return [q + 1 - rowParity, r - 1];
+    case "ArrowDown":
+      return [q - rowParity, r + 1];
+    default:
+      return null;
+  }
+}
+
+/**
+ * The middle and the length of the range that some numbers cover.
+ * @param {number[]} numbers
+ */
+function rangeOf(numbers) {
+  const least = Math.min(...numbers);
+  const most = Math.max(...numbers);
+  return { middle: (least + most) / 2, length: most - least };
+}
+
+/**
+ * @param {PointerEvent} one
+ * @param {PointerEvent} other
+ */
+function pixelsBetween(one, other) {
+  return Math.hypot(one.clientX - other.clientX, one.clientY - other.clientY);
+}
+
+/**
+ * The path of the grid. Each cell draws three of its sides, and its neighbours draw the others.
+ * @param {TileSet} tileSet
+ */
 function gridLines({ radius, scale }) {
-  const span = Array.from({ length: 2 * radius + 1 }, (_, at) => at - radius);
-  const [half, side] = [scale / 2, scale / Math.sqrt(3)];
-  const cells = span.flatMap((q) => span.map((r) => [q, r])).filter((place) => distanceOf(place) <= radius);
-  return cells.map(centerOf).map(([x, y]) => `M${x * scale - half} ${y * scale + side / 2}v${-side}l${half} ${-side / 2} ${half} ${side / 2}`).join("");
+  const half = scale / 2;
+  const side = scale / Math.sqrt(3);
+  let path = "";
+  for (let q = -radius; q <= radius; q++) {
+    for (let r = -radius; r <= radius; r++) {
+      if (distanceOf([q, r]) > radius) continue;
+      const { x, y } = centerOf([q, r]);
+      path += `M${x * scale - half} ${y * scale + side / 2}`;
+      path += `v${-side}l${half} ${-side / 2} ${half} ${side / 2}`;
+    }
+  }
+  return path;
+}
+
+function cross() {
+  return [shape("circle", { r: 7.5 }), shape("path", { d: "M-3-3l6 6m0-6l-6 6" })];
 }
 
 export class TileField {
-  /** @type {Axial} the keyboard's place */
+  /**
+   * The keyboard's place.
+   * @type {Axial}
+   */
   cursor = [0, 0];
-  /** The middle of the view in cells, and the pixels across a cell. */
+  /** The middle of the view, and the pixels across a cell. */
   #view = { x: 0, y: 0, pixels: FINGER_PIXELS };
-  /** @type {Map<number, PointerEvent>} each pointer that is down, where it last was */
+  /**
+   * Where each pointer that is down last was, by its id.
+   * @type {Map<number, PointerEvent>}
+   */
   #pointers = new Map();
+  /** Whether the current press has become a drag or a pinch, and so is not a tap. */
   #hasMoved = false;
   #lastTap = { place: "", time: 0 };
-  #layers = { tiles: shape("g", {}), marks: shape("g", {}), preview: shape("g", { class: "preview" }) };
+  #tiles = shape("g");
+  #marks = shape("g");
+  #preview = shape("g", { class: "preview" });
   #ring = shape("g", { class: "cursor" }, shape("circle", { r: 22 }), shape("circle", { r: 22 }));
-  #svg;
-  #set;
+  #svg = shape("svg", {
+    "text-anchor": "middle",
+    "stroke-linecap": "round",
+    "stroke-linejoin": "round",
+    "aria-hidden": "true",
+  });
+  #tileSet;
   #listener;
 
-  /** `drag` is asked whether a drag from a place carries a tile away. If not, it moves the view.
-   * @param {HTMLElement} element @param {TileSet} set
-   * @param {{pick(place: Axial, byKeys: boolean): void, lift(place: Axial): void, aim(place: Axial | null, byKeys: boolean): void, drag(place: Axial): boolean}} listener */
-  constructor(element, set, listener) {
-    this.#set = set;
+  /**
+   * @param {HTMLElement} element
+   * @param {TileSet} tileSet
+   * @param {FieldListener} listener
+   */
+  constructor(element, tileSet, listener) {
+    this.#tileSet = tileSet;
     this.#listener = listener;
-    const grid = shape("path", { class: "grid-lines", d: gridLines(set) });
-    const look = { "text-anchor": "middle", "stroke-linecap": "round", "stroke-linejoin": "round", "aria-hidden": "true" };
-    this.#svg = /** @type {SVGSVGElement} */ (shape("svg", look, grid, ...Object.values(this.#layers), this.#ring));
-    Object.assign(element, { tabIndex: 0, role: "application", ariaLabel: "The field. The arrow keys move, Enter lays a tile, and Delete lifts one." });
+    const grid = shape("path", { class: "grid-lines", d: gridLines(tileSet) });
+    this.#svg.append(grid, this.#tiles, this.#marks, this.#preview, this.#ring);
+    element.tabIndex = 0;
+    element.role = "application";
+    element.ariaLabel = "The field. The arrow keys move, Enter lays a tile, and Delete lifts one.";
     element.append(this.#svg);
-    new ResizeObserver(() => this.#look({})).observe(element);
+    new ResizeObserver(() => this.#setView({})).observe(element);
     element.addEventListener("pointerdown", (event) => this.#onPress(event));
-    element.addEventListener("pointerleave", () => listener.aim(null, false));
+    element.addEventListener("pointerleave", () => listener.aim(null, "pointer"));
     addEventListener("pointermove", (event) => this.#onMove(event));
     addEventListener("pointerup", (event) => this.#onRelease(event));
     addEventListener("pointercancel", (event) => this.#pointers.delete(event.pointerId));
@@ -70,85 +191,168 @@ export class TileField {
     element.addEventListener("keydown", (event) => this.#onKey(event));
   }
 
-  /** @param {Tile[]} fixed @param {Tile[]} own @param {Axial[]} clashes @param {Axial[]} advised */
+  /**
+   * @param {Tile[]} fixed
+   * @param {Tile[]} own
+   * @param {Axial[]} clashes
+   * @param {Axial[]} advised
+   */
   show(fixed, own, clashes, advised) {
-    const cross = () => [shape("circle", { r: 7.5 }), shape("path", { d: "M-3-3l6 6m0-6l-6 6" })];
-    this.#layers.tiles.replaceChildren(...fixed.map((tile) => this.#drawn(tile, "fixed")), ...own.map((tile) => this.#drawn(tile, "own")));
-    this.#layers.marks.replaceChildren(
-      ...advised.map((place) => this.#at(place, "advised", shape("circle", { r: 21 }))),
-      ...clashes.map((place) => this.#at(place, "clash", ...cross())),
+    this.#tiles.replaceChildren(
+      ...fixed.map((tile) => this.#drawn(tile, "fixed")),
+      ...own.map((tile) => this.#drawn(tile, "own")),
+    );
+    this.#marks.replaceChildren(
+      ...advised.map((place) => this.#groupAt(place, "advised", shape("circle", { r: 21 }))),
+      ...clashes.map((place) => this.#groupAt(place, "clash", ...cross())),
     );
   }
 
   /** @param {Tile | null} tile */
   preview(tile) {
-    this.#layers.preview.replaceChildren(...(tile ? [this.#drawn(tile, "")] : []));
+    this.#preview.replaceChildren();
+    if (tile) this.#preview.append(this.#drawn(tile, ""));
   }
 
-  /** The place under a pointer, if it is over the field. @param {MouseEvent} event */
-  placeUnder({ clientX, clientY }) {
-    const place = placeNear(...this.#pointAt(clientX, clientY));
-    const isOver = this.#svg.contains(document.elementFromPoint(clientX, clientY));
-    return isOver && distanceOf(place) <= this.#set.radius ? place : null;
+  /**
+   * The place under a pointer, if it is over the field.
+   * @param {MouseEvent} event
+   */
+  placeUnder(event) {
+    const place = placeNear(this.#pointUnder(event));
+    const isOver = this.#svg.contains(document.elementFromPoint(event.clientX, event.clientY));
+    return isOver && distanceOf(place) <= this.#tileSet.radius ? place : null;
   }
 
-  /** Show all these places, with room round them. @param {number[][]} places @param {number} margin in cells */
+  /**
+   * Show all of these places, with a margin round them.
+   * @param {Axial[]} places
+   * @param {number} margin
+   */
   fit(places, margin) {
-    const [xs, ys] = [0, 1].map((axis) => places.map((place) => centerOf(place)[axis]));
-    const [[x, width], [y, height]] = [xs, ys].map((all) => [(Math.min(...all) + Math.max(...all)) / 2, Math.max(...all) - Math.min(...all) + 2 * margin]);
-    this.#look({ x, y, pixels: Math.min(this.#svg.clientWidth / width, this.#svg.clientHeight / height, 60) });
+    const centers = places.map(centerOf);
+    const across = rangeOf(centers.map(({ x }) => x));
+    const down = rangeOf(centers.map(({ y }) => y));
+    const pixels = Math.min(
+      this.#svg.clientWidth / (across.length + 2 * margin),
+      this.#svg.clientHeight / (down.length + 2 * margin),
+      MOST_FITTED_PIXELS,
+    );
+    this.#setView({ x: across.middle, y: down.middle, pixels });
   }
 
-  /** If the cells are too small for a finger, close in on these places. @param {number[][]} places */
+  /**
+   * If the cells are too small for a finger, close in on these places.
+   * @param {Axial[]} places
+   */
   closeInOn(places) {
     if (this.#view.pixels >= FINGER_PIXELS || !matchMedia("(any-pointer: coarse)").matches) return;
     this.fit(places, 1);
-    this.#look({ pixels: FINGER_PIXELS });
+    this.#setView({ pixels: FINGER_PIXELS });
   }
 
-  /** @param {number} factor @param {number[]} [about] the point that stays still */
-  zoom(factor, [x, y] = [this.#view.x, this.#view.y]) {
-    const view = this.#view;
-    const ratio = view.pixels / Math.min(Math.max(view.pixels * factor, LEAST_PIXELS), MOST_PIXELS);
-    this.#look({ x: x + (view.x - x) * ratio, y: y + (view.y - y) * ratio, pixels: view.pixels / ratio });
+  zoomIn() {
+    this.#zoom(ZOOM_STEP, this.#view);
   }
 
-  /** Put the cursor on a place, and move the view no further than it takes to show it. @param {Axial} place */
+  zoomOut() {
+    this.#zoom(1 / ZOOM_STEP, this.#view);
+  }
+
+  /**
+   * Put the cursor on a place, and move the view no further than it takes to show it.
+   * @param {Axial} place
+   */
   goTo(place) {
-    const [view, [x, y]] = [this.#view, centerOf((this.cursor = place))];
-    const [across, down] = [this.#svg.clientWidth, this.#svg.clientHeight].map((side) => Math.max(0, side / view.pixels / 2 - 1.6));
-    this.#ring.setAttribute("transform", `translate(${x * this.#set.scale} ${y * this.#set.scale})`);
-    this.#look({ x: Math.min(Math.max(view.x, x - across), x + across), y: Math.min(Math.max(view.y, y - down), y + down) });
+    this.cursor = place;
+    this.#ring.setAttribute("transform", this.#translationTo(place));
+    const { x, y } = centerOf(place);
+    const { width, height } = this.#viewSize;
+    const slackX = Math.max(0, width / 2 - CURSOR_MARGIN);
+    const slackY = Math.max(0, height / 2 - CURSOR_MARGIN);
+    this.#setView({
+      x: clamped(this.#view.x, x - slackX, x + slackX),
+      y: clamped(this.#view.y, y - slackY, y + slackY),
+    });
   }
 
-  /** @param {number[]} place @param {string} kind @param {...Node} parts */
-  #at(place, kind, ...parts) {
-    const [x, y] = centerOf(place).map((length) => length * this.#set.scale);
-    return shape("g", { class: kind, transform: `translate(${x} ${y})` }, ...parts);
+  get #viewSize() {
+    const { pixels } = this.#view;
+    return { width: this.#svg.clientWidth / pixels, height: this.#svg.clientHeight / pixels };
   }
 
-  /** The markup is from the server's renderer. @param {Tile} tile @param {string} kind */
-  #drawn(tile, kind) {
-    return Object.assign(this.#at(tile, kind), { innerHTML: this.#set.pictures[tile[2]] });
+  /**
+   * @param {number} factor
+   * @param {Point} still The point that stays where it is on the screen.
+   */
+  #zoom(factor, still) {
+    const view = this.#view;
+    const pixels = clamped(view.pixels * factor, LEAST_PIXELS, MOST_PIXELS);
+    const ratio = view.pixels / pixels;
+    this.#setView({
+      x: still.x + (view.x - still.x) * ratio,
+      y: still.y + (view.y - still.y) * ratio,
+      pixels,
+    });
   }
 
-  /** @param {{x?: number, y?: number, pixels?: number}} change */
-  #look(change) {
-    const [view, { radius, scale }] = [Object.assign(this.#view, change), this.#set];
-    [view.x, view.y] = [view.x, view.y].map((length) => Math.min(Math.max(length, -radius), radius));
-    const [width, height] = [this.#svg.clientWidth, this.#svg.clientHeight].map((side) => side / view.pixels);
-    this.#svg.setAttribute("viewBox", [view.x - width / 2, view.y - height / 2, width, height].map((length) => length * scale).join(" "));
+  /** @param {Axial} place */
+  #translationTo(place) {
+    const { x, y } = centerOf(place);
+    const { scale } = this.#tileSet;
+    return `translate(${x * scale} ${y * scale})`;
   }
 
-  /** In cells. @param {number} clientX @param {number} clientY @returns {[number, number]} */
-  #pointAt(clientX, clientY) {
-    const [{ left, top, width, height }, { x, y, pixels }] = [this.#svg.getBoundingClientRect(), this.#view];
-    return [x + (clientX - left - width / 2) / pixels, y + (clientY - top - height / 2) / pixels];
+  /**
+   * @param {Axial} place
+   * @param {string} className
+   * @param {...Node} parts
+   */
+  #groupAt(place, className, ...parts) {
+    return shape("g", { class: className, transform: this.#translationTo(place) }, ...parts);
+  }
+
+  /**
+   * @param {Tile} tile
+   * @param {string} className
+   */
+  #drawn(tile, className) {
+    const group = this.#groupAt(placeOf(tile), className);
+    // The markup is from the server's renderer.
+    group.innerHTML = this.#tileSet.pictures[patternOf(tile)];
+    return group;
+  }
+
+  /**
+   * Change some of the view, and keep its middle over the field.
+   * @param {{x?: number, y?: number, pixels?: number}} change
+   */
+  #setView({ x = this.#view.x, y = this.#view.y, pixels = this.#view.pixels }) {
+    const { radius, scale } = this.#tileSet;
+    this.#view = { x: clamped(x, -radius, radius), y: clamped(y, -radius, radius), pixels };
+    const { width, height } = this.#viewSize;
+    const box = [this.#view.x - width / 2, this.#view.y - height / 2, width, height];
+    this.#svg.setAttribute("viewBox", box.map((length) => length * scale).join(" "));
+  }
+
+  /**
+   * @param {MouseEvent} event
+   * @returns {Point}
+   */
+  #pointUnder({ clientX, clientY }) {
+    const { left, top, width, height } = this.#svg.getBoundingClientRect();
+    const { x, y, pixels } = this.#view;
+    return {
+      x: x + (clientX - left - width / 2) / pixels,
+      y: y + (clientY - top - height / 2) / pixels,
+    };
   }
 
   /** @param {PointerEvent} event */
   #onPress(event) {
-    if (event.button) return;
+    const isMainButton = event.button === 0;
+    if (!isMainButton) return;
+    // A second finger makes a pinch, so neither finger's release is a tap.
     this.#hasMoved = this.#pointers.size > 0;
     this.#pointers.set(event.pointerId, event);
   }
@@ -156,49 +360,88 @@ export class TileField {
   /** @param {PointerEvent} event */
   #onMove(event) {
     const last = this.#pointers.get(event.pointerId);
-    if (!last) return this.#listener.aim(this.placeUnder(event), false);
-    const [dx, dy] = [event.clientX - last.clientX, event.clientY - last.clientY];
-    if (!this.#hasMoved && Math.hypot(dx, dy) < DRAG_PIXELS) return;
-    const start = !this.#hasMoved && this.placeUnder(last);
-    this.#hasMoved = true;
-    if (start && this.#listener.drag(start)) return this.#pointers.clear();
+    if (!last) {
+      this.#listener.aim(this.placeUnder(event), "pointer");
+      return;
+    }
+    if (!this.#hasMoved) {
+      if (pixelsBetween(event, last) < DRAG_PIXELS) return;
+      this.#hasMoved = true;
+      const start = this.placeUnder(last);
+      const carriesTile = start && this.#listener.drag(start);
+      if (carriesTile) {
+        this.#pointers.clear();
+        return;
+      }
+    }
     this.#pointers.set(event.pointerId, event);
-    const other = [...this.#pointers.values()].find((own) => own !== event);
-    if (other) {
-      const [before, now] = [last, event].map((own) => Math.hypot(own.clientX - other.clientX, own.clientY - other.clientY) || 1);
-      this.zoom(now / before, this.#pointAt(other.clientX, other.clientY));
-    } else this.#look({ x: this.#view.x - dx / this.#view.pixels, y: this.#view.y - dy / this.#view.pixels });
+    const otherFinger = [...this.#pointers.values()].find((pointer) => pointer !== event);
+    if (otherFinger) this.#pinch(last, event, otherFinger);
+    else this.#pan(last, event);
+  }
+
+  /**
+   * @param {PointerEvent} from
+   * @param {PointerEvent} to
+   */
+  #pan(from, to) {
+    const { x, y, pixels } = this.#view;
+    this.#setView({
+      x: x - (to.clientX - from.clientX) / pixels,
+      y: y - (to.clientY - from.clientY) / pixels,
+    });
+  }
+
+  /**
+   * @param {PointerEvent} from
+   * @param {PointerEvent} to
+   * @param {PointerEvent} otherFinger
+   */
+  #pinch(from, to, otherFinger) {
+    // Fingers on one point count as a pixel apart, so that nothing is divided by zero.
+    const before = pixelsBetween(from, otherFinger) || 1;
+    const after = pixelsBetween(to, otherFinger) || 1;
+    this.#zoom(after / before, this.#pointUnder(otherFinger));
   }
 
   /** @param {PointerEvent} event */
   #onRelease(event) {
-    const place = this.#pointers.delete(event.pointerId) && !this.#hasMoved && this.placeUnder(event);
+    const wasDown = this.#pointers.delete(event.pointerId);
+    if (!wasDown || this.#hasMoved) return;
+    const place = this.placeUnder(event);
     if (!place) return;
-    const isDouble = String(place) === this.#lastTap.place && event.timeStamp - this.#lastTap.time < DOUBLE_TAP_MS;
+    const isSoon = event.timeStamp - this.#lastTap.time < DOUBLE_TAP_MS;
+    const isDoubleTap = isSoon && String(place) === this.#lastTap.place;
     this.#lastTap = { place: String(place), time: event.timeStamp };
-    if (!isDouble) this.#listener.pick(place, false);
+    if (!isDoubleTap) this.#listener.pick(place, "pointer");
   }
 
   /** @param {WheelEvent} event */
   #onWheel(event) {
     event.preventDefault();
-    this.zoom(Math.exp(-Math.max(-60, Math.min(event.deltaY, 60)) / 300), this.#pointAt(event.clientX, event.clientY));
+    const scrolled = clamped(event.deltaY, -MOST_WHEEL_PIXELS, MOST_WHEEL_PIXELS);
+    this.#zoom(Math.exp(-scrolled / WHEEL_PIXELS_PER_ZOOM), this.#pointUnder(event));
   }
 
-  /** Up and down keep to one column, zigzagging between the rows. @param {KeyboardEvent} event */
+  /** @param {KeyboardEvent} event */
   #onKey(event) {
-    const [q, r] = this.cursor;
-    /** @type {Record<string, Axial | undefined>} */
-    const moves = { ArrowLeft: [q - 1, r], ArrowRight: [q + 1, r], ArrowUp: [q + 1 - (r & 1), r - 1], ArrowDown: [q - (r & 1), r + 1] };
-    const to = moves[event.key];
     if (event.altKey || event.ctrlKey || event.metaKey) return;
-    if (to) {
-      if (distanceOf(to) <= this.#set.radius) this.goTo(to);
-      this.#listener.aim(this.cursor, true);
-    } else if (event.key === "Enter" || event.key === " ") event.repeat || this.#listener.pick(this.cursor, true);
-    else if (event.key === "Delete" || event.key === "Backspace") this.#listener.lift(this.cursor);
-    else if ("+=-".includes(event.key)) this.zoom(event.key === "-" ? 0.8 : 1.25);
-    else return;
+    const { key } = event;
+    const next = placeAfterKey(this.cursor, key);
+    if (next) {
+      if (distanceOf(next) <= this.#tileSet.radius) this.goTo(next);
+      this.#listener.aim(this.cursor, "keys");
+    } else if (key === "Enter" || key === " ") {
+      if (!event.repeat) this.#listener.pick(this.cursor, "keys");
+    } else if (key === "Delete" || key === "Backspace") {
+      this.#listener.lift(this.cursor);
+    } else if (key === "+" || key === "=") {
+      this.zoomIn();
+    } else if (key === "-") {
+      this.zoomOut();
+    } else {
+      return;
+    }
     event.preventDefault();
   }
 }

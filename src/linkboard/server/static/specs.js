@@ -1,0 +1,39 @@
+/** How the server spells a game with its options, such as `hex:size=5`, and a step. */
+
+/**
+ * The spec of a game. An option with an empty value is left at its default.
+ * @param {string} name
+ * @param {Record<string, string>} settings
+ */
+export function specOf(name, settings) {
+  const given = Object.entries(settings).filter(([, value]) => value);
+  const options = given.map(([option, value]) => `${option}=${value}`);
+  return `${name}:${options.join(",")}`;
+}
+
+/**
+ * The name of the game in a spec.
+ * @param {string} spec
+ */
+export function gameNameOf(spec) {
+  const [name] = spec.split(":");
+  return name;
+}
+
+/**
+ * A step without any suffix, such as `m5` for `m5+declare`.
+ * @param {string} step
+ */
+export function cellOf(step) {
+  const [cell] = step.split("+");
+  return cell;
+}
+
+/**
+ * Whether two lists have the same steps.
+ * @param {string[]} one
+ * @param {string[]} other
+ */
+export function areSameSteps(one, other) {
+  return one.length === other.length && one.every((step, at) => step === other[at]);
+}
