@@ -196,7 +196,7 @@ def test_globals_are_read_from_bytecode_as_dis_reads_them():
 
 
 def test_only_the_code_of_the_set_up_names_a_build():
-    source = (ROOT / "src/linkboard/native/jit.py").read_bytes()
+    source = (ROOT / "src/linkboard/native/numba_setup/dispatchers.py").read_bytes()
     reworded = source.replace(b"# ", b"#\n# Reworded: ").replace(b'    """', b'    """ ')
     changed = source.replace(b"True", b"False")
     assert reworded != source

@@ -22,10 +22,8 @@ import numpy as np
 
 from linkboard.core.files import cache_root, write_atomically
 
-SET_UP_MODULES = ("linkboard.native.jit", "linkboard.native.vectors")
-"""The modules that change how Numba compiles code which never names them."""
-
 _NATIVE_FOLDER = Path(__file__).parent
+_SET_UP_FOLDER = _NATIVE_FOLDER / "numba_setup"
 _CHECKSUM_BYTES = hashlib.sha256().digest_size
 _STALE_SECONDS = 30 * 24 * 3600
 
@@ -66,8 +64,7 @@ def code_digest(source: bytes) -> str:
 @functools.cache
 def cache_folder() -> Path:
     """Where this build's compiled code is kept."""
-    files = [_NATIVE_FOLDER / f"{name.rpartition('.')[2]}.py" for name in SET_UP_MODULES]
-    set_up = [code_digest(file.read_bytes()) for file in files]
+    set_up = [code_digest(path.read_bytes()) for path in sorted(_SET_UP_FOLDER.glob("*.py"))]
     build = digest(set_up, sys.version, numba.__version__, llvmlite.__version__, np.__version__)
     mode = "checked" if numba.config.BOUNDSCHECK else "fast"
     return cache_root() / f"compiled-{build}-{mode}"

@@ -1,27 +1,30 @@
 """Short vectors as values of compiled code, which LLVM maps to whatever registers a CPU has.
 
-A vector is one row of a contiguous array: 8 words of 64 bits, or 32 of anything smaller. Operators
+A vector is one row of a contiguous array: 8 items of 64 bits, or 32 of anything smaller. Operators
 work lane by lane, a number stands for a vector full of it, and `>>` fills with zeros.
+
+Each function here is an intrinsic, as in `intrinsics.py`: the stub gives its name, arguments and
+meaning, and the private functions just above it give its result's type and its LLVM code.
 """
 
-import operator
 from collections.abc import Callable
 from typing import Any, Protocol
 
 from llvmlite import ir
 from numba.core import cgutils, config, types
-from numba.core.extending import lower_builtin, models, register_model, type_callable
 
 from linkboard.native.intrinsics import define_intrinsic
 from linkboard.native.jit import F
+from linkboard.native.numba_setup import vector_type
+from linkboard.native.numba_setup.vector_type import VectorType, as_vector, as_vectors, pick_lanes
 from linkboard.native.structs import Array
 
-LANES, WORD_LANES = 32, 8
-_INDEX = ir.IntType(32)
+LANES = vector_type.LANES
+WORD_LANES = vector_type.WORD_LANES
 
 
 class Vector(Protocol):
-    """How mypy sees one."""
+    """How mypy sees a vector."""
 
     def __add__(self, other: "Vector | float") -> "Vector": ...
     def __sub__(self, other: "Vector | float") -> "Vector": ...
@@ -34,203 +37,214 @@ class Vector(Protocol):
     def __invert__(self) -> "Vector": ...
 
 
-class _VectorType(types.Type):  # type: ignore[misc]
-    def __init__(self, item: Any) -> None:
-        self.item, self.lanes = item, WORD_LANES if item.bitwidth == 64 else LANES
-        self.is_float = isinstance(item, types.Float)
-        super().__init__(f"Vector({item})")
-
-
-@register_model(_VectorType)
-class _VectorModel(models.PrimitiveModel):  # type: ignore[misc]
-    def __init__(self, manager: Any, kind: _VectorType) -> None:
-        item = manager.lookup(kind.item).get_value_type()
-        super().__init__(manager, kind, ir.VectorType(item, kind.lanes))
-
-
-def _operation(returns: Callable[..., Any], emit: Callable[..., Any]) -> Callable[[F], F]:
-    """An intrinsic whose type is `returns(*argument_types)`, unless that is None."""
+def _operation(result_type: Callable[..., Any], emit: Callable[..., Any]) -> Callable[[F], F]:
+    """An intrinsic that returns a `result_type(*argument_types)`, which is None to refuse them."""
 
     def signature_of(*kinds: Any) -> Any:
-        result = returns(*kinds)
+        result = result_type(*kinds)
         return None if result is None else result(*kinds)
 
     return define_intrinsic(signature_of, emit)
 
 
-def _like_first(first: Any, *_: Any) -> Any:
-    return first
-
-
-def _pick_lanes(builder: Any, first: Any, second: Any, lanes: list[int]) -> Any:
-    return builder.shuffle_vector(first, second, ir.VectorType(_INDEX, len(lanes))(lanes))
-
-
-def _as_vector(context: Any, builder: Any, wanted: _VectorType, kind: Any, value: Any) -> Any:
-    if isinstance(kind, _VectorType):
-        return value
-    item = context.cast(builder, value, kind, wanted.item)
-    one = builder.insert_element(context.get_value_type(wanted)(None), item, _INDEX(0))
-    return _pick_lanes(builder, one, one, [0] * wanted.lanes)
-
-
 def _lanewise(emit: Callable[..., Any]) -> Callable[[F], F]:
     """An operation on vectors like the first, whose code is `emit(builder, kind, *vectors)`."""
 
-    def spread(context: Any, builder: Any, kinds: Any, *values: Any) -> Any:
-        pairs = zip(kinds, values, strict=True)
-        return emit(builder, kinds[0], *(_as_vector(context, builder, kinds[0], *p) for p in pairs))
+    def type_of_first(first: Any, *_others: Any) -> Any:
+        return first
 
-    return _operation(_like_first, spread)
+    def emit_on_vectors(context: Any, builder: Any, kinds: Any, *values: Any) -> Any:
+        return emit(builder, kinds[0], *as_vectors(context, builder, kinds, values))
+
+    return _operation(type_of_first, emit_on_vectors)
 
 
-def _call(builder: Any, name: str, returns: Any, *values: Any, fastmath: Any = ()) -> Any:
+def _zeros_like(vector: Any) -> Any:
+    return ir.Constant(vector.type, None)
+
+
+def _call_llvm(builder: Any, name: str, returns: Any, *values: Any, fastmath: Any = ()) -> Any:
     """Call one of LLVM's own functions, which are named after the vectors that they take."""
     vector = values[-1].type
-    full = f"llvm.{name}.v{vector.count}{vector.element.intrinsic_name}"
-    shape = ir.FunctionType(returns, [value.type for value in values])
-    function = cgutils.get_or_insert_function(builder.module, shape, full)
+    full_name = f"llvm.{name}.v{vector.count}{vector.element.intrinsic_name}"
+    function_type = ir.FunctionType(returns, [value.type for value in values])
+    function = cgutils.get_or_insert_function(builder.module, function_type, full_name)
     return builder.call(function, values, fastmath=fastmath)
 
 
+# Rows of arrays.
+
+
 def _row_pointer(context: Any, builder: Any, kinds: Any, array: Any, row: Any) -> Any:
-    kind = _VectorType(kinds[0].dtype)
-    fields = context.make_array(kinds[0])(context, builder, array)
-    row = context.cast(builder, row, kinds[1], types.int64)
+    array_kind, row_kind, *_ = kinds
+    vector_kind = VectorType(array_kind.dtype)
+    fields = context.make_array(array_kind)(context, builder, array)
+    row = context.cast(builder, row, row_kind, types.int64)
     if config.BOUNDSCHECK:
-        rows = builder.udiv(fields.nitems, row.type(kind.lanes))
+        rows = builder.udiv(fields.nitems, row.type(vector_kind.lanes))
         cgutils.do_boundscheck(context, builder, row, rows)
-    pointer = builder.bitcast(fields.data, context.get_value_type(kind).as_pointer())
-    return builder.gep(pointer, [row])
+    first_row = builder.bitcast(fields.data, context.get_value_type(vector_kind).as_pointer())
+    return builder.gep(first_row, [row])
 
 
-def _load(context: Any, builder: Any, kinds: Any, array: Any, row: Any) -> Any:
+def _type_load(array: Any, _row: Any) -> Any:
+    return VectorType(array.dtype) if array.layout == "C" else None
+
+
+def _emit_load(context: Any, builder: Any, kinds: Any, array: Any, row: Any) -> Any:
     return builder.load(_row_pointer(context, builder, kinds, array, row), align=1)
 
 
-@_operation(lambda array, _: _VectorType(array.dtype) if array.layout == "C" else None, _load)
+@_operation(_type_load, _emit_load)
 def load(array: Array, row: int) -> Vector:
     """One row of an array, counting rows across all of its dimensions."""
     raise NotImplementedError
 
 
-def _store(context: Any, builder: Any, kinds: Any, array: Any, row: Any, value: Any) -> Any:
-    vector = _as_vector(context, builder, _VectorType(kinds[0].dtype), kinds[2], value)
+def _type_store(array: Any, _row: Any, _value: Any) -> Any:
+    return types.none if array.layout == "C" else None
+
+
+def _emit_store(context: Any, builder: Any, kinds: Any, array: Any, row: Any, value: Any) -> Any:
+    array_kind, _row_kind, value_kind = kinds
+    vector = as_vector(context, builder, VectorType(array_kind.dtype), value_kind, value)
     builder.store(vector, _row_pointer(context, builder, kinds, array, row), align=1)
     return context.get_dummy_value()
 
 
-@_operation(lambda array, *_: types.none if array.layout == "C" else None, _store)
+@_operation(_type_store, _emit_store)
 def store(array: Array, row: int, value: Vector | float) -> None:
     """Write one row."""
     raise NotImplementedError
 
 
-@_operation(
-    lambda array: _VectorType(array.dtype),
-    lambda context, _, kinds, __: context.get_value_type(_VectorType(kinds[0].dtype))(None),
-)
+def _type_zeros(array: Any) -> Any:
+    return VectorType(array.dtype)
+
+
+def _emit_zeros(context: Any, _builder: Any, kinds: Any, _array: Any) -> Any:
+    return ir.Constant(context.get_value_type(_type_zeros(*kinds)), None)
+
+
+@_operation(_type_zeros, _emit_zeros)
 def zeros(like: Array) -> Vector:
     """A row of zeros for this kind of array."""
     raise NotImplementedError
 
 
-def _less(builder: Any, kind: _VectorType, first: Any, second: Any) -> Any:
-    return (builder.fcmp_ordered if kind.is_float else builder.icmp_signed)("<", first, second)
+# Operations on each lane by itself.
 
 
-@_lanewise(lambda builder, kind, a, b: builder.select(_less(builder, kind, b, a), a, b))
+def _is_less(builder: Any, kind: VectorType, first: Any, second: Any) -> Any:
+    compare = builder.fcmp_ordered if kind.is_float else builder.icmp_signed
+    return compare("<", first, second)
+
+
+def _emit_maximum(builder: Any, kind: VectorType, first: Any, second: Any) -> Any:
+    return builder.select(_is_less(builder, kind, second, first), first, second)
+
+
+@_lanewise(_emit_maximum)
 def maximum(first: Vector, second: Vector | float) -> Vector:
     """The greater in each lane."""
     raise NotImplementedError
 
 
-@_lanewise(lambda builder, kind, a, b: builder.select(_less(builder, kind, a, b), a, b))
+def _emit_minimum(builder: Any, kind: VectorType, first: Any, second: Any) -> Any:
+    return builder.select(_is_less(builder, kind, first, second), first, second)
+
+
+@_lanewise(_emit_minimum)
 def minimum(first: Vector, second: Vector | float) -> Vector:
     """The lesser in each lane."""
     raise NotImplementedError
 
 
-@_lanewise(
-    lambda builder, kind, x, a, b: builder.select(_less(builder, kind, a, b), x, x.type(None))
-)
+def _emit_where_less(builder: Any, kind: VectorType, value: Any, first: Any, second: Any) -> Any:
+    return builder.select(_is_less(builder, kind, first, second), value, _zeros_like(value))
+
+
+@_lanewise(_emit_where_less)
 def where_less(value: Vector, first: Vector | float, second: Vector | float) -> Vector:
     """`value` in the lanes where `first` is less than `second`, and zero in the others."""
     raise NotImplementedError
 
 
-@_lanewise(lambda builder, _, total, a, b: _call(builder, "fmuladd", a.type, a, b, total))
+def _emit_add_product(builder: Any, _kind: VectorType, total: Any, first: Any, second: Any) -> Any:
+    return _call_llvm(builder, "fmuladd", total.type, first, second, total)
+
+
+@_lanewise(_emit_add_product)
 def add_product(total: Vector, first: Vector | float, second: Vector | float) -> Vector:
     """`total + first * second`, in one instruction where there is one."""
     raise NotImplementedError
 
 
-@_lanewise(lambda builder, _, bits: _call(builder, "ctpop", bits.type, bits))
+def _emit_bit_counts(builder: Any, _kind: VectorType, bits: Any) -> Any:
+    return _call_llvm(builder, "ctpop", bits.type, bits)
+
+
+@_lanewise(_emit_bit_counts)
 def bit_counts(bits: Vector) -> Vector:
     """How many bits are set in each lane."""
     raise NotImplementedError
 
 
-def _sum_lanes(context: Any, builder: Any, kinds: Any, vector: Any) -> Any:
+# Operations across the lanes.
+
+
+def _type_sum_lanes(vector: Any) -> Any:
+    return vector.item if vector.is_float else types.int64
+
+
+def _emit_sum_lanes(context: Any, builder: Any, kinds: Any, vector: Any) -> Any:
+    (kind,) = kinds
     item = vector.type.element
-    if kinds[0].is_float:
-        return _call(builder, "vector.reduce.fadd", item, item(0), vector, fastmath=("reassoc",))
-    total = _call(builder, "vector.reduce.add", item, vector)
-    return context.cast(builder, total, kinds[0].item, types.int64)
+    if kind.is_float:
+        # Without leave to reorder the sum, LLVM would add the lanes one after another.
+        any_order = ("reassoc",)
+        return _call_llvm(builder, "vector.reduce.fadd", item, item(0), vector, fastmath=any_order)
+    total = _call_llvm(builder, "vector.reduce.add", item, vector)
+    return context.cast(builder, total, kind.item, types.int64)
 
 
-@_operation(lambda vector: vector.item if vector.is_float else types.int64, _sum_lanes)
+@_operation(_type_sum_lanes, _emit_sum_lanes)
 def sum_lanes(vector: Vector) -> Any:
     """All the lanes added up. The sum must fit in one lane."""
     raise NotImplementedError
 
 
-def _any_lane(_context: Any, builder: Any, kinds: Any, vector: Any) -> Any:
-    set_lanes = builder.icmp_signed("!=", vector, vector.type(None))
-    bits = builder.bitcast(set_lanes, ir.IntType(kinds[0].lanes))
+def _type_any_lane(_vector: Any) -> Any:
+    return types.boolean
+
+
+def _emit_any_lane(_context: Any, builder: Any, kinds: Any, vector: Any) -> Any:
+    (kind,) = kinds
+    is_set = builder.icmp_signed("!=", vector, _zeros_like(vector))
+    bits = builder.bitcast(is_set, ir.IntType(kind.lanes))
     return builder.icmp_signed("!=", bits, bits.type(0))
 
 
-@_operation(lambda _: types.boolean, _any_lane)
+@_operation(_type_any_lane, _emit_any_lane)
 def any_lane(vector: Vector) -> bool:
     """Whether any lane of whole numbers is not zero."""
     raise NotImplementedError
 
 
-def _shift_lanes(_context: Any, builder: Any, kinds: Any, vector: Any, _: Any) -> Any:
-    lanes, by = kinds[0].lanes, kinds[1].literal_value
-    sources = [lane - by if 0 <= lane - by < lanes else lanes for lane in range(lanes)]
-    return _pick_lanes(builder, vector, vector.type(None), sources)
+def _type_shift_lanes(vector: Any, distance: Any) -> Any:
+    return vector if isinstance(distance, types.Literal) else None
 
 
-@_operation(lambda vector, by: vector if isinstance(by, types.Literal) else None, _shift_lanes)
+def _emit_shift_lanes(_context: Any, builder: Any, kinds: Any, vector: Any, _distance: Any) -> Any:
+    vector_kind, distance_kind = kinds
+    lanes = vector_kind.lanes
+    first_zero_lane = lanes
+    sources = [lane - distance_kind.literal_value for lane in range(lanes)]
+    sources = [source if 0 <= source < lanes else first_zero_lane for source in sources]
+    return pick_lanes(builder, vector, _zeros_like(vector), sources)
+
+
+@_operation(_type_shift_lanes, _emit_shift_lanes)
 def shift_lanes(vector: Vector, by: int) -> Vector:
     """Move every lane up by a constant, or down if that is negative, filling with zeros."""
     raise NotImplementedError
-
-
-def _define(symbols: tuple[Any, ...], on_integers: str, on_floats: str = "") -> None:
-    def typer(*kinds: Any) -> Any:
-        return kinds[0] if isinstance(kinds[0], _VectorType) else None
-
-    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        kind, pairs = signature.args[0], zip(signature.args, values, strict=True)
-        vectors = [_as_vector(context, builder, kind, *pair) for pair in pairs]
-        return getattr(builder, on_floats if kind.is_float else on_integers)(*vectors)
-
-    is_unary = symbols[0] is operator.invert
-    typed = (lambda value: typer(value)) if is_unary else (lambda left, right: typer(left, right))
-    for symbol in symbols:
-        type_callable(symbol)(lambda _context: typed)
-        lower_builtin(symbol, _VectorType, *([] if is_unary else [types.Any]))(emit)
-
-
-_define((operator.invert,), "not_")
-_define((operator.add, operator.iadd), "add", "fadd")
-_define((operator.sub, operator.isub), "sub", "fsub")
-_define((operator.mul, operator.imul), "mul", "fmul")
-_define((operator.and_, operator.iand), "and_")
-_define((operator.or_, operator.ior), "or_")
-_define((operator.xor, operator.ixor), "xor")
-_define((operator.lshift, operator.ilshift), "shl")
-_define((operator.rshift, operator.irshift), "lshr")
