@@ -22,7 +22,7 @@ from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
-from linkboard.boards.geometry import Geometry, Permutation
+from linkboard.boards.geometry import Geometry
 from linkboard.catalog.evaluation import BoardEvaluation, Evaluation
 from linkboard.catalog.notation import BoardNotation, Notation
 from linkboard.catalog.painter import Painter
@@ -249,11 +249,6 @@ class Ruleset(ABC):
     def is_offer(self, step: str) -> bool:
         """Whether the engine should weigh a step as an offer that the other player may accept."""
         return True
-
-    @property
-    def symmetries(self) -> Sequence[Permutation]:
-        """The same as `symmetry.symmetries`."""
-        return self.symmetry.symmetries
 
 
 class RulesetOnBoard(Ruleset):
