@@ -139,7 +139,7 @@ class _PlayoutPlayer:
     def __init__(self, ruleset: Ruleset) -> None:
         self._notation = ruleset.notation
         self._search = TreeSearch(
-            ruleset, threads=1, memory=_PLAYOUT_TREE_BYTES, evaluator=ruleset.evaluation.evaluator
+            ruleset, threads=1, memory=_PLAYOUT_TREE_BYTES, evaluators=ruleset.evaluation.evaluator
         )
 
     def choose(self, states: Records[State], simulations: int) -> _Choice:
