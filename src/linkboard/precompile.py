@@ -8,17 +8,20 @@ import enum
 import functools
 import hashlib
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
 
 from linkboard import catalog
 from linkboard.adapters.environments import BatchEnv
-from linkboard.coach.puzzles import is_settled
+from linkboard.coach.compiling import compile_coach
 from linkboard.engine.compiling import compile_engine
+from linkboard.engine.engine import Engine
 from linkboard.engine.players import bot_for
 from linkboard.game.game import Game, ruleset_of, scene_of, states_of
 from linkboard.game.playouts import playouts
 from linkboard.native import cache
-from linkboard.solver.prover import Prover
+from linkboard.search.budget import MEMORY_MB_BOUNDS, Budget
+from linkboard.solver.compiling import compile_solver
 
 # About as much as one game's compiled code takes.
 _ROOM_NEEDED_BYTES = 4 << 20
@@ -29,6 +32,7 @@ class Stage(enum.IntEnum):
 
     RULES = enum.auto()
     ENGINE = enum.auto()
+    ENDGAME = enum.auto()
     COACH = enum.auto()
     SOLVER = enum.auto()
     TOOLS = enum.auto()
@@ -57,17 +61,11 @@ def _compile_rules(start: Game) -> None:
         game.undo()
 
 
-def _compile_engine(start: Game) -> None:
-    compile_engine(start)
-
-
-def _compile_coach(start: Game) -> None:
-    is_settled(start, 0)
-    Prover(ruleset_of(start), 1 << 20)
-
-
-def _compile_solver(start: Game) -> None:
-    pass
+def _compile_first_move(start: Game) -> None:
+    """An engine compiles each of its searches on first use, so this leaves out the endgame's."""
+    least_memory, _most = MEMORY_MB_BOUNDS
+    engine = Engine(ruleset_of(start), memory_mb=least_memory, perfect=False, brief=True)
+    engine.think(start, Budget(nodes=1))
 
 
 def _compile_tools(start: Game) -> None:
@@ -88,11 +86,12 @@ def _compile_tools(start: Game) -> None:
         sound_sets(states_of(Game("mirador:size=9")), count=4)
 
 
-_COMPILERS = {
+_COMPILERS: dict[Stage, Callable[[Game], None]] = {
     Stage.RULES: _compile_rules,
-    Stage.ENGINE: _compile_engine,
-    Stage.COACH: _compile_coach,
-    Stage.SOLVER: _compile_solver,
+    Stage.ENGINE: _compile_first_move,
+    Stage.ENDGAME: compile_engine,
+    Stage.COACH: compile_coach,
+    Stage.SOLVER: compile_solver,
     Stage.TOOLS: _compile_tools,
 }
 
