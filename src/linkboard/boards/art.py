@@ -1,41 +1,77 @@
-"""Pieces of picture that several boards and games share."""
+"""Pieces of picture that several boards and games share.
+
+Lengths are in cells: the centres of two neighbours are one unit apart. A *glyph* is a piece of the
+picture for a terminal, and a *pitch* is how many characters wide a cell is there.
+"""
 
 import functools
 import math
 from collections.abc import Collection, Iterable, Mapping
+from typing import NamedTuple
 
 from linkboard.core.hexes import Axial, center
 from linkboard.core.scene import XY, Disc, Glyph, Label, Path, Scene, Shape, Style, Target
 from linkboard.core.view import Board, View
 
-CELL = Style("cell", "line", 0.035)
-SHUT = Style("paper", opacity=0.5)
-COORDINATE = Style("muted")
+CELL = Style(fill="cell", stroke="line", width=0.035)
+SHUT = Style(fill="paper", opacity=0.5)
+"""A veil over an empty cell that the mover may not take."""
+COORDINATE = Style(fill="muted")
 SYMBOLS = {"black": "X", "white": "O"}
-# As large as three characters can be in a cell. On a phone that is about nine pixels.
 NAME_SIZE = 0.34
+"""As large as three characters can be in a cell. On a phone that is about nine pixels."""
+PREVIEW_OPACITY = 0.6
 
-_CORNER = 1 / math.sqrt(3)
+# A row of cells takes one or two lines of a terminal. Each of these is which line, and of how many.
+ONLY_LINE = (0, 1)
+UPPER_LINE = (0, 2)
+LOWER_LINE = (1, 2)
+
+_STONE_RADIUS = 0.41
+_CENTRE_TO_CORNER = 1 / math.sqrt(3)
 
 # Most of a board is the same from one position to the next, and a server draws every position.
 remembered = functools.lru_cache(maxsize=1 << 13)
 
 
+class Border(NamedTuple):
+    """A stretch of a board's edge, and the colour that owns it."""
+
+    points: tuple[XY, ...]
+    color: str
+
+
+def cell_style(number: int | None) -> Style:
+    """A plain cell, or one shaded by its number."""
+    return Style(fill=f"tone-{number}", stroke="line", width=0.035) if number else CELL
+
+
 def corner(at: XY, number: int, scale: float = 1.0) -> XY:
-    """A hexagon's corner. The side that faces direction d runs from corner d to corner d + 1."""
+    """One of a hexagon's corners, which are numbered clockwise from the upper left."""
+    x, y = at
     angle = math.radians(210 + 60 * number)
-    return at[0] + scale * _CORNER * math.cos(angle), at[1] + scale * _CORNER * math.sin(angle)
+    radius = scale * _CENTRE_TO_CORNER
+    return x + radius * math.cos(angle), y + radius * math.sin(angle)
+
+
+def edge_facing(at: XY, direction: int) -> tuple[XY, XY]:
+    """The two ends of the side of a hexagon that faces one of the `DIRECTIONS`."""
+    return corner(at, direction), corner(at, direction + 1)
 
 
 def between(one: XY, other: XY, share: float) -> XY:
-    """The point that share of the way from one to the other."""
-    return one[0] + share * (other[0] - one[0]), one[1] + share * (other[1] - one[1])
+    """The point that lies a `share` of the way from one point to another."""
+    (x, y), (to_x, to_y) = one, other
+    return x + share * (to_x - x), y + share * (to_y - y)
 
 
 def touching_pairs(board: Board, cells: Collection[str]) -> list[tuple[str, str]]:
-    """Each two of these cells that touch, once."""
+    """Every pair of these cells that touch, each pair once."""
     return [
-        (at, near) for at in cells for near in board.neighbours[at] if at < near and near in cells
+        (cell, near)
+        for cell in cells
+        for near in board.neighbours[cell]
+        if cell < near and near in cells
     ]
 
 
@@ -48,12 +84,13 @@ def hexagon(at: XY, style: Style, scale: float = 1.0) -> Path:
 @remembered
 def stone(at: XY, color: str, opacity: float = 1.0) -> Disc:
     """A round stone that fits a cell."""
-    return Disc(at, 0.41, Style(f"{color}-gloss", f"{color}-edge", 0.03, opacity, role="stone"))
+    style = Style(f"{color}-gloss", f"{color}-edge", width=0.03, opacity=opacity, role="stone")
+    return Disc(at, _STONE_RADIUS, style)
 
 
 def last_mark(at: XY, radius: float = 0.13) -> Disc:
     """The dot on a stone of the latest turn."""
-    return Disc(at, radius, Style("accent", "white", radius / 4, role="last"))
+    return Disc(at, radius, Style(fill="accent", stroke="white", width=radius / 4, role="last"))
 
 
 def winning_line(points: Iterable[XY], width: float = 0.14) -> Path:
@@ -67,19 +104,20 @@ def dash(style: Style) -> Path:
 
 
 def borders(sides: Iterable[tuple[tuple[XY, ...], str]], width: float) -> list[Shape]:
-    """Thick strokes in the players' colours, outlined so that they show on any page."""
-    listed = list(sides)
-    outlines = [Path(points, Style(stroke="outline", width=width * 1.3)) for points, _ in listed]
-    return [
-        *outlines,
-        *(Path(points, Style(stroke=color, width=width)) for points, color in listed),
-    ]
+    """A thick stroke for each `Border`, outlined so that it shows on any page."""
+    outline = Style(stroke="outline", width=width * 1.3)
+    outlines: list[Shape] = []
+    strokes: list[Shape] = []
+    for points, color in sides:
+        outlines.append(Path(points, outline))
+        strokes.append(Path(points, Style(stroke=color, width=width)))
+    return outlines + strokes
 
 
 @remembered
 def cell_name(at: XY, name: str) -> Label:
-    """A cell's name, quietly, inside it."""
-    return Label(at, name, NAME_SIZE, Style("cell-ink", opacity=0.8))
+    """A cell's name, written faintly inside it."""
+    return Label(at, name, NAME_SIZE, Style(fill="cell-ink", opacity=0.8))
 
 
 def add_stones(scene: Scene, places: Mapping[str, Axial], view: View) -> None:
@@ -88,28 +126,30 @@ def add_stones(scene: Scene, places: Mapping[str, Axial], view: View) -> None:
     scene.spots = {cell: center(places[cell]) for cell in view.stones}
     scene.targets += [Target(cell, center(place)) for cell, place in places.items()]
     if view.to_move:
-        scene.preview.append(stone((0, 0), view.to_move, 0.6))
+        scene.preview.append(stone((0, 0), view.to_move, PREVIEW_OPACITY))
 
 
 def shut_cells(cells: Iterable[str], view: View) -> list[str]:
-    """The empty cells that the mover may not take."""
-    known = {*view.stones, *view.legal}
-    return [cell for cell in cells if cell not in known] if view.to_move else []
+    """The empty cells that the mover may not take. A finished game has none."""
+    if not view.to_move:
+        return []
+    taken_or_legal = {*view.stones, *view.legal}
+    return [cell for cell in cells if cell not in taken_or_legal]
 
 
 def legend_of_sides(colors: tuple[str, str]) -> str:
-    """For a terminal, which cannot paint a board's sides."""
+    """Who owns which sides, in words, since a terminal cannot paint them."""
     first, second = (f"{SYMBOLS[color]} is {color.title()}" for color in colors)
     return f"{first}, joining top and bottom. {second}, joining left and right."
 
 
 def add_win(scene: Scene, centers: Mapping[str, XY], path: Collection[str] = ()) -> None:
-    """A line along the winning path, or if there is none a ring on each winning cell."""
+    """Draw a line along the winning path, or if there is none a ring on each of the `centers`."""
     if path:
-        scene.shapes.append(winning_line(map(centers.__getitem__, path)))
+        scene.shapes.append(winning_line(centers[cell] for cell in path))
     else:
         ring = Style(stroke="win", width=0.1, role="win")
-        scene.shapes += [Disc(at, 0.41, ring) for at in centers.values()]
+        scene.shapes += [Disc(at, _STONE_RADIUS, ring) for at in centers.values()]
 
 
 def add_last_marks(scene: Scene, places: Mapping[str, Axial], view: View) -> None:
@@ -123,20 +163,23 @@ def glyph_at(
     text: str,
     paint: str,
     pitch: int,
-    line: tuple[int, int] = (0, 1),
+    line: tuple[int, int] = ONLY_LINE,
     marked: bool = False,
 ) -> Glyph:
-    """Text centred on a cell `pitch` characters wide. `line` is which of how many lines a row."""
-    column = pitch * place[0] + pitch // 2 * place[1] - len(text) // 2
-    return Glyph(place[1] * line[1] + line[0], column, text, paint, marked)
+    """Text that is centred on a hexagonal cell."""
+    q, r = place
+    line_in_row, lines_a_row = line
+    middle = pitch * q + (pitch // 2) * r
+    return Glyph(r * lines_a_row + line_in_row, middle - len(text) // 2, text, paint, marked)
 
 
 def stone_glyphs(
     places: Mapping[str, Axial], view: View, winning: Collection[str], pitch: int, lines: int = 1
 ) -> list[Glyph]:
-    """The stones as letters, with the latest turn's in brackets."""
+    """The stones as letters, with the latest turn's in brackets. A row takes so many `lines`."""
+    top_line = (0, lines)
     glyphs = []
     for cell, color in view.stones.items():
         text = f"({SYMBOLS[color]})" if cell in view.last else SYMBOLS[color]
-        glyphs.append(glyph_at(places[cell], text, color, pitch, (0, lines), cell in winning))
+        glyphs.append(glyph_at(places[cell], text, color, pitch, top_line, marked=cell in winning))
     return glyphs

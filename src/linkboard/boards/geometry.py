@@ -1,4 +1,4 @@
-"""What every kind of board supplies."""
+"""What every kind of board supplies: its cells, their neighbours, its symmetries and a picture."""
 
 import copy
 import functools
@@ -15,24 +15,28 @@ from linkboard.core.view import Board, View
 
 MAX_CELLS = 361
 COLUMNS = (*ascii_lowercase, *(f"{a}{b}" for a in ascii_lowercase for b in ascii_lowercase))
+"""The letters of the columns: `a` to `z`, and then `aa`, `ab` and so on."""
 OWNED_SIDES = (("top", "bottom"), ("left", "right"))
+"""The two sides that each colour must join, on a board whose sides are owned."""
 
 Place: TypeAlias = tuple[int, int]
 Permutation: TypeAlias = Mapping[str, str]
+"""Where a turn or a reflection of the board takes each cell. It is also called an *image*."""
 
 
 class Geometry(ABC):
-    """A board. `places` has each cell's column and row in an observation, in order of code.
-
-    `rays` has the next cell in each direction, clockwise, so that opposite ones are half a turn
-    apart. On an `owned` board, each colour has its pair of `OWNED_SIDES`.
-    """
+    """A board. A subclass sets `places`, and whichever of the other tables apply to it."""
 
     places: Mapping[str, Place]
+    """Each cell's column and row in an observation, in the order of the cells' codes."""
     rays: Mapping[str, Sequence[str | None]] = MappingProxyType({})
+    """The next cell in each direction, clockwise, so that opposite ones are half a turn apart."""
     sides: Mapping[str, Sequence[str]] = MappingProxyType({})
+    """The cells on each named side."""
     owned = False
+    """Whether each colour has its pair of the `OWNED_SIDES`."""
     numbers: Mapping[str, int] = MappingProxyType({})
+    """The number that is printed on each cell, if the board has any."""
     rows: Sequence[Sequence[str]] = ()
     """The cells by rows from the top, if a text diagram can show the board."""
     supports: Mapping[str, Sequence[str]] = MappingProxyType({})
@@ -44,11 +48,11 @@ class Geometry(ABC):
 
     def neighbours(self, cell: str) -> Iterable[str]:
         """The cells that touch this one."""
-        return filter(None, self.rays[cell])
+        return [near for near in self.rays[cell] if near is not None]
 
     @abstractmethod
     def images(self) -> Iterable[Permutation]:
-        """Each way to turn or mirror the bare board onto itself, leaving it alone included."""
+        """Each way to turn or mirror the bare board onto itself, with the identity."""
 
     @abstractmethod
     def draw(self, view: View, colors: tuple[str, str]) -> Scene:
@@ -76,41 +80,58 @@ class Geometry(ABC):
         sides = self.sides.values()
         return [cell for cell in self.places if sum(cell in side for side in sides) > 1]
 
-    def _owned_cells(self, color: int) -> set[frozenset[str]]:
-        return {frozenset(self.sides[side]) for side in OWNED_SIDES[color] if self.owned}
+    def _owned_sides(self, color: int) -> set[frozenset[str]]:
+        """The cells of each side that a colour owns."""
+        if not self.owned:
+            return set()
+        return {frozenset(self.sides[side]) for side in OWNED_SIDES[color]}
 
-    def _gives(self, image: Permutation, color: int) -> bool:
-        """Whether the image keeps the numbers, and gives this colour the first colour's sides."""
-        moved = {frozenset(map(image.__getitem__, side)) for side in self._owned_cells(0)}
-        keeps_numbers = all(self.numbers[image[at]] == n for at, n in self.numbers.items())
-        return keeps_numbers and moved == self._owned_cells(color)
+    def _keeps_numbers(self, image: Permutation) -> bool:
+        return all(self.numbers[image[cell]] == number for cell, number in self.numbers.items())
+
+    def _images_onto(self, color: int) -> Iterable[Permutation]:
+        """The images that keep the numbers, and put the first colour's sides on this colour's."""
+        for image in self.images():
+            moved = {frozenset(image[cell] for cell in side) for side in self._owned_sides(0)}
+            if moved == self._owned_sides(color) and self._keeps_numbers(image):
+                yield image
 
     @functools.cached_property
     def symmetries(self) -> list[Permutation]:
         """The images that keep each cell's number and each colour's sides."""
-        return [image for image in self.images() if self._gives(image, 0)]
+        return list(self._images_onto(0))
 
     @property
     def mirror(self) -> Permutation:
-        """For each cell, the one that serves the other colour alike; none if no image does so."""
-        first = next(iter(self.places))
-        images = (image for image in self.images() if self.owned and self._gives(image, 1))
-        return next((image for image in images if image[first] == first), {})
+        """The image that exchanges the colours' sides and keeps the first cell, or an empty one."""
+        if self.owned:
+            first = next(iter(self.places))
+            for image in self._images_onto(1):
+                if image[first] == first:
+                    return image
+        return {}
 
     def path_between_sides(self, cells: Sequence[str], color: int) -> list[str]:
-        """A shortest path over these cells between a colour's own sides, if there is one."""
+        """A shortest path over these cells between a colour's own sides, or an empty list."""
         if not self.owned:
             return []
-        near, far = (self.sides[side] for side in OWNED_SIDES[color])
+        near_side, far_side = (self.sides[side] for side in OWNED_SIDES[color])
         own = set(cells)
-        starts = [cell for cell in cells if cell in near]
-        return shortest_path(starts, far, lambda at: (c for c in self.neighbours(at) if c in own))
+
+        def own_neighbours(cell: str) -> list[str]:
+            return [near for near in self.neighbours(cell) if near in own]
+
+        starts = [cell for cell in cells if cell in near_side]
+        return shortest_path(starts, far_side, own_neighbours)
 
     def winning_path(self, view: View, colors: tuple[str, str]) -> list[str]:
         """The path through the cells that decided the game, if they join their owner's sides."""
-        # In order of play, so that the path does not depend on how the rules listed the cells.
+        # The order of play keeps the path from depending on how the rules listed the cells.
         cells = [cell for cell in view.stones if cell in view.winning]
-        return self.path_between_sides(cells, colors.index(view.stones[cells[0]])) if cells else []
+        if not cells:
+            return []
+        owner = view.stones[cells[0]]
+        return self.path_between_sides(cells, colors.index(owner))
 
     def numbered(self, digits: str) -> Self:
         """This board with a number from 1 to 9 on each cell, in reading order.
@@ -118,32 +139,47 @@ class Geometry(ABC):
         Spaces, new lines and `/` may part the rows.
         """
         written = "".join(digits.replace("/", " ").split())
-        if stray := next((digit for digit in written if digit not in "123456789"), None):
-            raise BadRules(f"a cell's number is a digit from 1 to 9, not {quoted(stray)}")
+        for digit in written:
+            if digit not in "123456789":
+                raise BadRules(f"a cell's number is a digit from 1 to 9, not {quoted(digit)}")
         if len(written) != len(self.places):
             raise BadRules(f"the board has {len(self.places)} cells, and {len(written)} numbers")
-        in_order = [cell for row in self.rows for cell in row] or self.places
-        other = copy.copy(self)
-        vars(other).pop("symmetries", None)
-        other.numbers = dict(zip(in_order, map(int, written), strict=True))
-        return other
+        in_order = [cell for row in self.rows for cell in row] if self.rows else list(self.places)
+        numbered = copy.copy(self)
+        # The copy must not keep the cached symmetries, which the numbers may break.
+        vars(numbered).pop("symmetries", None)
+        numbered.numbers = dict(zip(in_order, map(int, written), strict=True))
+        return numbered
 
 
 def images_under(
-    places: Mapping[str, Place], moves: Iterable[Callable[[Place], Place]]
+    places: Mapping[str, Place], turns: Iterable[Callable[[Place], Place]]
 ) -> Iterable[Permutation]:
     """Those turns and reflections of a lattice that, with a shift, put the cells on themselves."""
-    names, (left, top) = {at: name for name, at in places.items()}, min(places.values())
-    for move in moves:
-        moved = {name: move(at) for name, at in places.items()}
-        x, y = min(moved.values())
-        shifted = {name: (at[0] - x + left, at[1] - y + top) for name, at in moved.items()}
-        if all(at in names for at in shifted.values()):
-            yield {name: names[at] for name, at in shifted.items()}
+    names = {place: name for name, place in places.items()}
+    least_x, least_y = min(places.values())
+    for turn in turns:
+        turned = {name: turn(place) for name, place in places.items()}
+        # The only shift that can work is the one that brings the least place back to the least.
+        turned_x, turned_y = min(turned.values())
+        dx, dy = least_x - turned_x, least_y - turned_y
+        shifted = {name: (x + dx, y + dy) for name, (x, y) in turned.items()}
+        if all(place in names for place in shifted.values()):
+            yield {name: names[place] for name, place in shifted.items()}
+
+
+def four_sides(rows: Sequence[Sequence[str]]) -> dict[str, Sequence[str]]:
+    """The first and last of a board's rows, and the cells at the rows' two ends."""
+    return {
+        "top": rows[0],
+        "right": [row[-1] for row in rows],
+        "bottom": rows[-1],
+        "left": [row[0] for row in rows],
+    }
 
 
 def length_of(name: str, value: object, least: int, most: int) -> int:
-    """A board's measure, checked."""
+    """A measure of a board, which is refused unless it is a whole number within bounds."""
     if isinstance(value, int) and least <= value <= most:
         return value
     raise BadRules(f"{name} is a whole number from {least} to {most}, not {quoted(value)}")

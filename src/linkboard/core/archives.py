@@ -10,14 +10,15 @@ from numpy.typing import NDArray
 
 from linkboard.core.errors import LinkboardError
 
-# NumPy writes only these, and zipfile would unpack any other kind without a limit.
+# NumPy compresses only in these ways, and zipfile would unpack any other without a limit.
 _METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
 _MOST_ARRAYS = 100
+_MEGABYTE = 1 << 20
 
 
 def _require_within(most_bytes: int, size: int, path: Path) -> None:
     if size > most_bytes:
-        raise LinkboardError(f"{path} holds more than the limit of {most_bytes >> 20:,} MB")
+        raise LinkboardError(f"{path} holds more than the limit of {most_bytes // _MEGABYTE:,} MB")
 
 
 def read_arrays(path: Path, most_bytes: int) -> dict[str, NDArray[Any]]:
@@ -27,7 +28,8 @@ def read_arrays(path: Path, most_bytes: int) -> dict[str, NDArray[Any]]:
         with zipfile.ZipFile(path) as archive:
             members = archive.infolist()
             _require_within(most_bytes, sum(member.file_size for member in members), path)
-            if len(members) > _MOST_ARRAYS or any(m.compress_type not in _METHODS for m in members):
+            methods_are_known = all(member.compress_type in _METHODS for member in members)
+            if len(members) > _MOST_ARRAYS or not methods_are_known:
                 raise ValueError("NumPy did not write this")
             return {
                 Path(member.filename).stem: np.lib.format.read_array(archive.open(member))

@@ -1,5 +1,7 @@
 """Every refusal that Linkboard makes."""
 
+_LONGEST_QUOTATION = 48
+
 
 class LinkboardError(ValueError):
     """Input that Linkboard refuses. The message says why, in a player's words."""
@@ -10,7 +12,7 @@ class IllegalMove(LinkboardError):
 
 
 class BadSpec(LinkboardError):
-    """A game's name, options or setup position that makes no game."""
+    """A game's name, options or setup position, from which no game can be made."""
 
 
 class NotLoaded(BadSpec):
@@ -39,5 +41,9 @@ class UnnamedGame(BadRecord):
 
 def quoted(text: object) -> str:
     """Someone's input as a message shows it: short, on one line and with no control codes."""
+    # A text may be huge, so it is cut before it is escaped.
     shown = repr(text[:200] if isinstance(text, str) else text)
-    return shown if len(shown) <= 48 else shown[:44] + "…" + shown[-1]
+    if len(shown) <= _LONGEST_QUOTATION:
+        return shown
+    closing_mark = shown[-1]
+    return f"{shown[: _LONGEST_QUOTATION - 4]}…{closing_mark}"

@@ -14,17 +14,24 @@ from typing import BinaryIO
 
 import platformdirs
 
+# A draft's name has this many random bytes, in hexadecimal.
+_DRAFT_BYTES = 6
+
 
 def _in_home(find: Callable[[str], str]) -> Path | None:
     """A folder that platformdirs names, unless the user has no home, as in many containers."""
     with contextlib.suppress(RuntimeError):
-        if (folder := Path(find("linkboard"))).is_absolute():
+        folder = Path(find("linkboard"))
+        if folder.is_absolute():
             return folder
     return None
 
 
 def data_folder(chosen: Path | None = None) -> Path:
-    """The folder for saved games, made if need be: `LINKBOARD_DATA`, or the user's data folder."""
+    """The folder for saved games, which is made if need be.
+
+    It is the `chosen` one, or else `LINKBOARD_DATA`, or else the user's data folder.
+    """
     place = chosen or os.environ.get("LINKBOARD_DATA") or _in_home(platformdirs.user_data_dir)
     if place is None:
         raise OSError(errno.ENOENT, "there is no home folder: set LINKBOARD_DATA to a folder")
@@ -39,7 +46,8 @@ def cache_root() -> Path:
     """
     place = os.environ.get("LINKBOARD_CACHE") or _in_home(platformdirs.user_cache_dir)
     if place is None:
-        place = os.environ["LINKBOARD_CACHE"] = tempfile.mkdtemp(prefix="linkboard-")
+        place = tempfile.mkdtemp(prefix="linkboard-")
+        os.environ["LINKBOARD_CACHE"] = place
         atexit.register(shutil.rmtree, place, ignore_errors=True)
     return Path(place)
 
@@ -64,9 +72,9 @@ def flush_to_disk(file: BinaryIO) -> None:
 
 @contextlib.contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
-    """Write beside the target and rename, so that a crash leaves the old file or the new one."""
+    """Write a draft beside a file and rename it, so that a crash leaves the old or the new."""
     target = path.resolve()
-    draft = target.with_name(f".{secrets.token_hex(6)}.tmp")
+    draft = target.with_name(f".{secrets.token_hex(_DRAFT_BYTES)}.tmp")
     try:
         with draft.open("xb") as file:
             yield file
@@ -79,8 +87,9 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
 
 
 def remove_drafts(folder: Path) -> None:
-    """Clear away what `replacing` leaves when it is killed. Nobody else may be writing there."""
-    for draft in folder.glob(f".{'[0-9a-f]' * 12}.tmp"):
+    """Remove the drafts that `replacing` left when killed. Nobody else may be writing there."""
+    digits = "[0-9a-f]" * (2 * _DRAFT_BYTES)
+    for draft in folder.glob(f".{digits}.tmp"):
         draft.unlink()
 
 

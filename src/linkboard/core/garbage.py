@@ -1,4 +1,7 @@
-"""Python's garbage collector, set for a process that is all ours. The library leaves it alone."""
+"""Settings of Python's garbage collector for Linkboard's own processes.
+
+A program that imports Linkboard as a library keeps its own settings.
+"""
 
 import atexit
 import gc
@@ -7,6 +10,10 @@ _OBJECTS_A_COLLECTION = 20_000
 
 
 def collect_seldom() -> None:
-    """Numba makes many objects that last. Walking them took a quarter of a short command's time."""
+    """Collect garbage less often, and not at all at exit.
+
+    Numba makes many objects that last, and walking them would take a quarter of a short command's
+    time.
+    """
     gc.set_threshold(_OBJECTS_A_COLLECTION)
     atexit.register(gc.freeze)

@@ -1,4 +1,7 @@
-"""Groups and paths on small graphs, for checking a setup and for marking a picture."""
+"""Groups and paths on small graphs, for checking a setup and for marking a picture.
+
+A graph is given by a function, `near`, that lists a node's neighbours.
+"""
 
 from collections import deque
 from collections.abc import Callable, Collection, Hashable, Iterable
@@ -7,12 +10,12 @@ from typing import TypeVar
 T = TypeVar("T", bound=Hashable)
 
 
-def _spread(
+def _breadth_first(
     starts: Iterable[T], near: Callable[[T], Iterable[T]], goals: Collection[T] = ()
 ) -> dict[T, T | None]:
-    """All within reach, nearest first, each with the node that it was reached from.
+    """The nodes within reach, nearest first, each with the node that it was reached from.
 
-    It stops once it has reached one of the `goals`.
+    The search stops once it has reached one of the `goals`.
     """
     came_from: dict[T, T | None] = dict.fromkeys(starts)
     queue = deque(came_from)
@@ -28,9 +31,14 @@ def _spread(
 def groups(nodes: Iterable[T], near: Callable[[T], Iterable[T]]) -> list[list[T]]:
     """The connected groups among `nodes`, largest first."""
     left = dict.fromkeys(nodes)
+
+    def near_and_left(node: T) -> list[T]:
+        return [other for other in near(node) if other in left]
+
     found = []
     while left:
-        group = list(_spread([next(iter(left))], lambda at: (n for n in near(at) if n in left)))
+        first = next(iter(left))
+        group = list(_breadth_first([first], near_and_left))
         found.append(group)
         for node in group:
             del left[node]
@@ -41,7 +49,7 @@ def shortest_path(
     starts: Iterable[T], goals: Collection[T], near: Callable[[T], Iterable[T]]
 ) -> list[T]:
     """A shortest path from a start to a goal, or an empty list if there is none."""
-    came_from = _spread(starts, near, goals)
+    came_from = _breadth_first(starts, near, goals)
     node = next((reached for reached in came_from if reached in goals), None)
     path = []
     while node is not None:

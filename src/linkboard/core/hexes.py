@@ -12,11 +12,13 @@ DIRECTIONS: tuple[Axial, ...] = ((0, -1), (1, -1), (1, 0), (0, 1), (-1, 1), (-1,
 """Clockwise from the north-west."""
 
 ROW_HEIGHT = math.sqrt(3) / 2
+"""The distance between two rows, when neighbours are one unit apart."""
 
 
 def around(place: Axial) -> list[Axial]:
     """The six places that touch this one, in the order of `DIRECTIONS`."""
-    return [(place[0] + q, place[1] + r) for q, r in DIRECTIONS]
+    q, r = place
+    return [(q + dq, r + dr) for dq, dr in DIRECTIONS]
 
 
 def distance(place: Axial) -> int:
@@ -27,22 +29,32 @@ def distance(place: Axial) -> int:
 
 def center(place: Axial) -> tuple[float, float]:
     """Where a cell is drawn, when neighbours are one unit apart and y grows downward."""
-    return place[0] + place[1] / 2, place[1] * ROW_HEIGHT
+    q, r = place
+    return q + r / 2, r * ROW_HEIGHT
 
 
 def centered_rows(lengths: Sequence[int]) -> dict[str, Axial]:
-    """Cells in centred rows from the top, named by row letter from the bottom and then place."""
+    """The cells of centred rows with these lengths, from the top.
+
+    A cell is named by its row's letter, with `a` at the bottom, and its number from the left.
+    """
     places = {}
     for r, length in enumerate(lengths):
-        first = (lengths[0] - length - r) // 2
+        letter = ascii_lowercase[len(lengths) - 1 - r]
+        first_q = (lengths[0] - length - r) // 2
         for index in range(length):
-            places[f"{ascii_lowercase[len(lengths) - 1 - r]}{index + 1}"] = (first + index, r)
+            places[f"{letter}{index + 1}"] = (first_q + index, r)
     return places
 
 
 def rows_of(places: Mapping[str, Axial]) -> list[list[str]]:
     """The names by rows, for places that are listed in reading order."""
-    return [list(row) for _, row in itertools.groupby(places, lambda name: places[name][1])]
+
+    def row_of(name: str) -> int:
+        _q, r = places[name]
+        return r
+
+    return [list(row) for _, row in itertools.groupby(places, row_of)]
 
 
 def neighbours_of(places: Mapping[str, Axial]) -> dict[str, tuple[str, ...]]:

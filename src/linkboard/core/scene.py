@@ -68,12 +68,13 @@ def moved(shape: Shape, dx: float, dy: float) -> Shape:
     """The same shape, somewhere else."""
     if isinstance(shape, Path):
         return replace(shape, points=tuple((x + dx, y + dy) for x, y in shape.points))
-    return replace(shape, center=(shape.center[0] + dx, shape.center[1] + dy))
+    x, y = shape.center
+    return replace(shape, center=(x + dx, y + dy))
 
 
 @dataclass(frozen=True)
 class Target:
-    """A place to click. One whose step is illegal is there so that a click can be told why."""
+    """A place to click. Its step may be illegal, so that a click there can be told why."""
 
     step: str
     center: XY
@@ -114,35 +115,40 @@ class Glyph:
 
 @dataclass
 class Scene:
-    """A whole picture. A click goes to the nearest target within `reach`.
-
-    `preview` is drawn about the origin, and moved to the target under the pointer. `legend`
-    explains the glyphs, and `key` the shapes. `note` tells anyone what the picture alone cannot,
-    and `prompt` tells the mover what to do. `spots` is where each stone in sight can carry a
-    number. A tiled picture repeats along its `periods`.
-    """
+    """A whole picture: its shapes, what can be clicked, and its form for a terminal."""
 
     shapes: list[Shape] = field(default_factory=list)
+    """A later shape is drawn over an earlier one."""
     bounds: tuple[float, float, float, float] = (0, 0, 1, 1)
+    """The left, top, width and height of what is shown."""
     targets: list[Target] = field(default_factory=list)
     reach: float = 0.58
+    """A click goes to the nearest target within this distance."""
     spots: dict[str, XY] = field(default_factory=dict)
+    """For each stone in sight, where its number in the order of play can be written."""
     numeral_size: float = 0.4
     periods: list[XY] = field(default_factory=list)
+    """The shifts by which a tiled picture repeats."""
     preview: list[Shape] = field(default_factory=list)
+    """The mover's stone, drawn about the origin. It is moved to the target under the pointer."""
     actions: list[Action] = field(default_factory=list)
     note: str = ""
+    """What anyone should know that the picture alone cannot show."""
     prompt: str = ""
+    """What the mover should do now."""
     key: list[Symbol] = field(default_factory=list)
+    """What the shapes mean."""
     glyphs: list[Glyph] = field(default_factory=list)
+    """The picture for a terminal."""
     legend: str = "X is Black and O is White."
+    """What the glyphs mean."""
 
     def explain(self, meaning: str, *sample: Shape) -> None:
         """Add a line to the key."""
         self.key.append(Symbol(sample, meaning))
 
     def frame(self, points: Iterable[XY], margin: float) -> None:
-        """Set `bounds`, as left, top, width and height, to hold the points with a margin."""
+        """Set `bounds` to hold the points with a margin."""
         xs, ys = zip(*points, strict=True)
         left, top = min(xs) - margin, min(ys) - margin
         self.bounds = (left, top, max(xs) + margin - left, max(ys) + margin - top)

@@ -9,13 +9,18 @@ from linkboard.core.errors import BadSpec, quoted
 MAX_SPEC_LENGTH = 5000
 MAX_SEED = 2**64 - 1
 VERSION = "version"
-"""In the spec of a designer's game, this stands among the options for the text of its rules."""
+"""The spec of a designer's game has this among its options. Its value is a hash of the rules."""
 COMMON_LABELS = {
     "size": "Size",
     "swap": "May the second player swap colours?",
     "swap=on": "Pie rule",
     "swap=off": "No pie rule",
 }
+"""The words in the app's menus for the options and values that most games have."""
+
+# Longer input is not read in full, so that nobody can make reading a spec slow.
+_LONGEST_NAME_COMPARED = 50
+_MOST_DIGITS = 29
 
 
 @dataclass(frozen=True)
@@ -43,7 +48,8 @@ class GameInfo:
 
 def swap_option(default: str) -> Option:
     """The pie rule, which every game offers."""
-    return Option("swap", "Pie rule: the second player may swap colours", default, ("on", "off"))
+    help_text = "Pie rule: the second player may swap colours"
+    return Option("swap", help_text, default, choices=("on", "off"))
 
 
 def seed_option(help_text: str) -> Option:
@@ -54,9 +60,13 @@ def seed_option(help_text: str) -> Option:
 def unknown(kind: str, word: str, known: Iterable[str]) -> str:
     """The message for a name that is not among `known`, with the nearest one if it is near."""
     names = list(known)
-    near = difflib.get_close_matches(word[:50], names, 1)
-    hint = f"Did you mean {near[0]}?" if near else f"Choose from {', '.join(names)}."
-    hint = hint if names else "There are none."
+    near = difflib.get_close_matches(word[:_LONGEST_NAME_COMPARED], names, n=1)
+    if near:
+        hint = f"Did you mean {near[0]}?"
+    elif names:
+        hint = f"Choose from {', '.join(names)}."
+    else:
+        hint = "There are none."
     return f"{quoted(word)} is not {kind}. {hint}"
 
 
@@ -70,43 +80,56 @@ def split_spec(spec: object) -> tuple[str, str]:
     return name.strip(), options.strip()
 
 
+def _name_and_value(part: str) -> tuple[str, str]:
+    """The two sides of `name=value`. Whatever is missing is empty."""
+    name, _, value = part.partition("=")
+    return name.strip(), value.strip()
+
+
 def split_version(text: str) -> tuple[str, str | None]:
     """The text of a spec's options without its version, and that version."""
-    options, versions = list[str](), set[str]()
+    options = []
+    versions = set()
     for part in text.split(","):
-        name, _, value = (piece.strip() for piece in part.partition("="))
+        name, value = _name_and_value(part)
         if name == VERSION and value:
             versions.add(value)
         else:
             options.append(part)
     if len(versions) > 1:
         raise BadSpec(f"{VERSION} is given twice, with different values")
-    return ",".join(options), versions.pop() if versions else None
+    version = versions.pop() if versions else None
+    return ",".join(options), version
 
 
 def read_options(info: GameInfo, text: str) -> dict[str, str]:
     """The options that `text` sets, each checked alone. Defaults are not filled in."""
+    if not text:
+        return {}
     known = {option.name: option for option in info.options}
     given: dict[str, str] = {}
-    for part in text.split(",") if text else ():
-        name, equals, value = (piece.strip() for piece in part.partition("="))
-        if not (name and equals and value):
+    for part in text.split(","):
+        name, value = _name_and_value(part)
+        if not (name and value):
             raise BadSpec(f"write an option as name=value, not {quoted(part.strip())}")
         if name not in known:
             raise BadSpec(unknown(f"an option of {info.name}", name, known))
         value = _checked(known[name], value)
-        if given.setdefault(name, value) != value:
+        if name in given and given[name] != value:
             raise BadSpec(f"{name} is given twice, with different values")
+        given[name] = value
     return given
 
 
 def _checked(option: Option, value: str) -> str:
+    """A value in its standard form, which for a number has no leading zeros."""
     if option.choices and value not in option.choices:
         raise BadSpec(f"{option.name} is {' or '.join(option.choices)}, not {quoted(value)}")
     if option.bounds is None:
         return value
     low, high = option.bounds
-    if not (value.isascii() and value.isdigit() and len(value) < 30 and low <= int(value) <= high):
+    is_number = value.isascii() and value.isdigit() and len(value) <= _MOST_DIGITS
+    if not (is_number and low <= int(value) <= high):
         raise BadSpec(f"{option.name} is a whole number from {low} to {high}, not {quoted(value)}")
     return str(int(value))
 

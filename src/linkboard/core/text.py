@@ -1,11 +1,12 @@
-"""Text for people to read: other people's made safe to show, and counts in words."""
+"""Text for people to read: making anyone's text safe to show, and writing counts in words."""
 
 import re
 
-HIDDEN = (
-    "\0-\x08\x0b-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff"
-)
-"""As a character class: what a terminal would obey, what reorders a line, and what XML forbids."""
+_CONTROL_CODES = "\0-\x08\x0b-\x1f\x7f-\x9f"
+_BREAKS_AND_DIRECTIONS = "\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069"
+_FORBIDDEN_IN_XML = "\ud800-\udfff\ufffe\uffff"
+HIDDEN = _CONTROL_CODES + _BREAKS_AND_DIRECTIONS + _FORBIDDEN_IN_XML
+"""The characters that are unsafe to show, written for a regular expression's square brackets."""
 
 
 def visible(text: str) -> str:
@@ -19,5 +20,6 @@ def well_formed(text: str) -> str:
 
 
 def counted(count: int, noun: str) -> str:
-    """Such as `1 game` and `2,000 games`."""
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+    """A count with its noun, such as `1 game` or `2,000 games`."""
+    ending = "" if count == 1 else "s"
+    return f"{count:,} {noun}{ending}"

@@ -11,9 +11,9 @@ class LevelSettings(NamedTuple):
     nodes: int
     """The size of its search."""
     slip_chance: float = 0.0
-    """The chance that it slips, and plays a step that its search did not choose."""
+    """The chance that it slips, and plays a plausible step in place of its search's choice."""
     choices: int = 1
-    """A slip picks at random among this many of the steps with the highest priors."""
+    """A slip picks at random among this many of the steps that a brief search ranks highest."""
 
 
 @dataclass(frozen=True)
@@ -21,64 +21,81 @@ class Traits:
     """Facts about the rules. Proofs rely on them, so the defaults assume nothing."""
 
     can_draw: bool = True
-    """If not, a proof that one player cannot win proves that the other does."""
+    """If the game cannot be drawn, a proof that one player cannot win shows that the other does."""
     deepens: bool = False
-    """Prove within a growing number of steps, since a game can end long before its board fills."""
+    """The game can end long before its board fills, so proofs use iterative deepening."""
     foresees_wins: bool = False
-    """Its `verdict` sees every win that the mover has in one step."""
+    """The game's `verdict` hook sees every win that the mover has in one step."""
     monotone: bool = False
-    """The colours take turns to fill any one empty cell, and a stone never hurts its colour: a
-    win, or a draw, that some stones have earned stands whoever fills the other cells."""
+    """The colours take turns to fill any one empty cell, and a stone never hurts its colour.
+
+    So a win, or a draw, that some stones have earned stands whoever fills the other cells.
+    """
     symmetric: bool = False
-    """The game plays alike under each of the ruleset's `symmetries`."""
+    """The game plays alike under each of the ruleset's symmetries."""
 
 
 @dataclass(frozen=True)
 class Tuning:
-    """These change speed and strength, never a proof. The defaults suit a game with no advice."""
+    """The engines' constants for one game. The defaults suit a game that gives them no advice.
 
+    They change speed and strength, but never what a proof concludes.
+    """
+
+    # The searches that play.
     exploration: float = 1.5
-    """How much a step's prior counts against its results."""
+    """In a tree search by playouts, how much a step's prior counts against its results."""
     rave_visits: float = 0.0
-    """The most visits that a step's all-moves-as-first record can be worth; 0 ignores it."""
+    """The most visits that a step's all-moves-as-first record can be worth. 0 turns RAVE off."""
     expand_after: int = 2
     """How often a position is evaluated before its steps join the tree."""
     network_exploration: float = 0.5
-    """The same as `exploration`, for a search with a network."""
+    """The same as `exploration`, for a tree search with a network."""
     first_play_penalty: float = 0.15
-    """How much worse than its position that search takes an untried step to be, at most."""
+    """With a network, the most by which an untried step is taken to be worse than its position."""
     alpha_beta: bool = False
-    """Search by alpha-beta in place of the tree. That needs an `evaluate` with no chance in it."""
+    """Whether to use alpha-beta and not a tree search. It needs an `evaluate` with no chance."""
     reduction: float = 0.5
-    """How much shorter alpha-beta first searches the steps that it tries late; 0 is full width."""
+    """The strength of alpha-beta's late move reductions. With 0, every step gets the full depth."""
+
+    # Turning a search's score into an expected score. See `calibrated`.
     confidence: float = 1.0
-    """A search's log-odds times this are those with which such positions are won."""
+    """The factor by which the search's log-odds are multiplied."""
     optimism: float = 0.0
     """The log-odds that then come off the mover's score, since the best step is often overrated."""
+
+    # The levels, and their play.
     node_scale: float = 1.0
-    """Scales the levels' nodes, so that a level takes about as long in every game."""
+    """A factor for the levels' nodes, so that a level takes about as long in every game."""
     own_levels: tuple[LevelSettings | tuple[int, float, int], ...] = ()
     """The game's own settings for the first levels, if the usual ones do not suit it."""
     plays_for_margin: bool = False
-    """Its `careless_playout` rewards the margin, so that a lost game is played to lose by less."""
+    """Whether `careless_playout` rewards the margin, so that a lost game is lost by less."""
 
+    # Proofs.
     ordering_playouts: float = 0.0
-    """Playouts for each step on offer, with which a proof decides what to try first."""
+    """How many playouts a proof spends on each step, to decide which to try first."""
     network_steps: int = 0
-    """In a monotone game, a proof asks the network what to try first among this many steps."""
+    """In a monotone game, a proof asks the network to order a list of this many steps or more."""
     ending_share: float = 0.4
-    """How much of the engine's budget goes to proof in an ending."""
+    """The share of the engine's budget that goes to proof in an ending."""
     ending_depth: int = 400
     """How many steps ahead the engine tries to prove, in a game that `deepens`."""
     proof_node_factor: float = 1.0
-    """How many nodes of proof take as long as one of the engine's."""
+    """How many nodes of a proof take as long as one node of the engine's search."""
 
+    # Measuring.
     plain_exploration: float = 0.5
-    """The constant of plain UCT."""
+    """The exploration constant of plain UCT."""
     opening_turns: int = 2
-    """The random turns that make one game of a match differ from the next."""
+    """How many random turns make one game of a match differ from the next."""
 
     def calibrated(self, score: float) -> float:
-        """The mover's expected score where a search gives this one, with no proof."""
-        sure, unsure = (min(max(side, 0.0), 1.0) ** self.confidence for side in (score, 1 - score))
-        return float(sure / (sure + unsure * math.exp(self.optimism)))
+        """The mover's expected score in a position to which a search, with no proof, gives this."""
+        odds_for = _clamped(score) ** self.confidence
+        odds_against = _clamped(1 - score) ** self.confidence
+        return float(odds_for / (odds_for + odds_against * math.exp(self.optimism)))
+
+
+def _clamped(score: float) -> float:
+    return min(max(score, 0.0), 1.0)

@@ -19,6 +19,7 @@ class Board:
         object.__setattr__(self, "numbers", MappingProxyType(dict(self.numbers)))
 
     def __reduce__(self) -> tuple[type["Board"], tuple[object, ...]]:
+        # A read-only mapping cannot be pickled, so a pickle holds plain dicts.
         return Board, (self.cells, dict(self.neighbours), dict(self.numbers))
 
     @property
@@ -38,24 +39,26 @@ class Outcome:
 
 @dataclass(frozen=True)
 class View:
-    """One position. `last` is what still stands of the latest turn that placed any stone.
-
-    `last_turn` is the latest turn's steps, and `open_turn` the same if that turn is unfinished.
-    `winning` is the cells that decided the game, if its rules say which, and `note` is what they
-    say of the position.
-    """
+    """One position, with all that a picture or a message needs to know of it."""
 
     stones: Mapping[str, str]
+    """The colour on each filled cell, in the order of play."""
     to_move: str | None = None
     phase: str = "over"
     legal: Sequence[str] = ()
     last: Sequence[str] = ()
+    """The stones that still stand from the latest turn that placed any."""
     open_turn: Sequence[str] = ()
+    """The steps of the latest turn, if it is unfinished."""
     outcome: Outcome | None = None
     overlays: Collection[str] = ()
+    """The optional layers of the picture that are wanted."""
     last_turn: Sequence[str] = ()
+    """The steps of the latest turn, finished or not."""
     winning: Sequence[str] = ()
+    """The cells that decided the game, if its rules say which."""
     note: str = ""
+    """What the rules have to say of the position."""
 
     @property
     def winner(self) -> str | None:

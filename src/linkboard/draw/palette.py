@@ -1,5 +1,7 @@
 """What each paint's name means. The app's dark theme overrides a few of these by class."""
 
+from typing import NamedTuple
+
 PAINTS = {
     "page": "#ffffff",
     "paper": "#fbf8f1",
@@ -24,6 +26,7 @@ PAINTS = {
     "green-edge": "#23662f",
     "blue": "#2757b8",
     "blue-edge": "#173775",
+    # A scale for a move's score, from low through even to high.
     "lean-0": "#6fa3dd",
     "lean-1": "#a3c4e8",
     "lean-2": "#d2e2f3",
@@ -31,6 +34,7 @@ PAINTS = {
     "lean-4": "#fbdcc0",
     "lean-5": "#f5b583",
     "lean-6": "#ea8a4c",
+    # The shades of cells numbered 1 to 9.
     "tone-1": "#dfa566",
     "tone-2": "#e8c088",
     "tone-3": "#efdab0",
@@ -42,11 +46,19 @@ PAINTS = {
     "tone-9": "#c4abce",
 }
 
-# Round gradients, each as its stops: how far out, the colour and its opacity.
+
+class Stop(NamedTuple):
+    """A round gradient's colour at an `offset` from 0, its centre, to 1, its rim."""
+
+    offset: float
+    color: str
+    opacity: float = 1.0
+
+
 GRADIENTS = {
-    "white-gloss": ((0.0, "#ffffff", 1.0), (0.55, "#f6f3ec", 1.0), (1.0, "#d5d0c3", 1.0)),
-    "black-gloss": ((0.0, "#626773", 1.0), (0.55, "#2c2f36", 1.0), (1.0, "#17181c", 1.0)),
-    "shadow": ((0.7, "#000000", 0.5), (1.0, "#000000", 0.0)),
+    "white-gloss": (Stop(0.0, "#ffffff"), Stop(0.55, "#f6f3ec"), Stop(1.0, "#d5d0c3")),
+    "black-gloss": (Stop(0.0, "#626773"), Stop(0.55, "#2c2f36"), Stop(1.0, "#17181c")),
+    "shadow": (Stop(0.7, "#000000", opacity=0.5), Stop(1.0, "#000000", opacity=0.0)),
 }
 
 # On paper a paint is a grey, from 0 for black to 1 for white, or None for no ink.

@@ -19,11 +19,24 @@ from linkboard.draw.pdf_text import Run, caution_about, load_fonts, paragraph, p
 PAPERS = {"a4": pagesizes.A4, "letter": pagesizes.LETTER}
 _REGULAR = FACES["plain"]
 _BOLD = FACES["bold"]
-_MARGIN, _GAP = 15 * units.mm, 4 * units.mm
-_LARGEST_UNIT, _SAMPLE, _THINNEST_LINE = 32 * units.mm, 6 * units.mm, 0.3
+
+# Lengths are in points.
+_MARGIN = 15 * units.mm
+_GAP = 4 * units.mm
+_LARGEST_UNIT = 32 * units.mm
+"""A small board is not enlarged beyond this size for one unit of its scene."""
+_SAMPLE = 6 * units.mm
+"""The size of a sample in a picture's key."""
+_THINNEST_LINE = 0.3
 _PADDING = 12
-"""What the library's frame keeps clear, across and down."""
+"""What ReportLab's own frame keeps clear, across and down."""
 _SHARE_WITH_NOTES = 0.62
+"""The most of a page's height that a picture takes when notes follow it."""
+
+_BLACK = 0.0
+_WHITE = 1.0
+# ReportLab's code for round ends and round corners of lines.
+_ROUND = 1
 
 _TEXT = styles.ParagraphStyle("text", fontName=_REGULAR, fontSize=9.5, leading=13, spaceAfter=3)
 _SMALL = styles.ParagraphStyle("small", _TEXT, fontSize=8.5, leading=11.5)
@@ -32,9 +45,9 @@ _TITLE = styles.ParagraphStyle("title", _TEXT, fontName=_BOLD, fontSize=18, lead
 
 @dataclass(frozen=True)
 class Sheet:
-    """A page: a title and lines under it, a picture, lines under that, and any notes to run on.
+    """A page: a title, the lines `above` the picture, the picture, and the lines `below` it.
 
-    With notes comes the picture's key.
+    If there are `notes`, the picture's key comes next, and then the notes run on to further pages.
     """
 
     title: str
@@ -56,16 +69,23 @@ def _grey(level: float | None, opacity: float = 1.0) -> Any:
 
 
 def _painting(style: Style, scale: float) -> dict[str, Any]:
-    """Lines are opaque, since a printer makes thin pale ones vanish."""
+    """A style as ReportLab's attributes. Lines are opaque, since thin pale ones do not print."""
     width = max(style.width * scale, _THINNEST_LINE)
     return {
-        "fillColor": _grey(PRINTED_FILLS.get(style.fill, 1.0), style.opacity),
-        "strokeColor": _grey(PRINTED_LINES.get(style.stroke, 0.0)),
+        "fillColor": _grey(PRINTED_FILLS.get(style.fill, _WHITE), style.opacity),
+        "strokeColor": _grey(PRINTED_LINES.get(style.stroke, _BLACK)),
         "strokeWidth": width,
         "strokeDashArray": [3 * width] * 2 if style.dashed else None,
-        "strokeLineCap": 1,
-        "strokeLineJoin": 1,
+        "strokeLineCap": _ROUND,
+        "strokeLineJoin": _ROUND,
     }
+
+
+def _ink_of_text(style: Style) -> float | None:
+    if style.role == "name":
+        # A cell's name stays pale enough for a pencil to be seen over it.
+        return PRINTED_LINES["line"]
+    return _WHITE if style.fill == "white" else _BLACK
 
 
 def _printed(shape: Shape, scale: float) -> Any:
@@ -79,22 +99,28 @@ def _printed(shape: Shape, scale: float) -> Any:
             return shapes.Rect(*(scale * length for length in lengths), **paint)
         case Path(points, _, closed):
             flat = [scale * value for x, y in points for value in (x, -y)]
-            if not closed:
-                del paint["fillColor"]
-            return (shapes.Polygon if closed else shapes.PolyLine)(flat, **paint)
+            if closed:
+                return shapes.Polygon(flat, **paint)
+            del paint["fillColor"]
+            return shapes.PolyLine(flat, **paint)
         case Label((x, y), text, size, style, bold):
-            # Names stay pale enough for a pencil to be seen over them.
-            ink = PRINTED_LINES["line"] if style.role == "name" else float(style.fill == "white")
-            font = {"fontName": _BOLD if bold else _REGULAR, "fontSize": 0.92 * scale * size}
-            at = scale * x, -scale * (y + 0.34 * size)
-            words = printable(text)
-            return shapes.String(*at, words, textAnchor="middle", fillColor=_grey(ink), **font)
+            baseline = y + 0.34 * size
+            return shapes.String(
+                scale * x,
+                -scale * baseline,
+                printable(text),
+                textAnchor="middle",
+                fillColor=_grey(_ink_of_text(style)),
+                fontName=_BOLD if bold else _REGULAR,
+                fontSize=0.92 * scale * size,
+            )
     raise TypeError(f"no PDF for {shape!r}")
 
 
-def _drawing(scene: Scene, room: tuple[float, float]) -> Any:
+def _drawing(scene: Scene, most_width: float, most_height: float) -> Any:
+    """A scene as large as will fit, cut off at its bounds."""
     left, top, width, height = scene.bounds
-    scale = min(room[0] / width, room[1] / height, _LARGEST_UNIT)
+    scale = min(most_width / width, most_height / height, _LARGEST_UNIT)
     frame = shapes.Path(isClipPath=True, strokeColor=None, fillColor=None)
     frame.moveTo(0, 0)
     for x, y in ((width, 0), (width, height), (0, height)):
@@ -111,50 +137,80 @@ def _key(symbols: Sequence[Symbol], width: float) -> Any:
     for symbol in symbols:
         sample = Scene(list(symbol.sample), bounds=(-0.6, -0.6, 1.2, 1.2))
         meaning = paragraph([Run(symbol.meaning)], _SMALL, width / 2 - _SAMPLE - 2 * _GAP)
-        cells += [_drawing(sample, (_SAMPLE, _SAMPLE)), meaning]
-    rows = [cells[at : at + 4] for at in range(0, len(cells), 4)]
-    look = [("VALIGN", (0, 0), (-1, -1), "MIDDLE"), ("LEFTPADDING", (0, 0), (-1, -1), 0)]
-    widths = [_SAMPLE + _GAP / 2, "*"] * (len(rows[0]) // 2)
-    return platypus.Table(rows, widths, style=[*look, ("FONTNAME", (0, 0), (-1, -1), _REGULAR)])
+        cells += [_drawing(sample, _SAMPLE, _SAMPLE), meaning]
+    # A row has two symbols, and each of those has a cell for its sample and one for its meaning.
+    rows = [cells[start : start + 4] for start in range(0, len(cells), 4)]
+    widths = [_SAMPLE + _GAP / 2, "*"] * min(len(symbols), 2)
+    every_cell = (0, 0), (-1, -1)
+    style = [
+        ("VALIGN", *every_cell, "MIDDLE"),
+        ("LEFTPADDING", *every_cell, 0),
+        ("FONTNAME", *every_cell, _REGULAR),
+    ]
+    return platypus.Table(rows, widths, style=style)
 
 
-def _flow(sheet: Sheet, width: float, height: float) -> Iterator[Any]:
-    """The picture takes the room that the lines above and below it leave."""
+def _height_of(paragraphs: Sequence[Any], width: float, most_height: float) -> float:
+    total = 0.0
+    for text in paragraphs:
+        _width, height = text.wrap(width, most_height)
+        total += height + text.getSpaceAfter()
+    return total
+
+
+def _flowables(sheet: Sheet, width: float, height: float) -> Iterator[Any]:
+    """A sheet's parts from the top. The picture takes the room that its lines of text leave."""
     above = [paragraph([Run(sheet.title, "bold")], _TITLE, width)]
     above += [paragraph([Run(line)], _SMALL, width) for line in sheet.above if line]
     below_style = _SMALL if sheet.notes else _TEXT
-    lines_below = filter(None, [*sheet.below, sheet.caution])
-    below = [paragraph([Run(line)], below_style, width) for line in lines_below]
-    taken = sum(own.wrap(width, height)[1] + own.getSpaceAfter() for own in [*above, *below])
-    most = height * _SHARE_WITH_NOTES if sheet.notes else height
-    room = width, min(most, max(height - taken - 3 * _GAP, height / 3))
-    yield from (*above, platypus.Spacer(0, _GAP), _drawing(sheet.scene, room))
-    yield from (platypus.Spacer(0, _GAP), *below)
+    lines_below = [*sheet.below, sheet.caution]
+    below = [paragraph([Run(line)], below_style, width) for line in lines_below if line]
+
+    room_left = height - _height_of([*above, *below], width, height) - 3 * _GAP
+    picture_height = max(room_left, height / 3)
     if sheet.notes:
-        yield from [_key(sheet.scene.key, width)] if sheet.scene.key else ()
+        picture_height = min(picture_height, height * _SHARE_WITH_NOTES)
+
+    yield from above
+    yield platypus.Spacer(0, _GAP)
+    yield _drawing(sheet.scene, width, picture_height)
+    yield platypus.Spacer(0, _GAP)
+    yield from below
+    if sheet.notes:
+        if sheet.scene.key:
+            yield _key(sheet.scene.key, width)
         yield platypus.Spacer(0, _GAP / 2)
-    yield from (paragraph(runs, _TEXT, width) for runs in sheet.notes)
+        for runs in sheet.notes:
+            yield paragraph(runs, _TEXT, width)
 
 
 def render(sheets: Sequence[Sheet], paper: str) -> bytes:
     """A file in which each sheet starts a page. The same sheets give the same bytes."""
-    size = PAPERS.get(str(paper).lower())
-    if size is None:
+    page_size = PAPERS.get(str(paper).lower())
+    if page_size is None:
         raise LinkboardError(unknown("a size of paper", str(paper), PAPERS))
     load_fonts()
-    out, flow = io.BytesIO(), list[Any]()
+    width, height = (side - 2 * _MARGIN - _PADDING for side in page_size)
+    flowables: list[Any] = []
     for sheet in sheets:
-        room = (side - 2 * _MARGIN - _PADDING for side in size)
-        flow += [*_flow(sheet, *room), platypus.PageBreak()]
-    margins = {f"{side}Margin": _MARGIN for side in ("left", "right", "top", "bottom")}
-    about = {
-        "title": printable(sheets[0].title),
-        "author": "",
-        "subject": "",
-        "creator": "Linkboard",
-    }
+        if flowables:
+            flowables.append(platypus.PageBreak())
+        flowables += _flowables(sheet, width, height)
+
+    out = io.BytesIO()
     document = platypus.SimpleDocTemplate(
-        out, pagesize=size, invariant=True, initialFontName=_REGULAR, **margins, **about
+        out,
+        pagesize=page_size,
+        invariant=True,
+        initialFontName=_REGULAR,
+        leftMargin=_MARGIN,
+        rightMargin=_MARGIN,
+        topMargin=_MARGIN,
+        bottomMargin=_MARGIN,
+        title=printable(sheets[0].title),
+        author="",
+        subject="",
+        creator="Linkboard",
     )
-    document.build(flow[:-1])
+    document.build(flowables)
     return out.getvalue()

@@ -18,6 +18,7 @@ from linkboard.draw.fonts import FACES, file_of
 
 LEFT_TO_RIGHT_MARK = "\u200e"
 _DIRECTION_MARK = re.compile("([\u061c\u200e\u200f])")
+_BREAKING_SPACE = re.compile(r"[^\S\xa0]")
 
 
 @dataclass(frozen=True)
@@ -38,10 +39,12 @@ def load_fonts() -> frozenset[int]:
 
 
 def _cleaned(text: str) -> str:
-    """Hidden characters become escapes. Marks of direction stay until the line is put in order."""
-    parts = _DIRECTION_MARK.split(re.sub(r"[^\S\xa0]", " ", text))
-    parts[::2] = map(visible, parts[::2])
-    return "".join(parts)
+    """The text with plain spaces, and with its hidden characters written as escapes.
+
+    Marks of direction stay, since they are needed until the line is put in its visual order.
+    """
+    parts = _DIRECTION_MARK.split(_BREAKING_SPACE.sub(" ", text))
+    return "".join(part if _DIRECTION_MARK.match(part) else visible(part) for part in parts)
 
 
 def _is_lacking(character: str) -> bool:
@@ -53,13 +56,17 @@ def _number_of(character: str) -> str:
 
 
 def printable(text: str) -> str:
-    """A character that the font lacks would be an empty box, so it is written as its number."""
-    return "".join(_number_of(own) if _is_lacking(own) else own for own in _cleaned(text))
+    """The text with each character that the font lacks written as its number, not as a box."""
+    return "".join(
+        _number_of(character) if _is_lacking(character) else character
+        for character in _cleaned(text)
+    )
 
 
 def caution_about(texts: Iterable[str]) -> str:
     """A sentence on the characters that are written as numbers, if there are any."""
-    lacking = list(filter(_is_lacking, dict.fromkeys(_cleaned("".join(texts)))))
+    distinct = dict.fromkeys(_cleaned("".join(texts)))
+    lacking = [character for character in distinct if _is_lacking(character)]
     if not lacking:
         return ""
     return (
@@ -69,7 +76,11 @@ def caution_about(texts: Iterable[str]) -> str:
 
 
 def _lines_in_visual_order(text: str, face: str, size: float, width: float) -> list[str]:
-    """Lines are broken first, or right-to-left text would start on the last one."""
+    """The text as the lines to print. Text with no right-to-left part is left as one line.
+
+    Other text is broken into lines before it is reordered, or it would start on the last line. The
+    empty lines at both ends keep it apart from the runs beside it.
+    """
     if not any(unicodedata.bidirectional(character) == "R" for character in text):
         return [_DIRECTION_MARK.sub("", text)]
     direction = "R" if bidi.get_base_level(text) else "L"
@@ -78,13 +89,17 @@ def _lines_in_visual_order(text: str, face: str, size: float, width: float) -> l
     return ["", *(_DIRECTION_MARK.sub("", line) for line in ordered), ""]
 
 
+def _in_face(text: str, face: str) -> str:
+    return f'<font name="{face}">{escape(text)}</font>' if text else ""
+
+
 def paragraph(runs: Sequence[Run], style: Any, width: float) -> Any:
-    """A paragraph that will be so wide. A run with right-to-left text has lines of its own."""
+    """A paragraph of this width. A run with right-to-left text has lines of its own."""
     lines = [""]
     for run in runs:
         face = FACES[run.font]
-        own = _lines_in_visual_order(printable(run.text), face, style.fontSize, width)
-        first, *others = (text and f'<font name="{face}">{escape(text)}</font>' for text in own)
+        texts = _lines_in_visual_order(printable(run.text), face, style.fontSize, width)
+        first, *others = (_in_face(text, face) for text in texts)
         lines[-1] += first
         lines += others
-    return platypus.Paragraph("<br/>".join(filter(None, lines)), style)
+    return platypus.Paragraph("<br/>".join(line for line in lines if line), style)

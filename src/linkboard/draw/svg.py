@@ -13,11 +13,14 @@ from linkboard.draw import fonts
 from linkboard.draw.palette import GRADIENTS, PAINTS
 
 _FONT = f"Inter, system-ui, 'Segoe UI', '{fonts.FAMILY}', sans-serif"
-# Browsers round very small fonts badly, so a scene's unit is drawn this large.
 SCALE = 40
+"""A scene's unit is drawn this large, since browsers round very small fonts badly."""
+# Text is centred on a point when its baseline lies this share of its size below the point.
+_BASELINE_DROP = 0.36
 
 
 def _number(value: float) -> str:
+    """A length in the picture's own units. Adding 0.0 turns a negative zero into a plain one."""
     return f"{round(value * SCALE, 1) + 0.0:g}"
 
 
@@ -36,19 +39,19 @@ def _paint(name: str | None) -> str:
 
 
 def _style(style: Style) -> str:
+    classes = [style.role] if style.role else []
     parts = [f'fill="{_paint(style.fill)}"']
+    if style.fill:
+        classes.append(f"fill-{style.fill}")
     if style.stroke:
+        classes.append(f"stroke-{style.stroke}")
         parts.append(f'stroke="{_paint(style.stroke)}" stroke-width="{_number(style.width)}"')
     if style.dashed:
         parts.append(f'stroke-dasharray="{_number(3 * style.width)}"')
     if style.opacity < 1:
         parts.append(f'opacity="{style.opacity:.2f}"')
-    classes = (
-        style.role,
-        style.fill and f"fill-{style.fill}",
-        style.stroke and f"stroke-{style.stroke}",
-    )
-    return " ".join([*parts, f'class="{" ".join(filter(None, classes))}"'])
+    parts.append(f'class="{" ".join(classes)}"')
+    return " ".join(parts)
 
 
 # Most of a board is the same from one position to the next.
@@ -63,10 +66,14 @@ def _element(shape: Shape) -> str:
             return f"<rect {corner} {_lengths(width=width, height=height, rx=rounding)} {style}/>"
         case Path(points, _, closed):
             listed = " ".join(f"{_number(x)},{_number(y)}" for x, y in points)
-            return f'<{"polygon" if closed else "polyline"} points="{listed}" {style}/>'
+            tag = "polygon" if closed else "polyline"
+            return f'<{tag} points="{listed}" {style}/>'
         case Label((x, y), text, size, _, bold):
-            font = f'font-size="{_number(size)}"' + (' font-weight="600"' if bold else "")
-            return f"<text {_lengths(x=x, y=y + 0.36 * size)} {font} {style}>{_text(text)}</text>"
+            baseline = _lengths(x=x, y=y + _BASELINE_DROP * size)
+            font = f'font-size="{_number(size)}"'
+            if bold:
+                font += ' font-weight="600"'
+            return f"<text {baseline} {font} {style}>{_text(text)}</text>"
     raise TypeError(f"no SVG for {shape!r}")
 
 
@@ -86,14 +93,16 @@ def elements(shapes: Iterable[Shape]) -> str:
 
 def render(scene: Scene, title: str, pixels: int = 520) -> str:
     """A whole picture whose longer side is `pixels` long."""
-    *_, width, height = scene.bounds
+    _left, _top, width, height = scene.bounds
     zoom = pixels / max(width, height)
+    view_box = " ".join(map(_number, scene.bounds))
+    gradients = "".join(map(_gradient, GRADIENTS))
     return (
-        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="{" ".join(map(_number, scene.bounds))}" '
+        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="{view_box}" '
         f'width="{width * zoom:.0f}" height="{height * zoom:.0f}" role="img" '
         f'aria-label="{_text(title)}" font-family="{_FONT}" text-anchor="middle" '
         'stroke-linecap="round" stroke-linejoin="round">'
-        f"<defs>{''.join(map(_gradient, GRADIENTS))}</defs>{elements(scene.shapes)}</svg>"
+        f"<defs>{gradients}</defs>{elements(scene.shapes)}</svg>"
     )
 
 
