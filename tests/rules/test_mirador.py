@@ -1,3 +1,5 @@
+"""Mirador: the published annotated game, the four-move connection, and playouts."""
+
 import math
 from collections import Counter
 
@@ -11,6 +13,7 @@ pytestmark = pytest.mark.xdist_group("mirador")
 
 
 def holds(game, declaration):
+    """Whether a declaration is sound, which is so if the challenger is proven lost."""
     game = game.copy()
     game.play(declaration)
     found = lb.analyze(game, nodes=1000)
@@ -19,7 +22,8 @@ def holds(game, declaration):
 
 
 def test_placements_in_the_annotated_game():
-    game, counts = lb.Game("mirador"), []
+    game = lb.Game("mirador")
+    counts = []
     for step in ANNOTATED:
         counts.append(sum(move.endswith("+declare") for move in game.legal_moves()))
         game.play(step)
@@ -61,12 +65,19 @@ def test_the_four_move_connection(columns, offsets, sound):
 
 
 def test_playouts_match_players_who_declare_as_soon_as_it_is_sound():
-    slow, games = Counter(), 1500
+    games = 1500
+    winners = Counter()
     for seed in range(games):
-        game, bot = played("mirador:size=11", "a1"), bot_for("random", seed)
+        game = played("mirador:size=11", "a1")
+        bot = bot_for("random", seed)
         while game.phase == "play":
             game.play(bot.choose(game))
-        slow[None if game.outcome else game.colors[game.to_move == "green"]] += 1
+        if game.outcome:
+            winners[None] += 1
+        else:
+            declarer = "blue" if game.to_move == "green" else "green"
+            winners[declarer] += 1
     for result, count in lb.playouts(played("mirador:size=11", "a1"), 50_000).items():
         chance = count / 50_000
-        assert abs(slow[result] - games * chance) <= 4 * math.sqrt(games * chance * (1 - chance))
+        standard_deviation = math.sqrt(games * chance * (1 - chance))
+        assert abs(winners[result] - games * chance) <= 4 * standard_deviation

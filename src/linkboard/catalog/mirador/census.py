@@ -1,10 +1,10 @@
 """Every set of a few miradors that is a sound connection by itself, on an empty board.
 
-Most sets are ruled out by walls. If two columns of places, two apart, are free of clashes, the
+Most sets are ruled out by *walls*. If two columns of places, two apart, are free of clashes, the
 challenger can zigzag up them corner to corner, and so cut every row. Two such rows do the same
-for the columns. No line runs where the walls would cross, so they can stop short of each other
-and be legal together. A sound set therefore has no wall among its columns or none among its rows,
-and only those sets go to the referee.
+for the columns. No line of sight runs where the two walls would cross, so they can stop short of
+each other and be legal together. A sound set therefore has no wall among its columns or none among
+its rows. Only sets of the first kind go to the referee, and symmetry gives the rest.
 """
 
 import itertools
@@ -18,7 +18,9 @@ import numpy as np
 from linkboard.catalog.mirador.distance import open_places
 from linkboard.catalog.mirador.names import Square
 from linkboard.catalog.mirador.state import (
+    CLASH_RADIUS,
     PAD,
+    ROWS,
     SET_WORDS,
     WIDTH,
     MiradorPosition,
@@ -34,74 +36,101 @@ from linkboard.native.structs import Array, Records, allocate, duplicate
 
 Miradors: TypeAlias = tuple[Square, ...]
 
+_COLOR = 0
+_THREADS = 4
+
 
 def _has_wall(columns: tuple[int, ...], size: int) -> bool:
-    free = {x for x in range(size - 1) if all(abs(x - column) > 2 for column in columns)}
+    """Whether miradors in these columns leave room for a wall, whatever their rows."""
+    free = {x for x in range(size - 1) if all(abs(x - own) > CLASH_RADIUS for own in columns)}
     return any(x + 2 in free for x in free)
 
 
 @jit
 def _build_all(state: MiradorState, places: Array) -> bool:
+    """Build a mirador at each place. Returns False, and stops, if one of them is illegal."""
     for index in range(len(places)):
-        row, column = line_and_bit(0, places[index])
-        if not state.open[0, 0, PAD + row] >> column & 1:
+        row, column = line_and_bit(ROWS, places[index])
+        is_open = (state.open[_COLOR, ROWS, PAD + row] >> column) & 1
+        if not is_open:
             return False
-        build(state, places[index], 0)
+        build(state, places[index], _COLOR)
     return True
 
 
 @entry
 def _complete(
     states: Records[MiradorState],
-    starts: Records[MiradorPosition],
+    saved: Records[MiradorPosition],
     beginnings: Array,
-    columns: int,
+    last_columns: int,
     out: Array,
 ) -> None:
-    """For each beginning, mark the places in `columns` that make it sound, as rows of bits."""
-    state, tries = states[0], scratch(SET_WORDS).view(np.int32)
-    save(state, starts[0])
+    """Find where one more mirador makes each of the `beginnings` sound.
+
+    A beginning is a list of places. The last mirador must be in one of `last_columns`, which has
+    a bit for each. `out` gets a set of places for each beginning, in rows.
+    """
+    state = states[0]
+    tries = scratch(SET_WORDS).view(np.int32)
+    save(state, saved[0])
     for number in range(len(beginnings)):
         if _build_all(state, beginnings[number]):
-            needs_one = start_tries(state, 0, open_places(state, 0) & columns, tries)
-            place = next_win(state, 0, tries) if needs_one else take_first(tries)
-            while place != NO_STEP:
-                out[number, place >> 5] |= 1 << (place & 31)
-                place = next_win(state, 0, tries) if needs_one else take_first(tries)
-        restore(state, starts[0])
+            among = open_places(state, _COLOR) & last_columns
+            needs_one_more = start_tries(state, _COLOR, among, tries)
+            while True:
+                # A beginning that is sound already stays sound with any placement.
+                place = next_win(state, _COLOR, tries) if needs_one_more else take_first(tries)
+                if place == NO_STEP:
+                    break
+                row, column = line_and_bit(ROWS, place)
+                out[number, row] |= 1 << column
+        restore(state, saved[0])
 
 
 def images(miradors: Miradors, size: int) -> list[Miradors]:
-    """A set, sorted, under each of the board's eight symmetries."""
-    far, found = size - 2, []
-    for across, up, turned in itertools.product((0, far), (0, far), (1, -1)):
-        moved = ((abs(across - x), abs(up - y))[::turned] for x, y in miradors)
-        found.append(tuple(sorted((x, y) for x, y in moved)))
+    """A set of miradors under each of the board's eight symmetries. Each image is sorted."""
+    last = size - 2
+    found = []
+    for flips_x, flips_y in itertools.product((False, True), repeat=2):
+        flipped = [(last - x if flips_x else x, last - y if flips_y else y) for x, y in miradors]
+        transposed = [(y, x) for x, y in flipped]
+        found += [tuple(sorted(flipped)), tuple(sorted(transposed))]
     return found
 
 
 def _sound_in(
-    start: Records[MiradorState], first: tuple[int, ...], last: int, size: int
+    start: Records[MiradorState], first_columns: tuple[int, ...], last_columns: int, size: int
 ) -> Iterator[Miradors]:
-    """The sound sets with these first columns and one of the `last`, less their reflections."""
-    spans = [range(size // 2), *[range(size - 1)] * (len(first) - 1)]
-    rows = np.array(list(itertools.product(*spans)))
-    out = np.zeros((len(rows), WIDTH), np.int64)
-    _complete(duplicate(start), allocate(MiradorPosition), WIDTH * rows + first, last, out)
-    for number, y in np.argwhere(out).tolist():
+    """The sound sets with a mirador in each of `first_columns`, and one in any of `last_columns`.
+
+    The first mirador keeps to the lower half of the board, since reflection gives the other sets.
+    """
+    row_choices = [range(size // 2), *(range(size - 1) for _ in first_columns[1:])]
+    rows = np.array(list(itertools.product(*row_choices)))
+    beginnings = WIDTH * rows + first_columns
+    completions = np.zeros((len(rows), WIDTH), np.int64)
+    _complete(duplicate(start), allocate(MiradorPosition), beginnings, last_columns, completions)
+    for number, y in np.argwhere(completions).tolist():
+        beginning = tuple(zip(first_columns, rows[number].tolist(), strict=True))
         for x in range(size - 1):
-            if out[number, y] >> x & 1:
-                yield (*zip(first, rows[number].tolist(), strict=True), (x, y))
+            if (completions[number, y] >> x) & 1:
+                yield (*beginning, (x, y))
 
 
 def sound_sets(start: Records[Any], count: int) -> set[Miradors]:
     """Every sound set of `count` miradors, two or more, on the empty board `start`."""
     size = int(start[0].board_size)
-    lasts: defaultdict[tuple[int, ...], int] = defaultdict(int)
+    # For the columns of all miradors but the last, a bit for each column that the last may have.
+    last_columns: defaultdict[tuple[int, ...], int] = defaultdict(int)
     for columns in itertools.combinations_with_replacement(range(size - 1), count):
         reflected = tuple(size - 2 - x for x in reversed(columns))
         if columns <= reflected and not _has_wall(columns, size):
-            lasts[columns[:-1]] |= 1 << columns[-1]
-    with ThreadPoolExecutor(4) as pool:
-        batches = pool.map(lambda first: list(_sound_in(start, first, lasts[first], size)), lasts)
-        return {image for batch in batches for found in batch for image in images(found, size)}
+            last_columns[columns[:-1]] |= 1 << columns[-1]
+
+    def search(first_columns: tuple[int, ...]) -> list[Miradors]:
+        return list(_sound_in(start, first_columns, last_columns[first_columns], size))
+
+    with ThreadPoolExecutor(_THREADS) as pool:
+        found = itertools.chain.from_iterable(pool.map(search, last_columns))
+        return {image for miradors in found for image in images(miradors, size)}

@@ -1,4 +1,8 @@
-"""The referee's whole answer to a declaration: a tidy refutation, or that there is none."""
+"""The steps that end a game which the referee can decide.
+
+In a challenge they are a short refutation, or just `end` if there is none. Before one, they are a
+sound declaration, if the mover has any.
+"""
 
 from linkboard.catalog.mirador.referee import find_refutation, is_connected, is_sound
 from linkboard.catalog.mirador.state import (
@@ -22,18 +26,19 @@ _SHORTENING_TRIALS = 150
 
 @jit
 def _refutes_without(state: MiradorState, places: Array, count: int, dropped: int) -> bool:
-    save(state, state.before_probe)
+    """Whether the first `count` places still refute when the one at index `dropped` is left out."""
+    save(state, state.inner_saved)
     for index in range(count):
         if index != dropped:
             build(state, places[index], state.color)
     refutes = not is_connected(state, 1 - state.color)
-    restore(state, state.before_probe)
+    restore(state, state.inner_saved)
     return refutes
 
 
 @jit
 def _keep_needed(state: MiradorState, places: Array) -> int:
-    """Copy the referee's refutation to `places`, less every placement that it can do without."""
+    """Copy to `places` the placements that the referee's refutation needs, and count them."""
     count = widened(state.refutation_length)
     for index in range(count):
         places[index] = state.refutation[index]
@@ -47,11 +52,14 @@ def _keep_needed(state: MiradorState, places: Array) -> int:
 @entry
 def _judge_declaration(states: Records[MiradorState]) -> bool:
     """Whether the declaration holds. If not, `refutation` is as short as a brief search finds."""
-    state, places = states[0], scratch(MAX_MIRADORS)
-    if is_sound(state, 1 - state.color):
+    state = states[0]
+    declarer = 1 - state.color
+    if is_sound(state, declarer):
         return True
-    count, trials = _keep_needed(state, places), _SHORTENING_TRIALS
-    while count > 1 and find_refutation(state, 1 - state.color, count - 1, trials):
+    places = scratch(MAX_MIRADORS)
+    count = _keep_needed(state, places)
+    trials = _SHORTENING_TRIALS
+    while count > 1 and find_refutation(state, declarer, count - 1, trials):
         trials = state.trials_left
         count = _keep_needed(state, places)
     state.refutation_length = count
@@ -62,8 +70,12 @@ def _judge_declaration(states: Records[MiradorState]) -> bool:
 
 @entry
 def _winning_step(states: Records[MiradorState]) -> int:
-    place = winning_place(states[0], states[0].color)
-    return place if place in (NO_STEP, DECLARE) else place + WITH_DECLARE
+    """A step with which the mover declares soundly, or `NO_STEP`."""
+    state = states[0]
+    place = winning_place(state, state.color)
+    if place in (NO_STEP, DECLARE):
+        return place
+    return place + WITH_DECLARE
 
 
 def referee_line(states: Records[MiradorState]) -> ExactLine | None:
@@ -72,7 +84,10 @@ def referee_line(states: Records[MiradorState]) -> ExactLine | None:
     mover = int(state.color)
     if state.phase != CHALLENGE:
         step = _winning_step(states)
-        return None if step == NO_STEP else ExactLine(mover, [step, END])
+        if step == NO_STEP:
+            return None
+        return ExactLine(mover, [step, END])
     if _judge_declaration(states):
         return ExactLine(1 - mover, [END])
-    return ExactLine(mover, [*state.refutation[: state.refutation_length].tolist(), END])
+    refutation = state.refutation[: state.refutation_length].tolist()
+    return ExactLine(mover, [*refutation, END])

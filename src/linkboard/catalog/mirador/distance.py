@@ -1,166 +1,119 @@
-"""How far a colour is from a chain that cannot be cut, in half placements.
+"""How far a colour is from a chain that cannot be cut, counted in half placements.
 
-A chain is made of its miradors and of new ones, which cost 2 each. A link is free if no cutter
-fits in it. One that is up to two squares too long costs 1, since parallel lines often save it.
-This is an estimate for the engine to steer by; only the referee is exact.
+A chain is made of the colour's miradors and of new ones. Each new mirador costs `PLACEMENT`, and
+each risky link costs 1. The cheapest chains are found by Dijkstra's algorithm, which takes all the
+places at one cost together, as one vector. A chain's *slack* is how much more it costs than the
+cheapest.
 
-A set of places is one vector, with a lane for each row and in it a bit for each column.
+This is an estimate for the engine to steer by. Only the referee is exact.
 """
 
 from linkboard.catalog.mirador.fours import NO_FOUR, fewest_for_four
-from linkboard.catalog.mirador.state import FAR, PAD, MiradorState, line_and_bit
+from linkboard.catalog.mirador.links import NO_SIDE, links_from
+from linkboard.catalog.mirador.state import (
+    COLUMNS,
+    FAR,
+    PAD,
+    ROWS,
+    SIDES,
+    MiradorState,
+    line_and_bit,
+)
 from linkboard.native.jit import inline, jit
 from linkboard.native.structs import Array
 from linkboard.native.vectors import Vector, any_lane, load, shift_lanes, store, zeros
 
 PLACEMENT = 2
+"""The cost of one new mirador."""
 SLACK = 3
-"""How much longer than the shortest a chain may be, for `measure_chains` to find its places."""
+"""The most slack that a chain may have for `measure_chains` to find its places."""
+
+_RISK = 1
+# The most that one link can add to the cost of a chain.
+_DEAREST_LINK = PLACEMENT + _RISK
 
 
 @inline
 def open_places(state: MiradorState, color: int) -> Vector:
     """Where a colour may place."""
-    return load(state.open[color, 0][PAD:], 0)
+    return load(state.open[color, ROWS][PAD:], 0)
 
 
 @jit
 def map_terrain(state: MiradorState, color: int) -> None:
     """Fill `state.terrain` for one colour."""
-    terrain, theirs = state.terrain, open_places(state, 1 - color)
-    filled = load(state.filled[0, 0], 0) | load(state.filled[1, 0], 0)
+    terrain = state.terrain
+    filled = load(state.filled[0, ROWS], 0) | load(state.filled[1, ROWS], 0)
     store(terrain.empty, 0, load(state.squares, 0) & ~filled)
-    store(terrain.across, 0, theirs | shift_lanes(theirs, 1))
-    store(terrain.upward, 0, theirs | theirs << 1)
+    cutters = open_places(state, 1 - color)
+    store(terrain.cuttable_across, 0, cutters | shift_lanes(cutters, 1))
+    store(terrain.cuttable_upward, 0, cutters | (cutters << 1))
     store(terrain.open, 0, open_places(state, color))
     store(terrain.own, 0, 0)
     for number in range(state.counts[color]):
-        row, column = line_and_bit(0, state.places[color, number])
+        row, column = line_and_bit(ROWS, state.places[color, number])
         terrain.own[row] |= 1 << column
-    none = zeros(terrain.own)
-    for side in range(4):
-        edge = load(state.edges, side)
-        free, risky = _link_from(state, none, side, edge)
-        store(terrain.from_sides, 2 * side, free)
-        store(terrain.from_sides, 2 * side + 1, risky)
-
-
-@inline
-def _east(start: Vector, reachable: Vector, uncut: Vector) -> tuple[Vector, Vector]:
-    """Run as far as the first cutter, then two squares more for free, and two more at a price."""
-    onward = uncut << 1 & reachable
-    for shift in (1, 2, 4, 8):
-        start |= onward & start << shift
-        onward &= onward << shift
-    free = start | start << 1 & reachable
-    free |= free << 1 & reachable
-    risky = free << 1 & reachable
-    return free, risky | risky << 1 & reachable
-
-
-@inline
-def _west(start: Vector, reachable: Vector, uncut: Vector) -> tuple[Vector, Vector]:
-    onward = uncut >> 1 & reachable
-    for shift in (1, 2, 4, 8):
-        start |= onward & start >> shift
-        onward &= onward >> shift
-    free = start | start >> 1 & reachable
-    free |= free >> 1 & reachable
-    risky = free >> 1 & reachable
-    return free, risky | risky >> 1 & reachable
-
-
-@inline
-def _north(start: Vector, reachable: Vector, uncut: Vector) -> tuple[Vector, Vector]:
-    """The same going up. Lanes shift only by constants, so the doubling is written out."""
-    onward = shift_lanes(uncut, 1) & reachable
-    start, onward = start | onward & shift_lanes(start, 1), onward & shift_lanes(onward, 1)
-    start, onward = start | onward & shift_lanes(start, 2), onward & shift_lanes(onward, 2)
-    start, onward = start | onward & shift_lanes(start, 4), onward & shift_lanes(onward, 4)
-    start |= onward & shift_lanes(start, 8)
-    free = start | shift_lanes(start, 1) & reachable
-    free |= shift_lanes(free, 1) & reachable
-    risky = shift_lanes(free, 1) & reachable
-    return free, risky | shift_lanes(risky, 1) & reachable
-
-
-@inline
-def _south(start: Vector, reachable: Vector, uncut: Vector) -> tuple[Vector, Vector]:
-    onward = shift_lanes(uncut, -1) & reachable
-    start, onward = start | onward & shift_lanes(start, -1), onward & shift_lanes(onward, -1)
-    start, onward = start | onward & shift_lanes(start, -2), onward & shift_lanes(onward, -2)
-    start, onward = start | onward & shift_lanes(start, -4), onward & shift_lanes(onward, -4)
-    start |= onward & shift_lanes(start, -8)
-    free = start | shift_lanes(start, -1) & reachable
-    free |= shift_lanes(free, -1) & reachable
-    risky = shift_lanes(free, -1) & reachable
-    return free, risky | shift_lanes(risky, -1) & reachable
-
-
-@inline
-def _link_from(
-    state: MiradorState, front: Vector, side: int, edge: Vector
-) -> tuple[Vector, Vector]:
-    """The places one free link, and one risky link, from those in `front` or from a side's edge."""
-    terrain = state.terrain
-    empty, uncut = load(terrain.empty, 0), ~load(terrain.across, 0)
-    rows = front | shift_lanes(front, 1)
-    east = _east(rows << 3 & empty << 1 | edge & -int(side == 0), empty << 1, uncut)
-    west = _west(rows >> 3 & empty >> 2 | edge & -int(side == 1), empty >> 2, uncut)
-    across, across_risky = east[0] | west[0], east[1] | west[1]
-    columns, uncut = front | front << 1, ~load(terrain.upward, 0)
-    below, above = shift_lanes(empty, 1), shift_lanes(empty, -2)
-    north = _north(shift_lanes(columns, 3) & below | edge & -int(side == 2), below, uncut)
-    south = _south(shift_lanes(columns, -3) & above | edge & -int(side == 3), above, uncut)
-    upright, upright_risky = north[0] | south[0], north[1] | south[1]
-    corners = shift_lanes(front, 2) | shift_lanes(front, -2)
-    return (
-        across | shift_lanes(across, -1) | upright | upright >> 1 | corners << 2 | corners >> 2,
-        across_risky | shift_lanes(across_risky, -1) | upright_risky | upright_risky >> 1,
-    )
+    no_miradors = zeros(terrain.own)
+    for side in range(SIDES):
+        free, risky = links_from(state, no_miradors, side)
+        store(terrain.free_from_side, side, free)
+        store(terrain.risky_from_side, side, risky)
 
 
 @inline
 def _arrive(state: MiradorState, layers: Array, cost: int, free: Vector, risky: Vector) -> None:
-    own, vacant = load(state.terrain.own, 0), load(state.terrain.open, 0)
-    store(layers, cost, load(layers, cost) | free & own)
-    store(layers, cost + 1, load(layers, cost + 1) | risky & own)
-    store(layers, cost + PLACEMENT, load(layers, cost + PLACEMENT) | free & vacant)
-    store(layers, cost + PLACEMENT + 1, load(layers, cost + PLACEMENT + 1) | risky & vacant)
+    """Add the places that are one link beyond `cost` to the layers of what they then cost."""
+    own = load(state.terrain.own, 0)
+    vacant = load(state.terrain.open, 0)
+    store(layers, cost, load(layers, cost) | (free & own))
+    store(layers, cost + _RISK, load(layers, cost + _RISK) | (risky & own))
+    store(layers, cost + PLACEMENT, load(layers, cost + PLACEMENT) | (free & vacant))
+    store(layers, cost + _DEAREST_LINK, load(layers, cost + _DEAREST_LINK) | (risky & vacant))
 
 
 @jit
 def _measure(state: MiradorState, side: int, layers: Array) -> int:
-    """The distance from one side to the opposite one, on the terrain, up to `FAR`.
+    """The distance on `state.terrain` from one side to the opposite one, up to `FAR`.
 
-    Each of the `layers` gets the places within that cost of the side, as far as `stretch` needs.
+    `layers[cost]` gets the places within that cost of the side, for costs up to the distance plus
+    `SLACK`. Until the search reaches a cost, its layer holds the places that are waiting there.
     """
-    sides, seen = state.terrain.from_sides, zeros(layers)
-    goal, near_goal = load(sides, 2 * (side ^ 1)), load(sides, 2 * (side ^ 1) + 1)
-    for layer in range(PLACEMENT + 2):
+    terrain = state.terrain
+    opposite = side ^ 1
+    free_to_goal = load(terrain.free_from_side, opposite)
+    risky_to_goal = load(terrain.risky_from_side, opposite)
+    for layer in range(_DEAREST_LINK + 1):
         store(layers, layer, 0)
-    _arrive(state, layers, 0, load(sides, 2 * side), load(sides, 2 * side + 1))
-    distance, cost = FAR, 0
+    _arrive(
+        state, layers, 0, load(terrain.free_from_side, side), load(terrain.risky_from_side, side)
+    )
+
+    seen = zeros(layers)
+    distance = FAR
+    cost = 0
     while cost < min(distance + SLACK + 1, FAR):
-        front = load(layers, cost) & ~seen
-        if any_lane(front):
-            seen |= front
-            if any_lane(front & (goal | near_goal)):
-                distance = min(distance, cost + int(not any_lane(front & goal)))
-            free, risky = _link_from(state, front, -1, front)
+        frontier = load(layers, cost) & ~seen
+        if any_lane(frontier):
+            # A free link to a mirador that stands costs nothing, so this layer may grow again.
+            seen |= frontier
+            if any_lane(frontier & (free_to_goal | risky_to_goal)):
+                last_link = 0 if any_lane(frontier & free_to_goal) else _RISK
+                distance = min(distance, cost + last_link)
+            free, risky = links_from(state, frontier, NO_SIDE)
             _arrive(state, layers, cost, free, risky)
         else:
             store(layers, cost, seen)
             cost += 1
-            store(layers, cost + PLACEMENT + 1, 0)
-    for rest in range(cost, FAR):
-        store(layers, rest, seen)
+            store(layers, cost + _DEAREST_LINK, 0)
+    for layer in range(cost, FAR):
+        store(layers, layer, seen)
     return distance
 
 
 @jit
 def measure_chains(state: MiradorState) -> None:
-    """Fill `lengths`, `layers`, `fours` and `gaps`, by colour and axis, once for a position."""
+    """Fill the state's `lengths`, `layers`, `fours` and `gaps`, unless they are up to date."""
+    # The key is inverted so that a new state, which is all zeros, does not count as measured.
     if state.gaps_key == ~state.stones_key:
         return
     state.gaps_key = ~state.stones_key
@@ -170,28 +123,29 @@ def measure_chains(state: MiradorState) -> None:
             for end in range(2):
                 layers = state.layers[color, axis, end]
                 state.lengths[color, axis] = _measure(state, 2 * axis + end, layers)
-            four = state.fours[color, axis] = fewest_for_four(
-                state, color, axis, state.four_places[color, axis]
-            )
-            by_four = FAR if four == NO_FOUR else PLACEMENT * four
-            state.gaps[color, axis] = min(state.lengths[color, axis], by_four)
+            lacking = fewest_for_four(state, color, axis, state.four_places[color, axis])
+            state.fours[color, axis] = lacking
+            cost_of_four = FAR if lacking == NO_FOUR else PLACEMENT * lacking
+            state.gaps[color, axis] = min(state.lengths[color, axis], cost_of_four)
 
 
 @jit
 def gap_of(state: MiradorState, color: int) -> int:
     """A colour's distance on its better axis."""
     measure_chains(state)
-    return int(min(state.gaps[color, 0], state.gaps[color, 1]))
+    return int(min(state.gaps[color, ROWS], state.gaps[color, COLUMNS]))
 
 
 @jit
 def _linked_to(state: MiradorState, side: int) -> Vector:
-    """The places that touch a side through the terrain's own miradors, by links of either kind."""
-    sides, own = state.terrain.from_sides, load(state.terrain.own, 0)
-    linked, used = load(sides, 2 * side) | load(sides, 2 * side + 1), zeros(sides)
-    while any_lane(linked & own & ~used):
-        used = linked & own
-        free, risky = _link_from(state, used, -1, used)
+    """The places that free or risky links join to a side, through the terrain's own miradors."""
+    terrain = state.terrain
+    own = load(terrain.own, 0)
+    linked = load(terrain.free_from_side, side) | load(terrain.risky_from_side, side)
+    sources = zeros(terrain.own)
+    while any_lane(linked & own & ~sources):
+        sources = linked & own
+        free, risky = links_from(state, sources, NO_SIDE)
         linked |= free | risky
     return linked
 
@@ -200,12 +154,15 @@ def _linked_to(state: MiradorState, side: int) -> Vector:
 def likely_wins(state: MiradorState, color: int) -> Vector:
     """The placements that would finish a chain if its risky links all held, and perhaps others."""
     map_terrain(state, color)
-    vacant, likely = load(state.terrain.open, 0), zeros(state.squares)
+    vacant = load(state.terrain.open, 0)
+    likely = zeros(state.squares)
     for axis in range(2):
-        joining = _linked_to(state, 2 * axis) & _linked_to(state, 2 * axis + 1)
+        near_side = 2 * axis
+        joining = _linked_to(state, near_side) & _linked_to(state, near_side + 1)
         # A chain that is already made can be mended from anywhere, by taking away a cutter.
         if any_lane(joining & load(state.terrain.own, 0)):
             return vacant
+        # A four-move connection that lacks one mirador at most may be finished or mended too.
         if state.counts[color] > 2 and fewest_for_four(state, color, axis, state.spare_places) < 2:
             return vacant
         likely |= joining & vacant
@@ -214,13 +171,19 @@ def likely_wins(state: MiradorState, color: int) -> Vector:
 
 @inline
 def stretch(state: MiradorState, color: int, axis: int, cost: int, slack: int) -> Vector:
-    """The open places at this cost from the first side, on a chain within `slack` of the best."""
-    near, far = state.layers[color, axis, 0], state.layers[color, axis, 1]
+    """The open places that could serve as the same link of a chain with at most this `slack`.
+
+    They are those at exactly `cost` from the near side. Call `measure_chains` first.
+    """
+    from_near = state.layers[color, axis, 0]
+    from_far = state.layers[color, axis, 1]
+    at_cost = load(from_near, cost) & ~load(from_near, cost - 1)
+    # The costs from the two sides both count the new mirador itself.
     rest = min(state.lengths[color, axis] + slack - cost + PLACEMENT, FAR - 1)
-    return load(near, cost) & ~load(near, cost - 1) & load(far, rest) & open_places(state, color)
+    return at_cost & load(from_far, rest) & open_places(state, color)
 
 
 @jit
 def costs_of(state: MiradorState, color: int, axis: int, slack: int) -> range:
-    """The costs at which such a chain may have a `stretch`."""
+    """The costs at which a chain with at most this `slack` may have a `stretch`."""
     return range(PLACEMENT, min(state.lengths[color, axis] + slack + 1, FAR))

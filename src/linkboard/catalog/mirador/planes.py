@@ -1,8 +1,11 @@
-"""Numbers for every place at once, from the shortest chains: a vector for each row of the board."""
+"""Planes: a whole number for every place on the board, kept as one vector for each row.
+
+The priors and the network's features use them to add up what the shortest chains say of each place.
+"""
 
 import numpy as np
 
-from linkboard.catalog.mirador.state import PAD, SET_WORDS, WIDTH
+from linkboard.catalog.mirador.state import CLASH_RADIUS, SET_WORDS, WIDTH
 from linkboard.native.intrinsics import scratch
 from linkboard.native.jit import inline, jit
 from linkboard.native.structs import Array
@@ -18,8 +21,8 @@ from linkboard.native.vectors import (
 )
 
 PLANE_WORDS = WIDTH * WIDTH // 2
-"""The scratch space of one plane of 32-bit numbers."""
-_COLUMNS = np.arange(WIDTH, dtype=np.int32)
+"""The words of scratch space for one plane of 32-bit numbers."""
+_COLUMN_NUMBERS = np.arange(WIDTH, dtype=np.int32)
 
 
 @inline
@@ -30,25 +33,28 @@ def count_of(places: Vector) -> int:
 
 @jit
 def clear_plane(plane: Array) -> None:
-    """Give every place 0."""
+    """Give every place the number 0."""
     for row in range(WIDTH):
         store(plane, row, 0)
 
 
 @jit
 def add_at(plane: Array, places: Vector, amount: int) -> None:
-    """Add to the number of each place in a set."""
+    """Add `amount` to the number of each place in a set."""
     rows = scratch(SET_WORDS).view(np.int32)
     store(rows, 0, places)
     for row in range(WIDTH):
         if rows[row]:
-            members = (zeros(plane) + rows[row]) >> load(_COLUMNS, 0) & 1
-            store(plane, row, load(plane, row) + where_less(zeros(plane) + amount, 0, members))
+            # Every lane gets a copy of the row's bits, and keeps the bit of its own column.
+            copies = zeros(plane) + rows[row]
+            is_member = (copies >> load(_COLUMN_NUMBERS, 0)) & 1
+            amounts = where_less(zeros(plane) + amount, 0, is_member)
+            store(plane, row, load(plane, row) + amounts)
 
 
 @jit
 def add_clashing(plane: Array, needs: Array) -> None:
-    """Add to each place the numbers of all the places that a mirador there would take away."""
+    """Add to each place the `needs` of all the places that a mirador there would clash with."""
     for row in range(WIDTH):
         line = load(needs, row)
         line += (
@@ -57,5 +63,5 @@ def add_clashing(plane: Array, needs: Array) -> None:
             + shift_lanes(line, 2)
             + shift_lanes(line, -2)
         )
-        for near in range(max(0, row - PAD), min(WIDTH, row + PAD + 1)):
+        for near in range(max(0, row - CLASH_RADIUS), min(WIDTH, row + CLASH_RADIUS + 1)):
             store(plane, near, load(plane, near) + line)

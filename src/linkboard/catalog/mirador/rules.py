@@ -1,10 +1,15 @@
-"""The compiled rules of Mirador."""
+"""The compiled rules of Mirador.
+
+A step is a place's code, that code plus `WITH_DECLARE`, or one of the words `pass`, `declare` and
+`end`. The referee decides whether a chain stands at the end of a challenge.
+"""
 
 from linkboard.catalog.mirador.referee import is_connected, is_sound
 from linkboard.catalog.mirador.state import (
     CHALLENGE,
     MAX_MIRADORS,
     PAD,
+    ROWS,
     WIDTH,
     WITH_DECLARE,
     MiradorState,
@@ -30,29 +35,37 @@ from linkboard.native.rule_hooks import (
 )
 from linkboard.native.structs import Array
 
-BY_CONNECTION, BY_REFUTATION = 2, 3
+BY_CONNECTION = 2
+BY_REFUTATION = 3
+
+WITHOUT_DECLARE = 0
+"""The counterpart of `WITH_DECLARE`, for a step that only places."""
+
+_PASSES_TO_DRAW = 2
+# Both colours' miradors, and a pass beside each.
 _MAX_TURNS = 4 * MAX_MIRADORS
 
 
 @jit
-def add_places(places: Array, out: StepList, flag: int) -> None:
-    """Append every place in a set of rows, with `flag` added to its code."""
+def add_places(rows: Array, out: StepList, declaring: int) -> None:
+    """Append a step for every place in a set. `declaring` is added to each place's code."""
     for row in range(WIDTH):
-        columns = int(places[row])
+        columns = int(rows[row])
         while columns:
-            add(out, WIDTH * row + lowest_bit(columns) + flag)
+            add(out, WIDTH * row + lowest_bit(columns) + declaring)
             columns &= columns - 1
 
 
 @implements(rule_hooks.list_steps, MiradorState)
 def list_steps(state: MiradorState, out: StepList) -> None:
-    add_places(state.open[state.color, 0, PAD:], out, 0)
+    open_rows = state.open[state.color, ROWS, PAD:]
+    add_places(open_rows, out, WITHOUT_DECLARE)
     if state.phase == CHALLENGE:
         add(out, END)
         return
     if out.count == 0:
         add(out, PASS)
-    add_places(state.open[state.color, 0, PAD:], out, WITH_DECLARE)
+    add_places(open_rows, out, WITH_DECLARE)
     add(out, DECLARE)
 
 
@@ -69,7 +82,7 @@ def put_stone(state: MiradorState, cell: int, color: int) -> None:
 
 @implements(rule_hooks.judge_setup, MiradorState)
 def judge_setup(state: MiradorState) -> None:
-    """Nobody wins without declaring."""
+    """A setup decides nothing, since nobody wins without declaring."""
 
 
 @implements(rule_hooks.apply_step, MiradorState)
@@ -78,13 +91,17 @@ def apply_step(state: MiradorState, step: int) -> None:
         build(state, step & ~WITH_DECLARE, state.color)
     state.passes = state.passes + 1 if step == PASS else 0
     if step == END:
-        held = is_connected(state, 1 - state.color)
-        finish(state, state.color ^ int(held), BY_CONNECTION if held else BY_REFUTATION)
-    elif state.passes == 2:
+        declarer = 1 - state.color
+        if is_connected(state, declarer):
+            finish(state, declarer, BY_CONNECTION)
+        else:
+            finish(state, state.color, BY_REFUTATION)
+    elif state.passes == _PASSES_TO_DRAW:
         finish(state, DRAWN, BY_DRAW)
     elif state.phase != CHALLENGE:
         if step == DECLARE or step >= WITH_DECLARE:
-            state.phase, state.pie = CHALLENGE, PIE_OFF
+            state.phase = CHALLENGE
+            state.pie = PIE_OFF
         end_turn(state)
 
 
@@ -103,39 +120,50 @@ def count_places(state: MiradorState, color: int) -> int:
     """How many legal placements a colour has."""
     total = 0
     for row in range(WIDTH):
-        total += popcount(state.open[color, 0, PAD + row])
+        total += popcount(state.open[color, ROWS, PAD + row])
     return total
 
 
 @jit
 def random_place(state: MiradorState, color: int) -> int:
     """One of a colour's legal placements, or `PASS` if it has none."""
-    rows, total = state.open[color, 0], count_places(state, color)
+    total = count_places(state, color)
     if total == 0:
         return PASS
-    ticket, row = random_below(state, total), 0
-    while ticket >= popcount(rows[PAD + row]):
-        ticket -= popcount(rows[PAD + row])
+    rows = state.open[color, ROWS]
+    places_to_skip = random_below(state, total)
+    row = 0
+    while places_to_skip >= popcount(rows[PAD + row]):
+        places_to_skip -= popcount(rows[PAD + row])
         row += 1
-    return WIDTH * row + lowest_bit(deposit(1 << ticket, rows[PAD + row]))
+    chosen_bit = deposit(1 << places_to_skip, rows[PAD + row])
+    return WIDTH * row + lowest_bit(chosen_bit)
 
 
 @jit
 def _fill_at_random(state: MiradorState, turns: Array) -> int:
-    """Place until two passes, with nobody declaring. Returns the number of turns."""
-    count, passes = 0, widened(state.passes)
-    while passes < 2:
+    """Place at random, with nobody declaring, until both colours pass.
+
+    `turns` gets the steps. Returns how many there are.
+    """
+    count = 0
+    passes = widened(state.passes)
+    while passes < _PASSES_TO_DRAW:
         color = state.color ^ (count & 1)
-        turns[count] = place = random_place(state, color)
+        place = random_place(state, color)
+        turns[count] = place
         count += 1
-        passes = passes + 1 if place == PASS else 0
-        if place != PASS:
+        if place == PASS:
+            passes += 1
+        else:
+            passes = 0
             build(state, place, color)
     return count
 
 
 @jit
 def _replay(state: MiradorState, turns: Array, start: int, stop: int) -> None:
+    """Build the miradors of `turns[start:stop]` again."""
     for turn in range(start, stop):
         if turns[turn] != PASS:
             build(state, turns[turn], state.color ^ (turn & 1))
@@ -143,28 +171,34 @@ def _replay(state: MiradorState, turns: Array, start: int, stop: int) -> None:
 
 @implements(rule_hooks.playout, MiradorState)
 def playout(state: MiradorState, spare: StepList) -> int:
-    """Each side declares as soon as that is sound.
+    """A random game in which each colour declares as soon as that is sound.
 
-    Once sound is always sound: the opponent's later placements are part of a challenge, and
-    one's own only pass a line along. So fill the board, and bisect for the first sound round.
+    A declaration that is sound stays sound: the opponent's later placements could have been part
+    of a challenge, and one's own only pass a line of sight along. So this fills the whole board,
+    and then bisects for the first round of two turns in which either colour could declare.
     """
     if state.phase == CHALLENGE:
         return play_at_random(state, spare)
     turns = scratch(_MAX_TURNS)
-    save(state, state.playout_start)
+    save(state, state.outer_saved)
     count = _fill_at_random(state, turns)
-    result, low, high = DRAWN, 0, (count + 1) >> 1
+    result = DRAWN
+    low = 0
+    high = (count + 1) >> 1
     while low < high:
         middle = (low + high) >> 1
-        restore(state, state.playout_start)
-        _replay(state, turns, 0, 2 * middle + 1)
-        first = is_sound(state, state.color)
-        _replay(state, turns, 2 * middle + 1, min(2 * middle + 2, count))
-        second = 2 * middle + 1 < count and is_sound(state, 1 - state.color)
-        if first != second:
-            return state.color ^ int(second)
-        if first:
-            result, high = state.color, middle
+        reply = 2 * middle + 1
+        restore(state, state.outer_saved)
+        _replay(state, turns, 0, reply)
+        mover_is_sound = is_sound(state, state.color)
+        _replay(state, turns, reply, min(reply + 1, count))
+        other_is_sound = reply < count and is_sound(state, 1 - state.color)
+        if mover_is_sound != other_is_sound:
+            return state.color if mover_is_sound else 1 - state.color
+        if mover_is_sound:
+            # Both could declare. The mover is first, unless an earlier round says otherwise.
+            result = state.color
+            high = middle
         else:
             low = middle + 1
     return result

@@ -1,13 +1,19 @@
-"""One colour's lines of sight, and the chains that they make from side to side."""
+"""One colour's lines of sight as a graph, and the chains that they make from side to side.
+
+The nodes are the four sides and the colour's miradors. A *cutter* of a line is a place where the
+other colour could build a mirador that blocks it.
+"""
 
 from linkboard.catalog.mirador.state import (
     MAX_LINES,
     MAX_NODES,
     PAD,
+    ROWS,
     SIDES,
+    WHOLE_LINE,
     WIDTH,
-    Line,
     MiradorState,
+    SightLine,
     Trial,
     line_and_bit,
     place_at,
@@ -17,7 +23,11 @@ from linkboard.native.jit import inline, jit
 from linkboard.native.structs import Array
 
 NO_CHAIN = 1 << 40
-_SQUARES = (1 << WIDTH) - 1
+"""More than any chain's count of cutters."""
+
+_NO_GAP = 0
+# No place has the highest bit of a line, and leaving it out keeps a stored gap positive.
+_PLACE_BITS = WHOLE_LINE >> 1
 
 
 @jit
@@ -25,38 +35,52 @@ def _add_line(
     state: MiradorState, first: int, second: int, axis: int, index: int, gap: int
 ) -> None:
     line = state.lines[state.line_count]
-    line.first, line.second, line.axis, line.index, line.gap = first, second, axis, index, gap
+    line.first = first
+    line.second = second
+    line.axis = axis
+    line.index = index
+    line.gap = gap
     state.line_count += 1
 
 
 @inline
-def _look_along(state: MiradorState, color: int, node: int, axis: int, index: int, at: int) -> None:
-    """Add the lines from a mirador in one row or column. A friend behind it adds its own."""
-    friends = state.filled[color, axis, index] & _SQUARES
-    everyone = friends | state.filled[1 - color, axis, index] & _SQUARES
-    behind, ahead = (1 << at) - 1, -4 << at
-    if everyone & behind == 0:
-        _add_line(state, 2 * axis, node, axis, index, behind)
-    if everyone & ahead == 0:
-        _add_line(state, node, 2 * axis + 1, axis, index, ahead & _SQUARES >> 1)
+def _look_along(
+    state: MiradorState, color: int, node: int, axis: int, index: int, along: int
+) -> None:
+    """Add the lines of sight from one mirador in one row or column.
+
+    A line to a friend behind the mirador is left for that friend to add.
+    """
+    friends = state.filled[color, axis, index] & WHOLE_LINE
+    enemies = state.filled[1 - color, axis, index] & WHOLE_LINE
+    filled = friends | enemies
+    behind = (1 << along) - 1
+    ahead = -1 << (along + 2)
+    near_side = 2 * axis
+    if (filled & behind) == 0:
+        _add_line(state, near_side, node, axis, index, behind)
+    if (filled & ahead) == 0:
+        _add_line(state, node, near_side + 1, axis, index, ahead & _PLACE_BITS)
         return
-    seen = lowest_bit(everyone & ahead)
-    if friends >> seen & 1:
-        other = state.node_at[place_at(axis, index, seen)]
-        _add_line(state, node, other, axis, index, ahead & (1 << seen) - 1)
+    seen = lowest_bit(filled & ahead)
+    if (friends >> seen) & 1:
+        friend = state.node_at[place_at(axis, index, seen)]
+        before_friend = (1 << seen) - 1
+        _add_line(state, node, friend, axis, index, ahead & before_friend)
 
 
 @jit
 def _add_corners(state: MiradorState, color: int, node: int, place: int) -> None:
     """Add the friends that touch a mirador's upper corners, as lines with no gap to cut."""
-    row, column = line_and_bit(0, place)
+    row, column = line_and_bit(ROWS, place)
+    row_above = row + 2
+    if row_above >= state.board_size:
+        return
+    friends = state.filled[color, ROWS, row_above] & WHOLE_LINE
     for corner in (column - 1, column + 2):
-        if (
-            row + 2 < state.board_size
-            and corner >= 0
-            and ((state.filled[color, 0, row + 2] & _SQUARES) >> corner & 1)
-        ):
-            _add_line(state, node, state.node_at[place_at(0, row + 2, corner)], 0, row, 0)
+        if corner >= 0 and (friends >> corner) & 1:
+            friend = state.node_at[place_at(ROWS, row_above, corner)]
+            _add_line(state, node, friend, ROWS, row, _NO_GAP)
 
 
 @jit
@@ -67,70 +91,93 @@ def trace_lines(state: MiradorState, color: int) -> None:
             state.node_at[state.places[color, number] + square] = SIDES + number
     state.line_count = 0
     for number in range(state.counts[color]):
+        node = SIDES + number
         place = state.places[color, number]
         for axis in range(2):
-            index, at = line_and_bit(axis, place)
+            index, along = line_and_bit(axis, place)
             for offset in range(2):
-                _look_along(state, color, SIDES + number, axis, index + offset, at)
-        _add_corners(state, color, SIDES + number, place)
+                _look_along(state, color, node, axis, index + offset, along)
+        _add_corners(state, color, node, place)
 
 
 @jit
-def cutters(line: Line, places: Array, offset: int) -> int:
-    """Of `places`, those that cut a line from the line before it (offset 0) or its own (1)."""
+def cutters(line: SightLine, places: Array, offset: int) -> int:
+    """The cutters of a line of sight among a padded set of places, as the bits of one line.
+
+    A mirador is two lines wide, so cutters lie in the line before (`offset` 0) and in the line of
+    sight's own (`offset` 1).
+    """
     return int(places[line.axis, PAD + line.index - 1 + offset] & line.gap)
 
 
 @jit
-def count_cutters(line: Line, places: Array) -> int:
-    """How many of `places` cut a line."""
+def count_cutters(line: SightLine, places: Array) -> int:
+    """How many of a padded set of places cut a line of sight."""
     return popcount(cutters(line, places, 0)) + popcount(cutters(line, places, 1))
 
 
 @inline
 def _relax(state: MiradorState, costs: Array, axis: int, totals: Array, via: Array) -> bool:
-    """One pass of Bellman and Ford. Returns whether any total fell."""
+    """Make one pass of the Bellman-Ford algorithm. Returns whether any node's total fell.
+
+    `via` gets the line by which each node is best reached.
+    """
     changed = False
     for number in range(state.line_count):
         line = state.lines[number]
         # A chain runs through miradors only, never by way of the other axis's sides.
         if line.axis != axis and min(line.first, line.second) < SIDES:
             continue
-        first, second = totals[line.first], totals[line.second]
-        if abs(first - second) > costs[number]:
-            further = line.first if first > second else line.second
-            totals[further], via[further] = min(first, second) + costs[number], number
+        first_total = totals[line.first]
+        second_total = totals[line.second]
+        if abs(first_total - second_total) > costs[number]:
+            further = line.first if first_total > second_total else line.second
+            totals[further] = min(first_total, second_total) + costs[number]
+            via[further] = number
             changed = True
     return changed
 
 
 @jit
+def _note_chain(state: MiradorState, trial: Trial, axis: int, via: Array) -> None:
+    """Follow `via` back from the far side to the near one, and put those lines in the trial."""
+    near_side = 2 * axis
+    node = near_side + 1
+    length = 0
+    while node != near_side:
+        trial.chain[length] = via[node]
+        length += 1
+        line = state.lines[via[node]]
+        other_end = line.first + line.second - node
+        node = other_end
+    trial.chain_length = length
+
+
+@jit
 def find_hardest_chain(state: MiradorState, color: int, trial: Trial) -> int:
-    """Put in `trial` the uncut chain with fewest cutters. Returns their count, or `NO_CHAIN`."""
-    costs, totals, via = scratch(MAX_LINES), scratch(MAX_NODES), scratch(MAX_NODES)
+    """Of the chains that the trial has not cut, put in it the one with the fewest cutters.
+
+    This is a shortest path, in which a line costs its count of cutters. Returns the chain's total,
+    or `NO_CHAIN`.
+    """
+    costs = scratch(MAX_LINES)
+    totals = scratch(MAX_NODES)
+    via = scratch(MAX_NODES)
     for number in range(state.line_count):
         line = state.lines[number]
         is_cut = trial.blocked[line.axis, PAD + line.index] & line.gap
         costs[number] = NO_CHAIN if is_cut else count_cutters(line, trial.open)
     fewest = NO_CHAIN
     for axis in range(2):
+        near_side = 2 * axis
+        far_side = near_side + 1
+        # Starting from the best total so far, the second axis finds only a better chain.
         for node in range(SIDES + state.counts[color]):
             totals[node] = fewest
-        totals[2 * axis] = 0
+        totals[near_side] = 0
         while _relax(state, costs, axis, totals, via):
             pass
-        if totals[2 * axis + 1] < fewest:
-            fewest = totals[2 * axis + 1]
+        if totals[far_side] < fewest:
+            fewest = totals[far_side]
             _note_chain(state, trial, axis, via)
     return fewest
-
-
-@jit
-def _note_chain(state: MiradorState, trial: Trial, axis: int, via: Array) -> None:
-    node, length = 2 * axis + 1, 0
-    while node != 2 * axis:
-        trial.chain[length] = via[node]
-        line = state.lines[via[node]]
-        node = line.first + line.second - node
-        length += 1
-    trial.chain_length = length

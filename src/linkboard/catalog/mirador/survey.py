@@ -1,13 +1,13 @@
-"""One colour's links and reserves as plain data."""
+"""One colour's links and reserves as plain data, for pictures, lessons and the public interface."""
 
 import functools
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from linkboard.boards.geometry import COLUMNS
+from linkboard.boards.geometry import COLUMNS as COLUMN_LETTERS
 from linkboard.catalog.mirador.names import Square
 from linkboard.catalog.mirador.referee import is_connected
-from linkboard.catalog.mirador.state import PAD, SIDES, WIDTH, MiradorState
+from linkboard.catalog.mirador.state import COLUMNS, PAD, ROWS, SIDES, WIDTH, MiradorState
 from linkboard.native.jit import entry
 from linkboard.native.structs import Records, as_array, duplicate
 
@@ -41,49 +41,72 @@ class Survey:
 
 @entry
 def _trace(states: Records[MiradorState], color: int) -> bool:
+    """Fill the state's `lines`. If they make a chain, the first trial gets the best one."""
     return is_connected(states[0], color)
 
 
 def name_of(square: Square) -> str:
     """The name of a square, or of the place whose bottom-left square it is."""
-    return f"{COLUMNS[square[0]]}{square[1] + 1}"
+    column, row = square
+    return f"{COLUMN_LETTERS[column]}{row + 1}"
 
 
 @functools.lru_cache(maxsize=1 << 14)
 def _names_in(bits: int, axis: int, index: int) -> tuple[str, ...]:
-    along = (at for at in range(WIDTH) if bits >> at & 1)
-    return tuple(name_of((index, at) if axis else (at, index)) for at in along)
+    """The names of the squares whose bits are set in one row or column."""
+    members = [along for along in range(WIDTH) if (bits >> along) & 1]
+    if axis == ROWS:
+        return tuple(name_of((column, index)) for column in members)
+    return tuple(name_of((index, row)) for row in members)
 
 
-def _links(state: MiradorState, color: int, chain: list[int]) -> Iterator[Link]:
+def _links(state: MiradorState, color: int, best_chain: list[int]) -> Iterator[Link]:
+    """A link for each of the lines that `_trace` left in the state."""
     # Reading a record's field from Python is slow, so each is read once, into a list.
-    places, theirs = state.places[color].tolist(), state.open[1 - color].tolist()
-    size, lines = int(state.board_size), as_array(state.lines)[: state.line_count].tolist()
+    places: list[int] = state.places[color].tolist()
+    open_to_enemy = state.open[1 - color].tolist()
+    lines = as_array(state.lines)[: state.line_count].tolist()
+    size = int(state.board_size)
 
-    def end(node: int) -> str:
+    def name_of_node(node: int) -> str:
         if node < SIDES:
             return SIDE_NAMES[node]
         row, column = divmod(places[node - SIDES], WIDTH)
         return name_of((column, row))
 
-    for number, (first, second, axis, index, between) in enumerate(lines):
-        gap, to_far_side = between, second < SIDES
-        if to_far_side:
-            start = places[first - SIDES] // (WIDTH if axis else 1) % WIDTH + 2
-            gap = (1 << size) - (1 << start)
-        below, along = (
-            _names_in(gap & theirs[axis][PAD + at], axis, at) for at in (index - 1, index)
+    def gap_to_far_side(node: int, axis: int) -> int:
+        """The compiled line has the gap of the largest board, so this one is worked out afresh."""
+        row, column = divmod(places[node - SIDES], WIDTH)
+        along = column if axis == ROWS else row
+        return (1 << size) - (1 << (along + 2))
+
+    for number, (first, second, axis, index, stored_gap) in enumerate(lines):
+        gap = gap_to_far_side(first, axis) if second < SIDES else stored_gap
+        cutters: list[str] = []
+        for line in (index - 1, index):
+            cutters += _names_in(gap & open_to_enemy[axis][PAD + line], axis, line)
+        yield Link(
+            ends=(name_of_node(first), name_of_node(second)),
+            squares=_names_in(gap, axis, index),
+            cutters=tuple(cutters),
+            vertical=axis == COLUMNS,
+            line=index,
+            in_best_chain=number in best_chain,
         )
-        ends, squares = (end(first), end(second)), _names_in(gap, axis, index)
-        yield Link(ends, squares, below + along, bool(axis), index, number in chain)
+
+
+def _reserves(state: MiradorState, color: int) -> Iterator[str]:
+    rows = state.open[color, ROWS, PAD:] & ~state.open[1 - color, ROWS, PAD:]
+    for row, bits in enumerate(rows.tolist()):
+        yield from _names_in(bits, ROWS, row)
 
 
 def survey_of(states: Records[MiradorState], color: int) -> Survey:
     """Every link and reserve of one colour."""
     work = duplicate(states)
-    connected, state = _trace(work, color), work[0]
-    chain = state.trials[0].chain[: state.trials[0].chain_length if connected else 0]
-    links = _links(state, color, chain.tolist())
-    own = (state.open[color, 0, PAD:] & ~state.open[1 - color, 0, PAD:]).tolist()
-    reserves = (name for row, bits in enumerate(own) for name in _names_in(bits, 0, row))
-    return Survey(tuple(links), tuple(reserves))
+    state = work[0]
+    best_chain = []
+    if _trace(work, color):
+        trial = state.trials[0]
+        best_chain = trial.chain[: trial.chain_length].tolist()
+    return Survey(tuple(_links(state, color, best_chain)), tuple(_reserves(state, color)))

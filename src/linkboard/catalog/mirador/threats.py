@@ -1,7 +1,11 @@
 """Placements that win at once, and the few that can stop them.
 
-A refutation of the position still works after a new placement, unless that clashes with it or
-holds both sides in spite of it. So each failed try strikes out nearly all the other placements.
+A placement wins if it makes a declaration sound. Putting each of several hundred to the referee
+would be slow, so most are ruled out together. A refutation of the position still works after a new
+placement, unless the placement clashes with it, or is joined to two opposite sides in spite of it.
+So each refutation that the referee finds strikes out nearly all the placements still to be tried.
+
+A set of places is one vector, with a lane for each row and in it a bit for each column.
 """
 
 import numpy as np
@@ -10,10 +14,16 @@ from linkboard.catalog.mirador.distance import open_places
 from linkboard.catalog.mirador.referee import is_sound
 from linkboard.catalog.mirador.sight import trace_lines
 from linkboard.catalog.mirador.state import (
+    BOTTOM,
+    CLASH_RADIUS,
+    LEFT,
     MAX_NODES,
     PAD,
+    RIGHT,
+    ROWS,
     SET_WORDS,
     SIDES,
+    TOP,
     WIDTH,
     MiradorState,
     build,
@@ -26,129 +36,172 @@ from linkboard.native.rule_hooks import NO_STEP, restore, save
 from linkboard.native.structs import Array
 from linkboard.native.vectors import Vector, any_lane, load, shift_lanes, store, where_less, zeros
 
+# How the mover stands: the other colour has no win, has wins that one placement may stop, or has
+# wins that none can.
 SAFE, THREATENED, HOPELESS = range(3)
-_ROWS = np.arange(WIDTH, dtype=np.int32)
+
+_ROW_NUMBERS = np.arange(WIDTH, dtype=np.int32)
 
 
 @inline
-def _block(place: int, before: int, size: int) -> Vector:
-    """A square of this size, which starts `before` rows and columns short of a place."""
-    row, column = line_and_bit(0, place)
-    rows, bits = load(_ROWS, 0) + before - row, ((1 << size) - 1) << column >> before
-    return where_less(where_less(zeros(_ROWS) + bits, rows, size), -1, rows)
+def _block(place: int, margin: int, size: int) -> Vector:
+    """A block of `size` by `size`, which starts `margin` rows and columns before a place."""
+    row, column = line_and_bit(ROWS, place)
+    columns = (((1 << size) - 1) << column) >> margin
+    row_in_block = load(_ROW_NUMBERS, 0) + margin - row
+    up_to_top = where_less(zeros(_ROW_NUMBERS) + columns, row_in_block, size)
+    return where_less(up_to_top, -1, row_in_block)
 
 
 @inline
 def _covered_by(place: int) -> Vector:
+    """The four squares of a mirador."""
     return _block(place, 0, 2)
 
 
 @inline
 def _clashing_with(place: int) -> Vector:
-    return _block(place, PAD, 2 * PAD + 1)
+    """The places that a mirador closes to the other colour."""
+    return _block(place, CLASH_RADIUS, 2 * CLASH_RADIUS + 1)
 
 
 @inline
 def _sides_reached(state: MiradorState, color: int, sides: Array) -> None:
-    """For each node, the sides that it reaches over the lines that the refutation leaves uncut."""
+    """Give each node a bit for each side that it still reaches after the latest refutation."""
     blocked = state.trials[state.refutation_length].blocked
     for node in range(SIDES + state.counts[color]):
-        sides[node] = 1 << node if node < SIDES else 0
+        sides[node] = (1 << node) if node < SIDES else 0
     changed = True
     while changed:
         changed = False
         for number in range(state.line_count):
             line = state.lines[number]
-            if blocked[line.axis, PAD + line.index] & line.gap == 0:
-                both = sides[line.first] | sides[line.second]
-                for node in (line.first, line.second):
-                    if node >= SIDES and sides[node] != both:
-                        sides[node], changed = both, True
+            if blocked[line.axis, PAD + line.index] & line.gap:
+                continue
+            both = sides[line.first] | sides[line.second]
+            for node in (line.first, line.second):
+                if node >= SIDES and sides[node] != both:
+                    sides[node] = both
+                    changed = True
 
 
 @inline
 def _sight_across(
-    lamps: Vector, filled: Vector, cutters: Vector, left: Vector, right: Vector
+    sources: Vector, filled: Vector, cutters: Vector, left: Vector, right: Vector
 ) -> Vector:
-    """Light runs along a row from `lamps` or a side to the first cutter, and two places beyond."""
-    start, run = lamps << 1 | left, ~(filled | cutters)
-    east = (run + (start & run)) ^ run | start
-    start, run = lamps >> 2 | right, ~(filled >> 1 | cutters)
-    lit = start & run
+    """The places that a line of sight reaches along a row, with no room for a cutter in between.
+
+    A line starts at the squares `sources`, or at the places `left` and `right` against a side. It
+    runs to the first cutter, and two places beyond, since a mirador there clashes with the cutter.
+    """
+    # Eastward, the carry of an addition runs through each stretch of clear squares.
+    start = (sources << 1) | left
+    clear = ~(filled | cutters)
+    east = ((clear + (start & clear)) ^ clear) | start
+
+    # Westward there is no carry, so each step doubles the distance covered.
+    start = (sources >> 2) | right
+    clear = ~((filled >> 1) | cutters)
+    reached = start & clear
     for shift in (1, 2, 4, 8, 16):
-        lit |= run & lit >> shift
-        run &= run >> shift
-    west = lit >> 1 | start
-    return east | east << 1 | east << 2 | west | west >> 1 | west >> 2
+        reached |= clear & (reached >> shift)
+        clear &= clear >> shift
+    west = (reached >> 1) | start
+
+    return east | (east << 1) | (east << 2) | west | (west >> 1) | (west >> 2)
 
 
 @inline
-def _sight_up(lamps: Vector, filled: Vector, cutters: Vector, edge: Vector) -> Vector:
-    """The same along a column. Lanes shift only by constants, so the doubling is written out."""
-    lit, run = shift_lanes(lamps, 1) | edge, shift_lanes(~(filled | cutters), 1)
-    lit, run = lit | run & shift_lanes(lit, 1), run & shift_lanes(run, 1)
-    lit, run = lit | run & shift_lanes(lit, 2), run & shift_lanes(run, 2)
-    lit, run = lit | run & shift_lanes(lit, 4), run & shift_lanes(run, 4)
-    lit, run = lit | run & shift_lanes(lit, 8), run & shift_lanes(run, 8)
-    lit |= run & shift_lanes(lit, 16)
-    return lit | shift_lanes(lit & cutters, 1) | shift_lanes(lit & cutters, 2)
+def _sight_up(sources: Vector, filled: Vector, cutters: Vector, edge: Vector) -> Vector:
+    """Like `_sight_across`, up a column. Lanes shift only by constants, so there is no loop."""
+    reached = shift_lanes(sources, 1) | edge
+    clear = shift_lanes(~(filled | cutters), 1)
+    reached |= clear & shift_lanes(reached, 1)
+    clear &= shift_lanes(clear, 1)
+    reached |= clear & shift_lanes(reached, 2)
+    clear &= shift_lanes(clear, 2)
+    reached |= clear & shift_lanes(reached, 4)
+    clear &= shift_lanes(clear, 4)
+    reached |= clear & shift_lanes(reached, 8)
+    clear &= shift_lanes(clear, 8)
+    reached |= clear & shift_lanes(reached, 16)
+    first_cutters = reached & cutters
+    return reached | shift_lanes(first_cutters, 1) | shift_lanes(first_cutters, 2)
 
 
 @inline
-def _sight_down(lamps: Vector, filled: Vector, cutters: Vector, edge: Vector) -> Vector:
-    lit, run = shift_lanes(lamps, -2) | edge, shift_lanes(~(shift_lanes(filled, -1) | cutters), -1)
-    lit, run = lit | run & shift_lanes(lit, -1), run & shift_lanes(run, -1)
-    lit, run = lit | run & shift_lanes(lit, -2), run & shift_lanes(run, -2)
-    lit, run = lit | run & shift_lanes(lit, -4), run & shift_lanes(run, -4)
-    lit, run = lit | run & shift_lanes(lit, -8), run & shift_lanes(run, -8)
-    lit |= run & shift_lanes(lit, -16)
-    return lit | shift_lanes(lit & cutters, -1) | shift_lanes(lit & cutters, -2)
+def _sight_down(sources: Vector, filled: Vector, cutters: Vector, edge: Vector) -> Vector:
+    """Like `_sight_up`, down a column."""
+    reached = shift_lanes(sources, -2) | edge
+    clear = shift_lanes(~(shift_lanes(filled, -1) | cutters), -1)
+    reached |= clear & shift_lanes(reached, -1)
+    clear &= shift_lanes(clear, -1)
+    reached |= clear & shift_lanes(reached, -2)
+    clear &= shift_lanes(clear, -2)
+    reached |= clear & shift_lanes(reached, -4)
+    clear &= shift_lanes(clear, -4)
+    reached |= clear & shift_lanes(reached, -8)
+    clear &= shift_lanes(clear, -8)
+    reached |= clear & shift_lanes(reached, -16)
+    first_cutters = reached & cutters
+    return reached | shift_lanes(first_cutters, -1) | shift_lanes(first_cutters, -2)
 
 
 @jit
 def _reach_of(
     state: MiradorState, color: int, sides: Array, filled: Vector, cutters: Vector, side: int
 ) -> Vector:
-    """The places that would connect to one side for good, or a few more.
+    """The places where a new mirador would be joined to one side for good, and a few more.
 
-    One more placement, in line with a new mirador and three or more away, cuts both of its lines
-    that way. Those for the four ways never clash with each other.
+    It is enough to look for cutters in line with the new mirador. One that is three or more away
+    cuts both of its lines in that direction, and those for the four directions never clash.
     """
-    lamps = seen = zeros(_ROWS)
+    nowhere = zeros(_ROW_NUMBERS)
+    sources = nowhere
+    reach = nowhere
     for number in range(state.counts[color]):
-        if sides[SIDES + number] >> side & 1:
-            lamps |= _covered_by(state.places[color, number])
-            seen |= _clashing_with(state.places[color, number])
+        if (sides[SIDES + number] >> side) & 1:
+            place = state.places[color, number]
+            sources |= _covered_by(place)
+            reach |= _clashing_with(place)
+
     edge = load(state.edges, side)
-    left, right = edge & -int(side == 0), edge & -int(side == 1)
-    bottom, top = edge & -int(side == 2), edge & -int(side == 3)
-    # A place has two rows and two columns, and light may come along either.
-    seen |= _sight_across(lamps, filled, cutters, left, right)
-    seen |= _sight_across(shift_lanes(lamps, -1), shift_lanes(filled, -1), cutters, left, right)
-    for second in range(2):
-        seen |= _sight_up(lamps >> second, filled >> second, cutters, bottom)
-        seen |= _sight_down(lamps >> second, filled >> second, cutters, top)
-    return seen
+    left = edge if side == LEFT else nowhere
+    right = edge if side == RIGHT else nowhere
+    bottom = edge if side == BOTTOM else nowhere
+    top = edge if side == TOP else nowhere
+
+    # A mirador has two rows and two columns, and a line may come along any of them.
+    reach |= _sight_across(sources, filled, cutters, left, right)
+    reach |= _sight_across(shift_lanes(sources, -1), shift_lanes(filled, -1), cutters, left, right)
+    for column in range(2):
+        reach |= _sight_up(sources >> column, filled >> column, cutters, bottom)
+        reach |= _sight_down(sources >> column, filled >> column, cutters, top)
+    return reach
 
 
 @jit
 def _answers(state: MiradorState, color: int) -> Vector:
-    """The placements that the referee's latest refutation may not refute."""
-    filled, answers = load(state.filled[0, 0], 0) | load(state.filled[1, 0], 0), zeros(_ROWS)
+    """The placements after which the referee's latest refutation might no longer work."""
+    filled = load(state.filled[0, ROWS], 0) | load(state.filled[1, ROWS], 0)
+    answers = zeros(_ROW_NUMBERS)
     for index in range(state.refutation_length):
         filled |= _covered_by(state.refutation[index])
         answers |= _clashing_with(state.refutation[index])
-    cutters, sides = open_places(state, 1 - color) & ~answers, scratch(MAX_NODES)
+    cutters = open_places(state, 1 - color) & ~answers
+
+    sides = scratch(MAX_NODES)
     _sides_reached(state, color, sides)
-    for near in (0, 2):
-        reach = _reach_of(state, color, sides, filled, cutters, near)
-        answers |= reach & _reach_of(state, color, sides, filled, cutters, near + 1)
+    for near_side in (LEFT, BOTTOM):
+        from_near = _reach_of(state, color, sides, filled, cutters, near_side)
+        from_far = _reach_of(state, color, sides, filled, cutters, near_side + 1)
+        answers |= from_near & from_far
     return answers
 
 
 @jit
 def take_first(rows: Array) -> int:
-    """Remove and return the first place of a set, or `NO_STEP`."""
+    """Remove and return the first place of a set, or return `NO_STEP` if it is empty."""
     for row in range(WIDTH):
         if rows[row]:
             column = lowest_bit(rows[row])
@@ -159,11 +212,14 @@ def take_first(rows: Array) -> int:
 
 @jit
 def start_tries(state: MiradorState, color: int, among: Vector, tries: Array) -> bool:
-    """Make `tries` those of some placements that might win. False if the colour needs none."""
+    """Fill `tries` with the places in `among` that might win.
+
+    Returns whether the colour needs a placement at all. It does not if it can declare already.
+    """
     store(tries, 0, among)
-    # Refutations from opposite ends of the lines have few answers in common.
-    for far_end in (True, False):
-        state.from_far_end = far_end
+    # Refutations that cut the lines at opposite ends have few answers in common.
+    for from_far_end in (True, False):
+        state.from_far_end = from_far_end
         if is_sound(state, color):
             return False
         store(tries, 0, load(tries, 0) & _answers(state, color))
@@ -174,38 +230,42 @@ def start_tries(state: MiradorState, color: int, among: Vector, tries: Array) ->
 
 @jit
 def next_win(state: MiradorState, color: int, tries: Array) -> int:
-    """Use up `tries` as far as the next placement that makes a declaration sound, or `NO_STEP`."""
-    save(state, state.before_probe)
+    """Take places out of `tries` until one wins, and return it. `NO_STEP` means that none does."""
+    save(state, state.inner_saved)
     while True:
         place = take_first(tries)
         if place == NO_STEP:
             return NO_STEP
         build(state, place, color)
         state.from_far_end = not state.from_far_end
-        sound = is_sound(state, color)
-        restore(state, state.before_probe)
-        if sound:
+        wins = is_sound(state, color)
+        restore(state, state.inner_saved)
+        if wins:
             return place
+        # The new refutation also refutes the position without the placement.
         trace_lines(state, color)
         store(tries, 0, load(tries, 0) & _answers(state, color))
 
 
 @jit
 def win_among(state: MiradorState, color: int, among: Vector) -> int:
-    """`DECLARE` if that is sound already, or one of these that makes it so, or `NO_STEP`."""
+    """`DECLARE` if that is sound already, or else a winning place in `among`, or else `NO_STEP`."""
     tries = scratch(SET_WORDS).view(np.int32)
-    return next_win(state, color, tries) if start_tries(state, color, among, tries) else DECLARE
+    if not start_tries(state, color, among, tries):
+        return DECLARE
+    return next_win(state, color, tries)
 
 
 @jit
 def winning_place(state: MiradorState, color: int) -> int:
-    """The same, of all placements."""
+    """Like `win_among`, for all of a colour's placements."""
     return win_among(state, color, open_places(state, color))
 
 
 @jit
 def _nearest(places: Vector, place: int) -> Vector:
-    for radius in range(PAD + 1, WIDTH // 2):
+    """Those of `places` that are nearest to one place, or all of them if none is near."""
+    for radius in range(CLASH_RADIUS + 1, WIDTH // 2):
         near = places & _block(place, radius, 2 * radius + 1)
         if any_lane(near):
             return near
@@ -214,22 +274,25 @@ def _nearest(places: Vector, place: int) -> Vector:
 
 @jit
 def find_defences(state: MiradorState, threats: Vector, defences: Array) -> int:
-    """`SAFE`, `THREATENED` or `HOPELESS`. `defences` gets the places that may not lose at once.
+    """Whether the mover is `SAFE`, `THREATENED` or `HOPELESS` against wins among the `threats`.
 
-    A placement that leaves room for a winning one is just the start of a hopeless challenge, so a
-    defence must clash with all of them. If none does, those that come nearest are given.
-    Only wins among the `threats` are looked for.
+    `defences` gets the placements that may not lose at once. A defence must clash with every
+    winning place: if it leaves room for one, it is only the start of a challenge that fails.
+    If no placement clashes with them all, `defences` gets those that come nearest.
     """
-    tries, danger = scratch(SET_WORDS).view(np.int32), SAFE
+    attacker = 1 - state.color
+    tries = scratch(SET_WORDS).view(np.int32)
     store(defences, 0, open_places(state, state.color))
-    if not start_tries(state, 1 - state.color, threats, tries):
+    if not start_tries(state, attacker, threats, tries):
         return HOPELESS
+    danger = SAFE
     while True:
-        place = next_win(state, 1 - state.color, tries)
-        if place == NO_STEP:
+        win = next_win(state, attacker, tries)
+        if win == NO_STEP:
             return danger
-        left, danger = load(defences, 0) & _clashing_with(place), THREATENED
-        if not any_lane(left):
-            store(defences, 0, _nearest(load(defences, 0), place))
+        danger = THREATENED
+        remaining = load(defences, 0) & _clashing_with(win)
+        if not any_lane(remaining):
+            store(defences, 0, _nearest(load(defences, 0), win))
             return HOPELESS
-        store(defences, 0, left)
+        store(defences, 0, remaining)
