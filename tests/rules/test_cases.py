@@ -1,3 +1,5 @@
+"""The recorded games in `tests/cases`: each step's count of legal steps, and each result."""
+
 from tests.support import cases, every_game, played
 
 

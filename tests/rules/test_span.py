@@ -1,3 +1,5 @@
+"""Span: which points stay visible, and a game that is settled before its last ball."""
+
 import pytest
 
 import linkboard as lb

@@ -1,3 +1,5 @@
+"""The torus game: the published diagrams, draws, and the contract of the chicken rules."""
+
 import pytest
 
 import linkboard as lb

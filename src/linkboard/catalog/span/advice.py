@@ -1,6 +1,6 @@
-"""What the engines know about Span."""
+"""What the engines know about Span: an order for its steps, and which positions play alike."""
 
-from linkboard.catalog.span.rules import BLACK, WHITE, SpanState, open_stacks
+from linkboard.catalog.span.rules import BLACK, MIRROR_IMAGES, WHITE, SpanState, open_stacks
 from linkboard.learning import graph
 from linkboard.learning.board_graph import BoardTables, describe_board
 from linkboard.learning.graph import Graph
@@ -14,6 +14,8 @@ from linkboard.native.rule_hooks import StepList, implements
 
 # Mirror images of one position seldom both arise once this many balls are down.
 _MIRRORED_BALLS = 10
+# This is less than the weight of any point that stays visible.
+_HIDDEN_WEIGHT = 0.5
 
 
 @implements(advice.verdict, SpanState)
@@ -23,15 +25,15 @@ def verdict(state: SpanState) -> int:
 
 @implements(advice.candidates, SpanState)
 def candidates(state: SpanState, evaluator: Evaluator, out: StepList) -> None:
-    """Points that will be hidden come last. The others go by how much they touch."""
+    """Points that will be hidden come last. The others gain from free neighbours and the centre."""
+    free_stacks = ~(state.owned[WHITE] | state.owned[BLACK])
     stacks = open_stacks(state)
     while stacks:
         stack = lowest_bit(stacks)
         point = state.point_at[stack, state.heights[stack]]
-        touching = state.touching[stack]
-        free = popcount(touching & ~(state.owned[WHITE] | state.owned[BLACK]))
-        weight = 1.0 + free + 0.5 * state.centrality[stack]
-        offer(out, point, weight if state.stays_visible[point] else 0.5)
+        free_neighbours = popcount(state.touching[stack] & free_stacks)
+        weight = 1.0 + free_neighbours + 0.5 * state.centrality[stack]
+        offer(out, point, weight if state.stays_visible[point] else _HIDDEN_WEIGHT)
         stacks &= stacks - 1
 
 
@@ -49,28 +51,30 @@ def describe(state: SpanState, tables: BoardTables, steps: StepList, graph: Grap
 
 
 @jit
-def mirrored_key(state: SpanState) -> int:
-    """The same for all four mirror images of a position."""
+def _mirrored_key(state: SpanState) -> int:
+    """A hash of the balls that is the same for all four mirror images of a position."""
     least = 0
-    for image in range(4):
-        key, stacks = 0, state.visible
+    for image in range(MIRROR_IMAGES):
+        key = 0
+        stacks = state.visible
         while stacks:
             stack = lowest_bit(stacks)
-            held = (state.owned[WHITE] >> stack & 1) + 2 * (state.owned[BLACK] >> stack & 1)
-            key ^= mix(state.mirrors[image, stack] << 8 | state.heights[stack] << 2 | held)
+            is_white = (state.owned[WHITE] >> stack) & 1
+            is_black = (state.owned[BLACK] >> stack) & 1
+            content = (state.heights[stack] << 2) | (is_black << 1) | is_white
+            key ^= mix((state.mirrors[image, stack] << 8) | content)
             stacks &= stacks - 1
         least = key if image == 0 else min(least, key)
-    return mix(least ^ state.color ^ state.pie << 1)
+    return least
 
 
 @implements(advice.proof_key, SpanState)
 def proof_key(state: SpanState) -> int:
     """The colour of a ball that will be hidden makes no difference, so it is left out."""
+    turn = state.color ^ (state.pie << 1)
     if popcount(state.owned[WHITE] | state.owned[BLACK]) <= _MIRRORED_BALLS:
-        return mirrored_key(state)
-    shape = mix(state.rising) ^ state.falling
-    return (
-        mix(mix(mix(shape) ^ state.owned[WHITE]) ^ state.owned[BLACK])
-        ^ state.color
-        ^ state.pie << 1
-    )
+        return mix(_mirrored_key(state) ^ turn)
+    shape = mix(mix(state.rising) ^ state.falling)
+    with_white = mix(shape ^ state.owned[WHITE])
+    with_both = mix(with_white ^ state.owned[BLACK])
+    return with_both ^ turn

@@ -1,11 +1,14 @@
 """The compiled rules of Span.
 
-Seen from above, the points fall into at most 61 stacks, each with one ball that stays visible,
-so a set of those is one word with a bit for each stack.
+Seen from above, the points fall into *stacks*: the points of a stack lie straight above each
+other, two levels apart. Only a stack's top ball stays visible. There are at most 61 stacks, so a
+set of them is one word. On a pyramid of size n, a stack's north-eastern neighbour is n bits higher,
+and its north-western neighbour is n - 1 bits higher.
 
-A stack may take a ball once all four of its diagonal neighbours have taken one since its last.
-So each pair of diagonal neighbours keeps one bit that says whose turn it is, and a ball flips
-its stack's four bits. Stacks on the rim take one ball only, and that alone ends the pyramid.
+A stack may take a ball once all four of its diagonal neighbours have taken one since its last. So
+each pair of diagonal neighbours keeps one bit that says whose turn it is, and a ball flips the four
+bits of its stack. The stacks on the rim take only one ball each, which is what makes the pyramid
+narrow to a point.
 """
 
 from typing import Annotated
@@ -26,64 +29,90 @@ from linkboard.native.rule_hooks import (
 )
 from linkboard.native.structs import I8, I64, Array
 
-WHITE, BLACK = 0, 1
+WHITE = 0
+BLACK = 1
+
 BY_CONNECTION = 2
+
 MAX_POINTS = 91
+"""The points of a pyramid of size 6."""
 MAX_STACKS = 64
+MIRROR_IMAGES = 4
+"""The reflections that leave each colour its own sides, with the identity."""
+
+# A colour's two sides.
+NEAR_SIDE = 0
+FAR_SIDE = 1
 
 
 class SpanPosition(Position):
-    """`rising` and `falling` have a bit where a stack goes before its north-east or north-west
-    neighbour. `owned` holds only the balls that can never be hidden. `black_balls` has a bit
-    for each point, hidden or not."""
+    """The balls on the pyramid. Each word but `black_balls` is a set of stacks."""
 
     rising: I64
+    """The stacks whose turn comes before their north-eastern neighbour's."""
     falling: I64
+    """The stacks whose turn comes before their north-western neighbour's."""
     open_rim: I64
+    """The stacks on the rim that are still empty."""
     owned: Annotated[Array, "i8", 2]
+    """For each colour, the stacks whose top point it holds. Those balls can never be hidden."""
     black_balls: Annotated[Array, "i8", 2]
+    """A bit for each point that holds a black ball, hidden or not, in two words."""
     balls_left: I8
     heights: Annotated[Array, "i1", MAX_STACKS]
+    """How many balls each stack has."""
 
 
 class SpanState(State, SpanPosition):
-    """The pyramid's tables. `touching` is the graph of the finished pyramid's visible balls."""
+    """The pyramid's tables."""
 
     board_size: I8
     inner: I64
+    """The stacks that are not on the rim."""
     visible: I64
+    """All the stacks."""
     sides: Annotated[Array, "i8", 2, 2]
+    """For each colour, the stacks on its near side and on its far side."""
     touching: Annotated[Array, "i8", MAX_STACKS]
+    """For each stack, those whose top balls touch its own in the finished pyramid."""
     point_at: Annotated[Array, "i1", MAX_STACKS, 4]
-    mirrors: Annotated[Array, "i1", 4, MAX_STACKS]
+    """The code of the point that a stack's next ball takes, by the stack's height."""
+    mirrors: Annotated[Array, "i1", MIRROR_IMAGES, MAX_STACKS]
+    """Where each mirror image takes each stack."""
     centrality: Annotated[Array, "i1", MAX_STACKS]
+    """A number that grows towards the middle of the board."""
     stack_of: Annotated[Array, "i1", MAX_POINTS]
     stays_visible: Annotated[Array, "i1", MAX_POINTS]
+    """Whether a point is the top of its stack."""
 
 
 @jit
 def open_stacks(state: SpanState) -> int:
     """The stacks that can take a ball now."""
-    rising = state.rising & ~(state.rising << state.board_size)
-    falling = state.falling & ~(state.falling << (state.board_size - 1))
-    return rising & falling & state.inner | state.open_rim
+    # A stack's turn comes before its southern neighbour's if that neighbour's bit is clear.
+    ready_rising = state.rising & ~(state.rising << state.board_size)
+    ready_falling = state.falling & ~(state.falling << (state.board_size - 1))
+    return (ready_rising & ready_falling & state.inner) | state.open_rim
 
 
 @jit
-def _raise_stack(state: SpanState, bit: int) -> None:
-    state.rising ^= bit | bit >> state.board_size
-    state.falling ^= bit | bit >> (state.board_size - 1)
-    state.open_rim &= ~bit
+def _raise_stack(state: SpanState, stack_bit: int) -> None:
+    """Note that a stack has taken a ball, by passing the turn to its four neighbours."""
+    state.rising ^= stack_bit | (stack_bit >> state.board_size)
+    state.falling ^= stack_bit | (stack_bit >> (state.board_size - 1))
+    state.open_rim &= ~stack_bit
 
 
 @inline
-def joins_sides(state: SpanState, balls: int, color: int) -> bool:
-    """Whether these visible balls join the colour's two sides."""
-    waiting = reached = balls & state.sides[color, 0]
-    while waiting and not reached & state.sides[color, 1]:
-        fresh = state.touching[lowest_bit(waiting)] & balls & ~reached
-        reached |= fresh
-        waiting = waiting & (waiting - 1) | fresh
+def joins_sides(state: SpanState, stacks: int, color: int) -> bool:
+    """Whether the top balls of these stacks join the colour's two sides."""
+    reached = stacks & state.sides[color, NEAR_SIDE]
+    waiting = reached
+    while waiting and not (reached & state.sides[color, FAR_SIDE]):
+        new = state.touching[lowest_bit(waiting)] & stacks & ~reached
+        reached |= new
+        waiting = (waiting & (waiting - 1)) | new
+    # The ball that reaches the far side is still waiting when the loop ends.
     return bool(waiting)
 
 
@@ -103,7 +132,8 @@ def list_stones(state: SpanState, color: int, out: StepList) -> None:
         stack = lowest_bit(stacks)
         for height in range(state.heights[stack]):
             point = state.point_at[stack, height]
-            if state.black_balls[point >> 6] >> (point & 63) & 1 == color:
+            ball_color = (state.black_balls[point >> 6] >> (point & 63)) & 1
+            if ball_color == color:
                 add(out, point)
         stacks &= stacks - 1
 
@@ -113,6 +143,7 @@ def put_stone(state: SpanState, cell: int, color: int) -> None:
     stack = state.stack_of[cell]
     _raise_stack(state, 1 << stack)
     state.heights[stack] += 1
+    # `stays_visible` and the colour are each 0 or 1, so each is the bit to set, with no branch.
     state.owned[color] |= int(state.stays_visible[cell]) << stack
     state.black_balls[cell >> 6] |= color << (cell & 63)
     state.balls_left -= 1
@@ -121,6 +152,7 @@ def put_stone(state: SpanState, cell: int, color: int) -> None:
 
 @implements(rule_hooks.judge_setup, SpanState)
 def judge(state: SpanState) -> None:
+    """The game ends at the last ball, and then exactly one colour has joined its sides."""
     if state.balls_left == 0:
         winner = WHITE if joins_sides(state, state.owned[WHITE], WHITE) else BLACK
         finish(state, winner, BY_CONNECTION)
@@ -135,12 +167,13 @@ def apply_step(state: SpanState, step: int) -> None:
 
 @implements(rule_hooks.playout, SpanState)
 def playout(state: SpanState, spare: StepList) -> int:
-    """Each ball paints its stack, so the last one leaves the colour that is seen."""
-    white = state.owned[WHITE]
-    paint = -1 if state.color == WHITE else 0
+    """Each ball paints its stack in its colour, so the last leaves the colour that is seen."""
+    white_stacks = state.owned[WHITE]
+    # This has every bit set on White's turns, and none on Black's.
+    white_paint = -1 if state.color == WHITE else 0
     for _ in range(state.balls_left):
-        bit = random_bit(state, open_stacks(state))
-        _raise_stack(state, bit)
-        white = white & ~bit | bit & paint
-        paint = ~paint
-    return WHITE if joins_sides(state, white, WHITE) else BLACK
+        stack_bit = random_bit(state, open_stacks(state))
+        _raise_stack(state, stack_bit)
+        white_stacks = (white_stacks & ~stack_bit) | (stack_bit & white_paint)
+        white_paint = ~white_paint
+    return WHITE if joins_sides(state, white_stacks, WHITE) else BLACK

@@ -1,4 +1,4 @@
-"""What the engines know about the torus game."""
+"""What the engines know about the torus game with no network: priors from shape, and playouts."""
 
 from linkboard.catalog.torus.rules import CONTRACT, TorusState, judge_full
 from linkboard.catalog.words import TAKE
@@ -12,6 +12,7 @@ from linkboard.native.rule_hooks import StepList, implements
 def candidates(state: TorusState, evaluator: Evaluator, out: StepList) -> None:
     offer_by_shape(state, out)
     if state.phase == CONTRACT:
+        # Taking White gets about as much weight as all the cells together.
         offer(out, TAKE, 1.0 + out.count)
 
 
@@ -28,7 +29,8 @@ def evaluate(state: TorusState, evaluator: Evaluator, spare: StepList) -> float:
         # Either player may end up White, so a score for White says nothing yet.
         return 0.5
     fill_defending_bridges(state)
-    return score_of(judge_full(state, state.cells)[0])
+    result, _reason = judge_full(state, state.cells)
+    return score_of(result)
 
 
 @implements(advice.owner, TorusState)

@@ -1,62 +1,92 @@
-"""The loops on a torus board, for the picture to draw and for the result to speak of."""
+"""The loops on a torus board, for the picture to draw and for the result to speak of.
+
+A loop is a walk over one colour's stones, from a cell to the same cell in another copy of the
+board. Throughout, `own` is the cells that hold the colour's stones.
+"""
 
 from collections.abc import Collection, Iterable, Iterator
 
-from linkboard.boards.torus import N_S, Copy, Torus, Trip
+from linkboard.boards.torus import HOME, N_S, Copy, Torus, Trip
 from linkboard.core.graphs import shortest_path
 
 # How many copies of the board a loop may stray beyond its own trip, before it closes.
 _FURTHEST_STRAY = 3
 
 
-def _steps(board: Torus, own: Collection[str], copy: Copy, counting: bool) -> Iterator[Copy]:
-    """A loop that is `counting` for the westerly rule crosses no slanted seam."""
+def _steps(
+    board: Torus, own: Collection[str], copy: Copy, *, slanted_seams: bool
+) -> Iterator[Copy]:
+    """The stones next to one, each with the copy of the board that it then lies in."""
     cell, (east, west) = copy
     for near, (more_east, more_west) in board.links[cell]:
-        if near in own and (more_east == more_west or not counting):
+        is_slanted = more_east != more_west
+        if near in own and (slanted_seams or not is_slanted):
             yield near, (east + more_east, west + more_west)
 
 
 def trip_of(board: Torus, own: Collection[str]) -> Trip | None:
-    """The way that these stones wrap, if they do. If they wrap in several, it is one of those."""
+    """The way that these stones wrap, if they do. If they wrap in several ways, it is any one."""
     reached: dict[str, Trip] = {}
     for start in own:
-        open_copies: list[Copy] = [] if start in reached else [(start, (0, 0))]
-        while open_copies:
-            cell, (east, west) = copy = open_copies.pop()
+        if start in reached:
+            continue
+        waiting: list[Copy] = [(start, HOME)]
+        while waiting:
+            cell, trip = waiting.pop()
             if cell not in reached:
-                reached[cell] = east, west
-                open_copies += _steps(board, own, copy, counting=False)
-            elif reached[cell] != (east, west):
-                trip = east - reached[cell][0], west - reached[cell][1]
-                return max(trip, (-trip[0], -trip[1]))
+                reached[cell] = trip
+                waiting += _steps(board, own, (cell, trip), slanted_seams=True)
+            elif reached[cell] != trip:
+                return _trip_between(reached[cell], trip)
     return None
 
 
+def _trip_between(one: Trip, other: Trip) -> Trip:
+    """A loop can be walked either way, so this gives the greater of a trip and its reverse."""
+    east = other[0] - one[0]
+    west = other[1] - one[1]
+    return max((east, west), (-east, -west))
+
+
+def _length_of(trip: Trip) -> int:
+    east, west = trip
+    return max(abs(east), abs(west))
+
+
 def _loop_from(
-    board: Torus, own: Collection[str], start: str, trip: Trip, counting: bool
+    board: Torus, own: Collection[str], start: str, trip: Trip, *, slanted_seams: bool
 ) -> list[Copy]:
-    furthest = max(map(abs, trip)) + _FURTHEST_STRAY
+    """The shortest loop through `start` that makes this trip, or an empty list."""
+    furthest = _length_of(trip) + _FURTHEST_STRAY
 
     def steps(copy: Copy) -> Iterator[Copy]:
-        onward = _steps(board, own, copy, counting)
-        return ((near, to) for near, to in onward if max(map(abs, to)) <= furthest)
+        for near, near_trip in _steps(board, own, copy, slanted_seams=slanted_seams):
+            if _length_of(near_trip) <= furthest:
+                yield near, near_trip
 
-    return shortest_path([(start, (0, 0))], [(start, trip)], steps)
+    return shortest_path([(start, HOME)], [(start, trip)], steps)
 
 
 def shortest_loop(board: Torus, own: Collection[str], trips: Iterable[Trip]) -> list[Copy]:
     """The shortest loop that makes one of these trips, or an empty list."""
-    on_rim = [cell for cell in board.places if cell in own and set(board.trips[cell]) != {(0, 0)}]
-    loops = (_loop_from(board, own, at, trip, counting=False) for trip in trips for at in on_rim)
-    return min(filter(None, loops), key=len, default=[])
+    on_rim = [cell for cell in board.places if cell in own and set(board.trips[cell]) != {HOME}]
+    loops = (
+        _loop_from(board, own, start, trip, slanted_seams=True)
+        for trip in trips
+        for start in on_rim
+    )
+    return min((loop for loop in loops if loop), key=len, default=[])
 
 
 def westerly_loop(board: Torus, own: Collection[str]) -> list[Copy]:
     """The most westerly upright loop that crosses no slanted seam, or an empty list."""
-    starts = (cell for cell in board.rows[0] if cell in own)
-    walks = (_loop_from(board, own, start, N_S, counting=True) for start in starts)
-    walk = next(filter(None, walks), [])
-    # The walk may have started on a spur, which is no part of the loop.
-    loops = (_loop_from(board, own, cell, N_S, counting=True) for cell, _ in walk)
-    return min(loops, key=len, default=[])
+
+    def loop_through(cell: str) -> list[Copy]:
+        return _loop_from(board, own, cell, N_S, slanted_seams=False)
+
+    for start in board.rows[0]:
+        walk = loop_through(start) if start in own else []
+        if walk:
+            # The walk may have started on a spur, which is no part of the loop.
+            return min((loop_through(cell) for cell, _trip in walk), key=len)
+    return []

@@ -1,7 +1,15 @@
 """The compiled rules of the torus game.
 
+Copies of the board tile the plane, and a *trip* is the way from one copy to another. A group of
+stones has a loop if a walk over it can reach one cell in two different copies. The trip between
+those copies is the kind of the loop.
+
 A full board is judged from White's stones alone. If they wrap in one direction, Black's wrap in
-the same one; if in two, Black's do not wrap; and if in none, Black's wrap in every direction.
+the same one. If they wrap in two, Black's do not wrap. If they do not wrap, Black's wrap in every
+direction.
+
+The game ends as soon as its result is fixed. So the position keeps each colour's worst result,
+which is the one that it gets if every empty cell goes to the other colour.
 """
 
 from typing import Annotated
@@ -35,79 +43,109 @@ from linkboard.native.rule_hooks import (
 )
 from linkboard.native.structs import I16, Array, Flag
 
-WHITE, BLACK = 0, 1
-BY_LOOP, BY_WEST = 2, 3
+WHITE = 0
+BLACK = 1
+
+BY_LOOP = 2
+BY_WEST = 3
+
 CONTRACT = 2
-"""The phase's number shows in observations, so it cannot change."""
+"""The opening phase of the chicken rules. Its number shows in observations, so it cannot change."""
+
 MAX_CELLS = 192
+"""The cells of a board of size 8."""
+_DEALT_WORDS = MAX_CELLS // 64 + 1
 
-# A trip of a copies to the south-east and b to the south-west is `a * NW_SE + b * NE_SW`.
-NW_SE, NE_SW = 1024, 1
+# A trip is one number, so that trips add up. That of `a` copies to the south-east and `b` to the
+# south-west is `a * NW_SE + b * NE_SW`.
+NW_SE = 1024
+NE_SW = 1
 N_S = NW_SE + NE_SW
-NO_LOOP, EVERY_LOOP = 0, -1
+# A group's loops are told by their trip, taken as positive, or by one of these.
+NO_LOOP = 0
+EVERY_LOOP = -1
 
-# A walk marks each cell with the trip that reached it, or with one of these.
-_UNSEEN, _ABSENT = 1 << 30, 1 << 31
+# A walk marks each cell with the trip that reached it, or with one of these larger numbers.
+_UNSEEN = 1 << 30
+_OTHER_COLOR = 1 << 31
+
+# Which seams a walk may cross.
+_EVERY_SEAM = True
+_NO_SLANTED_SEAM = False
 
 
 class TorusPosition(GridPosition):
-    """`worst[color]` is the result if the other colour got every empty cell, with its reason."""
+    """The stones, and what they have earned each colour so far."""
 
     worst: Annotated[Array, "i1", 2]
+    """For each colour, the result if the other colour got every empty cell."""
     worst_reason: Annotated[Array, "i1", 2]
 
 
 class TorusState(GridState, TorusPosition):
-    """`trips` says which copy of the board each neighbour lies in."""
+    """The board's seams, and which rules are in force."""
 
     board_size: I16
     chicken: Flag
     trips: Annotated[Array, "i2", MAX_CELLS, 6]
+    """The trip from each cell to each of its neighbours. It is 0 unless a seam lies between."""
     on_rim: Annotated[Array, "i1", MAX_CELLS]
+    """Whether a cell has a neighbour across a seam."""
 
 
 @inline
-def _walk(state: TorusState, marks: Array, start: int, slanted_seams: bool) -> int:
-    """Walk over one group. Returns the trip of its loops, `NO_LOOP` or `EVERY_LOOP`."""
+def _walk(state: TorusState, marks: Array, start: int, crosses_slanted_seams: bool) -> int:
+    """Walk over one group, breadth first. Returns its loops' trip, `NO_LOOP` or `EVERY_LOOP`.
+
+    Loops that all run the same way have the same trip. So two trips that differ mean every loop.
+    """
     queue = scratch(SLOTS)
-    queue[0], marks[start] = start, 0
-    done, found = 0, 1
-    shortest, longest = _UNSEEN, NO_LOOP
-    while done < found:
+    queue[0] = start
+    marks[start] = 0
+    done = 0
+    queued = 1
+    least_loop = _UNSEEN
+    greatest_loop = NO_LOOP
+    while done < queued:
         cell = queue[done]
-        here = marks[cell]
         done += 1
-        # Written without branches: on a random board the processor could not predict them.
+        trip_here = marks[cell]
+        # This has no branches, which on a random board the processor could not predict. Every
+        # neighbour is written to the queue, and the queue grows only if that neighbour is new.
         for direction in range(6):
-            near, trip = state.neighbors[cell, direction], state.trips[cell, direction]
+            near = state.neighbors[cell, direction]
+            crossing = state.trips[cell, direction]
             mark = marks[near]
-            usable = slanted_seams | (trip == 0) | (abs(trip) == N_S)
-            fresh = usable & (mark == _UNSEEN)
-            queue[found] = near
-            found += fresh
-            marks[near] = here + trip if fresh else mark
+            may_cross = crosses_slanted_seams | (crossing == 0) | (abs(crossing) == N_S)
+            is_new = may_cross & (mark == _UNSEEN)
+            queue[queued] = near
+            queued += int(is_new)
+            marks[near] = trip_here + crossing if is_new else mark
             # Each pair of neighbours comes up twice, and once is enough to find a loop.
             if direction < 3:
-                loop = abs(here + trip - mark) if usable & (mark < _UNSEEN) else NO_LOOP
-                longest = max(longest, loop)
-                shortest = min(shortest, loop if loop else _UNSEEN)
-    return EVERY_LOOP if shortest < longest else longest
+                was_reached = may_cross & (mark < _UNSEEN)
+                loop = abs(trip_here + crossing - mark) if was_reached else NO_LOOP
+                greatest_loop = max(greatest_loop, loop)
+                least_loop = min(least_loop, _UNSEEN if loop == NO_LOOP else loop)
+    return EVERY_LOOP if least_loop < greatest_loop else greatest_loop
 
 
 @jit
 def _mark_stones(state: TorusState, owners: Array, color: int, marks: Array) -> None:
+    """Prepare `marks` for walks over one colour's stones."""
     for cell in range(state.cell_count):
-        marks[cell] = _UNSEEN if owners[cell] == color else _ABSENT
+        marks[cell] = _UNSEEN if owners[cell] == color else _OTHER_COLOR
 
 
 @jit
 def _white_loop(state: TorusState, owners: Array) -> int:
+    """The trip of White's loops, `NO_LOOP` or `EVERY_LOOP`."""
     marks = scratch(MAX_CELLS)
     _mark_stones(state, owners, WHITE, marks)
     for cell in range(state.cell_count):
         # Every loop crosses a seam, so it has a cell on the rim.
         if state.on_rim[cell] and marks[cell] == _UNSEEN:
-            loop = _walk(state, marks, cell, True)
+            loop = _walk(state, marks, cell, _EVERY_SEAM)
             if loop != NO_LOOP:
                 return loop
     return NO_LOOP
@@ -115,26 +153,34 @@ def _white_loop(state: TorusState, owners: Array) -> int:
 
 @jit
 def _most_westerly(state: TorusState, owners: Array) -> int:
-    """Whose group, with the slanted seams cut, is the first in the top row that still wraps."""
+    """The owner of the most westerly loop that crosses no slanted seam, or `DRAWN` if none does.
+
+    Every such loop passes through the top row, so that row is read from the west.
+    """
     marks = scratch(MAX_CELLS)
     for cell in range(state.board_size):
         if cell == 0 or owners[cell] != owners[cell - 1]:
             _mark_stones(state, owners, owners[cell], marks)
-            if _walk(state, marks, cell, False) != NO_LOOP:
+            if _walk(state, marks, cell, _NO_SLANTED_SEAM) != NO_LOOP:
                 return int(owners[cell])
     return DRAWN
 
 
 @jit
 def judge_full(state: TorusState, owners: Array) -> tuple[int, int]:
-    """The result of a full board, and its reason."""
+    """The result of a full board on which each cell has the colour in `owners`, and its reason."""
     loop = _white_loop(state, owners)
-    if loop == EVERY_LOOP or loop == (N_S if state.chicken else NW_SE):
+    whites_goal = N_S if state.chicken else NW_SE
+    if loop in (EVERY_LOOP, whites_goal):
         return WHITE, BY_LOOP
+    # A loop from north-west to south-east gets this far only under the chicken rules.
     if loop in (NO_LOOP, NE_SW, NW_SE):
         return BLACK, BY_LOOP
-    winner = _most_westerly(state, owners) if loop == N_S else DRAWN
-    return winner, BY_DRAW if winner == DRAWN else BY_WEST
+    if loop == N_S:
+        winner = _most_westerly(state, owners)
+        if winner != DRAWN:
+            return winner, BY_WEST
+    return DRAWN, BY_DRAW
 
 
 @jit
@@ -142,22 +188,34 @@ def _update_worst(state: TorusState, color: int) -> None:
     owners = scratch(MAX_CELLS)
     for cell in range(state.cell_count):
         owners[cell] = color if state.cells[cell] == color else 1 - color
-    state.worst[color], state.worst_reason[color] = judge_full(state, owners)
+    result, reason = judge_full(state, owners)
+    state.worst[color] = result
+    state.worst_reason[color] = reason
 
 
 @jit
 def _finish_if_fixed(state: TorusState) -> None:
+    """End the game if it comes to the same result whichever colour gets the empty cells."""
     result = state.worst[WHITE]
     if result == state.worst[BLACK]:
-        finish(state, result, state.worst_reason[BLACK if result == BLACK else WHITE])
+        # The reason is the one that the winner has earned with its own stones.
+        earner = BLACK if result == BLACK else WHITE
+        finish(state, result, state.worst_reason[earner])
 
 
 @jit
 def _may_change_worst(state: TorusState, cell: int, color: int) -> bool:
-    """A loop needs 2n stones. Away from the seams, only joining two arcs makes or breaks one."""
-    if state.cell_count - state.empty_count < 2 * state.board_size:
+    """A quick test of whether the stone just placed could have made or broken a loop.
+
+    A loop needs twice the board's size in stones. Away from the seams, a stone changes no loop
+    unless it joins two separate arcs of its neighbours.
+    """
+    stones = state.cell_count - state.empty_count
+    if stones < 2 * state.board_size:
         return False
-    return bool(state.on_rim[cell]) or popcount(arc_starts(ring_of(state, cell, color))) > 1
+    if state.on_rim[cell]:
+        return True
+    return popcount(arc_starts(ring_of(state, cell, color))) > 1
 
 
 @implements(rule_hooks.list_steps, TorusState)
@@ -189,6 +247,7 @@ def apply_step(state: TorusState, step: int) -> None:
     if step == TAKE:
         state.phase = PLAY
         end_turn(state)
+        # Nothing was judged during the contract, so its stones are judged now, like a setup's.
         judge_setup(state)
     elif state.phase == CONTRACT:
         # White stays to move while the players take turns at being White.
@@ -209,18 +268,25 @@ def is_bidding(state: TorusState) -> bool:
 
 @implements(rule_hooks.playout, TorusState)
 def playout(state: TorusState, spare: StepList) -> int:
-    """A fixed result stays fixed, so deal out the cells and judge once."""
+    """A fixed result stays fixed, so this deals out all the empty cells and judges once."""
     while state.phase == CONTRACT:
         spare.count = 0
         list_steps(state, spare)
         apply_step(state, spare.steps[random_below(state, spare.count)])
     if state.result != ONGOING:
         return state.result
-    dealt, owners = scratch(4), scratch(MAX_CELLS)
-    random_subset(state, dealt, state.empty_count, (state.empty_count + state.color) >> 1)
+
+    # There is one bit for each empty cell, and it is the colour that gets the cell. The mover gets
+    # the odd one.
+    dealt = scratch(_DEALT_WORDS)
+    black_share = (state.empty_count + int(state.color == BLACK)) >> 1
+    random_subset(state, dealt, state.empty_count, black_share)
+    owners = scratch(MAX_CELLS)
     used = 0
     for cell in range(state.cell_count):
-        empty = state.cells[cell] == EMPTY
-        owners[cell] = (dealt[used >> 6] >> (used & 63)) & 1 if empty else state.cells[cell]
-        used += empty
-    return judge_full(state, owners)[0]
+        is_empty = state.cells[cell] == EMPTY
+        dealt_color = (dealt[used >> 6] >> (used & 63)) & 1
+        owners[cell] = dealt_color if is_empty else state.cells[cell]
+        used += int(is_empty)
+    result, _reason = judge_full(state, owners)
+    return result
