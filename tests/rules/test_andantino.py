@@ -1,3 +1,5 @@
+"""Andantino: published counts, the unbounded field, and enclosure."""
+
 import random
 from dataclasses import astuple
 
@@ -6,6 +8,7 @@ import pytest
 
 import linkboard as lb
 from linkboard.catalog.andantino import field
+from linkboard.core.hexes import distance
 from linkboard.game.game import states_of
 from linkboard.native.jit import entry, jit
 from linkboard.native.rule_hooks import StepList, legal, play, restore, save
@@ -18,6 +21,7 @@ pytestmark = pytest.mark.xdist_group("andantino")
 
 @jit
 def _count(state, saved, lists, counts, ply):
+    """Add to `counts` the sequences of each length that go on from this position."""
     legal(state, lists[ply])
     counts[ply] += lists[ply].count
     if ply + 1 == len(counts):
@@ -32,11 +36,14 @@ def _count(state, saved, lists, counts, ply):
 
 @entry
 def count_sequences(states, saved, lists, counts):
-    _count(states[0], saved, lists, counts, len(counts) - len(lists))
+    # A recursive function must not be given a literal, so this works out the first ply, 0.
+    first_ply = len(counts) - len(lists)
+    _count(states[0], saved, lists, counts, first_ply)
 
 
 def test_move_counts_to_depth_10():
-    counts, states = np.zeros(10, np.int64), states_of(played("andantino", "0,0 1,0"))
+    states = states_of(played("andantino", "0,0 1,0"))
+    counts = np.zeros(10, np.int64)
     count_sequences(states, allocate(field.AndantinoPosition, 10), allocate(StepList, 10), counts)
     assert counts.tolist() == [2, 6, 24, 120, 672, 4128, 27264, 193200, 1461516, 11657708]
 
@@ -46,11 +53,17 @@ def test_white_wins_58_7_percent_of_random_games():
     assert wins / 400_000 == pytest.approx(0.587, abs=0.003)
 
 
-def test_no_two_cells_within_reach_share_a_slot():
+def test_no_two_cells_within_reach_share_an_entry_of_the_grid():
     for r in range(1, field.WRAP_DISTANCE):
-        q = -r * field.STRIDE % field.GRID_SIZE
-        for near in (q, q - field.GRID_SIZE):
-            assert max(abs(near), r, abs(near + r)) >= field.WRAP_DISTANCE
+        # These are the two cells of row r nearest to 0,0 that share its entry.
+        east = (-r * field.STRIDE) % field.GRID_SIZE
+        for q in (east, east - field.GRID_SIZE):
+            assert distance((q, r)) >= field.WRAP_DISTANCE
+
+
+def q_of(step):
+    q, _r = step.split(",")
+    return int(q)
 
 
 def test_the_longest_strip_stops_at_the_limit():
@@ -58,7 +71,7 @@ def test_the_longest_strip_stops_at_the_limit():
     rng = random.Random(0)
     while game.outcome is None:
         # Run east, and step aside where that would make five.
-        eastward = sorted(game.legal_moves(), key=lambda s: (-int(s.split(",")[0]), rng.random()))
+        eastward = sorted(game.legal_moves(), key=lambda step: (-q_of(step), rng.random()))
         for step in eastward:
             game.play(step)
             if game.outcome is None or game.outcome.reason == "limit":
@@ -67,7 +80,7 @@ def test_the_longest_strip_stops_at_the_limit():
     assert game.outcome == lb.Outcome(None, None, "limit")
     assert len(game.steps) == 1000
     assert "Stopped at the limit of 1,000 tiles" in repr(game)
-    assert max(int(step.split(",")[0]) for step in game.steps) > 350
+    assert max(map(q_of, game.steps)) > 350
     game.undo()
     assert lb.playouts(game, 100)["limit"] > 0
 
@@ -87,12 +100,14 @@ def test_the_edge_does_not_help_to_enclose():
 
 def test_fields_with_holes_are_judged_as_the_plain_referee_does():
     """Random play seldom leaves a pocket, so start from wide rings with gaps and strays."""
-    rng, reasons = random.Random(1), set()
-    wide = [(q, r) for q in range(-2, 3) for r in range(-2, 3) if max(map(abs, (q, r, q + r))) == 2]
+    rng = random.Random(1)
+    wide_ring = [(q, r) for q in range(-2, 3) for r in range(-2, 3) if distance((q, r)) == 2]
+    endings = set()
     for _ in range(400):
         setup = {"white": [], "black": []}
-        for q, r in rng.sample(wide, rng.choice([11, 12])):
-            setup[rng.choices(["white", "black"], [12, 1])[0]].append(f"{q},{r}")
+        for q, r in rng.sample(wide_ring, rng.choice([11, 12])):
+            (color,) = rng.choices(["white", "black"], weights=[12, 1])
+            setup[color].append(f"{q},{r}")
         to_move = rng.choice(["white", "black"])
         game = lb.Game("andantino", setup=setup, to_move=to_move)
         referee = referee_for(game.spec)
@@ -101,9 +116,9 @@ def test_fields_with_holes_are_judged_as_the_plain_referee_does():
             step = rng.choice(game.legal_moves())
             game.play(step)
             referee.play(step)
-            assert (game.outcome and astuple(game.outcome)) == referee.outcome(), (
-                setup,
-                game.steps,
-            )
-        reasons.add((game.outcome.reason, game.outcome.winner == game.stones[game.steps[-1]]))
-    assert reasons == {("line", True), ("enclosure", True), ("enclosure", False)}
+            outcome = astuple(game.outcome) if game.outcome else None
+            assert outcome == referee.outcome(), (setup, game.steps)
+        last_mover = game.stones[game.steps[-1]]
+        winner = "mover" if game.outcome.winner == last_mover else "opponent"
+        endings.add((game.outcome.reason, winner))
+    assert endings == {("line", "mover"), ("enclosure", "mover"), ("enclosure", "opponent")}
