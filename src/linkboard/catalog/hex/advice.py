@@ -1,4 +1,4 @@
-"""What the engines know about Hex."""
+"""What the engines know about Hex with no network: priors from shape, bridges, and playouts."""
 
 from linkboard.catalog.hex.bridges import has_bridged_chain
 from linkboard.catalog.hex.speed import BLACK, MAX_SIZE, HexState, spans
@@ -24,17 +24,20 @@ def proof_steps(
 @implements(advice.verdict, HexState)
 def verdict(state: HexState) -> int:
     """Only the last stone can have completed a chain of bridges."""
-    return 1 - state.color if has_bridged_chain(state, 1 - state.color) else ONGOING
+    last_mover = 1 - state.color
+    return last_mover if has_bridged_chain(state, last_mover) else ONGOING
 
 
 @implements(advice.evaluate, HexState)
 def evaluate(state: HexState, evaluator: Evaluator, spare: StepList) -> float:
+    """Black's score in one playout, in which both colours defend their bridges."""
     fill_defending_bridges(state)
     rows = scratch(MAX_SIZE)
     for row in range(state.board_size):
         bits = 0
         for column in range(state.board_size):
-            bits |= int(state.cells[row * state.board_size + column] == BLACK) << column
+            is_black = state.cells[row * state.board_size + column] == BLACK
+            bits |= int(is_black) << column
         rows[row] = bits
     return 1.0 if spans(rows, state.board_size) else 0.0
 

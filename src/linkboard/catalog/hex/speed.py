@@ -1,7 +1,7 @@
 """Optional hooks that make Hex fast. `linkboard check hex` holds them to the plain rules.
 
-Each colour's stones are also kept as rows of bits that run across its direction of travel.
-White's are transposed, so one flood fill serves both.
+Each colour's stones are also kept as *rows* of bits, which run across its direction of travel.
+Black's are the board's rows and White's are its columns, so one flood fill serves both colours.
 """
 
 from typing import Annotated
@@ -16,20 +16,27 @@ from linkboard.native.jit import inline, jit
 from linkboard.native.rule_hooks import StepList, implements, position_key
 from linkboard.native.structs import I16, Array
 
+BLACK = 0
+WHITE = 1
+
 MAX_SIZE = 19
+# The flood fill reads one row beyond the last.
 _ROWS_AND_SPARE = MAX_SIZE + 1
-BLACK, WHITE = 0, 1
+# A bit for each cell, and the spare word that `bits_from` needs.
+_DEALT_WORDS = (MAX_CELLS + 63) // 64 + 1
 
 
 class HexPosition(GridPosition, DesignedPosition):
-    """`rows[color]` for the flood fill, and the empty cells in Black's rows for playouts."""
+    """The stones once more, as rows of bits."""
 
     rows: Annotated[Array, "i4", 2, MAX_SIZE]
+    """Each colour's stones, in its own rows."""
     empty_rows: Annotated[Array, "i4", MAX_SIZE]
+    """The empty cells, in Black's rows."""
 
 
 class HexState(GridState, DesignedState, HexPosition):
-    """A cell's code is `row * size + column`."""
+    """The board. A cell's code is `row * board_size + column`."""
 
     board_size: I16
     places: Annotated[Array, "i1", MAX_CELLS, 2]
@@ -37,12 +44,14 @@ class HexState(GridState, DesignedState, HexPosition):
 
 
 @jit
-def _fill_runs(seeds: int, row: int) -> int:
-    """Every run of `row` that holds a seed. A carry fills upward, and doubling downward."""
-    filled = seeds | ((row + seeds) ^ row) & row
+def _fill_runs(seeds: int, stones: int) -> int:
+    """Every unbroken run of one row's stones that holds a seed."""
+    # Towards the high bits, the carry of an addition runs to the end of each run.
+    filled = seeds | (((stones + seeds) ^ stones) & stones)
+    # Towards the low bits, each step doubles the distance covered.
     for shift in (1, 2, 4, 8, 16):
-        filled |= row & filled >> shift
-        row &= row >> shift
+        filled |= stones & (filled >> shift)
+        stones &= stones >> shift
     return filled
 
 
@@ -53,23 +62,27 @@ def spans(rows: Array, size: int) -> bool:
     for index in range(_ROWS_AND_SPARE):
         reached[index] = 0
     reached[0] = rows[0]
-    at = 1
+    row = 1
     while True:
-        above, below = reached[at - 1], reached[at + 1]
-        seeds = (above | above >> 1 | below | below << 1) & rows[at]
-        here = _fill_runs(seeds | reached[at], rows[at])
-        if here == 0 or at == size - 1:
+        above = reached[row - 1]
+        below = reached[row + 1]
+        touched = above | (above >> 1) | below | (below << 1)
+        here = _fill_runs((touched & rows[row]) | reached[row], rows[row])
+        if here == 0 or row == size - 1:
             return here != 0
-        reached[at] = here
-        # A chain may turn back, so the row above is read again when this one has news for it.
-        at += -1 if (here | here << 1) & rows[at - 1] & ~above else 1
+        reached[row] = here
+        # A chain may turn back, so the row above is filled again if this one reaches more of it.
+        new_above = (here | (here << 1)) & rows[row - 1] & ~above
+        row += -1 if new_above else 1
 
 
 @inline
 def _place_in_rows(state: HexState, cell: int, color: int) -> tuple[int, int]:
-    """Which of the colour's rows has a cell, and its bit there."""
+    """Which of a colour's rows has a cell, and the cell's bit there."""
     row, column = widened(state.places[cell, 0]), widened(state.places[cell, 1])
-    return (row, 1 << column) if color == BLACK else (column, 1 << row)
+    if color == BLACK:
+        return row, 1 << column
+    return column, 1 << row
 
 
 @implements(designed_state.note_stone, HexState)
@@ -84,6 +97,7 @@ def note_stone(state: HexState, cell: int, color: int) -> None:
 
 @implements(designed_state.is_quiet, HexState)
 def is_quiet(state: HexState, step: int) -> bool:
+    """Only a stone that joins the mover's sides needs the plain rules to judge it."""
     rows = state.rows[state.color]
     row, bit = _place_in_rows(state, step, state.color)
     rows[row] ^= bit
@@ -99,10 +113,12 @@ def search_key(state: HexState) -> int:
 
 @implements(rule_hooks.playout, HexState)
 def playout(state: HexState, spare: StepList) -> int:
-    """A connection survives the filling of the board, so deal out the cells and judge once."""
-    dealt, rows = scratch(7), scratch(MAX_SIZE)
-    share = (state.empty_count + int(state.color == BLACK)) >> 1
-    random_subset(state, dealt, state.empty_count, share)
+    """A connection survives as the board fills, so this deals out the cells and judges once."""
+    # There is one bit for each empty cell, set if Black gets it. The mover gets the odd one.
+    dealt = scratch(_DEALT_WORDS)
+    black_share = (state.empty_count + int(state.color == BLACK)) >> 1
+    random_subset(state, dealt, state.empty_count, black_share)
+    rows = scratch(MAX_SIZE)
     used = 0
     for row in range(state.board_size):
         empty = state.empty_rows[row]

@@ -1,4 +1,7 @@
-"""The standard layouts of numbers, and the checking and shuffling of a layout."""
+"""The standard layouts of numbers, and the checking and shuffling of a layout.
+
+A layout is text: the cells' numbers by rows from the top of a hexagon, with `/` between the rows.
+"""
 
 import itertools
 from collections.abc import Mapping
@@ -7,7 +10,8 @@ from linkboard.boards.hexagonal import Hexagons, hexagon
 from linkboard.core.errors import BadSpec, quoted
 from linkboard.native.chance import seed_from
 
-MIN_SIDE, MAX_SIDE = 2, 10
+MIN_SIDE = 2
+MAX_SIDE = 10
 NO_CELL = "."
 
 AUTHORS = {4: "a third party", 5: "Bentley", 6: "Bentley", 7: "Abstract Play"}
@@ -22,10 +26,10 @@ STANDARD = {
 
 
 def side_of(layout: str) -> int:
-    """The side of the hexagon that a layout is cut from. Refuses anything that is no layout."""
-    stray = next((character for character in layout if character not in "123456789./"), None)
-    if stray is not None:
-        raise BadSpec(f"a layout holds the numbers 1 to 9, . and /, not {quoted(stray)}")
+    """The side of the hexagon that a layout is cut from. Refuses text that is not a layout."""
+    for character in layout:
+        if character not in "123456789./":
+            raise BadSpec(f"a layout holds the numbers 1 to 9, . and /, not {quoted(character)}")
     rows = layout.split("/")
     side = len(rows[0])
     if not MIN_SIDE <= side <= MAX_SIDE:
@@ -35,10 +39,10 @@ def side_of(layout: str) -> int:
     for index, row in enumerate(rows):
         length = side + min(index, len(rows) - 1 - index)
         if len(row) != length:
-            advice = ". Write . where there is no cell" * (len(row) < length)
-            raise BadSpec(
-                f"row {index + 1} of the layout needs {length} cells, not {len(row)}{advice}"
-            )
+            message = f"row {index + 1} of the layout needs {length} cells, not {len(row)}"
+            if len(row) < length:
+                message += ". Write . where there is no cell"
+            raise BadSpec(message)
     if not layout.strip("./"):
         raise BadSpec("a layout needs at least one cell")
     return side
@@ -46,7 +50,8 @@ def side_of(layout: str) -> int:
 
 def canvas_of(layout: str) -> Hexagons:
     """The whole hexagon, numbered 0 where the layout has no cell."""
-    canvas, digits = hexagon(side_of(layout)), layout.replace("/", "").replace(NO_CELL, "0")
+    canvas = hexagon(side_of(layout))
+    digits = layout.replace("/", "").replace(NO_CELL, "0")
     canvas.numbers = dict(zip(canvas.places, map(int, digits), strict=True))
     return canvas
 

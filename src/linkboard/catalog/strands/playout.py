@@ -1,11 +1,15 @@
 """Fast random games of Strands.
 
-Which cells a turn takes does not affect later turns. So the turns are played on counts alone, and
-each number's cells are dealt out afterwards.
+Which cells a turn takes does not affect later turns: only how many of each number are left does.
+So a playout has three steps. The turns are played on counts alone. Each number's cells are then
+dealt out at random, in the shares that the turns gave. Last, the largest groups are compared.
+
+A set of cells is a low word and a high word, with the bits in order of the cells' numbers.
 """
 
 from linkboard.catalog.strands.rules import (
     BLACK,
+    NO_NUMBER,
     NUMBERS,
     OPENING,
     SET_BITS,
@@ -30,104 +34,139 @@ from linkboard.native.jit import inline, jit
 from linkboard.native.rule_hooks import StepList, implements, play_at_random
 from linkboard.native.structs import Array
 
-_BYTES = 0x0101010101010101
-_TOP_BITS = -0x7F7F7F7F7F7F7F80
+_LOW = 0
+_HIGH = 1
+
+# The lowest bit of each of a word's eight bytes, and the highest bit of each, as a signed word.
+_LOW_BITS = 0x0101010101010101
+_TOP_BITS = 0x8080808080808080 - (1 << 64)
+_LAST_NUMBER = NUMBERS - 1
 
 
 @inline
 def _count_random_turns(state: StrandsState, black_share: Array) -> None:
-    """How many cells of each number Black gets.
+    """Play random turns on counts alone. `black_share` gets Black's cells of each number.
 
-    Byte n of `up_to` counts the empty cells numbered up to n + 1, so that one subtraction compares
-    a ticket with all of them.
+    A turn starts on a random empty cell, so it draws a ticket below their total, and finds which
+    number that ticket falls on. Byte n of `running_totals` counts the empty cells numbered up to
+    n + 1, so that one subtraction compares the ticket with all eight counts. No count reaches 128,
+    so a byte never borrows from the next.
     """
-    left, up_to = scratch(NUMBERS), 0
+    left = scratch(NUMBERS)
+    running_totals = 0
     for number in range(1, NUMBERS):
-        left[number], black_share[number] = state.empty_with[number], 0
-        up_to += left[number] * (_BYTES << 4 * number - 4 << 4 * number - 4)
-    total, to_black = widened(state.empty_count), state.color - 1
+        left[number] = state.empty_with[number]
+        black_share[number] = 0
+        # The last number needs no byte, since its running total would be the whole total.
+        if number < _LAST_NUMBER:
+            bytes_that_count_it = _LOW_BITS << (8 * (number - 1))
+            running_totals += left[number] * bytes_that_count_it
+
+    total = widened(state.empty_count)
+    # This has every bit set on Black's turns, and none on White's.
+    black_mask = -1 if state.color == BLACK else 0
     while total:
-        passed = wrapping_add(random_below(state, total) * _BYTES | _TOP_BITS, -up_to)
-        number = 1 + popcount(passed & _TOP_BITS)
+        ticket_in_each_byte = random_below(state, total) * _LOW_BITS
+        # A byte keeps its top bit if the ticket is at least that byte's running total.
+        differences = wrapping_add(ticket_in_each_byte | _TOP_BITS, -running_totals)
+        number = 1 + popcount(differences & _TOP_BITS)
         # `end` is one choice among the cells left, so every length of turn is equally likely,
         # except that the longer ones are all cut to the number.
         wanted = left[number] if state.exact else 1 + random_below(state, left[number])
         stones = min(wanted, number)
         left[number] -= stones
         total -= stones
-        up_to -= stones * (shift_down(~passed & _TOP_BITS, 7))
-        black_share[number] += stones & to_black
-        to_black = ~to_black
+        bytes_that_count_it = shift_down(~differences & _TOP_BITS, 7)
+        running_totals -= stones * bytes_that_count_it
+        black_share[number] += stones & black_mask
+        black_mask = ~black_mask
 
 
 @inline
 def _deal(state: StrandsState, black_share: Array) -> None:
-    """Fill the two sets, giving Black a random share of each number's empty cells."""
-    dealt, part, used = scratch(4), scratch(3), 0
-    dealt[0] = dealt[1] = 0
+    """Fill both colours' sets, giving Black a random share of each number's empty cells."""
+    # `dealt` has one bit for each empty cell, in order of number, which is set if Black gets it.
+    # `part` has the same for one number. Both have spare words at the end.
+    dealt = scratch(4)
+    dealt[_LOW] = 0
+    dealt[_HIGH] = 0
+    part = scratch(3)
+    used = 0
     for number in range(1, NUMBERS):
         if black_share[number]:
-            part[1] = 0
+            part[_HIGH] = 0
             random_subset(state, part, state.empty_with[number], black_share[number])
+            word = used >> 6
             shift = used & 63
-            dealt[used >> 6] |= part[0] << shift
-            dealt[(used >> 6) + 1] |= part[1] << shift | shift_down(
-                shift_down(part[0], 1), 63 - shift
-            )
+            # This shifts in two steps, since a shift by all 64 places is undefined.
+            overflow = shift_down(shift_down(part[_LOW], 1), 63 - shift)
+            dealt[word] |= part[_LOW] << shift
+            dealt[word + 1] |= (part[_HIGH] << shift) | overflow
         used += state.empty_with[number]
+
     used = 0
     for word in range((state.cell_count + 63) >> 6):
-        board = low_bits(min(64, state.cell_count - 64 * word))
-        empty = board & ~(state.sets[BLACK, word] | state.sets[WHITE, word])
+        cells = low_bits(min(64, state.cell_count - 64 * word))
+        empty = cells & ~(state.sets[BLACK, word] | state.sets[WHITE, word])
         state.sets[BLACK, word] |= deposit(bits_from(dealt, used), empty)
-        state.sets[WHITE, word] = board & ~state.sets[BLACK, word]
+        state.sets[WHITE, word] = cells & ~state.sets[BLACK, word]
         used += popcount(empty)
 
 
 @inline
 def _without_a_group(state: StrandsState, low: int, high: int) -> tuple[int, int]:
-    """A set of stones less one of its groups."""
-    wait_low, wait_high = low & -low, (0 if low else high & -high)
-    low, high = low ^ wait_low, high ^ wait_high
-    while wait_low | wait_high:
-        near_low = near_high = 0
-        while wait_low:
-            bit = lowest_bit(wait_low)
-            near_low, near_high = (
-                near_low | state.touching[bit, 0],
-                near_high | state.touching[bit, 1],
-            )
-            wait_low &= wait_low - 1
-        while wait_high:
-            bit = 64 + lowest_bit(wait_high)
-            near_low, near_high = (
-                near_low | state.touching[bit, 0],
-                near_high | state.touching[bit, 1],
-            )
-            wait_high &= wait_high - 1
-        wait_low, wait_high = near_low & low, near_high & high
-        low, high = low ^ wait_low, high ^ wait_high
+    """A set of stones, less the group of its first stone. The group is taken out ring by ring."""
+    frontier_low = low & -low
+    frontier_high = 0 if low else high & -high
+    low ^= frontier_low
+    high ^= frontier_high
+    while frontier_low | frontier_high:
+        near_low = 0
+        near_high = 0
+        while frontier_low:
+            bit = lowest_bit(frontier_low)
+            near_low |= state.touching[bit, _LOW]
+            near_high |= state.touching[bit, _HIGH]
+            frontier_low &= frontier_low - 1
+        while frontier_high:
+            bit = 64 + lowest_bit(frontier_high)
+            near_low |= state.touching[bit, _LOW]
+            near_high |= state.touching[bit, _HIGH]
+            frontier_high &= frontier_high - 1
+        frontier_low = near_low & low
+        frontier_high = near_high & high
+        low ^= frontier_low
+        high ^= frontier_high
     return low, high
 
 
 @inline
-def _largest_group(state: StrandsState, color: int, enough: int) -> int:
-    """The size of a colour's largest group, or of any that is larger than `enough`."""
-    low, high, largest = state.sets[color, 0], state.sets[color, 1], 0
+def _largest_group(state: StrandsState, color: int, rival: int) -> int:
+    """The size of a colour's largest group, as far as is needed to compare it with `rival`.
+
+    The search stops once a group is larger than `rival`, or too few stones are left to match it.
+    With a `rival` of `SET_BITS` there is nothing to compare with, and the size is exact.
+    """
+    low = state.sets[color, _LOW]
+    high = state.sets[color, _HIGH]
     left = popcount(low) + popcount(high)
-    while left > largest and largest <= enough and (left >= enough or enough == SET_BITS):
+    fewest_that_matter = 0 if rival == SET_BITS else rival
+    largest = 0
+    while left > largest and largest <= rival and left >= fewest_that_matter:
         low, high = _without_a_group(state, low, high)
         size = left - popcount(low) - popcount(high)
-        largest, left = max(largest, size), left - size
+        largest = max(largest, size)
+        left -= size
     return largest
 
 
 @jit
 def _break_tie(state: StrandsState) -> int:
-    """With equal largest groups, hand the board to the full comparison."""
+    """The result when the largest groups are equal, from the rules' own full comparison."""
     for cell in range(state.cell_count):
         bit = state.bit_of[cell]
-        state.cells[cell] = state.sets[WHITE, bit >> 6] >> (bit & 63) & 1
+        is_white = (state.sets[WHITE, bit >> 6] >> (bit & 63)) & 1
+        state.cells[cell] = WHITE if is_white else BLACK
     state.empty_count = 0
     judge(state)
     return state.result
@@ -137,13 +176,17 @@ def _break_tie(state: StrandsState) -> int:
 def playout(state: StrandsState, spare: StepList) -> int:
     if state.cell_count >= SET_BITS:
         return play_at_random(state, spare)
-    while state.number or state.phase == OPENING:
+    # The counts know only ordinary whole turns, so any other is played step by step.
+    while state.number != NO_NUMBER or state.phase == OPENING:
         spare.count = 0
         list_steps(state, spare)
         apply_step(state, spare.steps[random_below(state, spare.count)])
+
     black_share = scratch(NUMBERS)
     _count_random_turns(state, black_share)
     _deal(state, black_share)
     black = _largest_group(state, BLACK, SET_BITS)
     white = _largest_group(state, WHITE, black)
-    return int(white > black) if white != black else _break_tie(state)
+    if white == black:
+        return _break_tie(state)
+    return WHITE if white > black else BLACK

@@ -1,4 +1,8 @@
-"""The compiled rules of Strands, on any board of numbered hexagons."""
+"""The compiled rules of Strands, on any board of numbered hexagons. Tangle uses them too.
+
+A turn's first stone fixes a number, and the turn covers up to that many cells with that number. On
+the full board the colours compare their largest groups, then their next largest, and so on.
+"""
 
 from typing import Annotated
 
@@ -29,92 +33,119 @@ from linkboard.native.rule_hooks import (
 )
 from linkboard.native.structs import I8, Array, Flag
 
-BLACK, WHITE = 0, 1
+BLACK = 0
+WHITE = 1
+
 BY_GROUPS = 2
+
 OPENING = 1
-"""The phase's number shows in observations, so it cannot change."""
-MAX_CELLS = 271
-NUMBERS = 10
+"""The phase of Black's single first stone. Its number shows in observations, and cannot change."""
 OPENING_NUMBER = 2
+"""The number that the opening stone must cover."""
+
+MAX_CELLS = 271
+"""The cells of a hexagon of side 10."""
+NUMBERS = 10
+"""Cells are numbered from 1 to 9, so a table by number has this many entries."""
+NO_NUMBER = 0
 SET_BITS = 128
 """A board with fewer cells than this also keeps each colour's stones as two words of bits."""
 
 
 class StrandsPosition(GridPosition):
-    """`number` is the one that this turn covers, or 0 before its first stone."""
+    """The stones, and how far the turn has got."""
 
     number: I8
+    """The number that this turn covers, or `NO_NUMBER` before its first stone."""
     stones_left: I8
+    """How many more stones this turn may place."""
     empty_with: Annotated[Array, "i2", NUMBERS]
+    """How many empty cells have each number."""
     sets: Annotated[Array, "i8", 2, 2]
+    """Each colour's stones as a low and a high word, for playouts. See `SET_BITS`."""
 
 
 class StrandsState(GridState, StrandsPosition):
-    """The cells numbered n are `by_number[first_with[n]:first_with[n + 1]]`.
-
-    A cell's bit in a set is its place in that order.
-    """
+    """The board's numbers, and tables of its cells by number."""
 
     exact: Flag
+    """Whether a turn must place all the stones that it can, and so has no `end`."""
     numbers: Annotated[Array, "i1", MAX_CELLS]
     by_number: Annotated[Array, "i2", MAX_CELLS]
+    """The cells, sorted by their numbers."""
     first_with: Annotated[Array, "i2", NUMBERS + 1]
+    """The cells numbered n are `by_number[first_with[n] : first_with[n + 1]]`."""
     bit_of: Annotated[Array, "i2", MAX_CELLS]
+    """Each cell's bit in a set, which is its index in `by_number`."""
     touching: Annotated[Array, "i8", SET_BITS, 2]
+    """For each bit, the set of that cell's neighbours."""
 
 
 @inline
 def _remove_group(state: StrandsState, owners: Array, start: int) -> int:
-    """Void the group at `start`, and return its size."""
-    queue = scratch(SLOTS)
+    """Set every cell of the group at `start` to `VOID`, and return the group's size."""
     color = owners[start]
-    queue[0], owners[start] = start, VOID
-    done, found = 0, 1
-    while done < found:
+    owners[start] = VOID
+    queue = scratch(SLOTS)
+    queue[0] = start
+    done = 0
+    queued = 1
+    while done < queued:
         cell = queue[done]
         done += 1
+        # This has no branches, which on a random board the processor could not predict. Every
+        # neighbour is written to the queue, and the queue grows only if that neighbour joins.
         for direction in range(6):
             near = state.neighbors[cell, direction]
             joins = owners[near] == color
-            queue[found] = near
-            found += joins
+            queue[queued] = near
+            queued += int(joins)
             owners[near] = VOID if joins else owners[near]
-    return found
+    return queued
 
 
 @jit
 def compare_groups(state: StrandsState, empty_as: int) -> tuple[int, int]:
     """The winner, or `DRAWN`, and by how much Black's largest group exceeds White's.
 
-    Empty cells count as the colour `empty_as`.
+    Empty cells count as the colour `empty_as`, or as nobody's if that is `VOID`.
     """
-    owners, surplus, largest = scratch(SLOTS), scratch(SLOTS), scratch(2)
-    owners[OFF_BOARD], largest[BLACK], largest[WHITE] = VOID, 0, 0
+    owners = scratch(SLOTS)
+    owners[OFF_BOARD] = VOID
+    # For each size, how many more groups of it Black has than White.
+    surplus = scratch(SLOTS)
     for cell in range(state.cell_count):
         owners[cell] = empty_as if state.cells[cell] == EMPTY else state.cells[cell]
         surplus[cell + 1] = 0
+
+    largest = scratch(2)
+    largest[BLACK] = 0
+    largest[WHITE] = 0
     for cell in range(state.cell_count):
         color = owners[cell]
         if color != VOID:
             size = _remove_group(state, owners, cell)
-            surplus[size] += 1 - 2 * color
+            surplus[size] += 1 if color == BLACK else -1
             largest[color] = max(largest[color], size)
+
     for size in range(max(largest[BLACK], largest[WHITE]), 0, -1):
-        if surplus[size]:
-            return int(surplus[size] < 0), largest[BLACK] - largest[WHITE]
+        if surplus[size] != 0:
+            winner = BLACK if surplus[size] > 0 else WHITE
+            return winner, largest[BLACK] - largest[WHITE]
     return DRAWN, 0
 
 
 @implements(rule_hooks.list_steps, StrandsState)
 def list_steps(state: StrandsState, out: StepList) -> None:
     number = OPENING_NUMBER if state.phase == OPENING else state.number
-    if number == 0:
+    if number == NO_NUMBER:
         add_empty_cells(state, out)
         return
     for index in range(state.first_with[number], state.first_with[number + 1]):
-        if state.cells[state.by_number[index]] == EMPTY:
-            add(out, state.by_number[index])
-    if state.number and not state.exact:
+        cell = state.by_number[index]
+        if state.cells[cell] == EMPTY:
+            add(out, cell)
+    if state.number != NO_NUMBER and not state.exact:
         add(out, END)
 
 
@@ -127,28 +158,32 @@ def list_stones(state: StrandsState, color: int, out: StepList) -> None:
 def put_stone(state: StrandsState, cell: int, color: int) -> None:
     occupy(state, cell, color)
     state.empty_with[state.numbers[cell]] -= 1
+    # On a board too large for the sets, the bits wrap round, and nothing reads them.
     bit = state.bit_of[cell]
-    state.sets[color, bit >> 6 & 1] |= 1 << (bit & 63)
+    word = (bit >> 6) & 1
+    state.sets[color, word] |= 1 << (bit & 63)
 
 
 @implements(rule_hooks.judge_setup, StrandsState)
 def judge(state: StrandsState) -> None:
+    """End the game if the board is full."""
     if state.empty_count == 0:
-        winner = compare_groups(state, VOID)[0]
+        winner, _margin = compare_groups(state, VOID)
         finish(state, winner, BY_DRAW if winner == DRAWN else BY_GROUPS)
 
 
 @implements(rule_hooks.apply_step, StrandsState)
 def apply_step(state: StrandsState, step: int) -> None:
     if step != END:
-        if state.number == 0:
+        if state.number == NO_NUMBER:
             state.number = state.numbers[step]
             state.stones_left = 1 if state.phase == OPENING else state.number
         put_stone(state, step, state.color)
         state.stones_left = min(state.stones_left - 1, state.empty_with[state.number])
         judge(state)
     if step == END or state.stones_left == 0:
-        state.number = state.stones_left = 0
+        state.number = NO_NUMBER
+        state.stones_left = 0
         state.phase = PLAY
         end_turn(state)
 
