@@ -10,7 +10,7 @@ from PIL import Image
 from pypdf import PdfReader
 
 from linkboard.catalog.tangle.boards import laid_beside
-from linkboard.catalog.tangle.labyrinth import complete, find_solution
+from linkboard.catalog.tangle.labyrinth import Completion, complete, find_solution
 from linkboard.catalog.tangle.puzzle import GRADES, hint, is_solved, make_puzzle
 from tests.support import here
 
@@ -19,49 +19,72 @@ BEAMS = {32: (0, -1), 16: (1, -1), 8: (1, 0), 4: (0, 1), 2: (-1, 1), 1: (-1, 0)}
 
 
 def tiles_on(cells):
+    """Each cell's pattern."""
     return {
-        (q, r): sum(b for b, (x, y) in BEAMS.items() if (q + x, r + y) in cells) for q, r in cells
+        (q, r): sum(beam for beam, (dq, dr) in BEAMS.items() if (q + dq, r + dr) in cells)
+        for q, r in cells
     }
 
 
+def assert_is_solution(tiles):
+    assert tiles == tiles_on(tiles)
+    assert sorted(tiles.values()) == list(range(64))
+
+
 def can_be_finished(tiles):
-    """By trying every tile at the end of any one open beam, or if there is none far away."""
-    wanted, shut = set(), set()
+    """Brute force: try every tile at the end of one open beam, or far away if no beam is open."""
+    wanted = set()
+    shut = set()
     for (q, r), pattern in tiles.items():
-        for bit, (x, y) in BEAMS.items():
-            (wanted if pattern & bit else shut).add((q + x, r + y))
+        for beam, (dq, dr) in BEAMS.items():
+            if pattern & beam:
+                wanted.add((q + dq, r + dr))
+            else:
+                shut.add((q + dq, r + dr))
     if not shut.isdisjoint([*tiles, *wanted]):
         return False
-    left, place = set(range(64)) - set(tiles.values()), min(wanted - tiles.keys(), default=None)
-    if not left:
-        return place is None
-    return any(can_be_finished({**tiles, place or (100 * len(tiles), 0): own}) for own in left)
+    unused = set(range(64)) - set(tiles.values())
+    open_places = wanted - tiles.keys()
+    if not unused:
+        return not open_places
+    far_away = (100 * len(tiles), 0)
+    place = min(open_places, default=far_away)
+    return any(can_be_finished({**tiles, place: pattern}) for pattern in unused)
 
 
 @pytest.mark.parametrize("lifted", GRADES)
 def test_hints_alone_lead_to_a_true_solution(lifted):
-    (fixed, solution), laid = make_puzzle(lifted, 1), []
-    assert (len(fixed), fixed.items() <= tiles_on(solution).items()) == (64 - lifted, True)
+    fixed, solution = make_puzzle(lifted, seed=1)
+    assert len(fixed) == 64 - lifted
+    assert fixed.items() <= tiles_on(solution).items()
+    laid = []
     for _ in range(lifted):
         laid.append(hint(fixed, laid).lay)
     tiles = fixed | dict(laid)
-    assert (tiles, sorted(tiles.values()), is_solved(tiles)) == (
-        tiles_on(tiles),
-        [*range(64)],
-        True,
-    )
+    assert_is_solution(tiles)
+    assert is_solved(tiles)
 
 
 def test_the_solver_agrees_with_brute_force_and_a_hint_clears_the_way():
     answers = set()
     for seed in range(20):
-        (fixed, solution), chance = make_puzzle(5, seed), random.Random(seed)
+        fixed, solution = make_puzzle(5, seed)
+        chance = random.Random(seed)
         lifted = dict(sorted(tiles_on(solution).items() - fixed.items()))
-        places = chance.sample(list(lifted), 2)
-        laid = [(places[0], lifted.pop(places[0])), (places[1], chance.choice([*lifted.values()]))]
-        is_possible, found = can_be_finished(fixed | dict(laid)), hint(fixed, laid)
-        assert (found.lay is not None, found.is_proven) == (is_possible, not is_possible)
-        assert found.lift == ([] if is_possible else [places[1]])
+        # One tile goes back where it was, and another is a guess.
+        right_place, guessed_place = chance.sample(list(lifted), 2)
+        right_pattern = lifted.pop(right_place)
+        guessed_pattern = chance.choice(list(lifted.values()))
+        laid = [(right_place, right_pattern), (guessed_place, guessed_pattern)]
+
+        is_possible = can_be_finished(fixed | dict(laid))
+        found = hint(fixed, laid)
+        if is_possible:
+            assert found.lay is not None
+            assert (found.lift, found.is_proven) == ([], False)
+        else:
+            assert found.lay is None
+            assert (found.lift, found.is_proven) == ([guessed_place], True)
         answers.add(is_possible)
     assert answers == {True, False}
 
@@ -79,8 +102,8 @@ def test_a_hint_goes_on_from_the_players_own_solution_of_any_number_of_groups():
 
 
 def test_running_out_of_nodes_proves_nothing():
-    assert complete({}, 10) == (None, False)
-    assert complete({(0, 0): 8, (1, 0): 4}, 10) == (None, True)
+    assert complete({}, 10) == Completion(None, is_sure=False)
+    assert complete({(0, 0): 8, (1, 0): 4}, 10) == Completion(None, is_sure=True)
 
 
 @pytest.mark.parametrize("groups", [(), ("--groups", 4)])
@@ -89,21 +112,22 @@ def test_a_drawn_solution_has_every_tile_where_its_beams_meet(groups, tmp_path):
     line = here(*arguments, "-o", tmp_path / "x.svg").stdout
     assert json.loads(line) == json.loads(here(*arguments).stdout)
     elements = list(ElementTree.parse(tmp_path / "x.svg").iter())
-    labels = [(own, hub) for hub, own in itertools.pairwise(elements) if own.text]
-    rows = {own.text: round(float(hub.get("cy")) / 34.64) for own, hub in labels}
-    tiles = {
-        (round(float(hub.get("cx")) / 40 - rows[own.text] / 2), rows[own.text]): int(own.text)
-        for own, hub in labels
-    }
-    assert (tiles, sorted(tiles.values())) == (tiles_on(tiles), [*range(64)])
-    assert sum("beam" in own.get("class", "") for own in elements) == 192
+    tiles = {}
+    for hub, label in itertools.pairwise(elements):
+        if label.text:
+            # In the picture, neighbours are 40 apart and rows are 34.64 apart.
+            r = round(float(hub.get("cy")) / 34.64)
+            q = round(float(hub.get("cx")) / 40 - r / 2)
+            tiles[q, r] = int(label.text)
+    assert_is_solution(tiles)
+    assert sum("beam" in element.get("class", "") for element in elements) == 192
 
 
 def test_solutions_and_tiles_as_pdf_and_png(tmp_path):
     here("labyrinth", "--count", 2, "-o", tmp_path / "x.pdf")
-    assert [
-        "2 groups and 2 holes" in p.extract_text() for p in PdfReader(tmp_path / "x.pdf").pages
-    ] == [True] * 2
+    pages = PdfReader(tmp_path / "x.pdf").pages
+    assert len(pages) == 2
+    assert all("2 groups and 2 holes" in page.extract_text() for page in pages)
     assert here("labyrinth", "--tiles", "-o", tmp_path / "x.pdf").stdout == ""
     (page,) = PdfReader(tmp_path / "x.pdf").pages
     assert {*map(str, range(64)), "Medema."} <= set(page.extract_text().split())
@@ -124,4 +148,5 @@ def test_solutions_and_tiles_as_pdf_and_png(tmp_path):
 def test_a_bad_drawing_is_refused(arguments, cause, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     done = here("labyrinth", *arguments)
-    assert (done.returncode, done.stdout, cause in done.stderr) == (2, "", True)
+    assert (done.returncode, done.stdout) == (2, "")
+    assert cause in done.stderr

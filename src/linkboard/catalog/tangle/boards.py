@@ -1,4 +1,8 @@
-"""China Labyrinth shapes: their patterns, their holes and their text."""
+"""China Labyrinth shapes: their patterns, their holes, their text, and laying them out together.
+
+A *shape* is a set of hexagonal cells. A cell's *pattern* says which of its six neighbours are cells
+too. A solution of the puzzle is a shape with each of the 64 patterns once.
+"""
 
 import itertools
 import math
@@ -8,39 +12,46 @@ from linkboard.core.errors import BadSpec, quoted
 from linkboard.core.graphs import groups
 from linkboard.core.hexes import Axial, around, center, distance
 
-BOARD_CELLS = 63
 PATTERNS = range(64)
+BLANK = 0
+"""The pattern of a cell with no neighbours."""
+BEAMS = (32, 16, 8, 4, 2, 1)
+"""A pattern's bit for each direction, clockwise from the north-west. A tile shows it as a beam."""
+BOARD_CELLS = 63
+"""A Tangle board has every pattern but the blank."""
 FIELD_RADIUS = 30
 """How far from the origin a tile of the puzzle may lie."""
 
 
 def pattern_of(place: Axial, cells: Collection[Axial]) -> int:
-    """A cell's neighbours as a number: 32 for the north-west, clockwise to 1 for the west."""
-    return sum(32 >> direction for direction, near in enumerate(around(place)) if near in cells)
+    """The sum of the `BEAMS` towards a cell's neighbours."""
+    return sum(beam for beam, near in zip(BEAMS, around(place), strict=True) if near in cells)
 
 
 def count_holes(cells: Collection[Axial]) -> int:
     """How many pockets of empty places the cells cut off from the outside."""
     qs, rs = zip(*cells, strict=True)
-    box = ((q, r) for q in range(min(qs) - 1, max(qs) + 2) for r in range(min(rs) - 1, max(rs) + 2))
-    return len(groups((place for place in box if place not in cells), around)) - 1
+    # With a margin round the shape, the outside is exactly one group of empty places.
+    box = itertools.product(range(min(qs) - 1, max(qs) + 2), range(min(rs) - 1, max(rs) + 2))
+    empty = [place for place in box if place not in cells]
+    return len(groups(empty, around)) - 1
 
 
 def write_rows(cells: Collection[Axial]) -> str:
-    """The text of a shape, with no margins."""
-    left, top = min(q for q, _ in cells), min(r for _, r in cells)
-    rows: list[list[str]] = [[] for _ in range(max(r for _, r in cells) - top + 1)]
+    """A shape as text with no margins: rows joined by `/`, with `o` for a cell and `.` for none."""
+    qs, rs = zip(*cells, strict=True)
+    left, top = min(qs), min(rs)
+    rows = [""] * (max(rs) - top + 1)
     for q, r in sorted(cells):
-        row = rows[r - top]
-        row += "." * (q - left - len(row)) + "o"
-    return "/".join(map("".join, rows))
+        rows[r - top] = rows[r - top].ljust(q - left, ".") + "o"
+    return "/".join(rows)
 
 
 def read_board(text: str) -> dict[str, Axial]:
     """A Tangle board's cells, named by pattern and in that order. Refuses any other shape."""
-    stray = next((character for character in text if character not in "o./"), None)
-    if stray is not None:
-        raise BadSpec(f"a board is written with o, . and /, not {quoted(stray)}")
+    for character in text:
+        if character not in "o./":
+            raise BadSpec(f"a board is written with o, . and /, not {quoted(character)}")
     rows = enumerate(text.split("/"))
     cells = {(q, r) for r, row in rows for q, mark in enumerate(row) if mark == "o"}
     if len(cells) != BOARD_CELLS:
@@ -58,9 +69,10 @@ def side_by_side(shapes: Iterable[Collection[Axial]]) -> set[Axial]:
     """The shapes in one row, with a gap so that none touches another."""
     cells: set[Axial] = set()
     for shape in shapes:
-        right = max((q for q, _ in cells), default=0) + 2
-        left, top = min(q for q, _ in shape), min(r for _, r in shape)
-        cells |= {(q - left + right, r - top) for q, r in shape}
+        new_left = max((q for q, _ in cells), default=0) + 2
+        qs, rs = zip(*shape, strict=True)
+        left, top = min(qs), min(rs)
+        cells |= {(q - left + new_left, r - top) for q, r in shape}
     return cells
 
 
@@ -70,24 +82,29 @@ def _centred(shape: Collection[Axial]) -> list[Axial]:
 
 
 def _place_beside(cells: set[Axial], shape: Collection[Axial]) -> list[Axial]:
-    """The shape where it adds least to the picture's size, with clear space all round it."""
-    near = {at for place in cells for ring in around(place) for at in around(ring)}
+    """The shape, moved to where it adds least to the picture's size with clear space round it."""
+    too_near = {place for cell in cells for near in around(cell) for place in around(near)}
     xs, ys = zip(*map(center, cells), strict=True)
     corners = [(min(xs), min(ys)), (max(xs), max(ys))]
 
-    def cost(moved: list[Axial]) -> tuple[float, float]:
+    def cost(moved: list[Axial]) -> tuple[bool, float, float]:
+        leaves_field = max(map(distance, moved)) > FIELD_RADIUS
         across, down = zip(*corners, *map(center, moved), strict=True)
-        size = max(across) - min(across) + max(down) - min(down)
-        return round(size, 6), math.hypot(*center(moved[0]))
+        width_and_height = max(across) - min(across) + max(down) - min(down)
+        from_middle = math.hypot(*center(moved[0]))
+        # Rounding lets the distance from the middle decide between sizes that are really equal.
+        return leaves_field, round(width_and_height, 6), from_middle
 
-    reach = range(-FIELD_RADIUS, FIELD_RADIUS + 1)
-    every = ([(q + dq, r + dr) for q, r in shape] for dq, dr in itertools.product(reach, reach))
-    clear = (moved for moved in every if near.isdisjoint(moved))
-    return min(clear, key=lambda moved: (max(map(distance, moved)) > FIELD_RADIUS, cost(moved)))
+    shifts = itertools.product(range(-FIELD_RADIUS, FIELD_RADIUS + 1), repeat=2)
+    placings = ([(q + dq, r + dr) for q, r in shape] for dq, dr in shifts)
+    return min((moved for moved in placings if too_near.isdisjoint(moved)), key=cost)
 
 
 def laid_beside(cells: Collection[Axial], shapes: Iterable[Collection[Axial]]) -> set[Axial]:
-    """The cells, with each shape added near them but apart. With none, one goes in the middle."""
+    """The cells, with each shape added near them but apart.
+
+    If there are no cells, the first shape goes in the middle.
+    """
     whole = set(cells)
     for shape in map(_centred, shapes):
         whole.update(_place_beside(whole, shape) if whole else shape)
