@@ -5,6 +5,7 @@ asked for only once in each. It does not matter what the cache already holds.
 """
 
 import contextlib
+import importlib.util
 import json
 import sys
 from pathlib import Path
@@ -14,7 +15,7 @@ import linkboard as lb
 from linkboard import catalog
 from linkboard.catalog.exercises import lessons_of, puzzles_of
 from linkboard.cli.plugins import spec_from
-from linkboard.native import jit
+from linkboard.native.numba_setup.dispatchers import Entry
 from linkboard.precompile import Stage, compile_stage
 from tests.app.tables import Table, connect
 from tests.support import here, played, random_game
@@ -43,6 +44,11 @@ def use_commands(name, finished, folder):
     run("match", spec, "level=1", "uct:nodes=5", "random", "--games", 2, *ONE_WORKER)
     if name == "tangle":
         run("labyrinth", "--groups", 3)
+
+
+def use_training(spec, folder):
+    run("train", spec, "--minutes", 0.01, "--games", 2, "--out", folder, *ONE_WORKER)
+    run("analyze", spec, "--nodes", 20, "--weights", folder)
 
 
 def use_library(finished):
@@ -79,13 +85,13 @@ def use_app(name, finished, client):
 @contextlib.contextmanager
 def entry_points_asked_for():
     asked = []
-    original = jit._Entry.compile
+    original = Entry.compile
 
     def note(entry, signature):
         asked.append(f"{entry.__module__}.{entry.__name__}")
         return original(entry, signature)
 
-    with mock.patch.object(jit._Entry, "compile", note):
+    with mock.patch.object(Entry, "compile", note):
         yield asked
 
 
@@ -98,6 +104,9 @@ def main(game, folder):
         finished = random_game(spec, seed=1)
         use_commands(name, finished, folder)
         use_library(finished)
+        # Training takes a while, so just two games stand for the rest.
+        if name in ("hex", "y") and importlib.util.find_spec("torch"):
+            use_training(finished.spec, folder / "weights")
         with connect(folder) as client:
             use_app(name, finished, client)
     print(json.dumps(asked))

@@ -7,9 +7,12 @@ new entry point belongs in one of them. `tests/test_precompile.py` fails if it i
 import enum
 import functools
 import hashlib
+import importlib.util
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
+
+import numpy as np
 
 from linkboard import catalog
 from linkboard.adapters.environments import BatchEnv
@@ -19,6 +22,10 @@ from linkboard.engine.engine import Engine
 from linkboard.engine.players import bot_for
 from linkboard.game.game import Game, ruleset_of, scene_of, states_of
 from linkboard.game.playouts import playouts
+from linkboard.learning.network import shapes_of
+from linkboard.learning.training.replay import Replay
+from linkboard.learning.training.selfplay import Job, play_games
+from linkboard.learning.weights import Weights
 from linkboard.native import cache
 from linkboard.search.budget import MEMORY_MB_BOUNDS, Budget
 from linkboard.solver.compiling import compile_solver
@@ -36,6 +43,7 @@ class Stage(enum.IntEnum):
     COACH = enum.auto()
     SOLVER = enum.auto()
     TOOLS = enum.auto()
+    TRAINING = enum.auto()
 
     @property
     def words(self) -> str:
@@ -86,6 +94,31 @@ def _compile_tools(start: Game) -> None:
         sound_sets(states_of(Game("mirador:size=9")), count=4)
 
 
+def _blank_weights(start: Game) -> Weights:
+    evaluation = ruleset_of(start).evaluation
+    shapes = shapes_of(evaluation.features.row_count, evaluation.layers)
+    tables = {name: np.zeros(shape, np.float32) for name, shape in shapes.items()}
+    return Weights(evaluation.weights_name, tables, evaluation.features.blocks)
+
+
+def _compile_training(start: Game) -> None:
+    """Self-play, fitting, and play with trained weights in a game that ships none."""
+    weights = _blank_weights(start)
+    compile_engine(start, weights)
+    replay = Replay(batch_size=2)
+    # Until a network has learnt something, playouts teach it.
+    for teacher in (None, weights):
+        job = Job(start.spec, teacher, simulations=2, samples=1, seed=0)
+        replay.add([play_games(job)], most=1)
+    if len(replay) == 0:
+        return
+    batch = replay.draw(np.random.default_rng(0))
+    if batch.graph_count and importlib.util.find_spec("torch"):
+        from linkboard.learning.training.model import Learner
+
+        Learner(weights.tables).step(batch, pace=1.0)
+
+
 _COMPILERS: dict[Stage, Callable[[Game], None]] = {
     Stage.RULES: _compile_rules,
     Stage.ENGINE: _compile_first_move,
@@ -93,6 +126,7 @@ _COMPILERS: dict[Stage, Callable[[Game], None]] = {
     Stage.COACH: compile_coach,
     Stage.SOLVER: compile_solver,
     Stage.TOOLS: _compile_tools,
+    Stage.TRAINING: _compile_training,
 }
 
 

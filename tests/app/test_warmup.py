@@ -109,7 +109,7 @@ def interruption_of(own, miss):
 
 def test_every_engine_is_compiled_before_any_games_other_stages(jobs, tmp_path):
     with running(tmp_path):
-        order = finish(jobs, len(catalog.NAMES) * len(Stage))
+        order = finish(jobs, len(catalog.NAMES) * len(warmup.STAGES))
     early = [(name, stage) for name in catalog.NAMES for stage in (Stage.RULES, Stage.ENGINE)]
     assert order[: len(early)] == early
     assert len(set(order)) == len(order)
@@ -118,16 +118,16 @@ def test_every_engine_is_compiled_before_any_games_other_stages(jobs, tmp_path):
 def test_visitors_wait_behind_no_other_game_and_their_games_follow_first(jobs, tmp_path):
     with running(tmp_path) as own:
         background = jobs.next()
-        assert not own.is_ready("span")
+        span_engine = own.ask_for("span", Stage.ENGINE)
         span_rules = jobs.next()
         assert (span_rules.what, background.stop.is_set()) == (("span", Stage.RULES), True)
-        assert own.progress_of(own.ask_for("span", Stage.ENGINE)).words == "the rules"
+        assert own.progress_of(span_engine).words == "the rules"
         own.ask_for("torus", Stage.RULES)
         assert finish(jobs, 1) == [("torus", Stage.RULES)]
         span_rules.finish()
         assert finish(jobs, 1) == [("span", Stage.ENGINE)]
-        until(lambda: own.is_ready("span"))
-        later = [stage for stage in Stage if stage > Stage.ENGINE]
+        assert span_engine.ended.result(PATIENCE)
+        later = [stage for stage in warmup.STAGES if stage > Stage.ENGINE]
         assert finish(jobs, len(later)) == [("span", stage) for stage in later]
         assert jobs.next().what == ("torus", Stage.ENGINE)
 
@@ -137,7 +137,7 @@ def test_a_warm_cache_starts_no_process_until_a_miss_disproves_its_notes(
 ):
     monkeypatch.setattr(precompile, "is_noted", lambda *_: True)
     with running(tmp_path) as own:
-        assert own.is_ready("span")
+        assert own.ask_for("span", Stage.ENGINE) is None
         assert jobs.begun.empty()
         interruption_of(own, miss_of("Record(linkboard.catalog.span.rules.SpanState@)"))
         assert finish(jobs, 3) == [

@@ -30,6 +30,9 @@ from linkboard.server.compile_waits import Compile, wait_or_raise
 from linkboard.server.refusals import Abandoned, Unavailable
 from linkboard.server.worker_process import WorkerProcess
 
+STAGES = [stage for stage in Stage if stage is not Stage.TRAINING]
+"""The stages that a server can come to need."""
+
 # Below every kind of move. A process cannot get its priority back, so urgent jobs have this too.
 _NICENESS = 10
 _TRIES_AN_ENTRY = 2
@@ -126,7 +129,7 @@ class Warmup:
         self._works_ahead = works_ahead
         self._data = data
         for name in catalog.names():
-            for stage in Stage:
+            for stage in STAGES:
                 queue = self._skipped if precompile.is_noted(name, stage) else self._tasks
                 queue.append(_stage_task(name, stage))
         with cache_misses.handled_by(self._handle), contextlib.closing(self):
@@ -148,10 +151,6 @@ class Warmup:
                 task.urgent = True
             self._dispatch()
             return max(needed, key=_urgency, default=None)
-
-    def is_ready(self, name: str) -> bool:
-        """Whether a game's engine is compiled. Asking makes that urgent."""
-        return self.ask_for(name, Stage.ENGINE) is None
 
     def progress_of(self, awaited: Compile) -> Progress:
         """How far the process is that will come to this job. It may still be on an earlier one."""
@@ -206,7 +205,8 @@ class Warmup:
 
     def _doubt_notes(self, game: str | None) -> None:
         """A miss in a game whose every stage has a note shows that the notes are out of date."""
-        if sum(task.game == game for task in self._skipped) == len(Stage):
+        skipped = [task for task in self._skipped if task.game == game]
+        if len(skipped) == len(STAGES):
             self._tasks += self._skipped
             self._skipped = []
 

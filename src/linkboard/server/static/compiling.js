@@ -1,8 +1,9 @@
-/** The notice of a wait for a compile, with its progress. There are three ways in:
+/**
+ * The notice of a wait for a compile, with its progress. There are three ways in:
  *
  * - `withCompileNotice(fetch(...))` goes around every request, in api.js. Any request may have to
  *   wait for a compile, and this shows the notice if it does.
- * - `await waitForEngine(name, signal)` comes before a page asks for a move, an analysis or a proof.
+ * - `await waitForEngine(name, signal)` comes before a request that needs the engine.
  * - `prepareEngine(name)` gives the compile a head start, and shows nothing.
  *
  * The notice goes in the page's `#compiling`. On a page that has none, it floats above the rest.
@@ -11,14 +12,16 @@
 import { make, pause } from "./dom.js";
 import { recall } from "./memory.js";
 
+/** @import {CompileProgress, CompileWait} from "api/replies" */
+
 const POLL_MS = 400;
 // A shorter wait needs no notice.
 const QUIET_MS = 1200;
 
-/** @typedef {{ words: string, seconds: number, share: number }} Progress */
-
-/** The waits that have something to show, the oldest first.
- * @type {Map<object, Progress>} */
+/**
+ * The waits that have something to show, the oldest first.
+ * @type {Map<object, CompileProgress>}
+ */
 const waits = new Map();
 const sentence = make("span");
 const bar = make("progress", { ariaLabel: "Estimated progress" });
@@ -52,16 +55,22 @@ function drawNotice() {
   clock.textContent = `${Math.round(progress.seconds)} s`;
 }
 
-/** @param {object} wait @param {Progress | null | undefined} progress nothing takes the wait's notice away */
+/**
+ * @param {object} wait Any object that stands for one wait.
+ * @param {CompileProgress | null | undefined} progress With none, the wait's notice goes away.
+ */
 function show(wait, progress) {
   if (progress) waits.set(wait, progress);
   else waits.delete(wait);
   drawNotice();
 }
 
-/** This does not go through api.js, whose every request would start a poll of its own.
- * @param {string} path @param {string} method
- * @returns {Promise<{ progress: Progress | null } | null>} null if the server did not answer */
+/**
+ * This does not go through api.js, whose every request would start a poll of its own.
+ * @param {string} path
+ * @param {string} method
+ * @returns {Promise<CompileWait | null>} Null if the server did not answer.
+ */
 async function ask(path, method) {
   const secret = recall("visitor", "");
   const headers = secret ? { "X-Visitor": secret } : undefined;
@@ -73,13 +82,19 @@ async function ask(path, method) {
   }
 }
 
-/** @param {string} name */
+/**
+ * Have the server compile a game's engine before all else, and say how far that is.
+ * @param {string} name
+ */
 export function prepareEngine(name) {
   return ask(`compiling/${name}`, "POST");
 }
 
-/** Wait until a game's engine is compiled.
- * @param {string} name @param {AbortSignal} [signal] says that it is no longer wanted */
+/**
+ * Wait until a game's engine is compiled.
+ * @param {string} name
+ * @param {AbortSignal} [signal] Says that the engine is no longer wanted.
+ */
 export async function waitForEngine(name, signal) {
   const wait = {};
   const began = performance.now();
@@ -92,8 +107,10 @@ export async function waitForEngine(name, signal) {
   show(wait, null);
 }
 
-/** The requests that have been unanswered for a while. One poll serves them all.
- * @type {Set<Promise<unknown>>} */
+/**
+ * The requests that have been unanswered for a while. One poll serves them all.
+ * @type {Set<Promise<unknown>>}
+ */
 const slowRequests = new Set();
 let isPolling = false;
 
@@ -109,8 +126,11 @@ async function pollForSlowRequests() {
   isPolling = false;
 }
 
-/** The same answer, with a notice meanwhile if a compile holds it up.
- * @template T @param {Promise<T>} request */
+/**
+ * The same answer, with a notice meanwhile if a compile holds it up.
+ * @template T
+ * @param {Promise<T>} request
+ */
 export async function withCompileNotice(request) {
   const timer = setTimeout(() => {
     slowRequests.add(request);
