@@ -1,274 +1,246 @@
-"""Translating calls: each is inlined, or is one of Python's own that needs the emitter."""
+"""Translates calls. Compiled rules make none: the body of each function is emitted in its place."""
 
 import ast
 import builtins
 import collections
 import inspect
-import typing
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from types import FunctionType, MethodType
-from typing import Any
+from typing import Any, TypeAlias
 
-from linkboard.compiler import operations, prelude, source
-from linkboard.compiler.emitter import FLAG, WORD, Emitter, refuse_if_remembered
-from linkboard.compiler.expressions import Closure, Context, Field, Method, Module, Scope
+from linkboard.compiler import alternatives, emitted_builtins, lists, prelude, sets, source
+from linkboard.compiler.emitter import Emitter
+from linkboard.compiler.expressions import Closure, Method
+from linkboard.compiler.scopes import Context, Field, Module, Scope
 from linkboard.compiler.shared_sets import shared_sets
 from linkboard.compiler.statements import Frame
 from linkboard.compiler.values import (
-    NONE,
-    Bits,
-    Consumer,
-    Items,
     Known,
-    Scalar,
-    Several,
-    Span,
-    Stream,
+    ListValue,
+    SetValue,
+    TupleValue,
     Untranslatable,
     Value,
     describe,
     is_set,
 )
 
-_LIBRARY = ("linkboard.rules._", "linkboard.compiler.")
+Arguments: TypeAlias = Sequence[Value]
+Keywords: TypeAlias = Mapping[str, Value]
+
+# The modules of Linkboard whose functions can be inlined have names that start so.
+_INLINED_MODULES = ("linkboard.rules._", "linkboard.compiler.")
 
 
-def _range(
-    emit: Emitter, first: Value, stop: Value | None = None, by: Value | None = None
-) -> Value:
-    stride = 1 if by is None else by.value if isinstance(by, Known) else None
-    if not isinstance(stride, int) or not 0 < abs(stride) < 1 << 20:
-        raise Untranslatable("a range's stride is a constant, such as 2 or -1: or write a while")
-    start, stop = (Known(0), first) if stop is None else (first, stop)
-    return Span(emit.number(start), emit.number(stop), stride)
-
-
-def _enumerate(emit: Emitter, items: Value, start: Value | None = None) -> Value:
-    def run(each: Consumer) -> None:
-        builder, counter = emit.builder, emit.cell(WORD)
-        builder.store(emit.number(start or Known(0)), counter)
-
-        def one_round(item: Value) -> None:
-            index = builder.load(counter)
-            builder.store(builder.add(index, WORD(1)), counter)
-            each(Several((Scalar(index), item)))
-
-        operations.iterate(emit, items, one_round)
-
-    return Stream(run)
-
-
-def _isinstance(emit: Emitter, value: Value, kinds: Value) -> Value:
-    wanted: Any = kinds.value if isinstance(kinds, Known) else ()
-    if not isinstance(value, Scalar):
-        samples = {Bits: frozenset[int](), Items: list[int](), Several: ()}
-        sample = value.value if isinstance(value, Known) else samples.get(type(value), range(0))
-        return Known(isinstance(sample, wanted))
-    number, none, text = (isinstance(sample, wanted) for sample in (0, None, ""))
-    if number == none == text:
-        return Known(number)
-    builder = emit.builder
-    is_none = builder.icmp_signed("==", value.word, WORD(NONE))
-    otherwise = builder.select(is_none, FLAG(none), FLAG(text))
-    return emit.truth(builder.select(emit.is_number(value.word), FLAG(number), otherwise))
-
-
-def _lowest(emit: Emitter, cells: Bits) -> Value:
-    emit.check(emit.flag(cells), "there is nothing to take the min of: give a default")
-    bit = emit.builder.trunc(emit.builder.cttz(cells.bits, FLAG(1)), WORD)
-    return operations.member_at(emit, bit)
-
-
-def _pop(emit: Emitter, items: Items) -> Value:
-    refuse_if_remembered(items)
-    emit.check(emit.flag(items), "the list is empty")
-    last = emit.builder.sub(emit.builder.load(items.length), WORD(1))
-    emit.builder.store(last, items.length)
-    return emit.item(items, last)
-
-
-_EMITTED: dict[object, Callable[..., Value]] = {
-    len: operations.length,
-    range: _range,
-    enumerate: _enumerate,
-    isinstance: _isinstance,
-    typing.cast: lambda _emit, _kind, value: value,
-}
-
-
-def _bound(
-    name: str, tree: source.Function, given: Sequence[Value], named: Mapping[str, Value]
+def _match_parameters(
+    name: str, tree: source.Function, arguments: Arguments, keywords: Keywords
 ) -> dict[str, Value | None]:
-    """Each parameter's argument, or None where it is left to its default."""
-    shape = tree.args
-    if shape.vararg or shape.kwarg:
+    """The argument for each parameter of a function, or None where it is left to its default."""
+    signature = tree.args
+    if signature.vararg or signature.kwarg:
         raise Untranslatable(f"{name} has * or ** among its parameters: write each one out")
-    ordered = [parameter.arg for parameter in (*shape.posonlyargs, *shape.args)]
-    names = [*ordered, *(parameter.arg for parameter in shape.kwonlyargs)]
-    optional = ordered[len(ordered) - len(shape.defaults) :]
-    optional += [
-        at.arg for at, known in zip(shape.kwonlyargs, shape.kw_defaults, strict=True) if known
-    ]
-    found = dict(zip(ordered, given, strict=False))
-    fits = len(given) <= len(ordered) and named.keys() <= set(names) - found.keys()
-    found |= named
-    if not fits or any(own not in found and own not in optional for own in names):
-        wanted = ", ".join(own for own in names if own != "self") or "nothing"
-        raise Untranslatable(f"{name.lstrip('_')} takes {wanted}: check the call")
-    return {own: found.get(own) for own in names}
+    positional = [parameter.arg for parameter in (*signature.posonlyargs, *signature.args)]
+    parameters = positional + [parameter.arg for parameter in signature.kwonlyargs]
+    required = positional[: len(positional) - len(signature.defaults)]
+    for parameter, default in zip(signature.kwonlyargs, signature.kw_defaults, strict=True):
+        if default is None:
+            required.append(parameter.arg)
+
+    by_position = dict(zip(positional, arguments, strict=False))
+    given = {**by_position, **keywords}
+    fits = (
+        len(arguments) <= len(positional)
+        and all(keyword in parameters and keyword not in by_position for keyword in keywords)
+        and all(parameter in given for parameter in required)
+    )
+    if not fits:
+        wanted = ", ".join(parameter for parameter in parameters if parameter != "self")
+        raise Untranslatable(f"{name.lstrip('_')} takes {wanted or 'nothing'}: check the call")
+    return {parameter: given.get(parameter) for parameter in parameters}
+
+
+def _names_seen_by(function: FunctionType) -> Mapping[str, Any]:
+    """The names outside a function that it can use: enclosing, global and built-in."""
+    cells = zip(function.__code__.co_freevars, function.__closure__ or (), strict=True)
+    enclosing = {name: cell.cell_contents for name, cell in cells}
+    return collections.ChainMap(enclosing, function.__globals__, vars(builtins))
 
 
 class Translator:
-    """Emits calls for one game. Only functions of its `own_files`, and ours, can be inlined."""
+    """Translates one game. It inlines the functions of the designer's `own_files`, and ours."""
 
     def __init__(
         self, emit: Emitter, rules: object, fields: Mapping[str, Field], own_files: Collection[str]
     ) -> None:
-        self._emit, self._own_files = emit, own_files
-        self._context = Context(emit, rules, fields, self.call)
-        self._open: list[Frame] = []
+        self._emit = emit
+        self._own_files = own_files
+        self._context = Context(emit, rules, fields, self._call)
+        self._call_stack: list[Frame] = []
 
-    def call(
-        self, scope: Any, callee: Value, given: Sequence[Value], named: Mapping[str, Value]
-    ) -> Value:
-        """Emit a call from a scope."""
+    def translate(self, function: Any, arguments: Arguments) -> None:
+        """Emit the outermost function, and with it everything that it calls."""
+        self._inline_function(function, arguments, {})
+
+    def _call(self, scope: Scope, callee: Value, arguments: Arguments, keywords: Keywords) -> Value:
         function = callee.value if isinstance(callee, Known) else None
         if isinstance(function, Method):
-            return self._call_method(scope, function, given, named)
+            if isinstance(function.owner, ListValue):
+                return self._call_list_method(scope, function, arguments, keywords)
+            return self._call_set_method(scope, function, arguments, keywords)
         if isinstance(function, Closure):
-            return self._inline_closure(function, given, named)
-        if isinstance(function, MethodType) and self._is_own(function.__func__):
-            given, function = [Known(function.__self__), *given], function.__func__
-        if isinstance(function, FunctionType) and self._is_own(function):
-            return self._inline_function(function, given, named)
-        if isinstance(table := getattr(function, "__self__", None), Mapping):
-            return self._call_on_table(scope, table, getattr(function, "__name__", ""), given)
+            return self._inline_closure(function, arguments, keywords)
+        if isinstance(function, MethodType) and self._can_inline(function.__func__):
+            arguments = [Known(function.__self__), *arguments]
+            function = function.__func__
+        if isinstance(function, FunctionType) and self._can_inline(function):
+            return self._inline_function(function, arguments, keywords)
+        if isinstance(getattr(function, "__self__", None), Mapping):
+            return self._call_dictionary_method(scope, function, arguments)
         if not callable(function):
             raise Untranslatable(f"{describe(callee)} cannot be called: leave out the brackets")
-        return self._call_builtin(scope, function, given, named)
+        return self._call_builtin(scope, function, arguments, keywords)
 
-    def _is_own(self, function: object) -> bool:
-        if not isinstance(function, FunctionType):
-            return False
-        is_ours = function.__globals__.get("__name__", "").startswith(_LIBRARY)
-        return is_ours or function.__code__.co_filename in self._own_files
+    # Python's own functions and methods.
 
     def _call_builtin(
-        self, scope: Scope, function: Any, given: Sequence[Value], named: Mapping[str, Value]
+        self, scope: Scope, function: Any, arguments: Arguments, keywords: Keywords
     ) -> Value:
-        only = given[0] if len(given) == 1 and not named else None
-        if function in (set, frozenset) and only and is_set(only):
-            return only
-        if function is min and isinstance(only, Bits):
-            return _lowest(self._emit, only)
+        if len(arguments) == 1 and not keywords:
+            # These two short cuts save a loop over a set.
+            (only,) = arguments
+            if function in (set, frozenset) and is_set(only):
+                return only
+            if function is min and isinstance(only, SetValue):
+                return sets.lowest(self._emit, only)
         if function in (min, max):
-            items = given[0] if len(given) == 1 else Several(tuple(given))
-            return self.call(scope, Known(prelude.extreme), [Known(function is max), items], named)
-        if function is super and not given:
-            owner = scope.look_up("__class__")
-            assert isinstance(owner, Known)
-            return Known(super(owner.value, self._context.rules))
+            items = arguments[0] if len(arguments) == 1 else TupleValue(tuple(arguments))
+            is_highest = Known(function is max)
+            return self._call(scope, Known(prelude.extreme), [is_highest, items], keywords)
+        if function is super and not arguments:
+            calling_class = scope.look_up("__class__")
+            assert isinstance(calling_class, Known)
+            return Known(super(calling_class.value, self._context.rules))
         if function in prelude.FUNCTIONS:
-            return self.call(scope, Known(prelude.FUNCTIONS[function]), given, named)
-        if function not in _EMITTED:
-            raise Untranslatable(source.instead_of_call(function))
+            return self._call(scope, Known(prelude.FUNCTIONS[function]), arguments, keywords)
+        if function not in emitted_builtins.FUNCTIONS:
+            raise Untranslatable(alternatives.instead_of_call(function))
+        emit_call = emitted_builtins.FUNCTIONS[function]
         try:
-            inspect.signature(_EMITTED[function]).bind(self._emit, *given, **named)
+            inspect.signature(emit_call).bind(self._emit, *arguments, **keywords)
         except TypeError:
             raise Untranslatable(f"{function.__name__} is given the wrong arguments") from None
-        return _EMITTED[function](self._emit, *given, **named)
+        return emit_call(self._emit, *arguments, **keywords)
 
-    def _call_on_table(
-        self, scope: Scope, table: Mapping[Any, Any], name: str, given: Sequence[Value]
-    ) -> Value:
+    def _call_dictionary_method(self, scope: Scope, method: Any, arguments: Arguments) -> Value:
+        name = getattr(method, "__name__", "")
         if name == "get":
-            return self.call(scope, Known(prelude.get), [Known(table), *given], {})
-        if name not in ("items", "keys", "values"):
-            raise Untranslatable(
-                "a dictionary can only be read: it has get, items, keys and values"
-            )
-        return Known(tuple(getattr(table, name)()))
+            return self._call(scope, Known(prelude.get), [Known(method.__self__), *arguments], {})
+        if name in ("items", "keys", "values"):
+            return Known(tuple(method()))
+        raise Untranslatable("a dictionary can only be read: it has get, items, keys and values")
 
-    def _call_method(
-        self, scope: Scope, method: Method, given: Sequence[Value], named: Mapping[str, Value]
+    def _call_list_method(
+        self, scope: Scope, method: Method, arguments: Arguments, keywords: Keywords
     ) -> Value:
-        owner, name = method.owner, method.node.attr
-        if isinstance(owner, Items) and name == "append" and len(given) == 1:
-            self._emit.append(owner, given[0])
+        items = method.owner
+        assert isinstance(items, ListValue)
+        name = method.node.attr
+        if name == "append" and len(arguments) == 1:
+            lists.append(self._emit, items, arguments[0])
             return Known(None)
-        if isinstance(owner, Items) and name == "pop" and not given:
-            return _pop(self._emit, owner)
-        known = prelude.LIST_METHODS if isinstance(owner, Items) else prelude.SET_METHODS
-        if name in known:
-            return self.call(scope, Known(known[name]), [owner, *given], named)
-        if isinstance(owner, Items):
+        if name == "pop" and not arguments:
+            return lists.pop(self._emit, items)
+        if name not in prelude.LIST_METHODS:
             raise Untranslatable(
                 "a list has append(item), extend(items), pop(), count(item), sort()"
             )
-        if name == "pop" and not given:
-            first = _lowest(self._emit, Bits(self._emit.bits(owner)))
-            self._change_set(scope, method, prelude.SET_CHANGES["discard"], [first])
-            return first
+        return self._call(scope, Known(prelude.LIST_METHODS[name]), [items, *arguments], keywords)
+
+    def _call_set_method(
+        self, scope: Scope, method: Method, arguments: Arguments, keywords: Keywords
+    ) -> Value:
+        name = method.node.attr
+        if name in prelude.SET_METHODS:
+            function = Known(prelude.SET_METHODS[name])
+            return self._call(scope, function, [method.owner, *arguments], keywords)
+        if name == "pop" and not arguments:
+            lowest = sets.lowest(self._emit, SetValue(self._emit.bits(method.owner)))
+            self._change_set(scope, method, prelude.SET_CHANGES["discard"], [lowest])
+            return lowest
         if name not in prelude.SET_CHANGES:
             raise Untranslatable(f"a set has no {name} here. The helpers belong to self")
-        self._change_set(scope, method, prelude.SET_CHANGES[name], given)
+        self._change_set(scope, method, prelude.SET_CHANGES[name], arguments)
         return Known(None)
 
     def _change_set(
-        self, scope: Scope, method: Method, how: object, given: Sequence[Value]
+        self, scope: Scope, method: Method, change: object, arguments: Arguments
     ) -> None:
-        """Sets are values here, so only one that nobody else can see may be changed in place."""
-        holder = method.node.value
-        is_own = isinstance(holder, ast.Name) and holder.id in scope.locals
-        if not (isinstance(holder, ast.Name) and is_own) or holder.id in getattr(
-            scope, "parameters", ()
-        ):
+        """Emit `cells.add(cell)`, or the like, as `cells = change(cells, cell)`.
+
+        That means the same only if no other code can see the set, so it must be a local variable.
+        """
+        holder = ast.unparse(method.node.value)
+        if holder not in scope.locals or holder in scope.parameters:
             raise Untranslatable(
                 f"{method.node.attr} works only on a set that this function made. "
-                f"Write {ast.unparse(holder)} |= {{cell}}, or -= to remove"
+                f"Write {holder} |= {{cell}}, or -= to remove"
             )
-        scope.keep(holder.id, self.call(scope, Known(how), [method.owner, *given], {}))
+        scope.store(holder, self._call(scope, Known(change), [method.owner, *arguments], {}))
 
-    def _inline_closure(
-        self, closure: Closure, given: Sequence[Value], named: Mapping[str, Value]
-    ) -> Value:
-        tree, outer = closure.tree, closure.scope
-        parameters = _bound(getattr(tree, "name", "the lambda"), tree, given, named)
-        passed = {name: value for name, value in parameters.items() if value}
-        if len(passed) < len(parameters):
+    # Inlining.
+
+    def _can_inline(self, function: object) -> bool:
+        if not isinstance(function, FunctionType):
+            return False
+        is_ours = function.__globals__.get("__name__", "").startswith(_INLINED_MODULES)
+        return is_ours or function.__code__.co_filename in self._own_files
+
+    def _inline_closure(self, closure: Closure, arguments: Arguments, keywords: Keywords) -> Value:
+        name = getattr(closure.tree, "name", "the lambda")
+        matched = _match_parameters(name, closure.tree, arguments, keywords)
+        parameters = {parameter: value for parameter, value in matched.items() if value is not None}
+        if len(parameters) < len(matched):
             raise Untranslatable("an inner function's defaults cannot be compiled: pass each value")
-        return self._inline(Frame(self._context, outer.module, tree, outer), passed)
+        frame = Frame(self._context, closure.scope.module, closure.tree, outer=closure.scope)
+        return self._inline(frame, parameters)
 
     def _inline_function(
-        self, function: FunctionType, given: Sequence[Value], named: Mapping[str, Value]
+        self, function: FunctionType, arguments: Arguments, keywords: Keywords
     ) -> Value:
-        tree, code = source.tree_of(function), function.__code__
+        tree = source.tree_of(function)
         if tree is None:
             raise Untranslatable("two lambdas on one line cannot be told apart: write a def")
-        text = source.text_of(function) if code.co_filename in self._own_files else None
-        if text is not None and all(frame.module.text is None for frame in self._open):
-            # We made this call, so the `def` takes the blame for its parameters and its result.
-            self._emit.line = source.line_of(code.co_filename, text, tree.lineno)
-        if text is not None and (fault := next(shared_sets(tree), None)):
-            statement, message = fault
-            self._emit.line = source.line_of(code.co_filename, text, statement.lineno)
-            raise Untranslatable(message)
-        parameters = _bound(function.__name__, tree, given, named)
-        defaults = inspect.signature(function, follow_wrapped=False).parameters
-        passed = {own: value or Known(defaults[own].default) for own, value in parameters.items()}
-        cells = zip(code.co_freevars, function.__closure__ or (), strict=True)
-        names = collections.ChainMap(
-            {name: cell.cell_contents for name, cell in cells}, function.__globals__, vars(builtins)
-        )
-        frame = Frame(self._context, Module(code.co_filename, text, names), tree, None)
-        return self._inline(frame, passed)
+        file = function.__code__.co_filename
+        text = None
+        if file in self._own_files:
+            text = source.text_of(function)
+            self._enter_designers_function(file, text, tree)
 
-    def _inline(self, frame: Frame, passed: dict[str, Value]) -> Value:
-        if frame.module.text is not None and any(other.tree is frame.tree for other in self._open):
+        matched = _match_parameters(function.__name__, tree, arguments, keywords)
+        declared = inspect.signature(function, follow_wrapped=False).parameters
+        parameters = {
+            parameter: Known(declared[parameter].default) if value is None else value
+            for parameter, value in matched.items()
+        }
+        module = Module(file, text, _names_seen_by(function))
+        return self._inline(Frame(self._context, module, tree, outer=None), parameters)
+
+    def _enter_designers_function(self, file: str, text: str, tree: source.Function) -> None:
+        if not any(frame.module.is_designers for frame in self._call_stack):
+            # Linkboard made this call, so the `def` takes the blame for its parameters and result.
+            self._emit.line = source.line_of(file, text, tree.lineno)
+        for statement, message in shared_sets(tree):
+            self._emit.line = source.line_of(file, text, statement.lineno)
+            raise Untranslatable(message)
+
+    def _inline(self, frame: Frame, parameters: Mapping[str, Value]) -> Value:
+        # One of our functions may be open twice with no recursion, as in `sum(sum(…) for …)`.
+        is_open = any(caller.tree is frame.tree for caller in self._call_stack)
+        if is_open and frame.module.is_designers:
             raise Untranslatable(
                 "a function cannot call itself. Write a loop, or use self.reach or self.group"
             )
-        self._open.append(frame)
-        result = frame.run(passed)
-        self._open.pop()
+        self._call_stack.append(frame)
+        result = frame.run(parameters)
+        self._call_stack.pop()
         return result

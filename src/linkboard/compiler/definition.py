@@ -1,10 +1,10 @@
-"""Reading a designer's class: its name, its options and what it remembers."""
+"""Checks a designer's class, and reads its name, its options and what it remembers."""
 
 import ast
 import inspect
 import re
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import TypeAlias
 
 from linkboard.boards.geometry import Geometry
@@ -16,158 +16,132 @@ from linkboard.rules import Choice, Number, Rules, Switch
 from linkboard.rules._contract import is_word
 from linkboard.rules._tables import Tables
 
-MOST_WORDS, MOST_NUMBERS, MOST_SETS, MOST_REASONS = 16, 12, 4, 100
+# `designed_state` has room for this many words, remembered single values and remembered sets.
+MOST_WORDS = 16
+MOST_NUMBERS = 12
+MOST_SETS = 4
+MOST_REASONS = 100
 
 _AnyOption: TypeAlias = Number | Choice | Switch
 _SETTINGS = (*WORDING, "name", "colors", "swap", "words", "symmetric")
-_UNCOMPILED = ("board", "note")
-_HOOKS = (*_UNCOMPILED, "begin", "legal", "play", "judge", "stuck")
-# A record or the terminal gives these a meaning of its own.
+_UNCOMPILED_METHODS = ("board", "note")
+_METHODS = (*_UNCOMPILED_METHODS, "begin", "legal", "play", "judge", "stuck")
+# A record or the terminal gives each of these a meaning of its own.
 _NOT_WORDS = ("swap", "resign", "draw", "undo", "help", "hint", "moves", "rules", "save", "quit")
 _NOT_REASONS = ("draw", "limit", "resignation", "time", "forfeit", "agreement")
+# What a name or a reason may have besides the letters from a to z.
+_ALSO_IN_NAMES = "_0123456789"
+_ALSO_IN_REASONS = " -_0123456789"
 
 
-def _nodes_of_play(node: ast.AST) -> Iterator[ast.AST]:
-    """Every node but those of the methods that are never compiled."""
+def _compiled_nodes(node: ast.AST) -> Iterator[ast.AST]:
+    """Every node of a tree, except those in the methods that are never compiled."""
     yield node
     for child in ast.iter_child_nodes(node):
-        if not (isinstance(child, ast.FunctionDef) and child.name in _UNCOMPILED):
-            yield from _nodes_of_play(child)
+        if not (isinstance(child, ast.FunctionDef) and child.name in _UNCOMPILED_METHODS):
+            yield from _compiled_nodes(child)
 
 
-def _own_bases(kind: type) -> list[type]:
+def _own_classes(kind: type) -> list[type]:
+    """The game's class, and those of its bases that the designer wrote."""
     return [base for base in kind.__mro__ if base not in Rules.__mro__]
 
 
-def _option(name: str, value: _AnyOption) -> Option:
-    help_text = str(value.help) or name.replace("_", " ").capitalize()
-    if isinstance(value, Number):
-        return Option(name, help_text, str(value.default), bounds=(value.least, value.most))
-    if isinstance(value, Switch):
-        return Option(name, help_text, "on" if value.default else "off", ("on", "off"))
-    return Option(name, help_text, value.choices[0], value.choices)
+def _defines(node: ast.AST, name: str) -> bool:
+    """Whether a node gives this name a value, by an assignment, a `def`, a `class` or an import."""
+    if isinstance(node, ast.Name):
+        return node.id == name and isinstance(node.ctx, ast.Store)
+    return getattr(node, "name", None) == name
+
+
+def _attributes_assigned(nodes: Sequence[ast.AST]) -> Iterator[str]:
+    """The name in each `self.name = …` and `self.name[index] = …`."""
+    for node in nodes:
+        match node:
+            case ast.Attribute(attr=name, ctx=ast.Store()):
+                yield name
+            case ast.Subscript(value=ast.Attribute(attr=name), ctx=ast.Store()):
+                yield name
+
+
+def _words_in(class_name: str) -> list[str]:
+    """The parts of a name such as `MisereSpan` or `misere_span`."""
+    spaced = re.sub(r"(?<=[a-z0-9])(?=[A-Z])", " ", class_name)
+    return spaced.replace("_", " ").split()
+
+
+def _title_of(option_name: str) -> str:
+    return option_name.replace("_", " ").capitalize()
+
+
+def _on_or_off(is_on: bool) -> str:
+    return "on" if is_on else "off"
+
+
+def _spec_option(name: str, declared: _AnyOption) -> Option:
+    """A designer's option in the form that specs and menus use."""
+    help_text = str(declared.help) or _title_of(name)
+    if isinstance(declared, Number):
+        bounds = (declared.least, declared.most)
+        return Option(name, help_text, str(declared.default), bounds=bounds)
+    if isinstance(declared, Switch):
+        return Option(name, help_text, _on_or_off(declared.default), choices=("on", "off"))
+    return Option(name, help_text, declared.choices[0], choices=declared.choices)
 
 
 class Definition:
-    """A checked class. `texts` has the source of it, its bases and any `helpers`, by file.
+    """A designer's class, `kind`, that has passed its checks.
 
-    `remembered` has the first value of each attribute that the rules assign to. `strings` has
-    every word in the source that may be a reason.
+    `helpers` has the text of any further modules whose functions the rules may call, by path.
     """
 
     def __init__(self, kind: type[Rules], helpers: Mapping[str, str] | None = None) -> None:
         self.kind = kind
-        modules = (sys.modules[base.__module__] for base in _own_bases(kind))
+        modules = (sys.modules[base.__module__] for base in _own_classes(kind))
         self._class_texts = {str(module.__file__): source.keep_text(module) for module in modules}
         self.texts = {**self._class_texts, **(helpers or {})}
-        trees = list(map(source.parse, self.texts.values()))
-        self._nodes = [node for tree in trees for node in _nodes_of_play(tree)]
-        self._every_node = {
-            node: file
-            for file, tree in zip(self.texts, trees, strict=True)
-            for node in ast.walk(tree)
-        }
+        """The text of each of the game's modules, by path."""
+        trees = {file: source.parse(text) for file, text in self.texts.items()}
+        self._file_of = {node: file for file, tree in trees.items() for node in ast.walk(tree)}
+        self._compiled_nodes = [node for tree in trees.values() for node in _compiled_nodes(tree)]
+        self._attributes: dict[str, object] = {}
+        """The class attributes that the designer wrote, in the order of the source."""
+        for base in reversed(_own_classes(kind)):
+            self._attributes.update(vars(base))
+
         self._check_settings()
+        self._check_words()
         self._check_methods()
         self._lint()
-        self.info = self._read_info()
+        self._require(kind.board is not Rules.board, kind.__name__, "add board(self)")
+
+        name = self._read_name()
+        self.own_options = self._read_options()
+        """The options that the class declares. `info` also has `swap`, which every game has."""
+        self.info = self._read_info(name)
         self.remembered = self._read_remembered()
+        """The first value of each attribute that the rules assign to."""
         self.strings = self._read_strings()
+        """Every short string in the source, since any of them may be used as a reason."""
 
     @property
     def fills_board(self) -> bool:
         """Whether every turn must add a stone that stays."""
-        removes = any(getattr(node, "attr", "") == "remove" for node in self._nodes)
-        return not removes and set(self.kind.words) <= {"end"}
-
-    def mistake_at(self, name: str, message: str) -> BadRules:
-        """The error for a mistake on the line that gives the class an attribute."""
-        for node in self._every_node:
-            is_set = isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)
-            if name in (getattr(node, "name", None), is_set and getattr(node, "id", None)):
-                return self._mistake_in(node, message)
-        return source.mistake(None, message, self.kind.__name__)
-
-    def _mistake_in(self, node: ast.AST, message: str) -> BadRules:
-        file = self._every_node[node]
-        line = source.line_of(file, self.texts[file], getattr(node, "lineno", 1))
-        return source.mistake(line, message, self.kind.__name__)
-
-    def _require(self, holds: object, name: str, message: str) -> None:
-        if not holds:
-            raise self.mistake_at(name, message)
-
-    def _check_settings(self) -> None:
-        kind, require = self.kind, self._require
-        orders = (("black", "white"), ("white", "black"))
-        require(kind.colors in orders, "colors", f"colors is {orders[0]} or {orders[1]}")
-        for name in ("swap", "symmetric"):
-            require(isinstance(getattr(kind, name), bool), name, f"{name} is True or False")
-        for name in ("name", "title", "designer"):
-            require(isinstance(getattr(kind, name, ""), str), name, f"{name} is a string")
-        goals = kind.goal if isinstance(kind.goal, tuple) else (kind.goal, kind.goal)
-        are_goals = len(goals) == 2 and all(isinstance(goal, str) for goal in goals)
-        require(are_goals, "goal", "goal is a string, or a pair with one for each colour")
-        phrases = kind.reasons.values() if isinstance(kind.reasons, Mapping) else [None]
-        example = 'reasons is a dictionary, such as {"ring": "with a ring"}'
-        require(all(isinstance(phrase, str) for phrase in phrases), "reasons", example)
-        require(isinstance(kind.words, tuple | list), "words", 'words is a tuple, as ("pass",) is')
-        is_short = len(set(kind.words)) == len(kind.words) <= MOST_WORDS
-        require(is_short, "words", f"a game has at most {MOST_WORDS} words, all different")
-        for word in kind.words:
-            is_good = isinstance(word, str) and is_word(word) and len(word) > 1
-            require(is_good, "words", f"a word is 2 to 32 letters from a to z, not {quoted(word)}")
-            require(word not in _NOT_WORDS, "words", f"{word} already has a meaning in every game")
-
-    def _check_methods(self) -> None:
-        kind, require = self.kind, self._require
-        for name in _HOOKS:
-            own, usual = getattr(kind, name), inspect.signature(getattr(Rules, name)).parameters
-            fits = inspect.isfunction(own) and own.__code__.co_argcount == len(usual)
-            require(fits, name, f"write this as: def {name}({', '.join(usual)}):")
-        require(kind.__init__ is Rules.__init__, "__init__", "work things out in board(self)")
-
-    def _lint(self) -> None:
-        attributes, nodes = self._attributes(), self._every_node
-        for name, message in lint.misspelt(attributes, nodes, (*_HOOKS, *_SETTINGS)):
-            raise self.mistake_at(name, message)
-        idle = lint.never_equal(attributes, nodes, self.kind.words)
-        for node, message in (*idle, *lint.always_true(attributes, nodes)):
-            raise self._mistake_in(node, message)
-        self._require(self.kind.board is not Rules.board, self.kind.__name__, "add board(self)")
-
-    def _attributes(self) -> dict[str, object]:
-        """The designer's own, in the order written."""
-        bases = reversed(_own_bases(self.kind))
-        return {name: value for base in bases for name, value in vars(base).items()}
-
-    def _read_info(self) -> GameInfo:
-        kind, options = self.kind, list[Option]()
-        parts = re.sub(r"(?<=[a-z0-9])(?=[A-Z])", " ", kind.__name__).replace("_", " ").split()
-        name = vars(kind).get("name", "_".join(parts).lower())
-        self._require(
-            is_word(name, "_0123456789") and name[0].isalpha(),
-            "name" if "name" in vars(kind) else kind.__name__,
-            f'a game\'s name has only a to z, digits and _: write name = "…", not {quoted(name)}',
+        removes_stones = any(
+            isinstance(node, ast.Attribute) and node.attr == "remove"
+            for node in self._compiled_nodes
         )
-        for own, value in self._attributes().items():
-            if isinstance(value, _AnyOption):
-                is_free = own not in (*_SETTINGS, VERSION) and is_word(own, "_0123456789")
-                self._require(is_free, own, f"an option cannot be called {own}")
-                options.append(_option(own, value))
-        options.append(swap_option("on" if kind.swap else "off"))
-        title = vars(kind).get("title", " ".join(parts))
-        summary = " ".join(self.rules_page.partition("\n\n")[0].split())
-        return GameInfo(name, title, kind.designer, summary, kind.colors, tuple(options))
+        return not removes_stones and set(self.kind.words) <= {"end"}
 
     @property
     def labels(self) -> dict[str, str]:
-        """What menus call each option, and under `name=value` each of its choices."""
+        """What menus call each option, by its name, and each of its choices, by `name=choice`."""
         labels = {}
-        for option in self.info.options[:-1]:
-            title = option.name.replace("_", " ").capitalize()
+        for option in self.own_options:
+            title = _title_of(option.name)
             labels[option.name] = title if option.bounds else option.help
-            labels |= {f"{option.name}={word}": f"{title}: {word}" for word in option.choices}
+            for choice in option.choices:
+                labels[f"{option.name}={choice}"] = f"{title}: {choice}"
         return labels
 
     @property
@@ -175,57 +149,172 @@ class Definition:
         """The class's docstring."""
         return inspect.cleandoc(self.kind.__doc__ or "")
 
+    def instantiate(self, options: Mapping[str, str]) -> tuple[Rules, Geometry]:
+        """An instance of the class with these options, and its board."""
+        return self._instantiate(self.kind, options)
+
+    def _instantiate(self, kind: type[Rules], options: Mapping[str, str]) -> tuple[Rules, Geometry]:
+        rules = kind()
+        for option in self.own_options:
+            text = options[option.name]
+            if option.bounds:
+                setattr(rules, option.name, int(text))
+            elif isinstance(getattr(kind, option.name), Switch):
+                setattr(rules, option.name, text == "on")
+            else:
+                setattr(rules, option.name, text)
+        with source.running(self.texts, self.info.name):
+            geometry = rules.board()
+        advice = "board must return a board, such as rules.hexagon(5)"
+        self._require(isinstance(geometry, Geometry), "board", advice)
+        rules._board = Tables(geometry)
+        rules._reasons = (*self.kind.words, *self.strings)
+        return rules, geometry
+
+    # Checks.
+
+    def mistake_at(self, name: str, message: str) -> BadRules:
+        """The error for a mistake on the line that defines a name, such as one of the settings."""
+        for node in self._file_of:
+            if _defines(node, name):
+                return self._mistake_in(node, message)
+        return source.mistake(None, message, self.kind.__name__)
+
+    def _mistake_in(self, node: ast.AST, message: str) -> BadRules:
+        file = self._file_of[node]
+        line = source.line_of(file, self.texts[file], getattr(node, "lineno", 1))
+        return source.mistake(line, message, self.kind.__name__)
+
+    def _require(self, holds: bool, name: str, message: str) -> None:
+        if not holds:
+            raise self.mistake_at(name, message)
+
+    def _check_settings(self) -> None:
+        kind = self.kind
+        black_first = ("black", "white")
+        white_first = ("white", "black")
+        self._require(
+            kind.colors in (black_first, white_first),
+            "colors",
+            f"colors is {black_first} or {white_first}",
+        )
+        for name in ("swap", "symmetric"):
+            self._require(isinstance(getattr(kind, name), bool), name, f"{name} is True or False")
+        for name in ("name", "title", "designer"):
+            self._require(isinstance(getattr(kind, name, ""), str), name, f"{name} is a string")
+        goals = kind.goal if isinstance(kind.goal, tuple) else (kind.goal, kind.goal)
+        self._require(
+            len(goals) == 2 and all(isinstance(goal, str) for goal in goals),
+            "goal",
+            "goal is a string, or a pair with one for each colour",
+        )
+        self._require(
+            isinstance(kind.reasons, Mapping)
+            and all(isinstance(phrase, str) for phrase in kind.reasons.values()),
+            "reasons",
+            'reasons is a dictionary, such as {"ring": "with a ring"}',
+        )
+
+    def _check_words(self) -> None:
+        def require(holds: bool, message: str) -> None:
+            self._require(holds, "words", message)
+
+        words = self.kind.words
+        require(isinstance(words, tuple | list), 'words is a tuple, as ("pass",) is')
+        require(
+            len(set(words)) == len(words) and len(words) <= MOST_WORDS,
+            f"a game has at most {MOST_WORDS} words, all different",
+        )
+        for word in words:
+            require(
+                isinstance(word, str) and is_word(word) and len(word) > 1,
+                f"a word is 2 to 32 letters from a to z, not {quoted(word)}",
+            )
+            require(word not in _NOT_WORDS, f"{word} already has a meaning in every game")
+
+    def _check_methods(self) -> None:
+        for name in _METHODS:
+            method = getattr(self.kind, name)
+            parameters = inspect.signature(getattr(Rules, name)).parameters
+            fits = inspect.isfunction(method) and method.__code__.co_argcount == len(parameters)
+            self._require(fits, name, f"write this as: def {name}({', '.join(parameters)}):")
+        keeps_init = self.kind.__init__ is Rules.__init__
+        self._require(keeps_init, "__init__", "work things out in board(self)")
+
+    def _lint(self) -> None:
+        """Raise the first mistake that `lint` finds."""
+        nodes = self._file_of.keys()
+        for name, message in lint.misspelt(self._attributes, nodes, (*_METHODS, *_SETTINGS)):
+            raise self.mistake_at(name, message)
+        for node, message in lint.never_equal(self._attributes, nodes, self.kind.words):
+            raise self._mistake_in(node, message)
+        for node, message in lint.always_true(self._attributes, nodes):
+            raise self._mistake_in(node, message)
+
+    # Reading the class.
+
+    def _read_name(self) -> str:
+        # A name is not inherited: a game that extends another is a different game.
+        settings = vars(self.kind)
+        name: str = settings.get("name", "_".join(_words_in(self.kind.__name__)).lower())
+        self._require(
+            is_word(name, _ALSO_IN_NAMES) and name[0].isalpha(),
+            "name" if "name" in settings else self.kind.__name__,
+            f'a game\'s name has only a to z, digits and _: write name = "…", not {quoted(name)}',
+        )
+        return name
+
+    def _read_options(self) -> tuple[Option, ...]:
+        options = []
+        for name, value in self._attributes.items():
+            if isinstance(value, _AnyOption):
+                is_free = name not in (*_SETTINGS, VERSION) and is_word(name, _ALSO_IN_NAMES)
+                self._require(is_free, name, f"an option cannot be called {name}")
+                options.append(_spec_option(name, value))
+        return tuple(options)
+
+    def _read_info(self, name: str) -> GameInfo:
+        kind = self.kind
+        title = vars(kind).get("title", " ".join(_words_in(kind.__name__)))
+        first_paragraph, _, _ = self.rules_page.partition("\n\n")
+        summary = " ".join(first_paragraph.split())
+        options = (*self.own_options, swap_option(_on_or_off(kind.swap)))
+        return GameInfo(name, title, kind.designer, summary, kind.colors, options)
+
     def _read_remembered(self) -> dict[str, object]:
-        stores = (node for node in self._nodes if isinstance(getattr(node, "ctx", 0), ast.Store))
-        targets = (node.value if isinstance(node, ast.Subscript) else node for node in stores)
-        assigned = {node.attr for node in targets if isinstance(node, ast.Attribute)}
-        found = {
+        assigned = set(_attributes_assigned(self._compiled_nodes)) - set(_SETTINGS)
+        remembered = {
             name: value
-            for name, value in self._attributes().items()
-            if name in assigned and name not in _SETTINGS
+            for name, value in self._attributes.items()
+            if name in assigned
             if not (callable(value) or isinstance(value, _AnyOption | property))
         }
-        sets = numbers = 0
-        for name, value in found.items():
-            is_set = isinstance(value, set | frozenset) and not value
-            singles = [] if is_set else value if isinstance(value, list) and value else [value]
-            sets, numbers = sets + is_set, numbers + len(singles)
+        set_count = 0
+        scalar_count = 0
+        for name, value in remembered.items():
+            if isinstance(value, set | frozenset) and not value:
+                set_count += 1
+            else:
+                scalars = value if isinstance(value, list) and value else [value]
+                scalar_count += len(scalars)
+                self._require(
+                    all(isinstance(scalar, int | str | None) for scalar in scalars),
+                    name,
+                    "what a game remembers starts as a whole number, a truth, a word or None; "
+                    "as a list of those, such as [0, 0]; or as set()",
+                )
             self._require(
-                all(isinstance(single, int | str | None) for single in singles),
-                name,
-                "what a game remembers starts as a whole number, a truth, a word or None; "
-                "as a list of those, such as [0, 0]; or as set()",
-            )
-            self._require(
-                sets <= MOST_SETS and numbers <= MOST_NUMBERS,
+                set_count <= MOST_SETS and scalar_count <= MOST_NUMBERS,
                 name,
                 f"a game remembers at most {MOST_NUMBERS} single values and {MOST_SETS} sets",
             )
-        return found
+        return remembered
 
     def _read_strings(self) -> tuple[str, ...]:
-        constants = (getattr(node, "value", None) for node in self._every_node)
-        words = {
-            text for text in constants if isinstance(text, str) and is_word(text, " -_0123456789")
-        }
-        found = sorted(words - {*_NOT_REASONS, *self.kind.words})
+        constants = (node.value for node in self._file_of if isinstance(node, ast.Constant))
+        strings = {text for text in constants if isinstance(text, str)}
+        short = {text for text in strings if is_word(text, _ALSO_IN_REASONS)}
+        found = sorted(short - {*_NOT_REASONS, *self.kind.words})
         message = f"a file has at most {MOST_REASONS} different short strings"
         self._require(len(found) <= MOST_REASONS, self.kind.__name__, message)
         return tuple(found)
-
-    def instantiate(self, options: Mapping[str, str]) -> tuple[Rules, Geometry]:
-        """The rules with these options, and their board."""
-        return self._instantiate(self.kind, options)
-
-    def _instantiate(self, game: type[Rules], options: Mapping[str, str]) -> tuple[Rules, Geometry]:
-        rules = game()
-        for option in self.info.options[:-1]:
-            text, kind = options[option.name], type(getattr(rules, option.name))
-            value = int(text) if option.bounds else text == "on" if kind is Switch else text
-            setattr(rules, option.name, value)
-        with source.running(self.texts, self.info.name):
-            geometry = rules.board()
-        example = "board must return a board, such as rules.hexagon(5)"
-        self._require(isinstance(geometry, Geometry), "board", example)
-        rules._board, rules._reasons = Tables(geometry), (*self.kind.words, *self.strings)
-        return rules, geometry

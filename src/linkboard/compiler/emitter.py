@@ -1,40 +1,50 @@
-"""Writing one function of LLVM IR: its branches, loops, variables and checks."""
+"""Writes one function of LLVM IR: its blocks, loops, checks and memory."""
 
 import contextlib
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
-from typing import Any, NamedTuple
+from collections.abc import Callable, Collection, Iterator, Sequence
+from typing import Any, NamedTuple, TypeAlias
 
 from llvmlite import ir
 
+from linkboard.compiler.alternatives import stray_member
 from linkboard.compiler.source import Line
 from linkboard.compiler.values import (
     LARGEST,
     NONE,
-    Bits,
-    Items,
+    IRValue,
     Known,
+    ListValue,
     Scalar,
-    Several,
+    SetValue,
     Symbols,
+    TupleValue,
     Untranslatable,
     Value,
     describe,
+    is_known,
     is_scalar,
     is_set,
-    members_of,
 )
 
-WORD, FLAG = ir.IntType(64), ir.IntType(1)
+Block: TypeAlias = Any
+IRType: TypeAlias = Any
+
+WORD_BITS = 64
+WORD = ir.IntType(WORD_BITS)
+FLAG = ir.IntType(1)
+"""Calling a type makes a constant of it, as in `WORD(0)` and `FLAG(1)`."""
+
 MOST_ROUNDS = 10_000_000
-MOST_ITEMS = 512
+"""How often all the loops together may go round in one step."""
 CULPRIT = 0
-"""The slot in which a failed check leaves the value that failed it."""
+"""The slot of the position in which a failed check leaves the value that failed it."""
 
 # A thread on macOS has 512 kB of stack.
 _MOST_STACK_BYTES = 300_000
-# Gonnect has a thousand. This many take some ten seconds to compile.
+# Gonnect has a thousand blocks. This many take some ten seconds to compile.
 _MOST_BLOCKS = 40_000
+# These tell LLVM that a check nearly always holds.
+_WEIGHTS_OF_HOLDING_AND_FAILING = [1 << 20, 1]
 
 
 class Fault(NamedTuple):
@@ -44,139 +54,169 @@ class Fault(NamedTuple):
     message: str
 
 
-@dataclass
-class Loop:
-    """Where `continue` and `break` go."""
+class Loop(NamedTuple):
+    """The blocks to which `continue` and `break` go."""
 
-    again: Any
-    done: Any
+    again: Block
+    done: Block
 
 
 class Emitter:
-    """`advance(slots, task, step)`, which returns 0, or else the number from 1 of its fault."""
+    """Builds the function `advance(slots, task, step)`, where `slots` points to the position.
 
-    def __init__(self, cell_count: int, words: Sequence[str], symbols: Symbols) -> None:
-        self.cell_count, self.words, self.symbols = cell_count, words, symbols
-        self.width = (cell_count + len(words) + 63) // 64
-        self.set_type = ir.IntType(64 * self.width)
-        self.module = ir.Module("rules")
-        shape = ir.FunctionType(WORD, [WORD.as_pointer(), WORD, WORD])
-        self.function = ir.Function(self.module, shape, "advance")
-        self.function.args[0].add_attribute("noalias")
-        self._entry = ir.IRBuilder(self.function.append_basic_block())
-        self._body = self.function.append_basic_block()
-        self.builder = ir.IRBuilder(self._body)
+    The function returns 0 if all goes well. If a check fails, it returns the place of that check
+    in `faults`, counted from 1.
+    """
+
+    def __init__(self, cell_count: int, step_words: Sequence[str], symbols: Symbols) -> None:
+        self.cell_count = cell_count
+        self.step_words = step_words
+        """The game's `words`: its steps that are not cells, such as `pass`."""
+        self.symbols = symbols
+        self.set_width = (cell_count + len(step_words) + WORD_BITS - 1) // WORD_BITS
+        """How many machine words a set takes."""
+        self.set_type = ir.IntType(WORD_BITS * self.set_width)
         self.faults: list[Fault] = []
         self.line: Line | None = None
-        self._tables: dict[tuple[object, ...], Any] = {}
+        """The designer's line that is being translated, which takes the blame for any mistake."""
+
+        self._module = ir.Module("rules")
+        signature = ir.FunctionType(WORD, [WORD.as_pointer(), WORD, WORD])
+        self._function = ir.Function(self._module, signature, "advance")
+        self._slots, self.task, self.step = self._function.args
+        self._slots.add_attribute("noalias")
+        # LLVM keeps a variable in a register only if its room is reserved in the first block.
+        self._prologue = ir.IRBuilder(self._function.append_basic_block())
+        self._body = self._function.append_basic_block()
+        self.builder = ir.IRBuilder(self._body)
+        self._tables: dict[tuple[object, ...], IRValue] = {}
         self._stack_bytes = 0
-        self._rounds = self.cell(WORD, MOST_ROUNDS)
+        self._rounds_left = self.allocate(WORD, initial=MOST_ROUNDS)
 
     def finish(self) -> str:
-        """The function's text."""
+        """End the function, and return its text."""
         self.builder.ret(WORD(0))
-        self._entry.branch(self._body)
-        return str(self.module)
+        self._prologue.branch(self._body)
+        return str(self._module)
 
-    # Control.
+    # Control flow.
 
-    def block(self) -> Any:
-        """A new, empty block."""
-        if len(self.function.blocks) > _MOST_BLOCKS:
+    def block(self) -> Block:
+        """Make a new, empty block."""
+        if len(self._function.blocks) > _MOST_BLOCKS:
             raise Untranslatable(
                 "the rules are too long once their calls, and their loops over short constants, "
                 "are written out. Loop over a range or a set"
             )
-        return self.function.append_basic_block()
+        return self._function.append_basic_block()
 
-    def jump(self, target: Any, resume: Any = None) -> None:
-        """Go to the target. What is emitted next goes in `resume`, or is unreachable."""
+    def jump(self, target: Block, *, then: Block = None) -> None:
+        """Jump to the target. The next code goes in the block `then`, or else is never reached."""
         self.builder.branch(target)
-        self.builder.position_at_end(resume or self.block())
+        self.builder.position_at_end(self.block() if then is None else then)
 
-    def leave_unless(self, flag: Any, target: Any) -> None:
-        """Go on if the flag is set, and otherwise to the target."""
+    def continue_in(self, block: Block) -> None:
+        """Jump to a block, and put the next code there. This is where branches join."""
+        self.jump(block, then=block)
+
+    def jump_unless(self, flag: IRValue, target: Block) -> None:
+        """Jump to the target if the flag is not set, and otherwise go on."""
         onward = self.block()
         self.builder.cbranch(flag, onward, target)
         self.builder.position_at_end(onward)
 
-    def check(self, holds: Any, message: str, culprit: Any = None) -> None:
-        """Stop with a fault unless the flag is set."""
+    def check(self, holds: IRValue, message: str, culprit: IRValue = None) -> None:
+        """Stop with a fault unless the flag is set. The culprit fills the `{}` in the message."""
         self.faults.append(Fault(self.line, message))
-        failed, onward = self.block(), self.block()
-        self.builder.cbranch(holds, onward, failed).set_weights([1 << 20, 1])
+        failed = self.block()
+        onward = self.block()
+        self.builder.cbranch(holds, onward, failed).set_weights(_WEIGHTS_OF_HOLDING_AND_FAILING)
         self.builder.position_at_end(failed)
         if culprit is not None:
             self.builder.store(culprit, self.slot(CULPRIT))
         self.builder.ret(WORD(len(self.faults)))
         self.builder.position_at_end(onward)
 
+    def fail(self, message: str, culprit: IRValue = None) -> None:
+        """Stop with a fault whenever this point is reached."""
+        self.check(FLAG(0), message, culprit)
+
     @contextlib.contextmanager
     def loop(self) -> Iterator[Loop]:
-        """Repeat what is emitted inside until it goes to `done`. Every round is counted."""
-        loop = Loop(self.block(), self.block())
-        self.jump(loop.again, loop.again)
-        left = self.builder.sub(self.builder.load(self._rounds), WORD(1))
-        self.builder.store(left, self._rounds)
+        """Repeat the code that is emitted inside, until it jumps to the loop's `done`."""
+        loop = Loop(again=self.block(), done=self.block())
+        self.continue_in(loop.again)
+        rounds_left = self.builder.sub(self.builder.load(self._rounds_left), WORD(1))
+        self.builder.store(rounds_left, self._rounds_left)
         self.check(
-            self.builder.icmp_signed(">", left, WORD(0)),
+            self.builder.icmp_signed(">", rounds_left, WORD(0)),
             f"the loops here went round {MOST_ROUNDS:,} times in one step. Is one of them endless?",
         )
         yield loop
-        self.jump(loop.again, loop.done)
+        self.jump(loop.again, then=loop.done)
 
-    def count(self, start: Any, goes_on: Callable[[Any], Any], each: Callable[[Any], None]) -> None:
-        """Emit `each` for the numbers from `start`, for as long as `goes_on`."""
-        counter = self.cell(WORD)
-        self.builder.store(start, counter)
+    @contextlib.contextmanager
+    def count_while(self, goes_on: Callable[[IRValue], IRValue]) -> Iterator[IRValue]:
+        """Repeat the code inside for an index from 0 up, while the flag `goes_on(index)` is set."""
+        counter = self.allocate(WORD)
+        self.builder.store(WORD(0), counter)
         with self.loop() as loop:
             index = self.builder.load(counter)
-            self.leave_unless(goes_on(index), loop.done)
+            self.jump_unless(goes_on(index), loop.done)
             self.builder.store(self.builder.add(index, WORD(1)), counter)
-            each(index)
+            yield index
+
+    def count_to(self, stop: IRValue) -> contextlib.AbstractContextManager[IRValue]:
+        """Repeat the code inside for each index in `range(stop)`."""
+        return self.count_while(lambda index: self.builder.icmp_signed("<", index, stop))
 
     # Memory.
 
-    def cell(self, kind: Any, first: int = 0) -> Any:
-        """Room on the stack for one value."""
-        pointer = self._entry.alloca(kind)
-        self._entry.store(kind(first), pointer)
+    def allocate(self, ir_type: IRType, *, initial: int | None = 0) -> IRValue:
+        """Reserve room on the stack for one value, and return its address.
+
+        The initial value is stored once, as the function starts. Code that may run in a loop must
+        store its own.
+        """
+        pointer = self._prologue.alloca(ir_type)
+        self._prologue.store(ir_type(initial), pointer)
         return pointer
 
-    def array(self, kind: Any, length: int) -> Any:
-        """Room on the stack for several."""
-        self._stack_bytes += length * kind.width // 8
+    def allocate_array(self, ir_type: IRType, length: int) -> IRValue:
+        """Reserve room on the stack for several values, and return its address."""
+        self._stack_bytes += length * ir_type.width // 8
         if self._stack_bytes > _MOST_STACK_BYTES:
             raise Untranslatable("the rules make too many lists: use sets, or share one list")
-        return self._entry.alloca(kind, length)
+        return self._prologue.alloca(ir_type, length)
 
-    def at(self, pointer: Any, index: Any) -> Any:
+    def address(self, array: IRValue, index: IRValue) -> IRValue:
         """The address of an array's item."""
-        return self.builder.gep(pointer, [index], inbounds=True)
+        return self.builder.gep(array, [index], inbounds=True)
 
-    def slot(self, index: int, kind: Any = WORD) -> Any:
+    def slot(self, index: int, ir_type: IRType = WORD) -> IRValue:
         """The address of one of the position's slots."""
-        return self.builder.bitcast(self.at(self.function.args[0], WORD(index)), kind.as_pointer())
+        return self.builder.bitcast(self.address(self._slots, WORD(index)), ir_type.as_pointer())
 
-    def table(self, kind: Any, numbers: Sequence[int]) -> Any:
-        """The address of a constant array."""
-        key = (kind.width, *numbers)
+    def table(self, ir_type: IRType, numbers: Sequence[int]) -> IRValue:
+        """The address of a constant array. Equal arrays are stored once."""
+        key = (ir_type.width, *numbers)
         if key not in self._tables:
-            shape = ir.ArrayType(kind, len(numbers))
-            table = ir.GlobalVariable(self.module, shape, f"table{len(self._tables)}")
-            listed = ", ".join(f"{kind} {number}" for number in numbers)
-            table.initializer = ir.FormattedConstant(shape, f"[{listed}]")
-            table.global_constant, table.linkage = True, "private"
-            self._tables[key] = table.bitcast(kind.as_pointer())
+            array_type = ir.ArrayType(ir_type, len(numbers))
+            table = ir.GlobalVariable(self._module, array_type, f"table{len(self._tables)}")
+            listed = ", ".join(f"{ir_type} {number}" for number in numbers)
+            table.initializer = ir.FormattedConstant(array_type, f"[{listed}]")
+            table.global_constant = True
+            table.linkage = "private"
+            self._tables[key] = table.bitcast(ir_type.as_pointer())
         return self._tables[key]
 
-    # Values.
+    # Between the translator's values and LLVM's.
 
-    def word(self, value: Value) -> Any:
-        """A value as a machine word."""
+    def word(self, value: Value) -> IRValue:
+        """The machine word of a single value."""
         if isinstance(value, Scalar):
             return value.word
-        if isinstance(value, Known) and isinstance(value.value, float):
+        if is_known(value, float):
             raise Untranslatable("rules count in whole numbers: double everything to avoid a half")
         if isinstance(value, Known) and is_scalar(value):
             return WORD(self.symbols.encode(value.value))
@@ -184,34 +224,40 @@ class Emitter:
             f"this needs a single value, such as a cell, and has {describe(value)}"
         )
 
-    def is_number(self, word: Any) -> Any:
-        """Whether a word is a number, and not None or a string."""
+    def is_number(self, word: IRValue) -> IRValue:
+        """A flag that says whether a word is a number, and not None or a string."""
+        # One unsigned comparison tests both bounds.
         shifted = self.builder.add(word, WORD(LARGEST))
         return self.builder.icmp_unsigned("<", shifted, WORD(2 * LARGEST))
 
-    def number(self, value: Value) -> Any:
-        """A value as a word that is checked to be a number."""
+    def number(self, value: Value) -> IRValue:
+        """The machine word of a value, with a check that it is a number."""
         word = self.word(value)
-        if not (isinstance(value, Known) and isinstance(value.value, int)):
+        if not is_known(value, int):
             self.check(self.is_number(word), "this needs a number, and has {}", word)
         return word
 
     def bit_of(self, member: object) -> int | None:
-        """Where a set keeps a constant, if it can."""
-        if isinstance(member, str):
-            return self.cell_count + self.words.index(member) if member in self.words else None
-        return int(member) if isinstance(member, int) and 0 <= member < self.cell_count else None
+        """The number of the bit in which a set keeps a constant, or None if no set can hold it."""
+        if isinstance(member, str) and member in self.step_words:
+            return self.cell_count + self.step_words.index(member)
+        if isinstance(member, int) and 0 <= member < self.cell_count:
+            return int(member)
+        return None
 
-    def mask_of(self, members: Any) -> int:
-        """A constant set as a number."""
+    def mask_of(self, members: Collection[object]) -> int:
+        """The bits of a constant set, as a Python number."""
+        mask = 0
         for member in members:
-            if self.bit_of(member) is None:
+            bit = self.bit_of(member)
+            if bit is None:
                 raise Untranslatable(stray_member(repr(member)))
-        return sum(1 << (self.bit_of(member) or 0) for member in members)
+            mask |= 1 << bit
+        return mask
 
-    def bits(self, value: Value) -> Any:
-        """A set as a wide integer."""
-        if isinstance(value, Bits):
+    def bits(self, value: Value) -> IRValue:
+        """The wide integer of a set."""
+        if isinstance(value, SetValue):
             return value.bits
         if isinstance(value, Known) and is_set(value):
             return self.set_type(self.mask_of(value.value))
@@ -219,142 +265,23 @@ class Emitter:
             f"this needs a set, and has {describe(value)}. For one cell, write {{cell}}"
         )
 
-    def flag(self, value: Value) -> Any:
-        """A value's truth."""
+    def flag(self, value: Value) -> IRValue:
+        """A flag that says whether a value is true, as `if` would judge it."""
         builder = self.builder
         match value:
             case Known(known) if not callable(known):
                 return FLAG(bool(known))
             case Scalar(word):
-                # Only 0 and None have no bit but the highest.
+                # The false words are 0 and None, which differ only in the highest bit.
                 return builder.icmp_signed("!=", builder.and_(word, WORD(~NONE)), WORD(0))
-            case Bits(bits):
+            case SetValue(bits):
                 return builder.icmp_signed("!=", bits, self.set_type(0))
-            case Items(length):
+            case ListValue(length):
                 return builder.icmp_signed("!=", builder.load(length), WORD(0))
-            case Several(members):
+            case TupleValue(members):
                 return FLAG(bool(members))
         raise Untranslatable(f"{describe(value)} is neither true nor false")
 
-    def truth(self, flag: Any) -> Scalar:
-        """A flag as a value."""
+    def boolean(self, flag: IRValue) -> Scalar:
+        """The value True or False, according to a flag."""
         return Scalar(self.builder.zext(flag, WORD))
-
-    # Lists.
-
-    def new_list(self) -> Items:
-        """An empty list."""
-        items = Items(self.cell(WORD))
-        self.builder.store(WORD(0), items.length)
-        return items
-
-    def _settle(self, items: Items, kind: type[Scalar | Bits] | None) -> None:
-        if items.kind is None:
-            items.kind = kind or Scalar
-            items.data = self.array(self.set_type if kind is Bits else WORD, MOST_ITEMS)
-
-    def item(self, items: Items, index: Any) -> Value:
-        """An item at an index that is known to be good."""
-        self._settle(items, None)
-        return (items.kind or Scalar)(self.builder.load(self.at(items.data, index)))
-
-    def set_item(self, items: Items, index: Any, value: Value) -> None:
-        """Replace the item at an index that is known to be good."""
-        self._settle(items, Bits if is_set(value) else Scalar)
-        if not (is_set(value) if items.kind is Bits else is_scalar(value)):
-            raise Untranslatable(
-                f"a list holds only single values or only sets, so not {describe(value)} here"
-            )
-        stored = self.bits(value) if items.kind is Bits else self.word(value)
-        self.builder.store(stored, self.at(items.data, index))
-
-    def append(self, items: Items, value: Value) -> None:
-        """Add an item to a list."""
-        refuse_if_remembered(items)
-        length = self.builder.load(items.length)
-        has_room = self.builder.icmp_signed("<", length, WORD(MOST_ITEMS))
-        self.check(has_room, f"a list holds at most {MOST_ITEMS} items")
-        self.set_item(items, length, value)
-        self.builder.store(self.builder.add(length, WORD(1)), items.length)
-
-    def copy_list(self, source: Items, target: Items) -> None:
-        """Make one list the same as another."""
-        length = self.builder.load(source.length)
-        self.builder.store(length, target.length)
-        if source.kind:
-            self.count(
-                WORD(0),
-                lambda index: self.builder.icmp_signed("<", index, length),
-                lambda index: self.set_item(target, index, self.item(source, index)),
-            )
-
-
-def refuse_if_remembered(items: Items) -> None:
-    """Call this before a list's length is changed."""
-    if items.is_remembered:
-        raise Untranslatable("a list that is remembered keeps its length. For cells, use a set")
-
-
-def stray_member(shown: str) -> str:
-    """Why a set cannot hold something."""
-    return (
-        f"a set holds this board's cells and the game's `words`, and {shown} is neither. "
-        'A cell by name is self.cell("a1"), and other values go in a list'
-    )
-
-
-class Variable:
-    """A place for values of one kind: that of the first."""
-
-    def __init__(self, emitter: Emitter, first: Value) -> None:
-        self._emitter, self._kind = emitter, describe(Scalar(None) if is_scalar(first) else first)
-        self._pointer: Any = None
-        self._items: Items | None = None
-        self._members: list[Variable] | None = None
-        self._is_set = is_set(first)
-        if isinstance(first, Items):
-            self._items = Items(emitter.cell(WORD))
-        elif (members := members_of(first)) is not None:
-            self._members = [Variable(emitter, member) for member in members]
-        elif self._is_set:
-            self._pointer = emitter.cell(emitter.set_type)
-        elif is_scalar(first) or (isinstance(first, Known) and isinstance(first.value, float)):
-            self._pointer = emitter.cell(WORD)
-            emitter.word(first)
-        else:
-            raise Untranslatable(f"{describe(first)} cannot be kept: use it where it is made")
-
-    def accepts(self, value: Value) -> bool:
-        """Whether the value is of this variable's kind."""
-        if self._members is not None:
-            members = members_of(value)
-            fits = members is not None and len(members) == len(self._members)
-            return fits and all(map(Variable.accepts, self._members, members or ()))
-        if self._items:
-            return isinstance(value, Items)
-        return is_set(value) if self._is_set else is_scalar(value)
-
-    def store(self, value: Value, name: str) -> None:
-        """Keep a value. `name` is what a message calls this variable."""
-        emitter = self._emitter
-        if not self.accepts(value):
-            advice = "Write set() for no cells" if self._is_set else "Keep to one kind"
-            raise Untranslatable(
-                f"{name} is {self._kind} in one place, and {describe(value)} here. {advice}"
-            )
-        if self._members is not None:
-            for variable, member in zip(self._members, members_of(value) or (), strict=True):
-                variable.store(member, name)
-        elif self._items and isinstance(value, Items):
-            emitter.copy_list(value, self._items)
-        else:
-            stored = emitter.bits(value) if self._is_set else emitter.word(value)
-            emitter.builder.store(stored, self._pointer)
-
-    def load(self) -> Value:
-        """What it holds now."""
-        if self._members is not None:
-            return Several(tuple(member.load() for member in self._members))
-        if self._items:
-            return self._items
-        return (Bits if self._is_set else Scalar)(self._emitter.builder.load(self._pointer))

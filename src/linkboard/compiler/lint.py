@@ -1,6 +1,11 @@
-"""Mistakes that Python accepts, and that would leave a rule out of a game with no word said."""
+"""Finds mistakes that Python accepts, and that would silently leave a rule out of a game.
+
+Each function is given the `attributes` of the designer's class by name, and all the `nodes` of the
+syntax trees of the game's files. It yields each thing that is at fault, with a message.
+"""
 
 import ast
+import collections
 import difflib
 import inspect
 import re
@@ -8,70 +13,112 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from linkboard.rules import Choice, Rules
 
-_COLOR_OR_CELL = re.compile(r"black|white|\d?[a-z]\d+")
+_COLOR_OR_CELL_NAME = re.compile(r"black|white|\d?[a-z]\d+")
+# How alike two names must be, from 0 to 1, for one to be taken for a misspelling of the other.
+_METHODS_ALIKE = 0.6
+_SETTINGS_ALIKE = 0.8
+
+
+def _names_read(nodes: Collection[ast.AST]) -> Iterator[str]:
+    for node in nodes:
+        match node:
+            case ast.Name(name, ast.Load()) | ast.Attribute(_, name, ast.Load()):
+                yield name
+
+
+def _name_meant(name: str, known: Sequence[str], *, is_method: bool) -> str | None:
+    if is_method and "winner" in name:
+        return "judge"
+    same_kind = [
+        other for other in known if inspect.isfunction(getattr(Rules, other, None)) == is_method
+    ]
+    cutoff = _METHODS_ALIKE if is_method else _SETTINGS_ALIKE
+    similar = difflib.get_close_matches(name, same_kind, n=1, cutoff=cutoff)
+    return similar[0] if similar else None
 
 
 def misspelt(
     attributes: Mapping[str, object], nodes: Collection[ast.AST], known: Sequence[str]
 ) -> Iterator[tuple[str, str]]:
-    """Each attribute that nothing reads and that is like a `known` one, with what to say."""
-    read = {getattr(node, "attr", getattr(node, "id", None)) for node in nodes if _is_read(node)}
+    """Each attribute that nothing reads, and whose name is like one of the `known` ones."""
+    used = {*known, *_names_read(nodes)}
     for name, value in attributes.items():
-        is_method = inspect.isfunction(value)
-        alike = [one for one in known if inspect.isfunction(getattr(Rules, one, 0)) == is_method]
-        near = difflib.get_close_matches(name, alike, 1, 0.6 if is_method else 0.8)
-        near = ["judge"] if is_method and "winner" in name else near
-        if near and name not in (*known, *read):
-            yield name, f"nothing uses {name}. Did you mean {near[0]}?"
+        if name in used:
+            continue
+        if meant := _name_meant(name, known, is_method=inspect.isfunction(value)):
+            yield name, f"nothing uses {name}. Did you mean {meant}?"
 
 
-def _is_read(node: ast.AST) -> bool:
-    return isinstance(getattr(node, "ctx", None), ast.Load)
+def _compared_in(node: ast.AST) -> list[ast.expr]:
+    """The operands of a node if it is a comparison. Those of `x in (a, b)` are `x`, `a` and `b`."""
+    if not isinstance(node, ast.Compare):
+        return []
+    operands = []
+    for side in (node.left, *node.comparators):
+        if isinstance(side, ast.Tuple | ast.List | ast.Set):
+            operands += side.elts
+        else:
+            operands.append(side)
+    return operands
 
 
-def _operands(node: ast.AST) -> list[ast.expr]:
-    sides = [node.left, *node.comparators] if isinstance(node, ast.Compare) else []
-    return [part for side in sides for part in getattr(side, "elts", [side])]
-
-
-def _text_of(node: ast.AST) -> str | None:
+def _string_in(node: ast.AST) -> str | None:
     return node.value if isinstance(node, ast.Constant) and isinstance(node.value, str) else None
+
+
+def _choice_named(node: ast.AST, attributes: Mapping[str, object]) -> Choice | None:
+    """The option that an expression such as `self.kind` reads, if it is a `Choice`."""
+    option = attributes.get(node.attr) if isinstance(node, ast.Attribute) else None
+    return option if isinstance(option, Choice) else None
 
 
 def never_equal(
     attributes: Mapping[str, object], nodes: Collection[ast.AST], words: Sequence[str]
 ) -> Iterator[tuple[ast.AST, str]]:
-    """Each string that is compared with something which cannot be that string."""
-    compared = {part for node in nodes for part in _operands(node)}
-    elsewhere = [_text_of(node) for node in nodes if node not in compared]
-    for parts in map(_operands, nodes):
-        options = [attributes.get(getattr(part, "attr", "")) for part in parts]
-        choices = next((own.choices for own in options if isinstance(own, Choice)), None)
-        for part, text in ((part, _text_of(part)) for part in parts):
-            if text and choices and text not in choices:
-                yield part, f"{text!r} is not one of the choices: {', '.join(choices)}"
-            elif text and _COLOR_OR_CELL.fullmatch(text):
-                if elsewhere.count(text) <= ("colors" in attributes and text.isalpha()):
-                    advice = 'A colour is 0 for the starter or 1, and a cell is self.cell("a1")'
-                    yield part, f"nothing is ever equal to {text!r}. {advice}"
-            elif text and text not in elsewhere:
-                for word in difflib.get_close_matches(text, words, 1):
-                    yield part, f"nothing is ever equal to {text!r}. Did you mean {word!r}?"
+    """Each string that is compared with something that can never be that string."""
+    compared = {operand for node in nodes for operand in _compared_in(node)}
+    # A string that also stands outside a comparison may get into a variable from there.
+    other_uses = collections.Counter(_string_in(node) for node in nodes if node not in compared)
+    if "colors" in attributes:
+        # The setting `colors` names both colours, but puts neither into a variable.
+        other_uses -= collections.Counter(["black", "white"])
+
+    for node in nodes:
+        operands = _compared_in(node)
+        options = [option for part in operands if (option := _choice_named(part, attributes))]
+        for operand in operands:
+            text = _string_in(operand)
+            if not text:
+                continue
+            if options and text not in options[0].choices:
+                choices = ", ".join(options[0].choices)
+                yield operand, f"{text!r} is not one of the choices: {choices}"
+            elif not other_uses[text] and (advice := _instead_of_string(text, words)):
+                yield operand, f"nothing is ever equal to {text!r}. {advice}"
 
 
-def _conditions(node: ast.AST) -> Sequence[ast.expr]:
+def _instead_of_string(text: str, words: Sequence[str]) -> str | None:
+    if _COLOR_OR_CELL_NAME.fullmatch(text):
+        return 'A colour is 0 for the starter or 1, and a cell is self.cell("a1")'
+    similar = difflib.get_close_matches(text, words, n=1)
+    return f"Did you mean {similar[0]!r}?" if similar else None
+
+
+def _conditions_in(node: ast.AST) -> Sequence[ast.expr]:
     match node:
         case ast.If(test) | ast.While(test) | ast.IfExp(test) | ast.UnaryOp(ast.Not(), test):
             return [test]
-        case ast.BoolOp(_, parts) | ast.comprehension(ifs=parts):
-            return parts
+        case ast.BoolOp(_, tests) | ast.comprehension(ifs=tests):
+            return tests
     return ()
 
 
 def always_true(
     attributes: Mapping[str, object], nodes: Collection[ast.AST]
 ) -> Iterator[tuple[ast.AST, str]]:
-    """Each `Choice` that is tested as if "off" were false."""
-    for test in (test for node in nodes for test in _conditions(node)):
-        if isinstance(attributes.get(name := getattr(test, "attr", "")), Choice):
-            yield test, f"{name} is a word, so it is always true. Use ==, or a rules.Switch"
+    """Each `Choice` that is used as a condition, as if the word "off" were false."""
+    for node in nodes:
+        for test in _conditions_in(node):
+            if isinstance(test, ast.Attribute) and _choice_named(test, attributes):
+                advice = "Use ==, or a rules.Switch"
+                yield test, f"{test.attr} is a word, so it is always true. {advice}"

@@ -1,6 +1,7 @@
-"""Finding out what a designer's game is made of: the modules it imports, and the data it reads.
+"""Finds out what a designer's game is made of: the modules it imports, and the data it reads.
 
 A file is the designer's own unless it belongs to Python, to Linkboard or to an installed library.
+An import hook sees the modules, which are called helpers here, and an audit hook sees the data.
 """
 
 import contextlib
@@ -20,11 +21,7 @@ from typing import Any, NamedTuple
 from linkboard.compiler import source
 
 _LINKBOARD = Path(__file__).resolve().parent.parent
-_PYTHON = Path(sysconfig.get_path("stdlib")).resolve()
-
-# Imports change `sys`, so only one designer's code may be watched at a time.
-_lock = threading.RLock()
-_watch = threading.local()
+_STANDARD_LIBRARY = Path(sysconfig.get_path("stdlib")).resolve()
 
 
 class Helper(NamedTuple):
@@ -36,22 +33,47 @@ class Helper(NamedTuple):
 
 
 @dataclass
-class Reading:
-    """What one run of a designer's code has imported, by name, and read, by path."""
+class FilesUsed:
+    """The helpers that one run of a designer's code imported, and the data that it read."""
 
     helpers: dict[str, Helper] = field(default_factory=dict)
     data: dict[Path, bytes] = field(default_factory=dict)
 
+    @property
+    def is_empty(self) -> bool:
+        """Whether the run used no file at all."""
+        return not (self.helpers or self.data)
+
+    def joined_with(self, later: "FilesUsed") -> "FilesUsed":
+        """All the files of this run and of a later one."""
+        return FilesUsed(self.helpers | later.helpers, self.data | later.data)
+
+
+class _Watch(threading.local):
+    """While a thread runs a designer's code: that game's folders, and where to note its files."""
+
+    homes: frozenset[Path] = frozenset()
+    used: FilesUsed | None = None
+
+
+_watch = _Watch()
+# Watching changes `sys.modules` and `sys.path`, so only one thread may do it at a time.
+_lock = threading.RLock()
+
 
 @functools.cache
 def _holds_libraries(folder: Path) -> bool:
-    is_known = folder in (_LINKBOARD, _PYTHON) or folder.name in ("site-packages", "dist-packages")
-    return is_known or any(folder.glob("*.dist-info"))
+    if folder in (_LINKBOARD, _STANDARD_LIBRARY):
+        return True
+    return folder.name in ("site-packages", "dist-packages") or any(folder.glob("*.dist-info"))
 
 
 @functools.lru_cache(maxsize=1 << 14)
 def _is_own(file: str, homes: frozenset[Path]) -> bool:
-    """The nearest folder decides, so a virtual environment may lie inside the designer's."""
+    """Whether a file is the designer's.
+
+    The nearest folder that is known decides, so a virtual environment may lie inside a home.
+    """
     path = Path(file).resolve()
     for place in (path, *path.parents):
         if place in homes:
@@ -61,34 +83,53 @@ def _is_own(file: str, homes: frozenset[Path]) -> bool:
     return True
 
 
-def _is_asked_for(frame: FrameType | None) -> bool:
-    """Whether a designer's code opens a file, and not Linkboard or a library as it starts up."""
-    while frame and source.SOURCE not in frame.f_globals:
-        package = str(frame.f_globals.get("__name__")).partition(".")[0]
+# Data.
+
+
+def _is_opened_for_designer(frame: FrameType | None) -> bool:
+    """Whether the calls that led to this frame come from the designer's code.
+
+    A library may open a file for the designer, as `numpy.load` does. But a file does not count if
+    Linkboard opens it, or a library that is still being imported.
+    """
+    while frame is not None:
+        if source.SOURCE in frame.f_globals:
+            return True
+        package, _, _ = str(frame.f_globals.get("__name__")).partition(".")
         is_library = not _is_own(frame.f_code.co_filename, _watch.homes)
-        if package == "linkboard" or (is_library and frame.f_code.co_name == "<module>"):
+        is_being_imported = frame.f_code.co_name == "<module>"
+        if package == "linkboard" or (is_library and is_being_imported):
             return False
         frame = frame.f_back
-    return frame is not None
+    return False
 
 
 def _note_opening(event: str, arguments: tuple[Any, ...]) -> None:
-    """Python tells this hook of every file that is opened, by whichever library."""
-    if event not in ("open", "sqlite3.connect") or getattr(_watch, "reading", None) is None:
+    """The audit hook, which Python tells of every file that is opened, by whichever library."""
+    if event not in ("open", "sqlite3.connect") or _watch.used is None:
         return
-    is_written = event == "open" and arguments[2] & (os.O_WRONLY | os.O_TRUNC)
-    if is_written or isinstance(arguments[0], int) or not _is_asked_for(sys._getframe(1)):
+    if event == "open":
+        _file, _mode, flags = arguments
+        if flags & (os.O_WRONLY | os.O_TRUNC):
+            return
+    file = arguments[0]
+    is_descriptor = isinstance(file, int)
+    if is_descriptor or not _is_opened_for_designer(sys._getframe(1)):
         return
-    path = Path(os.fsdecode(arguments[0])).resolve()
+    path = Path(os.fsdecode(file)).resolve()
     if path.parent.name == "__pycache__":
         path = Path(importlib.util.source_from_cache(str(path)))
     if path.is_file() and _is_own(str(path), _watch.homes):
-        _watch.reading.data[path] = path.read_bytes()
+        _watch.used.data[path] = path.read_bytes()
 
 
 @functools.cache
-def _start_listening() -> None:
+def _add_audit_hook_once() -> None:
+    """Python has no way to remove an audit hook, so this one stays, idle between watches."""
     sys.addaudithook(_note_opening)
+
+
+# Helpers.
 
 
 class _TextLoader(SourceFileLoader):
@@ -103,15 +144,25 @@ class _TextLoader(SourceFileLoader):
 
     def exec_module(self, module: ModuleType) -> None:
         vars(module)[source.SOURCE] = self._helper.text
-        _watch.reading.helpers[self.name] = self._helper
+        assert _watch.used is not None
+        _watch.used.helpers[self.name] = self._helper
         super().exec_module(module)
+
+
+def _usual_spec(name: str, path: Sequence[str] | None) -> ModuleSpec | None:
+    """What Python would import without our hook."""
+    for finder in sys.meta_path:
+        if not isinstance(finder, OwnFiles) and (spec := finder.find_spec(name, path, None)):
+            return spec
+    return None
 
 
 class OwnFiles:
     """Runs one game's code, with its helpers imported afresh, and notes every file that it uses.
 
-    Imports look in `root` first. All that lies in the `homes` is the designer's, even among
-    libraries. A helper keeps the text that it first had, or that is given in `helpers`.
+    Imports look in `root` first. Everything in the `homes` is the designer's, even if it lies among
+    libraries; by default the only home is the root. A helper is read once and keeps that text.
+    `helpers` gives the texts that another process has read already.
     """
 
     def __init__(
@@ -122,28 +173,46 @@ class OwnFiles:
         self._search_path = [str(root)]
         self._helpers = {helper.name: helper for helper in helpers}
 
-    def _usual_spec(self, name: str, path: Sequence[str] | None) -> ModuleSpec | None:
-        others = (finder for finder in sys.meta_path if not isinstance(finder, OwnFiles))
-        return next(filter(None, (finder.find_spec(name, path, None) for finder in others)), None)
+    @contextlib.contextmanager
+    def watching(self) -> Iterator[FilesUsed]:
+        """Run the designer's code in this block. What it gives fills up as that code runs."""
+        with _lock, self._importing_afresh():
+            _add_audit_hook_once()
+            # One game's code may load another game.
+            outer_homes = _watch.homes
+            outer_used = _watch.used
+            _watch.homes = self._homes
+            _watch.used = FilesUsed()
+            try:
+                yield _watch.used
+            finally:
+                _watch.homes = outer_homes
+                _watch.used = outer_used
 
     def find_spec(
         self, name: str, path: Sequence[str] | None, _target: ModuleType | None = None
     ) -> ModuleSpec | None:
-        """As one of `sys.meta_path`, this takes over the designer's own modules."""
-        if getattr(_watch, "reading", None) is None:
+        """The import hook, which Python calls while this object is in `sys.meta_path`."""
+        if _watch.used is None:
+            # The import is another thread's.
             return None
         if name not in self._helpers:
-            spec = self._usual_spec(name, path)
-            if spec is None and any(known.startswith(f"{name}.") for known in self._helpers):
-                # A worker may lack the folder that holds the helpers which it was sent.
-                return ModuleSpec(name, None, is_package=True)
-            file = Path(spec.origin or "") if spec else Path()
+            spec = _usual_spec(name, path)
+            if spec is None:
+                return self._missing_package(name)
+            file = Path(spec.origin or "")
             if not (file.suffix == ".py" and file.is_file() and _is_own(str(file), self._homes)):
                 return spec
             text = importlib.util.decode_source(file.read_bytes())
             self._helpers[name] = Helper(name, str(file), text)
         helper = self._helpers[name]
         return importlib.util.spec_from_file_location(name, helper.path, loader=_TextLoader(helper))
+
+    def _missing_package(self, name: str) -> ModuleSpec | None:
+        """A worker may have been sent helpers whose folder it lacks. This stands in for one."""
+        if any(helper.startswith(f"{name}.") for helper in self._helpers):
+            return ModuleSpec(name, None, is_package=True)
+        return None
 
     def _is_helper(self, name: str, module: object) -> bool:
         spec = vars(module).get("__spec__") if type(module) is ModuleType else None
@@ -155,16 +224,17 @@ class OwnFiles:
         return str(spec.origin).endswith(".py") and _is_own(spec.origin, self._homes)
 
     def _take_out_helpers(self) -> dict[str, ModuleType]:
+        """Remove the designer's own modules from `sys.modules`, and return them."""
         modules = sys.modules.copy()
-        names = [name for name in modules if self._is_helper(name, modules[name])]
+        names = [name for name, module in modules.items() if self._is_helper(name, module)]
         return {name: sys.modules.pop(name) for name in names}
 
     @contextlib.contextmanager
-    def _importing(self) -> Iterator[None]:
-        """What the program has imported already is hidden meanwhile, so it makes no difference."""
+    def _importing_afresh(self) -> Iterator[None]:
+        """Hide the helpers that the program has imported already, so that our hook sees all."""
         hidden = self._take_out_helpers()
         usual_path = sys.path.copy()
-        usual_writing = sys.dont_write_bytecode
+        usual_bytecode_setting = sys.dont_write_bytecode
         sys.path[:0] = self._search_path
         sys.meta_path.insert(0, self)
         sys.dont_write_bytecode = True
@@ -174,24 +244,17 @@ class OwnFiles:
         finally:
             self._take_out_helpers()
             sys.modules.update(hidden)
-            sys.dont_write_bytecode = usual_writing
+            sys.dont_write_bytecode = usual_bytecode_setting
             sys.meta_path.remove(self)
-            # A folder that this game adds would lend its helpers to the next game that is loaded.
-            added = [folder for folder in sys.path if folder not in usual_path]
-            own = [folder for folder in added if _is_own(str(folder), self._homes)]
-            self._search_path = list(dict.fromkeys([*own, *self._search_path]))
-            sys.path[:] = usual_path + [folder for folder in added if folder not in own]
+            self._restore_path(usual_path)
 
-    @contextlib.contextmanager
-    def reading(self) -> Iterator[Reading]:
-        """Run the designer's code in this block."""
-        with _lock, self._importing():
-            _start_listening()
-            outer = vars(_watch).copy()
-            _watch.homes = self._homes
-            _watch.reading = Reading()
-            try:
-                yield _watch.reading
-            finally:
-                vars(_watch).clear()
-                vars(_watch).update(outer)
+    def _restore_path(self, usual_path: list[str]) -> None:
+        """Take the designer's folders out of `sys.path`, and keep them for this game's next run.
+
+        Left there, they would lend this game's helpers to the next game that is loaded. A folder
+        that a library has added stays.
+        """
+        added = [folder for folder in sys.path if folder not in usual_path]
+        own = [folder for folder in added if _is_own(str(folder), self._homes)]
+        self._search_path = list(dict.fromkeys([*own, *self._search_path]))
+        sys.path[:] = usual_path + [folder for folder in added if folder not in own]

@@ -1,136 +1,174 @@
-"""A designer's rules as one function that the engine can call, compiled or not."""
+"""A designer's rules as one function that the engine can call, compiled or not.
+
+The function works on a position's `slots`, an array of machine words. `designed_state` lays out
+the first of them, and the attributes that the rules remember come after those.
+"""
 
 import copy
 import ctypes
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from linkboard.compiler import designed_state, machine_code, source
+from linkboard.compiler.alternatives import stray_member
 from linkboard.compiler.calls import Translator
 from linkboard.compiler.definition import Definition
-from linkboard.compiler.emitter import CULPRIT, Emitter, stray_member
-from linkboard.compiler.expressions import Field
-from linkboard.compiler.values import Known, Scalar, Symbols, Untranslatable, Value
+from linkboard.compiler.emitter import CULPRIT, WORD_BITS, Emitter
+from linkboard.compiler.scopes import Field
+from linkboard.compiler.values import Known, Scalar, Symbols, Untranslatable
+from linkboard.core.errors import BadRules
 from linkboard.rules import Rules, _helpers
 
-_ADVANCE = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.POINTER(ctypes.c_int64), *[ctypes.c_int64] * 2)
-_WORD_MASK = (1 << 64) - 1
+_C_WORD = ctypes.c_int64
+_C_FUNCTION = ctypes.CFUNCTYPE(_C_WORD, ctypes.POINTER(_C_WORD), _C_WORD, _C_WORD)
+_WORD_MASK = (1 << WORD_BITS) - 1
+
+# The private attributes of `Rules` that are part of every game's position.
 _COMMON_FIELDS = {
-    "_mover": Field(designed_state.MOVER, False),
-    "_result": Field(designed_state.RESULT, False),
-    "_reason": Field(designed_state.REASON, False),
-    "_keeps_turn": Field(designed_state.KEEPS_TURN, False),
-    "_may_change": Field(designed_state.MAY_CHANGE, False),
-    "_first": Field(designed_state.STONES, True),
-    "_second": Field(designed_state.STONES + designed_state.SET_WORDS, True),
-    "_legal": Field(designed_state.LEGAL, True),
-    "_winning": Field(designed_state.WINNING, True),
+    "_mover": Field(designed_state.MOVER),
+    "_result": Field(designed_state.RESULT),
+    "_reason": Field(designed_state.REASON),
+    "_keeps_turn": Field(designed_state.KEEPS_TURN),
+    "_may_change": Field(designed_state.MAY_CHANGE),
+    "_first": Field(designed_state.STONES, is_set=True),
+    "_second": Field(designed_state.STONES + designed_state.SET_WORDS, is_set=True),
+    "_legal": Field(designed_state.LEGAL, is_set=True),
+    "_winning": Field(designed_state.WINNING, is_set=True),
 }
 
 _callbacks: list[Any] = []
-"""Never emptied: a state holds a bare address, and nothing says when the last one has gone."""
+"""Keeps every callback alive. A state holds only its address, so we never know it is unused."""
 
 
 def _address_for(function: Callable[[Any, int, int], int]) -> int:
-    _callbacks.append(_ADVANCE(function))
-    return ctypes.cast(_callbacks[-1], ctypes.c_void_p).value or 0
+    """An address at which compiled code can call a Python function."""
+    callback = _C_FUNCTION(function)
+    _callbacks.append(callback)
+    return ctypes.cast(callback, ctypes.c_void_p).value or 0
 
 
 def symbols_of(definition: Definition) -> list[str]:
-    """The strings whose codes are fixed: a reason's is its place here, and words come first."""
+    """The strings whose codes other modules rely on. A reason's number is its index here."""
     return ["draw", "limit", *definition.kind.words, *definition.strings]
 
 
 def set_in(slots: Any, first: int) -> list[int]:
-    """The bits of the set that starts at a slot."""
-    words = range(designed_state.SET_WORDS)
-    bits = sum((int(slots[first + index]) & _WORD_MASK) << 64 * index for index in words)
-    return [bit for bit in range(bits.bit_length()) if bits >> bit & 1]
+    """The numbers of the bits that are on, in the set that starts at the slot `first`."""
+    bits = 0
+    for index in range(designed_state.SET_WORDS):
+        unsigned = int(slots[first + index]) & _WORD_MASK
+        bits |= unsigned << (WORD_BITS * index)
+    return [bit for bit in range(bits.bit_length()) if (bits >> bit) & 1]
 
 
 class Program(ABC):
-    """`advance` and `explain` are the addresses that `DesignedState` wants."""
+    """The rules for one set of options.
+
+    `DesignedState` calls two addresses. `advance` carries out a task, such as playing a step, and
+    returns 0 or the number of a fault. `explain` turns that number into an error.
+    """
 
     def __init__(self, definition: Definition, rules: Rules) -> None:
-        self._definition, self._rules = definition, rules
+        self._definition = definition
+        self._rules = rules
         self.symbols = Symbols(symbols_of(definition))
         self.remembered: dict[str, Field] = {}
         self.slots_used = designed_state.REMEMBERED
-        for name, value in definition.remembered.items():
-            length = len(value) if isinstance(value, list) else 0
-            field = Field(self.slots_used, isinstance(value, set | frozenset), length)
-            self.remembered[name] = field
-            self.slots_used += designed_state.SET_WORDS if field.is_set else length or 1
+        for name, first_value in definition.remembered.items():
+            self.remembered[name] = self._add_field(first_value)
         self._fields = _COMMON_FIELDS | self.remembered
-        self._members: Sequence[Any] = [*rules._board.named.values(), *rules.words]
-        self.advance, self.explain = self._build(), _address_for(self._explain)
+        self._members: list[Any] = [*rules._board.named.values(), *rules.words]
+        """The cell or word that each bit of a set stands for."""
+        self.advance = self._build()
+        self.explain = _address_for(self._explain)
+
+    def _add_field(self, first_value: object) -> Field:
+        slot = self.slots_used
+        if isinstance(first_value, set | frozenset):
+            self.slots_used += designed_state.SET_WORDS
+            return Field(slot, is_set=True)
+        if isinstance(first_value, list):
+            self.slots_used += len(first_value)
+            return Field(slot, length=len(first_value))
+        self.slots_used += 1
+        return Field(slot)
 
     def fill_in_first_values(self, slots: Any) -> None:
-        """Make zeroed slots the position before `begin`."""
+        """Turn slots that are all zero into the position before `begin`."""
         slots[designed_state.REASON] = self.symbols.encode("draw")
         for name, field in self.remembered.items():
             if not field.is_set:
-                self._store_singles(slots, name, self._definition.remembered[name])
+                self._store_scalars(slots, name, self._definition.remembered[name])
 
-    def _store_singles(self, slots: Any, name: str, value: Any) -> None:
-        slot, _, length = self._fields[name]
-        singles = list(value) if length else [value]
-        assert len(singles) == (length or 1), f"{name} must keep its length"
-        for index, single in enumerate(singles):
-            assert isinstance(single, int | str | None), f"{name} must keep to its first kind"
-            slots[slot + index] = self.symbols.encode(single)
+    def _store_scalars(self, slots: Any, name: str, value: Any) -> None:
+        """Store an attribute that is a single value, or a list of them."""
+        field = self._fields[name]
+        scalars = [value]
+        if field.length:
+            scalars = list(value)
+            assert len(scalars) == field.length, f"{name} must keep its length"
+        for index, scalar in enumerate(scalars):
+            assert isinstance(scalar, int | str | None), f"{name} must keep to its first kind"
+            slots[field.slot + index] = self.symbols.encode(scalar)
+
+    def _load(self, slots: Any, field: Field) -> object:
+        if field.is_set:
+            return frozenset(self._members[bit] for bit in set_in(slots, field.slot))
+        if field.length:
+            own_slots = range(field.slot, field.slot + field.length)
+            return [self.symbols.decode(int(slots[slot])) for slot in own_slots]
+        return self.symbols.decode(int(slots[field.slot]))
 
     def rules_at(self, slots: Any) -> Rules:
-        """A position as the designer's own object, for plain Python to run on."""
+        """A position as an instance of the designer's class, for plain Python to run on."""
         rules = copy.copy(self._rules)
-        for name, (slot, is_set, length) in self._fields.items():
-            if is_set:
-                setattr(rules, name, frozenset(self._members[at] for at in set_in(slots, slot)))
-            else:
-                singles = [self.symbols.decode(int(slots[slot + at])) for at in range(length or 1)]
-                setattr(rules, name, singles if length else singles[0])
+        for name, field in self._fields.items():
+            setattr(rules, name, self._load(slots, field))
         return rules
 
     @abstractmethod
     def _build(self) -> int:
-        """The address of the function."""
+        """Make the function `advance`, and return its address."""
 
-    def _explain(self, slots: Any, fault: int, _step: int) -> int:
-        """Hand `designed.fail_with` the error for a fault, unless it has one."""
-        return 0
+    @abstractmethod
+    def _explain(self, slots: Any, fault: int, _unused: int) -> int:
+        """See that `designed_state.fail_with` has been given the error for a fault. Returns 0."""
 
 
 class Compiled(Program):
     """The rules as machine code."""
 
     def _build(self) -> int:
-        definition, rules = self._definition, self._rules
-        emit = Emitter(len(rules._board.cells), definition.kind.words, self.symbols)
-        arguments: list[Value] = [Known(rules), *map(Scalar, emit.function.args[1:])]
-        translator = Translator(emit, rules, self._fields, definition.texts)
+        rules = self._rules
+        emit = Emitter(len(rules._board.cells), self._definition.kind.words, self.symbols)
+        translator = Translator(emit, rules, self._fields, self._definition.texts)
         try:
-            translator.call(None, Known(_helpers.advance), arguments, {})
+            translator.translate(
+                _helpers.advance, [Known(rules), Scalar(emit.task), Scalar(emit.step)]
+            )
         except Untranslatable as error:
-            raise source.mistake(emit.line, str(error), definition.info.name) from None
+            raise self._mistake(emit.line, str(error)) from None
         except RecursionError:
-            message = "this is nested too deeply to compile"
-            raise source.mistake(emit.line, message, definition.info.name) from None
+            raise self._mistake(emit.line, "this is nested too deeply to compile") from None
         self._faults = emit.faults
         return machine_code.address_of(emit.finish())
 
-    def _explain(self, slots: Any, fault: int, _step: int) -> int:
+    def _mistake(self, line: source.Line | None, message: str) -> BadRules:
+        return source.mistake(line, message, self._definition.info.name)
+
+    def _explain(self, slots: Any, fault: int, _unused: int) -> int:
         line, message = self._faults[fault - 1]
-        message = message.replace("{}", repr(self.symbols.decode(slots[CULPRIT])))
-        designed_state.fail_with(source.mistake(line, message, self._definition.info.name))
+        culprit = self.symbols.decode(slots[CULPRIT])
+        designed_state.fail_with(self._mistake(line, message.replace("{}", repr(culprit))))
         return 0
 
 
 class Uncompiled(Program):
-    """The rules as the Python that they are, called back for each step."""
+    """The rules as plain Python, which the engine calls back for each step."""
 
     def _build(self) -> int:
-        self._bits = {member: bit for bit, member in enumerate(self._members)}
+        self._bit_of = {member: bit for bit, member in enumerate(self._members)}
         return _address_for(self._advance)
 
     def _advance(self, slots: Any, task: int, step: int) -> int:
@@ -138,8 +176,8 @@ class Uncompiled(Program):
         try:
             rules = self.rules_at(slots)
             before = dict(vars(rules))
-            named = self._members[step] if step >= 0 else str(self.symbols.decode(step))
-            _helpers.advance(rules, task, named)
+            cell_or_word = self._members[step] if step >= 0 else str(self.symbols.decode(step))
+            _helpers.advance(rules, task, cell_or_word)
             for name, value in vars(rules).items():
                 self._store(slots, name, value, before)
         except Exception as error:
@@ -147,25 +185,31 @@ class Uncompiled(Program):
             mistake.__cause__ = error
             designed_state.fail_with(mistake)
         except BaseException as stop:
-            # ctypes would swallow it, and with it Ctrl-C.
+            # ctypes swallows whatever a callback raises, and would lose a Ctrl-C.
             designed_state.fail_with(stop)
         else:
             return 0
         return 1
 
-    def _store(self, slots: Any, name: str, value: Any, before: dict[str, object]) -> None:
+    def _explain(self, slots: Any, fault: int, _unused: int) -> int:
+        # `_advance` has handed over its error already.
+        return 0
+
+    def _store(self, slots: Any, name: str, value: Any, before: Mapping[str, object]) -> None:
         field = self._fields.get(name)
         if field is None:
-            is_same = name in before and before[name] is value
-            assert is_same, f"to remember {name}, give it a first value in the class"
-        elif not field.is_set:
-            self._store_singles(slots, name, value)
-        else:
+            is_unchanged = name in before and before[name] is value
+            assert is_unchanged, f"to remember {name}, give it a first value in the class"
+        elif field.is_set:
             bits = self._bits_of(value)
             for index in range(designed_state.SET_WORDS):
-                slots[field.slot + index] = bits >> 64 * index & _WORD_MASK
+                slots[field.slot + index] = (bits >> (WORD_BITS * index)) & _WORD_MASK
+        else:
+            self._store_scalars(slots, name, value)
 
     def _bits_of(self, members: Iterable[object]) -> int:
+        bits = 0
         for member in members:
-            assert member in self._bits, stray_member(repr(member))
-        return sum(1 << self._bits[member] for member in members)
+            assert member in self._bit_of, stray_member(repr(member))
+            bits |= 1 << self._bit_of[member]
+        return bits

@@ -1,275 +1,334 @@
-"""Translating statements. Each method says whether control can go on past its statement."""
+"""Translates the statements of one inlined call."""
 
 import ast
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, NamedTuple
 
-from linkboard.compiler import operations, source
-from linkboard.compiler.emitter import FLAG, Loop, Variable
-from linkboard.compiler.expressions import Closure, Context, Module, Scope
+from linkboard.compiler import alternatives, containers, lists, operators, source
+from linkboard.compiler.emitter import FLAG, Block, Loop
+from linkboard.compiler.expressions import SLOT_ALIGNMENT, Closure, ExpressionScope
+from linkboard.compiler.scopes import Context, Field, Module, Scope
 from linkboard.compiler.values import (
-    Items,
+    IRValue,
     Known,
+    ListValue,
     Scalar,
     Untranslatable,
     Value,
     describe,
+    is_known,
     is_scalar,
     is_set,
     members_of,
 )
+from linkboard.compiler.variables import Variable, variable_for
 
-_LONGEST_TUPLE = 8
-
-
-def _can_vary(value: Value) -> bool:
-    """Whether a variable can hold the value."""
-    if (members := members_of(value)) is not None:
-        return 0 < len(members) <= _LONGEST_TUPLE and all(map(_can_vary, members))
-    is_fraction = isinstance(value, Known) and isinstance(value.value, float)
-    return not isinstance(value, Known) or is_scalar(value) or is_set(value) or is_fraction
+# A longer tuple is most likely a table, which is best left a constant.
+_LONGEST_TUPLE_IN_A_VARIABLE = 8
 
 
-class Frame(Scope):
-    """One inlined call."""
+class _Message(NamedTuple):
+    """The text of an `assert` or a `raise`. A `{}` in it stands for the culprit."""
+
+    text: str
+    culprit: IRValue = None
+
+
+def _fits_a_variable(value: Value) -> bool:
+    """Whether a value should go in a variable. A function or a dictionary can only be fixed."""
+    members = members_of(value)
+    if members is not None:
+        is_short = 0 < len(members) <= _LONGEST_TUPLE_IN_A_VARIABLE
+        return is_short and all(map(_fits_a_variable, members))
+    if not isinstance(value, Known):
+        return True
+    # A variable refuses a fraction with better advice than a fixed name would get.
+    return is_scalar(value) or is_set(value) or is_known(value, float)
+
+
+def _body_of(tree: source.Function) -> Sequence[ast.stmt]:
+    if isinstance(tree, ast.Lambda):
+        return [ast.Return(tree.body, lineno=tree.lineno)]
+    return tree.body
+
+
+class Frame(ExpressionScope):
+    """The scope of one inlined call, which translates that function's body."""
 
     def __init__(
         self, context: Context, module: Module, tree: source.Function, outer: Scope | None
     ) -> None:
-        body = (
-            [ast.Return(tree.body, lineno=tree.lineno)]
-            if isinstance(tree, ast.Lambda)
-            else tree.body
-        )
-        super().__init__(context, module, body, outer)
-        self._body, self._title = body, f"the result of {getattr(tree, 'name', 'this')}"
+        self._body = _body_of(tree)
+        super().__init__(context, module, self._body, outer)
         self.tree = tree
         self._loops: list[Loop] = []
-        self._branches = 0
+        self._branch_depth = 0
+        """How many branches and loops are around this point. At 0, the code runs exactly once."""
         self._exit = self.emit.block()
+        self._result_name = f"the result of {getattr(tree, 'name', 'this')}"
         self._result: Variable | None = None
         self._only_result: Value | None = None
-        self.parameters: dict[str, Value] = {}
+        """The result, if the function can return in only one place. It then needs no variable."""
 
-    def run(self, parameters: dict[str, Value]) -> Value:
-        """Emit the body, and give its result."""
-        emit, self.parameters = self.emit, parameters
+    def run(self, parameters: Mapping[str, Value]) -> Value:
+        """Emit the body, and return the value of the call."""
+        self.parameters = parameters
         for name, value in parameters.items():
             if name in self.assignments:
-                self.keep(name, value)
+                self.store(name, value)
             else:
                 self.fixed[name] = value
-        if self._block(self._body):
-            with self.at(self._body[-1]):
-                if self._result and not self._result.accepts(Known(None)):
-                    emit.check(FLAG(0), f"{self._title} is missing: return one after this")
-                else:
-                    self._give(Known(None))
-        emit.jump(self._exit, self._exit)
-        return self._only_result or (self._result.load() if self._result else Known(None))
+        if self._emit_statements(self._body):
+            self._return_at_the_end()
+        self.emit.continue_in(self._exit)
+        if self._only_result is not None:
+            return self._only_result
+        return Known(None) if self._result is None else self._result.load()
 
-    def _block(self, statements: Sequence[ast.stmt]) -> bool:
+    def _return_at_the_end(self) -> None:
+        """Python returns None here, which is a mistake if the other returns give, say, a set."""
+        with self.blaming(self._body[-1]):
+            if self._result is None or self._result.accepts(Known(None)):
+                self._set_result(Known(None))
+            else:
+                self.emit.fail(f"{self._result_name} is missing: return one after this")
+
+    def _emit_statements(self, statements: Sequence[ast.stmt]) -> bool:
+        """Emit statements in turn, and return whether control can get past the last of them."""
         for statement in statements:
-            with self.at(statement):
-                translate = getattr(self, f"_do_{type(statement).__name__.lower()}", None)
-                if translate is None:
-                    raise Untranslatable(source.instead_of_syntax(statement))
-                goes_on = translate(statement)
-            if goes_on is False:
+            with self.blaming(statement):
+                goes_on = self._emit_statement(statement)
+            if not goes_on:
                 return False
         return True
 
-    def _branch(self, statements: Sequence[ast.stmt]) -> bool:
-        self._branches += 1
-        goes_on = self._block(statements)
-        self._branches -= 1
+    def _emit_statement(self, node: ast.stmt) -> bool:
+        """Emit a statement, and return whether control can go on to the next."""
+        if isinstance(node, ast.If):
+            return self._if(node)
+        translators: dict[type, Callable[[Any], object]] = {
+            ast.Assign: self._assignment,
+            ast.AnnAssign: self._annotated_assignment,
+            ast.AugAssign: self._augmented_assignment,
+            ast.FunctionDef: lambda node: self._assign_name(node.name, Known(Closure(node, self))),
+            ast.Expr: lambda node: self.value(node.value),
+            ast.Pass: lambda _: None,
+            ast.While: self._while,
+            ast.For: self._for,
+            ast.Break: lambda _: self.emit.jump(self._loops[-1].done),
+            ast.Continue: lambda _: self.emit.jump(self._loops[-1].again),
+            ast.Return: self._return,
+            ast.Assert: self._assert,
+            ast.Raise: self._raise,
+        }
+        if type(node) not in translators:
+            raise Untranslatable(alternatives.instead_of_syntax(node))
+        translators[type(node)](node)
+        return not isinstance(node, ast.Break | ast.Continue | ast.Return | ast.Raise)
+
+    def _emit_branch(self, statements: Sequence[ast.stmt]) -> bool:
+        """Like `_emit_statements`, for statements that may be skipped or repeated."""
+        self._branch_depth += 1
+        goes_on = self._emit_statements(statements)
+        self._branch_depth -= 1
         return goes_on
 
     # Assignment.
 
-    def assign(self, target: ast.expr, value: Value) -> None:
-        """Store a value in a variable, an attribute of the game or an item of a list."""
+    def _assignment(self, node: ast.Assign) -> None:
+        value = self.value(node.value)
+        _refuse_shared_lists(node.value, value)
+        for target in node.targets:
+            self.bind(target, value, self._assign)
+
+    def _annotated_assignment(self, node: ast.AnnAssign) -> None:
+        if node.value is not None:
+            self._assignment(ast.Assign([node.target], node.value))
+
+    def _augmented_assignment(self, node: ast.AugAssign) -> None:
+        old = self.value(node.target)
+        change = self.value(node.value)
+        if isinstance(old, ListValue) and isinstance(node.op, ast.Add):
+            containers.extend(self.emit, old, change)
+        else:
+            self._assign(node.target, operators.binary(self.emit, type(node.op), old, change))
+
+    def _assign(self, target: ast.expr, value: Value) -> None:
         if isinstance(target, ast.Name):
             self._assign_name(target.id, value)
         elif isinstance(target, ast.Attribute):
-            self._assign_field(self.value(target.value), target.attr, value)
+            self._assign_attribute(self.value(target.value), target.attr, value)
         elif isinstance(target, ast.Subscript):
-            items, index = self.value(target.value), self.value(target.slice)
-            if not isinstance(items, Items):
-                raise Untranslatable(
-                    "only a list can be changed by index. To remember a number for each "
-                    "colour, give the class a list, such as: scores = [0, 0]"
-                )
-            at = operations.checked_index(self.emit, index, self.emit.builder.load(items.length))
-            self.emit.set_item(items, at, value)
+            self._assign_item(self.value(target.value), self.value(target.slice), value)
         else:
-            raise Untranslatable(source.instead_of_syntax(target))
+            raise Untranslatable(alternatives.instead_of_syntax(target))
 
     def _assign_name(self, name: str, value: Value) -> None:
-        is_only = self.assignments[name] == 1
-        if _can_vary(value) and not (is_only and isinstance(value, Known) and not self._branches):
-            self.keep(name, value)
-        elif is_only and self.fixed.setdefault(name, value) == value:
-            self.locals.pop(name, None)
-        else:
+        is_assigned_once = self.assignments[name] == 1
+        stays_known = is_assigned_once and isinstance(value, Known) and self._branch_depth == 0
+        if _fits_a_variable(value) and not stays_known:
+            self.store(name, value)
+            return
+        # In an unrolled loop, one assignment is translated several times.
+        if not is_assigned_once or self.fixed.get(name, value) != value:
             raise Untranslatable(f"{name} holds {describe(value)}, so it can be set only once")
+        self.fixed.setdefault(name, value)
+        self.locals.pop(name, None)
 
-    def _assign_field(self, owner: Value, name: str, value: Value) -> None:
-        emit, field = self.emit, self.context.fields.get(name)
+    def _assign_item(self, items: Value, index: Value, value: Value) -> None:
+        if not isinstance(items, ListValue):
+            raise Untranslatable(
+                "only a list can be changed by index. To remember a number for each "
+                "colour, give the class a list, such as: scores = [0, 0]"
+            )
+        checked = containers.checked_index(self.emit, index, self.emit.builder.load(items.length))
+        lists.set_item(self.emit, items, checked, value)
+
+    def _assign_attribute(self, owner: Value, name: str, value: Value) -> None:
         if name == "mover":
             raise Untranslatable("the turn passes by itself. To move again, call self.keep_turn()")
-        if field is None or owner != Known(self.context.rules):
-            is_taken = name in dir(self.context.rules) or owner != Known(self.context.rules)
-            raise Untranslatable(
-                f"{name} cannot be changed. To remember something between steps, give the class "
-                f"an attribute with a first value, such as: {'count' if is_taken else name} = 0"
-            )
-        if field.length:
-            for index, member in enumerate(self.unpack(value, field.length)):
-                emit.builder.store(emit.word(member), emit.slot(field.slot + index))
+        is_of_rules = owner == Known(self.context.rules)
+        if is_of_rules and name in self.context.fields:
+            self._store_field(self.context.fields[name], name, value)
             return
-        if not (is_set(value) if field.is_set else is_scalar(value)):
-            kind = "a set (write set() for none)" if field.is_set else "a single value"
-            raise Untranslatable(f"{name} starts as {kind}, so it cannot be {describe(value)}")
-        stored = emit.bits(value) if field.is_set else emit.word(value)
-        emit.builder.store(stored, emit.slot(field.slot, stored.type), align=8)
-
-    def _do_assign(self, node: ast.Assign) -> None:
-        value = self.value(node.value)
-        parts = node.value.elts if isinstance(node.value, ast.Tuple) else [node.value]
-        for part, member in zip(parts, members_of(value) or [value], strict=False):
-            # Lists are copied, which is the same as sharing one only if the old name is done with.
-            if isinstance(member, Items) and isinstance(part, ast.Name | ast.Attribute):
-                name = ast.unparse(part)
-                raise Untranslatable(f"two names cannot share a list: write list({name})")
-        for target in node.targets:
-            self.bind(target, value, self.assign)
-
-    def _do_annassign(self, node: ast.AnnAssign) -> None:
-        if node.value:
-            self._do_assign(ast.Assign([node.target], node.value))
-
-    def _do_augassign(self, node: ast.AugAssign) -> None:
-        old, change = self.value(node.target), self.value(node.value)
-        if isinstance(old, Items) and isinstance(node.op, ast.Add):
-            operations.iterate(self.emit, change, lambda item: self.emit.append(old, item))
-        else:
-            self.assign(node.target, operations.binary(self.emit, type(node.op), old, change))
-
-    def _do_functiondef(self, node: ast.FunctionDef) -> None:
-        self._assign_name(node.name, Known(Closure(node, self)))
-
-    def _do_expr(self, node: ast.Expr) -> None:
-        self.value(node.value)
-
-    def _do_pass(self, _node: ast.Pass) -> None:
-        pass
-
-    # Control.
-
-    def _do_if(self, node: ast.If) -> bool:
-        test, emit = self.test(node.test), self.emit
-        if isinstance(test, bool):
-            return self._block(node.body if test else node.orelse)
-        otherwise, done = emit.block(), emit.block()
-        emit.leave_unless(test, otherwise)
-        goes_on = self._branch(node.body)
-        emit.jump(done, otherwise)
-        goes_on |= self._branch(node.orelse)
-        emit.jump(done, done)
-        return goes_on
-
-    def _round(self, body: Sequence[ast.stmt], broken: object) -> None:
-        loop = Loop(self.emit.block(), broken)
-        self._loops.append(loop)
-        self._branch(body)
-        self._loops.pop()
-        self.emit.jump(loop.again, loop.again)
-
-    def _repeat(self, node: ast.For | ast.While, emit_loop: Callable[[object], None]) -> None:
-        broken = self.emit.block()
-        emit_loop(broken)
-        self._branch(node.orelse)
-        self.emit.jump(broken, broken)
-
-    def _do_while(self, node: ast.While) -> None:
-        def emit_loop(broken: object) -> None:
-            with self.emit.loop() as loop:
-                self.emit.leave_unless(self.emit.flag(self.value(node.test)), loop.done)
-                self._round(node.body, broken)
-
-        self._repeat(node, emit_loop)
-
-    def _do_for(self, node: ast.For) -> None:
-        known: list[str] = []
-
-        def bind_one(target: ast.expr, value: Value) -> None:
-            if _can_vary(value) or not isinstance(target, ast.Name):
-                self.assign(target, value)
-            if not (isinstance(target, ast.Name) and isinstance(value, Known)):
-                return
-            if self.assignments[target.id] == 1 or not _can_vary(value):
-                self.fixed[target.id] = value
-                known.append(target.id)
-
-        def one_round(member: Value, broken: object) -> None:
-            self.bind(node.target, member, bind_one)
-            self._round(node.body, broken)
-            while known:
-                self.fixed.pop(known.pop(), None)
-
-        members = self.members(node.iter)
-        self._repeat(
-            node,
-            lambda broken: operations.iterate(self.emit, members, lambda m: one_round(m, broken)),
+        is_name_free = is_of_rules and name not in dir(self.context.rules)
+        example = name if is_name_free else "count"
+        raise Untranslatable(
+            f"{name} cannot be changed. To remember something between steps, give the class "
+            f"an attribute with a first value, such as: {example} = 0"
         )
 
-    def _do_break(self, _node: ast.Break) -> bool:
-        self.emit.jump(self._loops[-1].done)
-        return False
+    def _store_field(self, field: Field, name: str, value: Value) -> None:
+        emit = self.emit
+        if field.length:
+            for index, member in enumerate(containers.unpack(emit, value, field.length)):
+                emit.builder.store(emit.word(member), emit.slot(field.slot + index))
+            return
+        if field.is_set and is_set(value):
+            stored = emit.bits(value)
+        elif not field.is_set and is_scalar(value):
+            stored = emit.word(value)
+        else:
+            kind = "a set (write set() for none)" if field.is_set else "a single value"
+            raise Untranslatable(f"{name} starts as {kind}, so it cannot be {describe(value)}")
+        emit.builder.store(stored, emit.slot(field.slot, stored.type), align=SLOT_ALIGNMENT)
 
-    def _do_continue(self, _node: ast.Continue) -> bool:
-        self.emit.jump(self._loops[-1].again)
-        return False
+    # Branches and loops.
 
-    def _give(self, value: Value) -> None:
-        if self._result is None and not self._branches:
+    def _if(self, node: ast.If) -> bool:
+        emit = self.emit
+        condition = self.condition(node.test)
+        if isinstance(condition, bool):
+            return self._emit_statements(node.body if condition else node.orelse)
+        otherwise = emit.block()
+        done = emit.block()
+        emit.jump_unless(condition, otherwise)
+        body_goes_on = self._emit_branch(node.body)
+        emit.jump(done, then=otherwise)
+        else_goes_on = self._emit_branch(node.orelse)
+        emit.continue_in(done)
+        return body_goes_on or else_goes_on
+
+    def _emit_round(self, body: Sequence[ast.stmt], after_loop: Block) -> None:
+        """Emit a loop's body. `continue` jumps to the end of it, and `break` to `after_loop`."""
+        end_of_round = self.emit.block()
+        self._loops.append(Loop(again=end_of_round, done=after_loop))
+        self._emit_branch(body)
+        self._loops.pop()
+        self.emit.continue_in(end_of_round)
+
+    def _while(self, node: ast.While) -> None:
+        emit = self.emit
+        after_loop = emit.block()
+        with emit.loop() as loop:
+            emit.jump_unless(emit.flag(self.value(node.test)), loop.done)
+            self._emit_round(node.body, after_loop)
+        self._emit_branch(node.orelse)
+        emit.continue_in(after_loop)
+
+    def _for(self, node: ast.For) -> None:
+        members = self.iterable(node.iter)
+        after_loop = self.emit.block()
+        fixed_for_this_round: list[str] = []
+
+        def assign(target: ast.expr, value: Value) -> None:
+            if not isinstance(target, ast.Name):
+                self._assign(target, value)
+                return
+            fits = _fits_a_variable(value)
+            if fits:
+                self._assign_name(target.id, value)
+            # In a loop that is unrolled over constants, each round knows its own.
+            if isinstance(value, Known) and (self.assignments[target.id] == 1 or not fits):
+                self.fixed[target.id] = value
+                fixed_for_this_round.append(target.id)
+
+        def one_round(member: Value) -> None:
+            self.bind(node.target, member, assign)
+            self._emit_round(node.body, after_loop)
+            while fixed_for_this_round:
+                self.fixed.pop(fixed_for_this_round.pop(), None)
+
+        containers.iterate(self.emit, members, one_round)
+        self._emit_branch(node.orelse)
+        self.emit.continue_in(after_loop)
+
+    def _set_result(self, value: Value) -> None:
+        if self._result is None and self._branch_depth == 0:
             self._only_result = value
             return
-        self._result = self._result or Variable(self.emit, value)
-        self._result.store(value, self._title)
+        if self._result is None:
+            self._result = variable_for(self.emit, value)
+        self._result.store(value, self._result_name)
 
-    def _do_return(self, node: ast.Return) -> bool:
-        self._give(self.value(node.value) if node.value else Known(None))
+    def _return(self, node: ast.Return) -> None:
+        self._set_result(Known(None) if node.value is None else self.value(node.value))
         if self._only_result is None:
             self.emit.jump(self._exit)
-        return False
 
-    # Faults.
+    # `assert` and `raise`.
 
-    def _message(self, node: ast.expr | None, otherwise: str) -> tuple[str, object]:
-        """A message's text, and the first of its values that is not known until the rules run."""
-        text, culprit = "", None
-        for part in node.values if isinstance(node, ast.JoinedStr) else filter(None, [node]):
-            is_formatted = isinstance(part, ast.FormattedValue)
+    def _message(self, node: ast.expr | None, default: str) -> _Message:
+        """The message that an expression gives. It can show one value that is not known yet."""
+        if node is None:
+            return _Message(default)
+        text = ""
+        culprit = None
+        for part in node.values if isinstance(node, ast.JoinedStr) else [node]:
+            is_in_braces = isinstance(part, ast.FormattedValue)
             value = self.value(part.value if isinstance(part, ast.FormattedValue) else part)
             if isinstance(value, Scalar) and culprit is None:
-                text, culprit = text + "{}", value.word
+                text += "{}"
+                culprit = value.word
             elif isinstance(value, Known) and is_scalar(value):
-                text += repr(value.value) if is_formatted else str(value.value)
+                text += repr(value.value) if is_in_braces else str(value.value)
             else:
                 text += describe(value)
-        return text or otherwise, culprit
+        return _Message(text or default, culprit)
 
-    def _do_assert(self, node: ast.Assert) -> None:
-        test = self.test(node.test)
-        if test is True:
+    def _assert(self, node: ast.Assert) -> None:
+        condition = self.condition(node.test)
+        if condition is True:
             return
-        message, culprit = self._message(node.msg, "this assertion failed")
-        if test is False and self.module.text is None and culprit is None:
-            raise Untranslatable(message)
-        self.emit.check(FLAG(0) if test is False else test, message, culprit)
+        message = self._message(node.msg, default="this assertion failed")
+        if condition is False and not self.module.is_designers and message.culprit is None:
+            # One of the helpers is sure to fail here, so the designer is told at once.
+            raise Untranslatable(message.text)
+        holds = FLAG(0) if condition is False else condition
+        self.emit.check(holds, message.text, message.culprit)
 
-    def _do_raise(self, node: ast.Raise) -> bool:
-        said = node.exc.args[:1] if isinstance(node.exc, ast.Call) else []
-        self.emit.check(FLAG(0), *self._message(said[0] if said else None, "this raised an error"))
-        return False
+    def _raise(self, node: ast.Raise) -> None:
+        first_argument = None
+        if isinstance(node.exc, ast.Call) and node.exc.args:
+            first_argument = node.exc.args[0]
+        message = self._message(first_argument, default="this raised an error")
+        self.emit.fail(message.text, message.culprit)
+
+
+def _refuse_shared_lists(node: ast.expr, value: Value) -> None:
+    """Refuse `b = a` for a list. Compiled code would copy the list, where Python shares it."""
+    parts = node.elts if isinstance(node, ast.Tuple) else [node]
+    members = members_of(value) or [value]
+    for part, member in zip(parts, members, strict=False):
+        if isinstance(member, ListValue) and isinstance(part, ast.Name | ast.Attribute):
+            raise Untranslatable(f"two names cannot share a list: write list({ast.unparse(part)})")

@@ -1,13 +1,21 @@
-"""What an expression stands for while it is being translated."""
+"""The kinds of value that an expression can have while it is being translated.
+
+A `Known` value is a Python object that the translator holds. Every other kind holds LLVM values,
+which stand for whatever the compiled code will compute when it runs.
+"""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
+IRValue: TypeAlias = Any
+"""One of llvmlite's values, such as a 64-bit word, a one-bit flag or a pointer."""
+
 NONE = -(1 << 63)
 """None as a machine word. Each string is one of the words just above it."""
 LARGEST = 1 << 61
 """Numbers stay below this, so that a sum cannot overflow or be taken for a string."""
+_FIRST_STRING = NONE + 1
 
 
 class Untranslatable(Exception):
@@ -15,17 +23,17 @@ class Untranslatable(Exception):
 
 
 class Symbols:
-    """The strings that rules use, each as a machine word."""
+    """Gives each string of the rules a machine word. The `first` strings get the lowest words."""
 
     def __init__(self, first: Sequence[str]) -> None:
         self.texts = list(first)
 
     def encode(self, value: object) -> int:
-        """A number, a truth, None or a string as a word."""
+        """The machine word for a number, a bool, None or a string."""
         if isinstance(value, str):
             if value not in self.texts:
                 self.texts.append(value)
-            return NONE + 1 + self.texts.index(value)
+            return _FIRST_STRING + self.texts.index(value)
         if value is None:
             return NONE
         if isinstance(value, int) and abs(value) < LARGEST:
@@ -36,95 +44,116 @@ class Symbols:
         """The inverse of `encode`."""
         if word == NONE:
             return None
-        return self.texts[word - NONE - 1] if word - NONE <= len(self.texts) else word
+        index = word - _FIRST_STRING
+        return self.texts[index] if index < len(self.texts) else word
 
 
 @dataclass(frozen=True)
 class Known:
-    """A Python object that is the same in every position."""
+    """A Python object that is the same in every position, such as an option or a function."""
 
     value: Any
 
 
 @dataclass(frozen=True)
 class Scalar:
-    """One machine word: a number, a truth, None or a string."""
+    """One machine word, which holds a number, a bool, None or a string."""
 
-    word: Any
+    word: IRValue
 
 
 @dataclass(frozen=True)
-class Bits:
+class SetValue:
     """A set, as one wide integer with a bit for each cell and then for each of the game's words."""
 
-    bits: Any
+    bits: IRValue
 
 
 @dataclass
-class Items:
-    """A list on the stack. `data` and the `kind` of its items wait for the first one."""
+class ListValue:
+    """A list, as pointers to its length and to its items.
 
-    length: Any
-    kind: type[Scalar | Bits] | None = None
-    data: Any = None
+    `[]` does not say what it will hold, so `kind` and `data` are None until an item is used.
+    """
+
+    length: IRValue
+    kind: type[Scalar | SetValue] | None = None
+    data: IRValue = None
     is_remembered: bool = False
-    """It lies in the position, and so cannot change its length."""
+    """Whether the list lies in the position, where it cannot change its length."""
 
 
 @dataclass(frozen=True)
-class Several:
-    """A tuple."""
+class TupleValue:
+    """A tuple, of which at least one member is not known."""
 
     members: tuple["Value", ...]
 
 
 @dataclass(frozen=True)
-class Span:
-    """A range."""
+class RangeValue:
+    """A range. Its stride is always a constant."""
 
-    start: Any
-    stop: Any
+    start: IRValue
+    stop: IRValue
     stride: int
 
 
 @dataclass(frozen=True)
-class Stream:
-    """A generator expression. `run` emits its loop around whatever is done with each item."""
+class GeneratorValue:
+    """A generator. No code exists for it until `run` emits its loop around a loop body."""
 
-    run: Callable[["Consumer"], None]
+    run: Callable[["LoopBody"], None]
 
 
-Value: TypeAlias = Known | Scalar | Bits | Items | Several | Span | Stream
-Consumer: TypeAlias = Callable[[Value], None]
+Value: TypeAlias = Known | Scalar | SetValue | ListValue | TupleValue | RangeValue | GeneratorValue
+LoopBody: TypeAlias = Callable[[Value], None]
+"""Emits the code that deals with one item of a loop."""
+
+_DESCRIPTIONS = {
+    Scalar: "a single value",
+    SetValue: "a set",
+    ListValue: "a list",
+    TupleValue: "a tuple",
+    RangeValue: "a range",
+    GeneratorValue: "a generator",
+}
+
+
+def is_known(value: Value, python_type: Any) -> bool:
+    """Whether the value is known, and is an instance of this type."""
+    return isinstance(value, Known) and isinstance(value.value, python_type)
 
 
 def is_scalar(value: Value) -> bool:
-    """Whether it fits one machine word."""
-    is_plain = isinstance(value, Known) and isinstance(value.value, int | str | None)
-    return is_plain or isinstance(value, Scalar)
+    """Whether the value fits one machine word."""
+    return isinstance(value, Scalar) or is_known(value, int | str | None)
 
 
 def is_set(value: Value) -> bool:
-    """Whether it is a set."""
-    is_plain = isinstance(value, Known) and isinstance(value.value, set | frozenset)
-    return is_plain or isinstance(value, Bits)
+    """Whether the value is a set, known or not."""
+    return isinstance(value, SetValue) or is_known(value, set | frozenset)
 
 
 def members_of(value: Value) -> Sequence[Value] | None:
-    """The members of a tuple, or of a constant list."""
+    """The members of a tuple or of a known list, or None for any other value."""
     if isinstance(value, Known) and isinstance(value.value, tuple | list):
         return [Known(member) for member in value.value]
-    return value.members if isinstance(value, Several) else None
+    return value.members if isinstance(value, TupleValue) else None
 
 
 def describe(value: Value) -> str:
-    """Such as `a set`, for a message."""
-    if isinstance(value, Known) and not is_set(value):
-        if isinstance(value.value, str | None):
-            return repr(value.value)
-        if callable(value.value):
-            return "a function (is its call missing?)"
-        kind = type(value.value).__name__
-        return "a single value" if is_scalar(value) else f"a{'n' * (kind[0] in 'aeiou')} {kind}"
-    kinds = {Scalar: "a single value", Items: "a list", Several: "a tuple", Span: "a range"}
-    return "a set" if is_set(value) else kinds.get(type(value), "a generator")
+    """What a message calls the value, such as `a set`."""
+    if not isinstance(value, Known):
+        return _DESCRIPTIONS[type(value)]
+    if is_set(value):
+        return _DESCRIPTIONS[SetValue]
+    if isinstance(value.value, str | None):
+        return repr(value.value)
+    if callable(value.value):
+        return "a function (is its call missing?)"
+    if is_scalar(value):
+        return _DESCRIPTIONS[Scalar]
+    type_name = type(value.value).__name__
+    article = "an" if type_name[0] in "aeiou" else "a"
+    return f"{article} {type_name}"
