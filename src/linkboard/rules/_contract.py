@@ -11,6 +11,10 @@ from linkboard.rules import _helpers
 from linkboard.rules._tables import Cells, Tables
 
 _LARGEST_OPTION = 10**9
+_LONGEST_WORD = 32
+
+# In a game, each option is replaced by its value. The `__get__` methods below say so to type
+# checkers, and do not exist when the code runs.
 
 
 @dataclass(frozen=True)
@@ -23,8 +27,8 @@ class Number:
     help: str = ""
 
     def __post_init__(self) -> None:
-        bounds = (0, self.least, self.default, self.most, _LARGEST_OPTION)
-        if not all(type(bound) is int for bound in bounds) or sorted(bounds) != list(bounds):
+        are_whole = all(type(number) is int for number in (self.default, self.least, self.most))
+        if not (are_whole and 0 <= self.least <= self.default <= self.most <= _LARGEST_OPTION):
             raise BadRules(
                 "write Number(default, least, most), with whole numbers from 0 to "
                 f"{_LARGEST_OPTION:,} and the default between the other two"
@@ -36,14 +40,15 @@ class Number:
 
 
 class Choice:
-    """An option that is one of a few words, the first by default. It reads as that word."""
+    """An option that is one of a few words, the first by default. In a game it is that word."""
 
     def __init__(self, *choices: str, help: str = "") -> None:
-        self.choices, self.help = choices, help
+        self.choices = choices
+        self.help = help
         for choice in choices:
             if not (isinstance(choice, str) and is_word(choice, "-0123456789")):
                 raise BadRules(f"a choice is a short word in lower case, not {quoted(choice)}")
-        if len(set(choices)) < max(2, len(choices)):
+        if len(choices) < 2 or len(set(choices)) < len(choices):
             raise BadRules('a Choice needs two or more different words, as in Choice("on", "off")')
 
     if TYPE_CHECKING:
@@ -53,7 +58,7 @@ class Choice:
 
 @dataclass(frozen=True)
 class Switch:
-    """An option that is `on` or `off`. It reads as a truth."""
+    """An option that is `on` or `off`. In a game it reads as True or False."""
 
     default: bool = False
     help: str = ""
@@ -68,8 +73,13 @@ class Switch:
 
 
 def is_word(text: str, others: str = "") -> bool:
-    """Whether the text is safe in a spec, a record and a page: 1 to 32 of a to z, or `others`."""
-    return 0 < len(text) <= 32 and all("a" <= mark <= "z" or mark in others for mark in text)
+    """Whether the text is short, and has only letters from a to z and the `others`.
+
+    Such text is safe in a spec, in a record and on a web page.
+    """
+    if not 0 < len(text) <= _LONGEST_WORD:
+        return False
+    return all("a" <= character <= "z" or character in others for character in text)
 
 
 class Rules:
@@ -83,7 +93,7 @@ class Rules:
     """
 
     name: ClassVar[str]
-    """As a spec has it. By default the class's own name, as in `misere_span`."""
+    """The game's name in a spec. By default it comes from the class's, as in `misere_span`."""
     title: ClassVar[str]
     designer: ClassVar[str] = ""
     goal: ClassVar[str | tuple[str, str]] = ""
@@ -98,17 +108,25 @@ class Rules:
     symmetric: ClassVar[bool] = True
     """Whether the game plays alike however its board is turned."""
 
+    # Constants, which are set once `board` has returned.
     _board: Tables
     _reasons: tuple[str, ...]
+    """The strings that `win` accepts as a reason."""
+
+    # The position, apart from what the game itself remembers.
     _first: Cells
+    """The stones of colour 0."""
     _second: Cells
+    """The stones of colour 1."""
     _legal: frozenset[Any]
     _winning: Cells
+    """The cells that were given to `win`."""
     _mover: int
     _result: int
     _reason: str
     _keeps_turn: bool
     _may_change: bool
+    """Whether `place` and `remove` are allowed, which they are only in `begin` and `play`."""
 
     # What a game replaces.
 
@@ -142,7 +160,7 @@ class Rules:
         """A line to show beside the board, such as the score. This is never compiled."""
         return ""
 
-    # What it may ask.
+    # What a game may ask.
 
     @property
     def mover(self) -> int:
@@ -203,7 +221,7 @@ class Rules:
     has_ring = _helpers.has_ring
     wraps = _helpers.wraps
 
-    # What it may do.
+    # What a game may do.
 
     place = _helpers.place
     remove = _helpers.remove

@@ -1,7 +1,8 @@
-"""The helpers that rules call, written in the same plain Python as a designer's file.
+"""The helpers that a game's rules call on `self`, and `advance`, which calls the rules.
 
-So they exist once, and are compiled or not along with it. They call each other directly and never
-through `self`, which leaves a designer free to reuse any of their names.
+They keep to the part of Python that a designer may use, so the same code is compiled along with a
+game or runs uncompiled with it. They call each other directly and never through `self`, which
+leaves a designer free to reuse any of their names.
 """
 
 from __future__ import annotations
@@ -9,13 +10,32 @@ from __future__ import annotations
 from collections.abc import Set
 from typing import TYPE_CHECKING, cast
 
-from linkboard.rules._tables import LOOPS, Cells
+from linkboard.rules._tables import HIGHEST_NUMBER, LOOP_WINDINGS, Cells
 
 if TYPE_CHECKING:
     from linkboard.rules._contract import Rules
 
-ONGOING, DRAWN, BOTH_WON = -1, 2, 4
+# A result is the winner's colour or one of these. The engine uses the same numbers.
+ONGOING = -1
+DRAWN = 2
+BOTH_WON = 4
+
+# The tasks of `advance`, numbered as `compiler.designed_state` numbers them.
+BEGIN = 0
+PLAY = 1
+SET_UP = 2
+
 NO_CELLS: Cells = frozenset()
+
+_HEXAGON_DIRECTIONS = 6
+_EAST = 2
+_SOUTH_EAST = 3
+_SOUTH_WEST = 4
+_SMALLEST_RING = 6
+
+_NO_WINDING = 0
+_SEVERAL_WINDINGS = -1
+
 _UNCHANGING = "only begin and play may change the stones. To try one, use self.stones(0) | {cell}"
 
 
@@ -26,7 +46,7 @@ def _checked(self: Rules, cell: int) -> int:
 
 
 def _as_cells(self: Rules, cells: int | Set[int]) -> Cells:
-    """One cell or several, less any words."""
+    """One cell or several as a set. Any of the game's words among them are left out."""
     if isinstance(cells, int | str | None):
         return frozenset({_checked(self, cells)})
     return frozenset(cells) & self._board.cells
@@ -38,12 +58,14 @@ def _as_cells(self: Rules, cells: int | Set[int]) -> Cells:
 def stones(self: Rules, color: int) -> Cells:
     """The cells that hold this colour's stones."""
     assert color in (0, 1), f"a colour is 0 or 1, not {color}"
-    return self._second if color else self._first
+    return self._first if color == 0 else self._second
 
 
 def owner(self: Rules, cell: int) -> int | None:
     """The colour of the stone on a cell, or None."""
-    return 0 if _checked(self, cell) in self._first else 1 if cell in self._second else None
+    if _checked(self, cell) in self._first:
+        return 0
+    return 1 if cell in self._second else None
 
 
 def empty(self: Rules) -> Cells:
@@ -53,7 +75,8 @@ def empty(self: Rules) -> Cells:
 
 def playable(self: Rules) -> Cells:
     """The empty cells where a stone can stand. On a pyramid, it needs four balls under it."""
-    vacant, supports = empty(self), self._board.supports
+    vacant = empty(self)
+    supports = self._board.supports
     if supports:
         return frozenset(cell for cell in vacant if not supports[cell] & vacant)
     return vacant
@@ -61,9 +84,8 @@ def playable(self: Rules) -> Cells:
 
 def hidden(self: Rules) -> Cells:
     """On a pyramid, the points that have a ball two levels straight above them."""
-    return frozenset(
-        at for at in self._board.coverable if self._board.covers[at] not in empty(self)
-    )
+    board = self._board
+    return frozenset(point for point in board.coverable if board.covers[point] not in empty(self))
 
 
 # The board.
@@ -88,33 +110,40 @@ def number(self: Rules, cell: int) -> int:
 
 def numbered(self: Rules, number: int) -> Cells:
     """The cells that have this number."""
-    return self._board.numbered[number] if number in range(10) else NO_CELLS
+    return self._board.numbered[number] if number in range(HIGHEST_NUMBER + 1) else NO_CELLS
 
 
 def toward(self: Rules, cell: int | None, direction: int) -> int | None:
     """The next cell in one of the `directions`, or None at the edge and beyond it."""
-    count = self._board.directions
-    assert direction in range(count), f"this board has no direction {direction}"
-    return None if cell is None else self._board.rays[_checked(self, cell) * count + direction]
+    assert direction in range(self._board.directions), f"this board has no direction {direction}"
+    return None if cell is None else _next_cell(self, _checked(self, cell), direction)
+
+
+def _next_cell(self: Rules, cell: int, direction: int) -> int | None:
+    return self._board.next_cells[cell * self._board.directions + direction]
 
 
 def ray(self: Rules, cell: int, direction: int) -> list[int]:
     """The cells beyond one in a straight line, nearest first, to the edge or round the torus."""
-    cells, at = [], toward(self, cell, direction)
-    while at is not None and at != cell:
-        cells.append(at)
-        at = toward(self, at, direction)
+    cells = []
+    ahead = toward(self, cell, direction)
+    while ahead is not None and ahead != cell:
+        cells.append(ahead)
+        ahead = toward(self, ahead, direction)
     return cells
 
 
 def distance(self: Rules, start: int | Set[int], end: int | Set[int]) -> int | None:
     """The fewest steps between touching cells from a cell or a set to another; None if no way."""
-    fresh, goal, steps = _as_cells(self, start), _as_cells(self, end), 0
-    left = self._board.cells - fresh
-    while fresh and not fresh & goal:
-        fresh, steps = _touched(self, fresh) & left, steps + 1
-        left -= fresh
-    return steps if fresh else None
+    frontier = _as_cells(self, start)
+    goal = _as_cells(self, end)
+    unreached = self._board.cells - frontier
+    steps = 0
+    while frontier and not frontier & goal:
+        frontier = _touched(self, frontier) & unreached
+        unreached -= frontier
+        steps += 1
+    return steps if frontier else None
 
 
 def neighbors(self: Rules, cells: int | Set[int]) -> Cells:
@@ -124,9 +153,10 @@ def neighbors(self: Rules, cells: int | Set[int]) -> Cells:
 
 
 def _touched(self: Rules, cells: Cells) -> Cells:
+    """Every cell that touches one of these, which may be another of them."""
     touched = NO_CELLS
-    for at in cells:
-        touched |= self._board.touching[at]
+    for cell in cells:
+        touched |= self._board.touching[cell]
     return touched
 
 
@@ -135,12 +165,12 @@ def _touched(self: Rules, cells: Cells) -> Cells:
 
 def reach(self: Rules, start: int | Set[int], within: Set[int]) -> Cells:
     """The cells of `within` that are joined, inside it, to those of `start`."""
-    fresh = _as_cells(self, start) & within
-    left = _as_cells(self, within) - fresh
-    while fresh:
-        fresh = _touched(self, fresh) & left
-        left -= fresh
-    return _as_cells(self, within) - left
+    frontier = _as_cells(self, start) & within
+    unreached = _as_cells(self, within) - frontier
+    while frontier:
+        frontier = _touched(self, frontier) & unreached
+        unreached -= frontier
+    return _as_cells(self, within) - unreached
 
 
 def group(self: Rules, cell: int) -> Cells:
@@ -150,11 +180,12 @@ def group(self: Rules, cell: int) -> Cells:
 
 def groups(self: Rules, cells: Set[int]) -> list[Cells]:
     """The connected groups among these cells."""
-    left, found = _as_cells(self, cells), []
-    while left:
-        joined = reach(self, min(left), left)
+    remaining = _as_cells(self, cells)
+    found = []
+    while remaining:
+        joined = reach(self, min(remaining), remaining)
         found.append(joined)
-        left -= joined
+        remaining -= joined
     return found
 
 
@@ -165,33 +196,43 @@ def liberties(self: Rules, cells: int | Set[int]) -> Cells:
 
 def sides_touched(self: Rules, cells: Set[int]) -> int:
     """How many sides of the board have one of these cells. A corner is on two."""
-    return sum(1 for along in self._board.sides if along & cells)
+    return sum(1 for along_side in self._board.sides if along_side & cells)
 
 
 def joins_sides(self: Rules, cells: Set[int], color: int) -> bool:
     """Whether a chain of these cells joins the two sides that a colour owns."""
-    assert self._board.owned, "no colour owns a side of this board: make it with owned=True"
+    sides = self._board.owned_sides
+    assert sides, "no colour owns a side of this board: make it with owned=True"
     assert color in (0, 1), f"a colour is 0 or 1, not {color}"
-    near, far = self._board.owned[2 * color] & cells, self._board.owned[2 * color + 1] & cells
-    return bool(near and far and reach(self, near, cells) & far)
+    on_near_side = sides[2 * color] & cells
+    on_far_side = sides[2 * color + 1] & cells
+    if not (on_near_side and on_far_side):
+        return False
+    return bool(reach(self, on_near_side, cells) & on_far_side)
 
 
-def _run(self: Rules, start: int, direction: int, within: Cells) -> Cells:
-    run, at = NO_CELLS, cast("int | None", start)
-    while at is not None and at in within and at not in run:
-        run |= {at}
-        at = self._board.rays[at * self._board.directions + direction]
-    return run
+def _row_from(self: Rules, start: int, direction: int, within: Cells) -> Cells:
+    """The unbroken row of cells of `within` that begins at a cell and goes in one direction."""
+    row = NO_CELLS
+    cell: int | None = start
+    # On a torus, a row may come round to its own start.
+    while cell is not None and cell in within and cell not in row:
+        row |= {cell}
+        cell = _next_cell(self, cell, direction)
+    return row
 
 
 def line(self: Rules, cell: int) -> Cells:
     """The longest straight row of one colour's stones through the stone on a cell."""
     assert self._board.directions, "this board has no straight lines"
     own = self._first if _checked(self, cell) in self._first else self._second
-    longest, half = NO_CELLS, self._board.directions // 2
-    for direction in range(half):
-        row = _run(self, cell, direction, own) | _run(self, cell, direction + half, own)
-        longest = row if len(row) > len(longest) else longest
+    half_turn = self._board.directions // 2
+    longest = NO_CELLS
+    for direction in range(half_turn):
+        forwards = _row_from(self, cell, direction, own)
+        backwards = _row_from(self, cell, direction + half_turn, own)
+        if len(forwards | backwards) > len(longest):
+            longest = forwards | backwards
     return longest
 
 
@@ -204,28 +245,35 @@ def enclosed(self: Rules, cells: Set[int]) -> Cells:
 
 def has_ring(self: Rules, cells: Set[int]) -> bool:
     """Whether some of these cells surround a cell, whatever is on it, or a hole in the board."""
-    ring, links = _as_cells(self, cells), 0
-    for at in ring:
-        near = self._board.touching[at]
-        if near <= ring and at not in self._board.rim:
+    own = _as_cells(self, cells)
+    # Each link between two touching cells is counted from both of its ends.
+    link_ends = 0
+    for cell in own:
+        around = self._board.touching[cell]
+        if around <= own and cell not in self._board.rim:
             return True
-        links += len(near & ring)
+        link_ends += len(around & own)
     if not self._board.are_hexagons:
-        return bool(enclosed(self, ring))
-    return len(ring) >= 6 and _has_hole(self, ring, links // 2)
+        return bool(enclosed(self, own))
+    return len(own) >= _SMALLEST_RING and _has_hole(self, own, links=link_ends // 2)
 
 
 def _has_hole(self: Rules, cells: Cells, links: int) -> bool:
-    """Euler's formula, which is far quicker than a search from the rim.
+    """Whether some hexagons have a hole, by Euler's formula. A search from the rim is far slower.
 
-    The cells, less their links, plus their triangles, number the groups less the holes.
+    The formula is: cells - links + triangles = groups - holes. A link is a pair of touching cells,
+    and a triangle is three cells that all touch.
     """
-    rays, triangles = self._board.rays, 0
-    for at in cells:
-        if rays[6 * at + 3] in cells:
-            triangles += (rays[6 * at + 2] in cells) + (rays[6 * at + 4] in cells)
-    surplus = len(cells) - links + triangles
-    return surplus < 1 or (surplus < len(groups(self, cells)))
+    triangles = 0
+    for cell in cells:
+        # Each triangle is counted once, from its first cell in reading order.
+        if _next_cell(self, cell, _SOUTH_EAST) in cells:
+            # A sum is quicker here than two branches, which the processor could not predict.
+            triangles += int(_next_cell(self, cell, _EAST) in cells)
+            triangles += int(_next_cell(self, cell, _SOUTH_WEST) in cells)
+    groups_less_holes = len(cells) - links + triangles
+    # There is at least one group, so the first test often saves counting them.
+    return groups_less_holes < 1 or groups_less_holes < len(groups(self, cells))
 
 
 def wraps(self: Rules, cells: Set[int], direction: str) -> bool:
@@ -233,23 +281,37 @@ def wraps(self: Rules, cells: Set[int], direction: str) -> bool:
 
     A group that wraps in two ways has a loop of every kind.
     """
-    assert self._board.trips, "only a torus can be wrapped"
-    assert direction in LOOPS, f"a loop runs nw-se, ne-sw or n-s, not {direction}"
-    return any(_loop_of(self, one) in (LOOPS[direction], -1) for one in groups(self, cells))
+    assert self._board.windings, "only a torus can be wrapped"
+    assert direction in LOOP_WINDINGS, f"a loop runs nw-se, ne-sw or n-s, not {direction}"
+    return any(
+        _winding_of(self, joined) in (LOOP_WINDINGS[direction], _SEVERAL_WINDINGS)
+        for joined in groups(self, cells)
+    )
 
 
-def _loop_of(self: Rules, cells: Cells) -> int:
-    """The trip of a group's loops: 0 if it has none, and -1 if they differ."""
-    board, found = self._board, 0
-    trips, queue, seen = [0] * len(board.cells), [min(cells)], frozenset({min(cells)})
-    for at in queue:
-        for way in range(6 * at, 6 * at + 6):
-            near, trip = cast(int, board.rays[way]), trips[at] + board.trips[way]
-            if near in seen and trip != trips[near]:
-                found = abs(trip - trips[near]) if found in (0, abs(trip - trips[near])) else -1
-            elif near in cells and near not in seen:
-                trips[near], seen = trip, seen | {near}
-                queue.append(near)
+def _winding_of(self: Rules, joined: Cells) -> int:
+    """The winding that all of a group's loops round the torus have, if they have just one.
+
+    A breadth-first search notes the winding of its path to each cell. Where a second path reaches
+    a cell with another winding, the two paths make a loop whose winding is their difference.
+    """
+    board = self._board
+    start = min(joined)
+    winding_to = [0] * len(board.cells)
+    queue = [start]
+    seen = frozenset({start})
+    found = _NO_WINDING
+    for cell in queue:
+        for index in range(_HEXAGON_DIRECTIONS * cell, _HEXAGON_DIRECTIONS * (cell + 1)):
+            neighbor = cast(int, board.next_cells[index])
+            winding = winding_to[cell] + board.windings[index]
+            if neighbor in seen and winding != winding_to[neighbor]:
+                of_loop = abs(winding - winding_to[neighbor])
+                found = of_loop if found in (_NO_WINDING, of_loop) else _SEVERAL_WINDINGS
+            elif neighbor in joined and neighbor not in seen:
+                winding_to[neighbor] = winding
+                seen |= {neighbor}
+                queue.append(neighbor)
     return found
 
 
@@ -259,13 +321,14 @@ def _loop_of(self: Rules, cells: Cells) -> int:
 def place(self: Rules, cells: int | Set[int], color: int | None = None) -> None:
     """Put a stone on an empty cell, or on several: the mover's, unless a colour is given."""
     assert self._may_change, _UNCHANGING
-    added, own = _as_cells(self, cells), self._mover if color is None else color
+    added = _as_cells(self, cells)
+    own = self._mover if color is None else color
     assert added <= empty(self), "that cell has a stone: remove it first"
     assert own in (0, 1), f"a colour is 0 or 1, not {own}"
-    if own:
-        self._second |= added
-    else:
+    if own == 0:
         self._first |= added
+    else:
+        self._second |= added
 
 
 def remove(self: Rules, cells: int | Set[int]) -> None:
@@ -289,36 +352,48 @@ def win(self: Rules, color: int, reason: str, cells: Set[int] = NO_CELLS) -> Non
         "Linkboard keeps draw, limit, resignation, time, forfeit and agreement for itself"
     )
     if self._result == ONGOING:
-        self._result, self._reason, self._winning = color, reason, _as_cells(self, cells)
+        self._winning = _as_cells(self, cells)
+        self._result = color
+        self._reason = reason
 
 
 def draw(self: Rules) -> None:
     """End the game in a draw, unless it has ended."""
     if self._result == ONGOING:
-        self._result, self._reason = DRAWN, "draw"
+        self._result = DRAWN
+        self._reason = "draw"
 
 
 # What Linkboard calls.
 
-BEGIN, PLAY, SET_UP = range(3)
-
 
 def advance(self: Rules, task: int, step: int | str) -> None:
-    """Start a game, play a step or take up a setup; judge that; and list the next steps."""
-    mover, judged = self._mover, NO_CELLS
-    self._keeps_turn, self._may_change = task != PLAY, True
+    """Start a game, play a step or take up a setup. This is the only way into a game's rules."""
+    # 1. Change the stones.
+    mover = self._mover
+    to_judge = NO_CELLS
+    self._keeps_turn = task != PLAY
+    self._may_change = True
     if task == BEGIN:
         self.begin()
     elif task == PLAY:
         self.play(step)
-        judged = frozenset({cast(int, step)}) & self._board.cells
+        # This is empty if the step is a word.
+        to_judge = frozenset({cast(int, step)}) & self._board.cells
     else:
-        judged = self._first | self._second
+        to_judge = self._first | self._second
     self._may_change = False
+
+    # 2. See whether the game has ended.
     if self._result == ONGOING:
-        _judge(self, judged, task == SET_UP)
-    has_ended = task == PLAY and self._result != ONGOING
-    self._mover = 1 - mover if has_ended or not self._keeps_turn else mover
+        _judge(self, to_judge, is_setup=task == SET_UP)
+
+    # 3. Pass the turn. A step that ends the game always ends its turn too.
+    step_has_ended_game = task == PLAY and self._result != ONGOING
+    passes_turn = step_has_ended_game or not self._keeps_turn
+    self._mover = 1 - mover if passes_turn else mover
+
+    # 4. List the next steps.
     self._legal = NO_CELLS
     if self._result == ONGOING:
         self._legal = frozenset(self.legal())
@@ -327,16 +402,27 @@ def advance(self: Rules, task: int, step: int | str) -> None:
         assert self._result != ONGOING, "stuck must end the game, by calling win or draw"
 
 
-def _judge(self: Rules, cells: Cells, is_setup: bool) -> None:
-    """A setup has no last stone, so each is judged as if it had just been placed."""
-    result, reason, winning = ONGOING, "draw", NO_CELLS
-    for at in sorted(cells):
+def _judge(self: Rules, cells: Cells, *, is_setup: bool) -> None:
+    """Call the game's `judge` for each of the cells.
+
+    A setup has no last stone, so each stone is judged as if its owner had just placed it. A win
+    found at one stone outranks a draw found at another, and both colours may turn out to have won.
+    """
+    result = ONGOING
+    reason = "draw"
+    winning = NO_CELLS
+    for cell in sorted(cells):
         if is_setup:
-            self._mover, self._result = int(at in self._second), ONGOING
-        returned = self.judge(at)  # type: ignore[func-returns-value]
+            self._mover = 1 if cell in self._second else 0
+            self._result = ONGOING
+        returned = self.judge(cell)  # type: ignore[func-returns-value]
         assert not returned, "what judge returns means nothing: call self.win or self.draw"
         if self._result != ONGOING and result in (ONGOING, DRAWN):
-            result, reason, winning = self._result, self._reason, self._winning
+            result = self._result
+            reason = self._reason
+            winning = self._winning
         elif self._result in (0, 1) and self._result != result:
             result = BOTH_WON
-    self._result, self._reason, self._winning = result, reason, winning
+    self._result = result
+    self._reason = reason
+    self._winning = winning
