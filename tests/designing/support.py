@@ -30,11 +30,17 @@ def remembered(game):
     return state.slots[REMEMBERED : state.slots_used].tolist()
 
 
+def twin_of(game):
+    """A new game of the same rules, uncompiled if these are compiled."""
+    return game_with(ruleset_of(game).twin())
+
+
 def play_both_ways(name, games=3):
     """Each position of some random games, compiled and uncompiled."""
     for seed in range(games):
-        game, chance = lb.Game(name), random.Random(seed)
-        twin = game_with(ruleset_of(game).twin())
+        chance = random.Random(seed)
+        game = lb.Game(name)
+        twin = twin_of(game)
         while game.outcome is None:
             step = chance.choice(game.legal_moves())
             game.play(step)

@@ -112,6 +112,54 @@ BODIES = {
     "written-list": "return sum(n for name, n in [('a1', 1), ('b1', 2)] if self.cell(name) in own)",
     "annotated": "total: int = 0\nfor n in (1, 2, 3):\n    total += n * cell\nreturn total",
     "named-cell": "return self.cell('b2') in own",
+    "unused-message": "assert cell >= 0, f'{[1][cell + 1]}'\nreturn cell",
+    "list-doubles-itself": "items = [cell]\nitems += items\nitems.extend(items)\nreturn sum(items)",
+    "index-computed-once": "items = [3, 4, cell % 2]\nitems[items.pop()] += 9\nreturn items[0]",
+    "callers-list-changes": """
+        def grow(items):
+            items += [cell]
+            items *= 2
+        mine = [1]
+        grow(mine)
+        return sum(mine)
+    """,
+    "lists-with-none": "return [self.owner(3), self.owner(cell)] == [None, 0]",
+    "lists-of-sets": "return self.groups(own) == [own]",
+    "tuples-with-none": "return (cell, None) < (7, None)",
+    "discard-anything": "cells = set(own)\ncells.discard(cell - 5)\nreturn len(cells)",
+    "variable-after-break": "for n in (2, cell):\n    if cell > 7:\n        break\nreturn n",
+    "constant-after-loop": "for n in (3, 9, 20):\n    if n > cell:\n        break\nreturn n",
+    "walrus-in-generator": "n = 0\nany((n := at) > 5 for at in sorted(own))\nreturn n",
+    "list-replaced-in-its-loop": """
+        items = [1, 2, cell]
+        total = 0
+        for item in items:
+            total += item
+            if item == 1:
+                items.append(50)
+            items = [7]
+        return total
+    """,
+    "list-copied-above-its-first-item": """
+        items = []
+        total = 0
+        for n in range(3):
+            total += sum(items or [100])
+            items.append(cell + n)
+        return total
+    """,
+    "in-stops-at-a-match": "return cell + (1 in (1 // n for n in (1, 0)))",
+    "in-with-a-star": "return cell in {*self.corners, 5}",
+    "generator-starts-at-once": """
+        items = [0, cell]
+        return next((n for n in [items[-1]]), items.pop())
+    """,
+    "key-called-once": """
+        calls = []
+        max(own, key=lambda at: calls.append(at) or 0)
+        return len(calls)
+    """,
+    "list-as-key": "return max(sorted(own), key=lambda at: [at % 3, at % 5])",
 }
 
 

@@ -32,6 +32,13 @@ WHEN_RUN = [
     ("self.win(cell + 2, 'line')", 7, "a colour is 0 or 1"),
     ("self.remove(cell)", 7, "only begin and play may change the stones"),
     ("if cell > 100:\n    n = 1\nn + 1", 9, "n has no value yet"),
+    (
+        "def f(k):\n    if k:\n        n = 1\n    n\nfor k in range(2):\n    f(1 - k)",
+        10,
+        "no value",
+    ),
+    ("max([cell], key=lambda at: 1 // (at - at))", 7, "divides by zero"),
+    ("sorted([cell], key=lambda at: 1 // (at - at))", 7, "divides by zero"),
     ("raise ValueError('my own words')", 7, "my own words"),
     ("return True", 6, "call self.win or self.draw"),
 ]

@@ -61,11 +61,18 @@ def _tuples_ordered(
     emit: Emitter, operator: type, lefts: Sequence[Value], rights: Sequence[Value]
 ) -> IRValue:
     """The first members that differ decide. If none do, the lengths decide."""
-    result = ordered(emit, operator, Known(len(lefts)), Known(len(rights)))
-    for left, right in reversed(list(zip(lefts, rights, strict=False))):
-        are_equal = equal(emit, left, right)
-        result = emit.builder.select(are_equal, result, ordered(emit, operator, left, right))
-    return result
+    builder = emit.builder
+    result = emit.allocate(FLAG)
+    done = emit.block()
+    for left, right in zip(lefts, rights, strict=False):
+        # Only the deciding members may be ordered, since others, such as None, may have no order.
+        tied = emit.block()
+        emit.jump_unless(builder.not_(equal(emit, left, right)), tied)
+        builder.store(ordered(emit, operator, left, right), result)
+        emit.jump(done, then=tied)
+    builder.store(ordered(emit, operator, Known(len(lefts)), Known(len(rights))), result)
+    emit.continue_in(done)
+    return builder.load(result)
 
 
 def _sets_ordered(emit: Emitter, operator: type, left: Value, right: Value) -> IRValue:

@@ -112,6 +112,9 @@ def iterate(emit: Emitter, value: Value, body: LoopBody) -> None:
 
 def extend(emit: Emitter, items: ListValue, more: Value) -> None:
     """Append each member of a value to a list."""
+    if more is items:
+        # A loop over the list itself would never reach the end.
+        more = to_list(emit, items)
     iterate(emit, more, lambda item: lists.append(emit, items, item))
 
 

@@ -127,15 +127,25 @@ class Emitter:
 
     def check(self, holds: IRValue, message: str, culprit: IRValue = None) -> None:
         """Stop with a fault unless the flag is set. The culprit fills the `{}` in the message."""
-        self.faults.append(Fault(self.line, message))
+        with self.on_failure(holds):
+            self.return_fault(message, culprit)
+
+    @contextlib.contextmanager
+    def on_failure(self, holds: IRValue) -> Iterator[None]:
+        """The code inside runs only if the flag is not set, and must end with `return_fault`."""
         failed = self.block()
         onward = self.block()
         self.builder.cbranch(holds, onward, failed).set_weights(_WEIGHTS_OF_HOLDING_AND_FAILING)
         self.builder.position_at_end(failed)
+        yield
+        self.builder.position_at_end(onward)
+
+    def return_fault(self, message: str, culprit: IRValue = None) -> None:
+        """End the current block by returning the number of a new fault."""
+        self.faults.append(Fault(self.line, message))
         if culprit is not None:
             self.builder.store(culprit, self.slot(CULPRIT))
         self.builder.ret(WORD(len(self.faults)))
-        self.builder.position_at_end(onward)
 
     def fail(self, message: str, culprit: IRValue = None) -> None:
         """Stop with a fault whenever this point is reached."""
@@ -169,6 +179,23 @@ class Emitter:
     def count_to(self, stop: IRValue) -> contextlib.AbstractContextManager[IRValue]:
         """Repeat the code inside for each index in `range(stop)`."""
         return self.count_while(lambda index: self.builder.icmp_signed("<", index, stop))
+
+    def postpone(self, emit_code: Callable[[], None]) -> Callable[[], None]:
+        """Leave a gap here, and return a function that fills it. An unfilled gap does nothing."""
+        gap = self.block()
+        after = self.block()
+        self.continue_in(gap)
+        placeholder = self.builder.branch(after)
+        self.builder.position_at_end(after)
+
+        def fill() -> None:
+            current = self.builder.block
+            self.builder.position_at_end(gap)
+            self.builder.remove(placeholder)
+            emit_code()
+            self.jump(after, then=current)
+
+        return fill
 
     # Memory.
 

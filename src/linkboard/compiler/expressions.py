@@ -93,7 +93,7 @@ class ExpressionScope(Scope):
 
     def iterable(self, node: ast.expr) -> Value:
         """Emit what a loop goes through. A list that is written out is unrolled, as a tuple is."""
-        if isinstance(node, ast.List) and ast.Starred not in map(type, node.elts):
+        if isinstance(node, ast.List) and _has_no_star(node):
             return self._tuple(node)
         return self.value(node)
 
@@ -216,7 +216,8 @@ class ExpressionScope(Scope):
         def compare_with(operator: ast.cmpop, right: ast.expr) -> Value:
             nonlocal previous
             left = previous
-            if isinstance(operator, ast.In | ast.NotIn) and isinstance(right, ast.Set | ast.List):
+            is_search = isinstance(operator, ast.In | ast.NotIn)
+            if is_search and isinstance(right, ast.Set | ast.List) and _has_no_star(right):
                 # As a tuple it is never built, and may hold what a set cannot, such as None.
                 previous = self._tuple(right)
             else:
@@ -233,11 +234,12 @@ class ExpressionScope(Scope):
         emit = self.emit
         if operator in _NEGATIONS:
             return self._negated(self._compare(_NEGATIONS[operator], left, right))
+        if operator is ast.In and isinstance(right, GeneratorValue):
+            return self.context.call(self, Known(prelude.is_among), [left, right], {})
         if operator is ast.In:
             return containers.contains(emit, right, left)
         if isinstance(left, ListValue) and isinstance(right, ListValue):
-            difference = self.context.call(self, Known(prelude.difference_of), [left, right], {})
-            return self._compare(operator, difference, Known(0))
+            return self._compare_lists(operator, left, right)
         if operator not in (ast.Eq, ast.Is):
             return emit.boolean(comparisons.ordered(emit, operator, left, right))
         if isinstance(left, Known) and isinstance(right, Known):
@@ -246,6 +248,12 @@ class ExpressionScope(Scope):
             # A value that is computed as the rules run is never a particular Python object.
             return Known(False)
         return emit.boolean(comparisons.equal(emit, left, right))
+
+    def _compare_lists(self, operator: type, left: ListValue, right: ListValue) -> Value:
+        if operator in (ast.Eq, ast.Is):
+            return self.context.call(self, Known(prelude.are_equal), [left, right], {})
+        difference = self.context.call(self, Known(prelude.difference_of), [left, right], {})
+        return self._compare(operator, difference, Known(0))
 
     def _conditional(self, node: ast.IfExp) -> Value:
         emit = self.emit
@@ -288,8 +296,10 @@ class ExpressionScope(Scope):
         return GeneratorValue(run)
 
     def _comprehension(self, node: ast.GeneratorExp | ast.ListComp | ast.SetComp) -> GeneratorValue:
+        # As in Python, the first `for` gets its members at once, and all the rest waits.
+        members = self.iterable(node.generators[0].iter)
         inner = _Comprehension(self, node.elt)
-        return GeneratorValue(lambda body: inner.emit_loops(node.generators, body))
+        return GeneratorValue(lambda body: inner.emit_loops(node.generators, members, body))
 
     # Calls.
 
@@ -319,13 +329,17 @@ class _Comprehension(ExpressionScope):
 
     def __init__(self, outer: Scope, element: ast.expr) -> None:
         super().__init__(outer.context, outer.module, body=(), outer=outer)
+        self._enclosing = outer
         self._element = element
 
-    def emit_loops(self, clauses: Sequence[ast.comprehension], body: LoopBody) -> None:
-        """Emit a loop for each `for` clause, one inside another, around the body."""
-        if not clauses:
-            body(self.value(self._element))
-            return
+    def store(self, name: str, value: Value) -> None:
+        """Only `:=` stores a value here, and its variable belongs to the enclosing function."""
+        self._enclosing.store(name, value)
+
+    def emit_loops(
+        self, clauses: Sequence[ast.comprehension], members: Value, body: LoopBody
+    ) -> None:
+        """Emit a nested loop for each `for` clause, of which the first goes through `members`."""
         emit = self.emit
         clause, *inner_clauses = clauses
 
@@ -336,15 +350,22 @@ class _Comprehension(ExpressionScope):
                 condition = self.condition(test)
                 flag = FLAG(condition) if isinstance(condition, bool) else condition
                 emit.jump_unless(flag, skipped)
-            self.emit_loops(inner_clauses, body)
+            if inner_clauses:
+                self.emit_loops(inner_clauses, self.iterable(inner_clauses[0].iter), body)
+            else:
+                body(self.value(self._element))
             emit.continue_in(skipped)
 
         with self.blaming(clause.iter):
-            containers.iterate(emit, self.iterable(clause.iter), one_round)
+            containers.iterate(emit, members, one_round)
 
     def _fix(self, target: ast.expr, value: Value) -> None:
         if isinstance(target, ast.Name):
             self.fixed[target.id] = value
+
+
+def _has_no_star(node: ast.List | ast.Set) -> bool:
+    return not any(isinstance(part, ast.Starred) for part in node.elts)
 
 
 def _property_getter(owner: Any, name: str) -> object | None:

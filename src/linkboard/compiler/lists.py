@@ -3,6 +3,7 @@
 from linkboard.compiler.emitter import WORD, Emitter
 from linkboard.compiler.values import (
     IRValue,
+    ListReader,
     ListValue,
     LoopBody,
     Scalar,
@@ -29,6 +30,9 @@ def _settle_kind(emit: Emitter, items: ListValue, kind: type[Scalar | SetValue])
     if items.kind is None:
         items.kind = kind
         items.data = emit.allocate_array(emit.set_type if kind is SetValue else WORD, MOST_ITEMS)
+        while items.waiting_for_kind:
+            emit_copy = items.waiting_for_kind.pop()
+            emit_copy()
 
 
 def item_at(emit: Emitter, items: ListValue, index: IRValue) -> Value:
@@ -82,18 +86,59 @@ def copy(emit: Emitter, source: ListValue, target: ListValue) -> None:
     """Give the target the same items as the source."""
     length = emit.builder.load(source.length)
     emit.builder.store(length, target.length)
-    if source.kind is not None:
+
+    def copy_items() -> None:
         with emit.count_to(length) as index:
             set_item(emit, target, index, item_at(emit, source, index))
+
+    if source.kind is None:
+        # No code so far adds an item, but later code may, and a loop may then come back here.
+        source.waiting_for_kind.append(emit.postpone(copy_items))
+    else:
+        copy_items()
+
+
+def detach_readers(emit: Emitter, items: ListValue) -> None:
+    """Call this before a variable's list is overwritten with another.
+
+    In Python, a loop over `items` goes on through the old list after `items = …`. So each loop that
+    still reads the variable's own list is handed a copy of it.
+    """
+    builder = emit.builder
+    for reader in items.readers:
+        done = emit.block()
+        is_attached = builder.icmp_unsigned("==", builder.load(reader.length), items.length)
+        emit.jump_unless(is_attached, done)
+        old_items = new_list(emit)
+        copy(emit, items, old_items)
+        _point_to(emit, reader, old_items)
+        emit.continue_in(done)
+
+
+def _point_to(emit: Emitter, reader: ListReader, items: ListValue) -> None:
+    emit.builder.store(items.length, reader.length)
+    emit.builder.store(items.data, reader.data)
 
 
 def for_each_item(emit: Emitter, items: ListValue, body: LoopBody) -> None:
     """Emit a loop over a list."""
     builder = emit.builder
+    _settle_kind(emit, items, Scalar)
+    # LLVM removes these pointers again, unless the body calls `detach_readers`.
+    reader = ListReader(
+        length=emit.allocate(items.length.type, initial=None),
+        data=emit.allocate(items.data.type, initial=None),
+    )
+    _point_to(emit, reader, items)
+
+    def list_now() -> ListValue:
+        return ListValue(builder.load(reader.length), items.kind, builder.load(reader.data))
 
     def is_within(index: IRValue) -> IRValue:
         # The length is read in every round, since the body may append to the list.
-        return builder.icmp_signed("<", index, builder.load(items.length))
+        return builder.icmp_signed("<", index, builder.load(list_now().length))
 
+    items.readers.append(reader)
     with emit.count_while(is_within) as index:
-        body(item_at(emit, items, index))
+        body(item_at(emit, list_now(), index))
+    items.readers.pop()

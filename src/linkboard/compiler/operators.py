@@ -73,8 +73,11 @@ def _check_shift(emit: Emitter, distance: IRValue) -> None:
 
 def _bitwise(emit: Emitter, operator: type, left: IRValue, right: IRValue) -> IRValue:
     builder = emit.builder
-    instructions = {ast.BitAnd: builder.and_, ast.BitOr: builder.or_, ast.BitXor: builder.xor}
-    return instructions[operator](left, right)
+    if operator is ast.BitAnd:
+        return builder.and_(left, right)
+    if operator is ast.BitOr:
+        return builder.or_(left, right)
+    return builder.xor(left, right)
 
 
 def _on_numbers(emit: Emitter, operator: type, left: IRValue, right: IRValue) -> Scalar:
@@ -139,7 +142,7 @@ def binary(emit: Emitter, operator: type, left: Value, right: Value) -> Value:
     if isinstance(left, ListValue) and operator is ast.Mult:
         return _repeated(emit, left, right)
     if isinstance(left, ListValue) and operator is ast.Add:
-        joined = _repeated(emit, left, Known(1))
+        joined = containers.to_list(emit, left)
         containers.extend(emit, joined, right)
         return joined
     if is_known(left, str) or is_known(right, str):

@@ -1,13 +1,22 @@
-"""Python's own functions and methods, written in the part of Python that compiles."""
+"""Python's own functions and methods, written in the part of Python that compiles.
+
+Nothing here is ever run. When a designer's rules call `sum`, the translator inlines `_sum` in its
+place. That is why some of these spell out a loop where a built-in would do, and why they carry
+`noqa` marks. A message about a wrong call shows the names of the function and its parameters.
+"""
 
 from collections.abc import Callable, Iterable, Mapping, Set
 from typing import Any
 
 _NO_DEFAULT = ()
+"""Marks a default that was not given. Unlike None, it is never equal to a computed value."""
 
 
 def _same(item: Any) -> Any:
     return item
+
+
+# Built-in functions.
 
 
 def _any(items: Iterable[Any]) -> bool:
@@ -36,6 +45,7 @@ def _divmod(number: int, divisor: int) -> tuple[int, int]:
 
 
 def _int(number: int) -> int:
+    # The addition checks that this is a number, and not None or a string.
     return number + 0
 
 
@@ -59,6 +69,11 @@ def _next(items: Iterable[Any], default: Any = _NO_DEFAULT) -> Any:
     return default
 
 
+def _goes_before(rank: Any, other_rank: Any, reverse: bool) -> bool:
+    """Whether one key sorts strictly before another. Of equal items, the first stays first."""
+    return bool(rank > other_rank if reverse else rank < other_rank)
+
+
 def extreme(
     is_highest: bool,
     items: Iterable[Any],
@@ -68,10 +83,16 @@ def extreme(
     """`max` or `min`."""
     is_first = True
     for item in items:
+        rank = key(item)
+        # The branches cannot be joined, since a variable must be assigned above its first use.
+        # A key may be a list, for which the translator would refuse `best_rank = rank`.
         if is_first:
-            best, is_first = item, False
-        elif key(item) > key(best) if is_highest else key(item) < key(best):
             best = item
+            best_rank = _same(rank)
+            is_first = False
+        elif _goes_before(rank, best_rank, reverse=is_highest):
+            best = item
+            best_rank = _same(rank)
     if is_first:
         if default is _NO_DEFAULT:
             raise ValueError("there is nothing to take the min or max of: give a default")
@@ -82,22 +103,17 @@ def extreme(
 def _sorted(
     items: Iterable[Any], key: Callable[[Any], Any] = _same, reverse: bool = False
 ) -> list[Any]:
+    """An insertion sort, which is stable, and quick for the short lists that rules have."""
     result: list[Any] = []
     for item in items:
-        at = len(result)
+        rank = key(item)
+        index = len(result)
         result.append(item)
-        while at and key(item if not reverse else result[at - 1]) < key(
-            result[at - 1] if not reverse else item
-        ):
-            result[at] = result[at - 1]
-            at -= 1
-        result[at] = item
+        while index > 0 and _goes_before(rank, key(result[index - 1]), reverse):
+            result[index] = result[index - 1]
+            index -= 1
+        result[index] = item
     return result
-
-
-def _sort(items: list[Any], key: Callable[[Any], Any] = _same, reverse: bool = False) -> None:
-    for index, item in enumerate(sorted(items, key=key, reverse=reverse)):
-        items[index] = item
 
 
 def _reversed(items: Iterable[Any]) -> Iterable[Any]:
@@ -106,7 +122,8 @@ def _reversed(items: Iterable[Any]) -> Iterable[Any]:
 
 
 def _zip(one: Iterable[Any], other: Iterable[Any]) -> Iterable[tuple[Any, Any]]:
-    first, second = list(one), list(other)
+    first = list(one)
+    second = list(other)
     return ((first[index], second[index]) for index in range(min(len(first), len(second))))
 
 
@@ -116,34 +133,6 @@ def _map(function: Callable[[Any], Any], items: Iterable[Any]) -> Iterable[Any]:
 
 def _filter(function: Callable[[Any], Any], items: Iterable[Any]) -> Iterable[Any]:
     return (item for item in items if function(item))
-
-
-def get(table: Mapping[Any, Any], key: Any, default: Any = None) -> Any:
-    """A dictionary's `get`."""
-    return table[key] if key in table else default  # noqa: SIM401
-
-
-def difference_of(one: list[int], other: list[int]) -> int:
-    """A number with the sign of the comparison of two lists, item by item."""
-    for index in range(min(len(one), len(other))):
-        if one[index] != other[index]:
-            return one[index] - other[index]
-    return len(one) - len(other)
-
-
-def _extend(items: list[Any], more: Iterable[Any]) -> None:
-    for item in more:
-        items.append(item)  # noqa: PERF402, RUF100
-
-
-def _count(items: list[Any], wanted: Any) -> int:
-    return sum(item == wanted for item in items)
-
-
-def _removed(cells: Set[int], cell: int) -> Set[int]:
-    if cell not in cells:
-        raise KeyError(f"the set does not hold {cell}")
-    return cells - {cell}
 
 
 FUNCTIONS: dict[object, Callable[..., object]] = {
@@ -164,6 +153,57 @@ FUNCTIONS: dict[object, Callable[..., object]] = {
     map: _map,
     filter: _filter,
 }
+
+# Comparisons.
+
+
+def is_among(wanted: Any, items: Iterable[Any]) -> bool:
+    """`wanted in items` for a generator, which must stop at the first match."""
+    return any(item == wanted for item in items)
+
+
+def are_equal(one: list[Any], other: list[Any]) -> bool:
+    """`one == other` for two lists."""
+    if len(one) != len(other):
+        return False
+    return all(one[index] == other[index] for index in range(len(one)))
+
+
+def difference_of(one: list[int], other: list[int]) -> int:
+    """A number that is negative if `one < other`, 0 if the lists are equal, or else positive."""
+    for index in range(min(len(one), len(other))):
+        if one[index] != other[index]:
+            return one[index] - other[index]
+    return len(one) - len(other)
+
+
+# Methods.
+
+
+def get(table: Mapping[Any, Any], key: Any, default: Any = None) -> Any:
+    """A dictionary's `get`."""
+    return table[key] if key in table else default  # noqa: SIM401
+
+
+def _extend(items: list[Any], more: Iterable[Any]) -> None:
+    items += more
+
+
+def _count(items: list[Any], wanted: Any) -> int:
+    return sum(item == wanted for item in items)
+
+
+def _sort(items: list[Any], key: Callable[[Any], Any] = _same, reverse: bool = False) -> None:
+    for index, item in enumerate(sorted(items, key=key, reverse=reverse)):
+        items[index] = item
+
+
+def _removed(cells: Set[int], cell: int) -> Set[int]:
+    if cell not in cells:
+        raise KeyError(f"the set does not hold {cell}")
+    return cells - {cell}
+
+
 LIST_METHODS: dict[str, Callable[..., object]] = {"extend": _extend, "count": _count, "sort": _sort}
 SET_METHODS: dict[str, Callable[..., object]] = {
     "union": lambda cells, others: cells | set(others),
@@ -176,8 +216,9 @@ SET_METHODS: dict[str, Callable[..., object]] = {
 }
 SET_CHANGES: dict[str, Callable[..., object]] = {
     "add": lambda cells, cell: cells | {cell},
-    "discard": lambda cells, cell: cells - {cell},
+    # `discard` takes any value, and `{cell}` would fail for one that no set can hold.
+    "discard": lambda cells, cell: cells - {cell} if cell in cells else cells,
     "remove": _removed,
     "update": SET_METHODS["union"],
 }
-"""Each gives the set as the method of that name leaves it."""
+"""The methods that change a set in place. Each function here returns the set after the change."""

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from linkboard.compiler import source
 from linkboard.compiler.emitter import FLAG, Emitter
-from linkboard.compiler.values import IRValue, Known, Untranslatable, Value
+from linkboard.compiler.values import Known, Untranslatable, Value
 from linkboard.compiler.variables import Variable, variable_for
 
 
@@ -50,27 +50,33 @@ class Context:
     """Emits a call, given the caller's scope, the function, its arguments and its keywords."""
 
 
-class Local(NamedTuple):
-    """A local variable, and the address of a flag that says whether it has a value yet."""
-
-    variable: Variable
-    is_bound: IRValue
-
-
-def _count_assignments(body: Iterable[ast.AST]) -> collections.Counter[str]:
-    """How many places give each name of one scope a value."""
-    counts = collections.Counter[str]()
-    waiting = list(body)
-    while waiting:
-        node = waiting.pop()
+def _assignments_in(nodes: Iterable[ast.AST]) -> Iterator[str]:
+    """The name in each assignment that belongs to one scope, other than by `+=` and its like."""
+    for node in nodes:
         match node:
             case ast.Name(name, ast.Store()) | ast.FunctionDef(name):
-                counts[name] += 1
+                yield name
+            case ast.Lambda():
+                pass
+            case ast.AugAssign(ast.Name(), _, value):
+                yield from _assignments_in([value])
+            case ast.comprehension(_, members, tests):
+                # A comprehension's targets are its own, but a `:=` in it belongs to the function.
+                yield from _assignments_in([members, *tests])
+            case _:
+                yield from _assignments_in(ast.iter_child_nodes(node))
+
+
+def _updates_in(nodes: Iterable[ast.AST]) -> Iterator[str]:
+    """The name in each `+=`, or its like, that belongs to one scope."""
+    for node in nodes:
+        match node:
             case ast.AugAssign(ast.Name(name)):
-                counts[name] += 1
-        if not isinstance(node, source.Function | ast.SetComp | ast.ListComp | ast.GeneratorExp):
-            waiting += ast.iter_child_nodes(node)
-    return counts
+                yield name
+            case ast.FunctionDef() | ast.expr():
+                pass
+            case _:
+                yield from _updates_in(ast.iter_child_nodes(node))
 
 
 class Scope:
@@ -86,11 +92,24 @@ class Scope:
         self.context = context
         self.emit = context.emit
         self.module = module
-        self.assignments = _count_assignments(body)
+        self.assignments = collections.Counter(_assignments_in(body))
+        """How many places give each name a new value."""
+        self.updated = set(_updates_in(body))
+        """The names that are changed by `+=` or its like."""
         self.parameters: Mapping[str, Value] = {}
         self.fixed: dict[str, Value] = {}
-        self.locals: dict[str, Local] = {}
+        self.locals: dict[str, Variable] = {}
         self._outer = outer
+        own_names = sorted({*self.assignments, *self.updated})
+        self._is_bound = {name: self.emit.allocate(FLAG) for name in own_names}
+        """For each name of this scope, the address of a flag that says whether it has a value."""
+        for flag in self._is_bound.values():
+            # A call in a loop must not find the values that the previous call left.
+            self.emit.builder.store(FLAG(0), flag)
+
+    def is_assigned_once(self, name: str) -> bool:
+        """Whether only one place in this scope gives the name a value."""
+        return self.assignments[name] == 1 and name not in self.updated
 
     @contextlib.contextmanager
     def blaming(self, node: ast.stmt | ast.expr) -> Iterator[None]:
@@ -111,20 +130,19 @@ class Scope:
         """Store a value in the variable of this name, which is made if need be."""
         self.fixed.pop(name, None)
         if name not in self.locals:
-            self.locals[name] = Local(variable_for(self.emit, value), self.emit.allocate(FLAG))
-        local = self.locals[name]
-        local.variable.store(value, name)
-        self.emit.builder.store(FLAG(1), local.is_bound)
+            self.locals[name] = variable_for(self.emit, value)
+        self.locals[name].store(value, name)
+        self.emit.builder.store(FLAG(1), self._is_bound[name])
 
     def look_up(self, name: str) -> Value:
         """What a name stands for at this point of the code."""
         if name in self.fixed:
             return self.fixed[name]
         if name in self.locals:
-            local = self.locals[name]
-            self.emit.check(self.emit.builder.load(local.is_bound), f"{name} has no value yet")
-            return local.variable.load()
-        if name in self.assignments:
+            is_bound = self.emit.builder.load(self._is_bound[name])
+            self.emit.check(is_bound, f"{name} has no value yet")
+            return self.locals[name].load()
+        if name in self._is_bound:
             raise Untranslatable(f"{name} has no value yet: give it one on an earlier line")
         if self._outer is not None:
             return self._outer.look_up(name)

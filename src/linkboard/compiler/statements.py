@@ -1,6 +1,7 @@
 """Translates the statements of one inlined call."""
 
 import ast
+import functools
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -23,7 +24,7 @@ from linkboard.compiler.values import (
 )
 from linkboard.compiler.variables import Variable, variable_for
 
-# A longer tuple is most likely a table, which is best left a constant.
+# A longer tuple of constants is most likely a table, which is best left known.
 _LONGEST_TUPLE_IN_A_VARIABLE = 8
 
 
@@ -38,8 +39,9 @@ def _fits_a_variable(value: Value) -> bool:
     """Whether a value should go in a variable. A function or a dictionary can only be fixed."""
     members = members_of(value)
     if members is not None:
-        is_short = 0 < len(members) <= _LONGEST_TUPLE_IN_A_VARIABLE
-        return is_short and all(map(_fits_a_variable, members))
+        if isinstance(value, Known) and not 0 < len(members) <= _LONGEST_TUPLE_IN_A_VARIABLE:
+            return False
+        return all(map(_fits_a_variable, members))
     if not isinstance(value, Known):
         return True
     # A variable refuses a fraction with better advice than a fixed name would get.
@@ -74,7 +76,9 @@ class Frame(ExpressionScope):
         """Emit the body, and return the value of the call."""
         self.parameters = parameters
         for name, value in parameters.items():
-            if name in self.assignments:
+            # `+=` changes a list in place, so the name still stands for the caller's list.
+            is_updated = name in self.updated and not isinstance(value, ListValue)
+            if name in self.assignments or is_updated:
                 self.store(name, value)
             else:
                 self.fixed[name] = value
@@ -146,12 +150,28 @@ class Frame(ExpressionScope):
             self._assignment(ast.Assign([node.target], node.value))
 
     def _augmented_assignment(self, node: ast.AugAssign) -> None:
-        old = self.value(node.target)
-        change = self.value(node.value)
-        if isinstance(old, ListValue) and isinstance(node.op, ast.Add):
-            containers.extend(self.emit, old, change)
+        emit = self.emit
+        operator = type(node.op)
+        if isinstance(node.target, ast.Subscript):
+            # The index is computed only once, since it may have an effect, as `items.pop()` has.
+            whole = self.value(node.target.value)
+            index = self.value(node.target.slice)
+            old = containers.subscript(emit, whole, index)
+            assign = functools.partial(self._assign_item, whole, index)
         else:
-            self._assign(node.target, operators.binary(self.emit, type(node.op), old, change))
+            old = self.value(node.target)
+            assign = functools.partial(self._assign, node.target)
+        change = self.value(node.value)
+
+        if isinstance(old, ListValue) and operator is ast.Add:
+            containers.extend(emit, old, change)
+            return
+        new = operators.binary(emit, operator, old, change)
+        if isinstance(old, ListValue) and isinstance(new, ListValue) and not old.is_remembered:
+            # `*=` too changes a list in place.
+            lists.copy(emit, new, old)
+        else:
+            assign(new)
 
     def _assign(self, target: ast.expr, value: Value) -> None:
         if isinstance(target, ast.Name):
@@ -164,7 +184,7 @@ class Frame(ExpressionScope):
             raise Untranslatable(alternatives.instead_of_syntax(target))
 
     def _assign_name(self, name: str, value: Value) -> None:
-        is_assigned_once = self.assignments[name] == 1
+        is_assigned_once = self.is_assigned_once(name)
         stays_known = is_assigned_once and isinstance(value, Known) and self._branch_depth == 0
         if _fits_a_variable(value) and not stays_known:
             self.store(name, value)
@@ -256,10 +276,14 @@ class Frame(ExpressionScope):
                 self._assign(target, value)
                 return
             fits = _fits_a_variable(value)
-            if fits:
+            # Code after the loop may read the variable. But the tuples or sets of a constant table
+            # need not be alike, so they are stored only if they must be.
+            if is_scalar(value) or (fits and not isinstance(members, Known)):
+                self.store(target.id, value)
+            elif fits:
                 self._assign_name(target.id, value)
             # In a loop that is unrolled over constants, each round knows its own.
-            if isinstance(value, Known) and (self.assignments[target.id] == 1 or not fits):
+            if isinstance(value, Known) and (self.is_assigned_once(target.id) or not fits):
                 self.fixed[target.id] = value
                 fixed_for_this_round.append(target.id)
 
@@ -310,12 +334,12 @@ class Frame(ExpressionScope):
         condition = self.condition(node.test)
         if condition is True:
             return
-        message = self._message(node.msg, default="this assertion failed")
+        with self.emit.on_failure(FLAG(0) if condition is False else condition):
+            message = self._message(node.msg, default="this assertion failed")
+            self.emit.return_fault(message.text, message.culprit)
         if condition is False and not self.module.is_designers and message.culprit is None:
             # One of the helpers is sure to fail here, so the designer is told at once.
             raise Untranslatable(message.text)
-        holds = FLAG(0) if condition is False else condition
-        self.emit.check(holds, message.text, message.culprit)
 
     def _raise(self, node: ast.Raise) -> None:
         first_argument = None

@@ -5,8 +5,8 @@ which stand for whatever the compiled code will compute when it runs.
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import Any, TypeAlias
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, TypeAlias
 
 IRValue: TypeAlias = Any
 """One of llvmlite's values, such as a 64-bit word, a one-bit flag or a pointer."""
@@ -69,6 +69,13 @@ class SetValue:
     bits: IRValue
 
 
+class ListReader(NamedTuple):
+    """Where a loop keeps its own pointers to the length and the items of the list that it reads."""
+
+    length: IRValue
+    data: IRValue
+
+
 @dataclass
 class ListValue:
     """A list, as pointers to its length and to its items.
@@ -81,6 +88,10 @@ class ListValue:
     data: IRValue = None
     is_remembered: bool = False
     """Whether the list lies in the position, where it cannot change its length."""
+    waiting_for_kind: list[Callable[[], None]] = field(default_factory=list)
+    """Functions that emit the earlier copies of this list, once its kind is known."""
+    readers: list[ListReader] = field(default_factory=list)
+    """The loops over this list whose bodies are being translated."""
 
 
 @dataclass(frozen=True)

@@ -102,6 +102,7 @@ class _ListVariable(Variable):
 
     def _write(self, value: Value, name: str) -> None:
         assert isinstance(value, ListValue)
+        lists.detach_readers(self._emit, self._items)
         lists.copy(self._emit, value, self._items)
 
 
