@@ -9,7 +9,8 @@ from open_spiel.python.bots.gtp import GTPBot
 
 import linkboard as lb
 from linkboard.adapters.gtp import Dialect
-from linkboard.adapters.gtp.server import Clock, Session, serve
+from linkboard.adapters.gtp.clock import Clock
+from linkboard.adapters.gtp.server import Session, serve
 from linkboard.engine.players import SearchBot
 from tests.support import every_game, played
 

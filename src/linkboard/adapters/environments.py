@@ -29,12 +29,15 @@ from linkboard.native.structs import Array, allocate, as_array, dtype_of
 
 MAX_GAMES = 1 << 20
 _MOST_BYTES = 4 << 30
+# A rough allowance for a game's observations and masks.
+_BYTES_PER_SQUARE = 16
 
 
 class Batch(NamedTuple):
-    """A row for each game. `players` is who is to move, and `observations` is what they see.
+    """Arrays with a row for each game. `observations` is what the player in `players` sees.
 
-    Where `done` is set, `rewards` has the two players' results, and the rest shows a new game.
+    Where `done` is set, a game has just ended and `rewards` has its two players' results. The other
+    arrays then show the start of a new game.
     """
 
     observations: NDArray[np.int8]
@@ -54,62 +57,96 @@ class BatchEnv:
     def __init__(self, spec: str, count: int, *, player_plane: bool = False) -> None:
         start = Game(fixed_spec(spec))
         ruleset = ruleset_of(start)
-        self._encoding = encoding = encoding_of(ruleset)
-        self.spec, self.steps = ruleset.spec, encoding.steps
-        self.count = count = whole_number("count", count, 1, MAX_GAMES)
-        self._shape, self._position = encoding.shape(player_plane), dtype_of(ruleset.position_type)
-        each = self._position.itemsize + 16 * len(encoding.tables.board)
-        if count * each > _MOST_BYTES:
-            raise LinkboardError(f"at most {_MOST_BYTES // each:,} of these games fit in 4 GB")
-        self._states, self._lists = ruleset.empty_board(), allocate(StepList)
-        empty = bytearray(as_array(self._states).tobytes()[: self._position.itemsize])
-        self._empties: Any = np.frombuffer(empty, self._position)
-        self._starts = self._stored([start])
+        self._encoding = encoding_of(ruleset)
+        self.spec = ruleset.spec
+        self.steps = self._encoding.steps
+        self.count = whole_number("count", count, 1, MAX_GAMES)
+        self._shape = self._encoding.shape(player_plane=player_plane)
+        self._square_count = len(self._encoding.tables.board)
+        self._position_dtype = dtype_of(ruleset.position_type)
+        bytes_per_game = self._position_dtype.itemsize + _BYTES_PER_SQUARE * self._square_count
+        most_games = _MOST_BYTES // bytes_per_game
+        if self.count > most_games:
+            raise LinkboardError(f"at most {most_games:,} of these games fit in 4 GB")
+
+        # Each game is stored as a bare position, and is copied into this one state for its step.
+        self._states = ruleset.empty_board()
+        self._step_lists = allocate(StepList)
+        # A state begins with its position.
+        empty_bytes = as_array(self._states).tobytes()[: self._position_dtype.itemsize]
+        self._empty_position: Any = np.frombuffer(bytearray(empty_bytes), self._position_dtype)
+        self._start = self._stored([start])
         self._games = tensors.Games(
-            allocate(ruleset.position_type, count), self._starts.stones.repeat(count, axis=0)
+            positions=allocate(ruleset.position_type, self.count),
+            stones=self._start.stones.repeat(self.count, axis=0),
         )
+        self._masks: NDArray[np.bool_] | None = None
+        """The legal actions, or None after a step in which a designer's rules failed half way."""
         # Compiled code lets go of the GIL, and two threads in it would corrupt the games.
         self._lock = threading.Lock()
         self.reset()
 
     def _stored(self, games: list[Game]) -> tensors.Games:
-        ruleset, actions = self._encoding.ruleset, self._encoding.actions
-        positions: Any = np.frombuffer(
-            bytearray().join(map(position_bytes_of, games)), self._position
-        )
-        room = 0 if ruleset.position_is_whole else len(ruleset.board.cells) + 1
-        stones = np.full((len(games), room), tensors.NO_STONE, np.int16)
-        for row, game in zip(stones, games if room else (), strict=False):
-            held = [2 * actions[at] + game.colors.index(own) for at, own in game.stones.items()]
-            row[: len(held)] = held
+        """Games in the form that the compiled code takes, which `tensors.Games` describes."""
+        ruleset = self._encoding.ruleset
+        position_bytes = bytearray().join(position_bytes_of(game) for game in games)
+        positions: Any = np.frombuffer(position_bytes, self._position_dtype)
+        if ruleset.position_is_whole:
+            return tensors.Games(positions, stones=np.empty((len(games), 0), np.int16))
+        stones = np.full((len(games), len(ruleset.board.cells) + 1), tensors.NO_STONE, np.int16)
+        for row, game in zip(stones, games, strict=True):
+            codes = [
+                2 * self._encoding.actions[cell] + game.colors.index(color)
+                for cell, color in game.stones.items()
+            ]
+            row[: len(codes)] = codes
         return tensors.Games(positions, stones)
 
     def _advance(self, actions: Array) -> Batch:
-        count, encoding = self.count, self._encoding
-        planes = np.empty((count, self._shape[0], len(encoding.tables.board)), np.int8)
-        masks, done = np.zeros((count, len(self.steps)), bool), np.zeros(count, bool)
-        rest = np.empty(count, np.int8), np.zeros((count, 2), np.float32), done
-        results = tensors.Results(planes, masks, *rest)
-        work = self._states, self._empties, self._lists, encoding.tables, self._starts, self._games
-        # Should a designer's rules fail half way, only `reset` makes any action legal again.
-        self._masks = masks[:, :0]
-        tensors.step_all(*work, actions, encoding.planes, results)
-        # Compiled rules trust their steps, so actions are checked against a copy that callers lack.
-        self._masks = masks
-        return Batch(planes.reshape(count, *self._shape), masks.copy(), *rest)
+        """Play an action that is known to be legal in each game. With no actions, only observe."""
+        count = self.count
+        plane_count, _rows, _columns = self._shape
+        results = tensors.Results(
+            observations=np.empty((count, plane_count, self._square_count), np.int8),
+            masks=np.zeros((count, len(self.steps)), bool),
+            players=np.empty(count, np.int8),
+            rewards=np.zeros((count, 2), np.float32),
+            done=np.zeros(count, bool),
+        )
+        self._masks = None
+        tensors.step_all(
+            self._states,
+            self._empty_position,
+            self._step_lists,
+            self._encoding.tables,
+            self._start,
+            self._games,
+            actions,
+            self._encoding.planes,
+            results,
+        )
+        self._masks = results.masks
+        return Batch(
+            observations=results.observations.reshape(count, *self._shape),
+            # Compiled rules trust their steps, so the caller must not be able to change our masks.
+            masks=results.masks.copy(),
+            players=results.players,
+            rewards=results.rewards,
+            done=results.done,
+        )
 
     def _start_from(self, games: tensors.Games) -> Batch:
-        """One game fills every slot."""
+        """Put a game in each slot. A single game is repeated in all of them."""
         with self._lock:
-            # As blocks of bytes, since NumPy would copy records field by field.
-            block = np.dtype((np.void, self._position.itemsize))
+            # Positions are copied as blocks of bytes, since NumPy copies records field by field.
+            block = np.dtype((np.void, self._position_dtype.itemsize))
             as_array(self._games.positions).view(block)[:] = as_array(games.positions).view(block)
             self._games.stones[:] = games.stones
-            return self._advance(np.zeros(0, np.int64))
+            return self._advance(actions=np.zeros(0, np.int64))
 
     def reset(self) -> Batch:
         """Start every game again."""
-        return self._start_from(self._starts)
+        return self._start_from(self._start)
 
     def _checked(self, number: int, given: Game) -> Game:
         game = on_a_fixed_board(snapshot_of(given))
@@ -132,26 +169,27 @@ class BatchEnv:
         if len(given) != self.count:
             found = "more" if len(given) > self.count else f"{len(given):,}"
             raise LinkboardError(f"load takes {self.count:,} games, one for each slot, not {found}")
-        return self._start_from(self._stored([self._checked(*each) for each in enumerate(given)]))
+        checked = [self._checked(number, game) for number, game in enumerate(given)]
+        return self._start_from(self._stored(checked))
 
     def step(self, actions: ArrayLike) -> Batch:
         """Play one action in each game. An illegal one raises, and changes nothing."""
         try:
             chosen = np.asarray(actions)
         except ValueError:
-            chosen = np.zeros(0)
-        if chosen.shape != (self.count,) or chosen.dtype.kind not in "iu":
+            chosen = None
+        if chosen is None or chosen.shape != (self.count,) or chosen.dtype.kind not in "iu":
             raise IllegalMove(f"step takes {self.count:,} whole numbers, one for each game")
-        inside = chosen.astype(np.int64).clip(0, len(self.steps) - 1)
+        clipped = chosen.astype(np.int64).clip(0, len(self.steps) - 1)
         with self._lock:
-            if not self._masks.size:
+            if self._masks is None:
                 raise LinkboardError("the last step failed half way, so call reset first")
-            legal = (inside == chosen) & self._masks[np.arange(self.count), inside]
+            legal = (clipped == chosen) & self._masks[np.arange(self.count), clipped]
             if not legal.all():
                 number = int(legal.argmin())
                 step = self._encoding.step_of(int(chosen[number]))
                 raise IllegalMove(f"action {chosen[number]}, {step}, is not legal in game {number}")
-            return self._advance(inside)
+            return self._advance(clipped)
 
 
 def pettingzoo_env(spec: str, render_mode: str | None = None, *, player_plane: bool = False) -> Any:
@@ -162,7 +200,7 @@ def pettingzoo_env(spec: str, render_mode: str | None = None, *, player_plane: b
     require("pettingzoo", "pettingzoo")
     from linkboard.adapters.pettingzoo import make_env
 
-    return make_env(spec, render_mode, player_plane)
+    return make_env(spec, render_mode, player_plane=player_plane)
 
 
 def register_openspiel() -> list[str]:

@@ -1,4 +1,4 @@
-"""A user's `Bot` class as a player. It runs in a process of its own, so it can be stopped."""
+"""A user's `Bot` class as a player. It runs in `bot_host`, a process that can be stopped."""
 
 import json
 import sys
@@ -22,24 +22,33 @@ class HostedBot(OutsideBot):
     ) -> None:
         if not path.is_file():
             raise LinkboardError(f"there is no file {path}")
-        host = ("-m", f"{__package__}.bot_host", str(path.resolve()), name)
-        super().__init__((sys.executable, "-P", *host), seconds, quiet=False)
-        self._parameters, self._seed, self._started = parameters, seed, False
+        # With -P, no file in the current folder can take the place of a module that we import.
+        command = (sys.executable, "-P", "-m", f"{__package__}.bot_host", str(path.resolve()), name)
+        super().__init__(command, seconds, quiet=False)
+        self._parameters = parameters
+        self._seed = seed
+        self._has_started = False
 
-    def _ask(self, request: dict[str, object], deadline: float) -> dict[str, str]:
-        self._program.say(json.dumps(request))
-        answer: dict[str, str] = json.loads(self._program.hear(deadline))
+    def _ask(self, request: Mapping[str, object], deadline: float) -> dict[str, str]:
+        self._program.send(json.dumps(request))
+        answer: dict[str, str] = json.loads(self._program.receive(deadline))
         if "error" in answer:
             raise Forfeit(answer["error"])
         return answer
 
     def start(self, game: Game) -> None:
-        """Load the class, and make this game's instance."""
-        more = {"seed": self._seed, "parameters": self._parameters, "plugins": files_as_json()}
-        self._ask(game.__getstate__() | more, self._deadline(_STARTING_SECONDS))
-        self._started = True
+        """Have the host load the class, and make this game's instance."""
+        request = {
+            **game.__getstate__(),
+            "seed": self._seed,
+            "parameters": self._parameters,
+            "plugins": files_as_json(),
+        }
+        self._ask(request, self._deadline(_STARTING_SECONDS))
+        self._has_started = True
 
     def choose(self, game: Game) -> str:
-        if not self._started:
+        if not self._has_started:
             self.start(game)
-        return self._ask({"steps": game.steps, "seconds": self._seconds}, self._deadline())["step"]
+        answer = self._ask({"steps": game.steps, "seconds": self._seconds}, self._deadline())
+        return answer["step"]

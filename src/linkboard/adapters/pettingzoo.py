@@ -15,27 +15,32 @@ from linkboard.game.game import Game, returns_of, ruleset_of
 from linkboard.native.structs import Array
 
 _AGENTS = ("player_0", "player_1")
+_RENDER_MODES = ("ansi", "human")
 
 
 class Env(AECEnv):  # type: ignore[misc]
-    """`game` is the game in play, and `steps` names each action."""
+    """One game at a time. `game` is the `Game` in play, and `steps` names each action."""
 
     metadata: ClassVar = {
         "name": "linkboard_v0",
-        "render_modes": ["ansi", "human"],
+        "render_modes": list(_RENDER_MODES),
         "is_parallelizable": False,
     }
 
-    def __init__(self, spec: str, render_mode: str | None, player_plane: bool) -> None:
+    def __init__(self, spec: str, render_mode: str | None, *, player_plane: bool) -> None:
         super().__init__()
-        if render_mode not in (None, "ansi", "human"):
-            raise LinkboardError(unknown("a render mode", str(render_mode), ("ansi", "human")))
-        self._start, self._player_plane = Game(fixed_spec(spec)), player_plane
+        if render_mode is not None and render_mode not in _RENDER_MODES:
+            raise LinkboardError(unknown("a render mode", str(render_mode), _RENDER_MODES))
+        self.render_mode = render_mode
+        self._player_plane = player_plane
+        self._start = Game(fixed_spec(spec))
+        self.game = self._start.copy()
         encoding = encoding_of(ruleset_of(self._start))
-        self.render_mode, self.steps, self.game = render_mode, encoding.steps, self._start.copy()
+        self.steps = encoding.steps
         self.possible_agents = list(_AGENTS)
         self.action_spaces = {agent: spaces.Discrete(len(self.steps)) for agent in _AGENTS}
-        shape = encoding.shape(player_plane)
+        shape = encoding.shape(player_plane=player_plane)
+        # Only the planes of what a designer's rules remember can hold a negative number.
         lowest = LOWEST_VALUE if encoding.ruleset.own_planes else 0
         self.observation_spaces = {
             agent: spaces.Dict(
@@ -53,39 +58,39 @@ class Env(AECEnv):  # type: ignore[misc]
 
     def reset(self, seed: int | None = None, options: object = None) -> None:
         """The games have no chance in them, so a seed goes to the action spaces' `sample`."""
-        self.game, self.agents, self.agent_selection = (
-            self._start.copy(),
-            list(_AGENTS),
-            _AGENTS[0],
-        )
-        self.rewards, self._cumulative_rewards = (
-            dict.fromkeys(_AGENTS, 0.0),
-            dict.fromkeys(_AGENTS, 0.0),
-        )
-        self.terminations, self.truncations = (
-            dict.fromkeys(_AGENTS, False),
-            dict.fromkeys(_AGENTS, False),
-        )
+        self.game = self._start.copy()
+        self.agents = list(_AGENTS)
+        self.agent_selection = _AGENTS[0]
+        self.rewards = dict.fromkeys(_AGENTS, 0.0)
+        self._cumulative_rewards = dict.fromkeys(_AGENTS, 0.0)
+        self.terminations = dict.fromkeys(_AGENTS, False)
+        self.truncations = dict.fromkeys(_AGENTS, False)
         self.infos: dict[str, dict[str, object]] = {agent: {} for agent in _AGENTS}
-        for player, agent in enumerate(_AGENTS if seed is not None else ()):
-            self.action_spaces[agent].seed(2 * (seed or 0) + player)
+        if seed is not None:
+            for player, agent in enumerate(_AGENTS):
+                self.action_spaces[agent].seed(2 * seed + player)
 
     def observe(self, agent: str) -> dict[str, Array]:
-        game, player = self.game, _AGENTS.index(agent)
+        player = _AGENTS.index(agent)
+        mask = self.game.action_mask().astype(np.int8)
+        if player != self.game.player_to_move:
+            mask[:] = 0
         return {
-            "observation": game.observation(player, player_plane=self._player_plane),
-            "action_mask": (game.action_mask() & (player == game.player_to_move)).astype(np.int8),
+            "observation": self.game.observation(player, player_plane=self._player_plane),
+            "action_mask": mask,
         }
 
     def step(self, action: object) -> None:
         """An illegal action raises `IllegalMove`, and changes nothing."""
         if self.game.outcome:
+            # After the end, PettingZoo has each agent step once more, to leave the game.
             self._was_dead_step(action)
             return
         self.game.play(encoding_of(ruleset_of(self.game)).step_of(action))
         self.rewards = dict(zip(_AGENTS, returns_of(self.game), strict=True))
         self.terminations = dict.fromkeys(_AGENTS, self.game.outcome is not None)
-        self.agent_selection = _AGENTS[self.game.player_to_move or 0]
+        player = self.game.player_to_move
+        self.agent_selection = _AGENTS[0 if player is None else player]
         self._accumulate_rewards()
         if self.render_mode == "human":
             self.render()
@@ -99,6 +104,6 @@ class Env(AECEnv):  # type: ignore[misc]
         """There is nothing to free."""
 
 
-def make_env(spec: str, render_mode: str | None, player_plane: bool) -> Any:
+def make_env(spec: str, render_mode: str | None, *, player_plane: bool) -> Any:
     """An environment that refuses to be used before `reset`."""
-    return OrderEnforcingWrapper(Env(spec, render_mode, player_plane))
+    return OrderEnforcingWrapper(Env(spec, render_mode, player_plane=player_plane))

@@ -1,4 +1,4 @@
-"""Giving our other processes the designers' games that this one has loaded.
+"""Gives our other processes the designers' games that this process has loaded.
 
 They get each file's text as it was loaded, so an edit that is made meanwhile reaches none of them.
 """
@@ -7,8 +7,7 @@ import functools
 import json
 import pickle
 from collections.abc import Callable
-from dataclasses import astuple, replace
-from itertools import starmap
+from dataclasses import asdict
 from typing import Any, TypeVar
 
 from linkboard import catalog
@@ -18,22 +17,27 @@ T = TypeVar("T")
 
 def files_as_json() -> str:
     """The loaded files, for `load_from_json` in another process."""
-    return json.dumps(list(map(astuple, catalog.loaded_files())))
+    return json.dumps([asdict(file) for file in catalog.loaded_files()])
 
 
 def load_from_json(text: str) -> None:
-    """Load those of the files that this process has not loaded yet."""
-    for *fields, helpers in json.loads(text):
-        from linkboard.catalog.plugins import GameFile
-        from linkboard.compiler.own_files import Helper
+    """Load each of the files that this process has not loaded yet."""
+    files = json.loads(text)
+    if not files:
+        return
+    # These are slow to import, and most processes have no designer's game.
+    from linkboard.catalog.plugins import GameFile
+    from linkboard.compiler.own_files import Helper
 
-        file = GameFile(*fields)
-        catalog.ensure_loaded(replace(file, helpers=tuple(starmap(Helper, helpers))))
+    for fields in files:
+        helpers = tuple(Helper(*helper) for helper in fields.pop("helpers"))
+        catalog.ensure_loaded(GameFile(**fields, helpers=helpers))
 
 
-def _run(files: str, job: bytes) -> Any:
+def _load_and_run(files: str, pickled_job: bytes) -> Any:
     load_from_json(files)
-    return pickle.loads(job)()
+    job = pickle.loads(pickled_job)
+    return job()
 
 
 def portable(job: Callable[[], T]) -> Callable[[], T]:
@@ -42,4 +46,4 @@ def portable(job: Callable[[], T]) -> Callable[[], T]:
     A `Game` cannot be unpickled before its file is loaded, and Dask's scheduler unpickles every
     task, so the job travels as bytes.
     """
-    return functools.partial(_run, files_as_json(), pickle.dumps(job))
+    return functools.partial(_load_and_run, files_as_json(), pickle.dumps(job))

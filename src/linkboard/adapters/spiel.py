@@ -1,4 +1,4 @@
-"""The games as OpenSpiel's Python games. Importing this registers them.
+"""Our games as OpenSpiel's Python games. Importing this module registers them.
 
 Pickles of these games name this module, so it cannot be renamed.
 """
@@ -9,6 +9,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 import pyspiel
+from numpy.typing import NDArray
 
 from linkboard import catalog
 from linkboard.core.spec import GameInfo
@@ -16,13 +17,19 @@ from linkboard.game.encoding import encoding_of
 from linkboard.game.game import Game, returns_of, ruleset_of
 
 _PLAYER_PLANE = "player_plane"
-# OpenSpiel makes a new state for every copy of one.
+# OpenSpiel makes a new first state for every copy of a state, so making one must be quick.
 _start_of = functools.lru_cache(maxsize=64)(Game)
 
 
 def _defaults(info: GameInfo) -> dict[str, int | str]:
     """OpenSpiel's parameters all have defaults, so −1 and "none" stand for one that is not set."""
-    return {o.name: int(o.default or -1) if o.bounds else o.default or "none" for o in info.options}
+    defaults: dict[str, int | str] = {}
+    for option in info.options:
+        if option.bounds:
+            defaults[option.name] = int(option.default) if option.default else -1
+        else:
+            defaults[option.name] = option.default or "none"
+    return defaults
 
 
 def _game_type(info: GameInfo) -> Any:
@@ -57,7 +64,7 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
         return int(pyspiel.PlayerId.TERMINAL) if player is None else player
 
     def _legal_actions(self, _player: int) -> list[int]:
-        return self.game.action_mask().nonzero()[0].tolist()
+        return np.flatnonzero(self.game.action_mask()).tolist()
 
     def _apply_action(self, action: int) -> None:
         self.game.play(encoding_of(ruleset_of(self.game)).step_of(action))
@@ -73,34 +80,44 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
 
     def __str__(self) -> str:
         stones = sorted(self.game.stones.items())
-        sides = (
-            " ".join([own, *(at for at, color in stones if color == own)])
-            for own in self.game.colors
-        )
-        return f"{'; '.join(sides)}; {self.game.key:016x}"
+        parts = []
+        for color in self.game.colors:
+            cells = [cell for cell, owner in stones if owner == color]
+            parts.append(" ".join([color, *cells]))
+        # The key tells apart the positions that have the same stones.
+        parts.append(f"{self.game.key:016x}")
+        return "; ".join(parts)
 
 
 class _Observer:
-    """With perfect recall it has only text: the steps so far."""
+    """What a player sees. OpenSpiel reads `tensor`, and `dict`, which has views into it.
 
-    def __init__(self, spec: str, recall: bool, player_plane: bool) -> None:
-        self._recall, self._player_plane = recall, player_plane
-        shape = encoding_of(catalog.ruleset_for(spec)).shape(player_plane)
-        self.tensor = None if recall else np.zeros(np.prod(shape), np.float32)
-        self.dict = {} if self.tensor is None else {"observation": self.tensor.reshape(shape)}
+    An observer with perfect recall has no tensor, and its text is the steps so far.
+    """
+
+    def __init__(self, spec: str, *, perfect_recall: bool, player_plane: bool) -> None:
+        self._perfect_recall = perfect_recall
+        self._player_plane = player_plane
+        self.tensor: NDArray[np.float32] | None = None
+        self.dict = {}
+        if not perfect_recall:
+            shape = encoding_of(catalog.ruleset_for(spec)).shape(player_plane=player_plane)
+            self.tensor = np.zeros(np.prod(shape), np.float32)
+            self.dict["observation"] = self.tensor.reshape(shape)
 
     def set_from(self, state: SpielState, player: int) -> None:
         for planes in self.dict.values():
             planes[:] = state.game.observation(player, player_plane=self._player_plane)
 
     def string_from(self, state: SpielState, player: int) -> str:
-        return " ".join(state.game.steps) if self._recall else str(state)
+        return " ".join(state.game.steps) if self._perfect_recall else str(state)
 
 
 class SpielGame(pyspiel.Game):  # type: ignore[misc]
-    """A game's options are its parameters, and so is `player_plane`.
+    """The base of one class for each game. Its parameters are the options and `player_plane`.
 
-    That is on by default, since OpenSpiel's algorithms learn player 0's value from the tensor.
+    `player_plane` is on by default, since OpenSpiel's algorithms learn player 0's value from the
+    tensor.
     """
 
     info: ClassVar[GameInfo]
@@ -130,29 +147,34 @@ class SpielGame(pyspiel.Game):  # type: ignore[misc]
 
     @property
     def spec(self) -> str:
-        """Found from the parameters, since a pickle keeps nothing else."""
+        """The game's spec. It is found from the parameters, since a pickle keeps nothing else."""
         return self._spec_for(self.get_parameters())
 
     def new_initial_state(self) -> SpielState:
         return SpielState(self)
 
     def make_py_observer(self, kind: Any = None, parameters: object = None) -> _Observer:
-        recall = bool(getattr(kind, "perfect_recall", False))
-        return _Observer(self.spec, recall, bool(self.get_parameters().get(_PLAYER_PLANE, True)))
+        return _Observer(
+            self.spec,
+            perfect_recall=bool(getattr(kind, "perfect_recall", False)),
+            player_plane=bool(self.get_parameters().get(_PLAYER_PLANE, True)),
+        )
 
 
 @functools.cache
 def _register(info: GameInfo) -> str:
-    # A pickle finds a class by its name in its module.
+    # A pickle finds a class by its name in its module. The prefix keeps the name of a designer's
+    # game from replacing any other name here.
     name = info.name if info.name in catalog.NAMES else f"Designed_{info.name}"
-    made = globals()[name] = type(name, (SpielGame,), {"info": info, "__module__": __name__})
-    pyspiel.register_game(_game_type(info), made)
+    game_class = type(name, (SpielGame,), {"info": info, "__module__": __name__})
+    globals()[name] = game_class
+    pyspiel.register_game(_game_type(info), game_class)
     return f"linkboard_{info.name}"
 
 
 def register_all() -> list[str]:
-    """Register any game that has been loaded since, and name them all."""
-    return list(map(_register, catalog.games()))
+    """Register each game that is not registered yet, and return OpenSpiel's names for all."""
+    return [_register(info) for info in catalog.games()]
 
 
 register_all()

@@ -1,15 +1,18 @@
-"""The Go Text Protocol, as a `server` and as a `client`, and the dialects that both meet.
+"""The Go Text Protocol, in which one program sends commands to another that plays.
 
-Hex programs use two words for the swap, and mean different things by them.
+`server` makes our engine such a player, for a board program or a tournament. `client` lets another
+program play in our matches. Both must deal with the pie rule, for which Hex programs use two words
+and mean different things by them.
 """
 
 import enum
 
 
 class Dialect(enum.StrEnum):
-    """`auto` tells the others apart by what the other program does."""
+    """How the other program speaks of a swap."""
 
     AUTO = "auto"
+    """Tell the dialect from what the other program does."""
     STANDARD = "standard"
     """`swap-sides` exchanges the players, and is a move like any other."""
     PIECES = "pieces"
@@ -17,4 +20,4 @@ class Dialect(enum.StrEnum):
     BENZENE = "benzene"
     """`swap-pieces` exchanges the players, and there is no other word."""
     HEXGUI = "hexgui"
-    """Like `standard`, but it sends neither `play` nor `undo` for a swap."""
+    """Like `standard`, but the controller sends neither `play` nor `undo` for a swap."""

@@ -1,17 +1,17 @@
-"""Serving the Go Text Protocol, version 2: its lines, its clock, and what its commands do."""
+"""Our engine as a player that a controller, such as HexGui, drives by the Go Text Protocol."""
 
 import importlib.metadata
-import inspect
 import itertools
 import math
 import re
 import sys
 import time
-from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from typing import TextIO, TypeAlias
+from typing import TextIO
 
-from linkboard.adapters.gtp import Dialect
+from linkboard.adapters.gtp import Dialect, protocol
+from linkboard.adapters.gtp.clock import Clock
+from linkboard.adapters.gtp.protocol import Commands, Failure, read_color, read_number
 from linkboard.core.errors import BadRecord, BadSpec, IllegalMove, LinkboardError
 from linkboard.core.spec import split_spec
 from linkboard.engine.analysis import analyze
@@ -26,17 +26,9 @@ from linkboard.records.request import Request
 from linkboard.records.swapped_pieces import SWAP_PIECES, SWAP_SIDES, Mirror
 from linkboard.solver.solve import solve
 
-Commands: TypeAlias = Mapping[str, Callable[..., str | None]]
-
-_LONGEST_LINE = 65536
-
-_FEWEST_TURNS_TO_COME, _MOST_TURNS_TO_COME = 8, 40
-# For the pipes, and for a machine that is busy.
-_RESERVE_SECONDS = 0.1
-
-_COLORS = {"b": 0, "black": 0, "w": 1, "white": 1}
 _SOLVING_SECONDS = 10
 _USUAL_PLAYER = "seconds=1"
+# HexGui's menu of analyses: the kind of answer, the label and the command of each.
 _HEXGUI_COMMANDS = (
     "string/Show Board/showboard",
     "plist/Legal Moves/all_legal_moves",
@@ -45,131 +37,83 @@ _HEXGUI_COMMANDS = (
 )
 
 
-class Failure(Exception):
-    """A command has failed. Controllers match the message, so the cause goes to standard error."""
-
-
-def _lines(stream: TextIO) -> Iterator[str]:
-    """Each line with no comment or control character. One that is too long keeps only its start."""
-    while line := stream.readline(_LONGEST_LINE):
-        rest = line
-        while len(rest) == _LONGEST_LINE and not rest.endswith("\n"):
-            rest = stream.readline(_LONGEST_LINE)
-        yield re.sub(r"[\0-\x08\n-\x1f\x7f\ufeff]", "", line).partition("#")[0]
-
-
-def _run(commands: Commands, name: str, arguments: list[str]) -> str:
-    if name not in commands:
-        raise Failure("unknown command")
-    try:
-        inspect.signature(commands[name]).bind(*arguments)
-    except TypeError:
-        raise Failure("syntax error") from None
-    return commands[name](*arguments) or ""
-
-
-def serve(own: Commands, requests: TextIO, answers: TextIO) -> None:
+def serve(game_commands: Commands, requests: TextIO, answers: TextIO) -> None:
     """Answer commands until `quit`, or the end of the input."""
     commands: Commands = {
         "protocol_version": lambda: "2",
         "name": lambda: "Linkboard",
         "version": lambda: importlib.metadata.version("linkboard"),
-        "known_command": lambda name: str(name in commands).lower(),
+        "known_command": lambda name: "true" if name in commands else "false",
         "list_commands": lambda: "\n".join(commands),
         "quit": lambda *_: None,
-        **own,
+        **game_commands,
     }
-    for words in filter(None, map(str.split, _lines(requests))):
-        number = words.pop(0) if words[0].isascii() and words[0].isdigit() else ""
-        name, *arguments = words or [""]
+    for call in protocol.calls_in(requests):
         try:
-            sign, text = "=", _run(commands, name, arguments)
+            answer = protocol.answer_to(call, protocol.run(commands, call), is_success=True)
         except (Failure, LinkboardError) as failure:
-            sign, text = "?", str(failure)
+            answer = protocol.answer_to(call, str(failure), is_success=False)
             if failure.__cause__:
                 print(failure.__cause__, file=sys.stderr)
-        # An empty line ends an answer, so none may stand inside one.
-        text = re.sub("\n+", "\n", text)
-        print(f"{sign}{number} {text}\n", file=answers, flush=True)
-        if name == "quit":
+        answers.write(answer)
+        answers.flush()
+        if call.command == "quit":
             return
 
 
 @dataclass
-class Clock:
-    """One colour's. `turns` must be made in `seconds`; in main time it is 0."""
-
-    seconds: float = math.inf
-    turns: int = 0
-    period_seconds: float = 0.0
-    period_turns: int = 0
-
-    def allowance(self, choices: int) -> float:
-        """The most that a turn may take, in a position with so many legal steps."""
-        if self.turns:
-            share = self.seconds / self.turns
-        else:
-            to_come = min(max(choices // 4, _FEWEST_TURNS_TO_COME), _MOST_TURNS_TO_COME)
-            share = self.seconds / to_come + self.period_seconds / max(self.period_turns, 1)
-        return max(0.0, share - _RESERVE_SECONDS)
-
-    def charge(self, seconds: float) -> None:
-        """Keep the time ourselves, since a controller need never send `time_left`."""
-        self.seconds -= seconds
-        if not self.turns and self.period_turns and self.seconds <= 0:
-            self.seconds, self.turns = self.seconds + self.period_seconds, self.period_turns
-        if self.turns == 1:
-            self.seconds, self.turns = self.period_seconds, self.period_turns
-        elif self.turns:
-            self.turns -= 1
-
-
-@dataclass
 class _Position(Mirror):
-    """After a `swap-pieces` that `is_in_doubt`, the next mover's colour shows what was meant."""
+    """Our game after one turn. The controller's board is its mirror image if `on` is set."""
 
     is_in_doubt: bool = False
-    is_ours: bool = False
-    """Whether the engine made the last turn."""
+    """Whether the turn was a `swap-pieces` that may or may not have mirrored the other board."""
+    is_engines_turn: bool = False
+    """Whether our engine made the turn."""
     resigner: str | None = None
 
-
-def _color(word: str) -> int:
-    if word.lower() not in _COLORS:
-        raise Failure("syntax error")
-    return _COLORS[word.lower()]
+    def color_name(self, word: str) -> str:
+        """Our name for a colour that the controller has named."""
+        return self.game.colors[self.color(read_color(word))]
 
 
-def _number(word: str) -> float:
-    if not re.fullmatch(r"[-+]?([0-9]{1,15}\.?[0-9]*|\.[0-9]+)", word):
-        raise Failure("syntax error")
-    return float(word)
+def _cells_of(game: Game, color: str) -> list[str]:
+    return [cell for cell, owner in game.stones.items() if owner == color]
+
+
+def _other_color(game: Game, color: str | None) -> str:
+    first, second = game.colors
+    return second if color == first else first
 
 
 def _first_reading(path: str, spec: str) -> sgf.Reading:
+    """The first game of a file in any format. The spec serves if the file names no game."""
     with text_of(path) as text:
         request = Request(spec, is_a_default=True)
         if format_of(text) == "sgf":
             return sgf.first_reading(text, request)
-        game = next(games_in(text, request), None)
-        if game is None:
+        read_record = next(games_in(text, request), None)
+        if read_record is None:
             raise BadRecord("it holds no game")
-        return sgf.Reading(game())
+        return sgf.Reading(read_record())
 
 
 class Session:
-    """One controller's game. Each turn makes a new position, and `undo` drops the latest.
+    """One controller's game. Each turn adds a position to a list, and `undo` drops the last.
 
-    With no `player` the engine uses what its clock allows, or else a second for each step.
+    With no `player`, the engine uses the time that its clock allows, or else a second a step.
     """
 
     def __init__(
         self, spec: str, player: str | None, seed: int, dialect: Dialect = Dialect.AUTO
     ) -> None:
-        self._spec, self._player, self._seed = spec, player, seed
-        self._dialect, self._guess = dialect, Dialect.STANDARD
-        self._gives_two_sizes = False
-        self._empty, self._time_settings = Game(spec), Clock()
+        self._spec = spec
+        self._player = player
+        self._seed = seed
+        self._dialect = dialect
+        self._guessed_dialect = Dialect.STANDARD
+        self._was_given_two_sizes = False
+        self._empty_board = Game(spec)
+        self._starting_clock = Clock()
         self._clear_board()
         self.commands: Commands = {
             "boardsize": self._boardsize,
@@ -179,13 +123,13 @@ class Session:
             "genmove": self._genmove,
             "reg_genmove": self._reg_genmove,
             "undo": self._undo,
-            "time_settings": self._set_time,
+            "time_settings": self._time_settings,
             "time_left": self._time_left,
             "loadsgf": self._loadsgf,
             "showboard": self._showboard,
             "final_score": self._final_score,
-            "all_legal_moves": self._legal_moves,
-            "hexgui-analyze_commands": self._greet_hexgui,
+            "all_legal_moves": self._all_legal_moves,
+            "hexgui-analyze_commands": self._hexgui_analyze_commands,
             "linkboard-analyze": self._analyze,
             "linkboard-solve": self._solve,
         }
@@ -194,109 +138,149 @@ class Session:
     def _now(self) -> _Position:
         return self._positions[-1]
 
-    def _speaks(self, dialect: Dialect) -> bool:
-        speaks = self._guess if self._dialect is Dialect.AUTO else self._dialect
-        return speaks is dialect and self._now.is_possible
+    # Setting up.
 
     def _clear_board(self) -> None:
-        self._positions = [_Position(self._empty)]
+        self._positions = [_Position(self._empty_board)]
         self._seed += 1
         self._bot = bot_for(self._player or _USUAL_PLAYER, seed_from("gtp", self._seed))
-        self._effort = self._bot.effort if isinstance(self._bot, Searcher) else Effort()
-        self._clocks = [replace(self._time_settings) for _ in self._empty.colors]
+        self._usual_effort = self._bot.effort if isinstance(self._bot, Searcher) else Effort()
+        self._reset_clocks()
 
-    def _greet_hexgui(self) -> str:
-        self._guess = Dialect.HEXGUI
-        return "\n".join(_HEXGUI_COMMANDS)
+    def _reset_clocks(self) -> None:
+        self._clocks = [replace(self._starting_clock) for _ in self._empty_board.colors]
 
     def _resize(self, *sizes: str) -> None:
-        name, options = split_spec(self._spec)
-        others = [
-            option for option in options.split(",") if not re.match(r"\s*(size\s*=|$)", option)
-        ]
-        self._empty = Game(f"{name}:{','.join([*(f'size={size}' for size in sizes), *others])}")
+        """Put each size into the spec, which is refused if they are not all the same."""
+        name, text = split_spec(self._spec)
+        options = [f"size={size}" for size in sizes]
+        for option in text.split(","):
+            if option.strip() and not re.match(r"\s*size\s*=", option):
+                options.append(option)
+        self._empty_board = Game(f"{name}:{','.join(options)}")
 
     def _boardsize(self, width: str, height: str | None = None) -> None:
-        if not re.fullmatch("[0-9]+", width + (height or "")):
+        sizes = (width, height or width)
+        if not all(re.fullmatch("[0-9]+", size) for size in sizes):
             raise Failure("syntax error")
         try:
-            self._resize(width, height or width)
+            self._resize(*sizes)
         except BadSpec as refusal:
             raise Failure("unacceptable size") from refusal
-        self._gives_two_sizes = height is not None
+        self._was_given_two_sizes = height is not None
         self._clear_board()
 
     def _komi(self, points: str) -> None:
-        """Every engine must take it. No game here has one."""
-        _number(points)
+        """Every engine must accept this command, though no game here has a komi."""
+        read_number(points)
 
-    def _set_time(self, main: str, period: str, turns: str) -> None:
-        seconds, period_seconds, period_turns = (max(0, _number(n)) for n in (main, period, turns))
-        if period_turns:
-            first = (seconds, 0) if seconds else (period_seconds, int(period_turns))
-            self._time_settings = Clock(*first, period_seconds, int(period_turns))
-        else:
-            # By the protocol, a period with no turns in it means that there is no limit.
-            self._time_settings = Clock(math.inf if period_seconds else seconds)
-        self._clocks = [replace(self._time_settings) for _ in self._empty.colors]
-        compile_engine(self._empty)
+    def _time_settings(self, main_seconds: str, period_seconds: str, period_turns: str) -> None:
+        words = (main_seconds, period_seconds, period_turns)
+        self._starting_clock = Clock.from_settings(*(max(0, read_number(word)) for word in words))
+        self._reset_clocks()
+        # Otherwise the first move would compile the engine, on the clock.
+        compile_engine(self._empty_board)
 
     def _time_left(self, color: str, seconds: str, turns: str = "0") -> None:
-        clock = self._clocks[_color(color)]
-        clock.seconds, clock.turns = _number(seconds), max(0, int(_number(turns)))
+        clock = self._clocks[read_color(color)]
+        # Both are read first, so that a command which fails changes nothing.
+        seconds_left = read_number(seconds)
+        turns_left = max(0, int(read_number(turns)))
+        clock.seconds = seconds_left
+        clock.turns = turns_left
 
-    def _loadsgf(self, first: str, *more: str) -> None:
-        """The position before the move of that number, or else the last. A name may have spaces."""
-        has_number = bool(more) and re.fullmatch("[0-9]{1,9}", more[-1]) is not None
+    def _loadsgf(self, first_word: str, *more_words: str) -> None:
+        """`loadsgf FILE [NUMBER]` loads the position before that move, or else the last one."""
+        # A file's name may have spaces, and so arrive as several words.
+        words = [first_word, *more_words]
+        move_number = None
+        if more_words and re.fullmatch("[0-9]{1,9}", words[-1]):
+            move_number = int(words.pop())
         try:
-            path = " ".join([first, *more[: -1 if has_number else None]]).strip('"')
-            record, is_mirrored, in_setup = _first_reading(path, self._empty.spec)
-            wanted = max(int(more[-1]) - 1, 0) - in_setup if has_number else None
-            if wanted is not None and wanted < 0:
-                raise BadRecord(f"its first {in_setup} moves can be read only as a setup")
+            reading = _first_reading(" ".join(words).strip('"'), self._empty_board.spec)
+            turn_count = None
+            if move_number is not None:
+                in_setup = reading.moves_in_setup
+                turn_count = max(move_number - 1, 0) - in_setup
+                if turn_count < 0:
+                    raise BadRecord(f"its first {in_setup} moves can be read only as a setup")
         except BadRecord as refusal:
             raise Failure("cannot load file") from refusal
-        size = ruleset_of(record.start).options.get("size")
-        if size and record.start.spec != self._empty.spec:
+        self._replay(reading, turn_count)
+
+    def _replay(self, reading: sgf.Reading, turn_count: int | None) -> None:
+        start = reading.record.start
+        size = ruleset_of(start).options.get("size")
+        if size and start.spec != self._empty_board.spec:
             self._resize(size)
         self._clear_board()
-        self._positions = [_Position(record.start)]
-        for turn in itertools.islice(record.main_line(), wanted):
+        self._positions = [_Position(start)]
+        for turn in itertools.islice(reading.record.main_line(), turn_count):
             game = self._now.game.copy()
             for step in turn.steps:
                 game.play(step)
-            self._positions.append(_Position(game, is_mirrored and "swap" in game.steps))
+            self._positions.append(_Position(game, on=reading.is_mirrored and "swap" in game.steps))
 
-    def _turn_of(self, color: str) -> _Position:
-        """A copy of the position with that colour to move. GTP lets a colour move twice."""
-        game, number = self._now.game, _color(color)
-        if self._gives_two_sizes and self._guess is not Dialect.HEXGUI:
-            # Only Hex's controllers give two sizes, and of those HexGui spells the colours out.
-            self._guess = Dialect.BENZENE if len(color) == 1 else Dialect.HEXGUI
-        mirrored = number == 0 if self._now.is_in_doubt else self._now.on
-        mover = game.colors[number ^ mirrored]
-        if game.to_move in (mover, None):
-            return _Position(game.copy(), mirrored)
-        if (phase := phase_of(game)).is_bidding or phase.is_settled:
-            raise Failure("illegal move") from IllegalMove(f"in a {phase.name} nobody moves twice")
-        setup = {
-            own: [at for at, owner in game.stones.items() if owner == own] for own in game.colors
-        }
-        return _Position(Game(game.spec, setup=setup, to_move=mover), mirrored)
+    # Dialects.
 
-    def _swap_pieces(self, after: _Position) -> None:
+    def _speaks(self, dialect: Dialect) -> bool:
+        """Whether the controller speaks this dialect. Dialects matter only in games like Hex."""
+        spoken = self._guessed_dialect if self._dialect is Dialect.AUTO else self._dialect
+        return spoken is dialect and self._now.is_possible
+
+    def _guess_dialect(self, color: str) -> None:
+        """Only Hex's controllers give two sizes, and of those only HexGui spells colours out."""
+        if self._was_given_two_sizes and self._guessed_dialect is not Dialect.HEXGUI:
+            self._guessed_dialect = Dialect.BENZENE if len(color) == 1 else Dialect.HEXGUI
+
+    def _hexgui_analyze_commands(self) -> str:
+        self._guessed_dialect = Dialect.HEXGUI
+        return "\n".join(_HEXGUI_COMMANDS)
+
+    def _note_swap_pieces(self, after: _Position) -> None:
         after.on = not self._speaks(Dialect.BENZENE)
         after.is_in_doubt = self._dialect is Dialect.AUTO
 
-    def _play(self, color: str, first: str, *more: str) -> None:
-        after, turn = self._turn_of(color), " ".join([first, *more]).lower()
+    def _announce_swap(self, after: _Position) -> str:
+        """The word by which the controller knows the swap that our engine has just made."""
+        if self._speaks(Dialect.BENZENE) or self._speaks(Dialect.PIECES):
+            self._note_swap_pieces(after)
+            return SWAP_PIECES
+        if self._speaks(Dialect.HEXGUI):
+            # No undo will come for the swap, so the next one must take back the stone as well.
+            del self._positions[-2]
+        return SWAP_SIDES
+
+    # Playing.
+
+    def _position_to_move_in(self, color: str) -> _Position:
+        """A copy of the position, with this colour to move. GTP lets a colour move twice."""
+        number = read_color(color)
+        self._guess_dialect(color)
+        game = self._now.game.copy()
+        # Black moves next after a swap only if the first stone has been mirrored and recoloured.
+        is_mirrored = number == 0 if self._now.is_in_doubt else self._now.on
+        position = _Position(game, on=is_mirrored)
+        mover = position.color_name(color)
+        if game.to_move in (mover, None):
+            return position
+        phase = phase_of(game)
+        if phase.is_bidding or phase.is_settled:
+            raise Failure("illegal move") from IllegalMove(f"in a {phase.name} nobody moves twice")
+        setup = {own: _cells_of(game, own) for own in game.colors}
+        return _Position(Game(game.spec, setup=setup, to_move=mover), on=is_mirrored)
+
+    def _play(self, color: str, first_step: str, *more_steps: str) -> None:
+        after = self._position_to_move_in(color)
+        turn = " ".join([first_step, *more_steps]).lower()
         if turn == SWAP_PIECES and after.is_possible:
-            self._swap_pieces(after)
+            self._note_swap_pieces(after)
             turn = SWAP_SIDES
-        if turn == "resign":
-            after.resigner = after.game.colors[after.color(_color(color))]
         # HexGui lets people play on after the end, and later sends an undo for each such move.
-        elif not (after.game.outcome and (turn == "pass" or self._speaks(Dialect.HEXGUI))):
+        is_ignored = after.game.outcome and (turn == "pass" or self._speaks(Dialect.HEXGUI))
+        if turn == "resign":
+            after.resigner = after.color_name(color)
+        elif not is_ignored:
             try:
                 after.game.play_turn("swap" if turn == SWAP_SIDES else after.step(turn))
             except IllegalMove as refusal:
@@ -304,53 +288,51 @@ class Session:
         self._positions.append(after)
 
     def _effort_within(self, seconds: float) -> Effort:
+        usual = self._usual_effort
         if seconds == math.inf:
-            return self._effort
-        most = (self._player and self._effort.seconds) or math.inf
-        return replace(self._effort, seconds=min(most, seconds))
+            return usual
+        # A player that was asked for keeps its own limit. The default player uses the whole clock.
+        if self._player and usual.seconds:
+            seconds = min(usual.seconds, seconds)
+        return replace(usual, seconds=seconds)
 
     def _think(self, game: Game, clock: Clock) -> None:
         """Play a turn. It may have any number of steps, so each takes half of the time left."""
-        bot, player, began = self._bot, game.player_to_move, time.perf_counter()
+        player = game.player_to_move
+        began = time.perf_counter()
         deadline = began + clock.allowance(len(game.legal_moves()))
         while game.player_to_move == player:
-            if isinstance(bot, Searcher):
-                bot.effort = self._effort_within((deadline - time.perf_counter()) / 2)
-            game.play(bot.choose(game))
+            if isinstance(self._bot, Searcher):
+                self._bot.effort = self._effort_within((deadline - time.perf_counter()) / 2)
+            game.play(self._bot.choose(game))
         clock.charge(time.perf_counter() - began)
 
     def _genmove(self, color: str) -> str:
-        after = self._turn_of(color)
-        if outcome := after.game.outcome:
-            other = after.game.colors[1 - after.color(_color(color))]
-            return "resign" if outcome.winner == other else "pass"
-        if (
-            self._speaks(Dialect.HEXGUI)
-            and self._now.is_ours
-            and "swap" in after.game.legal_moves()
-        ):
+        after = self._position_to_move_in(color)
+        game = after.game
+        if game.outcome:
+            has_lost = game.outcome.winner == _other_color(game, after.color_name(color))
+            return "resign" if has_lost else "pass"
+        answers_itself = self._speaks(Dialect.HEXGUI) and self._now.is_engines_turn
+        if answers_itself and "swap" in game.legal_moves():
             # Asked to answer our own first stone, we must have been swapped without being told.
-            after.game.play("swap")
-        before = len(after.game.steps)
-        self._think(after.game, self._clocks[_color(color)])
-        after.is_ours = True
+            game.play("swap")
+        steps_before = len(game.steps)
+        self._think(game, self._clocks[read_color(color)])
+        after.is_engines_turn = True
         self._positions.append(after)
-        turn = turn_text([after.step(step) for step in after.game.steps[before:]], is_open=False)
-        return self._word_for_swap(after) if turn == "swap" and after.is_possible else turn
-
-    def _word_for_swap(self, after: _Position) -> str:
-        if self._speaks(Dialect.BENZENE) or self._speaks(Dialect.PIECES):
-            self._swap_pieces(after)
-            return SWAP_PIECES
-        if self._speaks(Dialect.HEXGUI):
-            # No undo will come for the swap, so the next one must take back the stone as well.
-            del self._positions[-2]
-        return SWAP_SIDES
+        turn = turn_text([after.step(step) for step in game.steps[steps_before:]], is_open=False)
+        if turn == "swap" and after.is_possible:
+            return self._announce_swap(after)
+        return turn
 
     def _reg_genmove(self, color: str) -> str:
-        positions, clocks = self._positions.copy(), list(map(replace, self._clocks))
+        """Like `genmove`, but the move is not played."""
+        positions = self._positions.copy()
+        clocks = [replace(clock) for clock in self._clocks]
         turn = self._genmove(color)
-        self._positions, self._clocks = positions, clocks
+        self._positions = positions
+        self._clocks = clocks
         return turn
 
     def _undo(self) -> None:
@@ -358,45 +340,51 @@ class Session:
             raise Failure("cannot undo")
         self._positions.pop()
 
+    # Questions.
+
     def _showboard(self) -> str:
-        game, now = self._now.game, self._now
+        now = self._now
+        game = now.game
         if now.on:
-            first, second = (
-                [now.step(at) for at, owner in game.stones.items() if owner == own]
-                for own in game.colors
-            )
-            mover = game.colors[game.to_move == game.colors[0]]
-            game = Game(
-                game.spec, setup=dict(zip(game.colors, (second, first), strict=True)), to_move=mover
-            )
+            setup = {
+                color: [now.step(cell) for cell in _cells_of(game, _other_color(game, color))]
+                for color in game.colors
+            }
+            game = Game(game.spec, setup=setup, to_move=_other_color(game, game.to_move))
         return f"\n{game}"
 
-    def _side(self, winner: str | None) -> str:
-        colors = self._now.game.colors
-        return "0" if winner is None else "BW"[self._now.color(colors.index(winner))] + "+"
+    def _score(self, winner: str | None) -> str:
+        """`B+`, `W+`, or `0` for a draw."""
+        if winner is None:
+            return "0"
+        number = self._now.color(self._now.game.colors.index(winner))
+        return "B+" if number == 0 else "W+"
 
     def _final_score(self) -> str:
-        if outcome := self._now.game.outcome:
-            return self._side(outcome.winner)
-        if resigner := self._now.resigner:
-            return self._side(next(own for own in self._now.game.colors if own != resigner))
+        now = self._now
+        if now.game.outcome:
+            return self._score(now.game.outcome.winner)
+        if now.resigner:
+            return self._score(_other_color(now.game, now.resigner))
         raise Failure("cannot score")
 
-    def _legal_moves(self) -> str:
-        game = self._now.game
-        return " ".join(
-            self._now.step(s) for s in game.legal_moves() if ruleset_of(game).notation.cell_of(s)
-        )
+    def _all_legal_moves(self) -> str:
+        now = self._now
+        notation = ruleset_of(now.game).notation
+        return " ".join(now.step(step) for step in now.game.legal_moves() if notation.cell_of(step))
 
     def _analyze(self) -> str:
-        """Cells, each with the mover's chance as a percentage."""
-        game = self._now.game
-        lines = (
-            line for line in analyze(game).lines if ruleset_of(game).notation.cell_of(line.steps[0])
+        """The best cells, each followed by the mover's chance as a percentage."""
+        now = self._now
+        notation = ruleset_of(now.game).notation
+        return " ".join(
+            f"{now.step(line.steps[0])} {line.value * 100:.0f}"
+            for line in analyze(now.game).lines
+            if notation.cell_of(line.steps[0])
         )
-        return " ".join(f"{self._now.step(line.steps[0])} {line.value * 100:.0f}" for line in lines)
 
     def _solve(self) -> str:
-        found = solve(self._now.game, _SOLVING_SECONDS, threads=1)
-        line = map(self._now.step, found.line)
-        return " ".join([self._side(found.winner), *line]) if found.proven else "unknown"
+        solution = solve(self._now.game, _SOLVING_SECONDS, threads=1)
+        if not solution.proven:
+            return "unknown"
+        return " ".join([self._score(solution.winner), *map(self._now.step, solution.line)])
