@@ -37,9 +37,10 @@ def $name(n, cells, items):
     return (a + 3 * b + 5 * sum(s) + 7 * pair[0] + 11 * pair[1] + in_lists) % 1009
 """
 
-# These have no holes, so they end an expression that is deep enough.
+# These have no holes, so they end an expression that is deep enough. `late` never starts a line,
+# since Python 3.11 may then blame the line before for its having no value.
 LEAVES = {
-    "number": ["n", "a", "b", "a", "b", "late", "0", "1", "2", "-3", "7"],
+    "number": ["n", "a", "b", "a", "b", "0 + late", "0", "1", "2", "-3", "7"],
     "truth": ["a > b", "n % 2 == 0", "n < 0", "a", "xs", "s", "True", "False"],
     "set": ["s", "cells", "{0, 63, 70}", "set()"],
     "list": ["xs", "xs", "ys", "items"],

@@ -26,7 +26,7 @@ RULES = """
 
 
 def result_of(game, step):
-    """What the program gives for a step, or the line on which it fails."""
+    """What the program gives for a step, or the line on which it fails; and a message to show."""
     try:
         game.play(step)
     except lb.BadRules as mistake:
