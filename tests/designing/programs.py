@@ -21,6 +21,7 @@ TABLE = {0: 7, 1: -2, 3: 0}
 """
 
 # Every function has these variables. `late` may have no value, and `ys` has had no item yet.
+# `rounds` counts the rounds of all loops, so that a wrong jump always shows in the result.
 FUNCTION = """
 def $name(n, cells, items):
     a = n
@@ -29,12 +30,13 @@ def $name(n, cells, items):
     xs = [n, len(cells)]
     ys = []
     pair = (n, b)
+    rounds = 0
     if n % 8:
         late = n
     $block
     $block
     in_lists = sum(at * item for at, item in enumerate(xs + ys + items, 1))
-    return (a + 3 * b + 5 * sum(s) + 7 * pair[0] + 11 * pair[1] + in_lists) % 1009
+    return (a + 3 * b + 5 * sum(s) + 7 * pair[0] + 11 * pair[1] + in_lists + 13 * rounds) % 1009
 """
 
 # These have no holes, so they end an expression that is deep enough. `late` never starts a line,
@@ -202,7 +204,7 @@ STATEMENTS = [
     "s |= $set",
     "s -= $set",
     "s.add($cell)",
-    "s.discard($number)",
+    "s.discard($number % 99 - 9)",
     "s.remove($cell)",
     "s.update($set)",
     "xs = $short_list",
@@ -270,7 +272,7 @@ class Writer:
             elif line.strip() == "$loop_body":
                 variables = (*place.loop_variables, new_variable)
                 inside = replace(place, is_in_loop=True, loop_variables=variables)
-                lines.append(textwrap.indent(self.block(inside), indent))
+                lines.append(textwrap.indent(f"rounds += 1\n{self.block(inside)}", indent))
             else:
                 lines.append(HOLE.sub(lambda hole: f"({self.expression(hole[1], place)})", line))
         return "\n".join(lines)
@@ -280,7 +282,7 @@ class Writer:
 
     def statement(self, place):
         templates = STATEMENTS
-        if place.is_in_loop and self.random.random() < 0.2:
+        if place.is_in_loop and self.random.random() < 0.35:
             templates = JUMPS
         elif place.block_depth > 0 and self.random.random() < 0.45:
             templates = COMPOUND_STATEMENTS
