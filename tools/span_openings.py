@@ -16,8 +16,9 @@ from linkboard.native.node_counter import NodeCounter
 from linkboard.native.rule_hooks import PIE_OFF
 from linkboard.native.structs import Array, allocate, duplicate
 from linkboard.search.ordering import MAX_PLY
-from linkboard.solver.proof_search import DepthFirst
-from linkboard.solver.table import FORCED, ProofTable
+from linkboard.solver.depth_first import DepthFirst
+from linkboard.solver.result import PROVEN
+from linkboard.solver.table import ProofTable
 
 # The most balls in a stored position that the mover wins, and in one that the mover loses. Finding
 # a loser's best step during play takes many more proofs, so those are stored for longer.
@@ -60,9 +61,9 @@ def balls_in(key: int) -> list[tuple[int, int]]:
 
 def prove_all(keys: Array, color: int) -> Array:
     """Whether the colour to move wins each position."""
-    search = DepthFirst(RULES, ProofTable(TABLE_BYTES, full_size=True), None)
-    search.question.attacker = color
-    search.question.depth = MAX_PLY
+    search = DepthFirst(RULES, ProofTable(TABLE_BYTES, full_size=True), weights=None)
+    search.query.attacker = color
+    search.query.depth = MAX_PLY
     counters = allocate(NodeCounter)
     counters[0].limit = UNLIMITED_NODES
     start = duplicate(RULES.start)
@@ -72,7 +73,7 @@ def prove_all(keys: Array, color: int) -> Array:
     for index, key in enumerate(keys.tolist()):
         states = duplicate(start)
         entries.set_up(states, np.array(balls_in(key)))
-        wins[index] = search.run(states, counters) == FORCED
+        wins[index] = search.run(states, counters) == PROVEN
     return wins
 
 

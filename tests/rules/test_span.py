@@ -1,5 +1,9 @@
-"""Span: which points stay visible, and a game that is settled before its last ball."""
+"""Span: which points stay visible, a game that is settled early, and the tool for its openings."""
 
+import runpy
+from pathlib import Path
+
+import numpy as np
 import pytest
 
 import linkboard as lb
@@ -20,3 +24,12 @@ def test_a_settled_game_is_shown_and_goes_on():
     assert game.outcome is None
     assert 'class="win' in game._repr_svg_()
     assert lb.playouts(game, 1000)["white"] == 1000
+
+
+def test_the_tool_for_openings_lists_the_first_balls():
+    """Making the whole table takes minutes, so this checks only the imports and one layer."""
+    tool = runpy.run_path(Path(__file__).parents[2] / "tools" / "span_openings.py")
+    (after,) = tool["children"](np.zeros(1, np.int64), balls=0)
+    first_balls = after[after != tool["ILLEGAL"]]
+    assert len(first_balls) == 16
+    assert len(set(first_balls)) == 4
