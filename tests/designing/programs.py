@@ -231,6 +231,7 @@ COMPOUND_STATEMENTS = [
     "for $new in $iterable:\n    $loop_body",
     "for $new in $own_list:\n    $loop_body",
     "for $new in $iterable:\n    $loop_body\nelse:\n    $block",
+    "for $new in $iterable:\n    $loop_body\n    if $new % 2:\n        break\nelse:\n    $block",
     "for $new in ($constant, $small):\n    $loop_body\na += $new",
     "$new = $small\nwhile $new > 0:\n    $new -= 1\n    $loop_body",
     "$new = 4\nwhile $new and $truth:\n    $new -= 1\n    $loop_body\nelse:\n    $block",
