@@ -23,7 +23,8 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 EXTRAS = ("dask", "openspiel", "pettingzoo")
 NOISE = re.compile("Traceback|Warning")
-UV, PIP = (sys.executable, "-m", "uv", "--quiet"), (sys.executable, "-m", "pip", "--quiet")
+UV = (sys.executable, "-m", "uv", "--quiet")
+PIP = (sys.executable, "-m", "pip", "--quiet")
 
 
 def run(*command: object) -> str:
@@ -35,7 +36,8 @@ def run(*command: object) -> str:
 def build(folder: Path) -> Path:
     """The wheel, built from the sdist. Both must hold every file of the package."""
     run(*UV, "build", "--out-dir", folder, ROOT)
-    (wheel,), (sdist,) = folder.glob("*.whl"), folder.glob("*.tar.gz")
+    (wheel,) = folder.glob("*.whl")
+    (sdist,) = folder.glob("*.tar.gz")
     wanted = set(run("git", "-C", ROOT / "src", "ls-files").split())
     with zipfile.ZipFile(wheel) as zipped, tarfile.open(sdist) as tarred:
         in_sdist = {name.partition("/src/")[2] for name in tarred.getnames()}
@@ -55,7 +57,8 @@ def call(address: str, body: object = None) -> bytes:
 def engine_moves(address: str) -> bool:
     """Span, since its first move comes from a table that must have been installed."""
     call(f"{address}/board.js")
-    games, game_id = f"{address}/api/app/games", secrets.token_hex(8)
+    games = f"{address}/api/app/games"
+    game_id = secrets.token_hex(8)
     call(games, {"id": game_id, "game": "span", "opponent": "engine", "player": 1, "level": 6})
     token = json.loads(call(f"{games}/{game_id}/seat", {}))["tokens"][1]
     call(f"{games}/{game_id}/engine", {"token": token, "revision": 1})
@@ -116,7 +119,8 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as name, contextlib.chdir(name):
         scratch = Path(name)
         os.environ |= {"LINKBOARD_CACHE": f"{name}/cache", "LINKBOARD_DATA": f"{name}/data"}
-        wheel, home = build(scratch / "dist"), scratch / "venv"
+        wheel = build(scratch / "dist")
+        home = scratch / "venv"
         run(*UV, "venv", "--python", sys.executable, home)
         run(*UV, "pip", "install", "--python", home, *lowest_versions())
         for source in (wheel, f"git+{ROOT.as_uri()}"):

@@ -32,8 +32,10 @@ PLAYERS = {
     "span:size=5": "nodes=10000",
 }
 BINS = np.array([0.5, 0.55, 0.65, 0.75, 0.85, 0.95, 1])
-RESAMPLES, FEWEST_GAMES_A_BIN = 1000, 20
-FACTORS, SHIFTS = np.geomspace(1 / 8, 4, 101), np.linspace(-0.5, 0.5, 51)
+RESAMPLES = 1000
+FEWEST_GAMES_A_BIN = 20
+FACTORS = np.geomspace(1 / 8, 4, 101)
+SHIFTS = np.linspace(-0.5, 0.5, 51)
 
 
 def self_play(spec: str, folder: Path, count: int) -> list[Played]:
@@ -51,7 +53,8 @@ def self_play(spec: str, folder: Path, count: int) -> list[Played]:
 
 def judged(spec: str, number: int, played: Played) -> Array:
     """Three rows, for the steps with no proof: the mover's score before, after, and in the end."""
-    game, columns = lb.Game(spec.format(number)), []
+    game = lb.Game(spec.format(number))
+    columns = []
     afters = [*played.values[1:], played.score_of(0)]
     for step, before, after in zip(played.steps, played.values, afters, strict=True):
         if before is not None and 0 < before < 1:
@@ -88,7 +91,8 @@ def draw(axes: Axes, games: list[Array]) -> str:
     drawn = np.random.default_rng(0).integers(len(sums), size=(RESAMPLES, len(sums)))
     again = sums[drawn].sum(axis=1)
     low, high = np.percentile(again[:, 2] / again[:, 0], [2.5, 97.5], axis=0)
-    said, won = scores / positions, results / positions
+    said = scores / positions
+    won = results / positions
     axes.plot([0.5, 1], [0.5, 1], color="#a39b88", linewidth=1)
     axes.vlines(said, low, high, color="#0b6b5d", linewidth=1)
     axes.plot(said, won, "o", color="#0b6b5d", markersize=4)
@@ -103,7 +107,8 @@ def main(folder: Path, count: int) -> None:
     figure = Figure((9.6, 5.2), layout="constrained")
     panels = figure.subplots(2, 4, sharex=True, sharey=True).ravel()
     for spec, axes in zip(PLAYERS, panels, strict=False):
-        ruleset, played = ruleset_of(lb.Game(spec.format(0))), self_play(spec, folder, count)
+        ruleset = ruleset_of(lb.Game(spec.format(0)))
+        played = self_play(spec, folder, count)
         games = [judged(spec, n, one) for n, one in enumerate(played) if one.reason != "limit"]
         axes.set_title(ruleset.info.title + ", size 5" * ("=5" in spec))
         # A step that leaves the other side no choice is not searched after.

@@ -26,15 +26,18 @@ SEARCHES: dict[str, Callable[[lb.Game, float], object]] = {
     "two threads": lambda game, seconds: lb.analyze(game, seconds, threads=2),
     "plain UCT": lambda game, seconds: bot_for(f"uct:seconds={seconds}", 0).choose(game),
 }
-POSITIONS, SECONDS = 14, (0.02, 0.2)
+POSITIONS = 14
+SECONDS = (0.02, 0.2)
 
 
 def positions(spec: str, seed: int) -> Iterator[lb.Game]:
     """From a random game. Nobody declares, so that Mirador's board fills."""
-    game, chance = lb.Game(spec), random.Random(seed)
+    game = lb.Game(spec)
+    chance = random.Random(seed)
     while game.outcome is None:
         game.play(chance.choice([step for step in game.legal_moves() if "declare" not in step]))
-    steps, game = game.steps, lb.Game(spec)
+    steps = game.steps
+    game = lb.Game(spec)
     for number, step in enumerate(steps):
         if number < 3 or number % max(1, len(steps) // POSITIONS) == 0:
             yield game.copy()

@@ -10,13 +10,15 @@ from linkboard.catalog.tangle.boards import pattern_of
 from linkboard.catalog.tangle.labyrinth import complete, distinct_solutions, find_solution
 from linkboard.catalog.tangle.puzzle import GRADES, hint, make_puzzle
 
-COUNT, PUZZLES = 1000, 50
+COUNT = 1000
+PUZZLES = 50
 
 
 def hint_times() -> Iterator[float]:
     """Each puzzle is partly solved at random. In every other one, the last tile is a wrong one."""
     for lifted, seed in itertools.product(GRADES, range(PUZZLES)):
-        (fixed, solution), chance = make_puzzle(lifted, seed), random.Random(seed)
+        (fixed, solution) = make_puzzle(lifted, seed)
+        chance = random.Random(seed)
         gone = [(place, pattern_of(place, solution)) for place in sorted(solution - fixed.keys())]
         chance.shuffle(gone)
         laid = gone[: chance.randrange(1, lifted)]

@@ -26,8 +26,12 @@ import websockets
 import linkboard as lb
 from linkboard.engine.compiling import compile_engine
 
-GAMES, SECONDS, MEAN_PAUSE = 200, 60, 5
-DEEP_GAMES, ANALYSES, GIFS = 4, 3, 40
+GAMES = 200
+SECONDS = 60
+MEAN_PAUSE = 5
+DEEP_GAMES = 4
+ANALYSES = 3
+GIFS = 40
 SPECS = ["mirador", "torus", "span", "andantino", "strands", "tangle:seed=1", "hex"]
 
 
@@ -48,7 +52,9 @@ async def follow(address: str, pages: asyncio.Queue) -> None:
 
 async def friends(client: httpx.AsyncClient, number: int, end: float) -> list[float]:
     """The milliseconds that each step of one game took."""
-    chance, game, delays = random.Random(number), lb.Game(SPECS[number % len(SPECS)]), []
+    chance = random.Random(number)
+    game = lb.Game(SPECS[number % len(SPECS)])
+    delays = []
     await asyncio.sleep(chance.uniform(0, MEAN_PAUSE))
     made = (await client.post("api/games", json={"game": game.spec})).json()
     address = f"ws{str(client.base_url)[4:]}api/app/games/{made['id']}/live"
@@ -57,7 +63,8 @@ async def friends(client: httpx.AsyncClient, number: int, end: float) -> list[fl
     await asyncio.gather(*(queue.get() for queue in pages))
     while game.outcome is None and time.monotonic() < end:
         await asyncio.sleep(chance.uniform(0, 2 * MEAN_PAUSE))
-        mover, step = game.player_to_move, random_step(game, chance)
+        mover = game.player_to_move
+        step = random_step(game, chance)
         body = {"token": made["tokens"][mover], "index": len(game.steps), "step": step}
         began = time.perf_counter()
         (await client.post(f"api/games/{made['id']}/steps", json=body)).raise_for_status()
@@ -71,12 +78,15 @@ async def friends(client: httpx.AsyncClient, number: int, end: float) -> list[fl
 
 async def engine_move(client: httpx.AsyncClient, game: lb.Game, level: int) -> float:
     """The milliseconds that a new visitor waits for the engine's whole turn."""
-    post, game_id = functools.partial(client.post, headers=new_visitor()), secrets.token_hex(8)
-    path, human = f"api/app/games/{game_id}", 1 - game.player_to_move
+    post = functools.partial(client.post, headers=new_visitor())
+    game_id = secrets.token_hex(8)
+    path = f"api/app/games/{game_id}"
+    human = 1 - game.player_to_move
     table = {"id": game_id, "game": game.spec, "steps": game.steps, "opponent": "engine"}
     await post("api/app/games", json=table | {"player": human, "level": level})
     token = (await post(f"{path}/seat", json={})).json()["tokens"][human]
-    began, state = time.perf_counter(), {"revision": 1, "player_to_move": 1 - human}
+    began = time.perf_counter()
+    state = {"revision": 1, "player_to_move": 1 - human}
     while state["player_to_move"] == 1 - human:
         action = {"token": token, "revision": state["revision"]}
         (await post(f"{path}/engine", json=action)).raise_for_status()
@@ -86,7 +96,8 @@ async def engine_move(client: httpx.AsyncClient, game: lb.Game, level: int) -> f
 
 async def level_3_moves(client: httpx.AsyncClient, end: float) -> list[float]:
     """One a second, in each game in turn, after some random steps."""
-    chance, delays = random.Random(0), []
+    chance = random.Random(0)
+    delays = []
     while time.monotonic() < end:
         game = lb.Game(SPECS[len(delays) % len(SPECS)])
         for _ in range(chance.randrange(5, 9)):
@@ -128,14 +139,16 @@ def summary_of(delays: list[float]) -> dict[str, int]:
 
 
 async def measure(url: str) -> dict[str, object]:
-    limits, done = httpx.Limits(max_connections=None), Counter[str]()
+    limits = httpx.Limits(max_connections=None)
+    done = Counter[str]()
     settings = {"base_url": url, "timeout": None, "trust_env": False, "limits": limits}
     # Choosing among many open connections takes httpx time, so the load has a client of its own.
     async with httpx.AsyncClient(**settings) as client, httpx.AsyncClient(**settings) as heavy:
         for spec in SPECS:
             await client.post("api/app/position", json={"game": spec})
             await engine_move(client, lb.Game(spec), 3)
-        end, load = time.monotonic() + SECONDS, await start_load(heavy, done)
+        end = time.monotonic() + SECONDS
+        load = await start_load(heavy, done)
         games = (friends(client, number, end) for number in range(GAMES))
         moves, *steps = await asyncio.gather(level_3_moves(client, end), *games)
         for task in load:

@@ -20,11 +20,11 @@ from linkboard.solver.stored import shipped_path
 from linkboard.solver.table import ProofTable
 
 game = lb.Game("andantino")
-ruleset, table, spent = ruleset_of(game), ProofTable(1 << 19), []
-search, budget = (
-    BestFirst(ruleset, table, ruleset.evaluation.weights),
-    level_for(TOP_LEVEL, ruleset.tuning).nodes,
-)
+ruleset = ruleset_of(game)
+table = ProofTable(1 << 19)
+spent = []
+search = BestFirst(ruleset, table, ruleset.evaluation.weights)
+budget = level_for(TOP_LEVEL, ruleset.tuning).nodes
 proof = read_proof(shipped_path(ruleset))
 
 

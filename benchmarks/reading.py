@@ -22,7 +22,8 @@ print(f"{seconds:.1f} s and {int(peak) / 1024:.0f} MB at the peak", end="")
 
 
 def random_game(seed: int) -> lb.Game:
-    game, chance = lb.Game("andantino"), random.Random(seed)
+    game = lb.Game("andantino")
+    chance = random.Random(seed)
     while game.outcome is None:
         game.play(chance.choice(game.legal_moves()))
     return game

@@ -11,13 +11,16 @@ from linkboard.engine.players import bot_for
 from linkboard.game.game import ruleset_of, states_of
 from linkboard.solver.stored import exact_proof
 
-EACH, WINS = 5000, 20
+EACH = 5000
+WINS = 20
 
 
 def games(player: str) -> Iterator[list[str]]:
     """Engine games to their end, and random ones until the board is nearly full."""
     for seed in itertools.count():
-        game, bot, chance = lb.Game("mirador:swap=off"), bot_for(player, seed), random.Random(seed)
+        game = lb.Game("mirador:swap=off")
+        bot = bot_for(player, seed)
+        chance = random.Random(seed)
         while game.phase == "play" and (
             places := [s for s in game.legal_moves() if s[-1].isdigit()]
         ):
@@ -38,14 +41,17 @@ def declarations(player: str) -> Iterator[lb.Game]:
 
 
 def time_referee(player: str) -> None:
-    times, sound = [], 0
+    times = []
+    sound = 0
     for game in itertools.islice(declarations(player), EACH + 1):
-        ruleset, states = ruleset_of(game), states_of(game)
+        ruleset = ruleset_of(game)
+        states = states_of(game)
         began = time.perf_counter()
         winner = ruleset.solving.exact_line(states).winner
         times.append(1000 * (time.perf_counter() - began))
         sound += game.colors[winner] != game.to_move
-    median, worst = statistics.median(times[1:]), max(times[1:])
+    median = statistics.median(times[1:])
+    worst = max(times[1:])
     print(
         f"{EACH:,} declarations by {player}, {sound} sound: "
         f"median {median:.3f} ms, worst {worst:.1f} ms"
@@ -54,13 +60,15 @@ def time_referee(player: str) -> None:
 
 def time_wins() -> None:
     """From five turns before the end of engine games. Not all of those are forced wins yet."""
-    times, tried = [], 0
+    times = []
+    tried = 0
     lb.solve(lb.Game("mirador"), 0.001)
     for steps in itertools.islice(games("nodes=1000"), WINS):
         game = lb.Game("mirador:swap=off")
         for step in steps[:-5]:
             game.play(step)
-        began, tried = time.perf_counter(), tried + (exact_proof(game) is None)
+        began = time.perf_counter()
+        tried = tried + (exact_proof(game) is None)
         if exact_proof(game) is None and lb.solve(game, 10).proven:
             times.append(time.perf_counter() - began)
     print(

@@ -21,12 +21,14 @@ def _gaps_after(
     states: Records[MiradorState], saved: Records[MiradorPosition], places: Array, out: Array
 ) -> None:
     """The mover's distance and the opponent's after each placement, and last before any."""
-    state, color = states[0], states[0].color
+    state = states[0]
+    color = states[0].color
     save(state, saved[0])
     for index in range(len(out)):
         if index < len(places):
             build(state, places[index], color)
-        out[index, 0], out[index, 1] = gap_of(state, color), gap_of(state, 1 - color)
+        out[index, 0] = gap_of(state, color)
+        out[index, 1] = gap_of(state, 1 - color)
         restore(state, saved[0])
 
 

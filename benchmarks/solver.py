@@ -19,7 +19,8 @@ from linkboard.solver.solve import Solver
 
 CASES = Path(__file__).parent.parent / "tests" / "cases" / "solved"
 POSITIONS = 20
-SECONDS, GLANCE = 60, 0.5
+SECONDS = 60
+GLANCE = 0.5
 TURN_13 = "e4 t5 v22 s22 s17 v17 x20 u12 u25 z16 z22 p16 o21"
 
 
@@ -30,7 +31,8 @@ def openings(spec: str) -> Iterator[lb.Game]:
 def endings(spec: str, empty: int) -> Iterator[lb.Game]:
     """Positions from games between modest engines, and from random ones, by turns."""
     for seed in range(10_000):
-        game, bot = lb.Game(spec), bot_for("nodes=200" if seed % 2 else "random", seed)
+        game = lb.Game(spec)
+        bot = bot_for("nodes=200" if seed % 2 else "random", seed)
         game.play(random.Random(seed).choice(game.legal_moves()))
         while game.outcome is None and len(game.board.cells) - len(game.stones) > empty:
             game.play(bot.choose(game))
@@ -63,7 +65,9 @@ TRIALS: dict[str, Callable[[], list[lb.Game]]] = {
 
 
 def run(name: str) -> None:
-    games, times, proven = TRIALS[name](), [], 0
+    games = TRIALS[name]()
+    times = []
+    proven = 0
     lb.solve(lb.Game(games[0].spec), 0.1)
     for game in games:
         began = time.perf_counter()
@@ -80,7 +84,8 @@ def time_span_moves() -> None:
     """Each move of a new engine, in games against a random player."""
     times = []
     for seed in range(POSITIONS):
-        game, bots = lb.Game("span"), [bot_for("level=6", seed), bot_for("random", seed)]
+        game = lb.Game("span")
+        bots = [bot_for("level=6", seed), bot_for("random", seed)]
         compile_engine(game)
         while game.outcome is None:
             began = time.perf_counter()
@@ -92,7 +97,8 @@ def time_span_moves() -> None:
 def compare_with_analyze() -> None:
     """Going back from the end of each game until neither proves the position in the same time."""
     for spec in ("mirador", "andantino", "hex", "torus", "span:size=5", "strands"):
-        counts, _ = Counter(), lb.solve(lb.Game(spec), 0.1)
+        counts = Counter()
+        _ = lb.solve(lb.Game(spec), 0.1)
         for seed in range(3):
             game = lb.Game(spec)
             while game.outcome is None:

@@ -57,7 +57,8 @@ def compare(title: str, ours: Rate, theirs: Rate) -> None:
     ours()
     pairs = [(ours(), theirs()) for _ in range(ROUNDS)]
     ratios = sorted(one / other for one, other in pairs)
-    speed, ratio = statistics.median(one for one, _ in pairs), statistics.median(ratios)
+    speed = statistics.median(one for one, _ in pairs)
+    ratio = statistics.median(ratios)
     spread = f"({ratios[1]:.3g} to {ratios[-2]:.3g})"
     print(f"{title:<26}{speed:>12,.0f} a second {ratio:>7.3g} times {spread}", flush=True)
 
@@ -79,7 +80,8 @@ def _play_move_by_move(
 def moves() -> None:
     """As OpenSpiel plays: list the legal moves, make one, and look for a winner after each."""
     print(f"OpenSpiel plays {statistics.median(their_playouts() for _ in range(ROUNDS)):,.0f}")
-    game, winners = lb.Game("hex:swap=off"), np.zeros(50_000, np.int64)
+    game = lb.Game("hex:swap=off")
+    winners = np.zeros(50_000, np.int64)
     records = states_of(game), allocate(ruleset_of(game).position_type), allocate(StepList)
 
     def ours() -> float:
@@ -127,7 +129,8 @@ def searches() -> None:
 
 
 def batches() -> None:
-    env, rng = lb.BatchEnv("hex:swap=off", 4096), np.random.default_rng(0)
+    env = lb.BatchEnv("hex:swap=off", 4096)
+    rng = np.random.default_rng(0)
     orders = rng.permuted(np.tile(np.arange(121), (env.count, 1)), axis=1)[:, :20].T.copy()
 
     def ours() -> None:
@@ -148,10 +151,12 @@ def batches() -> None:
 def calls() -> None:
     times = []
     for seed in range(50):
-        game, chance = lb.Game("strands"), random.Random(seed)
+        game = lb.Game("strands")
+        chance = random.Random(seed)
         steps = game.legal_moves()
         while steps:
-            step, began = chance.choice(steps), time.perf_counter()
+            step = chance.choice(steps)
+            began = time.perf_counter()
             game.play(step)
             steps = game.legal_moves()
             times.append(time.perf_counter() - began)
@@ -161,7 +166,8 @@ def calls() -> None:
 def depth() -> None:
     depths = []
     for seed in range(60):
-        game, chance = lb.Game("andantino"), random.Random(seed)
+        game = lb.Game("andantino")
+        chance = random.Random(seed)
         while game.outcome is None and len(game.steps) < 12:
             game.play(chance.choice(game.legal_moves()))
         if game.outcome is None and len(depths) < 15 and not (found := lb.analyze(game, 1)).proven:

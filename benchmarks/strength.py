@@ -29,13 +29,15 @@ ANSWER_SECONDS = 300
 
 def fixture(spec: str, other: str, player: str, number: int) -> Fixture:
     board = spec.format(number // GAMES_A_BOARD + 1, pair=number // 2 + 1)
-    start, rival = lb.Game(board), shlex.join([other, "gtp", board, "--player", player])
+    start = lb.Game(board)
+    rival = shlex.join([other, "gtp", board, "--player", player])
     turns = 0 if "{pair}" in spec else ruleset_of(start).tuning.opening_turns
     return Match(start, (player, f"gtp:{rival}"), 0, turns, ANSWER_SECONDS).fixture(number)
 
 
 def standing(folder: Path, spec: str, other: str, player: str, count: int) -> Standing:
-    found, options = Standing(), RunOptions(all_cores(), None, folder / f"{spec} {player}")
+    found = Standing()
+    options = RunOptions(all_cores(), None, folder / f"{spec} {player}")
     with open_run(options, {"spec": spec, "player": player}, lambda *_: None) as run:
         games = run.play("", partial(fixture, spec, other, player), count)
         for pair in zip(games, games, strict=True):

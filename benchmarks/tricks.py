@@ -12,7 +12,8 @@ def declaring_if_sound(game: lb.Game, step: str) -> str:
     """Mirador cannot be won without declaring, so the tricks have the referee."""
     if f"{step}+declare" not in game.legal_moves():
         return step
-    player, after = game.player_to_move, game.copy()
+    player = game.player_to_move
+    after = game.copy()
     after.play(f"{step}+declare")
     return f"{step}+declare" if lb.solve(after).player == player else step
 

@@ -37,10 +37,16 @@ SOURCES = {
     "tangle": ("tangle:seed={seed},swap=off", range(16, 30), 12_000),
     "hex": ("hex:size=5,swap=off", range(5, 12), 6_000),
 }
-COUNT, SHORT_ONES, SECONDS = 32, 4, 12
-DEEPEST, FEWEST_CHOICES, TRIES = 8, 4, 4
+COUNT = 32
+SHORT_ONES = 4
+SECONDS = 12
+DEEPEST = 8
+FEWEST_CHOICES = 4
+TRIES = 4
 # Among hundreds of steps a failed proof is slow, so the engine must first see the win.
-WIDE, DEEPEST_IF_WIDE, BRIEF_NODES = 100, 4, 1000
+WIDE = 100
+DEEPEST_IF_WIDE = 4
+BRIEF_NODES = 1000
 
 
 def length_of(prover: Prover, game: lb.Game, tracker: BudgetTracker) -> int:
@@ -61,15 +67,15 @@ def length_of(prover: Prover, game: lb.Game, tracker: BudgetTracker) -> int:
 
 def winning_steps(prover: Prover, game: lb.Game, depth: int, tracker: BudgetTracker) -> list[str]:
     """The steps that win as soon, if they are few. No declaration does."""
-    found, shares = [], lb.analyze(game, nodes=BRIEF_NODES).shares
+    found = []
+    shares = lb.analyze(game, nodes=BRIEF_NODES).shares
     most = 4 if len(game.legal_moves()) > WIDE else 2
     likeliest_first = sorted(game.legal_moves(), key=lambda step: -shares.get(step, 0))
     for step in (step for step in likeliest_first if "declare" not in step):
         after = game.copy()
         after.play(step)
-        found += [step] * (
-            depth_of_win(prover, after, game.player_to_move or 0, tracker, depth - 1) is not None
-        )
+        if depth_of_win(prover, after, game.player_to_move or 0, tracker, depth - 1) is not None:
+            found.append(step)
         numbers = {game.board.numbers.get(step) for step in found}
         if len(found) > most and (len(numbers) > 1 or None in numbers):
             return []
@@ -87,7 +93,8 @@ def corners_are_decided(prover: Prover, game: lb.Game, turns: int) -> bool:
 
 
 def puzzle_at(game: lb.Game, nodes: int) -> dict[str, object] | None:
-    prover, tracker = Prover(ruleset_of(game), 16 << 20), BudgetTracker(budget_of(SECONDS, nodes))
+    prover = Prover(ruleset_of(game), 16 << 20)
+    tracker = BudgetTracker(budget_of(SECONDS, nodes))
     is_wide = len(game.legal_moves()) > WIDE
     if is_wide and lb.analyze(game, nodes=BRIEF_NODES).value < 1:
         return None
@@ -127,7 +134,8 @@ def candidates(game: lb.Game, distances: Iterable[int]) -> Iterator[lb.Game]:
         for step in random.Random(distance).sample(
             position.legal_moves(), min(TRIES, len(position.legal_moves()))
         ):
-            after, bot = position.copy(), bot_for("nodes=50", 0)
+            after = position.copy()
+            bot = bot_for("nodes=50", 0)
             after.play(step)
             while turn_is_open(after):
                 after.play(bot.choose(after))
@@ -140,7 +148,8 @@ def mine(job: tuple[str, int]) -> dict[str, object] | None:
     name, seed = job
     spec, distances, nodes = SOURCES[name]
     start = lb.Game(spec.format(seed=seed))
-    game, found = start.copy(), None
+    game = start.copy()
+    found = None
     while not game.outcome and len(game.turns) < ruleset_of(game).tuning.opening_turns:
         game.play(random_choice(game, seed))
     play_out(game, [bot_for("nodes=150", 2 * seed + seat) for seat in (0, 1)], "ab")
@@ -152,9 +161,11 @@ def mine(job: tuple[str, int]) -> dict[str, object] | None:
 
 
 def mine_game(name: str) -> None:
-    puzzles, short = {}, 0
+    puzzles = {}
+    short = 0
     for puzzle in filter(None, on_all_cores(mine, zip(itertools.repeat(name), itertools.count()))):
-        short += puzzle["turns"] < 3
+        if puzzle["turns"] < 3:
+            short += 1
         if puzzle["turns"] >= 3 or short <= SHORT_ONES:
             puzzles[puzzle["steps"]] = puzzle
         print(len(puzzles), end="\r", file=sys.stderr)

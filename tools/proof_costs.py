@@ -29,14 +29,24 @@ from linkboard.native.structs import Array, Records, allocate
 from linkboard.solver.best_first import UNPROVABLE, BestFirst
 from linkboard.solver.table import ProofTable
 
-NODES, SAMPLES_A_ROUND, WINDOW, BATCH, REUSE = 100, 2000, 200_000, 512, 6
+NODES = 100
+SAMPLES_A_ROUND = 2000
+WINDOW = 200_000
+BATCH = 512
+REUSE = 6
 BYTES_A_SEARCH = 64 * NODES
-MOST_COST, LONGEST = 32.0, 80
-"""The logarithm of a size that counts as hopeless, and the most steps in a line."""
+MOST_COST = 32.0
+"""The logarithm of a size that counts as hopeless."""
+LONGEST = 80
+"""The most steps in a line."""
 FINE_PACE = 0.3
-STRAYING, RANDOM_OPENINGS, LONGEST_OPENING = 0.05, 0.35, 14
+STRAYING = 0.05
+RANDOM_OPENINGS = 0.35
+LONGEST_OPENING = 14
+ATTACKER = 0
 # Powers of the sizes, for the attacker and the defender: the policy to learn, and that to play.
-TARGET_POWERS, PLAYING_POWERS = (-2.0, 1.0), (-4.0, 0.8)
+TARGET_POWERS = (-2.0, 1.0)
+PLAYING_POWERS = (-4.0, 0.8)
 
 
 def cost_loss(guesses: torch.Tensor, costs: torch.Tensor) -> torch.Tensor:
@@ -56,34 +66,41 @@ class Lines:
     """Lines of play, and for the attacker and the defender their samples."""
 
     def __init__(self, ruleset: Ruleset, kept: int) -> None:
-        self.ruleset, self.chance = ruleset, np.random.default_rng(kept)
-        self.table, self.kept, self.searches = (
-            ProofTable(BYTES_A_SEARCH * kept, full_size=True),
-            kept,
-            0,
-        )
-        self.counters, self.lists = allocate(NodeCounter), allocate(StepList)
+        self.ruleset = ruleset
+        self.chance = np.random.default_rng(kept)
+        self.table = ProofTable(BYTES_A_SEARCH * kept, full_size=True)
+        self.kept = kept
+        self.searches = 0
+        self.counters = allocate(NodeCounter)
+        self.lists = allocate(StepList)
 
     def look(self, states: Records[State]) -> None:
         if self.searches % self.kept == 0:
             self.table.entries.view(np.int64)[:] = 0
-        self.counters[0], self.searches = (0, 0, NODES), self.searches + 1
+        self.counters[0] = (0, 0, NODES)
+        self.searches = self.searches + 1
         self.search.run(states, self.counters)
 
     def note(self, start: int, side: int, steps: Array, sizes: Array) -> None:
         shares = shares_by(sizes, TARGET_POWERS[side])
-        best, kept = np.argsort(-shares)[:KEPT_STEPS], np.zeros((2, KEPT_STEPS))
+        best = np.argsort(-shares)[:KEPT_STEPS]
+        kept = np.zeros((2, KEPT_STEPS))
         kept[:, : len(best)] = steps[best], shares[best]
         cost = min(math.log(self.search.root.proof_size), MOST_COST)
-        kept[1] *= side or cost < MOST_COST
+        if side == ATTACKER and cost >= MOST_COST:
+            # A hopeless attack says nothing about which step is best.
+            kept[1] = 0
         self.samples[side].append((start, len(self.steps) - start, NO_STEP, cost, *kept, 0))
 
     def opening(self) -> Records[State]:
         """The first player attacks from the start, or either does after some random steps."""
-        states, is_random = first_position(self.ruleset), self.chance.random() < RANDOM_OPENINGS
+        states = first_position(self.ruleset)
+        is_random = self.chance.random() < RANDOM_OPENINGS
         states[0].seed = self.chance.integers(1 << 62)
-        self.search.query.attacker = self.chance.integers(2) * is_random
-        for _ in range(self.chance.integers(LONGEST_OPENING) * is_random):
+        attacker = self.chance.integers(2)
+        length = self.chance.integers(LONGEST_OPENING)
+        self.search.query.attacker = attacker if is_random else 0
+        for _ in range(length if is_random else 0):
             if states[0].result == ONGOING:
                 self.take(states, random_step(states, self.lists))
         return states
@@ -93,11 +110,15 @@ class Lines:
         entries.try_step(states, self.lists, step)
 
     def play_one(self) -> None:
-        start, states, root = len(self.steps), self.opening(), self.search.root
+        start = len(self.steps)
+        states = self.opening()
+        root = self.search.root
         while states[0].result == ONGOING and len(self.steps) - start < LONGEST:
             self.look(states)
-            side, count = int(states[0].color ^ self.search.query.attacker), root.steps.count
-            steps, sizes = root.steps.steps[:count], root.proof_sizes[:count]
+            side = int(states[0].color ^ self.search.query.attacker)
+            count = root.steps.count
+            steps = root.steps.steps[:count]
+            sizes = root.proof_sizes[:count]
             if count > 1:
                 self.note(start, side, steps, sizes)
             if root.cost >= UNPROVABLE or root.proof_size < 3:
@@ -118,7 +139,9 @@ class Lines:
 
 def train(ruleset: Ruleset, samples: int, kept: int) -> list[Weights]:
     torch.set_num_threads(1)
-    chance, lines, rounds = np.random.default_rng(0), Lines(ruleset, kept), 0
+    chance = np.random.default_rng(0)
+    lines = Lines(ruleset, kept)
+    rounds = 0
     starts = (
         random_tables(ruleset.evaluation.features, ruleset.evaluation.layers, seed)
         for seed in range(2)
