@@ -139,20 +139,19 @@ class Lines:
 
 def train(ruleset: Ruleset, samples: int, kept: int) -> list[Weights]:
     torch.set_num_threads(1)
+    evaluation = ruleset.evaluation
     chance = np.random.default_rng(0)
     lines = Lines(ruleset, kept)
     rounds = 0
-    starts = (
-        random_tables(ruleset.evaluation.features, ruleset.evaluation.layers, seed)
-        for seed in range(2)
-    )
-    starts = [weights.tables for weights in ruleset.evaluation.cost_weights or ()] or starts
+    starts = (random_tables(evaluation.features, evaluation.layers, seed) for seed in range(2))
+    starts = [weights.tables for weights in evaluation.cost_weights or ()] or starts
     learners = [Learner(tables, cost_loss) for tables in starts]
     replays = [Replay(BATCH), Replay(BATCH)]
-    pace = FINE_PACE if ruleset.evaluation.cost_weights else 1.0
+    pace = FINE_PACE if evaluation.cost_weights else 1.0
     while True:
         attack, defence = (
-            Weights(ruleset.evaluation.weights_name, each.tables) for each in learners
+            Weights(evaluation.weights_name, each.tables, evaluation.features.blocks)
+            for each in learners
         )
         left = 1 - rounds * SAMPLES_A_ROUND / samples
         if left <= 0:

@@ -5,7 +5,7 @@ import json
 import pytest
 
 import linkboard as lb
-from linkboard.catalog.designed_ruleset import DesignedRuleset
+from linkboard.catalog.designed_ruleset import DesignedPicture
 from linkboard.core.scene import Scene
 from linkboard.game.game import Game
 from linkboard.lab import conformance
@@ -79,7 +79,7 @@ def test_a_designers_mistake_fails_its_check(text, check, problem, tmp_path):
         (Game, "__getstate__", lambda g: {"spec": g.spec, "start": {}, "steps": []}, "Copies"),
         (Game, "key", property(lambda game: len(game.steps)), "Keys"),
         (conformance, "write_lbr", lambda record: '[Game "hex:size=3"]\n', "Records"),
-        (DesignedRuleset, "draw", lambda ruleset, view: Scene(), "Pictures"),
+        (DesignedPicture, "draw", lambda ruleset, view: Scene(), "Pictures"),
     ],
 )
 def test_a_fault_of_our_own_would_fail_its_check(owner, name, broken, check, monkeypatch):

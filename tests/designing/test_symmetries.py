@@ -28,7 +28,9 @@ def play(self, cell):
 
 def test_the_engine_finds_the_one_fair_opening(tmp_path):
     game = lb.Game(lb.load_game(write_game(tmp_path, ONE_FAIR_CORNER, "rules.square(7)")))
-    assert {turn[0] for turn in bidding._turns(game, 0)} == set(game.legal_moves())
+    assert {turn[0] for turn in bidding._turns(ruleset_of(game), game, 0)} == set(
+        game.legal_moves()
+    )
     assert [lb.bot("level=4", seed).choose(game) for seed in range(3)] == ["g7"] * 3
 
 

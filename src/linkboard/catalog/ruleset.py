@@ -27,7 +27,6 @@ from linkboard.catalog.evaluation import BoardEvaluation, Evaluation
 from linkboard.catalog.notation import BoardNotation, Notation
 from linkboard.catalog.painter import Painter
 from linkboard.catalog.picture import BoardPicture, Picture
-from linkboard.catalog.solving import ExactLine as ExactLine
 from linkboard.catalog.solving import Solving
 from linkboard.catalog.symmetry import BoardSymmetries, Symmetries
 from linkboard.catalog.wording import Wording

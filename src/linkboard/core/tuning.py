@@ -67,7 +67,7 @@ class Tuning:
     # The levels, and their play.
     node_scale: float = 1.0
     """A factor for the levels' nodes, so that a level takes about as long in every game."""
-    own_levels: tuple[LevelSettings | tuple[int, float, int], ...] = ()
+    own_levels: tuple[LevelSettings, ...] = ()
     """The game's own settings for the first levels, if the usual ones do not suit it."""
     plays_for_margin: bool = False
     """Whether `careless_playout` rewards the margin, so that a lost game is lost by less."""

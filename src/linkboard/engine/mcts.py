@@ -14,8 +14,8 @@ from linkboard.engine.tree import (
     NO_NODE,
     ROOT_EDGE,
     UNPROVEN,
-    Node,
     Tree,
+    TreeNode,
     Workspace,
     add_node,
     bonus_for_proof,
@@ -66,7 +66,7 @@ def _list_shuffled(state: State, out: StepList) -> None:
 
 
 @jit
-def _add_edges(tree: Tree, workspace: Workspace, node: Node, steps: StepList) -> None:
+def _add_edges(tree: Tree, workspace: Workspace, node: TreeNode, steps: StepList) -> None:
     """Give the newest node an edge for each step, with the weights scaled to priors."""
     workspace.edge_count += steps.count
     node.edge_count = steps.count
@@ -100,7 +100,7 @@ def _expand(state: State, evaluator: Evaluator, tree: Tree, workspace: Workspace
 
 
 @inline
-def _score_by_ucb(tree: Tree, workspace: Workspace, node: Node) -> None:
+def _score_by_ucb(tree: Tree, workspace: Workspace, node: TreeNode) -> None:
     visits = tree.visits[node.first_edge :]
     totals = tree.total[node.first_edge :]
     spread = workspace.exploration * math.sqrt(math.log(node.visits))
@@ -110,7 +110,7 @@ def _score_by_ucb(tree: Tree, workspace: Workspace, node: Node) -> None:
 
 
 @inline
-def _score_with_priors(tree: Tree, workspace: Workspace, node: Node) -> None:
+def _score_with_priors(tree: Tree, workspace: Workspace, node: TreeNode) -> None:
     """Blend each step's results with its RAVE record and the node's mean, then add its prior."""
     first = node.first_edge
     visits = tree.visits[first:]
@@ -132,7 +132,7 @@ def _score_with_priors(tree: Tree, workspace: Workspace, node: Node) -> None:
 
 
 @inline
-def _select(tree: Tree, workspace: Workspace, node: Node) -> int:
+def _select(tree: Tree, workspace: Workspace, node: TreeNode) -> int:
     """The edge to follow. Plain UCT tries every step once before it tries any again."""
     if not workspace.plain:
         _score_with_priors(tree, workspace, node)
@@ -203,7 +203,7 @@ def _evaluate_leaf(
 
 
 @inline
-def _credit_rave(state: State, tree: Tree, node: Node, color: int, score: float) -> None:
+def _credit_rave(state: State, tree: Tree, node: TreeNode, color: int, score: float) -> None:
     """Credit the score to every step that the mover's colour got to play sooner or later."""
     steps = tree.step[node.first_edge :]
     visits = tree.rave_visits[node.first_edge :]

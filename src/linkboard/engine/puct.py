@@ -20,8 +20,8 @@ from linkboard.engine.tree import (
     ROOT_EDGE,
     UNPROVEN,
     WIN,
-    Node,
     Tree,
+    TreeNode,
     Workspace,
     add_node,
     bonus_for_proof,
@@ -115,7 +115,7 @@ def _drop(out: StepList, index: int) -> None:
 
 
 @jit
-def _add_edges(tree: Tree, workspace: Workspace, node: Node, most: int) -> None:
+def _add_edges(tree: Tree, workspace: Workspace, node: TreeNode, most: int) -> None:
     """Give edges to the likeliest steps in `workspace.spare`. The node's edges must be the last."""
     out = workspace.spare
     takes_all = out.count <= most
@@ -147,7 +147,7 @@ def _expand(state: State, predictor: Predictor, tree: Tree, workspace: Workspace
 
 @jit
 def _widen(
-    state: State, predictor: Predictor, tree: Tree, workspace: Workspace, node: Node, more: int
+    state: State, predictor: Predictor, tree: Tree, workspace: Workspace, node: TreeNode, more: int
 ) -> None:
     """Move a node's edges to the end of the tree, where there is room to add up to `more`."""
     _predict(state, predictor, workspace, is_thorough=True)
@@ -172,13 +172,13 @@ def _widen(
 
 
 @jit
-def value_of(node: Node) -> float:
+def value_of(node: TreeNode) -> float:
     """A node's score for its mover."""
     return node.total / node.visits if node.visits else node.estimate
 
 
 @jit
-def _select(tree: Tree, workspace: Workspace, node: Node) -> int:
+def _select(tree: Tree, workspace: Workspace, node: TreeNode) -> int:
     """The edge to follow, or `NO_EDGE` if a step that has none yet looks better."""
     edges = range(node.first_edge, node.first_edge + node.edge_count)
     prior_tried = 0.0
@@ -205,7 +205,7 @@ def _select(tree: Tree, workspace: Workspace, node: Node) -> int:
 
 
 @jit
-def _forced_visit(tree: Tree, root: Node) -> int:
+def _forced_visit(tree: Tree, root: TreeNode) -> int:
     """An edge of the root that has had less than its least share of the visits, or `NO_EDGE`.
 
     A first look is often wrong about a forcing step. With a small prior it would get no second.
@@ -218,7 +218,7 @@ def _forced_visit(tree: Tree, root: Node) -> int:
 
 
 @jit
-def _revalue(tree: Tree, node: Node) -> float:
+def _revalue(tree: Tree, node: TreeNode) -> float:
     """Average the edges' values, leaning on the most visited. Returns the node's new value."""
     weight = 0.0
     total = 0.0
@@ -319,7 +319,7 @@ def _back_up(tree: Tree, workspace: Workspace, last: int, score: float) -> None:
 @jit
 def open_root(
     state: State, predictor: Predictor, start: Position, tree: Tree, workspace: Workspace
-) -> Node:
+) -> TreeNode:
     """Begin a search. Returns the state's node, which then has an edge for every step."""
     save(state, start)
     clear_edges(tree, ROOT_EDGE, 1)

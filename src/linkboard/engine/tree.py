@@ -59,7 +59,7 @@ _EDGES_FOR_A_NODE = 8
 _TABLE_BYTES_FOR_A_NODE = 16
 
 
-class Node:
+class TreeNode:
     """A position whose steps are in the tree. Its scores are for its mover."""
 
     key: I64
@@ -106,7 +106,7 @@ class Tree(NamedTuple):
     """
 
     table: Array
-    nodes: Records[Node]
+    nodes: Records[TreeNode]
     step: Array
     target: Array
     proof: Array
@@ -122,7 +122,9 @@ def new_tree(memory: int, with_rave: bool = True) -> tuple[Tree, Records[Workspa
     """An empty tree that takes at most `memory` bytes, and only as it fills."""
     used_columns = _EDGE_COLUMNS | _RAVE_COLUMNS if with_rave else _EDGE_COLUMNS
     edge_bytes = sum(np.dtype(kind).itemsize for kind in used_columns.values())
-    node_bytes = dtype_of(Node).itemsize + _TABLE_BYTES_FOR_A_NODE + _EDGES_FOR_A_NODE * edge_bytes
+    node_bytes = (
+        dtype_of(TreeNode).itemsize + _TABLE_BYTES_FOR_A_NODE + _EDGES_FOR_A_NODE * edge_bytes
+    )
     nodes = max(memory // node_bytes, MAX_STEPS // 2)
     columns = {
         name: np.empty(nodes * _EDGES_FOR_A_NODE if name in used_columns else 0, kind)
@@ -131,7 +133,7 @@ def new_tree(memory: int, with_rave: bool = True) -> tuple[Tree, Records[Workspa
     table = np.zeros(1 << (2 * nodes).bit_length(), "i4")
     workspaces = allocate(Workspace)
     _start_counts(workspaces[0])
-    return Tree(table, uninitialized(Node, nodes), **columns), workspaces
+    return Tree(table, uninitialized(TreeNode, nodes), **columns), workspaces
 
 
 def _start_counts(workspace: Workspace) -> None:
@@ -228,7 +230,7 @@ def bonus_for_proof(proof: int) -> float:
 
 
 @jit
-def prove_by_edges(tree: Tree, node: Node, edge_above: int, is_same_mover: bool) -> None:
+def prove_by_edges(tree: Tree, node: TreeNode, edge_above: int, is_same_mover: bool) -> None:
     """Mark the edge above a node with whatever the node's own edges prove."""
     best = LOSS if node.complete else UNPROVEN
     length = 0
@@ -248,7 +250,7 @@ def prove_by_edges(tree: Tree, node: Node, edge_above: int, is_same_mover: bool)
 
 
 @jit
-def prove_last_steps(state: State, start: Position, tree: Tree, node: Node) -> None:
+def prove_last_steps(state: State, start: Position, tree: Tree, node: TreeNode) -> None:
     """Prove the root's steps that end the game, so that no budget is too small to see them."""
     player = mover(state)
     for edge in range(node.first_edge, node.first_edge + node.edge_count):

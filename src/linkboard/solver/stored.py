@@ -73,7 +73,8 @@ class StoredStrategy:
 
 def shipped_path(ruleset: Ruleset, steps: Sequence[str] = ()) -> Path:
     """Where the proof of a game after some steps is kept, if one ships. None has the pie rule."""
-    options = [f"{name}-{value}" for name, value in ruleset.options.items() if name != "swap"]
+    stated = ruleset.stated_options(ruleset.options)
+    options = [f"{name}-{value}" for name, value in stated.items() if name != "swap"]
     stem = "-".join(["proof", *options, *steps])[:_LONGEST_FILE_STEM].replace("/", "-")
     return Path(catalog.__file__).with_name(ruleset.info.name) / "proofs" / f"{stem}.json.xz"
 

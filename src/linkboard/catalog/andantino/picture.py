@@ -53,7 +53,7 @@ class AndantinoPicture(Picture):
         for cell, place in open_cells.items():
             scene.shapes.append(art.hexagon(center(place), _OPEN_CELL, scale=0.92))
             scene.shapes.append(Label(center(place), cell, size=0.29, style=_OPEN_NAME))
-            scene.glyphs.append(art.glyph_at(place, cell, "muted", _PITCH, line=(0, 2)))
+            scene.glyphs.append(art.glyph_at(place, cell, "muted", _PITCH, line=art.UPPER_LINE))
         self._add_tiles(scene, view)
         if view.to_move:
             preview = Style(view.to_move, stroke="outline", width=0.03, opacity=0.7)

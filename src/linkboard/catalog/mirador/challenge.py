@@ -13,7 +13,7 @@ from linkboard.catalog.mirador.state import (
     build,
 )
 from linkboard.catalog.mirador.threats import winning_place
-from linkboard.catalog.ruleset import ExactLine
+from linkboard.catalog.solving import ExactLine
 from linkboard.catalog.words import DECLARE, END
 from linkboard.native.intrinsics import scratch, widened
 from linkboard.native.jit import entry, jit

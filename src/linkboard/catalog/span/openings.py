@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 
 from linkboard.boards.pyramid import Pyramid
-from linkboard.catalog.ruleset import ExactLine
+from linkboard.catalog.solving import ExactLine
 from linkboard.catalog.span.rules import WHITE, SpanState
 from linkboard.native.structs import Array
 

@@ -13,8 +13,8 @@ from linkboard.engine.tree import (
     ROOT_EDGE,
     UNPROVEN,
     WIN,
-    Node,
     Tree,
+    TreeNode,
     Workspace,
     score_of_proof,
 )
@@ -120,7 +120,7 @@ def _log_odds_of(tree: Tree, edge: int) -> float:
 
 
 @jit
-def _mean_log_odds(tree: Tree, root: Node) -> float:
+def _mean_log_odds(tree: Tree, root: TreeNode) -> float:
     """The mean over the steps that have been visited and are not lost, weighted by their priors."""
     total = 0.0
     total_prior = 1e-9  # There may be no such step.
@@ -132,7 +132,7 @@ def _mean_log_odds(tree: Tree, root: Node) -> float:
 
 
 @jit
-def _improve_logits(tree: Tree, root: Node, policy: StepList) -> None:
+def _improve_logits(tree: Tree, root: TreeNode, policy: StepList) -> None:
     """List the root's steps with their logits, moved by what the search has found so far."""
     mean = _mean_log_odds(tree, root)
     policy.count = root.edge_count
