@@ -51,9 +51,9 @@ class _Tally:
         self._finished = 0
         self._in_hand: dict[str, str] = {}
 
-    def begin(self, name: str, words: str) -> None:
+    def begin(self, name: str, stage: str) -> None:
         with self._lock:
-            self._in_hand[name] = f"{words} of {name}"
+            self._in_hand[name] = f"{name} ({stage})"
             self._show(self._finished, ", ".join(self._in_hand.values()))
 
     def finish(self, name: str) -> None:
@@ -72,7 +72,7 @@ def _compile_family(specs: list[str], tally: _Tally, stop: threading.Event) -> N
             name = _name_of(spec)
             began = time.monotonic()
             for stage in Stage:
-                tally.begin(name, stage.words)
+                tally.begin(name, stage.name.lower())
                 try:
                     process.run(functools.partial(compile_stage, spec, stage), stop)
                 except Unavailable as death:
