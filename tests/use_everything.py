@@ -42,6 +42,8 @@ def use_commands(name, finished, folder):
     run("solve", spec, "--moves", late, "--out", folder / "proof", *ONE_WORKER)
     run("verify", folder / "proof", *ONE_WORKER)
     run("match", spec, "level=1", "uct:nodes=5", "random", "--games", 2, *ONE_WORKER)
+    if catalog.ruleset_for(spec).twin():
+        run("check", spec)
     if name == "tangle":
         run("labyrinth", "--groups", 3)
 

@@ -20,7 +20,7 @@ from linkboard.coach.compiling import compile_coach
 from linkboard.engine.compiling import compile_engine
 from linkboard.engine.engine import Engine
 from linkboard.engine.players import bot_for
-from linkboard.game.game import Game, ruleset_of, scene_of, states_of
+from linkboard.game.game import Game, game_with, ruleset_of, scene_of, states_of
 from linkboard.game.playouts import playouts
 from linkboard.learning.network import shapes_of
 from linkboard.learning.training.replay import Replay
@@ -76,6 +76,17 @@ def _compile_first_move(start: Game) -> None:
     engine.think(start, Budget(nodes=1))
 
 
+def _compile_twin(start: Game) -> None:
+    """`linkboard check` plays a game beside its uncompiled twin, which has another state type."""
+    twin = ruleset_of(start).twin()
+    if twin is None:
+        return
+    game_with(twin, setup={})
+    game = game_with(twin)
+    game.play(game.legal_moves()[0])
+    _ = game.key, game.stones
+
+
 def _compile_tools(start: Game) -> None:
     """The lab's baseline players, the learning environments, and what only one game has."""
     playouts(start, 1)
@@ -83,6 +94,7 @@ def _compile_tools(start: Game) -> None:
     bot_for("uct:nodes=1", 0).choose(start)
     start.observation()
     BatchEnv(start.spec, 1)
+    _compile_twin(start)
     name = ruleset_of(start).info.name
     if name == "tangle":
         from linkboard.catalog.tangle import labyrinth
