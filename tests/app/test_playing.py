@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 
 from tests.app.conftest import port_of, serving
 from tests.app.screen import PHONE, by_the_dialog, call, join
+from tests.app.test_warmup import forbidding_compiles
 from tests.support import ANNOTATED, NAMES, every_game, varied_step
 
 OPTIONS = {
@@ -89,8 +90,22 @@ def test_andantino_offers_a_fair_opening_and_no_other_game_keeps_its_menu(open_p
     assert len(screen.game().steps) == 1
 
 
-def test_a_first_compile_is_whole_runs_in_the_background_and_is_announced(open_page, tmp_path):
-    with serving(tmp_path, LINKBOARD_CACHE=str(tmp_path / "cold")) as url:
+def test_a_request_that_a_compile_holds_up_shows_its_progress_on_any_page(open_page, server):
+    page = open_page()
+    held = []
+    wait = {"progress": {"words": "the rules", "seconds": 3, "share": 0.5}}
+    page.route("**/app/compiling", lambda route: route.fulfill(json=wait))
+    page.route("**/app/storage", lambda route: held.append(route))
+    with page.expect_request("**/app/storage"):
+        page.goto(f"{server}storage.html")
+    expect(page.locator("#compiling")).to_contain_text("Compiling the rules")
+    held.pop().continue_()
+    expect(page.locator("#compiling")).to_be_hidden()
+
+
+def test_a_first_compile_is_announced_and_never_runs_in_the_server(open_page, tmp_path):
+    environment = forbidding_compiles(tmp_path / "site")
+    with serving(tmp_path, LINKBOARD_CACHE=str(tmp_path / "cold"), **environment) as url:
         page = open_page()
         screen = by_the_dialog(page, url, "mirador", level=4)
         expect(page.locator("#compiling")).to_be_visible()
@@ -98,15 +113,13 @@ def test_a_first_compile_is_whole_runs_in_the_background_and_is_announced(open_p
         assert len(screen.game().steps) == 2
         expect(page.locator("#compiling")).to_be_hidden()
 
-        # Whatever is left to compile would be compiled in the server, and slow every game.
-        compiled = set(tmp_path.rglob("*.bin"))
+        # These need more compiled code. If the server compiled any of it, they would fail.
         screen = by_the_dialog(page, url, "mirador", level=1)
         while len((game := screen.game()).steps) < 12 and not game.outcome:
             screen.play(next(step for step in game.legal_moves() if "declare" not in step))
         call(page, "POST /api/app/analysis", {"game": "mirador", "steps": ["e4"], "seconds": 0.1})
         call(page, "POST /api/app/catalog/mirador/puzzles/0", {"steps": []})
-        assert compiled
-        assert set(tmp_path.rglob("*.bin")) == compiled
+        assert list(tmp_path.rglob("*.bin"))
 
 
 def flaky(page, rng):
