@@ -1,6 +1,6 @@
 """What a game may tell the engines, beyond its rules. Every hook has a default that works.
 
-All of it is in terms of colours, and none of it mentions `swap`: the engines handle the pie rule.
+The hooks speak of colours, not players, and never offer `swap`: the engines handle the pie rule.
 """
 
 from linkboard.native.jit import hook, jit
@@ -24,10 +24,10 @@ NOBODY = -1
 
 
 class Evaluator(Marked):
-    """The tables, weights and work space of the hooks that judge a position. This one has none.
+    """The tables, weights and work space of the hooks that judge a position. This base has none.
 
-    It is passed beside the state, so that two sets of weights can meet. Each search has its own
-    copy, and may write to it.
+    An evaluator is passed beside the state, and is not part of it, so that engines with different
+    weights can play one game. Each search has its own copy, and may write to it.
     """
 
 
@@ -51,7 +51,10 @@ def evaluate(state: State, evaluator: Evaluator, spare: StepList) -> float:
 
 @hook
 def careless_playout(state: State, evaluator: Evaluator, spare: StepList) -> float:
-    """Like `evaluate`, between careless players, to choose among steps with one proven result."""
+    """Like `evaluate`, but between careless players.
+
+    When several steps have the same proven result, this finds the one that invites a mistake.
+    """
     return score_of(playout(state, spare))
 
 
@@ -81,15 +84,18 @@ def proof_steps(
 
 @hook
 def narrow_attack(state: State, out: StepList, depth: int, counter: NodeCounter) -> None:
-    """Drop more of the attacker's `proof_steps`, by work so slow that it must watch the counter.
+    """Drop more of the attacker's `proof_steps`, by tests that are too slow to run unwatched.
 
-    Once that `is_stopped`, the list may be left in any state.
+    Ask `is_stopped(counter)` often. Once it is true, return, with the list in any state.
     """
 
 
 @hook
 def search_key(state: State) -> int:
-    """A hash under which searches share their findings. No position may follow its own like."""
+    """A hash under which searches share what they find.
+
+    No two positions in one game may have the same key, or a search would go round in a cycle.
+    """
     return position_key(state)
 
 
@@ -113,7 +119,7 @@ def plain_steps(state: State, out: StepList) -> None:
 
 @hook
 def plain_form(state: State, step: int) -> int:
-    """What such a player actually plays, having picked `step`."""
+    """The step that is really played when `step` has been picked from the `plain_steps`."""
     return step
 
 
@@ -140,13 +146,16 @@ def offer_all(state: State, out: StepList) -> None:
 
 @jit
 def score_of(result: int) -> float:
-    """The first colour's score for a result."""
+    """The first colour's score for a result: 1 for its win, 0 for its loss, or else a half."""
     return 0.5 if result >= DRAWN else 1.0 - result
 
 
 @jit
 def known_result(state: State) -> int:
-    """The game's result or the verdict. While a swap may come, a colour's win is nobody's yet."""
+    """The game's result, or else its `verdict`.
+
+    While a swap may still come, no verdict is given, since either player could get that colour.
+    """
     if state.result != ONGOING or state.pie != PIE_OFF:
         return state.result
     return verdict(state)
@@ -165,6 +174,7 @@ def offer_swap(state: State, out: StepList) -> None:
 @jit
 def gather_candidates(state: State, evaluator: Evaluator, out: StepList) -> None:
     """Fill `out` with the game's candidates, and `swap`."""
-    out.count, out.complete = 0, True
+    out.count = 0
+    out.complete = True
     candidates(state, evaluator, out)
     offer_swap(state, out)

@@ -7,8 +7,12 @@ from linkboard.native.intrinsics import deposit, folded_product, popcount, shift
 from linkboard.native.jit import inline, jit
 from linkboard.native.structs import Array
 
+# Any two odd numbers with well mixed bits would do, but seeds and stored keys depend on these.
 _STEP = 0x2D358DCCAA6C78A5
 _SCRAMBLE = 0x4B33A62ED433D4A3
+
+_FRACTION_BITS = 42
+_FLOAT_BITS = 53
 
 
 class HasSeed(Protocol):
@@ -38,18 +42,20 @@ def random_word(source: HasSeed) -> int:
 @jit
 def random_below(source: HasSeed, bound: int) -> int:
     """Uniform in `range(bound)`, for a bound under 2**20."""
-    return (shift_down(random_word(source), 22) * bound) >> 42
+    # A fraction of 42 bits times the bound cannot overflow, and needs no division.
+    fraction = shift_down(random_word(source), 64 - _FRACTION_BITS)
+    return (fraction * bound) >> _FRACTION_BITS
 
 
 @jit
 def random_fraction(source: HasSeed) -> float:
     """Uniform in [0, 1)."""
-    return shift_down(random_word(source), 11) * (1.0 / (1 << 53))
+    return shift_down(random_word(source), 64 - _FLOAT_BITS) * (1.0 / (1 << _FLOAT_BITS))
 
 
 @jit
 def random_bit(source: HasSeed, bits: int) -> int:
-    """One of the set bits, as a mask."""
+    """One of the set bits, each as likely as another, as a mask."""
     return deposit(1 << random_below(source, popcount(bits)), bits)
 
 
@@ -66,20 +72,29 @@ def random_subset(source: HasSeed, words: Array, size: int, chosen: int) -> None
     Tossing a coin for each bit gets close to half, and a few random flips correct the count.
     """
     count = 0
-    for index in range((size + 63) >> 6):
+    word_count = (size + 63) >> 6
+    for index in range(word_count):
         words[index] = random_word(source) & low_bits(min(64, size - 64 * index))
         count += popcount(words[index])
-    wrong = int(count > chosen)
+    surplus_value = int(count > chosen)
     excess = abs(count - chosen)
     while excess:
         place = random_below(source, size)
-        flip = int((words[place >> 6] >> (place & 63)) & 1 == wrong)
-        words[place >> 6] ^= flip << (place & 63)
-        excess -= flip
+        index = place >> 6
+        offset = place & 63
+        value = (words[index] >> offset) & 1
+        # This is 0 or 1, and not an `if`, because a branch on a coin is often mispredicted.
+        flips = int(value == surplus_value)
+        words[index] ^= flips << offset
+        excess -= flips
 
 
 @jit
 def bits_from(words: Array, start: int) -> int:
     """The 64 bits from bit `start` on. `words` needs a spare word at its end."""
-    index, offset = start >> 6, start & 63
-    return shift_down(words[index], offset) | int(words[index + 1] << 1 << (63 - offset))
+    index = start >> 6
+    offset = start & 63
+    low_part = shift_down(words[index], offset)
+    # One shift by `64 - offset` would be undefined for an offset of 0, so there are two.
+    high_part = int((words[index + 1] << 1) << (63 - offset))
+    return low_part | high_part

@@ -1,6 +1,7 @@
-"""The contract's entry points: what Python calls to play any game's compiled rules.
+"""The entry points through which Python plays any game's compiled rules.
 
-Each takes one-element arrays, and is compiled for a game the first time that it meets it.
+Each record is passed as an array of one. An entry point is compiled for a game when it is first
+called with that game's state.
 """
 
 from linkboard.native.jit import entry
@@ -45,7 +46,7 @@ def list_held(states: Records[State], lists: Records[StepList], color: int, out:
 
 @entry
 def try_step(states: Records[State], lists: Records[StepList], step: int) -> bool:
-    """Play the step if it is legal. This is the door: compiled rules trust what is behind it."""
+    """Play the step if it is legal. Only this check guards the rules, which trust every step."""
     found = lists[0]
     legal(states[0], found)
     for index in range(found.count):
@@ -63,9 +64,11 @@ def go_back(states: Records[State], earlier: Records[Position]) -> None:
 
 @entry
 def set_up(states: Records[State], stones: Array) -> None:
-    """Put stones, each a cell and a colour, on an empty board and judge the result."""
+    """Put stones on an empty board and judge the result. Each row is a cell and a colour."""
     for index in range(len(stones)):
-        put_stone(states[0], stones[index, 0], stones[index, 1])
+        cell = stones[index, 0]
+        color = stones[index, 1]
+        put_stone(states[0], cell, color)
     judge_setup(states[0])
 
 
@@ -84,7 +87,8 @@ def tally_playouts(
     count: int,
 ) -> None:
     """Add the results of `count` random games to `tally`, which is indexed by result."""
-    state, start = states[0], starts[0]
+    state = states[0]
+    start = starts[0]
     save(state, start)
     for _ in range(count):
         tally[playout(state, lists[0])] += 1

@@ -1,4 +1,4 @@
-"""Facts that follow from a game's rules, and that the checker of proofs relies on with them.
+"""Facts that follow from a game's rules, which the checker of proofs trusts as it does the rules.
 
 Unlike advice, a wrong answer here could pass a false proof. So each default assumes nothing, and
 each game's `facts.py` is short, says why it is right, and is tested against plain play.
@@ -15,25 +15,32 @@ from linkboard.native.rule_hooks import (
     StepList,
     is_bidding,
     list_stones,
-    turn_key,
+    turn_word,
 )
 from linkboard.native.structs import I64, Array, Flag, Marked
 
 FORM_WORDS = 2048
-"""More than any position's form has."""
-ZONE_CELLS, MOST_THREATS, _CODES = 64, 32, 512
+"""More words than any position's canonical form has."""
+ZONE_CELLS = 64
+"""The most cells that zones can speak of, since a zone is the bits of one word."""
 EVERYWHERE = -1
+"""The zone that has every cell."""
+MOST_THREATS = 32
+
+_CELL_CODES = 512
 
 
 class Zones(Marked):
-    """A bit for each of up to 64 cells, and the answer of `find_threats`.
+    """The numbering of the cells for zones, and the answer of `find_threats`.
 
-    In a monotone game a strategy's zone is the empty cells that it needs. It succeeds whoever gets
-    the others. Unless the board `is_numbered`, zones are not in use.
+    In a monotone game, where an extra stone never hurts, a strategy's zone is the set of empty
+    cells that it needs. The strategy succeeds whoever gets the other cells. `bits` gives each
+    cell's bit in a zone, and `is_numbered` says whether it has been filled. If not, zones are not
+    in use. `count` is the number of `threats`, each of which is a zone.
     """
 
     is_numbered: Flag
-    bits: Annotated[Array, "i8", _CODES]
+    bits: Annotated[Array, "i8", _CELL_CODES]
     is_unstoppable: Flag
     captured: I64
     count: I64
@@ -48,10 +55,11 @@ def settled_result(state: State) -> int:
 
 @hook
 def find_threats(state: State, color: int, must_win: bool, zones: Zones) -> None:
-    """`add_threat` for zones in which a colour, if it moved now, would win or else at least draw.
+    """`add_threat` for zones in which a colour, if it moved now, would win or draw.
 
-    Set `is_unstoppable` if the first of them serves even though the other colour moves first.
-    `captured` is for empty cells that are as good as this colour's already.
+    With `must_win`, a draw is not enough. Set `is_unstoppable` if the first threat succeeds even
+    when the other colour moves first. Set `captured` to the empty cells that are as good as this
+    colour's already.
     """
 
 
@@ -59,7 +67,7 @@ def find_threats(state: State, color: int, must_win: bool, zones: Zones) -> None
 def write_board(state: State, images: Array, spare: StepList, out: Array) -> int:
     """Write words that are equal only for boards that play alike, and count them.
 
-    Row i of `images` says where a symmetry takes each cell. The first is the identity.
+    Each row of `images` says where one symmetry takes each cell. The first row is the identity.
     """
     return write_stones(state, images, spare, out)
 
@@ -81,15 +89,18 @@ def add_threat(zones: Zones, zone: int) -> None:
 @jit
 def gather_threats(state: State, color: int, must_win: bool, zones: Zones) -> None:
     """Fill `zones` with a colour's threats."""
-    zones.count, zones.captured, zones.is_unstoppable = 0, 0, False
+    zones.count = 0
+    zones.captured = 0
+    zones.is_unstoppable = False
     find_threats(state, color, must_win, zones)
 
 
 @jit
 def cells_of(state: State, color: int, zones: Zones, spare: StepList) -> int:
-    """Those of the numbered cells that a colour holds."""
-    spare.count = held = 0
+    """The numbered cells that a colour holds, as a zone."""
+    spare.count = 0
     list_stones(state, color, spare)
+    held = 0
     for index in range(spare.count):
         held |= zones.bits[spare.steps[index]]
     return held
@@ -97,37 +108,42 @@ def cells_of(state: State, color: int, zones: Zones, spare: StepList) -> int:
 
 @jit
 def keep_least(out: Array, length: int) -> None:
-    """Of the first `length` words and the next, leave in front those that sort first."""
+    """`out` starts with two runs of `length` words. Leave the lesser of them in front."""
     for index in range(length):
-        if out[index] != out[length + index]:
-            for word in range(length if out[length + index] < out[index] else 0):
+        if out[length + index] > out[index]:
+            return
+        if out[length + index] < out[index]:
+            for word in range(length):
                 out[word] = out[length + word]
             return
 
 
 @jit
 def write_stones(state: State, images: Array, spare: StepList, out: Array) -> int:
-    """A bit for each cell and colour, in whichever image sorts first."""
-    length = (2 * images.shape[1] + 63) >> 6
+    """Write a bit for each cell and colour, under the symmetry that gives the least words."""
+    _, cell_count = images.shape
+    length = (2 * cell_count + 63) >> 6
     spare.count = 0
     list_stones(state, 0, spare)
-    firsts = widened(spare.count)
+    first_color_count = widened(spare.count)
     list_stones(state, 1, spare)
     for image in range(len(images)):
-        start = length if image else 0
+        # The least form so far is in front, and each later one is written behind it.
+        start = 0 if image == 0 else length
         for word in range(length):
             out[start + word] = 0
         for index in range(spare.count):
-            bit = 2 * images[image, spare.steps[index]] + int(index >= firsts)
+            color = 0 if index < first_color_count else 1
+            bit = 2 * images[image, spare.steps[index]] + color
             out[start + (bit >> 6)] |= 1 << (bit & 63)
-        if image:
+        if image > 0:
             keep_least(out, length)
     return int(length)
 
 
 @jit
 def write_canonical_form(state: State, images: Array, spare: StepList, out: Array) -> int:
-    """Write the position's form: all that affects play, whichever player holds which colour."""
+    """Write words for all that affects play, whichever player holds which colour. Count them."""
     length = write_board(state, images, spare, out)
-    out[length] = state.color | state.pie << 1 | state.phase << 3 | turn_key(state) << 6
+    out[length] = turn_word(state)
     return length + 1

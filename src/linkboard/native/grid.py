@@ -8,12 +8,16 @@ from linkboard.native.rule_hooks import Position, State, StepList, hash_stone
 from linkboard.native.structs import I16, Array
 
 # A cell holds a colour, 0 or 1, or one of these.
-EMPTY, VOID = 2, 3
+EMPTY = 2
+VOID = 3
+"""The content of a slot that is not on the board and is nobody's side."""
 
 MAX_CELLS = 361
 # Three cells past the largest board stand for what lies beyond an edge. A colour's own side
 # reads as a stone of that colour.
-FIRST_SIDE, SECOND_SIDE, OFF_BOARD = MAX_CELLS, MAX_CELLS + 1, MAX_CELLS + 2
+FIRST_SIDE = MAX_CELLS
+SECOND_SIDE = MAX_CELLS + 1
+OFF_BOARD = MAX_CELLS + 2
 SLOTS = MAX_CELLS + 3
 
 
@@ -33,12 +37,15 @@ class GridState(State, GridPosition):
 
 def lay_out(state: GridState, neighbors: Sequence[Sequence[int]]) -> None:
     """Make `state` an empty board with these neighbours."""
-    state.cell_count = state.empty_count = len(neighbors)
+    cell_count = len(neighbors)
+    state.cell_count = cell_count
+    state.empty_count = cell_count
     state.neighbors[:] = OFF_BOARD
-    state.neighbors[: len(neighbors)] = neighbors
+    state.neighbors[:cell_count] = neighbors
     state.cells[:] = VOID
-    state.cells[: len(neighbors)] = EMPTY
-    state.cells[FIRST_SIDE], state.cells[SECOND_SIDE] = 0, 1
+    state.cells[:cell_count] = EMPTY
+    state.cells[FIRST_SIDE] = 0
+    state.cells[SECOND_SIDE] = 1
 
 
 @jit
@@ -54,8 +61,9 @@ def add_cells_with(state: GridState, content: int, out: StepList) -> None:
     """Append every cell that holds `content`. With a colour, this is `list_stones`."""
     count = out.count
     for cell in range(state.cell_count):
+        # Every cell is written, and kept only if it matches. A branch would be mispredicted.
         out.steps[count] = cell
-        count += state.cells[cell] == content
+        count += int(state.cells[cell] == content)
     out.count = count
 
 
@@ -67,14 +75,16 @@ def add_empty_cells(state: GridState, out: StepList) -> None:
 
 @jit
 def ring_of(state: GridState, cell: int, content: int) -> int:
-    """Which neighbours hold `content`, as six bits."""
+    """Which neighbours hold `content`, as a ring: six bits, one for each direction."""
     ring = 0
     for direction in range(6):
-        ring |= int(state.cells[state.neighbors[cell, direction]] == content) << direction
+        neighbor = state.neighbors[cell, direction]
+        ring |= int(state.cells[neighbor] == content) << direction
     return ring
 
 
 @jit
 def arc_starts(ring: int) -> int:
     """The first bit of each unbroken run in a ring of six bits. A full ring has none."""
-    return ring & ~(ring << 1 | ring >> 5)
+    turned_clockwise = (ring << 1) | (ring >> 5)
+    return ring & ~turned_clockwise

@@ -6,7 +6,10 @@ from linkboard.native.structs import I64, Records, allocate
 
 
 class NodeCounter:
-    """A search's count of its work. `poll` reads `stop`, so that comes first."""
+    """The nodes that a search has `spent` of its `limit`.
+
+    Another thread sets `stop` to end the search. It must be the first field, which `poll` reads.
+    """
 
     stop: I64
     spent: I64
@@ -15,16 +18,16 @@ class NodeCounter:
 
 @jit
 def is_stopped(counter: NodeCounter) -> bool:
-    """Whether the time is up. Work within one node asks this, which leaves node counts alone."""
+    """Whether the search has been told to stop. Slow work inside one node should ask this."""
     return poll(counter) != 0
 
 
 @jit
 def exhausted(counter: NodeCounter) -> bool:
-    """Whether the search must stop now."""
+    """Whether the search has spent its nodes or has been told to stop."""
     return counter.spent >= counter.limit or is_stopped(counter)
 
 
 def idle_counter() -> Records[NodeCounter]:
-    """A counter with nothing to spend: a search called with it only gets compiled."""
+    """A counter with no nodes to spend. Call a search with it to compile the search."""
     return allocate(NodeCounter)

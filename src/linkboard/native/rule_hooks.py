@@ -1,4 +1,4 @@
-"""The contract between a game's compiled rules and everything that plays them.
+"""The hooks through which everything plays a game's compiled rules.
 
 A game is one record in two parts. Its `Position` comes first and holds all that a step can
 change, so saving a position is one short copy. Its `State` adds the board's tables and work
@@ -18,17 +18,29 @@ from linkboard.native.structs import I8, I32, I64, Array, Flag, Marked, marker_o
 
 SWAP = -1
 NO_STEP = -64
-"""Below the code of any word."""
+"""Stands for no step at all. It is below the code of any word."""
 
-# A result is the winning colour, 0 or 1, or one of these. Only a setup can be BOTH_WON.
-ONGOING, DRAWN, CUT_SHORT, BOTH_WON = -1, 2, 3, 4
+# A result is the winning colour, 0 or 1, or one of these.
+ONGOING = -1
+DRAWN = 2
+CUT_SHORT = 3
+"""The game reached its limit of steps."""
+BOTH_WON = 4
+"""Only a setup can have this result."""
 
-# A game numbers its own reasons from 2, and its own phases from 1 to 7.
-BY_DRAW, BY_LIMIT = 0, 1
+# The reasons for a result. A game numbers its own from 2.
+BY_DRAW = 0
+BY_LIMIT = 1
+
 PLAY = 0
+"""The phase of ordinary play. A game numbers its other phases from 1 to 7."""
 
-# The pie rule: not in force, due after the turn in progress, or open to the mover now.
-PIE_OFF, PIE_COMING, PIE_OPEN = range(3)
+PIE_OFF = 0
+"""The pie rule is not in force, or its moment has passed."""
+PIE_COMING = 1
+"""The other player may swap after the turn in progress."""
+PIE_OPEN = 2
+"""The mover may swap now."""
 
 MAX_STEPS = 2048
 """More than the legal steps of any position."""
@@ -48,13 +60,13 @@ class Position(Marked):
 
 
 class State(Position):
-    """What every game's state has besides its position."""
+    """What every game's state has besides its position: the state of its random numbers."""
 
     seed: I64
 
 
 class StepList:
-    """Steps on offer. `weights` and `complete` mean something only for an engine's candidates."""
+    """A list of steps. `weights` and `complete` are set only by the hooks in `advice.py`."""
 
     count: I32
     complete: Flag
@@ -72,7 +84,7 @@ def implements(target: Callable[..., object], state_type: type[State]) -> Callab
 
 @required_hook
 def list_steps(state: State, out: StepList) -> None:
-    """`add` each legal step but `swap`. The game is not over."""
+    """`add` each legal step except `swap`. This is never called once the game is over."""
 
 
 @required_hook
@@ -100,25 +112,25 @@ def list_stones(state: State, color: int, out: StepList) -> None:
 
 @hook
 def turn_key(state: State) -> int:
-    """A small number for whatever, beyond the stones and the common fields, affects play."""
+    """A small number for all that affects play besides the stones and the fields of `Position`."""
     return 0
 
 
 @hook
 def is_bidding(state: State) -> bool:
-    """Whether the game's own rules may yet exchange the colours, as its `Phase` says too."""
+    """Whether the game's own rules may yet exchange the colours. Its `Phase` must agree."""
     return False
 
 
 @hook
 def is_settled(state: State) -> bool:
-    """Whether the `verdict` is certain and is only being played out, as its `Phase` says too."""
+    """Whether the `verdict` is certain and is only being played out. Its `Phase` must agree."""
     return False
 
 
 @hook
 def unwind(state: State, earlier: Position) -> None:
-    """Take back changes to tables that are too large to keep in the position."""
+    """Before `restore`, take back changes to tables that are too large to be in the position."""
 
 
 @hook
@@ -132,13 +144,16 @@ def playout(state: State, spare: StepList) -> int:
 
 @hook
 def playout_changes_position(state: State) -> bool:
-    """If not, a run of playouts need not restore it."""
+    """Whether `playout` changes the position. If not, a run of playouts need not restore it."""
     return True
 
 
 @hook
 def describe_more(state: State, squares: Array, planes: Array) -> None:
-    """Fill the `Ruleset.own_planes` of an observation. `squares` is each cell's place on one."""
+    """Fill the game's own planes of an observation, which `Ruleset.own_planes` counts.
+
+    `squares` gives each cell's index within a plane.
+    """
 
 
 # What rules call.
@@ -153,7 +168,7 @@ def add(out: StepList, step: int) -> None:
 
 @jit
 def hash_stone(state: State, cell: int, color: int) -> None:
-    """Fold a stone into the position's key, or out of it."""
+    """Add a stone to the position's key, or take it out if it is already there."""
     state.stones_key ^= mix(2 * cell + color)
 
 
@@ -212,11 +227,18 @@ def mover(state: State) -> int:
     return state.color ^ state.swapped
 
 
+@inline
+def turn_word(state: State) -> int:
+    """All that affects play besides the stones, packed into one word."""
+    # The colour takes one bit, the pie rule two, and the phase three.
+    return state.color | (state.pie << 1) | (state.phase << 3) | (turn_key(state) << 6)
+
+
 @jit
 def position_key(state: State) -> int:
     """A hash that is equal for positions that play alike, whichever player holds which colour."""
-    turn = state.color | state.pie << 1 | state.phase << 3 | turn_key(state) << 6
-    return state.stones_key ^ mix(~turn)
+    # Inverted, the word is negative, and so differs from all that `hash_stone` mixes.
+    return state.stones_key ^ mix(~turn_word(state))
 
 
 @inline

@@ -1,4 +1,8 @@
-"""NumPy record types written as annotated classes, so that mypy checks compiled code too."""
+"""NumPy record types written as annotated classes, so that mypy checks compiled code too.
+
+Such a class is called a struct. It is never instantiated: `allocate` makes an array of records
+with its fields, and compiled code reads and writes those as attributes.
+"""
 
 import functools
 import inspect
@@ -9,6 +13,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 T = TypeVar("T")
+
+# No name in Python can end in this, so no declared field is taken for a marker.
+_MARKER_SUFFIX = "@"
 
 I8: TypeAlias = Annotated[int, "i1"]
 I16: TypeAlias = Annotated[int, "i2"]
@@ -26,19 +33,21 @@ class Records(list[T]):
 
 
 class Marked:
-    """A struct whose every class ends in a uniquely named word.
+    """A struct in which the fields of each class are followed by a marker, named after the class.
 
-    Numba tells record types apart by layout alone, so without it two games could share rules.
-    It also ends each class on a word, which makes a base's record a prefix of its subclass's.
+    Numba tells record types apart by their fields alone, so without markers two games could share
+    rules. Hooks find a game's implementation by them. A marker is a 64-bit word, so it also pads
+    its class, which makes a base's record a prefix of its subclass's.
     """
 
 
 def _field(name: str, hint: Any) -> tuple[Any, ...]:
+    """A field as `np.dtype` takes it. The hint is a struct, or `Annotated` with item and shape."""
     if hasattr(np.record, name):
         raise TypeError(f"{name} cannot be a field: Python would read NumPy's attribute instead")
     if isinstance(hint, type):
         return name, dtype_of(hint)
-    item, *shape = get_args(hint)[1:]
+    _type_for_mypy, item, *shape = get_args(hint)
     if isinstance(item, type):
         return name, dtype_of(item), tuple(shape)
     if np.dtype(item).kind == "u":
@@ -48,27 +57,27 @@ def _field(name: str, hint: Any) -> tuple[Any, ...]:
 
 def marker_of(struct: type) -> str:
     """A field name that only this struct has."""
-    return f"{struct.__module__}.{struct.__qualname__}@"
+    return f"{struct.__module__}.{struct.__qualname__}{_MARKER_SUFFIX}"
 
 
 def is_marker(field: str) -> bool:
     """Whether a field's name came from `marker_of`."""
-    return "@" in field
+    return field.endswith(_MARKER_SUFFIX)
 
 
 def class_in(marker: str) -> str:
     """The full name of the struct that a marker stands for."""
-    return marker.partition("@")[0]
+    return marker.removesuffix(_MARKER_SUFFIX)
 
 
 def _dtype_of(struct: type) -> np.dtype[np.void]:
     """The record type of a class: the fields of its bases, last base first, then its own."""
     fields = []
-    for layer in reversed(struct.__mro__):
-        hints = inspect.get_annotations(layer)
+    for base in reversed(struct.__mro__):
+        hints = inspect.get_annotations(base)
         fields += [_field(name, hint) for name, hint in hints.items()]
-        if issubclass(layer, Marked) and layer is not Marked:
-            fields.append((marker_of(layer), "i8"))
+        if issubclass(base, Marked) and base is not Marked:
+            fields.append((marker_of(base), "i8"))
     return np.dtype((np.record, fields), align=True)
 
 

@@ -25,7 +25,7 @@ def _resolve_call_once(function: Any, context: Any, arguments: tuple[Any, ...]) 
 def _get_call_type(function: Any, context: Any, arguments: Any, keywords: Any) -> Any:
     """Numba tries dozens of templates whenever it meets `a + b`. For our code it does so once.
 
-    Other code is unaffected: it is told from ours by its use of Numba's runtime.
+    Code that uses Numba's runtime, as other libraries' does, is typed as before.
     """
     flags = targetconfig.ConfigStack.top_or_none()
     if keywords or flags is None or flags.nrt:
