@@ -4,6 +4,7 @@
 |---|---|
 | `dispatchers` | The objects that stand for compiled functions, and the choice of a hook's form |
 | `pipeline` | From one function's bytecode to LLVM IR |
+| `lowering` | Shorter IR than Numba's for the commonest operations |
 | `linking` | From IR to machine code in memory |
 | `stored_code` | Machine code on the disk |
 | `vector_type` | A type for LLVM's vectors |
@@ -19,9 +20,11 @@ Before allowing a new version of Numba:
    does, the patch is lost in silence.
 3. `pipeline.py`: compare the list of passes with `DefaultPassBuilder` in `numba.core.compiler`,
    and look for a new pass that typing or lowering depends on.
-4. `linking.py`: compare with `CPUCodeLibrary.finalize` in `numba.core.codegen`.
-5. `dispatchers.py` and `stored_code.py`: compare with `Dispatcher.compile` in
+4. `lowering.py`: check that Numba's `Lower` still has the methods that are overridden, and that
+   arrays and range iterators have the same members. `tests/test_lowering.py` tries each case.
+5. `linking.py`: compare with `CPUCodeLibrary.finalize` in `numba.core.codegen`.
+6. `dispatchers.py` and `stored_code.py`: compare with `Dispatcher.compile` in
    `numba.core.dispatcher`, and with `CompileResult._rebuild`.
-6. Compare the output of `benchmarks/seeded_searches.py`, and the rates and the times of a first
+7. Compare the output of `benchmarks/seeded_searches.py`, and the rates and the times of a first
    move in `benchmarks/speed.py`, before and after.
 """

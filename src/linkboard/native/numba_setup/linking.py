@@ -16,10 +16,10 @@ from llvmlite import binding
 from numba.core import codegen
 from numba.core.runtime import rtsys
 
-_LARGE_INSTRUCTIONS = 1500
+_LARGE_INSTRUCTIONS = 900
 """A function is large if it and the IR that it would copy have more instructions than this.
 
-Below about 1,000, the calls begin to slow the searches. Above about 3,000, compiles get slower.
+With a lower bound, more calls cannot be inlined. With a higher one, more code is compiled twice.
 """
 
 

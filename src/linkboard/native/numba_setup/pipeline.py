@@ -13,6 +13,7 @@ from numba.core.extending import intrinsic
 from numba.cpython import builtins
 
 from linkboard.native.numba_setup.linking import Library
+from linkboard.native.numba_setup.lowering import Lower
 
 
 def _extreme(is_better: Any) -> Any:
@@ -53,6 +54,12 @@ class _Passes(compiler_machinery.PassManager):  # type: ignore[misc]
         step.run_pass(state)
 
 
+@compiler_machinery.register_pass(mutates_CFG=True, analysis_only=False)
+class _Lowering(typed_passes.BaseNativeLowering):  # type: ignore[misc]
+    _name = "linkboard_lowering"
+    lowering_class = Lower
+
+
 _PASSES = (
     untyped_passes.TranslateByteCode,
     untyped_passes.FixupArgs,
@@ -61,7 +68,7 @@ _PASSES = (
     untyped_passes.ReconstructSSA,
     typed_passes.NopythonTypeInference,
     typed_passes.PreLowerStripPhis,
-    typed_passes.NativeLowering,
+    _Lowering,
     typed_passes.NoPythonBackend,
 )
 
