@@ -4,7 +4,7 @@ import os
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 import numpy as np
 import pytest
@@ -37,9 +37,14 @@ print(sum(entries.key_of.stats.cache_hits.values()))
 """
 
 
+class ToyRun(NamedTuple):
+    keys: list[int]
+    cache_hits: int
+
+
 @pytest.fixture
 def keys(tmp_path):
-    """Run two toy games with the same layout in a new process: their keys, and the cache hits."""
+    """Runs toy games, which have the same layout but different rules, in a new process."""
     for answer, name in enumerate("ab"):
         (tmp_path / f"toy_{name}").mkdir()
         (tmp_path / f"toy_{name}/rules.py").write_text(TOY.format(name=name))
@@ -57,38 +62,39 @@ def keys(tmp_path):
         )
         assert done.returncode == 0, done.stderr
         *found, hits = map(int, done.stdout.split())
-        return found, hits
+        return ToyRun(found, hits)
 
     return run
 
 
 def test_games_with_the_same_layout_keep_their_own_rules(keys):
-    (first, second), _ = keys("a", "b")
+    first, second = keys("a", "b").keys
     assert first != second
 
 
 def test_games_compiled_at_once_by_separate_processes_load_together(keys):
     with ThreadPoolExecutor() as pool:
-        (first, _), (second, _), (again, _) = pool.map(keys, "aba")
+        first, second, again = (run.keys for run in pool.map(keys, ["a", "b", "a"]))
     assert first == again != second
-    assert keys("a", "b") == (first + second, 2)
+    assert keys("a", "b") == ToyRun(first + second, cache_hits=2)
 
 
 def test_the_cache_sees_an_edit_to_another_file_and_the_bounds_flag(keys, tmp_path):
-    before, _ = keys("a")
-    assert keys("a", NUMBA_BOUNDSCHECK=1) == (before, 0)
+    before = keys("a").keys
+    assert keys("a", NUMBA_BOUNDSCHECK=1) == ToyRun(before, cache_hits=0)
     (tmp_path / "toy_a/constants.py").write_text("ANSWER = 5")
-    after, hits = keys("a")
-    assert (after != before, hits) == (True, 0)
+    after = keys("a")
+    assert after.keys != before
+    assert after.cache_hits == 0
 
 
 def test_a_damaged_or_unwritable_cache_is_survived(keys, tmp_path):
-    expected, _ = keys("a")
+    expected = keys("a").keys
     (stored,) = (tmp_path / "cache").rglob("*.bin")
     stored.write_bytes(stored.read_bytes()[:-99] + bytes(99))
-    assert keys("a") == (expected, 0)
-    assert keys("a") == (expected, 1)
-    assert keys("a", cache="toy_a/rules.py/cache") == (expected, 0)
+    assert keys("a") == ToyRun(expected, cache_hits=0)
+    assert keys("a") == ToyRun(expected, cache_hits=1)
+    assert keys("a", cache="toy_a/rules.py/cache") == ToyRun(expected, cache_hits=0)
 
 
 class Toy(rule_hooks.State):
@@ -198,9 +204,11 @@ def test_calls_at_any_depth_of_a_compile_take_no_new_memory(monkeypatch):
     import resource
 
     def call_often(depth):
-        for _ in range(1000 * bool(depth)):
+        if depth == 0:
+            return
+        for _ in range(1000):
             call_often(0)
-        return depth and call_often(depth - 1)
+        call_often(depth - 1)
 
     def count_faults(*_):
         before = resource.getrusage(resource.RUSAGE_THREAD).ru_minflt
@@ -254,9 +262,15 @@ import linkboard as lb
 from linkboard.engine.compiling import compile_engine
 from numba.core.dispatcher import Dispatcher
 
-game, compile = lb.Game(sys.argv[1]), Dispatcher.compile
+compile_quietly = Dispatcher.compile
+
+def compile_and_print(dispatcher, signature):
+    print(dispatcher.__name__)
+    return compile_quietly(dispatcher, signature)
+
+game = lb.Game(sys.argv[1])
 compile_engine(game)
-Dispatcher.compile = lambda self, types: print(self.__name__) or compile(self, types)
+Dispatcher.compile = compile_and_print
 while game.outcome is None:
     game.play(lb.analyze(game, nodes=300).best)
 """

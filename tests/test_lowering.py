@@ -23,7 +23,7 @@ class Item:
 class Tables:
     first: I8
     cube: Annotated[Array, "i2", 2, 3, 4]
-    marks: Annotated[Array, "?", 5]
+    marks: Annotated[Array, "i1", 5]
     parts: Annotated[Array, Item, 3]
 
 

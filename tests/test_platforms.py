@@ -22,7 +22,8 @@ FULL_FLUSH = 51
 
 @pytest.mark.parametrize(("drive_has_it", "expected"), [(True, [FULL_FLUSH]), (False, ["fsync"])])
 def test_macos_flushes_the_drives_own_cache(drive_has_it, expected, tmp_path, monkeypatch):
-    fcntl, calls = pytest.importorskip("fcntl"), []
+    fcntl = pytest.importorskip("fcntl")
+    calls = []
 
     def control(_file, request):
         if not drive_has_it:
@@ -34,7 +35,8 @@ def test_macos_flushes_the_drives_own_cache(drive_has_it, expected, tmp_path, mo
     monkeypatch.setattr(fcntl, "fcntl", control)
     monkeypatch.setattr(os, "fsync", lambda _file: calls.append("fsync"))
     write_atomically(tmp_path / "game.lbr", b"a1")
-    assert (calls, (tmp_path / "game.lbr").read_bytes()) == (expected, b"a1")
+    assert calls == expected
+    assert (tmp_path / "game.lbr").read_bytes() == b"a1"
 
 
 @pytest.mark.parametrize(("platform", "size"), [("win32", 61), ("linux", 128)])
@@ -47,6 +49,8 @@ def test_windows_gets_no_more_workers_than_it_can_wait_for(platform, size, monke
 
 def test_every_possessive_group_gives_back_a_repeat_that_fails():
     assert re.match(rf"(?:ab?c{OR_STOP})*+", "acab")[0] == "ac"
+    # Early builds of 3.11 keep what a failed repeat has matched, unless it ends in OR_STOP.
+    # This finds the end of a possessive group that does not.
     unguarded = re.compile(r"(?<!\{OR_STOP\})(?<!\\)\)(?:[*+?]|\{[{}0-9,]+\})\+")
     sources = (ROOT / "src").rglob("*.py")
     assert [path.name for path in sources if unguarded.search(path.read_text("utf-8"))] == []
@@ -59,8 +63,15 @@ def test_rules_for_windows_on_arm_call_its_stack_probe_directly(monkeypatch):
     monkeypatch.setattr(binding, "get_host_cpu_name", lambda: "generic")
     monkeypatch.setattr(binding, "get_host_cpu_features", binding.FeatureMap)
     machine = machine_code._target_machine()
-    text = "declare void @f(ptr) define void @g() {%a = alloca [9999 x i64] call void @f(ptr %a)"
-    assembly = machine.emit_assembly(machine_code._parse(text + " ret void}", machine))
+    with_a_large_frame = """
+        declare void @use(ptr)
+        define void @run() {
+            %words = alloca [9999 x i64]
+            call void @use(ptr %words)
+            ret void
+        }
+    """
+    assembly = machine.emit_assembly(machine_code._parse(with_a_large_frame, machine))
     assert re.findall(r"(\w+)\t.*__chkstk", assembly) == ["bl"]
 
 

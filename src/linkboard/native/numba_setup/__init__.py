@@ -14,14 +14,14 @@ A change to the code of this package, unlike one to its comments, recompiles eve
 
 Before allowing a new version of Numba:
 
-1. Run `tests/test_compiling.py` and `tests/test_cache_keys.py`. Most changes to the names that
-   are used here fail there at once.
+1. Run `test_compiling.py`, `test_cache_keys.py` and `test_lowering.py` in `tests/`. Most changes
+   to the names that are used here fail there at once.
 2. `patches.py`: check that Numba still reads each of the names that are replaced. If it no longer
    does, the patch is lost in silence.
 3. `pipeline.py`: compare the list of passes with `DefaultPassBuilder` in `numba.core.compiler`,
    and look for a new pass that typing or lowering depends on.
 4. `lowering.py`: check that Numba's `Lower` still has the methods that are overridden, and that
-   arrays and range iterators have the same members. `tests/test_lowering.py` tries each case.
+   arrays and range iterators have the same members.
 5. `linking.py`: compare with `CPUCodeLibrary.finalize` in `numba.core.codegen`.
 6. `dispatchers.py` and `stored_code.py`: compare with `Dispatcher.compile` in
    `numba.core.dispatcher`, and with `CompileResult._rebuild`.
