@@ -16,10 +16,10 @@ from llvmlite import binding
 from numba.core import codegen
 from numba.core.runtime import rtsys
 
-_LARGE_INSTRUCTIONS = 900
+_LARGE_INSTRUCTIONS = 1500
 """A function is large if it and the IR that it would copy have more instructions than this.
 
-With a lower bound, more calls cannot be inlined. With a higher one, more code is compiled twice.
+At 900, some searches run 4% slower. The higher it is, the more code is compiled more than once.
 """
 
 
