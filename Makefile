@@ -15,12 +15,13 @@ test: .venv/test-installed
 test-all: .venv/dev-installed
 	$(PYTEST) $(ARGS)
 
-# tsc needs Node, which nothing else does.
+# The last two steps need Node, which nothing else does.
 lint: .venv/dev-installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	$(BIN)/python tools/api_types.py
 	npx --yes --package typescript@5 tsc -p tsconfig.json
 
 bench: .venv/dev-installed
