@@ -25,6 +25,20 @@ def _forget_plugins():
     catalog._loaded.clear()
 
 
+def pytest_ignore_collect(collection_path, config):
+    """A file whose tests all need the extras imports them at its top, so it is not even read."""
+    if "not extras" in config.option.markexpr and collection_path.match("test_*.py"):
+        return "pytestmark = pytest.mark.extras" in collection_path.read_text("utf-8") or None
+    return None
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "browser" in item.fixturenames:
+            item.add_marker("extras")
+
+
 def pytest_terminal_summary(terminalreporter):
     skipped = terminalreporter.stats.get("skipped", [])
     count = sum(NOT_INSTALLED in str(report.longrepr) for report in skipped)

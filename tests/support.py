@@ -26,13 +26,12 @@ posix_only = pytest.mark.skipif(os.name != "posix", reason="sends SIGKILL")
 
 
 def on(spec, *values, label=None):
-    """A test's parameters, sent to the worker that has this game, so that it compiles just once."""
-    name = spec.partition(":")[0].replace("tangle", "strands")
-    return pytest.param(spec, *values, id=label or spec[:60], marks=pytest.mark.xdist_group(name))
+    """A test's parameters, named after their game."""
+    return pytest.param(spec, *values, id=label or spec[:60])
 
 
 def every_game(test):
-    return pytest.mark.parametrize("name", [on(name) for name in NAMES])(test)
+    return pytest.mark.parametrize("name", NAMES)(test)
 
 
 def cases(kind, name):

@@ -23,10 +23,11 @@ BOARDS = [
     on("strands:size=4"),
     on("tangle"),
     on("hex:size=4"),
-    pytest.param(f"{Y}:size=4", id="y", marks=pytest.mark.xdist_group("designed")),
+    pytest.param(f"{Y}:size=4", id="y"),
 ]
 
 
+@pytest.mark.extras
 @pytest.mark.parametrize("game", BOARDS)
 def test_the_stages_leave_nothing_to_compile(game, tmp_path):
     done = python("-m", "tests.use_everything", game, tmp_path, cwd=ROOT)
@@ -34,7 +35,6 @@ def test_the_stages_leave_nothing_to_compile(game, tmp_path):
     assert json.loads(done.stdout) == []
 
 
-@pytest.mark.xdist_group("designed")
 def test_a_designers_file_is_compiled_by_its_path_or_as_a_plugin():
     for arguments in ([Y], ["y", "--plugin", Y]):
         done = command("compile", *arguments)
@@ -43,7 +43,6 @@ def test_a_designers_file_is_compiled_by_its_path_or_as_a_plugin():
     assert all(is_noted("y", stage) for stage in Stage)
 
 
-@pytest.mark.xdist_group("span")
 def test_compile_does_not_trust_the_notes(tmp_path):
     assert command("compile", "span").returncode == 0
     copy = shutil.copytree(cache.cache_folder(), tmp_path / cache.cache_folder().name)

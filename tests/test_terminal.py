@@ -11,8 +11,6 @@ from linkboard.records.files import can_be_rewritten
 from linkboard.records.record import record_of
 from tests.support import ROOT, command, played, posix_only, start
 
-pytestmark = pytest.mark.xdist_group("hex")
-
 
 def kept(tmp_path):
     return [lb.read_record(path).game.steps for path in (tmp_path / "data").glob("*.lbr")]

@@ -3,7 +3,6 @@ import random
 import re
 import sys
 
-import pyspiel
 import pytest
 from open_spiel.python.bots.gtp import GTPBot
 
@@ -14,7 +13,6 @@ from linkboard.adapters.gtp.server import Session, serve
 from linkboard.engine.players import SearchBot
 from tests.support import every_game, played
 
-pytestmark = pytest.mark.xdist_group("hex")
 REQUIRED = """protocol_version name version known_command list_commands quit
 boardsize clear_board komi play genmove"""
 
@@ -192,7 +190,10 @@ def test_junk_gets_an_answer_and_never_a_crash(name):
     assert (len(answers), {answer[0] for answer in answers}) == (150, {"=", "?"})
 
 
+@pytest.mark.extras
 def test_openspiels_client_plays_our_engine():
+    import pyspiel
+
     rules, rng = pyspiel.load_game("hex", {"board_size": 7}), random.Random(0)
     bot = GTPBot(
         rules, [sys.executable, "-m", "linkboard", "gtp", "hex:swap=off", "--player", "level=4"]

@@ -8,7 +8,6 @@ import linkboard as lb
 from linkboard.adapters.gtp.client import GtpBot
 from tests.support import played
 
-pytestmark = pytest.mark.xdist_group("hex")
 PROGRAM = Path(__file__).with_name("hex_program.py")
 
 

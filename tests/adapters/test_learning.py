@@ -6,7 +6,6 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
-import pyspiel
 import pytest
 from open_spiel.python.algorithms import mcts
 from pettingzoo.test import api_test, seed_test
@@ -32,8 +31,11 @@ def test_pettingzoos_own_tests(name):
     seed_test(lambda: lb.pettingzoo_env(name), num_cycles=30)
 
 
+@pytest.mark.extras
 @every_game
 def test_openspiels_own_test_and_its_tree_search(name):
+    import pyspiel
+
     assert f"linkboard_{name}" in lb.register_openspiel()
     rules = pyspiel.load_game(f"linkboard_{name}")
     pyspiel.random_sim_test(rules, num_sims=2, serialize=True, verbose=False)
@@ -44,7 +46,6 @@ def test_openspiels_own_test_and_its_tree_search(name):
     assert len(state.game.steps) == state.move_number() > 1
 
 
-@pytest.mark.xdist_group("hex")
 def test_a_pettingzoo_environment_can_be_copied_in_the_middle_of_a_game():
     env = lb.pettingzoo_env("hex:size=3")
     env.reset()
@@ -54,7 +55,10 @@ def test_a_pettingzoo_environment_can_be_copied_in_the_middle_of_a_game():
         assert (other.unwrapped.game.steps, env.unwrapped.game.steps) == (["b2", "a1"], ["b2"])
 
 
+@pytest.mark.extras
 def test_openspiel_takes_options_and_rewards_players_not_colours():
+    import pyspiel
+
     lb.register_openspiel()
     state = pyspiel.load_game("linkboard_hex(size=2)").new_initial_state()
     for step in ("a1", "swap", "b1", "a2"):
@@ -62,7 +66,6 @@ def test_openspiel_takes_options_and_rewards_players_not_colours():
     assert state.returns() == [-1, 1]
 
 
-@pytest.mark.xdist_group("hex")
 def test_of_threads_that_make_one_step_in_a_batch_only_one_does():
     env = lb.BatchEnv("hex:swap=off", 20_000)
 
@@ -106,7 +109,6 @@ def test_a_batch_agrees_with_single_environments_at_every_step(spec):
     assert ended >= 4
 
 
-@pytest.mark.xdist_group("hex")
 @pytest.mark.parametrize("actions", [[0, 1], [1, 99], [1, -1], [1], [1.0, 1.0], None, [[1], 1]])
 def test_a_bad_batch_of_actions_changes_nothing(actions):
     env = lb.BatchEnv("hex:size=3", 2)
@@ -125,7 +127,6 @@ def test_a_missing_extra_gives_the_line_that_installs_it(module, extra, monkeypa
         lb.pettingzoo_env("hex") if extra == "pettingzoo" else lb.register_openspiel()
 
 
-@pytest.mark.xdist_group("andantino")
 def test_the_example_bot_beats_a_random_player():
     bot = f"{ROOT / 'examples/my_bot.py'}:MyBot"
     done = command(
@@ -134,14 +135,12 @@ def test_the_example_bot_beats_a_random_player():
     assert "6 won" in done.stdout
 
 
-@pytest.mark.xdist_group("hex")
 def test_the_example_search_is_better_for_its_own_evaluator():
     done = python(ROOT / "examples/own_search.py", OPENBLAS_NUM_THREADS=1)
     lower_bounds = [int(low) for low in re.findall(r"\((\d+)% to", done.stdout)]
     assert [low > 50 for low in lower_bounds] == [True, True], done
 
 
-@pytest.mark.xdist_group("span")
 def test_the_example_span_player_learns():
     lines = python(ROOT / "examples/train_span.py", OPENBLAS_NUM_THREADS=1).stdout.splitlines()
     before, after = (float(line.split("%")[0].split()[-1]) for line in lines)

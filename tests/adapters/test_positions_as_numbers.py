@@ -4,7 +4,6 @@ import pickle
 import random
 
 import numpy as np
-import pyspiel
 import pytest
 
 import linkboard as lb
@@ -92,7 +91,6 @@ def test_a_symmetry_turns_observations_and_masks_as_the_turned_game_has_them(spe
         assert turned.outcome == game.outcome
 
 
-@pytest.mark.xdist_group("andantino")
 def test_unbounded_andantino_is_seen_on_the_environments_board():
     game, bounded = (played(spec, "0,0 1,0 0,1") for spec in ("andantino", "andantino:size=10"))
     batch = lb.BatchEnv("andantino", 1).load([game])
@@ -103,7 +101,6 @@ def test_unbounded_andantino_is_seen_on_the_environments_board():
         lb.Game("andantino", setup={"white": ["9,0"], "black": ["10,0"]}).observation()
 
 
-@pytest.mark.xdist_group("hex")
 def test_a_bad_load_changes_nothing():
     env, good = lb.BatchEnv("hex:size=2", 2), played("hex:size=2", "a1")
     env.load([good, good])
@@ -121,9 +118,11 @@ def test_a_bad_load_changes_nothing():
     assert (good.steps, env.reset().observations[:, :2].sum()) == (["a1"], 0)
 
 
-@pytest.mark.xdist_group("hex")
+@pytest.mark.extras
 @pytest.mark.parametrize("player_plane", [False, True])
 def test_by_default_the_player_plane_tells_openspiel_who_has_swapped(player_plane):
+    import pyspiel
+
     lb.register_openspiel()
     rules = pyspiel.load_game(
         "linkboard_hex", {"size": 3} | ({} if player_plane else {"player_plane": False})

@@ -6,7 +6,6 @@ import socket
 from urllib.parse import urlsplit
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
 
 from tests.app.tables import connect
 from tests.support import NOT_INSTALLED, start
@@ -79,6 +78,8 @@ def tls_port():
 
 @pytest.fixture(scope="session")
 def browser(tls_port):
+    from playwright.sync_api import expect, sync_playwright
+
     with sync_playwright() as playwright:
         own = os.environ.get("LINKBOARD_BROWSER")
         found = program(own, HEADLESS_SHELL, playwright.chromium.executable_path, *BROWSERS)

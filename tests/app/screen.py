@@ -3,8 +3,6 @@
 import secrets
 from urllib.parse import parse_qs, urljoin, urlsplit
 
-from playwright.sync_api import expect
-
 from tests.support import played
 
 LAPTOP = {"viewport": {"width": 1366, "height": 657}}
@@ -27,6 +25,13 @@ _SLOW_REPLIES = """{
     const later = (reply) => new Promise((resolve) => setTimeout(resolve, 400, reply));
     window.fetch = (...parts) => prompt(...parts).then(later);
 }"""
+
+
+def expect(target):
+    """Playwright's own. It is imported late, so that the other tests of a file do without it."""
+    from playwright import sync_api
+
+    return sync_api.expect(target)
 
 
 def call(page, route, body=None):

@@ -1,8 +1,5 @@
 """The analysis page keeps what its user did."""
 
-import pytest
-from playwright.sync_api import expect
-
 from tests.app.conftest import port_of, serving
 from tests.app.screen import (
     LAPTOP,
@@ -12,13 +9,13 @@ from tests.app.screen import (
     answer,
     call,
     click_cell,
+    expect,
     places_of,
     question,
     seated,
     slow_down,
 )
 
-pytestmark = pytest.mark.xdist_group("hex")
 HEX = "hex:size=4,swap=off"
 RESIGNED = "(;GM[11]SZ[4]PB[Ann]PW[Bob]RE[W+R];B[a1];W[c2];B[a2])"
 
@@ -226,7 +223,6 @@ def test_a_result_is_shown_with_its_names_and_outlasts_a_new_move(open_page, ser
     expect(page.locator("#status")).to_have_text(result)
 
 
-@pytest.mark.xdist_group("strands")
 def test_a_resignation_in_the_middle_of_a_turn_outlasts_a_new_stone(open_page, server):
     game = seated(open_page(), server, "strands:size=4", "d3 g2")
     game.resign()
@@ -297,7 +293,6 @@ def test_a_late_blank_board_does_not_replace_a_pasted_game(open_page, server):
     at(page, "a1 b1")
 
 
-@pytest.mark.xdist_group("mirador")
 def test_on_a_slow_line_nothing_meant_for_one_board_is_played_on_the_next(open_page, server):
     page = open_page()
     slow_down(page)
@@ -345,7 +340,6 @@ def test_during_set_up_the_old_game_is_out_of_reach(open_page, server):
     at(page, "a1 b1")
 
 
-@pytest.mark.xdist_group("mirador")
 def test_a_position_is_set_up_by_hand_and_its_refutation_played_out(open_page, server):
     page = open_page()
     page.goto(server + "analysis.html")
@@ -365,7 +359,6 @@ def test_a_position_is_set_up_by_hand_and_its_refutation_played_out(open_page, s
     assert min(page.locator(f"#board .{role}").count() for role in ("cutter", "broken")) > 0
 
 
-@pytest.mark.xdist_group("mirador")
 def test_a_laptop_shows_many_moves_of_an_annotated_game(open_page, server):
     page = open_page(**LAPTOP)
     page.goto(f"{server}analysis.html?example=mirador")

@@ -10,8 +10,6 @@ from linkboard.server.routes.live import Heartbeat, Page
 from tests.app.tables import Table, connect, upload, visitor
 from tests.support import ROOT
 
-pytestmark = pytest.mark.xdist_group("hex")
-
 
 def test_steps_are_checked_and_a_repeat_changes_nothing(client):
     table = Table(client)

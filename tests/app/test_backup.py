@@ -16,8 +16,6 @@ from tests.app.tables import Table, connect, library, upload, visitor
 from tests.app.test_database import stored
 from tests.support import here
 
-pytestmark = pytest.mark.xdist_group("hex")
-
 
 @pytest.fixture
 def data(tmp_path):

@@ -5,14 +5,12 @@ import sqlite3
 import time
 
 import pytest
-from playwright.sync_api import expect
 
 from linkboard.server.database import FILE_NAME
 from linkboard.server.table import DAY
-from tests.app.screen import friends
+from tests.app.screen import expect, friends
 from tests.app.tables import Table, connect, library
 
-pytestmark = pytest.mark.xdist_group("hex")
 FAST = {"initial": 100, "increment": 10}
 
 
@@ -72,7 +70,6 @@ def test_a_takeback_into_the_free_turns_stops_the_clocks(client, clock):
     assert table.read()["outcome"] is None
 
 
-@pytest.mark.xdist_group("strands")
 def test_a_first_turn_of_several_stones_is_free_to_its_end(client, clock):
     table = timed(client, FAST, "strands:size=4")
     clock.play(table, "d3 g2 g3 f1", 500)

@@ -3,13 +3,13 @@
 import random
 
 import pytest
-from playwright.sync_api import expect
 
 from tests.app.screen import (
     LAPTOP,
     PHONE,
     SMALL_PHONE,
     answer,
+    expect,
     friends,
     question,
     seated,
@@ -17,7 +17,6 @@ from tests.app.screen import (
 )
 from tests.support import ANNOTATED, every_game
 
-pytestmark = pytest.mark.xdist_group("mirador")
 any_device = pytest.mark.parametrize("device", [LAPTOP, PHONE], ids=["laptop", "phone"])
 # Green's chain would stand a challenge after the first of these, and not after the second.
 SOUND = "e13 a1 j14 z26 q14 a26 v13 z1"
@@ -162,7 +161,6 @@ def test_a_second_tap_only_corrects_the_preview(open_page, server):
     assert screen.state()["steps"] == ["h20"]
 
 
-@pytest.mark.xdist_group("hex")
 def test_the_keys_play_too(open_page, server):
     screen = seated(open_page(), server, "hex:size=5")
     screen.page.focus("#board")
@@ -172,7 +170,6 @@ def test_the_keys_play_too(open_page, server):
     assert screen.state()["steps"] == ["d3"]
 
 
-@pytest.mark.xdist_group("hex")
 def test_a_click_made_while_ones_step_is_on_its_way_is_not_played_for_the_other(open_page, server):
     page = open_page()
     slow_down(page)

@@ -20,7 +20,6 @@ from tests.app.tables import visitor
 from tests.app.test_pool import on_the_loop
 from tests.support import start
 
-pytestmark = pytest.mark.xdist_group("hex")
 CLUB, ELSEWHERE = "192.0.2.1", "198.51.100.1"
 ANN, EVE = Client(CLUB, "ann"), Client(CLUB, "eve")
 FILES, FLOOD = 1024, 1100

@@ -11,8 +11,6 @@ from linkboard.server.database import FILE_NAME
 from tests.app.tables import Table, connect, library, visitor
 from tests.support import ROOT
 
-pytestmark = pytest.mark.xdist_group("hex")
-
 
 def stored(folder):
     return contextlib.closing(sqlite3.connect(folder / FILE_NAME))

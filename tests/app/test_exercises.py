@@ -3,11 +3,10 @@
 from collections import Counter
 
 import pytest
-from playwright.sync_api import expect
 
 from linkboard.catalog.exercises import lessons_of, puzzles_of
 from linkboard.coach import puzzles
-from tests.app.screen import STONES, call, click_cell, place_on
+from tests.app.screen import STONES, call, click_cell, expect, place_on
 from tests.plain import referee_for
 from tests.plain.challenge import can_break
 from tests.support import every_game, on, played
@@ -47,7 +46,6 @@ def test_a_lesson_page_and_a_puzzle_play_to_their_ends(name, open_page, server):
         expect(page.locator("#praise")).not_to_be_empty()
 
 
-@pytest.mark.xdist_group("mirador")
 def test_a_lesson_says_why_a_step_is_wrong_and_takes_any_that_is_right(open_page, server):
     page = open_page()
     lesson = lessons_of("mirador")[0]
@@ -59,13 +57,11 @@ def test_a_lesson_says_why_a_step_is_wrong_and_takes_any_that_is_right(open_page
         expect(page.locator("#praise")).to_have_text(lesson.then)
 
 
-@pytest.mark.xdist_group("torus")
 def test_a_lesson_marks_the_stones_that_it_speaks_of(open_page, server):
     page = begin(open_page(), f"{server}learn.html?game=torus&page=2")
     expect(page.locator("#board .marks > g")).to_have_count(2)
 
 
-@pytest.mark.xdist_group("hex")
 def test_a_puzzle_refutes_a_losing_step_on_the_board_and_accepts_a_winning_one(open_page, server):
     page = begin(open_page(), f"{server}puzzles.html?game=hex&page=9")
     puzzle = puzzles_of("hex")[8]
@@ -101,7 +97,6 @@ def plain_after(puzzle, steps):
     return plain
 
 
-@pytest.mark.xdist_group("mirador")
 def test_a_corner_is_decided_in_every_mirador_puzzle_and_a_loss_is_played_out(client):
     tries = [(0, "x13"), (0, "x10")]
     verdicts = []
@@ -142,7 +137,6 @@ def test_a_slow_win_is_right_and_can_be_played_to_its_end(name, number, step, cl
         assert not can_break(plain, plain.color)
 
 
-@pytest.mark.xdist_group("andantino")
 def test_a_win_that_is_out_of_the_solvers_reach_is_not_called_wrong(client, monkeypatch):
     verdicts = []
     for nodes in (1, 300):
@@ -151,7 +145,6 @@ def test_a_win_that_is_out_of_the_solvers_reach_is_not_called_wrong(client, monk
     assert verdicts == ["undecided", "stopped"]
 
 
-@pytest.mark.xdist_group("hex")
 def test_a_step_with_no_proven_result_is_neither_praised_nor_called_wrong(open_page, server):
     page = begin(open_page(), f"{server}puzzles.html?game=hex&page=9")
     puzzle = puzzles_of("hex")[8]

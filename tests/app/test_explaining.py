@@ -3,14 +3,22 @@
 import re
 
 import pytest
-from playwright.sync_api import expect
 
 from linkboard import catalog
-from tests.app.screen import LAPTOP, PHONE, SMALL_PHONE, STONES, answer, friends, question, seated
+from tests.app.screen import (
+    LAPTOP,
+    PHONE,
+    SMALL_PHONE,
+    STONES,
+    answer,
+    expect,
+    friends,
+    question,
+    seated,
+)
 from tests.app.tables import upload, visitor
 from tests.support import every_game, random_game
 
-pytestmark = pytest.mark.xdist_group("hex")
 JARGON = re.compile(r"=|--|body\.|Input should|NaN|undefined|null")
 _COUNT_NOTES = """{
     window.notes = 0;
@@ -88,7 +96,6 @@ def test_the_moves_can_be_stepped_through_while_the_game_runs(open_page, server)
     assert ann.state()["steps"] == ["a1", "b1", "c1", "d1", "c3"]
 
 
-@pytest.mark.xdist_group("mirador")
 def test_a_hint_arms_its_whole_step(open_page, server):
     steps = "e13 a1 j14 z26 q14 a26"
     screen = seated(open_page(**PHONE), server, "mirador:swap=off", steps, opponent="engine")
@@ -99,7 +106,6 @@ def test_a_hint_arms_its_whole_step(open_page, server):
     assert screen.state()["steps"][6].endswith("+declare")
 
 
-@pytest.mark.xdist_group("mirador")
 def test_only_the_challenger_is_told_how_to_challenge(open_page, server):
     ann, bob = friends(open_page, server, "mirador", "e13 a1 declare")
     expect(bob.note).to_contain_text("Place as many miradors as you like")
@@ -118,7 +124,6 @@ def test_an_overlay_that_marks_the_board_adds_to_the_legend(name, client):
         assert meanings([overlay])[1] - plain, overlay
 
 
-@pytest.mark.xdist_group("mirador")
 def test_the_legend_follows_the_switches(open_page, server):
     page = seated(open_page(), server, "mirador", "e4").page
     before = page.locator("#legend li").count()
@@ -176,7 +181,6 @@ def test_in_dark_mode_both_colours_stand_out_from_what_lies_under_the_board(open
     assert strokes == ["rgb(0, 0, 0)", "rgb(255, 225, 77)"]
 
 
-@pytest.mark.xdist_group("strands")
 def test_tangles_cell_names_can_be_read_on_a_phone(open_page, server):
     screen = seated(open_page(**PHONE), server, "tangle:seed=1")
     name = screen.page.locator("#board .name").first

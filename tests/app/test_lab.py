@@ -5,12 +5,9 @@ import re
 import shutil
 import time
 
-import pytest
-from playwright.sync_api import expect
-
 import linkboard as lb
 from linkboard.server.guard import Sharing
-from tests.app.screen import answer, places_of
+from tests.app.screen import answer, expect, places_of
 from tests.app.tables import connect
 from tests.support import ROOT
 
@@ -49,7 +46,6 @@ def test_the_frozen_order_of_format_1_is_listed(tmp_path):
     assert study["order"]["total"] == 3
 
 
-@pytest.mark.xdist_group("hex")
 def test_one_study_runs_at_a_time_and_goes_on_after_a_restart(tmp_path):
     order = {"specs": ["hex:size=4"], "games": 20, "top_level": 2, "quick": True}
     with client_for(tmp_path) as client:
@@ -74,7 +70,6 @@ def test_one_study_runs_at_a_time_and_goes_on_after_a_restart(tmp_path):
     assert list((tmp_path / "studies").iterdir()) == []
 
 
-@pytest.mark.xdist_group("strands")
 def test_browser_paints_a_layout_studies_it_and_plays_it(open_page, server):
     page = open_page()
     page.goto(f"{server}lab.html")
@@ -118,7 +113,6 @@ def test_browser_paints_a_layout_studies_it_and_plays_it(open_page, server):
     expect(page.locator("#board svg")).to_contain_text("7")
 
 
-@pytest.mark.xdist_group("strands")
 def test_a_painted_layout_outlasts_a_shuffle_and_another_tab(open_page, server):
     page = open_page()
     shelf = (ROOT / "tests/frozen/shelf-1.json").read_text()

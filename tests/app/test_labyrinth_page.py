@@ -4,8 +4,6 @@ import json
 import re
 from typing import NamedTuple
 
-import pytest
-from playwright.sync_api import expect
 from pypdf import PdfReader
 
 from linkboard.catalog.tangle.boards import laid_beside, pattern_of
@@ -18,13 +16,13 @@ from tests.app.screen import (
     TO_SCREEN,
     Screen,
     answer,
+    expect,
     question,
     seated,
     slow_down,
 )
 from tests.support import ROOT
 
-pytestmark = pytest.mark.xdist_group("strands")
 API = "/api/app/labyrinth"
 
 

@@ -16,7 +16,6 @@ from linkboard.server.table import DAY
 from tests.app.tables import Table, connect, library, secret_of, upload, visitor
 from tests.app.test_database import stored, thaw
 
-pytestmark = pytest.mark.xdist_group("hex")
 SHARED = Sharing("http://localhost/")
 CLUB, ELSEWHERE = "192.0.2.1", "198.51.100.1"
 STORAGE = "/api/app/storage"

@@ -5,7 +5,6 @@ import pytest
 from linkboard.server.trees import MAX_NODES
 from tests.app.tables import upload, visitor
 
-pytestmark = pytest.mark.xdist_group("hex")
 HEX = '[Game "hex:size=3"]'
 AWKWARD = {
     "half a surrogate pair": f'{HEX} [Player1 "\\ud83d"] a1 {{\\udc00}}',

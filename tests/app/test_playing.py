@@ -3,11 +3,8 @@
 import random
 import re
 
-import pytest
-from playwright.sync_api import expect
-
 from tests.app.conftest import port_of, serving
-from tests.app.screen import PHONE, by_the_dialog, call, join
+from tests.app.screen import PHONE, by_the_dialog, call, expect, join
 from tests.app.test_warmup import forbidding_compiles
 from tests.support import ANNOTATED, NAMES, every_game, varied_step
 
@@ -46,7 +43,6 @@ def test_a_whole_game_against_the_engine(name, open_page, server):
         assert page.locator("#board .win").count() > 0
 
 
-@pytest.mark.xdist_group("mirador")
 def test_two_people_play_the_annotated_game(open_page, server):
     page = open_page()
     screen = by_the_dialog(page, server, "mirador")
@@ -65,7 +61,6 @@ def test_two_people_play_the_annotated_game(open_page, server):
     expect(page.locator("#status")).to_have_text("Blue wins by connection.")
 
 
-@pytest.mark.xdist_group("strands")
 def test_a_strands_turn_shows_its_open_cells_and_stones_left(open_page, server):
     page = open_page()
     screen = by_the_dialog(page, server, "strands")
@@ -75,7 +70,6 @@ def test_a_strands_turn_shows_its_open_cells_and_stones_left(open_page, server):
     expect(page.locator("#board .open")).to_have_count(4)
 
 
-@pytest.mark.xdist_group("andantino")
 def test_andantino_offers_a_fair_opening_and_no_other_game_keeps_its_menu(open_page, server):
     page = open_page(**PHONE)
     page.goto(f"{server}#andantino")
@@ -162,7 +156,6 @@ def sit_opposite(open_page, host, rng):
     return join(page, host.page.input_value("#link"), "<i>Bo</i>")
 
 
-@pytest.mark.xdist_group("hex")
 def test_two_browsers_play_and_a_third_watches_over_a_bad_line(open_page, server):
     rng = random.Random(1)
     watcher = open_page()
@@ -188,7 +181,6 @@ def test_two_browsers_play_and_a_third_watches_over_a_bad_line(open_page, server
         page.unroute_all(behavior="ignoreErrors")
 
 
-@pytest.mark.xdist_group("hex")
 def test_after_a_kill_the_game_goes_on_with_the_engines_turn(open_page, tmp_path):
     page = open_page()
     with serving(tmp_path) as url:
@@ -202,7 +194,6 @@ def test_after_a_kill_the_game_goes_on_with_the_engines_turn(open_page, tmp_path
         expect(page.locator("#offline")).to_be_hidden()
 
 
-@pytest.mark.xdist_group("torus")
 def test_the_tiled_torus_drags_and_a_drag_places_nothing(open_page, server):
     page = open_page()
     screen = by_the_dialog(page, server, "torus")

@@ -1,13 +1,10 @@
 """Designers' games in the browser."""
 
 import pytest
-from playwright.sync_api import expect
 
 from tests.app.conftest import port_of, server_process
-from tests.app.screen import LAPTOP, PHONE, by_the_dialog, friends, seated
+from tests.app.screen import LAPTOP, PHONE, by_the_dialog, expect, friends, seated
 from tests.plugins.files import EXAMPLES, copy_of_y
-
-pytestmark = pytest.mark.xdist_group("hex")
 
 OPTIONS = """
 class Tall(Y):

@@ -21,7 +21,6 @@ from linkboard.server.searches import unless_in_play
 from tests.app.tables import Table, upload, visitor
 from tests.support import on, played
 
-pytestmark = pytest.mark.xdist_group("hex")
 ANN, BOB, EVE = (Client("192.0.2.1", name) for name in ("ann", "bob", "eve"))
 HEX = "hex:size=5"
 

@@ -4,15 +4,12 @@ import re
 from urllib.parse import urlsplit
 
 import pytest
-from playwright.sync_api import expect
 
 import linkboard as lb
 from linkboard.server.guard import Sharing
 from tests.app.conftest import server_process
-from tests.app.screen import PHONE, Screen, answer, call, friends, join, question, seated
+from tests.app.screen import PHONE, Screen, answer, call, expect, friends, join, question, seated
 from tests.app.tables import Table, connect, library, secret_of, visitor
-
-pytestmark = pytest.mark.xdist_group("hex")
 
 
 @pytest.fixture(scope="module")

@@ -10,16 +10,14 @@ from unittest.mock import Mock
 import httpx
 import psutil
 import pytest
-from playwright.sync_api import expect
 
 from linkboard.server import listen
 from tests.app.conftest import port_of, program, server_process
 from tests.app.firefox import firefox
-from tests.app.screen import PHONE, TO_SCREEN, by_the_dialog, join, seated
+from tests.app.screen import PHONE, TO_SCREEN, by_the_dialog, expect, join, seated
 from tests.app.tables import connect
 from tests.support import ROOT, command
 
-pytestmark = pytest.mark.xdist_group("hex")
 NAME, ASCII_NAME = "spiele.bücher.test", "spiele.xn--bcher-kva.test"
 
 

@@ -26,7 +26,6 @@ from tests.app.conftest import server_process
 from tests.app.tables import Table, visitor
 from tests.support import posix_only
 
-pytestmark = pytest.mark.xdist_group("hex")
 PATIENCE = 240
 
 

@@ -1,15 +1,12 @@
 import random
 import textwrap
 
-import pytest
-
 import linkboard as lb
 from linkboard.compiler.designed_state import REMEMBERED
 from linkboard.game.game import game_with, ruleset_of, states_of
 from tests.support import ROOT
 
 EXAMPLES = ROOT / "examples" / "games"
-one_compile = pytest.mark.xdist_group("hex")
 
 
 def write_game(folder, body, board="rules.rhombus(4)", top=""):

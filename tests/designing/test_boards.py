@@ -4,7 +4,7 @@ import pytest
 
 import linkboard as lb
 from linkboard import rules
-from tests.designing.support import one_compile, write_game
+from tests.designing.support import write_game
 from tests.designing.test_helpers import HOLED, every_board
 from tests.support import random_game
 
@@ -55,7 +55,6 @@ def test_a_board_that_cannot_be_is_refused(board, cause):
         board()
 
 
-@one_compile
 @every_board
 def test_a_board_gives_its_picture_and_its_observation(board, tmp_path):
     name = lb.load_game(write_game(tmp_path, "pass", board))

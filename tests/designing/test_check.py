@@ -10,7 +10,7 @@ from linkboard.core.scene import Scene
 from linkboard.game.game import Game
 from linkboard.lab import conformance
 from linkboard.lab.conformance import check_game, settings_of
-from tests.designing.support import EXAMPLES, one_compile, write_game
+from tests.designing.support import EXAMPLES, write_game
 from tests.support import command, every_game
 
 
@@ -18,7 +18,6 @@ def failed(specs):
     return {name: breach for name, breach in check_game(specs).items() if breach}
 
 
-@one_compile
 @pytest.mark.parametrize("path", sorted(EXAMPLES.glob("*.py")), ids=lambda path: path.stem)
 def test_every_example_passes(path):
     found = check_game(settings_of(lb.load_game(path))[:2])
@@ -37,7 +36,6 @@ def test_options_that_are_left_open_are_varied_and_crossed():
     assert settings_of("hex:size=5") == ["hex:size=5,swap=on", "hex:size=5,swap=off"]
 
 
-@one_compile
 @pytest.mark.parametrize(
     ("text", "check", "problem"),
     [
@@ -71,7 +69,6 @@ def test_a_designers_mistake_fails_its_check(text, check, problem, tmp_path):
     assert problem in breaches[check].problem
 
 
-@one_compile
 @pytest.mark.parametrize(
     ("owner", "name", "broken", "check"),
     [
@@ -87,7 +84,6 @@ def test_a_fault_of_our_own_would_fail_its_check(owner, name, broken, check, mon
     assert check in [found.split()[0] for found in failed(["hex:size=3"])]
 
 
-@one_compile
 def test_the_command_exits_with_0_or_2(tmp_path):
     sound = command("check", f"{EXAMPLES / 'y.py'}:size=4")
     assert (sound.returncode, sound.stdout.count("\nok ")) == (0, 10)

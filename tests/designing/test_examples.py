@@ -1,16 +1,14 @@
 import random
 
-import pyspiel
 import pytest
 
 import linkboard as lb
 from linkboard.core.hexes import centered_rows, rows_of
 from linkboard.engine.players import bot_for
 from linkboard.game.game import scene_of, start_of, status_of, view_of
-from tests.designing.support import EXAMPLES, one_compile, write_game
+from tests.designing.support import EXAMPLES, write_game
 from tests.support import ROOT, played, random_game
 
-pytestmark = one_compile
 MOST_LINES = {"y": 30, "havannah": 60, "gonnect": 80, "misere_span": 20, "fewest_strands": 30}
 
 
@@ -38,6 +36,7 @@ def their_names(name, size):
     }
 
 
+@pytest.mark.extras
 @pytest.mark.parametrize(
     ("name", "size", "games", "reasons"),
     [
@@ -50,6 +49,8 @@ def their_names(name, size):
     ],
 )
 def test_openspiel_agrees_move_by_move(name, size, games, reasons):
+    import pyspiel
+
     start = lb.Game(f"{load(name)}:size={size},swap=off")
     theirs, ours = pyspiel.load_game(name, {"board_size": size}), their_names(name, size)
     chance, seen = random.Random(size), set()

@@ -7,10 +7,8 @@ import pytest
 
 import linkboard as lb
 from tests.designing.programs import random_program
-from tests.designing.support import one_compile, remembered, twin_of, write_game
+from tests.designing.support import remembered, twin_of, write_game
 from tests.support import EFFORT
-
-pytestmark = one_compile
 
 PROGRAMS = 12 * EFFORT
 STEPS = 30

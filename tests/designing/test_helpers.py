@@ -8,7 +8,7 @@ import pytest
 import linkboard as lb
 from linkboard import rules
 from linkboard.rules._tables import Tables
-from tests.designing.support import one_compile, play_both_ways, remembered, write_game
+from tests.designing.support import play_both_ways, remembered, write_game
 from tests.plain import referee_for
 
 HOLED = "rules.hexagons(' o o o\\no o . o\\n o o o o\\n  o o o')"
@@ -133,7 +133,6 @@ def test_wraps_finds_the_loops_that_the_plain_referee_does():
     assert len(seen) == 5
 
 
-@one_compile
 @every_board
 def test_helpers_compile_to_what_they_mean(board, tmp_path):
     sums = ["len(self.groups(own))", "len(self.liberties(own))", "self.sides_touched(own)"]

@@ -5,10 +5,8 @@ import textwrap
 import pytest
 
 import linkboard as lb
-from tests.designing.support import one_compile, play_both_ways, remembered, write_game
+from tests.designing.support import play_both_ways, remembered, write_game
 from tests.support import played
-
-pytestmark = one_compile
 
 TOP = (
     "WEIGHTS = (3, 1, 4, 1, 5, 9, 2, 6, 5, 3, 5); NAMES = {0: 'low', 1: 'mid', 2: 'high'}; "

@@ -8,9 +8,7 @@ import pytest
 import linkboard as lb
 from linkboard.compiler import source
 from linkboard.engine.players import bot_for
-from tests.designing.support import one_compile, write_game
-
-pytestmark = one_compile
+from tests.designing.support import write_game
 
 # In `judge`, whose body starts on line 7: the code, the line at fault and part of the message.
 WHEN_RUN = [

@@ -5,9 +5,7 @@ import pytest
 import linkboard as lb
 from linkboard.engine import bidding
 from linkboard.game.game import ruleset_of
-from tests.designing.support import one_compile, write_game
-
-pytestmark = one_compile
+from tests.designing.support import write_game
 
 # The starter wins after any first move but g7, which draws. So only g7 is not swapped.
 ONE_FAIR_CORNER = """

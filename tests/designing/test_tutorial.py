@@ -5,7 +5,7 @@ import pytest
 import linkboard as lb
 from linkboard import rules
 from linkboard.lab.conformance import check_game, settings_of
-from tests.designing.support import EXAMPLES, one_compile
+from tests.designing.support import EXAMPLES
 from tests.support import ROOT
 
 TUTORIAL, REFERENCE = (
@@ -14,7 +14,6 @@ TUTORIAL, REFERENCE = (
 FILES = re.findall(r"```python\n(.*?)```", TUTORIAL, re.DOTALL)
 
 
-@one_compile
 @pytest.mark.parametrize("text", FILES, ids=range(len(FILES)))
 def test_each_file_of_the_tutorial_passes_the_check(text, tmp_path):
     (path := tmp_path / "game.py").write_text(text, "utf-8")

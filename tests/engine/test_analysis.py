@@ -78,19 +78,16 @@ def test_the_engine_beats_a_random_player_from_either_seat(name):
     assert wins >= 5
 
 
-@pytest.mark.xdist_group("hex")
 def test_a_strong_opening_is_swapped_and_a_weak_one_is_not():
     assert lb.analyze(played("hex:size=7", "d4"), nodes=20_000).best == "swap"
     assert lb.analyze(played("hex:size=7", "a1"), nodes=20_000).best != "swap"
 
 
-@pytest.mark.xdist_group("hex")
 def test_a_full_tree_keeps_searching():
     found = tree_search(lb.Game("hex:swap=off"), 30_000, memory=1)
     assert (found.nodes, found.proven) == (30_000, False)
 
 
-@pytest.mark.xdist_group("mirador")
 def test_the_engine_declares_and_challenges_exactly():
     game = played("mirador", [*ANNOTATED, "a1"])
     found = lb.analyze(game, nodes=1)
@@ -113,13 +110,11 @@ def test_the_engine_declares_and_challenges_exactly():
         ({"seed": "x"}, "seed is a whole number"),
     ],
 )
-@pytest.mark.xdist_group("hex")
 def test_bad_settings_are_refused(settings, cause):
     with pytest.raises(lb.LinkboardError, match=cause):
         lb.analyze(lb.Game("hex"), **settings)
 
 
-@pytest.mark.xdist_group("hex")
 def test_only_an_unfinished_game_is_analysed():
     with pytest.raises(lb.LinkboardError, match="the game is over"):
         lb.analyze(played("hex:size=2", "a1 b1 a2"))
@@ -127,7 +122,6 @@ def test_only_an_unfinished_game_is_analysed():
         lb.analyze("hex")
 
 
-@pytest.mark.xdist_group("hex")
 @pytest.mark.skipif(os.name != "posix", reason="sends SIGINT")
 @pytest.mark.parametrize("call", ["analyze(game, 3600)", "playouts(game, 10**12)"])
 def test_ctrl_c_stops_compiled_work(call):
@@ -149,7 +143,6 @@ lb.{call}
             process.kill()
 
 
-@pytest.mark.xdist_group("andantino")
 def test_a_timed_search_starts_no_more_threads_than_there_are_cores(monkeypatch):
     counts, spend = [], BudgetTracker.spend
 

@@ -12,8 +12,6 @@ from linkboard.game.game import ruleset_of, states_of
 from linkboard.native.jit import entry
 from tests.support import played
 
-pytestmark = pytest.mark.xdist_group("andantino")
-
 
 @entry
 def _run_network(states, networks, logits):

@@ -35,7 +35,6 @@ def test_an_analysis_uses_the_weights_that_it_is_given(spec, tmp_path):
     assert lb.analyze(game, nodes=300) == with_shipped
 
 
-@pytest.mark.xdist_group("andantino")
 @pytest.mark.parametrize("seat", [0, 1])
 def test_the_shipped_network_beats_its_opposite_in_one_game(seat):
     ruleset = ruleset_of(lb.Game("andantino"))
@@ -50,7 +49,6 @@ def test_the_shipped_network_beats_its_opposite_in_one_game(seat):
     assert game.outcome.player == seat
 
 
-@pytest.mark.xdist_group("hex")
 def test_weights_that_do_not_fit_are_refused(tmp_path):
     game = lb.Game("hex:size=5")
     path = tmp_path / "weights.npz"

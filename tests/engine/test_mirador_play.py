@@ -11,7 +11,6 @@ from linkboard.engine.players import bot_for
 from linkboard.solver.stored import exact_proof
 from tests.support import ANNOTATED, played
 
-pytestmark = pytest.mark.xdist_group("mirador")
 NODES = "nodes=3000"
 
 

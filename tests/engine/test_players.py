@@ -45,14 +45,12 @@ def test_a_win_in_one_is_taken_and_from_level_2_a_loss_in_one_is_stopped(spec):
     assert taken > 5
 
 
-@pytest.mark.xdist_group("torus")
 def test_the_chicken_contract_is_taken_when_it_is_rich_and_not_when_it_is_poor():
     assert lb.analyze(lb.Game("torus:rules=chicken"), nodes=5000).best != "take"
     rich = played("torus:rules=chicken", "h2 f3 d4 b3 g3 e4 c4 e5")
     assert lb.analyze(rich, nodes=5000).best == "take"
 
 
-@pytest.mark.xdist_group("hex")
 def test_the_offer_under_the_pie_rule_is_near_to_even():
     game = lb.Game("hex:size=7")
     offer, center = lb.analyze(game, nodes=60_000).best, "d4"
@@ -62,7 +60,6 @@ def test_the_offer_under_the_pie_rule_is_near_to_even():
     assert abs(values[0] - 0.5) < abs(values[1] - 0.5) / 2
 
 
-@pytest.mark.xdist_group("strands")
 @pytest.mark.parametrize("cover", ["up-to", "exact"])
 def test_an_offer_is_weighed_as_a_whole_turn(cover):
     game = lb.Game(f"tangle:seed=7,cover={cover}")
@@ -73,7 +70,6 @@ def test_an_offer_is_weighed_as_a_whole_turn(cover):
     assert lines[0].value > 0.4
 
 
-@pytest.mark.xdist_group("hex")
 def test_an_offer_does_not_wait_for_the_symmetries_to_be_tested(monkeypatch):
     monkeypatch.setattr(
         designed_ruleset, "asymmetry_of", lambda *_: pytest.fail("they were tested")
@@ -82,14 +78,12 @@ def test_an_offer_does_not_wait_for_the_symmetries_to_be_tested(monkeypatch):
     assert lb.analyze(game, nodes=50).best in game.legal_moves()
 
 
-@pytest.mark.xdist_group("mirador")
 def test_self_play_seldom_repeats_a_game():
     start, players = played("mirador:swap=off", "d4"), ("level=4", "level=4")
     games = {tuple(play_fixture(Fixture(start, players, seed)).steps) for seed in range(40)}
     assert len(games) >= 35
 
 
-@pytest.mark.xdist_group("strands")
 def test_a_safe_win_in_strands_is_made_wider():
     """Black has won whatever it plays, and only e5 joins its two groups."""
     board = lb.Game("strands:size=5").board
@@ -105,7 +99,6 @@ def test_a_safe_win_in_strands_is_made_wider():
     assert lb.analyze(game, nodes=5000).best == "e5"
 
 
-@pytest.mark.xdist_group("strands")
 def test_no_stone_is_given_away_in_a_proven_ending():
     steps, losing = [], 0
     for seed in range(12):
@@ -118,7 +111,6 @@ def test_no_stone_is_given_away_in_a_proven_ending():
     assert (losing > 5, "end" in steps) == (True, False)
 
 
-@pytest.mark.xdist_group("mirador")
 def test_a_lost_game_of_mirador_is_defended_where_the_threat_is():
     """Blue's n18 cannot be stopped."""
     best = lb.analyze(played("mirador", ANNOTATED), nodes=100).best

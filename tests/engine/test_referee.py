@@ -13,8 +13,6 @@ from tests.plain.challenge import can_break
 from tests.plain.mirador import Referee, clash, squares
 from tests.support import ANNOTATED, cases, played
 
-pytestmark = pytest.mark.xdist_group("mirador")
-
 
 def plain_referee(game):
     referee = Referee(dict(part.split("=") for part in game.spec.partition(":")[2].split(",")))

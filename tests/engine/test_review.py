@@ -31,7 +31,6 @@ def test_every_kind_of_step_is_reviewed(name):
         assert abs(mover - before.value) >= abs(mover - after.value) - 1e-9
 
 
-@pytest.mark.xdist_group("hex")
 def test_perfect_play_has_no_mistake_and_a_lost_win_is_one():
     game, bot = played("hex:size=4"), bot_for("nodes=50000", 0)
     while game.outcome is None:
@@ -42,7 +41,6 @@ def test_perfect_play_has_no_mistake_and_a_lost_win_is_one():
     assert (slip["turn"], slip["value"], slip["better_value"], slip["proven"]) == (1, 0, 1, True)
 
 
-@pytest.mark.xdist_group("hex")
 def test_no_better_turn_is_a_loss_and_no_proof_is_wrong():
     advised = 0
     for seed in range(6):
@@ -59,7 +57,6 @@ def test_no_better_turn_is_a_loss_and_no_proof_is_wrong():
     assert advised > 5
 
 
-@pytest.mark.xdist_group("mirador")
 def test_the_annotated_game_turns_at_14_and_15_at_either_budget():
     """Blue had won after 13, let it slip with j15, and got it back when Green missed e18."""
     turned = []
@@ -72,7 +69,6 @@ def test_the_annotated_game_turns_at_14_and_15_at_either_budget():
     assert turned == [15, 15]
 
 
-@pytest.mark.xdist_group("hex")
 @pytest.mark.parametrize("suffix", ["lbr", "sgf"])
 def test_an_annotated_record_keeps_its_own_notes_and_is_not_annotated_twice(suffix, tmp_path):
     given = '[Game "hex:size=3"]\n[Event "Club"]\n\n1. a1 2. c3 {Bold} (2. a3) 3. b2! 4. b1'
@@ -97,7 +93,6 @@ def test_an_annotated_record_keeps_its_own_notes_and_is_not_annotated_twice(suff
         ("no/game.lbr", "no such folder"),
     ],
 )
-@pytest.mark.xdist_group("hex")
 def test_a_review_that_could_not_be_saved_is_not_begun(out, cause, tmp_path):
     lb.write_record(played("hex:size=3", "a1"), tmp_path / "game.lbr")
     done = command("review", "game.lbr", "-o", out, cwd=tmp_path)

@@ -60,7 +60,6 @@ def test_the_solver_finds_what_brute_force_does(spec, length):
             assert minimax(game) == exact
 
 
-@pytest.mark.xdist_group("torus")
 def test_every_opening_of_the_smallest_torus():
     results = {"white": "d1 d2 c1 b2 b3 a2", None: "c2 b1 a1 a3", "black": "c3 b4"}
     for winner, steps in results.items():
@@ -69,13 +68,11 @@ def test_every_opening_of_the_smallest_torus():
             assert (found.proven, found.winner) == (True, winner)
 
 
-@pytest.mark.xdist_group("hex")
 def test_what_is_out_of_reach_is_unknown():
     found = lb.solve(lb.Game("hex"), seconds=0.05, memory_mb=4)
     assert (found.status, found.proven, found.winner, found.best) == ("unknown", False, None, None)
 
 
-@pytest.mark.xdist_group("andantino")
 def test_a_bound_is_the_depth_that_was_searched_in_full():
     game = played("andantino", cases("solved", "andantino")[2]["steps"])
     prover = Prover(ruleset_of(game), 4 << 20)
@@ -84,7 +81,6 @@ def test_a_bound_is_the_depth_that_was_searched_in_full():
     assert len(lb.solve(game).line) == 9
 
 
-@pytest.mark.xdist_group("mirador")
 def test_mirador_wins_within_three_placements():
     for moves in (17, 18):
         game = played("mirador", ANNOTATED[:moves])
@@ -97,7 +93,6 @@ def winning_replies(prover, game):
     return len(prover.winning_steps(game, MAX_PLY, BudgetTracker(Budget()), 99))
 
 
-@pytest.mark.xdist_group("span")
 def test_the_span_engine_is_perfect_and_stubborn_in_its_table_and_beyond():
     prover = Prover(ruleset_of(lb.Game("span")), 256 << 20)
     for seed, balls in itertools.product(range(3), range(5, 13)):
@@ -112,7 +107,6 @@ def test_the_span_engine_is_perfect_and_stubborn_in_its_table_and_beyond():
         assert is_stored == (balls <= (7 if found.value else 9))
 
 
-@pytest.mark.xdist_group("span")
 def test_a_line_that_beat_the_top_level_at_span_cannot_simply_be_repeated():
     def game_against(seed):
         bots = [bot_for("level=6", seed), bot_for("level=6", 0)]
@@ -123,7 +117,6 @@ def test_a_line_that_beat_the_top_level_at_span_cannot_simply_be_repeated():
     assert len({tuple(game.steps[:18]) for game in games}) >= 3
 
 
-@pytest.mark.xdist_group("span")
 def test_spans_table_covers_every_start_and_knows_who_wins():
     rng = random.Random(0)
     for _ in range(50):
@@ -135,7 +128,6 @@ def test_spans_table_covers_every_start_and_knows_who_wins():
             game.play(rng.choice(game.legal_moves()))
 
 
-@pytest.mark.xdist_group("hex")
 def test_the_command_says_what_is_proven():
     assert "Proven: Black wins." in here("solve", "hex:size=3,swap=off").stdout
     assert "player 2 wins" in here("solve", "hex:size=3", "--moves", "b2").stdout
@@ -144,7 +136,6 @@ def test_the_command_says_what_is_proven():
     assert (found["status"], found["winner"], found["proven"]) == ("win", "white", True)
 
 
-@pytest.mark.xdist_group("hex")
 @pytest.mark.skipif(os.name != "posix", reason="sends SIGINT")
 def test_ctrl_c_stops_a_solve_and_still_reports():
     code = """
@@ -167,7 +158,6 @@ main()
             process.kill()
 
 
-@pytest.mark.xdist_group("strands")
 def test_ordering_by_playouts_can_be_kept_to_endings():
     def playouts(spec, only_in_endings):
         game = lb.Game(spec)
@@ -196,7 +186,6 @@ def test_deep_wins_are_found_on_any_number_of_threads(spec, steps, winner, threa
     assert_line_bears_out(game, found)
 
 
-@pytest.mark.xdist_group("mirador")
 def test_what_only_the_engine_proves_is_solved_too(monkeypatch):
     monkeypatch.setattr(solve.Solver, "_by_depth_first", lambda *_: None)
     monkeypatch.setattr(solve.LongProof, "result", lambda _: None)
@@ -225,7 +214,6 @@ def test_the_engine_has_all_of_the_time_that_analyze_would_give_it(spec, monkeyp
     assert deadlines[0] == pytest.approx(budget.deadline, abs=0.5)
 
 
-@pytest.mark.xdist_group("andantino")
 @pytest.mark.parametrize("stored", [True, False])
 def test_the_shortest_win_is_found_when_the_first_search_had_no_time(stored, monkeypatch):
     monkeypatch.setattr(solve.Solver, "_first_try", lambda *_: None)
@@ -235,7 +223,6 @@ def test_the_shortest_win_is_found_when_the_first_search_had_no_time(stored, mon
     assert len(found.line) == case["plies"]
 
 
-@pytest.mark.xdist_group("hex")
 def test_a_short_solve_does_not_wait_for_a_table_that_threads_can_share(monkeypatch):
     grown = []
     monkeypatch.setattr(solve.ProofTable, "grow_to_full_size", grown.append)

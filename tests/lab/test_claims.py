@@ -75,7 +75,6 @@ def test_the_command_picks_claims_by_game():
     assert here("claims", "chess").returncode == 2
 
 
-@pytest.mark.xdist_group("torus")
 def test_the_named_player_plays_the_games_and_its_folder_takes_no_other(tmp_path):
     arguments = "claims", "torus-bias", "--games", 8, "--workers", 1, "--out", tmp_path
     assert here(*arguments, "--player", "random").returncode == 0
@@ -133,7 +132,6 @@ def test_a_verdict_on_balance_follows_the_games(name, score, verdict):
     assert sampler.games == 1000 * QUESTIONS[name].samples
 
 
-@pytest.mark.xdist_group("mirador")
 def test_t5_and_s10_win_by_the_proof_whatever_the_games_say():
     found = QUESTIONS["mirador-t5-s10"].answer(Rigged(lambda *_: 0.5))
     assert (found.verdict, found.evidence[1]) == ("confirmed", "With perfect play Blue wins.")

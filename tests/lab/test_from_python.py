@@ -12,7 +12,6 @@ import linkboard as lb
 from tests.support import every_game, here, played
 
 SMALL = "hex:size=4,swap=off"
-hex_worker = pytest.mark.xdist_group("hex")
 
 
 def printed(*arguments):
@@ -21,7 +20,6 @@ def printed(*arguments):
     return json.loads(done.stdout)
 
 
-@hex_worker
 def test_each_function_returns_what_its_command_prints(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     table = printed("match", SMALL, "level=2", "random", "--games", 4, "--seed", 2, "--workers", 1)
@@ -62,7 +60,6 @@ class Stuck(lb.Bot):
         return "a1"
 
 
-@hex_worker
 def test_an_object_plays_and_is_told_its_time():
     one = First()
     other = First()
@@ -86,7 +83,6 @@ class Fussy(lb.Bot):
 """
 
 
-@hex_worker
 def test_a_bot_in_a_file_takes_parameters_and_is_told_its_time(tmp_path):
     (tmp_path / "bot.py").write_text(BOT)
     player = f"{tmp_path / 'bot.py'}:Fussy,depth=3, c=.5,fast=false,weights=a,b.py,tag='07'"
@@ -109,7 +105,6 @@ def test_a_level_is_an_opponent_in_any_game(name):
         assert game.steps[-1] == step
 
 
-@hex_worker
 def test_one_opponent_serves_many_games_and_does_not_repeat_itself():
     opponent = lb.bot("nodes=300", seed=0)
     for size, steps, win in ((3, "a1 c1 a2 c2", "a3"), (2, "b1 a1", "a2 b2")):
@@ -118,7 +113,6 @@ def test_one_opponent_serves_many_games_and_does_not_repeat_itself():
     assert len({opponent.choose(lb.Game("hex")) for _ in range(9)}) > 1
 
 
-@hex_worker
 @pytest.mark.parametrize(
     ("call", "cause"),
     [

@@ -10,10 +10,8 @@ from linkboard.records.openings import read_openings
 from tests.support import here, on
 
 SPEC = "hex:size=5,swap=off"
-hex_worker = pytest.mark.xdist_group("hex")
 
 
-@hex_worker
 def test_kept_seats_measure_a_handicap_with_each_game_as_a_trial(tmp_path):
     start = lb.Game(SPEC, setup={"black": ["c2", "b4"]}, to_move="white")
     lb.write_record(start, tmp_path / "handicap.lbr")
@@ -33,7 +31,6 @@ def test_kept_seats_measure_a_handicap_with_each_game_as_a_trial(tmp_path):
     assert "its keep_seats is true" in without_the_flag.stderr
 
 
-@hex_worker
 def test_each_opening_of_a_file_is_played_from_both_seats_in_turn(tmp_path):
     book = tmp_path / "book.txt"
     book.write_text("a1 c3\nb2\ne5 d4 a5\n")
@@ -69,7 +66,6 @@ def test_a_file_has_an_opening_for_each_line_or_variation(spec, text, expected, 
     assert list(map(" ".join, read_openings(tmp_path / "book", lb.Game(spec)))) == expected
 
 
-@hex_worker
 @pytest.mark.parametrize(
     ("text", "more", "cause"),
     [

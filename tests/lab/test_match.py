@@ -16,7 +16,6 @@ from linkboard.learning.weights import read_weights
 from linkboard.runs.journal import RunFolder
 from tests.support import ROOT, command, every_game, here, posix_only, start, wait_for_games
 
-pytestmark = pytest.mark.xdist_group("hex")
 QUICK = ("match", "hex:size=5", "level=3", "random")
 TWO_GAMES = ("--games", 2, "--workers", 1)
 

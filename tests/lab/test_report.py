@@ -21,9 +21,6 @@ from linkboard.lab.study.strength import strength_of
 from linkboard.lab.tally import Results, Tally
 from tests.support import HOLED, ROOT, here, on, played
 
-hex_worker = pytest.mark.xdist_group("hex")
-strands_worker = pytest.mark.xdist_group("strands")
-
 
 @pytest.mark.parametrize(
     ("spec", "moves", "question", "credit"),
@@ -68,7 +65,6 @@ def evidence(*trials, spec="hex"):
     return found
 
 
-@hex_worker
 @pytest.mark.parametrize(
     ("trials", "words", "grade", "reason"),
     [
@@ -97,7 +93,6 @@ def test_the_verdict_says_how_strong_its_evidence_is(trials, words, grade, reaso
     assert reason in " ".join(strength.reasons)
 
 
-@pytest.mark.xdist_group("strands")
 @pytest.mark.parametrize(
     ("spec", "grade"), [("strands", "Strong"), (f"strands:layout={HOLED}", "Moderate")]
 )
@@ -121,7 +116,6 @@ def map_of(spec, moves):
     return shown
 
 
-@strands_worker
 def test_the_map_names_its_moves_and_shows_only_what_the_intervals_bear_out():
     moves = [
         FirstMove("d3", {"d3"}, share_of(3, 4), again=share_of(25, 100)),
@@ -137,12 +131,10 @@ def test_the_map_names_its_moves_and_shows_only_what_the_intervals_bear_out():
     }
 
 
-@pytest.mark.xdist_group("span")
 def test_a_map_has_none_of_the_boards_own_rings():
     assert list(map_of("span", [FirstMove("1a1", {"1a1"}, share_of(10, 20))])) == ["1a1"]
 
 
-@hex_worker
 def test_the_typical_game_has_the_commonest_result_and_a_middling_length():
     tally = Tally(lb.Game("hex"))
     cells = [f"{column}1" for column in "abcdefghijk"]
@@ -151,7 +143,6 @@ def test_the_typical_game_has_the_commonest_result_and_a_middling_length():
     assert len(tally.typical.steps) == 5
 
 
-@strands_worker
 def test_a_holed_layout_gets_a_report_a_picture_and_markdown(tmp_path):
     title = "My *ring* <b>| [one](x)"
     spec = f"strands:layout={HOLED}"
@@ -174,7 +165,6 @@ def test_a_holed_layout_gets_a_report_a_picture_and_markdown(tmp_path):
     assert "By colour" not in page
 
 
-@hex_worker
 @pytest.mark.parametrize("kind", ["moves", "setup", "plugin"])
 def test_the_reports_command_repeats_the_study(kind, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)

@@ -17,7 +17,6 @@ from linkboard.lab.study.verdict import leaning
 from linkboard.lab.tally import Tally, lead_changes, settled_at
 from tests.support import ROOT, command, every_game, here, on, posix_only, start, wait_for_games
 
-hex_worker = pytest.mark.xdist_group("hex")
 SELF_PLAY = ("study", "hex:size=5", "--player", "nodes=60", "--seed", "3")
 
 
@@ -27,7 +26,6 @@ def summary(*arguments):
     return json.loads(done.stdout)
 
 
-@hex_worker
 def test_the_summary_the_records_and_the_table_tell_one_story(tmp_path):
     told = summary(*SELF_PLAY, "--games", 31, "--workers", 1, "--out", tmp_path)
     assert told == json.loads((tmp_path / "summary.json").read_text())
@@ -48,7 +46,6 @@ def test_the_summary_the_records_and_the_table_tell_one_story(tmp_path):
     assert any(o.player != ("black", "white").index(o.winner) for o in outcomes)
 
 
-@hex_worker
 def test_a_whole_study_of_two_specs_with_known_answers(tmp_path):
     specs = "hex:size=3,swap=off", "hex:size=3"
     told = summary("study", *specs, "--games", 10, "--workers", 1, "--out", tmp_path)
@@ -80,7 +77,6 @@ def test_every_game_has_a_report_and_the_engine_varies_its_play(name, tmp_path):
     assert "First moves" in (tmp_path / "report.html").read_text("utf-8")
 
 
-@hex_worker
 @posix_only
 def test_a_killed_study_goes_on_to_the_same_files_with_any_number_of_workers(tmp_path):
     arguments = ("study", "hex:size=4", "--games", 12, "--top-level", 3, "--out")
@@ -110,7 +106,7 @@ def dask(part, *arguments):
             process.kill()
 
 
-@hex_worker
+@pytest.mark.extras
 @posix_only
 def test_a_dask_cluster_outlasts_a_worker_but_not_its_scheduler(tmp_path):
     import distributed
@@ -147,7 +143,6 @@ def test_a_dask_cluster_outlasts_a_worker_but_not_its_scheduler(tmp_path):
     assert (tmp_path / "far/games.csv").read_text() == (tmp_path / "near/games.csv").read_text()
 
 
-@hex_worker
 def test_the_frozen_folder_of_format_1_is_read_and_not_played_again(tmp_path):
     for path in (ROOT / "tests/frozen/study-1").iterdir():
         (tmp_path / path.name).write_bytes(path.read_bytes())
@@ -188,7 +183,6 @@ def test_lead_changes_and_settling():
     assert settled_at([0.1, 0.0], 1) == 0
 
 
-@pytest.mark.xdist_group("strands")
 def test_a_forced_opening_and_the_second_half_are_not_picks():
     tally = Tally(lb.Game("strands:layout=11/231/11"))
     tally.add(Played("ab", ["b1", "c1", "c2", "a1", "b2", "a2", "b3"], None, None, "limit"))
@@ -198,7 +192,6 @@ def test_a_forced_opening_and_the_second_half_are_not_picks():
     assert tally.score.sample == 0
 
 
-@hex_worker
 def test_a_players_name_stays_text_in_the_table_and_the_report(tmp_path):
     with exports_in(tmp_path) as exports:
         list(exports.passing("", lb.Game("hex"), [Played(["=1+1", "@a"], [], None, None, "draw")]))
@@ -209,7 +202,6 @@ def test_a_players_name_stays_text_in_the_table_and_the_report(tmp_path):
     assert "$a^$&amp;amp;.py" in (tmp_path / "out/report.html").read_text("utf-8")
 
 
-@hex_worker
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
@@ -229,7 +221,6 @@ def test_refusals(arguments, cause, tmp_path):
     assert "Traceback" not in done.stderr
 
 
-@hex_worker
 def test_a_players_own_first_moves_share_their_games_by_symmetry():
     (told,) = lb.study("hex:size=2,swap=off", player="random", games=20)["subjects"]
     moves = told["first_moves"]

@@ -11,7 +11,6 @@ from linkboard.lab.tally import Tally
 from linkboard.lab.tuner import Choice
 from tests.support import here
 
-pytestmark = pytest.mark.xdist_group("strands")
 BRIEF = ("--player", "nodes=5", "--rounds", 2, "--boards", 2, "--games", 1, "--confirm", 6)
 
 

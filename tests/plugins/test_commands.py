@@ -10,8 +10,6 @@ from linkboard.cli.plugins import names_a_plugin
 from tests.plugins.files import change_rules, copy_of_y, every_example, example, failing_y, path_of
 from tests.support import command, here, played
 
-pytestmark = pytest.mark.xdist_group("hex")
-
 
 @pytest.fixture
 def run():

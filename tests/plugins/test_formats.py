@@ -11,8 +11,6 @@ from linkboard.records.files import parse_records
 from tests.plugins.files import SMALL, counting_y, every_example, path_of
 from tests.support import played, random_game
 
-pytestmark = pytest.mark.xdist_group("hex")
-
 
 def spec_of(name):
     return lb.load_game(path_of(name)) + SMALL[name]
@@ -80,6 +78,7 @@ def test_a_batch_follows_the_game(name):
     assert game.outcome.player is None or batch.rewards[0, game.outcome.player] == 1
 
 
+@pytest.mark.extras
 @every_example
 @pytest.mark.filterwarnings("ignore::UserWarning")
 def test_pettingzoo_and_openspiel_take_the_game(name):

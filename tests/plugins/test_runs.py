@@ -13,8 +13,6 @@ from tests.lab.test_study import dask
 from tests.plugins.files import change_rules, copy_of_y, counting_y
 from tests.support import command
 
-pytestmark = pytest.mark.xdist_group("hex")
-
 BOT = "class First:\n    def choose(self, game):\n        return game.legal_moves()[0]\n"
 
 
@@ -32,6 +30,7 @@ def test_each_worker_runs_the_file_once_and_as_it_was_loaded(tmp_path):
     assert len(runs()) == len(set(runs())) > 1
 
 
+@pytest.mark.extras
 def test_a_dask_worker_needs_no_file_even_if_it_joins_late(tmp_path):
     # After a browser test this thread has a running event loop, and connecting starts its own.
     with ThreadPoolExecutor(1) as thread:

@@ -14,8 +14,6 @@ from tests.app.tables import Table, connect, library, upload, visitor
 from tests.app.test_backup import downloaded
 from tests.plugins.files import change_rules, copy_of_y, counting_y, failing_y
 
-pytestmark = pytest.mark.xdist_group("hex")
-
 ANALYSIS = "/api/app/records/kept/" + "a" * 16
 
 

@@ -17,8 +17,6 @@ from linkboard.compiler.version import version_of
 from linkboard.solver import verification
 from tests.support import ROOT, here, played
 
-pytestmark = pytest.mark.xdist_group("hex")
-
 FROZEN = ROOT / "tests/frozen/designed-helpers-1"
 GAME = """
 import importlib, importlib.util, runpy, sys

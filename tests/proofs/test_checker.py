@@ -18,7 +18,6 @@ from tests.plugins.files import path_of
 from tests.proofs.support import MEMORY, check, edit, prove
 from tests.support import ANNOTATED, ROOT, cases, command, here, on, played, random_game
 
-hex_worker = pytest.mark.xdist_group("hex")
 every_small_game = pytest.mark.parametrize(
     ("spec", "length"), [on(*start, label=f"{start}") for start in SMALL]
 )
@@ -79,7 +78,6 @@ def test_poor_advice_does_not_pass_a_true_claim(spec, step):
     assert not holds(game, claim, lambda at: next(iter(at.stones)))
 
 
-@pytest.mark.xdist_group("span")
 def test_a_checker_whose_memory_fills_forgets_and_goes_on():
     game, visited = lb.Game("span:size=3"), []
     for memory in (1 << 10, MEMORY):
@@ -89,13 +87,11 @@ def test_a_checker_whose_memory_fills_forgets_and_goes_on():
     assert visited[0] > visited[1]
 
 
-@pytest.mark.xdist_group("mirador")
 def test_a_win_at_mirador_is_checked_against_every_placement_and_declaration(tmp_path):
     assert prove(played("mirador", ANNOTATED), tmp_path).winner == 1
     assert check(tmp_path).left_out == 2 * 375 + 1
 
 
-@hex_worker
 @pytest.mark.parametrize(("name", "size", "undone"), [("y", 4, 99), ("gonnect", 5, 3)])
 def test_a_designers_game_is_proven_and_needs_its_file_to_be_checked(name, size, undone, tmp_path):
     steps = random_game(f"{lb.load_game(path_of(name))}:size={size}", 0).steps[:-undone]
@@ -122,7 +118,6 @@ def steps_in(fields):
     return fields["strategies"][0]["steps"]
 
 
-@pytest.mark.xdist_group("andantino")
 class TestATamperedProof:
     def test_fails_without_any_one_reply(self, won):
         proof = read_proof(won / FILE_NAME)
@@ -174,7 +169,6 @@ class TestATamperedProof:
             check(won)
 
 
-@hex_worker
 def test_a_step_that_throws_the_win_away_fails_on_any_worker(tmp_path):
     game = prove(lb.Game("hex:size=4,swap=off"), tmp_path).start
     steps = {"": "a1"} | {f"a1 {reply}": None for reply in game.legal_moves()[1:]}
@@ -184,7 +178,6 @@ def test_a_step_that_throws_the_win_away_fails_on_any_worker(tmp_path):
     assert "the proof does not hold: after a1 " in refused.stderr
 
 
-@pytest.mark.xdist_group("torus")
 def test_a_draw_is_not_passed_as_a_win(tmp_path):
     assert prove(played("torus:size=2", "a1"), tmp_path).winner is None
     edit(tmp_path, lambda all: all.update(strategies=[all["strategies"][0] | {"must_win": True}]))
@@ -192,7 +185,6 @@ def test_a_draw_is_not_passed_as_a_win(tmp_path):
         check(tmp_path)
 
 
-@pytest.mark.xdist_group("andantino")
 def test_a_game_that_is_cut_short_is_no_draw():
     tiles = [f"{q},{r}" for q in range(500) for r in range(2)][:999]
     colors = {
@@ -205,7 +197,6 @@ def test_a_game_that_is_cut_short_is_no_draw():
         list(StoredPart(game, Strategy(1, False, {"": "499,1"})).check())
 
 
-@hex_worker
 def test_a_sample_says_that_it_is_one(tmp_path):
     prove(played("hex:size=6,swap=off", "b3"), tmp_path)
     found = check(tmp_path, sample=3, seed=1)
@@ -214,7 +205,6 @@ def test_a_sample_says_that_it_is_one(tmp_path):
     assert (told.returncode, "A sample holds, of 3 of" in told.stdout) == (0, True)
 
 
-@hex_worker
 def test_a_check_goes_on_where_it_stopped_but_only_for_the_same_file(tmp_path, monkeypatch):
     monkeypatch.setattr(verification, "_SAVE_SECONDS", -1)
     prove(played("hex:size=6,swap=off", "b3"), tmp_path)
@@ -239,7 +229,6 @@ def test_a_check_goes_on_where_it_stopped_but_only_for_the_same_file(tmp_path, m
     assert first_count() == 0
 
 
-@hex_worker
 def test_a_finished_game_has_a_proof_with_no_steps(tmp_path):
     game = played("hex:size=2,swap=off", "a1 b1 a2")
     assert (prove(game, tmp_path).winner, check(tmp_path).is_whole) == (0, True)
@@ -248,7 +237,6 @@ def test_a_finished_game_has_a_proof_with_no_steps(tmp_path):
         check(tmp_path)
 
 
-@pytest.mark.xdist_group("torus")
 def test_the_frozen_proof_of_format_1_holds():
     found = verification.verify(ROOT / "tests/frozen/proof-1" / FILE_NAME, RunOptions(), MEMORY)
     assert (found.is_whole, found.proof.winner, found.proof.start.steps) == (True, None, ["a1"])

@@ -89,7 +89,6 @@ def test_every_threat_wins_inside_its_zone(spec, lengths):
     assert checked > 10
 
 
-@pytest.mark.xdist_group("hex")
 def test_captured_cells_are_as_good_as_stones():
     checked = 0
     for seed in range(30):
@@ -105,7 +104,6 @@ def test_captured_cells_are_as_good_as_stones():
     assert checked > 3
 
 
-@pytest.mark.xdist_group("torus")
 @pytest.mark.parametrize("spec", ["torus:size=2", "torus:size=3", "torus:size=3,rules=chicken"])
 def test_a_stone_never_hurts_its_colour_on_the_torus(spec):
     game, rng = lb.Game(spec), random.Random(0)
@@ -161,14 +159,12 @@ def test_forms_are_equal_just_when_the_stones_are_under_a_symmetry(spec, length)
     assert len({form for form, _ in pairs}) == len(pairs) == len({plain for _, plain in pairs})
 
 
-@pytest.mark.xdist_group("strands")
 def test_a_form_tells_whose_turn_it_is_and_how_much_of_it_is_left():
     game = played("strands:size=4,opening=free", "d2")
     forms = CanonicalForms(ruleset_of(game))
     assert forms.of(game) != forms.of(game_after(game, ["end"]))
 
 
-@pytest.mark.xdist_group("hex")
 def test_the_form_of_a_designers_game_tells_apart_all_that_its_key_does():
     spec = lb.load_game(path_of("gonnect")) + ":size=5,swap=off"
     forms, keys = CanonicalForms(ruleset_of(lb.Game(spec))), {}

@@ -19,7 +19,6 @@ from tests.lab.test_study import dask
 from tests.proofs.support import MEMORY, check, prove
 from tests.support import ROOT, command, here, on, played, posix_only, random_game, start
 
-hex_worker = pytest.mark.xdist_group("hex")
 OPEN = "solve", "hex:size=7,swap=off", "--moves", "a3", "--memory", 16, "--json", "--out"
 
 
@@ -52,7 +51,6 @@ def work_on(proof, game, most_jobs):
     return jobs
 
 
-@pytest.mark.xdist_group("torus")
 def test_a_run_that_goes_on_does_no_job_twice_and_its_estimate_ends_at_nothing():
     game, findings = random_game("torus:size=2", 1, 5), []
     whole = work_on(LongProof(game), game, None)
@@ -71,7 +69,6 @@ def findings_in(folder):
     return path.read_bytes().splitlines(keepends=True) if path.exists() else []
 
 
-@hex_worker
 @posix_only
 @pytest.mark.parametrize("stop", [signal.SIGINT, getattr(signal, "SIGKILL", None)])
 def test_a_stopped_run_keeps_its_findings_and_goes_on(stop, tmp_path):
@@ -94,7 +91,6 @@ def test_a_stopped_run_keeps_its_findings_and_goes_on(stop, tmp_path):
     assert "has no proof" in here("verify", tmp_path).stderr
 
 
-@hex_worker
 def test_a_finished_folder_answers_again_and_takes_no_other_position(tmp_path):
     arguments = "solve", "hex:size=4", "--out", tmp_path, "--json"
     first, again = (json.loads(here(*arguments).stdout) for _ in range(2))
@@ -105,7 +101,6 @@ def test_a_finished_folder_answers_again_and_takes_no_other_position(tmp_path):
     assert "give --out too" in here("solve", "hex", "--leaf-nodes", 9).stderr
 
 
-@hex_worker
 @pytest.mark.parametrize(
     "damage",
     [
@@ -126,14 +121,13 @@ def test_a_damaged_journal_is_named(damage, tmp_path):
         prove(played("hex:size=6,swap=off", "b2"), tmp_path)
 
 
-@hex_worker
 def test_the_frozen_folder_of_format_1_goes_on_to_its_proof(tmp_path):
     shutil.copytree(ROOT / "tests/frozen/proof-run-1", tmp_path, dirs_exist_ok=True)
     assert prove(played("hex:size=6,swap=off", "b2"), tmp_path).winner == 0
     assert check(tmp_path).is_whole
 
 
-@hex_worker
+@pytest.mark.extras
 def test_a_dask_cluster_makes_a_proof_and_checks_it(tmp_path):
     found = tmp_path / "scheduler.json"
     worker = ("worker", "--scheduler-file", found, "--nthreads", 2, "--no-nanny")
@@ -155,7 +149,6 @@ def test_a_dask_cluster_makes_a_proof_and_checks_it(tmp_path):
             assert "has gone" in cut.communicate(timeout=120)[1]
 
 
-@hex_worker
 @pytest.mark.parametrize("has_settings", [False, True])
 def test_a_proof_of_another_position_is_not_repeated(has_settings, tmp_path):
     def solve(step, folder):
@@ -170,7 +163,6 @@ def test_a_proof_of_another_position_is_not_repeated(has_settings, tmp_path):
     assert (refused.returncode, "another position" in refused.stderr) == (2, True)
 
 
-@hex_worker
 @pytest.mark.parametrize(("winner", "told"), [(0, "Proven: Black wins"), (1, "does not hold")])
 def test_a_proof_that_is_brought_to_a_folder_is_checked_first(winner, told, tmp_path):
     claim = StoredProof(lb.Game("hex:size=3,swap=off"), [Strategy(winner, True, {"": None})], 9, 0)

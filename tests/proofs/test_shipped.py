@@ -13,7 +13,6 @@ from linkboard.lab.study.proofs import proven_score
 from linkboard.solver.stored import is_shipped_loss, shipped_path, shipped_step
 from tests.support import cases, here, played
 
-pytestmark = pytest.mark.xdist_group("andantino")
 BOARDS = ["andantino", "andantino:size=10"]
 
 

@@ -40,7 +40,6 @@ def test_a_record_holds_no_compiled_state(game):
     assert held / len(records) < 12_000
 
 
-@pytest.mark.xdist_group("hex")
 def test_a_typed_game_that_waits_to_be_called_holds_no_copy_of_the_position():
     def live_playthroughs():
         gc.collect()
@@ -66,7 +65,6 @@ def test_many_comments_on_one_turn_are_all_kept(text, joint):
     assert record.root.children[0].comment == joint.join(["so"] * 20_000)
 
 
-@pytest.mark.xdist_group("hex")
 @pytest.mark.parametrize("twin_of", [copy.deepcopy, lambda it: pickle.loads(pickle.dumps(it))])
 def test_a_record_of_any_length_is_copied_and_pickled(twin_of):
     game = lb.Game("hex:size=19,swap=off")

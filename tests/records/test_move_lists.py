@@ -278,7 +278,6 @@ def test_a_diagram_gives_a_setup():
         read(DIAGRAM + "1. c1 2. c3")
 
 
-@pytest.mark.xdist_group("strands")
 def test_the_widest_gap_ends_a_turn_even_if_the_first_turn_stops_short():
     steps = read("3, swap, 5,6, 63", "tangle:seed=1").game.steps
     assert steps == ["3", "end", "swap", "5", "6", "end", "63"]

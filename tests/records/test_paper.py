@@ -56,7 +56,6 @@ def test_every_cell_is_named_on_the_page(spec, tmp_path):
     assert set(game.board.cells) <= labels_of(printed(game, tmp_path))
 
 
-@pytest.mark.xdist_group("mirador")
 def test_a_record_has_its_players_notes_variations_and_result(tmp_path):
     assert here("show", EXAMPLE, "-o", tmp_path / "x.pdf", "--paper", "Letter").returncode == 0
     reader = PdfReader(tmp_path / "x.pdf")
@@ -78,12 +77,10 @@ def test_a_record_has_its_players_notes_variations_and_result(tmp_path):
     assert "Green to move" in words
 
 
-@pytest.mark.xdist_group("span")
 def test_spans_diagram_numbers_even_the_hidden_balls(tmp_path):
     assert set(map(str, range(1, 31))) <= labels_of(printed(random_game("span", 1), tmp_path))
 
 
-@pytest.mark.xdist_group("hex")
 def test_notes_stay_text_and_run_on_over_pages(tmp_path):
     (record,) = parse_records("hex:size=3\n1. a1 2. b2")
     first, second = record.main_line()
@@ -101,7 +98,6 @@ def test_notes_stay_text_and_run_on_over_pages(tmp_path):
         printed(record, tmp_path)
 
 
-@pytest.mark.xdist_group("hex")
 def test_a_pdf_says_what_it_could_not_print(tmp_path):
     for name, count in (("Žofie", 0), ("囲碁 碁 م", 1)):
         (tmp_path / "game.lbr").write_text(f'[Game "hex:size=3"][Player1 "{name}"] a1', "utf-8")
@@ -130,7 +126,6 @@ def lines_as_drawn(reader):
     return lines
 
 
-@pytest.mark.xdist_group("hex")
 def test_right_to_left_text_starts_at_the_right_of_its_first_line(tmp_path):
     name = "שחקן ראשון"
     start = "ראשית"
@@ -144,7 +139,6 @@ def test_right_to_left_text_starts_at_the_right_of_its_first_line(tmp_path):
     assert last.startswith("!ףוס ")
 
 
-@pytest.mark.xdist_group("hex")
 def test_another_paper_is_refused(tmp_path):
     with pytest.raises(lb.LinkboardError, match="'legal' is not a size of paper"):
         printed(played("hex"), tmp_path, paper="legal")

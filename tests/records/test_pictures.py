@@ -71,7 +71,6 @@ def test_a_picture_marks_no_legal_step(name, tmp_path):
         assert faded == []
 
 
-@pytest.mark.xdist_group("andantino")
 def test_a_picture_has_the_whole_of_andantinos_board(tmp_path):
     assert len(with_role(drawn(played("andantino:size=10", "0,0"), tmp_path), "fill-cell")) == 271
 

@@ -55,7 +55,6 @@ def test_a_reported_list_gives_each_game_its_stones(name, size, games):
     ]
 
 
-@pytest.mark.xdist_group("hex")
 def test_the_game_flag_turns_off_the_pie_rule_of_an_sgf_file():
     path = FOLDER / "game-flag-ignored.sgf"
     done = here("solve", path, "--game", "hex:size=3,swap=off", "--workers", 1)
@@ -63,7 +62,6 @@ def test_the_game_flag_turns_off_the_pie_rule_of_an_sgf_file():
     assert "swap" not in done.stdout
 
 
-@pytest.mark.xdist_group("hex")
 @pytest.mark.parametrize(
     ("name", "spec", "second"),
     [

@@ -9,7 +9,6 @@ from tests.records.test_foreign import SMALL, abstract_play
 from tests.records.test_move_lists import read
 from tests.support import ROOT, here
 
-pytestmark = pytest.mark.xdist_group("hex")
 # The same game, of size 11, in each format.
 ELEVEN = [
     '[Game "hex:size=11"] a1',

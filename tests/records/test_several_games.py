@@ -12,7 +12,6 @@ from tests.records.test_foreign import HEX, PIED, SMALL, abstract_play
 from tests.records.test_move_lists import read
 from tests.support import here
 
-pytestmark = pytest.mark.xdist_group("hex")
 SEVEN = "hex:size=7"
 TWO = ["a2 d4 c5", "f3 c3 e5"]
 

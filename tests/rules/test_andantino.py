@@ -16,8 +16,6 @@ from linkboard.native.structs import allocate
 from tests.plain import referee_for
 from tests.support import played
 
-pytestmark = pytest.mark.xdist_group("andantino")
-
 
 @jit
 def _count(state, saved, lists, counts, ply):

@@ -14,7 +14,6 @@ from linkboard.catalog.tangle.labyrinth import Completion, complete, find_soluti
 from linkboard.catalog.tangle.puzzle import GRADES, hint, is_solved, make_puzzle
 from tests.support import here
 
-pytestmark = pytest.mark.xdist_group("strands")
 BEAMS = {32: (0, -1), 16: (1, -1), 8: (1, 0), 4: (0, 1), 2: (-1, 1), 1: (-1, 0)}
 
 

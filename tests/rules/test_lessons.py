@@ -2,8 +2,6 @@
 
 import itertools
 
-import pytest
-
 import linkboard as lb
 from linkboard import catalog
 from linkboard.catalog.exercises import lessons_of, puzzles_of
@@ -60,7 +58,6 @@ def test_a_lesson_can_be_finished_from_every_answer_and_wins_where_it_says_so(na
             assert game.outcome is None or game.outcome.player == start.learner
 
 
-@pytest.mark.xdist_group("span")
 def test_no_page_of_spans_lesson_is_already_won():
     for lesson in lessons_of("span"):
         game = Progress.after(lesson, []).game
@@ -103,7 +100,6 @@ def joins(game, first, second):
     return second in flood([first], lambda at: near.get(at, ()))
 
 
-@pytest.mark.xdist_group("mirador")
 def test_the_first_page_takes_every_place_that_greens_mirador_sees():
     start = Progress.after(lesson_on("mirador", "Lines of sight"), [])
     in_line = {
@@ -115,7 +111,6 @@ def test_the_first_page_takes_every_place_that_greens_mirador_sees():
     assert set(answers(start)) == in_line
 
 
-@pytest.mark.xdist_group("mirador")
 def test_the_referee_bears_out_miradors_lesson():
     for game in page("mirador", "Lines of sight"):
         assert cutters(game, "c8", game.steps[0])
@@ -139,7 +134,6 @@ def test_the_referee_bears_out_miradors_lesson():
         assert cutters(game, rungs.split()[-1], "right")
 
 
-@pytest.mark.xdist_group("mirador")
 def test_the_declarations_in_miradors_lesson_are_sound():
     for title in ("Declare", "The two-way threat", "The four-move connection"):
         (game,) = page("mirador", title)
@@ -153,7 +147,6 @@ def test_the_declarations_in_miradors_lesson_are_sound():
                 assert (joins(game, *axis), joins(after, *axis)) == (True, False)
 
 
-@pytest.mark.xdist_group("mirador")
 def test_the_built_in_game_is_the_published_one():
     (record,) = parse_records(catalog.file_of("mirador", "example.lbr"))
     assert (record.game.steps, record.result.winner) == (ANNOTATED, "blue")

@@ -9,8 +9,6 @@ import linkboard as lb
 from linkboard.engine.players import bot_for
 from tests.support import ANNOTATED, played
 
-pytestmark = pytest.mark.xdist_group("mirador")
-
 
 def holds(game, declaration):
     """Whether a declaration is sound, which is so if the challenger is proven lost."""

@@ -148,7 +148,6 @@ def banded_torus(spec, trip, chance):
     return game
 
 
-@pytest.mark.xdist_group("torus")
 @pytest.mark.parametrize(
     ("rules", "kinds"),
     [
@@ -190,7 +189,6 @@ def check_strands(game):
     return ties
 
 
-@pytest.mark.xdist_group("strands")
 def test_a_strands_result_names_the_groups_that_decided():
     specs = ["strands:size=4", f"strands:layout={HOLED}", "strands:layout=22/2.2/22"]
     games = [random_game(specs[seed % 3], seed) for seed in range(90 * EFFORT)]
@@ -198,7 +196,6 @@ def test_a_strands_result_names_the_groups_that_decided():
     assert set(map(check_strands, games)) >= {None, 0, 1}
 
 
-@pytest.mark.xdist_group("strands")
 def test_a_group_that_the_loser_lacks_can_decide_strands():
     apart = {"black": ["g1", "g3", "e1", "e3", "e5"], "white": ["c1", "c3", "c5", "a1"]}
     game = lb.Game("strands:layout=2.2./...../2.2.2./......./2.2.2./...../2...", setup=apart)
@@ -231,7 +228,6 @@ def check_andantino(game):
     return min(length, 6)
 
 
-@pytest.mark.xdist_group("andantino")
 def test_an_andantino_result_counts_the_line_and_says_who_shut_a_tile_in():
     specs = ["andantino:size=3", "andantino:size=5", "andantino"]
     games = [random_game(specs[seed % 3], seed) for seed in range(90 * EFFORT)]
@@ -240,7 +236,6 @@ def test_an_andantino_result_counts_the_line_and_says_who_shut_a_tile_in():
     assert set(map(check_andantino, games)) == {"full", "inside", "ring", 5, 6}
 
 
-@pytest.mark.xdist_group("mirador")
 def test_a_challenge_is_said_to_part_two_miradors_only_once_it_has():
     said = set()
     for seed in range(12 * EFFORT):
@@ -257,7 +252,6 @@ def test_a_challenge_is_said_to_part_two_miradors_only_once_it_has():
     assert said == {True, False}
 
 
-@pytest.mark.xdist_group("mirador")
 def test_a_drawn_game_of_mirador_says_why():
     game = lb.Game("mirador:size=9,swap=off")
     while game.outcome is None:
@@ -275,7 +269,6 @@ def test_a_win_by_connection_is_drawn_on_the_board(spec):
         assert drawn(game, "win")
 
 
-@pytest.mark.xdist_group("torus")
 def test_a_result_reads_the_same_wherever_it_is_said(tmp_path):
     game = random_game("torus:size=3", 6)
     words = status_of(game)

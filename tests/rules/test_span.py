@@ -10,8 +10,6 @@ import linkboard as lb
 from linkboard.boards.pyramid import Pyramid
 from tests.support import played
 
-pytestmark = pytest.mark.xdist_group("span")
-
 
 @pytest.mark.parametrize(("size", "points", "visible"), [(4, 30, 25), (5, 55, 41)])
 def test_the_visible_points(size, points, visible):

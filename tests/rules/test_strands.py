@@ -7,8 +7,6 @@ from linkboard.game.game import ruleset_of
 from linkboard.records.files import parse_records
 from tests.support import HOLED, here, played, random_game
 
-pytestmark = pytest.mark.xdist_group("strands")
-
 
 def test_cells_keep_their_names_and_a_hole_parts_its_neighbours():
     whole = lb.Game("strands:size=4").board

@@ -11,8 +11,6 @@ from tests.plain.base import flood
 from tests.plain.tangle import patterns_of
 from tests.support import ROOT, command, here
 
-pytestmark = pytest.mark.xdist_group("strands")
-
 
 def pieces(cells):
     """How many connected groups the cells form."""

@@ -4,8 +4,6 @@ import pytest
 
 import linkboard as lb
 
-pytestmark = pytest.mark.xdist_group("torus")
-
 
 @pytest.mark.parametrize(
     ("white", "black", "winner"),

@@ -19,7 +19,7 @@ from tests.app.conftest import server_process
 from tests.support import EFFORT, here, posix_only, start, wait_for_games
 
 resource = pytest.importorskip("resource")
-pytestmark = [pytest.mark.xdist_group("hex"), posix_only]
+pytestmark = posix_only
 linux_only = pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="needs prlimit")
 KILLS = 2 * EFFORT
 STUDY = ("study", "hex:size=5", "--player", "level=3", "--workers", 2, "--games", 60 * KILLS)

@@ -32,7 +32,6 @@ COMMANDS = [
 ]
 
 
-@pytest.mark.xdist_group("hex")
 @pytest.mark.parametrize("arguments", COMMANDS, ids=lambda arguments: arguments[0])
 def test_each_argument_of_a_command_may_be_junk(arguments, tmp_path, monkeypatch):
     places = [at for at in range(1, len(arguments)) if not arguments[at].startswith("-")]

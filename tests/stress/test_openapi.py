@@ -12,7 +12,8 @@ from schemathesis.core.control import SkipTest
 from tests.app.conftest import serving
 from tests.support import EFFORT
 
-pytestmark = pytest.mark.xdist_group("hex")
+pytestmark = pytest.mark.extras
+
 VISITOR = {"X-Visitor": "v" * 16}
 
 

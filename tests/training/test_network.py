@@ -17,6 +17,8 @@ from linkboard.native.structs import allocate
 from tests.support import on, random_game
 from tests.training.support import batch_of
 
+pytestmark = pytest.mark.extras
+
 
 @entry
 def _judge_graph(states, predictor, lists, logits):
@@ -104,7 +106,6 @@ def plain_forward(tables, batch):
     return summary(-1).relu() @ tables["value"], units
 
 
-@pytest.mark.xdist_group("strands")
 def test_our_sparse_operations_have_the_gradients_of_pytorch_s_own():
     game = random_game("strands:size=5", seed=1, length=20)
     batch = batch_of(game, ply=20)
@@ -122,7 +123,6 @@ def test_our_sparse_operations_have_the_gradients_of_pytorch_s_own():
         torch.testing.assert_close(table.grad, plain[name].grad, atol=1e-3, rtol=1e-3)
 
 
-@pytest.mark.xdist_group("strands")
 def test_fitting_learns_a_score_and_a_policy_and_leaves_the_rest_to_other_steps():
     game = random_game("strands:size=5", seed=1, length=1)
     batch = batch_of(game, ply=1, policy={"e5": 0.6})

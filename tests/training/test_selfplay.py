@@ -46,7 +46,6 @@ def test_self_play_is_legal_and_repeatable_and_its_targets_are_chances(spec):
         assert sample["shares"].sum() < 1.01
 
 
-@pytest.mark.xdist_group("strands")
 def test_most_games_of_self_play_fork_from_the_one_before():
     games = play_games(job_for("strands", samples=300, seed=0))
     _, first_samples = np.unique(games.samples["start"], return_index=True)
@@ -60,7 +59,6 @@ def test_most_games_of_self_play_fork_from_the_one_before():
     assert np.mean(is_fork) > 0.5
 
 
-@pytest.mark.xdist_group("strands")
 def test_a_batch_has_each_step_s_share_and_each_cell_s_owner():
     game = played("strands:layout=22/212/22,opening=free", "c1 c2 b2 a1 b3 b1 a2")
     assert game.outcome.winner == "black"

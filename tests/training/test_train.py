@@ -6,6 +6,7 @@ import signal
 import time
 
 import numpy as np
+import pytest
 
 import linkboard as lb
 from linkboard.game.game import ruleset_of
@@ -15,12 +16,13 @@ from linkboard.learning.training.replay import Replay
 from linkboard.learning.training.run import Training
 from linkboard.learning.training.selfplay import Job, play_games
 from linkboard.learning.weights import Weights, read_weights
-from tests.designing.support import EXAMPLES, one_compile
+from tests.designing.support import EXAMPLES
 from tests.support import ROOT, command, here, played, posix_only, start
 from tests.training.support import FROZEN, FROZEN_Y, assert_plays_as_expected, progress_in
 
+pytestmark = pytest.mark.extras
 
-@one_compile
+
 @posix_only
 def test_a_designer_s_game_is_learnt_and_a_killed_run_goes_on(tmp_path):
     game = f"{EXAMPLES / 'y.py'}:size=4"
@@ -42,7 +44,6 @@ def test_a_designer_s_game_is_learnt_and_a_killed_run_goes_on(tmp_path):
     assert read_weights(tmp_path).name == (kept[-1] if kept else "untrained")
 
 
-@one_compile
 def test_a_little_self_play_teaches_a_designer_s_game(tmp_path):
     """On a side of 4, Y is won from the middle and lost from a corner."""
     empty = lb.Game(f"{lb.load_game(EXAMPLES / 'y.py')}:size=4,swap=off")
@@ -64,7 +65,6 @@ def test_a_little_self_play_teaches_a_designer_s_game(tmp_path):
     assert not after_corner.proven
 
 
-@one_compile
 def test_the_frozen_folder_of_format_1_plays_and_goes_on(tmp_path):
     shutil.copytree(FROZEN / "train-1", tmp_path, dirs_exist_ok=True)
     before = progress_in(tmp_path)
@@ -81,7 +81,6 @@ def test_the_frozen_folder_of_format_1_plays_and_goes_on(tmp_path):
     assert after["samples"] > before["samples"]
 
 
-@one_compile
 def test_a_folder_goes_on_and_learns_the_blocks_that_its_weights_lacked(tmp_path):
     shutil.copytree(FROZEN / "train-1", tmp_path, dirs_exist_ok=True)
     for name in ("weights.npz", "latest.npz"):
@@ -95,7 +94,6 @@ def test_a_folder_goes_on_and_learns_the_blocks_that_its_weights_lacked(tmp_path
     assert latest.tables["features"][rows_of_blocks(latest.blocks)["pattern"]].any()
 
 
-@one_compile
 def test_a_match_whose_games_never_end_has_no_score(tmp_path):
     line = "train", ROOT / "tests/plugins/endless.py", "--games=2", "--workers=1", "--out", tmp_path
     told = here(*line, "--minutes", 0.0001).stdout

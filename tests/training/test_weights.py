@@ -13,7 +13,6 @@ from linkboard.game.game import ruleset_of
 from linkboard.learning.features import FeatureLayout, count_rows
 from linkboard.learning.network import shapes_of
 from linkboard.learning.weights import Weights, fitted, read_weights
-from tests.designing.support import one_compile
 from tests.support import NAMES, played
 from tests.training.support import FROZEN, FROZEN_Y, assert_plays_as_expected, progress_in
 
@@ -162,7 +161,6 @@ def test_every_game_s_weights_of_format_1_open_whole(name, row_count, tmp_path):
     assert sorted(set(row_numbers(weights))) == list(range(row_count))
 
 
-@one_compile
 @pytest.mark.parametrize("folder", ["train-1", "weights-2"])
 def test_the_frozen_weights_of_each_format_play_as_they_did(folder):
     """The sample of format 2 has only three of its game's blocks, and has them in another order."""
@@ -201,7 +199,6 @@ def test_shipped_weights_are_refused_once_a_block_changes_size(name, monkeypatch
             getattr(changed, use)
 
 
-@one_compile
 def test_a_level_of_a_designer_s_game_has_fewer_nodes_with_a_network():
     game = played(f"{lb.load_game(FROZEN_Y)}:swap=off", "d4")
     by_playouts = bot_for("level=4", 0)

@@ -2,7 +2,7 @@
 
 import contextlib
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -118,9 +118,3 @@ def position_from(
         game = seeded_game(spec_of(subject, spec), seed)
     play_moves(game, moves)
     return game
-
-
-@contextlib.contextmanager
-def compile_notice() -> Iterator[None]:
-    """Does nothing, since `main` shows the progress of every compile."""
-    yield

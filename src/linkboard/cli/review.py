@@ -13,7 +13,6 @@ from linkboard.cli.common import (
     Moves,
     Subject,
     check_not_read,
-    compile_notice,
     names_a_file,
     position_from,
     record_in,
@@ -65,10 +64,7 @@ def _check_out(out: Path, subject: str, record: "Record") -> None:
 
 def _reviewed(game: "Game", nodes: int) -> "Reviewed":
     from linkboard.coach.review import review_game
-    from linkboard.engine.compiling import compile_engine
 
-    with compile_notice():
-        compile_engine(game)
     count = len(game.turns) + 1
     with progress_bar("Reviewing", count + 1) as show:
 
@@ -146,9 +142,8 @@ def review(
     """Show how a game stood after each turn, and the mistakes that decided it."""
     from linkboard.records.files import write_record
 
-    with compile_notice():
-        record = _record_from(game, moves, spec)
-        position = record.game
+    record = _record_from(game, moves, spec)
+    position = record.game
     if out:
         _check_out(out, game, record)
     found = _reviewed(position, nodes)

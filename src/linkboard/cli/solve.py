@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Annotated, NamedTuple
 
 import typer
 
-from linkboard.cli.common import AsJson, GameOfFile, Moves, Subject, compile_notice, position_from
+from linkboard.cli.common import AsJson, GameOfFile, Moves, Subject, position_from
 from linkboard.cli.long_runs import Scheduler, run_options
 from linkboard.cli.progress import progress_bar, spoken_seconds
 from linkboard.core.errors import LinkboardError
@@ -64,8 +64,7 @@ def _in_memory(
     from linkboard.search.budget import Budget
     from linkboard.solver.solve import Solver
 
-    with compile_notice():
-        solver = Solver(game, threads, memory)
+    solver = Solver(game, threads, memory)
     began = time.perf_counter()
     with progress_bar("Solving", seconds) as show:
 
@@ -161,8 +160,7 @@ def solve(
     if workers is None and out is None:
         workers = DEFAULT_THREADS
     options = run_options(workers, scheduler, out, MAX_WORKERS)
-    with compile_notice():
-        position = position_from(game, moves, spec=spec)
+    position = position_from(game, moves, spec=spec)
     # Ctrl-C ends the search as the deadline would, so what has been proven is still told.
     cancel = threading.Event()
     if out:

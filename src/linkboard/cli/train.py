@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from linkboard.cli.common import AsJson, Seed, compile_notice
+from linkboard.cli.common import AsJson, Seed
 from linkboard.cli.long_runs import Scheduler, Workers, check_pairs, default_folder, run_options
 from linkboard.cli.plugins import spec_from
 from linkboard.cli.progress import progress_bar
@@ -94,8 +94,7 @@ def train(
     from linkboard.learning.training.run import Trainer
     from linkboard.runs.workers import worker_pool
 
-    with compile_notice():
-        training = _plan(game, simulations, seed)
+    training = _plan(game, simulations, seed)
     out = out or default_folder(training.game, training.settings())
     # With --json, standard output is kept for the JSON alone.
     news = sys.stderr if as_json else sys.stdout

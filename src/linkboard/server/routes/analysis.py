@@ -15,6 +15,7 @@ from linkboard.core.errors import BadRules
 from linkboard.engine.findings import Analysis
 from linkboard.engine.levels import REVIEW_NODES
 from linkboard.game.game import ruleset_of
+from linkboard.precompile import Stage
 from linkboard.search.budget import Budget
 from linkboard.server.bodies import Overlays, Where
 from linkboard.server.context import Server, Work
@@ -96,6 +97,8 @@ async def review(server: Server, work: Work, body: Where) -> StreamingResponse:
     game = await work.run(BRIEF, lambda: unless_in_play(server.store, body.played()))
     name = ruleset_of(game).info.name
     budget = Budget(nodes=REVIEW_NODES)
+    # Once the reply has begun, it cannot be run again after a compile.
+    await work.wait_for_stage(name, Stage.COACH)
     in_play = await work.run(ANALYSES, lambda: turns_in_play(server.store, game))
 
     async def lines() -> AsyncIterator[str]:
