@@ -51,7 +51,11 @@ class Library(codegen.CPUCodeLibrary):  # type: ignore[misc]
         super().add_ir_module(module)
 
     def _optimize_functions(self, module: Any) -> None:
-        """Only put variables in registers, once, and not again in each copy."""
+        """Only put variables in registers, once, and not again in each copy.
+
+        Time the torus game's playouts after any change to the passes, here or in `_assemble`. With
+        none here, or with Numba's own, they ran over a quarter slower.
+        """
         module.data_layout = self._codegen._data_layout
         passes = binding.create_new_module_pass_manager()
         passes.add_sroa_pass()
