@@ -236,7 +236,6 @@ entries.set_up(lb.Game("hex")._states, np.array([[5000, 0]]))
 
 
 # Groups are dealt out first. Left to the end, this long test would leave the other cores idle.
-@pytest.mark.xdist_group("torus")
 def test_conformance_with_bounds_checks_on():
     done = subprocess.run(
         [

@@ -89,7 +89,8 @@ class Inner(_Dispatcher):
 
     def get_call_template(self, args: Any, keywords: Any) -> Any:
         """Compile the form that a call with these argument types needs, and describe it."""
-        found = super().get_call_template([_widen(kind) for kind in args], keywords)
+        widened_keywords = {name: _widen(kind) for name, kind in keywords.items()}
+        found = super().get_call_template([_widen(kind) for kind in args], widened_keywords)
         template, _parameters, widened_args, _keywords = found
         # Offered the form for a base's record too, Numba would warn of its own subtyping.
         template.cases = [case for case in template.cases if case.args == tuple(widened_args)]
