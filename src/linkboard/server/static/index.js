@@ -62,7 +62,7 @@ async function begin() {
   remember("name", name);
   const button = buttonById("new-start");
   button.disabled = true;
-  button.textContent = "Preparing…";
+  button.textContent = "Wait…";
   try {
     await startGame({
       game: options.spec,
