@@ -44,6 +44,7 @@ def test_the_version_is_printed():
     assert here("--version").stdout.strip() == importlib.metadata.version("linkboard")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
@@ -65,12 +66,14 @@ def test_a_refusal_is_short_and_exits_with_2(arguments, cause):
     assert len(done.stderr.splitlines()) <= 2
 
 
+@pytest.mark.slow
 def test_a_port_in_use_is_refused():
     with socket.create_server(("127.0.0.1", 0)) as taken:
         done = command("serve", "--no-browser", "--port", taken.getsockname()[1])
     assert (done.returncode, "cannot listen" in done.stderr) == (2, True)
 
 
+@pytest.mark.slow
 def test_games_are_listed():
     assert [game["name"] for game in json.loads(command("games", "--json").stdout)] == NAMES
     assert "rules=west|chicken" in command("games").stdout
@@ -83,6 +86,7 @@ def test_analyze_prints_lines_and_json():
     assert (found["steps"], found["proven"], found["value"]) == (["b2", "a1"], True, 1)
 
 
+@pytest.mark.slow
 @every_game
 def test_two_people_play_a_whole_game(name, tmp_path):
     game, path = random_game(name, 6), tmp_path / "game.lbr"
@@ -94,6 +98,7 @@ def test_two_people_play_a_whole_game(name, tmp_path):
     assert str(game).splitlines()[-1] in done.stdout
 
 
+@pytest.mark.slow
 def test_a_game_against_the_engine_is_undone_saved_and_resumed(tmp_path):
     path = tmp_path / "my game.lbr"
     typed = f"help\nzz\nswap\nundo\nundo\nsave {path}\nquit\n"
@@ -113,6 +118,7 @@ def test_a_game_against_the_engine_is_undone_saved_and_resumed(tmp_path):
     assert record.result == lb.Outcome("white", 0, "resignation")
 
 
+@pytest.mark.slow
 def test_a_records_text_cannot_drive_the_terminal(tmp_path):
     hidden, path = "\x1b\x9b\u202e\u2066", tmp_path / "game\x9b.sgf"
     path.write_text(f"(;GM[11]PB[{hidden}]RE[{hidden}];B[a1]C[é{hidden}])", "utf-8")
@@ -126,6 +132,7 @@ def test_a_link_stands_for_a_file():
     assert json.loads(done.stdout)["steps"] == ["b3", "swap", "e4"]
 
 
+@pytest.mark.slow
 def test_the_board_is_in_colour_at_a_terminal():
     done = command(
         "play", "hex", "--against", "human", typed="a1\n", FORCE_COLOR=1, TERM="xterm", NO_COLOR=""

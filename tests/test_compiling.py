@@ -67,11 +67,13 @@ def keys(tmp_path):
     return run
 
 
+@pytest.mark.slow
 def test_games_with_the_same_layout_keep_their_own_rules(keys):
     first, second = keys("a", "b").keys
     assert first != second
 
 
+@pytest.mark.slow
 def test_games_compiled_at_once_by_separate_processes_load_together(keys):
     with ThreadPoolExecutor() as pool:
         first, second, again = (run.keys for run in pool.map(keys, ["a", "b", "a"]))
@@ -79,6 +81,7 @@ def test_games_compiled_at_once_by_separate_processes_load_together(keys):
     assert keys("a", "b") == ToyRun(first + second, cache_hits=2)
 
 
+@pytest.mark.slow
 def test_the_cache_sees_an_edit_to_another_file_and_the_bounds_flag(keys, tmp_path):
     before = keys("a").keys
     assert keys("a", NUMBA_BOUNDSCHECK=1) == ToyRun(before, cache_hits=0)
@@ -88,6 +91,7 @@ def test_the_cache_sees_an_edit_to_another_file_and_the_bounds_flag(keys, tmp_pa
     assert after.cache_hits == 0
 
 
+@pytest.mark.slow
 def test_a_damaged_or_unwritable_cache_is_survived(keys, tmp_path):
     expected = keys("a").keys
     (stored,) = (tmp_path / "cache").rglob("*.bin")
@@ -219,6 +223,7 @@ def test_calls_at_any_depth_of_a_compile_take_no_new_memory(monkeypatch):
     assert _turn_key_of.compile(()) < 200
 
 
+@pytest.mark.slow
 def test_playouts_repeat_on_a_processor_without_bit_instructions():
     code = "import linkboard as lb; print(lb.playouts(lb.Game('span'), 2000))"
     native = python("-c", code).stdout
@@ -226,6 +231,7 @@ def test_playouts_repeat_on_a_processor_without_bit_instructions():
     assert python("-c", code, NUMBA_CPU_NAME="generic", NUMBA_CPU_FEATURES="").stdout == native
 
 
+@pytest.mark.slow
 def test_bounds_checks_catch_a_deliberate_overrun():
     code = """
 import numpy as np, linkboard as lb
@@ -236,6 +242,7 @@ entries.set_up(lb.Game("hex")._states, np.array([[5000, 0]]))
 
 
 # Groups are dealt out first. Left to the end, this long test would leave the other cores idle.
+@pytest.mark.slow
 def test_conformance_with_bounds_checks_on():
     done = subprocess.run(
         [
@@ -275,6 +282,7 @@ while game.outcome is None:
 """
 
 
+@pytest.mark.slow
 @every_game
 def test_nothing_is_left_to_compile_on_the_clock(name):
     done = python("-c", PRINT_LATE_COMPILES, name)

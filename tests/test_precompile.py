@@ -35,6 +35,7 @@ def test_the_stages_leave_nothing_to_compile(game, tmp_path):
     assert json.loads(done.stdout) == []
 
 
+@pytest.mark.slow
 def test_a_designers_file_is_compiled_by_its_path_or_as_a_plugin():
     for arguments in ([Y], ["y", "--plugin", Y]):
         done = command("compile", *arguments)
@@ -43,6 +44,7 @@ def test_a_designers_file_is_compiled_by_its_path_or_as_a_plugin():
     assert all(is_noted("y", stage) for stage in Stage)
 
 
+@pytest.mark.slow
 def test_compile_does_not_trust_the_notes(tmp_path):
     assert command("compile", "span").returncode == 0
     copy = shutil.copytree(cache.cache_folder(), tmp_path / cache.cache_folder().name)
@@ -52,6 +54,7 @@ def test_compile_does_not_trust_the_notes(tmp_path):
     assert list(copy.glob("key_of-*"))
 
 
+@pytest.mark.slow
 def test_compile_refuses_a_cache_that_cannot_be_written(tmp_path):
     (tmp_path / "file").touch()
     done = command("compile", "span", LINKBOARD_CACHE=tmp_path / "file" / "cache")

@@ -16,6 +16,7 @@ def kept(tmp_path):
     return [lb.read_record(path).game.steps for path in (tmp_path / "data").glob("*.lbr")]
 
 
+@pytest.mark.slow
 def test_someone_elses_file_is_played_on_in_a_new_one(tmp_path):
     path = tmp_path / "theirs.sgf"
     content = shutil.copy(ROOT / "tests/records/reported/play-overwrites.sgf", path).read_bytes()
@@ -47,6 +48,7 @@ def test_only_a_plain_record_of_ours_is_written_over(name, text, is_plain, tmp_p
     assert can_be_rewritten(path, lb.read_record(path)) == is_plain
 
 
+@pytest.mark.slow
 @posix_only
 def test_a_game_is_kept_however_its_process_ends(tmp_path):
     with start("linkboard", "play", "hex", "--against", "human", stdin=subprocess.PIPE) as run:
@@ -56,6 +58,7 @@ def test_a_game_is_kept_however_its_process_ends(tmp_path):
     assert kept(tmp_path) == [["a1", "b2"]]
 
 
+@pytest.mark.slow
 def test_a_bad_name_loses_nothing_and_a_good_one_moves_the_game(tmp_path):
     names = ["~nobody-at-all/x", "x" * 300, "a\0b", tmp_path, tmp_path / "no/x", tmp_path / "x.sgf"]
     typed = "".join(f"save {name}\n" for name in names)
@@ -73,6 +76,7 @@ def test_a_file_that_is_changed_during_play_is_left_as_it_is(tmp_path):
     assert (path.read_text(), kept(tmp_path)) == (notes, [["a1", "b2"]])
 
 
+@pytest.mark.slow
 def test_a_game_that_can_be_saved_nowhere_is_printed(tmp_path):
     (tmp_path / "data").write_text("A file, where the folder should be.")
     done = command("play", "hex", "--against", "human", typed="a1\nb2\n")

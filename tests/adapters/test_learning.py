@@ -127,6 +127,7 @@ def test_a_missing_extra_gives_the_line_that_installs_it(module, extra, monkeypa
         lb.pettingzoo_env("hex") if extra == "pettingzoo" else lb.register_openspiel()
 
 
+@pytest.mark.slow
 def test_the_example_bot_beats_a_random_player():
     bot = f"{ROOT / 'examples/my_bot.py'}:MyBot"
     done = command(
@@ -135,12 +136,14 @@ def test_the_example_bot_beats_a_random_player():
     assert "6 won" in done.stdout
 
 
+@pytest.mark.slow
 def test_the_example_search_is_better_for_its_own_evaluator():
     done = python(ROOT / "examples/own_search.py", OPENBLAS_NUM_THREADS=1)
     lower_bounds = [int(low) for low in re.findall(r"\((\d+)% to", done.stdout)]
     assert [low > 50 for low in lower_bounds] == [True, True], done
 
 
+@pytest.mark.slow
 def test_the_example_span_player_learns():
     lines = python(ROOT / "examples/train_span.py", OPENBLAS_NUM_THREADS=1).stdout.splitlines()
     before, after = (float(line.split("%")[0].split()[-1]) for line in lines)

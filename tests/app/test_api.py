@@ -121,6 +121,7 @@ def test_behind_a_proxy_only_the_public_name_is_added(tmp_path):
             assert answer.status_code == status
 
 
+@pytest.mark.slow
 def test_undo_against_the_engine_takes_back_ones_own_turn(client):
     table = Table(client, "hex:size=5", opponent="engine", player=1, level=1)
     assert [table.ask(what, 1) for what in ("engine", "engine", "ask/takeback")] == [204, 409, 422]
@@ -132,6 +133,7 @@ def test_undo_against_the_engine_takes_back_ones_own_turn(client):
     assert table.ask("hint", 1) == 200
 
 
+@pytest.mark.slow
 def test_the_library_is_paged_with_ones_own_turn_first(client):
     tables = [Table(client, opponent="friend") for _ in range(22)]
     for table in tables[1:]:

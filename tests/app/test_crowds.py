@@ -143,6 +143,7 @@ def cramped(tmp_path_factory):
             process.kill()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "sent",
     [

@@ -97,6 +97,7 @@ def plain_after(puzzle, steps):
     return plain
 
 
+@pytest.mark.slow
 def test_a_corner_is_decided_in_every_mirador_puzzle_and_a_loss_is_played_out(client):
     tries = [(0, "x13"), (0, "x10")]
     verdicts = []
@@ -117,6 +118,7 @@ def test_a_corner_is_decided_in_every_mirador_puzzle_and_a_loss_is_played_out(cl
     assert Counter(verdicts) == {"lost": len(tries) - 1, "right": 1}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "number", "step"), [on("mirador", 10, "a1"), on("andantino", 9, "0,5")]
 )

@@ -5,6 +5,8 @@ import re
 import shutil
 import time
 
+import pytest
+
 import linkboard as lb
 from linkboard.server.guard import Sharing
 from tests.app.screen import answer, expect, places_of
@@ -46,6 +48,7 @@ def test_the_frozen_order_of_format_1_is_listed(tmp_path):
     assert study["order"]["total"] == 3
 
 
+@pytest.mark.slow
 def test_one_study_runs_at_a_time_and_goes_on_after_a_restart(tmp_path):
     order = {"specs": ["hex:size=4"], "games": 20, "top_level": 2, "quick": True}
     with client_for(tmp_path) as client:

@@ -166,6 +166,7 @@ def test_a_database_that_the_last_release_filled_has_room_again(tmp_path, limit)
         assert guests.holdings()["guests"]["games"] == 3
 
 
+@pytest.mark.slow
 def test_only_games_that_nobody_can_be_waiting_on_expire(tmp_path):
     with connect(tmp_path) as client:
         friends = {"opponent": "friend"}
@@ -196,6 +197,7 @@ def test_only_games_that_nobody_can_be_waiting_on_expire(tmp_path):
         assert len(library(client, "ann")) == 2
 
 
+@pytest.mark.slow
 def test_the_owner_sees_who_fills_the_server_and_removes_just_that(guests, limit):
     limit("GAMES", visitor_a_day=3)
     eve, club = visitor("eve"), guests.at(CLUB)

@@ -20,6 +20,7 @@ AWKWARD = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", AWKWARD)
 def test_what_opens_is_saved_and_opens_again(client, name):
     tree = upload(client, AWKWARD[name])["tree"]
@@ -33,6 +34,7 @@ def test_what_opens_is_saved_and_opens_again(client, name):
         assert client.post(f"/api/app/records/file/{suffix}", json=body).status_code == 200
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("text", "limit"),
     [(f"{HEX} a1 {'(b1) ' * MAX_NODES}", "20,000 turns"), (f"{HEX} {{{chr(1) * 10**6}}}", "4 MB")],

@@ -120,6 +120,7 @@ async def test_pictures_are_dropped_when_their_client_leaves_even_half_drawn(poo
     assert [type(ending) for ending in endings] == [Abandoned] * 3
 
 
+@pytest.mark.slow
 def test_a_gif_and_a_long_record_come_back_from_their_own_process(client):
     tree = upload(client, "a1 b1", game=HEX)["tree"]
     assert client.post("/api/app/records/file/gif", json={"tree": tree}).content[:3] == b"GIF"
@@ -133,6 +134,7 @@ def analysis_status(client, **where):
     return client.post("/api/app/analysis", json=question).status_code
 
 
+@pytest.mark.slow
 def test_the_engine_declines_a_position_in_play_however_it_is_reached(client, tmp_path):
     table = Table(client, HEX, opponent="friend").play("a1 b1 c1 d1")
     with contextlib.closing(sqlite3.connect(tmp_path / FILE_NAME)) as database, database:
@@ -178,6 +180,7 @@ def test_the_engine_declines_a_mirror_image_too(client, game, steps, image, othe
     unless_in_play(store, played(game, other))
 
 
+@pytest.mark.slow
 def test_a_review_passes_over_a_position_in_play(client):
     Table(client, HEX, opponent="friend").play("a1 b1 c1 d1")
     where = {"game": HEX, "steps": ["a1", "b1", "c1", "d1", "e1"]}

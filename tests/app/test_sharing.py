@@ -80,6 +80,7 @@ def test_friends_play_and_review_through_a_proxy(public, open_page, tmp_path, tl
         assert [(each["httpOnly"], each["secure"]) for each in owner.context.cookies()] == [(1, 1)]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "public", ["games.example", "https://", "https://a..b\u00fc", "http://a:x"]
 )
@@ -88,6 +89,7 @@ def test_a_public_address_that_is_none_is_refused(public):
     assert (refused.returncode, "such as https://games.example" in refused.stderr) == (2, True)
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not socket.has_dualstack_ipv6(), reason="this computer has no IPv6")
 def test_on_every_address_means_on_those_of_ipv4_too(tmp_path):
     with server_process(tmp_path, 0, "--host", "::") as (_, url):

@@ -231,6 +231,7 @@ def cache_without(folder, pattern):
     return copy
 
 
+@pytest.mark.slow
 def test_a_page_and_its_socket_wait_for_code_that_another_process_compiles(tmp_path):
     copy = cache_without(tmp_path / "cache", "list_held-*")
     environment = forbidding_compiles(tmp_path / "site") | {"LINKBOARD_CACHE": str(copy.parent)}
@@ -251,6 +252,7 @@ def has_ended(process):
     return True
 
 
+@pytest.mark.slow
 @posix_only
 def test_a_server_answers_at_once_on_an_empty_cache_and_its_compiles_end_with_it(tmp_path):
     empty = tmp_path / "cache"
@@ -266,6 +268,7 @@ def test_a_server_answers_at_once_on_an_empty_cache_and_its_compiles_end_with_it
     until(lambda: all(map(has_ended, children)))
 
 
+@pytest.mark.slow
 def test_a_server_whose_cache_cannot_be_written_compiles_into_its_data_folder(tmp_path):
     copy = cache_without(tmp_path / "data", "list_held-*")
     spare = copy.parent.rename(tmp_path / spare_cache.FOLDER_NAME) / copy.name
@@ -277,6 +280,7 @@ def test_a_server_whose_cache_cannot_be_written_compiles_into_its_data_folder(tm
     assert list(spare.glob("list_held-*"))
 
 
+@pytest.mark.slow
 def test_no_clock_pays_for_the_compile_after_an_upgrade(client, tmp_path):
     timed = Table(client, "hex:size=5", opponent="friend", clock={"initial": 600, "increment": 0})
     timed.play("a1 b1")

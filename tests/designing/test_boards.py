@@ -55,6 +55,7 @@ def test_a_board_that_cannot_be_is_refused(board, cause):
         board()
 
 
+@pytest.mark.slow
 @every_board
 def test_a_board_gives_its_picture_and_its_observation(board, tmp_path):
     name = lb.load_game(write_game(tmp_path, "pass", board))

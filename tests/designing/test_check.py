@@ -18,12 +18,14 @@ def failed(specs):
     return {name: breach for name, breach in check_game(specs).items() if breach}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("path", sorted(EXAMPLES.glob("*.py")), ids=lambda path: path.stem)
 def test_every_example_passes(path):
     found = check_game(settings_of(lb.load_game(path))[:2])
     assert list(found.values()) == [None] * 10
 
 
+@pytest.mark.slow
 @every_game
 def test_every_shipped_game_passes(name):
     assert failed(settings_of(name)[:2]) == {}
@@ -36,6 +38,7 @@ def test_options_that_are_left_open_are_varied_and_crossed():
     assert settings_of("hex:size=5") == ["hex:size=5,swap=on", "hex:size=5,swap=off"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("text", "check", "problem"),
     [
@@ -84,6 +87,7 @@ def test_a_fault_of_our_own_would_fail_its_check(owner, name, broken, check, mon
     assert check in [found.split()[0] for found in failed(["hex:size=3"])]
 
 
+@pytest.mark.slow
 def test_the_command_exits_with_0_or_2(tmp_path):
     sound = command("check", f"{EXAMPLES / 'y.py'}:size=4")
     assert (sound.returncode, sound.stdout.count("\nok ")) == (0, 10)

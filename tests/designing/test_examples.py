@@ -82,6 +82,7 @@ def gonnect_by_the_book(stones, color, earlier, touching):
     return {at: new for at, new in tries.items() if earlier != new == without_dead(new, color)}
 
 
+@pytest.mark.slow
 def test_gonnect_captures_and_keeps_ko_as_the_book_says():
     start, captures, kos = lb.Game(f"{load('gonnect')}:size=5,swap=off"), 0, 0
     for seed in range(40):
@@ -98,6 +99,7 @@ def test_gonnect_captures_and_keeps_ko_as_the_book_says():
     assert kos > 2
 
 
+@pytest.mark.slow
 def test_misere_span_is_lost_by_whoever_would_win_span():
     for seed in range(60):
         game = random_game(load("misere_span"), seed)
@@ -106,6 +108,7 @@ def test_misere_span_is_lost_by_whoever_would_win_span():
         assert {game.outcome.winner, lb.Game("span", setup=setup).outcome.winner} == {*game.colors}
 
 
+@pytest.mark.slow
 def test_fewest_strands_has_the_turns_of_strands_and_another_goal():
     name, winners = load("fewest_strands"), set()
     for seed in range(40):
@@ -135,6 +138,7 @@ def test_fewest_strands_has_the_turns_of_strands_and_another_goal():
     assert len(winners) == 3
 
 
+@pytest.mark.slow
 def test_pente_captures_pairs_and_shows_the_score():
     spec = f"{load('pente')}:size=9,tournament=on"
     assert lb.Game(spec).legal_moves() == ["e5"]
@@ -147,6 +151,7 @@ def test_pente_captures_pairs_and_shows_the_score():
     assert "White 0" in scene_of(game).note
 
 
+@pytest.mark.slow
 def test_a_frozen_file_keeps_its_version_and_its_record():
     frozen = ROOT / "tests/frozen/designed-1"
     for path in frozen.glob("*.py"):
@@ -189,6 +194,7 @@ def shoving(tmp_path):
     return lb.load_game(write_game(tmp_path, SHOVING, "rules.rhombus(3)"))
 
 
+@pytest.mark.slow
 def test_stones_come_from_the_state_in_the_order_of_their_latest_placing(shoving):
     game = played(shoving, "b2 a2", setup={"white": ["c1", "a3"]})
     assert list(game.stones.items()) == [("c1", "white"), ("a3", "white"), ("a2", "white")]
@@ -201,6 +207,7 @@ def test_stones_come_from_the_state_in_the_order_of_their_latest_placing(shoving
     assert view_of(game).last == []
 
 
+@pytest.mark.slow
 def test_observations_lose_a_captured_stone(shoving):
     env = lb.BatchEnv(shoving, 1)
     assert env.steps[9:] == ("swap", "yield")
@@ -209,12 +216,14 @@ def test_observations_lose_a_captured_stone(shoving):
     assert (own.sum(), other.sum(), other[1, 0]) == (0, 1, 1)
 
 
+@pytest.mark.slow
 def test_a_game_has_its_own_words_and_reasons(shoving):
     game = played(shoving, "yield")
     assert game.outcome.reason == "yielded"
     assert status_of(game) == "White wins as the other gave way."
 
 
+@pytest.mark.slow
 def test_looking_at_a_start_leaves_it_with_no_state(shoving):
     start = start_of(played(shoving, "b2", setup={"white": ["c1"]}))
     assert (start.stones, start.phase, start.outcome) == ({"c1": "white"}, "play", None)

@@ -32,6 +32,7 @@ def result_of(game, step):
     return remembered(game), "no mistake"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(PROGRAMS))
 def test_a_generated_program_means_the_same_compiled(seed, tmp_path):
     path = write_game(tmp_path, RULES, BOARD, top=random_program(seed))

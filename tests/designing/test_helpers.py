@@ -133,6 +133,7 @@ def test_wraps_finds_the_loops_that_the_plain_referee_does():
     assert len(seen) == 5
 
 
+@pytest.mark.slow
 @every_board
 def test_helpers_compile_to_what_they_mean(board, tmp_path):
     sums = ["len(self.groups(own))", "len(self.liberties(own))", "self.sides_touched(own)"]

@@ -8,6 +8,8 @@ import linkboard as lb
 from tests.designing.support import play_both_ways, remembered, write_game
 from tests.support import played
 
+pytestmark = pytest.mark.slow
+
 TOP = (
     "WEIGHTS = (3, 1, 4, 1, 5, 9, 2, 6, 5, 3, 5); NAMES = {0: 'low', 1: 'mid', 2: 'high'}; "
     "PAIRS = [(0, 1), (2, 5), (7, 7)]; import math"

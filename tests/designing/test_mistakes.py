@@ -100,6 +100,7 @@ def judging(body):
     return "def judge(self, cell):\n" + textwrap.indent(body, "    ")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("text", "line", "advice"),
     [*((judging(body), *rest) for body, *rest in WHEN_RUN + WHEN_COMPILED), *IN_THE_CLASS],
@@ -117,6 +118,7 @@ def test_the_message_has_the_line_and_the_advice(text, line, advice, tmp_path):
 LATE = judging("if len(self.empty) < 14:\n    [0][cell + 1]")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("compiled", [True, False])
 def test_a_step_that_fails_changes_nothing(compiled, tmp_path):
     game = lb.Game(lb.load_game(write_game(tmp_path, LATE), compiled=compiled))
@@ -130,6 +132,7 @@ def test_a_step_that_fails_changes_nothing(compiled, tmp_path):
     assert game.steps == ["a1"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "work",
     [
@@ -145,6 +148,7 @@ def test_a_mistake_comes_out_of_a_search(work, tmp_path):
         work(game)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "text",
     ["while True: pass", *(f"def {n}(self):\n    while True: pass" for n in ("board", "note"))],
@@ -201,6 +205,7 @@ def test_a_file_with_no_usable_game_is_refused(content, cause, tmp_path):
         lb.load_game(path)
 
 
+@pytest.mark.slow
 def test_the_version_follows_the_rules_and_not_their_wording(tmp_path):
     def spec(text):
         return lb.Game(lb.load_game(write_game(tmp_path, text))).spec

@@ -7,6 +7,8 @@ from linkboard.engine import bidding
 from linkboard.game.game import ruleset_of
 from tests.designing.support import write_game
 
+pytestmark = pytest.mark.slow
+
 # The starter wins after any first move but g7, which draws. So only g7 is not swapped.
 ONE_FAIR_CORNER = """
 swap = True

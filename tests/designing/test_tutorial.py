@@ -14,6 +14,7 @@ TUTORIAL, REFERENCE = (
 FILES = re.findall(r"```python\n(.*?)```", TUTORIAL, re.DOTALL)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("text", FILES, ids=range(len(FILES)))
 def test_each_file_of_the_tutorial_passes_the_check(text, tmp_path):
     (path := tmp_path / "game.py").write_text(text, "utf-8")

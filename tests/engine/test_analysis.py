@@ -66,6 +66,7 @@ def test_the_search_with_a_network_proves_what_brute_force_finds(spec, length):
         assert minimax(game) == exact
 
 
+@pytest.mark.slow
 @every_game
 def test_the_engine_beats_a_random_player_from_either_seat(name):
     wins = 0
@@ -78,6 +79,7 @@ def test_the_engine_beats_a_random_player_from_either_seat(name):
     assert wins >= 5
 
 
+@pytest.mark.slow
 def test_a_strong_opening_is_swapped_and_a_weak_one_is_not():
     assert lb.analyze(played("hex:size=7", "d4"), nodes=20_000).best == "swap"
     assert lb.analyze(played("hex:size=7", "a1"), nodes=20_000).best != "swap"
@@ -122,6 +124,7 @@ def test_only_an_unfinished_game_is_analysed():
         lb.analyze("hex")
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(os.name != "posix", reason="sends SIGINT")
 @pytest.mark.parametrize("call", ["analyze(game, 3600)", "playouts(game, 10**12)"])
 def test_ctrl_c_stops_compiled_work(call):

@@ -24,6 +24,7 @@ def holds(game, step):
     return exact_proof(after).player == game.player_to_move
 
 
+@pytest.mark.slow
 def test_four_placements_beat_an_opponent_who_stays_in_the_corners():
     for seed in range(3):
         game, bot = lb.Game("mirador:swap=off"), bot_for(NODES, seed)
@@ -38,6 +39,7 @@ def test_four_placements_beat_an_opponent_who_stays_in_the_corners():
 FOURS = [((4, 12), (9, 13), (16, 13), (21, 12)), ((4, 4), (9, 5), (16, 4), (21, 5))]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("four", sorted({image for four in FOURS for image in images(four, 27)}))
 def test_the_four_move_connection_is_stopped_in_every_orientation(four):
     """The attacker plays its four places in a random order, and declares as soon as it can."""
@@ -79,6 +81,7 @@ def skirmish(seed):
     return game
 
 
+@pytest.mark.slow
 def test_no_sound_declaration_is_missed_and_no_unsound_one_is_made():
     wins = []
     for game in map(skirmish, range(150)):

@@ -28,6 +28,7 @@ def is_safe(game, step):
     return not wins_at_once(after)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("spec", list(map(on, SPECS)))
 def test_a_win_in_one_is_taken_and_from_level_2_a_loss_in_one_is_stopped(spec):
     taken = 0
@@ -45,12 +46,14 @@ def test_a_win_in_one_is_taken_and_from_level_2_a_loss_in_one_is_stopped(spec):
     assert taken > 5
 
 
+@pytest.mark.slow
 def test_the_chicken_contract_is_taken_when_it_is_rich_and_not_when_it_is_poor():
     assert lb.analyze(lb.Game("torus:rules=chicken"), nodes=5000).best != "take"
     rich = played("torus:rules=chicken", "h2 f3 d4 b3 g3 e4 c4 e5")
     assert lb.analyze(rich, nodes=5000).best == "take"
 
 
+@pytest.mark.slow
 def test_the_offer_under_the_pie_rule_is_near_to_even():
     game = lb.Game("hex:size=7")
     offer, center = lb.analyze(game, nodes=60_000).best, "d4"
@@ -60,6 +63,7 @@ def test_the_offer_under_the_pie_rule_is_near_to_even():
     assert abs(values[0] - 0.5) < abs(values[1] - 0.5) / 2
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("cover", ["up-to", "exact"])
 def test_an_offer_is_weighed_as_a_whole_turn(cover):
     game = lb.Game(f"tangle:seed=7,cover={cover}")
@@ -78,6 +82,7 @@ def test_an_offer_does_not_wait_for_the_symmetries_to_be_tested(monkeypatch):
     assert lb.analyze(game, nodes=50).best in game.legal_moves()
 
 
+@pytest.mark.slow
 def test_self_play_seldom_repeats_a_game():
     start, players = played("mirador:swap=off", "d4"), ("level=4", "level=4")
     games = {tuple(play_fixture(Fixture(start, players, seed)).steps) for seed in range(40)}
@@ -99,6 +104,7 @@ def test_a_safe_win_in_strands_is_made_wider():
     assert lb.analyze(game, nodes=5000).best == "e5"
 
 
+@pytest.mark.slow
 def test_no_stone_is_given_away_in_a_proven_ending():
     steps, losing = [], 0
     for seed in range(12):

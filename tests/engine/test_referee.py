@@ -35,6 +35,7 @@ def close_declarations(count):
         yield from earlier[-3:]
 
 
+@pytest.mark.slow
 def test_the_referee_agrees_with_a_sat_solver():
     known = [played(case["game"], case["steps"]) for case in cases("solved", "mirador")]
     verdicts = Counter()
@@ -79,6 +80,7 @@ def test_a_survey_gives_the_plain_referees_links_cutters_and_reserves():
         lb.survey(lb.Game("hex"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("size", "count"), [(11, 2), (12, 2), (13, 2), (9, 3)])
 def test_the_census_misses_nothing(size, count):
     spec, places, expected = f"mirador:size={size}", Places(size).places, set()

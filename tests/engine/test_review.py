@@ -31,6 +31,7 @@ def test_every_kind_of_step_is_reviewed(name):
         assert abs(mover - before.value) >= abs(mover - after.value) - 1e-9
 
 
+@pytest.mark.slow
 def test_perfect_play_has_no_mistake_and_a_lost_win_is_one():
     game, bot = played("hex:size=4"), bot_for("nodes=50000", 0)
     while game.outcome is None:
@@ -41,6 +42,7 @@ def test_perfect_play_has_no_mistake_and_a_lost_win_is_one():
     assert (slip["turn"], slip["value"], slip["better_value"], slip["proven"]) == (1, 0, 1, True)
 
 
+@pytest.mark.slow
 def test_no_better_turn_is_a_loss_and_no_proof_is_wrong():
     advised = 0
     for seed in range(6):
@@ -57,6 +59,7 @@ def test_no_better_turn_is_a_loss_and_no_proof_is_wrong():
     assert advised > 5
 
 
+@pytest.mark.slow
 def test_the_annotated_game_turns_at_14_and_15_at_either_budget():
     """Blue had won after 13, let it slip with j15, and got it back when Green missed e18."""
     turned = []
@@ -85,6 +88,7 @@ def test_an_annotated_record_keeps_its_own_notes_and_is_not_annotated_twice(suff
     assert (theirs.steps, len(record.game.steps)) == (["a3"], 5)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("out", "cause"),
     [

@@ -93,6 +93,7 @@ def winning_replies(prover, game):
     return len(prover.winning_steps(game, MAX_PLY, BudgetTracker(Budget()), 99))
 
 
+@pytest.mark.slow
 def test_the_span_engine_is_perfect_and_stubborn_in_its_table_and_beyond():
     prover = Prover(ruleset_of(lb.Game("span")), 256 << 20)
     for seed, balls in itertools.product(range(3), range(5, 13)):
@@ -107,6 +108,7 @@ def test_the_span_engine_is_perfect_and_stubborn_in_its_table_and_beyond():
         assert is_stored == (balls <= (7 if found.value else 9))
 
 
+@pytest.mark.slow
 def test_a_line_that_beat_the_top_level_at_span_cannot_simply_be_repeated():
     def game_against(seed):
         bots = [bot_for("level=6", seed), bot_for("level=6", 0)]
@@ -136,6 +138,7 @@ def test_the_command_says_what_is_proven():
     assert (found["status"], found["winner"], found["proven"]) == ("win", "white", True)
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(os.name != "posix", reason="sends SIGINT")
 def test_ctrl_c_stops_a_solve_and_still_reports():
     code = """
@@ -158,6 +161,7 @@ main()
             process.kill()
 
 
+@pytest.mark.slow
 def test_ordering_by_playouts_can_be_kept_to_endings():
     def playouts(spec, only_in_endings):
         game = lb.Game(spec)
@@ -169,6 +173,7 @@ def test_ordering_by_playouts_can_be_kept_to_endings():
     assert playouts("strands", True) == 0 < playouts("strands", False) == playouts(small, True)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("threads", [1, 2, 3])
 @pytest.mark.parametrize(
     ("spec", "steps", "winner"),
@@ -186,6 +191,7 @@ def test_deep_wins_are_found_on_any_number_of_threads(spec, steps, winner, threa
     assert_line_bears_out(game, found)
 
 
+@pytest.mark.slow
 def test_what_only_the_engine_proves_is_solved_too(monkeypatch):
     monkeypatch.setattr(solve.Solver, "_by_depth_first", lambda *_: None)
     monkeypatch.setattr(solve.LongProof, "result", lambda _: None)
@@ -223,6 +229,7 @@ def test_the_shortest_win_is_found_when_the_first_search_had_no_time(stored, mon
     assert len(found.line) == case["plies"]
 
 
+@pytest.mark.slow
 def test_a_short_solve_does_not_wait_for_a_table_that_threads_can_share(monkeypatch):
     grown = []
     monkeypatch.setattr(solve.ProofTable, "grow_to_full_size", grown.append)

@@ -55,6 +55,7 @@ EVIDENCE = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", CHECKS)
 def test_each_claim_comes_out_as_the_findings_page_says(name):
     found, page = CHECKS[name](), (ROOT / "docs/findings.md").read_text("utf-8")
@@ -67,6 +68,7 @@ def test_each_claim_comes_out_as_the_findings_page_says(name):
     assert set(EVIDENCE[name]) <= set(found.evidence)
 
 
+@pytest.mark.slow
 def test_the_command_picks_claims_by_game():
     reports = json.loads(
         here("claims", "strands", "--games", 8, "--player", "random", "--json").stdout
@@ -90,8 +92,8 @@ class Rigged:
     def __init__(self, score):
         self.score, self.games = score, 0
 
-    def tally(self, spec, moves="", player="", part=1):
-        results, count = Results(lb.Game(spec)), 1000 // part
+    def tally(self, spec, moves="", *, player="", divisor=1):
+        results, count = Results(lb.Game(spec)), 1000 // divisor
         for number in range(count):
             seat = int(number >= count * self.score(spec, moves, player))
             results.add(Played("ab", [], results.start.colors[seat], seat, "groups"))
@@ -132,6 +134,7 @@ def test_a_verdict_on_balance_follows_the_games(name, score, verdict):
     assert sampler.games == 1000 * QUESTIONS[name].samples
 
 
+@pytest.mark.slow
 def test_t5_and_s10_win_by_the_proof_whatever_the_games_say():
     found = QUESTIONS["mirador-t5-s10"].answer(Rigged(lambda *_: 0.5))
     assert (found.verdict, found.evidence[1]) == ("confirmed", "With perfect play Blue wins.")

@@ -20,6 +20,7 @@ def printed(*arguments):
     return json.loads(done.stdout)
 
 
+@pytest.mark.slow
 def test_each_function_returns_what_its_command_prints(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     table = printed("match", SMALL, "level=2", "random", "--games", 4, "--seed", 2, "--workers", 1)
@@ -83,6 +84,7 @@ class Fussy(lb.Bot):
 """
 
 
+@pytest.mark.slow
 def test_a_bot_in_a_file_takes_parameters_and_is_told_its_time(tmp_path):
     (tmp_path / "bot.py").write_text(BOT)
     player = f"{tmp_path / 'bot.py'}:Fussy,depth=3, c=.5,fast=false,weights=a,b.py,tag='07'"

@@ -12,6 +12,7 @@ from tests.support import here, on
 SPEC = "hex:size=5,swap=off"
 
 
+@pytest.mark.slow
 def test_kept_seats_measure_a_handicap_with_each_game_as_a_trial(tmp_path):
     start = lb.Game(SPEC, setup={"black": ["c2", "b4"]}, to_move="white")
     lb.write_record(start, tmp_path / "handicap.lbr")

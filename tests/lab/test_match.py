@@ -33,6 +33,7 @@ def summary(*arguments):
     return json.loads(done.stdout)
 
 
+@pytest.mark.slow
 def test_pairs_share_an_opening_and_any_number_of_workers_gives_the_same_games(tmp_path):
     one, two = (
         summary(*QUICK, "--games", 12, "--workers", n, "--out", tmp_path / str(n)) for n in (1, 2)
@@ -50,6 +51,7 @@ def test_pairs_share_an_opening_and_any_number_of_workers_gives_the_same_games(t
     assert winners.count("level=3") == one["players"][0]["wins"]
 
 
+@pytest.mark.slow
 def test_a_round_robin_and_a_sequential_stop():
     table = summary(*QUICK, "uct:nodes=30", "--games", 4, "--workers", 1)
     assert table["games"] == 12
@@ -73,6 +75,7 @@ def test_a_game_cut_short_is_not_a_draw():
     assert first["score"]["value"] == 0.25
 
 
+@pytest.mark.slow
 @posix_only
 def test_a_killed_match_goes_on_with_no_game_lost_or_counted_twice(tmp_path):
     arguments = (*QUICK, "--games", "100", "--workers", "2", "--out")
@@ -160,6 +163,7 @@ class Meddles:
 """
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "cause"),
     [
@@ -185,6 +189,7 @@ def gtp_player(*words):
     return "gtp:" + shlex.join([sys.executable, *words])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("code", "cause"),
     [
@@ -200,6 +205,7 @@ def test_a_gtp_program_that_fails_forfeits(code, cause):
     assert [cause in fault for fault in table["faults"]] == [True, True]
 
 
+@pytest.mark.slow
 @every_game
 def test_our_gtp_engine_plays_a_match_through_our_client(name):
     spec = {"tangle": "tangle:seed=1", "torus": "torus:rules=chicken"}.get(name, f"{name}:swap=on")

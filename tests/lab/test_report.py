@@ -143,6 +143,7 @@ def test_the_typical_game_has_the_commonest_result_and_a_middling_length():
     assert len(tally.typical.steps) == 5
 
 
+@pytest.mark.slow
 def test_a_holed_layout_gets_a_report_a_picture_and_markdown(tmp_path):
     title = "My *ring* <b>| [one](x)"
     spec = f"strands:layout={HOLED}"
@@ -165,6 +166,7 @@ def test_a_holed_layout_gets_a_report_a_picture_and_markdown(tmp_path):
     assert "By colour" not in page
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", ["moves", "setup", "plugin"])
 def test_the_reports_command_repeats_the_study(kind, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)

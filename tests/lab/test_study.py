@@ -26,6 +26,7 @@ def summary(*arguments):
     return json.loads(done.stdout)
 
 
+@pytest.mark.slow
 def test_the_summary_the_records_and_the_table_tell_one_story(tmp_path):
     told = summary(*SELF_PLAY, "--games", 31, "--workers", 1, "--out", tmp_path)
     assert told == json.loads((tmp_path / "summary.json").read_text())
@@ -46,6 +47,7 @@ def test_the_summary_the_records_and_the_table_tell_one_story(tmp_path):
     assert any(o.player != ("black", "white").index(o.winner) for o in outcomes)
 
 
+@pytest.mark.slow
 def test_a_whole_study_of_two_specs_with_known_answers(tmp_path):
     specs = "hex:size=3,swap=off", "hex:size=3"
     told = summary("study", *specs, "--games", 10, "--workers", 1, "--out", tmp_path)
@@ -68,6 +70,7 @@ def test_a_whole_study_of_two_specs_with_known_answers(tmp_path):
     assert set(re.findall(r'(?:src|href)="(.{5})', page)) == {"data:"}
 
 
+@pytest.mark.slow
 @every_game
 def test_every_game_has_a_report_and_the_engine_varies_its_play(name, tmp_path):
     told = summary(
@@ -77,6 +80,7 @@ def test_every_game_has_a_report_and_the_engine_varies_its_play(name, tmp_path):
     assert "First moves" in (tmp_path / "report.html").read_text("utf-8")
 
 
+@pytest.mark.slow
 @posix_only
 def test_a_killed_study_goes_on_to_the_same_files_with_any_number_of_workers(tmp_path):
     arguments = ("study", "hex:size=4", "--games", 12, "--top-level", 3, "--out")
@@ -143,6 +147,7 @@ def test_a_dask_cluster_outlasts_a_worker_but_not_its_scheduler(tmp_path):
     assert (tmp_path / "far/games.csv").read_text() == (tmp_path / "near/games.csv").read_text()
 
 
+@pytest.mark.slow
 def test_the_frozen_folder_of_format_1_is_read_and_not_played_again(tmp_path):
     for path in (ROOT / "tests/frozen/study-1").iterdir():
         (tmp_path / path.name).write_bytes(path.read_bytes())
@@ -192,6 +197,7 @@ def test_a_forced_opening_and_the_second_half_are_not_picks():
     assert tally.score.sample == 0
 
 
+@pytest.mark.slow
 def test_a_players_name_stays_text_in_the_table_and_the_report(tmp_path):
     with exports_in(tmp_path) as exports:
         list(exports.passing("", lb.Game("hex"), [Played(["=1+1", "@a"], [], None, None, "draw")]))
@@ -202,6 +208,7 @@ def test_a_players_name_stays_text_in_the_table_and_the_report(tmp_path):
     assert "$a^$&amp;amp;.py" in (tmp_path / "out/report.html").read_text("utf-8")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [

@@ -29,6 +29,7 @@ def test_a_redesigned_layout_keeps_its_symmetry_and_as_many_numbers(size):
     assert len(alike("a1")) == {4: 6, 5: 4, 6: 6, 7: 2}[size]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("spec", ["strands:size=4", "tangle"])
 def test_the_pick_is_judged_on_fresh_games_alone_and_plays(spec, tmp_path):
     done = here("tune", spec, *BRIEF, "--workers", 1, "--out", tmp_path, "--json")

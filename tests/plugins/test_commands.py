@@ -36,6 +36,7 @@ def test_nothing_else_does(text):
     assert not names_a_plugin(text)
 
 
+@pytest.mark.slow
 def test_a_path_keeps_its_capitals_and_spaces(run, tmp_path):
     file = copy_of_y(tmp_path / "My Games" / "Big Y.py")
     status, said = run("analyze", f"{file}:Size=3", "--moves=b1", "--nodes=200", "--json")
@@ -43,12 +44,14 @@ def test_a_path_keeps_its_capitals_and_spaces(run, tmp_path):
     assert json.loads(said)["game"].startswith("y:size=3,swap=on,version=")
 
 
+@pytest.mark.slow
 def test_a_missing_file_and_a_bad_option_are_refused(run):
     assert run("analyze", "nowhere.py") == (2, "linkboard: there is no file 'nowhere.py'\n")
     assert "size is a whole number" in run("show", example("y") + "0")[1]
     assert "Y has one board" in run("tune", example("y"))[1]
 
 
+@pytest.mark.slow
 @every_example
 def test_each_example_is_shown_reviewed_and_matched(run, name, tmp_path):
     assert run("show", example(name), "-o", tmp_path / "board.svg") == (0, "")
@@ -62,6 +65,7 @@ def test_each_example_is_shown_reviewed_and_matched(run, name, tmp_path):
     assert (status, json.loads(said)["standings"][-1]["proven"]) == (0, True)
 
 
+@pytest.mark.slow
 @every_example
 def test_each_example_is_studied(run, name, tmp_path):
     sizes = "--games=2", "--top-level=2", "--workers=1"
@@ -72,6 +76,7 @@ def test_each_example_is_studied(run, name, tmp_path):
     )
 
 
+@pytest.mark.slow
 def test_two_versions_of_a_game_are_studied_side_by_side(run, tmp_path):
     files = copy_of_y(tmp_path / "old.py"), copy_of_y(tmp_path / "new.py")
     change_rules(files[1])
@@ -81,11 +86,13 @@ def test_two_versions_of_a_game_are_studied_side_by_side(run, tmp_path):
     assert len(specs) == 4
 
 
+@pytest.mark.slow
 def test_a_small_board_is_solved():
     solved = command("solve", example("y") + ",swap=off")
     assert "Proven: Black wins." in solved.stdout
 
 
+@pytest.mark.slow
 def test_a_record_needs_its_file(run, tmp_path):
     file, record = copy_of_y(tmp_path / "y.py"), tmp_path / "game.lbr"
     lb.write_record(played(f"{lb.load_game(file)}:size=3", "a1 b1"), record)
@@ -98,6 +105,7 @@ def test_a_record_needs_its_file(run, tmp_path):
     assert run("--plugin", earlier, "show", record, "--plugin", file)[0] == 0
 
 
+@pytest.mark.slow
 def test_a_terminal_game_says_how_to_go_on(tmp_path):
     file, saved = copy_of_y(tmp_path / "y.py"), tmp_path / "game.lbr"
     first = command("play", f"{file}:size=2", "--against=human", "--save", saved, typed="a1\nb1\n")
@@ -105,6 +113,7 @@ def test_a_terminal_game_says_how_to_go_on(tmp_path):
     assert "Black wins" in command("play", saved, "--plugin", file, typed="a2\n").stdout
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("before", [True, False])
 def test_uncompiled_rules_may_print(run, tmp_path, before):
     file = copy_of_y(tmp_path / "y.py", 'print("judging", cell)')
@@ -115,6 +124,7 @@ def test_uncompiled_rules_may_print(run, tmp_path, before):
     assert (status, "judging a1" in said) == (0, True)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("workers", [1, 2])
 def test_a_mistake_in_the_middle_of_a_match_is_told_by_its_line(run, tmp_path, workers):
     game = f"{failing_y(tmp_path / 'y.py', 6)}:size=7"
@@ -124,6 +134,7 @@ def test_a_mistake_in_the_middle_of_a_match_is_told_by_its_line(run, tmp_path, w
     assert line.startswith("    assert len(")
 
 
+@pytest.mark.slow
 def test_the_list_of_games_has_one_with_no_designer(run, tmp_path):
     (file := tmp_path / "bare.py").write_text(
         "from linkboard import rules\n"
@@ -134,6 +145,7 @@ def test_the_list_of_games_has_one_with_no_designer(run, tmp_path):
     assert "\nbare\n    swap=on|off" in run("games", "--plugin", file)[1]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["misere_span", "fewest_strands", "wordy"])
 def test_gtp_plays_in_a_match(run, name):
     game = example(name)
@@ -142,6 +154,7 @@ def test_gtp_plays_in_a_match(run, name):
     assert (status, json.loads(said)["games"], json.loads(said)["faults"]) == (0, 8, [])
 
 
+@pytest.mark.slow
 def test_gtp_changes_the_size_and_swaps():
     typed = "boardsize 3\nplay b b1\nplay w swap\nall_legal_moves\n"
     answers = command("gtp", example("y"), typed=typed).stdout.split("\n\n")

@@ -92,6 +92,7 @@ def test_pettingzoo_and_openspiel_take_the_game(name):
     pyspiel.random_sim_test(game, num_sims=1, serialize=True, verbose=False)
 
 
+@pytest.mark.slow
 def test_no_spec_record_or_pickle_runs_a_file(tmp_path, monkeypatch):
     file, runs = counting_y(tmp_path / "y.py")
     monkeypatch.chdir(tmp_path)

@@ -13,6 +13,8 @@ from tests.lab.test_study import dask
 from tests.plugins.files import change_rules, copy_of_y, counting_y
 from tests.support import command
 
+pytestmark = pytest.mark.slow
+
 BOT = "class First:\n    def choose(self, game):\n        return game.legal_moves()[0]\n"
 
 

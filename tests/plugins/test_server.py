@@ -40,6 +40,7 @@ def wait(monkeypatch):
     return waited.append
 
 
+@pytest.mark.slow
 def test_a_plugin_is_offered_with_a_picture_and_its_text_as_text(tmp_path):
     file = copy_of_y(tmp_path / "y.py")
     file.write_text(file.read_text().replace("Join all", "<script>x</script> **Join** all"))
@@ -52,6 +53,7 @@ def test_a_plugin_is_offered_with_a_picture_and_its_text_as_text(tmp_path):
         assert "&lt;script&gt;x&lt;/script&gt; <strong>Join</strong>" in page
 
 
+@pytest.mark.slow
 def test_rules_that_fail_are_told_of_and_change_nothing(tmp_path):
     with restarted(tmp_path, failing_y(tmp_path / "y.py")) as client:
         assert "y.py, line" in client.get("/api/app/catalog/y/sample.svg").json()["detail"]
@@ -62,6 +64,7 @@ def test_rules_that_fail_are_told_of_and_change_nothing(tmp_path):
         assert library(client, "ann")[0]["standing"] == "Your turn"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("clock", [{"initial": 600, "increment": 0}, {"days": 1}], ids=str)
 def test_a_stored_game_waits_untouched_for_its_file(tmp_path, wait, clock):
     file, runs = counting_y(tmp_path / "y.py")
@@ -83,6 +86,7 @@ def test_a_stored_game_waits_untouched_for_its_file(tmp_path, wait, clock):
         assert table.client.get(ANALYSIS).json()["tree"]["game"] == tree["game"]
 
 
+@pytest.mark.slow
 def test_a_library_downloads_whole_without_its_designers_file(tmp_path):
     file = copy_of_y(tmp_path / "y.py")
     with restarted(tmp_path, file) as client:
@@ -115,6 +119,7 @@ def assert_unavailable(table, reason):
     assert reason in closed.value.reason
 
 
+@pytest.mark.slow
 def test_a_worker_that_starts_again_has_the_game_as_it_was_loaded(tmp_path):
     file, runs = counting_y(tmp_path / "y.py")
     with restarted(tmp_path, file) as client:
@@ -128,6 +133,7 @@ def test_a_worker_that_starts_again_has_the_game_as_it_was_loaded(tmp_path):
     assert len(runs()) == 3
 
 
+@pytest.mark.slow
 def test_a_study_has_the_game_as_it_was_loaded_and_waits_for_it(tmp_path):
     file, studies = copy_of_y(tmp_path / "y.py"), "/api/app/lab/studies"
     order = {"specs": ["y:size=3"], "games": 2, "top_level": 2, "quick": True}

@@ -83,6 +83,7 @@ def winner(spec):
     return game.outcome.winner
 
 
+@pytest.mark.slow
 @layouts
 def test_the_version_and_the_rules_follow_every_file(layout, tmp_path):
     game, helper = write_race(tmp_path / "first", layout)
@@ -100,6 +101,7 @@ def test_the_version_and_the_rules_follow_every_file(layout, tmp_path):
         lb.Game(before)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("layout", ["beside", "folder", "package", "late import"])
 def test_a_helper_that_the_program_has_imported_makes_no_difference(layout, tmp_path, monkeypatch):
     game, helper = write_race(tmp_path, layout)
@@ -118,6 +120,7 @@ def test_a_helper_that_the_program_has_imported_makes_no_difference(layout, tmp_
             sys.modules.pop(name, None)
 
 
+@pytest.mark.slow
 def test_each_option_answers_only_for_the_data_that_it_reads(tmp_path):
     game, helper = write_race(tmp_path, "board's data")
     helper.with_stem("fancy").write_text("LAST = 4\n")
@@ -126,6 +129,7 @@ def test_each_option_answers_only_for_the_data_that_it_reads(tmp_path):
     assert (spec_of(game), spec_of(game, ":kind=fancy") != fancy) == (plain, True)
 
 
+@pytest.mark.slow
 def test_data_that_the_game_caches_counts_for_every_board(tmp_path):
     game, _ = write_race(tmp_path, "cached data")
     name = lb.load_game(game)
@@ -153,6 +157,7 @@ def test_wording_counts_only_if_the_rules_read_it(use, counts):
     assert len({version_of([ast.parse(text)], {}, {}) for text in texts}) == 1 + counts
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("layout", ["beside", "folder", "added path"])
 def test_a_worker_needs_none_of_the_helpers_files(layout, tmp_path):
     game, _ = write_race(tmp_path / "here", layout)
@@ -163,6 +168,7 @@ def test_a_worker_needs_none_of_the_helpers_files(layout, tmp_path):
     assert pickle.loads(pickled).outcome.winner == "black"
 
 
+@pytest.mark.slow
 def test_an_installed_package_answers_for_its_helpers_and_data(tmp_path, monkeypatch):
     game, _ = write_race(tmp_path, "data")
     game.write_text(f"from . import limits\n{game.read_text()}")
@@ -179,6 +185,7 @@ def test_an_installed_package_answers_for_its_helpers_and_data(tmp_path, monkeyp
     assert len({*specs, catalog.current_spec("race")}) == 3
 
 
+@pytest.mark.slow
 @some_layouts
 def test_a_copy_of_the_rules_opens_a_record_after_an_edit(layout, tmp_path):
     game, helper = write_race(tmp_path, layout)
@@ -190,6 +197,7 @@ def test_a_copy_of_the_rules_opens_a_record_after_an_edit(layout, tmp_path):
     assert "Black wins" in shown.stdout
 
 
+@pytest.mark.slow
 @some_layouts
 def test_no_proof_outlives_an_edit(layout, tmp_path):
     game, helper = write_race(tmp_path, layout)
@@ -210,6 +218,7 @@ def frozen(tmp_path):
     return shutil.copytree(FROZEN, tmp_path / "frozen")
 
 
+@pytest.mark.slow
 def test_every_version_that_the_last_release_stored_opens(frozen):
     now = spec_of(frozen / "race.py")
     stored = (frozen / "games.lbr").read_text()
@@ -220,6 +229,7 @@ def test_every_version_that_the_last_release_stored_opens(frozen):
     assert lb.analyze(lb.Game(now), nodes=10, weights=frozen / "weights.npz").best
 
 
+@pytest.mark.slow
 def test_the_last_releases_folders_go_on_and_are_held_to_their_rules_from_then(frozen):
     match = "match", frozen / "race.py", "random", "random", "--workers=1", "--games=4", "--json"
     solve = "solve", frozen / "race.py", "--workers=1"
@@ -231,6 +241,7 @@ def test_the_last_releases_folders_go_on_and_are_held_to_their_rules_from_then(f
         assert "the rules of race have changed" in here(*line).stderr
 
 
+@pytest.mark.slow
 def test_the_last_releases_proof_is_checked_afresh_after_an_edit(frozen, monkeypatch):
     verify = "verify", frozen / "proof", "--workers=1", "--plugin", frozen / "race.py"
     with monkeypatch.context() as stopped:

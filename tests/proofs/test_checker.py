@@ -56,6 +56,7 @@ def best_steps_for(game):
     return lambda at: prover.prove(at, BudgetTracker(Budget())).best
 
 
+@pytest.mark.slow
 @every_small_game
 def test_even_the_best_advice_passes_only_true_claims(spec, length):
     for game in small_positions(spec, length + 3 * spec.startswith("andantino")):
@@ -92,6 +93,7 @@ def test_a_win_at_mirador_is_checked_against_every_placement_and_declaration(tmp
     assert check(tmp_path).left_out == 2 * 375 + 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("name", "size", "undone"), [("y", 4, 99), ("gonnect", 5, 3)])
 def test_a_designers_game_is_proven_and_needs_its_file_to_be_checked(name, size, undone, tmp_path):
     steps = random_game(f"{lb.load_game(path_of(name))}:size={size}", 0).steps[:-undone]
@@ -169,6 +171,7 @@ class TestATamperedProof:
             check(won)
 
 
+@pytest.mark.slow
 def test_a_step_that_throws_the_win_away_fails_on_any_worker(tmp_path):
     game = prove(lb.Game("hex:size=4,swap=off"), tmp_path).start
     steps = {"": "a1"} | {f"a1 {reply}": None for reply in game.legal_moves()[1:]}
@@ -205,6 +208,7 @@ def test_a_sample_says_that_it_is_one(tmp_path):
     assert (told.returncode, "A sample holds, of 3 of" in told.stdout) == (0, True)
 
 
+@pytest.mark.slow
 def test_a_check_goes_on_where_it_stopped_but_only_for_the_same_file(tmp_path, monkeypatch):
     monkeypatch.setattr(verification, "_SAVE_SECONDS", -1)
     prove(played("hex:size=6,swap=off", "b3"), tmp_path)

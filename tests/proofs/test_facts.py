@@ -89,6 +89,7 @@ def test_every_threat_wins_inside_its_zone(spec, lengths):
     assert checked > 10
 
 
+@pytest.mark.slow
 def test_captured_cells_are_as_good_as_stones():
     checked = 0
     for seed in range(30):

@@ -22,6 +22,7 @@ from tests.support import ROOT, command, here, on, played, posix_only, random_ga
 OPEN = "solve", "hex:size=7,swap=off", "--moves", "a3", "--memory", 16, "--json", "--out"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("spec", "length"),
     [on("hex:size=3", 0), on("torus:size=2", 5), on("andantino:size=3", 13), on("span:size=3", 6)],
@@ -69,6 +70,7 @@ def findings_in(folder):
     return path.read_bytes().splitlines(keepends=True) if path.exists() else []
 
 
+@pytest.mark.slow
 @posix_only
 @pytest.mark.parametrize("stop", [signal.SIGINT, getattr(signal, "SIGKILL", None)])
 def test_a_stopped_run_keeps_its_findings_and_goes_on(stop, tmp_path):
@@ -121,6 +123,7 @@ def test_a_damaged_journal_is_named(damage, tmp_path):
         prove(played("hex:size=6,swap=off", "b2"), tmp_path)
 
 
+@pytest.mark.slow
 def test_the_frozen_folder_of_format_1_goes_on_to_its_proof(tmp_path):
     shutil.copytree(ROOT / "tests/frozen/proof-run-1", tmp_path, dirs_exist_ok=True)
     assert prove(played("hex:size=6,swap=off", "b2"), tmp_path).winner == 0

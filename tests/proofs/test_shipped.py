@@ -16,6 +16,7 @@ from tests.support import cases, here, played
 BOARDS = ["andantino", "andantino:size=10"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("spec", BOARDS)
 def test_the_first_position_is_proven_with_no_search(spec):
     found = lb.analyze(lb.Game(spec), nodes=1)
@@ -35,6 +36,7 @@ def test_the_top_level_wins_as_white_and_knows_it_at_every_step(spec):
         assert game.outcome.winner == "white"
 
 
+@pytest.mark.slow
 def test_each_of_blacks_steps_is_shown_to_lose_along_the_proof():
     game = lb.Game("andantino")
     for _ in range(5):
@@ -70,6 +72,7 @@ def test_the_hex_proofs_agree_with_the_published_case():
     assert [proof.start.steps[0] for proof in proofs if proof.winner == 0] == case["winning"]
 
 
+@pytest.mark.slow
 def test_the_command_checks_a_shipped_proof_by_its_game():
     checked = here("verify", "torus:size=3", "--moves", "F1", "--sample", 1, "--workers", 1)
     assert "after f1, player 1, now White, wins" in checked.stdout

@@ -158,6 +158,7 @@ def test_sgf_keeps_setups_variations_and_comments_both_ways(tmp_path):
         lb.write_record(lb.Game("span"), tmp_path / "games.sgf")
 
 
+@pytest.mark.slow
 def test_a_deep_sgf_tree_needs_no_recursion(tmp_path):
     record = read(HEX + "(;" * 5000 + "B[a1]" + ")" * 5001)
     assert record.game.steps == ["a1"]
@@ -311,6 +312,7 @@ def mangled(text, rng):
     return bytes(content)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("text", "game"), SEEDS, ids=range(len(SEEDS)))
 def test_a_mangled_file_is_refused_or_reads_as_a_record_that_survives(text, game):
     rng = random.Random(text)

@@ -17,6 +17,7 @@ from linkboard.records.typed.move_lists import Playthrough
 from tests.support import ROOT, on, played
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "game",
     [
@@ -40,6 +41,7 @@ def test_a_record_holds_no_compiled_state(game):
     assert held / len(records) < 12_000
 
 
+@pytest.mark.slow
 def test_a_typed_game_that_waits_to_be_called_holds_no_copy_of_the_position():
     def live_playthroughs():
         gc.collect()

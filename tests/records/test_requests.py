@@ -57,6 +57,7 @@ def test_a_seed_agrees_with_just_the_board_that_it_gives(spec):
         read(text, spec.format(2))
 
 
+@pytest.mark.slow
 def test_a_designers_released_record_agrees_with_its_own_rules_and_no_others(tmp_path):
     frozen = ROOT / "tests/frozen/designed-1"
     lb.load_game(frozen / "y.py", compiled=False)

@@ -39,6 +39,7 @@ def count_sequences(states, saved, lists, counts):
     _count(states[0], saved, lists, counts, first_ply)
 
 
+@pytest.mark.slow
 def test_move_counts_to_depth_10():
     states = states_of(played("andantino", "0,0 1,0"))
     counts = np.zeros(10, np.int64)
@@ -46,6 +47,7 @@ def test_move_counts_to_depth_10():
     assert counts.tolist() == [2, 6, 24, 120, 672, 4128, 27264, 193200, 1461516, 11657708]
 
 
+@pytest.mark.slow
 def test_white_wins_58_7_percent_of_random_games():
     wins = lb.playouts(lb.Game("andantino"), 400_000)["white"]
     assert wins / 400_000 == pytest.approx(0.587, abs=0.003)
@@ -96,6 +98,7 @@ def test_the_edge_does_not_help_to_enclose():
     assert played("andantino:size=3", "1,1", setup=setup).outcome is None
 
 
+@pytest.mark.slow
 def test_fields_with_holes_are_judged_as_the_plain_referee_does():
     """Random play seldom leaves a pocket, so start from wide rings with gaps and strays."""
     rng = random.Random(1)

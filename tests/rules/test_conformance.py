@@ -200,6 +200,7 @@ def test_a_turn_is_all_or_nothing(name):
     assert facts(game) == facts(whole)
 
 
+@pytest.mark.slow
 @every_game
 @given(data=st.data())
 def test_any_spec_makes_a_game_or_a_clear_refusal(name, data):
@@ -254,6 +255,7 @@ PLAYOUT_STARTS = [
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("spec", "length"), [on(*start) for start in PLAYOUT_STARTS])
 def test_playouts_match_uniform_play_step_by_step(spec, length):
     start = random_game(spec, seed=4, length=length)

@@ -64,6 +64,7 @@ def test_hints_alone_lead_to_a_true_solution(lifted):
     assert is_solved(tiles)
 
 
+@pytest.mark.slow
 def test_the_solver_agrees_with_brute_force_and_a_hint_clears_the_way():
     answers = set()
     for seed in range(20):
@@ -122,6 +123,7 @@ def test_a_drawn_solution_has_every_tile_where_its_beams_meet(groups, tmp_path):
     assert sum("beam" in element.get("class", "") for element in elements) == 192
 
 
+@pytest.mark.slow
 def test_solutions_and_tiles_as_pdf_and_png(tmp_path):
     here("labyrinth", "--count", 2, "-o", tmp_path / "x.pdf")
     pages = PdfReader(tmp_path / "x.pdf").pages

@@ -5,6 +5,8 @@ import re
 from dataclasses import dataclass
 from typing import NamedTuple
 
+import pytest
+
 from linkboard.catalog.exercises import lessons_of
 from linkboard.coach.lessons import Progress
 from tests.plain.challenge import can_break
@@ -235,6 +237,7 @@ def stages(lesson):
         plain = after(plain, step, *progress.play(step))
 
 
+@pytest.mark.slow
 @every_game
 def test_a_page_takes_just_the_steps_that_meet_its_goal_and_gives_true_reasons(name):
     for lesson in lessons_of(name):

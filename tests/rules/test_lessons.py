@@ -2,6 +2,8 @@
 
 import itertools
 
+import pytest
+
 import linkboard as lb
 from linkboard import catalog
 from linkboard.catalog.exercises import lessons_of, puzzles_of
@@ -68,6 +70,7 @@ def test_no_page_of_spans_lesson_is_already_won():
     assert lb.solve(game).winner == "black"
 
 
+@pytest.mark.slow
 @every_game
 def test_there_are_30_graded_puzzles_and_most_are_long(name):
     puzzles = puzzles_of(name)
@@ -111,6 +114,7 @@ def test_the_first_page_takes_every_place_that_greens_mirador_sees():
     assert set(answers(start)) == in_line
 
 
+@pytest.mark.slow
 def test_the_referee_bears_out_miradors_lesson():
     for game in page("mirador", "Lines of sight"):
         assert cutters(game, "c8", game.steps[0])

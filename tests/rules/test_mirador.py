@@ -62,6 +62,7 @@ def test_the_four_move_connection(columns, offsets, sound):
     assert holds(lb.Game("mirador", setup={"green": cells}), "declare") == sound
 
 
+@pytest.mark.slow
 def test_playouts_match_players_who_declare_as_soon_as_it_is_sound():
     games = 1500
     winners = Counter()

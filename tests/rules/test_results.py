@@ -148,6 +148,7 @@ def banded_torus(spec, trip, chance):
     return game
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("rules", "kinds"),
     [

@@ -38,6 +38,7 @@ def value_of(game, known):
     return known[game.key]
 
 
+@pytest.mark.slow
 def test_the_solver_and_the_engine_tell_a_draw_from_a_loss():
     values = set()
     for spec in ("strands:layout=22/2.2/22", "strands:layout=.1./2.22/1.3.1/2..2/...,swap=on"):

@@ -34,6 +34,7 @@ def generated(*arguments):
     return [json.loads(line) for line in printed.splitlines()]
 
 
+@pytest.mark.slow
 def test_boards_have_every_pattern_one_group_and_two_holes():
     specs = [line["game"] for line in generated("--count", 100, "--seed", 7)]
     assert len(set(specs)) == 100
@@ -45,6 +46,7 @@ def test_boards_have_every_pattern_one_group_and_two_holes():
     assert lb.Game("tangle:seed=7").spec.startswith(specs[0] + ",")
 
 
+@pytest.mark.slow
 def test_a_seed_gives_the_same_board_on_any_processor():
     expected = (ROOT / "tests/frozen/tangle-seed-1.txt").read_text()
     assert here("labyrinth", "--seed", 1).stdout == expected

@@ -21,6 +21,7 @@ every_extreme = pytest.mark.parametrize(
 )
 
 
+@pytest.mark.slow
 @every_extreme
 def test_the_engine_plays_a_whole_game_that_is_solved_and_drawn(spec, tmp_path):
     game = lb.Game(spec)
@@ -37,6 +38,7 @@ def test_the_engine_plays_a_whole_game_that_is_solved_and_drawn(spec, tmp_path):
     assert found.player == winner or winner != game.player_to_move
 
 
+@pytest.mark.slow
 @every_extreme
 def test_a_study_counts_every_game(spec, tmp_path):
     arguments = f"study {spec} --player random --games 4 --workers 1 --json --out".split()

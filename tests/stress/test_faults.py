@@ -48,6 +48,7 @@ class Player:
         return httpx.get(address, timeout=300, trust_env=False).json()["steps"]
 
 
+@pytest.mark.slow
 def test_kills_during_play_lose_no_acknowledged_step(tmp_path):
     rng, players = random.Random(1), []
     for kills in itertools.count():
@@ -67,6 +68,7 @@ def test_kills_during_play_lose_no_acknowledged_step(tmp_path):
                     assert players[-1].step().is_success
 
 
+@pytest.mark.slow
 def test_kills_during_a_study_lose_no_game_and_count_none_twice(tmp_path):
     rng, killed, kept = random.Random(1), tmp_path / "killed", b""
     for _ in range(KILLS):
@@ -99,6 +101,7 @@ def assert_they_end(processes):
             process.kill()
 
 
+@pytest.mark.slow
 def test_a_killed_server_leaves_no_study_running(tmp_path):
     with server_process(tmp_path) as (process, url):
         order = {"specs": ["hex:size=7"], "games": 10_000, "top_level": 2, "quick": True}
@@ -128,6 +131,7 @@ def limit_files(pid, size):
     resource.prlimit(pid, resource.RLIMIT_FSIZE, (size, resource.RLIM_INFINITY))
 
 
+@pytest.mark.slow
 @linux_only
 def test_a_step_that_the_disk_refuses_is_not_acknowledged_and_play_recovers(tmp_path):
     with server_process(tmp_path) as (process, url):
@@ -141,6 +145,7 @@ def test_a_step_that_the_disk_refuses_is_not_acknowledged_and_play_recovers(tmp_
         assert (player.step().status_code, player.stored()) == (200, CELLS[:2])
 
 
+@pytest.mark.slow
 @linux_only
 def test_a_study_on_a_full_disk_says_so_and_later_goes_on(tmp_path):
     arguments = (*STUDY[:-1], 200, "--out", tmp_path)
@@ -153,6 +158,7 @@ def test_a_study_on_a_full_disk_says_so_and_later_goes_on(tmp_path):
     assert len(list(lb.read_records(tmp_path / "games.lbr"))) == 200
 
 
+@pytest.mark.slow
 def test_a_locked_database_is_named_and_play_recovers(tmp_path):
     with server_process(tmp_path) as (_, url):
         player = Player(url)

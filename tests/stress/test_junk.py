@@ -32,6 +32,7 @@ COMMANDS = [
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("arguments", COMMANDS, ids=lambda arguments: arguments[0])
 def test_each_argument_of_a_command_may_be_junk(arguments, tmp_path, monkeypatch):
     places = [at for at in range(1, len(arguments)) if not arguments[at].startswith("-")]
@@ -67,6 +68,7 @@ def test_gtp_answers_every_junk_command(name):
     assert set(signs) == {"=", "?"}
 
 
+@pytest.mark.slow
 @every_game
 @settings(max_examples=40 * EFFORT)
 @given(data=st.data())

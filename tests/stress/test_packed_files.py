@@ -56,7 +56,7 @@ def test_the_commas_in_andantinos_steps_are_not_counted(tmp_path, monkeypatch):
     proof = proof_file.StoredProof(lb.Game("hex"), [proof_file.Strategy(0, True, steps)], 1, 1)
     proof.save(tmp_path / "proof.json.xz")
     monkeypatch.setattr(proof_file, "MOST_POSITIONS", 60)
-    monkeypatch.setattr(proof_file, "_CHUNK", 7)
+    monkeypatch.setattr(proof_file, "_CHUNK_BYTES", 7)
     assert read_proof(tmp_path / "proof.json.xz").strategies == proof.strategies
 
 

@@ -73,6 +73,7 @@ def test_bad_settings_are_refused(arguments, cause, tmp_path):
     assert list(tmp_path.iterdir()) == []
 
 
+@pytest.mark.slow
 def test_playing_needs_no_pytorch_and_training_says_how_to_get_it():
     code = """
 import sys

@@ -46,6 +46,7 @@ def test_self_play_is_legal_and_repeatable_and_its_targets_are_chances(spec):
         assert sample["shares"].sum() < 1.01
 
 
+@pytest.mark.slow
 def test_most_games_of_self_play_fork_from_the_one_before():
     games = play_games(job_for("strands", samples=300, seed=0))
     _, first_samples = np.unique(games.samples["start"], return_index=True)
