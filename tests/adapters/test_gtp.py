@@ -4,7 +4,6 @@ import re
 import sys
 
 import pytest
-from open_spiel.python.bots.gtp import GTPBot
 
 import linkboard as lb
 from linkboard.adapters.gtp import Dialect
@@ -193,6 +192,7 @@ def test_junk_gets_an_answer_and_never_a_crash(name):
 @pytest.mark.extras
 def test_openspiels_client_plays_our_engine():
     import pyspiel
+    from open_spiel.python.bots.gtp import GTPBot
 
     rules, rng = pyspiel.load_game("hex", {"board_size": 7}), random.Random(0)
     bot = GTPBot(

@@ -7,7 +7,6 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
-from open_spiel.python.algorithms import mcts
 from pettingzoo.test import api_test, seed_test
 
 import linkboard as lb
@@ -35,6 +34,7 @@ def test_pettingzoos_own_tests(name):
 @every_game
 def test_openspiels_own_test_and_its_tree_search(name):
     import pyspiel
+    from open_spiel.python.algorithms import mcts
 
     assert f"linkboard_{name}" in lb.register_openspiel()
     rules = pyspiel.load_game(f"linkboard_{name}")
