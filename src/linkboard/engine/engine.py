@@ -199,10 +199,7 @@ class Engine:
             if found.proven and self._has_prover and not self._ruleset.traits.deepens:
                 found = self._with_best_of_equals(game, found, tracker, seed)
 
-        # 4. However small the budget, see one step ahead for each side. Alpha-beta to depth 2 has
-        #    done that already, so it is checked only when it claims a win.
-        if found.depth is not None and found.depth >= 2 and found.value < 1:
-            return found
+        # 4. However small the budget, see one step ahead for each side.
         safe_step = without_blunder(self._ruleset, states_of(game), self._evaluators, found.best)
         return _with_best(found, safe_step)
 
