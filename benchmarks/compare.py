@@ -24,7 +24,8 @@ from seeded_searches import EXAMPLES, SPECS, after, random_game
 import linkboard as lb
 
 ROOT = Path(__file__).resolve().parent.parent
-ROUNDS = 9
+# With fewer pairs, noise alone often moves a median by a twentieth.
+PAIRS = 30
 TRIAL_SECONDS = 0.2
 # So far from the end of a random game, no trial is long enough to finish the proof.
 STEPS_TO_PROVE = 40
@@ -90,6 +91,23 @@ def rate_on(worker: subprocess.Popen[str], trial: str) -> float:
     return float(worker.stdout.readline())
 
 
+def ratios_of(
+    before: subprocess.Popen[str], since: subprocess.Popen[str], trial: str
+) -> list[float]:
+    """The rate now over the earlier rate, for each pair. The sides take turns to go first."""
+    workers = [before, since]
+    # The first trial on each side compiles, so it is not counted.
+    for worker in workers:
+        rate_on(worker, trial)
+    ratios = []
+    for _ in range(PAIRS):
+        rate = {worker: rate_on(worker, trial) for worker in workers}
+        if rate[before]:
+            ratios.append(rate[since] / rate[before])
+        workers.reverse()
+    return ratios
+
+
 def rates(earlier: Side, now: Side) -> None:
     with (
         earlier.python(__file__, "--trials", stdin=subprocess.PIPE) as before,
@@ -98,14 +116,9 @@ def rates(earlier: Side, now: Side) -> None:
         for name in SPECS:
             for kind in ("playouts", "engine", "solver"):
                 trial = f"{name} {kind}"
-                # The first pair compiles, and is dropped.
-                _, *pairs = (
-                    (rate_on(before, trial), rate_on(since, trial)) for _ in range(1 + ROUNDS)
-                )
-                ratios = sorted(new / old for old, new in pairs if old)
-                if ratios:
-                    spread = f"({ratios[1]:.2f} to {ratios[-2]:.2f})"
-                    median = statistics.median(ratios)
+                if ratios := ratios_of(before, since, trial):
+                    low, median, high = statistics.quantiles(ratios)
+                    spread = f"(quartiles {low:.2f} and {high:.2f})"
                     print(f"{trial:<20}{median:.2f} times the earlier rate {spread}", flush=True)
 
 
