@@ -6,7 +6,6 @@ new entry point belongs in one of them. `tests/test_precompile.py` fails if it i
 
 import enum
 import functools
-import hashlib
 import importlib.util
 import tempfile
 from collections.abc import Callable
@@ -151,10 +150,8 @@ def compile_stage(spec: str, stage: Stage) -> None:
 
 @functools.cache
 def _package_digest() -> str:
-    sources = hashlib.sha256()
-    for path in sorted(Path(__file__).parent.rglob("*.py")):
-        sources.update(path.read_bytes())
-    return sources.hexdigest()[:16]
+    sources = sorted(Path(__file__).parent.rglob("*.py"))
+    return cache.digest(*(path.read_bytes() for path in sources))
 
 
 def _note_name(name: str, stage: Stage) -> str:
