@@ -16,7 +16,7 @@ from linkboard.catalog.rule_copies import keep_copy
 from linkboard.catalog.ruleset import COMMON_REASONS, Reason, RulesetOnBoard
 from linkboard.catalog.symmetry import Symmetries, asymmetry_of
 from linkboard.catalog.wording import Wording, spoken_list
-from linkboard.compiler import designed_state, source
+from linkboard.compiler import designed_features, designed_state, source
 from linkboard.compiler.definition import Definition
 from linkboard.compiler.designed_state import DesignedPosition, DesignedState
 from linkboard.compiler.loaded import LoadedDefinition
@@ -125,7 +125,7 @@ class DesignedPicture(BoardPicture):
 class DesignedEvaluation(BoardEvaluation):
     """The one set of features that serves every game on the contract."""
 
-    features = designed_state.FEATURES
+    features = designed_features.FEATURES
 
 
 class DesignedSymmetries(Symmetries):

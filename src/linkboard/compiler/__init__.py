@@ -5,7 +5,7 @@ code: the searches, and most of the shipped games. This package compiles only wh
 writes on `linkboard.rules`, and it goes straight to LLVM. Numba cannot do that job: its sets need
 an allocator, its errors speak of types and not of rules, and it would compile the searches again
 at every edit. The two meet in `designed_state`, a Numba record whose hooks call the designer's
-rules through one function pointer.
+rules through one function pointer. `designed_features` describes that record to a network.
 
 Loading a game:
 

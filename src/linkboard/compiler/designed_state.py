@@ -3,15 +3,16 @@
 Its hooks call the game's rules through a pointer. So the engine is compiled once for all such
 games, and an edit to the rules compiles only them. `compiler.program` makes the function behind the
 pointer, which reads and writes nothing but the position's `slots`.
+
+A slot holds a string as a number from `FIRST_STRING` up. The first two strings are `draw` and
+`limit`, and the game's words come next.
 """
 
 import threading
 from typing import Annotated
 
-from linkboard.learning import graph, side_fills
-from linkboard.learning.board_graph import BoardTables, describe_board
-from linkboard.learning.features import FeatureLayout
-from linkboard.learning.graph import Graph, add_context, add_slot
+from linkboard.compiler.definition import MOST_NUMBERS, MOST_SETS
+from linkboard.compiler.values import FIRST_STRING
 from linkboard.native import advice, facts, rule_hooks
 from linkboard.native.advice import NOBODY
 from linkboard.native.chance import mix, random_below
@@ -43,10 +44,6 @@ SET_WORDS = 6
 """How many slots a set takes. It has a bit for each cell, and then one for each word."""
 _BOTH_COLORS_WORDS = 2 * SET_WORDS
 
-# How much the rules may remember.
-_MOST_NUMBERS = 12
-_MOST_SETS = 4
-
 # What each slot holds. In slot 0, a check that fails leaves the value that it refused.
 MOVER = 1
 RESULT = 2
@@ -59,18 +56,12 @@ LEGAL = STONES + _BOTH_COLORS_WORDS
 WINNING = LEGAL + SET_WORDS
 REMEMBERED = WINNING + SET_WORDS
 """From here on, the numbers and sets that the rules remember, in the order of their declaration."""
-SLOTS = REMEMBERED + _MOST_NUMBERS + _MOST_SETS * SET_WORDS
+SLOTS = REMEMBERED + MOST_NUMBERS + MOST_SETS * SET_WORDS
 
 # What the rules' function is asked to do.
 BEGIN = 0
 PLAY = 1
 SET_UP = 2
-
-# A slot holds None as the least 64-bit number, and strings as the numbers after that. The first two
-# strings are `draw` and `limit`, and the game's words come next.
-_NONE = -(1 << 63)
-_FIRST_STRING = _NONE + 1
-_END_OF_STRINGS = _FIRST_STRING + 128
 
 
 class DesignedPosition(Position):
@@ -123,7 +114,7 @@ def _stones_of(color: int) -> int:
 
 
 @inline
-def _bit_in(state: DesignedState, first: int, cell: int) -> int:
+def bit_in(state: DesignedState, first: int, cell: int) -> int:
     """1 if a set has this cell, or else 0."""
     return int((state.slots[first + (cell >> 6)] >> (cell & 63)) & 1)
 
@@ -156,7 +147,7 @@ def _add_members(state: DesignedState, first: int, out: StepList) -> None:
 
 
 @inline
-def _starts_set(state: DesignedState, slot: int) -> bool:
+def starts_set(state: DesignedState, slot: int) -> bool:
     """Whether the thing that the rules remember at this slot is a set, and not a number."""
     return bool((state.remembered_sets >> (slot - REMEMBERED)) & 1)
 
@@ -189,7 +180,7 @@ def _run_rules(state: DesignedState, task: int, step: int) -> None:
 @inline
 def _play_in_slots(state: DesignedState, step: int) -> None:
     """Have the rules play a step. They take a word as a string, and code -n is string n."""
-    _run_rules(state, PLAY, step if step >= 0 else _FIRST_STRING - step)
+    _run_rules(state, PLAY, step if step >= 0 else FIRST_STRING - step)
     state.length += 1
 
 
@@ -221,7 +212,7 @@ def _note_changes(state: DesignedState, stones_before: Array) -> None:
 
     result = _result(state)
     if result != ONGOING:
-        reason = BY_LIMIT if result == CUT_SHORT else state.slots[REASON] - _FIRST_STRING
+        reason = BY_LIMIT if result == CUT_SHORT else state.slots[REASON] - FIRST_STRING
         finish(state, result, reason)
 
 
@@ -312,7 +303,7 @@ def owner(state: DesignedState, step: int) -> int:
     if step < 0:
         return NOBODY
     # `NOBODY` is -1, so this sum gives it or the colour. RAVE asks too often for a branch.
-    return NOBODY + _bit_in(state, _stones_of(0), step) + 2 * _bit_in(state, _stones_of(1), step)
+    return NOBODY + bit_in(state, _stones_of(0), step) + 2 * bit_in(state, _stones_of(1), step)
 
 
 @implements(advice.search_key, DesignedState)
@@ -334,82 +325,3 @@ def write_board(state: DesignedState, images: Array, spare: StepList, out: Array
         count += 1
     out[count] = state.length
     return count + 1
-
-
-# What the rules remember, for the observations of the learning environments and for a network.
-
-# An observation holds numbers of one byte.
-_OBSERVED_NONE = -128
-_MOST_OBSERVED = 127
-
-
-@jit
-def _remembered_number(state: DesignedState, slot: int) -> int:
-    """A slot as a number from 0 up. Strings count from 1, and None and negative numbers are 0."""
-    value = state.slots[slot]
-    if value < _END_OF_STRINGS:
-        return int(value - _FIRST_STRING + 1)
-    return max(int(value), 0)
-
-
-@inline
-def _observed_number(state: DesignedState, slot: int) -> int:
-    """A slot as an observation has it, which tells None and negative numbers from 0."""
-    value = state.slots[slot]
-    if value == _NONE:
-        return _OBSERVED_NONE
-    if _END_OF_STRINGS <= value < 0:
-        return max(int(value), -_MOST_OBSERVED)
-    return min(_remembered_number(state, slot), _MOST_OBSERVED)
-
-
-@implements(rule_hooks.describe_more, DesignedState)
-def describe_more(state: DesignedState, squares: Array, planes: Array) -> None:
-    """A plane for each thing that the rules remember."""
-    slot = REMEMBERED
-    for plane in range(len(planes)):
-        is_set = _starts_set(state, slot)
-        background = 0 if is_set else _observed_number(state, slot)
-        for square in range(planes.shape[1]):
-            planes[plane, square] = background
-        if is_set:
-            for cell in range(state.board_cells):
-                planes[plane, squares[cell]] = _bit_in(state, slot, cell)
-        slot += SET_WORDS if is_set else 1
-
-
-_NUMBER_VALUES = 32
-
-FEATURES = FeatureLayout(side_fills.FEATURES)
-_NUMBER = FEATURES.add("remembered_number", _MOST_NUMBERS * 2 * _NUMBER_VALUES)  # Each one's value.
-_IN_SET = FEATURES.add("remembered_set", _MOST_SETS * 2)  # That a node has a cell in each set.
-
-
-@implements(graph.describe, DesignedState)
-def describe(state: DesignedState, tables: BoardTables, steps: StepList, graph: Graph) -> None:
-    """The board, and whatever the rules remember, so that a designer can add features that way."""
-    describe_board(state, tables, steps, graph)
-    side_fills.add_side_fills(tables, state.stones_key, graph)
-    _add_remembered(state, tables, graph)
-
-
-@inline
-def _add_remembered(state: DesignedState, tables: BoardTables, graph: Graph) -> None:
-    """What is remembered may favour either colour, so each mover has its own features for it."""
-    sets = 0
-    numbers = 0
-    slot = REMEMBERED
-    while slot < state.slots_used:
-        is_set = _starts_set(state, slot)
-        if is_set and sets < _MOST_SETS:
-            node_slot = add_slot(graph)
-            feature = _IN_SET + 2 * sets + state.color
-            for cell in range(state.board_cells):
-                if _bit_in(state, slot, cell):
-                    graph.features[tables.node_of[cell], node_slot] = feature
-            sets += 1
-        elif not is_set and numbers < _MOST_NUMBERS:
-            value = min(_remembered_number(state, slot), _NUMBER_VALUES - 1)
-            add_context(graph, _NUMBER + (2 * numbers + state.color) * _NUMBER_VALUES + value)
-            numbers += 1
-        slot += SET_WORDS if is_set else 1

@@ -15,7 +15,7 @@ NONE = -(1 << 63)
 """None as a machine word. Each string is one of the words just above it."""
 LARGEST = 1 << 61
 """Numbers stay below this, so that a sum cannot overflow or be taken for a string."""
-_FIRST_STRING = NONE + 1
+FIRST_STRING = NONE + 1
 
 
 class Untranslatable(Exception):
@@ -33,7 +33,7 @@ class Symbols:
         if isinstance(value, str):
             if value not in self.texts:
                 self.texts.append(value)
-            return _FIRST_STRING + self.texts.index(value)
+            return FIRST_STRING + self.texts.index(value)
         if value is None:
             return NONE
         if isinstance(value, int) and abs(value) < LARGEST:
@@ -44,7 +44,7 @@ class Symbols:
         """The inverse of `encode`."""
         if word == NONE:
             return None
-        index = word - _FIRST_STRING
+        index = word - FIRST_STRING
         return self.texts[index] if index < len(self.texts) else word
 
 

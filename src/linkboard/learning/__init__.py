@@ -13,7 +13,7 @@ What a network is told:
     side_fills.py    more features, for games about joining sides
 
 A game's own features are in its folder: `catalog/torus/features.py` is a short example. Those of a
-designer's game, Hex included, are at the end of `compiler/designed_state.py`.
+designer's game, Hex included, are in `compiler/designed_features.py`.
 
 How it runs:
 
