@@ -10,6 +10,7 @@ from linkboard.catalog.mirador.distance import PLACEMENT, gap_of, likely_wins, o
 from linkboard.catalog.mirador.priors import weigh_places
 from linkboard.catalog.mirador.referee import is_sound
 from linkboard.catalog.mirador.rules import WITHOUT_DECLARE, add_places, count_places
+from linkboard.catalog.mirador.sight import EVERY_LINE
 from linkboard.catalog.mirador.state import (
     CHALLENGE,
     PAD,
@@ -46,6 +47,9 @@ _DEPTH_FOR_QUIET_STEPS = 4
 # A four-move connection is half made when two of its miradors stand, and two are lacking.
 _HALF_A_FOUR = 2
 _THOROUGH = True
+# On a roomy board, a win nearly never needs a line with more cutters than this. It is what the wide
+# gaps of the four-move connection have.
+_SHORT_LINE = 14
 
 
 @jit
@@ -60,13 +64,19 @@ def _worth_trying(state: MiradorState, color: int) -> Vector:
 
 
 @jit
+def _line_limit(state: MiradorState, color: int) -> int:
+    """The most cutters that a line worth the referee's time may have."""
+    return EVERY_LINE if count_places(state, color) <= _CROWDED else _SHORT_LINE
+
+
+@jit
 def _has_likely_win(state: MiradorState, color: int) -> bool:
     """Whether a colour wins with a placement that is worth trying, or by a bare declaration."""
     among = _worth_trying(state, color)
     can_place = any_lane(open_places(state, color))
     if can_place and not any_lane(among):
         return False
-    return win_among(state, color, among) != NO_STEP
+    return win_among(state, color, among, _line_limit(state, color)) != NO_STEP
 
 
 @jit
@@ -114,8 +124,8 @@ def verdict(state: MiradorState) -> int:
 def _offer_forced(state: MiradorState, out: StepList, is_thorough: bool) -> bool:
     """Offer the referee's step in a challenge, a sound declaration, or the defences to a threat.
 
-    Returns whether one of the three applied. Unless the search `is_thorough`, the mover's own win
-    is looked for only under a threat.
+    Returns whether one of the three applied. The mover's own win is looked for only if the search
+    `is_thorough`, since `verdict` has already seen most.
     """
     if state.phase == CHALLENGE:
         offer(out, _challenge_step(state), 1.0)
@@ -125,9 +135,9 @@ def _offer_forced(state: MiradorState, out: StepList, is_thorough: bool) -> bool
     danger = SAFE
     threats = _worth_trying(state, 1 - state.color)
     if any_lane(threats):
-        danger = find_defences(state, threats, defences)
+        danger = find_defences(state, threats, _line_limit(state, 1 - state.color), defences)
 
-    if danger != SAFE or is_thorough:
+    if is_thorough:
         win = winning_place(state, state.color)
         if win != NO_STEP:
             step = DECLARE if win == DECLARE else win + WITH_DECLARE
@@ -178,9 +188,9 @@ def searched_steps(state: MiradorState, out: StepList, is_thorough: bool) -> Non
 
     Only a thorough search is sure to find one, so only its list counts as complete.
     """
+    out.complete = is_thorough
     if not _offer_forced(state, out, is_thorough):
         plain_steps(state, out)
-        out.complete = is_thorough
         _keep_to_the_four(state, out)
 
 

@@ -17,6 +17,7 @@ import numpy as np
 
 from linkboard.catalog.mirador.distance import open_places
 from linkboard.catalog.mirador.names import Square
+from linkboard.catalog.mirador.sight import EVERY_LINE
 from linkboard.catalog.mirador.state import (
     CLASH_RADIUS,
     PAD,
@@ -77,10 +78,13 @@ def _complete(
     for number in range(len(beginnings)):
         if _build_all(state, beginnings[number]):
             among = open_places(state, _COLOR) & last_columns
-            needs_one_more = start_tries(state, _COLOR, among, tries)
+            needs_one_more = start_tries(state, _COLOR, among, EVERY_LINE, tries)
             while True:
                 # A beginning that is sound already stays sound with any placement.
-                place = next_win(state, _COLOR, tries) if needs_one_more else take_first(tries)
+                if needs_one_more:
+                    place = next_win(state, _COLOR, EVERY_LINE, tries)
+                else:
+                    place = take_first(tries)
                 if place == NO_STEP:
                     break
                 row, column = line_and_bit(ROWS, place)

@@ -9,6 +9,7 @@ other placements would fail in the same way, so they are skipped.
 """
 
 from linkboard.catalog.mirador.sight import (
+    EVERY_LINE,
     NO_CHAIN,
     count_cutters,
     cutters,
@@ -48,9 +49,9 @@ def _copy_places(target: Array, source: Array) -> None:
 
 
 @jit
-def _start_challenge(state: MiradorState, color: int) -> Trial:
+def _start_challenge(state: MiradorState, color: int, line_limit: int) -> Trial:
     """Trace the declarer's lines, and return the first trial, which has no placements."""
-    trace_lines(state, color)
+    trace_lines(state, color, line_limit)
     trial = state.trials[0]
     _copy_places(trial.open, state.open[1 - color])
     for axis in range(2):
@@ -139,20 +140,32 @@ def _search(state: MiradorState, color: int, depth: int) -> int:
 @jit
 def find_refutation(state: MiradorState, color: int, most_cutters: int, trials: int) -> bool:
     """Whether a search of so many `trials` finds a refutation of `most_cutters` or fewer."""
-    _start_challenge(state, color)
+    _start_challenge(state, color, EVERY_LINE)
     state.most_cutters = most_cutters
     state.trials_left = trials
     return _search(state, color, 0) == _REFUTED
 
 
 @jit
+def holds(state: MiradorState, color: int, line_limit: int) -> bool:
+    """Whether a declaration would hold by just the lines with at most `line_limit` cutters.
+
+    If so, it is sound. Most of the referee's time goes on cutting long lines, which seldom matter.
+    """
+    _start_challenge(state, color, line_limit)
+    state.most_cutters = MAX_MIRADORS
+    state.trials_left = _UNLIMITED_TRIALS
+    return _search(state, color, 0) != _REFUTED
+
+
+@jit
 def is_sound(state: MiradorState, color: int) -> bool:
     """Whether a colour's declaration would hold. If not, `state.refutation` shows how it breaks."""
-    return not find_refutation(state, color, MAX_MIRADORS, _UNLIMITED_TRIALS)
+    return holds(state, color, EVERY_LINE)
 
 
 @jit
 def is_connected(state: MiradorState, color: int) -> bool:
     """Whether a colour has a chain between two opposite sides, as the board stands."""
-    trial = _start_challenge(state, color)
+    trial = _start_challenge(state, color, EVERY_LINE)
     return find_hardest_chain(state, color, trial) != NO_CHAIN

@@ -18,12 +18,15 @@ from linkboard.catalog.mirador.state import (
     line_and_bit,
     place_at,
 )
-from linkboard.native.intrinsics import lowest_bit, popcount, scratch
+from linkboard.native.intrinsics import copy_record, lowest_bit, popcount, scratch
 from linkboard.native.jit import inline, jit
 from linkboard.native.structs import Array
 
 NO_CHAIN = 1 << 40
 """More than any chain's count of cutters."""
+
+EVERY_LINE = 2 * WIDTH
+"""More than any line's count of cutters."""
 
 _NO_GAP = 0
 # No place has the highest bit of a line, and leaving it out keeps a stored gap positive.
@@ -84,8 +87,11 @@ def _add_corners(state: MiradorState, color: int, node: int, place: int) -> None
 
 
 @jit
-def trace_lines(state: MiradorState, color: int) -> None:
-    """Fill `state.lines` with a colour's connections. Its n-th mirador is node `SIDES + n`."""
+def trace_lines(state: MiradorState, color: int, line_limit: int) -> None:
+    """Fill `state.lines` with a colour's connections that have at most `line_limit` cutters.
+
+    Its n-th mirador is node `SIDES + n`.
+    """
     for number in range(state.counts[color]):
         for square in (0, 1, WIDTH, WIDTH + 1):
             state.node_at[state.places[color, number] + square] = SIDES + number
@@ -98,6 +104,14 @@ def trace_lines(state: MiradorState, color: int) -> None:
             for offset in range(2):
                 _look_along(state, color, node, axis, index + offset, along)
         _add_corners(state, color, node, place)
+    kept = 0
+    for number in range(state.line_count):
+        line = state.lines[number]
+        # A processor could not predict a branch here. So every line is copied, and few are counted.
+        is_kept = count_cutters(line, state.open[1 - color]) <= line_limit
+        copy_record(state.lines[kept], line)
+        kept += int(is_kept)
+    state.line_count = kept
 
 
 @jit

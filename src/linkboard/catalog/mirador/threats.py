@@ -5,14 +5,16 @@ would be slow, so most are ruled out together. A refutation of the position stil
 placement, unless the placement clashes with it, or is joined to two opposite sides in spite of it.
 So each refutation that the referee finds strikes out nearly all the placements still to be tried.
 
+A `line_limit` leaves out the lines with more cutters than that, as in `referee.holds`.
+
 A set of places is one vector, with a lane for each row and in it a bit for each column.
 """
 
 import numpy as np
 
 from linkboard.catalog.mirador.distance import open_places
-from linkboard.catalog.mirador.referee import is_sound
-from linkboard.catalog.mirador.sight import trace_lines
+from linkboard.catalog.mirador.referee import holds
+from linkboard.catalog.mirador.sight import EVERY_LINE, trace_lines
 from linkboard.catalog.mirador.state import (
     BOTTOM,
     CLASH_RADIUS,
@@ -30,7 +32,7 @@ from linkboard.catalog.mirador.state import (
     line_and_bit,
 )
 from linkboard.catalog.words import DECLARE
-from linkboard.native.intrinsics import lowest_bit, scratch
+from linkboard.native.intrinsics import highest_bit, lowest_bit, scratch
 from linkboard.native.jit import inline, jit
 from linkboard.native.rule_hooks import NO_STEP, restore, save
 from linkboard.native.structs import Array
@@ -211,7 +213,7 @@ def take_first(rows: Array) -> int:
 
 
 @jit
-def start_tries(state: MiradorState, color: int, among: Vector, tries: Array) -> bool:
+def start_tries(state: MiradorState, color: int, among: Vector, line_limit: int, tries: Array) -> bool:
     """Fill `tries` with the places in `among` that might win.
 
     Returns whether the colour needs a placement at all. It does not if it can declare already.
@@ -220,7 +222,7 @@ def start_tries(state: MiradorState, color: int, among: Vector, tries: Array) ->
     # Refutations that cut the lines at opposite ends have few answers in common.
     for from_far_end in (True, False):
         state.from_far_end = from_far_end
-        if is_sound(state, color):
+        if holds(state, color, line_limit):
             return False
         store(tries, 0, load(tries, 0) & _answers(state, color))
         if not any_lane(load(tries, 0)):
@@ -229,7 +231,7 @@ def start_tries(state: MiradorState, color: int, among: Vector, tries: Array) ->
 
 
 @jit
-def next_win(state: MiradorState, color: int, tries: Array) -> int:
+def next_win(state: MiradorState, color: int, line_limit: int, tries: Array) -> int:
     """Take places out of `tries` until one wins, and return it. `NO_STEP` means that none does."""
     save(state, state.inner_saved)
     while True:
@@ -238,28 +240,28 @@ def next_win(state: MiradorState, color: int, tries: Array) -> int:
             return NO_STEP
         build(state, place, color)
         state.from_far_end = not state.from_far_end
-        wins = is_sound(state, color)
+        wins = holds(state, color, line_limit)
         restore(state, state.inner_saved)
         if wins:
             return place
         # The new refutation also refutes the position without the placement.
-        trace_lines(state, color)
+        trace_lines(state, color, line_limit)
         store(tries, 0, load(tries, 0) & _answers(state, color))
 
 
 @jit
-def win_among(state: MiradorState, color: int, among: Vector) -> int:
+def win_among(state: MiradorState, color: int, among: Vector, line_limit: int) -> int:
     """`DECLARE` if that is sound already, or else a winning place in `among`, or else `NO_STEP`."""
     tries = scratch(SET_WORDS).view(np.int32)
-    if not start_tries(state, color, among, tries):
+    if not start_tries(state, color, among, line_limit, tries):
         return DECLARE
-    return next_win(state, color, tries)
+    return next_win(state, color, line_limit, tries)
 
 
 @jit
 def winning_place(state: MiradorState, color: int) -> int:
     """Like `win_among`, for all of a colour's placements."""
-    return win_among(state, color, open_places(state, color))
+    return win_among(state, color, open_places(state, color), EVERY_LINE)
 
 
 @jit
@@ -272,8 +274,30 @@ def _nearest(places: Vector, place: int) -> Vector:
     return places
 
 
+@inline
+def _span(places: Vector) -> tuple[int, int]:
+    """The lowest-left and the highest-right place of the least rectangle that holds a set."""
+    rows = scratch(SET_WORDS).view(np.int32)
+    store(rows, 0, places)
+    columns = 0
+    used_rows = 0
+    for row in range(WIDTH):
+        columns |= rows[row]
+        used_rows |= int(rows[row] != 0) << row
+    lowest = WIDTH * lowest_bit(used_rows) + lowest_bit(columns)
+    highest = WIDTH * highest_bit(used_rows) + highest_bit(columns)
+    return lowest, highest
+
+
 @jit
-def find_defences(state: MiradorState, threats: Vector, defences: Array) -> int:
+def clashing_with_all(places: Vector) -> Vector:
+    """Where one mirador would take away every place of a set, which must not be empty."""
+    lowest, highest = _span(places)
+    return _clashing_with(lowest) & _clashing_with(highest)
+
+
+@jit
+def find_defences(state: MiradorState, threats: Vector, line_limit: int, defences: Array) -> int:
     """Whether the mover is `SAFE`, `THREATENED` or `HOPELESS` against wins among the `threats`.
 
     `defences` gets the placements that may not lose at once. A defence must clash with every
@@ -283,11 +307,11 @@ def find_defences(state: MiradorState, threats: Vector, defences: Array) -> int:
     attacker = 1 - state.color
     tries = scratch(SET_WORDS).view(np.int32)
     store(defences, 0, open_places(state, state.color))
-    if not start_tries(state, attacker, threats, tries):
+    if not start_tries(state, attacker, threats, line_limit, tries):
         return HOPELESS
     danger = SAFE
     while True:
-        win = next_win(state, attacker, tries)
+        win = next_win(state, attacker, line_limit, tries)
         if win == NO_STEP:
             return danger
         danger = THREATENED
@@ -296,3 +320,5 @@ def find_defences(state: MiradorState, threats: Vector, defences: Array) -> int:
             store(defences, 0, _nearest(load(defences, 0), win))
             return HOPELESS
         store(defences, 0, remaining)
+        # A place that every defence clashes with already would narrow nothing, win or not.
+        store(tries, 0, load(tries, 0) & ~clashing_with_all(remaining))

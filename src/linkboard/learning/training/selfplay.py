@@ -41,8 +41,12 @@ _PLAYOUTS_A_SIMULATION = 24
 # A position's target is its own search's score, blended with this much of the next one's target.
 _NEXT_TARGET_WEIGHT = 0.75
 
-# A game starts from the most even of up to this many openings.
-_OPENING_TRIES = 5
+# A game starts from the most even of up to this many openings, or of this many forks.
+_OPENING_TRIES = 12
+_FORK_TRIES = 5
+# Random replies leave few openings even, and none like those of real games. So in this share of
+# the openings only the first turn is random, and the rest are drawn from the network's policy.
+_PLAUSIBLE_CHANCE = 0.6
 # How often a random opening accepts an offer, such as a bid for a colour.
 _ACCEPT_CHANCE = 0.4
 
@@ -58,7 +62,7 @@ _STOP_CHANCE = 0.25
 # Few games stay close to the end, yet that is where close games are won. So most games are forks:
 # they start where one side of the last game gained a clear lead, with a poorer step for that side.
 _CLEAR_LEAD = 0.3
-_FORK_CHANCE = 0.87
+_FORK_CHANCE = 0.75
 
 
 class Games(NamedTuple):
@@ -287,18 +291,20 @@ class _SelfPlay:
         point = self._turning_point
         self._turning_point = None
         if point and self._chance.random() < _FORK_CHANCE:
-            openings = [self._detour(point.line, point.sample) for _ in range(_OPENING_TRIES)]
+            openings = [self._detour(point.line, point.sample) for _ in range(_FORK_TRIES)]
         else:
             tries = self._chance.randint(1, _OPENING_TRIES)
-            openings = [self._random_opening() for _ in range(tries)]
+            is_plausible = self._chance.random() < _PLAUSIBLE_CHANCE
+            openings = [self._random_opening(is_plausible) for _ in range(tries)]
         return min(openings, key=self._unevenness)
 
-    def _random_opening(self) -> _Line:
+    def _random_opening(self, is_plausible: bool) -> _Line:
         """A few turns of random steps, and more while an offer is waiting for an answer."""
         turns_left = self._chance.randint(0, self._ruleset.tuning.opening_turns + 1)
         line = _Line(first_position(self._ruleset), [])
         state = line.states[0]
         state.seed = self._chance.getrandbits(63)
+        is_first_turn = True
         while state.result == ONGOING:
             accept = self._ruleset.phases[state.phase].accept
             if turns_left <= 0 and not accept:
@@ -307,12 +313,20 @@ class _SelfPlay:
             step = None
             if accept and self._chance.random() < _ACCEPT_CHANCE:
                 step = self._ruleset.notation.code_of(accept)
+            if step is None and is_plausible and not (accept or is_first_turn):
+                step = self._plausible_step(line)
             if step is None:
                 step = random_step(line.states, self._lists)
             self._play(line, step)
             if state.color != color:
                 turns_left -= 1
+                is_first_turn = False
         return line
+
+    def _plausible_step(self, line: _Line) -> int:
+        """A step drawn from a flattened policy, so that second choices are often played too."""
+        choice = self._player.choose(line.states, simulations=0)
+        return int(self._chance.choices(choice.steps, np.sqrt(choice.shares).tolist())[0])
 
     def _unevenness(self, opening: _Line) -> float:
         """How far a quick search puts the position from even."""
