@@ -14,7 +14,14 @@ from linkboard.learning import side_fills
 from linkboard.learning.board_graph import BoardTables
 from linkboard.learning.board_tables import fill_board_tables
 from linkboard.learning.features import FeatureLayout
-from linkboard.learning.weights import COST_FILES, FILE_NAME, Weights, fitted, read_weights
+from linkboard.learning.weights import (
+    COST_FILES,
+    FILE_NAME,
+    Weights,
+    edge_kinds_of,
+    fitted,
+    read_weights,
+)
 from linkboard.native.advice import Evaluator
 from linkboard.native.structs import Records, allocate, duplicate
 
@@ -26,6 +33,11 @@ class Evaluation:
     """The features that the game's `describe` gives a network."""
     layers: ClassVar[int] = 5
     """How many layers a new network for the game has."""
+    runs_layers: ClassVar[bool] = True
+    """A game that runs its network with code of its own may be unable to."""
+    shortlist_layers: ClassVar[int] = 0
+    """How many a second network has, in a game that implements `describe_shortlist`."""
+    shortlist_edge_kinds: ClassVar[int] = 0
     learns_endings: ClassVar[bool] = False
     """Whether the game implements `mark_deciding`, for which self-play must finish every game."""
     evaluator_type: ClassVar[type[Evaluator]] = Evaluator
@@ -94,7 +106,12 @@ class Evaluation:
             raise LinkboardError(
                 f"these weights were learnt for {quoted(weights.game)}, not {self.weights_name}"
             )
-        return fitted(weights, self.features, self.layers, self.weights_name)
+        if weights.shortlist and edge_kinds_of(weights.shortlist) != self.shortlist_edge_kinds:
+            raise LinkboardError(
+                f"these weights have a network for a shortlist that {self.weights_name} does not "
+                "make. Use the release that trained them, or train new ones"
+            )
+        return fitted(weights, self.features, self.runs_layers, self.weights_name)
 
     def judging_weights(self, own: Weights | None) -> Weights | None:
         """The weights that the engine judges by: a user's `own` if given, or else the shipped.

@@ -68,7 +68,7 @@ def _list_shuffled(state: State, out: StepList) -> None:
 @jit
 def _add_edges(tree: Tree, workspace: Workspace, node: TreeNode, steps: StepList) -> None:
     """Give the newest node an edge for each step, with the weights scaled to priors."""
-    workspace.edge_count += steps.count
+    tree.usage[0].edge_count += steps.count
     node.edge_count = steps.count
     node.complete = steps.complete
     total_weight = 0.0
@@ -88,12 +88,12 @@ def _expand(state: State, evaluator: Evaluator, tree: Tree, workspace: Workspace
     """The node for this position, made now if need be; `NO_NODE` if the tree is full."""
     key = advice.search_key(state)
     slot = slot_for(tree, key)
-    if tree.table[slot] == NO_NODE and has_room(tree, workspace):
+    if tree.table[slot] == NO_NODE and has_room(tree):
         if workspace.plain:
             _list_shuffled(state, workspace.spare)
         else:
             advice.gather_candidates(state, evaluator, workspace.spare)
-        number = add_node(tree, workspace, key)
+        number = add_node(tree, key)
         _add_edges(tree, workspace, tree.nodes[number], workspace.spare)
         tree.table[slot] = number
     return int(tree.table[slot])

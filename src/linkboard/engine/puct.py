@@ -6,6 +6,9 @@ two ways serves both, and a step that is proven to lose drops out of the mean at
 A new node has edges for only its likeliest steps, and is widened when the search wants another. So
 little memory is used, and no step is ruled out.
 
+Threads share one tree. Each holds its lock except while it judges a position, which is nearly all
+of its time. An edge that one thread is below counts as a loss meanwhile, so the next goes elsewhere.
+
 The network is too slow to meet the pie rule in the tree. `bidding.py` settles the colours first.
 """
 
@@ -27,17 +30,19 @@ from linkboard.engine.tree import (
     bonus_for_proof,
     clear_edges,
     has_room,
+    lock,
     prove_by_edges,
     prove_by_result,
     prove_last_steps,
     score_of_proof,
     slot_for,
+    unlock,
 )
-from linkboard.learning.graph import gather_steps, make_graph
-from linkboard.learning.network import logit_of, run
-from linkboard.learning.predictor import Predictor
+from linkboard.learning.graph import gather_steps
+from linkboard.learning.predictor import Predictor, predict
 from linkboard.native import advice
 from linkboard.native.chance import mix
+from linkboard.native.intrinsics import widened
 from linkboard.native.jit import entry, inline, jit
 from linkboard.native.node_counter import NodeCounter, exhausted
 from linkboard.native.rule_hooks import (
@@ -76,16 +81,13 @@ def _predict(state: State, predictor: Predictor, workspace: Workspace, is_thorou
     if out.count == 1:
         out.weights[0] = 1.0
         return _NO_ESTIMATE
-    graph = predictor.graphs[0]
-    make_graph(state, predictor.evaluators[0], out, graph)
-    log_odds = run(predictor.network, graph)
+    log_odds = predict(state, predictor, out, keeps_all=is_thorough)
 
     highest = -CERTAIN
     for index in range(out.count):
         random_bits = mix(state.seed ^ state.stones_key ^ out.steps[index])
         noise = (random_bits & (_NOISE_LEVELS - 1)) / _NOISE_LEVELS
-        logit = logit_of(predictor.network, graph.step_nodes[index])
-        out.weights[index] = workspace.sharpness * logit + workspace.jitter * noise
+        out.weights[index] = workspace.sharpness * out.weights[index] + workspace.jitter * noise
         highest = max(highest, out.weights[index])
     # The softmax turns the logits into priors.
     total = 0.0
@@ -118,31 +120,37 @@ def _drop(out: StepList, index: int) -> None:
 def _add_edges(tree: Tree, workspace: Workspace, node: TreeNode, most: int) -> None:
     """Give edges to the likeliest steps in `workspace.spare`. The node's edges must be the last."""
     out = workspace.spare
+    usage = tree.usage[0]
     takes_all = out.count <= most
     for _ in range(min(most, out.count)):
         index = out.count - 1 if takes_all else _likeliest(out)
-        edge = workspace.edge_count
+        edge = usage.edge_count
         tree.step[edge] = out.steps[index]
         tree.prior[edge] = out.weights[index]
         clear_edges(tree, edge, 1)
         _drop(out, index)
-        workspace.edge_count += 1
-    node.edge_count = workspace.edge_count - node.first_edge
+        usage.edge_count += 1
+    node.edge_count = usage.edge_count - node.first_edge
     node.complete = out.complete and takes_all
     node.next_prior = 0.0 if takes_all else out.weights[_likeliest(out)]
 
 
 @jit
-def _expand(state: State, predictor: Predictor, tree: Tree, workspace: Workspace) -> int:
-    """Add a node for this position, and return its number."""
-    number = add_node(tree, workspace, advice.search_key(state))
-    node = tree.nodes[number]
-    node.estimate = _predict(state, predictor, workspace, is_thorough=False)
-    _add_edges(tree, workspace, node, _FIRST_EDGES)
-    if not node.complete:
-        # A thorough look may yet find another step.
-        node.next_prior = max(node.next_prior, _LEAST_PRIOR)
-    return number
+def _add_position(tree: Tree, workspace: Workspace, key: int, estimate: float) -> int:
+    """The node of a position that has just been predicted, or `NO_NODE` if there is no room.
+
+    Another thread may have added it in the meantime.
+    """
+    slot = slot_for(tree, key)
+    if tree.table[slot] == NO_NODE and has_room(tree):
+        tree.table[slot] = add_node(tree, key)
+        node = tree.nodes[tree.table[slot]]
+        node.estimate = estimate
+        _add_edges(tree, workspace, node, _FIRST_EDGES)
+        if not node.complete:
+            # A thorough look may yet find another step.
+            node.next_prior = max(node.next_prior, _LEAST_PRIOR)
+    return int(tree.table[slot])
 
 
 @jit
@@ -150,25 +158,41 @@ def _widen(
     state: State, predictor: Predictor, tree: Tree, workspace: Workspace, node: TreeNode, more: int
 ) -> None:
     """Move a node's edges to the end of the tree, where there is room to add up to `more`."""
+    unlock(tree)
     _predict(state, predictor, workspace, is_thorough=True)
+    lock(tree)
+    if not has_room(tree):
+        return
     out = workspace.spare
-    new_first_edge = workspace.edge_count
+    usage = tree.usage[0]
+    new_first_edge = usage.edge_count
     for old in range(node.first_edge, node.first_edge + node.edge_count):
-        new = workspace.edge_count
-        workspace.edge_count += 1
+        new = usage.edge_count
+        usage.edge_count += 1
         tree.step[new] = tree.step[old]
         tree.target[new] = tree.target[old]
         tree.proof[new] = tree.proof[old]
         tree.length[new] = tree.length[old]
+        tree.pending[new] = tree.pending[old]
         tree.prior[new] = tree.prior[old]
         tree.visits[new] = tree.visits[old]
         tree.total[new] = tree.total[old]
+        # Another thread may have this edge on its path, and must be able to find it again.
+        tree.target[old] = -new
         for index in range(out.count):
             if out.steps[index] == tree.step[old]:
                 _drop(out, index)
                 break
     node.first_edge = new_first_edge
     _add_edges(tree, workspace, node, more)
+
+
+@jit
+def _edge_at(tree: Tree, workspace: Workspace, depth: int) -> int:
+    """An edge of the path, wherever `_widen` has moved it to since."""
+    while tree.target[workspace.edges[depth]] < 0:
+        workspace.edges[depth] = -tree.target[workspace.edges[depth]]
+    return int(workspace.edges[depth])
 
 
 @jit
@@ -194,7 +218,7 @@ def _select(tree: Tree, workspace: Workspace, node: TreeNode) -> int:
     # With no step left to add, even a proven loss must beat `NO_EDGE`.
     highest = untried_value + spread * node.next_prior if node.next_prior else -4 * CERTAIN
     for edge in edges:
-        visits = tree.visits[edge]
+        visits = tree.visits[edge] + tree.pending[edge]
         score = tree.total[edge] / visits if visits else untried_value
         score += spread * tree.prior[edge] / (1.0 + visits)
         score += bonus_for_proof(tree.proof[edge])
@@ -211,7 +235,8 @@ def _forced_visit(tree: Tree, root: TreeNode) -> int:
     A first look is often wrong about a forcing step. With a small prior it would get no second.
     """
     for edge in range(root.first_edge, root.first_edge + root.edge_count):
-        share = (tree.visits[edge] + 1.0) / (_FORCED_VISIT_SHARE * root.visits + 1e-9)
+        visits = tree.visits[edge] + tree.pending[edge]
+        share = (visits + 1.0) / (_FORCED_VISIT_SHARE * root.visits + 1e-9)
         if share * share <= tree.prior[edge] and tree.proof[edge] == UNPROVEN:
             return edge
     return NO_EDGE
@@ -250,22 +275,29 @@ def _follow_new_edge(
 
     If it leads to a new node, returns the estimate for the player who took it.
     """
-    edge = workspace.edges[depth]
     player = workspace.movers[depth]
-    slot = slot_for(tree, advice.search_key(state))
-    if state.result == ONGOING and tree.table[slot] != NO_NODE:
-        tree.target[edge] = tree.table[slot]
+    key = advice.search_key(state)
+    number = tree.table[slot_for(tree, key)]
+    if state.result == ONGOING and number != NO_NODE:
+        tree.target[workspace.edges[depth]] = number
         return _NO_ESTIMATE
+
+    unlock(tree)
     result = advice.known_result(state)
+    estimate = _NO_ESTIMATE
+    if result == ONGOING:
+        estimate = _predict(state, predictor, workspace, is_thorough=False)
+    lock(tree)
+
+    edge = _edge_at(tree, workspace, depth)
     if result != ONGOING:
         prove_by_result(state, tree, edge, result, player)
         # This score is used only for a game that is cut short, which proves nothing.
         return 0.5
-    tree.table[slot] = tree.target[edge] = _expand(state, predictor, tree, workspace)
-    estimate = tree.nodes[tree.target[edge]].estimate
+    tree.target[edge] = _add_position(tree, workspace, key, estimate)
     if estimate == _NO_ESTIMATE or player == mover(state):
-        return float(estimate)
-    return float(1.0 - estimate)
+        return estimate
+    return 1.0 - estimate
 
 
 @inline
@@ -275,8 +307,8 @@ def _descend(
     """Play down to a new position or a proof. Returns the last edge's depth and its score."""
     edge = first_edge
     depth = 0
-    while has_room(tree, workspace) and depth < MAX_DEPTH - 1:
-        node = tree.nodes[tree.target[workspace.edges[depth]]]
+    while has_room(tree) and depth < MAX_DEPTH - 1:
+        node = tree.nodes[tree.target[_edge_at(tree, workspace, depth)]]
         if edge == NO_EDGE:
             edge = _select(tree, workspace, node)
         if edge == NO_EDGE:
@@ -286,11 +318,13 @@ def _descend(
         depth += 1
         workspace.edges[depth] = edge
         workspace.movers[depth] = mover(state)
+        tree.pending[edge] += 1
         score = _NO_ESTIMATE
         if tree.proof[edge] == UNPROVEN:
             play(state, tree.step[edge])
             if tree.target[edge] == NO_NODE:
                 score = _follow_new_edge(state, predictor, tree, workspace, depth)
+                edge = workspace.edges[depth]
         if tree.proof[edge] != UNPROVEN:
             return depth, score_of_proof(tree.proof[edge])
         if score != _NO_ESTIMATE:
@@ -320,16 +354,22 @@ def _back_up(tree: Tree, workspace: Workspace, last: int, score: float) -> None:
 def open_root(
     state: State, predictor: Predictor, start: Position, tree: Tree, workspace: Workspace
 ) -> TreeNode:
-    """Begin a search. Returns the state's node, which then has an edge for every step."""
+    """Begin a search, which must end with `unlock`.
+
+    Returns the state's node, which then has an edge for every step.
+    """
     save(state, start)
-    clear_edges(tree, ROOT_EDGE, 1)
     workspace.edges[0] = ROOT_EDGE
     workspace.movers[0] = mover(state)
-    slot = slot_for(tree, advice.search_key(state))
-    if tree.table[slot] == NO_NODE:
-        tree.table[slot] = _expand(state, predictor, tree, workspace)
-    tree.target[ROOT_EDGE] = tree.table[slot]
-    root = tree.nodes[int(tree.table[slot])]
+    key = advice.search_key(state)
+    lock(tree)
+    number = widened(tree.table[slot_for(tree, key)])
+    if number == NO_NODE:
+        estimate = _predict(state, predictor, workspace, is_thorough=False)
+        number = _add_position(tree, workspace, key, estimate)
+    clear_edges(tree, ROOT_EDGE, 1)
+    tree.target[ROOT_EDGE] = number
+    root = tree.nodes[number]
     if root.next_prior:
         _widen(state, predictor, tree, workspace, root, MAX_STEPS)
     prove_last_steps(state, start, tree, root)
@@ -346,6 +386,8 @@ def simulate(
     """
     depth, score = _descend(state, predictor, tree, workspace, edge)
     restore(state, start)
+    for level in range(1, depth + 1):
+        tree.pending[_edge_at(tree, workspace, level)] -= 1
     if score == _NO_ROOM:
         return False
     _back_up(tree, workspace, depth, score)
@@ -375,5 +417,6 @@ def search(
     # There is always one simulation, so that there is always a best step.
     while tree.proof[ROOT_EDGE] == UNPROVEN and (counter.spent == 0 or not exhausted(counter)):
         if not simulate(state, predictor, start, tree, workspace, _forced_visit(tree, root)):
-            return
+            break
         counter.spent += 1
+    unlock(tree)

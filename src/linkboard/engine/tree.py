@@ -9,6 +9,7 @@ from typing import Annotated, NamedTuple
 
 import numpy as np
 
+from linkboard.native.intrinsics import exchange, poll
 from linkboard.native.jit import inline, jit
 from linkboard.native.rule_hooks import (
     CUT_SHORT,
@@ -49,6 +50,7 @@ _EDGE_COLUMNS = {
     "target": "i4",
     "proof": "i1",
     "length": "i2",
+    "pending": "i2",
     "prior": "f4",
     "visits": "f8",
     "total": "f8",
@@ -76,12 +78,17 @@ class TreeNode:
     can_draw: Flag
 
 
-class Workspace:
-    """All that a search of one tree needs besides the tree itself."""
+class Usage:
+    """Whether a thread is using a tree, and how full it is. `exchange` needs `is_locked` first."""
 
-    # How full the tree is.
+    is_locked: I64
     node_count: I64
     edge_count: I64
+
+
+class Workspace:
+    """All that one thread's search needs besides the tree itself."""
+
     # The settings, which `TreeSearch` and `Tuning` explain.
     plain: Flag
     exploration: F64
@@ -103,14 +110,17 @@ class Tree(NamedTuple):
     """`table` holds the numbers of the `nodes`, by hash. The other arrays are the edges' columns.
 
     A proven edge's `length` is how many steps its proof takes, against the longest defence.
+    `pending` counts the threads that have gone down an edge, and have not yet come back.
     """
 
+    usage: Records[Usage]
     table: Array
     nodes: Records[TreeNode]
     step: Array
     target: Array
     proof: Array
     length: Array
+    pending: Array
     prior: Array
     visits: Array
     total: Array
@@ -118,7 +128,7 @@ class Tree(NamedTuple):
     rave_total: Array
 
 
-def new_tree(memory: int, with_rave: bool = True) -> tuple[Tree, Records[Workspace]]:
+def new_tree(memory: int, with_rave: bool = True) -> Tree:
     """An empty tree that takes at most `memory` bytes, and only as it fills."""
     used_columns = _EDGE_COLUMNS | _RAVE_COLUMNS if with_rave else _EDGE_COLUMNS
     edge_bytes = sum(np.dtype(kind).itemsize for kind in used_columns.values())
@@ -131,26 +141,43 @@ def new_tree(memory: int, with_rave: bool = True) -> tuple[Tree, Records[Workspa
         for name, kind in (_EDGE_COLUMNS | _RAVE_COLUMNS).items()
     }
     table = np.zeros(1 << (2 * nodes).bit_length(), "i4")
-    workspaces = allocate(Workspace)
-    _start_counts(workspaces[0])
-    return Tree(table, uninitialized(TreeNode, nodes), **columns), workspaces
+    tree = Tree(allocate(Usage), table, uninitialized(TreeNode, nodes), **columns)
+    _start_counts(tree.usage[0])
+    return tree
 
 
-def _start_counts(workspace: Workspace) -> None:
+def _start_counts(usage: Usage) -> None:
     """Number 0 is taken, by `NO_NODE` and by `ROOT_EDGE`."""
-    workspace.node_count = 1
-    workspace.edge_count = 1
+    usage.node_count = 1
+    usage.edge_count = 1
 
 
-def clear(tree: Tree, workspace: Workspace) -> None:
+def clear(tree: Tree) -> None:
     """Forget every position."""
-    tree.table[:] = NO_NODE
-    _start_counts(workspace)
+    if tree.usage[0].node_count > 1:
+        tree.table[:] = NO_NODE
+        _start_counts(tree.usage[0])
 
 
-def is_crowded(tree: Tree, workspace: Workspace) -> bool:
-    """Whether it is over half full, and so should be cleared before another search."""
-    return 2 * workspace.edge_count > len(tree.step) or 2 * workspace.node_count > len(tree.nodes)
+def clear_if_crowded(tree: Tree) -> None:
+    """Make room for another search, if the tree is over half full."""
+    usage = tree.usage[0]
+    if 2 * usage.edge_count > len(tree.step) or 2 * usage.node_count > len(tree.nodes):
+        clear(tree)
+
+
+@jit
+def lock(tree: Tree) -> None:
+    """Wait until no other thread is using the tree. That takes microseconds, so it just spins."""
+    while exchange(tree.usage[0], 1):
+        while poll(tree.usage[0]):
+            pass
+
+
+@jit
+def unlock(tree: Tree) -> None:
+    """Let other threads use the tree."""
+    exchange(tree.usage[0], 0)
 
 
 @jit
@@ -164,10 +191,10 @@ def slot_for(tree: Tree, key: int) -> int:
 
 
 @jit
-def has_room(tree: Tree, workspace: Workspace) -> bool:
+def has_room(tree: Tree) -> bool:
     """Whether one more position fits."""
-    edges_fit = workspace.edge_count + MAX_STEPS <= len(tree.step)
-    return edges_fit and workspace.node_count < len(tree.nodes)
+    usage = tree.usage[0]
+    return usage.edge_count + MAX_STEPS <= len(tree.step) and usage.node_count < len(tree.nodes)
 
 
 @jit
@@ -175,9 +202,11 @@ def clear_edges(tree: Tree, first: int, count: int) -> None:
     """Make edges unvisited."""
     targets = tree.target[first:]
     proofs = tree.proof[first:]
+    pending = tree.pending[first:]
     for index in range(count):
         targets[index] = NO_NODE
         proofs[index] = UNPROVEN
+        pending[index] = 0
     for column in (tree.visits, tree.total, tree.rave_visits, tree.rave_total):
         figures = column[first:]
         # A tree with no RAVE has those columns empty.
@@ -186,16 +215,17 @@ def clear_edges(tree: Tree, first: int, count: int) -> None:
 
 
 @jit
-def add_node(tree: Tree, workspace: Workspace, key: int) -> int:
+def add_node(tree: Tree, key: int) -> int:
     """Store a position, which has no edges yet. Returns its number."""
-    number = workspace.node_count
-    workspace.node_count += 1
+    usage = tree.usage[0]
+    number = usage.node_count
+    usage.node_count += 1
     node = tree.nodes[number]
     node.key = key
     node.visits = 0.0
     node.total = 0.0
     node.can_draw = False
-    node.first_edge = workspace.edge_count
+    node.first_edge = usage.edge_count
     return number
 
 

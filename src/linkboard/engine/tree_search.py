@@ -1,4 +1,7 @@
-"""Driving `puct` or `mcts` from Python, with one tree for each thread, and reading the trees."""
+"""Driving `puct` or `mcts` from Python, and reading the trees.
+
+With a network, threads share one tree. Playouts are too quick for that, so there each has its own.
+"""
 
 import functools
 from collections import defaultdict
@@ -23,7 +26,7 @@ from linkboard.engine.tree import (
     Tree,
     Workspace,
     clear,
-    is_crowded,
+    clear_if_crowded,
     new_tree,
 )
 from linkboard.learning.predictor import Predictor, predictor_for
@@ -33,7 +36,7 @@ from linkboard.native.chance import seed_from
 from linkboard.native.node_counter import idle_counter
 from linkboard.native.rule_hooks import Position, State
 from linkboard.native.structs import Array, Records, allocate, duplicate
-from linkboard.search.budget import BudgetTracker, Search
+from linkboard.search.budget import BudgetTracker, Search, all_cores
 
 MAX_LINE_STEPS = 12
 # A network has no chance in it, so without noise in its logits every seed would play one game.
@@ -108,15 +111,13 @@ def _principal_variation(tree: Tree, edge: int) -> Iterator[int]:
 
 def prepare_for_network(tree: Tree, workspace: Workspace, tuning: Tuning) -> None:
     """Make a tree ready for another search with a network."""
-    if is_crowded(tree, workspace):
-        clear(tree, workspace)
+    clear_if_crowded(tree)
     workspace.exploration = tuning.network_exploration
     workspace.first_play_penalty = tuning.first_play_penalty
 
 
 def _prepare_for_playouts(tree: Tree, workspace: Workspace, tuning: Tuning) -> None:
-    if is_crowded(tree, workspace):
-        clear(tree, workspace)
+    clear_if_crowded(tree)
     workspace.exploration = tuning.exploration
     workspace.rave_visits = tuning.rave_visits
     workspace.expand_after = tuning.expand_after
@@ -124,8 +125,7 @@ def _prepare_for_playouts(tree: Tree, workspace: Workspace, tuning: Tuning) -> N
 
 def _prepare_for_plain_uct(tree: Tree, workspace: Workspace, tuning: Tuning) -> None:
     """The textbook search keeps nothing from one position to the next."""
-    if workspace.node_count > 1:
-        clear(tree, workspace)
+    clear(tree)
     workspace.plain = True
     workspace.exploration = tuning.plain_exploration
     workspace.expand_after = 1
@@ -158,13 +158,21 @@ class TreeSearch:
         self._brief = brief
         self._most_lines = 1 if brief else MAX_LINES
         self._jitter = _VARIED_JITTER if varied else _JITTER
-        self._threads = []
-        for _ in range(threads):
-            tree, workspaces = new_tree(memory // threads, with_rave=weights is None)
-            predictor = predictor_for(evaluators, weights) if weights else None
-            starts = allocate(ruleset.position_type)
-            self._threads.append(_Thread(tree, workspaces, starts, predictor))
-        self._trees = [thread.tree for thread in self._threads]
+        tree_count = 1 if weights else threads
+        self._trees = [
+            new_tree(memory // tree_count, with_rave=weights is None) for _ in range(tree_count)
+        ]
+        # A thread that waits for the tree's lock keeps a core busy, so each needs its own.
+        thread_count = min(threads, all_cores()) if weights else threads
+        self._threads = [
+            _Thread(
+                tree=self._trees[number % tree_count],
+                workspaces=allocate(Workspace),
+                starts=allocate(ruleset.position_type),
+                predictor=predictor_for(evaluators, weights) if weights else None,
+            )
+            for number in range(thread_count)
+        ]
         # A search with no nodes to spend only gets compiled.
         self._ready(0, ruleset.start, seed=0)(idle_counter())
 

@@ -40,7 +40,7 @@ class Graph:
     """The edges into node n are those from `first_edge[n]` up to `first_edge[n + 1]`."""
     sources: Annotated[Array, "i2", MAX_EDGES]
     """The node that each edge comes from."""
-    kinds: Annotated[Array, "i1", MAX_EDGES]
+    kinds: Annotated[Array, "i2", MAX_EDGES]
     step_nodes: Annotated[Array, "i2", MAX_STEPS]
     """The node that stands for each of the steps that the graph was made for."""
 
@@ -93,12 +93,18 @@ def gather_steps(state: State, out: StepList, is_thorough: bool) -> None:
 
 
 @jit
-def make_graph(state: State, evaluator: Evaluator, steps: StepList, graph: Graph) -> None:
-    """Empty the graph, and `describe` the position in it."""
+def clear_graph(graph: Graph) -> None:
+    """Take away every node, edge and feature."""
     graph.node_count = 0
     graph.edge_count = 0
     graph.context_count = 0
     graph.first_edge[0] = 0
+
+
+@jit
+def make_graph(state: State, evaluator: Evaluator, steps: StepList, graph: Graph) -> None:
+    """Empty the graph, and `describe` the position in it."""
+    clear_graph(graph)
     describe(state, evaluator, steps, graph)
 
 

@@ -45,11 +45,13 @@ _NODES_AT_ONCE = 4
 _CACHE_LINE_BYTES = 64
 
 
-def shapes_of(features: int, layers: int) -> dict[str, tuple[int, ...]]:
+def shapes_of(
+    features: int, layers: int, edge_kinds: int = EDGE_KINDS
+) -> dict[str, tuple[int, ...]]:
     """The shape of each table of weights. The last `summary` and `bias` are for the value."""
     return {
         "features": (features, UNITS),
-        "edges": (layers, EDGE_KINDS, UNITS),
+        "edges": (layers, edge_kinds, UNITS),
         "own": (layers, UNITS, UNITS),
         "near": (layers, UNITS, UNITS),
         "change": (layers, UNITS, UNITS),
@@ -89,8 +91,13 @@ def _aligned(table: Array) -> Array:
 
 
 def network_of(tables: Mapping[str, Array]) -> Network:
-    """A network with a copy of these weights."""
-    node_rows = np.zeros((MAX_NODES + _NODES_AT_ONCE, UNITS))
+    """A network with a copy of these weights.
+
+    Compiled code must always be passed a network, so no tables give one that must never be run.
+    """
+    if not tables:
+        tables = {name: np.zeros(shape) for name, shape in shapes_of(1, 0).items()}
+    node_rows = np.zeros((MAX_NODES + _NODES_AT_ONCE, UNITS), np.float32)
     work_space = {"units": node_rows, "hidden": node_rows, "pooled": np.zeros(POOLED_ROWS * UNITS)}
     return Network(**{name: _aligned(table) for name, table in {**tables, **work_space}.items()})
 

@@ -15,10 +15,11 @@ from linkboard.core.errors import LinkboardError, quoted
 from linkboard.core.files import replacing
 from linkboard.learning import format_1
 from linkboard.learning.features import FeatureLayout, count_rows, rows_of_blocks
+from linkboard.learning.graph import EDGE_KINDS
 from linkboard.learning.network import shapes_of
 from linkboard.native.structs import Array
 
-FORMAT = 2
+FORMAT = 3
 """The format covers the header and the network's shape. A new block of features leaves it alone."""
 
 FILE_NAME = "weights.npz"
@@ -28,6 +29,8 @@ COST_FILES = ("attack.npz", "defence.npz")
 UNTRAINED = "untrained"
 MOST_BYTES = 32 << 20
 _NAME_LENGTH = 8
+# In a file, the names of the second network's tables start with this.
+_SHORTLIST = "shortlist."
 
 
 class DamagedWeights(LinkboardError):
@@ -40,12 +43,13 @@ class Weights:
 
     `tables` are those of `network.shapes_of`. If there are none, nothing has been learnt, and the
     engine judges by playouts. `blocks` are those of the `FeatureLayout` that the rows of the
-    `features` table follow.
+    `features` table follow. `shortlist` has the tables of a second network, if there is one.
     """
 
     game: str
     tables: Mapping[str, Array]
     blocks: Mapping[str, int] = field(default_factory=dict)
+    shortlist: Mapping[str, Array] = field(default_factory=dict)
 
     @functools.cached_property
     def name(self) -> str:
@@ -55,25 +59,32 @@ class Weights:
         """
         if not self.tables:
             return UNTRAINED
-        tables = {**self.tables, "features": self._learnt_rows()}
-        contents = [tables[name].tobytes() for name in sorted(tables)]
+        contents = self._contents(self.tables) + self._contents(self.shortlist)
         return hashlib.sha256(repr((contents,)).encode()).hexdigest()[:_NAME_LENGTH]
 
-    def _learnt_rows(self) -> Array:
-        """The `features` table without its blocks of zeros, which make no difference to play."""
-        features = self.tables["features"]
+    def _contents(self, tables: Mapping[str, Array]) -> list[bytes]:
+        """A network's tables, without the blocks of zeros, which make no difference to play."""
+        if not tables:
+            return []
+        features = tables["features"]
         is_learnt = np.ones(len(features), bool)
         for rows in rows_of_blocks(self.blocks).values():
             is_learnt[rows] = features[rows].any()
-        return features[is_learnt]
+        learnt = {**tables, "features": features[is_learnt]}
+        return [learnt[name].tobytes() for name in sorted(learnt)]
 
     def save(self, path: Path) -> None:
-        """Write the file, in one step. Weights that name no blocks are what format 1 holds."""
+        """Write the file, in one step, and in the earliest format that holds these weights."""
         header: dict[str, object] = {"format": 1, "game": self.game}
         if self.blocks:
-            header |= {"format": FORMAT, "blocks": list(self.blocks.items())}
+            header |= {"format": 2, "blocks": list(self.blocks.items())}
+        if self.shortlist:
+            header |= {"format": FORMAT}
+        second = {_SHORTLIST + name: table for name, table in self.shortlist.items()}
         with replacing(path) as file:
-            np.savez_compressed(file, allow_pickle=False, header=json.dumps(header), **self.tables)
+            np.savez_compressed(
+                file, allow_pickle=False, header=json.dumps(header), **self.tables, **second
+            )
 
 
 def read_weights(place: Path) -> Weights:
@@ -102,17 +113,30 @@ def _read_file(path: Path) -> Weights:
     game = str(header["game"])
     if not tables:
         return Weights(game, {})
-    _check_tables(tables)
+    shortlist = {
+        name.removeprefix(_SHORTLIST): tables.pop(name)
+        for name in list(tables)
+        if name.startswith(_SHORTLIST)
+    }
     row_count = len(tables["features"])
+    _check_tables(tables, row_count, EDGE_KINDS)
+    if shortlist:
+        _check_tables(shortlist, row_count, edge_kinds_of(shortlist))
     if header["format"] == 1:
         return Weights(game, tables, format_1.BLOCKS_BY_ROW_COUNT.get(row_count, {}))
-    return Weights(game, tables, _checked_blocks(header["blocks"], row_count))
+    return Weights(game, tables, _checked_blocks(header["blocks"], row_count), shortlist)
 
 
-def _check_tables(tables: Mapping[str, Array]) -> None:
+def edge_kinds_of(tables: Mapping[str, Array]) -> int:
+    """How many kinds of edge a network tells apart."""
+    _layers, kinds, _units = tables["edges"].shape
+    return int(kinds)
+
+
+def _check_tables(tables: Mapping[str, Array], row_count: int, edge_kinds: int) -> None:
     """Compiled code checks no bounds, so every table must have just the shape that it expects."""
     shapes = {name: table.shape for name, table in tables.items()}
-    if shapes != shapes_of(len(tables["features"]), len(tables["own"])):
+    if shapes != shapes_of(row_count, len(tables["own"]), edge_kinds):
         raise ValueError("the tables are not those of a network")
     for table in tables.values():
         if table.dtype.kind != "f" or not (abs(table) <= np.finfo(np.float32).max).all():
@@ -131,7 +155,7 @@ def _checked_blocks(listed: Any, row_count: int) -> dict[str, int]:
     return blocks
 
 
-def fitted(weights: Weights, layout: FeatureLayout, usual_layers: int, name: str) -> Weights:
+def fitted(weights: Weights, layout: FeatureLayout, runs_layers: bool, name: str) -> Weights:
     """The weights, with their rows laid out for the features of the game that has this `name`.
 
     A block that the weights lack is given rows of zeros, so they play as they did without it.
@@ -139,7 +163,7 @@ def fitted(weights: Weights, layout: FeatureLayout, usual_layers: int, name: str
     """
     if not weights.tables:
         return weights
-    misfit = _misfit(weights, layout, usual_layers)
+    misfit = _misfit(weights, layout, runs_layers)
     if misfit:
         raise LinkboardError(f"these weights do not fit the features of {name}: {misfit}")
     if list(weights.blocks) == list(layout.blocks):
@@ -147,12 +171,11 @@ def fitted(weights: Weights, layout: FeatureLayout, usual_layers: int, name: str
     return _laid_out(weights, layout)
 
 
-def _misfit(weights: Weights, layout: FeatureLayout, usual_layers: int) -> str | None:
+def _misfit(weights: Weights, layout: FeatureLayout, runs_layers: bool) -> str | None:
     """Why the weights cannot serve a game, if they cannot."""
     row_count = len(weights.tables["features"])
     layers = len(weights.tables["own"])
-    # A game whose network has no layers runs it with code of its own, which could not run any.
-    has_unusable_layers = layers > 0 and usual_layers == 0
+    has_unusable_layers = layers > 0 and not runs_layers
     if row_count != count_rows(weights.blocks) or not weights.blocks or has_unusable_layers:
         return (
             f"they have {row_count:,} features and {layers} layers, "
@@ -175,9 +198,15 @@ def _misfit(weights: Weights, layout: FeatureLayout, usual_layers: int) -> str |
 # Every ruleset of a game fits the same shipped weights, and they can all share one copy.
 @functools.lru_cache(maxsize=32)
 def _laid_out(weights: Weights, layout: FeatureLayout) -> Weights:
-    stored = weights.tables["features"]
-    features = np.zeros((layout.row_count, stored.shape[1]), stored.dtype)
     new_rows = rows_of_blocks(layout.blocks)
-    for block, rows in rows_of_blocks(weights.blocks).items():
-        features[new_rows[block]] = stored[rows]
-    return Weights(weights.game, {**weights.tables, "features": features}, layout.blocks)
+
+    def moved(tables: Mapping[str, Array]) -> Mapping[str, Array]:
+        if not tables:
+            return tables
+        stored = tables["features"]
+        features = np.zeros((layout.row_count, stored.shape[1]), stored.dtype)
+        for block, rows in rows_of_blocks(weights.blocks).items():
+            features[new_rows[block]] = stored[rows]
+        return {**tables, "features": features}
+
+    return Weights(weights.game, moved(weights.tables), layout.blocks, moved(weights.shortlist))

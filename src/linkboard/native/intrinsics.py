@@ -207,6 +207,20 @@ def poll(record: object) -> int:
     raise NotImplementedError
 
 
+def _emit_exchange(_context: Any, builder: Any, _kinds: Any, record: Any, word: Any) -> Any:
+    first_word = builder.bitcast(record, _WORD.as_pointer())
+    return builder.atomic_rmw("xchg", first_word, word, ordering="acq_rel")
+
+
+@_returning(types.int64, _emit_exchange)
+def exchange(record: object, word: int) -> int:
+    """Write a record's first 64-bit field and return what it held, in one atomic step.
+
+    Whatever a thread wrote before this is seen by the next thread that does it, as a lock needs.
+    """
+    raise NotImplementedError
+
+
 def _emit_call_address(context: Any, builder: Any, kinds: Any, *values: Any) -> Any:
     _address_kind, array_kind, *_ = kinds
     address, array, *words = values

@@ -231,6 +231,33 @@ def any_lane(vector: Vector) -> bool:
     raise NotImplementedError
 
 
+def _type_word(_vector: Any) -> Any:
+    return types.int64
+
+
+def _emit_used_lanes(_context: Any, builder: Any, kinds: Any, vector: Any) -> Any:
+    (kind,) = kinds
+    is_set = builder.icmp_signed("!=", vector, _zeros_like(vector))
+    return builder.zext(builder.bitcast(is_set, ir.IntType(kind.lanes)), ir.IntType(64))
+
+
+@_operation(_type_word, _emit_used_lanes)
+def used_lanes(vector: Vector) -> int:
+    """A bit for each lane of whole numbers that is not zero."""
+    raise NotImplementedError
+
+
+def _emit_or_lanes(_context: Any, builder: Any, _kinds: Any, vector: Any) -> Any:
+    bits = _call_llvm(builder, "vector.reduce.or", vector.type.element, vector)
+    return builder.zext(bits, ir.IntType(64))
+
+
+@_operation(_type_word, _emit_or_lanes)
+def or_lanes(vector: Vector) -> int:
+    """The bits that are set in any lane."""
+    raise NotImplementedError
+
+
 def _type_shift_lanes(vector: Any, distance: Any) -> Any:
     return vector if isinstance(distance, types.Literal) else None
 

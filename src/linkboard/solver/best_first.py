@@ -16,7 +16,7 @@ import numpy as np
 from linkboard.catalog.ruleset import Ruleset
 from linkboard.game.game import Game
 from linkboard.learning.graph import Graph, gather_steps, make_graph
-from linkboard.learning.network import Network, logit_of, run
+from linkboard.learning.network import Network, logit_of, network_of, run
 from linkboard.learning.weights import Weights
 from linkboard.native import advice
 from linkboard.native.advice import Evaluator
@@ -40,7 +40,7 @@ from linkboard.native.rule_hooks import (
 )
 from linkboard.native.structs import F64, I64, Array, Records, allocate, uninitialized
 from linkboard.search.ordering import MAX_PLY
-from linkboard.solver.proof_search import ProofSearch, Ranking, network_or_stand_in
+from linkboard.solver.proof_search import ProofSearch, Ranking
 from linkboard.solver.query import Query, answer_for, key_for
 from linkboard.solver.result import DISPROVEN, NO_ANSWER, PROVEN, UNDECIDED
 from linkboard.solver.table import Entry, ProofTable, effort_of, look_up, store
@@ -494,7 +494,10 @@ class BestFirst(ProofSearch):
         cost_weights: tuple[Weights, Weights] | None = None,
     ) -> None:
         cost_weights = cost_weights or ruleset.evaluation.cost_weights
-        attack, defence = map(network_or_stand_in, cost_weights or (weights, weights))
+        attack, defence = (
+            network_of(guide.tables if guide else {})
+            for guide in cost_weights or (weights, weights)
+        )
         evaluators = ruleset.evaluation.own_evaluator(weights)
         self._guides = Guides(evaluators, uninitialized(Graph), attack, defence)
         self._frames = uninitialized(Frame, MAX_PLY + 1)

@@ -8,8 +8,6 @@ import numpy as np
 
 from linkboard.catalog.ruleset import Ruleset
 from linkboard.game.game import Game, states_of
-from linkboard.learning.network import Network, network_of, shapes_of
-from linkboard.learning.weights import Weights
 from linkboard.native.node_counter import NodeCounter, idle_counter
 from linkboard.native.rule_hooks import NO_STEP, State, StepList
 from linkboard.native.structs import Array, Records, allocate
@@ -88,10 +86,3 @@ def ranked_by_weight(steps: StepList) -> Ranking:
     """A list's steps, from the heaviest."""
     order = np.argsort(-steps.weights[: steps.count], kind="stable")
     return Ranking(steps.steps[order])
-
-
-def network_or_stand_in(weights: Weights | None) -> Network:
-    """A compiled search must be passed a network. With no weights, it gets one that never runs."""
-    if weights:
-        return network_of(weights.tables)
-    return network_of({name: np.zeros(shape) for name, shape in shapes_of(1, 0).items()})

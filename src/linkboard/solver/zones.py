@@ -16,9 +16,7 @@ import numpy as np
 from linkboard.catalog.ruleset import Ruleset
 from linkboard.game.canonical import zones_for
 from linkboard.game.game import Game
-from linkboard.learning.graph import Graph, make_graph
-from linkboard.learning.network import logit_of, run
-from linkboard.learning.predictor import Predictor
+from linkboard.learning.predictor import Predictor, predict, predictor_for
 from linkboard.learning.weights import Weights
 from linkboard.native import advice
 from linkboard.native.chance import mix
@@ -44,7 +42,6 @@ from linkboard.search.ordering import MAX_PLY, History, note_cutoff, pick_next, 
 from linkboard.solver.proof_search import (
     ProofSearch,
     Ranking,
-    network_or_stand_in,
     ranked_by_weight,
 )
 from linkboard.solver.query import Query, answer_for, key_for
@@ -249,12 +246,9 @@ def _order(state: State, predictor: Predictor, query: ZoneQuery, steps: StepList
     if steps.count < query.network_steps or state.pie != PIE_OFF or is_bidding(state):
         weigh_by_history(query.history, state.color, ply, NO_STEP, steps)
         return
-    graph = predictor.graphs[0]
-    make_graph(state, predictor.evaluators[0], steps, graph)
-    run(predictor.network, graph)
+    predict(state, predictor, steps, keeps_all=True)
     for index in range(steps.count):
-        logit = logit_of(predictor.network, graph.step_nodes[index])
-        steps.weights[index] = math.exp(min(logit, _HIGHEST_LOGIT))
+        steps.weights[index] = math.exp(min(steps.weights[index], _HIGHEST_LOGIT))
 
 
 @jit
@@ -423,7 +417,7 @@ class ByZones(ProofSearch):
 
     def __init__(self, ruleset: Ruleset, table: ProofTable, weights: Weights | None) -> None:
         evaluators = ruleset.evaluation.own_evaluator(weights)
-        self._predictor = Predictor(evaluators, uninitialized(Graph), network_or_stand_in(weights))
+        self._predictor = predictor_for(evaluators, weights)
         self._frames = uninitialized(Frame, MAX_PLY)
         self._queries = allocate(ZoneQuery)
         self.query = self._queries[0]

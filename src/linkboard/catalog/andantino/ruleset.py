@@ -67,6 +67,7 @@ class AndantinoEvaluation(Evaluation):
 
     features = FEATURES
     layers = 0
+    runs_layers = False
     evaluator_type = Network
 
     def prepare_evaluator(self, evaluator: Network, weights: Weights | None) -> None:

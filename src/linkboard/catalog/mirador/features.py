@@ -22,31 +22,37 @@ from linkboard.catalog.mirador.distance import (
 )
 from linkboard.catalog.mirador.fours import NO_FOUR
 from linkboard.catalog.mirador.planes import (
+    COLUMN_NUMBERS,
     PLANE_WORDS,
     add_at,
     add_clashing,
     clear_plane,
     count_of,
+    members,
 )
 from linkboard.catalog.mirador.state import (
+    COLUMNS,
     FAR,
     PAD,
     PLACES,
+    ROWS,
     SET_WORDS,
     WIDTH,
     MiradorState,
     line_and_bit,
 )
+from linkboard.catalog.mirador.threats import clashing_with_all
+from linkboard.catalog.mirador.views import VIEW_CLASSES, find_views
 from linkboard.learning import graph
 from linkboard.learning.board_graph import SIZE_CLASSES, size_class
 from linkboard.learning.features import NO_FEATURE, FeatureLayout
 from linkboard.learning.graph import Graph, add_context, end_node
 from linkboard.native.advice import Evaluator
-from linkboard.native.intrinsics import highest_bit, lowest_bit, scratch, widened
+from linkboard.native.intrinsics import lowest_bit, scratch, widened
 from linkboard.native.jit import inline, jit
 from linkboard.native.rule_hooks import StepList, implements
 from linkboard.native.structs import Array
-from linkboard.native.vectors import Vector, load, store, zeros
+from linkboard.native.vectors import Vector, load, minimum, shift_lanes, store, where_less, zeros
 
 # How many values of each quantity are told apart.
 _RACES = 4
@@ -55,22 +61,14 @@ _SLACK_COUNTS = _SLACKS + 1
 _LENGTHS = FAR + 1
 _SHARE_CLASSES = 9
 _FOUR_COUNTS = NO_FOUR + 1
-_HALF_WIDTH = WIDTH // 2
-_SIGHT_GAPS = 16
+HALF_WIDTH = WIDTH // 2
 _ROOM_LEADS = 32
+_SIZE_BITS = SIZE_CLASSES.bit_length() - 1
 
-# What a place sees first in a direction.
-_SEES_SIDE = 0
-_SEES_OWN = 1
-_SEES_ENEMY = 2
-_SIGHT_KINDS = 3 * 3
-"""Each of those three may be seen along none, one or both of the place's two lines."""
-
-# How a place bears on a colour's nearest four-move connections.
-_APART_FROM_FOUR = 0
-_ON_LINE_OF_FOUR = 1
-_LACKING_FROM_FOUR = 2
-_FOUR_CLASSES = 3 * _FOUR_COUNTS
+# A place is apart from a colour's nearest four-move connections, on their lines, or lacking.
+_FOUR_PARTS = 3
+_FOUR_CLASSES = _FOUR_PARTS * _FOUR_COUNTS
+_FOUR_SET_WORDS = 4 * SET_WORDS
 
 _BY_LENGTH_AND_SLACKS = _RACES * _LENGTHS * _SLACK_COUNTS
 _BY_SLACK_AND_SIZE = _RACES * _SLACKS * SIZE_CLASSES
@@ -83,8 +81,8 @@ _CLOSES = FEATURES.add("closes", _BY_LENGTH_AND_SLACKS)  # At how many slacks it
 _TAKES = FEATURES.add("takes", _RACES * _SHARE_CLASSES**2)  # How much of the stretches it takes.
 # Of a place:
 _FOUR = FEATURES.add("four", 2 * _FOUR_CLASSES)  # Its part in each colour's four-move connection.
-_PLACE = FEATURES.add("place", 2 * _HALF_WIDTH**2)  # Where it lies, on each colour's better axis.
-_SIGHT = FEATURES.add("sight", _SIGHT_KINDS * _SIGHT_GAPS)  # What it sees in each direction.
+_PLACE = FEATURES.add("place", 2 * HALF_WIDTH**2)  # Where it lies, on each colour's better axis.
+_SIGHT = FEATURES.add("sight", VIEW_CLASSES)  # What it sees in each direction.
 _CONTESTED = FEATURES.add("contested", 2)  # Whether the opponent may take it too.
 # Of each race:
 _NARROWEST = FEATURES.add("narrowest", _BY_SLACK_AND_SIZE)  # Its narrowest stretch at each slack.
@@ -99,10 +97,15 @@ _PASSES = FEATURES.add("passes", 2)  # Whether the opponent has just passed.
 
 # A node has slots for each race, and after them these slots for its surroundings.
 _SLOTS_A_RACE = 4
-_SIGHT_SLOTS = _RACES * _SLOTS_A_RACE
-_PLACE_SLOTS = _SIGHT_SLOTS + 4
+SIGHT_SLOTS = _RACES * _SLOTS_A_RACE
+_PLACE_SLOTS = SIGHT_SLOTS + 4
 _FOUR_SLOTS = _PLACE_SLOTS + 2
 _CONTESTED_SLOT = _FOUR_SLOTS + 2
+NODE_SLOTS_USED = _CONTESTED_SLOT + 1
+# Features are worked out a row of places at a time, in planes. Two slots make one plane's number.
+_SLOT_BITS = 16
+_PAIRS = (NODE_SLOTS_USED + 1) // 2
+_ALL_PAIR_WORDS = _PAIRS * PLANE_WORDS
 
 # A plane has a number for every place. A race is surveyed into these four.
 _CHAIN_PLANE = 0
@@ -114,16 +117,16 @@ _TAKES_PLANES = 2
 _PLANES = 4
 _ALL_PLANE_WORDS = _PLANES * PLANE_WORDS
 
-_WHOLE_STRETCH = 1 << 12
+_SHARE_BITS = 12
+_WHOLE_STRETCH = 1 << _SHARE_BITS
 """What all the places of one stretch add up to, in the planes of shares."""
-_LINE_MASK = (1 << WIDTH) - 1
 _SUM_SCALE = 1.0 / 256
 
 
 @implements(graph.describe, MiradorState)
 def describe(state: MiradorState, evaluator: Evaluator, steps: StepList, graph: Graph) -> None:
     measure_chains(state)
-    places = scratch(PLACES)
+    places = state.node_places
     node_at = scratch(PLACES)
     for row in range(WIDTH):
         columns = int(state.open[state.color, 0, PAD + row])
@@ -135,20 +138,48 @@ def describe(state: MiradorState, evaluator: Evaluator, steps: StepList, graph: 
             columns &= columns - 1
     for index in range(steps.count):
         graph.step_nodes[index] = node_at[steps.steps[index]]
-    graph.slots_used = _CONTESTED_SLOT + 1
+    graph.slots_used = NODE_SLOTS_USED
     graph.scale = _SUM_SCALE
+    pairs = scratch(_ALL_PAIR_WORDS).view(np.int32).reshape(_PAIRS, PLACES)
     for race in range(_RACES):
-        _add_race(state, race, places, graph)
-    _add_surroundings(state, places, graph)
+        _add_race(state, race, pairs, graph)
+    _add_surroundings(state, pairs)
+    _copy_to_nodes(state, pairs, graph)
     _add_overview(state, steps, graph)
 
 
+@inline
+def _put(pairs: Array, slot: int, row: int, feature: Vector, next_feature: Vector) -> None:
+    """Give a row of places their features in an even slot and the next."""
+    store(pairs[slot // 2], row, feature | (next_feature << _SLOT_BITS))
+
+
 @jit
-def _add_race(state: MiradorState, race: int, places: Array, graph: Graph) -> None:
-    """Add one race's features, to the context and to each node. `places` has each node's place."""
+def _copy_to_nodes(state: MiradorState, pairs: Array, graph: Graph) -> None:
+    find_views(state)
+    for node in range(graph.node_count):
+        place = state.node_places[node]
+        features = graph.features[node]
+        for pair in range(_PAIRS):
+            features.view(np.int32)[pair] = pairs[pair, place]
+        for axis in range(2):
+            line, along = line_and_bit(axis, place)
+            for end in range(2):
+                view = state.views[axis, end, along, line]
+                features[SIGHT_SLOTS + 2 * axis + end] = _SIGHT + view
+
+
+@jit
+def shorter_axis(state: MiradorState, color: int) -> int:
+    """The axis of a colour's shorter race."""
+    return 1 if state.gaps[color, 1] < state.gaps[color, 0] else 0
+
+
+@jit
+def _add_race(state: MiradorState, race: int, pairs: Array, graph: Graph) -> None:
+    """Add one race's features, to the context and to each place."""
     color = state.color ^ (race // 2)
-    shorter_axis = 1 if state.gaps[color, 1] < state.gaps[color, 0] else 0
-    axis = shorter_axis ^ (race % 2)
+    axis = shorter_axis(state, color) ^ (race % 2)
     planes = scratch(_ALL_PLANE_WORDS).view(np.int32).reshape(_PLANES, PLACES)
     for plane in range(_PLANES):
         clear_plane(planes[plane])
@@ -157,23 +188,25 @@ def _add_race(state: MiradorState, race: int, places: Array, graph: Graph) -> No
     by_length = (race * _LENGTHS + state.lengths[color, axis]) * _SLACK_COUNTS
     # A place on a chain has one slack or more, so the widths need no rows for none.
     first_width = _STRETCH_WIDTH + (race * _SLACKS - 1) * SIZE_CLASSES
-    for node in range(graph.node_count):
-        place = places[node]
-        chain = planes[_CHAIN_PLANE, place]
-        tight_share = _share_class(planes[_TAKES_PLANES, place])
-        slack_share = _share_class(planes[_TAKES_PLANES + 1, place])
-        features = graph.features[node, _SLOTS_A_RACE * race :]
-        features[0] = _ON_CHAIN + by_length + chain // SIZE_CLASSES
-        features[1] = first_width + chain if chain else NO_FEATURE
-        features[2] = _CLOSES + by_length + planes[_CLOSES_PLANE, place]
-        features[3] = _TAKES + (race * _SHARE_CLASSES + tight_share) * _SHARE_CLASSES + slack_share
+    first_takes = _TAKES + race * _SHARE_CLASSES**2
+    slot = _SLOTS_A_RACE * race
+    for row in range(state.board_size):
+        chain = load(planes[_CHAIN_PLANE], row)
+        on_chain = (chain >> _SIZE_BITS) + (_ON_CHAIN + by_length)
+        width = where_less(chain + first_width, NO_FEATURE, chain)
+        closes = load(planes[_CLOSES_PLANE], row) + (_CLOSES + by_length)
+        tight_share = _share_class(load(planes[_TAKES_PLANES], row))
+        slack_share = _share_class(load(planes[_TAKES_PLANES + 1], row))
+        takes = tight_share * _SHARE_CLASSES + slack_share + first_takes
+        _put(pairs, slot, row, on_chain, width)
+        _put(pairs, slot + 2, row, closes, takes)
 
 
-@jit
-def _share_class(share: int) -> int:
+@inline
+def _share_class(share: Vector) -> Vector:
     """0 for nothing, then sevenths of a stretch, rounded up, and last for more than a whole one."""
-    sevenths = (share * (_SHARE_CLASSES - 2) + _WHOLE_STRETCH - 1) // _WHOLE_STRETCH
-    return min(sevenths, _SHARE_CLASSES - 1)
+    sevenths = (share * (_SHARE_CLASSES - 2) + (_WHOLE_STRETCH - 1)) >> _SHARE_BITS
+    return minimum(sevenths, _SHARE_CLASSES - 1)
 
 
 @jit
@@ -181,7 +214,6 @@ def _survey_race(
     state: MiradorState, color: int, axis: int, race: int, planes: Array, graph: Graph
 ) -> None:
     """Fill one race's cleared planes, and add its features to the context."""
-    closers = scratch(SET_WORDS).view(np.int32)
     shares = scratch(PLANE_WORDS).view(np.int32)
     on_chains = zeros(planes)
     closable_slacks = 0
@@ -189,7 +221,7 @@ def _survey_race(
         on_tighter_chains = on_chains
         has_shares = slack % 2 == 0
         narrowest = PLACES
-        store(closers, 0, 0)
+        closers = zeros(planes)
         clear_plane(shares)
         for cost in costs_of(state, color, axis, slack):
             places = stretch(state, color, axis, cost, slack)
@@ -199,13 +231,15 @@ def _survey_race(
                 on_chains |= places
                 chain = (_SLACKS - slack) * SIZE_CLASSES + size_class(width)
                 add_at(planes[_CHAIN_PLANE], places & ~on_tighter_chains, chain)
-                _add_closers(_with_next_stretch(state, color, axis, cost, slack, places), closers)
+                closers |= clashing_with_all(
+                    _with_next_stretch(state, color, axis, cost, slack, places)
+                )
                 if has_shares:
                     add_at(shares, places, _WHOLE_STRETCH // width + 1)
         if has_shares:
             add_clashing(planes[_TAKES_PLANES + slack // 2], shares)
-        add_at(planes[_CLOSES_PLANE], load(closers, 0), 1)
-        if count_of(load(closers, 0) & open_places(state, 1 - color)):
+        add_at(planes[_CLOSES_PLANE], closers, 1)
+        if count_of(closers & open_places(state, 1 - color)):
             closable_slacks += 1
         by_slack = (race * _SLACKS + slack) * SIZE_CLASSES
         add_context(graph, _NARROWEST + by_slack + size_class(narrowest))
@@ -224,95 +258,66 @@ def _with_next_stretch(
     return places
 
 
+@jit
+def _add_surroundings(state: MiradorState, pairs: Array) -> None:
+    """Add each place's features that belong to no race, but for what it sees."""
+    mover = widened(state.color)
+    fours = scratch(_FOUR_SET_WORDS).view(np.int32).reshape(2, 2, WIDTH)
+    own_fours = _FOUR + _FOUR_PARTS * _nearest_fours(state, mover, fours[0])
+    enemy_fours = _FOUR + _FOUR_CLASSES + _FOUR_PARTS * _nearest_fours(state, 1 - mover, fours[1])
+    for row in range(state.board_size):
+        own_spot = _spots(state, mover, row) + _PLACE
+        enemy_spot = _spots(state, 1 - mover, row) + (_PLACE + HALF_WIDTH**2)
+        own_four = members(fours[0, 0, row]) + members(fours[0, 1, row]) + own_fours
+        enemy_four = members(fours[1, 0, row]) + members(fours[1, 1, row]) + enemy_fours
+        contested = members(state.open[1 - mover, ROWS, PAD + row]) + _CONTESTED
+        _put(pairs, _PLACE_SLOTS, row, own_spot, enemy_spot)
+        _put(pairs, _FOUR_SLOTS, row, own_four, enemy_four)
+        _put(pairs, _CONTESTED_SLOT, row, contested, zeros(pairs))
+
+
 @inline
-def _add_closers(places: Vector, closers: Array) -> None:
-    """Add to the set `closers` each place where one mirador would take away all of `places`."""
-    rows = scratch(SET_WORDS).view(np.int32)
-    store(rows, 0, places)
-    columns = 0
-    first_row = WIDTH
-    last_row = 0
-    # These are selections and not an `if`, so that the loop can be vectorised.
-    for row in range(WIDTH):
-        columns |= rows[row]
-        first_row = min(first_row, row if rows[row] else WIDTH)
-        last_row = row if rows[row] else last_row
-    # A mirador takes away the places up to `PAD` squares from it, so it must be near every one.
-    left = max(0, highest_bit(columns) - PAD)
-    right = min(lowest_bit(columns) + PAD, WIDTH - 2)
-    if left <= right:
-        from_left_to_right = (2 << right) - (1 << left)
-        for row in range(max(0, last_row - PAD), min(first_row + PAD + 1, WIDTH)):
-            closers[row] |= from_left_to_right
+def _spots(state: MiradorState, color: int, row: int) -> Vector:
+    """Where a row's places lie, with the board turned so that a colour's shorter race is across.
+
+    The board's four quarters are alike, so a place is told by how far it is from the sides.
+    """
+    last_line = zeros(COLUMN_NUMBERS) + (state.board_size - 2)
+    x = minimum(last_line - load(COLUMN_NUMBERS, 0), load(COLUMN_NUMBERS, 0))
+    y = minimum(last_line - row, row)
+    across = x * HALF_WIDTH + y
+    upright = y * HALF_WIDTH + x
+    if state.gaps[color, ROWS] == state.gaps[color, COLUMNS]:
+        return minimum(across, upright)
+    return upright if shorter_axis(state, color) == COLUMNS else across
 
 
 @jit
-def _add_surroundings(state: MiradorState, places: Array, graph: Graph) -> None:
-    """Add each node's features that belong to no race."""
-    last_line = state.board_size - 2
-    mover = widened(state.color)
-    for node in range(graph.node_count):
-        row, column = line_and_bit(0, places[node])
-        features = graph.features[node]
-        for way in range(2):
-            features[_SIGHT_SLOTS + way] = _sight(state, 0, row, column, way)
-            features[_SIGHT_SLOTS + 2 + way] = _sight(state, 1, column, row, way)
-        # The board's four quarters are alike, so a place is told by how far it is from the sides.
-        x = min(column, last_line - column)
-        y = min(row, last_line - row)
-        for whose in range(2):
-            color = mover ^ whose
-            gaps = state.gaps[color]
-            is_upright = gaps[1] < gaps[0] or (gaps[1] == gaps[0] and y < x)
-            spot = y * _HALF_WIDTH + x if is_upright else x * _HALF_WIDTH + y
-            four = _four_class(state, color, row, column)
-            features[_PLACE_SLOTS + whose] = _PLACE + whose * _HALF_WIDTH**2 + spot
-            features[_FOUR_SLOTS + whose] = _FOUR + whose * _FOUR_CLASSES + four
-        open_to_opponent = state.open[1 - mover, 0, PAD + row]
-        features[_CONTESTED_SLOT] = _CONTESTED + ((open_to_opponent >> column) & 1)
+def _nearest_fours(state: MiradorState, color: int, sets: Array) -> int:
+    """How many placements a colour's nearest four-move connections lack.
 
-
-@inline
-def _sight(state: MiradorState, axis: int, line: int, along: int, way: int) -> int:
-    """The feature for what a place sees first, how far off, and along how many of its two lines.
-
-    It looks towards the line's lower bits if `way` is 0, and towards its higher bits if it is 1.
+    The two `sets` get, in rows, the places on or beside their lines, and the places that they lack.
     """
-    own = state.filled[state.color, axis]
-    enemy = state.filled[1 - state.color, axis]
-    first_line = own[line] | enemy[line]
-    second_line = own[line + 1] | enemy[line + 1]
-    if way:
-        obstacles = ((first_line | second_line) & _LINE_MASK) | (1 << state.board_size)
-        gap = lowest_bit(obstacles >> (along + 2))
-        at = along + 2 + gap
-    else:
-        at = highest_bit((first_line | second_line) & ((1 << along) - 1))
-        gap = along - 1 - at
-    if at < 0 or at == state.board_size:
-        seen = _SEES_SIDE
-        lines = 0
-    else:
-        is_own = ((own[line] | own[line + 1]) >> at) & 1
-        seen = _SEES_OWN if is_own else _SEES_ENEMY
-        lines = ((first_line >> at) & 1) + ((second_line >> at) & 1)
-    return int(_SIGHT + (3 * seen + lines) * _SIGHT_GAPS + min(gap, _SIGHT_GAPS - 1))
-
-
-@inline
-def _four_class(state: MiradorState, color: int, row: int, column: int) -> int:
-    """How many placements a colour's nearest four-move connections lack, and this place's part."""
-    fewest = min(state.fours[color, 0], state.fours[color, 1])
-    part = _APART_FROM_FOUR
-    for axis in range(2):
-        if state.fours[color, axis] == fewest:
-            line, along = (column, row) if axis else (row, column)
-            lacking = state.four_places[color, axis]
-            if (lacking[line] >> along) & 1:
-                part = _LACKING_FROM_FOUR
-            elif lacking[max(line - 1, 0)] | lacking[line] | lacking[line + 1]:
-                part = max(part, _ON_LINE_OF_FOUR)
-    return int(3 * fewest + part)
+    fewest = min(state.fours[color, ROWS], state.fours[color, COLUMNS])
+    on_lines = sets[0]
+    lacking = sets[1]
+    store(on_lines, 0, 0)
+    store(lacking, 0, 0)
+    if state.fours[color, ROWS] == fewest:
+        by_rows = load(state.four_places[color, ROWS], 0)
+        beside = by_rows | shift_lanes(by_rows, 1) | shift_lanes(by_rows, -1)
+        store(lacking, 0, by_rows)
+        store(on_lines, 0, where_less(~zeros(lacking), 0, beside))
+    if state.fours[color, COLUMNS] == fewest:
+        columns = 0
+        for column in range(WIDTH):
+            rows = int(state.four_places[color, COLUMNS, column])
+            columns |= int(rows != 0) << column
+            while rows:
+                lacking[lowest_bit(rows)] |= 1 << column
+                rows &= rows - 1
+        store(on_lines, 0, load(on_lines, 0) | (columns | (columns << 1) | (columns >> 1)))
+    return int(fewest)
 
 
 @jit

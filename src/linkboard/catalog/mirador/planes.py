@@ -6,7 +6,7 @@ The priors and the network's features use them to add up what the shortest chain
 import numpy as np
 
 from linkboard.catalog.mirador.state import CLASH_RADIUS, SET_WORDS, WIDTH
-from linkboard.native.intrinsics import scratch
+from linkboard.native.intrinsics import lowest_bit, scratch
 from linkboard.native.jit import inline, jit
 from linkboard.native.structs import Array
 from linkboard.native.vectors import (
@@ -16,19 +16,27 @@ from linkboard.native.vectors import (
     shift_lanes,
     store,
     sum_lanes,
+    used_lanes,
     where_less,
     zeros,
 )
 
 PLANE_WORDS = WIDTH * WIDTH // 2
 """The words of scratch space for one plane of 32-bit numbers."""
-_COLUMN_NUMBERS = np.arange(WIDTH, dtype=np.int32)
+COLUMN_NUMBERS = np.arange(WIDTH, dtype=np.int32)
 
 
 @inline
 def count_of(places: Vector) -> int:
     """How many places a set has."""
     return int(sum_lanes(bit_counts(places)))
+
+
+@inline
+def members(line: int) -> Vector:
+    """The bits of one line of a set, as a 0 or a 1 in each lane."""
+    copies = zeros(COLUMN_NUMBERS) + line
+    return (copies >> load(COLUMN_NUMBERS, 0)) & 1
 
 
 @jit
@@ -43,13 +51,12 @@ def add_at(plane: Array, places: Vector, amount: int) -> None:
     """Add `amount` to the number of each place in a set."""
     rows = scratch(SET_WORDS).view(np.int32)
     store(rows, 0, places)
-    for row in range(WIDTH):
-        if rows[row]:
-            # Every lane gets a copy of the row's bits, and keeps the bit of its own column.
-            copies = zeros(plane) + rows[row]
-            is_member = (copies >> load(_COLUMN_NUMBERS, 0)) & 1
-            amounts = where_less(zeros(plane) + amount, 0, is_member)
-            store(plane, row, load(plane, row) + amounts)
+    rows_left = used_lanes(places)
+    while rows_left:
+        row = lowest_bit(rows_left)
+        rows_left &= rows_left - 1
+        amounts = where_less(zeros(plane) + amount, 0, members(rows[row]))
+        store(plane, row, load(plane, row) + amounts)
 
 
 @jit

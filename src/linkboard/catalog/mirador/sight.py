@@ -29,6 +29,7 @@ EVERY_LINE = 2 * WIDTH
 """More than any line's count of cutters."""
 
 _NO_GAP = 0
+_LINES_OF_BOTH_AXES = 2 * MAX_LINES
 # No place has the highest bit of a line, and leaving it out keeps a stored gap positive.
 _PLACE_BITS = WHOLE_LINE >> 1
 
@@ -131,17 +132,14 @@ def count_cutters(line: SightLine, places: Array) -> int:
 
 
 @inline
-def _relax(state: MiradorState, costs: Array, axis: int, totals: Array, via: Array) -> bool:
+def _relax(state: MiradorState, costs: Array, usable: Array, totals: Array, via: Array) -> bool:
     """Make one pass of the Bellman-Ford algorithm. Returns whether any node's total fell.
 
-    `via` gets the line by which each node is best reached.
+    `usable` has the numbers of the lines to use, and `via` gets the line that best reaches a node.
     """
     changed = False
-    for number in range(state.line_count):
+    for number in usable:
         line = state.lines[number]
-        # A chain runs through miradors only, never by way of the other axis's sides.
-        if line.axis != axis and min(line.first, line.second) < SIDES:
-            continue
         first_total = totals[line.first]
         second_total = totals[line.second]
         if abs(first_total - second_total) > costs[number]:
@@ -177,19 +175,32 @@ def find_hardest_chain(state: MiradorState, color: int, trial: Trial) -> int:
     costs = scratch(MAX_LINES)
     totals = scratch(MAX_NODES)
     via = scratch(MAX_NODES)
+    usable = scratch(_LINES_OF_BOTH_AXES).reshape(2, MAX_LINES)
+    counts = scratch(2)
+    counts[:] = 0
+    nodes_touched = 0
+    # A processor could not predict branches here. So every line is written, and some are counted.
     for number in range(state.line_count):
         line = state.lines[number]
-        is_cut = trial.blocked[line.axis, PAD + line.index] & line.gap
-        costs[number] = NO_CHAIN if is_cut else count_cutters(line, trial.open)
+        costs[number] = count_cutters(line, trial.open)
+        is_whole = int((trial.blocked[line.axis, PAD + line.index] & line.gap) == 0)
+        least_node = min(line.first, line.second, SIDES)
+        nodes_touched |= is_whole << least_node
+        for axis in range(2):
+            # A chain runs through miradors only, never by way of the other axis's sides.
+            usable[axis, counts[axis]] = number
+            counts[axis] += is_whole & int((line.axis == axis) | (least_node == SIDES))
     fewest = NO_CHAIN
     for axis in range(2):
         near_side = 2 * axis
         far_side = near_side + 1
+        if not (nodes_touched >> near_side) & (nodes_touched >> far_side) & 1:
+            continue
         # Starting from the best total so far, the second axis finds only a better chain.
         for node in range(SIDES + state.counts[color]):
             totals[node] = fewest
         totals[near_side] = 0
-        while _relax(state, costs, axis, totals, via):
+        while _relax(state, costs, usable[axis, : counts[axis]], totals, via):
             pass
         if totals[far_side] < fewest:
             fewest = totals[far_side]

@@ -147,6 +147,11 @@ class MiradorState(State, MiradorPosition):
     spare_places: Annotated[Array, "i4", WIDTH]
     """Room for a set of places that nobody will read."""
 
+    views: Annotated[Array, "i4", 2, 2, WIDTH, WIDTH]
+    """What a place sees towards an end of a line, as `views[axis, end, along, line]`."""
+    node_places: Annotated[Array, "i2", PLACES]
+    """The place that each node of the network's latest graph stands for."""
+
     # The graph of one colour's connections, from `sight.trace_lines`.
     line_count: I16
     lines: Annotated[Records[SightLine], SightLine, MAX_LINES]

@@ -36,7 +36,17 @@ from linkboard.native.intrinsics import highest_bit, lowest_bit, scratch
 from linkboard.native.jit import inline, jit
 from linkboard.native.rule_hooks import NO_STEP, restore, save
 from linkboard.native.structs import Array
-from linkboard.native.vectors import Vector, any_lane, load, shift_lanes, store, where_less, zeros
+from linkboard.native.vectors import (
+    Vector,
+    any_lane,
+    load,
+    or_lanes,
+    shift_lanes,
+    store,
+    used_lanes,
+    where_less,
+    zeros,
+)
 
 # How the mover stands: the other colour has no win, has wins that one placement may stop, or has
 # wins that none can.
@@ -213,7 +223,9 @@ def take_first(rows: Array) -> int:
 
 
 @jit
-def start_tries(state: MiradorState, color: int, among: Vector, line_limit: int, tries: Array) -> bool:
+def start_tries(
+    state: MiradorState, color: int, among: Vector, line_limit: int, tries: Array
+) -> bool:
     """Fill `tries` with the places in `among` that might win.
 
     Returns whether the colour needs a placement at all. It does not if it can declare already.
@@ -275,24 +287,13 @@ def _nearest(places: Vector, place: int) -> Vector:
 
 
 @inline
-def _span(places: Vector) -> tuple[int, int]:
-    """The lowest-left and the highest-right place of the least rectangle that holds a set."""
-    rows = scratch(SET_WORDS).view(np.int32)
-    store(rows, 0, places)
-    columns = 0
-    used_rows = 0
-    for row in range(WIDTH):
-        columns |= rows[row]
-        used_rows |= int(rows[row] != 0) << row
-    lowest = WIDTH * lowest_bit(used_rows) + lowest_bit(columns)
-    highest = WIDTH * highest_bit(used_rows) + highest_bit(columns)
-    return lowest, highest
-
-
-@jit
 def clashing_with_all(places: Vector) -> Vector:
     """Where one mirador would take away every place of a set, which must not be empty."""
-    lowest, highest = _span(places)
+    columns = or_lanes(places)
+    rows = used_lanes(places)
+    # It is enough to clash with two opposite corners of the rectangle that holds the set.
+    lowest = WIDTH * lowest_bit(rows) + lowest_bit(columns)
+    highest = WIDTH * highest_bit(rows) + highest_bit(columns)
     return _clashing_with(lowest) & _clashing_with(highest)
 
 

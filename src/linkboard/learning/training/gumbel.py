@@ -17,6 +17,7 @@ from linkboard.engine.tree import (
     TreeNode,
     Workspace,
     score_of_proof,
+    unlock,
 )
 from linkboard.learning.predictor import Predictor
 from linkboard.native.chance import random_fraction
@@ -94,6 +95,7 @@ def choose(
     step = int(tree.step[root.first_edge + order[0]])
     is_proven = proof != UNPROVEN
     score = score_of_proof(proof) if is_proven else value_of(root)
+    unlock(tree)
     return step, score, is_proven
 
 

@@ -8,7 +8,7 @@ import torch
 from torch.nn import functional
 
 from linkboard.learning.features import FeatureLayout
-from linkboard.learning.graph import CONTEXT_SLOTS
+from linkboard.learning.graph import CONTEXT_SLOTS, EDGE_KINDS
 from linkboard.learning.network import UNITS, shapes_of
 from linkboard.learning.training.replay import (
     NO_CHOICE,
@@ -47,7 +47,9 @@ _EARLY_AVERAGING = 8
 _NEVER = -1e4
 
 
-def random_tables(features: FeatureLayout, layers: int, seed: int) -> dict[str, Array]:
+def random_tables(
+    features: FeatureLayout, layers: int, seed: int, edge_kinds: int = EDGE_KINDS
+) -> dict[str, Array]:
     """The tables of a network that has learnt nothing."""
     chance = np.random.default_rng(seed)
     # A matrix with this spread leaves the units about as large as they were.
@@ -63,9 +65,13 @@ def random_tables(features: FeatureLayout, layers: int, seed: int) -> dict[str, 
         "policy": 0.3 * neutral,
         "value": neutral,
     }
-    shapes = shapes_of(features.row_count, layers)
+    shapes = shapes_of(features.row_count, layers, edge_kinds)
     tables = {name: chance.normal(0, spreads[name], shape) for name, shape in shapes.items()}
-    tables["edges"] += 0.25
+    if edge_kinds == EDGE_KINDS:
+        tables["edges"] += 0.25
+    else:
+        # A shortlist's nodes have dozens of edges each, so each edge must start faint.
+        tables["edges"] *= 0.5
     # The first row is that of `NO_FEATURE`, and stays at zero.
     tables["features"][1:] = chance.normal(0, 0.02, (features.row_count - 1, UNITS))
     return tables

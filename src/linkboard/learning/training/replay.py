@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from linkboard.catalog import ruleset_for
+from linkboard.learning import shortlist
 from linkboard.learning.features import NO_FEATURE
 from linkboard.learning.graph import (
     CONTEXT_SLOTS,
@@ -23,7 +24,9 @@ from linkboard.learning.graph import (
     make_graph,
     mark_deciding,
 )
+from linkboard.learning.predictor import SHORT, WHOLE, Predictor, predictor_for, screen
 from linkboard.learning.training.selfplay import Games, first_position
+from linkboard.learning.weights import Weights
 from linkboard.native.advice import NOBODY, Evaluator
 from linkboard.native.intrinsics import scratch, widened
 from linkboard.native.jit import entry, jit
@@ -43,6 +46,8 @@ NO_OWNER = 0
 MOVER_OWNS = 1
 OPPONENT_OWNS = 2
 OWNER_CLASSES = 3
+
+_LEAST_SHARE_LISTED = 0.1
 
 # The places in `Batch.counts`.
 _SLOTS = 0
@@ -98,7 +103,7 @@ def _empty_batch(graphs: int) -> Batch:
         owners=np.zeros(nodes, np.int8),
         first_edge=np.zeros(nodes + 1, np.int32),
         sources=np.zeros(edges, np.int32),
-        kinds=np.zeros(edges, np.int8),
+        kinds=np.zeros(edges, np.int16),
     )
 
 
@@ -132,11 +137,27 @@ def _append_graph(graph: Graph, score: float, batch: Batch) -> None:
 def _set_policy(graph: Graph, steps: StepList, listed: Array, shares: Array, policy: Array) -> None:
     """Give each step's node the share that a sample lists for that step."""
     for index in range(steps.count):
-        target = UNLISTED
-        for place in range(len(listed)):
-            if listed[place] == steps.steps[index] and shares[place]:
-                target = shares[place]
-        policy[graph.step_nodes[index]] = target
+        if graph.step_nodes[index] != shortlist.UNLISTED:
+            policy[graph.step_nodes[index]] = UNLISTED
+    for place in range(len(listed)):
+        if shares[place]:
+            for index in range(steps.count):
+                node = graph.step_nodes[index]
+                if steps.steps[index] == listed[place] and node != shortlist.UNLISTED:
+                    policy[node] = shares[place]
+
+
+@jit
+def _scale_to_one(policy: Array) -> None:
+    """Make a shortlist's shares a whole policy. If they are next to none, it has no policy."""
+    total = 0.0
+    for node in range(len(policy)):
+        total += max(policy[node], 0.0)
+    for node in range(len(policy)):
+        if total < _LEAST_SHARE_LISTED:
+            policy[node] = NO_CHOICE
+        elif policy[node] > 0:
+            policy[node] /= total
 
 
 @jit
@@ -161,10 +182,9 @@ def _set_owners(state: State, evaluator: Evaluator, rest_of_game: Array, owners:
 @entry
 def _append_position(
     states: Records[State],
-    evaluators: Records[Evaluator],
     saved: Records[Position],
     lists: Records[StepList],
-    graphs: Records[Graph],
+    predictor: Predictor,
     line: Array,
     ply: int,
     detour: int,
@@ -172,6 +192,7 @@ def _append_position(
     shares: Array,
     score: float,
     batch: Batch,
+    short_batch: Batch,
 ) -> None:
     """Add a sample's position and targets. If the `line` goes on past `ply`, it ends the game.
 
@@ -179,7 +200,7 @@ def _append_position(
     """
     state = states[0]
     steps = lists[0]
-    graph = graphs[0]
+    graph = predictor.graphs[WHOLE]
     save(state, saved[0])
     for step in line[:ply]:
         play(state, step)
@@ -187,15 +208,24 @@ def _append_position(
         play(state, detour)
     gather_steps(state, steps, is_thorough=False)
     if steps.count > 1:
-        make_graph(state, evaluators[0], steps, graph)
+        make_graph(state, predictor.evaluators[0], steps, graph)
         first = batch.counts[_NODES]
         _append_graph(graph, score, batch)
         end = batch.counts[_NODES]
         has_policy = shares[0] > 0
         if has_policy:
             _set_policy(graph, steps, listed, shares, batch.policy[first:end])
+        if len(predictor.shortlists):
+            screen(state, predictor, steps)
+            short = predictor.graphs[SHORT]
+            first_short = short_batch.counts[_NODES]
+            _append_graph(short, score, short_batch)
+            if has_policy:
+                policy = short_batch.policy[first_short : short_batch.counts[_NODES]]
+                _set_policy(short, steps, listed, shares, policy)
+                _scale_to_one(policy)
         if len(line) > ply:
-            _set_owners(state, evaluators[0], line[ply:], batch.owners[first:end])
+            _set_owners(state, predictor.evaluators[0], line[ply:], batch.owners[first:end])
     restore(state, saved[0])
 
 
@@ -218,9 +248,15 @@ class Replay:
         self._sample_ends = np.zeros(0, np.int64)
         self._boards: dict[str, _Board] = {}
         self._lists = allocate(StepList)
-        self._graphs = allocate(Graph)
+        self._predictor = predictor_for(allocate(Evaluator), None)
         self._batch_size = batch_size
         self._batch = _empty_batch(batch_size)
+        self.short_batch = _empty_batch(batch_size)
+        """The shortlists of the latest batch, if the weights that `screen_with` was given make any."""
+
+    def screen_with(self, weights: Weights) -> None:
+        """Make shortlists with these weights from now on."""
+        self._predictor = predictor_for(allocate(Evaluator), weights)
 
     def __len__(self) -> int:
         return int(self._sample_ends[-1]) if self._games else 0
@@ -238,6 +274,7 @@ class Replay:
     def draw(self, chance: np.random.Generator) -> Batch:
         """A batch of samples, drawn at random. The next call writes over it."""
         self._batch.counts[:] = 0
+        self.short_batch.counts[:] = 0
         picks = np.sort(chance.integers(len(self), size=self._batch_size))
         holders = np.searchsorted(self._sample_ends, picks, side="right")
         indices_from_end = picks - self._sample_ends[holders]
@@ -251,10 +288,9 @@ class Replay:
         board = self._boards[games.spec]
         _append_position(
             board.states,
-            board.evaluators,
             board.saved,
             self._lists,
-            self._graphs,
+            self._predictor._replace(evaluators=board.evaluators),
             line,
             ply,
             detour,
@@ -262,4 +298,5 @@ class Replay:
             shares.astype(np.float32),
             score,
             self._batch,
+            self.short_batch,
         )

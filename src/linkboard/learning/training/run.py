@@ -7,7 +7,7 @@ import itertools
 import math
 import random
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -18,11 +18,10 @@ from linkboard.learning.training.folder import Progress, TrainingFolder
 from linkboard.learning.training.gate import PairResult, judge_match, play_match
 from linkboard.learning.training.model import Learner, random_tables
 from linkboard.learning.training.plot import strength_plot
-from linkboard.learning.training.replay import Replay
+from linkboard.learning.training.replay import Batch, Replay
 from linkboard.learning.training.selfplay import Games, Job, play_games
 from linkboard.learning.weights import Weights
 from linkboard.native.chance import seed_from
-from linkboard.native.structs import Array
 from linkboard.runs.workers import WorkerPool
 
 _SAMPLES_A_JOB = 250
@@ -30,6 +29,8 @@ _BATCH_SIZE = 192
 # How often each sample is learnt from, on average. More would be learning the games by heart.
 _REUSE = 4
 _LEAST_PACE = 0.1
+# A network that only screens steps has little to learn, and its large graphs are slow to fit.
+_BATCHES_A_SCREENING_STEP = 5
 
 # A round's self-play ends at either limit, and sooner in a run too short for the fewest rounds.
 _MOST_ROUND_SAMPLES = 4000
@@ -39,9 +40,8 @@ _FEWEST_ROUNDS = 20
 _MOST_SECONDS_BETWEEN_MATCHES = 20 * 60
 _FEWEST_MATCHES = 2
 
-# A game with no weights takes this many samples from the search by playouts, before its network
-# takes over.
-_PLAYOUT_SAMPLES = 12_000
+# A new network takes this many samples from the engine as it was, before it takes over.
+_FIRST_SAMPLES = 12_000
 
 # Fitting gets one thread for this many workers.
 _WORKERS_A_THREAD = 4
@@ -92,17 +92,29 @@ class Trainer:
         self._listener = listener
         evaluation = ruleset_for(training.board(seed=0)).evaluation
         self._evaluation = evaluation
-        self.progress: Progress = folder.begin(evaluation.weights or self._weights_of({}))
+        self.progress: Progress = folder.begin(
+            evaluation.weights or Weights(evaluation.weights_name, {}, evaluation.features.blocks)
+        )
         # The clock goes on from where the folder's earlier runs left it.
         self._clock_zero = started - self.progress.seconds
 
         self._best = evaluation.check_weights(folder.best())
         self._latest = evaluation.check_weights(folder.latest())
-        self._starts_from_playouts = not self._best.tables
+        self._taught_after = 0 if self._best.tables else _FIRST_SAMPLES
         tables = self._latest.tables
         if not tables:
             tables = random_tables(evaluation.features, evaluation.layers, training.seed % 2**32)
         self._learner = Learner(tables)
+        shortlist = self._latest.shortlist
+        if evaluation.shortlist_layers and not shortlist:
+            self._taught_after = self.progress.samples + _FIRST_SAMPLES
+            shortlist = random_tables(
+                evaluation.features,
+                evaluation.shortlist_layers,
+                training.seed % 2**32,
+                evaluation.shortlist_edge_kinds,
+            )
+        self._shortlist_learner = Learner(shortlist) if shortlist else None
         self._replay = Replay(_BATCH_SIZE)
         self._chance = np.random.default_rng(abs(seed_from(training.seed, self.progress.rounds)))
         threads = min(torch.get_num_threads(), pool.size // _WORKERS_A_THREAD)
@@ -135,8 +147,12 @@ class Trainer:
         samples_at_last_match = matches[-1].samples if matches else 0
         return self.progress.samples > samples_at_last_match
 
-    def _weights_of(self, tables: Mapping[str, Array]) -> Weights:
-        return Weights(self._evaluation.weights_name, tables, self._evaluation.features.blocks)
+    def _fitted_weights(self) -> Weights:
+        evaluation = self._evaluation
+        shortlist = self._shortlist_learner.tables if self._shortlist_learner else {}
+        return Weights(
+            evaluation.weights_name, self._learner.tables, evaluation.features.blocks, shortlist
+        )
 
     def _tick(self, news: str) -> None:
         """Bring the progress's clock up to date, and tell the listener."""
@@ -159,10 +175,12 @@ class Trainer:
             )
 
     def _self_play_weights(self) -> Weights | None:
-        """The latest weights, or None while playouts are the better teacher."""
-        if self._starts_from_playouts and self.progress.samples < _PLAYOUT_SAMPLES:
-            return None
-        return self._latest if self._latest.tables else None
+        """The latest weights, or the best while a new network knows too little to teach itself.
+
+        None stands for the search by playouts.
+        """
+        teacher = self._best if self.progress.samples < self._taught_after else self._latest
+        return teacher if teacher.tables else None
 
     def _do_round(self, self_play: Iterator[Games], until: float, run_seconds: float) -> None:
         longest = min(_MOST_ROUND_SECONDS, run_seconds / _FEWEST_ROUNDS)
@@ -189,15 +207,22 @@ class Trainer:
     def _fit(self, played: list[Games], run_seconds: float) -> None:
         self._replay.add(played, _replay_window(self.progress.samples))
         new_samples = sum(len(games.samples) for games in played)
-        for _ in range(math.ceil(_REUSE * new_samples / _BATCH_SIZE)):
+        self._replay.screen_with(self._fitted_weights())
+        for number in range(math.ceil(_REUSE * new_samples / _BATCH_SIZE)):
             batch = self._replay.draw(self._chance)
             # The learning rate falls through the second half of the run, so the weights settle.
             share_left = 1 - self.progress.seconds / run_seconds
             pace = min(1.0, max(_LEAST_PACE, 2 * share_left))
             if batch.graph_count:
-                self._learner.step(batch, pace)
+                self._learn(batch, pace, number)
             self._tick("Fitting")
-        self._latest = self._weights_of(self._learner.tables)
+        self._latest = self._fitted_weights()
+
+    def _learn(self, batch: Batch, pace: float, number: int) -> None:
+        if self._shortlist_learner:
+            self._shortlist_learner.step(self._replay.short_batch, pace)
+        if not self._shortlist_learner or number % _BATCHES_A_SCREENING_STEP == 0:
+            self._learner.step(batch, pace)
 
     def _do_match(self, games: int) -> None:
         pairs: list[PairResult] = []

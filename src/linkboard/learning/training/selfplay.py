@@ -10,7 +10,7 @@ import numpy as np
 from linkboard.catalog import ruleset_for
 from linkboard.catalog.ruleset import Ruleset
 from linkboard.engine.one_ply import random_step
-from linkboard.engine.tree import new_tree
+from linkboard.engine.tree import Workspace, new_tree
 from linkboard.engine.tree_search import TreeSearch, prepare_for_network
 from linkboard.learning.predictor import predictor_for
 from linkboard.learning.training import gumbel
@@ -116,7 +116,8 @@ class _NetworkPlayer:
     def __init__(self, ruleset: Ruleset, weights: Weights) -> None:
         self._tuning = ruleset.tuning
         self._predictor = predictor_for(ruleset.evaluation.evaluator_for(weights), weights)
-        self._tree, self._workspaces = new_tree(_NETWORK_TREE_BYTES, with_rave=False)
+        self._tree = new_tree(_NETWORK_TREE_BYTES, with_rave=False)
+        self._workspaces = allocate(Workspace)
         self._workspaces[0].sharpness = 1.0
         self._starts = allocate(ruleset.position_type)
         self._policies = allocate(StepList)
