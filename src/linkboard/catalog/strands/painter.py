@@ -8,6 +8,7 @@ from linkboard.catalog.painter import Painter
 from linkboard.catalog.strands import INFO, layouts
 from linkboard.catalog.strands.rules import OPENING_NUMBER
 from linkboard.catalog.symmetry import Symmetries
+from linkboard.core.hexes import distance
 from linkboard.core.spec import write_spec
 
 _TRIES = 1000
@@ -16,6 +17,10 @@ _SHIFTS = (-2, -1, -1, 1, 1, 2)
 """What a change may add to a number. The small shifts are listed twice, to be twice as likely."""
 _CHANCE_OF_WHOLE_NUMBER = 0.2
 """How often a change renumbers all the cells that have one number, and not just one orbit."""
+_MOST_BITES = 4
+_BITE_RADII = (0, 0, 1, 1, 2)
+_CHANCE_OF_SYMMETRIC_BITES = 0.6
+_LEAST_SHARE_LEFT = 0.4
 
 
 class StrandsPainter(Painter):
@@ -45,6 +50,29 @@ class StrandsPainter(Painter):
         for seed in seeds:
             numbers = self._changed(numbers, seed)
         return layouts.written(self.canvas, numbers)
+
+    def outlined_layout(self, seed: int) -> str:
+        """The layout with a few round bites taken out, as a designer might paint an outline."""
+        chance = random.Random(seed)
+        is_symmetric = chance.random() < _CHANCE_OF_SYMMETRIC_BITES
+        numbers = self._numbers
+        for _ in range(chance.randint(1, _MOST_BITES)):
+            bite = self._disc(chance.choice(list(numbers)), chance.choice(_BITE_RADII))
+            if is_symmetric:
+                bite = {image for cell in bite for image in self._symmetry.alike(cell)}
+            left = {cell: number for cell, number in numbers.items() if cell not in bite}
+            is_large_enough = len(left) >= _LEAST_SHARE_LEFT * len(self._numbers)
+            if is_large_enough and OPENING_NUMBER in left.values():
+                numbers = left
+        return layouts.written(self.canvas, numbers)
+
+    def _disc(self, middle: str, radius: int) -> set[str]:
+        middle_q, middle_r = self.canvas.places[middle]
+        return {
+            cell
+            for cell, (q, r) in self.canvas.places.items()
+            if cell in self._numbers and distance((q - middle_q, r - middle_r)) <= radius
+        }
 
     def _changed(self, numbers: dict[str, int], seed: int) -> dict[str, int]:
         """The numbers with a few orbits renumbered, or as they are if no try is worth playing.

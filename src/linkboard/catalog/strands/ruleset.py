@@ -29,6 +29,12 @@ from linkboard.native.grid import OFF_BOARD, lay_out
 from linkboard.native.rule_hooks import PLAY
 from linkboard.native.structs import Array
 
+# The boards of training.
+_USUAL_BOARD_CHANCE = 0.25
+_SHUFFLED_CHANCE = 0.15
+_VARIED_CHANCE = 0.4
+_OUTLINE_CHANCE = 0.8
+
 
 class StrandsEvaluation(BoardEvaluation):
     """The network also learns to foresee which cells will count for each colour at the end."""
@@ -121,8 +127,6 @@ class Strands(NumberedBoard):
         self._side = layouts.side_of(layout)
         self._is_standard = layout == layouts.STANDARD.get(self._side)
         self.painter = StrandsPainter(self.stated_options(options), canvas, self.symmetry)
-        # The shipped weights learnt on whole hexagons.
-        self.evaluation.is_unfamiliar = layouts.NO_CELL in layout
         if self._is_standard:
             self.wording.board_name = f"the standard layout of size {self._side}"
             self.wording.board_credit = f"The layout is {layouts.AUTHORS[self._side]}'s."
@@ -167,21 +171,21 @@ class Strands(NumberedBoard):
 
     @classmethod
     def practice_options(cls, given: Mapping[str, str], chance: random.Random) -> Mapping[str, str]:
-        """Mostly the usual board. The rest are standard, shuffled or varied layouts of any size."""
-        if given.keys() & {"size", "seed", "layout"}:
+        """The usual board, or any size: standard, shuffled or varied, and often with an outline."""
+        if given.keys() & {"size", "seed", "layout"} or chance.random() < _USUAL_BOARD_CHANCE:
             return given
-        if chance.random() < 0.6:
-            return given
-        size = str(chance.choice((4, 5, 5, 6, 6, 6, 7)))
+        size = chance.choice((4, 5, 5, 6, 6, 6, 7))
+        layout = layouts.STANDARD[size]
         roll = chance.random()
-        if roll < 0.3:
-            return {"size": size, **given}
-        if roll < 0.6:
-            return {"size": size, "seed": str(chance.getrandbits(32)), **given}
-        standard = cls(cls.complete({"size": size}))
-        change_count = chance.randint(1, 6)
-        seeds = [chance.getrandbits(32) for _ in range(change_count)]
-        return {"layout": standard.painter.varied_layout(seeds), **given}
+        if roll < _SHUFFLED_CHANCE:
+            layout = layouts.shuffled(layout, chance.getrandbits(32))
+        elif roll < _SHUFFLED_CHANCE + _VARIED_CHANCE:
+            seeds = [chance.getrandbits(32) for _ in range(chance.randint(1, 6))]
+            layout = cls(cls.complete({"layout": layout})).painter.varied_layout(seeds)
+        if chance.random() < _OUTLINE_CHANCE:
+            painter = cls(cls.complete({"layout": layout})).painter
+            layout = painter.outlined_layout(chance.getrandbits(32))
+        return {"layout": layout, **given}
 
 
 RULESET = Strands
