@@ -6,7 +6,6 @@ game's `describe_shortlist`. The second network gives the value, and shares out 
 the first gave to those steps. The other steps keep their priors, so none is ruled out.
 """
 
-import os
 from typing import Annotated
 
 from linkboard.learning.graph import MAX_NODES, Graph, clear_graph
@@ -17,7 +16,7 @@ from linkboard.native.jit import hook, jit
 from linkboard.native.rule_hooks import State, StepList
 from linkboard.native.structs import I32, Array
 
-LENGTH = int(os.environ.get("K", 32))
+LENGTH = 32
 """The most nodes on a shortlist."""
 UNLISTED = -1
 

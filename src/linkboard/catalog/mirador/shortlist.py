@@ -37,10 +37,9 @@ _MOST_NODES = LENGTH + 2 * _MOST_MIRADORS
 _OPEN_PLACE = 0
 _OWN_MIRADOR = 1
 _NODE_KINDS = 3
-_AGES = 4
 _COSTS = 12
 
-_KIND = FEATURES.add("shortlist_kind", _NODE_KINDS * _AGES)  # What a node is, and how lately built.
+_KIND = FEATURES.add("shortlist_kind", _NODE_KINDS)  # What a node stands for.
 _SPOT = FEATURES.add("shortlist_spot", 2 * HALF_WIDTH**2)  # Where a place or a mirador lies.
 _VIEW = FEATURES.add("shortlist_view", _NODE_KINDS * 4 * VIEW_CLASSES)  # What it sees each way.
 _PROGRESS = FEATURES.add("shortlist_progress", 2 * 4 * _COSTS**2)  # Its costs from a race's ends.
@@ -81,7 +80,7 @@ def describe_shortlist(
             places[count] = state.places[color, state.counts[color] - 1 - age]
             kinds[count] = _OWN_MIRADOR + whose
             store(graph.features, count, NO_FEATURE)
-            graph.features[count, _KIND_SLOT] = _KIND + kinds[count] * _AGES
+            graph.features[count, _KIND_SLOT] = _KIND + kinds[count]
             count += 1
 
     across = shorter_axis(state, state.color)

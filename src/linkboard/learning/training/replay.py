@@ -252,7 +252,7 @@ class Replay:
         self._batch_size = batch_size
         self._batch = _empty_batch(batch_size)
         self.short_batch = _empty_batch(batch_size)
-        """The shortlists of the latest batch, if the weights that `screen_with` was given make any."""
+        """The latest batch's shortlists, if the weights given to `screen_with` make any."""
 
     def screen_with(self, weights: Weights) -> None:
         """Make shortlists with these weights from now on."""

@@ -27,10 +27,10 @@ from linkboard.runs.workers import WorkerPool
 _SAMPLES_A_JOB = 250
 _BATCH_SIZE = 192
 # How often each sample is learnt from, on average. More would be learning the games by heart.
-_REUSE = 4
+_REUSE = 6
 _LEAST_PACE = 0.1
 # A network that only screens steps has little to learn, and its large graphs are slow to fit.
-_BATCHES_A_SCREENING_STEP = 5
+_BATCHES_A_SCREENING_STEP = 8
 
 # A round's self-play ends at either limit, and sooner in a run too short for the fewest rounds.
 _MOST_ROUND_SAMPLES = 4000
@@ -49,7 +49,7 @@ _WORKERS_A_THREAD = 4
 
 def _replay_window(samples: int) -> int:
     """How many of the latest samples to learn from. The earliest games are soon worth little."""
-    return int(min(20_000 + 0.4 * samples, 1_500_000))
+    return int(min(40_000 + 0.4 * samples, 1_500_000))
 
 
 @dataclass(frozen=True)
