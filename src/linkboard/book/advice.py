@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from linkboard.book.graph import Book, Entry, Move, Turning, turned
+from linkboard.book.graph import Book, Entry, Move, Turning, steps_of, turned
 from linkboard.game.game import Game, setup_of
 
 _COVERAGE = 0.95
@@ -38,6 +38,7 @@ class BookMove:
 
     `line` is the book's best play from the step on. `positions` counts those that were searched
     after it. With none, the score is from the search of the position before the step.
+    In a symmetric position, a step may be the mirror `image_of` an earlier one.
     """
 
     step: str
@@ -47,6 +48,7 @@ class BookMove:
     proven: bool
     positions: int
     line: list[str]
+    image_of: str | None = None
 
 
 @dataclass(frozen=True)
@@ -65,12 +67,15 @@ class Advice:
         self.book = book
         entries = book.entries
         self._verdicts: dict[int, _Verdict] = {}
+        self._moves_of = functools.cache(self._ranked_moves)
         deepest_first = sorted(range(len(entries)), key=lambda number: -len(entries[number].steps))
         for number in deepest_first:
             self._verdicts[number] = self._minimax(entries[number])
 
     def _verdict_on(self, move: Move) -> _Verdict:
-        return _Verdict(move.guess) if move.leads_to is None else self._verdicts[move.leads_to]
+        if move.leads_to is None:
+            return _Verdict(move.guess, proven=move.guess in (0, 1))
+        return self._verdicts[move.leads_to]
 
     def score_of(self, move: Move) -> float:
         """Player 0's score after a move."""
@@ -137,19 +142,23 @@ class Advice:
         positions = self._positions_from(move.leads_to)
         return BookMove(move.step, value, low, high, verdict.proven, positions, line)
 
+    def _ranked_moves(self, number: int) -> list[BookMove]:
+        entry = self.book.entries[number]
+        moves = [self._book_move(entry, move) for move in entry.moves]
+        return sorted(moves, key=lambda move: -move.value)
+
     def moves_in(self, game: Game) -> list[BookMove]:
         """The book's steps in a game's position, from the best. Out of the book there are none."""
-        places = list(self.book.places_of([step for step in game.steps if step != "swap"]))
+        places = list(self.book.places_of(steps_of(game)))
         if not places or setup_of(game):
             return []
-        entry = self.book.entries[places[0].number]
-        stored = [self._book_move(entry, move) for move in entry.moves]
-        found: dict[str, BookMove] = {}
         undoings = [_undoing(place.turning) for place in places]
-        for move in sorted(stored, key=lambda move: -move.value):
-            for undoing in undoings:
-                line = list(turned(move.line, undoing))
-                found.setdefault(line[0], replace(move, step=line[0], line=line))
+        found: dict[str, BookMove] = {}
+        for move in self._moves_of(places[0].number):
+            first, *images = (list(turned(move.line, undoing)) for undoing in undoings)
+            found.setdefault(first[0], replace(move, step=first[0], line=first))
+            for line in images:
+                found.setdefault(line[0], replace(move, step=line[0], line=line, image_of=first[0]))
         return list(found.values())
 
 

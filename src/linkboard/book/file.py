@@ -4,7 +4,7 @@ import functools
 import json
 import lzma
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 from linkboard import catalog
 from linkboard.book.advice import Advice
@@ -12,6 +12,9 @@ from linkboard.book.graph import Book, Entry, Move, without_pie
 from linkboard.core.errors import LinkboardError, quoted
 from linkboard.core.files import write_atomically
 from linkboard.game.game import Game, ruleset_of
+
+BookChoice: TypeAlias = bool | Path
+"""Whether to use the book that ships, or else the folder of a user's own."""
 
 FORMAT = 1
 FILE_NAME = "book.json.xz"
@@ -99,11 +102,17 @@ def _book_in(path: Path, start: Game) -> Book:
     return Book(start, str(fields["engine"]), int(fields["nodes"]), seconds, entries)
 
 
-def read_book(place: Path, game: Game) -> Book:
-    """The book of this game in a folder that `linkboard book` made, or in the file that it holds."""
+def file_in(place: Path) -> Path:
+    """The book's file, given itself or its folder."""
     path = place / FILE_NAME if place.is_dir() else place
     if not path.is_file():
         raise LinkboardError(f"{place} has no book: name the --out folder of linkboard book")
+    return path
+
+
+def read_book(place: Path, game: Game) -> Book:
+    """The book of this game in a folder that `linkboard book` made, or in its file."""
+    path = file_in(place)
     try:
         return _book_in(path, without_pie(game))
     except LinkboardError:
@@ -112,21 +121,31 @@ def read_book(place: Path, game: Game) -> Book:
         raise LinkboardError(f"{path} is damaged, or is not a book") from None
 
 
+@functools.lru_cache(maxsize=64)
+def _spec_without_pie(spec: str) -> str:
+    return without_pie(Game(spec)).spec
+
+
 def shipped_path(game: Game) -> Path | None:
     """The file of the book that ships for this game. Only a game's usual board has one."""
     name = ruleset_of(game).info.name
     path = Path(catalog.__file__).with_name(name) / FILE_NAME
-    has_book = path.exists() and without_pie(game).spec == without_pie(Game(name)).spec
+    has_book = path.exists() and _spec_without_pie(game.spec) == _spec_without_pie(name)
     return path if has_book else None
 
 
-@functools.lru_cache(maxsize=64)
-def _shipped_advice(spec: str) -> Advice | None:
-    game = Game(spec)
-    path = shipped_path(game)
-    return Advice(read_book(path, game)) if path else None
+@functools.lru_cache(maxsize=8)
+def _advice_in(path: Path, spec: str, modified: int) -> Advice:
+    """The time at which the file was `modified` keeps the cache from serving an older book."""
+    return Advice(read_book(path, Game(spec)))
 
 
-def shipped_advice(game: Game) -> Advice | None:
-    """What the shipped book says, if this game has one."""
-    return _shipped_advice(game.spec)
+def advice_for(game: Game, book: BookChoice = True) -> Advice | None:
+    """What the chosen book says of this game, if there is such a book."""
+    if isinstance(book, Path):
+        path: Path | None = file_in(book)
+    else:
+        path = shipped_path(game) if book else None
+    if path is None:
+        return None
+    return _advice_in(path.resolve(), _spec_without_pie(game.spec), path.stat().st_mtime_ns)

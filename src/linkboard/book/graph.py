@@ -21,7 +21,10 @@ Turning: TypeAlias = dict[str, str]
 
 @dataclass
 class Move:
-    """A step from a position. Until the position after it is searched, there is only a `guess`."""
+    """A step from a position. Until the position after it is searched, there is only a `guess`.
+
+    A guess of exactly 0 or 1 is proven.
+    """
 
     step: str
     guess: float
@@ -50,6 +53,11 @@ class Place(NamedTuple):
 def turned(steps: Sequence[str], turning: Turning) -> Steps:
     """The same steps, on the board as a symmetry turns it."""
     return tuple(turning.get(step, step) for step in steps)
+
+
+def steps_of(game: Game) -> Steps:
+    """A game's steps as a book has them, with no swap."""
+    return tuple(step for step in game.steps if step != "swap")
 
 
 def without_pie(game: Game) -> Game:

@@ -15,6 +15,7 @@ from linkboard.cli.common import (
     Subject,
     position_from,
 )
+from linkboard.core.errors import LinkboardError
 
 
 def describe_value(value: float, proven: bool) -> str:
@@ -33,6 +34,8 @@ def analyze(
     nodes: Annotated[int | None, typer.Option(help="Nodes to search, repeatably.")] = None,
     threads: Annotated[int, typer.Option(help="Threads to search on.")] = 1,
     weights: Annotated[Path | None, typer.Option(help="A folder from linkboard train.")] = None,
+    book: Annotated[Path | None, typer.Option(help="A folder from linkboard book.")] = None,
+    no_book: Annotated[bool, typer.Option("--no-book", help="Search even in the book.")] = False,
     seed: Seed = 0,
     as_json: AsJson = False,
 ) -> None:
@@ -41,14 +44,21 @@ def analyze(
     from linkboard.game.game import status_of
 
     position = position_from(game, moves, spec=spec)
-    found = analysis.analyze(position, seconds, threads, seed, nodes=nodes, weights=weights)
+    if book and no_book:
+        raise LinkboardError("give --book or --no-book, but not both")
+    found = analysis.analyze(
+        position, seconds, threads, seed, nodes=nodes, weights=weights, book=book or not no_book
+    )
     if as_json:
         about = {"game": position.spec, "steps": position.steps, "to_move": position.to_move}
         print(json.dumps(about | dataclasses.asdict(found)))
         return
-    print(f"{status_of(position)} Best: {found.best} ({found.nodes:,} nodes)\n")
+    source = "from the book" if found.from_book else f"{found.nodes:,} nodes"
+    print(f"{status_of(position)} Best: {found.best} ({source})\n")
     print("score  search  line")
     for line in found.lines:
         score = describe_value(line.value, line.proven)
         print(f"{score:>5}  {line.share:>6.0%}  {' '.join(line.steps)}")
     print("\nScores are the mover's. A word in place of a percentage is proven.")
+    if found.unsettled:
+        print("The score is unsettled: it was still moving as the search went on.")

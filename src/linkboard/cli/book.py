@@ -28,7 +28,7 @@ _STEPS_SHOWN = 8
 
 def _plan(game: "Game", minutes: float, nodes: int | None, weights: Path | None) -> "Growth":
     """Check what is asked for, and compile the engine, so that no worker has to."""
-    from linkboard.book.file import shipped_advice
+    from linkboard.book.file import advice_for
     from linkboard.engine.compiling import compile_engine
     from linkboard.engine.levels import TOP_LEVEL, level_for
     from linkboard.game.game import ruleset_of, setup_of
@@ -39,7 +39,7 @@ def _plan(game: "Game", minutes: float, nodes: int | None, weights: Path | None)
     if setup_of(game):
         raise LinkboardError("a book begins at the game's own start, and this game was set up")
     if nodes is None:
-        shipped = shipped_advice(game)
+        shipped = advice_for(game)
         top_level = level_for(TOP_LEVEL, ruleset_of(game).tuning)
         nodes = shipped.book.nodes if shipped else top_level.nodes
     nodes = whole_number("--nodes", nodes, 1, _MOST_NODES)
@@ -62,10 +62,9 @@ def _grown(growth: "Growth", options: "RunOptions") -> "Book":
 
 
 def _advice_in(out: Path | None, game: "Game") -> "Advice":
-    from linkboard.book.advice import Advice
-    from linkboard.book.file import read_book, shipped_advice
+    from linkboard.book.file import advice_for
 
-    advice = Advice(read_book(out, game)) if out else shipped_advice(game)
+    advice = advice_for(game, out or True)
     if advice is None:
         raise LinkboardError(f"no book ships for {game.spec}. Grow one with --minutes")
     return advice
@@ -125,6 +124,6 @@ def book(
         settings = {"kind": "book", "game": position.spec, "nodes": growth.nodes}
         out = out or default_folder(position.spec, settings)
         advice = Advice(_grown(growth, run_options(workers, scheduler, out, MAX_WORKERS)))
-        print(f"The book is in {out}. To play from it, add book={out} to a player.", file=sys.stderr)
+        print(f"To play from this book, add book={out} to a player.", file=sys.stderr)
     show = _print_json if as_json else _print_table
     show(advice.book, position, advice.moves_in(position))

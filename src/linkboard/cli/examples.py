@@ -9,6 +9,7 @@ EXAMPLES = {
     "solve": ["solve span", "solve hex:size=5,swap=off --moves c3 --out proof"],
     "verify": ["verify andantino", "verify proof"],
     "check": ["check my_game.py", "check torus:size=3"],
+    "book": ["book mirador --moves e4", "book my_game.py --minutes 10 --out my-book"],
     "match": ["match torus level=4 level=3 random --games 100 --out ladder"],
     "study": ["study torus", "study strands:size=4 strands:size=4,seed=1 --games 40"],
     "tune": ["tune strands:size=5"],

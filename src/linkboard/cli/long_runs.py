@@ -1,4 +1,4 @@
-"""What `match`, `study`, `tune` and `claims` share: their options, their bar, and Ctrl-C."""
+"""What `match`, `study` and the other long runs share: their options, their bar, and Ctrl-C."""
 
 import contextlib
 import hashlib
@@ -16,6 +16,8 @@ from linkboard.core.limits import whole_number
 if TYPE_CHECKING:
     from linkboard.lab.game_runs import Listener
     from linkboard.runs.options import RunOptions
+
+MOST_MINUTES = 365 * 24 * 60
 
 Workers = Annotated[int | None, typer.Option(help="Processes.  [default: all cores]")]
 Scheduler = Annotated[

@@ -13,6 +13,7 @@ import typer
 from linkboard.cli import (
     analyze,
     backup,
+    book,
     check,
     claims,
     compile,
@@ -47,6 +48,7 @@ _COMMANDS: dict[str, Callable[..., None]] = {
     "play": with_plugins(play.play),
     "show": with_plugins(show.show),
     "analyze": with_plugins(analyze.analyze),
+    "book": with_plugins(book.book),
     "review": with_plugins(review.review),
     "solve": with_plugins(solve.solve),
     "verify": with_plugins(verify.verify),

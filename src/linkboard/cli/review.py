@@ -82,7 +82,8 @@ def _advice(mistake: "Mistake", standings: "list[Standing]") -> str:
     before = standings[mistake.turn - 1]
     is_sure = mistake.proven or (before.proven and mistake.better_value == 1)
     better = describe_value(mistake.better_value, is_sure)
-    return f"Better was {turn_text(mistake.better, is_open=False)} ({better})."
+    doubt = " The scores are unsettled." if mistake.unsettled else ""
+    return f"Better was {turn_text(mistake.better, is_open=False)} ({better}).{doubt}"
 
 
 def _note(turn: "Turn", text: str) -> None:
@@ -98,7 +99,8 @@ def _annotate(record: "Record", standings: "list[Standing]", mistakes: "list[Mis
     mistake_at = {mistake.turn: mistake for mistake in mistakes}
     for standing, turn in zip(standings, line, strict=False):
         verb = " has a proven" if standing.proven else "'s score is"
-        text = f"player 1{verb} {describe_value(standing.value, standing.proven)}."
+        doubt = ", unsettled" if standing.unsettled else ""
+        text = f"player 1{verb} {describe_value(standing.value, standing.proven)}{doubt}."
         if mistake := mistake_at.get(standing.turns):
             turn.mark = turn.mark or "?"
             text += f" {_advice(mistake, standings)}"
@@ -113,11 +115,14 @@ def _print(game: "Game", standings: "list[Standing]", mistakes: "list[Mistake]")
     from linkboard.records.lbr import turn_text
 
     turns = ["start", *(turn_text(turn, is_open=False) for turn in game.turns)]
-    print("Player 1's score after each turn. A word in place of a percentage is proven.\n")
+    print("Player 1's score after each turn. A word in place of a percentage is proven.")
+    if any(standing.unsettled for standing in standings):
+        print("A score with ~ is unsettled: it was still moving as the search went on.")
+    print()
     for standing in standings:
         bar = ("#" * round(_BAR_WIDTH * standing.value)).ljust(_BAR_WIDTH, ".")
         mark = " ?" if any(mistake.turn == standing.turns for mistake in mistakes) else ""
-        score = describe_value(standing.value, standing.proven)
+        score = "~" * standing.unsettled + describe_value(standing.value, standing.proven)
         print(f"{standing.turns:>4}  {bar}  {score:>4}  {turns[standing.turns]}{mark}")
     print("" if mistakes else "\nNo turn stands out as a mistake.")
     for mistake in mistakes:

@@ -8,7 +8,14 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from linkboard.cli.common import AsJson, Seed
-from linkboard.cli.long_runs import Scheduler, Workers, check_pairs, default_folder, run_options
+from linkboard.cli.long_runs import (
+    MOST_MINUTES,
+    Scheduler,
+    Workers,
+    check_pairs,
+    default_folder,
+    run_options,
+)
 from linkboard.cli.plugins import spec_from
 from linkboard.cli.progress import progress_bar
 from linkboard.core.extras import require
@@ -18,7 +25,6 @@ if TYPE_CHECKING:
     from linkboard.learning.training.folder import Progress, Trial
     from linkboard.learning.training.run import Training
 
-_MOST_MINUTES = 365 * 24 * 60
 _MOST_GAMES = 100_000
 _FEWEST_SIMULATIONS = 16
 _MOST_SIMULATIONS = 2000
@@ -85,7 +91,7 @@ def train(
     as_json: AsJson = False,
 ) -> None:
     """Teach the engine a game by self-play, and keep the weights that win their match."""
-    seconds = 60 * duration("--minutes", minutes, _MOST_MINUTES)
+    seconds = 60 * duration("--minutes", minutes, MOST_MINUTES)
     check_pairs(games, _MOST_GAMES)
     whole_number("--simulations", simulations, _FEWEST_SIMULATIONS, _MOST_SIMULATIONS)
     options = run_options(workers, scheduler, out, _MOST_GAMES)

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from linkboard.core.limits import Naming, whole_number
 from linkboard.engine.bidding import is_bidding
+from linkboard.engine.book_play import book_analysis
 from linkboard.engine.engine import Engine
 from linkboard.engine.findings import Analysis
 from linkboard.game.game import Game, movers_of, ruleset_of, turn_is_open
@@ -33,16 +34,20 @@ _PROVER_MEMORY = 16 << 20
 
 @dataclass(frozen=True)
 class Standing:
-    """Player 0's expected score after some number of turns."""
+    """Player 0's expected score after some number of turns. For `unsettled`, see `Analysis`."""
 
     turns: int
     value: float
     proven: bool
+    unsettled: bool = False
 
 
 @dataclass(frozen=True)
 class Mistake:
-    """Turn number `turn`, from 1, and the mover's score after it and after a better one."""
+    """Turn number `turn`, from 1, and the mover's score after it and after a better one.
+
+    It is `unsettled` if either score is.
+    """
 
     turn: int
     player: int
@@ -51,6 +56,7 @@ class Mistake:
     value: float
     better_value: float
     proven: bool
+    unsettled: bool = False
 
     @property
     def loss(self) -> float:
@@ -63,10 +69,11 @@ class _Score(NamedTuple):
 
     value: float
     proven: bool
+    unsettled: bool = False
 
     def seen_by(self, player: int | None) -> "_Score":
         """Turn player 0's score into this player's, or this player's into player 0's."""
-        return _Score(1.0 - self.value, self.proven) if player else self
+        return self._replace(value=1.0 - self.value) if player else self
 
     @property
     def is_win(self) -> bool:
@@ -101,7 +108,7 @@ def _at_least(before: _Score, after: _Score) -> _Score:
         return after
     if before.proven or before.value >= after.value:
         return before
-    return _Score(after.value, proven=False)
+    return after._replace(proven=False)
 
 
 def decisive_turn(mistakes: list[Mistake]) -> int | None:
@@ -140,13 +147,14 @@ class Review:
     def _search(self, game: Game, budget: Budget) -> _Searched:
         if game.outcome:
             return _Searched(_score_if_won_by(game.outcome.player), analysis=None)
-        found = self._engine.think(game, budget)
-        return _Searched(_Score(found.value, found.proven).seen_by(game.player_to_move), found)
+        found = book_analysis(game) or self._engine.think(game, budget)
+        score = _Score(found.value, found.proven, found.unsettled)
+        return _Searched(score.seen_by(game.player_to_move), found)
 
     def _search_hard(self, game: Game) -> _Searched:
         """What the engine leaves open goes to the prover too."""
         searched = self._search(game, self._hard_budget)
-        if searched.analysis is None or searched.score.proven:
+        if searched.analysis is None or searched.analysis.from_book or searched.score.proven:
             return searched
         node_factor = self._ruleset.tuning.proof_node_factor
         with BudgetTracker(self._hard_budget).portion(_PROVER_SHARE, node_factor) as part:
@@ -203,7 +211,7 @@ class Review:
                 score = _at_least(score.seen_by(mover), later.seen_by(mover)).seen_by(mover)
             if self._shown.get(position) != score:
                 self._shown[position] = score
-                yield Standing(position, score.value, score.proven)
+                yield Standing(position, *score)
             position -= 1
 
     def _carry_forward(self) -> Iterator[Standing]:
@@ -217,7 +225,7 @@ class Review:
             if before.is_loss or after.value > before.value:
                 score = _Score(before.value, proven=before.is_loss).seen_by(mover)
                 self._searched[position + 1] = self._shown[position + 1] = score
-                yield Standing(position + 1, score.value, score.proven)
+                yield Standing(position + 1, *score)
 
     def _first_pass(self) -> Iterator[Standing]:
         """It goes from the last position back, so that each search finds the later ones' trees."""
@@ -274,10 +282,11 @@ class Review:
                 best = alternative
             if best and best.score.value > hoped.value - _SMALLEST_SWING:
                 break
-        if not hoped.proven:
+        analysis = self._hard_analyses[position]
+        if not (hoped.proven or (analysis and analysis.from_book)):
             # `_carry_back` raises this again if the turn that was played reaches more.
             reached = best.score if best else _Score(0.0, proven=False)
-            self._searched[position] = _Score(reached.value, reached.is_win).seen_by(mover)
+            self._searched[position] = reached._replace(proven=reached.is_win).seen_by(mover)
         return best
 
     def _mistake(self, position: int, better: _Alternative) -> Mistake:
@@ -291,6 +300,7 @@ class Review:
             value=after.value,
             better_value=better.score.value,
             proven=better.score.proven and after.proven,
+            unsettled=better.score.unsettled or after.unsettled,
         )
 
     def findings(self) -> Iterator[Standing | Mistake]:

@@ -10,7 +10,7 @@ import itertools
 from typing import Annotated, NamedTuple
 
 from linkboard.catalog.ruleset import Ruleset
-from linkboard.engine.findings import MAX_LINES, Analysis, Line
+from linkboard.engine.findings import MAX_LINES, Analysis, Line, is_unsettled
 from linkboard.engine.score_table import (
     EXACT,
     LEAST_WIN,
@@ -364,13 +364,15 @@ class AlphaBetaSearch:
         searches = [self._ready(thread, states, seed) for thread in self._threads]
         with tracker.portion(_EVERY_LINE_SHARE) as part:
             part.spend(searches)
+        first = self._threads[0].root
+        earlier_score = self._score_of(int(first.scores[first.best]))
         for number, thread in enumerate(self._threads):
             thread.root.scores_every_step = False
             # Threads at different depths fill the table for each other.
             thread.root.depth += number % 2
         tracker.spend(searches)
         furthest = max((thread.root for thread in self._threads), key=_progress)
-        return self._analysis(furthest, tracker.nodes - nodes_before)
+        return self._analysis(furthest, tracker.nodes - nodes_before, earlier_score)
 
     def ranking(self, count: int) -> list[str]:
         """The steps that the latest search liked best."""
@@ -378,15 +380,17 @@ class AlphaBetaSearch:
         codes = [int(root.steps.steps[index]) for index in _indices_from_the_best(root)[:count]]
         return self._ruleset.notation.names_of(codes)
 
+    def _score_of(self, score: int) -> float:
+        return self._ruleset.tuning.calibrated(0.5 + 0.5 * score / _SCALE)
+
     def _line(self, root: Root, index: int, share: float) -> Line:
         codes = itertools.takewhile(lambda code: code != NO_STEP, root.lines[index].tolist())
         # Another step's score may be left from a shallower search, and so seem to beat the best.
         score = min(int(root.scores[root.best]), int(root.scores[index]))
-        value = self._ruleset.tuning.calibrated(0.5 + 0.5 * score / _SCALE)
         steps = self._ruleset.notation.names_of(codes)
-        return Line(steps, value, share, proven=abs(score) > LEAST_WIN)
+        return Line(steps, self._score_of(score), share, proven=abs(score) > LEAST_WIN)
 
-    def _analysis(self, root: Root, nodes: int) -> Analysis:
+    def _analysis(self, root: Root, nodes: int, earlier_score: float) -> Analysis:
         count = int(root.steps.count)
         all_nodes = int(root.nodes[:count].sum())
         lines = [
@@ -401,4 +405,5 @@ class AlphaBetaSearch:
             nodes=nodes,
             depth=int(root.depth),
             shares={line.steps[0]: line.share for line in lines},
+            unsettled=not lines[0].proven and is_unsettled([earlier_score, lines[0].value]),
         )

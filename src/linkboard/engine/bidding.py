@@ -13,7 +13,7 @@ from dataclasses import dataclass, replace
 from typing import TypeAlias
 
 from linkboard.catalog.ruleset import Ruleset
-from linkboard.engine.findings import MAX_LINES, Analysis, Line
+from linkboard.engine.findings import MAX_LINES, Analysis, Line, is_unsettled
 from linkboard.game.game import Game, phase_of, states_of, turn_is_open
 from linkboard.game.navigation import game_after
 from linkboard.native.rule_hooks import PIE_OFF, PIE_OPEN, State
@@ -38,6 +38,7 @@ class _Offer:
     steps: list[str]
     value: float = 0.0
     nodes: int = 0
+    unsettled: bool = False
 
 
 def is_bidding(game: Game) -> bool:
@@ -64,7 +65,9 @@ def _score_once_settled(search: Search, game: Game, tracker: BudgetTracker, seed
 def _appraise(search: Search, game: Game, offer: _Offer, tracker: BudgetTracker, seed: int) -> None:
     """The other player will take the better side, so an offer is worth the worse one."""
     score = _score_once_settled(search, game_after(game, offer.steps), tracker, seed)
-    offer.value = 0.5 - abs(score - 0.5)
+    value = 0.5 - abs(score - 0.5)
+    offer.unsettled = offer.nodes > 0 and is_unsettled([offer.value, value])
+    offer.value = value
     offer.nodes += max(1, tracker.nodes)
 
 
@@ -182,7 +185,12 @@ def bid(
     if accepting:
         # No offer is worth more than an even game.
         offers.insert(0 if accepting.value >= 0.5 else 1, accepting)
-    lines = _lines(offers)
+    best = offers[0]
     return Analysis(
-        lines[0].steps[0], lines[0].value, proven=False, lines=lines, nodes=tracker.nodes
+        best=best.steps[0],
+        value=best.value,
+        proven=False,
+        lines=_lines(offers),
+        nodes=tracker.nodes,
+        unsettled=best.unsettled,
     )

@@ -3,10 +3,10 @@
 import random
 from dataclasses import replace
 
-from linkboard.book.advice import Advice, BookMove
-from linkboard.engine.bidding import with_swap
+from linkboard.book.advice import BookMove
+from linkboard.book.file import BookChoice, advice_for
 from linkboard.engine.findings import MAX_LINES, Analysis, Line
-from linkboard.game.game import Game, states_of
+from linkboard.game.game import Game, states_of, turn_is_open
 from linkboard.game.navigation import game_after
 from linkboard.native.rule_hooks import PIE_COMING, PIE_OPEN
 
@@ -14,55 +14,81 @@ from linkboard.native.rule_hooks import PIE_COMING, PIE_OPEN
 _NEARLY_AS_GOOD = 0.03
 
 
-def _as_offer(move: BookMove) -> BookMove:
-    """The other player will take the better side, so an offer is worth the worse one."""
-    return replace(move, value=min(move.value, 1.0 - move.value))
+def _swap_after(best: BookMove) -> BookMove:
+    """A swap hands the same position to the other player, who then plays its best step."""
+    return replace(
+        best,
+        step="swap",
+        value=1.0 - best.value,
+        low=1.0 - best.high,
+        high=1.0 - best.low,
+        proven=best.proven and best.value == 1,
+        line=["swap", *best.line],
+    )
 
 
-def _ranked(advice: Advice, game: Game) -> list[BookMove]:
-    """The book's steps from the best, or none if a search would know better."""
-    moves = advice.moves_in(game)
-    if not moves:
-        return []
-    if states_of(game)[0].pie != PIE_COMING:
-        # Where the book has met the end of the game, a search gives the proof and its line.
-        return moves if 0 < moves[0].value < 1 and not moves[0].proven else []
-    offers = sorted(map(_as_offer, moves), key=lambda offer: -offer.value)
-    # The book's steps within a turn are the strongest, so they do not add up to a fair offer.
-    ends_turn = game_after(game, [offers[0].step]).player_to_move != game.player_to_move
-    return offers if ends_turn and not game.steps else []
+def is_offering(game: Game) -> bool:
+    """Whether the turn that is being played may be swapped."""
+    return bool(states_of(game)[0].pie == PIE_COMING)
 
 
-def book_analysis(advice: Advice, game: Game) -> Analysis | None:
+def _worth(move: BookMove, is_offer: bool) -> float:
+    """The mover's score. The other player takes the better side of an offer."""
+    return min(move.value, 1.0 - move.value) if is_offer else move.value
+
+
+def book_moves(game: Game, book: BookChoice = True) -> list[BookMove]:
+    """The book's steps, with any swap, from the best under the game's own pie rule."""
+    advice = advice_for(game, book)
+    moves = advice.moves_in(game) if advice and not game.outcome else []
+    if moves and states_of(game)[0].pie == PIE_OPEN:
+        moves.append(_swap_after(moves[0]))
+    is_offer = is_offering(game)
+    return sorted(moves, key=lambda move: -_worth(move, is_offer))
+
+
+def _knows_best(game: Game, best: BookMove) -> bool:
+    """Whether the book's best step is to be trusted over a search."""
+    if is_offering(game):
+        # The book's steps within a turn are the strongest, so they do not add up to a fair offer.
+        return not game.steps and not turn_is_open(game_after(game, [best.step]))
+    # Where all of the book's steps lose, one that it lacks may not.
+    return best.value > 0
+
+
+def book_analysis(game: Game, book: BookChoice = True) -> Analysis | None:
     """The book's opinion of a position, if it has one."""
-    moves = _ranked(advice, game)
-    if not moves:
+    moves = book_moves(game, book)
+    if not (moves and _knows_best(game, moves[0])):
         return None
     all_positions = sum(1 + move.positions for move in moves)
     shares = {move.step: (1 + move.positions) / all_positions for move in moves}
-    lines = [Line(move.line, move.value, shares[move.step]) for move in _one_of_each_kind(moves)]
-    found = Analysis(
+    distinct = [move for move in moves if move.image_of is None]
+    lines = [
+        Line(list(move.line), _worth(move, is_offering(game)), shares[move.step], move.proven)
+        for move in distinct[:MAX_LINES]
+    ]
+    return Analysis(
         best=moves[0].step,
-        value=moves[0].value,
-        proven=False,
-        lines=lines[:MAX_LINES],
+        value=lines[0].value,
+        proven=lines[0].proven and lines[0].value == 1,
+        lines=lines,
         nodes=0,
         shares=shares,
         from_book=True,
     )
-    return with_swap(found) if states_of(game)[0].pie == PIE_OPEN else found
 
 
-def _one_of_each_kind(moves: list[BookMove]) -> list[BookMove]:
-    """The steps, without those that are only a mirror image of an earlier one."""
-    return [move for move in moves if move.image_of is None]
-
-
-def varied_step(advice: Advice, game: Game, best: str, seed: int) -> str:
+def varied_step(game: Game, book: BookChoice, seed: int) -> str:
     """The book's best step, or by chance another that it has looked into and finds as good."""
-    if best == "swap":
-        return best
-    moves = _ranked(advice, game)
-    least = moves[0].value - _NEARLY_AS_GOOD
-    rivals = [move.step for move in moves[1:] if move.positions and move.value >= least]
-    return random.Random(seed).choice([best, *rivals])
+    best, *others = book_moves(game, book)
+    if best.step == "swap":
+        return best.step
+    is_offer = is_offering(game)
+    least = _worth(best, is_offer) - (0.0 if best.proven else _NEARLY_AS_GOOD)
+    rivals = [
+        move.step
+        for move in others
+        if move.step != "swap" and move.positions and _worth(move, is_offer) >= least
+    ]
+    return random.Random(seed).choice([best.step, *rivals])

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from linkboard.book.file import advice_for
 from linkboard.catalog.ruleset import Ruleset
 from linkboard.engine.engine import Engine
 from linkboard.engine.one_ply import by_careless_play, without_blunder
@@ -37,6 +38,7 @@ def compile_engine(game: Game, weights: Weights | None = None, perfect: bool = T
     ruleset = ruleset_of(game)
     if perfect:
         load_shipped(game)
+    advice_for(game)
     kind = _kind_of(ruleset, weights)
     if kind in _compiled:
         return

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 MAX_LINES = 8
+_MOST_DRIFT = 0.05
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,8 @@ class Analysis:
 
     `depth` is how many steps deep the likely lines were searched, in a game played by alpha-beta.
     `shares` has every step that was searched, not only those of `lines`.
+    The value is `unsettled` if it was still moving as the search went on.
+    An analysis `from_book` took no search, and its shares are those of the book's positions.
     """
 
     best: str
@@ -34,6 +37,13 @@ class Analysis:
     nodes: int
     depth: int | None = None
     shares: dict[str, float] = field(default_factory=dict, repr=False)
+    unsettled: bool = False
+    from_book: bool = False
+
+
+def is_unsettled(scores: list[float]) -> bool:
+    """Whether the scores that one search gave, as it went on, lie far apart."""
+    return max(scores) - min(scores) > _MOST_DRIFT
 
 
 def winner_in(proven: Analysis, mover: int) -> int | None:

@@ -27,6 +27,8 @@ LEVELS = {
 """These suit a game that is judged by playouts. A game's `Tuning` scales or replaces them."""
 DEFAULT_LEVEL = 3
 TOP_LEVEL = max(LEVELS)
+FIRST_BOOK_LEVEL = 5
+"""Lower levels use an opening book only to make an offer or to answer one."""
 REVIEW_NODES = 10_000
 
 

@@ -8,15 +8,17 @@ import time
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, replace
 
+from linkboard.book.file import BookChoice
 from linkboard.catalog.ruleset import Ruleset
 from linkboard.core.errors import LinkboardError, quoted
 from linkboard.core.files import typed_path
 from linkboard.core.limits import duration, whole_number
 from linkboard.core.tuning import Tuning
 from linkboard.engine.bidding import is_bidding
+from linkboard.engine.book_play import book_analysis, varied_step
 from linkboard.engine.engine import Engine
 from linkboard.engine.findings import Analysis
-from linkboard.engine.levels import LEVELS, TOP_LEVEL, level_for
+from linkboard.engine.levels import FIRST_BOOK_LEVEL, LEVELS, TOP_LEVEL, level_for
 from linkboard.engine.one_ply import random_step, without_blunder
 from linkboard.engine.tree_search import TreeSearch
 from linkboard.game.game import Game, phase_of, ruleset_of, states_of
@@ -34,9 +36,9 @@ from linkboard.search.budget import (
 
 FORMS = (
     "random, level=1 to level=6, nodes=N, seconds=S, uct:nodes=N or uct:seconds=S. "
-    "Your own weights go after a comma, as in seconds=0.1,weights=DIR"
+    "Your own weights or book go after a comma, as in seconds=0.1,weights=DIR or level=6,book=off"
 )
-ENGINE = 3
+ENGINE = 4
 """Raise it with any change to the search or the levels that changes how games go."""
 # Each offer needs a search of its own, and a bad one throws the game away. So a low level bids
 # with this many times its nodes, up to as many as are enough.
@@ -141,8 +143,17 @@ class PlainBot(Searcher):
         return self._search.search(states_of(game), tracker, seed_from(self.seed, game.key)).best
 
 
+def engine_name(ruleset: Ruleset, own_weights: Weights | None) -> str:
+    """Which engine this is, and which weights it plays a game with."""
+    weights = ruleset.evaluation.judging_weights(own_weights)
+    return f"engine {ENGINE}, weights {weights.name}" if weights else f"engine {ENGINE}"
+
+
 class SearchBot(Searcher):
-    """The engine. It serves one game, and keeps what it has searched from step to step."""
+    """The engine. It serves one game, and keeps what it has searched from step to step.
+
+    The book that ships is the opinion of the weights that ship, so other `weights` go without it.
+    """
 
     def __init__(
         self,
@@ -150,10 +161,12 @@ class SearchBot(Searcher):
         seed: int,
         memory_mb: int = DEFAULT_MEMORY_MB,
         weights: Weights | None = None,
+        book: BookChoice = True,
     ) -> None:
         self.effort = effort
         self.seed = seed
         self.weights = weights
+        self.book = False if book is True and weights else book
         self.cancel = threading.Event()
         self.latest: Analysis | None = None
         """The search behind the last step, if it took one."""
@@ -169,6 +182,8 @@ class SearchBot(Searcher):
             return legal[0]
         ruleset = ruleset_of(game)
         seed = seed_from(self.seed, game.key)
+        if step := self._book_step(game, seed):
+            return step
         engine = self._engine_for(ruleset)
         nodes = self.effort.nodes
         if number := self.effort.level:
@@ -191,10 +206,11 @@ class SearchBot(Searcher):
         self.latest = engine.think(game, budget, seed)
         return self.latest.best
 
-    def engine_name(self, game: Game) -> str:
-        """Which engine this is, and which weights it plays a game with."""
-        weights = ruleset_of(game).evaluation.judging_weights(self.weights)
-        return f"engine {ENGINE}, weights {weights.name}" if weights else f"engine {ENGINE}"
+    def _book_step(self, game: Game, seed: int) -> str | None:
+        if (self.effort.level or TOP_LEVEL) < FIRST_BOOK_LEVEL and not is_bidding(game):
+            return None
+        self.latest = book_analysis(game, self.book)
+        return varied_step(game, self.book, seed) if self.latest else None
 
     def _tuning(self, ruleset: Ruleset) -> Tuning:
         """A game that ships no weights counts its levels in playouts, so a user's need fewer."""
@@ -220,9 +236,11 @@ class SearchBot(Searcher):
 _SEARCHER = re.compile(
     r"(?P<plain>uct:)?(?P<limit>level|nodes|seconds)=(?P<amount>[0-9]{0,20}\.?[0-9]{1,20})"
 )
-# A path may have commas of its own, so it is whatever the other setting leaves.
-_WEIGHTS_FIRST = re.compile(r"\s*weights\s*=(?P<path>.*),(?P<rest>[^,]*=[^,]*)", re.IGNORECASE)
-_WEIGHTS_LAST = re.compile(r"(?P<rest>.*?),\s*weights\s*=(?P<path>.*)", re.IGNORECASE)
+# A path may have commas of its own, so only a comma before a setting ends it.
+_NEXT_SETTING = re.compile(
+    r",(?=\s*(?:weights|book|(?:uct\s*:\s*)?(?:level|nodes|seconds))\s*=)", re.IGNORECASE
+)
+_PATH_SETTINGS = ("weights", "book")
 
 
 def _effort(limit: str, amount: str) -> Effort:
@@ -234,26 +252,42 @@ def _effort(limit: str, amount: str) -> Effort:
     return Effort(seconds=duration(limit, number, MAX_SECONDS))
 
 
-def _split_weights(text: str) -> tuple[str, str | None]:
-    """A player's name without its `weights=`, and their path if it has one."""
-    found = _WEIGHTS_FIRST.fullmatch(text) or _WEIGHTS_LAST.fullmatch(text)
-    if found is None:
-        return text, None
-    return found["rest"], found["path"].strip()
+def _split_paths(text: str) -> tuple[str, dict[str, str]]:
+    """A player's name without its `weights=` and its `book=`, and whichever of those it has."""
+    rest = []
+    paths: dict[str, str] = {}
+    for setting in _NEXT_SETTING.split(text):
+        name, _, value = setting.partition("=")
+        name = name.strip().lower()
+        if name in _PATH_SETTINGS and name not in paths:
+            paths[name] = value.strip()
+        else:
+            rest.append(setting)
+    return ",".join(rest), paths
+
+
+def _book_named(text: str) -> BookChoice:
+    is_on = {"on": True, "off": False}.get(text.lower())
+    return typed_path(text) if is_on is None else is_on
 
 
 def bot_for(text: str, seed: int) -> SeededBot:
     """A new player from its name, such as `level=3`. It may read a file, so HTTP never names it."""
-    rest, path = _split_weights(text)
+    rest, paths = _split_paths(text)
     name = "".join(rest.lower().split())
     searcher = _SEARCHER.fullmatch(name)
     if name != "random" and (searcher is None or name.startswith("uct:level")):
         raise LinkboardError(f"{quoted(text)} is not a player. Write {FORMS}")
     if searcher and not searcher["plain"]:
-        weights = None if path is None else read_weights(typed_path(path))
-        return SearchBot(_effort(searcher["limit"], searcher["amount"]), seed, weights=weights)
-    if path is not None:
-        raise LinkboardError(f"{name} uses no weights. Give them to level=, nodes= or seconds=")
+        return SearchBot(
+            _effort(searcher["limit"], searcher["amount"]),
+            seed,
+            weights=read_weights(typed_path(paths["weights"])) if "weights" in paths else None,
+            book=_book_named(paths.get("book", "on")),
+        )
+    if paths:
+        unused = " or ".join(paths)
+        raise LinkboardError(f"{name} uses no {unused}. That is for level=, nodes= or seconds=")
     if searcher:
         return PlainBot(_effort(searcher["limit"], searcher["amount"]), seed)
     return RandomBot(seed)

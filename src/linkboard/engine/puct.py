@@ -7,7 +7,7 @@ A new node has edges for only its likeliest steps, and is widened when the searc
 little memory is used, and no step is ruled out.
 
 Threads share one tree. Each holds its lock except while it judges a position, which is nearly all
-of its time. An edge that one thread is below counts as a loss meanwhile, so the next goes elsewhere.
+of its time. An edge with a thread below it counts as a loss meanwhile, so the next goes elsewhere.
 
 The network is too slow to meet the pie rule in the tree. `bidding.py` settles the colours first.
 """

@@ -14,7 +14,7 @@ import numpy as np
 from linkboard.catalog.ruleset import Ruleset
 from linkboard.core.tuning import Tuning
 from linkboard.engine import mcts, puct
-from linkboard.engine.findings import MAX_LINES, Analysis, Line
+from linkboard.engine.findings import MAX_LINES, Analysis, Line, is_unsettled
 from linkboard.engine.tree import (
     DRAW,
     LOSS,
@@ -45,6 +45,9 @@ _JITTER = 0.3
 _VARIED_JITTER = 1.0
 # The network's priors were learnt from short searches, and are too sure for a long one.
 _SHARPNESS = 0.8
+# The score is noted after a quarter of a search, and again after half. Each is a share of the rest.
+_CHECKPOINT_SHARES = (1 / 4, 1 / 3)
+_LEAST_SECONDS_FOR_CHECKPOINTS = 0.02
 _ORDER_OF_PROOFS = {WIN: 0, UNPROVEN: 1, DRAW: 2, LOSS: 3}
 _SCORE_OF_PROOF = {WIN: 1.0, DRAW: 0.5, LOSS: 0.0}
 
@@ -195,8 +198,15 @@ class TreeSearch:
         """Search an unfinished position."""
         searches = [self._ready(number, states, seed) for number in range(len(self._threads))]
         nodes_before = tracker.nodes
+        earlier_scores = []
+        is_hurried = self._brief or tracker.budget.seconds_left < _LEAST_SECONDS_FOR_CHECKPOINTS
+        for share in () if is_hurried else _CHECKPOINT_SHARES:
+            if tracker.budget.nodes - tracker.nodes >= len(searches) / share:
+                with tracker.portion(share) as part:
+                    part.spend(searches)
+                earlier_scores.append(self._score_of(self._root_steps()[0]))
         tracker.spend(searches)
-        return self._analysis(tracker.nodes - nodes_before)
+        return self._analysis(tracker.nodes - nodes_before, earlier_scores)
 
     def ranking(self, count: int) -> list[str]:
         """The steps that the latest search liked best, whether or not it tried them."""
@@ -230,24 +240,27 @@ class TreeSearch:
             ranked.sort(key=lambda step: step.proof != DRAW)
         return ranked
 
-    def _line(self, step: _RootStep, all_visits: float) -> Line:
-        is_proven = step.proof != UNPROVEN
-        value = step.value if is_proven else self._ruleset.tuning.calibrated(step.value)
-        steps = self._ruleset.notation.names_of(_principal_variation(step.tree, step.edge))
-        return Line(steps, value, step.visits / all_visits, is_proven)
+    def _score_of(self, step: _RootStep) -> float:
+        return self._ruleset.tuning.calibrated(step.value) if step.proof == UNPROVEN else step.value
 
-    def _analysis(self, nodes: int) -> Analysis:
+    def _line(self, step: _RootStep, all_visits: float) -> Line:
+        steps = self._ruleset.notation.names_of(_principal_variation(step.tree, step.edge))
+        return Line(steps, self._score_of(step), step.visits / all_visits, step.proof != UNPROVEN)
+
+    def _analysis(self, nodes: int, earlier_scores: list[float]) -> Analysis:
         best, *others = self._root_steps()[: self._most_lines]
         others = [step for step in others if step.visits or step.proof in (WIN, DRAW)]
         all_visits = sum(float(tree.nodes[tree.target[ROOT_EDGE]].visits) for tree in self._trees)
         lines = [self._line(step, all_visits) for step in (best, *others)]
+        is_proven = any(tree.proof[ROOT_EDGE] != UNPROVEN for tree in self._trees)
         return Analysis(
             best=lines[0].steps[0],
             value=lines[0].value,
-            proven=any(tree.proof[ROOT_EDGE] != UNPROVEN for tree in self._trees),
+            proven=is_proven,
             lines=lines,
             nodes=nodes,
             shares={} if self._brief else self._shares(all_visits),
+            unsettled=not is_proven and is_unsettled([*earlier_scores, lines[0].value]),
         )
 
     def _shares(self, all_visits: float) -> dict[str, float]:

@@ -10,7 +10,7 @@ from linkboard.core.errors import IllegalMove, quoted
 from linkboard.core.text import visible
 from linkboard.core.view import Outcome
 from linkboard.engine.engine import Engine
-from linkboard.engine.players import Bot, SearchBot, random_choice
+from linkboard.engine.players import Bot, SearchBot, engine_name, random_choice
 from linkboard.game.game import Game, phase_of, ruleset_of, turn_is_open
 from linkboard.lab.entrants import LocalBot, entrant
 from linkboard.native.chance import seed_from
@@ -138,6 +138,10 @@ def _value_for_player_0(bot: Bot, seat: int) -> float | None:
     return round(value if seat == 0 else 1 - value, 3)
 
 
+def _engine_of(bot: Bot, game: Game) -> str:
+    return engine_name(ruleset_of(game), bot.weights) if isinstance(bot, SearchBot) else ""
+
+
 def play_out(game: Game, bots: Sequence[Bot], names: Sequence[str]) -> Played:
     """Play the game to its end. A player that fails, or plays an illegal step, forfeits it."""
     values: list[float | None] = [None] * len(game.steps)
@@ -165,7 +169,7 @@ def play_out(game: Game, bots: Sequence[Bot], names: Sequence[str]) -> Played:
         reason=outcome.reason,
         fault=fault,
         values=values,
-        engines=[bot.engine_name(game) if isinstance(bot, SearchBot) else "" for bot in bots],
+        engines=[_engine_of(bot, game) for bot in bots],
     )
 
 

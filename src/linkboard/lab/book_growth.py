@@ -15,7 +15,7 @@ from pathlib import Path
 
 from linkboard.book.advice import Advice, angle_of, seen_by
 from linkboard.book.file import FILE_NAME, MOST_POSITIONS, read_book, save_book, shipped_path
-from linkboard.book.graph import Book, Entry, Move, Steps, turned, without_pie
+from linkboard.book.graph import Book, Entry, Move, Steps, steps_of, turned, without_pie
 from linkboard.engine.engine import Engine
 from linkboard.engine.players import engine_name
 from linkboard.game.game import Game, ruleset_of
@@ -137,7 +137,7 @@ def _new_lines(book: Book, lines: Iterator[Steps], count: int) -> list[Steps]:
 
 
 def _next_round(book: Book, game: Game, count: int) -> list[Steps]:
-    trunk = tuple(step for step in game.steps if step != "swap")
+    trunk = steps_of(game)
     has_pie = ruleset_of(game).options["swap"] == "on"
     count = min(count, MOST_POSITIONS - len(book.entries))
     if count <= 0:
@@ -149,7 +149,10 @@ def _next_round(book: Book, game: Game, count: int) -> list[Steps]:
 def _first_book(growth: Growth, folder: Path, engine: str) -> Book:
     """The folder's book. A new folder starts from the shipped one, if that was searched alike."""
     if (folder / FILE_NAME).exists():
-        return read_book(folder, growth.game)
+        book = read_book(folder, growth.game)
+        if engine not in book.engine:
+            book.engine += f"; {engine}"
+        return book
     if path := shipped_path(growth.game):
         shipped = read_book(path, growth.game)
         if (shipped.engine, shipped.nodes) == (engine, growth.nodes):

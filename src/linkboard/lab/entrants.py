@@ -1,6 +1,7 @@
 """Every kind of player that a match can seat, outside programs included."""
 
 import ast
+import hashlib
 import re
 import time
 from collections.abc import Iterable
@@ -9,6 +10,7 @@ from pathlib import Path
 from linkboard.adapters.gtp.client import GtpBot
 from linkboard.adapters.hosted_bot import HostedBot
 from linkboard.adapters.program import Forfeit, OutsideBot
+from linkboard.book.file import advice_for, file_in
 from linkboard.compiler.version import version_of
 from linkboard.core.errors import LinkboardError, quoted
 from linkboard.engine.compiling import compile_engine
@@ -103,7 +105,7 @@ def entrant(name: str, seed: int, answer_seconds: float) -> Bot:
 
 
 def _fingerprint(name: str) -> str | None:
-    """Text that changes whenever the player's Python file or its weights do, if it has either."""
+    """Text that changes whenever the player's Python file, weights or book do, if it has any."""
     if name.lower().startswith(_GTP_PREFIX):
         return None
     if file := _BOT_FILE.fullmatch(name):
@@ -112,7 +114,12 @@ def _fingerprint(name: str) -> str | None:
         except (OSError, SyntaxError, ValueError):
             return None
     bot = bot_for(name, seed=0)
-    return bot.weights.name if isinstance(bot, SearchBot) and bot.weights else None
+    if not isinstance(bot, SearchBot):
+        return None
+    marks = [bot.weights.name] if bot.weights else []
+    if isinstance(bot.book, Path):
+        marks.append(hashlib.sha256(file_in(bot.book).read_bytes()).hexdigest())
+    return " ".join(marks) or None
 
 
 def players_files(names: Iterable[str | None]) -> dict[str, object]:
@@ -134,6 +141,7 @@ def check_entrants(names: Iterable[str], start: Game, answer_seconds: float) -> 
                 bot.start(start)
             elif isinstance(bot, SearchBot):
                 compile_engine(start, bot.weights, perfect=False)
+                advice_for(start, bot.book)
         except Forfeit as fault:
             raise LinkboardError(f"{name} cannot start: {fault}") from None
         finally:

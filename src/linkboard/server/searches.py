@@ -8,6 +8,7 @@ from typing import NamedTuple
 from linkboard import catalog
 from linkboard.boards.geometry import Permutation
 from linkboard.catalog.ruleset import RulesetOnBoard
+from linkboard.engine.book_play import book_analysis
 from linkboard.engine.engine import Engine
 from linkboard.engine.findings import Analysis
 from linkboard.game.game import Game, ruleset_of
@@ -96,6 +97,8 @@ async def analysis_of(
     ruleset = ruleset_of(game)
 
     def think() -> Analysis:
+        if found := book_analysis(game):
+            return found
         engine = Engine(ruleset, memory_mb=MEMORY_MB)
         return engine.think(game, Budget(budget_of(seconds).deadline, cancel=cancel))
 
