@@ -89,7 +89,7 @@ def turns_in_play(store: Store, game: Game) -> set[int]:
 
 
 async def analysis_of(
-    store: Store, work: Jobs, replay: Callable[[], Game], seconds: float
+    store: Store, work: Jobs, replay: Callable[[], Game], seconds: float, *, book: bool = True
 ) -> Analysis:
     """The engine's opinion of a position. The time counts from when the search has its turn."""
     game = await work.run(BRIEF, lambda: unless_in_play(store, replay()))
@@ -97,7 +97,7 @@ async def analysis_of(
     ruleset = ruleset_of(game)
 
     def think() -> Analysis:
-        if found := book_analysis(game):
+        if found := book_analysis(game, book):
             return found
         engine = Engine(ruleset, memory_mb=MEMORY_MB)
         return engine.think(game, Budget(budget_of(seconds).deadline, cancel=cancel))

@@ -1,4 +1,4 @@
-"""Any position: its picture, the engine's opinion of it, and the review of the way there."""
+"""Any position: its picture, what the engine and the book say, and the review of the way there."""
 
 import functools
 import json
@@ -10,8 +10,10 @@ from fastapi import APIRouter, Response
 from fastapi.responses import StreamingResponse
 from pydantic import Field
 
+from linkboard.book.advice import BookMove
 from linkboard.coach.review import Mistake, Review, Standing
 from linkboard.core.errors import BadRules
+from linkboard.engine.book_play import book_moves, is_offering
 from linkboard.engine.findings import Analysis
 from linkboard.engine.levels import REVIEW_NODES
 from linkboard.game.game import ruleset_of
@@ -41,6 +43,15 @@ class AnalysisRequest(Where):
     """A position to search."""
 
     seconds: float = Field(gt=0, le=MAX_SECONDS)
+    book: bool = True
+
+
+@dataclass(frozen=True)
+class BookPage:
+    """The opening book's steps, from the best. If they are offers, that is the fairest."""
+
+    moves: list[BookMove]
+    are_offers: bool
 
 
 @dataclass(frozen=True)
@@ -75,7 +86,18 @@ async def draw_position(work: Work, body: PositionRequest) -> Response:
 @router.post("/analysis")
 async def analyze(server: Server, work: Work, body: AnalysisRequest) -> Analysis:
     """The engine's best lines."""
-    return await analysis_of(server.store, work, body.played, body.seconds)
+    return await analysis_of(server.store, work, body.played, body.seconds, book=body.book)
+
+
+@router.post("/book")
+async def read_book(server: Server, work: Work, body: Where) -> BookPage:
+    """What the opening book says of a position. Out of the book, it has no moves."""
+
+    def page() -> BookPage:
+        game = unless_in_play(server.store, body.played())
+        return BookPage(book_moves(game), is_offering(game))
+
+    return await work.run(lane_for(steps=body.length), page)
 
 
 def _as_text(line: ReviewLine) -> str:

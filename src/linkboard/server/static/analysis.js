@@ -425,6 +425,7 @@ byId("prune").onclick = (event) => {
 };
 byId("set-up").onclick = () => stage.sequence.add(setUpFromHere).catch(complain);
 byId("engine-on").onchange = () => goInTurn(() => turn);
+byId("book-on").onchange = () => goInTurn(() => turn);
 byId("try").onclick = () => stage.sequence.add(playFromHere).catch(complain);
 byId("export").onclick = () => download(tree, turn, shownOverlays()).catch(complain);
 byId("print").onclick = print;

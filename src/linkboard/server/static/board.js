@@ -17,8 +17,9 @@ import { cellOf } from "./specs.js";
  */
 
 /**
- * A disc to draw on a step. Its weight, from 0 to 1, sets how large and solid it is.
- * @typedef {{step: string, weight: number, label?: string, isLoss?: boolean}} Mark
+ * A disc to draw on a step. Its weight, from 0 to 1, sets how large and solid it is. Its tone
+ * is a class of the style sheet.
+ * @typedef {{step: string, weight: number, label?: string, tone?: string}} Mark
  */
 
 /** @typedef {"mouse" | "keys" | "finger"} Pointer */
@@ -76,14 +77,14 @@ function cheapest(spots, costOf) {
  * @param {Mark} mark
  * @param {number} radius
  */
-function disc({ x, y }, { weight, label, isLoss }, radius) {
+function disc({ x, y }, { weight, label, tone }, radius) {
   const circle = shape("circle", {
     r: radius * (0.35 + 0.65 * weight),
     "fill-opacity": 0.3 + 0.6 * weight,
   });
   const text = shape("text", { y: radius * 0.28, "font-size": radius * 0.8 }, label ?? "");
   const attributes = {
-    class: isLoss ? "loss" : "",
+    class: tone ?? "",
     transform: `translate(${x} ${y})`,
     "stroke-width": radius * 0.08,
   };

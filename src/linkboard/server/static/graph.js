@@ -46,7 +46,7 @@ function areaOf(curve) {
 export function graphOf({ standings, mistakes }, turnCount, selected, [firstName, secondName]) {
   const curve = standings.map((standing) => placeOf(standing, turnCount));
   const graph = shape("svg", { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img" });
-  const key = "Squares are proven, and rings are mistakes.";
+  const key = "Squares are proven, upright strokes are unsettled, and rings are mistakes.";
   graph.append(
     shape("title", {}, `${firstName}'s chances after each turn. ${key}`),
     shape("line", { class: "even", x1: 0, x2: WIDTH, y1: EVEN, y2: EVEN }),
@@ -62,6 +62,9 @@ export function graphOf({ standings, mistakes }, turnCount, selected, [firstName
     }
     if (standing.proven) {
       graph.append(shape("rect", { class: "proof", x: x - 2, y: y - 2, width: 4, height: 4 }));
+    }
+    if (standing.unsettled) {
+      graph.append(shape("line", { class: "doubt", x1: x, x2: x, y1: y - 4, y2: y + 4 }));
     }
     if (mistakes.some(({ turn }) => turn === standing.turns)) {
       graph.append(shape("circle", { class: "slip", cx: x, cy: y, r: 4.5 }));

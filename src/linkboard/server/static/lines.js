@@ -1,10 +1,11 @@
-/** The engine's best lines and its heat map, deepened for as long as the position stays. */
+/** The opening book's lines, or else the engine's, deepened for as long as the position stays. */
 
 import { call } from "./api.js";
 import { waitForEngine } from "./compiling.js";
-import { byId, capitalized, clamped, make, pause, sentenceOf } from "./dom.js";
+import { byId, capitalized, inputById, make, pause, sentenceOf } from "./dom.js";
+import { bookMarksOf, heatOf, percent, scoreBadge } from "./scores.js";
 
-/** @import {Analysis, Line, Position, Where} from "api/replies" */
+/** @import {Analysis, BookMove, BookPage, Position, Where} from "api/replies" */
 /** @import {Mark} from "./board.js" */
 
 /**
@@ -19,74 +20,37 @@ const LINES_SHOWN = 3;
 const STEPS_SHOWN = 8;
 // Someone who is stepping through a game wants no search of the positions that they pass.
 const SETTLE_MS = 120;
-// The heat map leaves out a step that got less than this part of the most searched step's effort.
-const LEAST_SHARE = 1 / 200;
-// No other step is drawn as heavily as the best.
-const RIVAL_WEIGHT = 0.8;
-const SIGNS = { Win: "✓", Loss: "✗", Draw: "=" };
-
-/**
- * An estimate is never certain, so it is never shown as 0 or 100.
- * @param {number} value
- */
-function percent(value) {
-  return clamped(Math.round(value * 100), 1, 99);
-}
-
-/** @param {number} value A proven score. */
-function resultOf(value) {
-  if (value === 1) return "Win";
-  if (value === 0) return "Loss";
-  return "Draw";
-}
-
-/**
- * A proof is shown as a word on a solid badge, and an estimate as a percentage.
- * @param {{value: number, proven: boolean}} score
- */
-export function scoreBadge({ value, proven }) {
-  if (!proven) return make("span", { className: "score" }, `${percent(value)}%`);
-  const word = resultOf(value);
-  return make("span", { className: `score proven ${word.toLowerCase()}`, title: "Proven" }, word);
-}
-
-/**
- * The best step with its score, and each other step by how much it was searched.
- * @param {Analysis} found
- */
-function heatOf({ shares, lines }) {
-  const [best] = lines;
-  const [bestStep] = best.steps;
-  const label = best.proven ? SIGNS[resultOf(best.value)] : String(percent(best.value));
-  /** @type {Mark[]} */
-  const marks = [{ step: bestStep, weight: 1, label, isLoss: label === SIGNS.Loss }];
-  const most = Math.max(...Object.values(shares));
-  for (const [step, share] of Object.entries(shares)) {
-    if (step !== bestStep && share > most * LEAST_SHARE) {
-      marks.push({ step, weight: RIVAL_WEIGHT * Math.sqrt(share / most) });
-    }
-  }
-  return marks;
-}
 
 /** @param {Analysis} found */
-function effortOf({ proven, depth, nodes }) {
+function effortOf({ proven, unsettled, depth, nodes }) {
   if (proven) return "proven";
+  if (unsettled) return "unsettled";
   return depth ? `depth ${depth}` : `${nodes.toLocaleString()} nodes`;
+}
+
+/** @param {Position} position */
+function moverOf({ player_colors, player_to_move }) {
+  return player_colors ? capitalized(player_colors[player_to_move ?? 0]) : "the mover";
+}
+
+/** @param {BookMove} move */
+function intervalOf({ low, high, proven }) {
+  const title = "The book's interval: deeper study should leave the score within it";
+  const text = proven ? "" : `${percent(low)}–${percent(high)}`;
+  return make("span", { className: "interval quiet", title }, text);
 }
 
 /**
  * @param {Analysis} found
  * @param {Position} position
  */
-function headingOf(found, { verdicts, player_colors, player_to_move }) {
-  if (verdicts) {
-    const [ifLost, ifWon] = verdicts;
+function headingOf(found, position) {
+  if (position.verdicts) {
+    const [ifLost, ifWon] = position.verdicts;
     const [best] = found.lines;
     return best.value > 0 ? ifWon : ifLost;
   }
-  const mover = player_colors ? capitalized(player_colors[player_to_move ?? 0]) : "the mover";
-  return `For ${mover} · ${effortOf(found)}`;
+  return `For ${moverOf(position)} · ${effortOf(found)}`;
 }
 
 export class Lines {
@@ -120,7 +84,8 @@ export class Lines {
   }
 
   /**
-   * Search a position, for longer each time, until it is proven or `stop` is called.
+   * Look a position up in the book. Out of the book, search it for longer each time, until it is
+   * proven or `stop` is called.
    * @param {Where} where
    * @param {Position} position
    */
@@ -128,15 +93,14 @@ export class Lines {
     this.stop();
     this.#following = new AbortController();
     const { signal } = this.#following;
-    await Promise.all([pause(SETTLE_MS), waitForEngine(position.name, signal)]);
+    await pause(SETTLE_MS);
     try {
-      for (const seconds of SECONDS) {
-        if (signal.aborted) return;
-        const found = await call("POST /api/app/analysis", { body: { ...where, seconds }, signal });
-        if (signal.aborted) return;
-        this.#show(found, position);
-        if (found.proven) return;
-      }
+      if (signal.aborted) return;
+      const page = await call("POST /api/app/book", { body: where, signal });
+      if (signal.aborted) return;
+      byId("book-choice").hidden = !page.moves.length;
+      if (page.moves.length && inputById("book-on").checked) this.#showBook(page, position);
+      else await this.#search(where, position, signal);
     } catch (error) {
       if (signal.aborted) return;
       byId("lines").replaceChildren(make("li", { className: "quiet" }, sentenceOf(error)));
@@ -144,25 +108,61 @@ export class Lines {
   }
 
   /**
-   * @param {Analysis} found
+   * @param {Where} where
    * @param {Position} position
+   * @param {AbortSignal} signal
    */
-  #show(found, position) {
-    byId("engine-about").textContent = headingOf(found, position);
-    const isHeld = this.#isPointedAt && this.#items.length > 0;
-    this.#items = found.lines.slice(0, LINES_SHOWN).map((line) => this.#itemFor(line));
-    if (!isHeld) byId("lines").replaceChildren(...this.#items);
-    this.#listener.heat(heatOf(found));
+  async #search(where, position, signal) {
+    await waitForEngine(position.name, signal);
+    for (const seconds of SECONDS) {
+      if (signal.aborted) return;
+      const body = { ...where, seconds, book: false };
+      const found = await call("POST /api/app/analysis", { body, signal });
+      if (signal.aborted) return;
+      const items = found.lines
+        .slice(0, LINES_SHOWN)
+        .map((line) => this.#itemFor(line.steps, scoreBadge({ ...found, ...line })));
+      this.#show(headingOf(found, position), items, heatOf(found));
+      if (found.proven) return;
+    }
   }
 
-  /** @param {Line} line */
-  #itemFor(line) {
-    const [first, ...later] = line.steps.slice(0, STEPS_SHOWN);
+  /**
+   * @param {BookPage} page
+   * @param {Position} position
+   */
+  #showBook(page, position) {
+    const items = page.moves
+      .filter((move) => !move.image_of)
+      .map((move) => this.#itemFor(move.line, scoreBadge(move), intervalOf(move)));
+    const heading = `For ${moverOf(position)}${page.are_offers ? " · fairest first" : ""}`;
+    this.#show(heading, items, bookMarksOf(page, !position.steps.length));
+  }
+
+  /**
+   * @param {string} heading
+   * @param {HTMLElement[]} items
+   * @param {Mark[]} marks
+   */
+  #show(heading, items, marks) {
+    byId("engine-about").textContent = heading;
+    const isHeld = this.#isPointedAt && this.#items.length > 0;
+    this.#items = items;
+    if (!isHeld) byId("lines").replaceChildren(...this.#items);
+    this.#listener.heat(marks);
+  }
+
+  /**
+   * @param {string[]} steps
+   * @param {...HTMLElement} figures
+   */
+  #itemFor(steps, ...figures) {
+    const [first, ...later] = steps.slice(0, STEPS_SHOWN);
     const playFirst = make("button", { className: "line" });
     playFirst.append(make("strong", {}, first), " ", later.join(" "));
     playFirst.onclick = () => this.#listener.playOut([first]);
     const playAll = make("button", { className: "run", ariaLabel: "Play out this line" });
-    playAll.onclick = () => this.#listener.playOut(line.steps);
-    return make("li", {}, scoreBadge(line), playFirst, playAll);
+    playAll.onclick = () => this.#listener.playOut(steps);
+    return make("li", {}, ...figures, playFirst, playAll);
   }
 }

@@ -4,7 +4,7 @@ import { request } from "./api.js";
 import { waitForEngine } from "./compiling.js";
 import { buttonById, byId, make, sentenceOf } from "./dom.js";
 import { graphOf } from "./graph.js";
-import { scoreBadge } from "./lines.js";
+import { scoreBadge } from "./scores.js";
 import { areSameSteps, gameNameOf } from "./specs.js";
 import { Tree, endOf, pathTo } from "./tree.js";
 
@@ -197,7 +197,7 @@ export class Report {
 
   /** @param {Mistake} mistake */
   #rowFor(mistake) {
-    const { turn, player, played, better, proven } = mistake;
+    const { turn, player, played, better, proven, unsettled } = mistake;
     const before = () => this.#line[turn - 1];
 
     const goThere = make("button", { className: "line" });
@@ -216,9 +216,9 @@ export class Report {
       "li",
       {},
       goThere,
-      scoreBadge({ value: mistake.better_value, proven }),
+      scoreBadge({ value: mistake.better_value, proven, unsettled }),
       "→",
-      scoreBadge({ value: mistake.value, proven: proven || Boolean(standing?.proven) }),
+      scoreBadge({ value: mistake.value, proven: proven || Boolean(standing?.proven), unsettled }),
       make("div", { className: "links" }, showBetter, retry),
     );
     this.#rows.set(mistake, row);
