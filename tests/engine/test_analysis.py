@@ -174,3 +174,28 @@ def test_a_proven_draw_is_not_calibrated(monkeypatch):
     monkeypatch.setattr(type(ruleset_of(drawn)), "tuning", Tuning(optimism=1))
     found = tree_search(drawn, 5000)
     assert (found.value, found.proven) == (0.5, True)
+
+
+def test_a_score_is_unsettled_if_it_moves_as_the_search_goes_on():
+    seen = set()
+    for length in range(3, 13):
+        game = played("mirador:swap=off", ANNOTATED[:length])
+        *earlier, found = (lb.analyze(game, nodes=nodes, book=False) for nodes in (50, 100, 200))
+        scores = [analysis.value for analysis in (*earlier, found)]
+        assert found.unsettled == (max(scores) - min(scores) > 0.05 and not found.proven)
+        seen.add(found.unsettled)
+    assert seen == {True, False}
+
+
+@pytest.mark.parametrize("spec", ["hex:size=4,swap=off", "torus:size=2"])
+def test_threads_that_share_a_tree_prove_what_brute_force_finds(spec):
+    for seed in range(6):
+        game = random_game(spec, seed, 6)
+        if game.outcome is None:
+            ruleset = ruleset_of(game)
+            weights = ruleset.evaluation.judging_weights(None)
+            evaluators = ruleset.evaluation.own_evaluator(weights)
+            search = TreeSearch(ruleset, 2, 16 << 20, evaluators, weights)
+            found = search.search(states_of(game), BudgetTracker(budget_of(60)), seed)
+            exact = minimax(game)
+            assert (found.proven, found.value) == (True, abs(game.player_to_move - exact))

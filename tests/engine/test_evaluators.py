@@ -79,6 +79,6 @@ def test_a_damaged_or_newer_file_is_refused(tmp_path):
         path.write_bytes(content)
         with pytest.raises(lb.LinkboardError, match="damaged, or is not a file of weights"):
             read_weights(tmp_path)
-    np.savez(path, header=json.dumps({"format": 3}))
-    with pytest.raises(lb.LinkboardError, match="format 3: upgrade"):
+    np.savez(path, header=json.dumps({"format": 4}))
+    with pytest.raises(lb.LinkboardError, match="format 4: upgrade"):
         read_weights(tmp_path)

@@ -102,7 +102,7 @@ def test_the_frozen_folder_of_format_1_is_resumed(tmp_path):
     told = json.loads((tmp_path / "summary.json").read_text())
     old, new = told["engines"]
     assert old == "engine 1"
-    assert new.startswith("engine 3, weights ")
+    assert new.startswith("engine 4, weights ")
     assert told["engines"] == {old: 2, new: 2}
     assert told["warning"].startswith("More than one engine played")
 

@@ -94,9 +94,10 @@ def test_the_verdict_says_how_strong_its_evidence_is(trials, words, grade, reaso
 
 
 @pytest.mark.parametrize(
-    ("spec", "grade"), [("strands", "Strong"), (f"strands:layout={HOLED}", "Moderate")]
+    ("spec", "grade"), [(f"strands:layout={HOLED}", "Strong"), ("y", "Moderate")]
 )
 def test_a_board_that_the_engine_has_not_learnt_gives_no_strong_evidence(spec, grade):
+    lb.load_game(ROOT / "examples/games/y.py")
     strength = strength_of(evidence(("level=6", 1000, 2000, 2000), spec=spec))
     assert strength.grade == f"{grade} evidence"
     assert ("Train it on this board" in strength.reasons[0]) == (grade != "Strong")

@@ -28,8 +28,8 @@ def assert_plays_as_expected(folder):
     assert found.value == pytest.approx(expected["value"], abs=1e-4)
 
 
-def batch_of(game, ply, policy=None):
-    """A batch with the position after some of a game's steps, twice over. Its score is 0.7."""
+def replay_of(game, ply, policy=None):
+    """A replay of only the position after some of a game's steps. Its score is 0.7."""
     ruleset = ruleset_of(game)
     samples = np.zeros(1, SAMPLE)
     samples["ply"] = ply
@@ -43,4 +43,9 @@ def batch_of(game, ply, policy=None):
     steps = np.array([ruleset.notation.code_of(step) for step in game.steps], np.int32)
     replay = Replay(batch_size=2)
     replay.add([Games(game.spec, steps, samples)], most=1)
-    return replay.draw(np.random.default_rng(0))
+    return replay
+
+
+def batch_of(game, ply, policy=None):
+    """A batch with that position twice over."""
+    return replay_of(game, ply, policy).draw(np.random.default_rng(0))

@@ -8,14 +8,14 @@ from linkboard.catalog.andantino import network as andantino
 from linkboard.game.game import ruleset_of, states_of
 from linkboard.learning.graph import MAX_NODES, gather_steps, make_graph
 from linkboard.learning.network import UNITS, logit_of, run
-from linkboard.learning.predictor import predictor_for
+from linkboard.learning.predictor import predict, predictor_for
 from linkboard.learning.training import model
 from linkboard.learning.weights import Weights
 from linkboard.native.jit import entry
 from linkboard.native.rule_hooks import StepList
 from linkboard.native.structs import allocate
-from tests.support import on, random_game
-from tests.training.support import batch_of
+from tests.support import ANNOTATED, on, played, random_game
+from tests.training.support import batch_of, replay_of
 
 pytestmark = pytest.mark.extras
 
@@ -81,6 +81,31 @@ def test_compiled_inference_agrees_with_pytorch(spec):
         assert values.tolist() == pytest.approx([log_odds, log_odds], abs=1e-3)
         assert (units @ tensors["policy"]).tolist() == pytest.approx([*logits, *logits], abs=1e-3)
         assert np.ptp(logits) > 0.01
+
+
+@entry
+def _predict_listed(states, predictor, lists):
+    gather_steps(states[0], lists[0], is_thorough=False)
+    return predict(states[0], predictor, lists[0], keeps_all=False)
+
+
+def test_the_shortlist_that_training_reads_is_the_one_that_a_search_judges():
+    game = played("mirador:swap=off", ANNOTATED[:6])
+    evaluation = ruleset_of(game).evaluation
+    weights = evaluation.check_weights(evaluation.weights)
+    lists = allocate(StepList)
+    log_odds = _predict_listed(states_of(game), predictor_for(evaluation.evaluator, weights), lists)
+    logits = lists[0].weights[: lists[0].count]
+
+    replay = replay_of(game, ply=6)
+    replay.screen_with(weights)
+    replay.draw(np.random.default_rng(0))
+    tensors = tensors_of(weights.shortlist)
+    values, units = model.forward(tensors, replay.short_batch)
+    assert values[0].item() == pytest.approx(log_odds, abs=1e-3)
+    listed = (units @ tensors["policy"])[: len(logits)].tolist()
+    assert sorted(listed) == pytest.approx(sorted(logits), abs=1e-3)
+    assert len(logits) == 32
 
 
 def plain_forward(tables, batch):

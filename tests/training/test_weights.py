@@ -167,6 +167,16 @@ def test_the_frozen_weights_of_each_format_play_as_they_did(folder):
     assert_plays_as_expected(FROZEN / folder)
 
 
+def test_the_frozen_weights_with_a_shortlist_play_as_they_did():
+    folder = FROZEN / "weights-3"
+    expected = json.loads((folder / "expected.json").read_text())
+    game = played("mirador:swap=off", expected["steps"])
+    found = lb.analyze(game, nodes=1, weights=folder)
+    assert found.best == expected["best"]
+    calibrated = ruleset_of(game).tuning.calibrated(expected["uncalibrated"])
+    assert found.value == pytest.approx(calibrated, abs=1e-3)
+
+
 @pytest.mark.parametrize("name", SHIPPING_WEIGHTS)
 def test_shipped_weights_fit_their_game_and_are_small(name):
     evaluation = ruleset_of(lb.Game(name)).evaluation

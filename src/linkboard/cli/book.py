@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from linkboard.cli.analyze import describe_value
-from linkboard.cli.common import AsJson, GameOfFile, Moves, Subject, position_from
+from linkboard.cli.common import AsJson, GameOfFile, Moves, Seed, Subject, position_from
 from linkboard.cli.long_runs import MOST_MINUTES, Scheduler, Workers, default_folder, run_options
 from linkboard.cli.progress import progress_bar
 from linkboard.core.errors import LinkboardError
@@ -108,13 +108,14 @@ def book(
     weights: Annotated[Path | None, typer.Option(help="A folder from linkboard train.")] = None,
     workers: Workers = None,
     scheduler: Scheduler = None,
+    seed: Seed = 0,
     as_json: AsJson = False,
 ) -> None:
     """Show the opening book's steps for a position, or with --minutes grow a book."""
     from linkboard.book.advice import Advice
     from linkboard.runs.workers import MAX_WORKERS
 
-    position = position_from(game, moves, spec=spec)
+    position = position_from(game, moves, seed, spec)
     if minutes is None:
         if (nodes, weights, workers, scheduler) != (None,) * 4:
             raise LinkboardError("only growing a book takes that option: add --minutes")

@@ -86,9 +86,8 @@ def varied_step(game: Game, book: BookChoice, seed: int) -> str:
         return best.step
     is_offer = is_offering(game)
     least = _worth(best, is_offer) - (0.0 if best.proven else _NEARLY_AS_GOOD)
+    known = [move for move in others if move.positions or move.image_of == best.step]
     rivals = [
-        move.step
-        for move in others
-        if move.step != "swap" and move.positions and _worth(move, is_offer) >= least
+        move.step for move in known if move.step != "swap" and _worth(move, is_offer) >= least
     ]
     return random.Random(seed).choice([best.step, *rivals])

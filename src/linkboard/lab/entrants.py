@@ -21,9 +21,9 @@ from linkboard.runs.journal import PLAYERS_FILES
 
 _GTP_PREFIX = "gtp:"
 _BOT_FILE = re.compile(
-    r"(?P<path>(?:(?!weights=).)+?\.py)(?::(?P<class>\w*)(?:[,:](?P<parameters>.*))?)?"
+    r"(?P<path>(?:(?!weights=|book=).)+?\.py)(?::(?P<class>\w*)(?:[,:](?P<parameters>.*))?)?"
 )
-"""Such as `my_bot.py:MyBot,depth=3`. A `.py` in the path of an engine's weights does not count."""
+"""Such as `my_bot.py:MyBot,depth=3`. A `.py` in the path of weights or a book does not count."""
 
 
 class LocalBot(Bot):

@@ -18,6 +18,7 @@ designer's game, Hex included, are in `compiler/designed_features.py`.
 How it runs:
 
     network.py       the compiled network
+    shortlist.py     in a game with hundreds of steps, choosing the few that a second network reads
     predictor.py     a network with one thread's work space, which is what a search is given
     weights.py       the file of weights, and laying its rows out for a game
     format_1.py      the blocks of the files that did not yet name them
