@@ -54,6 +54,18 @@ class Greedy(lb.Bot):
         return cells[np.lexsort((-theirs, own) if is_ahead else (own, -theirs))[0]]
 
 
+class Threads(lb.Bot):
+    """Our own search on some threads, as in benchmarks/rivals.py:Threads,threads=2,seconds=0.1."""
+
+    def __init__(self, threads: int, seconds: float) -> None:
+        self.threads = threads
+        self.seconds = seconds
+
+    def choose(self, game: lb.Game) -> str:
+        seed = random.getrandbits(30)
+        return lb.analyze(game, self.seconds, self.threads, seed, book=False).best
+
+
 class OpenSpiel(lb.Bot):
     """OpenSpiel's C++ MCTS on Hex without the pie rule, with its solver on."""
 
