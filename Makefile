@@ -2,7 +2,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test test-all lint bench pictures weights
+.PHONY: run test test-all lint bench pictures weights book
 
 run: .venv/app-installed
 	$(BIN)/linkboard serve $(ARGS)
@@ -35,6 +35,10 @@ MINUTES ?= 60
 weights: .venv/dev-installed
 	$(BIN)/linkboard train $(GAME) --minutes $(MINUTES) --games 200 --out build/weights-$(GAME)
 	cp build/weights-$(GAME)/weights.npz src/linkboard/catalog/$(GAME)/
+
+book: .venv/app-installed
+	$(BIN)/linkboard book $(GAME) --minutes $(MINUTES) --out build/book-$(GAME)
+	cp build/book-$(GAME)/book.json.xz src/linkboard/catalog/$(GAME)/
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Linkboard needs Python 3.11 or later. Try: make PYTHON=python3.12")'
