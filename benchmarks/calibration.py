@@ -1,14 +1,18 @@
 """Whether the engine's scores come true in its own games, and what its own moves seem to cost.
 
-    python benchmarks/calibration.py FOLDER [GAMES]
+    python benchmarks/calibration.py FOLDER fit [SPEC...]
+    python benchmarks/calibration.py FOLDER check [SPEC...]
 
-The games are kept in FOLDER, so the same command goes on. The figure is `docs/calibration.svg`.
-The confidence and optimism that fit each game's results best are printed too, for its `Tuning`.
+`fit` prints the confidence and optimism that suit each game's results best, for its `Tuning`.
+`check` plays other games, which no fit has seen. Without a SPEC it draws `docs/calibration.svg`.
+The games are kept in FOLDER, so the same command goes on until a game's constants change.
 """
 
 import sys
+from functools import partial
 from itertools import product
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from matplotlib import rc_context
@@ -25,12 +29,29 @@ from linkboard.native.structs import Array
 from linkboard.runs.options import RunOptions
 from linkboard.search.budget import all_cores
 
+
+class Sample(NamedTuple):
+    """Games of one player against itself."""
+
+    title: str
+    spec: str
+    player: str
+    games: int
+
+
+# A hint, or a first look on the analysis board, has a few thousand nodes. A second has 15,000.
 # Span's usual size is solved, so every score there is a proof.
-PLAYERS = {
-    **dict.fromkeys(("mirador", "strands", "tangle:seed={}", "torus", "hex"), "nodes=100"),
-    "andantino": "level=4",
-    "span:size=5": "nodes=10000",
-}
+SAMPLES = (
+    Sample("Mirador", "mirador", "nodes=2000", 300),
+    Sample("Mirador, 15,000 nodes", "mirador", "nodes=15000", 100),
+    Sample("Strands", "strands", "nodes=2000", 120),
+    Sample("Tangle", "tangle:seed={}", "nodes=2000", 120),
+    Sample("Torus", "torus", "nodes=2000", 120),
+    Sample("Hex", "hex", "nodes=2000", 120),
+    Sample("Andantino", "andantino", "nodes=100000", 120),
+    Sample("Span, size 5", "span:size=5", "nodes=50000", 120),
+)
+FIRST_SEEDS = {"fit": 0, "check": 100_000}
 BINS = np.array([0.5, 0.55, 0.65, 0.75, 0.85, 0.95, 1])
 RESAMPLES = 1000
 FEWEST_GAMES_A_BIN = 20
@@ -38,22 +59,30 @@ FACTORS = np.geomspace(1 / 8, 4, 101)
 SHIFTS = np.linspace(-0.5, 0.5, 51)
 
 
-def self_play(spec: str, folder: Path, count: int) -> list[Played]:
-    player = PLAYERS[spec]
-
-    def fixture(number: int) -> Fixture:
-        start = lb.Game(spec.format(number))
-        turns = ruleset_of(start).tuning.opening_turns
-        return Fixture(start, (player, player), number, turns, number)
-
-    options = RunOptions(all_cores(), None, folder / spec.partition(":")[0])
-    with open_run(options, {"spec": spec, "player": player}, lambda *_: None) as run:
-        return list(run.play("", fixture, count))
+def tuning_of(sample: Sample) -> Tuning:
+    return ruleset_of(lb.Game(sample.spec.format(0))).tuning
 
 
-def judged(spec: str, number: int, played: Played) -> Array:
+def fixture(sample: Sample, purpose: str, number: int) -> Fixture:
+    seed = FIRST_SEEDS[purpose] + number
+    player = f"{sample.player},book=off"
+    start = lb.Game(sample.spec.format(seed))
+    return Fixture(start, (player, player), seed, tuning_of(sample).opening_turns, seed)
+
+
+def self_play(sample: Sample, purpose: str, folder: Path) -> list[Array]:
+    """What `judged` says of each game that was played to its end."""
+    tuning = tuning_of(sample)
+    name = f"{purpose} {sample.title} {tuning.confidence} {tuning.optimism}"
+    options = RunOptions(all_cores(), None, folder / name)
+    fixture_for = partial(fixture, sample, purpose)
+    with open_run(options, {"player": sample.player}, lambda *_: None) as run:
+        games = enumerate(run.play("", fixture_for, sample.games))
+        return [judged(fixture_for(n).start, one) for n, one in games if one.reason != "limit"]
+
+
+def judged(game: lb.Game, played: Played) -> Array:
     """Three rows, for the steps with no proof: the mover's score before, after, and in the end."""
-    game = lb.Game(spec.format(number))
     columns = []
     afters = [*played.values[1:], played.score_of(0)]
     for step, before, after in zip(played.steps, played.values, afters, strict=True):
@@ -103,29 +132,39 @@ def draw(axes: Axes, games: list[Array]) -> str:
     return ", ".join(f"{a:.0%}→{b:.0%}" for a, b in zip(said, won, strict=True))
 
 
-def main(folder: Path, count: int) -> None:
+def fit(samples: list[Sample], folder: Path) -> None:
+    for sample in samples:
+        confidence, optimism = best_fit(tuning_of(sample), self_play(sample, "fit", folder))
+        print(f"{sample.title}: confidence {confidence:.2f}, optimism {optimism:.2f}", flush=True)
+
+
+def check(samples: list[Sample], folder: Path) -> Figure:
     figure = Figure((9.6, 5.2), layout="constrained")
     panels = figure.subplots(2, 4, sharex=True, sharey=True).ravel()
-    for spec, axes in zip(PLAYERS, panels, strict=False):
-        ruleset = ruleset_of(lb.Game(spec.format(0)))
-        played = self_play(spec, folder, count)
-        games = [judged(spec, n, one) for n, one in enumerate(played) if one.reason != "limit"]
-        axes.set_title(ruleset.info.title + ", size 5" * ("=5" in spec))
+    for sample, axes in zip(samples, panels, strict=False):
+        games = self_play(sample, "check", folder)
+        axes.set_title(sample.title)
         # A step that leaves the other side no choice is not searched after.
         cost = 100 * np.array([np.nanmean(game[0] - game[1]) for game in games if game.size])
         error = 1.96 * cost.std() / np.sqrt(len(cost))
-        confidence, optimism = best_fit(ruleset.tuning, games)
-        print(f"{axes.get_title()}: {draw(axes, games)}")
-        print(f"  A step costs its maker {cost.mean():.1f} ± {error:.1f} points.")
-        print(f"  Best fit: confidence {confidence:.2f}, optimism {optimism:.2f}", flush=True)
-    panels[-1].set_visible(False)
+        print(f"{sample.title}: {draw(axes, games)}")
+        print(f"  A step costs its maker {cost.mean():.1f} ± {error:.1f} points.", flush=True)
     figure.supxlabel("The leader's score, as the engine gave it")
     figure.supylabel("What the leader went on to score")
-    with rc_context({"svg.hashsalt": "linkboard", "svg.fonttype": "none"}):
-        figure.savefig(
-            Path(__file__).parent.parent / "docs/calibration.svg", metadata={"Date": None}
-        )
+    return figure
+
+
+def main(folder: str, purpose: str, *specs: str) -> None:
+    samples = [sample for sample in SAMPLES if not specs or sample.spec in specs]
+    if purpose == "fit":
+        fit(samples, Path(folder))
+        return
+    figure = check(samples, Path(folder))
+    if not specs:
+        path = Path(__file__).parent.parent / "docs/calibration.svg"
+        with rc_context({"svg.hashsalt": "linkboard", "svg.fonttype": "none"}):
+            figure.savefig(path, metadata={"Date": None})
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), int(sys.argv[2]) if sys.argv[2:] else 200)
+    main(*sys.argv[1:])

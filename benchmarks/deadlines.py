@@ -23,7 +23,7 @@ LARGEST = {
 SEARCHES: dict[str, Callable[[lb.Game, float], object]] = {
     "solve": lb.solve,
     "analyze": lb.analyze,
-    "two threads": lambda game, seconds: lb.analyze(game, seconds, threads=2),
+    "two threads": lambda game, seconds: lb.analyze(game, seconds, threads=2, book=False),
     "plain UCT": lambda game, seconds: bot_for(f"uct:seconds={seconds}", 0).choose(game),
 }
 POSITIONS = 14

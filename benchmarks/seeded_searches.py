@@ -49,7 +49,7 @@ def after(game: lb.Game, length: int) -> lb.Game:
 def print_searches(name: str, game: lb.Game) -> None:
     steps = len(game.steps)
     for length in sorted({0, 1, 2, steps // 4, steps // 2, 3 * steps // 4, steps - 2}):
-        found = lb.analyze(after(game, length), nodes=1500, seed=length)
+        found = lb.analyze(after(game, length), nodes=1500, seed=length, book=False)
         line = " ".join(found.lines[0].steps)
         print(f"{name} search after {length}: {found.nodes} nodes, {found.value:.4f}, {line}")
 

@@ -124,8 +124,11 @@ def searches() -> None:
         )
 
     compare("plain UCT on Hex", plain, lambda: their_search(1, 3000))
-    two, one = ((lambda n=n: lb.analyze(game, 0.4, threads=n).nodes / 0.4) for n in (2, 1))
-    compare("two threads, over one", two, one)
+
+    def nodes_a_second(threads: int) -> float:
+        return lb.analyze(game, 0.4, threads, book=False).nodes / 0.4
+
+    compare("two threads, over one", lambda: nodes_a_second(2), lambda: nodes_a_second(1))
 
 
 def batches() -> None:

@@ -15,11 +15,10 @@ import numpy as np
 
 from linkboard.catalog.ruleset import Ruleset
 from linkboard.game.game import Game
-from linkboard.learning.graph import Graph, gather_steps, make_graph
-from linkboard.learning.network import Network, logit_of, network_of, run
+from linkboard.learning.graph import gather_steps
+from linkboard.learning.predictor import Predictor, predict, predictor_for
 from linkboard.learning.weights import Weights
 from linkboard.native import advice
-from linkboard.native.advice import Evaluator
 from linkboard.native.chance import mix
 from linkboard.native.intrinsics import scratch, widened
 from linkboard.native.jit import entry, inline, jit
@@ -85,10 +84,8 @@ _SHORT_LIST = 12
 class Guides(NamedTuple):
     """What one thread needs to run the networks. There is one for each side's turn."""
 
-    evaluators: Records[Evaluator]
-    graphs: Records[Graph]
-    attack: Network
-    defence: Network
+    attack: Predictor
+    defence: Predictor
 
 
 class BestFirstQuery(Query):
@@ -162,12 +159,7 @@ def _remember(table: Records[Entry], key: int, frame: Frame, nodes: int) -> None
 def _guess_by_network(
     state: State, guides: Guides, query: BestFirstQuery, steps: StepList, attacking: bool
 ) -> float:
-    graph = guides.graphs[0]
-    network = guides.attack if attacking else guides.defence
-    make_graph(state, guides.evaluators[0], steps, graph)
-    output = run(network, graph)
-    for index in range(steps.count):
-        steps.weights[index] = logit_of(network, graph.step_nodes[index])
+    output = predict(state, guides.attack if attacking else guides.defence, steps, keeps_all=True)
     if query.guessing == _BY_LEARNT_COST:
         return output
     attackers_lead = output if attacking else -output
@@ -190,7 +182,7 @@ def _list_and_guess(
     steps.count = 0
     steps.complete = True
     may_leave_out_steps = False
-    advice.proof_steps(state, guides.evaluators[0], steps, may_leave_out_steps, MAX_PLY)
+    advice.proof_steps(state, guides.attack.evaluators[0], steps, may_leave_out_steps, MAX_PLY)
     advice.offer_swap(state, steps)
     for index in range(steps.count):
         steps.weights[index] = math.log(steps.weights[index] + 1e-9)
@@ -494,12 +486,9 @@ class BestFirst(ProofSearch):
         cost_weights: tuple[Weights, Weights] | None = None,
     ) -> None:
         cost_weights = cost_weights or ruleset.evaluation.cost_weights
-        attack, defence = (
-            network_of(guide.tables if guide else {})
-            for guide in cost_weights or (weights, weights)
-        )
         evaluators = ruleset.evaluation.own_evaluator(weights)
-        self._guides = Guides(evaluators, uninitialized(Graph), attack, defence)
+        attack, defence = cost_weights or (weights, weights)
+        self._guides = Guides(predictor_for(evaluators, attack), predictor_for(evaluators, defence))
         self._frames = uninitialized(Frame, MAX_PLY + 1)
         self.root = self._frames[0]
         self._queries = allocate(BestFirstQuery)

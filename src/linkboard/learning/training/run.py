@@ -28,7 +28,9 @@ _SAMPLES_A_JOB = 250
 _BATCH_SIZE = 192
 # How often each sample is learnt from, on average. More would be learning the games by heart.
 _REUSE = 6
-_LEAST_PACE = 0.1
+_LEAST_PACE = 0.04
+# At the full learning rate, shipped weights forget more than an hour or two can teach them.
+_PACE_FROM_SHIPPED_WEIGHTS = 0.25
 # A network that only screens steps has little to learn, and its large graphs are slow to fit.
 _BATCHES_A_SCREENING_STEP = 8
 
@@ -115,6 +117,7 @@ class Trainer:
                 evaluation.shortlist_edge_kinds,
             )
         self._shortlist_learner = Learner(shortlist) if shortlist else None
+        self._full_pace = _PACE_FROM_SHIPPED_WEIGHTS if evaluation.weights else 1.0
         self._replay = Replay(_BATCH_SIZE)
         self._chance = np.random.default_rng(abs(seed_from(training.seed, self.progress.rounds)))
         threads = min(torch.get_num_threads(), pool.size // _WORKERS_A_THREAD)
@@ -212,7 +215,7 @@ class Trainer:
             batch = self._replay.draw(self._chance)
             # The learning rate falls through the second half of the run, so the weights settle.
             share_left = 1 - self.progress.seconds / run_seconds
-            pace = min(1.0, max(_LEAST_PACE, 2 * share_left))
+            pace = max(_LEAST_PACE, self._full_pace * min(1.0, 2 * share_left))
             if batch.graph_count:
                 self._learn(batch, pace, number)
             self._tick("Fitting")
