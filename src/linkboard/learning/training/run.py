@@ -117,7 +117,9 @@ class Trainer:
                 evaluation.shortlist_edge_kinds,
             )
         self._shortlist_learner = Learner(shortlist) if shortlist else None
-        self._full_pace = _PACE_FROM_SHIPPED_WEIGHTS if evaluation.weights else 1.0
+        shipped = evaluation.weights
+        is_all_shipped = shipped and bool(shipped.shortlist) == bool(shortlist)
+        self._full_pace = _PACE_FROM_SHIPPED_WEIGHTS if is_all_shipped else 1.0
         self._replay = Replay(_BATCH_SIZE)
         self._chance = np.random.default_rng(abs(seed_from(training.seed, self.progress.rounds)))
         threads = min(torch.get_num_threads(), pool.size // _WORKERS_A_THREAD)
