@@ -134,9 +134,9 @@ class Book:
         for move in entry.moves:
             move.leads_to = self.number_of((*entry.steps, move.step))
         for parent, step in self._ways_to(entry.steps):
-            move = next((move for move in parent.moves if move.step == step), None)
-            if move:
-                move.leads_to = number
+            listed = next((move for move in parent.moves if move.step == step), None)
+            if listed:
+                listed.leads_to = number
             elif all(move.leads_to != number for move in parent.moves):
                 parent.moves.append(Move(step, entry.score, number))
 

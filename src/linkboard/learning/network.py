@@ -98,7 +98,8 @@ def network_of(tables: Mapping[str, Array]) -> Network:
     if not tables:
         tables = {name: np.zeros(shape) for name, shape in shapes_of(1, 0).items()}
     node_rows = np.zeros((MAX_NODES + _NODES_AT_ONCE, UNITS), np.float32)
-    work_space = {"units": node_rows, "hidden": node_rows, "pooled": np.zeros(POOLED_ROWS * UNITS)}
+    pooled = np.zeros(POOLED_ROWS * UNITS, np.float32)
+    work_space: dict[str, Array] = {"units": node_rows, "hidden": node_rows, "pooled": pooled}
     return Network(**{name: _aligned(table) for name, table in {**tables, **work_space}.items()})
 
 

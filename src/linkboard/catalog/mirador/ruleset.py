@@ -9,9 +9,10 @@ import numpy as np
 from linkboard.catalog.evaluation import Evaluation
 from linkboard.catalog.mirador import INFO
 from linkboard.catalog.mirador.challenge import referee_line
+from linkboard.catalog.mirador.features import FEATURES
 from linkboard.catalog.mirador.names import MiradorNotation, Places
 from linkboard.catalog.mirador.picture import MiradorPicture
-from linkboard.catalog.mirador.shortlist import EDGE_KINDS, FEATURES
+from linkboard.catalog.mirador.shortlist import EDGE_KINDS
 from linkboard.catalog.mirador.state import CHALLENGE, PAD, MiradorPosition, MiradorState
 from linkboard.catalog.mirador.survey import Survey, survey_of
 from linkboard.catalog.mirador.wording import MiradorWording, why_place_is_closed
