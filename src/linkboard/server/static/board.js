@@ -73,6 +73,20 @@ function cheapest(spots, costOf) {
 }
 
 /**
+ * The distance between the nearest two places. Two steps on one place do not count.
+ * @param {Spot[]} spots
+ */
+function leastGap(spots) {
+  let least = Infinity;
+  for (const one of spots) {
+    for (const other of spots) {
+      least = Math.min(least, Math.hypot(one.x - other.x, one.y - other.y) || Infinity);
+    }
+  }
+  return least;
+}
+
+/**
  * @param {Spot} spot
  * @param {Mark} mark
  * @param {number} radius
@@ -82,7 +96,7 @@ function disc({ x, y }, { weight, label, tone }, radius) {
     r: radius * (0.35 + 0.65 * weight),
     "fill-opacity": 0.3 + 0.6 * weight,
   });
-  const text = shape("text", { y: radius * 0.28, "font-size": radius * 0.8 }, label ?? "");
+  const text = shape("text", { y: radius * 0.33, "font-size": radius * 0.95 }, label ?? "");
   const attributes = {
     class: tone ?? "",
     transform: `translate(${x} ${y})`,
@@ -183,7 +197,9 @@ export class Board {
    * @param {Mark[]} marks
    */
   mark(marks) {
-    const radius = this.#picture.reach * MARK_RADIUS;
+    const labelled = marks.flatMap((mark) => (mark.label ? this.#placesOf(cellOf(mark.step)) : []));
+    // Mirador's places overlap, and no score may hide another.
+    const radius = Math.min(this.#picture.reach * MARK_RADIUS, leastGap(labelled) / 2);
     const discs = marks.flatMap((mark) =>
       this.#placesOf(cellOf(mark.step)).map((spot) => disc(spot, mark, radius)),
     );

@@ -80,6 +80,7 @@ export class Lines {
     this.#items = [];
     byId("lines").replaceChildren();
     byId("engine-about").textContent = "";
+    byId("map-key").hidden = true;
     this.#listener.heat([]);
   }
 
@@ -136,7 +137,9 @@ export class Lines {
       .filter((move) => !move.image_of)
       .map((move) => this.#itemFor(move.line, scoreBadge(move), intervalOf(move)));
     const heading = `For ${moverOf(position)}${page.are_offers ? " · fairest first" : ""}`;
-    this.#show(heading, items, bookMarksOf(page, !position.steps.length));
+    const isStart = !position.steps.length;
+    byId("map-key").hidden = !isStart;
+    this.#show(heading, items, bookMarksOf(page, isStart));
   }
 
   /**
