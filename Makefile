@@ -37,7 +37,7 @@ weights: .venv/dev-installed
 	cp build/weights-$(GAME)/weights.npz src/linkboard/catalog/$(GAME)/
 
 book: .venv/app-installed
-	$(BIN)/linkboard book $(GAME) --minutes $(MINUTES) --out build/book-$(GAME)
+	$(BIN)/linkboard book $(GAME) --moves "$(MOVES)" --minutes $(MINUTES) --out build/book-$(GAME)
 	cp build/book-$(GAME)/book.json.xz src/linkboard/catalog/$(GAME)/
 
 $(BIN)/pip:

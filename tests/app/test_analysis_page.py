@@ -1,5 +1,6 @@
 """The analysis page keeps what its user did."""
 
+import linkboard as lb
 from tests.app.conftest import port_of, serving
 from tests.app.screen import (
     LAPTOP,
@@ -365,6 +366,31 @@ def test_a_laptop_shows_many_moves_of_an_annotated_game(open_page, server):
     page.click("#last")
     for move in range(-8, 0):
         expect(page.locator("#tree button").nth(move)).to_be_in_viewport(ratio=0.9)
+
+
+def test_an_empty_board_shows_the_swap_map_and_the_book_gives_way_to_a_search(open_page, server):
+    page = open_page(**LAPTOP)
+    page.goto(server + "analysis.html")
+    page.click("#opener-cancel")
+    expect(page.locator("#board .marks .first")).to_have_count(26 * 26)
+    expect(page.locator("#map-key")).to_be_visible()
+    offer = lb.analyze(lb.Game("mirador")).best
+    expect(page.locator("#lines strong").first).to_have_text(offer)
+
+    click_cell(page, "mirador", "e5")
+    at(page, "e5")
+    expect(page.locator("#lines strong").first).to_have_text("swap")
+    expect(page.locator("#lines .interval").first).to_contain_text("–")
+    expect(page.locator("#map-key")).to_be_hidden()
+
+    page.uncheck("#book-on")
+    expect(page.locator("#engine-about")).to_contain_text("·")
+    expect(page.locator("#lines .interval")).to_have_count(0)
+    page.check("#book-on")
+    click_cell(page, "mirador", "z1")
+    click_cell(page, "mirador", "a26")
+    at(page, "e5 z1 a26")
+    expect(page.locator("#book-choice")).to_be_hidden()
 
 
 def test_a_proven_loss_does_not_look_like_a_proven_win(open_page, server):

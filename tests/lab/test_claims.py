@@ -118,6 +118,8 @@ class Rigged:
             "confirmed",
         ),
         ("mirador-openings", lambda *_: 0.7, "partly true"),
+        ("mirador-fair-openings", lambda *_: 0.5, "answered"),
+        ("mirador-e4-t5", lambda *_: 0.5, "answered"),
         ("strands-layout", lambda *_: 0.5, "confirmed"),
         ("strands-layout", lambda *_: 0.54, "unsettled"),
         ("strands-layout", lambda *_: 0.3, "refuted"),

@@ -3,7 +3,9 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from linkboard.book.advice import BookMove
 from linkboard.catalog.andantino import OPENINGS
+from linkboard.engine.book_play import book_moves
 from linkboard.lab.claims.sampler import Sampler, on_fairness, over_boards, sampled_verdict, scored
 from linkboard.lab.claims.solved import T5_S10, result_of
 from linkboard.lab.claims.verdict import (
@@ -13,6 +15,7 @@ from linkboard.lab.claims.verdict import (
     PASSED_THROUGH,
     UNSETTLED,
     Finding,
+    played,
     verdict_on,
 )
 from linkboard.lab.statistics import Estimate
@@ -21,6 +24,8 @@ from linkboard.lab.tally import FAIR_HIGH, FAIR_LOW, is_fair, is_unfair
 _PUBLISHED_SHARE = 0.925
 _ABOUT_FAIR_LOW = 0.4
 _ABOUT_FAIR_HIGH = 0.6
+_MIRADOR = "mirador:swap=off"
+_FAIREST_MOVES = 5
 _BOARDS = 8
 """How many random boards stand for all of them."""
 _BOARD_DIVISOR = 4
@@ -61,9 +66,19 @@ def andantino_fair_openings(sampler: Sampler) -> Finding:
     )
 
 
+def _book_after(*steps: str) -> dict[str, BookMove]:
+    """The steps in Mirador's book, from the best."""
+    return {move.step: move for move in book_moves(played(_MIRADOR, list(steps)))}
+
+
+def _booked(move: BookMove) -> str:
+    return f"{move.value:.0%} ({move.low:.0%}–{move.high:.0%}) in the book"
+
+
 def mirador_openings(sampler: Sampler) -> Finding:
-    """Each opening is played on with no swap."""
-    tallies = {move: sampler.tally("mirador:swap=off", move) for move in ("e5", "d4", "e4")}
+    """Each opening is played on with no swap. The verdict rests on the games alone."""
+    book = _book_after()
+    tallies = {move: sampler.tally(_MIRADOR, move) for move in ("e5", "d4", "e4")}
     e5, d4, e4 = (tally.score for tally in tallies.values())
     verdicts = {
         "e5": sampled_verdict(is_shown=e5.low > FAIR_HIGH, opposite_is_shown=e5.high < FAIR_HIGH),
@@ -83,8 +98,34 @@ def mirador_openings(sampler: Sampler) -> Finding:
     return Finding(
         "As Mirador's first move E5 is too strong, D4 too weak, and E4 about fair.",
         verdict,
-        [f"{move}: {scored(tally)}: {verdicts[move]}" for move, tally in tallies.items()],
+        [
+            f"{move}: {_booked(book[move])}, and {scored(tally)}: {verdicts[move]}"
+            for move, tally in tallies.items()
+        ],
     )
+
+
+def mirador_fair_openings(sampler: Sampler) -> Finding:
+    """The book's fairest first moves, each played on with no swap."""
+    distinct = [move for move in _book_after().values() if move.image_of is None]
+    fairest = sorted(distinct, key=lambda move: abs(move.value - 0.5))[:_FAIREST_MOVES]
+    evidence = [
+        f"{move.step}: {_booked(move)}, and {scored(sampler.tally(_MIRADOR, move.step))}"
+        for move in fairest
+    ]
+    return Finding("Which of Mirador's first moves are fair?", ANSWERED, evidence)
+
+
+def mirador_t5(sampler: Sampler) -> Finding:
+    """Set the annotated game's reply to E4 beside the best other one that the book knows."""
+    replies = _book_after("e4")
+    rival = next(step for step in replies if step != "t5")
+    evidence = [
+        f"e4 {step}: Blue has {_booked(replies[step])}, and Green scores "
+        f"{scored(sampler.tally(_MIRADOR, f'e4 {step}'))}"
+        for step in ("t5", rival)
+    ]
+    return Finding("How good is T5 as the reply to E4?", ANSWERED, evidence)
 
 
 def mirador_t5_s10(sampler: Sampler) -> Finding:
@@ -187,6 +228,8 @@ QUESTIONS = {
     "andantino-first-player": Question(andantino_first_player, samples=5.25),
     "andantino-fair-openings": Question(andantino_fair_openings, samples=len(OPENINGS)),
     "mirador-openings": Question(mirador_openings, samples=3),
+    "mirador-fair-openings": Question(mirador_fair_openings, samples=_FAIREST_MOVES),
+    "mirador-e4-t5": Question(mirador_t5, samples=2),
     "mirador-t5-s10": Question(mirador_t5_s10, samples=1),
     "torus-bias": Question(torus_bias, samples=3.5),
     "strands-layout": Question(strands_layout, samples=2),
