@@ -4,9 +4,11 @@ import pytest
 
 import linkboard as lb
 from linkboard.book.file import read_book, shipped_path
+from linkboard.coach.review import Mistake, Review
 from linkboard.engine.book_play import book_moves
 from linkboard.engine.players import engine_name
 from linkboard.game.game import ruleset_of
+from linkboard.search.budget import Budget
 from tests.support import played
 
 GAMES = ["mirador", "hex", "strands"]
@@ -37,7 +39,8 @@ def test_a_strong_first_move_is_swapped_at_every_level(name, step):
 def test_a_review_finds_no_fault_with_the_engine_s_answer_to_an_offer(first):
     game = played("mirador", first)
     game.play(lb.bot("level=6").choose(game))
-    assert [mistake.turn for mistake in lb.review(game).mistakes if mistake.turn == 2] == []
+    found = Review(game, Budget(nodes=100)).findings()
+    assert 2 not in [one.turn for one in found if isinstance(one, Mistake)]
 
 
 @pytest.mark.slow
