@@ -53,6 +53,10 @@ class Tuning:
     """The same as `exploration`, for a tree search with a network."""
     first_play_penalty: float = 0.15
     """With a network, the most by which an untried step is taken to be worse than its position."""
+    sharpness: float = 0.8
+    """A factor for a network's logits, which short searches taught to be too sure for long ones."""
+    leans_on_best: bool = True
+    """Whether a position's value leans on its most visited steps. The plain mean is steadier."""
     alpha_beta: bool = False
     """Whether to use alpha-beta and not a tree search. It needs an `evaluate` with no chance."""
     reduction: float = 0.5

@@ -243,8 +243,8 @@ def _forced_visit(tree: Tree, root: TreeNode) -> int:
 
 
 @jit
-def _revalue(tree: Tree, node: TreeNode) -> float:
-    """Average the edges' values, leaning on the most visited. Returns the node's new value."""
+def _revalue(tree: Tree, workspace: Workspace, node: TreeNode) -> float:
+    """Average the edges' values by their visits. Returns the node's new value."""
     weight = 0.0
     total = 0.0
     prior_lost = 0.0
@@ -254,7 +254,7 @@ def _revalue(tree: Tree, node: TreeNode) -> float:
         elif tree.proof[edge] == LOSS:
             prior_lost += tree.prior[edge]
         else:
-            lean = math.sqrt(tree.visits[edge])
+            lean = math.sqrt(tree.visits[edge]) if workspace.leans_on_best else 1.0
             weight += lean * tree.visits[edge]
             total += lean * tree.total[edge]
     if node.estimate != _NO_ESTIMATE:
@@ -346,7 +346,7 @@ def _back_up(tree: Tree, workspace: Workspace, last: int, score: float) -> None:
             prove_by_edges(tree, node, edge_above, is_same_mover)
         tree.visits[edge] += 1.0
         tree.total[edge] = score * tree.visits[edge]
-        value = _revalue(tree, node)
+        value = _revalue(tree, workspace, node)
         score = value if is_same_mover else 1.0 - value
 
 

@@ -94,6 +94,7 @@ class Workspace:
     exploration: F64
     rave_visits: F64
     first_play_penalty: F64
+    leans_on_best: Flag
     expand_after: F64
     jitter: F64
     sharpness: F64

@@ -43,8 +43,6 @@ MAX_LINE_STEPS = 12
 _JITTER = 0.3
 # With that little noise its likeliest games still repeat, which would spoil a sample of games.
 _VARIED_JITTER = 1.0
-# The network's priors were learnt from short searches, and are too sure for a long one.
-_SHARPNESS = 0.8
 # The score is noted after a quarter of a search, and again after half. Each is a share of the rest.
 _CHECKPOINT_SHARES = (1 / 4, 1 / 3)
 _LEAST_SECONDS_FOR_CHECKPOINTS = 0.02
@@ -117,6 +115,7 @@ def prepare_for_network(tree: Tree, workspace: Workspace, tuning: Tuning) -> Non
     clear_if_crowded(tree)
     workspace.exploration = tuning.network_exploration
     workspace.first_play_penalty = tuning.first_play_penalty
+    workspace.leans_on_best = tuning.leans_on_best
 
 
 def _prepare_for_playouts(tree: Tree, workspace: Workspace, tuning: Tuning) -> None:
@@ -187,7 +186,7 @@ class TreeSearch:
         if predictor:
             prepare_for_network(tree, workspace, self._ruleset.tuning)
             workspace.jitter = self._jitter
-            workspace.sharpness = _SHARPNESS
+            workspace.sharpness = self._ruleset.tuning.sharpness
             return functools.partial(puct.search, states, predictor, starts, tree, workspaces)
         prepare = _prepare_for_plain_uct if self._plain else _prepare_for_playouts
         prepare(tree, workspace, self._ruleset.tuning)

@@ -76,6 +76,11 @@ class Mirador(RulesetOnBoard):
     solving = MiradorSolving()
     traits = Traits(deepens=True, foresees_wins=True, symmetric=True)
     tuning = Tuning(
+        # The one good step is often one that the network overlooks, so the search is a wide one.
+        network_exploration=0.9,
+        first_play_penalty=0,
+        sharpness=0.5,
+        leans_on_best=False,
         own_levels=(
             LevelSettings(nodes=1, slip_chance=0.9, choices=150),
             LevelSettings(nodes=2, slip_chance=0.4, choices=40),
@@ -84,9 +89,9 @@ class Mirador(RulesetOnBoard):
             LevelSettings(nodes=150),
             LevelSettings(nodes=10_000),
         ),
-        confidence=1.7,
-        optimism=0.23,
-        node_scale=0.03,
+        confidence=1.2,
+        optimism=0.1,
+        node_scale=0.1,
         ending_share=0.25,
         proof_node_factor=1,
     )
