@@ -2,6 +2,7 @@
 
 import dataclasses
 import json
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -20,6 +21,8 @@ def altered(weights, **tables):
 
 def opposite(weights):
     """Weights that take every good position for a bad one."""
+    if shortlist := weights.shortlist:
+        return replace(weights, shortlist={**shortlist, "value": -shortlist["value"]})
     return altered(weights, value=-weights.tables["value"])
 
 
