@@ -58,10 +58,10 @@ class NumberedBoard(RulesetOnBoard):
     tuning = Tuning(
         own_levels=(
             LevelSettings(nodes=1, slip_chance=0.9, choices=30),
-            LevelSettings(nodes=1, slip_chance=0.62, choices=16),
-            LevelSettings(nodes=1, slip_chance=0.3, choices=10),
-            LevelSettings(nodes=14),
-            LevelSettings(nodes=100),
+            LevelSettings(nodes=1, slip_chance=0.58, choices=16),
+            LevelSettings(nodes=1, slip_chance=0.2, choices=8),
+            LevelSettings(nodes=40),
+            LevelSettings(nodes=1_000),
             LevelSettings(nodes=20_000),
         ),
         confidence=2.0,
