@@ -83,9 +83,9 @@ class Mirador(RulesetOnBoard):
         leans_on_best=False,
         own_levels=(
             LevelSettings(nodes=1, slip_chance=0.9, choices=150),
-            LevelSettings(nodes=2, slip_chance=0.4, choices=40),
-            LevelSettings(nodes=4, slip_chance=0.15, choices=12),
-            LevelSettings(nodes=50),
+            LevelSettings(nodes=2, slip_chance=0.55, choices=60),
+            LevelSettings(nodes=3, slip_chance=0.22, choices=16),
+            LevelSettings(nodes=25),
             LevelSettings(nodes=1_000),
             LevelSettings(nodes=15_000),
         ),

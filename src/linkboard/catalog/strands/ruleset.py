@@ -60,7 +60,7 @@ class NumberedBoard(RulesetOnBoard):
             LevelSettings(nodes=1, slip_chance=0.9, choices=30),
             LevelSettings(nodes=1, slip_chance=0.58, choices=16),
             LevelSettings(nodes=1, slip_chance=0.2, choices=8),
-            LevelSettings(nodes=40),
+            LevelSettings(nodes=20),
             LevelSettings(nodes=1_000),
             LevelSettings(nodes=20_000),
         ),

@@ -80,7 +80,7 @@ class Torus(RulesetOnBoard):
             LevelSettings(nodes=1, slip_chance=0.86, choices=24),
             LevelSettings(nodes=1, slip_chance=0.65, choices=16),
             LevelSettings(nodes=1, slip_chance=0.25, choices=8),
-            LevelSettings(nodes=20),
+            LevelSettings(nodes=12),
             LevelSettings(nodes=1_000),
         ),
         confidence=1.55,
