@@ -80,7 +80,12 @@ def caution_about(player: str, start: Game) -> Caution:
         return Caution(
             MODERATE, f"The player is of club strength. Level {_EXPERT_LEVEL} may find otherwise."
         )
-    return Caution(STRONG, "The player is of expert strength, but not perfect.")
+    nodes = level_for(level, ruleset_of(start).tuning).nodes
+    return Caution(
+        STRONG,
+        f"The player is an expert among the engine's levels, with at least {nodes:,} nodes for "
+        "a step. It is not perfect, and has not been rated against people.",
+    )
 
 
 def _cautions_about_games(evidence: Evidence) -> Iterator[Caution]:
