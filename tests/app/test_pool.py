@@ -153,6 +153,7 @@ def test_the_engine_declines_a_position_in_play_however_it_is_reached(client, tm
         return {
             *(analysis_status(client, **way) for way in ways),
             client.post("/api/app/review", json={"game": HEX, "steps": transposed}).status_code,
+            client.post("/api/app/book", json={"game": HEX, "steps": transposed}).status_code,
             client.get(f"/api/app/records/of-game/{table.id}", headers=visitor("ann")).status_code,
             hinted.ask("hint", 0),
             asked.ask("engine", 1),
