@@ -68,8 +68,8 @@ _ROUNDING_MARGIN = 1.001
 _LEAST_GUESS = 0.7
 _MOST_GUESS = 50.0
 _MOST_HANDICAP = 20.0
-_GUESS_WHEN_EVEN = 3.0
-_GUESS_SAVED_BY_LEAD = 0.3
+_GUESS_WHEN_EVEN = 8.0
+_GUESS_SAVED_BY_LEAD = 1.0
 """For each unit of the attacker's log-odds, when guessing by value."""
 # How strongly a step's logit moves its share of the cost.
 _ATTACK_SHARPNESS = 0.5
