@@ -3,8 +3,8 @@
     python benchmarks/steadiness.py OTHER_LINKBOARD [OPENINGS]
 
 Each opening has three to six moves, and is in no book. Its first move is random, and level 4 plays
-the rest. Only those that level 4 still finds open are kept, since a decided game has a steady score
-whoever judges it.
+the rest. Many such games are decided already, and have a steady score whoever judges them. So a
+second set has only openings that a short search still finds open.
 """
 
 import itertools
@@ -23,10 +23,10 @@ from linkboard.game.game import ruleset_of
 SPEC = "mirador:swap=off"
 SECONDS = (0.5, 5)
 JUDGING_NODES = 100
-MOST_LEAD = 0.35
+MOST_LEADS = {"Any opening": 0.5, "Open games": 0.35}
 
 
-def openings() -> Iterator[list[str]]:
+def openings(most_lead: float) -> Iterator[list[str]]:
     for seed in itertools.count():
         chance = random.Random(seed)
         game = lb.Game(SPEC)
@@ -35,7 +35,7 @@ def openings() -> Iterator[list[str]]:
         for _ in range(chance.randint(2, 5)):
             game.play(player.choose(game))
         lead = abs(lb.analyze(game, nodes=JUDGING_NODES, book=False).value - 0.5)
-        if lead < MOST_LEAD and not book_moves(game):
+        if lead <= most_lead and not book_moves(game):
             yield game.steps
 
 
@@ -44,11 +44,11 @@ def analysis(program: list[str], steps: list[str], seconds: float) -> dict[str, 
     return dict(json.loads(subprocess.check_output([*line, "--json"])))
 
 
-def main(other: str, count: int) -> None:
+def compare(other: str, most_lead: float, count: int) -> None:
     programs = {"This one": [sys.executable, "-m", "linkboard"], "The other": [other]}
     changes: dict[str, list[float]] = {name: [] for name in programs}
     speeds: dict[str, list[float]] = {name: [] for name in programs}
-    for steps in itertools.islice(openings(), count):
+    for steps in itertools.islice(openings(most_lead), count):
         for name, program in programs.items():
             short, long = (analysis(program, steps, seconds) for seconds in SECONDS)
             changes[name].append(100 * abs(long["value"] - short["value"]))
@@ -57,9 +57,15 @@ def main(other: str, count: int) -> None:
     for name, found in changes.items():
         error = 1.96 * np.std(found) / np.sqrt(len(found))
         print(
-            f"{name}: {np.mean(found):.1f} ± {error:.1f} points on average, {max(found):.0f} at "
+            f"  {name}: {np.mean(found):.1f} ± {error:.1f} points on average, {max(found):.0f} at "
             f"most, and {np.median(speeds[name]):,.0f} nodes a second"
         )
+
+
+def main(other: str, count: int) -> None:
+    for title, most_lead in MOST_LEADS.items():
+        print(title, flush=True)
+        compare(other, most_lead, count)
 
 
 if __name__ == "__main__":

@@ -23,6 +23,14 @@ def test_every_first_move_was_searched_with_the_shipped_weights(name):
     assert read_book(shipped_path(game), game).engine == engine_name(ruleset, None)
 
 
+def test_the_first_of_each_set_of_mirror_images_stands_for_it():
+    game = lb.Game("mirador")
+    order = game.legal_moves().index
+    images = [move for move in book_moves(game) if move.image_of]
+    assert len(images) == 26 * 26 - 91
+    assert all(order(move.image_of) < order(move.step) for move in images)
+
+
 @pytest.mark.parametrize("spec", ["mirador:size=26", "hex:size=9", "strands:seed=1"])
 def test_another_board_has_no_book(spec):
     assert book_moves(lb.Game(spec)) == []

@@ -153,9 +153,11 @@ class Advice:
         if not places or setup_of(game):
             return []
         undoings = [_undoing(place.turning) for place in places]
+        order = {step: number for number, step in enumerate(game.legal_moves())}
         found: dict[str, BookMove] = {}
         for move in self._moves_of(places[0].number):
-            first, *images = (list(turned(move.line, undoing)) for undoing in undoings)
+            lines = (list(turned(move.line, undoing)) for undoing in undoings)
+            first, *images = sorted(lines, key=lambda line: order.get(line[0], 0))
             found.setdefault(first[0], replace(move, step=first[0], line=first))
             for line in images:
                 found.setdefault(line[0], replace(move, step=line[0], line=line, image_of=first[0]))
