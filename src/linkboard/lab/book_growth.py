@@ -26,13 +26,15 @@ from linkboard.runs.options import RunOptions
 from linkboard.runs.workers import worker_pool
 from linkboard.search.budget import Budget
 
-# A step costs 1. These are the further costs for each unit of `angle_of`, which near an even game
-# is the whole score. So a step that gives away four points costs as much as one more step.
-_COST_OF_A_DROP = 25
-_COST_OF_AN_UNEVEN_OFFER = 10
-# A line that is all but decided is of little use, however well it is played.
-_COST_OF_AN_UNEVEN_END = 8
+# A step costs 1, and more for what it gives away. That is measured against the book's own error,
+# since a step that is behind by less may yet be the best.
+_COST_OF_A_DROP_BY_THE_ERROR = 3
+# These two are for each unit of `angle_of`, which near an even game is the whole score. Where a game
+# is all but decided the loser's steps are all alike, and without a cost they would fill the book.
+_COST_OF_AN_UNEVEN_OFFER = 20
+_COST_OF_A_LEAD_SQUARED = 12
 _EVEN = math.pi / 4
+_LEAST_ERROR = 0.05
 
 # The cheapest lines are searched in rounds, of a few for each worker or this share of the book.
 _SEARCHES_A_WORKER = 4
@@ -95,6 +97,7 @@ def _required_lines(book: Book, trunk: Steps) -> Iterator[Steps]:
 def _cheapest_lines(book: Book, trunk: Steps, has_pie: bool) -> Iterator[Steps]:
     """The lines beyond the trunk that leave the book, from the cheapest, by Dijkstra's method."""
     advice = Advice(book)
+    error = max(advice.error, _LEAST_ERROR)
     first = book.number_of(trunk)
     assert first is not None
     ties = itertools.count()
@@ -114,12 +117,13 @@ def _cheapest_lines(book: Book, trunk: Steps, has_pie: bool) -> Iterator[Steps]:
         best = angle_of(advice.score_of(advice.best_move(entry)))
         for move in entry.moves:
             angle = angle_of(advice.score_of(move))
+            lead = abs(angle - _EVEN)
             if is_offering:
-                further = cost + _COST_OF_AN_UNEVEN_OFFER * abs(angle - _EVEN)
+                further = cost + _COST_OF_AN_UNEVEN_OFFER * lead
             else:
-                further = cost + 1 + _COST_OF_A_DROP * abs(angle - best)
+                drop = _COST_OF_A_DROP_BY_THE_ERROR * abs(angle - best) / error
+                further = cost + 1 + drop + _COST_OF_A_LEAD_SQUARED * lead**2
             if move.leads_to is None:
-                further += _COST_OF_AN_UNEVEN_END * abs(angle - _EVEN)
                 heapq.heappush(waiting, (further, next(ties), (*entry.steps, move.step)))
             else:
                 heapq.heappush(waiting, (further, next(ties), move.leads_to))
