@@ -8,38 +8,34 @@ each result as it comes, and the same command goes on from there.
 """
 
 import json
-import subprocess
 import sys
 import time
 from dataclasses import asdict
 from pathlib import Path
 
+from proofs import ONE_CORE, linkboard
+
 import linkboard as lb
 from linkboard.core.files import write_atomically
-from linkboard.game.navigation import game_after
 from linkboard.lab.claims.e5 import PARTS_CHECKED, REPORT, SPEC, Attempt, attempts, blues_replies
+from linkboard.lab.claims.verdict import played
 
 RANKING_NODES = 2000
 SECONDS_FOR_A_REPLY = 600
-ONE_CORE = "--workers", "1", "--memory", "2000"
-
-
-def linkboard(*arguments: object) -> bytes:
-    return subprocess.check_output([sys.executable, "-m", "linkboard", *map(str, arguments)])
 
 
 def greens_score(reply: str) -> float:
-    game = game_after(lb.Game(SPEC), ["e5", reply])
+    game = played(SPEC, ["e5", reply])
     return lb.analyze(game, nodes=RANKING_NODES, book=False).value
 
 
 def attempt_on(reply: str) -> Attempt:
     folder = Path("build", "proofs", "mirador-e5", reply)
     position = SPEC, "--moves", f"e5 {reply}"
-    limits = "--seconds", SECONDS_FOR_A_REPLY, *ONE_CORE
+    limits = "--seconds", str(SECONDS_FOR_A_REPLY), *ONE_CORE
     run = json.loads(linkboard("solve", *position, *limits, "--out", folder, "--json"))
     if run["proven"]:
-        linkboard("verify", folder, "--sample", PARTS_CHECKED, *ONE_CORE)
+        linkboard("verify", folder, "--sample", str(PARTS_CHECKED), *ONE_CORE)
     return Attempt(reply, run["winner"], run["best"], run["nodes"], run["seconds"])
 
 

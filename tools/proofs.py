@@ -25,17 +25,24 @@ def is_wanted(spec: str) -> bool:
     return spec.partition(":")[0] in sys.argv[1:] or not sys.argv[1:]
 
 
-for series in SERIES:
-    for game in series.positions() if is_wanted(series.spec) else ():
-        path = shipped_path(ruleset_of(game), game.steps)
-        folder = Path("build", "proofs", path.parent.parent.name, path.name.partition(".")[0])
-        if not path.exists():
-            moves = "--moves", " ".join(game.steps)
-            linkboard("solve", game.spec, *moves, *series.leaf_option, "--out", folder, *ONE_CORE)
-            print(linkboard("verify", folder, *ONE_CORE).decode(), end="")
-            path.parent.mkdir(exist_ok=True)
-            shutil.copy(folder / FILE_NAME, path)
+def main() -> None:
+    for series in SERIES:
+        for game in series.positions() if is_wanted(series.spec) else ():
+            path = shipped_path(ruleset_of(game), game.steps)
+            folder = Path("build", "proofs", path.parent.parent.name, path.name.partition(".")[0])
+            if not path.exists():
+                moves = "--moves", " ".join(game.steps)
+                linkboard(
+                    "solve", game.spec, *moves, *series.leaf_option, "--out", folder, *ONE_CORE
+                )
+                print(linkboard("verify", folder, *ONE_CORE).decode(), end="")
+                path.parent.mkdir(exist_ok=True)
+                shutil.copy(folder / FILE_NAME, path)
 
-if is_wanted(ATTEMPT) and not ATTEMPT_REPORT.exists():
-    folder = Path("build", "proofs", "span", ATTEMPT_REPORT.stem)
-    ATTEMPT_REPORT.write_bytes(linkboard("solve", *ATTEMPT.split(), "--out", folder, "--json"))
+    if is_wanted(ATTEMPT) and not ATTEMPT_REPORT.exists():
+        folder = Path("build", "proofs", "span", ATTEMPT_REPORT.stem)
+        ATTEMPT_REPORT.write_bytes(linkboard("solve", *ATTEMPT.split(), "--out", folder, "--json"))
+
+
+if __name__ == "__main__":
+    main()

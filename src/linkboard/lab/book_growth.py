@@ -29,8 +29,8 @@ from linkboard.search.budget import Budget
 # A step costs 1, and more for what it gives away. That is measured against the book's own error,
 # since a step that is behind by less may yet be the best.
 _COST_OF_A_DROP_BY_THE_ERROR = 3
-# These two are for each unit of `angle_of`, which near an even game is the whole score. Where a game
-# is all but decided the loser's steps are all alike, and without a cost they would fill the book.
+# These two are for each unit of `angle_of`, which near an even game is the whole score. Where a
+# game is all but decided the loser's steps are alike, and without a cost they would fill the book.
 _COST_OF_AN_UNEVEN_OFFER = 20
 _COST_OF_A_LEAD_SQUARED = 12
 _EVEN = math.pi / 4
