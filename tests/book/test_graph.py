@@ -66,7 +66,7 @@ def test_one_winning_step_is_a_proof_but_losing_steps_are_none():
     assert moves["b1"].low < moves["b1"].value == 1
 
 
-def test_an_interval_is_as_wide_as_the_book_s_own_corrections():
+def test_an_interval_is_as_wide_as_the_book_s_own_corrections_and_never_very_narrow():
     def width(correction):
         cells = [f"{column}{row}" for column in "abcde" for row in range(1, 6)]
         positions = {"": dict.fromkeys(cells, 0.5)}
@@ -79,7 +79,8 @@ def test_an_interval_is_as_wide_as_the_book_s_own_corrections():
         assert move.low < move.value < move.high
         return move.high - move.low
 
-    assert width(0.02) == pytest.approx(0.04, abs=0.002)
-    assert width(0.1) == pytest.approx(0.2, abs=0.01)
+    assert width(0.02) == pytest.approx(0.24, abs=0.01)
+    assert width(0.15) == pytest.approx(0.3, rel=0.1)
+    assert width(0.2) == pytest.approx(0.4, rel=0.1)
     (lone,) = Advice(book_of(HEX, {"": {"c3": 0.5}})).moves_in(played(HEX))
     assert lone.high - lone.low > 0.7

@@ -20,6 +20,9 @@ _STEPS_TO_CORRECT = 2
 # With fewer corrections than this, the book cannot tell its error, and owns up to a large one.
 _FEWEST_CORRECTIONS = 20
 _UNKNOWN_ERROR = 0.4
+# In a long game a few more steps reveal little, and a fault that all searches share goes unseen.
+# Hex's corrections are under 3 points, yet fresh games have differed from its book by 10.
+_LEAST_ERROR = 0.12
 
 
 def angle_of(score: float) -> float:
@@ -107,7 +110,7 @@ class Advice:
         ]
         if len(corrections) < _FEWEST_CORRECTIONS:
             return _UNKNOWN_ERROR
-        return float(np.quantile(corrections, _COVERAGE))
+        return max(float(np.quantile(corrections, _COVERAGE)), _LEAST_ERROR)
 
     def _interval(self, value: float) -> tuple[float, float]:
         low = max(angle_of(value) - self.error, 0.0)

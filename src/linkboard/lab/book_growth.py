@@ -34,7 +34,6 @@ _COST_OF_A_DROP_BY_THE_ERROR = 3
 _COST_OF_AN_UNEVEN_OFFER = 20
 _COST_OF_A_LEAD_SQUARED = 12
 _EVEN = math.pi / 4
-_LEAST_ERROR = 0.05
 
 # The cheapest lines are searched in rounds, of a few for each worker or this share of the book.
 _SEARCHES_A_WORKER = 4
@@ -97,7 +96,6 @@ def _required_lines(book: Book, trunk: Steps) -> Iterator[Steps]:
 def _cheapest_lines(book: Book, trunk: Steps, has_pie: bool) -> Iterator[Steps]:
     """The lines beyond the trunk that leave the book, from the cheapest, by Dijkstra's method."""
     advice = Advice(book)
-    error = max(advice.error, _LEAST_ERROR)
     first = book.number_of(trunk)
     assert first is not None
     ties = itertools.count()
@@ -121,7 +119,7 @@ def _cheapest_lines(book: Book, trunk: Steps, has_pie: bool) -> Iterator[Steps]:
             if is_offering:
                 further = cost + _COST_OF_AN_UNEVEN_OFFER * lead
             else:
-                drop = _COST_OF_A_DROP_BY_THE_ERROR * abs(angle - best) / error
+                drop = _COST_OF_A_DROP_BY_THE_ERROR * abs(angle - best) / advice.error
                 further = cost + 1 + drop + _COST_OF_A_LEAD_SQUARED * lead**2
             if move.leads_to is None:
                 heapq.heappush(waiting, (further, next(ties), (*entry.steps, move.step)))
