@@ -47,7 +47,7 @@ SAMPLES = (
     Sample("Strands", "strands", "nodes=2000", 120),
     Sample("Tangle", "tangle:seed={}", "nodes=2000", 120),
     Sample("Torus", "torus", "nodes=2000", 120),
-    Sample("Hex", "hex", "nodes=2000", 120),
+    Sample("Hex", "hex", "nodes=2000", 240),
     Sample("Andantino", "andantino", "nodes=100000", 120),
     Sample("Span, size 5", "span:size=5", "nodes=50000", 120),
 )

@@ -14,6 +14,7 @@ VERDICTS = {
     "span-winner": "answered",
     "span-size-5": "unsettled",
     "mirador-turn-14": "refuted",
+    "mirador-e5": "unsettled",
     "andantino-winner": "answered",
     "torus-openings": "answered",
 }
@@ -30,6 +31,10 @@ EVIDENCE = {
     "mirador-turn-14": [
         "After move 13, Blue's e16 wins against every defence: true.",
         "After move 14, Green's e18 wins against every defence: true.",
+    ],
+    "mirador-e5": [
+        "The solver has proven that 32 of Blue's 336 distinct replies lose.",
+        "Tried, and still open: none.",
     ],
     "torus-shape": ["Unrolled, its 48 cells are 4 rings of 12:"],
     "torus-first-diagram": ["White has a N/S loop.", "Black has a N/S loop.", "White has won."],
