@@ -79,8 +79,8 @@ def test_an_interval_is_as_wide_as_the_book_s_own_corrections_and_never_very_nar
         assert move.low < move.value < move.high
         return move.high - move.low
 
-    assert width(0.02) == pytest.approx(0.24, abs=0.01)
-    assert width(0.15) == pytest.approx(0.3, rel=0.1)
-    assert width(0.2) == pytest.approx(0.4, rel=0.1)
+    assert width(0.02) == pytest.approx(0.238, abs=0.002)
+    assert width(0.15) == pytest.approx(0.286, abs=0.002)
+    assert width(0.2) == pytest.approx(0.367, abs=0.002)
     (lone,) = Advice(book_of(HEX, {"": {"c3": 0.5}})).moves_in(played(HEX))
     assert lone.high - lone.low > 0.7
