@@ -103,7 +103,9 @@ class Andantino(Ruleset):
         Reason("enclosure", "by enclosure"),
     )
     traits = Traits(deepens=True, foresees_wins=True)
-    tuning = Tuning(alpha_beta=True, confidence=0.8, node_scale=10, opening_turns=7)
+    tuning = Tuning(
+        alpha_beta=True, confidence=1.71, optimism=-0.04, node_scale=10, opening_turns=7
+    )
 
     def __init__(self, options: Mapping[str, str]) -> None:
         super().__init__(options)

@@ -46,7 +46,8 @@ class Span(RulesetOnBoard):
             LevelSettings(nodes=60, slip_chance=0.1, choices=3),
             LevelSettings(nodes=400),
         ),
-        confidence=2,
+        confidence=4.44,
+        optimism=0.06,
         ending_share=0.8,
         proof_node_factor=8,
     )
