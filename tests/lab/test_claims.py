@@ -107,6 +107,11 @@ class Rigged:
         return results
 
 
+def test_boards_that_all_score_alike_still_leave_room_for_chance():
+    evidence = QUESTIONS["tangle-boards"].answer(Rigged(lambda *_: 1)).evidence
+    assert evidence[0].startswith("Pie rule off: 100.0% (99.8–100.0) over 8 boards of 250 games")
+
+
 @pytest.mark.parametrize(
     ("name", "score", "verdict"),
     [

@@ -1,11 +1,11 @@
 """Games for the claims that only play can judge."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from linkboard.lab.claims.verdict import CONFIRMED, REFUTED, UNSETTLED, played
 from linkboard.lab.game_runs import Run
-from linkboard.lab.statistics import Estimate, Mean
+from linkboard.lab.statistics import Estimate, Mean, wilson
 from linkboard.lab.tally import Tally, is_fair, is_unfair
 
 _LONGEST_TITLE = 30
@@ -54,6 +54,9 @@ def over_boards(tallies: Iterable[Tally]) -> tuple[Estimate, str]:
         scores.add(tally.score.value)
     mean = scores.estimate()
     assert mean
+    # Boards that happen to score alike have no spread, but their games are still only a sample.
+    pooled = wilson(mean.value, sum(tally.games for tally in ranked))
+    mean = replace(mean, low=min(mean.low, pooled.low), high=max(mean.high, pooled.high))
     uneven = sum(1 for tally in ranked if not tally.score.includes(0.5))
     words = (
         f"{mean.percent()} over {len(ranked)} boards of {ranked[0].games} games, from "
