@@ -24,7 +24,9 @@ _FEW_GAMES = 50
 _FEW_DISTINCT = 0.5
 """Evidence is weak if less than this share of its games differ."""
 _GAMES_TO_SHOW_FAIRNESS = 1600
-_PLAYER_OF_KNOWN_STRENGTH = re.compile(r"\s*(random|(level|nodes)\s*=[\d\s]+)\s*", re.IGNORECASE)
+_PLAYER_OF_KNOWN_STRENGTH = re.compile(
+    r"\s*(random|(level|nodes)\s*=[\d\s]+(,\s*book\s*=\s*(on|off))?)\s*", re.IGNORECASE
+)
 
 
 class Strength(NamedTuple):
