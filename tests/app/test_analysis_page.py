@@ -420,6 +420,8 @@ def test_the_notice_of_a_compile_goes_with_its_game(open_page, server):
     endless = {"progress": {"words": "the engine", "seconds": 1, "share": 0.1}}
     page.route("**/compiling/mirador", lambda route: route.fulfill(json=endless))
     page.goto(f"{server}analysis.html")
+    # The book answers with nothing compiled, so only a search has to wait.
+    page.uncheck("#book-on")
     expect(page.locator("#compiling")).to_be_visible()
     page.select_option("#game", "andantino")
     page.click("#opener-form .primary")

@@ -80,7 +80,7 @@ import sys
 sys.modules["torch"] = None
 sys.argv = ["linkboard", "train", "hex"]
 import linkboard as lb, linkboard.cli.main
-print(lb.analyze(lb.Game("hex:swap=off"), nodes=5).nodes)
+print(lb.analyze(lb.Game("hex:swap=off"), nodes=5, book=False).nodes)
 linkboard.cli.main.main()
 """
     done = python("-c", code)

@@ -48,7 +48,7 @@ def test_self_play_is_legal_and_repeatable_and_its_targets_are_chances(spec):
 
 @pytest.mark.slow
 def test_most_games_of_self_play_fork_from_the_one_before():
-    games = play_games(job_for("strands", samples=300, seed=0))
+    games = play_games(job_for("strands", samples=8000, seed=0))
     _, first_samples = np.unique(games.samples["start"], return_index=True)
     is_fork = []
     for earlier, later in itertools.pairwise(games.samples[first_samples]):

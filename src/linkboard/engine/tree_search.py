@@ -43,6 +43,9 @@ MAX_LINE_STEPS = 12
 _JITTER = 0.3
 # With that little noise its likeliest games still repeat, which would spoil a sample of games.
 _VARIED_JITTER = 1.0
+# A search of a few nodes has fewer close choices for the noise to tip, so it needs more.
+_FEW_NODES = 30
+_VARIED_JITTER_FOR_FEW_NODES = 1.5
 # The score is noted after a quarter of a search, and again after half. Each is a share of the rest.
 _CHECKPOINT_SHARES = (1 / 4, 1 / 3)
 _LEAST_SECONDS_FOR_CHECKPOINTS = 0.02
@@ -159,7 +162,7 @@ class TreeSearch:
         self._plain = plain
         self._brief = brief
         self._most_lines = 1 if brief else MAX_LINES
-        self._jitter = _VARIED_JITTER if varied else _JITTER
+        self._varied = varied
         tree_count = 1 if weights else threads
         self._trees = [
             new_tree(memory // tree_count, with_rave=weights is None) for _ in range(tree_count)
@@ -176,16 +179,21 @@ class TreeSearch:
             for number in range(thread_count)
         ]
         # A search with no nodes to spend only gets compiled.
-        self._ready(0, ruleset.start, seed=0)(idle_counter())
+        self._ready(0, ruleset.start, seed=0, jitter=0.0)(idle_counter())
 
-    def _ready(self, number: int, states: Records[State], seed: int) -> Search:
+    def _jitter_for(self, nodes: float) -> float:
+        if not self._varied:
+            return _JITTER
+        return _VARIED_JITTER_FOR_FEW_NODES if nodes <= _FEW_NODES else _VARIED_JITTER
+
+    def _ready(self, number: int, states: Records[State], seed: int, jitter: float) -> Search:
         tree, workspaces, starts, predictor = self._threads[number]
         workspace = workspaces[0]
         states = duplicate(states)
         states[0].seed = seed_from("tree", seed, number)
         if predictor:
             prepare_for_network(tree, workspace, self._ruleset.tuning)
-            workspace.jitter = self._jitter
+            workspace.jitter = jitter
             workspace.sharpness = self._ruleset.tuning.sharpness
             return functools.partial(puct.search, states, predictor, starts, tree, workspaces)
         prepare = _prepare_for_plain_uct if self._plain else _prepare_for_playouts
@@ -195,7 +203,9 @@ class TreeSearch:
 
     def search(self, states: Records[State], tracker: BudgetTracker, seed: int) -> Analysis:
         """Search an unfinished position."""
-        searches = [self._ready(number, states, seed) for number in range(len(self._threads))]
+        jitter = self._jitter_for(tracker.budget.nodes)
+        numbers = range(len(self._threads))
+        searches = [self._ready(number, states, seed, jitter) for number in numbers]
         nodes_before = tracker.nodes
         earlier_scores = []
         is_hurried = self._brief or tracker.budget.seconds_left < _LEAST_SECONDS_FOR_CHECKPOINTS
