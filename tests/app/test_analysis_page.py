@@ -419,9 +419,9 @@ def test_the_notice_of_a_compile_goes_with_its_game(open_page, server):
     page = open_page()
     endless = {"progress": {"words": "the engine", "seconds": 1, "share": 0.1}}
     page.route("**/compiling/mirador", lambda route: route.fulfill(json=endless))
+    # The book would answer with nothing compiled. Only a search has to wait.
+    page.route("**/api/app/book", lambda route: route.fulfill(json={"moves": []}))
     page.goto(f"{server}analysis.html")
-    # The book answers with nothing compiled, so only a search has to wait.
-    page.uncheck("#book-on")
     expect(page.locator("#compiling")).to_be_visible()
     page.select_option("#game", "andantino")
     page.click("#opener-form .primary")
