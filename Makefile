@@ -15,7 +15,7 @@ test: .venv/test-installed
 test-all: .venv/dev-installed
 	$(PYTEST) $(ARGS)
 
-# The last two steps need Node, which nothing else does.
+# The last three steps need Node, which nothing else does.
 lint: .venv/dev-installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
@@ -23,6 +23,8 @@ lint: .venv/dev-installed
 	$(BIN)/lint-imports
 	$(BIN)/python tools/api_types.py
 	npx --yes --package typescript@5 tsc -p tsconfig.json
+	npx --yes --package typescript@5 tsc --allowJs --checkJs --noEmit --strict --lib es2023,webworker \
+		src/linkboard/server/static/service-worker.js
 
 bench: .venv/dev-installed
 	for name in speed deadlines solver referee reading live labyrinth; do $(BIN)/python benchmarks/$$name.py || exit; done

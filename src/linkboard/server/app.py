@@ -11,17 +11,21 @@ from fastapi import FastAPI, Request, WebSocket
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import FileResponse, JSONResponse, Response
 from fastapi.staticfiles import StaticFiles
+from starlette.exceptions import HTTPException
 from starlette.types import Scope
 
 from linkboard.core.errors import LinkboardError, OptionConflict, UnnamedGame
 from linkboard.server.context import REFUSALS, Parts
 from linkboard.server.crowds import MAX_CONNECTIONS, Connections
 from linkboard.server.database import Database
-from linkboard.server.guard import Guard, Sharing
+from linkboard.server.guard import Guard, Sharing, wants_a_page
 from linkboard.server.housekeeping import Housekeeping
 from linkboard.server.hub import MAX_PAGES, Hub
 from linkboard.server.library import Library
+from linkboard.server.lobby import Lobby
+from linkboard.server.notifier import Notifier
 from linkboard.server.pool import Pool
+from linkboard.server.push import Push
 from linkboard.server.reception import Reception
 from linkboard.server.refusals import Refusal
 from linkboard.server.routes import (
@@ -35,15 +39,19 @@ from linkboard.server.routes import (
     library,
     links,
     live,
+    lobby,
     offers,
     opponent,
     pages,
+    pictures,
+    push,
     records,
     seats,
     storage,
 )
 from linkboard.server.store import Store
 from linkboard.server.studies import Studies
+from linkboard.server.table import Table
 from linkboard.server.timekeeper import Timekeeper
 from linkboard.server.wording import describe_fault
 
@@ -58,6 +66,9 @@ _APP_ROUTES = (
     offers,
     opponent,
     live,
+    lobby,
+    pictures,
+    push,
     analysis,
     records,
     library,
@@ -67,7 +78,14 @@ _APP_ROUTES = (
     labyrinth,
     storage,
 )
-_REFUSED = (Refusal, LinkboardError, RequestValidationError, sa.exc.DBAPIError, OSError)
+_REFUSED = (
+    Refusal,
+    HTTPException,
+    LinkboardError,
+    RequestValidationError,
+    sa.exc.DBAPIError,
+    OSError,
+)
 _LONGEST_FIELD_NAME = 200
 
 
@@ -76,6 +94,8 @@ def _status_and_cause(error: Exception, *, is_for_a_player: bool) -> tuple[int, 
     match error:
         case Refusal():
             return error.status, str(error)
+        case HTTPException():
+            return error.status_code, error.detail
         case sa.exc.DBAPIError():
             return 503, f"the database could not be used: {error.orig}"
         case OSError():
@@ -91,15 +111,17 @@ def _status_and_cause(error: Exception, *, is_for_a_player: bool) -> tuple[int, 
     return 422, str(error)
 
 
-def _refusal(request: Request, error: Exception) -> JSONResponse:
+def _refusal(request: Request, error: Exception) -> Response:
     # The app sends its steps by the public route, but only the app names a visitor.
     is_for_a_player = request.url.path.startswith("/api/app") or "x-visitor" in request.headers
     status, cause = _status_and_cause(error, is_for_a_player=is_for_a_player)
     # The cause may quote half of a surrogate pair, which cannot be sent as UTF-8.
-    body = records.RecordRefusal(
-        detail=cause.encode(errors="replace").decode(), needs_game=isinstance(error, UnnamedGame)
-    )
-    return JSONResponse(body.model_dump(exclude_defaults=True), status)
+    cause = cause.encode(errors="replace").decode()
+    if wants_a_page(request.headers) or not request.url.path.startswith("/api/"):
+        return pages.refusal_page(request, status, cause)
+    body = records.RecordRefusal(detail=cause, needs_game=isinstance(error, UnnamedGame))
+    headers = error.headers if isinstance(error, HTTPException) else None
+    return JSONResponse(body.model_dump(exclude_defaults=True), status, headers)
 
 
 async def _no_such_socket(socket: WebSocket) -> None:
@@ -135,7 +157,14 @@ def create_app(
     # Open pages must leave connections for the requests that they make.
     hub = Hub(min(MAX_PAGES, most_connections * 3 // 4))
     housekeeping = Housekeeping(database, hub)
-    store = Store(database, hub.publish)
+    browsers = Push(database, sharing.address)
+    notifier = Notifier(database, hub, browsers)
+
+    def announce(table: Table) -> None:
+        hub.publish(table)
+        notifier.note(table)
+
+    store = Store(database, announce)
     studies = Studies(data.resolve() / "studies")
 
     @contextlib.asynccontextmanager
@@ -143,6 +172,7 @@ def create_app(
         with (
             contextlib.closing(database),
             contextlib.closing(Timekeeper(database, store, housekeeping)),
+            contextlib.closing(notifier.start()),
             contextlib.closing(pool),
             contextlib.closing(studies),
         ):
@@ -158,6 +188,9 @@ def create_app(
         database=database,
         store=store,
         library=Library(database),
+        lobby=Lobby(database),
+        push=browsers,
+        notifier=notifier,
         hub=hub,
         pool=pool,
         studies=studies,

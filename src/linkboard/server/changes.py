@@ -13,9 +13,20 @@ from linkboard.game.game import (
 )
 from linkboard.game.navigation import rewound, take_back
 from linkboard.server.refusals import Conflict, Forbidden
-from linkboard.server.table import Clock, Ending, News, Offer, OfferKind, Table, new_token
+from linkboard.server.table import (
+    CALLED_OFF,
+    Clock,
+    Ending,
+    News,
+    Offer,
+    OfferKind,
+    Table,
+    new_token,
+)
+from linkboard.server.wording import NO_RESULT
 
 MOVED_ON = "the game has moved on since this request was made"
+_SEAT_IS_TAKEN = "someone has already taken that seat"
 # As at lichess, nobody's time runs until each player has finished a turn.
 _FREE_TURNS = 2
 
@@ -23,6 +34,11 @@ _FREE_TURNS = 2
 def _movers_of_finished_turns(game: Game) -> list[int]:
     movers = movers_of(game)
     return movers[:-1] if turn_is_open(game) else movers
+
+
+def has_begun(game: Game) -> bool:
+    """Whether each player has finished a turn."""
+    return len(_movers_of_finished_turns(game)) >= _FREE_TURNS
 
 
 def _clock_after(clock: Clock, before: Table, game: Game, now: float, *, runs: bool) -> Clock:
@@ -50,9 +66,14 @@ def changed(table: Table, game: Game, **fields: object) -> Table:
     mover = None if outcome else game.player_to_move
     clock = table.clock
     if clock:
-        has_begun = not after.is_waiting and len(_movers_of_finished_turns(game)) >= _FREE_TURNS
-        clock = _clock_after(clock, table, game, now, runs=has_begun and mover is not None)
-    status = describe_outcome(outcome, ruleset_of(game)) if outcome else status_of(game)
+        runs = mover is not None and not after.is_waiting and has_begun(game)
+        clock = _clock_after(clock, table, game, now, runs=runs)
+    if after.is_called_off:
+        status = NO_RESULT
+    elif outcome:
+        status = describe_outcome(outcome, ruleset_of(game))
+    else:
+        status = status_of(game)
     after = after.but(steps=game.steps, mover=mover, status=status).with_clock(clock)
     return after.but(position=after.position_of(game), revision=table.revision + 1, updated=now)
 
@@ -97,25 +118,57 @@ def play(table: Table, player: int, index: int, step: str, revision: int | None)
     offer = table.offer
     if offer is None:
         return changed(table, game)
-    # A draw stays on offer while its maker moves. Any other step answers what was asked.
-    if offer.kind == "draw" and offer.player == player and not game.outcome:
+    # These two stay on offer while their maker moves. Any other step answers what was asked.
+    if offer.kind in ("draw", "show") and offer.player == player and not game.outcome:
         return changed(table, game)
     return changed(table, game, offer=None, news=_refusal_of(offer, player))
+
+
+def _unlisted(table: Table) -> Table:
+    return table.but(listing=None) if table.listing == "listed" else table
+
+
+def _refuse_if_barred(table: Table) -> None:
+    if table.listing == "barred":
+        raise Forbidden("the server's owner has taken this off the start page")
+
+
+def show(table: Table) -> Table:
+    """Put a table on the start page. This answers any request to do so."""
+    _refuse_if_over(table)
+    _refuse_if_barred(table)
+    return changed(table, table.game(), listing="listed", offer=None)
+
+
+def post(table: Table) -> Table:
+    """Let anyone take the free seat."""
+    if not table.is_waiting:
+        raise Conflict(_SEAT_IS_TAKEN)
+    return show(table)
+
+
+def hide(table: Table) -> Table:
+    """Take a table off the start page. Either player may, without asking."""
+    return changed(_unlisted(table), table.game())
+
+
+def bar_from_lists(table: Table) -> Table:
+    """Take a table off the start page for good."""
+    return changed(table, table.game(), listing="barred")
 
 
 def join(table: Table, name: str) -> Table:
     """Take the seat that an invitation offers."""
     invitation = table.invitation
     if invitation is None or not table.is_waiting:
-        raise Conflict("someone has already taken that seat")
+        raise Conflict(_SEAT_IS_TAKEN)
     if table.mover is None:
         raise Conflict("this invitation was cancelled")
     names = list(table.names)
     names[invitation.player] = name
     news = News(kind="joined", player=invitation.player)
-    return changed(
-        table, table.game(), invitation=invitation.but(is_taken=True), names=names, news=news
-    )
+    taken = invitation.but(is_taken=True)
+    return changed(_unlisted(table), table.game(), invitation=taken, names=names, news=news)
 
 
 def can_leave(table: Table, game: Game) -> bool:
@@ -137,7 +190,9 @@ def leave(table: Table, player: int) -> Table:
     tokens = list(table.tokens)
     tokens[player] = new_token()
     reopened = invitation.but(is_taken=False)
-    return changed(table, game, invitation=reopened, names=names, tokens=tokens, offer=None)
+    return changed(
+        _unlisted(table), game, invitation=reopened, names=names, tokens=tokens, offer=None
+    )
 
 
 def resign(table: Table, player: int) -> Table:
@@ -145,6 +200,27 @@ def resign(table: Table, player: int) -> Table:
     _refuse_if_over(table)
     _refuse_if_alone(table)
     return _ended(table, Ending(player=1 - player, reason="resignation"))
+
+
+def can_call_off(table: Table, game: Game) -> bool:
+    """Whether two friends have sat down, and one has yet to finish a turn."""
+    return table.is_running_between_friends and not table.is_waiting and not has_begun(game)
+
+
+def call_off(table: Table, player: int) -> Table:
+    """End a game that has not begun, with no result."""
+    game = table.game()
+    if not can_call_off(table, game):
+        raise Conflict("a game with a friend can be called off only until both have moved")
+    ending = Ending(player=None, reason=CALLED_OFF)
+    news = News(kind="called off", player=player)
+    return changed(table, game, ending=ending, offer=None, news=news)
+
+
+def deleted_by(table: Table, player: int) -> Table:
+    """Tell a player's opponent that there will be no rematch. This needs none of the rules."""
+    news = News(kind="deleted", player=player)
+    return table.but(offer=None, news=news, revision=table.revision + 1)
 
 
 def agree_draw(table: Table) -> Table:
@@ -170,6 +246,8 @@ def offer(table: Table, player: int, kind: OfferKind) -> Table:
     _refuse_if_alone(table)
     if kind != "rematch":
         _refuse_if_over(table)
+    if kind == "show":
+        _refuse_if_barred(table)
     if kind == "takeback":
         # This is tried on a copy, and refuses if there is nothing to take back.
         take_back(table.game(), player)

@@ -15,7 +15,10 @@ from linkboard.server.housekeeping import Housekeeping
 from linkboard.server.hub import Hub
 from linkboard.server.keys import visitor_for
 from linkboard.server.library import Library
+from linkboard.server.lobby import Lobby
+from linkboard.server.notifier import Notifier
 from linkboard.server.pool import Jobs, Pool
+from linkboard.server.push import Push
 from linkboard.server.store import Store
 from linkboard.server.studies import Studies
 
@@ -47,6 +50,9 @@ class Parts:
     database: Database
     store: Store
     library: Library
+    lobby: Lobby
+    push: Push
+    notifier: Notifier
     hub: Hub
     pool: Pool
     studies: Studies

@@ -1,9 +1,11 @@
 """The SQLite file: opening it, migrating it, and transactions that are durable when they end."""
 
 import contextlib
+import json
 import secrets
+import sqlite3
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +18,13 @@ from linkboard.core.errors import LinkboardError
 
 FILE_NAME = "linkboard.sqlite3"
 LOCK_NAME = ".lock"
+DISK_FAULTS = (sa.exc.DBAPIError, sqlite3.Error, OSError)
 _NO_LIMIT = -1
+
+
+def rows_of(texts: Iterable[str]) -> sa.Select[Any]:
+    """Texts for `in_`. They go as one list, since SQLite limits the number of parameters."""
+    return sa.select(sa.func.json_each(json.dumps(list(texts))).table_valued("value"))
 
 
 def _configure(connection: Any, _record: object) -> None:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from starlette.datastructures import Headers, MutableHeaders
-from starlette.responses import JSONResponse
+from starlette.responses import JSONResponse, PlainTextResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 MAX_BODY_BYTES = 64 << 10
@@ -69,6 +69,18 @@ def _origin_of(url: str) -> _Origin:
     return _Origin(parts.hostname or "", port)
 
 
+def wants_a_page(headers: Headers) -> bool:
+    """Whether a person has opened the address in a browser, and would make nothing of JSON."""
+    return "text/html" in headers.get("accept", "")
+
+
+def _refusal_of(objection: _Objection, headers: Headers) -> Response:
+    if wants_a_page(headers):
+        # A page's style sheets would be refused too.
+        return PlainTextResponse(f"{objection.reason.capitalize()}.", objection.status)
+    return JSONResponse({"detail": objection.reason}, objection.status)
+
+
 class Guard:
     """ASGI middleware, for WebSockets too."""
 
@@ -108,5 +120,5 @@ class Guard:
         elif scope["type"] == "websocket":
             await send({"type": "websocket.close"})
         else:
-            refusal = JSONResponse({"detail": objection.reason}, objection.status)
+            refusal = _refusal_of(objection, Headers(scope=scope))
             await refusal(scope, receive, send_with_headers)

@@ -7,7 +7,7 @@ import sqlalchemy as sa
 from pydantic import BaseModel, Field
 
 from linkboard.coach.review import Mistake, Standing
-from linkboard.server import quotas
+from linkboard.server import changes, quotas
 from linkboard.server.addresses import Client
 from linkboard.server.bodies import MAX_STEPS, Steps
 from linkboard.server.database import Database
@@ -30,7 +30,7 @@ class SavedReview(Frozen):
 
 
 class Saved(BaseModel):
-    """An analysis, whose `record` is `.lbr` text. `source` names the game that it began as."""
+    """An analysis, whose `record` is `.lbr` text. `source` names the game or file it began as."""
 
     id: str
     title: str
@@ -72,6 +72,12 @@ class Contents(BaseModel):
 
     games: int
     analyses: int
+    ticks: int
+
+
+def is_joined(games: sa.Table) -> sa.ColumnElement[bool]:
+    """Whether a game has no invitation out."""
+    return sa.func.json_extract(games.c.invitation, "$.is_taken").is_not(False)
 
 
 class Library:
@@ -83,6 +89,7 @@ class Library:
         self._games = database.tables["games"]
         self._seats = database.tables["seats"]
         self._analyses = database.tables["analyses"]
+        self._ticks = database.tables["ticks"]
 
     def _seated(self, connection: sa.Connection, visitor: str, game_id: str) -> Seated | None:
         seats = self._seats.c
@@ -107,7 +114,8 @@ class Library:
         games = self._games.c
         seats = self._seats.c
         analyses = self._analyses.c
-        is_own_turn = sa.func.max(sa.func.coalesce(games.mover == seats.player, False))
+        is_to_move = (games.mover == seats.player) & is_joined(self._games)
+        is_own_turn = sa.func.max(sa.func.coalesce(is_to_move, False))
         own_games = (
             sa.select(
                 sa.true().label("is_game"),
@@ -145,17 +153,22 @@ class Library:
         return connection.scalar(count) or 0
 
     def contents(self, visitor: str) -> Contents:
-        """How many games and analyses the visitor has."""
+        """How many games, analyses and ticks the visitor has."""
         seats = self._seats.c
         games = sa.select(sa.func.count(seats.game.distinct())).where(seats.visitor == visitor)
+        ticks = sa.select(sa.func.count()).where(self._ticks.c.visitor == visitor)
         with self._database.reading() as connection:
             return Contents(
                 games=connection.scalar(games) or 0,
                 analyses=self._count_analyses(connection, visitor),
+                ticks=connection.scalar(ticks) or 0,
             )
 
-    def remove_game(self, visitor: str, game_id: str) -> bool:
-        """Give up the visitor's seats. If nobody else has one, delete the game and return True."""
+    def remove_game(self, visitor: str, game_id: str) -> Table | None:
+        """Give up the visitor's seats, and delete the game unless someone else has one.
+
+        The result is the table that is left to them.
+        """
         seats = self._seats.c
         with self._database.writing() as connection:
             seated = self._seated(connection, visitor, game_id)
@@ -167,7 +180,15 @@ class Library:
             connection.execute(self._seats.delete().where(own))
             is_empty = ~sa.exists().where(seats.game == game_id)
             deletion = self._games.delete().where(self._games.c.id == game_id, is_empty)
-            return bool(connection.execute(deletion).rowcount)
+            if connection.execute(deletion).rowcount:
+                return None
+            table, (player, *_) = seated
+            is_held = sa.exists().where(seats.game == game_id, seats.player == player)
+            if table.opponent == "friend" and not connection.scalar(sa.select(is_held)):
+                table = changes.deleted_by(table, player)
+                update = self._games.update().where(self._games.c.id == game_id)
+                connection.execute(update.values(table.model_dump()))
+            return table
 
     def remove_analysis(self, visitor: str, row_id: str) -> None:
         """Delete an analysis."""
@@ -190,7 +211,8 @@ class Library:
             if heir == visitor:
                 return
             self._ledger.charge(connection, quotas.MOVES, client, visitor)
-            for source in (self._seats, self._analyses):
+            subscriptions = self._database.tables["subscriptions"]
+            for source in (self._seats, self._analyses, self._ticks, subscriptions):
                 move = source.update().prefix_with("OR REPLACE").where(source.c.visitor == visitor)
                 connection.execute(move.values(visitor=heir))
             # Libraries that had moved into this one move on with it, so an heir is one look-up.
@@ -244,7 +266,7 @@ class Library:
         return saved
 
     def analysis_of(self, client: Client, source: str) -> Saved | None:
-        """The visitor's analysis of a game, if they have begun one."""
+        """The visitor's analysis of a game or of a file, if they have begun one."""
         return self._latest(client.name, self._analyses.c.source == source)
 
     def save(self, client: Client, saved: Saved) -> None:
@@ -264,6 +286,21 @@ class Library:
             self._ledger.charge(connection, quotas.ANALYSES, client, saved.id, size)
             row = saved.model_dump() | {"visitor": visitor, "updated": time.time()}
             connection.execute(analyses.insert().prefix_with("OR REPLACE"), row)
+
+    def ticks(self, visitor: str, game: str, kind: str) -> list[int]:
+        """The numbers of the lesson's pages, or of the puzzles, that the visitor has done."""
+        numbers = sa.select(self._ticks.c.number).filter_by(visitor=visitor, game=game, kind=kind)
+        with self._database.reading() as connection:
+            return list(connection.scalars(numbers))
+
+    def add_ticks(self, client: Client, game: str, kind: str, numbers: set[int]) -> None:
+        """Note that the visitor has done these."""
+        with self._database.writing() as connection:
+            visitor = self._database.heir_of(connection, client.name)
+            self._ledger.charge(connection, quotas.TICKS, client, visitor)
+            for number in numbers:
+                row = {"visitor": visitor, "game": game, "kind": kind, "number": number}
+                connection.execute(self._ticks.insert().prefix_with("OR IGNORE"), row)
 
 
 def has_an_opponent_waiting(seated: Seated) -> bool:

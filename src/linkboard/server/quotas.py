@@ -1,7 +1,7 @@
 """How much guests may store.
 
-Each game or analysis is charged to the visitor and the address that made it, until it is deleted.
-The owner is never charged, and so is never refused.
+Each game, analysis, post or subscription is charged to the visitor and the address that made it,
+until it is deleted. The owner is never charged, and so is never refused.
 """
 
 import time
@@ -48,6 +48,14 @@ ANALYSES = Quota(
 )
 # A library that moves into another leaves a row that says where it has gone.
 MOVES = Quota("moves", "moved libraries", visitor_a_day=100, address_a_day=200, in_all=200_000)
+LISTINGS = Quota(
+    "listings", "posts and shown games", visitor_a_day=20, address_a_day=400, in_all=200_000
+)
+SUBSCRIPTIONS = Quota(
+    "subscriptions", "browsers to notify", visitor_a_day=20, address_a_day=200, in_all=20_000
+)
+# A library is charged once, with its first tick, since there are only a few hundred to earn.
+TICKS = Quota("ticks", "libraries with ticks", visitor_a_day=1, address_a_day=500, in_all=50_000)
 
 
 class Ledger:

@@ -4,6 +4,7 @@ A long record is worked on in another process, so each job takes a request's bod
 gives what is ready to send or to store.
 """
 
+import hashlib
 import itertools
 from pathlib import Path
 from typing import TypeVar
@@ -54,6 +55,7 @@ class Opened(BaseModel):
     revision: int = 0
     review: SavedReview | None = None
     source: str | None = None
+    """A name for the game or the record that it began as, by which it is found again."""
 
     # A record from a file has these.
     problem: str | None = None
@@ -171,9 +173,11 @@ def _open_file(upload: Upload) -> Opened:
 def open_upload(body: bytes) -> str:
     """Read any format. A record with a bad move opens up to that move."""
     try:
-        answer = _open_file(_parsed(Upload, body)).model_dump_json()
+        opened = _open_file(_parsed(Upload, body))
     except UnnamedGame:
         raise UnnamedGame("this does not say which game it is. Pick the game") from None
+    opened.source = hashlib.sha256(opened.tree.model_dump_json().encode()).hexdigest()
+    answer = opened.model_dump_json()
     if len(answer.encode()) > _MOST_BYTES:
         raise BadRecord(f"a record opened here comes to at most {_MOST_BYTES >> 20} MB as JSON")
     return answer

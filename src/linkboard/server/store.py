@@ -1,9 +1,8 @@
 """Tables on disk, and who sits at them. A change is durable before its method returns."""
 
-import json
 import time
 from collections.abc import Callable, Iterable, Mapping
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
 
 import sqlalchemy as sa
 
@@ -11,7 +10,7 @@ from linkboard.catalog import is_loaded
 from linkboard.server import quotas
 from linkboard.server.addresses import Client
 from linkboard.server.changes import with_flag
-from linkboard.server.database import Database
+from linkboard.server.database import Database, rows_of
 from linkboard.server.refusals import Conflict, NotFound, TooMany
 from linkboard.server.table import Table
 from linkboard.server.wording import require_loaded
@@ -22,13 +21,6 @@ Seat: TypeAlias = tuple[str, int]
 NO_SUCH_GAME = "there is no such game. It may have been deleted, or its invitation cancelled"
 MAX_GAMES_A_VISITOR = 10_000
 _MAX_SEATS_A_GAME = 20
-
-
-class Sequel(NamedTuple):
-    """A rematch, and who is charged for it if it comes about."""
-
-    table: Table
-    client: Client
 
 
 class Store:
@@ -74,6 +66,8 @@ class Store:
         if connection.execute(insert_if_absent, table.model_dump()).rowcount == 0:
             raise Conflict("there is already a game with that id")
         self._ledger.charge(connection, quotas.GAMES, client, table.id)
+        if table.listing:
+            self._ledger.charge(connection, quotas.LISTINGS, client, table.id)
         self._seat(connection, table.id, seats)
 
     def add(self, table: Table, seats: list[Seat], client: Client) -> None:
@@ -81,10 +75,14 @@ class Store:
         with self._database.writing() as connection:
             self._insert(connection, table, seats, client)
 
+    def as_stored(self, game_id: str) -> Table:
+        """A table that exists. Unlike `find`, this never needs the rules."""
+        with self._database.reading() as connection:
+            return self._read(connection, game_id)
+
     def find(self, game_id: str) -> Table:
         """A table that exists, with its flag fallen if its time is up."""
-        with self._database.reading() as connection:
-            table = self._read(connection, game_id)
+        table = self.as_stored(game_id)
         if with_flag(table) is table:
             return table
         # Every change begins by letting the flag fall.
@@ -95,9 +93,13 @@ class Store:
         game_id: str,
         change: Callable[[Table], Table],
         seats: Iterable[Seat] = (),
-        sequel: Sequel | None = None,
+        sequel: Table | None = None,
+        payer: Client | None = None,
     ) -> Table:
-        """Apply a change, with any new seats, and the rematch that it names, all or nothing."""
+        """Apply a change, with any new seats, and the rematch that it names, all or nothing.
+
+        A change that can start that `sequel`, or list the table, needs a `payer` to charge.
+        """
         with self._database.writing() as connection:
             before = self._read(connection, game_id)
             after = change(with_flag(before))
@@ -107,10 +109,18 @@ class Store:
             self._write(connection, after)
             if after.invitation and after.is_waiting and not before.is_waiting:
                 self._unseat(connection, game_id, after.invitation.player)
-            if sequel and after.rematch == sequel.table.id:
-                exchanged = self._exchanged_seats(connection, after)
-                self._insert(connection, sequel.table, exchanged, sequel.client)
+            if after.listing == "listed" and before.listing is None:
+                assert payer
+                self._ledger.charge(connection, quotas.LISTINGS, payer, game_id)
+            if after.offer and after.offer.kind == "rematch":
+                # This refuses the offer if there is nobody to answer it.
+                self._exchanged_seats(connection, after)
+            if sequel and after.rematch == sequel.id:
+                assert payer
+                self._insert(connection, sequel, self._exchanged_seats(connection, after), payer)
         self._on_change(after)
+        if sequel and after.rematch == sequel.id:
+            self._on_change(sequel)
         return after
 
     def _unseat(self, connection: sa.Connection, game_id: str, player: int) -> None:
@@ -122,7 +132,7 @@ class Store:
     def _exchanged_seats(self, connection: sa.Connection, table: Table) -> list[Seat]:
         seated = connection.execute(self._seats.select().where(self._seats.c.game == table.id))
         seats = [(row.visitor, 1 - row.player) for row in seated]
-        if table.invitation and len({player for _, player in seats}) < 2:
+        if table.opponent == "friend" and len({player for _, player in seats}) < 2:
             raise Conflict("your opponent has deleted this game, so send them a new invitation")
         return seats
 
@@ -187,8 +197,6 @@ class Store:
     def in_play(self, name: str, keys: Iterable[str]) -> set[str]:
         """Which of these position keys of a game two friends have on the board now."""
         self._fill_in_positions(name)
-        # A long game's images have more keys than SQLite takes parameters, so they go as one list.
-        wanted = sa.select(sa.func.json_each(json.dumps(list(keys))).table_valued("value"))
         position = self._games.c.position
         with self._database.reading() as connection:
-            return set(connection.scalars(sa.select(position).where(position.in_(wanted))))
+            return set(connection.scalars(sa.select(position).where(position.in_(rows_of(keys)))))

@@ -20,9 +20,11 @@ DAY = 24 * 3600
 _RECONNECTING_SECONDS = 10
 # The engine still analyses a position this early, even if two friends have it on the board.
 _COMMON_STEPS = 3
+CALLED_OFF = "called off"
+"""The reason of an ending that is no result at all."""
 
 Opponent: TypeAlias = Literal["engine", "screen", "friend"]
-OfferKind: TypeAlias = Literal["draw", "takeback", "rematch"]
+OfferKind: TypeAlias = Literal["draw", "takeback", "rematch", "show"]
 
 
 class Frozen(BaseModel):
@@ -139,7 +141,7 @@ class Offer(Frozen):
 class News(Frozen):
     """What a player has just done that the board does not show. The next change clears it."""
 
-    kind: Literal["joined", "declined", "withdrew", "took back"]
+    kind: Literal["joined", "declined", "withdrew", "took back", "called off", "deleted"]
     player: int
     offer: OfferKind | None = None
 
@@ -172,6 +174,9 @@ class Table(Frozen):
     `revision` counts every change, and `rewound` is the revision of the latest takeback.
     `mover`, `status`, `deadline` and `position` repeat what the rest implies, so that the database
     can search by them.
+
+    A table that is `listed` is on the start page: as a post while its invitation is out, and later
+    as a game to watch. One that the server's owner has `barred` cannot be listed again.
     """
 
     id: str = Field(default_factory=new_id)
@@ -188,6 +193,7 @@ class Table(Frozen):
     news: News | None = None
     ending: Ending | None = None
     rematch: str | None = None
+    listing: Literal["listed", "barred"] | None = None
     mover: int | None = 0
     status: str = ""
     deadline: float | None = None
@@ -213,6 +219,20 @@ class Table(Frozen):
         """Whether two people have a game in progress, or one is waiting for the other."""
         return self.opponent == "friend" and self.mover is not None
 
+    @property
+    def is_posted(self) -> bool:
+        """Whether anyone may take the free seat."""
+        return self.is_waiting and self.listing == "listed"
+
+    @property
+    def is_called_off(self) -> bool:
+        """Whether it ended before it had begun, with no result."""
+        return self.ending is not None and self.ending.reason == CALLED_OFF
+
+    def offer_to(self, player: int) -> Offer | None:
+        """The offer that a player has yet to answer, if any."""
+        return self.offer if self.offer and self.offer.player != player else None
+
     def with_clock(self, clock: Clock | None) -> Self:
         """A copy with this clock, and its deadline."""
         return self.but(clock=clock, deadline=clock.deadline(self.mover) if clock else None)
@@ -230,6 +250,8 @@ class Table(Frozen):
 
     def outcome(self, game: Game) -> Outcome | None:
         """How it ended, on the board or off it."""
+        if self.is_called_off:
+            return Outcome(None, None, CALLED_OFF)
         if self.ending:
             return early_ending(game, self.ending.player, self.ending.reason)
         return game.outcome
@@ -253,7 +275,8 @@ class Table(Frozen):
         """The game as a record."""
         game = self.game()
         record = record_of(game, self.tags)
-        record.ending = self.outcome(game) if self.ending else None
+        if self.ending and not self.is_called_off:
+            record.ending = self.outcome(game)
         return record
 
 

@@ -2,15 +2,12 @@
 
 import contextlib
 import json
-import sqlite3
 import threading
 import time
 
-import sqlalchemy as sa
-
 from linkboard.core.errors import LinkboardError
 from linkboard.server.compile_waits import StillCompiling, repeatable
-from linkboard.server.database import Database
+from linkboard.server.database import DISK_FAULTS, Database
 from linkboard.server.housekeeping import Housekeeping
 from linkboard.server.refusals import NotFound, Unavailable
 from linkboard.server.store import Store
@@ -19,7 +16,6 @@ _LOOK_UP_SECONDS = 0.2
 # A server that is killed cannot note when, so it notes the time this often while fast clocks run.
 _NOTING_SECONDS = 5
 _EXPIRY_SECONDS = 3600
-_DISK_FAULTS = (sa.exc.DBAPIError, sqlite3.Error, OSError)
 # The names of two settings in the database.
 _LAST_UP = "last_up"
 _STOPPED_CLOCKS = "stopped_clocks"
@@ -49,7 +45,7 @@ class Timekeeper:
 
     def _expire(self) -> None:
         self._expired = time.time()
-        with contextlib.suppress(*_DISK_FAULTS):
+        with contextlib.suppress(*DISK_FAULTS):
             self._housekeeping.expire()
 
     def _note_the_time(self) -> None:
@@ -67,7 +63,7 @@ class Timekeeper:
     def _run(self) -> None:
         while not self._closing.wait(_LOOK_UP_SECONDS):
             # A full or locked disk is reported to those who play, and the flag is still due later.
-            with contextlib.suppress(*_DISK_FAULTS):
+            with contextlib.suppress(*DISK_FAULTS):
                 self._let_flags_fall()
                 if time.time() - self._noted >= _NOTING_SECONDS:
                     self._note_the_time()
@@ -79,5 +75,5 @@ class Timekeeper:
         """Stop, and note when."""
         self._closing.set()
         self._thread.join()
-        with contextlib.suppress(*_DISK_FAULTS):
+        with contextlib.suppress(*DISK_FAULTS):
             self._note_the_time()

@@ -9,8 +9,15 @@ from linkboard.core.errors import NotLoaded
 from linkboard.core.spec import split_spec
 from linkboard.core.view import Outcome
 from linkboard.game.game import Game, describe_outcome, phase_of, ruleset_of, status_of
-from linkboard.server.table import DAY, Clock
+from linkboard.server.table import CALLED_OFF, DAY, Clock, OfferKind
 
+ASKS: dict[OfferKind, str] = {
+    "draw": "offers a draw",
+    "takeback": "asks to take back a move",
+    "rematch": "wants a rematch",
+    "show": "asks to show this game on the start page",
+}
+NO_RESULT = "The game was called off, with no result."
 _LOSSES = {"resignation": "resigned", "time": "ran out of time", "forfeit": "forfeited"}
 _LONGEST_FIELD_NAME = 40
 _FAULTS = {
@@ -19,6 +26,12 @@ _FAULTS = {
     "less_than_equal": "the {name} can be at most {le:,g}",
     "greater_than_equal": "the {name} must be at least {ge:,g}",
 }
+
+
+def title_of(spec: str) -> str:
+    """A game's title, or its name if it is a designer's that is not loaded."""
+    name, _options = split_spec(spec)
+    return catalog.info_of(name).title if name in catalog.names() else name
 
 
 def describe_subject(spec: str) -> str:
@@ -56,10 +69,23 @@ def describe_clock(clock: Clock | None) -> str:
     return f"{initial} + {clock.increment:g} s"
 
 
+def describe_time_left(seconds: float) -> str:
+    """Such as `2 d 5 h left`. It is rounded down, so that it never promises too much."""
+    hours, minutes = divmod(int(max(0, seconds)) // 60, 60)
+    days, hours = divmod(hours, 24)
+    if days:
+        return f"{days} d {hours} h left"
+    if hours:
+        return f"{hours} h {minutes} min left"
+    return f"{minutes} min left" if minutes else "Under a minute left"
+
+
 def describe_result(outcome: Outcome, game: Game, names: Sequence[str]) -> str:
     """Such as `Ann (White) resigned. Black wins.`"""
     if outcome == game.outcome:
         return status_of(game)
+    if outcome.reason == CALLED_OFF:
+        return NO_RESULT
     if outcome.reason not in _LOSSES or outcome.player is None:
         return describe_outcome(outcome, ruleset_of(game))
     loser = 1 - outcome.player

@@ -2,17 +2,17 @@
 
 import threading
 from collections.abc import Sequence
-from typing import TypeVar
+from typing import Literal, TypeVar
 
 from fastapi import APIRouter
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from linkboard.catalog.exercises import Lesson, Puzzle, lessons_of, puzzles_of
 from linkboard.coach.lessons import Progress
 from linkboard.coach.puzzles import Judgement, PuzzleJudge
 from linkboard.game.game import ruleset_of
-from linkboard.server.bodies import Step, Steps, Where
-from linkboard.server.context import Work
+from linkboard.server.bodies import Count, Step, Steps, Where
+from linkboard.server.context import Server, Visitor, Work
 from linkboard.server.pool import ANALYSES, BRIEF, MEMORY_MB
 from linkboard.server.refusals import Conflict, NotFound
 from linkboard.solver.prover import Prover
@@ -42,6 +42,12 @@ class Feedback(BaseModel):
     is_done: bool = False
 
 
+class Ticks(BaseModel):
+    """The pages of a lesson, or the puzzles, that have been done. They are counted from 0."""
+
+    numbers: list[Count] = Field(max_length=1000)
+
+
 def _numbered(pages: Sequence[T], number: int) -> T:
     if not 0 <= number < len(pages):
         raise NotFound("there is no such page")
@@ -58,6 +64,17 @@ def lessons(name: str) -> list[Lesson]:
 def puzzles(name: str) -> list[Puzzle]:
     """A game's puzzles, easiest first."""
     return puzzles_of(name)
+
+
+@router.post("/ticks/{kind}")
+def add_ticks(
+    server: Server, visitor: Visitor, name: str, kind: Literal["learn", "puzzles"], body: Ticks
+) -> Ticks:
+    """Add any ticks to the visitor's library, and give all that it has of this kind."""
+    pages = lessons_of(name) if kind == "learn" else puzzles_of(name)
+    if added := {number for number in body.numbers if number < len(pages)}:
+        server.library.add_ticks(visitor, name, kind, added)
+    return Ticks(numbers=server.library.ticks(visitor.name, name, kind))
 
 
 def _feedback(lesson: Lesson, attempt: Attempt) -> Feedback:

@@ -2,7 +2,7 @@
 
 import functools
 import math
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator, Callable, Iterator
 from pathlib import PurePath
 from typing import Literal
 
@@ -14,7 +14,6 @@ from pydantic import BaseModel
 from linkboard import catalog
 from linkboard.catalog.descriptions import describe_options
 from linkboard.core.errors import LinkboardError
-from linkboard.core.spec import split_spec
 from linkboard.game.game import phase_of
 from linkboard.records.files import parse_records
 from linkboard.server import changes, export
@@ -23,11 +22,12 @@ from linkboard.server.library import PAGE_SIZE, Item, Listed, Seated, has_an_opp
 from linkboard.server.pool import BRIEF, Jobs, lane_for
 from linkboard.server.present import thumbnail_of
 from linkboard.server.refusals import NotFound
-from linkboard.server.table import Table
+from linkboard.server.table import CALLED_OFF, Table
 from linkboard.server.wording import (
     describe_clock,
     describe_result,
     require_loaded,
+    title_of,
 )
 
 router = APIRouter(prefix="/library")
@@ -53,7 +53,7 @@ class Entry(BaseModel):
     updated: float
     color: str | None = None
     standing: Literal["Your turn", "Won", "Lost", "Drawn", "Unavailable"] | None = None
-    to_delete: Literal["resign", "cancel"] | None = None
+    to_delete: Literal["resign", "call off", "cancel"] | None = None
 
 
 class LibraryPage(BaseModel):
@@ -61,11 +61,6 @@ class LibraryPage(BaseModel):
 
     entries: list[Entry]
     pages: int
-
-
-def _title_of(spec: str) -> str:
-    name, _ = split_spec(spec)
-    return catalog.info_of(name).title if name in catalog.names() else name
 
 
 def _game_entry(seated: Seated) -> Entry:
@@ -79,7 +74,7 @@ def _game_entry(seated: Seated) -> Entry:
     entry = Entry(
         kind="game",
         id=table.id,
-        game=_title_of(table.spec),
+        game=title_of(table.spec),
         title=" – ".join(table.shown_names),
         options=options,
         status=table.status,
@@ -91,12 +86,15 @@ def _game_entry(seated: Seated) -> Entry:
     if outcome := table.outcome(game):
         entry.status = describe_result(outcome, game, table.shown_names)
         if outcome.player is None:
-            entry.standing = "Drawn" if outcome.reason != "limit" else None
+            entry.standing = None if outcome.reason in ("limit", CALLED_OFF) else "Drawn"
         elif own is not None:
             entry.standing = "Won" if outcome.player == own else "Lost"
     elif table.is_waiting:
         entry.status = "Waiting for a friend to join."
+        entry.standing = None
         entry.to_delete = "cancel"
+    elif entry.to_delete and changes.can_call_off(table, game):
+        entry.to_delete = "call off"
     return entry
 
 
@@ -105,7 +103,7 @@ def _analysis_entry(listed: Listed) -> Entry:
     return Entry(
         kind="analysis",
         id=listed.id,
-        game=_title_of(listed.spec),
+        game=title_of(listed.spec),
         title=listed.title,
         options=describe_options(catalog.ruleset_for(listed.spec)),
         status="Analysis, with a review" if listed.is_reviewed else "Analysis",
@@ -117,7 +115,7 @@ def _unavailable_entry(stored: Table | Listed, reason: str) -> Entry:
     return Entry(
         kind="game" if isinstance(stored, Table) else "analysis",
         id=stored.id,
-        game=_title_of(stored.spec),
+        game=title_of(stored.spec),
         title=" – ".join(stored.shown_names) if isinstance(stored, Table) else stored.title,
         options=[],
         status=reason,
@@ -197,46 +195,34 @@ async def download_library(server: Server, work: Work, visitor: Visitor) -> Resp
     return StreamingResponse(archive, headers=headers, media_type="application/zip")
 
 
-def _draw_table(table: Table) -> str:
-    return thumbnail_of(table.game())
-
-
 def _draw_record(text: str) -> str:
     return thumbnail_of(next(parse_records(text)).game)
 
 
-@router.get("/{kind}/{id}/thumbnail", response_class=Response)
-async def read_thumbnail(
-    server: Server, work: Work, visitor: Visitor, kind: Literal["game", "analysis"], id: str
-) -> Response:
-    """The last position of a game, or of an analysis's main line."""
-    if kind == "game":
-        table = await run_in_threadpool(server.store.find, id)
-        lane = lane_for(steps=len(table.steps))
-        draw = functools.partial(_draw_table, table)
-    else:
-        saved = await run_in_threadpool(server.library.analysis, visitor, id)
-        lane = lane_for(size=len(saved.record))
-        draw = functools.partial(_draw_record, saved.record)
-    return Response(await work.run(lane, draw), media_type="image/svg+xml")
+@router.get("/analysis/{id}/thumbnail", response_class=Response)
+async def read_thumbnail(server: Server, work: Work, visitor: Visitor, id: str) -> Response:
+    """The last position of an analysis's main line."""
+    saved = await run_in_threadpool(server.library.analysis, visitor, id)
+    draw = functools.partial(_draw_record, saved.record)
+    picture = await work.run(lane_for(size=len(saved.record)), draw)
+    return Response(picture, media_type="image/svg+xml")
 
 
-def _resign(server: Parts, visitor: str, game_id: str) -> None:
-    players = server.store.players_of(visitor, game_id)
-
-    def resign_unless_over(table: Table) -> Table:
-        return table if table.mover is None else changes.resign(table, players[0])
-
-    if players:
-        server.store.change(game_id, resign_unless_over)
+def _end(server: Parts, visitor: str, game_id: str, how: Callable[[Table, int], Table]) -> None:
+    if players := server.store.players_of(visitor, game_id):
+        server.store.change(game_id, lambda now: now if now.mover is None else how(now, players[0]))
 
 
 @router.delete("/game/{id}", status_code=204)
-async def remove_game(server: Server, visitor: Visitor, id: str, resign: bool = False) -> None:
+def remove_game(
+    server: Server, visitor: Visitor, id: str, resign: bool = False, call_off: bool = False
+) -> None:
     """Take a game out of the library, which cancels its invitation if that is still out."""
-    if resign:
-        await run_in_threadpool(_resign, server, visitor.name, id)
-    if await run_in_threadpool(server.library.remove_game, visitor.name, id):
+    if resign or call_off:
+        _end(server, visitor.name, id, changes.call_off if call_off else changes.resign)
+    if left := server.library.remove_game(visitor.name, id):
+        server.hub.publish(left)
+    else:
         server.hub.publish_deleted([id])
 
 

@@ -107,6 +107,7 @@ def bring_library(server: Server, visitor: Visitor, body: Link) -> None:
     if visitor.name == owner and heir != owner:
         raise Forbidden("the owner's library is never moved into another")
     server.library.hand_over(visitor, heir)
+    server.notifier.note_library(heir)
 
 
 @router.post("/qr", response_class=Response)

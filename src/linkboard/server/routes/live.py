@@ -22,7 +22,7 @@ from linkboard.server.refusals import Forbidden, NotFound, TooMany
 from linkboard.server.routes.games import player_with
 from linkboard.server.store import NO_SUCH_GAME
 from linkboard.server.table import EngineSeat, News, Offer, Opponent, Start, Table, replay
-from linkboard.server.wording import describe_clock, describe_result
+from linkboard.server.wording import ASKS, describe_clock, describe_result
 
 router = APIRouter(prefix="/games")
 
@@ -41,6 +41,7 @@ class Seating(BaseModel):
     """All that anyone may know of a table, beyond its position. `clock` is in seconds.
 
     `invited` is the player whose seat is free, or who has taken it and may still give it back.
+    `request` says the standing offer in words, such as `offers a draw`.
     """
 
     id: str
@@ -51,15 +52,19 @@ class Seating(BaseModel):
     is_waiting: bool
     mover: int | None
     offer: Offer | None
+    request: str
     news: News | None
     rematch: str | None
     names: list[str]
     invited: int | None
+    is_listed: bool
     status: str
     outcome: Outcome | None
     time_control: str
     clock: tuple[float, float] | None
     is_ticking: bool
+    is_slow: bool
+    """Whether there is time to go to another game between moves."""
 
 
 class Page(BaseModel):
@@ -123,15 +128,18 @@ def _seating(table: Table) -> Seating:
         is_waiting=table.is_waiting,
         mover=table.mover,
         offer=table.offer,
+        request=ASKS[table.offer.kind] if table.offer else "",
         news=table.news,
         rematch=table.rematch,
         names=table.shown_names,
         invited=_invited(table),
+        is_listed=table.listing == "listed",
         status=status,
         outcome=outcome,
         time_control=describe_clock(table.clock),
         clock=table.clock.left_at(time.time(), table.mover) if table.clock else None,
         is_ticking=table.deadline is not None,
+        is_slow=table.clock is None or table.clock.is_per_move,
     )
 
 

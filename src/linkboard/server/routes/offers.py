@@ -1,5 +1,6 @@
-"""Draws, takebacks, rematches, resigning and leaving."""
+"""All that a player does at a table besides moving, such as offering a draw or resigning."""
 
+from functools import partial
 from typing import Literal
 
 from fastapi import APIRouter
@@ -11,16 +12,19 @@ from linkboard.server.context import Asker, Server, Work
 from linkboard.server.refusals import Conflict
 from linkboard.server.routes.games import asker
 from linkboard.server.routes.opponent import engine_accepts_draw
-from linkboard.server.store import Sequel
 from linkboard.server.table import Offer, OfferKind, Table
 
 router = APIRouter(prefix="/games")
+
+Word = Literal["resign", "call-off", "leave", "post", "hide", "no"]
 
 
 def _agreed(table: Table, kind: OfferKind, player: int, sequel: Table) -> Table:
     """The table once `player` has what they asked for. `sequel` is the game of a rematch."""
     if kind == "draw":
         return changes.agree_draw(table)
+    if kind == "show":
+        return changes.show(table)
     if kind == "takeback":
         return changes.go_back(table, None if table.opponent == "screen" else player)
     return changes.changed(table, table.game(), offer=None, rematch=sequel.id)
@@ -57,7 +61,7 @@ def _declined_by_engine(table: Table, body: Action) -> Table:
 async def ask(
     server: Server, work: Work, client: Asker, id: str, kind: OfferKind, body: Action
 ) -> None:
-    """Ask for a draw, a takeback or a rematch, or agree to one."""
+    """Ask for a draw, a takeback, a rematch or to show the game, or agree to one."""
     table = await run_in_threadpool(server.store.find, id)
     player = asker(table, body)
     needs_engine = kind == "draw" and table.engine and table.mover is not None
@@ -66,23 +70,31 @@ async def ask(
         return
 
     def change() -> None:
-        sequel = Sequel(changes.rematch_of(table), client)
-        server.store.change(id, lambda now: _ask_for(now, kind, body, sequel.table), sequel=sequel)
+        sequel = changes.rematch_of(table)
+        asking = partial(_ask_for, kind=kind, body=body, sequel=sequel)
+        server.store.change(id, asking, sequel=sequel, payer=client)
 
     await run_in_threadpool(change)
 
 
 @router.post("/{id}/say/{word}", status_code=204)
-def say(server: Server, id: str, word: Literal["resign", "leave", "no"], body: Action) -> None:
-    """Resign, give back a seat, or decline or withdraw the offer that the player has seen."""
+def say(server: Server, client: Asker, id: str, word: Word, body: Action) -> None:
+    """Do what needs nobody's consent. `no` declines or withdraws the offer that was seen."""
 
     def change(table: Table) -> Table:
         player = asker(table, body)
-        if word == "resign":
-            return changes.resign(table, player)
-        if word == "leave":
-            return changes.leave(table, player)
+        match word:
+            case "resign":
+                return changes.resign(table, player)
+            case "call-off":
+                return changes.call_off(table, player)
+            case "leave":
+                return changes.leave(table, player)
+            case "post":
+                return changes.post(table)
+            case "hide":
+                return changes.hide(table)
         offer = _offer_seen(table, body)
         return changes.decline(table, player, offer) if offer else table
 
-    server.store.change(id, change)
+    server.store.change(id, change, payer=client)

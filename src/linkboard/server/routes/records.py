@@ -108,6 +108,13 @@ async def read_example(work: Work, name: str) -> Response:
     return _json(await work.run(BRIEF, partial(record_jobs.open_text, text)))
 
 
+@router.get("/of-source/{source}", response_model=Opened | None)
+async def find_analysis(server: Server, work: Work, visitor: Visitor, source: str) -> Response:
+    """The visitor's analysis of a record that they have opened before, if they still have it."""
+    saved = await run_in_threadpool(server.library.analysis_of, visitor, source)
+    return await _open_saved(work, saved) if saved else _json("null")
+
+
 @router.get("/kept/{id}", response_model=Opened)
 async def read_analysis(server: Server, work: Work, visitor: Visitor, id: str) -> Response:
     """An analysis from the visitor's library."""

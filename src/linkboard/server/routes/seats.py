@@ -49,13 +49,20 @@ class NewTable(Where):
     player: int = Field(0, ge=0, le=1)
     level: int = Field(DEFAULT_LEVEL, ge=1, le=TOP_LEVEL)
     name: Name = ""
+    other_name: Name = ""
+    """The other player's, if both are at one screen."""
     clock: Increment | DaysPerMove | None = None
+    is_posted: bool = False
 
 
 class Arrival(BaseModel):
-    """The `secret` of an invitation, or a token, takes a seat. With none, nothing changes."""
+    """The `secret` of an invitation, or a token, takes a seat. With none, nothing changes.
+
+    A posted seat needs no secret, but only `takes_post`.
+    """
 
     secret: Token = ""
+    takes_post: bool = False
     name: Name = ""
 
 
@@ -73,15 +80,17 @@ def _create(server: Parts, visitor: Client, body: NewTable) -> None:
     other = 1 - body.player
     with_friend = body.opponent == "friend"
     clock = body.clock if with_friend else None
+    other_name = body.other_name if body.opponent == "screen" else ""
     table = Table(
         id=body.id,
         spec=game.spec,
         start=body.start,
         opponent=body.opponent,
-        names=[body.name if player == body.player else "" for player in (0, 1)],
+        names=[body.name if player == body.player else other_name for player in (0, 1)],
         engine=EngineSeat(player=other, level=body.level) if body.opponent == "engine" else None,
         invitation=Invitation(player=other) if with_friend else None,
         clock=clock.clock() if clock else None,
+        listing="listed" if with_friend and body.is_posted else None,
     )
     players = (0, 1) if body.opponent == "screen" else (body.player,)
     seats = [(visitor.name, player) for player in players]
@@ -94,8 +103,18 @@ async def create_table(server: Server, work: Work, visitor: Visitor, body: NewTa
     await work.run(BRIEF, lambda: _create(server, visitor, body))
 
 
+def _take_post(table: Table, name: str) -> Table:
+    if table.is_waiting and not table.is_posted:
+        raise Forbidden("this invitation is no longer open to anyone")
+    return changes.join(table, name)
+
+
 def _take_seat(server: Parts, visitor: str, table: Table, body: Arrival) -> None:
     invitation = table.invitation
+    if invitation and body.takes_post:
+        seat = (visitor, invitation.player)
+        server.store.change(table.id, lambda now: _take_post(now, body.name), [seat])
+        return
     secret = body.secret.encode(errors="replace")
     if invitation and secrets.compare_digest(invitation.secret.encode(), secret):
         seat = (visitor, invitation.player)
@@ -113,7 +132,8 @@ def _take_seat(server: Parts, visitor: str, table: Table, body: Arrival) -> None
 @router.post("/{id}/seat")
 def sit_down(server: Server, visitor: Visitor, id: str, body: Arrival) -> Place:
     """Find the visitor's seats, or take one. Whoever has a seat already gets no other."""
-    if body.secret and not server.store.players_of(visitor.name, id):
+    wants_a_seat = body.secret or body.takes_post
+    if wants_a_seat and not server.store.players_of(visitor.name, id):
         _take_seat(server, visitor.name, server.store.find(id), body)
     table = server.store.find(id)
     players = server.store.players_of(visitor.name, id)

@@ -2,17 +2,16 @@
 
 import { insist, startGame } from "./api.js";
 import { CommentBox } from "./comment-box.js";
-import { agreesTo } from "./dialogs.js";
+import { agreesTo, askForText } from "./dialogs.js";
 import {
-  buttonById,
   byId,
   clearComplaint,
   complain,
   inputById,
-  isRepeatedClick,
   joined,
   parameter,
   pause,
+  showHeading,
 } from "./dom.js";
 import { download } from "./download.js";
 import { Editor, setupFrom } from "./editor.js";
@@ -23,11 +22,12 @@ import { recall } from "./memory.js";
 import { Notation } from "./notation.js";
 import { Opener } from "./opener.js";
 import { showPlayers } from "./players.js";
+import { onPress, setUsable } from "./presses.js";
 import { offerBoard, printableRecord } from "./print.js";
 import { Report } from "./report.js";
 import { Stage } from "./stage.js";
 import { listenForSteps } from "./steps.js";
-import { Tree, endOf, isOnMainLine, promote, prune } from "./tree.js";
+import { LONGEST_TITLE, Tree, endOf, isOnMainLine, promote, prune } from "./tree.js";
 
 /** @import {Opened, Position} from "api/replies" */
 /** @import {Setup} from "./editor.js" */
@@ -85,19 +85,29 @@ const report = new Report({
   changed: () => keeper?.changed(),
 });
 
+/**
+ * An analysis that has a name of its own is headed by that, and otherwise by its game.
+ * @param {Position} position
+ */
+function showName({ title, options }) {
+  const name = tree.about.tags.Title;
+  showHeading(name || title, (name ? [title, ...options] : options).join(" · "));
+  document.title = `${name || "Analysis"} · Linkboard`;
+}
+
 /** @param {Position} position */
 function show(position) {
   const result = tree.resultAt(turn);
   clearComplaint();
   stage.show(position, { enabled: !position.outcome });
   byId("status").textContent = result || position.status;
-  byId("title").textContent = position.title;
-  byId("setting").textContent = position.options.join(" · ");
+  showName(position);
   showPlayers(tree.names, position, result ? null : position.player_to_move);
-  buttonById("try").disabled = Boolean(position.outcome);
+  setUsable("try", !position.outcome);
   document.body.dataset.steps = position.steps.join(" ");
   if (position.outcome) byId("engine-about").textContent = "Step back to see its lines";
   else if (inputById("engine-on").checked) lines.follow(tree.where(turn), position);
+  else byId("engine-about").textContent = "The engine is off. Its switch is in the menu.";
 }
 
 function bookmarkTurn() {
@@ -110,13 +120,15 @@ function bookmarkTurn() {
  * @param {Turn} target
  */
 function select(target) {
+  // What was said of how the record opened has been seen, and its room is needed.
+  if (target !== turn) byId("stopped").textContent = "";
   turn = target;
   visits++;
   lines.stop();
   notation.select(turn);
   report.select(turn);
-  buttonById("promote").disabled = isOnMainLine(turn);
-  buttonById("prune").disabled = !turn.parent;
+  setUsable("promote", !isOnMainLine(turn));
+  setUsable("prune", turn.parent !== null);
   clearTimeout(bookmarkTimer);
   bookmarkTimer = setTimeout(bookmarkTurn, BOOKMARK_DELAY_MS);
 }
@@ -207,7 +219,7 @@ async function playOut(steps) {
  */
 async function playFrom(from, player) {
   const level = recall("level", (await about).default_level);
-  await startGame({ ...tree.where(from), opponent: "engine", player, level }).catch(complain);
+  await startGame({ ...tree.where(from), opponent: "engine", player, level });
 }
 
 async function playFromHere() {
@@ -273,12 +285,12 @@ function begin(opened, kept = NOT_KEPT, first = endOf(opened.root)) {
     review: report.review,
     source: kept.source,
   }));
-  const omitted = opened.about.tags.Omitted;
-  byId("stopped").textContent = omitted ? `Left out: ${omitted}.` : "";
   byId("next-game").hidden = true;
   notation.show(tree);
   report.open(tree, kept.review);
   go(first);
+  const omitted = opened.about.tags.Omitted;
+  byId("stopped").textContent = omitted ? `Left out: ${omitted}.` : "";
 }
 
 /**
@@ -286,25 +298,26 @@ function begin(opened, kept = NOT_KEPT, first = endOf(opened.root)) {
  * @param {Upload} upload
  * @param {string} omissions What the page says already.
  */
-function noticeOf({ opened, isTyped }, omissions) {
-  const news = [];
+function noticeOf({ opened, known, isTyped }, omissions) {
+  const news = known ? ["This was in your library already, and opens as you left it."] : [];
   if (opened.problem) news.push("Opened up to a bad move.");
   if (opened.problem && isTyped) news.push("Press Open to correct your text.");
   news.push(omissions);
   for (const refusal of opened.passed_over) news.push(`Passed over ${refusal}.`);
   if (opened.unused_pick) news.push(`The file's own game is used, since ${opened.unused_pick}.`);
+  if (opened.has_more) news.push("The file's next game is in the menu.");
   // A refusal may have ended in a full stop of its own.
   return joined(...news).replace(/\.\.(?= |$)/g, ".");
 }
 
 /** @param {Upload} upload */
 function beginUpload(upload) {
-  begin(new Tree(upload.opened.tree));
-  keeper?.changed();
+  const { opened, known } = upload;
+  begin(new Tree((known ?? opened).tree), known ?? opened);
+  if (known) history.replaceState(history.state, "", `analysis.html?kept=${known.id}`);
+  else keeper?.changed();
   const notice = byId("stopped");
   notice.textContent = noticeOf(upload, notice.textContent ?? "");
-  // On a phone this lies below the board, and a game that was cut short must not pass for whole.
-  if (notice.textContent) notice.scrollIntoView({ block: "nearest" });
   byId("next-game").hidden = !upload.openNext;
   byId("next-game").onclick = upload.openNext;
 }
@@ -403,6 +416,16 @@ function sibling(offset) {
   return others.at((others.indexOf(turn) + offset) % others.length);
 }
 
+async function rename() {
+  const field = { value: tree.about.tags.Title ?? "", maxLength: LONGEST_TITLE };
+  const name = await askForText("Name this analysis", "Its name in your library", field, "Save");
+  if (name === null) return;
+  if (name) tree.about.tags.Title = name;
+  else delete tree.about.tags.Title;
+  keeper?.changed();
+  if (stage.position) showName(stage.position);
+}
+
 function print() {
   const others = [];
   if (tree.root.children.length || tree.about.start.setup) {
@@ -420,13 +443,12 @@ listenForSteps({
   down: () => goInTurn(() => sibling(1)),
 });
 byId("promote").onclick = () => stage.sequence.add(promoteTurn);
-byId("prune").onclick = (event) => {
-  if (!isRepeatedClick(event)) stage.sequence.add(pruneTurn);
-};
+onPress(byId("prune"), () => stage.sequence.add(pruneTurn));
+onPress(byId("rename"), rename);
 byId("set-up").onclick = () => stage.sequence.add(setUpFromHere).catch(complain);
 byId("engine-on").onchange = () => goInTurn(() => turn);
 byId("book-on").onchange = () => goInTurn(() => turn);
-byId("try").onclick = () => stage.sequence.add(playFromHere).catch(complain);
+onPress(byId("try"), () => stage.sequence.add(playFromHere));
 byId("export").onclick = () => download(tree, turn, shownOverlays()).catch(complain);
 byId("print").onclick = print;
 open().catch((error) => {

@@ -6,6 +6,7 @@
  */
 
 import { withCompileNotice } from "./compiling.js";
+import { checkConnection } from "./connection.js";
 import { pause } from "./dom.js";
 import { randomId, recall, remember } from "./memory.js";
 
@@ -101,11 +102,14 @@ async function send(route, parts, secret) {
   if (secret) headers.set("X-Visitor", secret);
   const body = JSON.stringify(parts.body, wellFormed);
   const options = { method, headers, body, signal: parts.signal };
-  const response = await withCompileNotice(fetch(filledIn(route, parts), options)).catch(() => {
-    throw new Refusal("The server is not answering. Is Linkboard still running?", NO_ANSWER);
-  });
-  if (!response.ok) throw await refusalIn(response);
-  return response;
+  const sent = withCompileNotice(fetch(filledIn(route, parts), options));
+  const response = await sent.catch(() => null);
+  if (response?.ok) return response;
+  const refusal = response
+    ? await refusalIn(response)
+    : new Refusal("The server is not answering.", NO_ANSWER);
+  if (refusal.status === NO_ANSWER && !parts.signal?.aborted) checkConnection();
+  throw refusal;
 }
 
 /**
@@ -196,11 +200,22 @@ export async function insist(route, ...rest) {
 }
 
 /**
- * Start a game, and go to its page.
+ * Start a game, and go to its page. This never ends unless it fails or is cancelled, so whatever
+ * waits for it cannot start a second game while the page is being left.
  * @param {Omit<Body<"POST /api/app/games">, "id">} settings
+ * @param {AbortSignal} [signal] Says that the game is no longer wanted.
  */
-export async function startGame(settings) {
+export async function startGame(settings, signal) {
   const id = randomId();
-  await call("POST /api/app/games", { body: { id, ...settings } });
+  const remove = () => call("DELETE /api/app/library/game/{id}", { path: { id } }).catch(() => null);
+  // The server may have made the game already, and the visitor may leave before it answers.
+  signal?.addEventListener("abort", remove);
+  await insist("POST /api/app/games", { body: { id, ...settings } });
+  if (signal?.aborted) {
+    await remove();
+    return;
+  }
+  signal?.removeEventListener("abort", remove);
   location.assign(`play.html?game=${id}`);
+  await new Promise(() => {});
 }

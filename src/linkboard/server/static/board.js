@@ -1,25 +1,21 @@
 /** The board widget. It knows no rules: it shows a picture, and reports which spot was picked. */
 
 import { isRepeatedClick, shape } from "./dom.js";
-import { Finger, isFinger, magnify } from "./finger.js";
-import { Panning } from "./panning.js";
+import { gripOn, magnify } from "./finger.js";
+import { Gestures } from "./gestures.js";
+import { discsOf } from "./marks.js";
 import { cellOf } from "./specs.js";
+import { Viewport } from "./viewport.js";
 
 /** @import {Position} from "api/replies" */
+/** @import {Mark} from "./marks.js" */
 
-/**
- * @typedef {Pick<Position, "svg" | "preview" | "spots" | "stones" | "reach" | "periods">} Picture
- */
+/** @typedef {"game" | "svg" | "preview" | "spots" | "stones" | "reach" | "periods"} PicturePart */
+/** @typedef {Pick<Position, PicturePart>} Picture */
 
 /**
  * A place in the picture, and the step that a click there plays.
  * @typedef {{step: string, x: number, y: number, isLegal: boolean}} Spot
- */
-
-/**
- * A disc to draw on a step. Its weight, from 0 to 1, sets how large and solid it is. Its tone
- * is a class of the style sheet.
- * @typedef {{step: string, weight: number, label?: string, tone?: string}} Mark
  */
 
 /** @typedef {"mouse" | "keys" | "finger"} Pointer */
@@ -39,10 +35,11 @@ const DIRECTIONS = {
 };
 /** @type {Partial<Record<string, Direction>>} */
 const ARROW_KEYS = { ArrowLeft: "left", ArrowRight: "right", ArrowUp: "up", ArrowDown: "down" };
+/** @type {Partial<Record<string, number>>} */
+const ZOOM_KEYS = { "+": 1.5, "=": 1.5, "-": 1 / 1.5 };
 // A nudge prefers a spot straight ahead, so distance to the side counts for this much more.
 const SIDEWAYS_COST = 1.5;
-// These radii are in units of the picture's reach.
-const MARK_RADIUS = 0.72;
+// This is in units of the picture's reach.
 const CURSOR_RADIUS = 1.05;
 
 /**
@@ -72,42 +69,9 @@ function cheapest(spots, costOf) {
   return best;
 }
 
-/**
- * The distance between the nearest two places. Two steps on one place do not count.
- * @param {Spot[]} spots
- */
-function leastGap(spots) {
-  let least = Infinity;
-  for (const one of spots) {
-    for (const other of spots) {
-      least = Math.min(least, Math.hypot(one.x - other.x, one.y - other.y) || Infinity);
-    }
-  }
-  return least;
-}
-
-/**
- * @param {Spot} spot
- * @param {Mark} mark
- * @param {number} radius
- */
-function disc({ x, y }, { weight, label, tone }, radius) {
-  const circle = shape("circle", {
-    r: radius * (0.35 + 0.65 * weight),
-    "fill-opacity": 0.3 + 0.6 * weight,
-  });
-  const text = shape("text", { y: radius * 0.33, "font-size": radius * 0.95 }, label ?? "");
-  const attributes = {
-    class: tone ?? "",
-    transform: `translate(${x} ${y})`,
-    "stroke-width": radius * 0.08,
-  };
-  return shape("g", attributes, circle, text);
-}
-
 export class Board {
   /** @type {Picture} */
-  #picture = { svg: "", preview: "", spots: [], stones: [], reach: 0, periods: [] };
+  #picture = { game: "", svg: "", preview: "", spots: [], stones: [], reach: 0, periods: [] };
   /** @type {Spot[]} */
   #spots = [];
   /** @type {Spot[]} */
@@ -127,6 +91,14 @@ export class Board {
   #enabled = false;
   /** Whether the latest press was a finger's, which aims and never picks. */
   #pressOnlyAims = false;
+  /**
+   * While a finger drags the preview, how far it is from the finger, in pixels.
+   * @type {{dx: number, dy: number} | null}
+   */
+  #grip = null;
+  /** @type {Gestures | null} */
+  #gestures = null;
+  #sent = shape("g", { class: "preview sent" });
   #preview = shape("g");
   /** The cursor is a dark ring and a light one, so that it shows on any colour. */
   #cursor = shape("g", { class: "cursor" }, shape("circle"), shape("circle"));
@@ -134,13 +106,12 @@ export class Board {
   #element;
   #listener;
   #lens;
-  #panning;
 
   /**
    * @param {HTMLElement} element
    * @param {BoardListener} listener
    * @param {HTMLElement} [lens] The element for the magnifier, which a board for playing on has. On
-   *   such a board a finger only aims, and a double click is one move.
+   *   such a board a finger only aims, a double click is one move, and the view can be zoomed.
    */
   constructor(element, listener, lens) {
     this.#element = element;
@@ -148,12 +119,9 @@ export class Board {
     this.#lens = lens;
     element.tabIndex = 0;
     element.role = "application";
-    element.ariaLabel = "Board. The arrow keys move, and Enter plays.";
-    const finger = lens ? this.#followFinger() : null;
-    this.#panning = new Panning(element, () => Boolean(finger?.isDragging));
-    element.addEventListener("pointerdown", (event) => {
-      this.#pressOnlyAims = Boolean(lens) && isFinger(event);
-    });
+    element.ariaLabel = "Board. The arrow keys move, Enter plays, and Escape leaves the board.";
+    this.viewport = new Viewport(element);
+    if (lens) this.#followGestures(lens);
     element.addEventListener("pointermove", (event) => {
       if (event.pointerType === "mouse") {
         this.#aimAt(this.#spotAt(event.clientX, event.clientY), "mouse");
@@ -184,7 +152,9 @@ export class Board {
     this.#preview.innerHTML = picture.preview;
     if (isSame) return;
     this.#element.innerHTML = picture.svg;
-    this.#panning.attach(this.#svg, picture.periods);
+    if (this.#svg) this.viewport.attach(this.#svg, picture);
+    // A move must not go unseen because the view is zoomed in elsewhere.
+    this.viewport.reveal([...this.#element.querySelectorAll(".last")].at(-1));
     this.mark([]);
     // The next stone of a turn may have been aimed while the last was on its way.
     const stillLegal = this.#spots.find(({ step, isLegal }) => isLegal && step === aimedStep);
@@ -197,22 +167,37 @@ export class Board {
    * @param {Mark[]} marks
    */
   mark(marks) {
-    const labelled = marks.flatMap((mark) => (mark.label ? this.#placesOf(cellOf(mark.step)) : []));
-    // Mirador's places overlap, and no score may hide another.
-    const radius = Math.min(this.#picture.reach * MARK_RADIUS, leastGap(labelled) / 2);
-    const discs = marks.flatMap((mark) =>
-      this.#placesOf(cellOf(mark.step)).map((spot) => disc(spot, mark, radius)),
-    );
-    this.#marks.replaceChildren(...discs.reverse());
+    const discs = discsOf(marks, this.#picture.reach, (cell) => this.#placesOf(cell));
+    this.#marks.replaceChildren(...discs);
     this.#svg?.append(this.#marks);
   }
 
   /**
    * Put the preview on a step, or take it away.
    * @param {string | null} step
+   * @param {Pointer} by
    */
-  aim(step) {
-    this.#aimAt(this.#spots.find((spot) => spot.step === step) ?? null, "keys");
+  aim(step, by = "keys") {
+    this.#aimAt(this.#spots.find((spot) => spot.step === step) ?? null, by);
+    if (this.#aim) this.viewport.reveal(this.#cursor);
+  }
+
+  /**
+   * Show faint stones for the steps that the server has yet to answer.
+   * @param {string[]} steps
+   */
+  showSent(steps) {
+    const cells = steps.map(cellOf);
+    const spots = this.#spots.filter(({ step, isLegal }) => isLegal && cells.includes(step));
+    const stones = spots.map(({ x, y }) => {
+      const stone = shape("g", { transform: `translate(${x} ${y})` });
+      stone.innerHTML = this.#picture.preview;
+      stone.append(shape("circle", { class: "ring", r: this.#picture.reach * CURSOR_RADIUS }));
+      return stone;
+    });
+    this.#sent.replaceChildren(...stones);
+    if (stones.length) this.#svg?.append(this.#sent);
+    else this.#sent.remove();
   }
 
   /**
@@ -221,7 +206,9 @@ export class Board {
    * @param {Pointer} by
    */
   nudge(direction, by) {
-    if (this.#enabled) this.#aimAt(this.#nextSpot(direction) ?? this.#aim, by);
+    if (!this.#enabled) return;
+    this.#aimAt(this.#nextSpot(direction) ?? this.#aim, by);
+    if (this.#aim) this.viewport.reveal(this.#cursor);
   }
 
   get #svg() {
@@ -237,11 +224,53 @@ export class Board {
     return spots.length ? spots : this.#stones.filter(({ step }) => step === cell);
   }
 
-  #followFinger() {
-    return new Finger(this.#element, {
-      preview: () => this.#previewOnScreen(),
-      aim: (x, y) => this.#aimAt(this.#spotAt(x, y) ?? this.#aim, "finger"),
+  /** @param {HTMLElement} lens */
+  #followGestures(lens) {
+    /** @type {(x: number, y: number) => void} */
+    const aimFinger = (x, y) => this.#aimAt(this.#spotAt(x, y) ?? this.#aim, "finger");
+    this.#gestures = new Gestures(this.#element, {
+      tap: ({ clientX, clientY }) => {
+        if (this.#pressOnlyAims) aimFinger(clientX, clientY);
+      },
+      takesDrag: (start) => this.#takesDrag(start),
+      point: ({ clientX, clientY }) => {
+        if (this.#grip) aimFinger(clientX + this.#grip.dx, clientY + this.#grip.dy);
+      },
+      pan: (dx, dy) => this.viewport.pan(dx, dy),
+      zoom: (factor, { clientX, clientY }) =>
+        this.viewport.zoom(factor, this.#inPicture(clientX, clientY)),
     });
+    const letGo = () => {
+      this.#grip = null;
+      lens.hidden = true;
+    };
+    addEventListener("pointerup", letGo);
+    addEventListener("pointercancel", letGo);
+    this.#element.addEventListener("pointerdown", ({ pointerType, pointerId }) => {
+      letGo();
+      this.#pressOnlyAims = pointerType !== "mouse";
+      // The shape that was touched is replaced when a move arrives, and the drag must go on.
+      if (this.#pressOnlyAims) this.#element.setPointerCapture(pointerId);
+    });
+  }
+
+  /**
+   * A finger drags the preview if it is near it, or if the view has nowhere to go.
+   * @param {PointerEvent} start
+   */
+  #takesDrag(start) {
+    if (!this.#pressOnlyAims) return !this.viewport.canPan;
+    this.#grip = gripOn(start, this.#previewOnScreen());
+    if (!this.viewport.canPan) this.#grip ??= { dx: 0, dy: 0 };
+    return this.#grip !== null;
+  }
+
+  /**
+   * @param {number} clientX
+   * @param {number} clientY
+   */
+  #inPicture(clientX, clientY) {
+    return new DOMPoint(clientX, clientY).matrixTransform(this.#svg?.getScreenCTM()?.inverse());
   }
 
   #previewOnScreen() {
@@ -256,9 +285,8 @@ export class Board {
    * @param {number} clientY
    */
   #spotAt(clientX, clientY) {
-    const toPicture = this.#svg?.getScreenCTM()?.inverse();
-    if (!this.#enabled || !toPicture || this.#panning.hasMoved) return null;
-    const at = new DOMPoint(clientX, clientY).matrixTransform(toPicture);
+    if (!this.#enabled) return null;
+    const at = this.#inPicture(clientX, clientY);
     return cheapest(this.#spots, ({ x, y }) => {
       const distance = Math.hypot(x - at.x, y - at.y);
       return distance <= this.#picture.reach ? distance : Infinity;
@@ -293,28 +321,35 @@ export class Board {
     for (const ring of this.#cursor.children) ring.setAttribute("r", String(reach * CURSOR_RADIUS));
     this.#preview.setAttribute("class", spot.isLegal ? "preview" : "preview refused");
     svg.append(...parts);
-    if (this.#lens && this.#aimedBy === "finger") magnify(this.#lens, svg, spot, reach);
+    if (this.#lens && this.#grip) magnify(this.#lens, svg, spot, reach);
   }
 
   /** @param {MouseEvent} event */
   #onClick(event) {
+    if (this.#pressOnlyAims || this.#gestures?.hasMovedView) return;
     const spot = this.#spotAt(event.clientX, event.clientY);
-    if (!spot) return;
-    if (this.#pressOnlyAims) this.#aimAt(spot, "finger");
-    else if (!this.#lens || !isRepeatedClick(event)) this.#listener.pick(spot.step);
+    if (spot && !(this.#lens && isRepeatedClick(event))) this.#listener.pick(spot.step);
   }
 
   /** @param {KeyboardEvent} event */
   #onKey(event) {
-    if (!this.#enabled || event.altKey) return;
+    if (event.altKey || event.ctrlKey || event.metaKey) return;
     const direction = ARROW_KEYS[event.key];
+    const factor = ZOOM_KEYS[event.key];
     if (direction) {
-      event.preventDefault();
       this.nudge(direction, "keys");
+    } else if (factor) {
+      this.viewport.zoom(factor, this.#aim ?? undefined);
     } else if (event.key === "Enter" || event.key === " ") {
-      event.preventDefault();
       if (this.#aim && !event.repeat) this.#listener.pick(this.#aim.step);
+    } else if (event.key === "Escape") {
+      this.aim(null);
+      this.#element.blur();
+    } else {
+      return;
     }
+    // This holds while the board takes no steps too, or an early arrow would step through the game.
+    event.preventDefault();
   }
 
   /**

@@ -8,28 +8,32 @@ import { capitalized, joined } from "./dom.js";
 /** @import {News, Offer, Page, Position, Seating} from "api/replies" */
 
 /** @type {Record<Offer["kind"], string>} */
-const ASKS = {
-  draw: "offers a draw",
-  takeback: "asks to take back a move",
-  rematch: "wants a rematch",
-};
-/** @type {Record<Offer["kind"], string>} */
 const OFFERS = {
   draw: "offer of a draw",
   takeback: "request to take back a move",
   rematch: "offer of a rematch",
+  show: "request to show this game",
+};
+/** @type {Partial<Record<News["kind"], string>>} */
+const DEEDS = {
+  joined: "has joined",
+  "took back": "took back a move",
+  "called off": "called it off",
+  deleted: "has deleted this game, so there can be no rematch",
 };
 
 /**
  * @param {Seating} table
  * @param {number | null} own
  */
-export function statusOf({ engine, is_waiting, mover, names, outcome, status }, own) {
+export function statusOf(table, own) {
+  const { engine, is_listed, is_waiting, mover, names, outcome, status } = table;
   if (own === null) return status;
   if (outcome) {
     if (outcome.player === null) return status;
     return outcome.player === own ? `You won! ${status}` : `You lost. ${status}`;
   }
+  if (is_waiting && is_listed) return "Posted for anyone to take.";
   if (is_waiting) return "Send your friend this link.";
   if (mover === own) return `Your turn. ${status}`;
   return engine ? "Thinking…" : `Waiting for ${names[1 - own]}.`;
@@ -56,7 +60,7 @@ function exchangeOf({ table, position }, own) {
  * @param {number | null} own
  */
 function deedOf({ kind, player, offer }, own) {
-  if (!offer) return kind === "joined" ? "has joined" : "took back a move";
+  if (!offer) return DEEDS[kind];
   const offeredBy = kind === "withdrew" ? player : 1 - player;
   return `${kind} ${offeredBy === own ? "your" : "the"} ${OFFERS[offer]}`;
 }
@@ -67,10 +71,10 @@ function deedOf({ kind, player, offer }, own) {
  * @param {number | null} own
  */
 export function newsOf(page, own) {
-  const { offer, news, names, outcome } = page.table;
+  const { offer, news, names, outcome, request } = page.table;
   if (offer) {
     if (offer.player === own) return `You have sent your ${OFFERS[offer.kind]}.`;
-    return `${names[offer.player]} ${ASKS[offer.kind]}.`;
+    return `${names[offer.player]} ${request}.`;
   }
   const exchange = outcome ? "" : exchangeOf(page, own);
   if (!news || (news.kind === "joined" && news.player === own)) return exchange;

@@ -5,12 +5,12 @@
  *   wait for a compile, and this shows the notice if it does.
  * - `await waitForEngine(name, signal)` comes before a request that needs the engine.
  * - `prepareEngine(name)` gives the compile a head start, and shows nothing.
- *
- * The notice goes in the page's `#compiling`. On a page that has none, it floats above the rest.
  */
 
+import { checkConnection } from "./connection.js";
 import { make, pause } from "./dom.js";
 import { recall } from "./memory.js";
+import { makeNotice, showNotice } from "./notices.js";
 
 /** @import {CompileProgress, CompileWait} from "api/replies" */
 
@@ -27,27 +27,12 @@ const sentence = make("span");
 const bar = make("progress", { ariaLabel: "Estimated progress" });
 // A screen reader would read out every second.
 const clock = make("span", { className: "compile-clock", ariaHidden: "true" });
-/** @type {HTMLElement | undefined} */
-let notice;
-
-function makeNotice() {
-  document.head.append(make("link", { rel: "stylesheet", href: "compiling.css" }));
-  let place = document.getElementById("compiling");
-  if (!place) {
-    // Only a popover can lie above an open dialog.
-    place = make("p", { id: "compiling", role: "status", popover: "manual" });
-    document.body.append(place);
-  }
-  place.replaceChildren(sentence, make("span", { className: "compile-meter" }, bar, clock));
-  return place;
-}
+const meter = make("span", { className: "compile-meter" }, bar, clock);
+const notice = makeNotice("compiling", sentence, meter);
 
 function drawNotice() {
   const [progress] = waits.values();
-  if (!progress && !notice) return;
-  notice ??= makeNotice();
-  notice.hidden = !progress;
-  if (notice.popover) notice.togglePopover?.(Boolean(progress));
+  showNotice(notice, Boolean(progress));
   if (!progress) return;
   const text = `Compiling ${progress.words}, just once.`;
   if (sentence.textContent !== text) sentence.textContent = text;
@@ -76,10 +61,10 @@ async function ask(path, method) {
   const headers = secret ? { "X-Visitor": secret } : undefined;
   try {
     const response = await fetch(`api/app/${path}`, { method, headers });
-    return response.ok ? await response.json() : null;
-  } catch {
-    return null;
-  }
+    if (response.ok) return await response.json();
+  } catch {}
+  await checkConnection();
+  return null;
 }
 
 /**
@@ -133,6 +118,7 @@ async function pollForSlowRequests() {
  */
 export async function withCompileNotice(request) {
   const timer = setTimeout(() => {
+    checkConnection();
     slowRequests.add(request);
     pollForSlowRequests();
   }, QUIET_MS);

@@ -1,6 +1,7 @@
 /** Questions that wait for an answer. */
 
-import { make, pause } from "./dom.js";
+import { make } from "./dom.js";
+import { holdBack } from "./presses.js";
 
 /**
  * A question that is answered with yes or no.
@@ -9,20 +10,6 @@ import { make, pause } from "./dom.js";
  * @property {string} consequence What agreeing does.
  * @property {string} yes The label of the button that agrees.
  */
-
-// The second half of a double tap, or a tap that was already on its way, comes within this time.
-const REACTION_MS = 500;
-
-/**
- * Disable a button that has just appeared, since it may be under a finger that meant something
- * else.
- * @param {HTMLButtonElement} button
- */
-export async function disableBriefly(button) {
-  button.disabled = true;
-  await pause(REACTION_MS);
-  button.disabled = false;
-}
 
 /**
  * Show a dialog, and give the value of the button that closes it.
@@ -51,7 +38,7 @@ export async function choose(title, parts, labels, signal) {
   );
   buttons.at(-1)?.classList.add("primary");
   for (const button of buttons) {
-    if (button.value) disableBriefly(button);
+    if (button.value) holdBack(button);
   }
   const form = make("form", { method: "dialog", className: "stack" }, make("h2", {}, title));
   for (const part of parts) {
@@ -73,6 +60,27 @@ export async function choose(title, parts, labels, signal) {
  */
 export async function inform(title, parts) {
   await choose(title, parts, { "": "Close" });
+}
+
+/**
+ * Ask for a line of text. This gives null if the question is cancelled.
+ * @param {string} title
+ * @param {string} label
+ * @param {Partial<HTMLInputElement>} properties Those of the field, such as its first value.
+ * @param {string} yes The label of the button that accepts the text.
+ */
+export async function askForText(title, label, properties, yes) {
+  const input = make("input", { type: "text", autofocus: true, ...properties });
+  // Enter would otherwise press the form's first button, which cancels.
+  input.onkeydown = (event) => {
+    if (event.key !== "Enter" || event.isComposing) return;
+    event.preventDefault();
+    input.closest("dialog")?.close("yes");
+  };
+  input.onfocus = () => input.select();
+  const field = make("label", { className: "field" }, label, input);
+  const answer = await choose(title, [field], { "": "Cancel", yes });
+  return answer ? input.value.trim() : null;
 }
 
 /**

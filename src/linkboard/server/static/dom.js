@@ -77,6 +77,26 @@ export function chip(color) {
   return element;
 }
 
+/**
+ * A turn's text, which may wrap between its steps but never inside one. A comma before a digit or
+ * a minus sign is part of a name, such as Andantino's `1,-2`.
+ * @param {string} text
+ */
+export function unbroken(text) {
+  const steps = text.replace(/,(?=[a-z])/g, ",\n").split("\n");
+  return make("span", { className: "unbroken" }, ...steps.map((step) => make("span", {}, step)));
+}
+
+/**
+ * Name what a page with a board shows, both on the page and in its menu.
+ * @param {string} title
+ * @param {string} setting
+ */
+export function showHeading(title, setting) {
+  for (const part of document.querySelectorAll("[data-title]")) part.textContent = title;
+  for (const part of document.querySelectorAll("[data-setting]")) part.textContent = setting;
+}
+
 /** @param {string} text */
 export function capitalized(text) {
   return text.charAt(0).toUpperCase() + text.slice(1);
@@ -164,21 +184,21 @@ export function pause(milliseconds) {
 
 /**
  * Scroll a list, and never the page, just far enough to show an item. With no item, scroll to the
- * top.
+ * start.
  * @param {HTMLElement} list
  * @param {Element | null | undefined} item
  */
 export function scrollWithin(list, item) {
   if (!item) {
-    list.scrollTop = 0;
+    list.scrollTo(0, 0);
     return;
   }
   const outer = list.getBoundingClientRect();
   const inner = item.getBoundingClientRect();
-  const toItsTop = inner.top - outer.top;
-  const toItsBottom = inner.bottom - outer.bottom;
-  if (toItsTop < 0) list.scrollTop += toItsTop;
-  else if (toItsBottom > 0) list.scrollTop += Math.min(toItsBottom, toItsTop);
+  list.scrollBy(
+    clamped(0, inner.right - outer.right, inner.left - outer.left),
+    clamped(0, inner.bottom - outer.bottom, inner.top - outer.top),
+  );
 }
 
 /**

@@ -3,6 +3,7 @@
 import { request } from "./api.js";
 import { answerTo } from "./dialogs.js";
 import { dialogById, inputById, make } from "./dom.js";
+import { makeNotice, showNotice } from "./notices.js";
 import { gameNameOf } from "./specs.js";
 
 /** @import {AddressParts} from "./routes.js" */
@@ -13,14 +14,28 @@ import { gameNameOf } from "./specs.js";
 // The browser has long since read the file by this time.
 const FILE_KEPT_MS = 60_000;
 
+const notice = makeNotice("preparing", "Preparing your file…");
+let filesOnTheirWay = 0;
+
 /**
- * @param {string} name
- * @param {Response} response
+ * Save the file that has been asked for, and say meanwhile that it is coming.
+ * @param {string} name Its name, unless the server gives it one.
+ * @param {Promise<Response>} sent
  */
-export async function saveAs(name, response) {
-  const href = URL.createObjectURL(await response.blob());
-  make("a", { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), FILE_KEPT_MS);
+export async function saveAs(name, sent) {
+  filesOnTheirWay++;
+  showNotice(notice, true);
+  try {
+    const response = await sent;
+    const disposition = response.headers.get("Content-Disposition") ?? "";
+    const given = /filename="(?<name>.*)"/.exec(disposition)?.groups?.name;
+    const href = URL.createObjectURL(await response.blob());
+    make("a", { href, download: given ?? name }).click();
+    setTimeout(() => URL.revokeObjectURL(href), FILE_KEPT_MS);
+  } finally {
+    filesOnTheirWay--;
+    showNotice(notice, filesOnTheirWay > 0);
+  }
 }
 
 /**
@@ -38,6 +53,6 @@ export async function download(tree, turn, overlays) {
     overlays,
     numbers: inputById("numbers").checked,
   };
-  const response = await request("POST /api/app/records/file/{suffix}", { path: { suffix }, body });
-  await saveAs(`${gameNameOf(tree.about.game)}.${suffix}`, response);
+  const sent = request("POST /api/app/records/file/{suffix}", { path: { suffix }, body });
+  await saveAs(`${gameNameOf(tree.about.game)}.${suffix}`, sent);
 }

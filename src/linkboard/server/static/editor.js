@@ -1,16 +1,8 @@
 /** Setting up a position by hand. Meanwhile nothing of the game that was open is on the page. */
 
 import { insist } from "./api.js";
-import {
-  byId,
-  capitalized,
-  clearComplaint,
-  complain,
-  formById,
-  isRepeatedClick,
-  make,
-  radio,
-} from "./dom.js";
+import { byId, capitalized, clearComplaint, complain, formById, make, radio } from "./dom.js";
+import { onPress } from "./presses.js";
 
 /** @import {Position, Start} from "api/replies" */
 /** @import {Stage} from "./stage.js" */
@@ -64,9 +56,8 @@ function keep(setup) {
   history.replaceState({ ...history.state, setup }, "");
   form.hidden = !setup;
   byId("editor-clear").textContent = setup?.cleared ? "Undo" : "Clear";
-  for (const part of document.querySelectorAll(".studying")) {
-    part.toggleAttribute("hidden", Boolean(setup));
-  }
+  byId("editor-done").hidden = !setup;
+  document.body.classList.toggle("setting-up", Boolean(setup));
 }
 
 /**
@@ -100,11 +91,8 @@ export class Editor {
     };
     form.onchange = () => this.redraw();
     byId("editor-cancel").onclick = () => stage.sequence.add(() => this.#finish(null));
-    byId("editor-clear").onclick = (event) => {
-      if (!isRepeatedClick(event)) {
-        stage.sequence.add(() => this.#change(this.#setup.cleared ?? {}));
-      }
-    };
+    const clearOrUndo = () => this.#change(this.#setup.cleared ?? {});
+    onPress(byId("editor-clear"), () => stage.sequence.add(clearOrUndo));
     keep(setup);
     byId("status").textContent = "Set up a position";
     // The old game's buttons go out of use now, and not when the server has answered.

@@ -1,15 +1,17 @@
 /** What lessons and puzzles share: a position to play on, and a list of pages with ticks. */
 
 import { insist } from "./api.js";
-import { buttonById, byId, clearComplaint, complain, make, parameter, pause } from "./dom.js";
+import { inform } from "./dialogs.js";
+import { byId, clearComplaint, complain, make, parameter, pause, showHeading } from "./dom.js";
 import { about } from "./frame.js";
 import { recall, remember } from "./memory.js";
+import { holdBack, onPress, setUsable } from "./presses.js";
 import { cellOf } from "./specs.js";
 import { Stage } from "./stage.js";
 import { USUAL_START } from "./tree.js";
 
 /** @import {Where} from "api/replies" */
-/** @import {Mark} from "./board.js" */
+/** @import {Mark} from "./marks.js" */
 
 const REPLY_MS = 550;
 
@@ -23,6 +25,11 @@ const addressOfNewGame = `./#${nameInAddress}`;
  */
 export function remark(text) {
   byId("remark").textContent = text;
+}
+
+function copyOfIndex() {
+  const links = [...byId("index").children].map((link) => link.cloneNode(true));
+  return make("nav", { className: "index" }, ...links);
 }
 
 export class Exercise {
@@ -53,9 +60,10 @@ export class Exercise {
     this.#kind = kind;
     this.#attempt = attempt;
     this.stage = new Stage({ play: (step) => this.#take(step), redraw: () => this.#redraw() });
-    byId("reveal").onclick = () => {
-      if (!this.stage.sequence.length) this.stage.sequence.add(() => this.#take(null));
-    };
+    const { sequence } = this.stage;
+    onPress(byId("reveal"), () => sequence.length || sequence.add(() => this.#take(null)));
+    // On a small screen, the text may leave no room for the list beside it.
+    onPress(byId("show-index"), () => inform("All pages", [copyOfIndex()]));
     byId("restart").onclick = () => location.reload();
     byId("play").setAttribute("href", addressOfNewGame);
     const otherKind = kind === "learn" ? "puzzles" : "learn";
@@ -75,7 +83,7 @@ export class Exercise {
     const { games } = await about;
     const title = games.find(({ name }) => name === gameName)?.title ?? gameName;
     if (!labels.length) throw new Error(`${title} has none of these yet.`);
-    const done = this.#done;
+    const done = await this.#addTicks([]);
     const asked = Number(parameter("page")) - 1;
     const firstNotDone = labels.findIndex((_, at) => !done.includes(at));
     this.number = labels[asked] ? asked : Math.max(0, firstNotDone);
@@ -97,8 +105,7 @@ export class Exercise {
 
     const noun = this.#kind === "learn" ? "Lesson, page" : "Puzzle";
     const setting = `${noun} ${this.number + 1} of ${labels.length}`;
-    byId("title").textContent = title;
-    byId("setting").textContent = setting;
+    showHeading(title, setting);
     document.title = `${title} · ${setting} · Linkboard`;
   }
 
@@ -149,14 +156,11 @@ export class Exercise {
   async refute(before, refutation) {
     this.#halt();
     let isInterrupted = false;
-    const button = byId("restart");
-    button.className = "primary";
-    button.textContent = "Try again";
-    button.onclick = () => {
+    byId("retry").hidden = false;
+    onPress(byId("retry"), () => {
       isInterrupted = true;
-      button.onclick = null;
-      this.stage.sequence.add(() => this.#goBackTo(before)).catch(complain);
-    };
+      return this.stage.sequence.add(() => this.#goBackTo(before));
+    });
     for (const step of refutation) {
       if (isInterrupted) return;
       await this.reply([step]);
@@ -174,14 +178,26 @@ export class Exercise {
     byId("next").classList.add("primary");
     byId("next").focus({ preventScroll: true });
     if (!earnsTick) return;
-    const done = new Set(this.#done).add(this.number);
-    remember(`${this.#kind}:${gameName}`, [...done]);
+    this.#addTicks([this.number]).catch(complain);
     byId("index").children[this.number].className = "done";
   }
 
-  /** The numbers of the pages that have their ticks. */
-  get #done() {
-    return recall(`${this.#kind}:${gameName}`, /** @type {number[]} */ ([]));
+  /**
+   * Add ticks to the library, and give all that it has. The browser keeps each until the server has
+   * it, so none is lost with the connection.
+   * @param {number[]} earned
+   */
+  async #addTicks(earned) {
+    const key = `${this.#kind}:${gameName}`;
+    const unsent = () => recall(key, /** @type {number[]} */ ([]));
+    const numbers = [...unsent(), ...earned];
+    remember(key, numbers);
+    const parts = { path: { name: gameName, kind: this.#kind }, body: { numbers } };
+    const kept = await insist("POST /api/app/catalog/{name}/ticks/{kind}", parts).catch(complain);
+    if (!kept) return numbers;
+    const stillUnsent = unsent().filter((number) => !numbers.includes(number));
+    remember(key, stillUnsent);
+    return kept.numbers;
   }
 
   /** @param {number} number */
@@ -205,7 +221,7 @@ export class Exercise {
 
   #halt() {
     this.#isHalted = true;
-    buttonById("reveal").disabled = true;
+    setUsable("reveal", false);
     this.stage.disable();
   }
 
@@ -215,11 +231,10 @@ export class Exercise {
    */
   async #goBackTo(steps) {
     this.#isHalted = false;
-    buttonById("reveal").disabled = false;
-    const button = byId("restart");
-    button.className = "";
-    button.textContent = "Start again";
-    button.onclick = () => location.reload();
+    setUsable("reveal", true);
+    if (byId("retry").matches(":focus-visible")) byId("board").focus();
+    byId("retry").hidden = true;
+    holdBack(byId("next"));
     clearComplaint();
     remark("");
     await this.show(steps);

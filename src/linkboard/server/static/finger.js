@@ -1,96 +1,24 @@
-/** Aiming by touch. A finger is too wide to trust, so it only ever moves the preview. */
+/** Help for a finger, which hides what it points at. */
 
 import { make } from "./dom.js";
 
 /** @import {Spot} from "./board.js" */
 
-/**
- * What a finger needs of the board. Places are in the window's pixels.
- * @typedef {object} Aiming
- * @property {() => DOMPoint | null} preview Where the preview is.
- * @property {(x: number, y: number) => void} aim Moves the preview.
- */
-
 // A press within this distance of the preview takes hold of it.
 const GRIP_PIXELS = 48;
-const DRAG_PIXELS = 6;
 const ZOOM = 2.4;
 // A cell that reaches further than this is not hidden by a finger.
 const PLAIN_PIXELS = 22;
 
 /**
- * Whether a press is a finger's. Only a touch screen shows the button that confirms a step, so on
- * any other screen a touch counts as a click.
- * @param {PointerEvent} event
+ * How far the preview is from a finger, if that is near enough to drag it from beside it.
+ * @param {PointerEvent} press
+ * @param {DOMPoint | null} preview Its place in the window.
  */
-export function isFinger(event) {
-  return event.pointerType !== "mouse" && matchMedia("(any-pointer: coarse)").matches;
-}
-
-/**
- * A press near the preview drags it, from beside it if need be. Any other press may scroll the
- * page.
- */
-export class Finger {
-  /** @type {{press: PointerEvent, preview: DOMPoint, hasMoved: boolean} | null} */
-  #drag = null;
-  #element;
-  #board;
-
-  /**
-   * @param {HTMLElement} element
-   * @param {Aiming} board
-   */
-  constructor(element, board) {
-    this.#element = element;
-    this.#board = board;
-    element.addEventListener("pointerdown", (event) => this.#onPress(event));
-    element.addEventListener("touchstart", (event) => this.#stopScrolling(event), {
-      passive: false,
-    });
-    element.addEventListener("pointermove", (event) => this.#onMove(event));
-    element.addEventListener("pointerup", (event) => this.#onRelease(event));
-    element.addEventListener("pointercancel", () => {
-      this.#drag = null;
-    });
-  }
-
-  get isDragging() {
-    return this.#drag !== null;
-  }
-
-  /** @param {PointerEvent} press */
-  #onPress(press) {
-    this.#drag = null;
-    if (!isFinger(press) || !press.isPrimary) return;
-    const preview = this.#board.preview();
-    if (!preview) return;
-    if (Math.hypot(preview.x - press.clientX, preview.y - press.clientY) > GRIP_PIXELS) return;
-    this.#drag = { press, preview, hasMoved: false };
-    this.#element.setPointerCapture(press.pointerId);
-  }
-
-  /** @param {TouchEvent} event */
-  #stopScrolling(event) {
-    if (this.#drag) event.preventDefault();
-  }
-
-  /** @param {PointerEvent} event */
-  #onMove(event) {
-    if (!this.#drag) return;
-    const { press, preview } = this.#drag;
-    const dx = event.clientX - press.clientX;
-    const dy = event.clientY - press.clientY;
-    if (Math.hypot(dx, dy) >= DRAG_PIXELS) this.#drag.hasMoved = true;
-    if (this.#drag.hasMoved) this.#board.aim(preview.x + dx, preview.y + dy);
-  }
-
-  /** @param {PointerEvent} event */
-  #onRelease(event) {
-    const wasATap = this.#drag && !this.#drag.hasMoved;
-    if (wasATap) this.#board.aim(event.clientX, event.clientY);
-    this.#drag = null;
-  }
+export function gripOn(press, preview) {
+  if (!preview) return null;
+  const grip = { dx: preview.x - press.clientX, dy: preview.y - press.clientY };
+  return Math.hypot(grip.dx, grip.dy) <= GRIP_PIXELS ? grip : null;
 }
 
 /**

@@ -1,11 +1,8 @@
-/** What every page does: the theme, a voice for screen readers, and finding out who is here. */
+/** What every page does: a voice for screen readers, and finding out who is here. */
 
 import { insist } from "./api.js";
 import { byId } from "./dom.js";
 import { followLibraryLink, keepKeys } from "./library-links.js";
-import { recall, remember } from "./memory.js";
-
-const root = document.documentElement;
 
 /**
  * Say something to a screen reader.
@@ -23,21 +20,11 @@ async function arrive() {
   return facts;
 }
 
-function switchTheme() {
-  const systemTheme = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
-  const current = root.dataset.theme || systemTheme;
-  root.dataset.theme = current === "dark" ? "light" : "dark";
-  remember("theme", root.dataset.theme);
-}
-
 /**
  * The facts about this server. A page awaits them before it reads the library, because a link in
  * its address may first open another library.
  */
 export const about = arrive();
-
-root.dataset.theme = recall("theme", "");
-byId("theme").onclick = switchTheme;
 
 // A link that is pasted over an open page may differ only after the #, and would then do nothing.
 addEventListener("hashchange", () => location.reload());

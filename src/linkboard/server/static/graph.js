@@ -4,8 +4,8 @@ import { shape } from "./dom.js";
 
 /** @import {SavedReview, Standing} from "api/replies" */
 
-const WIDTH = 300;
-const HEIGHT = 72;
+const WIDTH = 200;
+const HEIGHT = 60;
 const MARGIN = 6;
 /** The height at which the game is even. */
 const EVEN = HEIGHT / 2;

@@ -1,7 +1,7 @@
 /** The game page's list of moves, and looking back through it while the game goes on. */
 
 import { insist } from "./api.js";
-import { byId, chip, clamped, complain, make, scrollWithin } from "./dom.js";
+import { byId, chip, clamped, complain, make, scrollWithin, unbroken } from "./dom.js";
 import { listenForSteps } from "./steps.js";
 
 /** @import {Page} from "api/replies" */
@@ -41,7 +41,8 @@ export class History {
     this.#page = page;
     const items = page.position.turns.map(([text, color], at) => {
       const onclick = () => this.#go(at + 1);
-      return make("li", {}, make("button", { tabIndex: -1, onclick }, chip(color), text));
+      const button = make("button", { tabIndex: -1, onclick }, chip(color), unbroken(text));
+      return make("li", {}, button);
     });
     byId("moves").replaceChildren(...items);
     this.#go(this.#turnsShown ?? Infinity);
@@ -66,7 +67,7 @@ export class History {
     const list = byId("moves");
     const current = list.children[shown - 1];
     for (const item of list.children) item.ariaCurrent = item === current ? "true" : null;
-    byId("last").classList.toggle("primary", isLookingBack);
+    byId("last").hidden = !isLookingBack;
     document.body.classList.toggle("looking-back", isLookingBack);
     if (isLookingBack) this.#showPast(this.#page, shown).catch(complain);
     else this.#showPresent(this.#page);
@@ -92,6 +93,6 @@ export class History {
     if (page !== this.#page || shown !== this.#turnsShown) return;
     this.#stage.show(past, { enabled: false });
     const where = shown ? `move ${shown} of ${turns.length}` : "the start";
-    byId("note").textContent = `You are looking at ${where}. Press ›| to return. ${past.note}`;
+    byId("note").textContent = `You are looking at ${where}. ${past.note}`;
   }
 }

@@ -45,7 +45,8 @@ async function acceptsTerms({ table, position }, invited) {
 }
 
 /**
- * Take the seat that a secret opens. This gives null if the visitor or the server declines.
+ * Take the seat that a secret opens, or with no secret a posted one. This gives null if the visitor
+ * or the server declines.
  * @param {string} id
  * @param {string} secret
  * @param {Page} page
@@ -57,7 +58,7 @@ async function join(id, secret, page) {
     remember("name", inputById("name").value);
   }
   try {
-    const body = { secret, name: inputById("name").value };
+    const body = { secret, takes_post: !secret, name: inputById("name").value };
     return await insist("POST /api/app/games/{id}/seat", { path: { id }, body });
   } catch (error) {
     const advice = "If the seat is yours, press Go on from another device where you took it.";
@@ -67,17 +68,18 @@ async function join(id, secret, page) {
 }
 
 /**
- * Find the visitor's seats. With an invitation in the address, offer to take one.
+ * Find the visitor's seats. Offer one that is posted, or whose invitation is in the address.
  * @param {string} id
  * @param {(page: Page) => void} show Puts the game on the board, behind the invitation.
  */
 export async function sitDown(id, show) {
-  const secret = /^#seat=(?<secret>.*)$/.exec(location.hash)?.groups?.secret;
+  const secret = /^#seat=(?<secret>.*)$/.exec(location.hash)?.groups?.secret ?? "";
   let place = await insist("POST /api/app/games/{id}/seat", { path: { id }, body: {} });
-  if (secret && !hasSeat(place.tokens)) {
+  if (!hasSeat(place.tokens)) {
     const page = await insist("GET /api/app/games/{id}", { path: { id } });
+    const isPosted = page.table.is_waiting && page.table.is_listed;
     show(page);
-    place = (await join(id, secret, page)) ?? place;
+    if (secret || isPosted) place = (await join(id, secret, page)) ?? place;
   } else if (secret && secret === place.invitation) {
     inform("This is your own invitation", [
       "You already have your seat. The other is for the friend whom you send it to.",

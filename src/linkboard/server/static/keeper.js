@@ -75,6 +75,11 @@ export async function sendUnsaved() {
   if (refusals.length) throw refusals[0];
 }
 
+/** Wait until this page has nothing on its way to the library. */
+export async function allSaved() {
+  while ([...behind].some((keeper) => !keeper.isRefused)) await pause(QUIET_MS);
+}
+
 export class Keeper {
   /** Whether there is a change that has not been sent. */
   #isStale = false;

@@ -3,10 +3,11 @@
 import { call, startGame } from "./api.js";
 import { Board } from "./board.js";
 import { agreesTo } from "./dialogs.js";
-import { byId, clearComplaint, complain, inputById, isRepeatedClick, make } from "./dom.js";
+import { byId, clearComplaint, complain, inputById, make } from "./dom.js";
 import { about, announce } from "./frame.js";
 import { recall, remember } from "./memory.js";
 import { Options, levelChoices } from "./options.js";
+import { holdBack, onPress } from "./presses.js";
 import { offerBoard } from "./print.js";
 import { Sequence } from "./sequence.js";
 import { isOwn, noteShuffle, putAside, showShelf } from "./shelf.js";
@@ -42,6 +43,11 @@ const options = new Options(byId("options"), labels);
 const strokes = new Sequence();
 /** @type {Canvas | null} */
 let shown = null;
+/**
+ * Why the form describes no board, if what was last typed or picked there has been refused.
+ * @type {unknown}
+ */
+let refusal = null;
 /** The number that a click gives to a cell. */
 let brush = 2;
 
@@ -98,7 +104,12 @@ function show(canvas) {
 /** @param {Stroke} stroke */
 async function apply(stroke) {
   const paintedOver = stroke.cell ? shown?.settings.layout : undefined;
-  const canvas = await call("POST /api/app/lab/board", { body: stroke });
+  const canvas = await call("POST /api/app/lab/board", { body: stroke }).catch((error) => {
+    // After a refused stroke of the brush, the form still describes the board on show.
+    if (!stroke.cell) refusal = error;
+    throw error;
+  });
+  refusal = null;
   const { layout } = canvas.settings;
   if (layout && /\bseed=/.test(stroke.game)) noteShuffle(layout);
   keep(canvas, paintedOver);
@@ -174,13 +185,11 @@ function takeBrush(number) {
   }
 }
 
-/**
- * The board, once every stroke has been drawn. If the last was refused, this fails with the reason.
- */
+/** The board, once every stroke has been drawn. */
 async function currentCanvas() {
   await strokes.add(() => null);
-  const problem = byId("spec-problem").textContent ?? "";
-  if (!shown || problem) throw new Error(problem);
+  if (!shown || refusal) throw refusal;
+  clearComplaint("spec-problem");
   return shown;
 }
 
@@ -267,7 +276,8 @@ async function load() {
   await watchStudies();
   byId("order").onsubmit = (event) => {
     event.preventDefault();
-    startStudy().catch((error) => complain(error, "order-problem"));
+    const started = startStudy().catch((error) => complain(error, "order-problem"));
+    holdBack(byId("start"), started);
   };
   byId("bench").hidden = false;
   redraw(() => ({ game: firstSpec() }));
@@ -290,13 +300,11 @@ byId("spec").onchange = () => {
   redraw(() => ({ game: spec }));
 };
 byId("options").onchange = changeOption;
-byId("restore").onclick = (event) => {
-  if (!isRepeatedClick(event)) restoreShelved();
-};
+onPress(byId("restore"), restoreShelved);
 byId("games").oninput = showPrecision;
 byId("keep").onclick = keepForComparing;
-byId("play").onclick = () => playBoard().catch(complainOfBoard);
-byId("print").onclick = () => printBoard().catch(complainOfBoard);
+onPress(byId("play"), playBoard, complainOfBoard);
+onPress(byId("print"), printBoard, complainOfBoard);
 takeBrush(brush);
 showPrecision();
 load().catch(complain);

@@ -24,6 +24,7 @@ import {
 import { about, announce } from "./frame.js";
 import { isSolved, keepPuzzle, keptPuzzle, keptPuzzles, reversalOf } from "./kept-puzzles.js";
 import { recall } from "./memory.js";
+import { onPress } from "./presses.js";
 import { offerPrint } from "./print.js";
 import { TileField } from "./tile-field.js";
 import { Tray, nameOf } from "./tray.js";
@@ -121,8 +122,7 @@ async function celebrate() {
   if (!game) return;
   const level = recall("level", (await about).default_level);
   buttonById("tangle").disabled = false;
-  byId("tangle").onclick = () =>
-    startGame({ game, opponent: "engine", player: 0, level }).catch(complain);
+  onPress(byId("tangle"), () => startGame({ game, opponent: "engine", player: 0, level }));
 }
 
 /**

@@ -22,8 +22,10 @@ export async function keepKeys() {
 }
 
 /** @param {Contents} contents */
-function described({ games, analyses }) {
-  return `${counted(games, "game", "games")} and ${counted(analyses, "analysis", "analyses")}`;
+function described({ games, analyses, ticks }) {
+  const parts = [counted(games, "game", "games"), counted(analyses, "analysis", "analyses")];
+  if (ticks) parts.push(counted(ticks, "finished exercise", "finished exercises"));
+  return new Intl.ListFormat("en-GB").format(parts);
 }
 
 /**
@@ -36,7 +38,7 @@ async function wishFor({ is_owners, there, here, can_bring }) {
   const offer = `This link opens ${whose} library with ${described(there)}.`;
   const caution =
     "Go on only if the link is your own: whoever else has it can see and play everything there.";
-  if (can_bring && !here.games && !here.analyses) {
+  if (can_bring && !here.games && !here.analyses && !here.ticks) {
     // Only the server's owner has the owner's link, so it needs no warning.
     if (is_owners) return "open";
     return choose("Open this library?", [offer, caution], { "": "No, go back", open: "Open it" });

@@ -1,9 +1,8 @@
 /** The library page. */
 
 import { call, request } from "./api.js";
-import { agreesTo } from "./dialogs.js";
+import { agreesTo, askForText } from "./dialogs.js";
 import {
-  buttonById,
   byId,
   capitalized,
   chip,
@@ -18,7 +17,9 @@ import { about } from "./frame.js";
 import { CANCELLING_INVITATION } from "./invitation.js";
 import { sendUnsaved } from "./keeper.js";
 import { formerLinks } from "./library-links.js";
+import { onPress } from "./presses.js";
 import { showOwnLink } from "./sharing.js";
+import { thumbnailOfAnalysis, thumbnailOfGame } from "./thumbnails.js";
 
 /** @import {Entry} from "api/replies" */
 
@@ -28,6 +29,11 @@ const DELETING = {
     question: "Resign, and delete this game?",
     consequence: "Your opponent is still playing it. They win, and keep their copy.",
     yes: "Resign and delete",
+  },
+  "call off": {
+    question: "Call this game off, and delete it?",
+    consequence: "It has not begun, so it ends with no result.",
+    yes: "Call it off",
   },
   cancel: CANCELLING_INVITATION,
   game: {
@@ -49,8 +55,8 @@ const dates = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyl
 /** @param {Entry} entry */
 function requestDeletion({ kind, id, to_delete }) {
   if (kind === "analysis") return call("DELETE /api/app/library/analysis/{id}", { path: { id } });
-  const resign = to_delete === "resign";
-  return call("DELETE /api/app/library/game/{id}", { path: { id }, query: { resign } });
+  const query = { resign: to_delete === "resign", call_off: to_delete === "call off" };
+  return call("DELETE /api/app/library/game/{id}", { path: { id }, query });
 }
 
 /** @param {Entry} entry */
@@ -59,21 +65,6 @@ async function deleteEntry(entry) {
   clearComplaint();
   await requestDeletion(entry).catch(complain);
   await load();
-}
-
-/** @param {Entry} entry */
-function thumbnailOf({ kind, id }) {
-  const frame = make("span", { className: "thumbnail", ariaHidden: "true" });
-  const draw = async () => {
-    const response = await request("GET /api/app/library/{kind}/{id}/thumbnail", {
-      path: { kind, id },
-    });
-    // The markup is from the server's renderer, which escapes any text.
-    frame.innerHTML = await response.text();
-  };
-  // A picture that fails leaves its place empty.
-  draw().catch(() => null);
-  return frame;
 }
 
 /** @param {Entry} entry */
@@ -98,7 +89,8 @@ function factsOf({ game, title, options, status, color, standing, updated }) {
 function rowOf(entry) {
   const { kind, id, game, title } = entry;
   const href = kind === "game" ? `play.html?game=${id}` : `analysis.html?kept=${id}`;
-  const link = make("a", { href }, thumbnailOf(entry), factsOf(entry));
+  const thumbnail = kind === "game" ? thumbnailOfGame(id) : thumbnailOfAnalysis(id);
+  const link = make("a", { href }, thumbnail, factsOf(entry));
   const button = make("button", { ariaLabel: `Delete ${game}, ${title}` }, "Delete");
   button.onclick = () => deleteEntry(entry).catch(complain);
   return make("li", { className: "sheet entry" }, link, button);
@@ -125,19 +117,23 @@ async function load() {
 
 async function downloadAll() {
   clearComplaint();
-  const response = await request("GET /api/app/library/file");
-  const disposition = response.headers.get("Content-Disposition") ?? "";
-  const name = /filename="(?<name>.*)"/.exec(disposition)?.groups?.name;
-  await saveAs(name ?? "linkboard-library", response);
+  await saveAs("linkboard-library", request("GET /api/app/library/file"));
+}
+
+/** An app on a home screen has no address bar, and on an iPhone it may start with a new library. */
+async function openPastedLink() {
+  const label = "Paste what Go on from another device showed you there";
+  const link = await askForText("Open a library's link", label, { spellcheck: false }, "Open it");
+  if (!link) return;
+  const secretPart = /#(owner|library)=\S*/.exec(link);
+  if (!secretPart) throw new Error("That is not a library's link, which has #library= in it.");
+  location.hash = secretPart[0];
 }
 
 const { is_owner } = await about;
-byId("download").onclick = async () => {
-  buttonById("download").disabled = true;
-  await downloadAll().catch(complain);
-  buttonById("download").disabled = false;
-};
-byId("elsewhere").onclick = () => showOwnLink().catch(complain);
+onPress(byId("download"), downloadAll);
+onPress(byId("elsewhere"), showOwnLink);
+onPress(byId("paste-link"), openPastedLink);
 for (const link of formerLinks()) {
   byId("devices").append(make("a", { href: `#${link}` }, "Open a library that you left"));
 }

@@ -1,12 +1,13 @@
 /** The opening book's lines, or else the engine's, deepened for as long as the position stays. */
 
-import { call } from "./api.js";
+import { NO_ANSWER, call, hasStatus } from "./api.js";
 import { waitForEngine } from "./compiling.js";
+import { checkConnection } from "./connection.js";
 import { byId, capitalized, inputById, make, pause, sentenceOf } from "./dom.js";
 import { bookMarksOf, heatOf, percent, scoreBadge } from "./scores.js";
 
 /** @import {Analysis, BookMove, BookPage, Position, Where} from "api/replies" */
-/** @import {Mark} from "./board.js" */
+/** @import {Mark} from "./marks.js" */
 
 /**
  * @typedef {object} LinesListener
@@ -20,6 +21,7 @@ const LINES_SHOWN = 3;
 const STEPS_SHOWN = 8;
 // Someone who is stepping through a game wants no search of the positions that they pass.
 const SETTLE_MS = 120;
+const RETRY_MS = 1000;
 
 /** @param {Analysis} found */
 function effortOf({ proven, unsettled, depth, nodes }) {
@@ -105,6 +107,9 @@ export class Lines {
     } catch (error) {
       if (signal.aborted) return;
       byId("lines").replaceChildren(make("li", { className: "quiet" }, sentenceOf(error)));
+      if (!hasStatus(error, NO_ANSWER)) return;
+      await Promise.all([checkConnection(), pause(RETRY_MS)]);
+      if (!signal.aborted) this.follow(where, position);
     }
   }
 

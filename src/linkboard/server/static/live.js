@@ -1,7 +1,7 @@
 /** Keeping up with a game, though messages may be lost, doubled or late. */
 
 import { addressOf, insist } from "./api.js";
-import { byId, complain, pause } from "./dom.js";
+import { complain, pause } from "./dom.js";
 
 /** @import {LiveMessage, Page} from "api/replies" */
 
@@ -40,9 +40,12 @@ export class Live {
   constructor(id, listener) {
     this.#id = id;
     this.#listener = listener;
-    // A sleeping phone's clocks stand still, so even the same revision is news.
     document.addEventListener("visibilitychange", () => {
-      if (!document.hidden && this.#socket) this.refresh({ evenIfSame: true });
+      if (!this.#socket) return;
+      // A player whose page is hidden counts as away, and so is sent notifications.
+      if (this.#token) this.#connect();
+      // A sleeping phone's clocks stand still, so even the same revision is news.
+      if (!document.hidden) this.refresh({ evenIfSame: true });
     });
   }
 
@@ -92,7 +95,6 @@ export class Live {
   #reconnectAfter(milliseconds) {
     clearTimeout(this.#reconnectTimer);
     this.#reconnectTimer = setTimeout(() => {
-      byId("offline").hidden = false;
       this.#connect();
       this.refresh({ evenIfSame: true });
     }, milliseconds);
@@ -114,7 +116,7 @@ export class Live {
     this.#socket = socket;
     this.#reconnectAfter(SILENCE_MS);
     socket.onopen = () => {
-      if (this.#token) socket.send(this.#token);
+      if (this.#token && !document.hidden) socket.send(this.#token);
     };
     socket.onclose = (event) => this.#onClose(event);
     socket.onmessage = ({ data }) => this.#onMessage(JSON.parse(data));
@@ -132,7 +134,6 @@ export class Live {
 
   /** @param {LiveMessage} message */
   #onMessage(message) {
-    byId("offline").hidden = true;
     this.#reconnectAfter(SILENCE_MS);
     if ("table" in message) {
       this.#take(message);

@@ -1,6 +1,6 @@
 /** The tree as text to click: the main line, with comments and variations set into it. */
 
-import { byId, chip, make, scrollWithin } from "./dom.js";
+import { byId, chip, make, scrollWithin, unbroken } from "./dom.js";
 
 /** @import {Tree, Turn} from "./tree.js" */
 
@@ -112,7 +112,7 @@ export class Notation {
     button.append(
       make("span", { className: "quiet" }, String(number)),
       chip(turn.color),
-      turn.text + turn.mark,
+      unbroken(turn.text + turn.mark),
     );
     this.#buttons.set(turn, button);
     if (turn.comment) into.append(make("div", { className: "annotated" }, button, excerptOf(turn)));

@@ -2,6 +2,7 @@
 
 import { Refusal, call } from "./api.js";
 import { byId, clearComplaint, complain, dialogById, formById, inputById, make } from "./dom.js";
+import { allSaved } from "./keeper.js";
 import { tabMemory } from "./memory.js";
 import { Options } from "./options.js";
 
@@ -12,6 +13,7 @@ import { Options } from "./options.js";
  * @typedef {object} Upload
  * @property {Opened} opened
  * @property {(() => void) | null} openNext Opens the file's next game, if it has one.
+ * @property {Opened | null} known The analysis that the library has of it already, if any.
  * @property {boolean} isTyped Whether it came as text, which the dialog still holds.
  */
 
@@ -64,6 +66,7 @@ export class Opener {
   #textField = inputById("pasted");
   #fileField = inputById("file");
   #gameMenu = inputById("game");
+  #isOpening = false;
   #options;
   #listener;
   #games;
@@ -152,7 +155,7 @@ export class Opener {
    * @param {FileList | null} files
    */
   #take(text, files) {
-    const isSettingUp = byId("open").closest("[hidden]");
+    const isSettingUp = !byId("editor").hidden;
     if (isSettingUp) return;
     if (!this.#dialog.open) this.#reset();
     this.#textField.value = text;
@@ -180,6 +183,9 @@ export class Opener {
    * @param {() => Promise<void>} open
    */
   async #attempt(open) {
+    // A second press, or a second drop, would open the same record beside the first.
+    if (this.#isOpening) return;
+    this.#isOpening = true;
     try {
       await open();
       this.#dialog.close();
@@ -188,6 +194,7 @@ export class Opener {
       complain(error, "opener-problem");
       if (error instanceof Refusal && error.needsGame) this.#gameMenu.focus();
     }
+    this.#isOpening = false;
   }
 
   /**
@@ -199,9 +206,12 @@ export class Opener {
     const isTyped = typeof source === "string";
     const content = await base64Of(isTyped ? new Blob([BYTE_ORDER_MARK, source]) : source);
     const opened = await call("POST /api/app/records/read", { body: { content, game, index } });
+    await allSaved();
+    const path = { source: opened.source ?? "" };
+    const known = await call("GET /api/app/records/of-source/{source}", { path });
     if (isTyped) settleDraft(source, opened);
     const openNext = () => this.#attempt(() => this.#read(source, game, opened.index + 1));
-    this.#listener.opened({ opened, openNext: opened.has_more ? openNext : null, isTyped });
+    this.#listener.opened({ opened, known, openNext: opened.has_more ? openNext : null, isTyped });
   }
 
   /** @param {string | null} game */

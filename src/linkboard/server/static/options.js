@@ -108,7 +108,10 @@ export class Options {
     for (const option of this.game?.options ?? []) {
       const control = this.control(option.name);
       const value = settings[option.name] ?? "";
-      if (control) control.value = value === option.default ? "" : value;
+      if (!control) continue;
+      control.value = value === option.default ? "" : value;
+      // A menu may have lost a value since it was remembered, and would then show none.
+      if (control instanceof HTMLSelectElement && control.selectedIndex < 0) control.value = "";
     }
   }
 

@@ -6,32 +6,36 @@ import { CONFLICT, INVALID, addressOf, call, hasStatus, insist, request } from "
 import { goalsOf, newsOf, roleOf, statusOf } from "./commentary.js";
 import { agreesTo } from "./dialogs.js";
 import {
-  buttonById,
   byId,
   capitalized,
   chip,
   clearComplaint,
   complain,
+  dialogById,
   inputById,
   joined,
   make,
   parameter,
+  showHeading,
 } from "./dom.js";
 import { about, announce } from "./frame.js";
 import { History } from "./history.js";
 import { CANCELLING_INVITATION, hasSeat, sitDown } from "./invitation.js";
 import { Live } from "./live.js";
+import "./notifications.js";
 import { Opponent } from "./opponent.js";
 import { runClocks, showPlayers, showPresence } from "./players.js";
+import { onPress } from "./presses.js";
 import { offerBoard } from "./print.js";
 import { UNSHARED, copyFrom, sharedAddress, showLink, showOwnLink } from "./sharing.js";
 import { sound } from "./sounds.js";
 import { Stage } from "./stage.js";
-import { showControls } from "./table-controls.js";
+import { showControls, wayOut } from "./table-controls.js";
 
 /** @import {Offer, Page, Place} from "api/replies" */
 /** @import {Action} from "./opponent.js" */
 /** @import {Printable} from "./print.js" */
+/** @import {AddressParts} from "./routes.js" */
 
 const id = parameter("game") ?? "none";
 const stage = new Stage({ play, redraw: follow });
@@ -103,7 +107,7 @@ function play(step) {
 }
 
 /**
- * Ask for a draw, a takeback or a rematch, or agree to one.
+ * Ask for a draw, a takeback, a rematch or to show the game, or agree to one.
  * @param {Offer["kind"]} kind
  */
 function ask(kind) {
@@ -113,8 +117,8 @@ function ask(kind) {
 }
 
 /**
- * Resign, or say no to an offer.
- * @param {"resign" | "no"} word
+ * Do what needs nobody's consent, such as resigning.
+ * @param {AddressParts<"POST /api/app/games/{id}/say/{word}">["path"]["word"]} word
  * @param {Action} body The game as it stood when the player decided.
  */
 function say(word, body) {
@@ -129,6 +133,7 @@ function say(word, body) {
 function guidance({ table, position }) {
   if (!hasSeat(tokens)) {
     if (!table.is_waiting) return "You are watching.";
+    if (table.is_listed) return "You are watching. To take the free seat, reload the page.";
     return "You are watching. To play, ask your friend for the link beside their board.";
   }
   if (table.is_waiting && !isShared) return UNSHARED;
@@ -163,9 +168,8 @@ function showFacts(current) {
   const { table, position } = current;
   const isOwnTurn = own() !== null && table.mover === own() && !table.is_waiting;
   document.title = `${isOwnTurn ? "Your turn · " : ""}${position.title} · Linkboard`;
-  byId("title").textContent = position.title;
   const setting = table.clock ? [...position.options, table.time_control] : position.options;
-  byId("setting").textContent = setting.join(" · ");
+  showHeading(position.title, setting.join(" · "));
   const goals = goalsOf(position).map(({ colors, text }) =>
     make("li", {}, ...colors.map(chip), make("span", {}, text)),
   );
@@ -173,7 +177,6 @@ function showFacts(current) {
   byId("status").textContent = statusOf(table, own());
   byId("news").textContent = newsOf(current, own());
   byId("again").setAttribute("href", `./#${position.name}`);
-  byId("unshared").hidden = isShared || !table.is_waiting;
   const names = table.names.map((name, player) => (player === own() ? "You" : name));
   showPlayers(names, position, table.mover);
   runClocks(table);
@@ -203,13 +206,33 @@ function noteChange(before, next) {
   }
 }
 
+/**
+ * When it is the friend's turn, offer another game that waits for the visitor.
+ * @param {Page} current
+ */
+async function offerNextGame({ table }) {
+  const link = byId("next-waiting");
+  link.hidden = true;
+  const player = own();
+  const isFriendsTurn = table.opponent === "friend" && player !== null && table.mover === 1 - player;
+  if (!isFriendsTurn || !table.is_slow) return;
+  const query = { with_public: false };
+  const lists = await call("GET /api/app/lobby", { query }).catch(() => null);
+  const next = lists?.waiting.find((other) => other.is_with_friend && other.id !== id);
+  if (!next || page?.revision !== table.revision) return;
+  link.title = `${next.who} · ${next.game}`;
+  link.setAttribute("href", `play.html?game=${next.id}`);
+  link.hidden = false;
+}
+
 /** @param {Page} next */
 function show(next) {
   const before = page;
   page = next;
   showFacts(next);
   moves.show(next);
-  showControls(next, { own: own(), isSeated: hasSeat(tokens) });
+  showControls(next, { own: own(), isSeated: hasSeat(tokens), isShared });
+  offerNextGame(next);
   document.body.dataset.revision = String(next.revision);
   if (before?.revision === next.revision) return;
   if (before) noteChange(before, next);
@@ -227,9 +250,7 @@ function showGone(why) {
 
 async function hint() {
   moves.goToPresent();
-  buttonById("hint").disabled = true;
   const step = await opponent.hint();
-  if (page) showControls(page, { own: own(), isSeated: true });
   if (!step) return;
   stage.suggest(step);
   const note = `The engine's choice: ${stage.named(step)}.`;
@@ -243,13 +264,19 @@ async function cancelInvitation() {
   location.assign("./");
 }
 
-async function resign() {
-  if (!page || page.table.is_waiting) {
-    await cancelInvitation();
-    return;
-  }
+async function callOff() {
   const seen = action();
-  const color = page.position.player_colors?.[page.table.mover ?? 0];
+  const agrees = await agreesTo({
+    question: "Call this game off?",
+    consequence: "It has not begun, so it ends with no result.",
+    yes: "Call it off",
+  });
+  if (agrees) await say("call-off", seen);
+}
+
+async function resign() {
+  const seen = action();
+  const color = page?.position.player_colors?.[page.table.mover ?? 0];
   const agrees = await agreesTo({
     question: own() === null && color ? `Resign for ${capitalized(color)}?` : "Resign this game?",
     consequence: "The game ends, and the other player wins.",
@@ -270,6 +297,18 @@ async function offerDraw() {
 
 async function acceptOffer() {
   if (page?.table.offer) await ask(page.table.offer.kind);
+}
+
+/** Post the invitation or show the game, or stop doing so. A friend must agree to be shown. */
+async function changeListing() {
+  if (!page) return;
+  const { is_listed, is_waiting } = page.table;
+  if (!inputById("listed").checked) await say(is_listed ? "hide" : "no", action());
+  else if (is_waiting) await say("post", action());
+  else await ask("show");
+  // What came of it is in the message, which the menu may cover.
+  dialogById("menu").close();
+  showControls(page, { own: own(), isSeated: true, isShared });
 }
 
 async function leave() {
@@ -313,17 +352,24 @@ async function open() {
 }
 
 byId("copy").onclick = () => copyFrom(inputById("link"), byId("copy"));
-byId("show-code").onclick = () => showInvitationCode().catch(complain);
-byId("elsewhere").onclick = () => showOwnLink().catch(complain);
-byId("undo").onclick = () => ask("takeback");
-byId("rematch").onclick = () => ask("rematch");
-byId("accept").onclick = acceptOffer;
-byId("decline").onclick = () => say("no", action());
-byId("draw").onclick = offerDraw;
-byId("resign").onclick = () => resign().catch(complain);
-byId("leave").onclick = () => leave().catch(complain);
-byId("hint").onclick = hint;
-byId("print").onclick = () => print().catch(complain);
+byId("listed").onchange = changeListing;
+const WAYS_OUT = { "Cancel invitation": cancelInvitation, "Call it off": callOff, Resign: resign };
+const actsById = {
+  "show-code": showInvitationCode,
+  elsewhere: showOwnLink,
+  undo: () => ask("takeback"),
+  rematch: () => ask("rematch"),
+  accept: acceptOffer,
+  decline: () => say("no", action()),
+  withdraw: () => say("no", action()),
+  draw: offerDraw,
+  "quick-draw": offerDraw,
+  resign: () => page && WAYS_OUT[wayOut(page)](),
+  leave,
+  hint,
+  print,
+};
+for (const [buttonId, act] of Object.entries(actsById)) onPress(byId(buttonId), act);
 byId("review").setAttribute("href", `analysis.html?game=${encodeURIComponent(id)}`);
 byId("save").setAttribute(
   "href",

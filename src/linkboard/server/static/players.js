@@ -73,6 +73,7 @@ export function showPresence(player, isPresent) {
  */
 export function runClocks({ clock, is_ticking, mover }) {
   clearInterval(ticker);
+  byId("clock-runs").hidden = !is_ticking;
   if (!clock) return;
   const began = performance.now();
   const faces = byId("players").querySelectorAll(".clock");

@@ -52,7 +52,7 @@ export async function offerPrint(name, choices) {
   const chosen = choices[Number(valueOf(what))];
   const paper = /** @type {Paper} */ (valueOf(size));
   remember("paper", paper);
-  await saveAs(`${name}.pdf`, await chosen.pdf(paper));
+  await saveAs(`${name}.pdf`, chosen.pdf(paper));
 }
 
 /**

@@ -73,7 +73,7 @@ async function attempt(step) {
     case "undecided":
       await exercise.show(before);
       if (step) remark(`The solver cannot tell who wins after ${name}. Look for a quicker win.`);
-      else remark("The solver cannot find the win from here. Start again.");
+      else remark("The solver cannot find the win from here. Press Restart.");
       break;
     case "stopped":
       remark(

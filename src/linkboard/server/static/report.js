@@ -2,8 +2,9 @@
 
 import { request } from "./api.js";
 import { waitForEngine } from "./compiling.js";
-import { buttonById, byId, make, sentenceOf } from "./dom.js";
+import { byId, make, sentenceOf, unbroken } from "./dom.js";
 import { graphOf } from "./graph.js";
+import { onPress, setUsable } from "./presses.js";
 import { scoreBadge } from "./scores.js";
 import { areSameSteps, gameNameOf } from "./specs.js";
 import { Tree, endOf, pathTo } from "./tree.js";
@@ -15,7 +16,7 @@ import { Tree, endOf, pathTo } from "./tree.js";
  * @typedef {object} ReportListener
  * @property {(turn: Turn) => void} go
  * @property {(from: Turn, steps: string[]) => void} showBetter
- * @property {(from: Turn, player: number) => void} retry Starts a game from before a mistake.
+ * @property {(from: Turn, player: number) => Promise<void>} retry Starts a game from a turn.
  * @property {(mistakes: Turn[]) => void} mark
  * @property {() => void} changed Is told that the review has more to save.
  */
@@ -57,18 +58,26 @@ export class Report {
    * @type {Turn[]}
    */
   #line = [];
-  /** The place in that line of the turn on the board, or -1 if it is in another line. */
-  #selected = -1;
+  #turn = this.#tree.root;
   /** @type {AbortController | null} */
   #running = null;
-  /** @type {WeakMap<Mistake, HTMLElement>} */
-  #rows = new WeakMap();
+  /**
+   * The mistakes in that line, in the order of play.
+   * @type {Mistake[]}
+   */
+  #mistakes = [];
+  /** Why the review stopped, if it failed. */
+  #failure = "";
   #listener;
 
   /** @param {ReportListener} listener */
   constructor(listener) {
     this.#listener = listener;
     byId("review").onclick = () => this.run();
+    byId("next-mistake").onclick = () => {
+      const next = this.#mistakes.find(({ turn }) => turn > this.#selected) ?? this.#mistakes[0];
+      listener.go(this.#line[next.turn]);
+    };
     byId("graph").onclick = (event) => {
       const { left, width } = byId("graph").getBoundingClientRect();
       const shareOfGame = (event.clientX - left) / width;
@@ -86,7 +95,7 @@ export class Report {
     this.#running = null;
     this.#tree = tree;
     this.review = review;
-    byId("review-note").textContent = "";
+    this.#failure = "";
     this.show();
   }
 
@@ -109,7 +118,7 @@ export class Report {
       if (!review.is_done) throw new Error("The review was cut off.");
     } catch (error) {
       if (signal.aborted) return;
-      byId("review-note").textContent = sentenceOf(error);
+      this.#failure = sentenceOf(error);
     }
     this.#running = null;
     this.show();
@@ -120,20 +129,18 @@ export class Report {
     const { review } = this;
     this.#line = review ? [this.#tree.root, ...pathTo(this.#tree.furthestAlong(review.steps))] : [];
     const mistakes = review?.mistakes.filter(({ turn }) => turn < this.#line.length) ?? [];
-    this.#showButton();
-    this.#showMistakes(mistakes);
-    if (review?.is_done)
-      byId("review-note").textContent = review.mistakes.length
-        ? ""
-        : "No turn stands out as a mistake.";
+    this.#mistakes = mistakes.sort((one, other) => one.turn - other.turn);
+    byId("review-note").textContent = this.#remark();
+    byId("mistakes").replaceChildren(...mistakes.map((mistake) => this.#chipFor(mistake)));
     this.#listener.mark(mistakes.map(({ turn }) => this.#line[turn]));
-    this.#drawGraph();
+    this.#showButton();
+    this.#showSelected();
   }
 
   /** @param {Turn} turn */
   select(turn) {
-    this.#selected = this.#line.indexOf(turn);
-    this.#drawGraph();
+    this.#turn = turn;
+    this.#showSelected();
   }
 
   /**
@@ -159,69 +166,73 @@ export class Report {
     const end = endOf(this.#tree.root);
     const mainLine = this.#tree.where(end).steps;
     const isCurrent = this.review?.is_done && areSameSteps(this.review.steps, mainLine);
-    const button = buttonById("review");
-    button.disabled = Boolean(this.#running || isCurrent) || end === this.#tree.root;
+    const button = byId("review");
+    setUsable("review", !this.#running && !isCurrent && end !== this.#tree.root);
     if (this.#running) button.textContent = "Reviewing…";
     else if (isCurrent) button.textContent = "Reviewed";
     else if (this.review) button.textContent = "Review it again";
     else button.textContent = "Review the game";
+    byId("next-mistake").hidden = !isCurrent || !this.#mistakes.length;
+  }
+
+  #remark() {
+    if (!this.review) return "A review draws how the game stood, and finds where it turned.";
+    const isFlawless = this.review.is_done && !this.review.mistakes.length;
+    return isFlawless ? "No turn stands out as a mistake." : this.#failure;
+  }
+
+  /** The place in the reviewed line of the turn on the board, or -1 if it is in another line. */
+  get #selected() {
+    return this.#line.indexOf(this.#turn);
   }
 
   /**
-   * A row that is in the list already stays there, so that a click on it is not lost.
-   * @param {Mistake[]} mistakes
+   * A mistake keeps its button, so that a click on it is not lost as the review goes on.
+   * @param {Mistake} mistake
    */
-  #showMistakes(mistakes) {
-    const list = byId("mistakes");
-    /** @type {Element[]} */
-    const rows = mistakes.map((mistake) => this.#rows.get(mistake) ?? this.#rowFor(mistake));
-    for (const row of [...list.children]) {
-      if (!rows.includes(row)) row.remove();
-    }
-    list.append(...rows.filter((row) => !row.isConnected));
+  #chipFor({ turn }) {
+    const chips = [...byId("mistakes").querySelectorAll("button")];
+    const ariaLabel = `The mistake at move ${turn}`;
+    const onclick = () => this.#listener.go(this.#line[turn]);
+    return (
+      chips.find(({ value }) => value === String(turn)) ??
+      make("button", { value: String(turn), ariaLabel, onclick }, `${turn}?`)
+    );
   }
 
-  #drawGraph() {
+  #showSelected() {
+    const selected = this.#selected;
+    for (const chip of byId("mistakes").querySelectorAll("button")) {
+      chip.ariaCurrent = chip.value === String(selected) ? "true" : null;
+    }
+    const mistake = this.#mistakes.find(({ turn }) => turn === selected);
+    byId("remedies").hidden = !mistake;
+    byId("verdict").replaceChildren();
+    if (mistake) this.#explain(mistake);
+
     byId("graph").hidden = !this.review;
     if (!this.review) return;
     const turnCount = this.#line.length - 1;
     const standings = this.review.standings.filter(({ turns }) => turns <= turnCount);
-    const graph = graphOf(
-      { ...this.review, standings },
-      turnCount,
-      this.#selected,
-      this.#tree.names,
-    );
+    const graph = graphOf({ ...this.review, standings }, turnCount, selected, this.#tree.names);
     byId("graph").replaceChildren(graph);
   }
 
   /** @param {Mistake} mistake */
-  #rowFor(mistake) {
+  #explain(mistake) {
     const { turn, player, played, better, proven, unsettled } = mistake;
-    const before = () => this.#line[turn - 1];
-
-    const goThere = make("button", { className: "line" });
-    goThere.append(
-      make("strong", {}, `${turn}. ${turnText(played)}?`),
-      ` ${this.#tree.names[player]}`,
-    );
-    goThere.onclick = () => this.#listener.go(this.#line[turn]);
-    const showBetter = make("button", {}, `Better was ${turnText(better)}`);
-    showBetter.onclick = () => this.#listener.showBetter(before(), better);
-    const retry = make("button", {}, "Try again");
-    retry.onclick = () => this.#listener.retry(before(), player);
-
     const standing = this.review?.standings.find(({ turns }) => turns === turn);
-    const row = make(
-      "li",
-      {},
-      goThere,
+    byId("verdict").append(
+      make("strong", {}, unbroken(`${turnText(played)}?`)),
+      " ",
       scoreBadge({ value: mistake.better_value, proven, unsettled }),
-      "→",
+      " → ",
       scoreBadge({ value: mistake.value, proven: proven || Boolean(standing?.proven), unsettled }),
-      make("div", { className: "links" }, showBetter, retry),
+      " Better was ",
+      unbroken(`${turnText(better)}.`),
     );
-    this.#rows.set(mistake, row);
-    return row;
+    const before = this.#line[turn - 1];
+    onPress(byId("better"), () => this.#listener.showBetter(before, better));
+    onPress(byId("retry"), () => this.#listener.retry(before, player));
   }
 }

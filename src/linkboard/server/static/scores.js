@@ -3,7 +3,7 @@
 import { clamped, make } from "./dom.js";
 
 /** @import {Analysis, BookPage} from "api/replies" */
-/** @import {Mark} from "./board.js" */
+/** @import {Mark} from "./marks.js" */
 
 /** @typedef {{value: number, proven: boolean, unsettled?: boolean}} Score */
 

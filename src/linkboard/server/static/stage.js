@@ -1,13 +1,16 @@
 /** The board with its controls. This is where a click, a tap or a key becomes a step. */
 
 import { Board, spotsOf } from "./board.js";
+import { isAway } from "./connection.js";
 import { agreesTo } from "./dialogs.js";
-import { buttonById, byId, complain, joined, make } from "./dom.js";
+import { byId, complain, dialogById, joined } from "./dom.js";
 import { announce } from "./frame.js";
 import { Overlays } from "./overlays.js";
+import { onPress } from "./presses.js";
 import { showRules } from "./rules.js";
 import { Sequence } from "./sequence.js";
 import { areSameSteps, cellOf } from "./specs.js";
+import { Words } from "./words.js";
 
 /** @import {Position} from "api/replies" */
 /** @import {Direction, Pointer, Spot} from "./board.js" */
@@ -23,9 +26,10 @@ import { areSameSteps, cellOf } from "./specs.js";
 
 /** @type {Direction[]} */
 const NUDGES = ["left", "up", "down", "right"];
+const MENU_ZOOM = 2;
 
 /** @param {Position} position */
-function finishedTurns({ turns, turn_is_open }) {
+export function finishedTurns({ turns, turn_is_open }) {
   return turn_is_open ? turns.length - 1 : turns.length;
 }
 
@@ -46,6 +50,19 @@ function spoken({ turns, status }) {
   return text ? `${color ?? ""} ${text}. ${status}` : status;
 }
 
+/** The menu closes on a press of any of its items, or outside it. */
+function setUpMenu() {
+  const menu = dialogById("menu");
+  byId("open-menu").onclick = () => menu.showModal();
+  /** @param {MouseEvent} event */
+  const closeOnChoice = ({ target }) => {
+    const isItem = target instanceof Element && target.closest("button, a");
+    if (isItem || target === menu) menu.close();
+  };
+  // It closes first, since an item may open another dialog.
+  menu.addEventListener("click", closeOnChoice, { capture: true });
+}
+
 export class Stage {
   /** @type {Position | null} */
   position = null;
@@ -62,6 +79,14 @@ export class Stage {
    * @type {Spot | null}
    */
   #aimed = null;
+  /** Whether a finger has aimed at it. The bar then has the arrows that correct it. */
+  #isFingerAiming = false;
+  /**
+   * The steps that have been picked and not yet answered.
+   * @type {string[]}
+   */
+  #sent = [];
+  #words = new Words((step) => (step.startsWith("+") ? this.#toggle(step) : this.#submit(step)));
   /** This withdraws a question about a position that is no longer on the board. */
   #asking = new AbortController();
   #listener;
@@ -81,9 +106,11 @@ export class Stage {
     byId("confirm").onclick = () => {
       if (this.#aimed) this.#pick(this.#aimed.step);
     };
-    byId("rules").onclick = () => {
-      if (this.position) showRules(this.position.name).catch(complain);
-    };
+    byId("unaim").onclick = () => this.board.aim(null);
+    byId("zoom-in").onclick = () => this.board.viewport.zoom(MENU_ZOOM);
+    byId("whole-board").onclick = () => this.board.viewport.reset();
+    onPress(byId("rules"), () => this.position && showRules(this.position.name));
+    setUpMenu();
   }
 
   /**
@@ -103,6 +130,7 @@ export class Stage {
     this.position = position;
     this.#enabled = enabled;
     this.board.show(position, { enabled });
+    this.#showSent();
     this.overlays.show(position);
     this.#showControls();
     byId("note").textContent = enabled ? joined(position.note, position.prompt) : position.note;
@@ -122,10 +150,9 @@ export class Stage {
   suggest(step) {
     this.#suffix = suffixOf(step);
     this.board.mark([{ step, weight: 1 }]);
-    this.board.aim(cellOf(step));
+    this.board.aim(cellOf(step), matchMedia("(pointer: coarse)").matches ? "finger" : "keys");
     this.#showControls();
-    const button = byId("actions").querySelector(`[value="${CSS.escape(step)}"]`);
-    button?.classList.add("suggested");
+    this.#words.suggest(step);
   }
 
   /**
@@ -148,36 +175,25 @@ export class Stage {
   }
 
   #showControls() {
-    this.#showActions();
-    for (const direction of NUDGES) buttonById(`nudge-${direction}`).disabled = !this.#enabled;
-    const confirm = buttonById("confirm");
-    confirm.disabled = !this.#aimed;
-    if (!this.#aimed) confirm.textContent = "Tap the board to aim";
-    else if (this.#suffix) confirm.textContent = this.named(this.#aimed.step + this.#suffix);
-    else confirm.textContent = `Play ${this.#aimed.step}`;
+    const actions = this.#enabled ? (this.position?.buttons ?? []) : [];
+    // A word in place of the stone that is aimed would drop that stone, unseen.
+    const playable = actions.filter(
+      ({ step, offered }) => offered && (step.startsWith("+") || !this.#isFingerAiming),
+    );
+    this.#words.show(playable, this.#suffix);
+    byId("aim").hidden = !this.#isFingerAiming;
+    const confirm = byId("confirm");
+    if (!this.#aimed && confirm.matches(":focus-visible")) byId("board").focus();
+    confirm.hidden = !this.#aimed;
+    if (!this.#aimed) return;
+    const step = this.#aimed.step + this.#suffix;
+    confirm.textContent = this.#suffix ? this.named(step) : `Play ${step}`;
   }
 
-  /** The game's own buttons are made once. After that they only change their state. */
-  #showActions() {
-    const row = byId("actions");
-    const actions = this.position?.buttons ?? [];
-    const focused = document.activeElement;
-    if (row.children.length !== actions.length) {
-      row.replaceChildren(...actions.map(() => make("button")));
-    }
-    for (const [at, button] of row.querySelectorAll("button").entries()) {
-      const { step, label, offered } = actions[at];
-      const isSuffix = step.startsWith("+");
-      button.value = step;
-      button.textContent = label;
-      button.disabled = !offered || !this.#enabled;
-      button.ariaPressed = isSuffix ? String(this.#suffix === step) : null;
-      button.className = "";
-      button.onclick = () => (isSuffix ? this.#toggle(step) : this.#submit(step));
-    }
-    // Someone who uses the keys would otherwise lose the focus along with the button.
-    const hasLostFocus = row.contains(focused) && focused?.matches(":disabled:not(:hover)");
-    if (hasLostFocus) byId("board").focus({ preventScroll: true });
+  #showSent() {
+    this.board.showSent(this.#sent);
+    const steps = this.#sent.map((step) => this.named(step)).join(" ");
+    byId("unsent").textContent = steps && `${steps} will be sent when the server answers.`;
   }
 
   /** @param {string} suffix */
@@ -197,8 +213,10 @@ export class Stage {
    */
   #onAim(spot, by) {
     const aimed = by === "mouse" ? null : spot;
-    if (aimed !== this.#aimed) {
+    const isFingerAiming = spot !== null && by === "finger";
+    if (aimed !== this.#aimed || isFingerAiming !== this.#isFingerAiming) {
       this.#aimed = aimed;
+      this.#isFingerAiming = isFingerAiming;
       this.#showControls();
     }
     if (aimed) announce(`${aimed.step} ${this.position?.stone_colors[aimed.step] ?? ""}`);
@@ -213,14 +231,31 @@ export class Stage {
 
   /** @param {string} step */
   #submit(step) {
+    if (this.#sent.includes(step)) return;
+    const [earlier] = this.#sent;
+    const { playsBothSides } = this.#listener;
+    const tooLate = () => new Error(`${step} was not played, since ${earlier} was still on its way.`);
+    if (earlier && isAway() && !playsBothSides) {
+      complain(tooLate());
+      return;
+    }
     const seen = this.position;
     const take = async () => {
-      if (!seen || !this.position || !this.#enabled) return;
+      if (!seen || !this.position) return;
       const isSameTurn = finishedTurns(seen) === finishedTurns(this.position);
-      if (!isSameTurn && !this.#listener.playsBothSides) return;
-      if (await this.#isMeant(step, this.position)) await this.#listener.play(step);
+      if (this.#enabled && (isSameTurn || playsBothSides)) {
+        if (await this.#isMeant(step, this.position)) await this.#listener.play(step);
+      } else if (earlier) {
+        throw tooLate();
+      }
     };
-    this.sequence.add(take).catch(complain);
+    const settle = () => {
+      this.#sent = this.#sent.filter((other) => other !== step);
+      this.#showSent();
+    };
+    this.#sent.push(step);
+    this.#showSent();
+    this.sequence.add(() => take().finally(settle)).catch(complain);
   }
 
   /**

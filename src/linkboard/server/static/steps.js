@@ -1,11 +1,9 @@
 /** The buttons and keys that move through a game. */
 
-import { byId } from "./dom.js";
-
 /** @typedef {"first" | "back" | "forward" | "last" | "up" | "down"} Way */
 
 /**
- * The ways that have a button, whose id is the way's name.
+ * The ways that may have a button, whose id is the way's name.
  * @type {Way[]}
  */
 const BUTTONS = ["first", "back", "forward", "last"];
@@ -30,11 +28,12 @@ function isTaken(event) {
 
 /** @param {Partial<Record<Way, () => unknown>>} moves What to do for each way. */
 export function listenForSteps(moves) {
-  for (const way of BUTTONS) byId(way).onclick = () => moves[way]?.();
+  for (const way of BUTTONS) {
+    document.getElementById(way)?.addEventListener("click", () => moves[way]?.());
+  }
   addEventListener("keydown", (event) => {
     const move = moves[KEYS[event.key]];
-    const areButtonsHidden = byId("back").closest("[hidden]");
-    if (!move || isTaken(event) || areButtonsHidden) return;
+    if (!move || isTaken(event)) return;
     event.preventDefault();
     move();
   });

@@ -3,6 +3,7 @@
 import { addressOf, call } from "./api.js";
 import { agreesTo } from "./dialogs.js";
 import { byId, clearComplaint, complain, make, sentenceOf } from "./dom.js";
+import { onPress } from "./presses.js";
 
 /** @import {Study} from "api/replies" */
 /** @import {AddressParts} from "./routes.js" */
@@ -25,12 +26,20 @@ const MINUTE_MS = 60_000;
 const listings = new Map();
 
 /**
- * A button that does something, and then reads the studies again.
+ * A button that does something, and then reads the studies again. A refusal shows in its own row.
  * @param {string} label
  * @param {() => Promise<unknown>} act
  */
 function buttonFor(label, act) {
-  return make("button", { onclick: () => act().then(refreshStudies).catch(complain) }, label);
+  const button = make("button", {}, label);
+  /** @param {unknown} error */
+  const complainInRow = (error) => {
+    const problem = button.closest("li")?.querySelector(".problem");
+    problem?.replaceChildren(sentenceOf(error));
+    problem?.scrollIntoView({ block: "nearest" });
+  };
+  onPress(button, () => act().then(refreshStudies), complainInRow);
+  return button;
 }
 
 /** @param {string} id */
@@ -102,7 +111,7 @@ function rowOf(study) {
     make("span", { className: "count small" }),
     make("div", { className: "row" }, mainControlOf(study), deleteButton),
     downloadsOf(study),
-    make("span", { className: "problem" }, sentenceOf(problem)),
+    make("span", { className: "problem", role: "alert" }, sentenceOf(problem)),
   );
 }
 

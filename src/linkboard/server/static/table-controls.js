@@ -1,7 +1,8 @@
-/** Which of the game page's own buttons are on offer. Each keeps its place for the whole game. */
+/** Which of the game page's own controls are on offer. */
 
-import { disableBriefly } from "./dialogs.js";
-import { buttonById, byId } from "./dom.js";
+import { byId, inputById } from "./dom.js";
+import { holdBack, setUsable } from "./presses.js";
+import { finishedTurns } from "./stage.js";
 
 /** @import {Page, Seating} from "api/replies" */
 
@@ -9,57 +10,95 @@ import { buttonById, byId } from "./dom.js";
  * @typedef {object} Visitor
  * @property {number | null} own Their player, or null if they hold both seats or neither.
  * @property {boolean} isSeated
+ * @property {boolean} isShared Whether other computers can reach the server.
  */
 
 /**
- * The revision of the offer that the Accept button was last shown for.
+ * The revision of the offer that the answers were last shown for.
  * @type {number | null}
  */
 let lastOffer = null;
 
 /**
+ * How a player can get out of a running game.
+ * @param {Page} page
+ */
+export function wayOut({ table, position }) {
+  if (table.is_waiting) return "Cancel invitation";
+  const hasBegun = finishedTurns(position) >= 2;
+  return table.opponent === "friend" && !hasBegun ? "Call it off" : "Resign";
+}
+
+/** @param {Record<string, unknown>} isShownById */
+function showOnly(isShownById) {
+  for (const [id, isShown] of Object.entries(isShownById)) byId(id).hidden = !isShown;
+}
+
+/**
+ * The bar's icons keep their places for the whole game, and are dimmed when they do not apply.
  * @param {Page} page
  * @param {Visitor} visitor
  */
-function showTools({ table, position }, { own, isSeated }) {
+function showBar({ table, position }, { own, isSeated }) {
   const isOver = table.mover === null;
   const isUnderWay = !isOver && !table.is_waiting;
   const canAsk = isUnderWay && !table.offer;
   const hasMoved = position.turns.length > (own ?? 0);
-  const canTakeBack = hasMoved && (table.opponent !== "friend" || canAsk);
-  buttonById("undo").disabled = !canTakeBack;
-  buttonById("hint").disabled = !isUnderWay || table.mover !== own;
-  buttonById("draw").disabled = !canAsk;
-  buttonById("resign").disabled = isOver;
-  byId("resign").textContent = table.is_waiting ? "Cancel invitation" : "Resign";
-  byId("tools").hidden = !isSeated;
-  byId("elsewhere").hidden = !isSeated;
-  byId("hint").hidden = !table.engine;
-  byId("leave").hidden = own === null || table.invited !== own;
+  setUsable("undo", hasMoved && (table.opponent !== "friend" || canAsk));
+  setUsable("hint", isUnderWay && table.mover === own);
+  setUsable("quick-draw", canAsk);
+  setUsable("draw", canAsk);
+  showOnly({
+    undo: isSeated,
+    hint: isSeated && table.engine,
+    "quick-draw": isSeated && !table.engine,
+    copy: isSeated && table.is_waiting,
+    review: isOver && position.turns.length,
+    how: isSeated && isUnderWay && (own === null || table.mover === own),
+  });
 }
 
 /**
- * Show the row under the status, which has the invitation, an offer, or what follows a game.
+ * @param {Page} page
+ * @param {Visitor} visitor
+ */
+function showMenu(page, { own, isSeated, isShared }) {
+  const { table } = page;
+  const isPlaying = isSeated && table.mover !== null;
+  showOnly({
+    resign: isPlaying,
+    draw: isPlaying,
+    elsewhere: isSeated,
+    withdraw: own !== null && table.offer?.player === own,
+    leave: own !== null && table.invited === own,
+    listing: isPlaying && isShared,
+    notifying: isSeated && table.opponent === "friend",
+  });
+  byId("resign").textContent = wayOut(page);
+  const isAsking = table.offer?.kind === "show" && table.offer.player === own;
+  inputById("listed").checked = table.is_listed || isAsking;
+  byId("listed-words").textContent = table.is_waiting ? "Post for anyone" : "Show on the start page";
+}
+
+/**
+ * What goes with the message: the invitation, the answers to an offer, or a rematch.
  * @param {Seating} table
  * @param {Visitor} visitor
  */
-function showPrompts({ is_waiting, mover, offer, rematch }, { own, isSeated }) {
-  const isOver = mover === null;
-  const isInviting = isSeated && is_waiting && !isOver;
-  const isShownById = {
-    link: isInviting,
-    copy: isInviting,
-    "show-code": isInviting,
-    accept: own !== null && offer?.player === 1 - own,
-    decline: own !== null && offer !== null,
-    review: isOver,
-    rematch: isOver && isSeated && !rematch && !offer && !is_waiting,
-    sequel: rematch !== null,
-  };
-  for (const [id, isShown] of Object.entries(isShownById)) byId(id).hidden = !isShown;
-  byId("decline").textContent = offer?.player === own ? "Withdraw" : "Decline";
+function showChoices({ is_waiting, mover, news, offer, rematch }, { own, isSeated }) {
+  const canRematch = mover === null && isSeated && !rematch && !offer && news?.kind !== "deleted";
+  showOnly({
+    invitation: isSeated && is_waiting,
+    answers: own !== null && offer?.player === 1 - own,
+    afterwards: canRematch || rematch,
+    rematch: canRematch,
+    sequel: rematch,
+  });
   byId("sequel").setAttribute("href", `play.html?game=${rematch}`);
-  if (offer && offer.revision !== lastOffer) disableBriefly(buttonById("accept"));
+  if ((offer?.revision ?? null) !== lastOffer) {
+    // One row of buttons has taken the place of another.
+    for (const id of ["answers", "afterwards", "actions"]) holdBack(byId(id));
+  }
   lastOffer = offer?.revision ?? null;
 }
 
@@ -68,6 +107,7 @@ function showPrompts({ is_waiting, mover, offer, rematch }, { own, isSeated }) {
  * @param {Visitor} visitor
  */
 export function showControls(page, visitor) {
-  showTools(page, visitor);
-  showPrompts(page.table, visitor);
+  showBar(page, visitor);
+  showMenu(page, visitor);
+  showChoices(page.table, visitor);
 }

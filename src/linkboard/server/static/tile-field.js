@@ -5,6 +5,7 @@
 
 import { patternOf, placeOf } from "./clashes.js";
 import { clamped, shape } from "./dom.js";
+import { Gestures } from "./gestures.js";
 
 /** @import {TileSet} from "api/replies" */
 /** @import {Axial, Tile} from "./clashes.js" */
@@ -22,7 +23,6 @@ import { clamped, shape } from "./dom.js";
  */
 
 const ROW_HEIGHT = Math.sqrt(3) / 2;
-const DRAG_PIXELS = 7;
 // These are widths of a cell: the limits of the zoom, what a finger needs, and the most that `fit`
 // gives.
 const LEAST_PIXELS = 12;
@@ -30,9 +30,6 @@ const MOST_PIXELS = 90;
 const FINGER_PIXELS = 38;
 const MOST_FITTED_PIXELS = 60;
 const ZOOM_STEP = 1.25;
-// One event of the wheel counts for at most the first, and the second zooms by a factor of e.
-const MOST_WHEEL_PIXELS = 60;
-const WHEEL_PIXELS_PER_ZOOM = 300;
 // The view follows the cursor once it is this near the edge.
 const CURSOR_MARGIN = 1.6;
 // The second half of a double tap would lift the tile that the first has laid.
@@ -108,14 +105,6 @@ function rangeOf(numbers) {
 }
 
 /**
- * @param {PointerEvent} one
- * @param {PointerEvent} other
- */
-function pixelsBetween(one, other) {
-  return Math.hypot(one.clientX - other.clientX, one.clientY - other.clientY);
-}
-
-/**
  * The path of the grid. Each cell draws three of its sides, and its neighbours draw the others.
  * @param {TileSet} tileSet
  */
@@ -146,13 +135,6 @@ export class TileField {
   cursor = [0, 0];
   /** The middle of the view, and the pixels across a cell. */
   #view = { x: 0, y: 0, pixels: FINGER_PIXELS };
-  /**
-   * Where each pointer that is down last was, by its id.
-   * @type {Map<number, PointerEvent>}
-   */
-  #pointers = new Map();
-  /** Whether the current press has become a drag or a pinch, and so is not a tap. */
-  #hasMoved = false;
   #lastTap = { place: "", time: 0 };
   #tiles = shape("g");
   #marks = shape("g");
@@ -182,12 +164,20 @@ export class TileField {
     element.ariaLabel = "The field. The arrow keys move, Enter lays a tile, and Delete lifts one.";
     element.append(this.#svg);
     new ResizeObserver(() => this.#setView({})).observe(element);
-    element.addEventListener("pointerdown", (event) => this.#onPress(event));
+    new Gestures(element, {
+      tap: (event) => this.#onTap(event),
+      takesDrag: (start) => {
+        const place = this.placeUnder(start);
+        return place !== null && listener.drag(place);
+      },
+      point: (event) => listener.aim(this.placeUnder(event), "pointer"),
+      pan: (dx, dy) => {
+        const { x, y, pixels } = this.#view;
+        this.#setView({ x: x - dx / pixels, y: y - dy / pixels });
+      },
+      zoom: (factor, still) => this.#zoom(factor, this.#pointUnder(still)),
+    });
     element.addEventListener("pointerleave", () => listener.aim(null, "pointer"));
-    addEventListener("pointermove", (event) => this.#onMove(event));
-    addEventListener("pointerup", (event) => this.#onRelease(event));
-    addEventListener("pointercancel", (event) => this.#pointers.delete(event.pointerId));
-    element.addEventListener("wheel", (event) => this.#onWheel(event), { passive: false });
     element.addEventListener("keydown", (event) => this.#onKey(event));
   }
 
@@ -349,78 +339,13 @@ export class TileField {
   }
 
   /** @param {PointerEvent} event */
-  #onPress(event) {
-    const isMainButton = event.button === 0;
-    if (!isMainButton) return;
-    // A second finger makes a pinch, so neither finger's release is a tap.
-    this.#hasMoved = this.#pointers.size > 0;
-    this.#pointers.set(event.pointerId, event);
-  }
-
-  /** @param {PointerEvent} event */
-  #onMove(event) {
-    const last = this.#pointers.get(event.pointerId);
-    if (!last) {
-      this.#listener.aim(this.placeUnder(event), "pointer");
-      return;
-    }
-    if (!this.#hasMoved) {
-      if (pixelsBetween(event, last) < DRAG_PIXELS) return;
-      this.#hasMoved = true;
-      const start = this.placeUnder(last);
-      const carriesTile = start && this.#listener.drag(start);
-      if (carriesTile) {
-        this.#pointers.clear();
-        return;
-      }
-    }
-    this.#pointers.set(event.pointerId, event);
-    const otherFinger = [...this.#pointers.values()].find((pointer) => pointer !== event);
-    if (otherFinger) this.#pinch(last, event, otherFinger);
-    else this.#pan(last, event);
-  }
-
-  /**
-   * @param {PointerEvent} from
-   * @param {PointerEvent} to
-   */
-  #pan(from, to) {
-    const { x, y, pixels } = this.#view;
-    this.#setView({
-      x: x - (to.clientX - from.clientX) / pixels,
-      y: y - (to.clientY - from.clientY) / pixels,
-    });
-  }
-
-  /**
-   * @param {PointerEvent} from
-   * @param {PointerEvent} to
-   * @param {PointerEvent} otherFinger
-   */
-  #pinch(from, to, otherFinger) {
-    // Fingers on one point count as a pixel apart, so that nothing is divided by zero.
-    const before = pixelsBetween(from, otherFinger) || 1;
-    const after = pixelsBetween(to, otherFinger) || 1;
-    this.#zoom(after / before, this.#pointUnder(otherFinger));
-  }
-
-  /** @param {PointerEvent} event */
-  #onRelease(event) {
-    const wasDown = this.#pointers.delete(event.pointerId);
-    if (!wasDown || this.#hasMoved) return;
+  #onTap(event) {
     const place = this.placeUnder(event);
     if (!place) return;
     const isSoon = event.timeStamp - this.#lastTap.time < DOUBLE_TAP_MS;
     const isDoubleTap = isSoon && String(place) === this.#lastTap.place;
     this.#lastTap = { place: String(place), time: event.timeStamp };
     if (!isDoubleTap) this.#listener.pick(place, "pointer");
-  }
-
-  /** @param {WheelEvent} event */
-  #onWheel(event) {
-    event.preventDefault();
-    const scrolled = clamped(event.deltaY, -MOST_WHEEL_PIXELS, MOST_WHEEL_PIXELS);
-    this.#zoom(Math.exp(-scrolled / WHEEL_PIXELS_PER_ZOOM), this.#pointUnder(event));
   }
 
   /** @param {KeyboardEvent} event */

@@ -19,7 +19,7 @@ import { areSameSteps } from "./specs.js";
 export const USUAL_START = { setup: null, to_move: null };
 
 /** The server refuses a longer title. */
-const LONGEST_TITLE = 200;
+export const LONGEST_TITLE = 200;
 
 /** @type {TurnData} */
 const EMPTY_TURN = { steps: [], comment: "", mark: "", text: "", color: null, is_open: false };

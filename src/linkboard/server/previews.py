@@ -1,0 +1,42 @@
+"""How a link to a game unfolds in a chat: its title, its description and its picture."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+from linkboard.draw import svg
+from linkboard.game.game import scene_of
+from linkboard.server.table import Table
+from linkboard.server.wording import describe_clock, title_of
+
+# Chats crop a picture to about this shape.
+WIDTH = 1200
+HEIGHT = 630
+
+
+class Preview(NamedTuple):
+    """The words of a link. They are made without the rules, so that no page waits for a compile."""
+
+    title: str
+    description: str
+
+
+def preview_of(table: Table) -> Preview:
+    """An invitation, or else the game's players and how it stands."""
+    game = title_of(table.spec)
+    clock = describe_clock(table.clock)
+    if table.invitation and table.is_waiting:
+        host = table.names[1 - table.invitation.player] or "A friend"
+        return Preview(f"{host} invites you to play {game}", f"{clock}. You need no account.")
+    return Preview(f"{' – '.join(table.shown_names)} · {game}", f"{clock}. {table.status}")
+
+
+def wide_picture_of(table: Table) -> str:
+    """The board as SVG, in the middle of a frame that no chat will crop it out of."""
+    scene = scene_of(table.game())
+    left, top, width, height = scene.bounds
+    frame_width = max(width, height * WIDTH / HEIGHT)
+    frame_height = frame_width * HEIGHT / WIDTH
+    frame_left = left - (frame_width - width) / 2
+    frame_top = top - (frame_height - height) / 2
+    framed = replace(scene, bounds=(frame_left, frame_top, frame_width, frame_height))
+    return svg.render(framed, "The board", pixels=WIDTH)

@@ -1,0 +1,62 @@
+/** The buttons for steps that are words, such as `swap`. Each is there only while it can be played. */
+
+import { byId, make } from "./dom.js";
+import { holdBack } from "./presses.js";
+
+/** @import {Position} from "api/replies" */
+
+export class Words {
+  /** @type {Map<string, HTMLButtonElement>} */
+  #buttons = new Map();
+  #row = byId("actions");
+  #press;
+
+  /** @param {(step: string) => void} press */
+  constructor(press) {
+    this.#press = press;
+  }
+
+  /**
+   * @param {Position["buttons"]} actions
+   * @param {string} suffix The step of the button that stays pressed, if any.
+   */
+  show(actions, suffix) {
+    // The row fills from the right. What lasts the longest comes first, and so never has to move.
+    const suffixes = actions.filter(({ step }) => step.startsWith("+"));
+    const others = actions.filter((action) => !suffixes.includes(action)).reverse();
+    const buttons = [...suffixes, ...others].map(({ step, label }) => {
+      const button = this.#buttonFor(step);
+      button.textContent = label;
+      button.className = "";
+      button.ariaPressed = step.startsWith("+") ? String(step === suffix) : null;
+      return button;
+    });
+    for (const shown of this.#row.querySelectorAll("button")) {
+      if (buttons.includes(shown)) continue;
+      // Someone who uses the keys would otherwise lose the focus along with the button.
+      if (shown.matches(":focus-visible")) byId("board").focus();
+      shown.remove();
+    }
+    for (const [at, button] of buttons.entries()) {
+      if (this.#row.children[at] === button) continue;
+      this.#row.insertBefore(button, this.#row.children[at] ?? null);
+      if (!button.ariaPressed) holdBack(button);
+    }
+  }
+
+  /**
+   * Mark a step's button, if it has one.
+   * @param {string} step
+   */
+  suggest(step) {
+    this.#buttons.get(step)?.classList.add("suggested");
+  }
+
+  /** @param {string} step */
+  #buttonFor(step) {
+    const button =
+      this.#buttons.get(step) ?? make("button", { value: step, onclick: () => this.#press(step) });
+    this.#buttons.set(step, button);
+    return button;
+  }
+}
