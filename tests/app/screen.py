@@ -7,7 +7,7 @@ from tests.support import played
 
 LAPTOP = {"viewport": {"width": 1366, "height": 657}}
 PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
-SMALL_PHONE = PHONE | {"viewport": {"width": 375, "height": 600}}
+SMALL_PHONE = PHONE | {"viewport": {"width": 375, "height": 667}}
 # The preview under the pointer is drawn as a stone too, before any click has been answered.
 STONES = "#board .stone:not(.preview *)"
 
@@ -60,6 +60,13 @@ def places_of(page, game, cells, board="#board"):
 def click_cell(page, game, cell):
     (place,) = places_of(page, game, cell)
     page.mouse.click(*place)
+
+
+def from_menu(page, selector):
+    """Press an item of the menu, or flip one of its switches."""
+    page.click("#open-menu")
+    page.click(selector)
+    page.evaluate("document.querySelector('#menu')?.close()")
 
 
 def question(page):
@@ -132,7 +139,7 @@ class Screen:
         self.changing(lambda: self.page.tap("#confirm"))
 
     def resign(self):
-        self.page.click("#resign")
+        from_menu(self.page, "#resign")
         self.changing(lambda: answer(self.page, "Resign"))
 
 
@@ -141,6 +148,7 @@ def by_the_dialog(page, url, name, *, level=None, seat=0, friend=False, **option
     page.goto(url)
     page.click(f"#game-{name}")
     if level:
+        page.get_by_label("The engine").check()
         page.select_option("#level", str(level))
         page.check(f"[name=seat][value='{seat}']")
     elif friend:
@@ -148,7 +156,7 @@ def by_the_dialog(page, url, name, *, level=None, seat=0, friend=False, **option
         page.select_option("#clock", "600+10")
     else:
         page.get_by_label("Two at one screen").check()
-    page.click("summary")
+    page.locator("#more").evaluate("details => { details.open = true }")
     for option, value in options.items():
         page.select_option(f"[name='option:{option}']", label=str(value))
     page.click("#new-start")
@@ -167,8 +175,7 @@ def join(page, link, name="Bob"):
     page.goto(link)
     page.fill("#join #name", name)
     page.click("text=Join the game")
-    expect(page.locator("#resign")).to_have_text("Resign")
-    expect(page.locator("#resign")).to_be_visible()
+    expect(page.locator(".who", has_text="You")).to_be_visible()
     return Screen(page)
 
 

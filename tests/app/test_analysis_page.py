@@ -11,6 +11,7 @@ from tests.app.screen import (
     call,
     click_cell,
     expect,
+    from_menu,
     places_of,
     question,
     seated,
@@ -43,7 +44,7 @@ def opened(page, url, text):
 
 
 def record_of(page):
-    page.click("#export")
+    from_menu(page, "#export")
     with page.expect_download() as download:
         page.click("#exporter [value=lbr]")
     return download.value.path().read_text()
@@ -62,7 +63,7 @@ def test_a_pasted_game_is_annotated_kept_and_played_on(open_page, server):
     expect(page.locator(".variation p")).to_have_text("<b>Better</b>")
     assert "(4. c2 {<b>Better</b>})" in record_of(page)
     page.click(".variation button")
-    page.click("#try")
+    from_menu(page, "#try")
     expect(page.locator("#moves li")).to_have_count(4)
 
 
@@ -83,20 +84,20 @@ def test_a_list_with_a_bad_move_can_be_corrected_and_its_copy_says_that_it_is_sh
     expect(page.locator("#stopped")).to_contain_text("everything from a bad move on (line 1")
     expect(page.locator("#tree")).to_contain_text("Bold.")
     assert call(page, "GET /api/app/library")["entries"][0]["title"] == "Cut short at a bad move"
-    page.click("#open")
+    from_menu(page, "#open")
     expect(page.locator("#pasted")).to_have_value("a1 {Bold.} b2 b2 c3")
     expect(page.locator("#opener-problem")).to_contain_text("move 3")
     paste(page, "a1 b2 b3 c3")
     at(page, "a1 b2 b3 c3")
     expect(page.locator("#setting")).to_contain_text("Size 4")
     expect(page.locator("#stopped")).to_be_empty()
-    page.click("#open")
+    from_menu(page, "#open")
     expect(page.locator("#pasted")).to_have_value("")
 
     games = [f'[Game "{HEX}"] d1 d1', '[Game "chess"] e4', f'[Game "{HEX}"] d4']
     paste(page, "\n".join(games))
     at(page, "d1")
-    page.click("#next-game")
+    from_menu(page, "#next-game")
     at(page, "d4")
     expect(page.locator("#stopped")).to_contain_text("Passed over game 2")
     expect(page.locator("#next-game")).to_be_hidden()
@@ -129,12 +130,12 @@ def test_a_draft_is_kept_again_after_the_storage_has_been_full(open_page, server
     page.evaluate("Storage.prototype.setItem = () => { throw new Error('full'); }; null")
     page.fill("#pasted", "a1")
     page.click("#opener-cancel")
-    page.click("#open")
+    from_menu(page, "#open")
     expect(page.locator("#pasted")).to_have_value("a1")
     page.evaluate("Storage.prototype.setItem = window.setItem; null")
     page.fill("#pasted", "a1 b2")
     page.click("#opener-cancel")
-    page.click("#open")
+    from_menu(page, "#open")
     expect(page.locator("#pasted")).to_have_value("a1 b2")
 
 
@@ -257,7 +258,7 @@ def test_the_open_dialog_asks_for_a_game_only_if_the_file_names_none(open_page, 
     page.click("#opener-form .primary")
     at(page, "a1 b2")
     expect(page.locator("#setting")).to_contain_text("Size 3")
-    page.click("#open")
+    from_menu(page, "#open")
     for field in ("#game", "#pasted", "#file"):
         expect(page.locator(field)).to_have_value("")
     for picked in ("Mirador", "Hex"):
@@ -269,7 +270,7 @@ def test_the_open_dialog_asks_for_a_game_only_if_the_file_names_none(open_page, 
         assert ("contradicts 13" in page.inner_text("#stopped")) == (picked == "Hex")
         page.click("#first")
         at(page, "")
-        page.click("#open")
+        from_menu(page, "#open")
 
 
 def test_a_late_blank_board_does_not_replace_a_pasted_game(open_page, server):
@@ -300,14 +301,14 @@ def test_on_a_slow_line_nothing_meant_for_one_board_is_played_on_the_next(open_p
     page.goto(f"{server}analysis.html?example=mirador")
     page.wait_for_selector("body[data-steps]")
     page.click("#actions [value='+declare']")
-    page.click("#set-up")
+    from_menu(page, "#set-up")
     expect(page.locator("#editor")).to_be_visible()
     assert page.locator("#actions button:enabled").count() == 0
     click_cell(page, "mirador", "m12")
     expect(page.locator(STONES)).to_have_count(1)
     page.click("#editor-cancel")
     page.click("#actions [value='+declare']")
-    page.click("#open")
+    from_menu(page, "#open")
     page.select_option("#game", "hex")
     page.click("#opener-form .primary")
     expect(page.locator("#title")).to_have_text("Hex")
@@ -318,7 +319,7 @@ def test_on_a_slow_line_nothing_meant_for_one_board_is_played_on_the_next(open_p
 def test_during_set_up_the_old_game_is_out_of_reach(open_page, server):
     page = opened(open_page(), server, "a1 b1")
     old = page.url
-    page.click("#set-up")
+    from_menu(page, "#set-up")
     expect(page.locator("#status")).to_have_text("Set up a position")
     for control in ("#try", "#prune", "#comment", "#back", "#review", "#open"):
         expect(page.locator(control)).to_be_hidden()
@@ -345,7 +346,7 @@ def test_a_position_is_set_up_by_hand_and_its_refutation_played_out(open_page, s
     page = open_page()
     page.goto(server + "analysis.html")
     page.click("#opener-cancel")
-    page.click("#set-up")
+    from_menu(page, "#set-up")
     expect(page.locator("#editor")).to_be_visible()
     for count, cell in enumerate(("e4", "t5"), 1):
         click_cell(page, "mirador", cell)

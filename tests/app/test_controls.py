@@ -11,6 +11,7 @@ from tests.app.screen import (
     answer,
     expect,
     friends,
+    from_menu,
     question,
     seated,
     slow_down,
@@ -91,7 +92,7 @@ def test_no_control_moves_for_an_aim_a_refusal_an_offer_or_a_challenge(device, o
     places.after(lambda: aim(*bob.place_of("m12")), lambda: page.mouse.click(*bob.place_of("e14")))
     for _ in ("press", "release"):
         places.after(lambda: page.click("#actions [value='+declare']"))
-    ann.page.click("#draw")
+    from_menu(ann.page, "#draw")
     places.after(lambda: bob.changing(lambda: answer(ann.page, "Offer it")))
     places.after(lambda: page.click("#decline"), lambda: bob.play("a1"))
     places.after(lambda: bob.changing(lambda: ann.play("declare")), lambda: bob.play("end"))
@@ -188,7 +189,7 @@ def test_a_click_made_while_ones_step_is_on_its_way_is_not_played_for_the_other(
 
 def test_the_clocks_an_offer_and_the_main_buttons_are_in_view_on_a_small_phone(open_page, server):
     ann, bob = friends(open_page, server, "mirador", "e4", SMALL_PHONE, clock={"days": 14})
-    ann.page.click("#draw")
+    from_menu(ann.page, "#draw")
     answer(ann.page, "Offer it")
     expect(bob.news).to_have_text("Ann offers a draw.")
     parts = ".clock, #board, #status, #news, #accept, #decline, :is(#aim, #actions, #tools) button"

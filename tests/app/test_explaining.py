@@ -13,6 +13,7 @@ from tests.app.screen import (
     answer,
     expect,
     friends,
+    from_menu,
     question,
     seated,
 )
@@ -63,7 +64,7 @@ def test_each_player_is_told_what_the_other_did(open_page, server):
 
 def test_the_engine_is_heard_to_decline_a_draw(open_page, server):
     screen = seated(open_page(), server, "hex:size=3,swap=off", "b2", opponent="engine", player=1)
-    screen.page.click("#draw")
+    from_menu(screen.page, "#draw")
     answer(screen.page, "Offer it")
     expect(screen.news).to_have_text("Engine, level 3 declined your offer of a draw.")
 

@@ -8,7 +8,18 @@ import pytest
 import linkboard as lb
 from linkboard.server.guard import Sharing
 from tests.app.conftest import server_process
-from tests.app.screen import PHONE, Screen, answer, call, expect, friends, join, question, seated
+from tests.app.screen import (
+    PHONE,
+    Screen,
+    answer,
+    call,
+    expect,
+    friends,
+    from_menu,
+    join,
+    question,
+    seated,
+)
 from tests.app.tables import Table, connect, library, secret_of, visitor
 
 
@@ -38,7 +49,7 @@ def as_owner(open_page, link):
 
 def link_shown(page, url):
     """The link behind "Go on from another device", with the address at which tests reach it."""
-    page.click("#elsewhere")
+    from_menu(page, "#elsewhere")
     expect(question(page).locator(".code svg")).to_be_visible()
     link = question(page).locator("input").input_value()
     answer(page, "Close")
@@ -187,7 +198,7 @@ def test_opening_ones_own_invitation_leaves_the_seat_free(open_page, server):
     answer(host.page, "Close")
     expect(host.status).to_have_text("Send your friend this link.")
     hosts_phone = join(open_page(**PHONE), link)
-    hosts_phone.page.click("#leave")
+    from_menu(hosts_phone.page, "#leave")
     answer(hosts_phone.page, "Give it back")
     expect(host.status).to_have_text("Send your friend this link.")
     join(open_page(), link, "Cy")

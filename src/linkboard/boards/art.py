@@ -16,7 +16,7 @@ from linkboard.core.view import Board, View
 CELL = Style(fill="cell", stroke="line", width=0.035)
 SHUT = Style(fill="paper", opacity=0.5)
 """A veil over an empty cell that the mover may not take."""
-COORDINATE = Style(fill="muted")
+COORDINATE = Style(fill="muted", role="coordinate")
 SYMBOLS = {"black": "X", "white": "O"}
 NAME_SIZE = 0.34
 """As large as three characters can be in a cell. On a phone that is about nine pixels."""

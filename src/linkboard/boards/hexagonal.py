@@ -158,12 +158,15 @@ class Hexagons(Geometry):
             self._add_margins(scene)
 
     def _add_margins(self, scene: Scene) -> None:
+        width, height = len(self.rows[0]), len(self.rows)
+        # The lettering grows with the board, so that it can be read on a phone.
+        lettering = min(max(0.36, max(width, height) / 22), 0.55)
+
         def add_coordinate(place: Axial, text: str, rise: float) -> None:
             x, y = center(place)
-            scene.shapes.append(Label((x - 0.1, y - rise), text, 0.36, art.COORDINATE))
+            scene.shapes.append(Label((x - 0.15, y - rise), text, lettering, art.COORDINATE))
             scene.glyphs.append(art.glyph_at(place, text, "muted", PITCH))
 
-        width, height = len(self.rows[0]), len(self.rows)
         for index in range(max(width, height)):
             if index < width:
                 add_coordinate((index, -1), COLUMNS[index], rise=0.15)

@@ -86,11 +86,13 @@ class Squares(Geometry):
         scene.legend = art.legend_of_sides(colors)
 
     def _add_margins(self, scene: Scene) -> None:
+        # The lettering grows with the board, so that it can be read on a phone.
+        size = min(max(0.36, max(self._width, self._height) / 32), 0.52)
         for x in range(self._width):
-            scene.shapes.append(Label((x, 0.98), COLUMNS[x], 0.36, art.COORDINATE))
+            scene.shapes.append(Label((x, 1.0), COLUMNS[x], size, art.COORDINATE))
             scene.glyphs.append(Glyph(row=1, column=_PITCH * x, text=COLUMNS[x], paint="muted"))
         for y in range(self._height):
-            scene.shapes.append(Label((-0.98, -y), str(y + 1), 0.36, art.COORDINATE))
+            scene.shapes.append(Label((-1.02, -y), str(y + 1), size, art.COORDINATE))
             scene.glyphs.append(Glyph(row=-y, column=-4, text=f"{y + 1:>2}", paint="muted"))
         scene.frame([(-0.55, 0.55), (self._width - 1, 1 - self._height)], margin=0.8)
 

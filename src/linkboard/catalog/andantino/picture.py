@@ -1,6 +1,8 @@
 """The picture of an Andantino position. The frame follows the field as it grows."""
 
-from collections.abc import Callable, Collection, Iterable
+import functools
+import math
+from collections.abc import Callable, Collection, Iterable, Iterator
 from typing import ClassVar
 
 from linkboard.boards import art
@@ -9,19 +11,21 @@ from linkboard.catalog.andantino.notation import hexagon_places, name_at, place_
 from linkboard.catalog.andantino.result import AXES, enclosing_ring, longest_line
 from linkboard.catalog.picture import Picture, Sample
 from linkboard.core.hexes import Axial, around, center, distance
-from linkboard.core.scene import Label, Scene, Style, Target
+from linkboard.core.scene import Label, Scene, Shape, Style, Target
 from linkboard.core.view import View
 
 _PITCH = 8
 """How many characters wide a cell is on the terminal."""
-_LEAST_REACH = 3.2
+_LEAST_REACH = 2.2
 """The frame reaches this far from the first tile, so that the first few tiles are not huge."""
 _MARGIN = 0.65
+_WIDEST_FRAME = 1.6
+"""A page may show the picture in a frame up to this many times as wide as it is high."""
 _TILE_SCALE = 0.95
 _THREAT_SCALES = (0.68, 0.42)
 """The size of each colour's mark. They differ so that both show where both colours would win."""
 
-_FAINT_CELL = Style("ghost", opacity=0.6)
+_FAINT_CELL = Style("ghost", role="field")
 _OPEN_CELL = Style("cell", stroke="line", width=0.03, opacity=0.6, dashed=True, role="open")
 _OPEN_NAME = Style("ink", opacity=0.8)
 _STILL_NAME = Style("cell-ink", opacity=0.8, role="name")
@@ -40,16 +44,17 @@ class AndantinoPicture(Picture):
         self._threats_of = threats_of
 
     def draw(self, view: View) -> Scene:
-        """The tiles and the cells open to the next one. The cells round them show faintly."""
+        """The tiles and the cells open to the next one. The other cells show faintly."""
         scene = Scene()
         scene.legend += " The open cells show their names."
         open_cells = {step: place_of(step) for step in view.legal if "," in step}
         shown = [*map(place_of, view.stones), *open_cells.values()]
-        nearby = _with_neighbours(shown)
-        for place in nearby:
-            if not self._size or distance(place) < self._size:
-                scene.shapes.append(art.hexagon(center(place), _FAINT_CELL, scale=0.94))
-                scene.targets.append(Target(name_at(place), center(place)))
+        x, y = center(shown[0])
+        least_frame = [(x - _LEAST_REACH, y - _LEAST_REACH), (x + _LEAST_REACH, y + _LEAST_REACH)]
+        scene.frame([*least_frame, *map(center, shown)], _MARGIN)
+        scene.shapes += map(_faint_cell, filter(self._is_on_board, _places_across(scene)))
+        nearby = filter(self._is_on_board, _with_neighbours(shown))
+        scene.targets += [Target(name_at(place), center(place)) for place in nearby]
         for cell, place in open_cells.items():
             scene.shapes.append(art.hexagon(center(place), _OPEN_CELL, scale=0.92))
             scene.shapes.append(Label(center(place), cell, size=0.29, style=_OPEN_NAME))
@@ -58,10 +63,10 @@ class AndantinoPicture(Picture):
         if view.to_move:
             preview = Style(view.to_move, stroke="outline", width=0.03, opacity=0.7)
             scene.preview.append(art.hexagon((0, 0), preview, _TILE_SCALE))
-        x, y = center(shown[0])
-        least_frame = [(x - _LEAST_REACH, y - _LEAST_REACH), (x + _LEAST_REACH, y + _LEAST_REACH)]
-        scene.frame([*least_frame, *map(center, nearby)], _MARGIN)
         return scene
+
+    def _is_on_board(self, place: Axial) -> bool:
+        return not self._size or distance(place) < self._size
 
     def draw_still(self, view: View) -> Scene:
         if self._size:
@@ -126,6 +131,27 @@ def _add_win(scene: Scene, view: View) -> list[str]:
             if near in ring:
                 scene.shapes.append(art.winning_line([center((q, r)), center(near)]))
     return list(map(name_at, ring))
+
+
+@functools.lru_cache(maxsize=4096)
+def _faint_cell(place: Axial) -> Shape:
+    return art.hexagon(center(place), _FAINT_CELL, scale=0.94)
+
+
+def _places_across(scene: Scene) -> Iterator[Axial]:
+    """Every place that can show in the scene's frame, or in a wider or a square one round it."""
+    left, top, width, height = scene.bounds
+    middle_x = left + width / 2
+    middle_y = top + height / 2
+    reach_x = max(width, height * _WIDEST_FRAME) / 2
+    reach_y = max(width, height) / 2
+    _, row_height = center((0, 1))
+    first_row = math.floor((middle_y - reach_y) / row_height)
+    last_row = math.ceil((middle_y + reach_y) / row_height)
+    for r in range(first_row, last_row + 1):
+        middle_q = middle_x - r / 2
+        for q in range(math.floor(middle_q - reach_x), math.ceil(middle_q + reach_x) + 1):
+            yield q, r
 
 
 def _with_neighbours(places: Iterable[Axial]) -> list[Axial]:

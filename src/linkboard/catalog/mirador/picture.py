@@ -215,16 +215,20 @@ def _add_grid(scene: Scene, size: int) -> None:
     for index in range(1, size):
         scene.shapes.append(Path(((index, 0), (index, -size)), _GRID_LINE))
         scene.shapes.append(Path(((0, -index), (size, -index)), _GRID_LINE))
+    # The lettering grows with the board, so that it can be read on a phone.
+    lettering = min(max(0.58, size / 32), 0.85)
     for index in range(size - 1):
         letter = COLUMNS[index]
         number = str(index + 1)
-        scene.shapes.append(Label((index + 0.5, 0.6), letter, size=0.58, style=art.COORDINATE))
-        scene.shapes.append(Label((-0.65, -index - 0.5), number, size=0.55, style=art.COORDINATE))
+        scene.shapes.append(Label((index + 0.5, 0.55), letter, lettering, style=art.COORDINATE))
+        scene.shapes.append(
+            Label((-0.66, -index - 0.5), number, 0.95 * lettering, style=art.COORDINATE)
+        )
         scene.glyphs.append(Glyph(row=1, column=2 * index, text=letter, paint="muted"))
         scene.glyphs.append(Glyph(row=-index, column=-3, text=number.rjust(2), paint="muted"))
     dots = " ".join("." * size)
     scene.glyphs += [Glyph(row=-row, column=0, text=dots, paint="muted") for row in range(size)]
-    scene.frame([(-0.9, 0.8), (size, -size)], margin=0.35)
+    scene.frame([(-1.1, 0.95), (size, -size)], margin=0.2)
 
 
 def _add_preview(scene: Scene, color: str) -> None:

@@ -101,6 +101,7 @@ function show(position) {
   clearComplaint();
   stage.show(position, { enabled: !position.outcome });
   byId("status").textContent = result || position.status;
+  document.body.classList.toggle("is-over", Boolean(result || position.outcome));
   showName(position);
   showPlayers(tree.names, position, result ? null : position.player_to_move);
   setUsable("try", !position.outcome);

@@ -78,12 +78,12 @@ export function chip(color) {
 }
 
 /**
- * A turn's text, which may wrap between its steps but never inside one. A comma before a digit or
- * a minus sign is part of a name, such as Andantino's `1,-2`.
+ * A turn's text, which may wrap between its steps but never inside one.
  * @param {string} text
+ * @param {number} stepCount In a turn of one step, a comma is part of a name, such as `1,-2`.
  */
-export function unbroken(text) {
-  const steps = text.replace(/,(?=[a-z])/g, ",\n").split("\n");
+export function unbroken(text, stepCount) {
+  const steps = stepCount > 1 ? text.replaceAll(",", ",\n").split("\n") : [text];
   return make("span", { className: "unbroken" }, ...steps.map((step) => make("span", {}, step)));
 }
 

@@ -39,10 +39,10 @@ export class History {
    */
   show(page) {
     this.#page = page;
-    const items = page.position.turns.map(([text, color], at) => {
+    const items = page.position.turns.map(([text, color, stepCount], at) => {
       const onclick = () => this.#go(at + 1);
-      const button = make("button", { tabIndex: -1, onclick }, chip(color), unbroken(text));
-      return make("li", {}, button);
+      const label = [chip(color), unbroken(text, stepCount)];
+      return make("li", {}, make("button", { tabIndex: -1, onclick }, ...label));
     });
     byId("moves").replaceChildren(...items);
     this.#go(this.#turnsShown ?? Infinity);

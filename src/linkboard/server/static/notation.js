@@ -112,7 +112,7 @@ export class Notation {
     button.append(
       make("span", { className: "quiet" }, String(number)),
       chip(turn.color),
-      unbroken(turn.text + turn.mark),
+      unbroken(turn.text + turn.mark, turn.steps.length),
     );
     this.#buttons.set(turn, button);
     if (turn.comment) into.append(make("div", { className: "annotated" }, button, excerptOf(turn)));

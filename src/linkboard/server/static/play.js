@@ -138,7 +138,9 @@ function guidance({ table, position }) {
   }
   if (table.is_waiting && !isShared) return UNSHARED;
   const player = own();
-  if (player === null || table.outcome) return "";
+  // The message has room for a player's role only when there is nothing more pressing to say.
+  const hasNews = table.offer || (table.news && table.news.kind !== "joined");
+  if (player === null || table.outcome || table.is_waiting || hasNews) return "";
   const hasMoved = position.turns.length > player;
   return hasMoved ? "" : roleOf(position, player);
 }
@@ -156,7 +158,7 @@ function showBoard(current) {
  */
 function notePresence(players) {
   present = players;
-  const isWithFriend = page?.table.opponent === "friend";
+  const isWithFriend = page?.table.opponent === "friend" && !page.table.is_waiting;
   for (const player of [0, 1]) {
     const isShown = players && isWithFriend && player !== own();
     showPresence(player, isShown ? players[player] : null);

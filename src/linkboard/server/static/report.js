@@ -170,8 +170,8 @@ export class Report {
     setUsable("review", !this.#running && !isCurrent && end !== this.#tree.root);
     if (this.#running) button.textContent = "Reviewing…";
     else if (isCurrent) button.textContent = "Reviewed";
-    else if (this.review) button.textContent = "Review it again";
-    else button.textContent = "Review the game";
+    else if (this.review) button.textContent = "Review again";
+    else button.textContent = "Review";
     byId("next-mistake").hidden = !isCurrent || !this.#mistakes.length;
   }
 
@@ -223,13 +223,13 @@ export class Report {
     const { turn, player, played, better, proven, unsettled } = mistake;
     const standing = this.review?.standings.find(({ turns }) => turns === turn);
     byId("verdict").append(
-      make("strong", {}, unbroken(`${turnText(played)}?`)),
+      make("strong", {}, unbroken(`${turnText(played)}?`, played.length)),
       " ",
       scoreBadge({ value: mistake.better_value, proven, unsettled }),
       " → ",
       scoreBadge({ value: mistake.value, proven: proven || Boolean(standing?.proven), unsettled }),
       " Better was ",
-      unbroken(`${turnText(better)}.`),
+      unbroken(`${turnText(better)}.`, better.length),
     );
     const before = this.#line[turn - 1];
     onPress(byId("better"), () => this.#listener.showBetter(before, better));
