@@ -70,6 +70,15 @@ def server(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
+def shared(tmp_path_factory):
+    """The owner's link to a server that is shared, and its address."""
+    flags = ("--public-url", "https://games.test")
+    with server_process(tmp_path_factory.mktemp("data"), 0, *flags) as (process, url):
+        printed = "".join(process.stdout.readline() for _ in range(3))
+        yield re.search(re.escape(url) + r"#\S+", printed).group(), url
+
+
+@pytest.fixture(scope="session")
 def tls_port():
     """Where the browser finds any name that ends in `.test`, since only root may listen on 443."""
     with socket.create_server(("127.0.0.1", 0)) as listener:

@@ -43,7 +43,8 @@ class Tab:
 
     def evaluate(self, expression):
         """The value of a JavaScript expression, or None while the page is being replaced."""
-        script = {"expression": f"JSON.stringify({expression})", "awaitPromise": False}
+        settled = f"Promise.resolve({expression}).then(JSON.stringify)"
+        script = {"expression": settled, "awaitPromise": True}
         answer = self.send("script.evaluate", target={"context": self.context}, **script)
         return json.loads(answer["result"]["value"]) if answer else None
 
@@ -66,7 +67,9 @@ class Tab:
 
 
 @contextlib.contextmanager
-def firefox(profile):
+def firefox(profile, **preferences):
+    lines = [f"user_pref({name!r}, {json.dumps(value)});\n" for name, value in preferences.items()]
+    (profile / "user.js").write_text("".join(lines))
     line = [program("firefox-esr", "firefox"), "--headless", "--no-remote", "--profile", profile]
     line += ["--remote-debugging-port", "0"]
     with subprocess.Popen(line, stderr=subprocess.PIPE, text=True) as process:

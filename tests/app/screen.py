@@ -7,7 +7,8 @@ from tests.support import played
 
 LAPTOP = {"viewport": {"width": 1366, "height": 657}}
 PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
-SMALL_PHONE = PHONE | {"viewport": {"width": 375, "height": 667}}
+SMALL_PHONE = PHONE | {"viewport": {"width": 375, "height": 600}}
+SHORT_PHONE = PHONE | {"viewport": {"width": 375, "height": 667}}
 # The preview under the pointer is drawn as a stone too, before any click has been answered.
 STONES = "#board .stone:not(.preview *)"
 
@@ -69,6 +70,37 @@ def from_menu(page, selector):
     page.evaluate("document.querySelector('#menu')?.close()")
 
 
+def touch(page, *stages):
+    """A stage is a kind of event, such as `Move`, and each finger's place; or a check to make."""
+    screen = page.context.new_cdp_session(page)
+    for stage in stages:
+        if callable(stage):
+            stage()
+            continue
+        kind, *places = stage
+        points = [{"x": x, "y": y} for x, y in places]
+        screen.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": points})
+
+
+def drag(page, start, end):
+    middle = [(one + other) / 2 for one, other in zip(start, end, strict=True)]
+    touch(page, ("Start", start), ("Move", middle), ("Move", end), ("End",))
+
+
+def middle_of(locator):
+    box = locator.bounding_box()
+    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+
+def double_tap(page, selector):
+    """Two taps on one spot, far enough apart for the server to answer the first."""
+    page.locator(selector).click(trial=True)
+    x, y = middle_of(page.locator(selector))
+    page.touchscreen.tap(x, y)
+    page.wait_for_timeout(150)
+    page.touchscreen.tap(x + 2, y + 2)
+
+
 def question(page):
     return page.locator("dialog.question")
 
@@ -81,6 +113,13 @@ def arrive(page, url):
     if not page.url.startswith(url):
         page.goto(url)
         page.wait_for_selector(".card")
+    return page
+
+
+def as_owner(open_page, link):
+    page = open_page()
+    page.goto(link)
+    expect(page.locator("#to-lab")).to_be_visible()
     return page
 
 

@@ -100,7 +100,7 @@ def test_a_list_with_a_bad_move_can_be_corrected_and_its_copy_says_that_it_is_sh
     from_menu(page, "#next-game")
     at(page, "d4")
     expect(page.locator("#stopped")).to_contain_text("Passed over game 2")
-    expect(page.locator("#next-game")).to_be_hidden()
+    expect(page.locator("#next-game")).to_have_attribute("hidden", "")
 
 
 def test_an_analysis_that_the_server_refuses_is_saved_on_a_later_visit(open_page, server):
@@ -172,7 +172,9 @@ def test_a_review_survives_reload_back_and_a_restart(open_page, tmp_path):
         game.resign()
         page.click("#review")
         check()
-        page.locator("#mistakes").get_by_text("Try again").first.click()
+        page.click("#next-mistake")
+        expect(page.locator("#verdict")).to_contain_text("a1? Win → Loss Better was")
+        page.click("#retry")
         assert Screen(page).state()["steps"] == []
         page.go_back()
         check()
@@ -321,20 +323,22 @@ def test_during_set_up_the_old_game_is_out_of_reach(open_page, server):
     old = page.url
     from_menu(page, "#set-up")
     expect(page.locator("#status")).to_have_text("Set up a position")
+    page.click("#open-menu")
     for control in ("#try", "#prune", "#comment", "#back", "#review", "#open"):
         expect(page.locator(control)).to_be_hidden()
+    page.click("#close-menu")
     page.keyboard.press("ArrowLeft")
     click_cell(page, HEX, "c3")
     expect(page.locator(STONES)).to_have_count(3)
     page.click("#editor-clear")
     expect(page.locator(STONES)).to_have_count(0)
     page.reload()
-    page.locator("#editor").get_by_role("button", name="Undo").click()
+    page.get_by_role("button", name="Undo").click()
     expect(page.locator(STONES)).to_have_count(3)
     page.reload()
     expect(page.locator("#editor")).to_be_visible()
     expect(page.locator(STONES)).to_have_count(3)
-    page.click("#editor .primary")
+    page.click("#editor-done")
     saved(page)
     expect(page.locator("#tree button")).to_have_count(0)
     expect(page.locator(STONES)).to_have_count(3)
@@ -351,7 +355,7 @@ def test_a_position_is_set_up_by_hand_and_its_refutation_played_out(open_page, s
     for count, cell in enumerate(("e4", "t5"), 1):
         click_cell(page, "mirador", cell)
         expect(page.locator(STONES)).to_have_count(count)
-    page.click("#editor .primary")
+    page.click("#editor-done")
     page.click("#actions [value=declare]")
     answer(page, "Declare now")
     expect(page.locator("#engine-about")).to_contain_text("Unsound")
@@ -384,14 +388,14 @@ def test_an_empty_board_shows_the_swap_map_and_the_book_gives_way_to_a_search(op
     expect(page.locator("#lines .interval").first).to_contain_text("–")
     expect(page.locator("#map-key")).to_be_hidden()
 
-    page.uncheck("#book-on")
+    from_menu(page, "#book-on")
     expect(page.locator("#engine-about")).to_contain_text("·")
     expect(page.locator("#lines .interval")).to_have_count(0)
-    page.check("#book-on")
+    from_menu(page, "#book-on")
     click_cell(page, "mirador", "z1")
     click_cell(page, "mirador", "a26")
     at(page, "e5 z1 a26")
-    expect(page.locator("#book-choice")).to_be_hidden()
+    expect(page.locator("#book-choice")).to_have_attribute("hidden", "")
 
 
 def test_a_proven_loss_does_not_look_like_a_proven_win(open_page, server):

@@ -4,11 +4,12 @@ import random
 
 import pytest
 
+from tests.app.phases import SOUND, UNSOUND
 from tests.app.screen import (
     LAPTOP,
     PHONE,
-    SMALL_PHONE,
     answer,
+    drag,
     expect,
     friends,
     from_menu,
@@ -19,9 +20,6 @@ from tests.app.screen import (
 from tests.support import ANNOTATED, every_game
 
 any_device = pytest.mark.parametrize("device", [LAPTOP, PHONE], ids=["laptop", "phone"])
-# Green's chain would stand a challenge after the first of these, and not after the second.
-SOUND = "e13 a1 j14 z26 q14 a26 v13 z1"
-UNSOUND = "e13 a1"
 
 _PLACES = """(within) => {
     const fields = ":is(button, a, select, input, textarea)[id]";
@@ -56,14 +54,6 @@ class Places:
             act()
             self.page.wait_for_timeout(100)
             self.check()
-
-
-def drag(page, start, end):
-    touch = page.context.new_cdp_session(page)
-    middle = [(one + other) / 2 for one, other in zip(start, end, strict=True)]
-    for kind, places in (("Start", [start]), ("Move", [middle]), ("Move", [end]), ("End", [])):
-        points = [{"x": x, "y": y} for x, y in places]
-        touch.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": points})
 
 
 @every_game
@@ -147,7 +137,6 @@ def test_a_second_tap_only_corrects_the_preview(open_page, server):
     for (dx, dy), cell in (((4, -3), "m12"), ((4, -3), "m12"), ((14, -3), "n12"), ((3, 11), "m11")):
         page.touchscreen.tap(x + dx, y + dy)
         expect(confirm).to_have_text(f"Play {cell}")
-    expect(page.locator("#magnifier .preview")).to_be_visible()
     assert screen.state()["steps"] == []
     # The finger holds the preview from beside it, and so does not hide it.
     grip = [one + 25 for one in screen.place_of("m11")]
@@ -156,7 +145,7 @@ def test_a_second_tap_only_corrects_the_preview(open_page, server):
     page.tap("#nudge-right")
     page.tap("#nudge-up")
     page.tap("#nudge-up")
-    expect(page.locator("#magnifier b")).to_have_text("h20")
+    expect(confirm).to_have_text("Play h20")
     assert screen.state()["steps"] == []
     screen.changing(lambda: page.locator("#confirm").dblclick())
     assert screen.state()["steps"] == ["h20"]
@@ -187,18 +176,6 @@ def test_a_click_made_while_ones_step_is_on_its_way_is_not_played_for_the_other(
     assert screen.state()["steps"] == ["a1", "c3"]
 
 
-def test_the_clocks_an_offer_and_the_main_buttons_are_in_view_on_a_small_phone(open_page, server):
-    ann, bob = friends(open_page, server, "mirador", "e4", SMALL_PHONE, clock={"days": 14})
-    from_menu(ann.page, "#draw")
-    answer(ann.page, "Offer it")
-    expect(bob.news).to_have_text("Ann offers a draw.")
-    parts = ".clock, #board, #status, #news, #accept, #decline, :is(#aim, #actions, #tools) button"
-    shown = bob.page.locator(parts).filter(visible=True).all()
-    assert len(shown) == 19
-    for part in shown:
-        expect(part).to_be_in_viewport(ratio=0.99, timeout=2000)
-
-
 def test_declaring_asks_first_in_the_same_words_whether_or_not_it_would_win(open_page, server):
     page = open_page()
     asked = []
@@ -218,7 +195,7 @@ def test_declaring_asks_first_in_the_same_words_whether_or_not_it_would_win(open
 
 def test_with_no_chain_a_bare_declaration_is_not_on_offer(open_page, server):
     screen = seated(open_page(), server, "mirador", "e4")
-    expect(screen.page.locator("#actions [value=declare]")).to_be_disabled()
+    expect(screen.page.locator("#actions [value=declare]")).to_have_count(0)
     expect(screen.page.locator("#actions [value='+declare']")).to_be_enabled()
 
 

@@ -8,6 +8,7 @@ import pytest
 import linkboard as lb
 from linkboard.server.app import create_app
 from linkboard.server.database import FILE_NAME
+from linkboard.server.guard import Sharing
 from tests.app.tables import Table, connect, library, visitor
 from tests.support import ROOT
 
@@ -86,6 +87,39 @@ def test_a_database_of_revision_3_opens_with_its_moves_and_charges(tmp_path):
         holdings = client.get("/api/app/storage").json()["holdings"]
     (address,) = (holding for holding in holdings if holding["kind"] == "address")
     assert (address["key"], address["games"], address["analyses"]) == ("2001:db8::/64", 1, 1)
+
+
+def test_a_database_of_revision_4_opens_with_its_lists_ticks_and_subscriptions(tmp_path):
+    thaw(tmp_path, 4)
+    with connect(tmp_path, Sharing("http://localhost/"), visitor("ann")) as client:
+        lists = client.get("/api/app/lobby").json()
+        ticks = client.post("/api/app/catalog/hex/ticks/puzzles", json={"numbers": []}).json()
+        statuses = [entry["status"] for entry in library(client, "ann")]
+    assert [each["who"] for each in lists["posts"] + lists["shown"]] == ["Ann", "Ann – Bob <b>"]
+    assert ticks == {"numbers": [0, 2]}
+    assert "The game was called off, with no result." in statuses
+    with stored(tmp_path) as database:
+        assert database.execute("SELECT count(*) FROM subscriptions").fetchone() == (1,)
+
+
+@pytest.mark.parametrize("revision", [1, 2, 3])
+def test_an_upgrade_keeps_every_row_and_makes_no_game_public(tmp_path, revision):
+    def rows(database):
+        return [database.execute(f"SELECT {query}").fetchall() for query in queries]
+
+    queries = (
+        "id, spec, steps, names, tokens FROM games",
+        "visitor, game, player FROM seats",
+        "id, visitor, title, record FROM analyses",
+    )
+    thaw(tmp_path, revision)
+    with stored(tmp_path) as database:
+        before = rows(database)
+    with connect(tmp_path, Sharing("http://localhost/"), visitor("ann")) as client:
+        lists = client.get("/api/app/lobby").json()
+    with stored(tmp_path) as database:
+        assert rows(database) == before
+    assert lists["posts"] == lists["shown"] == []
 
 
 def test_a_damaged_database_is_refused_and_left_alone(tmp_path):

@@ -38,7 +38,7 @@ def test_a_lesson_page_and_a_puzzle_play_to_their_ends(name, open_page, server):
     page = open_page()
     for address in (f"learn.html?game={name}&page=2", f"puzzles.html?game={name}&page=8"):
         begin(page, server + address)
-        while page.locator("#reveal").is_enabled():
+        while not page.locator("#next.primary").count():
             before = page.locator("body").get_attribute("data-attempts")
             page.click("#reveal")
             expect(page.locator("body")).not_to_have_attribute("data-attempts", before)

@@ -59,7 +59,8 @@ def test_each_player_is_told_what_the_other_did(open_page, server):
     expect(ann.page.locator(".presence").last).to_have_text("away")
     for fact in ("Lost", "Ann – Bob", "You are Black", "Size 5 · Pie rule"):
         expect(bob.page.locator(".entry")).to_contain_text(fact)
-    expect(bob.page.locator(".thumbnail .stone")).to_have_count(2)
+    picture = bob.page.request.get(server + bob.page.get_attribute(".thumbnail", "src"))
+    assert picture.text().count('class="stone ') == 2
 
 
 def test_the_engine_is_heard_to_decline_a_draw(open_page, server):
@@ -75,7 +76,7 @@ def test_a_move_makes_a_sound_unless_that_is_switched_off(open_page, server):
     screen = seated(page, server, "hex:size=5")
     screen.play("a1")
     assert page.evaluate("notes") == 1
-    page.uncheck("#sounds")
+    from_menu(page, "#sounds")
     page.reload()
     page.wait_for_selector("body[data-revision]")
     screen.play("b1")
@@ -128,7 +129,7 @@ def test_an_overlay_that_marks_the_board_adds_to_the_legend(name, client):
 def test_the_legend_follows_the_switches(open_page, server):
     page = seated(open_page(), server, "mirador", "e4").page
     before = page.locator("#legend li").count()
-    page.get_by_label("Cuts").check()
+    from_menu(page, "text=Cuts")
     expect(page.locator("#legend li")).to_have_count(before + 1)
 
 
@@ -173,7 +174,7 @@ def test_no_refusal_of_a_file_is_in_the_command_lines_words(client, text):
 
 def test_in_dark_mode_both_colours_stand_out_from_what_lies_under_the_board(open_page, server):
     page = seated(open_page(color_scheme="dark", **LAPTOP), server, "hex:size=5", "a1").page
-    mat = page.locator("#board svg").evaluate("svg => getComputedStyle(svg).backgroundColor")
+    mat = page.locator("#board").evaluate("board => getComputedStyle(board).backgroundColor")
     assert all(110 < int(part) < 170 for part in re.findall(r"\d+", mat))
     page.focus("#board")
     page.keyboard.press("ArrowRight")
@@ -187,14 +188,14 @@ def test_tangles_cell_names_can_be_read_on_a_phone(open_page, server):
     name = screen.page.locator("#board .name").first
     assert name.evaluate("name => name.getScreenCTM().a * name.getAttribute('font-size')") >= 11
     screen.page.touchscreen.tap(*screen.place_of("63"))
-    expect(screen.page.locator("#magnifier b")).to_have_text("63")
+    expect(screen.page.locator("#confirm")).to_have_text("Play 63")
 
 
 def test_a_long_result_is_shown_whole_and_listed_in_the_library(open_page, server):
     steps = " ".join(random_game("torus", 4).steps)
     screen = seated(open_page(**SMALL_PHONE), server, "torus", steps)
     expect(screen.status).to_contain_text("Black's crosses a slanted seam. The 3 empty cells")
-    assert screen.page.evaluate("words.scrollHeight <= words.clientHeight")
+    expect(screen.status).to_be_in_viewport(ratio=1)
     words = screen.status.inner_text()
     screen.page.goto(f"{server}library.html")
     expect(screen.page.get_by_text(words)).to_be_visible()

@@ -58,6 +58,8 @@ class Printout(NamedTuple):
 
 
 def printed(page, button, *choices):
+    if page.locator(button).is_hidden() and page.locator("#menu").count():
+        page.click("#open-menu")
     page.click(button)
     for label in choices:
         question(page).get_by_label(label).check()

@@ -137,10 +137,10 @@ def test_a_site_takes_at_most_half_of_the_room_and_the_owner_needs_none(guests, 
 
 def test_rematches_and_seats_have_limits_too(guests, limit, monkeypatch):
     limit("GAMES", visitor_a_day=1)
-    table = Table(guests.at(CLUB))
+    table = Table(guests.at(CLUB, visitor("ann")), opponent="friend")
     assert [table.ask("say/resign", 0), table.ask("ask/rematch", 0)] == [204, 204]
     assert table.ask("ask/rematch", 1) == 429
-    monkeypatch.setattr(store, "_MAX_SEATS_A_GAME", 2)
+    monkeypatch.setattr(store, "_MAX_SEATS_A_GAME", 4)
     names = iter("abc")
     assert until_refused(lambda: table.sit(next(names), secret=table.tokens[0]).is_success) == 2
 

@@ -4,7 +4,7 @@ import random
 import re
 
 from tests.app.conftest import port_of, serving
-from tests.app.screen import PHONE, by_the_dialog, call, expect, join
+from tests.app.screen import PHONE, by_the_dialog, call, expect, from_menu, join
 from tests.app.test_warmup import forbidding_compiles
 from tests.support import ANNOTATED, NAMES, every_game, varied_step
 
@@ -197,7 +197,7 @@ def test_after_a_kill_the_game_goes_on_with_the_engines_turn(open_page, tmp_path
 def test_the_tiled_torus_drags_and_a_drag_places_nothing(open_page, server):
     page = open_page()
     screen = by_the_dialog(page, server, "torus")
-    page.get_by_label("Tiled view").check()
+    from_menu(page, "text=Tiled view")
     before = page.locator("#board.tiled svg").get_attribute("viewBox")
     page.mouse.move(400, 400)
     page.mouse.down()

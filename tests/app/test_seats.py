@@ -1,17 +1,16 @@
 """A seat and a library stay with their owner."""
 
-import re
 from urllib.parse import urlsplit
 
 import pytest
 
 import linkboard as lb
 from linkboard.server.guard import Sharing
-from tests.app.conftest import server_process
 from tests.app.screen import (
     PHONE,
     Screen,
     answer,
+    as_owner,
     call,
     expect,
     friends,
@@ -23,28 +22,12 @@ from tests.app.screen import (
 from tests.app.tables import Table, connect, library, secret_of, visitor
 
 
-@pytest.fixture(scope="module")
-def shared(tmp_path_factory):
-    """The owner's link to a server that is shared, and its address."""
-    flags = ("--public-url", "https://games.test")
-    with server_process(tmp_path_factory.mktemp("data"), 0, *flags) as (process, url):
-        printed = "".join(process.stdout.readline() for _ in range(3))
-        yield re.search(re.escape(url) + r"#\S+", printed).group(), url
-
-
 def link_of(client, name):
     return client.get("/api/app/links/own", headers=visitor(name)).json()["link"]
 
 
 def game_ids(page):
     return [entry["id"] for entry in call(page, "GET /api/app/library")["entries"]]
-
-
-def as_owner(open_page, link):
-    page = open_page()
-    page.goto(link)
-    expect(page.locator("#to-lab")).to_be_visible()
-    return page
 
 
 def link_shown(page, url):
@@ -220,7 +203,7 @@ def test_an_invitation_can_be_cancelled_but_not_resigned(client, open_page, serv
     host = seated(open_page(), server, "hex:size=3", opponent="friend")
     friend = open_page()
     link = host.page.input_value("#link")
-    host.page.click("text=Cancel invitation")
+    from_menu(host.page, "text=Cancel invitation")
     answer(host.page, "Cancel it")
     host.page.wait_for_selector(".card")
     friend.goto(link)
@@ -233,7 +216,7 @@ def test_a_running_game_is_deleted_only_by_resigning_it(client, open_page, serve
     assert table.delete("bob") == 409
     assert table.delete("eve", resign=True) == 404
     assert table.read()["outcome"] is None
-    ann, bob = friends(open_page, server, "hex:size=3", "a1")
+    ann, bob = friends(open_page, server, "hex:size=3", "a1 b1")
     ann.page.goto(f"{server}library.html")
     ann.page.click(".entry button")
     answer(ann.page, "Resign and delete")

@@ -131,5 +131,5 @@ def test_a_friend_joins_plays_and_reviews_in_firefox(open_page, server, tmp_path
         ann.play("a2")
         bob.wait_for("#status", "You lost")
         bob.click("#review")
-        bob.wait_for("button#review", "Reviewed")
+        bob.wait_for("#next-mistake")
         assert bob.errors == []

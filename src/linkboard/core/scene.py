@@ -152,3 +152,10 @@ class Scene:
         xs, ys = zip(*points, strict=True)
         left, top = min(xs) - margin, min(ys) - margin
         self.bounds = (left, top, max(xs) + margin - left, max(ys) + margin - top)
+
+    def widen_to(self, least_width: float, least_height: float) -> None:
+        """Grow `bounds` about their middle, until they are at least this large."""
+        left, top, width, height = self.bounds
+        wider = max(0, least_width - width)
+        higher = max(0, least_height - height)
+        self.bounds = (left - wider / 2, top - higher / 2, width + wider, height + higher)

@@ -22,9 +22,9 @@ from linkboard.server.table import Table
 
 _LOOK_UP_SECONDS = 0.5
 # A player who has the game on screen needs no alert, unless they have walked away from it.
-HELD_SECONDS = 10 * 60
+_HELD_SECONDS = 10 * 60
 # A page that is loading, as after a rematch, has this long to arrive.
-ARRIVING_SECONDS = 3
+_ARRIVING_SECONDS = 3
 _SENDERS = 4
 
 
@@ -107,7 +107,7 @@ class Notifier:
         untold = [alert for alert in alerts if alert.key not in (seat.alerts or [])]
         if untold:
             is_present = self._hub.present(table.id)[seat.player]
-            is_held = now < table.updated + (HELD_SECONDS if is_present else ARRIVING_SECONDS)
+            is_held = now < table.updated + (_HELD_SECONDS if is_present else _ARRIVING_SECONDS)
             if is_held or seat.visitor in self._sending:
                 return now
             self._record(seat, [alert.key for alert in alerts])

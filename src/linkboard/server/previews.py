@@ -1,6 +1,5 @@
 """How a link to a game unfolds in a chat: its title, its description and its picture."""
 
-from dataclasses import replace
 from typing import NamedTuple
 
 from linkboard.draw import svg
@@ -33,10 +32,6 @@ def preview_of(table: Table) -> Preview:
 def wide_picture_of(table: Table) -> str:
     """The board as SVG, in the middle of a frame that no chat will crop it out of."""
     scene = scene_of(table.game())
-    left, top, width, height = scene.bounds
-    frame_width = max(width, height * WIDTH / HEIGHT)
-    frame_height = frame_width * HEIGHT / WIDTH
-    frame_left = left - (frame_width - width) / 2
-    frame_top = top - (frame_height - height) / 2
-    framed = replace(scene, bounds=(frame_left, frame_top, frame_width, frame_height))
-    return svg.render(framed, "The board", pixels=WIDTH)
+    _, _, width, height = scene.bounds
+    scene.widen_to(height * WIDTH / HEIGHT, width * HEIGHT / WIDTH)
+    return svg.render(scene, "The board", pixels=WIDTH)

@@ -16,8 +16,8 @@ from linkboard.core.view import View
 
 _PITCH = 8
 """How many characters wide a cell is on the terminal."""
-_LEAST_REACH = 2.2
-"""The frame reaches this far from the first tile, so that the first few tiles are not huge."""
+_LEAST_SIDE = 5.7
+"""The frame is at least this many cells across, so that the first few tiles are not huge."""
 _MARGIN = 0.65
 _WIDEST_FRAME = 1.6
 """A page may show the picture in a frame up to this many times as wide as it is high."""
@@ -49,9 +49,8 @@ class AndantinoPicture(Picture):
         scene.legend += " The open cells show their names."
         open_cells = {step: place_of(step) for step in view.legal if "," in step}
         shown = [*map(place_of, view.stones), *open_cells.values()]
-        x, y = center(shown[0])
-        least_frame = [(x - _LEAST_REACH, y - _LEAST_REACH), (x + _LEAST_REACH, y + _LEAST_REACH)]
-        scene.frame([*least_frame, *map(center, shown)], _MARGIN)
+        scene.frame(map(center, shown), _MARGIN)
+        scene.widen_to(_LEAST_SIDE, _LEAST_SIDE)
         scene.shapes += map(_faint_cell, filter(self._is_on_board, _places_across(scene)))
         nearby = filter(self._is_on_board, _with_neighbours(shown))
         scene.targets += [Target(name_at(place), center(place)) for place in nearby]
@@ -140,17 +139,14 @@ def _faint_cell(place: Axial) -> Shape:
 
 def _places_across(scene: Scene) -> Iterator[Axial]:
     """Every place that can show in the scene's frame, or in a wider or a square one round it."""
-    left, top, width, height = scene.bounds
-    middle_x = left + width / 2
-    middle_y = top + height / 2
-    reach_x = max(width, height * _WIDEST_FRAME) / 2
-    reach_y = max(width, height) / 2
+    _, _, width, height = scene.bounds
+    widest = Scene(bounds=scene.bounds)
+    widest.widen_to(height * _WIDEST_FRAME, width)
+    left, top, width, height = widest.bounds
     _, row_height = center((0, 1))
-    first_row = math.floor((middle_y - reach_y) / row_height)
-    last_row = math.ceil((middle_y + reach_y) / row_height)
-    for r in range(first_row, last_row + 1):
-        middle_q = middle_x - r / 2
-        for q in range(math.floor(middle_q - reach_x), math.ceil(middle_q + reach_x) + 1):
+    for r in range(math.floor(top / row_height), math.ceil((top + height) / row_height) + 1):
+        leftmost_q = left - r / 2
+        for q in range(math.floor(leftmost_q), math.ceil(leftmost_q + width) + 1):
             yield q, r
 
 

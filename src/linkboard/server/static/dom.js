@@ -202,6 +202,15 @@ export function scrollWithin(list, item) {
 }
 
 /**
+ * A list shrinks when the message below it grows. Keep its current item in view when it does.
+ * @param {HTMLElement} list
+ */
+export function followCurrentItem(list) {
+  const follow = () => scrollWithin(list, list.querySelector("[aria-current]"));
+  new ResizeObserver(follow).observe(list);
+}
+
+/**
  * A value from the query string of the page's address.
  * @param {string} name
  */

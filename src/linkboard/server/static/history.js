@@ -1,7 +1,16 @@
 /** The game page's list of moves, and looking back through it while the game goes on. */
 
 import { insist } from "./api.js";
-import { byId, chip, clamped, complain, make, scrollWithin, unbroken } from "./dom.js";
+import {
+  byId,
+  chip,
+  clamped,
+  complain,
+  followCurrentItem,
+  make,
+  scrollWithin,
+  unbroken,
+} from "./dom.js";
 import { listenForSteps } from "./steps.js";
 
 /** @import {Page} from "api/replies" */
@@ -25,6 +34,7 @@ export class History {
   constructor(stage, showPresent) {
     this.#stage = stage;
     this.#showPresent = showPresent;
+    followCurrentItem(byId("moves"));
     listenForSteps({
       first: () => this.#go(0),
       back: () => this.#goBy(-1),

@@ -1,6 +1,6 @@
 /** The tree as text to click: the main line, with comments and variations set into it. */
 
-import { byId, chip, make, scrollWithin, unbroken } from "./dom.js";
+import { byId, chip, followCurrentItem, make, scrollWithin, unbroken } from "./dom.js";
 
 /** @import {Tree, Turn} from "./tree.js" */
 
@@ -34,6 +34,7 @@ export class Notation {
   /** @param {(turn: Turn) => void} go */
   constructor(go) {
     this.#go = go;
+    followCurrentItem(this.#element);
   }
 
   /** @param {Tree} tree */

@@ -7,8 +7,9 @@ import { clamped } from "./dom.js";
 /** @typedef {{x: number, y: number}} Point */
 
 const MOST_ZOOM = 5;
-// A zoomed view can go this far past the edge, so that no corner stays under its button.
-const OVERSHOOT_PIXELS = 44;
+// A zoomed view can go this far past the edge, so that no corner stays under its button. What it
+// reveals gets this much room round it.
+const EDGE_PIXELS = 44;
 
 /**
  * The shortest offset that shows the same view, found by moving up to one period each way.
@@ -109,8 +110,8 @@ export class Viewport {
     const frame = this.#element.getBoundingClientRect();
     const { left, right, top, bottom } = part.getBoundingClientRect();
     this.pan(
-      clamped(0, frame.left - left, frame.right - right),
-      clamped(0, frame.top - top, frame.bottom - bottom),
+      clamped(0, frame.left - left + EDGE_PIXELS, frame.right - right - EDGE_PIXELS),
+      clamped(0, frame.top - top + EDGE_PIXELS, frame.bottom - bottom - EDGE_PIXELS),
     );
   }
 
@@ -133,7 +134,7 @@ export class Viewport {
     if (this.#zoom === 1) return { x: 0, y: 0 };
     /** @type {(wanted: number, length: number, pixels: number) => number} */
     const limited = (wanted, length, pixels) => {
-      const halfInView = (pixels / 2 - OVERSHOOT_PIXELS) / this.#pixelsPerUnit;
+      const halfInView = (pixels / 2 - EDGE_PIXELS) / this.#pixelsPerUnit;
       const slack = Math.max(0, length / 2 - halfInView);
       return clamped(wanted, -slack, slack);
     };
