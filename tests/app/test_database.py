@@ -105,7 +105,7 @@ def test_a_database_of_revision_4_opens_with_its_lists_ticks_and_subscriptions(t
 @pytest.mark.parametrize("revision", [1, 2, 3])
 def test_an_upgrade_keeps_every_row_and_makes_no_game_public(tmp_path, revision):
     def rows(database):
-        return [database.execute(f"SELECT {query}").fetchall() for query in queries]
+        return [sorted(database.execute(f"SELECT {query}")) for query in queries]
 
     queries = (
         "id, spec, steps, names, tokens FROM games",
