@@ -118,14 +118,18 @@ async def repeat(name: str, job: Callable[[], Awaitable[object]], done: Counter[
 async def start_load(client: httpx.AsyncClient, done: Counter[str]) -> list[asyncio.Task]:
     """The heavy work. The GIFs are half one visitor's, and half under made-up names."""
     tree = (await client.get("api/app/records/example/mirador")).json()["tree"]
-    question = {"game": "mirador", "steps": ["e4"], "seconds": 4}
+    question = {"game": "mirador", "steps": ["e4"], "seconds": 4, "book": False}
+    # A move from the opening book would be no load at all.
+    out_of_book = lb.Game("hex:swap=off")
+    for step in ("a1", "k11", "a11"):
+        out_of_book.play(step)
     names = [new_visitor()] * (GIFS // 2) + [new_visitor() for _ in range(GIFS // 2)]
 
     def request(path: str, body: object, visitor: dict[str, str]) -> Callable[[], Awaitable]:
         return functools.partial(client.post, f"api/app/{path}", json=body, headers=visitor)
 
     jobs = [
-        *[("level-6 moves", lambda: engine_move(client, lb.Game("hex:swap=off"), 6))] * DEEP_GAMES,
+        *[("level-6 moves", lambda: engine_move(client, out_of_book, 6))] * DEEP_GAMES,
         *[("analyses", request("analysis", question, new_visitor())) for _ in range(ANALYSES)],
         *[("GIFs", request("records/file/gif", {"tree": tree}, name)) for name in names],
     ]
@@ -139,7 +143,8 @@ def summary_of(delays: list[float]) -> dict[str, int]:
 
 
 async def measure(url: str) -> dict[str, object]:
-    limits = httpx.Limits(max_connections=None)
+    # The server closes a connection that is idle for five seconds, and a request just then fails.
+    limits = httpx.Limits(max_connections=None, keepalive_expiry=2)
     done = Counter[str]()
     settings = {"base_url": url, "timeout": None, "trust_env": False, "limits": limits}
     # Choosing among many open connections takes httpx time, so the load has a client of its own.

@@ -111,6 +111,7 @@ def test_a_turn_an_offer_and_a_low_clock_are_each_told_once(service, tmp_path, m
         token, sent_key = re.fullmatch(
             r"vapid t=(.*),k=(.*)", delivery.headers["Authorization"]
         ).groups()
+        assert table.id not in str(delivery)+ str(delivery.headers)
         assert sent_key == encoded(bytes(key))
         assert Vapid.verify(delivery.headers["Authorization"])
         claims = json.loads(base64.urlsafe_b64decode(token.split(".")[1] + "=="))

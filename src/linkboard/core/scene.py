@@ -84,8 +84,8 @@ class Target:
 class Action:
     """A button. It plays `step`, or if that starts with `+` adds it to the next click's step.
 
-    A game lists all of its buttons in every position, so that none moves, and says which are
-    `offered`. A step that can lose the game at once has a `question`, which is asked first.
+    A page shows it only while it is `offered`. A step that can lose the game at once has a
+    `question`, which is asked first.
     """
 
     step: str

@@ -5,6 +5,7 @@ services are accepted, and no redirect is followed.
 """
 
 import base64
+import hashlib
 import json
 import logging
 import re
@@ -37,6 +38,7 @@ _KEY_SETTING = "push_key"
 _PATIENCE_SECONDS = 10
 # A service keeps a message this long for a phone that is off.
 _KEPT_SECONDS = 7 * DAY
+_LONGEST_TOPIC = 32
 _DEAD = (HTTPStatus.NOT_FOUND, HTTPStatus.GONE)
 _RETRY = Retry(
     total=3,
@@ -137,6 +139,9 @@ class Push:
         import pywebpush
 
         service = urlsplit(subscription.endpoint).hostname
+        # A message replaces any undelivered one with its topic. The game's own id would let the
+        # service watch that game.
+        topic = hashlib.sha256(message["game"].encode()).hexdigest()[:_LONGEST_TOPIC]
         with requests.Session() as session:
             session.max_redirects = 0
             session.mount(subscription.endpoint, HTTPAdapter(max_retries=_RETRY))
@@ -147,8 +152,7 @@ class Push:
                     vapid_private_key=self._key,
                     vapid_claims={"sub": self._contact},
                     ttl=_KEPT_SECONDS,
-                    # A message replaces any about the same game that is still undelivered.
-                    headers={"Topic": message["game"], "Urgency": "high"},
+                    headers={"Topic": topic, "Urgency": "high"},
                     timeout=_PATIENCE_SECONDS,
                     requests_session=session,
                 )
