@@ -56,7 +56,7 @@ def step_into_the_game(page: Page, address: str) -> None:
     page.goto(f"{address}analysis.html?example=mirador")
     page.wait_for_selector("body[data-steps]")
     page.click("#review")
-    page.get_by_role("button", name="Reviewed").wait_for()
+    page.wait_for_selector("#next-mistake")
     page.locator("#tree button").nth(MOVES_SHOWN - 1).click()
     page.mouse.move(0, 0)
     page.wait_for_selector("#lines .score")

@@ -19,7 +19,7 @@ from linkboard.server.guard import Sharing
 from linkboard.server.table import DAY
 from tests.app.firefox import firefox
 from tests.app.push_service import Device, Service, encoded
-from tests.app.screen import expect, question
+from tests.app.screen import expect, friends, question
 from tests.app.tables import Table, connect, visitor
 from tests.app.test_database import stored
 
@@ -111,7 +111,7 @@ def test_a_turn_an_offer_and_a_low_clock_are_each_told_once(service, tmp_path, m
         token, sent_key = re.fullmatch(
             r"vapid t=(.*),k=(.*)", delivery.headers["Authorization"]
         ).groups()
-        assert table.id not in str(delivery)+ str(delivery.headers)
+        assert table.id not in str(delivery) + str(delivery.headers)
         assert sent_key == encoded(bytes(key))
         assert Vapid.verify(delivery.headers["Authorization"])
         claims = json.loads(base64.urlsafe_b64decode(token.split(".")[1] + "=="))
@@ -212,6 +212,17 @@ def test_firefox_subscribes_and_shows_that_it_is_your_turn(service, tmp_path, tm
             tab.wait_for(".card")
             tab.click("#notify:checked")
             until(lambda: not endpoints_in(tmp_path))
+
+
+def test_a_player_whose_page_is_hidden_counts_as_away(open_page, server):
+    ann, bob = friends(open_page, server, "hex:size=3")
+    show = """(isHidden) => {
+        Object.defineProperty(document, "hidden", { value: isHidden, configurable: true });
+        document.dispatchEvent(new Event("visibilitychange"));
+    }"""
+    for is_hidden, word in ((False, "here"), (True, "away"), (False, "here")):
+        bob.page.evaluate(show, is_hidden)
+        expect(ann.page.locator(".presence").last).to_have_text(word)
 
 
 def test_a_browser_with_no_notifications_says_why(open_page, server):

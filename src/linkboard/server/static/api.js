@@ -207,7 +207,8 @@ export async function insist(route, ...rest) {
  */
 export async function startGame(settings, signal) {
   const id = randomId();
-  const remove = () => call("DELETE /api/app/library/game/{id}", { path: { id } }).catch(() => null);
+  const remove = () =>
+    call("DELETE /api/app/library/game/{id}", { path: { id } }).catch(() => null);
   // The server may have made the game already, and the visitor may leave before it answers.
   signal?.addEventListener("abort", remove);
   await insist("POST /api/app/games", { body: { id, ...settings } });

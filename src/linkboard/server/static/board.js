@@ -1,8 +1,7 @@
 /** The board widget. It knows no rules: it shows a picture, and reports which spot was picked. */
 
 import { isRepeatedClick, shape } from "./dom.js";
-import { gripOn, magnify } from "./finger.js";
-import { Gestures } from "./gestures.js";
+import { Finger, magnify } from "./finger.js";
 import { discsOf } from "./marks.js";
 import { cellOf } from "./specs.js";
 import { Viewport } from "./viewport.js";
@@ -89,15 +88,8 @@ export class Board {
   /** @type {Pointer} */
   #aimedBy = "mouse";
   #enabled = false;
-  /** Whether the latest press was a finger's, which aims and never picks. */
-  #pressOnlyAims = false;
-  /**
-   * While a finger drags the preview, how far it is from the finger, in pixels.
-   * @type {{dx: number, dy: number} | null}
-   */
-  #grip = null;
-  /** @type {Gestures | null} */
-  #gestures = null;
+  /** @type {Finger | null} */
+  #finger = null;
   #sent = shape("g", { class: "preview sent" });
   #preview = shape("g");
   /** The cursor is a dark ring and a light one, so that it shows on any colour. */
@@ -121,7 +113,13 @@ export class Board {
     element.role = "application";
     element.ariaLabel = "Board. The arrow keys move, Enter plays, and Escape leaves the board.";
     this.viewport = new Viewport(element);
-    if (lens) this.#followGestures(lens);
+    if (lens) {
+      this.#finger = new Finger(element, lens, this.viewport, {
+        preview: () => this.#previewOnScreen(),
+        aim: (x, y) => this.#aimAt(this.#spotAt(x, y) ?? this.#aim, "finger"),
+        inPicture: (x, y) => this.#inPicture(x, y),
+      });
+    }
     element.addEventListener("pointermove", (event) => {
       if (event.pointerType === "mouse") {
         this.#aimAt(this.#spotAt(event.clientX, event.clientY), "mouse");
@@ -224,47 +222,6 @@ export class Board {
     return spots.length ? spots : this.#stones.filter(({ step }) => step === cell);
   }
 
-  /** @param {HTMLElement} lens */
-  #followGestures(lens) {
-    /** @type {(x: number, y: number) => void} */
-    const aimFinger = (x, y) => this.#aimAt(this.#spotAt(x, y) ?? this.#aim, "finger");
-    this.#gestures = new Gestures(this.#element, {
-      tap: ({ clientX, clientY }) => {
-        if (this.#pressOnlyAims) aimFinger(clientX, clientY);
-      },
-      takesDrag: (start) => this.#takesDrag(start),
-      point: ({ clientX, clientY }) => {
-        if (this.#grip) aimFinger(clientX + this.#grip.dx, clientY + this.#grip.dy);
-      },
-      pan: (dx, dy) => this.viewport.pan(dx, dy),
-      zoom: (factor, { clientX, clientY }) =>
-        this.viewport.zoom(factor, this.#inPicture(clientX, clientY)),
-    });
-    const letGo = () => {
-      this.#grip = null;
-      lens.hidden = true;
-    };
-    addEventListener("pointerup", letGo);
-    addEventListener("pointercancel", letGo);
-    this.#element.addEventListener("pointerdown", ({ pointerType, pointerId }) => {
-      letGo();
-      this.#pressOnlyAims = pointerType !== "mouse";
-      // The shape that was touched is replaced when a move arrives, and the drag must go on.
-      if (this.#pressOnlyAims) this.#element.setPointerCapture(pointerId);
-    });
-  }
-
-  /**
-   * A finger drags the preview if it is near it, or if the view has nowhere to go.
-   * @param {PointerEvent} start
-   */
-  #takesDrag(start) {
-    if (!this.#pressOnlyAims) return !this.viewport.canPan;
-    this.#grip = gripOn(start, this.#previewOnScreen());
-    if (!this.viewport.canPan) this.#grip ??= { dx: 0, dy: 0 };
-    return this.#grip !== null;
-  }
-
   /**
    * @param {number} clientX
    * @param {number} clientY
@@ -321,12 +278,12 @@ export class Board {
     for (const ring of this.#cursor.children) ring.setAttribute("r", String(reach * CURSOR_RADIUS));
     this.#preview.setAttribute("class", spot.isLegal ? "preview" : "preview refused");
     svg.append(...parts);
-    if (this.#lens && this.#grip) magnify(this.#lens, svg, spot, reach);
+    if (this.#lens && this.#finger?.isDragging) magnify(this.#lens, svg, spot, reach);
   }
 
   /** @param {MouseEvent} event */
   #onClick(event) {
-    if (this.#pressOnlyAims || this.#gestures?.hasMovedView) return;
+    if (this.#finger?.hasTakenPress) return;
     const spot = this.#spotAt(event.clientX, event.clientY);
     if (spot && !(this.#lens && isRepeatedClick(event))) this.#listener.pick(spot.step);
   }

@@ -2,7 +2,16 @@
 
 import { insist } from "./api.js";
 import { inform } from "./dialogs.js";
-import { byId, clearComplaint, complain, make, parameter, pause, showHeading } from "./dom.js";
+import {
+  byId,
+  clearComplaint,
+  complain,
+  followCurrentItem,
+  make,
+  parameter,
+  pause,
+  showHeading,
+} from "./dom.js";
 import { about } from "./frame.js";
 import { recall, remember } from "./memory.js";
 import { holdBack, onPress, setUsable } from "./presses.js";
@@ -96,6 +105,7 @@ export class Exercise {
       return link;
     });
     byId("index").replaceChildren(...links);
+    followCurrentItem(byId("middle"));
     if (this.number === labels.length - 1) {
       byId("next").setAttribute("href", addressOfNewGame);
       byId("next").textContent = "Play a game";

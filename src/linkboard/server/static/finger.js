@@ -1,8 +1,18 @@
-/** Help for a finger, which hides what it points at. */
+/** Touch on a board. A finger is too wide to trust, so it only moves the preview or the view. */
 
 import { make } from "./dom.js";
+import { Gestures } from "./gestures.js";
 
 /** @import {Spot} from "./board.js" */
+/** @import {Viewport} from "./viewport.js" */
+
+/**
+ * What a finger needs of the board. Places are in the window's pixels.
+ * @typedef {object} Aiming
+ * @property {() => DOMPoint | null} preview Where the preview is.
+ * @property {(x: number, y: number) => void} aim Moves the preview.
+ * @property {(x: number, y: number) => DOMPoint} inPicture Gives a place in the picture's units.
+ */
 
 // A press within this distance of the preview takes hold of it.
 const GRIP_PIXELS = 48;
@@ -10,15 +20,74 @@ const ZOOM = 2.4;
 // A cell that reaches further than this is not hidden by a finger.
 const PLAIN_PIXELS = 22;
 
-/**
- * How far the preview is from a finger, if that is near enough to drag it from beside it.
- * @param {PointerEvent} press
- * @param {DOMPoint | null} preview Its place in the window.
- */
-export function gripOn(press, preview) {
-  if (!preview) return null;
-  const grip = { dx: preview.x - press.clientX, dy: preview.y - press.clientY };
-  return Math.hypot(grip.dx, grip.dy) <= GRIP_PIXELS ? grip : null;
+/** A tap aims. A drag moves the preview, or else the view. A mouse may pan and zoom as well. */
+export class Finger {
+  /** Whether the latest press was a finger's or a pen's. */
+  #isTouch = false;
+  /**
+   * While the preview is being dragged, how far it is from the finger.
+   * @type {{dx: number, dy: number} | null}
+   */
+  #grip = null;
+  #gestures;
+  #viewport;
+  #board;
+
+  /**
+   * @param {HTMLElement} element
+   * @param {HTMLElement} lens
+   * @param {Viewport} viewport
+   * @param {Aiming} board
+   */
+  constructor(element, lens, viewport, board) {
+    this.#viewport = viewport;
+    this.#board = board;
+    this.#gestures = new Gestures(element, {
+      tap: ({ clientX, clientY }) => {
+        if (this.#isTouch) board.aim(clientX, clientY);
+      },
+      takesDrag: (start) => this.#takesDrag(start),
+      point: ({ clientX, clientY }) => {
+        if (this.#grip) board.aim(clientX + this.#grip.dx, clientY + this.#grip.dy);
+      },
+      pan: (dx, dy) => viewport.pan(dx, dy),
+      zoom: (factor, still) => viewport.zoom(factor, board.inPicture(still.clientX, still.clientY)),
+    });
+    const letGo = () => {
+      this.#grip = null;
+      lens.hidden = true;
+    };
+    addEventListener("pointerup", letGo);
+    addEventListener("pointercancel", letGo);
+    element.addEventListener("pointerdown", ({ pointerType, pointerId }) => {
+      letGo();
+      this.#isTouch = pointerType !== "mouse";
+      // The shape that was touched is replaced when a move arrives, and the drag must go on.
+      if (this.#isTouch) element.setPointerCapture(pointerId);
+    });
+  }
+
+  get isDragging() {
+    return this.#grip !== null;
+  }
+
+  /** Whether the latest press has aimed or moved the view, so that its click must play nothing. */
+  get hasTakenPress() {
+    return this.#isTouch || this.#gestures.hasMovedView;
+  }
+
+  /**
+   * A finger drags the preview if it is near it, or if the view has nowhere to go.
+   * @param {PointerEvent} start
+   */
+  #takesDrag({ clientX, clientY }) {
+    if (!this.#isTouch) return !this.#viewport.canPan;
+    const preview = this.#board.preview();
+    const grip = preview && { dx: preview.x - clientX, dy: preview.y - clientY };
+    if (grip && Math.hypot(grip.dx, grip.dy) <= GRIP_PIXELS) this.#grip = grip;
+    else if (!this.#viewport.canPan) this.#grip = { dx: 0, dy: 0 };
+    return this.isDragging;
+  }
 }
 
 /**

@@ -13,6 +13,7 @@ import { thumbnailOfGame } from "./thumbnails.js";
 /** @typedef {Notice & {is_own?: boolean}} Item */
 
 const POLL_MS = 3000;
+const PATIENCE_MS = 15_000;
 
 /**
  * What each row shows. A row is made anew only when that changes, so that it keeps the focus.
@@ -79,7 +80,8 @@ async function refresh() {
   const { is_owner } = await about;
   const request = ++requests;
   // If the server is away, the page says so, and the lists stay as they were.
-  const lists = await call("GET /api/app/lobby").catch(() => null);
+  const signal = AbortSignal.timeout(PATIENCE_MS);
+  const lists = await call("GET /api/app/lobby", { signal }).catch(() => null);
   if (!lists || request !== requests) return;
   showList("waiting", lists.waiting, false);
   showList("posts", lists.posts, is_owner);

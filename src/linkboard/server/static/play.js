@@ -2,16 +2,13 @@
  * The game page, for playing the engine, a friend or someone at the same screen, and for watching.
  */
 
-import { CONFLICT, INVALID, addressOf, call, hasStatus, insist, request } from "./api.js";
+import { CONFLICT, INVALID, call, hasStatus, insist } from "./api.js";
 import { goalsOf, newsOf, roleOf, statusOf } from "./commentary.js";
-import { agreesTo } from "./dialogs.js";
 import {
   byId,
-  capitalized,
   chip,
   clearComplaint,
   complain,
-  dialogById,
   inputById,
   joined,
   make,
@@ -20,22 +17,21 @@ import {
 } from "./dom.js";
 import { about, announce } from "./frame.js";
 import { History } from "./history.js";
-import { CANCELLING_INVITATION, hasSeat, sitDown } from "./invitation.js";
+import { hasSeat, sitDown } from "./invitation.js";
 import { Live } from "./live.js";
 import "./notifications.js";
 import { Opponent } from "./opponent.js";
 import { runClocks, showPlayers, showPresence } from "./players.js";
 import { onPress } from "./presses.js";
-import { offerBoard } from "./print.js";
-import { UNSHARED, copyFrom, sharedAddress, showLink, showOwnLink } from "./sharing.js";
+import { UNSHARED, sharedAddress } from "./sharing.js";
 import { sound } from "./sounds.js";
 import { Stage } from "./stage.js";
-import { showControls, wayOut } from "./table-controls.js";
+import { listenForActions } from "./table-actions.js";
+import { showControls } from "./table-controls.js";
 
 /** @import {Offer, Page, Place} from "api/replies" */
 /** @import {Action} from "./opponent.js" */
-/** @import {Printable} from "./print.js" */
-/** @import {AddressParts} from "./routes.js" */
+/** @import {Sitting, Word} from "./table-actions.js" */
 
 const id = parameter("game") ?? "none";
 const stage = new Stage({ play, redraw: follow });
@@ -118,7 +114,7 @@ function ask(kind) {
 
 /**
  * Do what needs nobody's consent, such as resigning.
- * @param {AddressParts<"POST /api/app/games/{id}/say/{word}">["path"]["word"]} word
+ * @param {Word} word
  * @param {Action} body The game as it stood when the player decided.
  */
 function say(word, body) {
@@ -216,7 +212,8 @@ async function offerNextGame({ table }) {
   const link = byId("next-waiting");
   link.hidden = true;
   const player = own();
-  const isFriendsTurn = table.opponent === "friend" && player !== null && table.mover === 1 - player;
+  const isFriendsTurn =
+    table.opponent === "friend" && player !== null && table.mover === 1 - player;
   if (!isFriendsTurn || !table.is_slow) return;
   const query = { with_public: false };
   const lists = await call("GET /api/app/lobby", { query }).catch(() => null);
@@ -260,88 +257,12 @@ async function hint() {
   announce(note);
 }
 
-async function cancelInvitation() {
-  if (!(await agreesTo(CANCELLING_INVITATION))) return;
-  await call("DELETE /api/app/library/game/{id}", { path: { id } });
-  location.assign("./");
-}
-
-async function callOff() {
+/** @returns {Sitting} */
+function sitting() {
+  if (!page) throw new Error("The game has not opened yet.");
+  // A question may be open for a while, and its answer is about the game as it was then.
   const seen = action();
-  const agrees = await agreesTo({
-    question: "Call this game off?",
-    consequence: "It has not begun, so it ends with no result.",
-    yes: "Call it off",
-  });
-  if (agrees) await say("call-off", seen);
-}
-
-async function resign() {
-  const seen = action();
-  const color = page?.position.player_colors?.[page.table.mover ?? 0];
-  const agrees = await agreesTo({
-    question: own() === null && color ? `Resign for ${capitalized(color)}?` : "Resign this game?",
-    consequence: "The game ends, and the other player wins.",
-    yes: "Resign",
-  });
-  if (agrees) await say("resign", seen);
-}
-
-async function offerDraw() {
-  const consequence =
-    page?.table.opponent === "screen"
-      ? "The game ends at once, as a draw."
-      : "If your opponent accepts, the game ends as a draw.";
-  if (await agreesTo({ question: "Offer a draw?", consequence, yes: "Offer it" })) {
-    await ask("draw");
-  }
-}
-
-async function acceptOffer() {
-  if (page?.table.offer) await ask(page.table.offer.kind);
-}
-
-/** Post the invitation or show the game, or stop doing so. A friend must agree to be shown. */
-async function changeListing() {
-  if (!page) return;
-  const { is_listed, is_waiting } = page.table;
-  if (!inputById("listed").checked) await say(is_listed ? "hide" : "no", action());
-  else if (is_waiting) await say("post", action());
-  else await ask("show");
-  // What came of it is in the message, which the menu may cover.
-  dialogById("menu").close();
-  showControls(page, { own: own(), isSeated: true, isShared });
-}
-
-async function leave() {
-  const agrees = await agreesTo({
-    question: "Give this seat back?",
-    consequence: "The invitation then works again, for whoever opens it next.",
-    yes: "Give it back",
-  });
-  if (!agrees) return;
-  await insist("POST /api/app/games/{id}/say/{word}", {
-    path: { id, word: "leave" },
-    body: action(),
-  });
-  location.reload();
-}
-
-async function print() {
-  if (!page) return;
-  /** @type {Printable} */
-  const game = {
-    label: "This game, with numbered moves",
-    pdf: (paper) =>
-      request("POST /api/app/records/of-game/{id}/pdf", { path: { id }, body: { paper } }),
-  };
-  const hasStones = page.position.steps.length > 0 || page.table.start.setup;
-  await offerBoard(page.position.game, hasStones ? [game] : []);
-}
-
-async function showInvitationCode() {
-  const advice = "Whoever opens this first can take the other seat.";
-  await showLink("Invite a friend", advice, inputById("link").value);
+  return { id, page, own: own(), action: seen, ask, say: (word) => say(word, seen) };
 }
 
 async function open() {
@@ -353,28 +274,6 @@ async function open() {
   await follow();
 }
 
-byId("copy").onclick = () => copyFrom(inputById("link"), byId("copy"));
-byId("listed").onchange = changeListing;
-const WAYS_OUT = { "Cancel invitation": cancelInvitation, "Call it off": callOff, Resign: resign };
-const actsById = {
-  "show-code": showInvitationCode,
-  elsewhere: showOwnLink,
-  undo: () => ask("takeback"),
-  rematch: () => ask("rematch"),
-  accept: acceptOffer,
-  decline: () => say("no", action()),
-  withdraw: () => say("no", action()),
-  draw: offerDraw,
-  "quick-draw": offerDraw,
-  resign: () => page && WAYS_OUT[wayOut(page)](),
-  leave,
-  hint,
-  print,
-};
-for (const [buttonId, act] of Object.entries(actsById)) onPress(byId(buttonId), act);
-byId("review").setAttribute("href", `analysis.html?game=${encodeURIComponent(id)}`);
-byId("save").setAttribute(
-  "href",
-  addressOf("GET /api/app/records/of-game/{id}/file", { path: { id } }),
-);
+listenForActions(id, sitting);
+onPress(byId("hint"), hint);
 open().catch(showGone);

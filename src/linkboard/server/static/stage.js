@@ -234,7 +234,8 @@ export class Stage {
     if (this.#sent.includes(step)) return;
     const [earlier] = this.#sent;
     const { playsBothSides } = this.#listener;
-    const tooLate = () => new Error(`${step} was not played, since ${earlier} was still on its way.`);
+    const tooLate = () =>
+      new Error(`${step} was not played, since ${earlier} was still on its way.`);
     if (earlier && isAway() && !playsBothSides) {
       complain(tooLate());
       return;

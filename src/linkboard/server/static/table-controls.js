@@ -77,7 +77,11 @@ function showMenu(page, { own, isSeated, isShared }) {
   byId("resign").textContent = wayOut(page);
   const isAsking = table.offer?.kind === "show" && table.offer.player === own;
   inputById("listed").checked = table.is_listed || isAsking;
-  byId("listed-words").textContent = table.is_waiting ? "Post for anyone" : "Show on the start page";
+  // A request to show the game would take the place of any other offer.
+  setUsable("listed", inputById("listed").checked || !table.offer);
+  byId("listed-words").textContent = table.is_waiting
+    ? "Post for anyone"
+    : "Show on the start page";
 }
 
 /**

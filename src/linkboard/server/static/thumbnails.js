@@ -20,7 +20,9 @@ export function thumbnailOfGame(id, revision = 0) {
 export function thumbnailOfAnalysis(id) {
   const frame = make("span", { className: "thumbnail", ariaHidden: "true" });
   const draw = async () => {
-    const response = await request("GET /api/app/library/analysis/{id}/thumbnail", { path: { id } });
+    const response = await request("GET /api/app/library/analysis/{id}/thumbnail", {
+      path: { id },
+    });
     // The markup is from the server's renderer, which escapes any text.
     frame.innerHTML = await response.text();
   };

@@ -68,7 +68,7 @@ export class Tray {
   constructor(element, { pictures }, patterns, listener) {
     this.#element = element;
     this.#listener = listener;
-    for (const pattern of patterns.toSorted(inTrayOrder)) {
+    for (const pattern of [...patterns].sort(inTrayOrder)) {
       this.#slots.set(pattern, this.#slotFor(pattern, pictures[pattern]));
     }
     element.replaceChildren(...this.#slots.values());

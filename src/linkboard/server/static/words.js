@@ -1,4 +1,4 @@
-/** The buttons for steps that are words, such as `swap`. Each is there only while it can be played. */
+/** The buttons for steps that are words, such as `swap`. Each shows while it can be played. */
 
 import { byId, make } from "./dom.js";
 import { holdBack } from "./presses.js";
