@@ -126,7 +126,8 @@ def test_the_header_is_in_one_place_on_every_page(device, open_page, server):
 
 
 def test_andantinos_field_fills_its_frame(open_page, server):
-    page = seated(open_page(**WIDE), server, "andantino", "0,0 1,0 0,1 1,-1 -1,1 1,1").page
+    tiles = "0,0 1,0 0,1 1,-1 -1,1 1,1 2,-1 0,-1 2,0 -1,0 0,2 -1,2"
+    page = seated(open_page(**WIDE), server, "andantino", tiles).page
     frame = page.locator("#board").bounding_box()
     reach = """all => {
         const boxes = all.map((cell) => cell.getBoundingClientRect());
@@ -137,7 +138,7 @@ def test_andantinos_field_fills_its_frame(open_page, server):
     width, height = page.locator("#board .field").evaluate_all(reach)
     assert (width >= frame["width"], height >= frame["height"]) == (True, True)
     _, height = page.locator("#board :is(.stone, .open)").evaluate_all(reach)
-    assert height > 0.65 * frame["height"]
+    assert height > 0.9 * frame["height"]
 
 
 def test_fingers_zoom_and_pan_and_then_aim_truly(open_page, server):

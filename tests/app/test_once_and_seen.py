@@ -15,6 +15,7 @@ from tests.app.screen import (
     double_tap,
     expect,
     friends,
+    middle_of,
     places_of,
     seated,
     slow_down,
@@ -106,6 +107,18 @@ def test_cancel_while_a_game_is_prepared_leaves_no_game(has_arrived, open_page, 
     assert (page.url, game_count(page)) == (server, 0)
     page.click("#game-hex")
     expect(page.locator("#new-start")).to_have_text("Play")
+
+
+def test_cancel_while_the_games_page_is_on_its_way_leaves_no_game(open_page, server):
+    page = arrive(open_page(), server)
+    held = hold(page, "**/play.html*")
+    page.click("#game-hex")
+    cancel = middle_of(page.locator("#new-cancel"))
+    page.click("#new-start", no_wait_after=True)
+    first_of(page, held)
+    with page.expect_response(re.compile("library/game")):
+        page.mouse.click(*cancel)
+    assert (page.url, game_count(page)) == (server, 0)
 
 
 def test_a_move_made_offline_is_marked_and_no_other_is_taken_for_it(open_page, server):

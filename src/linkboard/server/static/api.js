@@ -209,14 +209,19 @@ export async function startGame(settings, signal) {
   const id = randomId();
   const remove = () =>
     call("DELETE /api/app/library/game/{id}", { path: { id } }).catch(() => null);
-  // The server may have made the game already, and the visitor may leave before it answers.
-  signal?.addEventListener("abort", remove);
+  let isLeaving = false;
+  signal?.addEventListener("abort", () => {
+    // On a slow line, there is still time to cancel while the game's page is on its way.
+    if (isLeaving) window.stop();
+    // The server may have made the game already, and the visitor may leave before it answers.
+    remove();
+  });
   await insist("POST /api/app/games", { body: { id, ...settings } });
   if (signal?.aborted) {
     await remove();
     return;
   }
-  signal?.removeEventListener("abort", remove);
+  isLeaving = true;
   location.assign(`play.html?game=${id}`);
   await new Promise(() => {});
 }

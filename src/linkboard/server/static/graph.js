@@ -4,8 +4,7 @@ import { shape } from "./dom.js";
 
 /** @import {SavedReview, Standing} from "api/replies" */
 
-const WIDTH = 200;
-const HEIGHT = 60;
+const HEIGHT = 56;
 const MARGIN = 6;
 /** The height at which the game is even. */
 const EVEN = HEIGHT / 2;
@@ -13,10 +12,11 @@ const EVEN = HEIGHT / 2;
 /**
  * @param {Standing} standing
  * @param {number} turnCount
+ * @param {number} width
  */
-function placeOf({ turns, value }, turnCount) {
+function placeOf({ turns, value }, turnCount, width) {
   return {
-    x: MARGIN + (turns / Math.max(1, turnCount)) * (WIDTH - 2 * MARGIN),
+    x: MARGIN + (turns / Math.max(1, turnCount)) * (width - 2 * MARGIN),
     y: MARGIN + (1 - value) * (HEIGHT - 2 * MARGIN),
   };
 }
@@ -42,21 +42,24 @@ function areaOf(curve) {
  * @param {number} turnCount How many turns the game has.
  * @param {number} selected How many of them are on the board.
  * @param {string[]} names
+ * @param {number} aspect The graph's width, as a multiple of its height.
  */
-export function graphOf({ standings, mistakes }, turnCount, selected, [firstName, secondName]) {
-  const curve = standings.map((standing) => placeOf(standing, turnCount));
-  const graph = shape("svg", { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img" });
+export function graphOf({ standings, mistakes }, turnCount, selected, names, aspect) {
+  const [firstName, secondName] = names;
+  const width = aspect * HEIGHT;
+  const curve = standings.map((standing) => placeOf(standing, turnCount, width));
+  const graph = shape("svg", { viewBox: `0 0 ${width} ${HEIGHT}`, role: "img" });
   const key = "Squares are proven, upright strokes are unsettled, and rings are mistakes.";
   graph.append(
     shape("title", {}, `${firstName}'s chances after each turn. ${key}`),
-    shape("line", { class: "even", x1: 0, x2: WIDTH, y1: EVEN, y2: EVEN }),
+    shape("line", { class: "even", x1: 0, x2: width, y1: EVEN, y2: EVEN }),
     shape("polygon", { points: pointsOf(areaOf(curve)) }),
     shape("polyline", { points: pointsOf(curve) }),
     shape("text", { x: MARGIN, y: 12 }, firstName),
     shape("text", { x: MARGIN, y: HEIGHT - 5 }, secondName),
   );
   for (const standing of standings) {
-    const { x, y } = placeOf(standing, turnCount);
+    const { x, y } = placeOf(standing, turnCount, width);
     if (standing.turns === selected) {
       graph.append(shape("line", { class: "cursor", x1: x, x2: x, y1: 0, y2: HEIGHT }));
     }

@@ -214,8 +214,11 @@ export class Report {
     if (!this.review) return;
     const turnCount = this.#line.length - 1;
     const standings = this.review.standings.filter(({ turns }) => turns <= turnCount);
-    const graph = graphOf({ ...this.review, standings }, turnCount, selected, this.#tree.names);
-    byId("graph").replaceChildren(graph);
+    const frame = byId("graph");
+    // The frame has no size while a position is being set up.
+    const aspect = frame.clientWidth / frame.clientHeight || 1;
+    const shown = { ...this.review, standings };
+    frame.replaceChildren(graphOf(shown, turnCount, selected, this.#tree.names, aspect));
   }
 
   /** @param {Mistake} mistake */

@@ -13,11 +13,8 @@ import { finishedTurns } from "./stage.js";
  * @property {boolean} isShared Whether other computers can reach the server.
  */
 
-/**
- * The revision of the offer that the answers were last shown for.
- * @type {number | null}
- */
-let lastOffer = null;
+/** What the choices were last shown for: the offer, and whether the game was over. */
+let lastOccasion = "";
 
 /**
  * How a player can get out of a running game.
@@ -99,11 +96,12 @@ function showChoices({ is_waiting, mover, news, offer, rematch }, { own, isSeate
     sequel: rematch,
   });
   byId("sequel").setAttribute("href", `play.html?game=${rematch}`);
-  if ((offer?.revision ?? null) !== lastOffer) {
+  const occasion = `${offer?.revision} ${mover === null}`;
+  if (lastOccasion && occasion !== lastOccasion) {
     // One row of buttons has taken the place of another.
     for (const id of ["answers", "afterwards", "actions"]) holdBack(byId(id));
   }
-  lastOffer = offer?.revision ?? null;
+  lastOccasion = occasion;
 }
 
 /**
