@@ -33,7 +33,7 @@ EVIDENCE = {
         "After move 14, Green's e18 wins against every defence: true.",
     ],
     "mirador-e5": [
-        "The solver has proven that 100 of Blue's 336 distinct replies lose.",
+        "The solver has proven that 137 of Blue's 336 distinct replies lose.",
         "Tried, and still open: none.",
     ],
     "torus-shape": ["Unrolled, its 48 cells are 4 rings of 12:"],
