@@ -78,6 +78,16 @@ def test_every_phase_fits_every_screen(name, open_page, server):
         assert page.locator(".bar, .choices").locator("button, a").filter(visible=True).count() <= 8
 
 
+def test_the_analysis_page_shows_each_of_miradors_results_whole(open_page, server):
+    page = open_page(**SHORT_PHONE)
+    for label, spec, steps in phases("mirador"):
+        page.goto(f"{server}analysis.html?game={seated(page, server, spec, steps).id}")
+        page.wait_for_selector("#engine-about:not(:empty)")
+        for size in SIZES:
+            page.set_viewport_size(size)
+            assert cut_off(page, f"{MESSAGE}, #engine-about") == [], (label, size)
+
+
 def test_every_lesson_is_shown_whole_on_a_phone(open_page, server):
     page = open_page(**SHORT_PHONE)
     page.goto(f"{server}learn.html?game=mirador&page=2")
