@@ -183,19 +183,22 @@ def test_the_wheel_zooms_and_a_reply_outside_the_view_is_brought_into_it(open_pa
     expect(ann.page.locator("#board .last")).to_be_in_viewport(ratio=0.9)
 
 
-def test_the_magnifier_leaves_with_the_finger(open_page, server):
-    screen = seated(open_page(**PHONE), server, "mirador")
+@pytest.mark.parametrize(
+    ("game", "start", "cell"), [("mirador", "m12", "p12"), ("tangle:seed=1", "1", "63")]
+)
+def test_the_magnifier_leaves_with_the_finger(game, start, cell, open_page, server):
+    screen = seated(open_page(**PHONE), server, game)
     lens = screen.page.locator("#magnifier")
     touch(
         screen.page,
-        ("Start", screen.place_of("m12")),
-        ("Move", screen.place_of("p12")),
-        lambda: expect(lens.locator("b")).to_have_text("p12"),
-        lambda: expect(lens).to_be_visible(),
+        ("Start", screen.place_of(start)),
+        ("Move", screen.place_of(cell)),
+        lambda: expect(lens.locator("b")).to_have_text(cell),
+        lambda: expect(lens.locator(".preview")).to_be_visible(),
         ("End",),
     )
     expect(lens).to_be_hidden()
-    expect(screen.page.locator("#confirm")).to_have_text("Play p12")
+    expect(screen.page.locator("#confirm")).to_have_text(f"Play {cell}")
 
 
 @pytest.mark.parametrize("name", ["strands", "tangle", "andantino"])

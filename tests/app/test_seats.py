@@ -211,6 +211,13 @@ def test_an_invitation_can_be_cancelled_but_not_resigned(client, open_page, serv
     assert game_ids(host.page) == []
 
 
+def test_a_game_that_is_over_before_anyone_joins_offers_no_link_and_no_rematch(open_page, server):
+    host = seated(open_page(), server, "hex:size=2", "a1 b1 a2", opponent="friend")
+    for control in ("#link", "#copy", "#rematch"):
+        assert host.page.locator(control).is_hidden(), control
+    assert host.page.locator("#review").is_visible()
+
+
 def test_a_running_game_is_deleted_only_by_resigning_it(client, open_page, server):
     table = Table(client, opponent="friend")
     assert table.delete("bob") == 409

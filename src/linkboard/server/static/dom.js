@@ -202,6 +202,21 @@ export function scrollWithin(list, item) {
 }
 
 /**
+ * Like `replaceChildren`, but a child that is in place stays there. So it keeps the focus, and a
+ * press that has begun on it still ends in a click.
+ * @param {HTMLElement} parent
+ * @param {Element[]} wanted
+ */
+export function updateChildren(parent, wanted) {
+  for (const child of [...parent.children]) {
+    if (!wanted.includes(child)) child.remove();
+  }
+  for (const [at, child] of wanted.entries()) {
+    if (parent.children[at] !== child) parent.insertBefore(child, parent.children[at] ?? null);
+  }
+}
+
+/**
  * A list shrinks when the message below it grows. Keep its current item in view when it does.
  * @param {HTMLElement} list
  */

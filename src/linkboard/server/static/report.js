@@ -2,7 +2,7 @@
 
 import { request } from "./api.js";
 import { waitForEngine } from "./compiling.js";
-import { byId, make, sentenceOf, unbroken } from "./dom.js";
+import { byId, make, sentenceOf, unbroken, updateChildren } from "./dom.js";
 import { graphOf } from "./graph.js";
 import { onPress, setUsable } from "./presses.js";
 import { scoreBadge } from "./scores.js";
@@ -131,7 +131,8 @@ export class Report {
     const mistakes = review?.mistakes.filter(({ turn }) => turn < this.#line.length) ?? [];
     this.#mistakes = mistakes.sort((one, other) => one.turn - other.turn);
     byId("review-note").textContent = this.#remark();
-    byId("mistakes").replaceChildren(...mistakes.map((mistake) => this.#chipFor(mistake)));
+    const chips = mistakes.map((mistake) => this.#chipFor(mistake));
+    updateChildren(byId("mistakes"), chips);
     this.#listener.mark(mistakes.map(({ turn }) => this.#line[turn]));
     this.#showButton();
     this.#showSelected();

@@ -49,7 +49,7 @@ function showBar({ table, position }, { own, isSeated }) {
     undo: isSeated,
     hint: isSeated && table.engine,
     "quick-draw": isSeated && !table.engine,
-    copy: isSeated && table.is_waiting,
+    copy: isSeated && table.is_waiting && !isOver,
     review: isOver && position.turns.length,
     how: isSeated && isUnderWay && (own === null || table.mover === own),
   });
@@ -87,16 +87,18 @@ function showMenu(page, { own, isSeated, isShared }) {
  * @param {Visitor} visitor
  */
 function showChoices({ is_waiting, mover, news, offer, rematch }, { own, isSeated }) {
-  const canRematch = mover === null && isSeated && !rematch && !offer && news?.kind !== "deleted";
+  const isOver = mover === null;
+  const hasOpponent = !is_waiting && news?.kind !== "deleted";
+  const canRematch = isOver && isSeated && hasOpponent && !rematch && !offer;
   showOnly({
-    invitation: isSeated && is_waiting,
+    invitation: isSeated && is_waiting && !isOver,
     answers: own !== null && offer?.player === 1 - own,
     afterwards: canRematch || rematch,
     rematch: canRematch,
     sequel: rematch,
   });
   byId("sequel").setAttribute("href", `play.html?game=${rematch}`);
-  const occasion = `${offer?.revision} ${mover === null}`;
+  const occasion = `${offer?.revision} ${isOver}`;
   if (lastOccasion && occasion !== lastOccasion) {
     // One row of buttons has taken the place of another.
     for (const id of ["answers", "afterwards", "actions"]) holdBack(byId(id));
