@@ -111,6 +111,7 @@ def test_a_post_is_taken_once_and_only_while_it_is_posted(club):
     private = Table(club, joined=False, opponent="friend")
     table = posted(club)
     assert ids(lists(club)["posts"]) == [table.id]
+    assert [lists(club, name)["posts"][0]["is_own"] for name in ("ann", "eve")] == [True, False]
     assert table.invitation not in str(lists(club))
     assert private.sit("eve", takes_post=True).status_code == 403
     table.ask("say/hide", 0)

@@ -26,7 +26,7 @@ from linkboard.server.table import (
 from linkboard.server.wording import NO_RESULT
 
 MOVED_ON = "the game has moved on since this request was made"
-_SEAT_IS_TAKEN = "someone has already taken that seat"
+SEAT_IS_TAKEN = "someone has already taken that seat"
 # As at lichess, nobody's time runs until each player has finished a turn.
 _FREE_TURNS = 2
 
@@ -143,7 +143,7 @@ def show(table: Table) -> Table:
 def post(table: Table) -> Table:
     """Let anyone take the free seat."""
     if not table.is_waiting:
-        raise Conflict(_SEAT_IS_TAKEN)
+        raise Conflict(SEAT_IS_TAKEN)
     return show(table)
 
 
@@ -161,7 +161,7 @@ def join(table: Table, name: str) -> Table:
     """Take the seat that an invitation offers."""
     invitation = table.invitation
     if invitation is None or not table.is_waiting:
-        raise Conflict(_SEAT_IS_TAKEN)
+        raise Conflict(SEAT_IS_TAKEN)
     if table.mover is None:
         raise Conflict("this invitation was cancelled")
     names = list(table.names)

@@ -47,7 +47,7 @@ def _as_json(table: Table) -> Written:
         "setup": table.start.setup,
         "setup_to_move": table.start.to_move,
         "steps": table.steps,
-        **(dict(table.ending) if table.ending and not table.is_called_off else {}),
+        **dict(table.recorded_ending or {}),
         "tags": table.tags,
     }
     return Written(f"{json.dumps(summary)}\n".encode(), suffix="json", waits_for=table.spec)

@@ -54,6 +54,14 @@ class Lobby:
         """The running games that their players show, the newest first."""
         return self._listed(is_joined(self._games))
 
+    def seated_at(self, visitor: str, tables: list[Table]) -> set[str]:
+        """The ids of those tables at which the visitor has a seat."""
+        seats = self._seats.c
+        ids = [table.id for table in tables]
+        own = sa.select(seats.game).where(seats.visitor == visitor, seats.game.in_(ids))
+        with self._database.reading() as connection:
+            return set(connection.scalars(own))
+
     def _listed(self, is_wanted: sa.ColumnElement[bool]) -> list[Table]:
         """If there are too many, addresses take turns, and so do the visitors at each."""
         games = self._games.c

@@ -58,10 +58,15 @@ class BrowserKeys(BaseModel):
     auth: str = Field(pattern=r"^[\w-]{22}(==)?$")
 
 
-class Subscription(BaseModel):
-    """A browser's `PushSubscription`."""
+class Endpoint(BaseModel):
+    """The address of a subscription."""
 
     endpoint: str = Field(max_length=2000)
+
+
+class Subscription(Endpoint):
+    """A browser's `PushSubscription`."""
+
     keys: BrowserKeys
 
 
@@ -104,20 +109,21 @@ class Push:
         self._database.set_setting(_KEY_SETTING, key.private_pem().decode())
         return key
 
-    def subscribe(self, client: Client, subscription: Subscription) -> None:
-        """Tell this browser of the client's games, and of no other library's."""
+    def subscribe(self, client: Client, subscription: Subscription) -> bool:
+        """Tell this browser of the client's games alone. This gives whether that is new."""
         _check(subscription)
         table = self._subscriptions
         with self._database.writing() as connection:
             visitor = self._database.heir_of(connection, client.name)
             own = sa.select(table.c.endpoint).where(table.c.visitor == visitor)
             if subscription.endpoint in connection.scalars(own).all():
-                return
+                return False
             row = subscription.model_dump() | {"visitor": visitor, "made": time.time()}
             connection.execute(table.insert().prefix_with("OR REPLACE"), row)
             oldest = own.order_by(table.c.made.desc()).offset(MOST_BROWSERS_A_LIBRARY)
             connection.execute(table.delete().where(table.c.endpoint.in_(oldest)))
             self._ledger.charge(connection, quotas.SUBSCRIPTIONS, client, subscription.endpoint)
+        return True
 
     def unsubscribe(self, endpoint: str) -> None:
         """Forget a browser. Only it and its service know its endpoint."""
@@ -135,7 +141,7 @@ class Push:
             self._send_to(Subscription(**row._asdict()), message)
 
     def _send_to(self, subscription: Subscription, message: dict[str, str]) -> None:
-        # This import takes a third of a second, which most servers need never spend.
+        # This brings in aiohttp, which a server that never pushes need not load.
         import pywebpush
 
         service = urlsplit(subscription.endpoint).hostname

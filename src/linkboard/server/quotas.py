@@ -54,7 +54,7 @@ LISTINGS = Quota(
 SUBSCRIPTIONS = Quota(
     "subscriptions", "browsers to notify", visitor_a_day=20, address_a_day=200, in_all=20_000
 )
-# A library is charged once, with its first tick, since there are only a few hundred to earn.
+# A library has one charge for all its ticks, since there are only a few hundred to earn.
 TICKS = Quota("ticks", "libraries with ticks", visitor_a_day=1, address_a_day=500, in_all=50_000)
 
 

@@ -229,6 +229,11 @@ class Table(Frozen):
         """Whether it ended before it had begun, with no result."""
         return self.ending is not None and self.ending.reason == CALLED_OFF
 
+    @property
+    def recorded_ending(self) -> Ending | None:
+        """The ending as a record has it. A game that was called off is recorded as unfinished."""
+        return None if self.is_called_off else self.ending
+
     def offer_to(self, player: int) -> Offer | None:
         """The offer that a player has yet to answer, if any."""
         return self.offer if self.offer and self.offer.player != player else None
@@ -275,8 +280,7 @@ class Table(Frozen):
         """The game as a record."""
         game = self.game()
         record = record_of(game, self.tags)
-        if self.ending and not self.is_called_off:
-            record.ending = self.outcome(game)
+        record.ending = self.outcome(game) if self.recorded_ending else None
         return record
 
 

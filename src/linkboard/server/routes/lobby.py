@@ -77,7 +77,7 @@ def _waiting(seated: Seated) -> Waiting:
     return Waiting(**dict(notice), is_with_friend=table.opponent == "friend")
 
 
-def _post(server: Parts, visitor: str, table: Table) -> Post:
+def _post(server: Parts, table: Table, *, is_own: bool) -> Post:
     assert table.invitation
     host = 1 - table.invitation.player
     notice = _notice(
@@ -87,7 +87,7 @@ def _post(server: Parts, visitor: str, table: Table) -> Post:
         *describe_options(ruleset_for(table.spec)),
         "Here now" if server.hub.present(table.id)[host] else "",
     )
-    return Post(**dict(notice), is_own=bool(server.store.players_of(visitor, table.id)))
+    return Post(**dict(notice), is_own=is_own)
 
 
 def _shown(table: Table) -> Notice:
@@ -97,7 +97,9 @@ def _shown(table: Table) -> Notice:
 def _lists(server: Parts, visitor: str, with_public: bool) -> Lists:
     lists = Lists(waiting=list(map(_waiting, server.lobby.waiting_for(visitor))))
     if with_public and server.sharing.address:
-        lists.posts = [_post(server, visitor, table) for table in server.lobby.posts()]
+        posts = server.lobby.posts()
+        own = server.lobby.seated_at(visitor, posts)
+        lists.posts = [_post(server, table, is_own=table.id in own) for table in posts]
         lists.shown = list(map(_shown, server.lobby.shown()))
     return lists
 

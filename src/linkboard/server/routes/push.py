@@ -1,18 +1,11 @@
 """A browser asks for notifications, or asks to have no more."""
 
 from fastapi import APIRouter
-from pydantic import BaseModel, Field
 
 from linkboard.server.context import Server, Visitor
-from linkboard.server.push import Subscription
+from linkboard.server.push import Endpoint, Subscription
 
 router = APIRouter(prefix="/push")
-
-
-class Endpoint(BaseModel):
-    """The address of a subscription."""
-
-    endpoint: str = Field(max_length=2000)
 
 
 @router.get("/key")
@@ -24,8 +17,9 @@ def read_key(server: Server) -> list[int]:
 @router.post("/subscribe", status_code=204)
 def subscribe(server: Server, visitor: Visitor, body: Subscription) -> None:
     """Have this browser told when one of the visitor's games waits for them."""
-    server.push.subscribe(visitor, body)
-    server.notifier.note_library(visitor.name)
+    # Every page repeats its browser's subscription.
+    if server.push.subscribe(visitor, body):
+        server.notifier.note_library(visitor.name)
 
 
 @router.post("/unsubscribe", status_code=204)

@@ -125,7 +125,7 @@ def _take_seat(server: Parts, visitor: str, table: Table, body: Arrival) -> None
     except Forbidden:
         if table.is_waiting:
             raise Forbidden("this invitation is not whole. Ask for the link again") from None
-        raise Conflict("someone has already taken that seat") from None
+        raise Conflict(changes.SEAT_IS_TAKEN) from None
     server.store.change(table.id, lambda same: same, [seat])
 
 

@@ -150,6 +150,14 @@ export function clearComplaint(id = "problem") {
 }
 
 /**
+ * Call this before a button goes, or someone who uses the keys would lose the focus along with it.
+ * @param {HTMLElement} button
+ */
+export function passFocusToBoard(button) {
+  if (button.matches(":focus-visible")) byId("board").focus();
+}
+
+/**
  * Whether a click is the second of a double click, or a later one.
  * @param {MouseEvent} event
  */

@@ -9,6 +9,7 @@ import {
   followCurrentItem,
   make,
   parameter,
+  passFocusToBoard,
   pause,
   showHeading,
 } from "./dom.js";
@@ -188,7 +189,7 @@ export class Exercise {
     byId("next").classList.add("primary");
     byId("next").focus({ preventScroll: true });
     if (!earnsTick) return;
-    this.#addTicks([this.number]).catch(complain);
+    this.#addTicks([this.number]);
     byId("index").children[this.number].className = "done";
   }
 
@@ -242,7 +243,7 @@ export class Exercise {
   async #goBackTo(steps) {
     this.#isHalted = false;
     setUsable("reveal", true);
-    if (byId("retry").matches(":focus-visible")) byId("board").focus();
+    passFocusToBoard(byId("retry"));
     byId("retry").hidden = true;
     holdBack(byId("next"));
     clearComplaint();

@@ -12,7 +12,8 @@ import { clamped } from "./dom.js";
  * @property {(factor: number, still: MouseEvent) => void} zoom `still` stays where it is.
  */
 
-const DRAG_PIXELS = 7;
+/** A press that moves this far is a drag. */
+export const DRAG_PIXELS = 7;
 // One event of the wheel counts for at most the first, and the second zooms by a factor of e.
 const MOST_WHEEL_PIXELS = 60;
 const WHEEL_PIXELS_PER_ZOOM = 300;

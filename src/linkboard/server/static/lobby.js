@@ -2,7 +2,7 @@
 
 import { call } from "./api.js";
 import { agreesTo } from "./dialogs.js";
-import { byId, make, pause } from "./dom.js";
+import { byId, make, pause, updateChildren } from "./dom.js";
 import { about } from "./frame.js";
 import { holdBack, onPress } from "./presses.js";
 import { thumbnailOfGame } from "./thumbnails.js";
@@ -67,12 +67,9 @@ function showList(name, items, isRemovable) {
   // A row that comes or goes moves all that is below it.
   if (list.dataset.ids !== undefined && list.dataset.ids !== ids) holdBack(byId("page"));
   list.dataset.ids = ids;
-  for (const [at, item] of items.entries()) {
-    const row = list.children[at];
-    if (!row) list.append(rowOf(item, isRemovable));
-    else if (contents.get(row) !== JSON.stringify(item)) row.replaceWith(rowOf(item, isRemovable));
-  }
-  while (list.children.length > items.length) list.lastElementChild?.remove();
+  const shown = new Map([...list.children].map((row) => [contents.get(row), row]));
+  const rows = items.map((item) => shown.get(JSON.stringify(item)) ?? rowOf(item, isRemovable));
+  updateChildren(list, rows);
   list.parentElement?.toggleAttribute("hidden", !items.length);
 }
 

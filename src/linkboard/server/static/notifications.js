@@ -5,6 +5,7 @@ import { inform } from "./dialogs.js";
 import { inputById, sentenceOf } from "./dom.js";
 import { about } from "./frame.js";
 import { recall, remember } from "./memory.js";
+import { holdBack } from "./presses.js";
 
 const toggle = inputById("notify");
 const isSupported = "PushManager" in window && "serviceWorker" in navigator;
@@ -58,7 +59,6 @@ async function switchOn() {
 
 async function onToggle() {
   const isWanted = toggle.checked;
-  toggle.ariaDisabled = "true";
   try {
     await (isWanted ? switchOn() : unsubscribe());
     remember("notify", isWanted);
@@ -66,10 +66,9 @@ async function onToggle() {
     toggle.checked = !isWanted;
     inform(`Notifications are still ${isWanted ? "off" : "on"}`, [sentenceOf(error)]);
   }
-  toggle.ariaDisabled = null;
 }
 
-toggle.onchange = onToggle;
+toggle.onchange = () => holdBack(toggle, onToggle());
 toggle.checked = isSupported && recall("notify", false) && Notification.permission === "granted";
 // If this fails, the next page tries again.
 if (toggle.checked) subscribe().catch(() => null);

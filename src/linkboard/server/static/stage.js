@@ -3,7 +3,7 @@
 import { Board, spotsOf } from "./board.js";
 import { isAway } from "./connection.js";
 import { agreesTo } from "./dialogs.js";
-import { byId, complain, dialogById, joined } from "./dom.js";
+import { byId, complain, dialogById, joined, passFocusToBoard } from "./dom.js";
 import { announce } from "./frame.js";
 import { Overlays } from "./overlays.js";
 import { onPress } from "./presses.js";
@@ -183,7 +183,7 @@ export class Stage {
     this.#words.show(playable, this.#suffix);
     byId("aim").hidden = !this.#isFingerAiming;
     const confirm = byId("confirm");
-    if (!this.#aimed && confirm.matches(":focus-visible")) byId("board").focus();
+    if (!this.#aimed) passFocusToBoard(confirm);
     confirm.hidden = !this.#aimed;
     if (!this.#aimed) return;
     const step = this.#aimed.step + this.#suffix;

@@ -2,7 +2,7 @@
 
 import { addressOf, call } from "./api.js";
 import { agreesTo } from "./dialogs.js";
-import { byId, clearComplaint, complain, make, sentenceOf } from "./dom.js";
+import { byId, clearComplaint, complain, make, sentenceOf, updateChildren } from "./dom.js";
 import { onPress } from "./presses.js";
 
 /** @import {Study} from "api/replies" */
@@ -149,11 +149,7 @@ function updatedRow(study) {
 
 export async function refreshStudies() {
   const studies = await call("GET /api/app/lab/studies");
-  const rows = studies.map(updatedRow);
-  const list = byId("studies");
-  const isSame =
-    rows.length === list.children.length && rows.every((row, at) => row === list.children[at]);
-  if (!isSame) list.replaceChildren(...rows);
+  updateChildren(byId("studies"), studies.map(updatedRow));
   clearComplaint();
 }
 

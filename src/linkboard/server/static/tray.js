@@ -2,6 +2,7 @@
 
 import { beamsOf, hasPattern } from "./clashes.js";
 import { clamped, isKeyboardClick, make, shape } from "./dom.js";
+import { DRAG_PIXELS } from "./gestures.js";
 
 /** @import {TileSet} from "api/replies" */
 /** @import {Tile} from "./clashes.js" */
@@ -13,7 +14,6 @@ import { clamped, isKeyboardClick, make, shape } from "./dom.js";
  * @property {(pattern: number) => void} drag
  */
 
-const DRAG_PIXELS = 7;
 const SLOTS_IN_A_ROW = 8;
 /**
  * How many slots each arrow key moves by.

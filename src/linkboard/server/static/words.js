@@ -1,6 +1,6 @@
 /** The buttons for steps that are words, such as `swap`. Each shows while it can be played. */
 
-import { byId, make } from "./dom.js";
+import { byId, make, passFocusToBoard, updateChildren } from "./dom.js";
 import { holdBack } from "./presses.js";
 
 /** @import {Position} from "api/replies" */
@@ -32,16 +32,12 @@ export class Words {
       return button;
     });
     for (const shown of this.#row.querySelectorAll("button")) {
-      if (buttons.includes(shown)) continue;
-      // Someone who uses the keys would otherwise lose the focus along with the button.
-      if (shown.matches(":focus-visible")) byId("board").focus();
-      shown.remove();
+      if (!buttons.includes(shown)) passFocusToBoard(shown);
     }
-    for (const [at, button] of buttons.entries()) {
-      if (this.#row.children[at] === button) continue;
-      this.#row.insertBefore(button, this.#row.children[at] ?? null);
-      if (!button.ariaPressed) holdBack(button);
+    for (const button of buttons) {
+      if (!button.isConnected && !button.ariaPressed) holdBack(button);
     }
+    updateChildren(this.#row, buttons);
   }
 
   /**
