@@ -187,7 +187,9 @@ def serving_here(folder):
 
 
 @pytest.mark.extras
-def test_firefox_subscribes_and_shows_that_it_is_your_turn(service, tmp_path, tmp_path_factory):
+def test_firefox_subscribes_and_shows_that_it_is_your_turn(
+    service, tmp_path, tmp_path_factory, monkeypatch
+):
     with service.for_firefox() as (address, relay), serving_here(tmp_path) as url:
         preferences = {
             "dom.push.serverURL": address,
@@ -208,9 +210,21 @@ def test_firefox_subscribes_and_shows_that_it_is_your_turn(service, tmp_path, tm
             relay(service.next())
             shown = ["Your turn against Bob <b>", "Hex", f"{url}play.html?game={table.id}"]
             assert until(lambda: tab.evaluate(_SHOWN)) == [shown]
+            # A page repeats its subscription as it loads. That must not overtake the switch.
+            has_repeated = threading.Event()
+            subscribe = push.Push.subscribe
+
+            def subscribe_slowly(*arguments):
+                time.sleep(2)
+                is_new = subscribe(*arguments)
+                has_repeated.set()
+                return is_new
+
+            monkeypatch.setattr(push.Push, "subscribe", subscribe_slowly)
             tab.open(url)
             tab.wait_for(".card")
             tab.click("#notify:checked")
+            assert has_repeated.wait(30)
             until(lambda: not endpoints_in(tmp_path))
 
 

@@ -6,9 +6,12 @@ import { inputById, sentenceOf } from "./dom.js";
 import { about } from "./frame.js";
 import { recall, remember } from "./memory.js";
 import { holdBack } from "./presses.js";
+import { Sequence } from "./sequence.js";
 
 const toggle = inputById("notify");
 const isSupported = "PushManager" in window && "serviceWorker" in navigator;
+/** Changes take turns, or the one made as a page loads could undo a switch that came after it. */
+const changes = new Sequence();
 
 function whyUnsupported() {
   if (!isSecureContext) return "Browsers allow them only on an address that begins with https.";
@@ -54,13 +57,13 @@ async function switchOn() {
   if ((await Notification.requestPermission()) !== "granted") {
     throw new Error("This browser blocks them for this site. Allow them in its settings.");
   }
-  await subscribe();
+  await changes.add(subscribe);
 }
 
 async function onToggle() {
   const isWanted = toggle.checked;
   try {
-    await (isWanted ? switchOn() : unsubscribe());
+    await (isWanted ? switchOn() : changes.add(unsubscribe));
     remember("notify", isWanted);
   } catch (error) {
     toggle.checked = !isWanted;
@@ -71,4 +74,4 @@ async function onToggle() {
 toggle.onchange = () => holdBack(toggle, onToggle());
 toggle.checked = isSupported && recall("notify", false) && Notification.permission === "granted";
 // If this fails, the next page tries again.
-if (toggle.checked) subscribe().catch(() => null);
+if (toggle.checked) changes.add(subscribe).catch(() => null);
