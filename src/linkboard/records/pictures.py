@@ -3,7 +3,7 @@
 import io
 import os
 import warnings
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -17,6 +17,7 @@ from linkboard.draw import svg
 from linkboard.game.game import Game, ruleset_of, status_of, still_scene_of, view_of
 from linkboard.records.files import as_record, save
 from linkboard.records.record import Record
+from linkboard.records.scores import Score
 
 SUFFIXES = (".svg", ".png", ".gif", ".pdf")
 PIXEL_BOUNDS = (64, 8000)
@@ -150,8 +151,9 @@ def picture_of(
     overlays: Iterable[str] = (),
     pixels: int | None = None,
     paper: str = "a4",
+    scores: Sequence[Score] = (),
 ) -> Picture:
-    """What `write_picture` puts in a file with this suffix."""
+    """What `write_picture` puts in a file with this suffix. A web page graphs the `scores`."""
     if suffix not in SUFFIXES:
         raise BadRecord(f"a picture's name ends in {', '.join(SUFFIXES)}, not {quoted(suffix)}")
     game = record.game
