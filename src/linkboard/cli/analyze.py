@@ -10,6 +10,7 @@ import typer
 from linkboard.cli.common import (
     AsJson,
     GameOfFile,
+    Index,
     Moves,
     Seed,
     Subject,
@@ -29,6 +30,7 @@ def describe_value(value: float, proven: bool) -> str:
 def analyze(
     game: Subject,
     spec: GameOfFile = None,
+    index: Index = None,
     moves: Moves = "",
     seconds: Annotated[float | None, typer.Option(help="Time to think.  [default: 1]")] = None,
     nodes: Annotated[int | None, typer.Option(help="Nodes to search, repeatably.")] = None,
@@ -43,7 +45,7 @@ def analyze(
     from linkboard.engine import analysis
     from linkboard.game.game import status_of
 
-    position = position_from(game, moves, spec=spec)
+    position = position_from(game, moves, spec=spec, index=index)
     if book and no_book:
         raise LinkboardError("give --book or --no-book, but not both")
     found = analysis.analyze(

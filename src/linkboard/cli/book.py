@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from linkboard.cli.analyze import describe_value
-from linkboard.cli.common import AsJson, GameOfFile, Moves, Seed, Subject, position_from
+from linkboard.cli.common import AsJson, GameOfFile, Index, Moves, Seed, Subject, position_from
 from linkboard.cli.long_runs import MOST_MINUTES, Scheduler, Workers, default_folder, run_options
 from linkboard.cli.progress import progress_bar
 from linkboard.core.errors import LinkboardError
@@ -97,6 +97,7 @@ def _print_table(book: "Book", game: "Game", moves: "list[BookMove]") -> None:
 def book(
     game: Subject,
     spec: GameOfFile = None,
+    index: Index = None,
     moves: Moves = "",
     minutes: Annotated[
         float | None, typer.Option(help="Grow a book for this long, earlier runs included.")
@@ -115,7 +116,7 @@ def book(
     from linkboard.book.advice import Advice
     from linkboard.runs.workers import MAX_WORKERS
 
-    position = position_from(game, moves, seed, spec)
+    position = position_from(game, moves, seed, spec, index=index)
     if minutes is None:
         if (nodes, weights, workers, scheduler) != (None,) * 4:
             raise LinkboardError("only growing a book takes that option: add --minutes")

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from linkboard.cli.common import AsJson, Moves, Seed, Subject, position_from
+from linkboard.cli.common import AsJson, Index, Moves, Seed, Subject, position_from
 from linkboard.cli.long_runs import Folder, Scheduler, Workers, run_options, watching
 from linkboard.core.limits import flag
 from linkboard.core.text import counted
@@ -97,6 +97,7 @@ def match(
     games: Annotated[
         int, typer.Option(help="Games for each pairing; even, unless seats are kept.")
     ] = 100,
+    index: Index = None,
     moves: Moves = "",
     opening: Annotated[
         int | None, typer.Option(help="Random turns that open each pair.  [default: by game]")
@@ -124,7 +125,7 @@ def match(
     from linkboard.lab.match import Crosstable, plan_match, run_match
 
     names = [*(players or ()), *(player or ())]
-    start = position_from(game, moves, seed)
+    start = position_from(game, moves, seed, index=index)
     plan = plan_match(start, names, seed, opening, openings, keep_seats, answer_seconds, {}, flag)
     count = plan.count(games, flag)
     bounds = plan.elo_bounds(sprt, flag)

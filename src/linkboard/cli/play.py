@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from linkboard.cli.common import Subject, names_a_file, record_in
+from linkboard.cli.common import Index, Subject, check_index, names_a_file, record_in
 from linkboard.cli.plugins import spec_from
 from linkboard.core.errors import LinkboardError
 from linkboard.core.spec import unknown
@@ -28,6 +28,7 @@ def _seat(name: str, colors: tuple[str, str]) -> int:
 
 def play(
     game: Subject,
+    index: Index = None,
     against: Annotated[
         str | None,
         typer.Option(
@@ -50,11 +51,14 @@ def play(
     from linkboard.records.files import can_be_rewritten
     from linkboard.records.record import record_of
 
+    check_index(index, game)
     resumed = Path(game) if names_a_file(game) else None
     if save and save.exists():
         raise LinkboardError(f"{save} exists. Resume it with: linkboard play {save}")
-    record = record_in(game) if resumed else record_of(Game(spec_from(game)))
-    is_played_in_place = resumed and not save and can_be_rewritten(resumed, record)
+    record = record_in(game, index=index) if resumed else record_of(Game(spec_from(game)))
+    # A file that a game was picked from holds other games, which saving there would destroy.
+    is_whole_file = resumed and index is None
+    is_played_in_place = is_whole_file and not save and can_be_rewritten(Path(game), record)
     against = against or record.tags.get(OPPONENT_TAG, f"level={DEFAULT_LEVEL}")
     seat = _seat(side or record.tags.get(SEAT_TAG, "first"), record.start.colors)
     seed = secrets.randbits(32) if seed is None else seed

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Annotated, NamedTuple
 
 import typer
 
-from linkboard.cli.common import AsJson, GameOfFile, Moves, Subject, position_from
+from linkboard.cli.common import AsJson, GameOfFile, Index, Moves, Subject, position_from
 from linkboard.cli.long_runs import Scheduler, run_options
 from linkboard.cli.progress import progress_bar, spoken_seconds
 from linkboard.core.errors import LinkboardError
@@ -128,6 +128,7 @@ def solve(
     game: Subject,
     moves: Moves = "",
     spec: GameOfFile = None,
+    index: Index = None,
     seconds: Annotated[
         float | None, typer.Option(help="When to give up.  [default: 60, or with --out never]")
     ] = None,
@@ -160,7 +161,7 @@ def solve(
     if workers is None and out is None:
         workers = DEFAULT_THREADS
     options = run_options(workers, scheduler, out, MAX_WORKERS)
-    position = position_from(game, moves, spec=spec)
+    position = position_from(game, moves, spec=spec, index=index)
     # Ctrl-C ends the search as the deadline would, so what has been proven is still told.
     cancel = threading.Event()
     if out:

@@ -4,7 +4,15 @@ from typing import Annotated
 
 import typer
 
-from linkboard.cli.common import AsJson, Moves, Seed, position_from
+from linkboard.cli.common import (
+    AsJson,
+    Index,
+    Moves,
+    Seed,
+    check_index,
+    names_a_file,
+    position_from,
+)
 from linkboard.cli.long_runs import (
     Folder,
     Scheduler,
@@ -27,6 +35,7 @@ def study(
     ] = None,
     games: Annotated[int, typer.Option(help="Games for each figure.")] = 100,
     top_level: Annotated[int, typer.Option(help="The strongest level to play.")] = 4,
+    index: Index = None,
     moves: Moves = "",
     title: Annotated[str, typer.Option(help="The report's heading.")] = "",
     workers: Workers = None,
@@ -40,7 +49,12 @@ def study(
     from linkboard.lab.study.design import plan_study
     from linkboard.lab.study.run import REPORT, run_study
 
-    starts = (position_from(subject, moves, seed) for subject in subjects)
+    check_index(index, *subjects)
+    # A record may be compared with a spec, and then the index is for the record alone.
+    starts = (
+        position_from(subject, moves, seed, index=index if names_a_file(subject) else None)
+        for subject in subjects
+    )
     design = plan_study(starts, games, seed, player, top_level, title, flag)
     folder = out or default_folder(design.starts[0].spec, design.settings())
     total = design.total()

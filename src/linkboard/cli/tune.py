@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from linkboard.cli.common import AsJson, Seed, position_from
+from linkboard.cli.common import AsJson, Index, Seed, position_from
 from linkboard.cli.long_runs import (
     Folder,
     Scheduler,
@@ -58,6 +58,7 @@ def _print(choice: "Choice", player: str) -> None:
 
 def tune(
     game: Annotated[str, typer.Argument(metavar="GAME", help="Such as strands:size=5, or tangle.")],
+    index: Index = None,
     player: Annotated[str, typer.Option(help="Who plays the games.")] = "nodes=200",
     rounds: Annotated[int, typer.Option(help="Each starts from the best boards so far.")] = 5,
     boards: Annotated[int, typer.Option(help="New boards in each round.")] = 8,
@@ -81,7 +82,7 @@ def tune(
     boards = whole_number("--boards", boards, 1, _MAX_BOARDS)
     games = whole_number("--games", games, 1, MAX_GAMES)
     confirm = whole_number("--confirm", confirm, 1, MAX_GAMES)
-    start = position_from(game, moves="", seed=seed)
+    start = position_from(game, moves="", seed=seed, index=index)
     search = Search(start, player, seed, rounds, boards, games, confirm)
     if not is_fresh(search.start):
         raise LinkboardError("tune starts from an empty board, so give it a spec")
