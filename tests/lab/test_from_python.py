@@ -9,6 +9,7 @@ import time
 import pytest
 
 import linkboard as lb
+from tests.lab.times import without_times
 from tests.support import every_game, here, played
 
 SMALL = "hex:size=4,swap=off"
@@ -24,8 +25,9 @@ def printed(*arguments):
 def test_each_function_returns_what_its_command_prints(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     table = printed("match", SMALL, "level=2", "random", "--games", 4, "--seed", 2, "--workers", 1)
-    assert lb.match(SMALL, ["level=2", "random"], games=4, seed=2) == table
-    assert lb.match(lb.Game(SMALL), lb.bot("level=2"), "random", games=4, seed=2) == table
+    by_name = lb.match(SMALL, ["level=2", "random"], games=4, seed=2)
+    by_object = lb.match(lb.Game(SMALL), lb.bot("level=2"), "random", games=4, seed=2)
+    assert without_times(by_name) == without_times(by_object) == without_times(table)
     told = lb.study(SMALL, player="level=2", games=3, moves="a1")
     assert list(tmp_path.iterdir()) == []
     assert told == printed(

@@ -14,6 +14,7 @@ from linkboard.lab.match import Crosstable, Match
 from linkboard.lab.study.design import Design
 from linkboard.learning.weights import read_weights
 from linkboard.runs.journal import RunFolder
+from tests.lab.times import journal_without_times, without_times
 from tests.support import ROOT, command, every_game, here, posix_only, start, wait_for_games
 
 QUICK = ("match", "hex:size=5", "level=3", "random")
@@ -38,7 +39,7 @@ def test_pairs_share_an_opening_and_any_number_of_workers_gives_the_same_games(t
     one, two = (
         summary(*QUICK, "--games", 12, "--workers", n, "--out", tmp_path / str(n)) for n in (1, 2)
     )
-    assert one == two
+    assert without_times(one) == without_times(two)
     assert one["games"] == 12
     assert one["players"][0]["wins"] > 9
     assert (tmp_path / "1/games.lbr").read_text() == (tmp_path / "2/games.lbr").read_text()
@@ -86,8 +87,10 @@ def test_a_killed_match_goes_on_with_no_game_lost_or_counted_twice(tmp_path):
     kept = journal.read_bytes()
     assert kept.count(b"\n") < 100
     journal.write_bytes(kept + b'{"players": ["torn')
-    assert summary(*arguments, journal.parent) == summary(*arguments, tmp_path / "whole")
-    assert journal.read_bytes() == (tmp_path / "whole/games.jsonl").read_bytes()
+    resumed, whole = (summary(*arguments, out) for out in (journal.parent, tmp_path / "whole"))
+    assert without_times(resumed) == without_times(whole)
+    assert journal_without_times(journal) == journal_without_times(tmp_path / "whole/games.jsonl")
+    assert journal.read_bytes().startswith(kept[: kept.rfind(b"\n") + 1])
     refused = here(*arguments, journal.parent, "--seed", 1)
     assert refused.returncode == 2
     assert "its seed is 0" in refused.stderr

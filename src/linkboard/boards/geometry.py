@@ -66,7 +66,7 @@ class Geometry(ABC):
     def board(self) -> Board:
         """The board as plain data."""
         touching = {cell: tuple(self.neighbours(cell)) for cell in self.places}
-        return Board(tuple(self.places), touching, self.numbers)
+        return Board(tuple(self.places), touching, self.numbers, self.places)
 
     @property
     def rim(self) -> list[str]:

@@ -124,7 +124,9 @@ def record_in(subject: str, spec: str | None = None, *, index: int | None = None
     """The one game in a file or a link, or the one at `index`. Prints what it leaves out."""
     with _games_of(subject, spec) as games:
         wanted = list(games) if index is None else [_game_at(games, index)]
-        if len(wanted) != 1:
+        if not wanted:
+            raise BadRecord("it holds no games")
+        if len(wanted) > 1:
             raise BadRecord(f"it holds {len(wanted):,} games. --index picks one, from 1")
         record = wanted[0]()
     _tell_omissions([record])

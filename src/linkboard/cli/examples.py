@@ -10,7 +10,10 @@ EXAMPLES = {
     "verify": ["verify andantino", "verify proof"],
     "check": ["check my_game.py", "check torus:size=3"],
     "book": ["book mirador --moves e4", "book my_game.py --minutes 10 --out my-book"],
-    "match": ["match torus level=4 level=3 random --games 100 --out ladder"],
+    "match": [
+        "match torus level=4 level=3 random --games 100 --out ladder",
+        "match andantino my_bot.py:MyBot level=1 level=2 --gauntlet --out trial",
+    ],
     "study": ["study torus", "study strands:size=4 strands:size=4,seed=1 --games 40"],
     "tune": ["tune strands:size=5"],
     "train": ["train my_game.py --minutes 10 --out weights"],

@@ -7,20 +7,23 @@ from types import MappingProxyType
 
 @dataclass(frozen=True)
 class Board:
-    """The cells by name, the cells that touch each one, and the numbers that some games print."""
+    """The cells by name, those that touch each, any numbers on them, and where each lies."""
 
     cells: tuple[str, ...]
     neighbours: Mapping[str, tuple[str, ...]]
     numbers: Mapping[str, int] = field(default_factory=dict)
+    places: Mapping[str, tuple[int, int]] = field(default_factory=dict)
+    """Each cell's column and row. For hexagons these are axial coordinates."""
 
     def __post_init__(self) -> None:
         # Games with one spec share a board, so nobody may change it.
         object.__setattr__(self, "neighbours", MappingProxyType(dict(self.neighbours)))
         object.__setattr__(self, "numbers", MappingProxyType(dict(self.numbers)))
+        object.__setattr__(self, "places", MappingProxyType(dict(self.places)))
 
     def __reduce__(self) -> tuple[type["Board"], tuple[object, ...]]:
         # A read-only mapping cannot be pickled, so a pickle holds plain dicts.
-        return Board, (self.cells, dict(self.neighbours), dict(self.numbers))
+        return Board, (self.cells, dict(self.neighbours), dict(self.numbers), dict(self.places))
 
     @property
     def neighbors(self) -> Mapping[str, tuple[str, ...]]:

@@ -25,6 +25,7 @@ from linkboard.native.rule_hooks import (
     DRAWN,
     MAX_STEPS,
     ONGOING,
+    PIE_OFF,
     Position,
     State,
     StepList,
@@ -247,7 +248,7 @@ class Game:
 
     @property
     def board(self) -> Board:
-        """The cells, their neighbours and their numbers."""
+        """The cells, their neighbours, their numbers and their places."""
         return self._ruleset.board_at(lambda: view_of(self))
 
     @property
@@ -490,6 +491,24 @@ def start_of(game: Game) -> Game:
     with game._lock:
         start._position = game._history[0].position_before if game._history else game._position
     return start
+
+
+def with_other_to_move(game: Game) -> Game:
+    """The position as a setup with the other colour to move, as if the mover had passed.
+
+    Unlike a setup from the stones alone, it keeps all that the rules remember, such as captures.
+    """
+    other = game.copy()
+    color = 1 - game._position[_COLOR]
+    other._setup = Setup(tuple(game.stones.items()), game.colors[color])
+    other._history = []
+    state = other._states[0]
+    state.color = color
+    state.pie = PIE_OFF
+    no_more_stones = np.empty((0, 2), np.int64)
+    entries.set_up(other._states, no_more_stones)
+    other._position = other._live_position.tobytes()
+    return other
 
 
 def snapshot_of(game: Game) -> Game:

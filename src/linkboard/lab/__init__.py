@@ -2,7 +2,7 @@
 
 Each of these is behind one command:
 
-    match.py        `match`: a round robin between players
+    match.py        `match`: a round robin or a gauntlet between players
     study/          `study`: whether a game is fair, with a report
     tuner.py        `tune`: a search for a fair board
     claims/         `claims`: checks of what the games' published texts assert
@@ -18,6 +18,7 @@ They play their games with these:
 
 And they count the results with these:
 
+    standings.py    what a match counts for each player
     tally.py        what a set of self-play games shows
     statistics.py   intervals, Elo and the sequential test
 """

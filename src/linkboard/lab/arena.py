@@ -2,8 +2,9 @@
 
 import math
 import re
+import time
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from linkboard.adapters.program import Forfeit, OutsideBot, Resignation
 from linkboard.core.errors import IllegalMove, quoted
@@ -12,8 +13,10 @@ from linkboard.core.view import Outcome
 from linkboard.engine.engine import Engine
 from linkboard.engine.players import Bot, SearchBot, engine_name, random_choice
 from linkboard.game.game import Game, phase_of, ruleset_of, turn_is_open
-from linkboard.lab.entrants import LocalBot, entrant
+from linkboard.game.navigation import game_after
+from linkboard.lab.entrants import LocalBot, entrant, get_ready
 from linkboard.native.chance import seed_from
+from linkboard.records.random_turns import mark_random_turns
 from linkboard.records.record import EARLY_ENDINGS, Record, early_ending, record_of
 from linkboard.search.budget import MEMORY_MB_BOUNDS, Budget
 
@@ -22,6 +25,8 @@ _FIRST_ENGINE = "engine 1"
 _ENGINE_PLAYER = re.compile(r"\s*(level|nodes|seconds)\s*=", re.IGNORECASE)
 _OPENING_TRIES = 8
 _JUDGING_NODES = 2000
+SECONDS_DIGITS = 6
+"""Times are kept to the microsecond."""
 
 
 @dataclass(frozen=True)
@@ -68,6 +73,10 @@ class Played:
     """Player 0's expected score before each step, where our engine searched for the step."""
     engines: Sequence[str] = ()
     """For each seat, which version of our engine took it and with what weights, if any did."""
+    random_turns: Sequence[int] = ()
+    """The numbers of the opening's random turns, from 1. Older journals lack them."""
+    turn_seconds: Sequence[Sequence[float]] = field(default=((), ()), compare=False)
+    """For each seat, how long each turn took that it finished. Older journals lack them."""
 
     @property
     def engine_names(self) -> Sequence[str]:
@@ -83,15 +92,24 @@ class Played:
             return None if self.reason == "limit" else 0.5
         return 1.0 if self.player == player else 0.0
 
+    def _game(self, start: Game) -> Game:
+        return game_after(start, self.steps[len(start.steps) :])
+
+    def color_of(self, player: int, start: Game) -> str:
+        """The colour that a player held at the end, after any swap."""
+        if self.winner is None:
+            return self._game(start).player_colors[player]
+        (loser,) = set(start.colors) - {self.winner}
+        return self.winner if player == self.player else loser
+
     def record(self, start: Game, number: int) -> Record:
         """The game as a record. `number` counts the run's games from 0."""
-        game = start.copy()
-        for step in self.steps[len(start.steps) :]:
-            game.play(step)
         tags = {"Round": str(number + 1), "Player1": self.players[0], "Player2": self.players[1]}
         if self.fault:
             tags["Fault"] = self.fault
-        record = record_of(game, tags)
+        record = record_of(self._game(start), tags)
+        if self.random_turns:
+            mark_random_turns(record, first=self.random_turns[0], last=self.random_turns[-1])
         if self.reason in EARLY_ENDINGS:
             record.ending = Outcome(self.winner, self.player, self.reason)
         return record
@@ -130,6 +148,16 @@ def opening(start: Game, turns: int, seed: int, tries: int = _OPENING_TRIES) -> 
     return start.copy()
 
 
+def _turns_since(start: Game, game: Game) -> list[int]:
+    """The numbers, from 1, of the turns that have gained a step since the start."""
+    given = start.turns
+    return [
+        number
+        for number, turn in enumerate(game.turns, 1)
+        if number > len(given) or turn != given[number - 1]
+    ]
+
+
 def _value_for_player_0(bot: Bot, seat: int) -> float | None:
     """Player 0's expected score, if the bot in this seat found its last step by a search."""
     if not isinstance(bot, SearchBot) or not bot.latest:
@@ -142,16 +170,42 @@ def _engine_of(bot: Bot, game: Game) -> str:
     return engine_name(ruleset_of(game), bot.weights) if isinstance(bot, SearchBot) else ""
 
 
+class _TimedPlayer:
+    """A player in one game, with the time that it has taken over each turn."""
+
+    def __init__(self, bot: Bot) -> None:
+        self.turn_seconds: list[float] = []
+        self._bot = bot
+        self._is_ready = False
+        self._seconds_this_turn = 0.0
+
+    def choose(self, game: Game) -> str:
+        """The player's step. Getting ready for the first is not timed."""
+        if not self._is_ready:
+            get_ready(self._bot, game)
+            self._is_ready = True
+        began = time.perf_counter()
+        step = self._bot.choose(game)
+        self._seconds_this_turn += time.perf_counter() - began
+        return step
+
+    def end_turn(self) -> None:
+        """Count the steps since the last turn as one turn."""
+        self.turn_seconds.append(round(self._seconds_this_turn, SECONDS_DIGITS))
+        self._seconds_this_turn = 0.0
+
+
 def play_out(game: Game, bots: Sequence[Bot], names: Sequence[str]) -> Played:
     """Play the game to its end. A player that fails, or plays an illegal step, forfeits it."""
     values: list[float | None] = [None] * len(game.steps)
+    players = [_TimedPlayer(bot) for bot in bots]
     outcome = game.outcome
     fault = ""
     while outcome is None:
         mover = game.player_to_move or 0
         step = ""
         try:
-            step = bots[mover].choose(game)
+            step = players[mover].choose(game)
             game.play(step)
         except Resignation:
             outcome = early_ending(game, winner=1 - mover, reason="resignation")
@@ -160,6 +214,8 @@ def play_out(game: Game, bots: Sequence[Bot], names: Sequence[str]) -> Played:
             outcome = early_ending(game, winner=1 - mover, reason="forfeit")
         else:
             values.append(_value_for_player_0(bots[mover], mover))
+            if not turn_is_open(game):
+                players[mover].end_turn()
             outcome = game.outcome
     return Played(
         players=names,
@@ -170,6 +226,7 @@ def play_out(game: Game, bots: Sequence[Bot], names: Sequence[str]) -> Played:
         fault=fault,
         values=values,
         engines=[_engine_of(bot, game) for bot in bots],
+        turn_seconds=[player.turn_seconds for player in players],
     )
 
 
@@ -187,10 +244,11 @@ def play_fixture(fixture: Fixture) -> Played:
     """Play the opening, seat the players, and play the game."""
     tries = _OPENING_TRIES if fixture.opens_evenly else 1
     game = opening(fixture.start, fixture.opening_turns, fixture.opening_seed, tries)
+    random_turns = _turns_since(fixture.start, game)
     bots = [_bot_in(seat, fixture) for seat in (0, 1)]
     played = play_out(game, bots, fixture.players)
     for seat, bot in enumerate(bots):
         if isinstance(bot, OutsideBot):
             has_forfeited = bool(played.fault) and played.player != seat
             bot.release(healthy=not has_forfeited)
-    return played
+    return replace(played, random_turns=random_turns)

@@ -14,8 +14,18 @@ from linkboard.book.file import advice_for, file_in
 from linkboard.compiler.version import version_of
 from linkboard.core.errors import LinkboardError, quoted
 from linkboard.engine.compiling import compile_engine
+from linkboard.engine.levels import TOP_LEVEL
 from linkboard.engine.opponents import Opponent
-from linkboard.engine.players import Bot, SearchBot, bot_for, choose_within, random_choice
+from linkboard.engine.players import (
+    Bot,
+    Effort,
+    PlainBot,
+    RandomBot,
+    SearchBot,
+    bot_for,
+    choose_within,
+    random_choice,
+)
 from linkboard.game.game import Game
 from linkboard.runs.journal import PLAYERS_FILES
 
@@ -132,16 +142,26 @@ def players_files(names: Iterable[str | None]) -> dict[str, object]:
     return {PLAYERS_FILES: fingerprints} if fingerprints else {}
 
 
+def get_ready(bot: Bot, game: Game) -> None:
+    """Start the player's program, or compile or load its code, so that no clock pays for that."""
+    if isinstance(bot, HostedBot | GtpBot):
+        bot.start(game)
+    elif isinstance(bot, SearchBot):
+        compile_engine(game, bot.weights, perfect=bot.effort.level in (None, TOP_LEVEL))
+        advice_for(game, bot.book)
+    elif isinstance(bot, PlainBot):
+        # It is another instance that searches, since a player keeps its tree from step to step.
+        PlainBot(Effort(nodes=1), seed=0).choose(game)
+    elif isinstance(bot, RandomBot):
+        bot.choose(game)
+
+
 def check_entrants(names: Iterable[str], start: Game, answer_seconds: float) -> None:
     """Refuse players that cannot start. Also compile the game, so that no worker has to."""
     for name in dict.fromkeys(names):
         bot = entrant(name, seed=0, answer_seconds=answer_seconds)
         try:
-            if isinstance(bot, HostedBot | GtpBot):
-                bot.start(start)
-            elif isinstance(bot, SearchBot):
-                compile_engine(start, bot.weights, perfect=False)
-                advice_for(start, bot.book)
+            get_ready(bot, start)
         except Forfeit as fault:
             raise LinkboardError(f"{name} cannot start: {fault}") from None
         finally:

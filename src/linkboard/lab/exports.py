@@ -25,6 +25,7 @@ _COLUMNS = (
     "reason",
     "turns",
     "steps",
+    "random_turns",
 )
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
@@ -73,6 +74,8 @@ class _FileExports(Exports):
                 "reason": played.reason,
                 "turns": sum(1 for _ in record.main_line()),
                 "steps": " ".join(played.steps),
+                # A spreadsheet would take 3-4 for a date, so each turn is listed.
+                "random_turns": " ".join(map(str, played.random_turns)),
             }
             self._add_row(row[column] for column in _COLUMNS)
             yield played

@@ -1,4 +1,4 @@
-"""A round robin between players.
+"""A match between players: a round robin, or a gauntlet that the first of them runs.
 
 Games are played in trials. A trial is usually a pair of games from one opening, with the seats
 exchanged. If the seats are kept, it is one game. Trials are independent of each other, which the
@@ -7,9 +7,7 @@ two games of a pair are not, so intervals are computed from trials.
 
 import hashlib
 import itertools
-import math
 import os
-from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
@@ -22,7 +20,8 @@ from linkboard.lab.arena import Fixture, Played
 from linkboard.lab.entrants import check_entrants, players_files
 from linkboard.lab.exports import exports_in, write_summary
 from linkboard.lab.game_runs import MAX_GAMES, Engines, Listener, open_run
-from linkboard.lab.statistics import Distinct, Scores
+from linkboard.lab.standings import ByColor, Pace, Standing
+from linkboard.lab.statistics import Distinct
 from linkboard.native.chance import seed_from
 from linkboard.records.openings import read_openings
 from linkboard.runs.options import RunOptions
@@ -66,10 +65,14 @@ class Match:
     """The steps of each given opening. They are used in turn, and come before any random turns."""
     bots: Mapping[str, Bot] = field(default_factory=dict)
     """By name, those players that are a user's objects."""
+    gauntlet: bool = False
+    """Whether the first player meets each of the others, and they do not meet each other."""
 
     @property
     def pairings(self) -> list[tuple[int, int]]:
-        """Every two players, by their places in the list."""
+        """Every two players who meet, by their places in the list."""
+        if self.gauntlet:
+            return [(0, other) for other in range(1, len(self.players))]
         return list(itertools.combinations(range(len(self.players)), 2))
 
     @property
@@ -137,10 +140,12 @@ class Match:
             "opening_turns": self.opening_turns,
             "answer_seconds": self.answer_seconds,
         }
-        # The first release's folders lack these two. They must still resume, so each is stored
+        # The first release's folders lack these three. They must still resume, so each is stored
         # only if it is used.
         if self.keep_seats:
             settings["keep_seats"] = True
+        if self.gauntlet:
+            settings["gauntlet"] = True
         if self.openings:
             digest = hashlib.sha256(repr(self.openings).encode()).hexdigest()
             settings["openings"] = digest[:_HASH_DIGITS]
@@ -150,10 +155,12 @@ class Match:
 def plan_match(
     start: Game,
     players: Sequence[str],
+    *,
     seed: int,
     opening: int | None,
     openings: str | os.PathLike[str] | None,
     keep_seats: bool,
+    gauntlet: bool,
     answer_seconds: float,
     bots: Mapping[str, Bot],
     named: Naming,
@@ -183,45 +190,8 @@ def plan_match(
         keep_seats=bool(keep_seats),
         openings=book,
         bots=bots,
+        gauntlet=bool(gauntlet),
     )
-
-
-@dataclass
-class Standing:
-    """One player's results against some others."""
-
-    results: Counter[float | None] = field(default_factory=Counter)
-    """How many games gave each score. None stands for a game that was cut short."""
-    forfeits: int = 0
-    trials: Scores = field(default_factory=Scores)
-    """The mean score of each trial. A trial with a game that was cut short is not scored."""
-
-    def add(self, games: Sequence[Played], seats: Iterable[int]) -> None:
-        """Count one trial's games, in which the player had these seats."""
-        scores = []
-        for played, seat in zip(games, seats, strict=True):
-            score = played.score_of(seat)
-            self.results[score] += 1
-            if played.fault and played.player != seat:
-                self.forfeits += 1
-            if score is not None:
-                scores.append(score)
-        if len(scores) == len(games):
-            self.trials.add(sum(scores) / len(scores))
-
-    def summary(self) -> dict[str, object]:
-        """The standing as plain data. An Elo figure that is infinite is given as None."""
-        elo = self.trials.elo()._asdict()
-        return {
-            "games": self.results.total(),
-            "wins": self.results[1.0],
-            "draws": self.results[0.5],
-            "losses": self.results[0.0],
-            "unfinished": self.results[None],
-            "forfeits": self.forfeits,
-            "score": self.trials.estimate().rounded(),
-            "elo": {name: round(e, 1) if math.isfinite(e) else None for name, e in elo.items()},
-        }
 
 
 class Crosstable:
@@ -232,6 +202,8 @@ class Crosstable:
         self.by_pairing = {pairing: Standing() for pairing in match.pairings}
         """The standing of each pairing's first player against its second."""
         self.by_player = [Standing() for _ in match.players]
+        self.colors = [ByColor(match.start) for _ in match.players]
+        self.paces = [Pace() for _ in match.players]
         self.games = 0
         self.verdict: bool | None = None
         """True once the sequential test accepts the upper Elo, and False for the lower."""
@@ -256,14 +228,20 @@ class Crosstable:
             if len(trial) < len(seats):
                 return
             self.by_pairing[first, second].add(trial, seats)
-            self.by_player[first].add(trial, seats)
-            self.by_player[second].add(trial, other_seats)
+            self._credit(first, trial, seats)
+            self._credit(second, trial, other_seats)
             for played in trial:
                 self._note(played)
             if self._sprt:
                 self.verdict = self.by_player[0].trials.verdict(*self._sprt)
                 if self.verdict is not None:
                     return
+
+    def _credit(self, player: int, trial: Sequence[Played], seats: Sequence[int]) -> None:
+        self.by_player[player].add(trial, seats)
+        for played, seat in zip(trial, seats, strict=True):
+            self.colors[player].add(played, seat)
+            self.paces[player].add(played, seat)
 
     def _note(self, played: Played) -> None:
         self.games += 1
@@ -280,6 +258,14 @@ class Crosstable:
         accepted = {True: "upper", False: "lower", None: None}[self.verdict]
         return {"lower": lower, "upper": upper, "accepted": accepted}
 
+    def _player_summary(self, player: int) -> dict[str, object]:
+        return {
+            "player": self.match.players[player],
+            **self.by_player[player].summary(),
+            "by_color": self.colors[player].summary(),
+            "seconds": self.paces[player].summary(),
+        }
+
     def summary(self) -> dict[str, object]:
         """The results as plain data. A pairing's figures are its first player's."""
         names = self.match.players
@@ -289,11 +275,9 @@ class Crosstable:
             "games": self.games,
             "distinct_games": self.distinct_games,
             "keep_seats": self.match.keep_seats,
+            "gauntlet": self.match.gauntlet,
             "openings": len(self.match.openings),
-            "players": [
-                {"player": name, **standing.summary()}
-                for name, standing in zip(names, self.by_player, strict=True)
-            ],
+            "players": [self._player_summary(player) for player in range(len(names))],
             "pairings": [
                 {"player": names[first], "opponent": names[second], **standing.summary()}
                 for (first, second), standing in self.by_pairing.items()

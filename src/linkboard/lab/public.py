@@ -68,6 +68,7 @@ def match(
     opening: int | None = None,
     openings: Place | None = None,
     keep_seats: bool = False,
+    gauntlet: bool = False,
     sprt: tuple[float, float] | str | None = None,
     answer_seconds: float = DEFAULT_ANSWER_SECONDS,
     workers: int = 1,
@@ -80,7 +81,16 @@ def match(
     options = _options(workers, scheduler, out, bots)
     start = position_of(game, moves, seed)
     plan = plan_match(
-        start, names, seed, opening, openings, keep_seats, answer_seconds, bots, named=str
+        start,
+        names,
+        seed=seed,
+        opening=opening,
+        openings=openings,
+        keep_seats=keep_seats,
+        gauntlet=gauntlet,
+        answer_seconds=answer_seconds,
+        bots=bots,
+        named=str,
     )
     table = Crosstable(plan, plan.elo_bounds(sprt, named=str))
     run_match(table, plan.count(games, named=str), options, _quietly)

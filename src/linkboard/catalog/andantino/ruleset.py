@@ -7,6 +7,7 @@ from typing import Any
 from linkboard.boards.hexagonal import Hexagons
 from linkboard.catalog.andantino import INFO, OPENINGS, TOURNAMENT_SIZE
 from linkboard.catalog.andantino.advice import winning_cells
+from linkboard.catalog.andantino.commentary import AndantinoCommentary
 from linkboard.catalog.andantino.field import (
     GRID_SIZE,
     MAX_TILES,
@@ -53,7 +54,7 @@ A line is read four cells past a tile, in both directions.
 
 def _board_of(places: Iterable[Axial]) -> Board:
     named = {name_at(place): place for place in places}
-    return Board(tuple(named), neighbours_of(named))
+    return Board(tuple(named), neighbours_of(named), places=named)
 
 
 def _width_of(places: list[Axial]) -> int:
@@ -113,6 +114,7 @@ class Andantino(Ruleset):
         self.notation = AndantinoNotation(self.size)
         self.wording = AndantinoWording(INFO, options, self.board.cells)
         self.picture = AndantinoPicture(self.size, self.threats_of)
+        self.commentary = AndantinoCommentary(frozenset(self.board.cells))
         self.evaluation = AndantinoEvaluation(INFO.name)
         self.solving = AndantinoSolving(len(self.board.cells))
         # An image is a table of cells, so it needs a board. An opening's tiles have no symmetry.
@@ -145,7 +147,7 @@ class Andantino(Ruleset):
 
     @property
     def plane_places(self) -> Mapping[str, tuple[int, int]]:
-        return {cell: place_of(cell) for cell in self.board.cells}
+        return self.board.places
 
     def prepare(self, state: AndantinoState) -> None:
         state.bounded = self.size > 0
