@@ -57,6 +57,8 @@ def call(address: str, body: object = None) -> bytes:
 def engine_moves(address: str) -> bool:
     """Span, since its first move comes from a table that must have been installed."""
     call(f"{address}/board.js")
+    call(f"{address}/viewer.js")
+    call(f"{address}/api/app/catalog/span/strategy")
     games = f"{address}/api/app/games"
     game_id = secrets.token_hex(8)
     call(games, {"id": game_id, "game": "span", "opponent": "engine", "player": 1, "level": 6})
@@ -105,6 +107,7 @@ def check_commands(linkboard: Path) -> None:
         ("play span:size=2 --against level=1 --save game.lbr", "1a1\nresign\n", 0, "resignation"),
         ("show game.lbr -o game.png", "", 0, ""),
         ("show game.lbr -o game.pdf", "", 0, ""),
+        ("show game.lbr -o game.html", "", 0, ""),
         ("study span:size=2 --player random --games 20 --workers 1", "", 0, "report.html"),
         ("match span random random --scheduler nowhere://", "", 2, "no Dask scheduler"),
     ):

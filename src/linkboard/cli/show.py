@@ -10,6 +10,7 @@ import typer
 from linkboard.cli.common import (
     AsJson,
     GameOfFile,
+    Index,
     Moves,
     Paper,
     check_not_read,
@@ -94,6 +95,10 @@ def _write(records: "list[Record]", out: Path, **drawing: Any) -> None:
     elif suffix not in SUFFIXES:
         known = ", ".join([*SUFFIXES, *_RECORD_SUFFIXES])
         raise LinkboardError(f"-o names a file that ends in {known}, not {quoted(out.name)}")
+    elif suffix == ".html":
+        from linkboard.records.web.page import page_of
+
+        save(out, page_of(records, numbers=drawing["numbers"], overlays=drawing["overlays"]))
     elif len(records) != 1:
         raise LinkboardError(f"the file holds {len(records)} games: pick one with --index")
     else:
@@ -111,13 +116,13 @@ def show(
         ),
     ],
     game: GameOfFile = None,
-    index: Annotated[int | None, typer.Option(help="Only this game of the file, from 1.")] = None,
+    index: Index = None,
     turn: Annotated[int | None, typer.Option(help="Stop after this many turns.")] = None,
     moves: Moves = "",
     out: Annotated[
         Path | None,
         typer.Option(
-            "--out", "-o", help="Write a .svg, .png, .gif, .pdf, .lbr, .sgf or .json file."
+            "--out", "-o", help="Write a .svg, .png, .gif, .pdf, .html, .lbr, .sgf or .json file."
         ),
     ] = None,
     numbers: Annotated[bool, typer.Option("--numbers", help="Number the stones by turn.")] = False,

@@ -7,7 +7,7 @@ from typing import Any
 
 from reportlab import platypus
 from reportlab.graphics import shapes
-from reportlab.lib import colors, pagesizes, styles, units
+from reportlab.lib import colors, enums, pagesizes, styles, units
 
 from linkboard.core.errors import LinkboardError
 from linkboard.core.scene import Box, Disc, Label, Path, Scene, Shape, Style, Symbol
@@ -32,6 +32,8 @@ _PADDING = 12
 """What ReportLab's own frame keeps clear, across and down."""
 _SHARE_WITH_NOTES = 0.62
 """The most of a page's height that a picture takes when notes follow it."""
+_FIGURE_WIDTH = 110 * units.mm
+_FIGURE_HEIGHT = 84 * units.mm
 
 _BLACK = 0.0
 _WHITE = 1.0
@@ -41,6 +43,15 @@ _ROUND = 1
 _TEXT = styles.ParagraphStyle("text", fontName=_REGULAR, fontSize=9.5, leading=13, spaceAfter=3)
 _SMALL = styles.ParagraphStyle("small", _TEXT, fontSize=8.5, leading=11.5)
 _TITLE = styles.ParagraphStyle("title", _TEXT, fontName=_BOLD, fontSize=18, leading=23)
+_CAPTION = styles.ParagraphStyle("caption", _SMALL, alignment=enums.TA_CENTER, spaceAfter=_GAP)
+
+
+@dataclass(frozen=True)
+class Figure:
+    """A small picture among the notes."""
+
+    scene: Scene
+    caption: str
 
 
 @dataclass(frozen=True)
@@ -54,13 +65,14 @@ class Sheet:
     above: Sequence[str]
     scene: Scene
     below: Sequence[str]
-    notes: Sequence[Sequence[Run]] = ()
+    notes: Sequence[Sequence[Run] | Figure] = ()
 
     @property
     def caution(self) -> str:
         """A sentence on what cannot be printed, if anything. It stands under the picture."""
         labels = (shape.text for shape in self.scene.shapes if isinstance(shape, Label))
-        notes = (run.text for runs in self.notes for run in runs)
+        paragraphs = (note for note in self.notes if not isinstance(note, Figure))
+        notes = (run.text for runs in paragraphs for run in runs)
         return caution_about([self.title, *self.above, *labels, *self.below, *notes])
 
 
@@ -128,7 +140,10 @@ def _drawing(scene: Scene, most_width: float, most_height: float) -> Any:
     frame.closePath()
     picture = shapes.Group(*(_printed(shape, scale) for shape in scene.shapes))
     picture.translate(-scale * left, scale * (top + height))
-    return shapes.Drawing(scale * width, scale * height, frame, picture, hAlign="CENTER")
+    drawing = shapes.Drawing(scale * width, scale * height, frame, picture)
+    # As a keyword of the constructor, this would be overwritten by its default.
+    drawing.hAlign = "CENTER"
+    return drawing
 
 
 def _key(symbols: Sequence[Symbol], width: float) -> Any:
@@ -148,6 +163,17 @@ def _key(symbols: Sequence[Symbol], width: float) -> Any:
         ("FONTNAME", *every_cell, _REGULAR),
     ]
     return platypus.Table(rows, widths, style=style)
+
+
+def _figure(figure: Figure, width: float) -> Any:
+    """A figure with its caption, which no break between pages can part from it."""
+    return platypus.KeepTogether(
+        [
+            platypus.Spacer(0, _GAP / 2),
+            _drawing(figure.scene, _FIGURE_WIDTH, _FIGURE_HEIGHT),
+            paragraph([Run(figure.caption, "slanted")], _CAPTION, width),
+        ]
+    )
 
 
 def _height_of(paragraphs: Sequence[Any], width: float, most_height: float) -> float:
@@ -180,8 +206,11 @@ def _flowables(sheet: Sheet, width: float, height: float) -> Iterator[Any]:
         if sheet.scene.key:
             yield _key(sheet.scene.key, width)
         yield platypus.Spacer(0, _GAP / 2)
-        for runs in sheet.notes:
-            yield paragraph(runs, _TEXT, width)
+        for note in sheet.notes:
+            if isinstance(note, Figure):
+                yield _figure(note, width)
+            else:
+                yield paragraph(note, _TEXT, width)
 
 
 def render(sheets: Sequence[Sheet], paper: str) -> bytes:

@@ -56,7 +56,8 @@ def _style(style: Style) -> str:
 
 # Most of a board is the same from one position to the next.
 @functools.lru_cache(maxsize=1 << 15)
-def _element(shape: Shape) -> str:
+def element(shape: Shape) -> str:
+    """One shape as markup."""
     style = _style(shape.style)
     match shape:
         case Disc((x, y), radius):
@@ -88,7 +89,7 @@ def _gradient(name: str) -> str:
 
 def elements(shapes: Iterable[Shape]) -> str:
     """Shapes as markup to go inside a picture."""
-    return "".join(map(_element, shapes))
+    return "".join(map(element, shapes))
 
 
 def render(scene: Scene, title: str, pixels: int = 520) -> str:

@@ -1,38 +1,35 @@
 """What goes on paper: an empty board with its rules, or a game's diagram with its notes."""
 
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from linkboard.catalog.descriptions import credit_for, describe_options
 from linkboard.core.errors import LinkboardError
-from linkboard.core.scene import Scene
-from linkboard.draw.pdf import Sheet
+from linkboard.core.scene import Disc, Style
+from linkboard.draw.pdf import Figure, Sheet
 from linkboard.draw.pdf_text import LEFT_TO_RIGHT_MARK, Run
-from linkboard.game.game import Game, describe_outcome, ruleset_of, setup_of, status_of
+from linkboard.game.game import Game, ruleset_of, setup_of
+from linkboard.records.captions import last_word_on, names_in, occasion_of, short_tag
 from linkboard.records.lbr import in_reading_order
-from linkboard.records.record import Record
+from linkboard.records.record import Record, Turn
+from linkboard.records.scenes import diagram_of
 
 MOST_LETTERS = 200_000
+MOST_FIGURES = 60
 # Paragraphs are kept short, since the time to break one across pages grows with its length squared.
 _LETTERS_A_PARAGRAPH = 3000
 _RUNS_A_PARAGRAPH = 900
-_LONGEST_HEADING = 200
-_PRINTED_TAGS = ("Event", "Round", "Site", "Date")
+# These two are shares of a scene's numeral size.
+_RING_RADIUS = 1.4
+_RING_WIDTH = 0.2
 _SHADES = {"green": "grey", "blue": "black"}
 """How each colour is printed, if a page in black and white cannot show it."""
 _NO_BREAK_SPACE = "\xa0"
 
 
-def _shortened(value: object) -> str:
-    text = str(value)
-    if len(text) > _LONGEST_HEADING:
-        return text[:_LONGEST_HEADING] + "…"
-    return text
-
-
-def _inline(value: object) -> str:
+def _inline(name: str) -> str:
     """A name for a line of several. The marks keep them in order if one runs from right to left."""
-    return LEFT_TO_RIGHT_MARK + _shortened(value) + LEFT_TO_RIGHT_MARK
+    return LEFT_TO_RIGHT_MARK + name + LEFT_TO_RIGHT_MARK
 
 
 def _pie_rule(game: Game) -> str:
@@ -52,8 +49,7 @@ def _shades(game: Game) -> str:
 
 
 def _players(record: Record, game: Game) -> str:
-    names = (record.tags.get("Player1"), record.tags.get("Player2"))
-    pairs = zip(names, game.player_colors, strict=True)
+    pairs = zip(names_in(record), game.player_colors, strict=True)
     return " – ".join(f"{_inline(name)} ({color.title()})" for name, color in pairs if name)
 
 
@@ -71,16 +67,31 @@ def _pieces_of(text: str) -> list[str]:
     return pieces or [""]
 
 
-def _paragraphs(record: Record) -> Iterator[list[Run]]:
+def _figure_of(game: Game, turn_text: str, overlays: Collection[str]) -> Figure:
+    """The position after a turn. That turn's stones are ringed, and only they have numbers."""
+    scene = diagram_of(game, overlays, in_grey=True, first_turn=len(game.turns))
+    size = scene.numeral_size
+    ring = Style(stroke="ink", width=_RING_WIDTH * size)
+    for cell in ruleset_of(game).notation.cells_of(game.turns[-1]):
+        if cell in scene.spots:
+            scene.shapes.append(Disc(scene.spots[cell], _RING_RADIUS * size, ring))
+    return Figure(scene, caption=f"After {turn_text}")
+
+
+def _notes(
+    record: Record, illustrated: Collection[Turn], overlays: Collection[str]
+) -> Iterator[list[Run] | Figure]:
     """The moves and notes, as paragraphs, of which some may be empty.
 
     The main line's paragraph ends after a comment. Each of its variations has a paragraph too.
+    Each `illustrated` turn has a figure, which follows its comment.
     """
     runs: list[Run] = []
     depth = 0  # How many variations are open.
     letters = 0
     previous_kind = ""
-    for kind, text in in_reading_order(record):
+    turn_text = ""
+    for kind, text, turn, game in in_reading_order(record):
         letters += len(text) + 1
         if letters > MOST_LETTERS:
             raise LinkboardError(f"a printed record has at most {MOST_LETTERS:,} characters")
@@ -98,35 +109,46 @@ def _paragraphs(record: Record) -> Iterator[list[Run]]:
         previous_kind = kind
         first_piece, *later_pieces = _pieces_of(text)
         if kind == "turn":
+            turn_text = text
             runs += _turn_runs(text, is_variation=depth > 0)
         else:
             runs.append(Run(first_piece))
         for piece in later_pieces:
             yield runs
             runs = [Run(piece)]
+        last_of_its_turn = "comment" if turn.comment else "turn"
+        if turn in illustrated and kind == last_of_its_turn:
+            yield runs
+            runs = []
+            yield _figure_of(game, turn_text, overlays)
     yield runs
 
 
 def _heading_lines(record: Record, game: Game) -> list[str]:
     ruleset = ruleset_of(game)
-    tags = (record.tags[name] for name in _PRINTED_TAGS if record.tags.get(name))
     return [
-        _shortened(record.tags.get("Title", "")),
+        short_tag(record, "Title"),
         _players(record, game),
-        " · ".join(map(_inline, tags)),
+        " · ".join(map(_inline, occasion_of(record))),
         credit_for(ruleset),
         " · ".join(describe_options(ruleset)),
     ]
 
 
-def sheet_for(record: Record, scene: Scene) -> Sheet:
-    """The page for a record. `scene` is the picture of its last position."""
+def sheet_for(record: Record, overlays: Collection[str]) -> Sheet:
+    """The page for a record. It has a figure for each marked turn of the main line."""
     game = record.game
     ruleset = ruleset_of(game)
-    notes = [paragraph for paragraph in _paragraphs(record) if paragraph]
-    status = describe_outcome(record.ending, ruleset) if record.ending else status_of(game)
+    scene = diagram_of(game, overlays, in_grey=True)
+    marked = [turn for turn in record.main_line() if turn.mark]
+    notes = [note for note in _notes(record, marked[:MOST_FIGURES], overlays) if note]
+    status = last_word_on(record, game)
     if game.steps:
         below = [f"A stone's number is the turn that placed it. {_shades(game)} {scene.note}"]
+        if len(marked) > MOST_FIGURES:
+            below.append(
+                f"Only the first {MOST_FIGURES} of the {len(marked):,} marked moves have a diagram."
+            )
         notes.append([Run(status, "bold")])
     else:
         position = f"{_shades(game)} {status}" if setup_of(game) else ""

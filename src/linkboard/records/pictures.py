@@ -1,34 +1,30 @@
-"""A position as an SVG, PNG or PDF file, and a game as an animated GIF."""
+"""A position as an SVG, PNG or PDF file, and a game as an animated GIF or a web page."""
 
 import io
 import os
 import warnings
-from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from linkboard.core.errors import BadRecord, LinkboardError, quoted
 from linkboard.core.limits import whole_number
-from linkboard.core.scene import Disc, Label, Scene, Style
-from linkboard.core.scene import Path as Line
-from linkboard.core.spec import unknown
+from linkboard.core.scene import Scene
 from linkboard.draw import svg
-from linkboard.game.game import Game, ruleset_of, status_of, still_scene_of, view_of
+from linkboard.game.game import Game, ruleset_of, status_of, still_scene_of
 from linkboard.records.files import as_record, save
 from linkboard.records.record import Record
+from linkboard.records.scenes import checked_overlays, scene_for_screen
+from linkboard.records.scenes import diagram_of as diagram_of
 from linkboard.records.scores import Score
 
-SUFFIXES = (".svg", ".png", ".gif", ".pdf")
+SUFFIXES = (".svg", ".png", ".gif", ".pdf", ".html")
 PIXEL_BOUNDS = (64, 8000)
 DEFAULT_PIXELS = {".svg": 640, ".png": 1600, ".gif": 560}
 _MOST_GIF_PIXELS = 500_000_000
 _TURN_MS = 700
 _FINAL_MS = 3000
 _GIF_COLORS = 255
-# These two are shares of a scene's numeral size.
-_BACKING_RADIUS = 0.72
-_THREE_DIGIT_SIZE = 0.78
 
 
 class Picture(NamedTuple):
@@ -36,56 +32,6 @@ class Picture(NamedTuple):
 
     content: bytes
     caution: str = ""
-
-
-def _turn_of_each_cell(game: Game) -> dict[str, int]:
-    """After a capture a cell may be played again, and then the later turn counts."""
-    notation = ruleset_of(game).notation
-    turn_of_cell = {}
-    for number, turn in enumerate(game.turns, 1):
-        for step in turn:
-            if cell := notation.cell_of(step):
-                turn_of_cell[cell] = number
-    return turn_of_cell
-
-
-def _number_stones(scene: Scene, game: Game, pale_colors: Collection[str] = ("white",)) -> None:
-    """Write on each stone the turn that placed it, in place of the other marks on stones."""
-    scene.shapes = [shape for shape in scene.shapes if shape.style.role not in ("last", "emblem")]
-    on_result_lines = {
-        point
-        for shape in scene.shapes
-        if isinstance(shape, Line) and shape.style.role in ("win", "other-loop")
-        for point in shape.points
-    }
-    stones = game.stones
-    for cell, number in _turn_of_each_cell(game).items():
-        if cell not in scene.spots:
-            continue
-        center = scene.spots[cell]
-        color = stones[cell]
-        size = scene.numeral_size
-        if center in on_result_lines:
-            # A disc of the stone's own colour keeps the line from running through the number.
-            scene.shapes.append(Disc(center, _BACKING_RADIUS * size, Style(color)))
-        if number >= 100:
-            size *= _THREE_DIGIT_SIZE
-        ink = Style("black" if color in pale_colors else "white", role="number")
-        scene.shapes.append(Label(center, str(number), size, ink, bold=True))
-
-
-def diagram_of(game: Game, overlays: Collection[str] = (), *, in_grey: bool = False) -> Scene:
-    """The whole game in one picture: every cell in sight, and each stone with its turn's number."""
-    scene = ruleset_of(game).picture.draw_flat(replace(view_of(game), overlays=overlays))
-    _number_stones(scene, game, pale_colors=("white", "green") if in_grey else ("white",))
-    return scene
-
-
-def _scene(game: Game, overlays: list[str], *, numbers: bool) -> Scene:
-    scene = still_scene_of(game, overlays)
-    if numbers:
-        _number_stones(scene, game)
-    return scene
 
 
 def _svg(game: Game, scene: Scene, pixels: int) -> str:
@@ -96,7 +42,7 @@ def _pdf(record: Record, overlays: list[str], paper: str) -> Picture:
     from linkboard.draw import pdf
     from linkboard.records.paper import sheet_for
 
-    sheet = sheet_for(record, diagram_of(record.game, overlays, in_grey=True))
+    sheet = sheet_for(record, overlays)
     return Picture(pdf.render([sheet], paper), sheet.caution)
 
 
@@ -122,7 +68,7 @@ def _gif(record: Record, overlays: list[str], pixels: int, *, numbers: bool) -> 
     bounds = still_scene_of(final, overlays).bounds
 
     def frame(game: Game) -> Image.Image:
-        scene = _scene(game, overlays, numbers=numbers)
+        scene = scene_for_screen(game, overlays, numbers=numbers)
         scene.bounds = bounds
         return Image.open(io.BytesIO(svg.as_png(_svg(game, scene, pixels)))).convert("RGB")
 
@@ -156,14 +102,11 @@ def picture_of(
     """What `write_picture` puts in a file with this suffix. A web page graphs the `scores`."""
     if suffix not in SUFFIXES:
         raise BadRecord(f"a picture's name ends in {', '.join(SUFFIXES)}, not {quoted(suffix)}")
-    game = record.game
-    ruleset = ruleset_of(game)
-    chosen = [overlays] if isinstance(overlays, str) else list(overlays)
-    for name in chosen:
-        if name not in ruleset.picture.overlays:
-            raise LinkboardError(
-                unknown(f"an overlay of {ruleset.info.title}", str(name), ruleset.picture.overlays)
-            )
+    chosen = checked_overlays(record.start, overlays)
+    if suffix == ".html":
+        from linkboard.records.web.page import page_of
+
+        return Picture(page_of([record], numbers=numbers, overlays=chosen, scores=scores))
     if suffix == ".pdf":
         return _pdf(record, chosen, paper)
     if pixels is None:
@@ -171,7 +114,8 @@ def picture_of(
     pixels = whole_number("pixels", pixels, *PIXEL_BOUNDS)
     if suffix == ".gif":
         return Picture(_gif(record, chosen, pixels, numbers=numbers))
-    picture = _svg(game, _scene(game, chosen, numbers=numbers), pixels)
+    game = record.game
+    picture = _svg(game, scene_for_screen(game, chosen, numbers=numbers), pixels)
     return Picture(svg.as_png(picture) if suffix == ".png" else f"{picture}\n".encode())
 
 
@@ -189,6 +133,7 @@ def write_picture(
     `numbers` puts each turn's number on its stones. `pixels` is the length of the longer side.
     A `.pdf` is a page of `paper`, `a4` or `letter`: the empty board with its rules, or a diagram
     with numbered stones and the record's notes. It warns of any character that it cannot print.
+    An `.html` file is one page that loads nothing, in which a reader steps through the record.
     """
     record = as_record(record_or_game)
     suffix = Path(str(path)).suffix.lower()

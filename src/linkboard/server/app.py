@@ -87,6 +87,11 @@ _REFUSED = (
     OSError,
 )
 _LONGEST_FIELD_NAME = 200
+# The page of strategy uses the script and the styles of a published record.
+_STATIC_FOLDERS: list[str | tuple[str, str]] = [
+    ("linkboard.server", "static"),
+    ("linkboard.records.web", "static"),
+]
 
 
 def _status_and_cause(error: Exception, *, is_for_a_player: bool) -> tuple[int, str]:
@@ -202,7 +207,7 @@ def create_app(
         app.add_exception_handler(kind, _refusal)
     app.include_router(pages.router)
     app.add_api_websocket_route("/{_:path}", _no_such_socket)
-    app.mount("/", _WholeFiles(directory=Path(__file__).with_name("static")))
+    app.mount("/", _WholeFiles(packages=_STATIC_FOLDERS))
     app.add_middleware(
         Reception, sharing=sharing, owner_key=database.owner_key, connections=connections
     )

@@ -11,6 +11,8 @@ from typing import TypeVar
 
 from pydantic import Base64Bytes, BaseModel, ValidationError
 
+from linkboard.coach.annotation import annotate
+from linkboard.coach.findings import Standing
 from linkboard.core.errors import BadRecord, LinkboardError, UnnamedGame
 from linkboard.core.spec import split_spec
 from linkboard.records.files import content_for, decode, games_in, parse_records
@@ -92,6 +94,8 @@ class Download(Printing):
     tree: FlatTree
     numbers: bool = False
     overlays: Overlays = []
+    review: SavedReview | None = None
+    """A web page or a PDF gets its notes, if it is finished and is of the main line."""
 
 
 def _parsed(kind: type[Body], body: bytes) -> Body:
@@ -222,6 +226,15 @@ def to_saved(analysis_id: str, body: bytes) -> Saved:
     )
 
 
+def _add_review(record: Record, review: SavedReview | None) -> list[Standing]:
+    """Write a finished review of the main line into the record, and give its scores."""
+    steps = [step for turn in record.main_line() for step in turn.steps]
+    if review is None or not review.is_done or list(review.steps) != steps:
+        return []
+    annotate(record, review.standings, review.mistakes)
+    return review.standings
+
+
 def to_file(suffix: str, body: bytes) -> bytes:
     """The record in some format, or a picture of its main line."""
     download = _parsed(Download, body)
@@ -229,12 +242,14 @@ def to_file(suffix: str, body: bytes) -> bytes:
     if suffix == "gif" and len(list(record.main_line())) > _MOST_GIF_TURNS:
         raise LinkboardError(f"a GIF made here has at most {_MOST_GIF_TURNS} turns")
     if f".{suffix}" in SUFFIXES:
+        scores = _add_review(record, download.review) if suffix in ("html", "pdf") else []
         picture = picture_of(
             record,
             f".{suffix}",
             numbers=download.numbers,
             overlays=download.overlays,
             paper=download.paper,
+            scores=scores,
         )
         return picture.content
     return content_for([record], Path(f"game.{suffix}"))

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from linkboard.core.errors import BadRecord, IllegalMove
-from linkboard.game.game import setup_of, turn_is_open
+from linkboard.game.game import Game, setup_of, turn_is_open
 from linkboard.records.lbr.syntax import DERIVED_TAGS, FORMAT, check_tag_name, escape, turn_text
 from linkboard.records.record import NO_RESULT, RESULTS, Record, Turn
 
@@ -13,10 +13,16 @@ _LINE_WIDTH = 96
 
 
 class Item(NamedTuple):
-    """One piece of a record's moves: a numbered turn, a comment, or a variation's bracket."""
+    """One piece of a record's moves: a numbered turn, a comment, or a variation's bracket.
+
+    `turn` is the turn that it belongs to. For a turn or a comment, `game` stands just after that
+    turn. It is the walk's own game, so it moves on when the next item is taken.
+    """
 
     kind: Literal["turn", "comment", "(", ")"]
     text: str
+    turn: Turn
+    game: Game
 
 
 class _Action(enum.Enum):
@@ -26,6 +32,8 @@ class _Action(enum.Enum):
     WRITE = enum.auto()
     TAKE_BACK = enum.auto()
     VISIT_CHILDREN = enum.auto()
+    OPEN_VARIATION = enum.auto()
+    CLOSE_VARIATION = enum.auto()
 
 
 class _Task(NamedTuple):
@@ -36,22 +44,22 @@ class _Task(NamedTuple):
     number: int
 
 
-def _tasks_for_children(parent: Turn, number: int) -> list[_Task | Item]:
+def _tasks_for_children(parent: Turn, number: int) -> list[_Task]:
     """The main line's next turn is written first, then its variations, and then its sequel."""
     main, *variations = parent.children
-    tasks: list[_Task | Item] = [
+    tasks = [
         _Task(_Action.PLAY, main, number),
         _Task(_Action.WRITE, main, number),
         _Task(_Action.TAKE_BACK, main, number),
     ]
     for variation in variations:
         tasks += [
-            Item("(", "("),
+            _Task(_Action.OPEN_VARIATION, variation, number),
             _Task(_Action.PLAY, variation, number),
             _Task(_Action.WRITE, variation, number),
             _Task(_Action.VISIT_CHILDREN, variation, number),
             _Task(_Action.TAKE_BACK, variation, number),
-            Item(")", ")"),
+            _Task(_Action.CLOSE_VARIATION, variation, number),
         ]
     tasks += [
         _Task(_Action.PLAY, main, number),
@@ -61,8 +69,8 @@ def _tasks_for_children(parent: Turn, number: int) -> list[_Task | Item]:
     return tasks
 
 
-def _comment_on(turn: Turn) -> list[Item]:
-    return [Item("comment", turn.comment)] if turn.comment else []
+def _comment_on(turn: Turn, game: Game) -> list[Item]:
+    return [Item("comment", turn.comment, turn, game)] if turn.comment else []
 
 
 def in_reading_order(record: Record) -> Iterator[Item]:
@@ -72,21 +80,21 @@ def in_reading_order(record: Record) -> Iterator[Item]:
     A tree may be too deep for recursion, so the walk keeps its own stack of tasks.
     """
     game = record.start.copy()
-    yield from _comment_on(record.root)
-    tasks: list[_Task | Item] = [_Task(_Action.VISIT_CHILDREN, record.root, 0)]
+    yield from _comment_on(record.root, game)
+    tasks = [_Task(_Action.VISIT_CHILDREN, record.root, 0)]
     while tasks:
-        task = tasks.pop()
-        if isinstance(task, Item):
-            yield task
-            continue
-        action, turn, number = task
+        action, turn, number = tasks.pop()
         if action is _Action.PLAY:
             for step in turn.steps:
                 game.play(step)
         elif action is _Action.WRITE:
             steps = turn_text(turn.steps, is_open=turn_is_open(game))
-            yield Item("turn", f"{number}. {steps}{turn.mark}")
-            yield from _comment_on(turn)
+            yield Item("turn", f"{number}. {steps}{turn.mark}", turn, game)
+            yield from _comment_on(turn, game)
+        elif action is _Action.OPEN_VARIATION:
+            yield Item("(", "(", turn, game)
+        elif action is _Action.CLOSE_VARIATION:
+            yield Item(")", ")", turn, game)
         elif action is _Action.TAKE_BACK:
             for _ in turn.steps:
                 game.undo()
@@ -116,11 +124,11 @@ def _tag_line(name: str, value: str) -> str:
 
 
 def _words(record: Record) -> Iterator[str]:
-    for kind, text in in_reading_order(record):
-        if kind == "comment":
-            yield "{" + escape(text, closer="}") + "}"
+    for item in in_reading_order(record):
+        if item.kind == "comment":
+            yield "{" + escape(item.text, closer="}") + "}"
         else:
-            yield text
+            yield item.text
 
 
 def _wrapped(words: Iterator[str]) -> str:

@@ -9,8 +9,11 @@ from pydantic import BaseModel
 from linkboard import catalog
 from linkboard.core.spec import GameInfo
 from linkboard.engine.levels import DEFAULT_LEVEL, LEVELS
+from linkboard.records.files import parse_records
+from linkboard.records.web.page import sections_of
 from linkboard.server.context import IsOwner, Server, Work
 from linkboard.server.pool import BRIEF
+from linkboard.server.refusals import NotFound
 from linkboard.server.samples import random_sample
 
 router = APIRouter()
@@ -27,6 +30,8 @@ class About(BaseModel):
     """The names of the games that have a lesson."""
     with_puzzles: list[str]
     """The names of the games that have puzzles."""
+    with_strategy: list[str]
+    """The names of the games that have a page of strategy."""
     levels: list[str]
     default_level: int
     address: str | None
@@ -34,8 +39,8 @@ class About(BaseModel):
     is_owner: bool
 
 
-class RulesPage(BaseModel):
-    """A game's rules."""
+class Article(BaseModel):
+    """A game's rules, or its strategy."""
 
     html: str
 
@@ -49,6 +54,7 @@ def about(server: Server, is_owner: IsOwner) -> About:
         labels={name: catalog.labels_of(name) for name in names},
         with_lesson=[name for name in names if catalog.file_of(name, "lesson.toml")],
         with_puzzles=[name for name in names if catalog.file_of(name, "puzzles.json")],
+        with_strategy=[name for name in names if catalog.file_of(name, "strategy.lbr")],
         levels=[level.name for level in LEVELS.values()],
         default_level=DEFAULT_LEVEL,
         address=server.sharing.address,
@@ -71,6 +77,20 @@ def _html_of(page: str) -> str:
 
 
 @router.get("/catalog/{name}/rules")
-def rules(name: str) -> RulesPage:
+def rules(name: str) -> Article:
     """The rules page, as HTML."""
-    return RulesPage(html=_html_of(catalog.rules_page(name)))
+    return Article(html=_html_of(catalog.rules_page(name)))
+
+
+@functools.cache
+def _sections_in(records: str) -> str:
+    return sections_of(list(parse_records(records)))
+
+
+@router.get("/catalog/{name}/strategy")
+async def strategy(work: Work, name: str) -> Article:
+    """The page of strategy, as HTML. Each record of the game's `strategy.lbr` is a section."""
+    records = catalog.file_of(name, "strategy.lbr")
+    if records is None:
+        raise NotFound(f"{catalog.info_of(name).title} has no page of strategy")
+    return Article(html=await work.run(BRIEF, lambda: _sections_in(records)))

@@ -136,10 +136,12 @@ async def keep_analysis(
 
 @router.post("/file/{suffix}", response_class=Response, openapi_extra=_body(Download))
 async def download(
-    work: Work, request: Request, suffix: Literal["lbr", "sgf", "json", "svg", "png", "gif", "pdf"]
+    work: Work,
+    request: Request,
+    suffix: Literal["lbr", "sgf", "json", "svg", "png", "gif", "pdf", "html"],
 ) -> Response:
     """The record in some format, or a picture of its main line."""
     body = await request.body()
-    lane = PICTURES if suffix in ("png", "gif", "pdf") else lane_for(size=len(body))
+    lane = PICTURES if suffix in ("png", "gif", "pdf", "html") else lane_for(size=len(body))
     content = await work.run(lane, partial(record_jobs.to_file, suffix, body))
     return Response(content, media_type="application/octet-stream")

@@ -6,6 +6,7 @@ import { dialogById, inputById, make } from "./dom.js";
 import { makeNotice, showNotice } from "./notices.js";
 import { gameNameOf } from "./specs.js";
 
+/** @import {SavedReview} from "api/replies" */
 /** @import {AddressParts} from "./routes.js" */
 /** @import {Tree, Turn} from "./tree.js" */
 
@@ -43,8 +44,9 @@ export async function saveAs(name, sent) {
  * @param {Tree} tree
  * @param {Turn} turn The turn that a still picture shows.
  * @param {string[]} overlays
+ * @param {SavedReview | null} review A web page shows it, if it is of the main line.
  */
-export async function download(tree, turn, overlays) {
+export async function download(tree, turn, overlays, review) {
   const suffix = /** @type {Suffix | ""} */ (await answerTo(dialogById("exporter")));
   if (!suffix) return;
   const isStillPicture = suffix === "svg" || suffix === "png";
@@ -52,6 +54,7 @@ export async function download(tree, turn, overlays) {
     tree: isStillPicture ? tree.flatten(turn) : tree.flatten(),
     overlays,
     numbers: inputById("numbers").checked,
+    review,
   };
   const sent = request("POST /api/app/records/file/{suffix}", { path: { suffix }, body });
   await saveAs(`${gameNameOf(tree.about.game)}.${suffix}`, sent);

@@ -9,7 +9,7 @@ import "./notifications.js";
 
 /** @import {GameInfo} from "api/replies" */
 
-const { games, with_lesson, with_puzzles } = await about;
+const { games, with_lesson, with_puzzles, with_strategy } = await about;
 
 /** @param {GameInfo} info */
 function pictureOf(info) {
@@ -38,6 +38,13 @@ function cardOf(info) {
   const puzzles = make("a", { className: "button", href: `puzzles.html?game=${name}` }, "Puzzles");
   puzzles.hidden = !with_puzzles.includes(name);
   puzzles.ariaLabel = `${title} puzzles`;
+  const strategy = make(
+    "a",
+    { className: "button", href: `strategy.html?game=${name}` },
+    "Strategy",
+  );
+  strategy.hidden = !with_strategy.includes(name);
+  strategy.ariaLabel = `${title} strategy`;
   return make(
     "li",
     { className: "sheet card" },
@@ -45,7 +52,7 @@ function cardOf(info) {
     make("h2", {}, title),
     make("p", {}, summary),
     make("small", { className: "quiet" }, designer),
-    make("div", { className: "buttons" }, play, learn, puzzles),
+    make("div", { className: "buttons" }, play, learn, puzzles, strategy),
   );
 }
 

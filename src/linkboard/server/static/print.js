@@ -8,6 +8,8 @@ import { recall, remember } from "./memory.js";
 import { gameNameOf } from "./specs.js";
 import { Tree } from "./tree.js";
 
+/** @import {SavedReview} from "api/replies" */
+
 /** @typedef {import("api/replies").Printing["paper"]} Paper */
 
 /**
@@ -59,16 +61,17 @@ export async function offerPrint(name, choices) {
  * @param {string} label
  * @param {Tree} tree
  * @param {string[]} overlays
+ * @param {SavedReview | null} review Its notes are printed, if it is of the main line.
  * @returns {Printable}
  */
-export function printableRecord(label, tree, overlays = []) {
+export function printableRecord(label, tree, overlays = [], review = null) {
   const flat = tree.flatten();
   return {
     label,
     pdf: (paper) =>
       request("POST /api/app/records/file/{suffix}", {
         path: { suffix: "pdf" },
-        body: { tree: flat, overlays, paper },
+        body: { tree: flat, overlays, paper, review },
       }),
   };
 }
