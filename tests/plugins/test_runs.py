@@ -10,6 +10,7 @@ import linkboard as lb
 from linkboard.lab.arena import Fixture, play_fixture
 from linkboard.runs.workers import worker_pool
 from tests.lab.test_study import dask
+from tests.lab.times import journal_without_times
 from tests.plugins.files import change_rules, copy_of_y, counting_y
 from tests.support import command
 
@@ -77,13 +78,15 @@ def test_a_run_goes_on_only_under_the_same_rules(tmp_path, run):
     file, journal = copy_of_y(tmp_path / "y.py"), tmp_path / "run" / "games.jsonl"
     line = run[0], f"{file}:size=4", *run[1:], "--games=4", "--workers=1", "--out", journal.parent
     assert command(*line).returncode == 0
-    whole = journal.read_text()
-    journal.write_text("".join(whole.splitlines(keepends=True)[:2]))
+    whole = journal_without_times(journal)
+    journal.write_text("".join(journal.read_text().splitlines(keepends=True)[:2]))
     copy_of_y(file, top="# Only a comment is new.")
     assert json.loads(command(*line, "--json").stdout)["games"] == 4
+    assert journal_without_times(journal) == whole
+    resumed = journal.read_text()
     change_rules(file)
     refused = command(*line)
-    assert (refused.returncode, journal.read_text()) == (2, whole)
+    assert (refused.returncode, journal.read_text()) == (2, resumed)
     assert "the rules of y have changed since the run" in refused.stderr
 
 

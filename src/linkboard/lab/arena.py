@@ -25,6 +25,7 @@ _FIRST_ENGINE = "engine 1"
 _ENGINE_PLAYER = re.compile(r"\s*(level|nodes|seconds)\s*=", re.IGNORECASE)
 _OPENING_TRIES = 8
 _JUDGING_NODES = 2000
+_NO_TIMES = ((), ())
 SECONDS_DIGITS = 6
 """Times are kept to the microsecond."""
 
@@ -48,6 +49,8 @@ class Fixture:
     """Whether these players have had these seats from this position before."""
     bots: Mapping[str, Bot] = field(default_factory=dict)
     """By name, those players that are a user's objects."""
+    keeps_times: bool = False
+    """Whether the result has the players' times. Without them a run repeats byte for byte."""
 
     @property
     def needs_variety(self) -> bool:
@@ -75,8 +78,8 @@ class Played:
     """For each seat, which version of our engine took it and with what weights, if any did."""
     random_turns: Sequence[int] = ()
     """The numbers of the opening's random turns, from 1. Older journals lack them."""
-    turn_seconds: Sequence[Sequence[float]] = field(default=((), ()), compare=False)
-    """For each seat, how long each turn took that it finished. Older journals lack them."""
+    turn_seconds: Sequence[Sequence[float]] = field(default=_NO_TIMES, compare=False)
+    """For each seat, how long each turn took that it finished, if the times were kept."""
 
     @property
     def engine_names(self) -> Sequence[str]:
@@ -251,4 +254,5 @@ def play_fixture(fixture: Fixture) -> Played:
         if isinstance(bot, OutsideBot):
             has_forfeited = bool(played.fault) and played.player != seat
             bot.release(healthy=not has_forfeited)
-    return replace(played, random_turns=random_turns)
+    turn_seconds = played.turn_seconds if fixture.keeps_times else _NO_TIMES
+    return replace(played, random_turns=random_turns, turn_seconds=turn_seconds)

@@ -9,7 +9,7 @@ import hashlib
 import itertools
 import os
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from linkboard.core.errors import LinkboardError, quoted
 from linkboard.core.limits import Naming, duration, whole_number
@@ -292,9 +292,13 @@ class Crosstable:
 def run_match(table: Crosstable, count: int, options: RunOptions, listener: Listener) -> None:
     """Play `count` games into the table, and write the files if the run has a folder."""
     match = table.match
+
+    def timed_fixture(number: int) -> Fixture:
+        return replace(match.fixture(number), keeps_times=True)
+
     with open_run(options, match.settings(), listener) as run:
         with exports_in(options.folder) as exports:
-            games = run.play(title="", fixture=match.fixture, count=count)
+            games = run.play(title="", fixture=timed_fixture, count=count)
             table.count(exports.passing("Match", match.start, games))
         if options.folder:
             write_summary(options.folder, table.summary())
