@@ -16,7 +16,7 @@ from fastapi import FastAPI
 from pydantic import RootModel
 
 from linkboard.server.app import add_api_routes
-from linkboard.server.routes import analysis, live
+from linkboard.server.routes import coaching, live
 
 FOLDER = Path(__file__).parent.parent / "build" / "api"
 GENERATOR = ["--yes", "--package=typescript@5", "--package=openapi-typescript@7"]
@@ -26,7 +26,7 @@ class LiveMessage(RootModel[live.LiveMessage]):
     """One message on a game's WebSocket."""
 
 
-class ReviewLine(RootModel[analysis.ReviewLine]):
+class ReviewLine(RootModel[coaching.ReviewLine]):
     """One line of a review."""
 
 

@@ -93,7 +93,10 @@ class _Host:
         np.random.seed(request["seed"] % _NUMPY_SEEDS)
         self._game = Game(request["spec"], **request["start"])
         # This loads or compiles the game's rules now, before the bot's clock starts.
-        self._game.legal_moves()
+        trial = self._game.copy()
+        trial.play(trial.legal_moves()[0])
+        trial.undo()
+        _ = trial.key, trial.stones
         self._bot = self._bot_class(**request["parameters"])
 
 

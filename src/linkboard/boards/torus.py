@@ -26,6 +26,7 @@ HOME: Trip = (0, 0)
 NW_SE: Trip = (1, 0)
 NE_SW: Trip = (0, 1)
 N_S: Trip = (1, 1)
+E_W: Trip = (1, -1)
 
 _NEARBY_TRIPS = [(east, west) for east in range(-2, 3) for west in range(-2, 3)]
 # The six copies that touch the board have their centres within this many times its size.

@@ -1,10 +1,11 @@
 """The Python side of a game: its options, its board, and the compiled state that it starts from.
 
-A ruleset reaches everything else about its game through seven parts. Each part's base class lies in
+A ruleset reaches everything else about its game through eight parts. Each part's base class lies in
 the file of that name beside this one. A game replaces only the parts whose defaults do not suit it.
 
     notation     the names and codes of steps       for `Game` and records
     wording      goals, refusals and results        for `Game`, the app and paper
+    commentary   what a turn does, and threatens    for the coach
     picture      a position as a `Scene`            for the app, the terminal and pictures
     evaluation   the network and its weights        for the engine and training
     solving      endings and exact short cuts       for the solver
@@ -23,6 +24,7 @@ from typing import Any, ClassVar, NamedTuple
 import numpy as np
 
 from linkboard.boards.geometry import Geometry
+from linkboard.catalog.commentary import Commentary
 from linkboard.catalog.evaluation import BoardEvaluation, Evaluation
 from linkboard.catalog.notation import BoardNotation, Notation
 from linkboard.catalog.painter import Painter
@@ -104,6 +106,7 @@ class Ruleset(ABC):
 
     # What a game may change.
 
+    commentary: Commentary = Commentary()
     solving: Solving = Solving()
     symmetry: Symmetries = Symmetries()
     painter: Painter = Painter()
@@ -186,11 +189,6 @@ class Ruleset(ABC):
         """The board as it stands. Only a board without bounds needs the view of the position."""
         return self.board
 
-    @property
-    @abstractmethod
-    def plane_places(self) -> Mapping[str, tuple[int, int]]:
-        """Each cell's column and row in an observation."""
-
     # Compiled states.
 
     @abstractmethod
@@ -264,7 +262,3 @@ class RulesetOnBoard(Ruleset):
     @functools.cached_property
     def board(self) -> Board:
         return self.geometry.board
-
-    @property
-    def plane_places(self) -> Mapping[str, tuple[int, int]]:
-        return self.geometry.places

@@ -17,14 +17,7 @@ from linkboard.cli.common import (
     position_from,
 )
 from linkboard.core.errors import LinkboardError
-
-
-def describe_value(value: float, proven: bool) -> str:
-    """A proof reads as a word, and an estimate as a percentage that is never certain."""
-    if proven:
-        return {1.0: "win", 0.0: "loss"}.get(value, "draw")
-    short_of_certain = min(max(value, 0.01), 0.99)
-    return f"{short_of_certain:.0%}"
+from linkboard.engine.findings import describe_value
 
 
 def analyze(

@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from linkboard.cli.analyze import describe_value
 from linkboard.cli.common import AsJson, GameOfFile, Index, Moves, Seed, Subject, position_from
 from linkboard.cli.long_runs import MOST_MINUTES, Scheduler, Workers, default_folder, run_options
 from linkboard.cli.progress import progress_bar
 from linkboard.core.errors import LinkboardError
 from linkboard.core.limits import duration, whole_number
+from linkboard.engine.findings import describe_value
 
 if TYPE_CHECKING:
     from linkboard.book.advice import Advice, BookMove

@@ -1,47 +1,69 @@
 """`linkboard review`."""
 
+import contextlib
 import json
+import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, NamedTuple
 
 import typer
 
-from linkboard.cli.analyze import describe_value
 from linkboard.cli.common import (
     AsJson,
     GameOfFile,
+    Index,
     Moves,
+    Paper,
     Subject,
     check_not_read,
     names_a_file,
     position_from,
     record_in,
+    records_in,
 )
 from linkboard.cli.progress import progress_bar
 from linkboard.core.errors import LinkboardError, quoted
 from linkboard.core.limits import flag
+from linkboard.core.spec import unknown
+from linkboard.core.text import visible
 from linkboard.engine.levels import REVIEW_NODES
 
 if TYPE_CHECKING:
-    from linkboard.coach.review import Mistake, Reviewed, Standing
-    from linkboard.game.game import Game
-    from linkboard.records.record import Record, Turn
+    from linkboard.coach.review import Reviewed
+    from linkboard.records.record import Record
 
-_BAR_WIDTH = 24
-_SUFFIXES = (".lbr", ".sgf")
-"""The formats that hold comments and variations."""
-_REVIEW_PREFIX = "Review: "
-"""It starts each line that a review adds to a comment, so that the next can replace them."""
+_RECORD_SUFFIXES = (".lbr", ".sgf")
+"""The formats of records that hold comments and variations."""
+_PAGE_SUFFIXES = (".html", ".pdf")
+_GAMES_OF_A_RUN = "games.lbr"
 
 
-def _record_from(subject: str, moves: str, spec: str | None) -> "Record":
+class _Loss(NamedTuple):
+    """A lost game, its place in its file from 1, and the seat of the player who lost it."""
+
+    record: "Record"
+    number: int
+    loser: int
+
+
+def _file_for(subject: str, *, must_be_a_file: bool) -> str:
+    """A run's folder stands for its games. A game's name means the game, unless that cannot be."""
+    games = Path(subject, _GAMES_OF_A_RUN)
+    # A link can be too long for a file's name, and the system then refuses to look.
+    with contextlib.suppress(OSError):
+        if (must_be_a_file or names_a_file(subject)) and games.is_file():
+            return str(games)
+    return subject
+
+
+def _record_from(subject: str, moves: str, spec: str | None, index: int | None) -> "Record":
     """A file's record with its notes, or a new one. `moves` are added to its main line."""
     from linkboard.records.record import follow, record_of
     from linkboard.records.subjects import play_moves
 
     if not names_a_file(subject):
-        return record_of(position_from(subject, moves, spec=spec))
-    record = record_in(subject, spec)
+        return record_of(position_from(subject, moves, spec=spec, index=index))
+    record = record_in(subject, spec, index=index)
     if moves:
         game = record.game
         play_moves(game, moves)
@@ -49,22 +71,44 @@ def _record_from(subject: str, moves: str, spec: str | None) -> "Record":
     return record
 
 
-def _check_out(out: Path, subject: str, record: "Record") -> None:
+def _losses_of(player: str, records: "list[Record]", first_number: int) -> list[_Loss]:
+    names = [[record.tags.get(f"Player{seat + 1}") for seat in (0, 1)] for record in records]
+    everyone = dict.fromkeys(name for pair in names for name in pair if name)
+    if player not in everyone:
+        raise LinkboardError(unknown("a player of these games", player, map(visible, everyone)))
+    losses = []
+    for number, (record, pair) in enumerate(zip(records, names, strict=True), first_number):
+        result = record.result
+        if result and result.player is not None and pair[1 - result.player] == player:
+            losses.append(_Loss(record, number, loser=1 - result.player))
+    return losses
+
+
+def _check_out(out: Path, subject: str, records: "list[Record]", paper: str) -> None:
     """Refuse now what could not be saved after the wait."""
     from linkboard.records.files import content_for
+    from linkboard.records.pictures import picture_of
 
-    if out.suffix.lower() not in _SUFFIXES:
-        known = " or ".join(_SUFFIXES)
+    suffix = out.suffix.lower()
+    if suffix not in _RECORD_SUFFIXES + _PAGE_SUFFIXES:
+        known = ", ".join(_RECORD_SUFFIXES + _PAGE_SUFFIXES)
         raise LinkboardError(f"-o names a file that ends in {known}, not {quoted(out.name)}")
     check_not_read(out, subject)
     if not out.parent.is_dir():
         raise LinkboardError(f"-o names a file in {out.parent}, and there is no such folder")
-    content_for([record], out)
+    if suffix in _RECORD_SUFFIXES:
+        content_for(records, out)
+    elif len(records) > 1:
+        raise LinkboardError(f"a {suffix} shows one review: pick a game with --index, or use .lbr")
+    else:
+        picture_of(records[0], suffix, paper=paper)
 
 
-def _reviewed(game: "Game", nodes: int) -> "Reviewed":
+def _reviewed(record: "Record", nodes: int) -> "Reviewed":
     from linkboard.coach.review import review_game
+    from linkboard.records.random_turns import random_turns
 
+    game = record.game
     count = len(game.turns) + 1
     with progress_bar("Reviewing", count + 1) as show:
 
@@ -72,90 +116,95 @@ def _reviewed(game: "Game", nodes: int) -> "Reviewed":
             harder = "Looking harder where it turns"
             show(done, f"{done:,} of {count:,}" if done < count else harder)
 
-        return review_game(game, nodes, flag, tell)
+        return review_game(game, nodes, flag, tell, random_turns(record))
 
 
-def _advice(mistake: "Mistake", standings: "list[Standing]") -> str:
-    """A sentence on what was better."""
-    from linkboard.records.lbr import turn_text
+def _review_one(record: "Record", nodes: int, *, as_json: bool) -> "Reviewed":
+    from linkboard.cli.review_report import print_mistakes, print_scores
 
-    before = standings[mistake.turn - 1]
-    is_sure = mistake.proven or (before.proven and mistake.better_value == 1)
-    better = describe_value(mistake.better_value, is_sure)
-    doubt = " The scores are unsettled." if mistake.unsettled else ""
-    return f"Better was {turn_text(mistake.better, is_open=False)} ({better}).{doubt}"
-
-
-def _note(turn: "Turn", text: str) -> None:
-    theirs = [line for line in turn.comment.splitlines() if not line.startswith(_REVIEW_PREFIX)]
-    turn.comment = "\n".join([*theirs, _REVIEW_PREFIX + text])
+    found = _reviewed(record, nodes)
+    if as_json:
+        print(json.dumps(found.summary()))
+    else:
+        print_scores(record, found)
+        print_mistakes(record, found, found.mistakes)
+    return found
 
 
-def _annotate(record: "Record", standings: "list[Standing]", mistakes: "list[Mistake]") -> None:
-    """Add each score as a comment, and each better turn as a variation. Earlier notes stay."""
-    from linkboard.records.record import Turn
+def _review_loss(loss: _Loss, nodes: int, *, as_json: bool) -> "Reviewed":
+    """The text has only the loser's mistakes. Each game is printed as soon as it is reviewed."""
+    from linkboard.cli.review_report import print_mistakes
+    from linkboard.coach.annotation import names_of_players
 
-    line = [record.root, *record.main_line()]
-    mistake_at = {mistake.turn: mistake for mistake in mistakes}
-    for standing, turn in zip(standings, line, strict=False):
-        verb = " has a proven" if standing.proven else "'s score is"
-        doubt = ", unsettled" if standing.unsettled else ""
-        text = f"player 1{verb} {describe_value(standing.value, standing.proven)}{doubt}."
-        if mistake := mistake_at.get(standing.turns):
-            turn.mark = turn.mark or "?"
-            text += f" {_advice(mistake, standings)}"
-            others = line[mistake.turn - 1].children
-            if all(other.steps != mistake.better for other in others):
-                others.append(Turn(mistake.better))
-        _note(turn, text)
+    found = _reviewed(loss.record, nodes)
+    if as_json:
+        print(json.dumps({"index": loss.number, "loser": loss.loser, **found.summary()}))
+    else:
+        color = found.game.player_colors[loss.loser].title()
+        winner = visible(names_of_players(loss.record)[1 - loss.loser])
+        print(f"Game {loss.number}, lost as {color} to {winner}")
+        own = [mistake for mistake in found.mistakes if mistake.player == loss.loser]
+        print_mistakes(loss.record, found, own)
+        print()
+    sys.stdout.flush()
+    return found
 
 
-def _print(game: "Game", standings: "list[Standing]", mistakes: "list[Mistake]") -> None:
-    from linkboard.coach.review import decisive_turn
-    from linkboard.records.lbr import turn_text
+def _save(records: "list[Record]", reviews: "list[Reviewed]", out: Path, paper: str) -> None:
+    from linkboard.coach.annotation import annotate
+    from linkboard.records.files import save, write_record
+    from linkboard.records.pictures import picture_of
 
-    turns = ["start", *(turn_text(turn, is_open=False) for turn in game.turns)]
-    print("Player 1's score after each turn. A word in place of a percentage is proven.")
-    if any(standing.unsettled for standing in standings):
-        print("A score with ~ is unsettled: it was still moving as the search went on.")
-    print()
-    for standing in standings:
-        bar = ("#" * round(_BAR_WIDTH * standing.value)).ljust(_BAR_WIDTH, ".")
-        mark = " ?" if any(mistake.turn == standing.turns for mistake in mistakes) else ""
-        score = "~" * standing.unsettled + describe_value(standing.value, standing.proven)
-        print(f"{standing.turns:>4}  {bar}  {score:>4}  {turns[standing.turns]}{mark}")
-    print("" if mistakes else "\nNo turn stands out as a mistake.")
-    for mistake in mistakes:
-        score = describe_value(mistake.value, standings[mistake.turn].proven)
-        played = f"Turn {mistake.turn}, player {mistake.player + 1}: {turns[mistake.turn]}"
-        print(f"{played} ({score}). {_advice(mistake, standings)}")
-    if len(mistakes) > 1:
-        print(f"Turn {decisive_turn(mistakes)} cost the most.")
+    for record, found in zip(records, reviews, strict=True):
+        annotate(record, found.standings, found.mistakes)
+    suffix = out.suffix.lower()
+    if suffix in _RECORD_SUFFIXES:
+        write_record(records, out)
+        return
+    picture = picture_of(records[0], suffix, paper=paper, scores=reviews[0].standings)
+    save(out, picture.content)
+    if picture.caution:
+        print(picture.caution, file=sys.stderr)
 
 
 def review(
     game: Subject,
     moves: Moves = "",
     spec: GameOfFile = None,
+    index: Index = None,
+    losses: Annotated[
+        str | None,
+        typer.Option(
+            metavar="PLAYER", help="Review each game that this player lost, in a file or a match."
+        ),
+    ] = None,
     nodes: Annotated[int, typer.Option(help="How hard to search each position.")] = REVIEW_NODES,
     out: Annotated[
         Path | None,
-        typer.Option("--out", "-o", help="Save the record with the review: .lbr, or .sgf for Hex."),
+        typer.Option(
+            "--out", "-o", help="Save the game with the review: .lbr, .html, .pdf, or .sgf for Hex."
+        ),
     ] = None,
+    paper: Paper = "a4",
     as_json: AsJson = False,
 ) -> None:
-    """Show how a game stood after each turn, and the mistakes that decided it."""
-    from linkboard.records.files import write_record
-
-    record = _record_from(game, moves, spec)
-    position = record.game
-    if out:
-        _check_out(out, game, record)
-    found = _reviewed(position, nodes)
-    if as_json:
-        print(json.dumps(found.summary()))
+    """Show how a game stood after each turn, the mistakes that decided it, and why."""
+    subject = _file_for(game, must_be_a_file=losses is not None)
+    if losses is None:
+        records = [_record_from(subject, moves, spec, index)]
+    elif moves:
+        raise LinkboardError("--losses reviews games as they were played, so it takes no --moves")
     else:
-        _print(found.game, found.standings, found.mistakes)
+        lost = _losses_of(losses, records_in(subject, spec, index), first_number=index or 1)
+        records = [loss.record for loss in lost]
+    if not records:
+        print(f"{visible(losses or '')} lost none of these games.", file=sys.stderr)
+        return
     if out:
-        _annotate(record, found.standings, found.mistakes)
-        write_record(record, out)
+        _check_out(out, subject, records, paper)
+    if losses is None:
+        reviews = [_review_one(records[0], nodes, as_json=as_json)]
+    else:
+        reviews = [_review_loss(loss, nodes, as_json=as_json) for loss in lost]
+    if out:
+        _save(records, reviews, out, paper)

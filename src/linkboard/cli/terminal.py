@@ -1,11 +1,13 @@
 """A game at the terminal: the prompt, its commands, and keeping the game on disk."""
 
 import contextlib
+from typing import NamedTuple
 
 from rich.console import Console
 
 from linkboard.catalog import NAMES, loaded_files, rules_page
 from linkboard.cli.saving import Saver
+from linkboard.coach.explaining import idea_of
 from linkboard.core.errors import LinkboardError
 from linkboard.core.text import visible
 from linkboard.draw import text
@@ -22,9 +24,16 @@ with contextlib.suppress(ImportError):
 _HELP = """\
 Type a step, such as {example}, or several of one turn with commas or spaces between them.
   undo         take back your last move      moves    list the legal steps
-  hint         ask the engine                rules    read the rules
+  hint         the idea, and then the move   rules    read the rules
   save FILE    keep the game in a file       resign   give up
   help         show this                     quit     stop; the game is saved"""
+
+
+class _Hinted(NamedTuple):
+    """The position of the latest hint, and the step that it was about."""
+
+    steps: list[str]
+    best: str
 
 
 class Sitting:
@@ -38,6 +47,7 @@ class Sitting:
         self.seat = seat
         self.saver = saver
         self.console = Console(highlight=False, markup=False, emoji=False, soft_wrap=True)
+        self._hinted: _Hinted | None = None
         self._mark_saved()
 
     def _mark_saved(self) -> None:
@@ -85,12 +95,23 @@ class Sitting:
             case "rules":
                 self.console.print(rules_page(ruleset_of(self.game).info.name))
             case "hint":
-                self.console.print(f"Try {analyze(self.game).best}.")
+                self._hint()
             case "save":
                 self._save_as(rest.strip().strip("\"'"))
             case _:
                 self._change(line.lower())
                 self._advance()
+
+    def _hint(self) -> None:
+        """Give the idea first, and the step if it is asked for again in the same position."""
+        steps = self.game.steps
+        if self._hinted is None or self._hinted.steps != steps:
+            found = analyze(self.game)
+            self._hinted = _Hinted(steps, found.best)
+            if idea := idea_of(self.game, found):
+                self.console.print(f"{idea} Type hint again for the move.")
+                return
+        self.console.print(f"Try {self._hinted.best}.")
 
     def _change(self, line: str) -> None:
         game = self.game

@@ -3,106 +3,45 @@
 Positions are numbered by the turns that lead to them, so turn `n + 1` is played from position `n`.
 """
 
-import math
-from collections.abc import Callable, Iterator
-from dataclasses import asdict, dataclass, replace
+from collections.abc import Callable, Container, Iterator
+from dataclasses import asdict, replace
 from typing import NamedTuple
 
+from linkboard.coach.examiner import Continuation, Examiner, Score, Searched
+from linkboard.coach.explaining import explain_mistake, note_on
+from linkboard.coach.findings import Mistake, Standing, decisive_turn
 from linkboard.core.limits import Naming, whole_number
 from linkboard.engine.bidding import is_bidding
-from linkboard.engine.book_play import book_analysis
-from linkboard.engine.engine import Engine
-from linkboard.engine.findings import Analysis
 from linkboard.game.game import Game, movers_of, ruleset_of, turn_is_open
 from linkboard.game.navigation import game_after, rewound
-from linkboard.search.budget import MAX_NODES, Budget, BudgetTracker
-from linkboard.solver.prover import Prover
+from linkboard.search.budget import MAX_NODES, Budget
 
+# A mistake gives away this much of the score, or this share of a score that was already low.
+_SMALLEST_LOSS = 0.12
+_SHARE_OF_A_LOW_SCORE = 0.75
+_SMALLEST_LOSS_OF_A_LOW_SCORE = 0.05
 _MOST_MISTAKES = 4
 # A suspect is a turn over which the score swings. It gets a harder look.
 _MOST_SUSPECTS = 6
 _SMALLEST_SWING = 0.08
-_HARD_NODES_FACTOR = 6
 _MOST_ALTERNATIVES = 3
-# A turn is a mistake only if it gives away this much of the score.
-_SMALLEST_LOSS = 0.12
-_STEPS_TRIED_FOR_A_WIN = 128
-_PROVER_SHARE = 0.3
-_ENGINE_MEMORY_MB = 80
-_PROVER_MEMORY = 16 << 20
-
-
-@dataclass(frozen=True)
-class Standing:
-    """Player 0's expected score after some number of turns. For `unsettled`, see `Analysis`."""
-
-    turns: int
-    value: float
-    proven: bool
-    unsettled: bool = False
-
-
-@dataclass(frozen=True)
-class Mistake:
-    """Turn number `turn`, from 1, and the mover's score after it and after a better one.
-
-    It is `unsettled` if either score is.
-    """
-
-    turn: int
-    player: int
-    played: list[str]
-    better: list[str]
-    value: float
-    better_value: float
-    proven: bool
-    unsettled: bool = False
-
-    @property
-    def loss(self) -> float:
-        """How much of the score it gave away."""
-        return self.better_value - self.value
-
-
-class _Score(NamedTuple):
-    """One player's expected score."""
-
-    value: float
-    proven: bool
-    unsettled: bool = False
-
-    def seen_by(self, player: int | None) -> "_Score":
-        """Turn player 0's score into this player's, or this player's into player 0's."""
-        return self._replace(value=1.0 - self.value) if player else self
-
-    @property
-    def is_win(self) -> bool:
-        return self.proven and self.value == 1
-
-    @property
-    def is_loss(self) -> bool:
-        return self.proven and self.value == 0
-
-
-class _Searched(NamedTuple):
-    """Player 0's score, and the analysis behind it unless the game is over."""
-
-    score: _Score
-    analysis: Analysis | None
 
 
 class _Alternative(NamedTuple):
-    """A turn that was not played, and its mover's score after it."""
+    """A turn that was not played, and its mover's score by the search after it."""
 
     steps: list[str]
-    score: _Score
+    score: Score
+    searched: Searched
 
 
-def _score_if_won_by(winner: int | None) -> _Score:
-    return _Score(0.5 if winner is None else 1.0 - winner, proven=True)
+def smallest_loss(within_reach: float) -> float:
+    """How much a turn must give away to be a mistake, if the best turn would reach this score."""
+    of_a_low_score = max(_SHARE_OF_A_LOW_SCORE * within_reach, _SMALLEST_LOSS_OF_A_LOW_SCORE)
+    return min(_SMALLEST_LOSS, of_a_low_score)
 
 
-def _at_least(before: _Score, after: _Score) -> _Score:
+def _at_least(before: Score, after: Score) -> Score:
     """A mover's score before its turn. It cannot be less than what the turn led to."""
     if after.is_win:
         return after
@@ -111,94 +50,39 @@ def _at_least(before: _Score, after: _Score) -> _Score:
     return after._replace(proven=False)
 
 
-def decisive_turn(mistakes: list[Mistake]) -> int | None:
-    """The turn that gave away the most."""
-    if not mistakes:
-        return None
-    return max(mistakes, key=lambda mistake: (mistake.loss, mistake.turn)).turn
-
-
 class Review:
     """One game's review. It searches by nodes, so it comes out the same every time."""
 
-    def __init__(self, game: Game, budget: Budget) -> None:
-        ruleset = ruleset_of(game)
-        nodes = math.ceil(budget.nodes * ruleset.tuning.node_scale)
-        self._ruleset = ruleset
-        self._usual_budget = replace(budget, nodes=nodes)
-        self._hard_budget = replace(budget, nodes=_HARD_NODES_FACTOR * nodes)
-        self._engine = Engine(ruleset, memory_mb=_ENGINE_MEMORY_MB, finishes_lines=False)
-        self._prover = Prover(ruleset, _PROVER_MEMORY, playouts_only_in_endings=True)
+    def __init__(self, game: Game, budget: Budget, unchosen: Container[int] = ()) -> None:
+        """The turns with the `unchosen` numbers were played by chance, and are nobody's mistake."""
+        self._examiner = Examiner(ruleset_of(game), budget)
+        self._unchosen = unchosen
         self._game = game
         self._turns = game.turns[:-1] if turn_is_open(game) else game.turns
         self._movers = [*movers_of(game)[: len(self._turns)], game.player_to_move or 0]
-        self._searched: dict[int, _Score] = {}
+        self._searched: dict[int, Score] = {}
         """Player 0's score in each position, by that position's own search."""
-        self._shown: dict[int, _Score] = {}
+        self._shown: dict[int, Score] = {}
         """The same, corrected by what is known of the positions that follow."""
-        self._hard_analyses: dict[int, Analysis | None] = {}
+        self._hard_searches: dict[int, Searched] = {}
 
     def _game_at(self, position: int) -> Game:
         steps = sum(len(turn) for turn in self._turns[:position])
         return rewound(self._game, steps)
 
-    # Searching.
-
-    def _search(self, game: Game, budget: Budget) -> _Searched:
-        if game.outcome:
-            return _Searched(_score_if_won_by(game.outcome.player), analysis=None)
-        found = book_analysis(game) or self._engine.think(game, budget)
-        score = _Score(found.value, found.proven, found.unsettled)
-        return _Searched(score.seen_by(game.player_to_move), found)
-
-    def _search_hard(self, game: Game) -> _Searched:
-        """What the engine leaves open goes to the prover too."""
-        searched = self._search(game, self._hard_budget)
-        if searched.analysis is None or searched.analysis.from_book or searched.score.proven:
-            return searched
-        node_factor = self._ruleset.tuning.proof_node_factor
-        with BudgetTracker(self._hard_budget).portion(_PROVER_SHARE, node_factor) as part:
-            proof = self._prover.prove(game, part)
-        if proof is None:
-            return searched
-        analysis = replace(searched.analysis, best=proof.best)
-        return _Searched(_score_if_won_by(proof.player), analysis)
-
-    def _winning_step(self, game: Game) -> str | None:
-        """A step that is proven to win, found by sequential halving of a wide choice.
-
-        One search would spend nearly all on the first step that looks good, proof or no proof.
-        """
-        steps = self._engine.plausible_steps(game, _STEPS_TRIED_FOR_A_WIN, seed=0)
-        values = {}
-        while steps:
-            nodes = max(1, self._hard_budget.nodes // len(steps))
-            for step in steps:
-                searched = self._search(
-                    game_after(game, [step]), replace(self._hard_budget, nodes=nodes)
-                )
-                score = searched.score.seen_by(game.player_to_move)
-                if score.is_win:
-                    return step
-                values[step] = score.value
-            steps = sorted(steps, key=lambda step: -values[step])[: len(steps) // 2]
-        return None
-
     def _look_harder_at(self, position: int) -> None:
-        if position in self._hard_analyses:
+        if position in self._hard_searches:
             return
         game = self._game_at(position)
-        score, analysis = self._search_hard(game)
         # In a game that can end at any time, one proof is often just before another.
         later = self._shown.get(position + 1)
-        is_before_a_proof = later is not None and later.proven and self._ruleset.traits.deepens
-        may_hide_a_win = is_before_a_proof and not score.proven and not is_bidding(game)
-        if analysis and may_hide_a_win and (win := self._winning_step(game)):
-            score = _score_if_won_by(game.player_to_move)
-            analysis = replace(analysis, best=win)
-        self._hard_analyses[position] = analysis
+        is_before_a_proof = later is not None and later.proven and ruleset_of(game).traits.deepens
+        searched = self._examiner.search_hard(game)
+        if is_before_a_proof and not searched.score.proven and not is_bidding(game):
+            searched = self._examiner.with_hidden_win(game, searched)
+        self._hard_searches[position] = searched
         if not self._searched[position].proven:
-            self._searched[position] = score
+            self._searched[position] = searched.score
 
     # Making the standings agree with each other. Each of these gives those that it changes.
 
@@ -223,14 +107,14 @@ class Review:
             if not before.proven or after.proven:
                 continue
             if before.is_loss or after.value > before.value:
-                score = _Score(before.value, proven=before.is_loss).seen_by(mover)
+                score = Score(before.value, proven=before.is_loss).seen_by(mover)
                 self._searched[position + 1] = self._shown[position + 1] = score
                 yield Standing(position + 1, *score)
 
     def _first_pass(self) -> Iterator[Standing]:
         """It goes from the last position back, so that each search finds the later ones' trees."""
         for position in range(len(self._turns), -1, -1):
-            score = self._search(self._game_at(position), self._usual_budget).score
+            score = self._examiner.search(self._game_at(position)).score
             self._searched[position] = score
             # If the turn that was played is proven to lose, all the others may be too.
             later = self._shown.get(position + 1)
@@ -247,29 +131,26 @@ class Review:
             return 0.0
         return abs(self._searched[position].value - after.value)
 
-    def _loss(self, position: int) -> float:
-        """How much of the mover's score the turn from this position gave away."""
+    def _is_costly(self, position: int) -> bool:
+        """Whether the turn from this position seems to give away enough to be a mistake."""
         mover = self._movers[position]
         before = self._shown[position].seen_by(mover)
         after = self._shown[position + 1].seen_by(mover)
-        return before.value - after.value
+        return before.value - after.value >= smallest_loss(before.value)
 
     def _alternatives(self, position: int) -> Iterator[_Alternative]:
         """The engine's best other turns, each scored by a hard search after it."""
-        analysis = self._hard_analyses[position]
+        analysis = self._hard_searches[position].analysis
         assert analysis
         mover = self._movers[position]
         not_lost = [line.steps[0] for line in analysis.lines if line.value > 0 or not line.proven]
         first_steps = list(dict.fromkeys([analysis.best, *not_lost]))
+        game = self._game_at(position)
         for first_step in first_steps[:_MOST_ALTERNATIVES]:
-            game = self._game_at(position)
-            steps_before = len(game.steps)
-            game.play(first_step)
-            while game.player_to_move == mover:
-                game.play(self._engine.think(game, self._usual_budget).best)
-            turn = game.steps[steps_before:]
+            turn = self._examiner.turn_from(game, [first_step])
             if sorted(turn) != sorted(self._turns[position]):
-                yield _Alternative(turn, self._search_hard(game).score.seen_by(mover))
+                searched = self._examiner.search_hard(game_after(game, turn))
+                yield _Alternative(turn, searched.score.seen_by(mover), searched)
 
     def _best_alternative(self, position: int) -> _Alternative | None:
         """The best other turn that does not lose. The position's score is then corrected by it."""
@@ -282,10 +163,10 @@ class Review:
                 best = alternative
             if best and best.score.value > hoped.value - _SMALLEST_SWING:
                 break
-        analysis = self._hard_analyses[position]
+        analysis = self._hard_searches[position].analysis
         if not (hoped.proven or (analysis and analysis.from_book)):
             # `_carry_back` raises this again if the turn that was played reaches more.
-            reached = best.score if best else _Score(0.0, proven=False)
+            reached = best.score if best else Score(0.0, proven=False)
             self._searched[position] = reached._replace(proven=reached.is_win).seen_by(mover)
         return best
 
@@ -303,33 +184,78 @@ class Review:
             unsettled=better.score.unsettled or after.unsettled,
         )
 
+    # Explaining.
+
+    def _best_play_from(self, position: int) -> Continuation:
+        """The game's own next turn, if that did better than the search foresaw, and so on."""
+        self._look_harder_at(position)
+        searched = self._hard_searches[position]
+        shown = self._shown[position]
+        is_from_later = position < len(self._turns) and shown == self._shown[position + 1]
+        if is_from_later and shown != searched.score and not searched.score.proven:
+            later = self._best_play_from(position + 1)
+            return later._replace(steps=self._turns[position] + later.steps)
+        return self._examiner.line_from(self._game_at(position), searched)
+
+    def _explained(self, mistake: Mistake, better: _Alternative) -> Mistake:
+        before = self._game_at(mistake.turn - 1)
+        punishment = self._best_play_from(mistake.turn)
+        sequel = self._examiner.line_from(game_after(before, better.steps), better.searched)
+        better_line = Continuation(better.steps + sequel.steps, better.searched.score)
+        why = explain_mistake(before, mistake.played, punishment, better_line)
+        return replace(
+            mistake,
+            why=why.words,
+            punishment=punishment.steps,
+            better_line=better_line.steps,
+            threat=why.threat,
+        )
+
+    def _notes(self) -> Iterator[Standing]:
+        for position, turn in enumerate(self._turns):
+            if note := note_on(self._examiner, self._game_at(position), turn):
+                yield Standing(position + 1, *self._shown[position + 1], note)
+
     def findings(self) -> Iterator[Standing | Mistake]:
-        """Each standing, from the last back; any that a harder look changes; then the mistakes."""
+        """Each standing, from the last back; the mistakes; then each standing that has a note.
+
+        A standing also comes again if a harder look changes it.
+        """
         # 1. Search every position.
         yield from self._first_pass()
         yield from self._carry_forward()
 
         # 2. Look harder at the turns over which the score swings most.
-        unexamined = set(range(len(self._turns)))
+        positions = range(len(self._turns))
+        unexamined = {position for position in positions if position + 1 not in self._unchosen}
         alternatives: dict[int, _Alternative] = {}
-        for _ in range(min(_MOST_SUSPECTS, len(unexamined))):
-            suspect = max(unexamined, key=lambda position: (self._swing(position), position))
-            if self._swing(suspect) < _SMALLEST_SWING:
+        for _ in range(_MOST_SUSPECTS):
+            suspects = [
+                position
+                for position in unexamined
+                if self._swing(position) >= _SMALLEST_SWING or self._is_costly(position)
+            ]
+            if not suspects:
                 break
+            suspect = max(suspects, key=lambda position: (self._swing(position), position))
             unexamined.remove(suspect)
             self._look_harder_at(suspect + 1)
             self._look_harder_at(suspect)
             yield from self._carry_back(suspect + 1)
-            if self._loss(suspect) >= _SMALLEST_LOSS and (best := self._best_alternative(suspect)):
+            if self._is_costly(suspect) and (best := self._best_alternative(suspect)):
                 alternatives[suspect] = best
             yield from self._carry_back(suspect)
             yield from self._carry_forward()
 
         # 3. Report the worst of the turns that had a clearly better alternative.
         mistakes = [self._mistake(position, better) for position, better in alternatives.items()]
-        mistakes = [mistake for mistake in mistakes if mistake.loss >= _SMALLEST_LOSS]
+        mistakes = [each for each in mistakes if each.loss >= smallest_loss(each.better_value)]
         worst = sorted(mistakes, key=lambda mistake: -mistake.loss)[:_MOST_MISTAKES]
-        yield from sorted(worst, key=lambda mistake: mistake.turn)
+        for mistake in sorted(worst, key=lambda mistake: mistake.turn):
+            yield self._explained(mistake, alternatives[mistake.turn - 1])
+
+        # 4. Say what each turn did.
+        yield from self._notes()
 
 
 class Reviewed(NamedTuple):
@@ -350,12 +276,18 @@ class Reviewed(NamedTuple):
         }
 
 
-def review_game(game: Game, nodes: int, named: Naming, listener: Callable[[int], None]) -> Reviewed:
+def review_game(
+    game: Game,
+    nodes: int,
+    named: Naming,
+    listener: Callable[[int], None],
+    unchosen: Container[int] = (),
+) -> Reviewed:
     """Review a game to the end. The listener is told how many positions have a standing."""
     budget = Budget(nodes=whole_number(named("nodes"), nodes, 1, MAX_NODES // 1000))
     standings: dict[int, Standing] = {}
     mistakes = []
-    for found in Review(game, budget).findings():
+    for found in Review(game, budget, unchosen).findings():
         if isinstance(found, Mistake):
             mistakes.append(found)
         else:

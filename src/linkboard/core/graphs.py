@@ -3,6 +3,8 @@
 A graph is given by a function, `near`, that lists a node's neighbours.
 """
 
+import heapq
+import itertools
 from collections import deque
 from collections.abc import Callable, Collection, Hashable, Iterable
 from typing import TypeVar
@@ -56,3 +58,28 @@ def shortest_path(
         path.append(node)
         node = came_from[node]
     return path[::-1]
+
+
+def least_cost(
+    starts: Iterable[T],
+    goals: Collection[T],
+    near: Callable[[T], Iterable[T]],
+    cost_of: Callable[[T], int],
+) -> int | None:
+    """The least sum of the nodes' costs on a path from a start to a goal, or None if there is none.
+
+    This is Dijkstra's algorithm.
+    """
+    # The counter breaks ties, so that nodes are never compared.
+    order = itertools.count()
+    waiting = sorted((cost_of(start), next(order), start) for start in starts)
+    seen = set()
+    while waiting:
+        cost, _, node = heapq.heappop(waiting)
+        if node in goals:
+            return cost
+        if node not in seen:
+            seen.add(node)
+            for other in near(node):
+                heapq.heappush(waiting, (cost + cost_of(other), next(order), other))
+    return None

@@ -46,6 +46,14 @@ def is_unsettled(scores: list[float]) -> bool:
     return max(scores) - min(scores) > _MOST_DRIFT
 
 
+def describe_value(value: float, proven: bool) -> str:
+    """A proof reads as a word, and an estimate as a percentage that is never certain."""
+    if proven:
+        return {1.0: "win", 0.0: "loss"}.get(value, "draw")
+    short_of_certain = min(max(value, 0.01), 0.99)
+    return f"{short_of_certain:.0%}"
+
+
 def winner_in(proven: Analysis, mover: int) -> int | None:
     """The player who wins by a proven analysis, or None for a draw."""
     if proven.value == 1:

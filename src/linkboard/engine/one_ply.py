@@ -16,6 +16,7 @@ from linkboard.native.rule_hooks import (
     State,
     StepList,
     is_settled,
+    legal,
     mover,
     play,
     restore,
@@ -122,6 +123,53 @@ def without_blunder(
     code = ruleset.notation.code_of(step) or 0
     chosen = _step_without_blunder(states, duplicate(evaluators), saved, lists, code, defends)
     return ruleset.notation.names_of([chosen])[0]
+
+
+@entry
+def _first_win(
+    states: Records[State],
+    evaluators: Records[Evaluator],
+    saved: Records[Position],
+    lists: Records[StepList],
+) -> int:
+    return _win_in_one(states[0], evaluators[0], saved[0], lists[0])
+
+
+@entry
+def _list_safe_steps(
+    states: Records[State],
+    evaluators: Records[Evaluator],
+    saved: Records[Position],
+    lists: Records[StepList],
+) -> None:
+    """Fill the first list with the legal steps that do not lose in one."""
+    state = states[0]
+    out = lists[0]
+    save(state, saved[0])
+    legal(state, out)
+    kept = 0
+    for index in range(out.count):
+        step = out.steps[index]
+        if not _loses_in_one(state, evaluators[0], saved, lists[1], step):
+            out.steps[kept] = step
+            kept += 1
+    out.count = kept
+
+
+def win_in_one(ruleset: Ruleset, states: Records[State]) -> str | None:
+    """A step with which the mover wins, or makes a win certain that has only to be played out."""
+    evaluators = duplicate(ruleset.evaluation.evaluator)
+    code = _first_win(states, evaluators, allocate(ruleset.position_type), allocate(StepList))
+    return None if code == NO_STEP else ruleset.notation.name_of(code)
+
+
+def safe_steps(ruleset: Ruleset, states: Records[State]) -> list[str]:
+    """Every legal step that neither loses nor leaves the other player a `win_in_one`."""
+    evaluators = duplicate(ruleset.evaluation.evaluator)
+    lists = allocate(StepList, 2)
+    _list_safe_steps(states, evaluators, allocate(ruleset.position_type, 2), lists)
+    safe = lists[0]
+    return ruleset.notation.names_of(safe.steps[: safe.count].tolist())
 
 
 @entry

@@ -71,7 +71,7 @@ class Encoding:
         self.steps = (*notation.cell_codes(), *notation.words)
         self.actions = {step: action for action, step in enumerate(self.steps)}
         self.planes = len(tensors.PLANES) + ruleset.own_planes
-        self.coordinates = MappingProxyType(_coordinates_of(ruleset.plane_places))
+        self.coordinates = MappingProxyType(_coordinates_of(ruleset.board.places))
         self._height = 1 + max(row for row, _ in self.coordinates.values())
         self._width = 1 + max(column for _, column in self.coordinates.values())
         self._squares = {

@@ -51,6 +51,8 @@ _ONGOING_BYTE = ONGOING & 0xFF
 
 _KEY_MASK = (1 << 64) - 1
 _OVER = Phase("over")
+_SEATS = ("First player", "Second player")
+"""What the players are called until they have colours."""
 
 
 def _player_in(position: bytes) -> int:
@@ -580,6 +582,12 @@ def describe_outcome(outcome: Outcome, ruleset: Ruleset) -> str:
     return "Drawn." if outcome.reason == "draw" else f"Drawn {phrase}."
 
 
+def names_in(game: Game, names: Iterable[str]) -> list[str]:
+    """What to call each player: their name unless that is empty, or else their colour or seat."""
+    unnamed = _SEATS if phase_of(game).is_bidding else map(str.title, game.player_colors)
+    return [name or otherwise for name, otherwise in zip(names, unnamed, strict=True)]
+
+
 def status_of(game: Game) -> str:
     """Whose turn it is, or how the game ended and what decided it."""
     with game._lock:
@@ -590,7 +598,7 @@ def status_of(game: Game) -> str:
         phase = phase_of(game)
         position = game._position
     if phase.is_bidding:
-        return f"Player {_player_in(position) + 1} to {phase.verb}."
+        return f"{_SEATS[_player_in(position)]} to {phase.verb}."
     return f"{game.colors[position[_COLOR]].title()} to {phase.verb}."
 
 

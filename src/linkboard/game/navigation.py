@@ -50,3 +50,17 @@ def take_back(game: Game, player: int | None) -> None:
     for turn in game.turns[own_turns[-1] :]:
         for _ in turn:
             game.undo()
+
+
+def turns_in(game: Game, steps: Iterable[str]) -> list[list[str]]:
+    """Steps that follow a game's position, grouped into turns. The first may finish an open one."""
+    later = game.copy()
+    turns: list[list[str]] = []
+    last_mover = None
+    for step in steps:
+        if later.player_to_move != last_mover:
+            turns.append([])
+        last_mover = later.player_to_move
+        turns[-1].append(step)
+        later.play(step)
+    return turns

@@ -31,6 +31,7 @@ from linkboard.server.refusals import Refusal
 from linkboard.server.routes import (
     analysis,
     catalog,
+    coaching,
     compiling,
     games,
     lab,
@@ -70,6 +71,7 @@ _APP_ROUTES = (
     pictures,
     push,
     analysis,
+    coaching,
     records,
     library,
     links,

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import sqlalchemy as sa
 from pydantic import BaseModel, Field
 
-from linkboard.coach.review import Mistake, Standing
+from linkboard.coach.findings import Mistake, Standing
 from linkboard.server import changes, quotas
 from linkboard.server.addresses import Client
 from linkboard.server.bodies import MAX_STEPS, Steps

@@ -262,19 +262,24 @@ class Table(Frozen):
         return game.outcome
 
     @property
-    def shown_names(self) -> list[str]:
-        """What to call each player."""
-        names = [name or f"Player {number}" for number, name in enumerate(self.names, 1)]
+    def known_names(self) -> list[str]:
+        """Each player's name, which is empty if they gave none."""
+        names = [name or "" for name in self.names]
         if self.engine:
             names[self.engine.player] = f"Engine, level {self.engine.level}"
         return names
 
     @property
+    def shown_names(self) -> list[str]:
+        """What to call each player away from the board, where their colour is not at hand."""
+        return [name or "Anonymous" for name in self.known_names]
+
+    @property
     def tags(self) -> dict[str, str]:
         """What a record says of the game, beyond its steps and result."""
-        first, second = self.shown_names
         date = time.strftime("%Y-%m-%d", time.localtime(self.created))
-        return {"Date": date, "Player1": first, "Player2": second}
+        names = {f"Player{seat}": name for seat, name in enumerate(self.known_names, 1) if name}
+        return {"Date": date, **names}
 
     def record(self) -> Record:
         """The game as a record."""

@@ -122,7 +122,7 @@ def tree_of(record: Record, most_turns: int = MAX_NODES - 1) -> FlatTree:
     """The inverse of `FlatTree.record`, with each turn's text."""
     nodes = _flat_turns(record, most_turns)
     tags = {name: well_formed(text) for name, text in record.tags.items()}
-    names = [tags.get(f"Player{number}") or f"Player {number}" for number in (1, 2)]
+    names = [tags.get(f"Player{number}", "") for number in (1, 2)]
     ending = record.ending
     return FlatTree(
         game=record.start.spec,

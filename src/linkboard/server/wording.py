@@ -8,7 +8,7 @@ from linkboard.catalog.descriptions import describe_options
 from linkboard.core.errors import NotLoaded
 from linkboard.core.spec import split_spec
 from linkboard.core.view import Outcome
-from linkboard.game.game import Game, describe_outcome, phase_of, ruleset_of, status_of
+from linkboard.game.game import Game, describe_outcome, names_in, phase_of, ruleset_of, status_of
 from linkboard.server.table import CALLED_OFF, DAY, Clock, OfferKind
 
 ASKS: dict[OfferKind, str] = {
@@ -90,10 +90,12 @@ def describe_result(outcome: Outcome, game: Game, names: Sequence[str]) -> str:
         return describe_outcome(outcome, ruleset_of(game))
     loser = 1 - outcome.player
     loss = _LOSSES[outcome.reason]
+    called = names_in(game, names)
     if phase_of(game).is_bidding:
-        return f"{names[loser]} {loss}. {names[outcome.player]} wins."
+        return f"{called[loser]} {loss}. {called[outcome.player]} wins."
     colors = [color.title() for color in game.player_colors]
-    return f"{names[loser]} ({colors[loser]}) {loss}. {colors[outcome.player]} wins."
+    color = f" ({colors[loser]})" if names[loser] else ""
+    return f"{called[loser]}{color} {loss}. {colors[outcome.player]} wins."
 
 
 def describe_fault(fault: Mapping[str, Any]) -> str:

@@ -119,7 +119,7 @@ class Andantino(Ruleset):
         self.solving = AndantinoSolving(len(self.board.cells))
         # An image is a table of cells, so it needs a board. An opening's tiles have no symmetry.
         if self.size and "opening" not in options:
-            self.symmetry = BoardSymmetries(Hexagons(self.plane_places))
+            self.symmetry = BoardSymmetries(Hexagons(self.board.places))
 
     @classmethod
     def complete(cls, given: Mapping[str, str]) -> dict[str, str]:
@@ -144,10 +144,6 @@ class Andantino(Ruleset):
             return self.board
         view = get_view()
         return _board_of(map(place_of, [*view.stones, *self.notation.cells_of(view.legal)]))
-
-    @property
-    def plane_places(self) -> Mapping[str, tuple[int, int]]:
-        return self.board.places
 
     def prepare(self, state: AndantinoState) -> None:
         state.bounded = self.size > 0

@@ -6,6 +6,9 @@ holds whichever way the steps go, so long as the first two miradors are in diffe
 last two are. The distances count each link by itself, and so cannot see this.
 """
 
+import itertools
+from collections.abc import Iterator
+
 from linkboard.catalog.mirador.state import PAD, WHOLE_LINE, WIDTH, MiradorState, line_and_bit
 from linkboard.native.intrinsics import popcount, scratch, widened
 from linkboard.native.jit import inline, jit
@@ -25,6 +28,19 @@ _PAIR_SPACING = 5
 
 _MIRADORS = 4
 _SQUARES_OF_A_MIRADOR = 4
+
+
+def shapes_of_four(size: int) -> Iterator[list[tuple[int, int]]]:
+    """Every four-move connection along an axis, as each mirador's line and its bit in that line."""
+    if not _SMALLEST <= size <= _LARGEST:
+        return
+    last_place = size - 2
+    near_pair = (_FROM_SIDE, _FROM_SIDE + _PAIR_SPACING)
+    far_pair = (last_place - _FROM_SIDE - _PAIR_SPACING, last_place - _FROM_SIDE)
+    for line in range(last_place):
+        pairs_of_lines = ((line, line + 1), (line + 1, line))
+        for near_lines, far_lines in itertools.product(pairs_of_lines, repeat=2):
+            yield list(zip(near_lines + far_lines, near_pair + far_pair, strict=True))
 
 
 @inline

@@ -9,6 +9,7 @@ import numpy as np
 from linkboard.catalog.evaluation import Evaluation
 from linkboard.catalog.mirador import INFO
 from linkboard.catalog.mirador.challenge import referee_line
+from linkboard.catalog.mirador.commentary import MiradorCommentary
 from linkboard.catalog.mirador.features import FEATURES
 from linkboard.catalog.mirador.names import MiradorNotation, Places
 from linkboard.catalog.mirador.picture import MiradorPicture
@@ -103,6 +104,7 @@ class Mirador(RulesetOnBoard):
         self.notation = MiradorNotation(geometry)
         self.wording = MiradorWording(options, geometry)
         self.picture = MiradorPicture(self.size, geometry.places, self.notation, self.survey)
+        self.commentary = MiradorCommentary(self.size, geometry, self._state_with)
         self.evaluation = MiradorEvaluation(INFO.name)
 
     @classmethod
@@ -135,9 +137,12 @@ class Mirador(RulesetOnBoard):
         """A declaration rules out the swap."""
         return not step.endswith("declare")
 
+    def _state_with(self, stones: Mapping[str, str]) -> Records[MiradorState]:
+        return self.set_up(stones, to_move=INFO.colors[0])
+
     def survey(self, stones: Mapping[str, str]) -> dict[str, Survey]:
         """Each colour's lines of sight."""
-        states = self.set_up(stones, to_move=INFO.colors[0])
+        states = self._state_with(stones)
         return {color: survey_of(states, index) for index, color in enumerate(INFO.colors)}
 
 

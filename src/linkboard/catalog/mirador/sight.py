@@ -88,6 +88,27 @@ def _add_corners(state: MiradorState, color: int, node: int, place: int) -> None
 
 
 @jit
+def _narrow(state: MiradorState) -> None:
+    """Change the lines so that every chain from side to side joins the two `asked_nodes`.
+
+    The lines to any other side go. A mirador that stands for a side gets a line to it with no gap.
+    """
+    near, far = state.asked_nodes[0], state.asked_nodes[1]
+    kept = 0
+    for number in range(state.line_count):
+        line = state.lines[number]
+        least_node = min(line.first, line.second)
+        if least_node >= SIDES or least_node in (near, far):
+            copy_record(state.lines[kept], line)
+            kept += 1
+    state.line_count = kept
+    for end in range(2):
+        if state.asked_nodes[end] >= SIDES:
+            side = 2 * state.asked_axis + end
+            _add_line(state, side, state.asked_nodes[end], state.asked_axis, 0, _NO_GAP)
+
+
+@jit
 def trace_lines(state: MiradorState, color: int, line_limit: int) -> None:
     """Fill `state.lines` with a colour's connections that have at most `line_limit` cutters.
 
@@ -113,6 +134,8 @@ def trace_lines(state: MiradorState, color: int, line_limit: int) -> None:
         copy_record(state.lines[kept], line)
         kept += int(is_kept)
     state.line_count = kept
+    if state.is_narrowed:
+        _narrow(state)
 
 
 @jit

@@ -157,6 +157,11 @@ class MiradorState(State, MiradorPosition):
     lines: Annotated[Records[SightLine], SightLine, MAX_LINES]
     node_at: Annotated[Array, "i2", PLACES]
     """The node of the mirador that covers each square."""
+    is_narrowed: Flag
+    """Whether the graph is for one question of the coach's: are the two `asked_nodes` joined?"""
+    asked_axis: I8
+    asked_nodes: Annotated[Array, "i2", 2]
+    """What stands for each side of the `asked_axis`: that side itself, or a mirador."""
 
     # The referee's search.
     from_far_end: Flag

@@ -66,7 +66,8 @@ def _add_cold_points(scene: Scene, pyramid: Pyramid, view: View, camera: Camera)
     """Ring each point that can be seen or played now, but will be hidden."""
     scene.explain("A cold point: it will be buried, and join nothing", Disc((0, 0), 0.4, _COLD))
     for name, point in pyramid.points.items():
-        is_in_sight_now = name in view.legal or name in scene.spots
+        can_be_played = all(under in view.stones for under in pyramid.supports[name])
+        is_in_sight_now = name in scene.spots if name in view.stones else can_be_played
         if is_in_sight_now and point not in pyramid.visible:
             scene.shapes.append(Disc(camera.at(point), 0.6, _COLD))
 

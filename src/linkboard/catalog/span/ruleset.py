@@ -6,6 +6,7 @@ from linkboard.boards.pyramid import Point, Pyramid
 from linkboard.catalog.ruleset import COMMON_REASONS, Reason, RulesetOnBoard
 from linkboard.catalog.solving import ExactLine, Solving
 from linkboard.catalog.span import INFO, openings
+from linkboard.catalog.span.commentary import SpanCommentary
 from linkboard.catalog.span.picture import SpanPicture
 from linkboard.catalog.span.rules import SpanPosition, SpanState
 from linkboard.catalog.span.wording import SpanWording, missing_support
@@ -57,6 +58,7 @@ class Span(RulesetOnBoard):
         super().__init__(options, pyramid)
         self.wording = SpanWording(options, pyramid)
         self.picture = SpanPicture(pyramid, INFO.colors)
+        self.commentary = SpanCommentary(pyramid)
         self.solving = SpanSolving(pyramid)
 
     def _stack_bits(self, points: Iterable[Point]) -> int:

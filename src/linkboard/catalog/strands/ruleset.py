@@ -11,6 +11,7 @@ from linkboard.catalog.evaluation import BoardEvaluation
 from linkboard.catalog.ruleset import COMMON_REASONS, Phase, Reason, Ruleset, RulesetOnBoard
 from linkboard.catalog.solving import GridSolving
 from linkboard.catalog.strands import INFO, layouts
+from linkboard.catalog.strands.commentary import StrandsCommentary
 from linkboard.catalog.strands.features import FEATURES
 from linkboard.catalog.strands.painter import StrandsPainter
 from linkboard.catalog.strands.picture import StrandsPicture
@@ -80,6 +81,7 @@ class NumberedBoard(RulesetOnBoard):
         self.traits = Traits(can_draw=can_draw, symmetric=True)
         self.wording = StrandsWording(self.info, options, self.board, can_draw=can_draw)
         self.picture = StrandsPicture(options, geometry, self.board)
+        self.commentary = StrandsCommentary(self.board)
         self.evaluation = StrandsEvaluation(self.info.name, geometry)
 
     def prepare(self, state: StrandsState) -> None:

@@ -4,10 +4,10 @@ A loop is a walk over one colour's stones, from a cell to the same cell in anoth
 board. Throughout, `own` is the cells that hold the colour's stones.
 """
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 
 from linkboard.boards.torus import HOME, N_S, Copy, Torus, Trip
-from linkboard.core.graphs import shortest_path
+from linkboard.core.graphs import least_cost, shortest_path
 
 # How many copies of the board a loop may stray beyond its own trip, before it closes.
 _FURTHEST_STRAY = 3
@@ -53,10 +53,10 @@ def _length_of(trip: Trip) -> int:
     return max(abs(east), abs(west))
 
 
-def _loop_from(
-    board: Torus, own: Collection[str], start: str, trip: Trip, *, slanted_seams: bool
-) -> list[Copy]:
-    """The shortest loop through `start` that makes this trip, or an empty list."""
+def _steps_toward(
+    board: Torus, own: Collection[str], trip: Trip, *, slanted_seams: bool
+) -> Callable[[Copy], Iterator[Copy]]:
+    """The steps over these stones that a loop with this trip may take."""
     furthest = _length_of(trip) + _FURTHEST_STRAY
 
     def steps(copy: Copy) -> Iterator[Copy]:
@@ -64,16 +64,42 @@ def _loop_from(
             if _length_of(near_trip) <= furthest:
                 yield near, near_trip
 
+    return steps
+
+
+def _loop_from(
+    board: Torus, own: Collection[str], start: str, trip: Trip, *, slanted_seams: bool
+) -> list[Copy]:
+    """The shortest loop through `start` that makes this trip, or an empty list."""
+    steps = _steps_toward(board, own, trip, slanted_seams=slanted_seams)
     return shortest_path([(start, HOME)], [(start, trip)], steps)
+
+
+def _on_rim(board: Torus, cells: Collection[str]) -> list[str]:
+    """Those of the cells that touch a seam. Every loop has one."""
+    return [cell for cell in board.places if cell in cells and set(board.trips[cell]) != {HOME}]
+
+
+def stones_to_loop(
+    board: Torus, own: Collection[str], empty: Collection[str], trip: Trip
+) -> int | None:
+    """How many more stones are enough for a loop with this trip, or None if there can be none."""
+    usable = {*own, *empty}
+    steps = _steps_toward(board, usable, trip, slanted_seams=True)
+    costs = []
+    for start in _on_rim(board, usable):
+        # The walk ends on a copy of its first cell, which must not be counted twice.
+        first_steps = steps((start, HOME))
+        costs.append(least_cost(first_steps, [(start, trip)], steps, lambda at: at[0] in empty))
+    return min((cost for cost in costs if cost is not None), default=None)
 
 
 def shortest_loop(board: Torus, own: Collection[str], trips: Iterable[Trip]) -> list[Copy]:
     """The shortest loop that makes one of these trips, or an empty list."""
-    on_rim = [cell for cell in board.places if cell in own and set(board.trips[cell]) != {HOME}]
     loops = (
         _loop_from(board, own, start, trip, slanted_seams=True)
         for trip in trips
-        for start in on_rim
+        for start in _on_rim(board, own)
     )
     return min((loop for loop in loops if loop), key=len, default=[])
 

@@ -2,11 +2,9 @@
 
 from typing import NamedTuple
 
-from linkboard.boards.torus import N_S, NE_SW, NW_SE, Copy, Torus, Trip
+from linkboard.boards.torus import E_W, N_S, NE_SW, NW_SE, Copy, Torus, Trip
 from linkboard.catalog.torus.loops import shortest_loop, trip_of, westerly_loop
 from linkboard.core.view import View
-
-_EAST_WEST: Trip = (1, -1)
 
 
 class Result(NamedTuple):
@@ -62,7 +60,7 @@ def _drawn(board: Torus, view: View) -> Result:
     assert trip, "if White had no loop, Black could still win with all the empty cells"
     if trip == N_S:
         why = "are upright, but cross a slanted seam"
-    elif trip == _EAST_WEST:
+    elif trip == E_W:
         why = "run east to west, which wins for neither"
     else:
         why = "wind in a spiral, which wins for neither"

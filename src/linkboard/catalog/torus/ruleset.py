@@ -10,6 +10,7 @@ from linkboard.catalog.ruleset import COMMON_REASONS, Phase, Reason, Ruleset, Ru
 from linkboard.catalog.solving import GridSolving
 from linkboard.catalog.symmetry import Symmetries
 from linkboard.catalog.torus import INFO
+from linkboard.catalog.torus.commentary import TorusCommentary
 from linkboard.catalog.torus.features import BANDS, FEATURES
 from linkboard.catalog.torus.picture import TorusPicture
 from linkboard.catalog.torus.rules import (
@@ -96,6 +97,7 @@ class Torus(RulesetOnBoard):
         self.chicken = options["rules"] == "chicken"
         self.wording = TorusWording(options, board, chicken=self.chicken)
         self.picture = TorusPicture(board, chicken=self.chicken)
+        self.commentary = TorusCommentary(board, chicken=self.chicken)
         self.evaluation = TorusEvaluation(INFO.name, board)
         # The board looks the same from every cell, but its seams decide which loop is westerly.
         # So the game has none of the board's symmetries.

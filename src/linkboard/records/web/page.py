@@ -46,10 +46,7 @@ def _hash_of(text: str) -> str:
 
 def _check_length(records: Sequence[Record]) -> None:
     if not 1 <= len(records) <= MOST_RECORDS:
-        raise LinkboardError(
-            f"a web page has from 1 to {MOST_RECORDS} games, not {len(records):,}. "
-            "--index picks one"
-        )
+        raise LinkboardError(f"a web page has from 1 to {MOST_RECORDS} games, not {len(records):,}")
     turns = [turn for record in records for turn in record.root.children]
     for turn in turns:  # The list grows as it is read.
         turns += turn.children

@@ -84,7 +84,7 @@ def _game_entry(seated: Seated) -> Entry:
         to_delete="resign" if has_an_opponent_waiting(seated) else None,
     )
     if outcome := table.outcome(game):
-        entry.status = describe_result(outcome, game, table.shown_names)
+        entry.status = describe_result(outcome, game, table.known_names)
         if outcome.player is None:
             entry.standing = None if outcome.reason in ("limit", CALLED_OFF) else "Drawn"
         elif own is not None:

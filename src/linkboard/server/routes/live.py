@@ -118,7 +118,7 @@ def _seating(table: Table) -> Seating:
         game = table.game()
         outcome = table.outcome(game)
         if outcome:
-            status = describe_result(outcome, game, table.shown_names)
+            status = describe_result(outcome, game, table.known_names)
     return Seating(
         id=table.id,
         revision=table.revision,
@@ -131,7 +131,7 @@ def _seating(table: Table) -> Seating:
         request=ASKS[table.offer.kind] if table.offer else "",
         news=table.news,
         rematch=table.rematch,
-        names=table.shown_names,
+        names=table.known_names,
         invited=_invited(table),
         is_listed=table.listing == "listed",
         status=status,

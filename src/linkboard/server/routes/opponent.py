@@ -4,6 +4,7 @@ from fastapi import APIRouter
 from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel
 
+from linkboard.coach.explaining import idea_of
 from linkboard.engine.players import Effort, SearchBot
 from linkboard.native.chance import seed_from
 from linkboard.server import changes
@@ -25,8 +26,9 @@ _FIRST_DEEP_LEVEL = 5
 
 
 class Hint(BaseModel):
-    """The step that the engine would play."""
+    """The idea behind the engine's step, which may be empty, and the step itself."""
 
+    idea: str
     step: str
 
 
@@ -57,7 +59,8 @@ async def hint(server: Server, work: Work, id: str, body: Action) -> Hint:
     """The engine's choice for the player."""
     table = await _against_engine(server, id, body, engines_turn=False)
     found = await analysis_of(server.store, work, table.game, _HINT_SECONDS)
-    return Hint(step=found.best)
+    idea = await work.run(MOVES, lambda: idea_of(table.game(), found))
+    return Hint(idea=idea, step=found.best)
 
 
 @router.post("/{id}/engine", status_code=204)

@@ -1,6 +1,7 @@
 /** The analysis page: which turn of the tree is on the board, and what follows from that. */
 
 import { insist, startGame } from "./api.js";
+import { Coach } from "./coach.js";
 import { CommentBox } from "./comment-box.js";
 import { agreesTo, askForText } from "./dialogs.js";
 import {
@@ -21,7 +22,7 @@ import { Lines } from "./lines.js";
 import { recall } from "./memory.js";
 import { Notation } from "./notation.js";
 import { Opener } from "./opener.js";
-import { showPlayers } from "./players.js";
+import { namesIn, showPlayers } from "./players.js";
 import { onPress, setUsable } from "./presses.js";
 import { offerBoard, printableRecord } from "./print.js";
 import { Report } from "./report.js";
@@ -76,11 +77,17 @@ const stage = new Stage({
 });
 const notation = new Notation((target) => goInTurn(() => target));
 const comment = new CommentBox(treeChanged);
-const lines = new Lines({ heat: (marks) => stage.board.mark(marks), playOut });
+const coach = new Coach({
+  where: (at) => tree.where(at),
+  go: (target) => goInTurn(() => target),
+  play: (step) => playOut([step]),
+  draw: (marks) => stage.board.mark(marks),
+});
+const lines = new Lines({ heat: (marks) => coach.drawUnlessBusy(marks), playOut });
 const report = new Report({
   go: (target) => goInTurn(() => target),
-  showBetter: (from, steps) => goInTurn(() => from).then(() => playOut(steps)),
-  retry: playFrom,
+  explain: (topic) => coach.explain(topic),
+  keep: async () => (await keeper?.savedId()) ?? "",
   mark: (mistakes) => notation.markMistakes(mistakes),
   changed: () => keeper?.changed(),
 });
@@ -104,6 +111,8 @@ function show(position) {
   document.body.classList.toggle("is-over", Boolean(result || position.outcome));
   showName(position);
   showPlayers(tree.names, position, result ? null : position.player_to_move);
+  report.name(namesIn(tree.names, position));
+  coach.follow(position);
   setUsable("try", !position.outcome);
   document.body.dataset.steps = position.steps.join(" ");
   if (position.outcome) byId("engine-about").textContent = "Step back to see its lines";
@@ -125,6 +134,7 @@ function select(target) {
   if (target !== turn) byId("stopped").textContent = "";
   turn = target;
   visits++;
+  coach.stop();
   lines.stop();
   notation.select(turn);
   report.select(turn);
@@ -194,6 +204,14 @@ async function play(step) {
   }
 }
 
+/** Go on along the coach's line while one is being followed, and otherwise along the tree. */
+async function stepForward() {
+  if (!keeper || editor) return;
+  const step = coach.nextStep;
+  if (step) await play(step);
+  else go(turn.children[0] ?? turn);
+}
+
 /**
  * Play steps one by one, until the user does something else.
  * @param {string[]} steps
@@ -213,19 +231,11 @@ async function playOut(steps) {
   }
 }
 
-/**
- * Start a game against the engine from a turn.
- * @param {Turn} from
- * @param {number} player
- */
-async function playFrom(from, player) {
-  const level = recall("level", (await about).default_level);
-  await startGame({ ...tree.where(from), opponent: "engine", player, level });
-}
-
+/** Start a game against the engine from the turn on the board. */
 async function playFromHere() {
   const { player_to_move } = await fetchPosition();
-  await playFrom(turn, player_to_move ?? 0);
+  const level = recall("level", (await about).default_level);
+  await startGame({ ...tree.where(turn), opponent: "engine", player: player_to_move ?? 0, level });
 }
 
 /**
@@ -430,7 +440,7 @@ async function rename() {
 function print() {
   const others = [];
   if (tree.root.children.length || tree.about.start.setup) {
-    others.push(printableRecord("The game, with its notes", tree, shownOverlays()));
+    others.push(printableRecord("The game, with its notes", tree, shownOverlays(), report.review));
   }
   offerBoard(tree.about.game, others).catch(complain);
 }
@@ -438,7 +448,7 @@ function print() {
 listenForSteps({
   first: () => goInTurn(() => tree.root),
   back: () => goInTurn(() => turn.parent),
-  forward: () => goInTurn(() => turn.children[0]),
+  forward: () => stage.sequence.add(stepForward).catch(complain),
   last: () => goInTurn(() => endOf(turn)),
   up: () => goInTurn(() => sibling(-1)),
   down: () => goInTurn(() => sibling(1)),
@@ -450,7 +460,7 @@ byId("set-up").onclick = () => stage.sequence.add(setUpFromHere).catch(complain)
 byId("engine-on").onchange = () => goInTurn(() => turn);
 byId("book-on").onchange = () => goInTurn(() => turn);
 onPress(byId("try"), () => stage.sequence.add(playFromHere));
-byId("export").onclick = () => download(tree, turn, shownOverlays()).catch(complain);
+byId("export").onclick = () => download(tree, turn, shownOverlays(), report.review).catch(complain);
 byId("print").onclick = print;
 open().catch((error) => {
   byId("status").textContent = "This analysis cannot be opened.";

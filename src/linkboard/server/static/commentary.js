@@ -4,6 +4,7 @@
  */
 
 import { capitalized, joined } from "./dom.js";
+import { namesIn } from "./players.js";
 
 /** @import {News, Offer, Page, Position, Seating} from "api/replies" */
 
@@ -36,7 +37,7 @@ export function statusOf(table, own) {
   if (is_waiting && is_listed) return "Posted for anyone to take.";
   if (is_waiting) return "Send your friend this link.";
   if (mover === own) return `Your turn. ${status}`;
-  return engine ? "Thinking…" : `Waiting for ${names[1 - own]}.`;
+  return engine ? "Thinking…" : `Waiting for ${names[1 - own] || "your friend"}.`;
 }
 
 /**
@@ -49,7 +50,8 @@ function exchangeOf({ table, position }, own) {
   if (!exchange || !player_colors || player_to_move === null) return "";
   const maker = 1 - player_to_move;
   const colors = player_colors.map(capitalized);
-  const who = maker === own ? "You" : table.names[maker];
+  // Here a colour would be no name, since that is what has changed.
+  const who = maker === own ? "You" : namesIn(table.names, { player_colors: null })[maker];
   if (own === null) return `${who} ${exchange}, and now plays ${colors[maker]}.`;
   return `${who} ${exchange}. You now play ${colors[own]}.`;
 }
@@ -71,7 +73,8 @@ function deedOf({ kind, player, offer }, own) {
  * @param {number | null} own
  */
 export function newsOf(page, own) {
-  const { offer, news, names, outcome, request } = page.table;
+  const { offer, news, outcome, request } = page.table;
+  const names = namesIn(page.table.names, page.position);
   if (offer) {
     if (offer.player === own) return `You have sent your ${OFFERS[offer.kind]}.`;
     return `${names[offer.player]} ${request}.`;

@@ -1,4 +1,4 @@
-/** What lessons and puzzles share: a position to play on, and a list of pages with ticks. */
+/** What lessons, puzzles and retries share: a position to play on, and a list of pages with ticks. */
 
 import { insist } from "./api.js";
 import { inform } from "./dialogs.js";
@@ -8,13 +8,10 @@ import {
   complain,
   followCurrentItem,
   make,
-  parameter,
   passFocusToBoard,
   pause,
   showHeading,
 } from "./dom.js";
-import { about } from "./frame.js";
-import { recall, remember } from "./memory.js";
 import { holdBack, onPress, setUsable } from "./presses.js";
 import { cellOf } from "./specs.js";
 import { Stage } from "./stage.js";
@@ -23,11 +20,21 @@ import { USUAL_START } from "./tree.js";
 /** @import {Where} from "api/replies" */
 /** @import {Mark} from "./marks.js" */
 
-const REPLY_MS = 550;
+/** @typedef {{label: string, href: string}} Link */
 
-export const gameName = parameter("game") ?? "mirador";
-const nameInAddress = encodeURIComponent(gameName);
-const addressOfNewGame = `./#${nameInAddress}`;
+/**
+ * Some pages to work through.
+ * @typedef {object} Course
+ * @property {string} title
+ * @property {string} noun What a page is called, before its number.
+ * @property {(Link & {isDone: boolean})[]} pages
+ * @property {number} number The page that is open, from 0.
+ * @property {() => unknown} tick Notes that it is done.
+ * @property {Link} other A place that the menu offers.
+ * @property {Link} ending Where the last page leads.
+ */
+
+const REPLY_MS = 550;
 
 /**
  * Say something that is neither praise nor blame.
@@ -35,6 +42,15 @@ const addressOfNewGame = `./#${nameInAddress}`;
  */
 export function remark(text) {
   byId("remark").textContent = text;
+}
+
+/**
+ * @param {string} id
+ * @param {Link} link
+ */
+function showLink(id, { label, href }) {
+  byId(id).textContent = label;
+  byId(id).setAttribute("href", href);
 }
 
 function copyOfIndex() {
@@ -47,9 +63,7 @@ export class Exercise {
    * The position on the board.
    * @type {Where}
    */
-  where = { game: gameName, start: USUAL_START, steps: [] };
-  /** The number of this page, from 0. */
-  number = 0;
+  where = { game: "", start: USUAL_START, steps: [] };
   /** @type {Mark[]} */
   marks = [];
   /** How many steps set up the page's own position. */
@@ -58,16 +72,15 @@ export class Exercise {
   #learner = null;
   /** Whether the board takes no steps, because the page is done or shows why a step was wrong. */
   #isHalted = false;
-  #kind;
+  /** @type {Course | null} */
+  #course = null;
   #attempt;
 
   /**
-   * @param {"learn" | "puzzles"} kind
    * @param {(step: string | null) => Promise<void>} attempt Judges a step. With null, the learner
    *   asks to be shown one.
    */
-  constructor(kind, attempt) {
-    this.#kind = kind;
+  constructor(attempt) {
     this.#attempt = attempt;
     this.stage = new Stage({ play: (step) => this.#take(step), redraw: () => this.#redraw() });
     const { sequence } = this.stage;
@@ -75,9 +88,6 @@ export class Exercise {
     // On a small screen, the text may leave no room for the list beside it.
     onPress(byId("show-index"), () => inform("All pages", [copyOfIndex()]));
     byId("restart").onclick = () => location.reload();
-    byId("play").setAttribute("href", addressOfNewGame);
-    const otherKind = kind === "learn" ? "puzzles" : "learn";
-    byId("other").setAttribute("href", `${otherKind}.html?game=${nameInAddress}`);
   }
 
   /** The steps since the page's start. */
@@ -86,36 +96,26 @@ export class Exercise {
   }
 
   /**
-   * List the pages, and pick the one in the address, or else the first that is not done.
-   * @param {string[]} labels
+   * List a course's pages, with their ticks, and take up the one that it has picked.
+   * @param {Course} course
    */
-  async list(labels) {
-    const { games } = await about;
-    const title = games.find(({ name }) => name === gameName)?.title ?? gameName;
-    if (!labels.length) throw new Error(`${title} has none of these yet.`);
-    const done = await this.#addTicks([]);
-    const asked = Number(parameter("page")) - 1;
-    const firstNotDone = labels.findIndex((_, at) => !done.includes(at));
-    this.number = labels[asked] ? asked : Math.max(0, firstNotDone);
-    history.replaceState(null, "", this.#addressOf(this.number));
-
-    const links = labels.map((label, at) => {
-      const link = make("a", { href: this.#addressOf(at) }, label);
-      link.className = done.includes(at) ? "done" : "";
-      link.ariaCurrent = at === this.number ? "page" : null;
+  list(course) {
+    const { title, noun, pages, number, other, ending } = course;
+    this.#course = course;
+    history.replaceState(null, "", pages[number].href);
+    const links = pages.map(({ label, href, isDone }, at) => {
+      const link = make("a", { href, className: isDone ? "done" : "" }, label);
+      link.ariaCurrent = at === number ? "page" : null;
       return link;
     });
     byId("index").replaceChildren(...links);
     followCurrentItem(byId("middle"));
-    if (this.number === labels.length - 1) {
-      byId("next").setAttribute("href", addressOfNewGame);
-      byId("next").textContent = "Play a game";
-    } else {
-      byId("next").setAttribute("href", this.#addressOf(this.number + 1));
-    }
+    const nextPage = pages[number + 1];
+    showLink("next", nextPage ? { label: "Next", href: nextPage.href } : ending);
+    showLink("other", other);
+    showLink("ending", ending);
 
-    const noun = this.#kind === "learn" ? "Lesson, page" : "Puzzle";
-    const setting = `${noun} ${this.number + 1} of ${labels.length}`;
+    const setting = `${noun} ${number + 1} of ${pages.length}`;
     showHeading(title, setting);
     document.title = `${title} · ${setting} · Linkboard`;
   }
@@ -188,32 +188,9 @@ export class Exercise {
     byId("praise").textContent = praise;
     byId("next").classList.add("primary");
     byId("next").focus({ preventScroll: true });
-    if (!earnsTick) return;
-    this.#addTicks([this.number]);
-    byId("index").children[this.number].className = "done";
-  }
-
-  /**
-   * Add ticks to the library, and give all that it has. The browser keeps each until the server has
-   * it, so none is lost with the connection.
-   * @param {number[]} earned
-   */
-  async #addTicks(earned) {
-    const key = `${this.#kind}:${gameName}`;
-    const unsent = () => recall(key, /** @type {number[]} */ ([]));
-    const numbers = [...unsent(), ...earned];
-    remember(key, numbers);
-    const parts = { path: { name: gameName, kind: this.#kind }, body: { numbers } };
-    const kept = await insist("POST /api/app/catalog/{name}/ticks/{kind}", parts).catch(complain);
-    if (!kept) return numbers;
-    const stillUnsent = unsent().filter((number) => !numbers.includes(number));
-    remember(key, stillUnsent);
-    return kept.numbers;
-  }
-
-  /** @param {number} number */
-  #addressOf(number) {
-    return `${this.#kind}.html?game=${nameInAddress}&page=${number + 1}`;
+    if (!earnsTick || !this.#course) return;
+    this.#course.tick();
+    byId("index").children[this.#course.number].className = "done";
   }
 
   /** @param {string | null} step */

@@ -30,7 +30,7 @@ export function hasSeat(tokens) {
  * @param {number} invited The player whose seat is free.
  */
 async function acceptsTerms({ table, position }, invited) {
-  const host = table.names[1 - invited].replace(/^Player \d$/, "A friend");
+  const host = table.names[1 - invited] || "A friend";
   const terms = [
     roleOf(position, invited),
     invited === 0 ? "You move first." : `${host} moves first.`,

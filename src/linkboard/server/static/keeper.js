@@ -130,6 +130,13 @@ export class Keeper {
     this.#isSaving = false;
   }
 
+  /** The id of the analysis, once the library has all of it. */
+  async savedId() {
+    await allSaved();
+    if (this.isRefused) throw new Error("This needs the analysis to be saved, and it is not.");
+    return this.#id;
+  }
+
   /** Whether the server has refused the analysis, so that only this browser would have it. */
   get isRefused() {
     return behind.has(this) && !this.#isSaving;

@@ -3,15 +3,18 @@
 import { insist } from "./api.js";
 import { prepareEngine, waitForEngine } from "./compiling.js";
 import { byId, complain } from "./dom.js";
-import { Exercise, gameName } from "./exercise.js";
+import { Exercise } from "./exercise.js";
+import { gameName, shippedCourse } from "./shipped-course.js";
 
 /** @import {Lesson} from "api/replies" */
 
 const MARK_WEIGHT = 0.4;
 
-const exercise = new Exercise("learn", attempt);
+const exercise = new Exercise(attempt);
 /** @type {Lesson} */
 let lesson;
+/** The number of its page, from 0. */
+let number = 0;
 
 /**
  * Mark the cells that the lesson speaks of, and an example of a right step if there is one.
@@ -26,7 +29,7 @@ function mark(example) {
 async function attempt(step) {
   if (lesson.needs_engine) await waitForEngine(gameName);
   const feedback = await insist("POST /api/app/catalog/{name}/lessons/{number}", {
-    path: { name: gameName, number: exercise.number },
+    path: { name: gameName, number },
     body: { steps: exercise.played, step },
   });
   mark(feedback.example);
@@ -44,8 +47,13 @@ async function attempt(step) {
 
 async function open() {
   const lessons = await insist("GET /api/app/catalog/{name}/lessons", { path: { name: gameName } });
-  await exercise.list(lessons.map(({ title }) => title));
-  lesson = lessons[exercise.number];
+  const course = await shippedCourse(
+    "learn",
+    lessons.map(({ title }) => title),
+  );
+  exercise.list(course);
+  number = course.number;
+  lesson = lessons[number];
   byId("status").textContent = lesson.title;
   byId("text").textContent = lesson.text;
   exercise.stage.overlays.chosen = lesson.overlays;

@@ -47,16 +47,16 @@ export class Opponent {
     if (table.mover === table.engine?.player) this.#askForStep(this.#thinking.signal);
   }
 
-  /** The engine's choice for the player, or null if the game moves on first. */
+  /** The engine's choice for the player and its idea, or null if the game moves on first. */
   async hint() {
     const { signal } = this.#thinking;
     try {
-      const { step } = await call("POST /api/app/games/{id}/hint", {
+      const hint = await call("POST /api/app/games/{id}/hint", {
         path: { id: this.#id },
         body: this.#action(),
         signal,
       });
-      return signal.aborted ? null : step;
+      return signal.aborted ? null : hint;
     } catch (error) {
       if (!signal.aborted) complain(error);
       return null;

@@ -29,7 +29,7 @@ import { Stage } from "./stage.js";
 import { listenForActions } from "./table-actions.js";
 import { showControls } from "./table-controls.js";
 
-/** @import {Offer, Page, Place} from "api/replies" */
+/** @import {Hint, Offer, Page, Place} from "api/replies" */
 /** @import {Action} from "./opponent.js" */
 /** @import {Sitting, Word} from "./table-actions.js" */
 
@@ -46,6 +46,8 @@ const opponent = new Opponent(id, live, action);
 let tokens = [null, null];
 /** @type {Page | null} */
 let page = null;
+/** @type {(Hint & {revision: number | undefined}) | null} */
+let lastHint = null;
 /**
  * Whether each player has the page open, once the server has said.
  * @type {boolean[] | null}
@@ -247,12 +249,19 @@ function showGone(why) {
   complain(why);
 }
 
+/** The first press gives the idea, and the next gives the step. */
 async function hint() {
   moves.goToPresent();
-  const step = await opponent.hint();
-  if (!step) return;
-  stage.suggest(step);
-  const note = `The engine's choice: ${stage.named(step)}.`;
+  const revision = page?.revision;
+  const isRepeated = lastHint !== null && lastHint.revision === revision;
+  const given = isRepeated ? lastHint : await opponent.hint();
+  if (!given) return;
+  lastHint = { ...given, revision };
+  const showsStep = isRepeated || !given.idea;
+  if (showsStep) stage.suggest(given.step);
+  const note = showsStep
+    ? `The engine's choice: ${stage.named(given.step)}.`
+    : `${given.idea} Press again for the move.`;
   byId("note").textContent = note;
   announce(note);
 }

@@ -29,17 +29,28 @@ function clockText(seconds) {
 }
 
 /**
+ * What to call each player: their name, or if that is empty their colour, or else their seat.
+ * @param {string[]} names
+ * @param {Pick<Position, "player_colors">} position
+ */
+export function namesIn(names, { player_colors }) {
+  const unnamed = player_colors?.map(capitalized) ?? ["First player", "Second player"];
+  return names.map((name, player) => name || unnamed[player]);
+}
+
+/**
  * @param {string[]} names
  * @param {Position} position
  * @param {number | null} mover
  */
-export function showPlayers(names, { player_colors }, mover) {
-  const rows = names.map((name, player) => {
-    const color = player_colors?.[player];
+export function showPlayers(names, position, mover) {
+  const rows = namesIn(names, position).map((name, player) => {
+    const color = position.player_colors?.[player];
+    const colorName = color ? capitalized(color) : "No colour yet";
     const facts = make(
       "span",
       { className: "facts quiet" },
-      make("span", { className: "color" }, color ? capitalized(color) : "No colour yet"),
+      make("span", { className: "color" }, colorName === name ? "" : colorName),
       make("span", { className: "presence" }),
     );
     return make(

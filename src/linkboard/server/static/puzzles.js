@@ -3,7 +3,8 @@
 import { call, insist } from "./api.js";
 import { waitForEngine } from "./compiling.js";
 import { byId, capitalized, complain, counted } from "./dom.js";
-import { Exercise, gameName, remark } from "./exercise.js";
+import { Exercise, remark } from "./exercise.js";
+import { gameName, shippedCourse } from "./shipped-course.js";
 import { USUAL_START } from "./tree.js";
 
 const WRONG = {
@@ -11,11 +12,13 @@ const WRONG = {
   drawn: "the game is a draw, as the board shows.",
 };
 
-const exercise = new Exercise("puzzles", attempt);
+const exercise = new Exercise(attempt);
 /** @type {Promise<void>} */
 let engineCompiled;
 /** Whether the player has asked to be shown a step, and so earns no tick. */
 let wasShown = false;
+/** The number of the puzzle, from 0. */
+let number = 0;
 
 /** @param {number} grade */
 function difficultyOf(grade) {
@@ -31,7 +34,7 @@ function difficultyOf(grade) {
  * @param {string | null} step
  */
 async function judge(before, step) {
-  const path = { name: gameName, number: exercise.number };
+  const path = { name: gameName, number };
   const body = { steps: exercise.played, step };
   if (step) await exercise.show([...before, step]);
   byId("note").textContent = "Checking…";
@@ -90,8 +93,13 @@ async function attempt(step) {
 
 async function open() {
   const puzzles = await insist("GET /api/app/catalog/{name}/puzzles", { path: { name: gameName } });
-  await exercise.list(puzzles.map((_, at) => String(at + 1)));
-  const { game, steps, turns, grade } = puzzles[exercise.number];
+  const course = await shippedCourse(
+    "puzzles",
+    puzzles.map((_, at) => String(at + 1)),
+  );
+  exercise.list(course);
+  number = course.number;
+  const { game, steps, turns, grade } = puzzles[number];
   engineCompiled = waitForEngine(gameName);
   const position = await exercise.begin({ game, start: USUAL_START, steps });
   const { colors, goals, player_colors, player_to_move } = position;

@@ -2,21 +2,23 @@
 
 import { request } from "./api.js";
 import { waitForEngine } from "./compiling.js";
+import { inform } from "./dialogs.js";
 import { byId, make, sentenceOf, unbroken, updateChildren } from "./dom.js";
 import { graphOf } from "./graph.js";
 import { onPress, setUsable } from "./presses.js";
 import { scoreBadge } from "./scores.js";
-import { areSameSteps, gameNameOf } from "./specs.js";
-import { Tree, endOf, pathTo } from "./tree.js";
+import { areSameSteps, gameNameOf, turnText } from "./specs.js";
+import { Tree, endOf } from "./tree.js";
 
-/** @import {Mistake, ReviewLine, SavedReview} from "api/replies" */
+/** @import {Mistake, ReviewLine, SavedReview, Standing} from "api/replies" */
+/** @import {Topic} from "./coach.js" */
 /** @import {Turn} from "./tree.js" */
 
 /**
  * @typedef {object} ReportListener
  * @property {(turn: Turn) => void} go
- * @property {(from: Turn, steps: string[]) => void} showBetter
- * @property {(from: Turn, player: number) => Promise<void>} retry Starts a game from a turn.
+ * @property {(topic: Topic) => void} explain Is told what the review says of the turn on the board.
+ * @property {() => Promise<string>} keep Gives the id of the analysis, once the library has it.
  * @property {(mistakes: Turn[]) => void} mark
  * @property {() => void} changed Is told that the review has more to save.
  */
@@ -40,12 +42,20 @@ async function* linesOf(response) {
 }
 
 /**
- * A turn's steps as text. The step `end` is written only if it is the whole turn.
- * @param {string[]} steps
+ * A mistake's line: what was played, what it cost, and what was better.
+ * @param {Mistake} mistake
+ * @param {Standing | undefined} standing How the game stood after it.
  */
-function turnText(steps) {
-  const written = steps.length === 1 ? steps : steps.filter((step) => step !== "end");
-  return written.join(",");
+function verdictOn({ played, better, value, better_value, proven, unsettled }, standing) {
+  return [
+    make("strong", {}, unbroken(`${turnText(played)}?`, played.length)),
+    " ",
+    scoreBadge({ value: better_value, proven, unsettled }),
+    " → ",
+    scoreBadge({ value, proven: proven || Boolean(standing?.proven), unsettled }),
+    " Better was ",
+    unbroken(`${turnText(better)}.`, better.length),
+  ];
 }
 
 /** A review belongs to the line that it was made of, wherever in the tree that line now is. */
@@ -68,6 +78,8 @@ export class Report {
   #mistakes = [];
   /** Why the review stopped, if it failed. */
   #failure = "";
+  /** What each player is called in the position on the board. */
+  #names = ["", ""];
   #listener;
 
   /** @param {ReportListener} listener */
@@ -78,6 +90,7 @@ export class Report {
       const next = this.#mistakes.find(({ turn }) => turn > this.#selected) ?? this.#mistakes[0];
       listener.go(this.#line[next.turn]);
     };
+    onPress(byId("retry"), () => this.#retry());
     byId("graph").onclick = (event) => {
       const { left, width } = byId("graph").getBoundingClientRect();
       const shareOfGame = (event.clientX - left) / width;
@@ -127,7 +140,7 @@ export class Report {
   /** Draw the report again, after a change to the review or to the tree. */
   show() {
     const { review } = this;
-    this.#line = review ? [this.#tree.root, ...pathTo(this.#tree.furthestAlong(review.steps))] : [];
+    this.#line = review ? this.#tree.lineAlong(review.steps) : [];
     const mistakes = review?.mistakes.filter(({ turn }) => turn < this.#line.length) ?? [];
     this.#mistakes = mistakes.sort((one, other) => one.turn - other.turn);
     byId("review-note").textContent = this.#remark();
@@ -141,6 +154,13 @@ export class Report {
   /** @param {Turn} turn */
   select(turn) {
     this.#turn = turn;
+    this.#showSelected();
+  }
+
+  /** @param {string[]} names */
+  name(names) {
+    if (areSameSteps(names, this.#names)) return;
+    this.#names = names;
     this.#showSelected();
   }
 
@@ -207,9 +227,12 @@ export class Report {
       chip.ariaCurrent = chip.value === String(selected) ? "true" : null;
     }
     const mistake = this.#mistakes.find(({ turn }) => turn === selected);
-    byId("remedies").hidden = !mistake;
-    byId("verdict").replaceChildren();
-    if (mistake) this.#explain(mistake);
+    const standing = this.review?.standings.find(({ turns }) => turns === selected);
+    byId("remedies").hidden = !mistake && !(this.review?.is_done && this.#mistakes.length);
+    byId("ask-why").hidden = !mistake;
+    byId("retry").textContent = mistake ? "Try again" : "Retry the mistakes";
+    byId("verdict").replaceChildren(...(mistake ? verdictOn(mistake, standing) : []));
+    this.#listener.explain({ turn: this.#turn, mistake, note: standing?.note ?? "" });
 
     byId("graph").hidden = !this.review;
     if (!this.review) return;
@@ -219,24 +242,21 @@ export class Report {
     // The frame has no size while a position is being set up.
     const aspect = frame.clientWidth / frame.clientHeight || 1;
     const shown = { ...this.review, standings };
-    frame.replaceChildren(graphOf(shown, turnCount, selected, this.#tree.names, aspect));
+    frame.replaceChildren(graphOf(shown, turnCount, selected, this.#names, aspect));
   }
 
-  /** @param {Mistake} mistake */
-  #explain(mistake) {
-    const { turn, player, played, better, proven, unsettled } = mistake;
-    const standing = this.review?.standings.find(({ turns }) => turns === turn);
-    byId("verdict").append(
-      make("strong", {}, unbroken(`${turnText(played)}?`, played.length)),
-      " ",
-      scoreBadge({ value: mistake.better_value, proven, unsettled }),
-      " → ",
-      scoreBadge({ value: mistake.value, proven: proven || Boolean(standing?.proven), unsettled }),
-      " Better was ",
-      unbroken(`${turnText(better)}.`, better.length),
+  /** Open a player's mistakes as puzzles. Away from a mistake, ask whose, if both have some. */
+  async #retry() {
+    const selected = this.#mistakes.find(({ turn }) => turn === this.#selected);
+    const id = await this.#listener.keep();
+    const firsts = [0, 1].flatMap(
+      (seat) => this.#mistakes.find(({ player }) => player === seat) ?? [],
     );
-    const before = this.#line[turn - 1];
-    onPress(byId("better"), () => this.#listener.showBetter(before, better));
-    onPress(byId("retry"), () => this.#listener.retry(before, player));
+    const links = (selected ? [selected] : firsts).map(({ turn, player }) => {
+      const href = `retry.html?kept=${id}&turn=${turn}`;
+      return make("a", { className: "button", href }, this.#names[player]);
+    });
+    if (links.length === 1) location.assign(links[0].href);
+    else await inform("Whose mistakes?", [make("div", { className: "buttons" }, ...links)]);
   }
 }

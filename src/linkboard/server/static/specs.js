@@ -37,3 +37,12 @@ export function cellOf(step) {
 export function areSameSteps(one, other) {
   return one.length === other.length && one.every((step, at) => step === other[at]);
 }
+
+/**
+ * A turn's steps as text. The step `end` is written only if it is the whole turn.
+ * @param {string[]} steps
+ */
+export function turnText(steps) {
+  const written = steps.length === 1 ? steps : steps.filter((step) => step !== "end");
+  return written.join(",");
+}

@@ -111,17 +111,16 @@ export class Tree {
     return new Tree({ game, start, tags: {}, ending: null, result: "", nodes });
   }
 
+  /** Each player's name, which is empty if the record has none. */
   get names() {
     const { Player1, Player2 } = this.about.tags;
-    return [Player1 || "Player 1", Player2 || "Player 2"];
+    return [Player1 ?? "", Player2 ?? ""];
   }
 
   /** What the library calls this analysis. */
   get title() {
-    const { Title, Player1, Player2 } = this.about.tags;
-    if (Title) return Title.slice(0, LONGEST_TITLE);
-    if (Player1 || Player2) return this.names.join(" – ").slice(0, LONGEST_TITLE);
-    return "Untitled";
+    const title = this.about.tags.Title || this.names.filter(Boolean).join(" – ");
+    return title.slice(0, LONGEST_TITLE) || "Untitled";
   }
 
   /**
@@ -155,6 +154,14 @@ export class Tree {
       }
     }
     return furthest.turn;
+  }
+
+  /**
+   * The root, and each turn along these steps, as far as the tree has them.
+   * @param {string[]} steps
+   */
+  lineAlong(steps) {
+    return [this.root, ...pathTo(this.furthestAlong(steps))];
   }
 
   /**

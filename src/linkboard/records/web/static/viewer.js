@@ -162,9 +162,10 @@ class GameViewer extends HTMLElement {
   /** @param {number} x */
   #nearestOnGraph(x) {
     const points = [...this.querySelectorAll("[data-point]")];
-    const distances = points.map((point) =>
-      Math.abs(point.children[0].getBoundingClientRect().x - x),
-    );
+    const graph = this.#part(".chances > svg").getBoundingClientRect();
+    const percent = (100 * (x - graph.x)) / graph.width;
+    const places = points.map((point) => parseFloat(point.getAttribute("x") ?? ""));
+    const distances = places.map((place) => Math.abs(place - percent));
     const nearest = points[distances.indexOf(Math.min(...distances))];
     return this.#positions[Number(nearest.getAttribute("data-point"))];
   }

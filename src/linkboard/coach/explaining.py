@@ -1,0 +1,305 @@
+"""The coach's sentences: on a turn, on a mistake, on a threat, and as a hint.
+
+A sentence states a fact only if it has been computed. What rests on a search without a proof names
+the engine. Where there is nothing to say, the text is empty.
+"""
+
+import itertools
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+from linkboard.catalog.commentary import Change
+from linkboard.catalog.wording import spoken_list
+from linkboard.coach.examiner import Continuation, Examiner, Score
+from linkboard.coach.findings import Drawing
+from linkboard.coach.threats import (
+    Threat,
+    after_a_pass,
+    chance_in,
+    defences_in,
+    forced_run_in,
+    is_ordinary,
+    threat_in,
+    threats_in_forced_run,
+)
+from linkboard.engine.findings import Analysis
+from linkboard.game.game import Game, phase_of, ruleset_of, scene_of, status_of
+from linkboard.game.navigation import game_after, turns_in
+
+_REMARKS_A_SENTENCE = 2
+_DEFENCES_NAMED = 3
+_LEAD = 0.6
+"""From this score on, a player is said to be ahead."""
+
+
+@dataclass(frozen=True)
+class Explanation:
+    """Some sentences, and the threat that they speak of."""
+
+    words: str
+    threat: Drawing
+
+
+# Parts of sentences.
+
+
+def _cells_or_words(game: Game, steps: Sequence[str]) -> Sequence[str]:
+    return ruleset_of(game).notation.cells_of(steps) or steps
+
+
+def _named(game: Game, turn: Sequence[str]) -> str:
+    """A turn as one noun: its cells, or its words if it has no cell."""
+    return ",".join(_cells_or_words(game, turn))
+
+
+def _mover(game: Game) -> str:
+    """The mover's colour, unless the colours are still being bid for."""
+    if phase_of(game).is_bidding or game.to_move is None:
+        return "the opponent"
+    return game.to_move.title()
+
+
+def _joined(remarks: Iterable[str], most: int = _REMARKS_A_SENTENCE) -> str:
+    return ", and ".join(itertools.islice(remarks, most))
+
+
+def _sentences(*texts: str) -> str:
+    return " ".join(text for text in texts if text)
+
+
+# What a turn does.
+
+
+def _defence_by(before: Game, after: Game) -> Iterator[str]:
+    threat = threat_in(before)
+    if threat is None or not threat.is_immediate or not is_ordinary(after):
+        return
+    chance = chance_in(after)
+    if chance and chance.is_immediate:
+        return
+    defences = defences_in(before)
+    verb = "is the only way to stop" if defences and len(defences) == 1 else "stops"
+    yield f"{verb} {threat.color.title()}'s threat to {threat.goal.aim}"
+
+
+def _attack_by(after: Game, *, names_step: bool) -> Iterator[str]:
+    threat = threat_in(after)
+    if threat is None or not threat.is_immediate:
+        return
+    step = f" with {_named(after, threat.steps)}" if names_step else ""
+    if defences_in(after) == []:
+        yield f"makes an unstoppable threat to {threat.goal.aim}{step}"
+    else:
+        yield f"threatens to {threat.goal.aim}{step}"
+
+
+def remarks_on(before: Game, turn: list[str], *, names_step: bool = True) -> Iterator[str]:
+    """The facts about a turn, from the most telling. Each is to follow the word "This"."""
+    ruleset = ruleset_of(before)
+    after = game_after(before, turn)
+    mover = before.player_to_move or 0
+    if ruleset.chooses_colors(turn[0]):
+        yield f"takes over {after.player_colors[mover].title()}"
+        return
+    if phase_of(before).is_bidding or phase_of(before).is_settled or phase_of(after).is_settled:
+        return
+    if after.player_to_move == 1 - mover:
+        yield from _defence_by(before, after)
+        yield from _attack_by(after, names_step=names_step)
+    colors = before.player_colors
+    change = Change(colors[mover], colors[1 - mover], before.stones, after.stones)
+    if change.placed:
+        yield from ruleset.commentary.remarks(change)
+
+
+def _run_threatened_by(examiner: Examiner, after: Game) -> Iterator[str]:
+    passed = None if threat_in(after) else after_a_pass(after)
+    if passed and (run := forced_run_in(examiner, passed)):
+        yield f"threatens a forced run that starts at {_named(after, run[:1])}"
+
+
+def note_on(examiner: Examiner, before: Game, turn: list[str]) -> str:
+    """A sentence or two on what a turn did."""
+    after = game_after(before, turn)
+    if after.outcome:
+        return ""
+    remarks = itertools.chain(_run_threatened_by(examiner, after), remarks_on(before, turn))
+    first = _joined(remarks)
+    second = _joined(remarks)
+    return _sentences(first and f"This {first}.", second and f"It also {second}.")
+
+
+# Mistakes.
+
+
+def _threat_ignored(before: Game, after: Game) -> Threat | None:
+    """A threat that a turn left as near as it was. A slow one is not ignored by a forcing turn."""
+    threat = threat_in(before)
+    chance = chance_in(after)
+    if not (threat and chance and chance.goal.aim == threat.goal.aim):
+        return None
+    own_threat = threat_in(after)
+    is_overtaken = own_threat and own_threat.is_immediate and not chance.is_immediate
+    return None if is_overtaken or len(chance.steps) > len(threat.steps) else threat
+
+
+def _cell_opened(before: Game, step: str) -> str | None:
+    """The cell of a reply that was not legal until the turn before it."""
+    passed = after_a_pass(before)
+    is_new = passed and step not in passed.legal_moves()
+    return ruleset_of(before).notation.cell_of(step) if is_new else None
+
+
+def _result_of(game: Game, line: Continuation) -> str:
+    """What a line is proven to do for the mover, to follow a subject. It may be nothing."""
+    score = line.score.seen_by(game.player_to_move)
+    if not score.proven or score.is_loss:
+        return ""
+    if not score.is_win:
+        return "holds the draw"
+    after = game_after(game, turns_in(game, line.steps)[0])
+    if after.outcome or phase_of(after).is_settled:
+        return "wins at once"
+    threats = threats_in_forced_run(game, line.steps)
+    return f"wins by a forced run of {threats} threats" if threats > 1 else "wins by force"
+
+
+def _play_in_words(game: Game, line: Continuation, most_remarks: int) -> str:
+    """A clause on a line's first turn. Unless the line is proven, it is the engine's play."""
+    turn = turns_in(game, line.steps)[0]
+    result = _result_of(game, line)
+    lead = f"{_mover(game)} {result} with" if result else "the engine would play"
+    play = f"{lead} {_named(game, turn)}"
+    if remarks := _joined(remarks_on(game, turn), most_remarks):
+        return f"{play}, which {remarks}"
+    is_ahead = line.score.seen_by(game.player_to_move).value >= _LEAD
+    return f"{play}, and it thinks {_mover(game)} is ahead" if is_ahead and not result else play
+
+
+def _drawn(game: Game, steps: list[str], threat: Threat) -> Drawing:
+    """These steps, and those of a threat's stones that already stand."""
+    stones = game.stones
+    return Drawing(steps, [stone for stone in threat.goal.stones if stone in stones])
+
+
+def _drawing_of(game: Game, turn: list[str]) -> Drawing:
+    """A turn, and after it the steps of any threat that it makes or brings nearer."""
+    chance = chance_in(game)
+    if chance and chance.steps == turn:
+        return _drawn(game, turn, chance)
+    threat = threat_in(game_after(game, turn))
+    if threat is None or (chance and len(chance.steps) <= len(threat.steps)):
+        return Drawing(turn)
+    return _drawn(game, turn + threat.steps, threat)
+
+
+def explain_fault(before: Game, played: list[str], punishment: Continuation) -> Explanation:
+    """A sentence on what a turn allowed."""
+    after = game_after(before, played)
+    if after.outcome:
+        return Explanation(status_of(after), Drawing())
+    reply = turns_in(after, punishment.steps)[0]
+    verdict = phase_of(after).if_won
+    if verdict and punishment.score.seen_by(after.player_to_move).is_win:
+        outcome = f"{_mover(after)} wins with {_named(after, reply)}"
+        return Explanation(f"{verdict.clause.capitalize()}, and {outcome}.", Drawing(reply))
+
+    chance = chance_in(after)
+    win = chance if chance and chance.is_immediate else None
+    if win:
+        reply = win.steps
+    fault = ""
+    if ignored := _threat_ignored(before, after):
+        fault = f"does not stop {ignored.color.title()}'s threat to {ignored.goal.aim}"
+    elif opened := _cell_opened(before, reply[0]):
+        fault = f"opens {opened}"
+
+    if win:
+        aim = "win" if ignored else win.goal.aim
+        outcome = f"{_mover(after)} can {aim} with {_named(after, reply)}"
+    else:
+        outcome = _play_in_words(after, punishment, 1 if fault else _REMARKS_A_SENTENCE)
+    words = f"This {fault}, and {outcome}." if fault else f"Now {outcome}."
+    return Explanation(words, _drawing_of(after, reply))
+
+
+def _merits(before: Game, better: Continuation, reply: list[str]) -> str:
+    """A sentence on what the better turn does."""
+    turn = turns_in(before, better.steps)[0]
+    result = _result_of(before, better)
+    remarks = list(itertools.islice(remarks_on(before, turn), _REMARKS_A_SENTENCE))
+    cells_of = ruleset_of(before).notation.cells_of
+    if reply and set(cells_of(reply[:1])) & set(cells_of(turn)):
+        remarks.append(f"takes {reply[0]} first" if len(turn) > 1 else "takes that place first")
+    parts = [part for part in (result, _joined(remarks)) if part]
+    return f"Instead, {_named(before, turn)} {': it '.join(parts)}." if parts else ""
+
+
+def explain_mistake(
+    before: Game, played: list[str], punishment: Continuation, better: Continuation
+) -> Explanation:
+    """What a mistake allowed, and what the better turn does. That starts the `better` line."""
+    fault = explain_fault(before, played, punishment)
+    merits = _merits(before, better, punishment.steps)
+    return Explanation(_sentences(fault.words, merits), fault.threat)
+
+
+# Threats and hints.
+
+
+def _defences_in_words(game: Game) -> str:
+    defences = defences_in(game)
+    if defences is None:
+        return ""
+    if not defences:
+        return "There is no defence."
+    if len(defences) > _DEFENCES_NAMED:
+        return f"There are {len(defences)} defences."
+    subject = "defence is" if len(defences) == 1 else "defences are"
+    return f"The only {subject} {spoken_list(defences)}."
+
+
+def _threat_in_words(game: Game, threat: Threat) -> str:
+    steps = spoken_list(_cells_or_words(game, threat.steps))
+    return f"{threat.color.title()} threatens to {threat.goal.aim} with {steps}."
+
+
+def explain_threat(examiner: Examiner, game: Game) -> Explanation:
+    """What the other player would do if the mover passed."""
+    passed = after_a_pass(game)
+    if passed is None:
+        return Explanation("", Drawing())
+    if threat := chance_in(passed):
+        defences = _defences_in_words(game) if threat.is_immediate else ""
+        words = _sentences(_threat_in_words(game, threat), defences)
+        return Explanation(words, _drawn(game, threat.steps, threat))
+    line = examiner.line_from(passed, examiner.search(passed))
+    words = f"If {_mover(game)} passes, {_play_in_words(passed, line, _REMARKS_A_SENTENCE)}."
+    return Explanation(words, _drawing_of(passed, turns_in(passed, line.steps)[0]))
+
+
+def _whereabouts(game: Game, cell: str) -> str:
+    """The ninth of the picture that a cell lies in."""
+    scene = scene_of(game)
+    left, top, width, height = scene.bounds
+    x, y = next(target.center for target in scene.targets if target.step == cell)
+    row = ("top", "", "bottom")[int(3 * (y - top) / height)]
+    column = ("left", "", "right")[int(3 * (x - left) / width)]
+    return f"{row} {column}".strip() or "middle"
+
+
+def idea_of(game: Game, found: Analysis) -> str:
+    """A hint that stops short of the engine's best step."""
+    chance = chance_in(game)
+    if chance and chance.is_immediate:
+        return "You can win at once."
+    cell = ruleset_of(game).notation.cell_of(found.best)
+    if cell is None:
+        return ""
+    lines = (line.steps for line in found.lines if line.steps[0] == found.best)
+    turn = turns_in(game, next(lines, [found.best]))[0]
+    is_won = Score(found.value, found.proven).is_win
+    subject = "A winning move" if is_won else "The engine's choice"
+    if remarks := _joined(remarks_on(game, turn, names_step=False)):
+        return f"{subject} {remarks}."
+    return f"{subject} lies toward the {_whereabouts(game, cell)} of the board."
