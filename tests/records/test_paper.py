@@ -9,6 +9,7 @@ from pypdf.generic import ContentStream
 import linkboard as lb
 from linkboard.game.game import ruleset_of
 from linkboard.records.files import parse_records
+from linkboard.records.record import record_of
 from tests.support import ROOT, every_game, here, on, played, random_game
 
 EXAMPLE = ROOT / "src/linkboard/catalog/mirador/example.lbr"
@@ -143,3 +144,28 @@ def test_another_paper_is_refused(tmp_path):
     with pytest.raises(lb.LinkboardError, match="'legal' is not a size of paper"):
         printed(played("hex"), tmp_path, paper="legal")
     assert list(tmp_path.iterdir()) == []
+
+
+def test_a_marked_move_has_a_diagram_between_its_comment_and_its_variations(tmp_path):
+    moves = "a1 b2? {Too soon.} (c3! b1) a3 c1! a2"
+    words = words_of(printed(next(parse_records(f'[Game "hex:size=3"] {moves}')), tmp_path))
+    assert re.findall(r"After \S+ \S+", words) == ["After 2. b2?", "After 4. c1!"]
+    diagram = re.search(r"Too soon\.(.*)After 2\. b2\? \(2\. c3!", words)[1].split()
+    # Besides the coordinates, only the latest stone has a number.
+    assert sorted(diagram) == ["1", "2", "2", "3", "a", "b", "c"]
+
+
+@pytest.mark.slow
+def test_diagrams_stay_with_their_captions_and_stop_at_the_limit(tmp_path):
+    record = record_of(random_game("hex:size=9", 1, 62))
+    for number, turn in enumerate(record.main_line()):
+        turn.mark = "!"
+        # Comments of many lengths bring the diagrams to many places on the page.
+        turn.comment = "line\n" * (number % 13)
+    reader = printed(record, tmp_path)
+    assert "Only the first 60 of the 62 marked moves have a diagram." in words_of(reader)
+    captions = [page.extract_text().count("After") for page in reader.pages]
+    # Each picture is clipped to its frame once, which a PDF writes as W* n.
+    pictures = [page.get_contents().get_data().count(b"W* n") for page in reader.pages]
+    assert sum(captions) == 60
+    assert captions[1:] == pictures[1:]

@@ -231,6 +231,8 @@ def _add_review(record: Record, review: SavedReview | None) -> list[Standing]:
     steps = [step for turn in record.main_line() for step in turn.steps]
     if review is None or not review.is_done or list(review.steps) != steps:
         return []
+    if any(mistake.turn < 1 for mistake in review.mistakes):
+        raise BadRecord("a review's mistakes are at turns that count from 1")
     annotate(record, review.standings, review.mistakes)
     return review.standings
 
