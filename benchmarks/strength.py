@@ -18,7 +18,8 @@ import linkboard as lb
 from linkboard.game.game import ruleset_of
 from linkboard.lab.arena import Fixture
 from linkboard.lab.game_runs import open_run
-from linkboard.lab.match import Match, Standing
+from linkboard.lab.match import Match
+from linkboard.lab.standings import Standing
 from linkboard.runs.options import RunOptions
 from linkboard.search.budget import all_cores
 

@@ -81,3 +81,13 @@ def test_a_game_that_can_be_saved_nowhere_is_printed(tmp_path):
     (tmp_path / "data").write_text("A file, where the folder should be.")
     done = command("play", "hex", "--against", "human", typed="a1\nb2\n")
     assert (done.returncode, "1. a1 2. b2" in done.stdout) == (2, True)
+
+
+@pytest.mark.slow
+def test_a_hint_gives_the_idea_and_then_the_move(tmp_path):
+    path = tmp_path / "game.lbr"
+    lb.write_record(played("hex:size=3,swap=off", "b1 a1 b2 a2"), path)
+    typed = "hint\nhint\nc1\nhint\nquit\n"
+    said = command("play", path, "--against", "human", typed=typed).stdout
+    assert "You can win at once. Type hint again for the move.\n> Try a3." in said
+    assert (said.count("Type hint again"), said.count("Try ")) == (2, 1)

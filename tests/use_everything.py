@@ -71,6 +71,7 @@ def use_app(name, finished, client):
     overlays = list(catalog.ruleset_for(finished.spec).picture.overlays)
     for count in (0, len(finished.steps) // 2, len(finished.steps)):
         post("position", game=finished.spec, steps=finished.steps[:count], overlays=overlays)
+        post("threat", game=finished.spec, steps=finished.steps[:count])
     assert (
         Table(client, finished.spec, opponent="engine", player=1, level=1).ask("engine", 1) == 204
     )

@@ -6,7 +6,6 @@ from tests.app.screen import (
     LAPTOP,
     SMALL_PHONE,
     STONES,
-    Screen,
     answer,
     call,
     click_cell,
@@ -178,7 +177,7 @@ def test_a_review_survives_reload_back_and_a_restart(open_page, tmp_path):
         page.click("#next-mistake")
         expect(page.locator("#verdict")).to_contain_text("a1? Win → Loss Better was")
         page.click("#retry")
-        assert Screen(page).state()["steps"] == []
+        expect(page.locator("#text")).to_have_text("At move 1, Black played a1.")
         page.go_back()
         check()
         page.reload()
@@ -187,7 +186,7 @@ def test_a_review_survives_reload_back_and_a_restart(open_page, tmp_path):
         page.goto(f"{url}play.html?game={game.id}")
         page.click("#review")
         check()
-        assert len(call(page, "GET /api/app/library")["entries"]) == 3
+        assert len(call(page, "GET /api/app/library")["entries"]) == 2
 
 
 def test_on_a_slow_line_comments_and_quick_clicks_land_where_they_were_made(open_page, server):

@@ -72,7 +72,7 @@ def test_a_rematch_exchanges_the_seats(client):
     assert table.read()["outcome"] == {"winner": "white", "player": 1, "reason": "resignation"}
     table.id = table.seating()["rematch"]
     assert [bool(token) for token in table.sit("bob").json()["tokens"]] == [True, False]
-    assert table.seating()["names"] == ["Bob <b>", "Player 2"]
+    assert table.seating()["names"] == ["Bob <b>", ""]
 
 
 def test_a_guest_can_only_watch(client):

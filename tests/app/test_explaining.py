@@ -98,9 +98,12 @@ def test_the_moves_can_be_stepped_through_while_the_game_runs(open_page, server)
     assert ann.state()["steps"] == ["a1", "b1", "c1", "d1", "c3"]
 
 
-def test_a_hint_arms_its_whole_step(open_page, server):
+def test_a_hint_gives_the_idea_and_then_arms_its_whole_step(open_page, server):
     steps = "e13 a1 j14 z26 q14 a26"
     screen = seated(open_page(**PHONE), server, "mirador:swap=off", steps, opponent="engine")
+    screen.page.click("#hint")
+    expect(screen.note).to_have_text("You can win at once. Press again for the move.")
+    expect(screen.page.locator("#confirm")).to_be_hidden()
     screen.page.click("#hint")
     expect(screen.page.locator("#confirm")).to_contain_text("Place and declare at")
     screen.page.click("#confirm")

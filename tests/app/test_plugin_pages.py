@@ -32,7 +32,7 @@ def test_each_plugin_has_a_card_even_if_it_is_broken(url, open_page):
     expect(card.locator("img")).not_to_have_js_property("naturalWidth", 0)
     expect(card.get_by_role("link")).to_have_count(0)
     shipped_card = page.locator(".card", has=page.locator("#game-hex"))
-    expect(shipped_card.get_by_role("link")).to_have_count(2)
+    expect(shipped_card.get_by_role("link")).to_have_count(3)
     expect(page.locator(".card .problem")).to_contain_text("print runs only uncompiled")
 
 

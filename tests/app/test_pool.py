@@ -149,10 +149,16 @@ def test_the_engine_declines_a_position_in_play_however_it_is_reached(client, tm
     hinted = Table(client, HEX, opponent="engine", steps=transposed)
     asked = Table(client, HEX, opponent="engine", steps=transposed, player=1)
 
+    slip = {"turn": 4, "player": 1, "played": ["a2"], "better": ["a3"], "proven": False}
+    slip |= {"value": 0, "better_value": 1}
+    retry = {"game": HEX, "steps": transposed[:3], "turn": transposed[3:], "mistake": slip}
+
     def statuses():
         return {
             *(analysis_status(client, **way) for way in ways),
             client.post("/api/app/review", json={"game": HEX, "steps": transposed}).status_code,
+            client.post("/api/app/threat", json={"game": HEX, "steps": transposed}).status_code,
+            client.post("/api/app/retry", json=retry).status_code,
             client.post("/api/app/book", json={"game": HEX, "steps": transposed}).status_code,
             client.get(f"/api/app/records/of-game/{table.id}", headers=visitor("ann")).status_code,
             hinted.ask("hint", 0),

@@ -4,7 +4,8 @@ import pytest
 
 import linkboard as lb
 from linkboard.book.file import read_book, shipped_path
-from linkboard.coach.review import Mistake, Review
+from linkboard.coach.findings import Mistake
+from linkboard.coach.review import Review
 from linkboard.engine.book_play import book_moves
 from linkboard.engine.players import engine_name
 from linkboard.game.game import ruleset_of

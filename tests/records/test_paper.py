@@ -64,7 +64,7 @@ def test_a_record_has_its_players_notes_variations_and_result(tmp_path):
     words = words_of(reader)
     assert "A link that can still be cut" in words
     for turn in lb.read_record(EXAMPLE).main_line():
-        assert f"{turn.steps[0]} {turn.comment}" in words
+        assert f"{turn.steps[0]}{turn.mark} {turn.comment}" in words
     for part in (
         "fritzd (Green) – pim (Blue)",
         "(15. m15 16. e16+declare Sound.)",

@@ -5,7 +5,7 @@ EXAMPLES = {
     "play": ["play mirador", "play strands --against level=5 --as white --save club.lbr"],
     "show": ["show torus:size=3", "show game.lbr -o move-14.png --turn 14 --numbers"],
     "analyze": ['analyze mirador --moves "e4 t5" --seconds 2'],
-    "review": ["review game.lbr", "review game.lbr -o annotated.lbr"],
+    "review": ["review game.lbr", "review game.lbr -o game.html", "review trial --losses random"],
     "solve": ["solve span", "solve hex:size=5,swap=off --moves c3 --out proof"],
     "verify": ["verify andantino", "verify proof"],
     "check": ["check my_game.py", "check torus:size=3"],

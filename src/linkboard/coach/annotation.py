@@ -6,6 +6,7 @@ from linkboard.coach.findings import Mistake, Standing
 from linkboard.engine.findings import describe_value
 from linkboard.game.game import Game, names_in
 from linkboard.game.navigation import game_after, turns_in
+from linkboard.records.captions import names_given
 from linkboard.records.lbr import turn_text
 from linkboard.records.record import Record, Turn
 
@@ -15,7 +16,7 @@ _PREFIX = "Review: "
 
 def names_of_players(record: Record) -> list[str]:
     """Each player's name, or else the colour that they hold at the end."""
-    return names_in(record.game, (record.tags.get(tag, "") for tag in ("Player1", "Player2")))
+    return names_in(record.game, names_given(record))
 
 
 def advice_on(mistake: Mistake, standings: Sequence[Standing]) -> str:

@@ -168,7 +168,8 @@ def _play_in_words(game: Game, line: Continuation, most_remarks: int) -> str:
     """A clause on a line's first turn. Unless the line is proven, it is the engine's play."""
     turn = turns_in(game, line.steps)[0]
     result = _result_of(game, line)
-    lead = f"{_mover(game)} {result} with" if result else "the engine would play"
+    starting = "from" if result.endswith("threats") else "with"
+    lead = f"{_mover(game)} {result} {starting}" if result else "the engine would play"
     play = f"{lead} {_named(game, turn)}"
     if remarks := _joined(remarks_on(game, turn), most_remarks):
         return f"{play}, which {remarks}"

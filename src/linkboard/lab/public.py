@@ -18,8 +18,9 @@ from linkboard.lab.exports import summary_text
 from linkboard.lab.match import Crosstable, plan_match, run_match
 from linkboard.lab.study.design import plan_study
 from linkboard.lab.study.run import run_study
+from linkboard.records.random_turns import random_turns
 from linkboard.records.record import Record
-from linkboard.records.subjects import position_of
+from linkboard.records.subjects import position_of, read_subject
 from linkboard.runs.options import RunOptions
 from linkboard.runs.workers import MAX_WORKERS
 
@@ -119,5 +120,7 @@ def study(
 
 def review(game: Subject, *, moves: str = "", nodes: int = REVIEW_NODES) -> dict[str, Any]:
     """How a game stood after each turn, and its mistakes, as `linkboard review` finds them."""
-    reviewed = review_game(position_of(game, moves), nodes, str, _quietly)
+    subject = read_subject(game)
+    unchosen = random_turns(subject) if isinstance(subject, Record) else ()
+    reviewed = review_game(position_of(subject, moves), nodes, str, _quietly, unchosen)
     return _as_json(reviewed.summary())

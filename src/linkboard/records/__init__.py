@@ -25,10 +25,14 @@ These are built on the readers:
 
     subjects.py        turns a command's argument, a spec or a record, into a position
     openings.py        a file of openings for a match
+    random_turns.py    the mark on a match's random opening turns
 
 These draw:
 
-    pictures.py        a record as SVG, PNG, GIF or PDF
-    paper.py           the text on a printed page
+    pictures.py        a record as SVG, PNG, GIF, PDF or HTML
+    scenes.py          a position's scene, with its overlays and numbered stones
+    captions.py        the words round a record's board
+    paper.py           the text and the figures on a printed page
+    web/               a record as a web page to step through
     labyrinths.py      the China Labyrinth's solutions and tiles
 """

@@ -15,7 +15,7 @@ def short_tag(record: Record, name: str) -> str:
     return text
 
 
-def names_in(record: Record) -> list[str]:
+def names_given(record: Record) -> list[str]:
     """The names of players 0 and 1. Either may be empty."""
     return [short_tag(record, "Player1"), short_tag(record, "Player2")]
 

@@ -9,7 +9,7 @@ from linkboard.core.scene import Disc, Style
 from linkboard.draw.pdf import Figure, Sheet
 from linkboard.draw.pdf_text import LEFT_TO_RIGHT_MARK, Run
 from linkboard.game.game import Game, ruleset_of, setup_of
-from linkboard.records.captions import last_word_on, names_in, occasion_of, short_tag
+from linkboard.records.captions import last_word_on, names_given, occasion_of, short_tag
 from linkboard.records.lbr import in_reading_order
 from linkboard.records.record import Record, Turn
 from linkboard.records.scenes import diagram_of
@@ -49,7 +49,7 @@ def _shades(game: Game) -> str:
 
 
 def _players(record: Record, game: Game) -> str:
-    pairs = zip(names_in(record), game.player_colors, strict=True)
+    pairs = zip(names_given(record), game.player_colors, strict=True)
     return " – ".join(f"{_inline(name)} ({color.title()})" for name, color in pairs if name)
 
 

@@ -15,7 +15,6 @@ from linkboard.game.game import Game, ruleset_of, status_of, still_scene_of
 from linkboard.records.files import as_record, save
 from linkboard.records.record import Record
 from linkboard.records.scenes import checked_overlays, scene_for_screen
-from linkboard.records.scenes import diagram_of as diagram_of
 from linkboard.records.scores import Score
 
 SUFFIXES = (".svg", ".png", ".gif", ".pdf", ".html")

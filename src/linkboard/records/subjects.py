@@ -44,11 +44,10 @@ def seeded_game(spec: str, seed: int | None) -> Game:
     return Game(f"{name}:seed={seed % (MAX_SEED + 1)},{options}".rstrip(","))
 
 
-def _game_for(subject: object, seed: int | None) -> Game:
-    if isinstance(subject, Game):
-        return subject.copy()
-    if isinstance(subject, Record):
-        return subject.game
+def read_subject(subject: object, seed: int | None = None) -> Game | Record:
+    """What a subject stands for. It never runs a designer's file."""
+    if isinstance(subject, Game | Record):
+        return subject
     if not isinstance(subject, str | os.PathLike):
         raise BadSpec(
             f"expected a spec, a Game, a Record or a record's path, not {quoted(subject)}"
@@ -57,14 +56,15 @@ def _game_for(subject: object, seed: int | None) -> Game:
     if Path(before_options).suffix == ".py":
         raise BadSpec(f"{quoted(str(subject))} is not run here: use the name from load_game")
     if isinstance(subject, str) and LINK.fullmatch(subject):
-        return the_only(list(parse_records(subject)), subject).game
+        return the_only(list(parse_records(subject)), subject)
     if isinstance(subject, str) and not catalog.names_a_file(subject):
         return seeded_game(subject, None if seed is None else whole_number("seed", seed))
-    return read_record(subject).game
+    return read_record(subject)
 
 
 def position_of(subject: object, moves: str, seed: int | None = None) -> Game:
-    """A new game from a `Game` or any subject, after `moves`. It never runs a designer's file."""
-    game = _game_for(subject, seed)
+    """A new game from a `Game` or any subject, after `moves`."""
+    read = read_subject(subject, seed)
+    game = read.game if isinstance(read, Record) else read.copy()
     play_moves(game, moves)
     return game

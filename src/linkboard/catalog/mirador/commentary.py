@@ -44,6 +44,14 @@ class _Prospect(NamedTuple):
         return min(map(len, self.ways), default=float("inf"))
 
 
+class _Gap(NamedTuple):
+    """A link to a friend, the placements that would cut it, and the axis of a threat."""
+
+    friend: str
+    cuts: list[str]
+    axis: _Axis
+
+
 def _the(sides: list[str]) -> str:
     return spoken_list([f"the {side}" for side in sides])
 
@@ -135,6 +143,28 @@ class MiradorCommentary(Commentary):
         if started:
             yield f"starts a four-move connection {' and another '.join(started)}"
 
+    def _useless_cuts(self, camp: Camp, cell: str) -> Iterator[_Gap]:
+        """The gaps from a mirador to a friend that leave a win in one, however they are cut."""
+        prospects = self._prospects(camp.stones, camp.color)
+        for axis in (axis for axis, prospect in prospects.items() if prospect.length == 1):
+            for friend, cuts in camp.cuts_from(cell).items():
+                plans = (camp.cut_at(cut).security.shortest_plan(*axis) for cut in cuts)
+                if all(plan is not None and len(plan) == 1 for plan in plans):
+                    yield _Gap(friend, cuts, axis)
+
+    def _cuts_prepared(self, change: Change) -> Iterator[str]:
+        """A cut of the enemy's latest link that was useless, and would now set their plan back."""
+        before = self._camp(change.before, change.other)
+        after = before.among(change.after)
+        for latest in before.own[-1:]:
+            for gap in self._useless_cuts(before, latest):
+                if self._prospects(change.after, change.other)[gap.axis].length != _TWO_PLACEMENTS:
+                    continue
+                for cut in after.cuts_from(latest).get(gap.friend, ()):
+                    if after.cut_at(cut).security.shortest_plan(*gap.axis) is None:
+                        yield f"prepares to cut {latest} from {gap.friend} with {cut}"
+                        return
+
     def _cuts(self, change: Change) -> Iterator[str]:
         """The links between miradors come first, since nearly every mirador sees some side."""
         before = self._camp(change.before, change.other)
@@ -185,6 +215,9 @@ class MiradorCommentary(Commentary):
         after = before.among(change.after)
         yield from self._defences(change)
         yield from self._attacks(change)
+        if gap := next(self._useless_cuts(after, cell), None):
+            yield f"would keep its threat against any cut of the link to {gap.friend}"
+        yield from self._cuts_prepared(change)
         if reserve := next(after.reserves(cell), None):
             yield f"keeps {reserve.cell} in reserve as a link to {reserve.friend}"
         yield from self._gains(before, after, cell)

@@ -60,6 +60,10 @@ class Camp:
     def _without(self, *cells: str) -> "Camp":
         return self.among({cell: color for cell, color in self.stones.items() if cell not in cells})
 
+    def cut_at(self, cell: str) -> "Camp":
+        """The same colour, after the other has built on this place."""
+        return self.among({**self.stones, cell: self._enemy_color})
+
     def may_build(self, cell: str, color: str) -> bool:
         """Whether a place is open to a colour."""
         if cell in self.stones:
@@ -89,6 +93,15 @@ class Camp:
         """The friends that a mirador sees or touches, and could not be parted from."""
         friends = [end for end in self.links[cell] if end in self.stones]
         return [friend for friend in friends if self.security.is_secure(cell, friend)]
+
+    def cuts_from(self, cell: str) -> dict[str, list[str]]:
+        """For each friend that one placement could hide from a mirador, all such placements."""
+        found = {}
+        for friend, (first, *others) in self.links[cell].items():
+            cuts = [cut for cut in first.cutters if all(cut in link.cutters for link in others)]
+            if cuts and friend in self.stones:
+                found[friend] = cuts
+        return found
 
     def _offset(self, start: str, end: str) -> tuple[int, int]:
         start_x, start_y = self._board.places[start]

@@ -67,9 +67,11 @@ class StrandsCommentary(Commentary):
 
     def _hems(self, change: Change) -> Iterator[str]:
         """What the turn took from the other colour's largest group, if one group is the largest."""
-        largest, second, *_ = [*self._groups(change.before, change.other), set(), set()]
-        if len(largest) < _SMALLEST_WORTH_CUTTING or len(largest) == len(second):
+        theirs = self._groups(change.before, change.other)
+        sizes = list(map(len, theirs))
+        if not theirs or sizes[0] < _SMALLEST_WORTH_CUTTING or sizes[0] in sizes[1:]:
             return
+        largest = theirs[0]
         beside = self._touching(largest) - change.before.keys()
         taken = beside.intersection(change.placed)
         group = f"{change.other.title()}'s largest group"

@@ -20,8 +20,8 @@ from linkboard.lab.study.move_map import draw_map, is_worth_drawing
 from linkboard.lab.study.strength import strength_of
 from linkboard.lab.tally import Tally
 from linkboard.records.lbr import in_reading_order, write_lbr
-from linkboard.records.pictures import diagram_of
 from linkboard.records.record import record_of
+from linkboard.records.scenes import diagram_of
 
 _FEWEST_GAMES = 20
 """With fewer games than this, there are no charts of how games go."""

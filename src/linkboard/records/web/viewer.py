@@ -11,7 +11,7 @@ from linkboard.core.scene import Scene
 from linkboard.draw import svg
 from linkboard.game.game import Game, describe_outcome, ruleset_of, status_of
 from linkboard.game.navigation import game_after
-from linkboard.records.captions import last_word_on, names_in, occasion_of, short_tag
+from linkboard.records.captions import last_word_on, names_given, occasion_of, short_tag
 from linkboard.records.lbr import in_reading_order
 from linkboard.records.record import OMITTED, Record, Turn
 from linkboard.records.scenes import checked_overlays, scene_for_screen
@@ -99,7 +99,7 @@ class Viewer:
         ruleset = ruleset_of(self._final)
         self.game_title = ruleset.info.title
         self.colors = self._final.colors
-        self.names = names_in(record)
+        self.names = names_given(record)
         self.final_colors = [color.title() for color in self._final.player_colors]
         self.occasion = occasion_of(record)
         self.options = describe_options(ruleset)

@@ -1,12 +1,15 @@
 import json
+import re
+import shlex
 
 import pytest
 
 import linkboard as lb
-from linkboard.coach.review import Mistake, Review, Standing, decisive_turn
+from linkboard.coach.findings import Mistake, Standing, decisive_turn
+from linkboard.coach.review import Review
 from linkboard.engine.levels import REVIEW_NODES
 from linkboard.engine.players import bot_for
-from linkboard.game.game import movers_of
+from linkboard.game.game import movers_of, turn_is_open
 from linkboard.search.budget import Budget
 from tests.support import ANNOTATED, command, every_game, here, played, random_game
 
@@ -27,6 +30,13 @@ def test_every_kind_of_step_is_reviewed(name):
     for slip in mistakes:
         assert sorted(slip.better) != sorted(slip.played) == sorted(game.turns[slip.turn - 1])
         assert slip.better_value > slip.value
+        assert slip.why
+        assert slip.better_line[: len(slip.better)] == slip.better
+        before = [step for turn in game.turns[: slip.turn - 1] for step in turn]
+        played(game.spec, before + slip.better_line)
+        after = played(game.spec, before + slip.played)
+        assert bool(slip.punishment) == (after.outcome is None)
+        assert not turn_is_open(played(game.spec, after.steps + slip.punishment))
     for mover, before, after in zip(movers_of(game), standings, standings[1:], strict=False):
         assert abs(mover - before.value) >= abs(mover - after.value) - 1e-9
 
@@ -84,7 +94,9 @@ def test_an_annotated_record_keeps_its_own_notes_and_is_not_annotated_twice(suff
     first, theirs, better = record.root.children[0].children
     assert (record.tags["Event"], first.mark, first.children[0].mark) == ("Club", "?", "!")
     advice = f"Better was {better.steps[0]} (win)."
-    assert first.comment == f"Bold\nReview: player 1 has a proven win. {advice}"
+    own, added = first.comment.splitlines()
+    assert (own, added.startswith("Review: Now Black wins by")) == ("Bold", True)
+    assert added.endswith(f"Black has a proven win. {advice}")
     assert (theirs.steps, len(record.game.steps)) == (["a3"], 5)
 
 
@@ -101,3 +113,67 @@ def test_a_review_that_could_not_be_saved_is_not_begun(out, cause, tmp_path):
     lb.write_record(played("hex:size=3", "a1"), tmp_path / "game.lbr")
     done = command("review", "game.lbr", "-o", out, cwd=tmp_path)
     assert (done.returncode, done.stdout, cause in done.stderr) == (2, "", True)
+
+
+@pytest.mark.slow
+def test_the_turn_that_ends_a_slim_chance_is_a_mistake_and_is_explained():
+    moves = "e4 o5 f11 n10 e17 n17 o22 l22 f23 l12+declare end"
+    printed = " ".join(here("review", "mirador", "--moves", moves).stdout.split())
+    assert "Turn 3, Green: f11" in printed
+    assert "This does not stop Blue's threat to join bottom and top, and the engine" in printed
+    assert "Instead, q17 spoils 3 of the 4 ways to finish Blue's four-move connection" in printed
+    assert ("Punishment: " in printed, "Better line: q17 " in printed) == (True, True)
+    assert "player" not in printed.lower()
+
+
+@pytest.mark.slow
+def test_an_unsound_declaration_is_punished_by_its_refutation():
+    moves = "e13 a1 j14 z26 q14 a26 v8+declare"
+    slip = lb.review("mirador:swap=off", moves=moves, nodes=1000)["mistakes"][-1]
+    assert slip["why"].startswith("The declaration is unsound, and Blue wins with ")
+    assert slip["why"].endswith(" wins at once.")
+    assert played("mirador", moves.split() + slip["punishment"]).outcome.reason == "refuted"
+
+
+def test_a_punishment_never_makes_a_resigned_game_longer(tmp_path):
+    given, out = tmp_path / "game.lbr", tmp_path / "out.lbr"
+    tags = '[Game "hex:size=3,swap=off"]\n[Player1 "Ann\\n<b>"]\n[Result "0-1"]'
+    given.write_text(f"{tags}\n\n1. a1")
+    assert "Turn 1, Ann" in here("review", given, "-o", out).stdout
+    record = lb.read_record(out)
+    first, better, again = record.root.children
+    assert (record.game.steps, record.result.reason) == (["a1"], "resignation")
+    assert (again.steps, bool(again.children), bool(better.children)) == (["a1"], True, True)
+    assert first.comment.count("\n") == 0
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("suffix", [".html", ".pdf"])
+def test_a_review_is_saved_as_a_page(suffix, tmp_path):
+    out = tmp_path / f"game{suffix}"
+    assert here("review", "hex:size=3,swap=off", "--moves", "a1 b2", "-o", out).returncode == 0
+    assert (b"Instead, b2 wins" if suffix == ".html" else b"%PDF") in out.read_bytes()
+
+
+@pytest.mark.slow
+def test_the_command_that_a_match_prints_reviews_the_losses(tmp_path):
+    folder = tmp_path / "run"
+    match = ["match", "hex:size=4,swap=off", "random", "level=5", "--games", 4, "--workers", 1]
+    _, *words = shlex.split(here(*match, "--out", folder).stdout.splitlines()[-1])
+    records = lb.read_records(folder / "games.lbr")
+    lost = [
+        number
+        for number, record in enumerate(records, 1)
+        if record.tags[f"Player{2 - record.result.player}"] == "random"
+    ]
+    assert lost
+    assert re.findall(r"^Game (\d+), lost as", here(*words).stdout, re.M) == list(map(str, lost))
+    reviews = list(map(json.loads, here(*words, "--json").stdout.splitlines()))
+    assert [each["index"] for each in reviews] == lost
+    # The first two turns were the random opening's.
+    assert min(slip["turn"] for each in reviews for slip in each["mistakes"]) > 2
+    assert lb.review(records[lost[0] - 1])["mistakes"] == reviews[0]["mistakes"]
+    assert here(*words, "-o", tmp_path / "lost.lbr").returncode == 0
+    assert len(lb.read_records(tmp_path / "lost.lbr")) == len(lost)
+    assert "pick a game with --index" in here(*words, "-o", tmp_path / "lost.html").stderr
+    assert "Did you mean random?" in here("review", folder, "--losses", "randon").stderr
