@@ -95,8 +95,9 @@ def test_an_annotated_record_keeps_its_own_notes_and_is_not_annotated_twice(suff
     assert (record.tags["Event"], first.mark, first.children[0].mark) == ("Club", "?", "!")
     advice = f"Better was {better.steps[0]} (win)."
     own, added = first.comment.splitlines()
-    assert (own, added.startswith("Review: Now Black wins by")) == ("Bold", True)
-    assert added.endswith(f"Black has a proven win. {advice}")
+    assert own == "Bold"
+    assert added.startswith("Review: Black has a proven win. Now Black wins by")
+    assert added.endswith(advice)
     assert (theirs.steps, len(record.game.steps)) == (["a3"], 5)
 
 
@@ -131,7 +132,7 @@ def test_an_unsound_declaration_is_punished_by_its_refutation():
     moves = "e13 a1 j14 z26 q14 a26 v8+declare"
     slip = lb.review("mirador:swap=off", moves=moves, nodes=1000)["mistakes"][-1]
     assert slip["why"].startswith("The declaration is unsound, and Blue wins with ")
-    assert slip["why"].endswith(" wins at once.")
+    assert slip["why"].endswith(" would join left and right at once.")
     assert played("mirador", moves.split() + slip["punishment"]).outcome.reason == "refuted"
 
 

@@ -8,8 +8,9 @@ import pytest
 import linkboard as lb
 from linkboard.coach.examiner import Examiner
 from linkboard.coach.explaining import explain_fault, explain_threat, idea_of, note_on, remarks_on
-from linkboard.coach.threats import after_a_pass, threats_in_forced_run
-from linkboard.game.game import ruleset_of
+from linkboard.coach.threats import threats_in_forced_run
+from linkboard.engine.findings import Analysis
+from linkboard.game.game import ruleset_of, with_other_to_move
 from linkboard.game.navigation import game_after
 from linkboard.search.budget import Budget
 from tests.coach.plainly import (
@@ -102,6 +103,10 @@ def test_every_threat_and_defence_is_real_and_none_is_missed():
             general = [each for each in remarks if any(re.fullmatch(p, each) for p in claim.checks)]
             for remark in general:
                 claim.check(remark, turn)
+            if turn.before.phase == "play":
+                found = Analysis(turn.steps[0], value=0.5, proven=False, lines=[], nodes=1)
+                is_told = idea_of(turn.game, found) == "You can win at once."
+                assert is_told == can_win_at_once(turn.before), turn.history
             goes_on = not turn.after.result and turn.after.phase == "play"
             if goes_on and turn.placed:
                 is_said = any(re.match("threatens|makes an unstoppable", each) for each in general)
@@ -156,7 +161,7 @@ def test_a_forced_run_is_forced():
             runs += threats > 1
         note = note_on(examiner, turn.game, turn.steps)
         if said := re.search(r"threatens a forced run that starts at (\S+?)[.,]( |$)", note):
-            waiting = after_a_pass(game_after(turn.game, turn.steps))
+            waiting = with_other_to_move(game_after(turn.game, turn.steps))
             line = examiner.line_from(waiting, examiner.search(waiting)).steps
             assert lb.solve(game_after(waiting, [said[1]])).winner == turn.color
             assert threats_in_run(passed(turn.after), line)
@@ -210,7 +215,7 @@ def test_a_pass_is_the_setup_with_the_other_colour_to_move(name):
     }
     expected = lb.Game(game.spec, setup=setup, to_move=other)
     before = game.key, game.steps
-    waiting = after_a_pass(game)
+    waiting = with_other_to_move(game)
     assert (waiting.key, sorted(waiting.legal_moves())) == (
         expected.key,
         sorted(expected.legal_moves()),
@@ -250,3 +255,37 @@ def test_an_idea_never_names_the_step(name):
         assert bool(idea) != is_a_word or idea == "You can win at once."
         assert name == "tangle" or found.best not in re.split(r"[.,]? |\.$", idea)
     assert len(ideas) > 2
+
+
+def test_nothing_is_said_of_a_pass_that_a_designers_rules_cannot_bear(tmp_path):
+    (tmp_path / "strict.py").write_text(
+        "from linkboard import rules\n"
+        "class Strict(rules.Rules):\n"
+        "    def board(self):\n"
+        "        return rules.square(3)\n"
+        "    def play(self, cell):\n"
+        "        assert len(self.stones(0)) - len(self.stones(1)) == self.mover\n"
+        "        self.place(cell)\n"
+    )
+    lb.load_game(tmp_path / "strict.py")
+    game = played("strict", "a1")
+    assert explain_threat(examiner_for(game), game).words == ""
+    assert len(lb.review(game, moves="b2 c3", nodes=50)["standings"]) == 4
+
+
+@pytest.mark.parametrize(
+    ("spec", "best", "part"),
+    [
+        ("hex", "a1", "top left"),
+        ("hex", "f6", "middle"),
+        ("torus", "h2", "top"),
+        ("torus", "a3", "bottom"),
+        ("torus", "d8", "right"),
+        ("span", "1g1", "bottom right"),
+        ("mirador", "g20", "top left"),
+    ],
+)
+def test_an_idea_with_no_words_of_the_games_own_points_to_a_part_of_the_board(spec, best, part):
+    found = Analysis(best, value=0.5, proven=False, lines=[], nodes=1)
+    idea = idea_of(played(spec), found)
+    assert idea == f"The engine's choice lies toward the {part} of the board."

@@ -78,7 +78,7 @@ def annotate(record: Record, standings: Sequence[Standing], mistakes: Sequence[M
         score = _score_in_words(standing, first_name)
         if mistake := mistake_at.get(number):
             turn.mark = turn.mark or "?"
-            _replace_note(turn, standing.note, mistake.why, score, advice_on(mistake, standings))
+            _replace_note(turn, standing.note, score, mistake.why, advice_on(mistake, standings))
             _add_lines(line, record.start, mistake)
         else:
             _replace_note(turn, standing.note, score)

@@ -4,6 +4,7 @@ A sentence states a fact only if it has been computed. What rests on a search wi
 the engine. Where there is nothing to say, the text is empty.
 """
 
+import functools
 import itertools
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -14,20 +15,21 @@ from linkboard.coach.examiner import Continuation, Examiner, Score
 from linkboard.coach.findings import Drawing
 from linkboard.coach.threats import (
     Threat,
-    after_a_pass,
     chance_in,
     defences_in,
     forced_run_in,
+    if_mover_passed,
     is_ordinary,
     threat_in,
     threats_in_forced_run,
 )
 from linkboard.engine.findings import Analysis
-from linkboard.game.game import Game, phase_of, ruleset_of, scene_of, status_of
+from linkboard.game.game import Game, phase_of, ruleset_of, scene_of, status_of, view_of
 from linkboard.game.navigation import game_after, turns_in
 
 _REMARKS_A_SENTENCE = 2
 _DEFENCES_NAMED = 3
+_AT_ONCE = "wins at once"
 _LEAD = 0.6
 """From this score on, a player is said to be ahead."""
 
@@ -113,8 +115,9 @@ def remarks_on(before: Game, turn: list[str], *, names_step: bool = True) -> Ite
 
 
 def _run_threatened_by(examiner: Examiner, after: Game) -> Iterator[str]:
-    passed = None if threat_in(after) else after_a_pass(after)
-    if passed and (run := forced_run_in(examiner, passed)):
+    if threat_in(after):
+        return
+    if run := if_mover_passed(after, functools.partial(forced_run_in, examiner)):
         yield f"threatens a forced run that starts at {_named(after, run[:1])}"
 
 
@@ -145,8 +148,7 @@ def _threat_ignored(before: Game, after: Game) -> Threat | None:
 
 def _cell_opened(before: Game, step: str) -> str | None:
     """The cell of a reply that was not legal until the turn before it."""
-    passed = after_a_pass(before)
-    is_new = passed and step not in passed.legal_moves()
+    is_new = if_mover_passed(before, lambda passed: step not in passed.legal_moves())
     return ruleset_of(before).notation.cell_of(step) if is_new else None
 
 
@@ -159,7 +161,7 @@ def _result_of(game: Game, line: Continuation) -> str:
         return "holds the draw"
     after = game_after(game, turns_in(game, line.steps)[0])
     if after.outcome or phase_of(after).is_settled:
-        return "wins at once"
+        return _AT_ONCE
     threats = threats_in_forced_run(game, line.steps)
     return f"wins by a forced run of {threats} threats" if threats > 1 else "wins by force"
 
@@ -228,6 +230,10 @@ def _merits(before: Game, better: Continuation, reply: list[str]) -> str:
     """A sentence on what the better turn does."""
     turn = turns_in(before, better.steps)[0]
     result = _result_of(before, better)
+    if result == _AT_ONCE and before.to_move and is_ordinary(before):
+        won = view_of(game_after(before, turn))
+        aim = ruleset_of(before).commentary.goal_in(won, before.to_move).aim
+        return f"Instead, {_named(before, turn)} would {aim} at once."
     remarks = list(itertools.islice(remarks_on(before, turn), _REMARKS_A_SENTENCE))
     cells_of = ruleset_of(before).notation.cells_of
     if reply and set(cells_of(reply[:1])) & set(cells_of(turn)):
@@ -265,11 +271,7 @@ def _threat_in_words(game: Game, threat: Threat) -> str:
     return f"{threat.color.title()} threatens to {threat.goal.aim} with {steps}."
 
 
-def explain_threat(examiner: Examiner, game: Game) -> Explanation:
-    """What the other player would do if the mover passed."""
-    passed = after_a_pass(game)
-    if passed is None:
-        return Explanation("", Drawing())
+def _explain_pass(examiner: Examiner, game: Game, passed: Game) -> Explanation:
     if threat := chance_in(passed):
         defences = _defences_in_words(game) if threat.is_immediate else ""
         words = _sentences(_threat_in_words(game, threat), defences)
@@ -279,11 +281,21 @@ def explain_threat(examiner: Examiner, game: Game) -> Explanation:
     return Explanation(words, _drawing_of(passed, turns_in(passed, line.steps)[0]))
 
 
+def explain_threat(examiner: Examiner, game: Game) -> Explanation:
+    """What the other player would do if the mover passed."""
+    explanation = if_mover_passed(game, functools.partial(_explain_pass, examiner, game))
+    return explanation or Explanation("", Drawing())
+
+
 def _whereabouts(game: Game, cell: str) -> str:
-    """The ninth of the picture that a cell lies in."""
+    """The ninth of the picture that a cell lies in, or nothing if the picture does not have it."""
     scene = scene_of(game)
     left, top, width, height = scene.bounds
-    x, y = next(target.center for target in scene.targets if target.step == cell)
+    # A picture that repeats a cell has the cell itself last, on top of its copies.
+    centers = {target.step: target.center for target in scene.targets}
+    if cell not in centers:
+        return ""
+    x, y = centers[cell]
     row = ("top", "", "bottom")[int(3 * (y - top) / height)]
     column = ("left", "", "right")[int(3 * (x - left) / width)]
     return f"{row} {column}".strip() or "middle"
@@ -303,4 +315,5 @@ def idea_of(game: Game, found: Analysis) -> str:
     subject = "A winning move" if is_won else "The engine's choice"
     if remarks := _joined(remarks_on(game, turn, names_step=False)):
         return f"{subject} {remarks}."
-    return f"{subject} lies toward the {_whereabouts(game, cell)} of the board."
+    part = _whereabouts(game, cell)
+    return part and f"{subject} lies toward the {part} of the board."

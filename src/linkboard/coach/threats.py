@@ -3,7 +3,8 @@
 What would the opponent do if you passed? Which steps stop that? And what is forced?
 """
 
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import NamedTuple, TypeVar
 
 from linkboard.catalog.commentary import Goal
 from linkboard.coach.examiner import Examiner
@@ -20,6 +21,8 @@ from linkboard.game.game import (
 )
 from linkboard.game.navigation import game_after, turns_in
 from linkboard.native.rule_hooks import PLAY
+
+T = TypeVar("T")
 
 
 class Threat(NamedTuple):
@@ -40,16 +43,16 @@ def is_ordinary(game: Game) -> bool:
     return phase_of(game) == ruleset_of(game).phases[PLAY] and not turn_is_open(game)
 
 
-def after_a_pass(game: Game) -> Game | None:
-    """The position if the mover passed, where that means something and the rules can bear it."""
+def if_mover_passed(game: Game, ask: Callable[[Game], T]) -> T | None:
+    """The answer to a question about the position after a pass, or None if a pass means nothing."""
     if not is_ordinary(game):
         return None
     try:
         passed = with_other_to_move(game)
+        return None if passed.outcome else ask(passed)
     except BadRules:
         # A designer's rules may rightly assume that nobody passes.
         return None
-    return None if passed.outcome else passed
 
 
 def chance_in(game: Game) -> Threat | None:
@@ -67,8 +70,7 @@ def chance_in(game: Game) -> Threat | None:
 
 def threat_in(game: Game) -> Threat | None:
     """What the mover is threatened with, of all that takes no search to find."""
-    passed = after_a_pass(game)
-    return chance_in(passed) if passed else None
+    return if_mover_passed(game, chance_in)
 
 
 def defences_in(game: Game) -> list[str] | None:
