@@ -234,7 +234,7 @@ def test_a_resignation_in_the_middle_of_a_turn_outlasts_a_new_stone(open_page, s
     game.resign()
     page = game.page
     page.click("#review")
-    expect(page.locator("#status")).to_contain_text("(White) resigned")
+    expect(page.locator("#status")).to_have_text("White resigned. Black wins.")
     click_cell(page, "strands:size=4", "g3")
     at(page, "d3 g2 g3")
     saved(page)
@@ -243,7 +243,7 @@ def test_a_resignation_in_the_middle_of_a_turn_outlasts_a_new_stone(open_page, s
     page.click("#first")
     page.click("#last")
     at(page, "d3 g2")
-    expect(page.locator("#status")).to_contain_text("(White) resigned")
+    expect(page.locator("#status")).to_have_text("White resigned. Black wins.")
 
 
 def test_the_open_dialog_asks_for_a_game_only_if_the_file_names_none(open_page, server):

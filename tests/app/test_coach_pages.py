@@ -109,6 +109,25 @@ def test_a_player_retries_their_own_mistakes_until_a_move_is_good(open_page, ser
     expect(page.locator("#next-mistake")).to_be_visible()
 
 
+def test_a_review_that_was_saved_without_reasons_opens_and_can_be_made_again(open_page, server):
+    def without_reasons(route):
+        opened = route.fetch().json()
+        for slip in opened["review"]["mistakes"]:
+            slip |= {"why": "", "punishment": [], "better_line": []}
+        route.fulfill(json=opened)
+
+    page = reviewed(open_page(), server)
+    expect(page.locator("#kept")).to_have_text("Saved")
+    page.route("**/records/kept/*", without_reasons, times=1)
+    page.reload()
+    expect(page.locator("#review")).to_have_text("Review again")
+    page.locator("#mistakes button").first.click()
+    expect(page.locator("#better")).to_be_visible()
+    expect(page.locator("#punishment")).to_be_hidden()
+    page.click("#review")
+    expect(page.locator("#why")).to_contain_text("Now White wins by")
+
+
 def test_a_retry_of_nothing_says_so(open_page, server):
     page = open_page()
     page.goto(f"{server}retry.html?kept=0123456789abcdef&turn=1")

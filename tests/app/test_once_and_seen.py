@@ -56,13 +56,18 @@ def test_the_second_half_of_a_double_tap_misses_what_has_come_under_the_finger(o
     expect(screen.page.locator("a#review")).to_be_visible(timeout=2000)
 
 
-def test_a_double_tap_on_try_again_makes_one_game(open_page, server):
+def test_a_double_tap_on_try_again_or_play_from_here_acts_once(open_page, server):
     page = open_page(**PHONE)
     seated(page, server, "hex:size=4,swap=off", "a1 d4 c2 b3").resign()
     slow_down(page)
     page.click("#review")
     page.click("#next-mistake")
     double_tap(page, "#retry")
+    expect(page.locator("#status")).to_have_text("Find a better move for Black")
+    page.go_back()
+    expect(page.locator("#next-mistake")).to_be_visible()
+    page.tap("#open-menu")
+    double_tap(page, "#try")
     Screen(page)
     assert game_count(page) == 2
 

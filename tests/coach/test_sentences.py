@@ -7,7 +7,9 @@ import pytest
 
 import linkboard as lb
 from linkboard.coach.examiner import Examiner
-from linkboard.coach.explaining import explain_fault, explain_threat, idea_of, note_on, remarks_on
+from linkboard.coach.explaining import explain_fault, explain_threat
+from linkboard.coach.hints import idea_of
+from linkboard.coach.remarks import note_on, remarks_on
 from linkboard.coach.threats import threats_in_forced_run
 from linkboard.engine.findings import Analysis
 from linkboard.game.game import ruleset_of, with_other_to_move
@@ -24,7 +26,7 @@ from tests.coach.plainly import (
     passed,
     turns_of,
 )
-from tests.coach.test_mirador_words import secure
+from tests.coach.test_mirador_words import joins, secure
 from tests.coach.test_own_words import has_loop
 from tests.engine.brute_force import minimax
 from tests.plain.mirador import AXES
@@ -136,6 +138,30 @@ def test_a_threats_defences_are_all_the_defences():
                 counted = f"There are {len(found)} defences"
                 assert defence == (counted if found else "There is no defence")
     assert counts == {0, 1, 2}
+
+
+@pytest.mark.slow
+def test_a_slower_threat_in_mirador_would_make_a_sound_chain():
+    lengths, ignored = set(), 0
+    for turn in (turn for seed in range(5) for turn in turns_of(loose_game("mirador", seed, 7))):
+        after = game_after(turn.game, turn.steps)
+        if turn.after.phase != "play":
+            continue
+        examiner = examiner_for(after, nodes=50)
+        threat = explain_threat(examiner, turn.game).words
+        said = re.match(r"(\w+) threatens to join (\w+) and (\w+) with ([^.]+)", threat)
+        if said:
+            cells = listed(said[4])
+            lengths.add(len(cells))
+            assert joins(turn.before, said[1].lower(), cells, said.group(2, 3))
+        line = examiner.line_from(after, examiner.search(after))
+        if explain_fault(turn.game, turn.steps, line).words.startswith("This does not stop"):
+            plan = ruleset_of(after).commentary.plan_of(after.stones, turn.other)
+            assert len(plan.cells) <= len(cells)
+            assert joins(turn.after, turn.other, plan.cells, said.group(2, 3))
+            ignored += 1
+    assert lengths >= {2, 3}
+    assert ignored > 3
 
 
 def threats_in_run(referee, steps):

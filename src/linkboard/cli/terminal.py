@@ -7,7 +7,7 @@ from rich.console import Console
 
 from linkboard.catalog import NAMES, loaded_files, rules_page
 from linkboard.cli.saving import Saver
-from linkboard.coach.explaining import idea_of
+from linkboard.coach.hints import idea_of
 from linkboard.core.errors import LinkboardError
 from linkboard.core.text import visible
 from linkboard.draw import text

@@ -1,4 +1,4 @@
-"""The coach's sentences: on a turn, on a mistake, on a threat, and as a hint.
+"""The coach's sentences: on a mistake, and on a threat.
 
 A sentence states a fact only if it has been computed. What rests on a search without a proof names
 the engine. Where there is nothing to say, the text is empty.
@@ -6,28 +6,31 @@ the engine. Where there is nothing to say, the text is empty.
 
 import functools
 import itertools
-from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from linkboard.catalog.commentary import Change
 from linkboard.catalog.wording import spoken_list
-from linkboard.coach.examiner import Continuation, Examiner, Score
+from linkboard.coach.examiner import Continuation, Examiner
 from linkboard.coach.findings import Drawing
+from linkboard.coach.remarks import (
+    REMARKS_A_SENTENCE,
+    cells_or_words,
+    joined,
+    name_of_turn,
+    remarks_on,
+    sentences,
+)
 from linkboard.coach.threats import (
     Threat,
     chance_in,
     defences_in,
-    forced_run_in,
     if_mover_passed,
     is_ordinary,
     threat_in,
     threats_in_forced_run,
 )
-from linkboard.engine.findings import Analysis
-from linkboard.game.game import Game, phase_of, ruleset_of, scene_of, status_of, view_of
+from linkboard.game.game import Game, phase_of, ruleset_of, status_of, view_of
 from linkboard.game.navigation import game_after, turns_in
 
-_REMARKS_A_SENTENCE = 2
 _DEFENCES_NAMED = 3
 _AT_ONCE = "wins at once"
 _LEAD = 0.6
@@ -42,94 +45,11 @@ class Explanation:
     threat: Drawing
 
 
-# Parts of sentences.
-
-
-def _cells_or_words(game: Game, steps: Sequence[str]) -> Sequence[str]:
-    return ruleset_of(game).notation.cells_of(steps) or steps
-
-
-def _named(game: Game, turn: Sequence[str]) -> str:
-    """A turn as one noun: its cells, or its words if it has no cell."""
-    return ",".join(_cells_or_words(game, turn))
-
-
 def _mover(game: Game) -> str:
     """The mover's colour, unless the colours are still being bid for."""
     if phase_of(game).is_bidding or game.to_move is None:
         return "the opponent"
     return game.to_move.title()
-
-
-def _joined(remarks: Iterable[str], most: int = _REMARKS_A_SENTENCE) -> str:
-    return ", and ".join(itertools.islice(remarks, most))
-
-
-def _sentences(*texts: str) -> str:
-    return " ".join(text for text in texts if text)
-
-
-# What a turn does.
-
-
-def _defence_by(before: Game, after: Game) -> Iterator[str]:
-    threat = threat_in(before)
-    if threat is None or not threat.is_immediate or not is_ordinary(after):
-        return
-    chance = chance_in(after)
-    if chance and chance.is_immediate:
-        return
-    defences = defences_in(before)
-    verb = "is the only way to stop" if defences and len(defences) == 1 else "stops"
-    yield f"{verb} {threat.color.title()}'s threat to {threat.goal.aim}"
-
-
-def _attack_by(after: Game, *, names_step: bool) -> Iterator[str]:
-    threat = threat_in(after)
-    if threat is None or not threat.is_immediate:
-        return
-    step = f" with {_named(after, threat.steps)}" if names_step else ""
-    if defences_in(after) == []:
-        yield f"makes an unstoppable threat to {threat.goal.aim}{step}"
-    else:
-        yield f"threatens to {threat.goal.aim}{step}"
-
-
-def remarks_on(before: Game, turn: list[str], *, names_step: bool = True) -> Iterator[str]:
-    """The facts about a turn, from the most telling. Each is to follow the word "This"."""
-    ruleset = ruleset_of(before)
-    after = game_after(before, turn)
-    mover = before.player_to_move or 0
-    if ruleset.chooses_colors(turn[0]):
-        yield f"takes over {after.player_colors[mover].title()}"
-        return
-    if phase_of(before).is_bidding or phase_of(before).is_settled or phase_of(after).is_settled:
-        return
-    if after.player_to_move == 1 - mover:
-        yield from _defence_by(before, after)
-        yield from _attack_by(after, names_step=names_step)
-    colors = before.player_colors
-    change = Change(colors[mover], colors[1 - mover], before.stones, after.stones)
-    if change.placed:
-        yield from ruleset.commentary.remarks(change)
-
-
-def _run_threatened_by(examiner: Examiner, after: Game) -> Iterator[str]:
-    if threat_in(after):
-        return
-    if run := if_mover_passed(after, functools.partial(forced_run_in, examiner)):
-        yield f"threatens a forced run that starts at {_named(after, run[:1])}"
-
-
-def note_on(examiner: Examiner, before: Game, turn: list[str]) -> str:
-    """A sentence or two on what a turn did."""
-    after = game_after(before, turn)
-    if after.outcome:
-        return ""
-    remarks = itertools.chain(_run_threatened_by(examiner, after), remarks_on(before, turn))
-    first = _joined(remarks)
-    second = _joined(remarks)
-    return _sentences(first and f"This {first}.", second and f"It also {second}.")
 
 
 # Mistakes.
@@ -172,8 +92,8 @@ def _play_in_words(game: Game, line: Continuation, most_remarks: int) -> str:
     result = _result_of(game, line)
     starting = "from" if result.endswith("threats") else "with"
     lead = f"{_mover(game)} {result} {starting}" if result else "the engine would play"
-    play = f"{lead} {_named(game, turn)}"
-    if remarks := _joined(remarks_on(game, turn), most_remarks):
+    play = f"{lead} {name_of_turn(game, turn)}"
+    if remarks := joined(remarks_on(game, turn), most_remarks):
         return f"{play}, which {remarks}"
     is_ahead = line.score.seen_by(game.player_to_move).value >= _LEAD
     return f"{play}, and it thinks {_mover(game)} is ahead" if is_ahead and not result else play
@@ -204,7 +124,7 @@ def explain_fault(before: Game, played: list[str], punishment: Continuation) -> 
     reply = turns_in(after, punishment.steps)[0]
     verdict = phase_of(after).if_won
     if verdict and punishment.score.seen_by(after.player_to_move).is_win:
-        outcome = f"{_mover(after)} wins with {_named(after, reply)}"
+        outcome = f"{_mover(after)} wins with {name_of_turn(after, reply)}"
         return Explanation(f"{verdict.clause.capitalize()}, and {outcome}.", Drawing(reply))
 
     chance = chance_in(after)
@@ -219,9 +139,9 @@ def explain_fault(before: Game, played: list[str], punishment: Continuation) -> 
 
     if win:
         aim = "win" if ignored else win.goal.aim
-        outcome = f"{_mover(after)} can {aim} with {_named(after, reply)}"
+        outcome = f"{_mover(after)} can {aim} with {name_of_turn(after, reply)}"
     else:
-        outcome = _play_in_words(after, punishment, 1 if fault else _REMARKS_A_SENTENCE)
+        outcome = _play_in_words(after, punishment, 1 if fault else REMARKS_A_SENTENCE)
     words = f"This {fault}, and {outcome}." if fault else f"Now {outcome}."
     return Explanation(words, _drawing_of(after, reply))
 
@@ -233,13 +153,13 @@ def _merits(before: Game, better: Continuation, reply: list[str]) -> str:
     if result == _AT_ONCE and before.to_move and is_ordinary(before):
         won = view_of(game_after(before, turn))
         aim = ruleset_of(before).commentary.goal_in(won, before.to_move).aim
-        return f"Instead, {_named(before, turn)} would {aim} at once."
-    remarks = list(itertools.islice(remarks_on(before, turn), _REMARKS_A_SENTENCE))
+        return f"Instead, {name_of_turn(before, turn)} would {aim} at once."
+    remarks = list(itertools.islice(remarks_on(before, turn), REMARKS_A_SENTENCE))
     cells_of = ruleset_of(before).notation.cells_of
     if reply and set(cells_of(reply[:1])) & set(cells_of(turn)):
         remarks.append(f"takes {reply[0]} first" if len(turn) > 1 else "takes that place first")
-    parts = [part for part in (result, _joined(remarks)) if part]
-    return f"Instead, {_named(before, turn)} {': it '.join(parts)}." if parts else ""
+    parts = [part for part in (result, joined(remarks)) if part]
+    return f"Instead, {name_of_turn(before, turn)} {': it '.join(parts)}." if parts else ""
 
 
 def explain_mistake(
@@ -248,10 +168,10 @@ def explain_mistake(
     """What a mistake allowed, and what the better turn does. That starts the `better` line."""
     fault = explain_fault(before, played, punishment)
     merits = _merits(before, better, punishment.steps)
-    return Explanation(_sentences(fault.words, merits), fault.threat)
+    return Explanation(sentences(fault.words, merits), fault.threat)
 
 
-# Threats and hints.
+# Threats.
 
 
 def _defences_in_words(game: Game) -> str:
@@ -267,17 +187,17 @@ def _defences_in_words(game: Game) -> str:
 
 
 def _threat_in_words(game: Game, threat: Threat) -> str:
-    steps = spoken_list(_cells_or_words(game, threat.steps))
+    steps = spoken_list(cells_or_words(game, threat.steps))
     return f"{threat.color.title()} threatens to {threat.goal.aim} with {steps}."
 
 
 def _explain_pass(examiner: Examiner, game: Game, passed: Game) -> Explanation:
     if threat := chance_in(passed):
         defences = _defences_in_words(game) if threat.is_immediate else ""
-        words = _sentences(_threat_in_words(game, threat), defences)
+        words = sentences(_threat_in_words(game, threat), defences)
         return Explanation(words, _drawn(game, threat.steps, threat))
     line = examiner.line_from(passed, examiner.search(passed))
-    words = f"If {_mover(game)} passes, {_play_in_words(passed, line, _REMARKS_A_SENTENCE)}."
+    words = f"If {_mover(game)} passes, {_play_in_words(passed, line, REMARKS_A_SENTENCE)}."
     return Explanation(words, _drawing_of(passed, turns_in(passed, line.steps)[0]))
 
 
@@ -285,35 +205,3 @@ def explain_threat(examiner: Examiner, game: Game) -> Explanation:
     """What the other player would do if the mover passed."""
     explanation = if_mover_passed(game, functools.partial(_explain_pass, examiner, game))
     return explanation or Explanation("", Drawing())
-
-
-def _whereabouts(game: Game, cell: str) -> str:
-    """The ninth of the picture that a cell lies in, or nothing if the picture does not have it."""
-    scene = scene_of(game)
-    left, top, width, height = scene.bounds
-    # A picture that repeats a cell has the cell itself last, on top of its copies.
-    centers = {target.step: target.center for target in scene.targets}
-    if cell not in centers:
-        return ""
-    x, y = centers[cell]
-    row = ("top", "", "bottom")[int(3 * (y - top) / height)]
-    column = ("left", "", "right")[int(3 * (x - left) / width)]
-    return f"{row} {column}".strip() or "middle"
-
-
-def idea_of(game: Game, found: Analysis) -> str:
-    """A hint that stops short of the engine's best step."""
-    chance = chance_in(game)
-    if chance and chance.is_immediate:
-        return "You can win at once."
-    cell = ruleset_of(game).notation.cell_of(found.best)
-    if cell is None:
-        return ""
-    lines = (line.steps for line in found.lines if line.steps[0] == found.best)
-    turn = turns_in(game, next(lines, [found.best]))[0]
-    is_won = Score(found.value, found.proven).is_win
-    subject = "A winning move" if is_won else "The engine's choice"
-    if remarks := _joined(remarks_on(game, turn, names_step=False)):
-        return f"{subject} {remarks}."
-    part = _whereabouts(game, cell)
-    return part and f"{subject} lies toward the {part} of the board."

@@ -49,7 +49,7 @@ class Mistake:
     """The steps that follow it, with the best play that was found."""
     better_line: list[str] = field(default_factory=list)
     """The steps of the better turn, and those that follow it."""
-    threat: Drawing = Drawing()
+    threat: Drawing = field(default_factory=Drawing)
     """The punishment's first turn, and what that threatens."""
 
     @property

@@ -3,8 +3,9 @@
 from dataclasses import dataclass, field
 
 from linkboard.coach.examiner import Examiner
-from linkboard.coach.explaining import explain_fault, note_on
+from linkboard.coach.explaining import explain_fault
 from linkboard.coach.findings import Mistake
+from linkboard.coach.remarks import note_on
 from linkboard.coach.review import smallest_loss
 from linkboard.core.errors import IllegalMove
 from linkboard.engine.findings import describe_value

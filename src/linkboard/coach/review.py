@@ -8,8 +8,9 @@ from dataclasses import asdict, replace
 from typing import NamedTuple
 
 from linkboard.coach.examiner import Continuation, Examiner, Score, Searched
-from linkboard.coach.explaining import explain_mistake, note_on
+from linkboard.coach.explaining import explain_mistake
 from linkboard.coach.findings import Mistake, Standing, decisive_turn
+from linkboard.coach.remarks import note_on
 from linkboard.core.limits import Naming, whole_number
 from linkboard.engine.bidding import is_bidding
 from linkboard.game.game import Game, movers_of, ruleset_of, turn_is_open

@@ -4,7 +4,7 @@ from fastapi import APIRouter
 from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel
 
-from linkboard.coach.explaining import idea_of
+from linkboard.coach.hints import idea_of
 from linkboard.engine.players import Effort, SearchBot
 from linkboard.native.chance import seed_from
 from linkboard.server import changes

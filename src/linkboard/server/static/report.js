@@ -186,7 +186,10 @@ export class Report {
   #showButton() {
     const end = endOf(this.#tree.root);
     const mainLine = this.#tree.where(end).steps;
-    const isCurrent = this.review?.is_done && areSameSteps(this.review.steps, mainLine);
+    const { review } = this;
+    // A review that an earlier release saved does not say why, so it can be made again.
+    const isWhole = review?.is_done && review.mistakes.every(({ why }) => why);
+    const isCurrent = isWhole && areSameSteps(review.steps, mainLine);
     const button = byId("review");
     setUsable("review", !this.#running && !isCurrent && end !== this.#tree.root);
     if (this.#running) button.textContent = "Reviewing…";
