@@ -21,7 +21,7 @@ from playwright.sync_api import Page, sync_playwright
 PICTURE = Path(__file__).parent.parent / "docs" / "app.png"
 WIDTH = 1280
 HEIGHT = 720
-MOVES_SHOWN = 15
+MISTAKE_SHOWN = 15
 BROWSERS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
 # With an empty cache, the page first waits for the engine to be compiled.
 PATIENCE_MS = 600_000
@@ -52,12 +52,12 @@ def browser_path() -> str | None:
 
 
 def step_into_the_game(page: Page, address: str) -> None:
-    """Review the game, go to a move, and wait for the engine's last word on it."""
+    """Review the game, go to a mistake, and wait for the engine's last word on it."""
     page.goto(f"{address}analysis.html?example=mirador")
     page.wait_for_selector("body[data-steps]")
     page.click("#review")
     page.wait_for_selector("#next-mistake")
-    page.locator("#tree button").nth(MOVES_SHOWN - 1).click()
+    page.get_by_label(f"The mistake at move {MISTAKE_SHOWN}").click()
     page.mouse.move(0, 0)
     page.wait_for_selector("#lines .score")
     # The page searches a position for about four seconds in all.

@@ -82,6 +82,14 @@ def test_a_switch_shows_the_threat_of_the_position_on_the_board(open_page, serve
     expect(page.locator(DRAWN)).to_have_count(0)
 
 
+def test_a_threat_stays_still_while_its_page_is_redrawn(open_page, server):
+    page = reviewed(open_page(), server)
+    expect(page.locator("#lines")).to_contain_text("Win")
+    disc = page.locator(DRAWN).first.element_handle()
+    page.locator("#coach-on").dispatch_event("change")
+    assert disc.evaluate("disc => disc.isConnected")
+
+
 def test_a_player_retries_their_own_mistakes_until_a_move_is_good(open_page, server):
     page = reviewed(open_page(), server)
     expect(page.locator("#players .who")).to_have_text(["Black", "White"])

@@ -1,6 +1,6 @@
 /** The board widget. It knows no rules: it shows a picture, and reports which spot was picked. */
 
-import { isRepeatedClick, shape } from "./dom.js";
+import { isRepeatedClick, shape, updateChildren } from "./dom.js";
 import { Finger, magnify } from "./finger.js";
 import { discsOf } from "./marks.js";
 import { cellOf } from "./specs.js";
@@ -166,8 +166,11 @@ export class Board {
    */
   mark(marks) {
     const discs = discsOf(marks, this.#picture.reach, (cell) => this.#placesOf(cell));
-    this.#marks.replaceChildren(...discs);
-    this.#svg?.append(this.#marks);
+    // A new disc fades in, so one that is drawn again and again would flicker.
+    const drawn = [...this.#marks.children];
+    const kept = discs.map((disc) => drawn.find((old) => old.isEqualNode(disc)) ?? disc);
+    updateChildren(this.#marks, kept);
+    if (!this.#marks.isConnected) this.#svg?.append(this.#marks);
   }
 
   /**

@@ -212,7 +212,7 @@ export function scrollWithin(list, item) {
 /**
  * Like `replaceChildren`, but a child that is in place stays there. So it keeps the focus, and a
  * press that has begun on it still ends in a click.
- * @param {HTMLElement} parent
+ * @param {Element} parent
  * @param {Element[]} wanted
  */
 export function updateChildren(parent, wanted) {

@@ -110,6 +110,7 @@ export class Notation {
    */
   #writeTurn(turn, number, into) {
     const button = make("button", { tabIndex: -1, onclick: () => this.#go(turn) });
+    button.dataset.mark = turn.mark;
     button.append(
       make("span", { className: "quiet" }, String(number)),
       chip(turn.color),
