@@ -154,10 +154,11 @@ def _merits(before: Game, better: Continuation, reply: list[str]) -> str:
         won = view_of(game_after(before, turn))
         aim = ruleset_of(before).commentary.goal_in(won, before.to_move).aim
         return f"Instead, {name_of_turn(before, turn)} would {aim} at once."
-    remarks = list(itertools.islice(remarks_on(before, turn), REMARKS_A_SENTENCE))
+    remarks = remarks_on(before, turn)
     cells_of = ruleset_of(before).notation.cells_of
     if reply and set(cells_of(reply[:1])) & set(cells_of(turn)):
-        remarks.append(f"takes {reply[0]} first" if len(turn) > 1 else "takes that place first")
+        place = reply[0] if len(turn) > 1 else "that place"
+        remarks = itertools.chain(remarks, [f"takes {place} first"])
     parts = [part for part in (result, joined(remarks)) if part]
     return f"Instead, {name_of_turn(before, turn)} {': it '.join(parts)}." if parts else ""
 

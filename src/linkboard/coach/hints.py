@@ -2,9 +2,7 @@
 
 from linkboard.coach.examiner import Score
 from linkboard.coach.remarks import joined, remarks_on
-from linkboard.coach.threats import (
-    chance_in,
-)
+from linkboard.coach.threats import chance_in
 from linkboard.engine.findings import Analysis
 from linkboard.game.game import Game, ruleset_of, scene_of
 from linkboard.game.navigation import turns_in

@@ -154,6 +154,7 @@ export class Board {
     // A move must not go unseen because the view is zoomed in elsewhere.
     this.viewport.reveal([...this.#element.querySelectorAll(".last")].at(-1));
     this.mark([]);
+    this.#svg?.append(this.#marks);
     // The next stone of a turn may have been aimed while the last was on its way.
     const stillLegal = this.#spots.find(({ step, isLegal }) => isLegal && step === aimedStep);
     const keepsAim = stillLegal && enabled && this.#aimedBy !== "mouse";
@@ -170,7 +171,6 @@ export class Board {
     const drawn = [...this.#marks.children];
     const kept = discs.map((disc) => drawn.find((old) => old.isEqualNode(disc)) ?? disc);
     updateChildren(this.#marks, kept);
-    if (!this.#marks.isConnected) this.#svg?.append(this.#marks);
   }
 
   /**
