@@ -10,6 +10,7 @@ from linkboard.coach.review import Review
 from linkboard.engine.levels import REVIEW_NODES
 from linkboard.engine.players import bot_for
 from linkboard.game.game import movers_of, turn_is_open
+from linkboard.records.record import record_of
 from linkboard.search.budget import Budget
 from tests.support import ANNOTATED, command, every_game, here, played, random_game
 
@@ -178,3 +179,19 @@ def test_the_command_that_a_match_prints_reviews_the_losses(tmp_path):
     assert len(lb.read_records(tmp_path / "lost.lbr")) == len(lost)
     assert "pick a game with --index" in here(*words, "-o", tmp_path / "lost.html").stderr
     assert "Did you mean random?" in here("review", folder, "--losses", "randon").stderr
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("steps", "loser", "left"),
+    [
+        ("b2 a1 b1 c1 b3", "second", "White with a proven loss"),
+        ("a1 b1 a2 c1 a3", "second", "White with a proven win"),
+        ("a1 b2 b1 a2 c3 c2", "first", "Black with a proven loss"),
+    ],
+)
+def test_a_lost_game_says_what_the_random_opening_left(steps, loser, left, tmp_path):
+    tags = {"Player1": "first", "Player2": "second", "RandomTurns": "1-1"}
+    file = tmp_path / "game.lbr"
+    lb.write_record(record_of(played("hex:size=3,swap=off", steps), tags), file)
+    assert f"The random opening left {left}." in here("review", file, "--losses", loser).stdout

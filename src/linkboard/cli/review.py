@@ -132,20 +132,14 @@ def _review_one(record: "Record", nodes: int, *, as_json: bool) -> "Reviewed":
 
 
 def _review_loss(loss: _Loss, nodes: int, *, as_json: bool) -> "Reviewed":
-    """The text has only the loser's mistakes. Each game is printed as soon as it is reviewed."""
-    from linkboard.cli.review_report import print_mistakes
-    from linkboard.coach.annotation import names_of_players
+    """Each game is printed as soon as it is reviewed."""
+    from linkboard.cli.review_report import print_loss
 
     found = _reviewed(loss.record, nodes)
     if as_json:
         print(json.dumps({"index": loss.number, "loser": loss.loser, **found.summary()}))
     else:
-        color = found.game.player_colors[loss.loser].title()
-        winner = visible(names_of_players(loss.record)[1 - loss.loser])
-        print(f"Game {loss.number}, lost as {color} to {winner}")
-        own = [mistake for mistake in found.mistakes if mistake.player == loss.loser]
-        print_mistakes(loss.record, found, own)
-        print()
+        print_loss(loss.record, found, loss.number, loss.loser)
     sys.stdout.flush()
     return found
 

@@ -10,6 +10,7 @@ from linkboard.engine.findings import describe_value
 from linkboard.game.game import Game
 from linkboard.game.navigation import rewound, turns_in
 from linkboard.records.lbr import turn_text
+from linkboard.records.random_turns import random_turns
 from linkboard.records.record import Record
 
 _BAR_WIDTH = 24
@@ -72,3 +73,19 @@ def print_mistakes(record: Record, found: Reviewed, mistakes: list[Mistake]) -> 
         print("No turn stands out as a mistake.")
     if len(mistakes) > 1:
         print(f"Turn {decisive_turn(mistakes)} cost the most.")
+
+
+def print_loss(record: Record, found: Reviewed, number: int, loser: int) -> None:
+    """One of a player's lost games: what chance left them, and their own mistakes."""
+    color = found.game.player_colors[loser].title()
+    winner = visible(names_of_players(record)[1 - loser])
+    print(f"Game {number}, lost as {color} to {winner}")
+    if opening := random_turns(record):
+        standing = found.standings[opening[-1]]
+        value = 1 - standing.value if loser else standing.value
+        score = describe_value(value, standing.proven)
+        verdict = f"a proven {score}" if standing.proven else f"{score}, by the engine's estimate"
+        print(f"The random opening left {color} with {verdict}.")
+    own = [mistake for mistake in found.mistakes if mistake.player == loser]
+    print_mistakes(record, found, own)
+    print()
