@@ -1,6 +1,7 @@
 """Using the app as a player does: by clicks on what the page shows."""
 
 import secrets
+import time
 from urllib.parse import parse_qs, urljoin, urlsplit
 
 from tests.support import played
@@ -82,9 +83,15 @@ def touch(page, *stages):
         screen.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": points})
 
 
-def drag(page, start, end):
-    middle = [(one + other) / 2 for one, other in zip(start, end, strict=True)]
-    touch(page, ("Start", start), ("Move", middle), ("Move", end), ("End",))
+def flick(page, start, end):
+    """A drag that lets go at speed. Each event has its time, so a busy machine cannot slow it."""
+    screen = page.context.new_cdp_session(page)
+    now = time.time()
+    for frame, kind in enumerate(["Start", "Move", "Move", "Move", "Move", "End"]):
+        x, y = (one + (other - one) * frame / 4 for one, other in zip(start, end, strict=True))
+        points = [] if kind == "End" else [{"x": x, "y": y}]
+        event = {"type": f"touch{kind}", "touchPoints": points, "timestamp": now + frame / 120}
+        screen.send("Input.dispatchTouchEvent", event)
 
 
 def middle_of(locator):

@@ -9,8 +9,8 @@ from tests.app.screen import (
     LAPTOP,
     PHONE,
     answer,
-    drag,
     expect,
+    flick,
     friends,
     from_menu,
     question,
@@ -140,7 +140,7 @@ def test_a_second_tap_only_corrects_the_preview(open_page, server):
     assert screen.state()["steps"] == []
     # The finger holds the preview from beside it, and so does not hide it.
     grip = [one + 25 for one in screen.place_of("m11")]
-    drag(page, grip, [one + 25 for one in screen.place_of("g18")])
+    flick(page, grip, [one + 25 for one in screen.place_of("g18")])
     expect(confirm).to_have_text("Play g18")
     page.tap("#nudge-right")
     page.tap("#nudge-up")

@@ -17,6 +17,8 @@ from tests.app.screen import (
     Screen,
     answer,
     expect,
+    flick,
+    middle_of,
     question,
     seated,
     slow_down,
@@ -116,6 +118,28 @@ def test_a_finger_solves_a_puzzle_on_a_slow_line_and_no_control_moves(open_page,
     expect(page.locator("#tangle")).to_be_enabled()
     expect(page.locator(".advised")).to_have_count(0)
     assert [control.bounding_box() for control in controls.all()] == boxes
+
+
+def test_a_tap_counts_straight_after_a_tile_is_flicked(open_page, server):
+    page = open_page(**SMALL_PHONE)
+    (first, pattern), (second, _), *_ = opened(page, server).items()
+    flick(page, middle_of(slot(page, pattern)), off_centre(page, first))
+    expect(page.locator("#field .own")).to_have_count(1)
+    page.tap("#undo")
+    expect(page.locator("#field .own")).to_have_count(0)
+    slot(page, pattern).tap()
+    page.touchscreen.tap(*off_centre(page, first))
+    flick(page, off_centre(page, first), off_centre(page, second))
+    page.tap("#clear")
+    expect(page.locator("#field .own")).to_have_count(0)
+
+
+def test_a_finger_scrolls_the_tray(open_page, server):
+    page = open_page(**SMALL_PHONE)
+    opened(page, server, lifted=64)
+    x, y = middle_of(page.locator("#tray"))
+    flick(page, (x + 80, y - 20), (x - 80, y - 20))
+    expect(page.locator("#tray")).not_to_have_js_property("scrollLeft", 0)
 
 
 def test_the_keys_finish_the_frozen_puzzle_of_format_1(open_page, server):

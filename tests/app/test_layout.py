@@ -9,8 +9,8 @@ from tests.app.screen import (
     SHORT_PHONE,
     SMALL_PHONE,
     answer,
-    drag,
     expect,
+    flick,
     friends,
     from_menu,
     middle_of,
@@ -161,7 +161,7 @@ def test_fingers_zoom_and_pan_and_then_aim_truly(open_page, server):
     expect(page.locator("#whole-board")).to_be_visible()
     assert zoom_of(page) > 2 * whole
     before, _ = screen.place_of("m12")
-    drag(page, (x, y), (x + 80, y))
+    flick(page, (x, y), (x + 80, y))
     page.wait_for_timeout(100)
     assert screen.place_of("m12")[0] == pytest.approx(before + 80, abs=2)
     expect(page.locator("#confirm")).to_be_hidden()

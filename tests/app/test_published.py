@@ -11,7 +11,7 @@ from linkboard.records.pictures import picture_of
 from linkboard.records.record import record_of
 from linkboard.records.scenes import scene_for_screen
 from tests.app.firefox import firefox
-from tests.app.screen import PHONE, drag, expect, middle_of
+from tests.app.screen import PHONE, expect, flick, middle_of
 from tests.plugins.files import EXAMPLES
 from tests.records.test_web import reviewed_mirador
 from tests.support import NAMES, played, random_game
@@ -109,10 +109,12 @@ def test_keys_buttons_moves_the_graph_and_swipes_all_step(open_page, tmp_path):
     expect(page.locator(CURRENT)).to_have_text("2. b2?")
     assert page.inner_text("span[aria-current]") == "Bold."
     x, y = middle_of(page.locator(".diagram"))
-    drag(page, (x + 60, y), (x - 60, y + 10))
+    flick(page, (x + 60, y), (x - 60, y + 10))
     expect(page.locator(CURRENT)).to_have_text("3. a3")
-    drag(page, (x - 60, y), (x + 60, y))
+    flick(page, (x - 60, y), (x + 60, y))
     expect(page.locator(CURRENT)).to_have_text("2. b2?")
+    page.get_by_label("Next move").tap()
+    expect(page.locator(CURRENT)).to_have_text("3. a3")
 
 
 @pytest.mark.parametrize(("width", "height"), [(320, 480), (700, 220)])

@@ -26,6 +26,26 @@ function pixelsBetween(one, other) {
   return Math.hypot(one.clientX - other.clientX, one.clientY - other.clientY);
 }
 
+/**
+ * Chromium takes a quick drag for a fling, even where nothing scrolls, and spends the next tap on
+ * stopping it. It starts none if the drag's moves are cancelled.
+ * @param {HTMLElement} element
+ * @param {(touch: Touch) => boolean} isOurDrag
+ */
+export function preventFlings(element, isOurDrag) {
+  /** @param {TouchEvent} event */
+  const cancel = (event) => {
+    if (event.cancelable && isOurDrag(event.touches[0])) event.preventDefault();
+  };
+  // The moves go to the shape that was touched, even once it has been taken off the page.
+  /** @param {TouchEvent} event */
+  const follow = ({ target }) => {
+    const touched = /** @type {SVGElement} */ (target);
+    touched.addEventListener("touchmove", cancel, { passive: false });
+  };
+  element.addEventListener("touchstart", follow, { passive: false });
+}
+
 export class Gestures {
   /** Whether the latest press has moved the view, and so is no click. */
   hasMovedView = false;
@@ -48,6 +68,7 @@ export class Gestures {
     addEventListener("pointerup", (event) => this.#onRelease(event));
     addEventListener("pointercancel", (event) => this.#pointers.delete(event.pointerId));
     element.addEventListener("wheel", (event) => this.#onWheel(event), { passive: false });
+    preventFlings(element, () => this.hasMovedView || this.#isCarrying);
   }
 
   /** @param {PointerEvent} event */

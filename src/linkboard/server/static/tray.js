@@ -2,7 +2,7 @@
 
 import { beamsOf, hasPattern } from "./clashes.js";
 import { clamped, isKeyboardClick, make, shape } from "./dom.js";
-import { DRAG_PIXELS } from "./gestures.js";
+import { DRAG_PIXELS, preventFlings } from "./gestures.js";
 
 /** @import {TileSet} from "api/replies" */
 /** @import {Tile} from "./clashes.js" */
@@ -72,6 +72,10 @@ export class Tray {
       this.#slots.set(pattern, this.#slotFor(pattern, pictures[pattern]));
     }
     element.replaceChildren(...this.#slots.values());
+    // A finger that stays in the tray is scrolling it.
+    preventFlings(element, ({ clientX, clientY }) => {
+      return !element.contains(document.elementFromPoint(clientX, clientY));
+    });
     element.addEventListener("keydown", (event) => this.#onKey(event));
     const release = () => {
       this.#grip = null;

@@ -179,6 +179,15 @@ class GameViewer extends HTMLElement {
       // A second finger makes it a pinch.
       start = event.isPrimary ? event : null;
     });
+    // Chromium would take a swipe for a fling, and spend the next tap on stopping it.
+    /** @param {TouchEvent} event */
+    const preventFling = (event) => {
+      if (!start || !event.cancelable) return;
+      const { clientX, clientY } = event.touches[0];
+      const isAcross = Math.abs(clientX - start.clientX) > Math.abs(clientY - start.clientY);
+      if (isAcross) event.preventDefault();
+    };
+    diagram.addEventListener("touchmove", preventFling, { passive: false });
     diagram.addEventListener("pointerup", (end) => {
       if (!start) return;
       const across = end.clientX - start.clientX;
