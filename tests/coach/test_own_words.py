@@ -19,6 +19,7 @@ TRIPS = {
     "from north to south": (1, 1),
     "from east to west": (1, -1),
 }
+TANGLES = ("tangle:seed=1", "tangle:seed=1,mode=patterns")
 DIRECTION = f"({'|'.join(TRIPS)})"
 
 
@@ -232,13 +233,15 @@ def takes_the_links(turn, *words):
 
 
 @strands(r"uses up the (\d)s")
-def uses_up(turn, number):
-    return turn.before.empty(int(number)) and not turn.after.empty(int(number))
+@strands(r"uses up the (\d[abc]) cells")
+def uses_up(turn, mark):
+    return turn.before.marked(mark) and not turn.after.marked(mark)
 
 
 @strands(r"leaves only (\d) of the (\d)s")
-def leaves_a_few(turn, left, number):
-    return len(turn.before.empty(int(number))) > len(turn.after.empty(int(number))) == int(left)
+@strands(r"leaves only (\d) of the (\d[abc]) cells")
+def leaves_a_few(turn, left, mark):
+    return len(turn.before.marked(mark)) > len(turn.after.marked(mark)) == int(left)
 
 
 @strands(r"shuts (\w+)'s largest group in at (\d+)")
@@ -296,7 +299,7 @@ def makes_a_bridge(turn, cells):
         (torus, ["torus:size=3", "torus:size=3,rules=chicken"], 2),
         (span, ["span", "span:size=3"], 12),
         (andantino, ["andantino", "andantino:size=4"], 30),
-        (strands, ["strands:size=5", f"strands:layout={HOLED}", "tangle:seed=1"], 20),
+        (strands, ["strands:size=5", f"strands:layout={HOLED}", *TANGLES], 15),
         (hexes, ["hex:size=7"], 20),
     ],
     ids=["torus", "span", "andantino", "strands", "hex"],

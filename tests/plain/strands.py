@@ -25,11 +25,18 @@ class Referee(Base):
         cells = self.numbers.items()
         return {cell for cell, n in cells if cell not in self.stones and number in (None, n)}
 
+    def mark(self, cell):
+        """What is written on a cell, and on all that a turn may cover along with it."""
+        return str(self.numbers[cell])
+
+    def marked(self, mark):
+        return {cell for cell in self.empty() if self.mark(cell) == mark}
+
     def steps(self):
         if not self.covered:
             return self.empty(2 if self.phase == "opening" else None)
         may_end = self.options["cover"] == "up-to"
-        return self.empty(self.numbers[self.covered[0]]) | ({"end"} if may_end else set())
+        return self.marked(self.mark(self.covered[0])) | ({"end"} if may_end else set())
 
     def apply(self, step):
         if step != "end":
@@ -37,7 +44,7 @@ class Referee(Base):
             self.covered.append(step)
             self.judge()
         number = self.numbers[self.covered[0]]
-        done = len(self.covered) == number or not self.empty(number)
+        done = len(self.covered) == number or not self.marked(self.mark(self.covered[0]))
         if step == "end" or done or self.phase == "opening":
             self.covered, self.phase = [], "play"
             self.next_turn()

@@ -252,6 +252,7 @@ PLAYOUT_STARTS = [
     ("strands:size=4,cover=exact", 12),
     ("strands:size=7", 120),
     ("tangle:seed=1", 35),
+    ("tangle:seed=1,mode=patterns", 35),
 ]
 
 

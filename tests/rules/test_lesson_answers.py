@@ -105,7 +105,7 @@ GOALS = {
     "stacked": lambda tried: level_of(tried) > 0,
     "stays_in_sight": lambda tried: not is_hidden(tried.after, tried.cell),
     "settles": lambda tried: tried.color in tried.after.winners(),
-    "numbered": lambda tried, number: tried.after.numbers.get(tried.step) == int(number),
+    "numbered": lambda tried, mark: tried.step in tried.before.marked(mark),
     "on_the_edge": lambda tried: crosses_a_seam(tried.after, tried.cell),
 }
 
@@ -207,8 +207,8 @@ REASONS = {
     ),
     "That would end your turn early.": lambda tried, _: tried.after.color != tried.color,
     "That would swap the colours, and cover nothing.": lambda tried, _: tried.step == "swap",
-    r"That cell is numbered (\d), not (\d).": lambda tried, found, wanted, goals: (
-        tried.after.numbers[tried.cell] == int(found) != int(wanted) and wanted in goals
+    r"That cell is (?:numbered|marked) (\w+), not (\w+).": lambda tried, found, wanted, goals: (
+        tried.after.mark(tried.cell) == found != wanted and wanted in goals
     ),
     "The cell CELL is inside the board, and touches no seam.": (
         lambda tried, _: not crosses_a_seam(tried.after, tried.cell)

@@ -146,6 +146,9 @@ def test_the_numbers_and_groups_of_strands_and_tangle_are_as_their_lessons_say()
     plain = page("tangle", "A labyrinth", "these 63 cells")
     assert len(plain.numbers) == 63
     assert [cell for cell, around in plain.near.items() if len(around) == 6] == ["63"]
+    plain = page("tangle", "The pattern mode", "ends at two stones")
+    assert plain.marked("4c") == {"21", "42"}
+    assert after(plain, "21", "42").color == "white"
 
 
 def test_another_stone_never_hurts_in_a_small_game_of_strands():

@@ -49,13 +49,13 @@ _TURNS_OF_A_HEXAGON = [
 
 
 @art.remembered
-def _number_and_name(cell: str, place: Axial, number: int, is_shut: bool) -> tuple[Label, Label]:
+def _number_and_name(cell: str, place: Axial, number: str, is_shut: bool) -> tuple[Label, Label]:
     x, y = center(place)
     number_style = Style(fill="cell-ink", opacity=0.4 if is_shut else 1)
     name_style = Style(fill="cell-ink", opacity=0.3 if is_shut else 0.85, role="name")
     name_size = _DIGITS_SIZE if cell.isdigit() else art.NAME_SIZE
     return (
-        Label((x, y - 0.23), str(number), 0.44, number_style, bold=True),
+        Label((x, y - 0.23), number, 0.44, number_style, bold=True),
         Label((x, y + 0.19), cell, name_size, name_style),
     )
 
@@ -118,8 +118,10 @@ class Hexagons(Geometry):
         scene.targets += [Target(cell, at) for cell, at in gaps.items()]
         scene.frame(map(center, self.places.values()), _MARGIN)
 
-    def add_numbered_cells(self, scene: Scene, view: View, is_limited: bool) -> None:
-        """Draw the cells, shaded by number.
+    def add_numbered_cells(
+        self, scene: Scene, view: View, is_limited: bool, letters: Mapping[str, str] | None = None
+    ) -> None:
+        """Draw the cells, shaded by number. A cell's number is followed by any of the `letters`.
 
         If the mover's choice `is_limited`, the open cells are ringed and the shut ones fade.
         """
@@ -136,8 +138,9 @@ class Hexagons(Geometry):
                 scene.shapes.append(art.hexagon(at, art.SHUT))
             elif is_limited:
                 scene.shapes.append(Disc(at, 0.46, _OPEN))
-            scene.shapes += _number_and_name(cell, place, number, is_shut)
-            text = f"[{number}]" if is_legal else f" {number} "
+            label = f"{number}{letters[cell]}" if letters else str(number)
+            scene.shapes += _number_and_name(cell, place, label, is_shut)
+            text = f"[{label}]" if is_legal else f" {label} "
             paint = "muted" if is_shut else "ink"
             scene.glyphs.append(art.glyph_at(place, text, paint, NUMBERED_PITCH, art.UPPER_LINE))
             scene.glyphs.append(art.glyph_at(place, cell, "muted", NUMBERED_PITCH, art.LOWER_LINE))

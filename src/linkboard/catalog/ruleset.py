@@ -189,6 +189,10 @@ class Ruleset(ABC):
         """The board as it stands. Only a board without bounds needs the view of the position."""
         return self.board
 
+    def observed_value(self, cell: str) -> int:
+        """What stands for a cell in an observation's plane of the board."""
+        return self.board.numbers.get(cell, 1)
+
     # Compiled states.
 
     @abstractmethod

@@ -88,7 +88,7 @@ class Encoding:
         squares = [self._squares[cell] if cell else tensors.NO_SQUARE for cell in cells]
         board = np.zeros(self._height * self._width, np.int8)
         for cell, square in self._squares.items():
-            board[square] = self.ruleset.board.numbers.get(cell, 1)
+            board[square] = self.ruleset.observed_value(cell)
         return tensors.Tables(codes, np.array(squares), _actions_by_low_bits(codes), board)
 
     def shape(self, player_plane: bool) -> tuple[int, int, int]:

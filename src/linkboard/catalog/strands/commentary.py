@@ -1,9 +1,10 @@
 """The words of Strands and Tangle for what a turn does to the groups, and to the numbers."""
 
 import itertools
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from linkboard.catalog.commentary import Change, Commentary, Stones, cells_held
+from linkboard.catalog.strands.kinds import Kind
 from linkboard.catalog.wording import spoken_list
 from linkboard.core.graphs import groups
 from linkboard.core.view import Board
@@ -16,8 +17,9 @@ _SMALLEST_WORTH_MAKING = 4
 class StrandsCommentary(Commentary):
     """A group is known by its size."""
 
-    def __init__(self, board: Board) -> None:
+    def __init__(self, board: Board, kinds: Mapping[str, Kind]) -> None:
         self._board = board
+        self._kinds = kinds
 
     def _groups_among(self, cells: list[str]) -> list[set[str]]:
         return list(map(set, groups(cells, self._board.neighbours.__getitem__)))
@@ -84,13 +86,12 @@ class StrandsCommentary(Commentary):
         return {near for cell in group for near in self._board.neighbours[cell]}
 
     def _numbers(self, change: Change) -> Iterator[str]:
-        numbers = self._board.numbers
-        number = numbers[change.placed[0]]
-        left = sum(numbers[cell] == number for cell in numbers if cell not in change.after)
+        kind = self._kinds[change.placed[0]]
+        left = sum(self._kinds[cell] == kind for cell in self._kinds if cell not in change.after)
         if left == 0:
-            yield f"uses up the {number}s"
-        elif left < number:
-            yield f"leaves only {left} of the {number}s"
+            yield f"uses up the {kind.plural}"
+        elif left < kind.number:
+            yield f"leaves only {left} of the {kind.plural}"
 
     def remarks(self, change: Change) -> Iterator[str]:
         yield from self._joins(change)

@@ -10,7 +10,7 @@ import math
 
 import numpy as np
 
-from linkboard.catalog.strands.rules import MAX_CELLS, NUMBERS, StrandsState
+from linkboard.catalog.strands.rules import KINDS, MAX_CELLS, NO_KIND, NUMBERS, StrandsState
 from linkboard.learning import board_graph, graph
 from linkboard.learning.board_graph import (
     CONTENTS,
@@ -68,6 +68,9 @@ _TURNS_LEFT = FEATURES.add("turns_left", 2 * _TURNS)  # All the turns to come.
 _FILL_MARGIN = FEATURES.add("fill_margin", _MARGINS)  # The mover's mean lead in the fills.
 _FILL_WINS = FEATURES.add("fill_wins", LANES + 1)  # How many of the fills the mover wins.
 _FILL_LARGEST = FEATURES.add("fill_largest", 2 * _LEVELS)  # Each colour's mean largest group.
+# These two are written only in Tangle's pattern mode.
+_CELL_KIND = FEATURES.add("cell_kind", KINDS * _CELLS_LEFT)  # A kind, and its cells left.
+_TURN_KIND = FEATURES.add("turn_kind", KINDS)  # The kind that the turn covers, if it has begun.
 
 # A node's colour in a fill is 0 for the mover, or `_ENEMY`. Its label there is the first node of
 # its group, plus its colour.
@@ -87,6 +90,8 @@ def describe(state: StrandsState, tables: BoardTables, steps: StepList, graph: G
     describe_board(state, tables, steps, graph)
     _add_numbers(state, tables, graph)
     _add_fills(tables, state.stones_key, graph)
+    if state.by_patterns:
+        _add_kinds(state, tables, graph)
 
 
 @implements(graph.cell_at, StrandsState)
@@ -109,22 +114,44 @@ def mark_deciding(state: StrandsState, tables: BoardTables, marks: Array) -> Non
         marks[cell] = color if is_in_largest else NOBODY
 
 
+@inline
+def _cells_left(state: StrandsState, kind: int) -> int:
+    return int(min(state.empty_with[kind], _CELLS_LEFT - 1))
+
+
+@jit
+def _add_kinds(state: StrandsState, tables: BoardTables, graph: Graph) -> None:
+    """Add each empty cell's kind, and this turn's."""
+    slot = add_slot(graph)
+    for node in range(tables.empty_count):
+        kind = state.kinds[tables.members[node]]
+        graph.features[node, slot] = _CELL_KIND + kind * _CELLS_LEFT + _cells_left(state, kind)
+    add_context(graph, _TURN_KIND + state.kind)
+
+
 @jit
 def _add_numbers(state: StrandsState, tables: BoardTables, graph: Graph) -> None:
     """Add each empty cell's number, and how the turns to come will fall."""
     slot = add_slot(graph)
     for node in range(tables.empty_count):
-        number = state.numbers[tables.members[node]]
-        cells_left = min(state.empty_with[number], _CELLS_LEFT - 1)
-        graph.features[node, slot] = _CELL_NUMBER + number * _CELLS_LEFT + cells_left
-    add_context(graph, _THIS_TURN + state.number * NUMBERS + state.stones_left)
+        kind = state.kinds[tables.members[node]]
+        first = _CELL_NUMBER + state.number_of[kind] * _CELLS_LEFT
+        graph.features[node, slot] = first + _cells_left(state, kind)
+    add_context(graph, _THIS_TURN + state.number_of[state.kind] * NUMBERS + state.stones_left)
 
-    turns = 1 if state.number > 0 else 0
-    for number in range(1, NUMBERS):
-        kept_for_this_turn = state.stones_left if number == state.number else 0
-        left = state.empty_with[number] - kept_for_this_turn
+    turns = 0 if state.kind == NO_KIND else 1
+    left_with = scratch(NUMBERS)
+    left_with[:] = 0
+    for kind in range(1, KINDS):
+        kept_for_this_turn = state.stones_left if kind == state.kind else 0
+        left = state.empty_with[kind] - kept_for_this_turn
         if left:
+            number = state.number_of[kind]
             turns += (left + number - 1) // number
+            left_with[number] += left
+    for number in range(1, NUMBERS):
+        left = left_with[number]
+        if left:
             add_context(graph, _WHOLE_TURNS + number * _TURNS + min(left // number, _TURNS - 1))
             add_context(graph, _LAST_TURN + number * NUMBERS + left % number)
     # A count that is too large keeps its parity, which says who will have the last turn.

@@ -6,6 +6,7 @@ from typing import ClassVar
 from linkboard.boards import art
 from linkboard.boards.hexagonal import NUMBERED_PITCH, Hexagons
 from linkboard.catalog.picture import Picture, Sample
+from linkboard.catalog.strands.kinds import Kind, has_letters
 from linkboard.catalog.strands.result import deciding_groups, groups_of
 from linkboard.core.hexes import center
 from linkboard.core.scene import Action, Label, Path, Scene, Style
@@ -21,10 +22,17 @@ class StrandsPicture(Picture):
     overlays: ClassVar = {"groups": "Groups"}
     sample = Sample("strands:size=5", "f4 d4 d6 f6 e3 e5 c2 c3 b3 b4 b5 g3 g5 e7 c5 h2 h3 h5 e6 d5")
 
-    def __init__(self, options: Mapping[str, str], geometry: Hexagons, board: Board) -> None:
+    def __init__(
+        self,
+        options: Mapping[str, str],
+        geometry: Hexagons,
+        board: Board,
+        kinds: Mapping[str, Kind],
+    ) -> None:
         self._options = options
         self._geometry = geometry
         self._board = board
+        self._kinds = kinds
         self._centers = {cell: center(place) for cell, place in geometry.places.items()}
 
     def draw(self, view: View) -> Scene:
@@ -39,7 +47,8 @@ class StrandsPicture(Picture):
         )
 
         is_limited = bool(view.open_turn) or view.phase == "opening"
-        self._geometry.add_numbered_cells(scene, view, is_limited=is_limited)
+        letters = {cell: kind.letter for cell, kind in self._kinds.items()}
+        self._geometry.add_numbered_cells(scene, view, is_limited=is_limited, letters=letters)
         # Only Tangle offers this overlay.
         if "beams" in view.overlays:
             self._add_beams(scene)
@@ -61,11 +70,13 @@ class StrandsPicture(Picture):
         if view.phase == "opening":
             return "Open with one stone on a 2."
         if view.open_turn:
-            number = self._board.numbers[view.open_turn[0]]
+            kind = self._kinds[view.open_turn[0]]
             open_cells = [step for step in view.legal if step != "end"]
-            left = min(number - len(view.open_turn), len(open_cells))
+            left = min(kind.number - len(view.open_turn), len(open_cells))
             stones = "stone" if left == 1 else "stones"
-            return f"{left} more {stones} this turn, on cells numbered {number}."
+            return f"{left} more {stones} this turn, on cells {kind.described}."
+        if not view.stones and has_letters(self._kinds):
+            return "A turn's first stone picks a mark: with 4b, cover up to four cells marked 4b."
         if not view.stones:
             return "A turn's first stone picks a number: cover that many cells with that number."
         return ""

@@ -1,16 +1,16 @@
 """Fast random games of Strands.
 
-Which cells a turn takes does not affect later turns: only how many of each number are left does.
-So a playout has three steps. The turns are played on counts alone. Each number's cells are then
+Which cells a turn takes does not affect later turns: only how many of each kind are left does.
+So a playout has three steps. The turns are played on counts alone. Each kind's cells are then
 dealt out at random, in the shares that the turns gave. Last, the largest groups are compared.
 
-A set of cells is a low word and a high word, with the bits in order of the cells' numbers.
+A set of cells is a low word and a high word, with the bits in order of the cells' kinds.
 """
 
 from linkboard.catalog.strands.rules import (
     BLACK,
-    NO_NUMBER,
-    NUMBERS,
+    KINDS,
+    NO_KIND,
     OPENING,
     SET_BITS,
     WHITE,
@@ -40,69 +40,81 @@ _HIGH = 1
 # The lowest bit of each of a word's eight bytes, and the highest bit of each, as a signed word.
 _LOW_BITS = 0x0101010101010101
 _TOP_BITS = 0x8080808080808080 - (1 << 64)
-_LAST_NUMBER = NUMBERS - 1
+_BYTES_A_WORD = 8
+
+
+@inline
+def _totals_above(ticket: int, running_totals: int) -> int:
+    """A word with a 1 in each byte whose running total is above the ticket.
+
+    No count reaches 128, so a byte never borrows from the next. It keeps its top bit if the ticket
+    is at least its total.
+    """
+    differences = wrapping_add((ticket * _LOW_BITS) | _TOP_BITS, -running_totals)
+    return shift_down(~differences & _TOP_BITS, 7)
 
 
 @inline
 def _count_random_turns(state: StrandsState, black_share: Array) -> None:
-    """Play random turns on counts alone. `black_share` gets Black's cells of each number.
+    """Play random turns on counts alone. `black_share` gets Black's cells of each kind.
 
     A turn starts on a random empty cell, so it draws a ticket below their total, and finds which
-    number that ticket falls on. Byte n of `running_totals` counts the empty cells numbered up to
-    n + 1, so that one subtraction compares the ticket with all eight counts. No count reaches 128,
-    so a byte never borrows from the next.
+    kind that ticket falls on. Byte n of two words counts the empty cells of the kinds up to n + 1,
+    so that two subtractions compare the ticket with all the counts.
     """
-    left = scratch(NUMBERS)
-    running_totals = 0
-    for number in range(1, NUMBERS):
-        left[number] = state.empty_with[number]
-        black_share[number] = 0
-        # The last number needs no byte, since its running total would be the whole total.
-        if number < _LAST_NUMBER:
-            bytes_that_count_it = _LOW_BITS << (8 * (number - 1))
-            running_totals += left[number] * bytes_that_count_it
+    left = scratch(KINDS)
+    low_totals = 0
+    high_totals = 0
+    for kind in range(1, KINDS):
+        left[kind] = state.empty_with[kind]
+        black_share[kind] = 0
+        byte = kind - 1
+        if byte < _BYTES_A_WORD:
+            low_totals += left[kind] * (_LOW_BITS << (8 * byte))
+        high_totals += left[kind] * (_LOW_BITS << (8 * max(byte - _BYTES_A_WORD, 0)))
 
     total = widened(state.empty_count)
     # This has every bit set on Black's turns, and none on White's.
     black_mask = -1 if state.color == BLACK else 0
     while total:
-        ticket_in_each_byte = random_below(state, total) * _LOW_BITS
-        # A byte keeps its top bit if the ticket is at least that byte's running total.
-        differences = wrapping_add(ticket_in_each_byte | _TOP_BITS, -running_totals)
-        number = 1 + popcount(differences & _TOP_BITS)
+        ticket = random_below(state, total)
+        # These are the bytes that count the ticket's kind: its own, and all the later ones.
+        low_bytes = _totals_above(ticket, low_totals)
+        high_bytes = _totals_above(ticket, high_totals)
+        kind = 1 + 2 * _BYTES_A_WORD - popcount(low_bytes | (high_bytes << 1))
         # `end` is one choice among the cells left, so every length of turn is equally likely,
         # except that the longer ones are all cut to the number.
-        wanted = left[number] if state.exact else 1 + random_below(state, left[number])
-        stones = min(wanted, number)
-        left[number] -= stones
+        wanted = left[kind] if state.exact else 1 + random_below(state, left[kind])
+        stones = min(wanted, state.number_of[kind])
+        left[kind] -= stones
         total -= stones
-        bytes_that_count_it = shift_down(~differences & _TOP_BITS, 7)
-        running_totals -= stones * bytes_that_count_it
-        black_share[number] += stones & black_mask
+        low_totals -= stones * low_bytes
+        high_totals -= stones * high_bytes
+        black_share[kind] += stones & black_mask
         black_mask = ~black_mask
 
 
 @inline
 def _deal(state: StrandsState, black_share: Array) -> None:
-    """Fill both colours' sets, giving Black a random share of each number's empty cells."""
-    # `dealt` has one bit for each empty cell, in order of number, which is set if Black gets it.
-    # `part` has the same for one number. Both have spare words at the end.
+    """Fill both colours' sets, giving Black a random share of each kind's empty cells."""
+    # `dealt` has one bit for each empty cell, in order of kind, which is set if Black gets it.
+    # `part` has the same for one kind. Both have spare words at the end.
     dealt = scratch(4)
     dealt[_LOW] = 0
     dealt[_HIGH] = 0
     part = scratch(3)
     used = 0
-    for number in range(1, NUMBERS):
-        if black_share[number]:
+    for kind in range(1, KINDS):
+        if black_share[kind]:
             part[_HIGH] = 0
-            random_subset(state, part, state.empty_with[number], black_share[number])
+            random_subset(state, part, state.empty_with[kind], black_share[kind])
             word = used >> 6
             shift = used & 63
             # This shifts in two steps, since a shift by all 64 places is undefined.
             overflow = shift_down(shift_down(part[_LOW], 1), 63 - shift)
             dealt[word] |= part[_LOW] << shift
             dealt[word + 1] |= (part[_HIGH] << shift) | overflow
-        used += state.empty_with[number]
+        used += state.empty_with[kind]
 
     used = 0
     for word in range((state.cell_count + 63) >> 6):
@@ -177,12 +189,12 @@ def playout(state: StrandsState, spare: StepList) -> int:
     if state.cell_count >= SET_BITS:
         return play_at_random(state, spare)
     # The counts know only ordinary whole turns, so any other is played step by step.
-    while state.number != NO_NUMBER or state.phase == OPENING:
+    while state.kind != NO_KIND or state.phase == OPENING:
         spare.count = 0
         list_steps(state, spare)
         apply_step(state, spare.steps[random_below(state, spare.count)])
 
-    black_share = scratch(NUMBERS)
+    black_share = scratch(KINDS)
     _count_random_turns(state, black_share)
     _deal(state, black_share)
     black = _largest_group(state, BLACK, SET_BITS)

@@ -1,7 +1,8 @@
 """The compiled rules of Strands, on any board of numbered hexagons. Tangle uses them too.
 
-A turn's first stone fixes a number, and the turn covers up to that many cells with that number. On
-the full board the colours compare their largest groups, then their next largest, and so on.
+A turn's first stone fixes a kind of cell, and the turn covers such cells, up to their number. In
+Strands a kind is all the cells with one number. Tangle's pattern mode has smaller kinds. On the
+full board the colours compare their largest groups, then their next largest, and so on.
 """
 
 from typing import Annotated
@@ -41,13 +42,15 @@ BY_GROUPS = 2
 OPENING = 1
 """The phase of Black's single first stone. Its number shows in observations, and cannot change."""
 OPENING_NUMBER = 2
-"""The number that the opening stone must cover."""
+"""The number that the opening stone must cover. Its cells are always one kind, with that code."""
 
 MAX_CELLS = 271
 """The cells of a hexagon of side 10."""
 NUMBERS = 10
 """Cells are numbered from 1 to 9, so a table by number has this many entries."""
-NO_NUMBER = 0
+KINDS = 13
+"""Kinds have codes from 1 to 12, so a table by kind has this many entries."""
+NO_KIND = 0
 SET_BITS = 128
 """A board with fewer cells than this also keeps each colour's stones as two words of bits."""
 
@@ -55,28 +58,32 @@ SET_BITS = 128
 class StrandsPosition(GridPosition):
     """The stones, and how far the turn has got."""
 
-    number: I8
-    """The number that this turn covers, or `NO_NUMBER` before its first stone."""
+    kind: I8
+    """The kind that this turn covers, or `NO_KIND` before its first stone."""
     stones_left: I8
     """How many more stones this turn may place."""
-    empty_with: Annotated[Array, "i2", NUMBERS]
-    """How many empty cells have each number."""
+    empty_with: Annotated[Array, "i2", KINDS]
+    """How many empty cells there are of each kind."""
     sets: Annotated[Array, "i8", 2, 2]
     """Each colour's stones as a low and a high word, for playouts. See `SET_BITS`."""
 
 
 class StrandsState(GridState, StrandsPosition):
-    """The board's numbers, and tables of its cells by number."""
+    """The board's kinds of cell, and tables of its cells by kind."""
 
     exact: Flag
     """Whether a turn must place all the stones that it can, and so has no `end`."""
-    numbers: Annotated[Array, "i1", MAX_CELLS]
-    by_number: Annotated[Array, "i2", MAX_CELLS]
-    """The cells, sorted by their numbers."""
-    first_with: Annotated[Array, "i2", NUMBERS + 1]
-    """The cells numbered n are `by_number[first_with[n] : first_with[n + 1]]`."""
+    by_patterns: Flag
+    """Whether some cells with one number are of different kinds."""
+    kinds: Annotated[Array, "i1", MAX_CELLS]
+    number_of: Annotated[Array, "i1", KINDS]
+    """The number on the cells of each kind. It is 0 for `NO_KIND`."""
+    by_kind: Annotated[Array, "i2", MAX_CELLS]
+    """The cells, sorted by their kinds."""
+    first_with: Annotated[Array, "i2", KINDS + 1]
+    """The cells of kind k are `by_kind[first_with[k] : first_with[k + 1]]`."""
     bit_of: Annotated[Array, "i2", MAX_CELLS]
-    """Each cell's bit in a set, which is its index in `by_number`."""
+    """Each cell's bit in a set, which is its index in `by_kind`."""
     touching: Annotated[Array, "i8", SET_BITS, 2]
     """For each bit, the set of that cell's neighbours."""
 
@@ -137,15 +144,15 @@ def compare_groups(state: StrandsState, empty_as: int) -> tuple[int, int]:
 
 @implements(rule_hooks.list_steps, StrandsState)
 def list_steps(state: StrandsState, out: StepList) -> None:
-    number = OPENING_NUMBER if state.phase == OPENING else state.number
-    if number == NO_NUMBER:
+    kind = OPENING_NUMBER if state.phase == OPENING else state.kind
+    if kind == NO_KIND:
         add_empty_cells(state, out)
         return
-    for index in range(state.first_with[number], state.first_with[number + 1]):
-        cell = state.by_number[index]
+    for index in range(state.first_with[kind], state.first_with[kind + 1]):
+        cell = state.by_kind[index]
         if state.cells[cell] == EMPTY:
             add(out, cell)
-    if state.number != NO_NUMBER and not state.exact:
+    if state.kind != NO_KIND and not state.exact:
         add(out, END)
 
 
@@ -157,7 +164,7 @@ def list_stones(state: StrandsState, color: int, out: StepList) -> None:
 @implements(rule_hooks.put_stone, StrandsState)
 def put_stone(state: StrandsState, cell: int, color: int) -> None:
     occupy(state, cell, color)
-    state.empty_with[state.numbers[cell]] -= 1
+    state.empty_with[state.kinds[cell]] -= 1
     # On a board too large for the sets, the bits wrap round, and nothing reads them.
     bit = state.bit_of[cell]
     word = (bit >> 6) & 1
@@ -175,14 +182,14 @@ def judge(state: StrandsState) -> None:
 @implements(rule_hooks.apply_step, StrandsState)
 def apply_step(state: StrandsState, step: int) -> None:
     if step != END:
-        if state.number == NO_NUMBER:
-            state.number = state.numbers[step]
-            state.stones_left = 1 if state.phase == OPENING else state.number
+        if state.kind == NO_KIND:
+            state.kind = state.kinds[step]
+            state.stones_left = 1 if state.phase == OPENING else state.number_of[state.kind]
         put_stone(state, step, state.color)
-        state.stones_left = min(state.stones_left - 1, state.empty_with[state.number])
+        state.stones_left = min(state.stones_left - 1, state.empty_with[state.kind])
         judge(state)
     if step == END or state.stones_left == 0:
-        state.number = NO_NUMBER
+        state.kind = NO_KIND
         state.stones_left = 0
         state.phase = PLAY
         end_turn(state)
@@ -190,4 +197,4 @@ def apply_step(state: StrandsState, step: int) -> None:
 
 @implements(rule_hooks.turn_key, StrandsState)
 def turn_key(state: StrandsState) -> int:
-    return state.number * NUMBERS + state.stones_left
+    return state.kind * NUMBERS + state.stones_left

@@ -1,4 +1,4 @@
-"""Strands' ruleset: its options, and the tables of numbers that its compiled rules read."""
+"""Strands' ruleset: its options, and the tables of kinds that its compiled rules read."""
 
 import random
 from collections.abc import Mapping
@@ -13,10 +13,11 @@ from linkboard.catalog.solving import GridSolving
 from linkboard.catalog.strands import INFO, layouts
 from linkboard.catalog.strands.commentary import StrandsCommentary
 from linkboard.catalog.strands.features import FEATURES
+from linkboard.catalog.strands.kinds import Kind, has_letters, kinds_by_number
 from linkboard.catalog.strands.painter import StrandsPainter
 from linkboard.catalog.strands.picture import StrandsPicture
 from linkboard.catalog.strands.rules import (
-    NUMBERS,
+    KINDS,
     OPENING,
     SET_BITS,
     StrandsPosition,
@@ -74,17 +75,24 @@ class NumberedBoard(RulesetOnBoard):
         proof_node_factor=3,
     )
 
-    def __init__(self, options: Mapping[str, str], geometry: Hexagons) -> None:
+    def __init__(
+        self, options: Mapping[str, str], geometry: Hexagons, kinds: Mapping[str, Kind]
+    ) -> None:
         super().__init__(options, geometry)
+        self.kinds = kinds
         # A draw needs equal lists of groups, and those add up to an even number of cells.
         can_draw = len(geometry.places) % 2 == 0
         self.traits = Traits(can_draw=can_draw, symmetric=True)
-        self.wording = StrandsWording(self.info, options, self.board, can_draw=can_draw)
-        self.picture = StrandsPicture(options, geometry, self.board)
-        self.commentary = StrandsCommentary(self.board)
+        self.wording = StrandsWording(self.info, options, self.board, kinds, can_draw=can_draw)
+        self.picture = StrandsPicture(options, geometry, self.board, kinds)
+        self.commentary = StrandsCommentary(self.board, kinds)
         self.evaluation = StrandsEvaluation(self.info.name, geometry)
 
+    def observed_value(self, cell: str) -> int:
+        return self.kinds[cell].code
+
     def prepare(self, state: StrandsState) -> None:
+        state.by_patterns = has_letters(self.kinds)
         state.exact = self.options["cover"] == "exact"
         state.phase = OPENING if self.options["opening"] == "two" else PLAY
 
@@ -96,12 +104,13 @@ class NumberedBoard(RulesetOnBoard):
         lay_out(state, neighbours)
 
         count = len(codes)
-        numbers = [self.geometry.numbers[cell] for cell in codes]
-        state.numbers[:count] = numbers
-        state.by_number[:count] = np.argsort(numbers, kind="stable")
-        state.empty_with[:] = np.bincount(numbers, minlength=NUMBERS)
+        kinds = [self.kinds[cell].code for cell in codes]
+        state.kinds[:count] = kinds
+        state.number_of[kinds] = [self.kinds[cell].number for cell in codes]
+        state.by_kind[:count] = np.argsort(kinds, kind="stable")
+        state.empty_with[:] = np.bincount(kinds, minlength=KINDS)
         state.first_with[1:] = np.cumsum(state.empty_with)
-        state.bit_of[:count] = np.argsort(state.by_number[:count])
+        state.bit_of[:count] = np.argsort(state.by_kind[:count])
         if count < SET_BITS:
             for cell in range(count):
                 bits = [state.bit_of[near] for near in neighbours[cell] if near != OFF_BOARD]
@@ -126,7 +135,8 @@ class Strands(NumberedBoard):
     def __init__(self, options: Mapping[str, str]) -> None:
         layout = options["layout"]
         canvas = layouts.canvas_of(layout)
-        super().__init__(options, canvas.numbered_part())
+        geometry = canvas.numbered_part()
+        super().__init__(options, geometry, kinds_by_number(geometry.numbers))
         self._side = layouts.side_of(layout)
         self._is_standard = layout == layouts.STANDARD.get(self._side)
         self.painter = StrandsPainter(self.stated_options(options), canvas, self.symmetry)

@@ -12,10 +12,19 @@ INFO = GameInfo(
     options=(
         seed_option("Picks a board; leave it out for a fresh one"),
         Option("board", "The rows from the top, joined by /, with o for a cell and . for none"),
+        Option(
+            "mode",
+            "Patterns: a turn keeps to cells whose neighbours lie alike",
+            default="numbers",
+            choices=("numbers", "patterns"),
+        ),
         *strands.rule_options(opening="free", swap="on"),
     ),
 )
 LABELS = strands.LABELS | {
     "seed": "The board's number",
     "board": "Or its rows, joined by /, with o for a cell and . for none",
+    "mode": "Which cells go together?",
+    "mode=numbers": "Numbered mode",
+    "mode=patterns": "Pattern mode",
 }

@@ -21,6 +21,10 @@ BOARD_CELLS = 63
 """A Tangle board has every pattern but the blank."""
 FIELD_RADIUS = 30
 """How far from the origin a tile of the puzzle may lie."""
+SAMPLE_BOARD = (
+    ".....o/....oo/...oo.o..oo/...oo.o.o/oo..ooooooo/.ooo.o...o..o/...oo.oooooo"
+    "/..oooooo.o/.o.ooo...o/o.ooo..oo/o...oo.o/o...oo/....oo/...o"
+)
 
 
 def pattern_of(place: Axial, cells: Collection[Axial]) -> int:

@@ -1,39 +1,27 @@
-"""Tangle's board and options. Its rules, wording and picture are those of Strands."""
+"""Tangle's board and options. Its rules and wording are those of Strands."""
 
 import random
 import secrets
 from collections.abc import Mapping
-from typing import ClassVar
 
 from linkboard.boards.hexagonal import Hexagons
 from linkboard.catalog.painter import Painter
-from linkboard.catalog.picture import Sample
-from linkboard.catalog.strands.picture import StrandsPicture
+from linkboard.catalog.strands.kinds import kinds_by_number
 from linkboard.catalog.strands.ruleset import NumberedBoard
 from linkboard.catalog.symmetry import BoardSymmetries
 from linkboard.catalog.tangle import INFO
 from linkboard.catalog.tangle.boards import read_board, write_rows
 from linkboard.catalog.tangle.labyrinth import find_solution
+from linkboard.catalog.tangle.patterns import KINDS_BY_PATTERN, number_of
+from linkboard.catalog.tangle.picture import TanglePicture
 from linkboard.core.errors import OptionConflict
 from linkboard.core.spec import write_spec
-
-SAMPLE_BOARD = (
-    ".....o/....oo/...oo.o..oo/...oo.o.o/oo..ooooooo/.ooo.o...o..o/...oo.oooooo"
-    "/..oooooo.o/.o.ooo...o/o.ooo..oo/o...oo.o/o...oo/....oo/...o"
-)
 
 
 def _board_for(seed: int) -> str:
     """The value of the option `board` that a seed stands for."""
     cells, _lone_cell = find_solution(seed)
     return write_rows(cells)
-
-
-class TanglePicture(StrandsPicture):
-    """The picture of Strands, which can also show the beams of the puzzle's tiles."""
-
-    overlays: ClassVar = {**StrandsPicture.overlays, "beams": "Beams"}
-    sample = Sample(f"tangle:board={SAMPLE_BOARD}", "63 31 62 15 30 57 47 55 7 14 28 56 23 29 58")
 
 
 class TangleSymmetries(BoardSymmetries):
@@ -61,10 +49,11 @@ class Tangle(NumberedBoard):
 
     def __init__(self, options: Mapping[str, str]) -> None:
         geometry = Hexagons(read_board(options["board"]))
-        # A pattern has one bit for each neighbour.
-        geometry.numbers = {cell: 7 - int(cell).bit_count() for cell in geometry.places}
-        super().__init__(options, geometry)
-        self.picture = TanglePicture(options, geometry, self.board)
+        geometry.numbers = {cell: number_of(int(cell)) for cell in geometry.places}
+        by_patterns = options["mode"] == "patterns"
+        kinds = KINDS_BY_PATTERN if by_patterns else kinds_by_number(geometry.numbers)
+        super().__init__(options, geometry, kinds)
+        self.picture = TanglePicture(options, geometry, self.board, kinds)
         self.symmetry = TangleSymmetries(geometry)
         self.painter = TanglePainter(self.stated_options(options))
         self.wording.board_name = "one of its boards"
@@ -100,9 +89,10 @@ class Tangle(NumberedBoard):
     @classmethod
     def practice_options(cls, given: Mapping[str, str], chance: random.Random) -> Mapping[str, str]:
         """Small seeds are left out, so that matches can use boards that are new to the weights."""
-        if "board" in given:
+        if given.keys() & {"board", "seed"}:
             return given
-        return {"seed": str(chance.randrange(10**6, 10**9)), **given}
+        seed = chance.randrange(10**6, 10**9)
+        return {"seed": str(seed), "mode": chance.choice(("numbers", "patterns")), **given}
 
 
 RULESET = Tangle

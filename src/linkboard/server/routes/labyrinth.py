@@ -11,12 +11,12 @@ from linkboard.catalog.tangle import puzzle, tiles
 from linkboard.catalog.tangle.boards import (
     FIELD_RADIUS,
     PATTERNS,
+    SAMPLE_BOARD,
     laid_beside,
     pattern_of,
     read_board,
     write_rows,
 )
-from linkboard.catalog.tangle.ruleset import SAMPLE_BOARD
 from linkboard.core.errors import LinkboardError
 from linkboard.core.graphs import groups
 from linkboard.core.hexes import Axial, around, distance
