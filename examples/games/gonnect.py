@@ -58,3 +58,12 @@ class Gonnect(rules.Rules):
 
     def stuck(self):
         self.win(self.opponent, "blockade")
+
+    def marks(self):
+        for cell in self.ko:
+            yield rules.Label(cell, "ko")
+
+    def why_illegal(self, cell):
+        if cell in self.ko:
+            return f"{cell} would bring back the last position. Play elsewhere first"
+        return f"{cell} would leave your own group with no empty cell beside it"

@@ -41,9 +41,10 @@ def test_a_board_knows_its_shape(board, cells, sides, corners, symmetries):
 @pytest.mark.parametrize(
     ("board", "cause"),
     [
-        (lambda: rules.square(20), "1 to 361 cells, not 400"),
+        (lambda: rules.square(27), "a whole number from 2 to 26"),
+        (lambda: rules.hexagons(divmod(n, 27) for n in range(677)), "1 to 676 cells, not 677"),
         (lambda: rules.triangle("9"), "a whole number from 2 to 26"),
-        (lambda: rules.hexagons(""), "1 to 361 cells"),
+        (lambda: rules.hexagons(""), "1 to 676 cells"),
         (lambda: rules.hexagons("o o\no o"), "each row is offset by one"),
         (lambda: rules.hexagons("o x"), "not 'x'"),
         (lambda: rules.hexagons([(0, 0), (9999, 0)]), "breadth"),

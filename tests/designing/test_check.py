@@ -5,7 +5,7 @@ import json
 import pytest
 
 import linkboard as lb
-from linkboard.catalog.designed_ruleset import DesignedPicture
+from linkboard.catalog.designed_picture import DesignedPicture
 from linkboard.core.scene import Scene
 from linkboard.game.game import Game
 from linkboard.lab import conformance
@@ -22,7 +22,7 @@ def failed(specs):
 @pytest.mark.parametrize("path", sorted(EXAMPLES.glob("*.py")), ids=lambda path: path.stem)
 def test_every_example_passes(path):
     found = check_game(settings_of(lb.load_game(path))[:2])
-    assert list(found.values()) == [None] * 10
+    assert list(found.values()) == [None] * 12
 
 
 @pytest.mark.slow
@@ -90,7 +90,7 @@ def test_a_fault_of_our_own_would_fail_its_check(owner, name, broken, check, mon
 @pytest.mark.slow
 def test_the_command_exits_with_0_or_2(tmp_path):
     sound = command("check", f"{EXAMPLES / 'y.py'}:size=4")
-    assert (sound.returncode, sound.stdout.count("\nok ")) == (0, 10)
+    assert (sound.returncode, sound.stdout.count("\nok ")) == (0, 12)
     path = write_game(tmp_path, "def judge(self, cell):\n    [0][cell]")
     told, as_json = command("check", path), command("check", path, "--json")
     assert (told.returncode, as_json.returncode) == (2, 2)

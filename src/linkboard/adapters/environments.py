@@ -19,8 +19,8 @@ from linkboard.game import tensors
 from linkboard.game.encoding import encoding_of
 from linkboard.game.game import (
     Game,
+    live_states_of,
     on_a_fixed_board,
-    position_bytes_of,
     ruleset_of,
     snapshot_of,
 )
@@ -31,6 +31,7 @@ MAX_GAMES = 1 << 20
 _MOST_BYTES = 4 << 30
 # A rough allowance for a game's observations and masks.
 _BYTES_PER_SQUARE = 16
+_BYTES_PER_ACTION = 2
 
 
 class Batch(NamedTuple):
@@ -63,8 +64,10 @@ class BatchEnv:
         self.count = whole_number("count", count, 1, MAX_GAMES)
         self._shape = self._encoding.shape(player_plane=player_plane)
         self._square_count = len(self._encoding.tables.board)
-        self._position_dtype = dtype_of(ruleset.position_type)
+        stored_type = ruleset.state_type if ruleset.has_history else ruleset.position_type
+        self._position_dtype = dtype_of(stored_type)
         bytes_per_game = self._position_dtype.itemsize + _BYTES_PER_SQUARE * self._square_count
+        bytes_per_game += _BYTES_PER_ACTION * len(self.steps)
         most_games = _MOST_BYTES // bytes_per_game
         if self.count > most_games:
             raise LinkboardError(f"at most {most_games:,} of these games fit in 4 GB")
@@ -77,7 +80,7 @@ class BatchEnv:
         self._empty_position: Any = np.frombuffer(bytearray(empty_bytes), self._position_dtype)
         self._start = self._stored([start])
         self._games = tensors.Games(
-            positions=allocate(ruleset.position_type, self.count),
+            positions=allocate(stored_type, self.count),
             stones=self._start.stones.repeat(self.count, axis=0),
         )
         self._masks: NDArray[np.bool_] | None = None
@@ -89,7 +92,9 @@ class BatchEnv:
     def _stored(self, games: list[Game]) -> tensors.Games:
         """Games in the form that the compiled code takes, which `tensors.Games` describes."""
         ruleset = self._encoding.ruleset
-        position_bytes = bytearray().join(position_bytes_of(game) for game in games)
+        size = self._position_dtype.itemsize
+        states = (as_array(live_states_of(game)).view(np.uint8) for game in games)
+        position_bytes = bytearray().join(state[:size].data for state in states)
         positions: Any = np.frombuffer(position_bytes, self._position_dtype)
         if ruleset.position_is_whole:
             return tensors.Games(positions, stones=np.empty((len(games), 0), np.int16))

@@ -7,6 +7,7 @@ picture for a terminal, and a *pitch* is how many characters wide a cell is ther
 import functools
 import math
 from collections.abc import Collection, Iterable, Mapping
+from dataclasses import replace
 from typing import NamedTuple
 
 from linkboard.core.hexes import Axial, center
@@ -17,17 +18,17 @@ CELL = Style(fill="cell", stroke="line", width=0.035)
 SHUT = Style(fill="paper", opacity=0.5)
 """A veil over an empty cell that the mover may not take."""
 COORDINATE = Style(fill="muted", role="coordinate")
-SYMBOLS = {"black": "X", "white": "O"}
+SYMBOLS = {"black": "X", "white": "O", "green": "G", "blue": "B"}
 NAME_SIZE = 0.34
 """As large as three characters can be in a cell. On a phone that is about nine pixels."""
 PREVIEW_OPACITY = 0.6
+STONE_RADIUS = 0.41
 
 # A row of cells takes one or two lines of a terminal. Each of these is which line, and of how many.
 ONLY_LINE = (0, 1)
 UPPER_LINE = (0, 2)
 LOWER_LINE = (1, 2)
 
-_STONE_RADIUS = 0.41
 _CENTRE_TO_CORNER = 1 / math.sqrt(3)
 
 # Most of a board is the same from one position to the next, and a server draws every position.
@@ -39,6 +40,38 @@ class Border(NamedTuple):
 
     points: tuple[XY, ...]
     color: str
+
+
+class Frame(NamedTuple):
+    """A rectangle around a board."""
+
+    left: float
+    top: float
+    right: float
+    bottom: float
+
+    @property
+    def center(self) -> XY:
+        return (self.left + self.right) / 2, (self.top + self.bottom) / 2
+
+    @property
+    def size(self) -> XY:
+        return self.right - self.left, self.bottom - self.top
+
+    @property
+    def corners(self) -> tuple[XY, XY]:
+        """The top left, and the bottom right."""
+        return (self.left, self.top), (self.right, self.bottom)
+
+    def grown_by(self, margin: float) -> "Frame":
+        """The same rectangle, with each side moved outwards."""
+        left, top, right, bottom = self
+        return Frame(left - margin, top - margin, right + margin, bottom + margin)
+
+
+def lettering_for(frame: Frame) -> float:
+    """The size of coordinates, which grows with the board so that they can be read on a phone."""
+    return min(max(0.36, max(frame.size) / 32), 0.52)
 
 
 def cell_style(number: int | None) -> Style:
@@ -81,11 +114,25 @@ def hexagon(at: XY, style: Style, scale: float = 1.0) -> Path:
     return Path(tuple(corner(at, number, scale) for number in range(6)), style, closed=True)
 
 
+def gloss_of(color: str) -> str:
+    """The paint of a round stone. Only black and white ones shine."""
+    return f"{color}-gloss" if color in ("black", "white") else color
+
+
+def stone_style(color: str, opacity: float = 1.0) -> Style:
+    """How a round stone is painted."""
+    return Style(gloss_of(color), f"{color}-edge", width=0.03, opacity=opacity, role="stone")
+
+
+def faded(shape: Shape, opacity: float) -> Shape:
+    """The same shape, with what is under it showing through."""
+    return replace(shape, style=replace(shape.style, opacity=opacity))
+
+
 @remembered
 def stone(at: XY, color: str, opacity: float = 1.0) -> Disc:
     """A round stone that fits a cell."""
-    style = Style(f"{color}-gloss", f"{color}-edge", width=0.03, opacity=opacity, role="stone")
-    return Disc(at, _STONE_RADIUS, style)
+    return Disc(at, STONE_RADIUS, stone_style(color, opacity))
 
 
 def last_mark(at: XY, radius: float = 0.13) -> Disc:
@@ -112,6 +159,19 @@ def borders(sides: Iterable[tuple[tuple[XY, ...], str]], width: float) -> list[S
         outlines.append(Path(points, outline))
         strokes.append(Path(points, Style(stroke=color, width=width)))
     return outlines + strokes
+
+
+def borders_around(frame: Frame, colors: tuple[str, str]) -> list[Shape]:
+    """The first colour's borders above and below a rectangle, and the other's beside it."""
+    left, top, right, bottom = frame.grown_by(0.05)
+    first_color, second_color = colors
+    sides = [
+        Border(((left, top), (right, top)), first_color),
+        Border(((left, bottom), (right, bottom)), first_color),
+        Border(((left, top), (left, bottom)), second_color),
+        Border(((right, top), (right, bottom)), second_color),
+    ]
+    return borders(sides, width=0.24)
 
 
 @remembered
@@ -149,7 +209,7 @@ def add_win(scene: Scene, centers: Mapping[str, XY], path: Collection[str] = ())
         scene.shapes.append(winning_line(centers[cell] for cell in path))
     else:
         ring = Style(stroke="win", width=0.1, role="win")
-        scene.shapes += [Disc(at, _STONE_RADIUS, ring) for at in centers.values()]
+        scene.shapes += [Disc(at, STONE_RADIUS, ring) for at in centers.values()]
 
 
 def add_last_marks(scene: Scene, places: Mapping[str, Axial], view: View) -> None:
@@ -173,13 +233,19 @@ def glyph_at(
     return Glyph(r * lines_a_row + line_in_row, middle - len(text) // 2, text, paint, marked)
 
 
+def symbol_on(cell: str, view: View) -> str:
+    """A stone as a letter, in brackets if it is of the latest turn."""
+    symbol = SYMBOLS[view.stones[cell]]
+    return f"({symbol})" if cell in view.last else symbol
+
+
 def stone_glyphs(
     places: Mapping[str, Axial], view: View, winning: Collection[str], pitch: int, lines: int = 1
 ) -> list[Glyph]:
-    """The stones as letters, with the latest turn's in brackets. A row takes so many `lines`."""
+    """The stones as letters. A row takes so many `lines`."""
     top_line = (0, lines)
     glyphs = []
     for cell, color in view.stones.items():
-        text = f"({SYMBOLS[color]})" if cell in view.last else SYMBOLS[color]
+        text = symbol_on(cell, view)
         glyphs.append(glyph_at(places[cell], text, color, pitch, top_line, marked=cell in winning))
     return glyphs

@@ -8,12 +8,13 @@ from string import ascii_lowercase
 from types import MappingProxyType
 from typing import Self, TypeAlias
 
+from linkboard.boards import art
 from linkboard.core.errors import BadRules, quoted
 from linkboard.core.graphs import shortest_path
-from linkboard.core.scene import Scene
+from linkboard.core.scene import XY, Glyph, Scene
 from linkboard.core.view import Board, View
 
-MAX_CELLS = 361
+MAX_CELLS = 26 * 26
 COLUMNS = (*ascii_lowercase, *(f"{a}{b}" for a in ascii_lowercase for b in ascii_lowercase))
 """The letters of the columns: `a` to `z`, and then `aa`, `ab` and so on."""
 OWNED_SIDES = (("top", "bottom"), ("left", "right"))
@@ -22,6 +23,25 @@ OWNED_SIDES = (("top", "bottom"), ("left", "right"))
 Place: TypeAlias = tuple[int, int]
 Permutation: TypeAlias = Mapping[str, str]
 """Where a turn or a reflection of the board takes each cell. It is also called an *image*."""
+
+
+class Cell(int):
+    """A cell's number, which prints as the cell's name wherever the rules run as plain Python."""
+
+    name: str
+
+    def __new__(cls, code: int, name: str) -> Self:
+        cell = super().__new__(cls, code)
+        cell.name = name
+        return cell
+
+    def __repr__(self) -> str:
+        return self.name
+
+    def __bool__(self) -> bool:
+        # `if cell:` is a mistake that would otherwise show only on one cell of the board.
+        assert int(self) != 0, f"{self.name} is cell 0, which is false. Write: is not None"
+        return True
 
 
 class Geometry(ABC):
@@ -61,6 +81,32 @@ class Geometry(ABC):
     def draw_levels(self, view: View, colors: tuple[str, str]) -> Scene | None:
         """If stones are stacked, a picture with each level by itself."""
         return None
+
+    def glyph_on(self, cell: str, text: str) -> Glyph | None:
+        """Up to three characters that cover a cell in the terminal's picture, if it has room."""
+        return None
+
+    def new_scene(self, colors: tuple[str, str]) -> Scene:
+        """An empty picture, whose legend says which letter is which colour."""
+        if self.owned:
+            return Scene(legend=art.legend_of_sides(colors))
+        first, second = (f"{art.SYMBOLS[color]} is {color.title()}" for color in sorted(colors))
+        return Scene(legend=f"{first} and {second}.")
+
+    def add_latest(
+        self, scene: Scene, view: View, colors: tuple[str, str], center: Callable[[str], XY]
+    ) -> None:
+        """Mark any win and the latest turn's stones, and preview the mover's next."""
+        path = self.winning_path(view, colors)
+        art.add_win(scene, {cell: center(cell) for cell in path or view.winning}, path)
+        scene.shapes += [art.last_mark(center(cell)) for cell in view.last]
+        if view.to_move:
+            scene.preview.append(art.stone((0, 0), view.to_move, art.PREVIEW_OPACITY))
+
+    @functools.cached_property
+    def cells(self) -> Mapping[str, Cell]:
+        """Each name's cell, as a designer's rules know it."""
+        return {name: Cell(code, name) for code, name in enumerate(self.places)}
 
     @property
     def board(self) -> Board:

@@ -16,7 +16,7 @@ from linkboard.boards.geometry import (
 )
 from linkboard.core.errors import BadRules, quoted
 from linkboard.core.hexes import Axial, around, center, centered_rows, rows_of
-from linkboard.core.scene import Disc, Label, Scene, Shape, Style, Target
+from linkboard.core.scene import Disc, Glyph, Label, Scene, Shape, Style, Target
 from linkboard.core.view import View
 
 PITCH = 4
@@ -176,11 +176,14 @@ class Hexagons(Geometry):
             if index < height:
                 add_coordinate((-1, index), str(index + 1), rise=0)
 
+    def glyph_on(self, cell: str, text: str) -> Glyph:
+        pitch, line = (NUMBERED_PITCH, art.UPPER_LINE) if self.numbers else (PITCH, art.ONLY_LINE)
+        return art.glyph_at(self.places[cell], text.center(3), "ink", pitch, line)
+
     def draw(self, view: View, colors: tuple[str, str]) -> Scene:
-        scene = Scene()
+        scene = self.new_scene(colors)
         places = self.places
         if self.owned:
-            scene.legend = art.legend_of_sides(colors)
             scene.shapes += _rhombus_borders(tuple(places.values()), colors)
         if self.numbers:
             self.add_numbered_cells(scene, view, is_limited=bool(art.shut_cells(places, view)))
@@ -240,7 +243,7 @@ def hexagon(size: int) -> Hexagons:
 
     Its sides are top, upper-right, lower-right, bottom, lower-left and upper-left.
     """
-    size = length_of("a hexagon's size", size, least=2, most=11)
+    size = length_of("a hexagon's size", size, least=2, most=13)
     widest = 2 * size - 1
     places = centered_rows([widest - abs(row) for row in range(1 - size, size)])
     outline = four_sides(rows_of(places))

@@ -83,7 +83,7 @@ def _add_balls(scene: Scene, balls: dict[Point, str], camera: Camera) -> None:
         colors = {camera.at(point): balls[point] for point in rank}
         scene.shapes += [Disc((x + 0.1, y + 0.16), 1.2, Style(fill="shadow")) for x, y in colors]
         for at, color in colors.items():
-            style = Style(f"{color}-gloss", f"{color}-edge", width=0.025, role="stone")
+            style = Style(art.gloss_of(color), f"{color}-edge", width=0.025, role="stone")
             scene.shapes.append(Disc(at, _BALL_RADIUS, style))
 
 
@@ -265,9 +265,10 @@ class Pyramid(Geometry):
         self, view: View, colors: tuple[str, str], camera: Camera, path: Sequence[str]
     ) -> Scene:
         """The base, the balls and any winning path. Shadows and numerals show the balls' levels."""
-        scene = Scene(reach=0.9, numeral_size=0.46)
-        if self.owned:
-            scene.legend = art.legend_of_sides(colors)
+        scene = self.new_scene(colors)
+        scene.reach = 0.9
+        scene.numeral_size = 0.46
+        scene.cell_width = _BALL_RADIUS / art.STONE_RADIUS
         scene.legend += " + is open."
         scene.explain("An open point, and its level", *_open_point(Point(1, 0, 0), (0, 0)))
         self._add_base(scene, camera, colors)
@@ -295,7 +296,7 @@ class Pyramid(Geometry):
             scene.shapes += _open_point(point, camera.at(point))
             scene.targets.append(Target(point.name, camera.at(point)))
         if view.to_move:
-            style = Style(fill=f"{view.to_move}-gloss", stroke="accent", width=0.05, opacity=0.7)
+            style = Style(art.gloss_of(view.to_move), stroke="accent", width=0.05, opacity=0.7)
             scene.preview.append(Disc((0, 0), _BALL_RADIUS, style))
 
     def draw(self, view: View, colors: tuple[str, str]) -> Scene:
@@ -336,11 +337,10 @@ class Pyramid(Geometry):
         for level, (left, top) in enumerate(corners):
             above = left + (self.size - level - 1) / 2, top - 1.05
             scene.shapes.append(Label(above, f"Level {level + 1}", 0.27, art.COORDINATE, bold=True))
-        centers = []
         for name, (level, x, y) in self.points.items():
             left, top = corners[level]
             at = left + (x - level) / 2, top + (self.width - 1 - level - y) / 2
-            centers.append(at)
+            scene.targets.append(Target(name, at))
             style = Style(fill="cell", stroke="line", width=0.02, dashed=name in self.covers)
             scene.shapes.append(Disc(at, 0.5, style))
             if color := view.stones.get(name):
@@ -350,7 +350,7 @@ class Pyramid(Geometry):
                 scene.shapes.append(Label(at, name, 0.24, Style(fill="cell-ink", role="name")))
         if self.covers:
             scene.note = "A dashed point will be hidden."
-        scene.frame(centers, margin=1.3)
+        scene.frame((target.center for target in scene.targets), margin=1.3)
         return scene
 
 

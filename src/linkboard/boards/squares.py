@@ -1,7 +1,8 @@
-"""The square grid."""
+"""The square grid, with stones in its squares or on its intersections."""
 
 import functools
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
+from dataclasses import replace
 
 from linkboard.boards import art
 from linkboard.boards.geometry import (
@@ -9,12 +10,11 @@ from linkboard.boards.geometry import (
     Geometry,
     Permutation,
     Place,
-    check_count,
     four_sides,
     images_under,
     length_of,
 )
-from linkboard.core.scene import XY, Box, Glyph, Label, Scene, Style, Target
+from linkboard.core.scene import XY, Box, Glyph, Label, Path, Scene, Style, Target
 from linkboard.core.view import View
 
 # The eight directions, clockwise from the north. Every second one is a diagonal.
@@ -24,6 +24,8 @@ _PITCH = 3
 _CELL_SIZE = (1, 1)
 # A click anywhere in a cell is within this distance of its centre.
 _HALF_DIAGONAL = 0.71
+_LINE = Style(stroke="line", width=0.045)
+_NUMBER = Style(fill="cell-ink")
 
 
 def _turned(place: Place, *, turns: int, mirrored: bool) -> Place:
@@ -72,67 +74,85 @@ class Squares(Geometry):
         x, y = self.places[cell]
         return x, -y
 
-    def _add_borders(self, scene: Scene, colors: tuple[str, str]) -> None:
-        left, right = -0.55, self._width - 0.45
-        bottom, top = 0.55, 0.45 - self._height
-        first_color, second_color = colors
-        borders = [
-            art.Border(((left, top), (right, top)), first_color),
-            art.Border(((left, bottom), (right, bottom)), first_color),
-            art.Border(((left, top), (left, bottom)), second_color),
-            art.Border(((right, top), (right, bottom)), second_color),
-        ]
-        scene.shapes += art.borders(borders, width=0.24)
-        scene.legend = art.legend_of_sides(colors)
+    @property
+    def _frame(self) -> art.Frame:
+        """The board's edge."""
+        return art.Frame(0, 1 - self._height, self._width - 1, 0).grown_by(0.5)
 
     def _add_margins(self, scene: Scene) -> None:
-        # The lettering grows with the board, so that it can be read on a phone.
-        size = min(max(0.36, max(self._width, self._height) / 32), 0.52)
+        frame = self._frame
+        size = art.lettering_for(frame)
         for x in range(self._width):
-            scene.shapes.append(Label((x, 1.0), COLUMNS[x], size, art.COORDINATE))
+            scene.shapes.append(Label((x, frame.bottom + 0.5), COLUMNS[x], size, art.COORDINATE))
             scene.glyphs.append(Glyph(row=1, column=_PITCH * x, text=COLUMNS[x], paint="muted"))
         for y in range(self._height):
-            scene.shapes.append(Label((-1.02, -y), str(y + 1), size, art.COORDINATE))
+            scene.shapes.append(Label((frame.left - 0.52, -y), str(y + 1), size, art.COORDINATE))
             scene.glyphs.append(Glyph(row=-y, column=-4, text=f"{y + 1:>2}", paint="muted"))
-        scene.frame([(-0.55, 0.55), (self._width - 1, 1 - self._height)], margin=0.8)
+        lettered = (frame.left - 0.55, frame.bottom + 0.55)
+        scene.frame([lettered, *frame.corners], margin=0.3)
 
-    def _add_cell(self, scene: Scene, cell: str, view: View, *, is_shut: bool) -> None:
-        at = self._center(cell)
-        number = self.numbers.get(cell)
-        scene.shapes.append(Box(at, _CELL_SIZE, art.cell_style(number)))
-        if is_shut:
-            scene.shapes.append(Box(at, _CELL_SIZE, art.SHUT))
-        if number and cell not in view.stones:
-            scene.shapes.append(Label(at, str(number), 0.44, Style(fill="cell-ink"), bold=True))
-        scene.targets.append(Target(cell, at))
+    def _add_cells(self, scene: Scene, shut: Collection[str]) -> None:
+        for cell in self.places:
+            at = self._center(cell)
+            scene.shapes.append(Box(at, _CELL_SIZE, art.cell_style(self.numbers.get(cell))))
+            if cell in shut:
+                scene.shapes.append(Box(at, _CELL_SIZE, art.SHUT))
+
+    def glyph_on(self, cell: str, text: str) -> Glyph:
+        x, y = self.places[cell]
+        return Glyph(-y, _PITCH * x - 1, text.center(_PITCH), "ink")
 
     def _glyph(self, cell: str, view: View) -> Glyph:
-        x, y = self.places[cell]
         color = view.stones.get(cell)
-        symbol = art.SYMBOLS[color] if color else str(self.numbers.get(cell) or ".")
-        text = f"({symbol})" if cell in view.last else f" {symbol} "
-        return Glyph(-y, _PITCH * x - 1, text, color or "muted", marked=cell in view.winning)
+        text = art.symbol_on(cell, view) if color else str(self.numbers.get(cell) or ".")
+        return replace(
+            self.glyph_on(cell, text), paint=color or "muted", marked=cell in view.winning
+        )
 
     def draw(self, view: View, colors: tuple[str, str]) -> Scene:
-        scene = Scene(reach=_HALF_DIAGONAL)
+        scene = self.new_scene(colors)
+        scene.reach = _HALF_DIAGONAL
         if self.owned:
-            self._add_borders(scene, colors)
+            scene.shapes += art.borders_around(self._frame, colors)
         self._add_margins(scene)
-        shut = set(art.shut_cells(self.places, view))
+        self._add_cells(scene, set(art.shut_cells(self.places, view)))
         for cell in self.places:
-            self._add_cell(scene, cell, view, is_shut=cell in shut)
+            at = self._center(cell)
+            scene.targets.append(Target(cell, at))
             scene.glyphs.append(self._glyph(cell, view))
+            if self.numbers and cell not in view.stones:
+                scene.shapes.append(Label(at, str(self.numbers[cell]), 0.44, _NUMBER, bold=True))
         for cell, color in view.stones.items():
             scene.spots[cell] = self._center(cell)
             scene.shapes.append(art.stone(self._center(cell), color))
-
-        path = self.winning_path(view, colors)
-        marked = path or view.winning
-        art.add_win(scene, {cell: self._center(cell) for cell in marked}, path)
-        scene.shapes += [art.last_mark(self._center(cell)) for cell in view.last]
-        if view.to_move:
-            scene.preview.append(art.stone((0, 0), view.to_move, art.PREVIEW_OPACITY))
+        self.add_latest(scene, view, colors, self._center)
         return scene
+
+
+class Intersections(Squares):
+    """The same cells, drawn as the crossings of lines."""
+
+    margin = 0
+    """How many squares the lines run on for, beyond the outermost cells."""
+
+    @property
+    def _frame(self) -> art.Frame:
+        return super()._frame.grown_by(self.margin - 0.5 if self.margin else 0.1)
+
+    def _add_cells(self, scene: Scene, shut: Collection[str]) -> None:
+        scene.shapes.append(Box(self._frame.center, self._frame.size, art.CELL))
+        lines = art.Frame(0, 1 - self._height, self._width - 1, 0).grown_by(self.margin)
+        for x in range(-self.margin, self._width + self.margin):
+            scene.shapes.append(Path(((x, lines.top), (x, lines.bottom)), _LINE))
+        for y in range(-self.margin, self._height + self.margin):
+            scene.shapes.append(Path(((lines.left, -y), (lines.right, -y)), _LINE))
+        scene.shapes += [Box(self._center(cell), _CELL_SIZE, art.SHUT) for cell in sorted(shut)]
+
+
+def _measures(size: int, height: int | None) -> tuple[int, int]:
+    width = length_of("a square's size", size, least=2, most=26)
+    height = length_of("a square's height", width if height is None else height, least=2, most=26)
+    return width, height
 
 
 def square(
@@ -143,9 +163,21 @@ def square(
     Cells touch along their edges, and with `diagonals` at their corners too. The sides are top,
     right, bottom and left. If they are `owned`, the first colour has the top and the bottom.
     """
-    width = length_of("a square's size", size, least=2, most=26)
-    height = length_of("a square's height", width if height is None else height, least=2, most=26)
-    check_count(width * height)
-    board = Squares(width, height, diagonals)
+    board = Squares(*_measures(size, height), diagonals)
     board.owned = owned
+    return board
+
+
+def grid(
+    size: int,
+    height: int | None = None,
+    *,
+    diagonals: bool = False,
+    owned: bool = False,
+    margin: int = 0,
+) -> Intersections:
+    """The cells of `square`, drawn as in Go. The lines go on for `margin` squares beyond them."""
+    board = Intersections(*_measures(size, height), diagonals)
+    board.owned = owned
+    board.margin = length_of("a grid's margin", margin, least=0, most=2)
     return board

@@ -7,14 +7,13 @@ board, which repeat the cells across each seam.
 import itertools
 import math
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
 from typing import TypeAlias
 
 from linkboard.boards import art
 from linkboard.boards.geometry import Geometry, Permutation, length_of
 from linkboard.boards.hexagonal import PITCH
 from linkboard.core.hexes import Axial, around, center, centered_rows, rows_of
-from linkboard.core.scene import Label, Scene, Shape, Style, Target, moved
+from linkboard.core.scene import Glyph, Label, Scene, Style, Target, moved
 from linkboard.core.view import View
 
 Trip: TypeAlias = tuple[int, int]
@@ -32,10 +31,6 @@ _NEARBY_TRIPS = [(east, west) for east in range(-2, 3) for west in range(-2, 3)]
 # The six copies that touch the board have their centres within this many times its size.
 _TOUCHING_DISTANCE = 3.6
 _GHOST = Style(fill="ghost", stroke="line", width=0.02)
-
-
-def _faint(shape: Shape) -> Shape:
-    return replace(shape, style=replace(shape.style, opacity=0.6))
 
 
 class Torus(Geometry):
@@ -136,13 +131,16 @@ class Torus(Geometry):
             if trip in (NW_SE, NE_SW):
                 scene.periods.append((dx, dy))
             if 0 < math.hypot(dx, dy) < _TOUCHING_DISTANCE * self.size:
-                scene.shapes[:0] = [_faint(moved(shape, dx, dy)) for shape in shapes]
+                scene.shapes[:0] = [art.faded(moved(shape, dx, dy), 0.6) for shape in shapes]
                 for target in targets:
                     x, y = target.center
                     scene.targets.append(Target(target.step, (x + dx, y + dy)))
 
+    def glyph_on(self, cell: str, text: str) -> Glyph:
+        return art.glyph_at(self.places[cell], text.center(3), "ink", PITCH)
+
     def draw(self, view: View, colors: tuple[str, str]) -> Scene:
-        scene = Scene()
+        scene = self.new_scene(colors)
         self.add_rim(scene, goals={})
         self.add_ghosts(scene, view)
         self.add_cells(scene, view)

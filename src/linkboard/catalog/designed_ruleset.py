@@ -1,125 +1,38 @@
-"""The `Ruleset` of a game that is written on the public contract, and each of its parts.
+"""The `Ruleset` of a game that is written on the public contract.
 
 All of it is derived from the designer's class, which is `definition.kind`.
 """
 
 import functools
-import textwrap
 from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar
 
 from linkboard.boards.geometry import Geometry, Permutation
+from linkboard.catalog.designed_picture import DesignedPicture
+from linkboard.catalog.designed_wording import DesignedWording, missing_support
 from linkboard.catalog.evaluation import BoardEvaluation
-from linkboard.catalog.notation import BoardNotation, Notation
-from linkboard.catalog.picture import BoardPicture
+from linkboard.catalog.notation import BoardNotation, MoveNotation
 from linkboard.catalog.rule_copies import keep_copy
 from linkboard.catalog.ruleset import COMMON_REASONS, Reason, RulesetOnBoard
 from linkboard.catalog.symmetry import Symmetries, asymmetry_of
-from linkboard.catalog.wording import Wording, spoken_list
-from linkboard.compiler import designed_features, designed_state, source
+from linkboard.compiler import designed_features, designed_state
 from linkboard.compiler.definition import Definition
 from linkboard.compiler.designed_state import DesignedPosition, DesignedState
 from linkboard.compiler.loaded import LoadedDefinition
-from linkboard.compiler.program import Compiled, Program, Uncompiled, set_in, symbols_of
-from linkboard.core.scene import Action, Scene
+from linkboard.compiler.program import Compiled, Uncompiled, symbols_of
 from linkboard.core.spec import VERSION
-from linkboard.core.text import visible
 from linkboard.core.tuning import Traits, Tuning
-from linkboard.core.view import View
-from linkboard.native.rule_hooks import ONGOING
+from linkboard.native.rule_hooks import BY_LIMIT, CUT_SHORT, DRAWN, ONGOING
 from linkboard.native.structs import Records
-from linkboard.rules import Rules
+from linkboard.rules._settings import LONGEST_GAME
 
-# A designer's rules may never end, so a game is cut short after this many steps for each cell,
-# within the two bounds.
+# A designer's rules may never end, so unless they have a limit of their own, a game is cut short
+# after this many steps for each cell. That is raised to the lowest limit, and kept to the longest.
 _STEPS_FOR_EACH_CELL = 10
 _LOWEST_STEP_LIMIT = 200
-_HIGHEST_STEP_LIMIT = 2000
 
-_LONGEST_NOTE = 200
-_LONGEST_BRIEF_RULES = 1500
-_WORD_BITS = 64
-
-
-def _missing_support(geometry: Geometry, cell: str, stones: Mapping[str, str]) -> str | None:
-    """On a board where balls are stacked, why a ball cannot rest on this cell."""
-    empty = [under for under in geometry.supports.get(cell, ()) if under not in stones]
-    return f"{cell} needs a ball on {spoken_list(empty)} to rest on" if empty else None
-
-
-def _without_markdown(page: str) -> str:
-    from markdown_it import MarkdownIt
-
-    paragraphs = []
-    for block in MarkdownIt("commonmark", {"html": False}).parse(page):
-        text = ""
-        for token in block.children or ():
-            text += " " if token.type.endswith("break") else token.content
-        paragraphs.append(text)
-    return " ".join(paragraphs)
-
-
-class DesignedWording(Wording):
-    """The designer's own goal, rules page and note."""
-
-    def __init__(
-        self,
-        definition: Definition,
-        options: Mapping[str, str],
-        geometry: Geometry,
-        program: Program,
-    ) -> None:
-        super().__init__(definition.info, options, tuple(geometry.places))
-        self._definition = definition
-        self._geometry = geometry
-        self._program = program
-
-    @property
-    def goals(self) -> tuple[str, str]:
-        goal = self._definition.kind.goal or "meet the goal on the rules page"
-        return (goal, goal) if isinstance(goal, str) else goal
-
-    @property
-    def brief_rules(self) -> str:
-        starter = self.info.colors[0].title()
-        text = f"{starter} starts. {_without_markdown(self._definition.rules_page)}"
-        return textwrap.shorten(text, _LONGEST_BRIEF_RULES, placeholder=" … The rules go on.")
-
-    def why_illegal(self, view: View, step: str) -> str:
-        is_known = step in self.cells or step in self._definition.kind.words
-        if step in view.stones or not is_known:
-            return super().why_illegal(view, step)
-        if fault := _missing_support(self._geometry, step, view.stones):
-            return fault
-        return f"the rules do not allow {step} here"
-
-    def note_on(self, position: Any) -> str:
-        if self._definition.kind.note is Rules.note:
-            return ""
-        with source.running(self._definition.texts, self.info.name):
-            text = str(self._program.rules_at(position.slots).note() or "")
-        return visible(" ".join(text.split()))[:_LONGEST_NOTE]
-
-
-class DesignedPicture(BoardPicture):
-    """The board's own picture, with a button for each of the designer's words."""
-
-    def __init__(self, definition: Definition, geometry: Geometry, notation: Notation) -> None:
-        super().__init__(geometry, definition.info.colors)
-        self._words = definition.kind.words
-        self._notation = notation
-
-    def draw(self, view: View) -> Scene:
-        scene = super().draw(view)
-        for word in self._words:
-            scene.actions.append(Action(word, word.title(), offered=word in view.legal))
-        scene.note = view.note
-        if view.open_turn:
-            scene.prompt = "It is still your turn."
-        return scene
-
-    def winning_cells(self, position: Any) -> list[str]:
-        return self._notation.names_of(set_in(position.slots, designed_state.WINNING))
+_BY_REPETITION = Reason("repetition", "by repetition")
+_BY_LENGTH = Reason("length", "at the limit on the game's length")
 
 
 class DesignedEvaluation(BoardEvaluation):
@@ -138,7 +51,7 @@ class DesignedSymmetries(Symmetries):
         """The cells that a colour holds in the first position."""
         start: Any = self._ruleset.start[0]
         first_slot = designed_state.STONES + color * designed_state.SET_WORDS
-        return set(self._ruleset.notation.names_of(set_in(start.slots, first_slot)))
+        return set(map(str, self._ruleset.program.set_in(start.slots, first_slot)))
 
     @functools.cached_property
     def symmetries(self) -> Sequence[Permutation]:
@@ -174,19 +87,25 @@ class DesignedRuleset(RulesetOnBoard):
         rules, geometry = definition.instantiate(options)
         super().__init__(options, geometry)
         program_type = Compiled if self.is_compiled else Uncompiled
-        self._program = program_type(definition, rules)
+        program = program_type(definition, rules)
+        self.program = program
 
-        self.notation = BoardNotation(geometry, self._words())
+        notation_type = MoveNotation if definition.has_moves else BoardNotation
+        self.notation = notation_type(geometry, self._words())
         self.notation.mirrored_cells = geometry.mirror
-        self.wording = DesignedWording(definition, options, geometry, self._program)
-        self.picture = DesignedPicture(definition, geometry, self.notation)
+        self.wording = DesignedWording(program, options, geometry, self.notation)
+        self.picture = DesignedPicture(program, geometry, self.notation)
         self.evaluation = DesignedEvaluation(self.info.name, geometry)
         self.symmetry = DesignedSymmetries(self)
 
-        self.reasons = (*COMMON_REASONS, *self._own_reasons())
-        self.own_planes = sum(field.length or 1 for field in self._program.remembered.values())
+        self.reasons = [*COMMON_REASONS, *self._own_reasons()]
+        self.reasons += [_BY_REPETITION] if program.repetition else []
+        self.reasons += [_BY_LENGTH] if program.limit else []
+        self.own_planes = sum(field.length or 1 for field in program.remembered.values())
         steps = _STEPS_FOR_EACH_CELL * len(geometry.places)
-        self.step_limit = min(max(_LOWEST_STEP_LIMIT, steps), _HIGHEST_STEP_LIMIT)
+        usual_limit = min(max(_LOWEST_STEP_LIMIT, steps), LONGEST_GAME)
+        self.step_limit = program.limit.steps if program.limit else usual_limit
+        self.has_history = program.repetition is not None
 
     def _words(self) -> Sequence[str]:
         return ("swap", *self.definition.kind.words)
@@ -198,16 +117,21 @@ class DesignedRuleset(RulesetOnBoard):
         return [Reason(name, phrases.get(name, f"by {name}")) for name in names]
 
     def prepare(self, state: Any) -> None:
-        program = self._program
+        program = self.program
         cell_count = len(self.board.cells)
         state.advance = program.advance
         state.explain = program.explain
         state.board_cells = cell_count
         state.slots_used = program.slots_used
-        # A set has a bit for each cell and for each of the designer's words.
-        set_bits = cell_count + len(self.definition.kind.words)
-        state.set_words = (set_bits + _WORD_BITS - 1) // _WORD_BITS
+        state.set_words = program.set_words
+        state.has_moves = self.definition.has_moves
         state.longest = self.step_limit or 2 * cell_count
+        state.limit_result = DRAWN if program.limit else CUT_SHORT
+        state.limit_reason = self.reasons.index(_BY_LENGTH) if program.limit else BY_LIMIT
+        if program.repetition:
+            state.most_times = program.repetition.times
+            state.repeating_loses = program.repetition.loses
+            state.repetition_reason = self.reasons.index(_BY_REPETITION)
         set_slots = [field.slot for field in program.remembered.values() if field.is_set]
         state.remembered_sets = sum(1 << (slot - designed_state.REMEMBERED) for slot in set_slots)
         program.fill_in_first_values(state.slots)
@@ -220,7 +144,7 @@ class DesignedRuleset(RulesetOnBoard):
 
     def setup_fault(self, stones: Mapping[str, str]) -> str | None:
         for cell in stones:
-            if fault := _missing_support(self.geometry, cell, stones):
+            if fault := missing_support(self.geometry, cell, stones):
                 return fault
         return None
 

@@ -1,5 +1,7 @@
 """The part of a ruleset that turns the names of steps into the codes of compiled code, and back."""
 
+import functools
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from types import MappingProxyType
 from typing import ClassVar
@@ -56,6 +58,10 @@ class Notation:
         """The cells on which these steps put stones, in order."""
         return [cell for cell in map(self.cell_of, steps) if cell]
 
+    def start_of(self, step: str) -> str | None:
+        """The cell that a step moves a stone from, or None if it moves none."""
+        return None
+
     def turned(self, image: Permutation, step: str) -> str:
         """The same step on the board as a symmetry turns it."""
         cell = self.cell_of(step)
@@ -72,3 +78,61 @@ class BoardNotation(Notation):
     def __init__(self, geometry: Geometry, words: Sequence[str] = WORDS) -> None:
         super().__init__({cell: code for code, cell in enumerate(geometry.places)}, words)
         self.diagram_rows = geometry.rows
+
+
+class MoveNotation(BoardNotation):
+    """A board's notation with moves such as `b1-b3` too. A capture may be typed as `b1xb3`.
+
+    A large board has too many pairs of cells for a table, so their codes are worked out.
+    """
+
+    typed_step = r"\w+(?:[-–]\w+)?|\*"
+
+    def __init__(self, geometry: Geometry, words: Sequence[str]) -> None:
+        super().__init__(geometry, words)
+        self._cells = list(geometry.places)
+
+    @functools.cached_property
+    def _codes_with_moves(self) -> Mapping[str, int]:
+        count = len(self._cells)
+        moves = (
+            code for code in range(count, count * (1 + count)) if code // count - 1 != code % count
+        )
+        return {**self._cell_codes, **{self.name_of(code): code for code in moves}}
+
+    def cell_codes(self) -> Mapping[str, int]:
+        return self._codes_with_moves
+
+    def _cells_in(self, step: str) -> tuple[str, str] | None:
+        """Where a move starts and ends, if the text is a move. A cell's name may have an x too."""
+        for sign in re.finditer("[-–x]", step):
+            start, end = step[: sign.start()], step[sign.end() :]
+            if start in self._cell_codes and end in self._cell_codes:
+                return start, end
+        return None
+
+    def code_of(self, step: str) -> int | None:
+        if step in self._codes or not (cells := self._cells_in(step)):
+            return super().code_of(step)
+        start, end = cells
+        return len(self._cells) * (1 + self._cell_codes[start]) + self._cell_codes[end]
+
+    def name_of(self, code: int) -> str:
+        count = len(self._cells)
+        if code < count:
+            return super().name_of(code)
+        start, end = divmod(code - count, count)
+        return f"{self._cells[start]}-{self._cells[end]}"
+
+    def names_of(self, codes: Iterable[int]) -> list[str]:
+        return list(map(self.name_of, codes))
+
+    def cell_of(self, step: str) -> str | None:
+        return super().cell_of(step.rpartition("-")[2])
+
+    def start_of(self, step: str) -> str | None:
+        start, _, _end = step.rpartition("-")
+        return start or None
+
+    def turned(self, image: Permutation, step: str) -> str:
+        return "-".join(image.get(part, part) for part in step.split("-"))

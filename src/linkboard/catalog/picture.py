@@ -1,11 +1,12 @@
 """The part of a ruleset that describes a position as a `Scene`, for `linkboard.draw` to render."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any, ClassVar, NamedTuple
 
 from linkboard.boards.geometry import Geometry
+from linkboard.core.marks import Mark
 from linkboard.core.scene import Scene
 from linkboard.core.view import View
 
@@ -40,6 +41,10 @@ class Picture(ABC):
     def winning_cells(self, position: Any) -> list[str]:
         """The cells that decided a finished game, unless `draw` finds them for itself."""
         return []
+
+    def marks_on(self, position: Any) -> Sequence[Mark]:
+        """What a designer's rules add to the picture of a position."""
+        return ()
 
 
 class BoardPicture(Picture):

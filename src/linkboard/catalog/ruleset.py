@@ -117,9 +117,11 @@ class Ruleset(ABC):
     phases: Mapping[int, Phase] = MappingProxyType({PLAY: Phase("play")})
     """The stages of the game, by `state.phase`."""
     step_limit: int | None = None
-    """After how many steps a game is cut short, if its rules might let it go on for ever."""
+    """After how many steps a game ends, if its rules might let it go on for ever."""
     position_is_whole: ClassVar[bool] = True
     """False if the rules implement `unwind`. A saved position then serves only to go back to."""
+    has_history: bool = False
+    """Whether play depends on earlier positions, which the state keeps outside its position."""
     own_planes: int = 0
     """How many planes the game's `describe_more` adds to an observation."""
     abstract_play_options: Sequence[Mapping[str, str]] = ({},)

@@ -48,6 +48,10 @@ class Wording(ABC):
             return f"{step} is already {view.stones[step].title()}'s"
         return f"{step} is not a move in {self.info.title} with these options"
 
+    def why_illegal_at(self, position: Any, view: View, step: str) -> str:
+        """The same, for a game that needs more of the position than its view shows."""
+        return self.why_illegal(view, step)
+
     def explain_outcome(self, get_view: Callable[[], View]) -> str:
         """What decided a finished game, in sentences, or nothing if its `Reason` says enough.
 

@@ -4,16 +4,16 @@ import ast
 import inspect
 import re
 import sys
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import TypeAlias
 
 from linkboard.boards.geometry import Geometry
 from linkboard.compiler import lint, source
-from linkboard.compiler.version import WORDING
+from linkboard.compiler.version import WORDING, showing_methods
 from linkboard.core.errors import BadRules, quoted
 from linkboard.core.spec import VERSION, GameInfo, Option, swap_option
-from linkboard.rules import Choice, Number, Rules, Switch
-from linkboard.rules._contract import is_word
+from linkboard.rules import Choice, Limit, MovingRules, Number, Repetition, Rules, Switch
+from linkboard.rules._settings import is_word
 from linkboard.rules._tables import Tables
 
 # `designed_state` has room for this many words, remembered single values and remembered sets.
@@ -26,6 +26,8 @@ _AnyOption: TypeAlias = Number | Choice | Switch
 _SETTINGS = (*WORDING, "name", "colors", "swap", "words", "symmetric")
 _UNCOMPILED_METHODS = ("board", "note")
 _METHODS = (*_UNCOMPILED_METHODS, "begin", "legal", "play", "judge", "stuck")
+_METHODS_OF_MOVES = ("targets", "move")
+_COLORS = (("black", "white"), ("white", "black"), ("green", "blue"), ("blue", "green"))
 # A record or the terminal gives each of these a meaning of its own.
 _NOT_WORDS = ("swap", "resign", "draw", "undo", "help", "hint", "moves", "rules", "save", "quit")
 _NOT_REASONS = ("draw", "limit", "resignation", "time", "forfeit", "agreement")
@@ -34,17 +36,17 @@ _ALSO_IN_NAMES = "_0123456789"
 _ALSO_IN_REASONS = " -_0123456789"
 
 
-def _compiled_nodes(node: ast.AST) -> Iterator[ast.AST]:
+def _compiled_nodes(node: ast.AST, uncompiled: Collection[str]) -> Iterator[ast.AST]:
     """Every node of a tree, except those in the methods that are never compiled."""
     yield node
     for child in ast.iter_child_nodes(node):
-        if not (isinstance(child, ast.FunctionDef) and child.name in _UNCOMPILED_METHODS):
-            yield from _compiled_nodes(child)
+        if not (isinstance(child, ast.FunctionDef) and child.name in uncompiled):
+            yield from _compiled_nodes(child, uncompiled)
 
 
 def _own_classes(kind: type) -> list[type]:
     """The game's class, and those of its bases that the designer wrote."""
-    return [base for base in kind.__mro__ if base not in Rules.__mro__]
+    return [base for base in kind.__mro__ if base not in MovingRules.__mro__]
 
 
 def _defines(node: ast.AST, name: str) -> bool:
@@ -103,17 +105,29 @@ class Definition:
         """The text of each of the game's modules, by path."""
         trees = {file: source.parse(text) for file, text in self.texts.items()}
         self._file_of = {node: file for file, tree in trees.items() for node in ast.walk(tree)}
-        self._compiled_nodes = [node for tree in trees.values() for node in _compiled_nodes(tree)]
         self._attributes: dict[str, object] = {}
         """The class attributes that the designer wrote, in the order of the source."""
         for base in reversed(_own_classes(kind)):
             self._attributes.update(vars(base))
+        self.shows = {
+            name
+            for name in showing_methods(trees.values())
+            if inspect.isfunction(self._attributes.get(name))
+        }
+        """Which of the methods `marks` and `why_illegal` the game has."""
+        self.has_moves = issubclass(kind, MovingRules)
+        uncompiled = (*_UNCOMPILED_METHODS, *self.shows)
+        self._compiled_nodes = [
+            node for tree in trees.values() for node in _compiled_nodes(tree, uncompiled)
+        ]
 
         self._check_settings()
         self._check_words()
         self._check_methods()
         self._lint()
         self._require(kind.board is not Rules.board, kind.__name__, "add board(self)")
+        if self.has_moves:
+            self._require("targets" in self._attributes, kind.__name__, "add targets(self, cell)")
 
         name = self._read_name()
         self.own_options = self._read_options()
@@ -131,7 +145,7 @@ class Definition:
             isinstance(node, ast.Attribute) and node.attr == "remove"
             for node in self._compiled_nodes
         )
-        return not removes_stones and set(self.kind.words) <= {"end"}
+        return not (removes_stones or self.has_moves) and set(self.kind.words) <= {"end"}
 
     @property
     def labels(self) -> dict[str, str]:
@@ -167,6 +181,8 @@ class Definition:
             geometry = rules.board()
         advice = "board must return a board, such as rules.hexagon(5)"
         self._require(isinstance(geometry, Geometry), "board", advice)
+        for name in geometry.places.keys() & {*self.kind.words, *_NOT_WORDS, "end"}:
+            raise self.mistake_at("board", f"{name} is a word, so it cannot also name a cell")
         rules._board = Tables(geometry)
         rules._reasons = (*self.kind.words, *self.strings)
         return rules, geometry
@@ -191,12 +207,10 @@ class Definition:
 
     def _check_settings(self) -> None:
         kind = self.kind
-        black_first = ("black", "white")
-        white_first = ("white", "black")
         self._require(
-            kind.colors in (black_first, white_first),
+            kind.colors in _COLORS,
             "colors",
-            f"colors is {black_first} or {white_first}",
+            "colors is ('black', 'white') or ('green', 'blue'), in either order",
         )
         for name in ("swap", "symmetric"):
             self._require(isinstance(getattr(kind, name), bool), name, f"{name} is True or False")
@@ -232,10 +246,15 @@ class Definition:
             )
             require(word not in _NOT_WORDS, f"{word} already has a meaning in every game")
 
+    @property
+    def _methods(self) -> tuple[str, ...]:
+        """The methods that Linkboard calls in every game of this kind."""
+        return (*_METHODS, *_METHODS_OF_MOVES) if self.has_moves else _METHODS
+
     def _check_methods(self) -> None:
-        for name in _METHODS:
+        for name in (*self._methods, *self.shows):
             method = getattr(self.kind, name)
-            parameters = inspect.signature(getattr(Rules, name)).parameters
+            parameters = inspect.signature(getattr(MovingRules, name)).parameters
             fits = inspect.isfunction(method) and method.__code__.co_argcount == len(parameters)
             self._require(fits, name, f"write this as: def {name}({', '.join(parameters)}):")
         keeps_init = self.kind.__init__ is Rules.__init__
@@ -244,7 +263,12 @@ class Definition:
     def _lint(self) -> None:
         """Raise the first mistake that `lint` finds."""
         nodes = self._file_of.keys()
-        for name, message in lint.misspelt(self._attributes, nodes, (*_METHODS, *_SETTINGS)):
+        checked = {
+            name: value
+            for name, value in self._attributes.items()
+            if name not in self.shows and not isinstance(value, Limit | Repetition)
+        }
+        for name, message in lint.misspelt(checked, nodes, (*self._methods, *_SETTINGS)):
             raise self.mistake_at(name, message)
         for node, message in lint.never_equal(self._attributes, nodes, self.kind.words):
             raise self._mistake_in(node, message)
@@ -315,6 +339,9 @@ class Definition:
         strings = {text for text in constants if isinstance(text, str)}
         short = {text for text in strings if is_word(text, _ALSO_IN_REASONS)}
         found = sorted(short - {*_NOT_REASONS, *self.kind.words})
+        if len(found) > MOST_REASONS:
+            # A large graph may be written out cell by cell, and those names are not reasons.
+            found = [text for text in found if not text[-1].isdigit()]
         message = f"a file has at most {MOST_REASONS} different short strings"
         self._require(len(found) <= MOST_REASONS, self.kind.__name__, message)
         return tuple(found)

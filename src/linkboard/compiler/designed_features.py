@@ -1,18 +1,17 @@
 """What a network and an observation are told about a designer's game.
 
-Beyond the board, that is whatever the rules remember.
+Beyond the board, that is whatever the rules remember, and a node for each move of a stone.
 """
 
 from linkboard.compiler.definition import MOST_NUMBERS, MOST_SETS
 from linkboard.compiler.designed_state import (
     REMEMBERED,
-    SET_WORDS,
     DesignedState,
     bit_in,
     starts_set,
 )
 from linkboard.compiler.values import FIRST_STRING, NONE
-from linkboard.learning import graph, side_fills
+from linkboard.learning import graph, move_nodes, side_fills
 from linkboard.learning.board_graph import BoardTables, describe_board
 from linkboard.learning.features import FeatureLayout
 from linkboard.learning.graph import Graph, add_context, add_slot
@@ -60,7 +59,7 @@ def describe_more(state: DesignedState, squares: Array, planes: Array) -> None:
         if is_set:
             for cell in range(state.board_cells):
                 planes[plane, squares[cell]] = bit_in(state, slot, cell)
-        slot += SET_WORDS if is_set else 1
+        slot += state.set_words if is_set else 1
 
 
 _NUMBER_VALUES = 32
@@ -68,6 +67,7 @@ _NUMBER_VALUES = 32
 FEATURES = FeatureLayout(side_fills.FEATURES)
 _NUMBER = FEATURES.add("remembered_number", MOST_NUMBERS * 2 * _NUMBER_VALUES)  # Each one's value.
 _IN_SET = FEATURES.add("remembered_set", MOST_SETS * 2)  # That a node has a cell in each set.
+_MOVES = FEATURES.add("move", move_nodes.FEATURE_COUNT)
 
 
 @implements(graph.describe, DesignedState)
@@ -75,6 +75,8 @@ def describe(state: DesignedState, tables: BoardTables, steps: StepList, graph: 
     """The board, and whatever the rules remember, so that a designer can add features that way."""
     describe_board(state, tables, steps, graph)
     side_fills.add_side_fills(tables, state.stones_key, graph)
+    if state.has_moves:
+        move_nodes.add_move_nodes(tables, state.color, steps, _MOVES, graph)
     _add_remembered(state, tables, graph)
 
 
@@ -97,4 +99,4 @@ def _add_remembered(state: DesignedState, tables: BoardTables, graph: Graph) -> 
             value = min(_remembered_number(state, slot), _NUMBER_VALUES - 1)
             add_context(graph, _NUMBER + (2 * numbers + state.color) * _NUMBER_VALUES + value)
             numbers += 1
-        slot += SET_WORDS if is_set else 1
+        slot += state.set_words if is_set else 1

@@ -6,6 +6,9 @@ pointer, which reads and writes nothing but the position's `slots`.
 
 A slot holds a string as a number from `FIRST_STRING` up. The first two strings are `draw` and
 `limit`, and the game's words come next.
+
+A move from one cell to another has the code `board_cells * (1 + start) + end`. The slots have no
+room for a position's moves, so the rules are asked for them whenever they are listed.
 """
 
 import threading
@@ -26,8 +29,7 @@ from linkboard.native.intrinsics import (
 )
 from linkboard.native.jit import entry, hook, inline, jit
 from linkboard.native.rule_hooks import (
-    BY_LIMIT,
-    CUT_SHORT,
+    DRAWN,
     ONGOING,
     Position,
     State,
@@ -36,12 +38,14 @@ from linkboard.native.rule_hooks import (
     finish,
     hash_stone,
     implements,
+    play_at_random,
     position_key,
 )
-from linkboard.native.structs import I32, I64, Array, Records
+from linkboard.native.structs import I8, I32, I64, Array, Flag, Records
+from linkboard.rules._settings import LONGEST_GAME
 
-SET_WORDS = 6
-"""How many slots a set takes. It has a bit for each cell, and then one for each word."""
+SET_WORDS = 11
+"""The most slots that a set takes. It has a bit for each cell, and then one for each word."""
 _BOTH_COLORS_WORDS = 2 * SET_WORDS
 
 # What each slot holds. In slot 0, a check that fails leaves the value that it refused.
@@ -55,13 +59,18 @@ STONES = 6
 LEGAL = STONES + _BOTH_COLORS_WORDS
 WINNING = LEGAL + SET_WORDS
 REMEMBERED = WINNING + SET_WORDS
-"""From here on, the numbers and sets that the rules remember, in the order of their declaration."""
+"""From here on, the numbers and sets that the rules remember, in the order of their declaration.
+
+These sets take only the `set_words` that their board needs.
+"""
 SLOTS = REMEMBERED + MOST_NUMBERS + MOST_SETS * SET_WORDS
 
 # What the rules' function is asked to do.
 BEGIN = 0
 PLAY = 1
 SET_UP = 2
+MOVE = 3
+FIND_TARGETS = 4
 
 
 class DesignedPosition(Position):
@@ -69,8 +78,16 @@ class DesignedPosition(Position):
 
     length: I32
     """How many steps have been played."""
+    times_seen: I32
+    """With a rule on repetition, how often this position has come up."""
     memory_key: I64
     """The part of `stones_key` that stands for what the rules remember."""
+    past_key: I64
+    """With a rule on repetition, the part that stands for all the positions that have come up.
+
+    They decide which steps repeat, so a result that was proved after one line of play must not be
+    taken for the result of the same stones after another.
+    """
     slots: Annotated[Array, "i8", SLOTS]
 
 
@@ -86,9 +103,21 @@ class DesignedState(State, DesignedPosition):
     """How many of a set's words this board uses."""
     slots_used: I32
     longest: I32
-    """After this many steps, a game is cut short."""
+    """After this many steps, a game ends with the `limit_result`, for the `limit_reason`."""
+    limit_result: I8
+    limit_reason: I8
+    most_times: I8
+    """The game ends when a position has come up this often. If this is 0, it never does."""
+    repeating_loses: Flag
+    repetition_reason: I8
+    has_moves: Flag
     remembered_sets: I64
     """A bit for each slot, counted from `REMEMBERED`, at which a set starts."""
+    history: Annotated[Array, "i8", LONGEST_GAME + 1]
+    """With a rule on repetition, a hash of the position after each number of steps so far.
+
+    Going back to an earlier position shortens `length`, so this need not be saved with a position.
+    """
 
 
 # Two hooks with which a shipped game, such as Hex, can be made faster.
@@ -127,22 +156,17 @@ def _step_for(state: DesignedState, bit: int) -> int:
     return -2 - (bit - state.board_cells)
 
 
-@jit
-def _add_members(state: DesignedState, first: int, out: StepList) -> None:
-    """Append the steps that a set stands for."""
+@inline
+def _add_bits(state: DesignedState, slots: Array, first: int, base: int, out: StepList) -> None:
+    """Append `base` plus the number of each bit of a set."""
     count = widened(out.count)
     for word in range(state.set_words):
-        bits = state.slots[first + word]
+        bits = slots[first + word]
         end = count + popcount(bits)
         for index in range(count, end):
-            out.steps[index] = 64 * word + lowest_bit(bits)
+            out.steps[index] = base + 64 * word + lowest_bit(bits)
             bits &= bits - 1
         count = end
-    # The game's words have the highest bits, so the loop above need not look out for them.
-    last = count - 1
-    while last >= out.count and out.steps[last] >= state.board_cells:
-        out.steps[last] = _step_for(state, out.steps[last])
-        last -= 1
     out.count = count
 
 
@@ -170,25 +194,62 @@ class _Failed(Exception):
 
 
 @inline
-def _run_rules(state: DesignedState, task: int, step: int) -> None:
-    fault = call_address(state.advance, state.slots, task, step)
+def _run_rules(state: DesignedState, slots: Array, task: int, step: int) -> None:
+    fault = call_address(state.advance, slots, task, step)
     if fault:
-        call_address(state.explain, state.slots, fault, 0)
+        call_address(state.explain, slots, fault, 0)
         raise _Failed
+
+
+@jit
+def _add_moves(state: DesignedState, out: StepList) -> None:
+    """Append the moves of each of the mover's stones. The rules answer in a copy of the slots."""
+    slots = scratch(SLOTS)
+    for slot in range(state.slots_used):
+        slots[slot] = state.slots[slot]
+    for word in range(state.set_words):
+        stones = state.slots[_stones_of(state.color) + word]
+        while stones:
+            start = 64 * word + lowest_bit(stones)
+            _run_rules(state, slots, FIND_TARGETS, start)
+            _add_bits(state, slots, LEGAL, state.board_cells * (1 + start), out)
+            stones &= stones - 1
 
 
 @inline
 def _play_in_slots(state: DesignedState, step: int) -> None:
     """Have the rules play a step. They take a word as a string, and code -n is string n."""
-    _run_rules(state, PLAY, step if step >= 0 else FIRST_STRING - step)
+    task = MOVE if step >= state.board_cells else PLAY
+    _run_rules(state, state.slots, task, step if step >= 0 else FIRST_STRING - step)
     state.length += 1
 
 
+@jit
+def _add_to_history(state: DesignedState) -> None:
+    """Note that the position has come up, and count how often it has."""
+    state.stones_key ^= state.past_key
+    key = state.stones_key ^ mix(~state.slots[MOVER])
+    state.history[state.length] = key
+    times_seen = 0
+    for length in range(state.length + 1):
+        times_seen += int(state.history[length] == key)
+    state.times_seen = times_seen
+    # A sum is the same in any order, and the order of the past makes no difference to the rule.
+    state.past_key += mix(key)
+    state.stones_key ^= state.past_key
+
+
 @inline
-def _result(state: DesignedState) -> int:
-    if state.slots[RESULT] == ONGOING and state.length >= state.longest:
-        return CUT_SHORT
-    return int(state.slots[RESULT])
+def _finish_if_over(state: DesignedState) -> None:
+    """The rules' own result outranks a repetition, which outranks the limit on length."""
+    if state.slots[RESULT] != ONGOING:
+        finish(state, state.slots[RESULT], state.slots[REASON] - FIRST_STRING)
+    elif state.most_times and state.times_seen >= state.most_times:
+        # The turn has not been passed yet, so `color` is still the one that made the step.
+        result = 1 - state.color if state.repeating_loses else DRAWN
+        finish(state, result, state.repetition_reason)
+    elif state.length >= state.longest:
+        finish(state, state.limit_result, state.limit_reason)
 
 
 @jit
@@ -210,24 +271,24 @@ def _note_changes(state: DesignedState, stones_before: Array) -> None:
     state.stones_key ^= state.memory_key ^ memory_key
     state.memory_key = memory_key
 
-    result = _result(state)
-    if result != ONGOING:
-        reason = BY_LIMIT if result == CUT_SHORT else state.slots[REASON] - FIRST_STRING
-        finish(state, result, reason)
+    if state.most_times:
+        _add_to_history(state)
+    _finish_if_over(state)
 
 
 @jit
 def _advance(state: DesignedState, task: int, step: int) -> None:
     """Have the rules do a task, and take note of what they change. Only `PLAY` uses the step."""
     stones_before = scratch(_BOTH_COLORS_WORDS)
-    for index in range(_BOTH_COLORS_WORDS):
-        stones_before[index] = state.slots[STONES + index]
+    for word in range(state.set_words):
+        stones_before[word] = state.slots[_stones_of(0) + word]
+        stones_before[SET_WORDS + word] = state.slots[_stones_of(1) + word]
     if task == PLAY:
         _play_in_slots(state, step)
     else:
         state.slots[MOVER] = state.color
         state.slots[RESULT] = ONGOING
-        _run_rules(state, task, 0)
+        _run_rules(state, state.slots, task, 0)
     _note_changes(state, stones_before)
 
 
@@ -242,12 +303,20 @@ def begin(states: Records[DesignedState]) -> None:
 
 @implements(rule_hooks.list_steps, DesignedState)
 def list_steps(state: DesignedState, out: StepList) -> None:
-    _add_members(state, LEGAL, out)
+    first = widened(out.count)
+    _add_bits(state, state.slots, LEGAL, 0, out)
+    # The game's words have the highest bits, so they are at the end of the list.
+    last = out.count - 1
+    while last >= first and out.steps[last] >= state.board_cells:
+        out.steps[last] = _step_for(state, out.steps[last])
+        last -= 1
+    if state.has_moves:
+        _add_moves(state, out)
 
 
 @implements(rule_hooks.list_stones, DesignedState)
 def list_stones(state: DesignedState, color: int, out: StepList) -> None:
-    _add_members(state, _stones_of(color), out)
+    _add_bits(state, state.slots, _stones_of(color), 0, out)
 
 
 @implements(rule_hooks.put_stone, DesignedState)
@@ -292,15 +361,19 @@ def _random_step(state: DesignedState) -> int:
 
 @implements(rule_hooks.playout, DesignedState)
 def playout(state: DesignedState, spare: StepList) -> int:
-    """Faster than the usual playout, since it lists no steps and keeps no key."""
-    while _result(state) == ONGOING:
+    """Most games need no list of steps and no key, and are faster without them."""
+    if state.has_moves or state.most_times:
+        return play_at_random(state, spare)
+    while state.slots[RESULT] == ONGOING:
+        if state.length >= state.longest:
+            return int(state.limit_result)
         _play_in_slots(state, _random_step(state))
-    return _result(state)
+    return int(state.slots[RESULT])
 
 
 @implements(advice.owner, DesignedState)
 def owner(state: DesignedState, step: int) -> int:
-    if step < 0:
+    if not 0 <= step < state.board_cells:
         return NOBODY
     # `NOBODY` is -1, so this sum gives it or the colour. RAVE asks too often for a branch.
     return NOBODY + bit_in(state, _stones_of(0), step) + 2 * bit_in(state, _stones_of(1), step)
@@ -314,7 +387,7 @@ def search_key(state: DesignedState) -> int:
 
 @implements(facts.write_board, DesignedState)
 def write_board(state: DesignedState, images: Array, spare: StepList, out: Array) -> int:
-    """The stones, the legal steps, all that the rules remember, and how near the limit is."""
+    """The stones, the legal steps, all that the rules remember, the past, and the length."""
     count = 0
     for first in (_stones_of(0), _stones_of(1), LEGAL):
         for word in range(state.set_words):
@@ -323,5 +396,6 @@ def write_board(state: DesignedState, images: Array, spare: StepList, out: Array
     for slot in range(REMEMBERED, state.slots_used):
         out[count] = state.slots[slot]
         count += 1
-    out[count] = state.length
-    return count + 1
+    out[count] = state.past_key
+    out[count + 1] = state.length
+    return count + 2

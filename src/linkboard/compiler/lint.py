@@ -11,7 +11,7 @@ import inspect
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 
-from linkboard.rules import Choice, Rules
+from linkboard.rules import Choice, MovingRules
 
 _COLOR_OR_CELL_NAME = re.compile(r"black|white|\d?[a-z]\d+")
 # How alike two names must be, from 0 to 1, for one to be taken for a misspelling of the other.
@@ -30,7 +30,9 @@ def _name_meant(name: str, known: Sequence[str], *, is_method: bool) -> str | No
     if is_method and "winner" in name:
         return "judge"
     same_kind = [
-        other for other in known if inspect.isfunction(getattr(Rules, other, None)) == is_method
+        other
+        for other in known
+        if inspect.isfunction(getattr(MovingRules, other, None)) == is_method
     ]
     cutoff = _METHODS_ALIKE if is_method else _SETTINGS_ALIKE
     similar = difflib.get_close_matches(name, same_kind, n=1, cutoff=cutoff)

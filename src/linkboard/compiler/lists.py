@@ -15,7 +15,12 @@ from linkboard.compiler.values import (
     is_set,
 )
 
-MOST_ITEMS = 512
+_MOST_ITEMS = 512
+
+
+def _most_items(emit: Emitter) -> int:
+    """On a large board, a list must still have room for every member of a set."""
+    return max(_MOST_ITEMS, emit.cell_count + len(emit.step_words))
 
 
 def new_list(emit: Emitter) -> ListValue:
@@ -29,7 +34,8 @@ def _settle_kind(emit: Emitter, items: ListValue, kind: type[Scalar | SetValue])
     """The first use of an item decides what kind a list holds, and so how much room it needs."""
     if items.kind is None:
         items.kind = kind
-        items.data = emit.allocate_array(emit.set_type if kind is SetValue else WORD, MOST_ITEMS)
+        item_type = emit.set_type if kind is SetValue else WORD
+        items.data = emit.allocate_array(item_type, _most_items(emit))
         while items.waiting_for_kind:
             emit_copy = items.waiting_for_kind.pop()
             emit_copy()
@@ -66,8 +72,8 @@ def append(emit: Emitter, items: ListValue, value: Value) -> None:
     _refuse_if_remembered(items)
     builder = emit.builder
     length = builder.load(items.length)
-    has_room = builder.icmp_signed("<", length, WORD(MOST_ITEMS))
-    emit.check(has_room, f"a list holds at most {MOST_ITEMS} items")
+    has_room = builder.icmp_signed("<", length, WORD(_most_items(emit)))
+    emit.check(has_room, f"a list holds at most {_most_items(emit)} items")
     set_item(emit, items, length, value)
     builder.store(builder.add(length, WORD(1)), items.length)
 

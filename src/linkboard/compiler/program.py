@@ -4,11 +4,14 @@ The function works on a position's `slots`, an array of machine words. `designed
 the first of them, and the attributes that the rules remember come after those.
 """
 
+import contextlib
 import copy
 import ctypes
+import inspect
+import math
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Mapping
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import Any, TypeVar
 
 from linkboard.compiler import designed_state, machine_code, source
 from linkboard.compiler.alternatives import stray_member
@@ -18,7 +21,9 @@ from linkboard.compiler.emitter import CULPRIT, WORD_BITS, Emitter
 from linkboard.compiler.scopes import Field
 from linkboard.compiler.values import Known, Scalar, Symbols, Untranslatable
 from linkboard.core.errors import BadRules
-from linkboard.rules import Rules, _helpers
+from linkboard.rules import Limit, Repetition, Rules, _helpers
+
+_Setting = TypeVar("_Setting")
 
 _C_WORD = ctypes.c_int64
 _C_FUNCTION = ctypes.CFUNCTYPE(_C_WORD, ctypes.POINTER(_C_WORD), _C_WORD, _C_WORD)
@@ -53,13 +58,10 @@ def symbols_of(definition: Definition) -> list[str]:
     return ["draw", "limit", *definition.kind.words, *definition.strings]
 
 
-def set_in(slots: Any, first: int) -> list[int]:
-    """The numbers of the bits that are on, in the set that starts at the slot `first`."""
-    bits = 0
-    for index in range(designed_state.SET_WORDS):
-        unsigned = int(slots[first + index]) & _WORD_MASK
-        bits |= unsigned << (WORD_BITS * index)
-    return [bit for bit in range(bits.bit_length()) if (bits >> bit) & 1]
+def _setting_of(rules: Rules, kind: type[_Setting]) -> _Setting | None:
+    """The attribute of this kind, whatever it is called. The class or `board` may set it."""
+    values = (inspect.getattr_static(rules, name) for name in dir(rules))
+    return next((value for value in values if isinstance(value, kind)), None)
 
 
 class Program(ABC):
@@ -70,23 +72,26 @@ class Program(ABC):
     """
 
     def __init__(self, definition: Definition, rules: Rules) -> None:
-        self._definition = definition
+        self.definition = definition
         self._rules = rules
+        self.limit = _setting_of(rules, Limit)
+        self.repetition = _setting_of(rules, Repetition)
         self.symbols = Symbols(symbols_of(definition))
+        self._members: list[Any] = [*rules._board.in_order, *rules.words]
+        """The cell or word that each bit of a set stands for."""
+        self.set_words = math.ceil(len(self._members) / WORD_BITS)
         self.remembered: dict[str, Field] = {}
         self.slots_used = designed_state.REMEMBERED
         for name, first_value in definition.remembered.items():
             self.remembered[name] = self._add_field(first_value)
         self._fields = _COMMON_FIELDS | self.remembered
-        self._members: list[Any] = [*rules._board.named.values(), *rules.words]
-        """The cell or word that each bit of a set stands for."""
         self.advance = self._build()
         self.explain = _address_for(self._explain)
 
     def _add_field(self, first_value: object) -> Field:
         slot = self.slots_used
         if isinstance(first_value, set | frozenset):
-            self.slots_used += designed_state.SET_WORDS
+            self.slots_used += self.set_words
             return Field(slot, is_set=True)
         if isinstance(first_value, list):
             self.slots_used += len(first_value)
@@ -99,7 +104,7 @@ class Program(ABC):
         slots[designed_state.REASON] = self.symbols.encode("draw")
         for name, field in self.remembered.items():
             if not field.is_set:
-                self._store_scalars(slots, name, self._definition.remembered[name])
+                self._store_scalars(slots, name, self.definition.remembered[name])
 
     def _store_scalars(self, slots: Any, name: str, value: Any) -> None:
         """Store an attribute that is a single value, or a list of them."""
@@ -112,9 +117,17 @@ class Program(ABC):
             assert isinstance(scalar, int | str | None), f"{name} must keep to its first kind"
             slots[field.slot + index] = self.symbols.encode(scalar)
 
+    def set_in(self, slots: Any, first: int) -> list[Any]:
+        """The cells and words of the set that starts at the slot `first`."""
+        bits = 0
+        for index in range(self.set_words):
+            unsigned = int(slots[first + index]) & _WORD_MASK
+            bits |= unsigned << (WORD_BITS * index)
+        return [self._members[bit] for bit in range(bits.bit_length()) if (bits >> bit) & 1]
+
     def _load(self, slots: Any, field: Field) -> object:
         if field.is_set:
-            return frozenset(self._members[bit] for bit in set_in(slots, field.slot))
+            return frozenset(self.set_in(slots, field.slot))
         if field.length:
             own_slots = range(field.slot, field.slot + field.length)
             return [self.symbols.decode(int(slots[slot])) for slot in own_slots]
@@ -126,6 +139,12 @@ class Program(ABC):
         for name, field in self._fields.items():
             setattr(rules, name, self._load(slots, field))
         return rules
+
+    @contextlib.contextmanager
+    def running_at(self, slots: Any) -> Iterator[Rules]:
+        """The same, for a method that is never compiled. Any error there shows the file's line."""
+        with source.running(self.definition.texts, self.definition.info.name):
+            yield self.rules_at(slots)
 
     @abstractmethod
     def _build(self) -> int:
@@ -141,8 +160,8 @@ class Compiled(Program):
 
     def _build(self) -> int:
         rules = self._rules
-        emit = Emitter(len(rules._board.cells), self._definition.kind.words, self.symbols)
-        translator = Translator(emit, rules, self._fields, self._definition.texts)
+        emit = Emitter(len(rules._board.cells), self.definition.kind.words, self.symbols)
+        translator = Translator(emit, rules, self._fields, self.definition.texts)
         try:
             translator.translate(
                 _helpers.advance, [Known(rules), Scalar(emit.task), Scalar(emit.step)]
@@ -155,7 +174,7 @@ class Compiled(Program):
         return machine_code.address_of(emit.finish())
 
     def _mistake(self, line: source.Line | None, message: str) -> BadRules:
-        return source.mistake(line, message, self._definition.info.name)
+        return source.mistake(line, message, self.definition.info.name)
 
     def _explain(self, slots: Any, fault: int, _unused: int) -> int:
         line, message = self._faults[fault - 1]
@@ -171,13 +190,18 @@ class Uncompiled(Program):
         self._bit_of = {member: bit for bit, member in enumerate(self._members)}
         return _address_for(self._advance)
 
+    def _step_for(self, task: int, code: int) -> object:
+        """A step as plain Python takes it: a cell, a word, or the code of a move."""
+        if task == _helpers.MOVE:
+            return code
+        return self._members[code] if code >= 0 else self.symbols.decode(code)
+
     def _advance(self, slots: Any, task: int, step: int) -> int:
-        definition = self._definition
+        definition = self.definition
         try:
             rules = self.rules_at(slots)
             before = dict(vars(rules))
-            cell_or_word = self._members[step] if step >= 0 else str(self.symbols.decode(step))
-            _helpers.advance(rules, task, cell_or_word)
+            _helpers.advance(rules, task, self._step_for(task, step))
             for name, value in vars(rules).items():
                 self._store(slots, name, value, before)
         except Exception as error:
@@ -202,7 +226,7 @@ class Uncompiled(Program):
             assert is_unchanged, f"to remember {name}, give it a first value in the class"
         elif field.is_set:
             bits = self._bits_of(value)
-            for index in range(designed_state.SET_WORDS):
+            for index in range(self.set_words):
                 slots[field.slot + index] = (bits >> (WORD_BITS * index)) & _WORD_MASK
         else:
             self._store_scalars(slots, name, value)

@@ -6,6 +6,7 @@ import contextlib
 import functools
 import importlib.util
 import inspect
+import itertools
 import sys
 import threading
 import time
@@ -20,6 +21,7 @@ from linkboard.core.errors import BadRules
 SOURCE = "__linkboard_source__"
 """The global in which a designer's module keeps its text, since the file may be edited later."""
 MOST_SECONDS = 20
+_EVENTS_A_CHECK = 100
 """How long a designer's plain Python may run before it is taken for an endless loop."""
 _LONGEST_LINE_SHOWN = 200
 
@@ -151,13 +153,15 @@ def blaming(texts: Mapping[str, str], game: str) -> Iterator[None]:
 def running(texts: Mapping[str, str], game: str) -> Iterator[None]:
     """Like `blaming`, but also stop the designer's code if it runs for too long."""
     deadline = time.thread_time() + MOST_SECONDS
+    events = itertools.count()
 
     def watch(frame: FrameType, _event: str, _argument: object) -> Any:
         if frame.f_code.co_filename not in texts:
             return None
         # Tracing only lines would miss `while True: pass`, which never starts a new one.
         frame.f_trace_opcodes = True
-        if time.thread_time() > deadline:
+        # Reading the clock takes far longer than any one instruction.
+        if next(events) % _EVENTS_A_CHECK == 0 and time.thread_time() > deadline:
             raise BadRules(f"this has run for {MOST_SECONDS} seconds. Is a loop endless?")
         return watch
 

@@ -14,6 +14,8 @@ from dataclasses import dataclass
 WORDING = ("title", "designer", "goal", "reasons")
 """The settings of a game that are only for people to read."""
 _NOT_PART_OF_PLAY = frozenset([*WORDING, "note"])
+SHOWING = ("marks", "why_illegal")
+"""The other methods that are only for people, unless a file has a helper of the same name."""
 _VERSION_LENGTH = 8
 _MOST_SUBSETS = 1024
 # A field of a node is left out while it is empty or 0, so that a field which a later Python adds
@@ -71,8 +73,8 @@ class _Outliner:
                 return True
             case ast.ClassDef(), ast.Assign([ast.Name(name), *_]):
                 return name in self.omits and name in WORDING
-            case ast.ClassDef(), ast.FunctionDef("note"):
-                return "note" in self.omits
+            case ast.ClassDef(), ast.FunctionDef(name):
+                return name in self.omits and name not in WORDING
             case ast.JoinedStr(), ast.Constant(""):
                 # Only the first releases of Python 3.12 put empty strings into an f-string's tree.
                 return not self.is_former
@@ -96,6 +98,22 @@ class _Outliner:
         yield ")"
 
 
+def _uses(node: ast.AST, name: str) -> bool:
+    """Whether the name follows a dot anywhere but in a method of that name, as after `super()`."""
+    match node:
+        case ast.FunctionDef() if node.name == name:
+            return False
+        case ast.Attribute() if node.attr == name:
+            return True
+    return any(_uses(child, name) for child in ast.iter_child_nodes(node))
+
+
+def showing_methods(trees: Iterable[ast.Module]) -> frozenset[str]:
+    """Those of `SHOWING` that are left for Linkboard to call, since the game's code does not."""
+    used = {name for tree in trees for name in SHOWING if _uses(tree, name)}
+    return frozenset(SHOWING) - used
+
+
 def version_of(
     main_modules: Sequence[ast.Module],
     other_modules: Mapping[str, ast.Module],
@@ -110,8 +128,9 @@ def version_of(
     Line endings never count, since they differ from one computer to the next.
     """
     trees = [*main_modules, *other_modules.values()]
-    read = {name for tree in trees for name in _Outliner().attributes_read(tree)}
-    outliner = _Outliner(omits=_NOT_PART_OF_PLAY - read)
+    for_people = _NOT_PART_OF_PLAY | showing_methods(trees)
+    read = {name for tree in trees for name in _Outliner(for_people).attributes_read(tree)}
+    outliner = _Outliner(omits=for_people - read)
     parts = [outliner.outline(tree) for tree in main_modules]
     for name in sorted(other_modules):
         parts += [name, outliner.outline(other_modules[name])]

@@ -127,6 +127,7 @@ class Scene:
     spots: dict[str, XY] = field(default_factory=dict)
     """For each stone in sight, where its number in the order of play can be written."""
     numeral_size: float = 0.4
+    cell_width: float = 1.0
     periods: list[XY] = field(default_factory=list)
     """The shifts by which a tiled picture repeats."""
     preview: list[Shape] = field(default_factory=list)
@@ -141,7 +142,7 @@ class Scene:
     glyphs: list[Glyph] = field(default_factory=list)
     """The picture for a terminal."""
     legend: str = "X is Black and O is White."
-    """What the glyphs mean."""
+    """What the glyphs mean. Further lines list any marks that glyphs cannot show."""
 
     def explain(self, meaning: str, *sample: Shape) -> None:
         """Add a line to the key."""

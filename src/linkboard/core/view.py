@@ -4,6 +4,8 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from types import MappingProxyType
 
+from linkboard.core.marks import Mark
+
 
 @dataclass(frozen=True)
 class Board:
@@ -62,6 +64,8 @@ class View:
     """The cells that decided the game, if its rules say which."""
     note: str = ""
     """What the rules have to say of the position."""
+    marks: Sequence[Mark] = ()
+    """What a designer's rules add to the picture."""
 
     @property
     def winner(self) -> str | None:

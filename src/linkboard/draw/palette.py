@@ -26,6 +26,8 @@ PAINTS = {
     "green-edge": "#23662f",
     "blue": "#2757b8",
     "blue-edge": "#173775",
+    "neutral": "#8d929c",
+    "neutral-edge": "#4b4f57",
     # A scale for a move's score, from low through even to high.
     "lean-0": "#6fa3dd",
     "lean-1": "#a3c4e8",
@@ -67,6 +69,7 @@ PRINTED_FILLS: dict[str | None, float | None] = {
     "shadow": None,
     **dict.fromkeys(("black", "black-gloss", "blue", "ink", "cell-ink", "accent"), 0.0),
     **dict.fromkeys(("green", "win"), 0.75),
+    "neutral": 0.6,
     "ghost": 0.9,
     # A tint tells a board's cells from its holes.
     **{f"tone-{number}": 0.92 for number in range(1, 10)},

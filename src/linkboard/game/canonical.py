@@ -36,7 +36,7 @@ def images_of(ruleset: Ruleset) -> Array:
         return np.zeros((1, 0), np.int16)
     symmetries = ruleset.symmetry.symmetries if ruleset.traits.symmetric else ()
     cells = ruleset.board.cells
-    code_of = ruleset.notation.cell_codes()
+    code_of = {cell: code for cell in cells if (code := ruleset.notation.code_of(cell)) is not None}
     codes = [code_of[cell] for cell in cells]
     identity = np.arange(max(codes) + 1, dtype=np.int16)
     rows = np.tile(identity, (1 + len(symmetries), 1))

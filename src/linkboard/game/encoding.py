@@ -47,7 +47,7 @@ def _actions_by_low_bits(codes: Array) -> Array:
     size = 8
     while len(set(codes % size)) < len(codes):
         size *= 2
-    table = np.zeros(size, np.int16)
+    table = np.zeros(size, np.int32)
     table[codes % size] = np.arange(len(codes))
     return table
 

@@ -231,7 +231,8 @@ class Game:
         if code is None:
             return wording.no_such_cell(step)
         if step != "swap":
-            return wording.why_illegal(view_of(self), self._ruleset.notation.name_of(code))
+            name = self._ruleset.notation.name_of(code)
+            return wording.why_illegal_at(position_record_of(self), view_of(self), name)
         if self._has_pie_rule:
             return wording.late_swap
         return "this game is played without the pie rule, so there is no swap"
@@ -453,9 +454,9 @@ def setup_of(game: Game) -> Setup | None:
     return game._setup
 
 
-def position_bytes_of(game: Game) -> bytes:
-    """The part of the compiled state that steps change."""
-    return game._position
+def position_record_of(game: Game) -> Any:
+    """The part of the compiled state that steps change. It cannot be written to."""
+    return np.frombuffer(game._position, dtype_of(game._ruleset.position_type))[0]
 
 
 def states_of(game: Game) -> Records[State]:
@@ -617,7 +618,7 @@ def view_of(game: Game) -> View:
         turns = game.turns
         stones = game.stones
         outcome = game.outcome
-        position = np.frombuffer(game._position, dtype_of(ruleset.position_type))[0]
+        position = position_record_of(game)
         last_turn = turns[-1] if turns else []
         return View(
             stones=stones,
@@ -630,6 +631,7 @@ def view_of(game: Game) -> View:
             last_turn=last_turn,
             winning=ruleset.picture.winning_cells(position) if outcome else (),
             note=ruleset.wording.note_on(position),
+            marks=ruleset.picture.marks_on(position),
         )
 
 

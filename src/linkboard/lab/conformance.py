@@ -10,12 +10,14 @@ from dataclasses import dataclass, field
 from xml.etree import ElementTree
 
 from linkboard import catalog
+from linkboard.catalog.designed_ruleset import DesignedRuleset
 from linkboard.catalog.symmetry import asymmetry_of
-from linkboard.core.errors import BadSpec, LinkboardError
+from linkboard.core.errors import BadSpec, IllegalMove, LinkboardError
 from linkboard.core.spec import Option
 from linkboard.game.game import Game, game_with, ruleset_of, scene_of, start_of, view_of
 from linkboard.game.navigation import rewound
 from linkboard.game.playouts import playouts
+from linkboard.lab.lookalikes import lookalikes_in
 from linkboard.records.files import parse_records
 from linkboard.records.lbr import write_lbr
 from linkboard.records.record import record_of
@@ -28,9 +30,11 @@ _STEPS = 600
 _GAMES_SAMPLED = 3
 """The slower checks take a few positions from just this many of those games."""
 _SETUP_STEPS = 30
+_REFUSALS = 12
 _PLAYOUT_STEPS = 200_000
 _MOST_PLAYOUTS = 5000
 _WORD_CHANCE = 0.1
+_ENDINGS = "Then give the class a rules.Repetition(3), a rules.Limit(steps), or both"
 
 
 @dataclass
@@ -136,7 +140,7 @@ def _check_ending(games: Sequence[Game]) -> None:
     count = min(_MOST_PLAYOUTS, math.ceil(_PLAYOUT_STEPS * len(games) / _STEPS))
     endless = playouts(start, count).get("limit")
     problem = f"{endless} of {count} random games were still going after {limit} steps"
-    _require(not endless, start, f"{problem}. Can a position come round again?")
+    _require(not endless, start, f"{problem}. Can a position come round again? {_ENDINGS}")
 
 
 def _check_undo(games: Sequence[Game]) -> None:
@@ -223,12 +227,45 @@ def _check_pictures(games: Sequence[Game]) -> None:
         clicks = {"", *(target.step for target in scene.targets)}
         buttons = {"", *(action.step for action in scene.actions)}
         offered = {click + button for click in clicks for button in buttons}
-        missing = set(game.legal_moves()) - offered
+        # A move takes a click at each end.
+        missing = {step for step in game.legal_moves() if not offered >= set(step.split("-"))}
+        missing -= offered
         _require(not missing, game, f"the picture does not offer {min(missing, default='')}")
+
+
+def _check_refusals(games: Sequence[Game]) -> None:
+    """A designer's `why_illegal` is run by nothing else until a player makes a mistake."""
+    chance = random.Random(0)
+    for game in _some_positions(games):
+        cells = game.board.cells
+        moves = (f"{start}-{chance.choice(cells)}" for start in game.stones)
+        steps = {*cells, *ruleset_of(game).notation.words, *moves} - set(game.legal_moves())
+        for step in chance.sample(sorted(steps), min(_REFUSALS, len(steps))):
+            try:
+                game.play(step)
+            except IllegalMove:
+                continue
+            except LinkboardError as error:
+                raise Breach(str(error), game.spec, [*game.steps, step]) from error
+            raise Breach(f"{step} is played, though it is not legal", game.spec, game.steps)
+
+
+def _check_looks(games: Sequence[Game]) -> None:
+    if found := lookalikes_in(games):
+        other = f"those of: {' '.join(found.other.steps)}"
+        if not found.other.steps:
+            other = "a setup of the same stones"
+        when = f"after: {' '.join(found.then)}" if found.then else "at once"
+        problem = (
+            f"the steps below leave the same picture as {other}\nBut the two play differently, "
+            f"{when}\nShow what the rules remember, with marks(self) or note(self)"
+        )
+        raise Breach(problem, found.one.spec, found.one.steps)
 
 
 RUNS = "The rules run"
 TWIN = "Compiled and uncompiled rules agree"
+LOOKS = "Positions that play differently look different"
 CHECKS: dict[str, Callable[[Sequence[Game]], None]] = {
     TWIN: _check_twin,
     "Games end": _check_ending,
@@ -239,6 +276,8 @@ CHECKS: dict[str, Callable[[Sequence[Game]], None]] = {
     "Setups play on": _check_setups,
     "Records read back": _check_records,
     "Pictures offer every step": _check_pictures,
+    "Illegal steps are refused with a reason": _check_refusals,
+    LOOKS: _check_looks,
 }
 
 
@@ -311,7 +350,7 @@ def check_game(
         for name, check in CHECKS.items():
             if breaches.get(name):
                 continue
-            if name == TWIN and not ruleset_of(games[0]).twin():
+            if name in (TWIN, LOOKS) and not isinstance(ruleset_of(games[0]), DesignedRuleset):
                 continue
             with noting_any_breach(name, spec):
                 check(games)

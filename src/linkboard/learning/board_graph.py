@@ -7,10 +7,10 @@ that the mover may say.
 
 from typing import Annotated
 
+from linkboard.boards.geometry import MAX_CELLS
 from linkboard.learning.features import NO_FEATURE, FeatureLayout
 from linkboard.learning.graph import Graph, add_context, add_edge, end_node
 from linkboard.native.advice import Evaluator
-from linkboard.native.grid import FIRST_SIDE, MAX_CELLS, OFF_BOARD, SLOTS
 from linkboard.native.intrinsics import highest_bit, popcount, scratch, widened
 from linkboard.native.jit import inline, jit
 from linkboard.native.rule_hooks import State, StepList, list_stones
@@ -25,7 +25,12 @@ OFF = 3
 CONTENTS = 3
 """How many of those a cell on the board can hold."""
 
-MAX_LINKS = 12 * MAX_CELLS
+# Three cells past the largest board stand for what lies beyond an edge.
+FIRST_SIDE = MAX_CELLS
+SECOND_SIDE = MAX_CELLS + 1
+OFF_BOARD = MAX_CELLS + 2
+
+MAX_LINKS = 8 * MAX_CELLS
 MAX_GOALS = 8
 
 # A pattern is the contents of six cells near a cell, as a number in base 4.
@@ -38,7 +43,7 @@ _PATTERN_CLASSES = (PATTERNS + _PALINDROMES) // 2
 
 FARTHEST = 7
 """Greater distances from a side or a corner all count as this."""
-_PLACE_CLASSES = (FARTHEST + 1) ** 2
+PLACE_CLASSES = (FARTHEST + 1) ** 2
 
 SIZE_CLASSES = 16
 _WORDS = 8
@@ -52,7 +57,7 @@ _REACH_CLASSES = (_MOST_GOALS + 1) * (_MOST_CORNERS + 1)
 FEATURES = FeatureLayout()
 _NODE_KIND = FEATURES.add("node_kind", CONTENTS + 1)  # What a node holds, or `_PLAYABLE`.
 _WORD = FEATURES.add("word", _WORDS)  # Which word a node stands for.
-_PLACE = FEATURES.add("place", 2 * _PLACE_CLASSES)  # A cell's two `place_classes`.
+_PLACE = FEATURES.add("place", 2 * PLACE_CLASSES)  # A cell's two `place_classes`.
 _JOINED_GROUP = FEATURES.add("joined_group", 2 * _JOIN_CLASSES)  # The group a stone would make.
 _GROUP_SIZE = FEATURES.add("group_size", 2 * SIZE_CLASSES)  # A group's stones.
 _LIBERTIES = FEATURES.add("liberties", 2 * SIZE_CLASSES)  # The empty cells that a group touches.
@@ -94,7 +99,7 @@ class BoardTables(Evaluator):
     """By colour and cell, a class for how far off the goals are, and one for the board's shape."""
 
     # The rest is work space, which describes the latest position.
-    contents: Annotated[Array, "i1", SLOTS]
+    contents: Annotated[Array, "i1", OFF_BOARD + 1]
     empty_count: I16
     board_nodes: I16
     """How many nodes are empty cells or groups."""
@@ -267,7 +272,7 @@ def _describe_cell(tables: BoardTables, color: int, graph: Graph, node: int) -> 
         features[_REACH_SLOTS + whose] = _REACH + whose * _REACH_CLASSES + reach
     for number in range(2):
         place = tables.place_classes[color, cell, number]
-        features[_PLACE_SLOTS + number] = _PLACE + number * _PLACE_CLASSES + place
+        features[_PLACE_SLOTS + number] = _PLACE + number * PLACE_CLASSES + place
     for number in range(tables.pattern_count):
         pattern = pattern_at(tables, cell, number)
         features[_PATTERN_SLOTS + number] = _PATTERN + tables.pattern_classes[pattern]
@@ -289,7 +294,10 @@ def _describe_group(tables: BoardTables, graph: Graph, node: int) -> None:
 
 @jit
 def _mark_steps(tables: BoardTables, steps: StepList, graph: Graph) -> None:
-    """Find each step's node. A word, whose code is negative, is given a new node."""
+    """Find each step's node. A word, whose code is negative, is given a new node.
+
+    A move has that of the cell where it ends, until `move_nodes` gives it one of its own.
+    """
     for index in range(steps.count):
         step = steps.steps[index]
         if step < 0:
@@ -298,6 +306,8 @@ def _mark_steps(tables: BoardTables, steps: StepList, graph: Graph) -> None:
             store(graph.features, word_node, NO_FEATURE)
             graph.features[word_node, _KIND_SLOT] = _WORD + min(-1 - step, _WORDS - 1)
             end_node(graph)
+        elif step >= tables.cell_count:
+            graph.step_nodes[index] = tables.node_of[step % tables.cell_count]
         else:
             node = tables.node_of[step]
             graph.step_nodes[index] = node

@@ -10,13 +10,15 @@ import numpy as np
 from linkboard.boards.geometry import OWNED_SIDES, Geometry
 from linkboard.learning.board_graph import (
     FARTHEST,
+    FIRST_SIDE,
     MAX_GOALS,
     MAX_LINKS,
+    OFF_BOARD,
     PATTERN_CELLS,
     PATTERNS,
+    SECOND_SIDE,
     BoardTables,
 )
-from linkboard.native.grid import FIRST_SIDE, OFF_BOARD, SECOND_SIDE
 from linkboard.native.structs import Array
 
 _HEXAGON_RAYS = 6

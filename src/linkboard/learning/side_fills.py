@@ -10,6 +10,7 @@ import math
 
 import numpy as np
 
+from linkboard.boards.geometry import MAX_CELLS
 from linkboard.learning import board_graph
 from linkboard.learning.board_graph import (
     CONTENTS,
@@ -25,7 +26,6 @@ from linkboard.learning.board_graph import (
 from linkboard.learning.features import FeatureLayout
 from linkboard.learning.graph import Graph, add_context
 from linkboard.native.chance import mix
-from linkboard.native.grid import MAX_CELLS
 from linkboard.native.intrinsics import lowest_bit, scratch
 from linkboard.native.jit import inline, jit
 from linkboard.native.structs import Array

@@ -71,14 +71,17 @@ def class_in(marker: str) -> str:
 
 
 def _dtype_of(struct: type) -> np.dtype[np.void]:
-    """The record type of a class: the fields of its bases, last base first, then its own."""
-    fields = []
+    """The record type of a class: the fields of its bases, last base first, then its own.
+
+    A class may declare an array of a base's again, to shorten it. It keeps its place in the order.
+    """
+    fields: dict[str, tuple[Any, ...]] = {}
     for base in reversed(struct.__mro__):
         hints = inspect.get_annotations(base)
-        fields += [_field(name, hint) for name, hint in hints.items()]
+        fields |= {name: _field(name, hint) for name, hint in hints.items()}
         if issubclass(base, Marked) and base is not Marked:
-            fields.append((marker_of(base), "i8"))
-    return np.dtype((np.record, fields), align=True)
+            fields[marker_of(base)] = marker_of(base), "i8"
+    return np.dtype((np.record, list(fields.values())), align=True)
 
 
 dtype_of: Callable[[type], np.dtype[np.void]] = functools.cache(_dtype_of)

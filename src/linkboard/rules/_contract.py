@@ -1,85 +1,14 @@
-"""The class that a designer's game extends, and its options."""
+"""The classes that a designer's game extends."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
 from types import MappingProxyType
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import Any, ClassVar
 
 from linkboard.boards.geometry import Geometry
-from linkboard.core.errors import BadRules, quoted
+from linkboard.core.errors import BadRules
+from linkboard.core.marks import Mark
 from linkboard.rules import _helpers
 from linkboard.rules._tables import Cells, Tables
-
-_LARGEST_OPTION = 10**9
-_LONGEST_WORD = 32
-
-# In a game, each option is replaced by its value. The `__get__` methods below say so to type
-# checkers, and do not exist when the code runs.
-
-
-@dataclass(frozen=True)
-class Number:
-    """An option that is a whole number from `least` to `most`. In a game it reads as its value."""
-
-    default: int
-    least: int
-    most: int
-    help: str = ""
-
-    def __post_init__(self) -> None:
-        are_whole = all(type(number) is int for number in (self.default, self.least, self.most))
-        if not (are_whole and 0 <= self.least <= self.default <= self.most <= _LARGEST_OPTION):
-            raise BadRules(
-                "write Number(default, least, most), with whole numbers from 0 to "
-                f"{_LARGEST_OPTION:,} and the default between the other two"
-            )
-
-    if TYPE_CHECKING:
-
-        def __get__(self, rules: object, kind: object) -> int: ...
-
-
-class Choice:
-    """An option that is one of a few words, the first by default. In a game it is that word."""
-
-    def __init__(self, *choices: str, help: str = "") -> None:
-        self.choices = choices
-        self.help = help
-        for choice in choices:
-            if not (isinstance(choice, str) and is_word(choice, "-0123456789")):
-                raise BadRules(f"a choice is a short word in lower case, not {quoted(choice)}")
-        if len(choices) < 2 or len(set(choices)) < len(choices):
-            raise BadRules('a Choice needs two or more different words, as in Choice("on", "off")')
-
-    if TYPE_CHECKING:
-
-        def __get__(self, rules: object, kind: object) -> str: ...
-
-
-@dataclass(frozen=True)
-class Switch:
-    """An option that is `on` or `off`. In a game it reads as True or False."""
-
-    default: bool = False
-    help: str = ""
-
-    def __post_init__(self) -> None:
-        if not isinstance(self.default, bool):
-            raise BadRules("write Switch(True) or Switch(False), with any help after it")
-
-    if TYPE_CHECKING:
-
-        def __get__(self, rules: object, kind: object) -> bool: ...
-
-
-def is_word(text: str, others: str = "") -> bool:
-    """Whether the text is short, and has only letters from a to z and the `others`.
-
-    Such text is safe in a spec, in a record and on a web page.
-    """
-    if not 0 < len(text) <= _LONGEST_WORD:
-        return False
-    return all("a" <= character <= "z" or character in others for character in text)
 
 
 class Rules:
@@ -107,6 +36,8 @@ class Rules:
     """How to say a reason, after "Black wins". By default, `ring` is "by ring"."""
     symmetric: ClassVar[bool] = True
     """Whether the game plays alike however its board is turned."""
+
+    _has_moves: ClassVar[bool] = False
 
     # Constants, which are set once `board` has returned.
     _board: Tables
@@ -159,6 +90,14 @@ class Rules:
     def note(self) -> str:
         """A line to show beside the board, such as the score. This is never compiled."""
         return ""
+
+    def marks(self) -> Iterable[Mark]:
+        """What the picture must show besides the stones. This is never compiled."""
+        return ()
+
+    def why_illegal(self, step: Any) -> str | None:
+        """Why the mover may not take this step, in the game's words. This is never compiled."""
+        return None
 
     # What a game may ask.
 
@@ -228,3 +167,27 @@ class Rules:
     keep_turn = _helpers.keep_turn
     win = _helpers.win
     draw = _helpers.draw
+
+
+class MovingRules(Rules):
+    """A game in which a step can also move one of the mover's stones, and is then written `b1-b3`.
+
+    It is a class of its own so that other games may use these names for whatever they like.
+    """
+
+    _has_moves = True
+
+    def legal(self) -> Iterable[Any]:
+        """The steps that are not moves. By default there are none."""
+        return _helpers.NO_CELLS
+
+    def targets(self, cell: int) -> Iterable[int]:
+        """The cells to which the mover's stone on this cell may move."""
+        raise NotImplementedError
+
+    def move(self, start: int, end: int) -> None:
+        """Carry out a legal move. By default it captures any stone that it lands on."""
+        _helpers.remove(self, frozenset({start, end}))
+        _helpers.place(self, end)
+
+    can_move = _helpers.can_move

@@ -8,12 +8,12 @@ leaves a designer free to reuse any of their names.
 from __future__ import annotations
 
 from collections.abc import Set
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING, Any, cast
 
 from linkboard.rules._tables import HIGHEST_NUMBER, LOOP_WINDINGS, Cells
 
 if TYPE_CHECKING:
-    from linkboard.rules._contract import Rules
+    from linkboard.rules._contract import MovingRules, Rules
 
 # A result is the winner's colour or one of these. The engine uses the same numbers.
 ONGOING = -1
@@ -24,6 +24,11 @@ BOTH_WON = 4
 BEGIN = 0
 PLAY = 1
 SET_UP = 2
+MOVE = 3
+FIND_TARGETS = 4
+
+MOST_STEPS = 2000
+"""The most legal steps that a position may have. A list of steps has room for a few more."""
 
 NO_CELLS: Cells = frozenset()
 
@@ -277,12 +282,12 @@ def _has_hole(self: Rules, cells: Cells, links: int) -> bool:
 
 
 def wraps(self: Rules, cells: Set[int], direction: str) -> bool:
-    """On a torus, whether these cells hold a loop that runs `nw-se`, `ne-sw` or `n-s`.
+    """On a torus, whether these cells hold a loop that runs `nw-se`, `ne-sw`, `n-s` or `e-w`.
 
     A group that wraps in two ways has a loop of every kind.
     """
     assert self._board.windings, "only a torus can be wrapped"
-    assert direction in LOOP_WINDINGS, f"a loop runs nw-se, ne-sw or n-s, not {direction}"
+    assert direction in LOOP_WINDINGS, f"a loop runs nw-se, ne-sw, n-s or e-w, not {direction}"
     return any(
         _winding_of(self, joined) in (LOOP_WINDINGS[direction], _SEVERAL_WINDINGS)
         for joined in groups(self, cells)
@@ -313,6 +318,33 @@ def _winding_of(self: Rules, joined: Cells) -> int:
                 seen |= {neighbor}
                 queue.append(neighbor)
     return found
+
+
+# Moves.
+
+
+def _targets(self: MovingRules, cell: int) -> Cells:
+    targets = frozenset(self.targets(cell))
+    assert targets <= self._board.cells, "targets returns cells, and nothing else"
+    assert cell not in targets, "targets lets a stone move to its own cell: offer a word instead"
+    return targets
+
+
+def _count_moves(self: MovingRules) -> int:
+    return sum(len(_targets(self, cell)) for cell in stones(self, self._mover))
+
+
+def can_move(self: MovingRules) -> bool:
+    """Whether any of the mover's stones has a target."""
+    return any(_targets(self, cell) for cell in stones(self, self._mover))
+
+
+def _move(self: MovingRules, code: int) -> int:
+    """Carry out the move with this code, and return the cell where it ends."""
+    cells = self._board.in_order
+    start, end = divmod(code - len(cells), len(cells))
+    self.move(cells[start], cells[end])
+    return cells[end]
 
 
 # Changes.
@@ -367,19 +399,27 @@ def draw(self: Rules) -> None:
 # What Linkboard calls.
 
 
-def advance(self: Rules, task: int, step: int | str) -> None:
-    """Start a game, play a step or take up a setup. This is the only way into a game's rules."""
+def advance(self: Any, task: int, step: Any) -> None:
+    """Carry out one of the tasks. This is the only way into a game's compiled rules."""
+    if self._has_moves and task == FIND_TARGETS:
+        # The caller works on a copy of the position, so the answer may overwrite the legal steps.
+        self._legal = _targets(self, step)
+        return
+
     # 1. Change the stones.
     mover = self._mover
     to_judge = NO_CELLS
-    self._keeps_turn = task != PLAY
+    is_step = task in (PLAY, MOVE)
+    self._keeps_turn = not is_step
     self._may_change = True
     if task == BEGIN:
         self.begin()
     elif task == PLAY:
         self.play(step)
         # This is empty if the step is a word.
-        to_judge = frozenset({cast(int, step)}) & self._board.cells
+        to_judge = frozenset({step}) & self._board.cells
+    elif self._has_moves and task == MOVE:
+        to_judge = frozenset({_move(self, step)})
     else:
         to_judge = self._first | self._second
     self._may_change = False
@@ -389,15 +429,20 @@ def advance(self: Rules, task: int, step: int | str) -> None:
         _judge(self, to_judge, is_setup=task == SET_UP)
 
     # 3. Pass the turn. A step that ends the game always ends its turn too.
-    step_has_ended_game = task == PLAY and self._result != ONGOING
+    step_has_ended_game = is_step and self._result != ONGOING
     passes_turn = step_has_ended_game or not self._keeps_turn
     self._mover = 1 - mover if passes_turn else mover
 
     # 4. List the next steps.
     self._legal = NO_CELLS
+    moves = 0
     if self._result == ONGOING:
         self._legal = frozenset(self.legal())
-    if self._result == ONGOING and not self._legal:
+    if self._has_moves and self._result == ONGOING:
+        # Counting them all finds any mistake in `targets` now, while the step can be taken back.
+        moves = _count_moves(self)
+        assert moves + len(self._legal) <= MOST_STEPS, "a position has at most 2,000 legal steps"
+    if self._result == ONGOING and not self._legal and not moves:
         self.stuck()
         assert self._result != ONGOING, "stuck must end the game, by calling win or draw"
 

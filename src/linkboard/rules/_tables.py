@@ -5,7 +5,7 @@ Compiled rules take these as constants, so everything here is of a kind that com
 
 import functools
 from collections.abc import Iterable
-from typing import Self, TypeAlias
+from typing import TypeAlias
 
 from linkboard.boards.geometry import OWNED_SIDES, Geometry
 from linkboard.boards.hexagonal import Hexagons
@@ -21,27 +21,8 @@ LOOP_WINDINGS = {
     "nw-se": _ONCE_SOUTH_EAST,
     "ne-sw": _ONCE_SOUTH_WEST,
     "n-s": _ONCE_SOUTH_EAST + _ONCE_SOUTH_WEST,
+    "e-w": _ONCE_SOUTH_EAST - _ONCE_SOUTH_WEST,
 }
-
-
-class Cell(int):
-    """A cell's number, which prints as the cell's name when the rules run uncompiled."""
-
-    name: str
-
-    def __new__(cls, code: int, name: str) -> Self:
-        cell = super().__new__(cls, code)
-        cell.name = name
-        return cell
-
-    def __repr__(self) -> str:
-        return self.name
-
-    def __bool__(self) -> bool:
-        # `if cell:` is a mistake that would otherwise show only on one cell of the board.
-        assert int(self) != 0, f"{self.name} is cell 0, which is false. Write: is not None"
-        return True
-
 
 Cells: TypeAlias = frozenset[int]
 
@@ -50,7 +31,8 @@ class Tables:
     """One board's tables. Those that a kind of board has no use for are empty."""
 
     def __init__(self, geometry: Geometry) -> None:
-        self.named = {name: Cell(code, name) for code, name in enumerate(geometry.places)}
+        self.named = geometry.cells
+        self.in_order = tuple(self.named.values())
         names = list(self.named)
         self.cells = self._cells_named(names)
         self.rim = self._cells_named(geometry.rim)
@@ -100,7 +82,10 @@ class Tables:
         total = 0
         frontier = frozenset({start})
         unreached = self.cells - frontier
-        for _ in self.cells:
+        for rounds_left in range(len(self.cells), 0, -1):
+            if not frontier:
+                # No path leads to the rest, so they would count in every round that is left.
+                return total + rounds_left * len(unreached)
             total += len(unreached)
             frontier = unreached & {near for cell in frontier for near in self.touching[cell]}
             unreached -= frontier

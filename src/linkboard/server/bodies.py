@@ -8,7 +8,8 @@ from linkboard.core.spec import MAX_SPEC_LENGTH
 from linkboard.game.game import Game
 from linkboard.server.table import Start
 
-MAX_STEPS = 2000
+MAX_STEPS = 2001
+"""The longest game that a designer's rules can have, and its `swap`."""
 MAX_NAME_LENGTH = 40
 
 

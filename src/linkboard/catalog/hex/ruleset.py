@@ -3,7 +3,8 @@
 import random
 from collections.abc import Mapping, Sequence
 
-from linkboard.catalog.designed_ruleset import DesignedRuleset, DesignedWording
+from linkboard.catalog.designed_ruleset import DesignedRuleset
+from linkboard.catalog.designed_wording import DesignedWording
 from linkboard.catalog.hex import DEFINITION, INFO
 from linkboard.catalog.hex.commentary import HexCommentary
 from linkboard.catalog.hex.connections import Connections
@@ -73,7 +74,7 @@ class HexRuleset(DesignedRuleset):
 
     def __init__(self, options: Mapping[str, str]) -> None:
         super().__init__(options)
-        self.wording = HexWording(DEFINITION, options, self.geometry, self._program)
+        self.wording = HexWording(self.program, options, self.geometry, self.notation)
         self.commentary = HexCommentary(self.board)
         self.picture.sample = Sample("hex:size=7", "d4 e2 c3 d2 b3 c6 e5 d7 f6 e6 f5 c5")
         # Every step but a swap fills a cell, so a game always ends by itself.

@@ -7,7 +7,7 @@ Black's are the board's rows and White's are its columns, so one flood fill serv
 from typing import Annotated
 
 from linkboard.compiler import designed_state
-from linkboard.compiler.designed_state import DesignedPosition, DesignedState
+from linkboard.compiler.designed_state import REMEMBERED, DesignedPosition, DesignedState
 from linkboard.native import advice, rule_hooks
 from linkboard.native.chance import bits_from, random_subset
 from linkboard.native.grid import MAX_CELLS, GridPosition, GridState
@@ -29,6 +29,8 @@ _DEALT_WORDS = (MAX_CELLS + 63) // 64 + 1
 class HexPosition(GridPosition, DesignedPosition):
     """The stones once more, as rows of bits."""
 
+    slots: Annotated[Array, "i8", REMEMBERED]
+    """Hex's rules remember nothing, and a shorter position is quicker to save."""
     rows: Annotated[Array, "i4", 2, MAX_SIZE]
     """Each colour's stones, in its own rows."""
     empty_rows: Annotated[Array, "i4", MAX_SIZE]
@@ -38,6 +40,8 @@ class HexPosition(GridPosition, DesignedPosition):
 class HexState(GridState, DesignedState, HexPosition):
     """The board. A cell's code is `row * board_size + column`."""
 
+    history: Annotated[Array, "i8", 1]
+    """No position comes round again, so none is ever kept here."""
     board_size: I16
     places: Annotated[Array, "i1", MAX_CELLS, 2]
     """Each cell's row and column, since a division is slow."""
