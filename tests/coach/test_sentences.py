@@ -37,6 +37,7 @@ GAMES = [
     ("hex:size=5,swap=on", 12),
     ("andantino", 12),
     ("torus:size=2", 10),
+    ("torus:size=2,rules=decisive", 10),
     ("span:size=3", 4),
     ("mirador:size=10", 3),
 ]
@@ -54,6 +55,8 @@ def meets(referee, color, aim):
     """Whether a colour has won, and in this way."""
     if not has_won(referee, color):
         return False
+    if aim == "win by a loop that holds the star":
+        return referee.result == (color, "star")
     if loop := re.fullmatch("win by a loop (.+)", aim):
         return has_loop(referee, color, loop[1])
     if sides := re.fullmatch(r"join (\w+) and (\w+)", aim):

@@ -9,6 +9,7 @@ SMALL = [
     ("span:size=3", 5),
     ("torus:size=2", 4),
     ("torus:size=2,rules=chicken", 4),
+    ("torus:size=2,rules=decisive", 4),
     ("andantino:size=3", 10),
     ("strands:layout=23/323/32,swap=on,opening=free", 0),
     ("strands:layout=333/2222/41214/2222/393,cover=exact", 11),

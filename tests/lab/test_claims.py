@@ -137,7 +137,10 @@ def test_boards_that_all_score_alike_still_leave_room_for_chance():
         ("strands-random", lambda *_: 0.3, "confirmed"),
         ("andantino-fair-openings", lambda *_: 0.5, "answered"),
         ("tangle-boards", lambda *_: 0.5, "answered"),
+        ("tangle-patterns", lambda *_: 0.5, "answered"),
         ("torus-bias", lambda *_: 0.5, "answered"),
+        ("torus-decisive", lambda spec, *_: 0.5 if "swap=on" in spec else 0.9, "confirmed"),
+        ("torus-decisive", lambda *_: 0.4, "refuted"),
     ],
 )
 def test_a_verdict_on_balance_follows_the_games(name, score, verdict):

@@ -12,6 +12,9 @@ class Referee(Base):
         n = int(options["size"])
         self.cells = centred_rows([*range(n, 2 * n), *range(2 * n, n, -1)])
         self.chicken = options["rules"] == "chicken"
+        self.star = None
+        if options["rules"] == "decisive":
+            self.star = next(cell for cell, at in self.cells.items() if at == (0, n - 1))
         self.phase = "contract" if self.chicken else "play"
         plane = {
             (x + 3 * n * (a - b), y + n * (a + b)): (cell, a, b)
@@ -64,12 +67,22 @@ class Referee(Base):
             kinds |= {(a, b) for a, b in trips if math.gcd(a, b) == 1}
         return kinds
 
+    def holder_of_star(self, board):
+        """Give the star's group to the colour around it, until that group has a loop."""
+        while True:
+            group, trips = self.wraps(board, self.star)
+            if trips:
+                return board[self.star]
+            board = board | dict.fromkeys(group, self.other(board[self.star]))
+
     def full_result(self, filler):
         board = dict.fromkeys(self.cells, filler) | self.stones
         wanted = ({(1, 1)}, {(1, 0), (0, 1)}) if self.chicken else ({(1, 0)}, {(0, 1)})
         for color, kinds in zip(self.colors, wanted, strict=True):
             if kinds & self.loops(board, color):
                 return color, "loop"
+        if self.star:
+            return self.holder_of_star(board), "star"
         # Any row will do, and the package reads the top one.
         bottom = [] if self.chicken else [cell for cell in self.cells if cell[0] == "a"]
         west = [cell for cell in bottom if self.wraps(board, cell, slanted=False)[1]]

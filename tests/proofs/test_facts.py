@@ -73,6 +73,7 @@ def threats_of(game, color, must_win):
         on("hex:size=5,swap=off", range(11, 17)),
         on("torus:size=2", range(5, 11)),
         on("torus:size=3", range(12, 22)),
+        on("torus:size=3,rules=decisive,swap=off", range(14, 24)),
     ],
 )
 def test_every_threat_wins_inside_its_zone(spec, lengths):
@@ -105,7 +106,10 @@ def test_captured_cells_are_as_good_as_stones():
     assert checked > 3
 
 
-@pytest.mark.parametrize("spec", ["torus:size=2", "torus:size=3", "torus:size=3,rules=chicken"])
+@pytest.mark.parametrize(
+    "spec",
+    ["torus:size=2", "torus:size=3", "torus:size=3,rules=chicken", "torus:size=3,rules=decisive"],
+)
 def test_a_stone_never_hurts_its_colour_on_the_torus(spec):
     game, rng = lb.Game(spec), random.Random(0)
     for _ in range(25):

@@ -105,6 +105,15 @@ def test_the_torus_games_loops_shut_out_what_the_lesson_says():
     assert (0, 1) in black.loops(dict.fromkeys(black.cells) | black.stones, "black")
 
 
+def test_the_star_is_held_as_the_lesson_says():
+    joined = after(page("torus", "The decisive rules", "loop that holds the star wins"), "d2")
+    assert (joined.stones[joined.star], joined.result) == ("white", ("white", "star"))
+    plain = page("torus", "Surrounding the star", "Black has the star, but has not joined it")
+    _group, trips = plain.wraps(dict.fromkeys(plain.cells) | plain.stones, plain.star)
+    assert (plain.stones[plain.star], trips) == ("black", set())
+    assert after(plain, "d4").result == ("white", "star")
+
+
 def test_andantinos_lesson_counts_its_tiles_rightly():
     line = page("andantino", "Five in a line", "would have touched only one")
     assert len(near((-1, 0)) & places(line.stones)) == 1

@@ -102,12 +102,29 @@ def check_westerly_win(plain, words, loop, rivals):
     return kind
 
 
+def check_star_win(game, plain, words, loop):
+    """The loop and the ringed stones are the winner's, and hold the star by themselves."""
+    winner, _ = plain.result
+    owner, trip = owner_and_trip(plain, loop)
+    assert owner == winner
+    assert trip not in ((1, 0), (0, 1))
+    spots = scene_of(game).spots
+    rings = {shape.center for shape in drawn(game, "win") if hasattr(shape, "center")}
+    marked = {cell for cell, at in spots.items() if at in rings} | {cell for cell, _ in loop}
+    assert marked <= plain.own(winner)
+    board = {cell: winner if cell in marked else plain.other(winner) for cell in plain.cells}
+    assert plain.holder_of_star(board) == winner
+    kind = "joined to the star" if plain.star in marked else "wall round the star"
+    assert kind in words
+    return kind
+
+
 def check_torus(game):
     """Check what is said and drawn of a finished game, and return the kind of its result."""
     plain = refereed(game)
     words = status_of(game)
     ruleset = ruleset_of(game)
-    _, loop, others = result_of(ruleset.geometry, view_of(game), chicken=ruleset.chicken)
+    _, loop, others, _ = result_of(ruleset.geometry, view_of(game), chicken=ruleset.chicken)
     winner, reason = plain.result
     assert words.startswith(f"{winner.title()} wins" if winner else "Drawn")
     empty = len(plain.cells) - len(plain.stones)
@@ -118,6 +135,8 @@ def check_torus(game):
     assert scene_of(game).note == ""
     if reason == "draw":
         return check_torus_draw(plain, words, others)
+    if reason == "star":
+        return check_star_win(game, plain, words, loop)
     if reason == "west":
         return check_westerly_win(plain, words, loop, others)
     owner, trip = owner_and_trip(plain, loop)
@@ -158,8 +177,13 @@ def banded_torus(spec, trip, chance):
             "'s crosses a slanted seam, cross a slanted seam, east to west, spiral",
         ),
         ("chicken", "upright, slanted, east to west, spiral"),
+        (
+            "decisive",
+            "north-west to south-east, north-east to south, joined to the star, "
+            "wall round the star",
+        ),
     ],
-    ids=["west", "chicken"],
+    ids=["west", "chicken", "decisive"],
 )
 def test_a_torus_result_names_the_loops_that_decided_and_the_picture_draws_them(rules, kinds):
     chance = random.Random(0)

@@ -1,8 +1,14 @@
-"""The torus game: the published diagrams, draws, and the contract of the chicken rules."""
+"""The torus game: the published diagrams, draws, the chicken contract, and the decisive rules."""
+
+import itertools
 
 import pytest
 
 import linkboard as lb
+from linkboard.catalog.descriptions import credit_for
+from linkboard.game.game import ruleset_of, scene_of
+from tests.plain import referee_for
+from tests.support import ROOT, random_game
 
 
 @pytest.mark.parametrize(
@@ -32,3 +38,49 @@ def test_nothing_ends_during_the_contract():
     assert (game.legal_moves(), game.to_move) == (["take"], "white")
     game.play("take")
     assert game.outcome == lb.Outcome("white", 0, "loop")
+
+
+@pytest.mark.slow
+def test_every_full_board_of_the_smallest_size_has_one_decisive_winner():
+    game = lb.Game("torus:size=2,rules=decisive")
+    cells = game.board.cells
+    plain = referee_for(game.spec)
+    winners = []
+    for colors in itertools.product(game.colors, repeat=len(cells)):
+        plain.stones = dict(zip(cells, colors, strict=True))
+        setup = {color: sorted(plain.own(color)) for color in game.colors}
+        outcome = lb.Game(game.spec, setup=setup).outcome
+        assert (outcome.winner, outcome.reason) == plain.full_result("white")
+        winners.append(outcome.winner)
+    # A mirror through the star exchanges the colours' goals, so each wins just half of the boards.
+    assert winners.count("white") == winners.count("black") == 2 ** (len(cells) - 1)
+
+
+@pytest.mark.parametrize("size", range(2, 9))
+def test_the_decisive_rules_never_draw(size):
+    assert lb.playouts(lb.Game(f"torus:size={size},rules=decisive"), 20_000)[None] == 0
+
+
+def test_the_decisive_rules_bring_the_pie_rule_and_are_marked_as_ours():
+    game = lb.Game("torus:rules=decisive")
+    assert game.spec == "torus:size=4,rules=decisive,swap=on"
+    assert lb.Game("torus:rules=decisive,swap=off").spec.endswith("swap=off")
+    assert lb.Game("torus").spec == "torus:size=4,rules=west,swap=off"
+    assert "our variant" in credit_for(ruleset_of(game))
+    assert "e4*" in str(game)
+    assert [shape.style.role for shape in scene_of(game).shapes].count("star") == 1
+
+
+@pytest.mark.slow
+def test_each_rule_on_trial_names_a_winner_and_the_star_is_the_one_that_ships():
+    name = lb.load_game(ROOT / "examples/torus_trials.py", compiled=False)
+    (info,) = (info for info in lb.games() if info.name == name)
+    (rules,) = (option.choices for option in info.options if option.name == "rule")
+    for rule, seed in itertools.product(rules, range(8)):
+        assert random_game(f"{name}:size=2,rule={rule}", seed).outcome.winner
+    for seed in range(20):
+        shipped = random_game("torus:size=3,rules=decisive,swap=off", seed)
+        trial = lb.Game(f"{name}:size=3,rule=star")
+        for step in shipped.steps:
+            trial.play(step)
+        assert trial.outcome == shipped.outcome

@@ -12,15 +12,19 @@ INFO = GameInfo(
         Option("size", "Cells in the top row", default="4", bounds=(2, 8)),
         Option(
             "rules",
-            "West: the more westerly upright loop breaks a tie. Chicken: the uneven game",
+            "West: Taylor's, often drawn. Chicken: his uneven game. Decisive: our variant, with no "
+            "draws, and with the pie rule unless swap=off",
             default="west",
-            choices=("west", "chicken"),
+            choices=("west", "chicken", "decisive"),
         ),
         swap_option("off"),
     ),
 )
 LABELS = {
-    "rules": "Rules",
+    "featured": "rules",
+    "rules": "Rules. By Taylor's westerly rule, our engine draws four games in five",
     "rules=west": "Westerly rule",
     "rules=chicken": "Chicken rules",
+    "rules=decisive": "Decisive (our variant)",
+    "rules=decisive brings": "swap=on",
 }

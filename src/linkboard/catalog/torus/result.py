@@ -1,9 +1,10 @@
 """What decided a finished torus game: in words, and as the loops that the picture draws."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from linkboard.boards.torus import E_W, N_S, NE_SW, NW_SE, Copy, Torus, Trip
-from linkboard.catalog.torus.loops import shortest_loop, trip_of, westerly_loop
+from linkboard.catalog.torus.loops import hold_on_star, shortest_loop, trip_of, westerly_loop
 from linkboard.core.view import View
 
 
@@ -13,6 +14,8 @@ class Result(NamedTuple):
     words: str
     winning_loop: list[Copy]
     other_loops: list[list[Copy]]
+    holding_star: Sequence[str] = ()
+    """The stones by which the winning loop holds the star, if that decided."""
 
 
 def owners_of_directions(*, chicken: bool) -> dict[Trip, str]:
@@ -52,6 +55,17 @@ def _won_by_westerly_rule(board: Torus, view: View, winner: str) -> Result:
     )
 
 
+def _won_by_star(board: Torus, view: View, winner: str) -> Result:
+    hold = hold_on_star(board, set(view.cells_of(winner)))
+    assert hold, "a result is fixed only once the winner's own stones have earned it"
+    if board.middle in hold.stones:
+        how = "is joined to the star"
+    else:
+        how = "is joined to a wall round the star"
+    words = f"{winner.title()} wins with a loop that {how}."
+    return Result(words, winning_loop=hold.loop, other_loops=[], holding_star=hold.stones)
+
+
 def _drawn(board: Torus, view: View) -> Result:
     """A draw is fixed only once both colours have loops, and then all of them run one way."""
     white = set(view.cells_of("white"))
@@ -75,6 +89,8 @@ def result_of(board: Torus, view: View, *, chicken: bool) -> Result:
         result = _drawn(board, view)
     elif view.outcome.reason == "west":
         result = _won_by_westerly_rule(board, view, view.winner)
+    elif view.outcome.reason == "star":
+        result = _won_by_star(board, view, view.winner)
     else:
         result = _won_by_own_loop(board, view, view.winner, chicken=chicken)
     empty_count = len(board.places) - len(view.stones)

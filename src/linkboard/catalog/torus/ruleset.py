@@ -11,7 +11,7 @@ from linkboard.catalog.solving import GridSolving
 from linkboard.catalog.symmetry import Symmetries
 from linkboard.catalog.torus import INFO
 from linkboard.catalog.torus.commentary import TorusCommentary
-from linkboard.catalog.torus.features import BANDS, FEATURES
+from linkboard.catalog.torus.features import BANDS, FEATURES, STAR_HALF_CELLS, STAR_ROWS
 from linkboard.catalog.torus.picture import TorusPicture
 from linkboard.catalog.torus.rules import (
     BLACK,
@@ -31,7 +31,7 @@ from linkboard.learning.weights import Weights
 from linkboard.native.grid import lay_out
 from linkboard.native.rule_hooks import PLAY
 
-_CHICKEN_SHARE_OF_PRACTICE = 0.15
+_SHARES_OF_PRACTICE = {"west": 0.38, "chicken": 0.12, "decisive": 0.5}
 
 
 def _packed(trip: torus.Trip) -> int:
@@ -40,9 +40,22 @@ def _packed(trip: torus.Trip) -> int:
     return south_east * NW_SE + south_west * NE_SW
 
 
-class TorusEvaluation(BoardEvaluation):
-    """The network is told roughly where each cell lies, since the westerly rule depends on that."""
+def _place_from_star(board: torus.Torus, cell: str, color: int) -> int:
+    """A class for where a cell lies from the star, as a colour sees it. Black sees a mirror."""
+    q, r = board.places[cell]
+    star_q, star_r = board.places[board.middle]
+    south = r - star_r
+    east = 2 * (q - star_q) + south
+    across = -east if color == BLACK else east
+    row = STAR_ROWS + min(max(south, -STAR_ROWS), STAR_ROWS)
+    column = STAR_HALF_CELLS + min(max(across, -STAR_HALF_CELLS), STAR_HALF_CELLS)
+    return row * (2 * STAR_HALF_CELLS + 1) + column
 
+
+class TorusEvaluation(BoardEvaluation):
+    """The network is told where each cell lies, since the westerly rule and the star turn on it."""
+
+    geometry: torus.Torus
     features = FEATURES
     layers = 7
 
@@ -55,6 +68,9 @@ class TorusEvaluation(BoardEvaluation):
                 row_band = BANDS * down // len(rows)
                 column_band = int(BANDS * (across + 0.5) / len(row))
                 evaluator.place_classes[0, codes[cell], 0] = BANDS * row_band + column_band
+                for color in (WHITE, BLACK):
+                    place = _place_from_star(self.geometry, cell, color)
+                    evaluator.place_classes[color, codes[cell], 1] = place
 
 
 class Torus(RulesetOnBoard):
@@ -69,6 +85,7 @@ class Torus(RulesetOnBoard):
         *COMMON_REASONS,
         Reason("loop", "with a loop"),
         Reason("west", "by the westerly rule", label="westerly rule"),
+        Reason("star", "with the loop that holds the star", label="star"),
     )
     phases = MappingProxyType({**Ruleset.phases, CONTRACT: Phase("contract", accept="take")})
     solving = GridSolving(ending_cells=18)
@@ -95,17 +112,20 @@ class Torus(RulesetOnBoard):
         board = torus.Torus(int(options["size"]))
         super().__init__(options, board)
         self.chicken = options["rules"] == "chicken"
-        self.wording = TorusWording(options, board, chicken=self.chicken)
-        self.picture = TorusPicture(board, chicken=self.chicken)
-        self.commentary = TorusCommentary(board, chicken=self.chicken)
+        self.wording = TorusWording(options, board)
+        self.picture = TorusPicture(board, options["rules"])
+        self.commentary = TorusCommentary(board, options["rules"])
         self.evaluation = TorusEvaluation(INFO.name, board)
         # The board looks the same from every cell, but its seams decide which loop is westerly.
-        # So the game has none of the board's symmetries.
+        # So the game has none of the board's symmetries, and its variants make no use of theirs.
         self.symmetry = Symmetries()
 
     @classmethod
     def complete(cls, given: Mapping[str, str]) -> dict[str, str]:
         options = super().complete(given)
+        if options["rules"] == "decisive" and "swap" not in given:
+            # Without the pie rule, White opens on the star and nearly always wins.
+            options["swap"] = "on"
         if options["rules"] == "chicken" and options["swap"] == "on":
             raise OptionConflict(
                 "rules=chicken cannot have swap=on: its contract replaces the pie rule",
@@ -116,8 +136,10 @@ class Torus(RulesetOnBoard):
     @classmethod
     def practice_options(cls, given: Mapping[str, str], chance: random.Random) -> Mapping[str, str]:
         (size,) = chance.choices((3, 4, 5, 6), weights=(5, 85, 8, 2))
-        is_chicken = chance.random() < _CHICKEN_SHARE_OF_PRACTICE and given.get("swap") != "on"
-        return {"size": str(size), "rules": "chicken" if is_chicken else "west", **given}
+        (rules,) = chance.choices(list(_SHARES_OF_PRACTICE), list(_SHARES_OF_PRACTICE.values()))
+        if rules == "chicken" and given.get("swap") == "on":
+            rules = "west"
+        return {"size": str(size), "rules": rules, **given}
 
     def prepare(self, state: TorusState) -> None:
         board = self.geometry
@@ -127,6 +149,8 @@ class Torus(RulesetOnBoard):
         state.on_rim[:] = state.trips.any(axis=1)
         state.board_size = board.size
         state.chicken = self.chicken
+        state.decisive = self.options["rules"] == "decisive"
+        state.star = codes[board.middle]
         state.phase = CONTRACT if self.chicken else PLAY
         # On the empty board, the worst that can happen to each colour is the other's loop.
         state.worst[WHITE] = BLACK

@@ -15,17 +15,23 @@ _BOARD = (
 
 
 class TorusWording(Wording):
-    """The westerly rule and the chicken rules each have their own words."""
+    """Each of the three forms of the rules has its own words."""
 
-    def __init__(self, options: Mapping[str, str], board: Torus, *, chicken: bool) -> None:
+    def __init__(self, options: Mapping[str, str], board: Torus) -> None:
         super().__init__(INFO, options, tuple(board.places))
         self._board = board
-        self._chicken = chicken
+        self._chicken = options["rules"] == "chicken"
+        self._decisive = options["rules"] == "decisive"
+        if self._decisive:
+            self.board_credit = "The decisive rules are our variant, and not his."
 
     @property
     def goals(self) -> tuple[str, str]:
         if self._chicken:
             return "close an upright loop ↕", "close a loop on either slant, ⤡ or ⤢"
+        if self._decisive:
+            or_star = "or else the loop that covers or surrounds the star"
+            return f"close a loop ⤡, {or_star}", f"close a loop ⤢, {or_star}"
         or_west = "or else the most westerly ↕ that crosses no slanted seam"
         return f"close a loop ⤡, {or_west}", f"close a loop ⤢, {or_west}"
 
@@ -37,11 +43,19 @@ class TorusWording(Wording):
                 "Black then moves, and they take turns to mark one cell. White wins with a loop "
                 "from north to south, and Black with one on either slant. Otherwise it is a draw."
             )
-        return (
+        slants = (
             f"{_BOARD} White starts, and the players take turns to mark one cell. White wins with "
             "a loop from north-west to south-east. If White has none, Black wins with one from "
-            "north-east to south-west. Failing both, the most westerly north–south loop that "
-            "crosses only the top seam wins. Otherwise it is a draw."
+            "north-east to south-west."
+        )
+        if self._decisive:
+            return (
+                f"{slants} Failing both, the loop that holds the star wins: its group covers the "
+                "star, or surrounds it. There are no draws."
+            )
+        return (
+            f"{slants} Failing both, the most westerly north–south loop that crosses only the top "
+            "seam wins. Otherwise it is a draw."
         )
 
     def why_illegal(self, view: View, step: str) -> str:

@@ -181,6 +181,19 @@ def torus_bias(sampler: Sampler) -> Finding:
     )
 
 
+def torus_decisive(sampler: Sampler) -> Finding:
+    """Our own variant is held to the same test of fairness as anybody's game."""
+    with_pie = sampler.tally("torus:rules=decisive,swap=on")
+    without = sampler.tally("torus:rules=decisive,swap=off", divisor=8)
+    evidence = [
+        f"With the pie rule: {scored(with_pie)}; drawn {with_pie.ending('draw').percent()}",
+        f"The star decides {with_pie.ending('star').percent()} of those games",
+        f"Without it: {scored(without)}",
+    ]
+    claim = "Our decisive rules for the torus game are fair, with the pie rule."
+    return Finding(claim, on_fairness(with_pie.score), evidence)
+
+
 def strands_layout(sampler: Sampler) -> Finding:
     """Compare Bentley's layout with the one that `linkboard tune strands` picks."""
     bentley = sampler.tally("strands")
@@ -205,14 +218,26 @@ def strands_random(sampler: Sampler) -> Finding:
     )
 
 
-def tangle_boards(sampler: Sampler) -> Finding:
+def _tangle_by_pie_rule(sampler: Sampler, mode: str) -> list[str]:
     """Play the same boards with the pie rule and without."""
     evidence = []
     for swap in ("off", "on"):
-        specs = (f"tangle:seed={seed},swap={swap}" for seed in range(_BOARDS))
+        specs = (f"tangle:seed={seed},mode={mode},swap={swap}" for seed in range(_BOARDS))
         _, words = over_boards(sampler.tally(spec, divisor=_BOARD_DIVISOR) for spec in specs)
         evidence.append(f"Pie rule {swap}: {words}")
-    return Finding("Are Tangle's boards fair, with the pie rule and without?", ANSWERED, evidence)
+    return evidence
+
+
+def tangle_boards(sampler: Sampler) -> Finding:
+    """The numbered mode, which is the default."""
+    question = "Are Tangle's boards fair, with the pie rule and without?"
+    return Finding(question, ANSWERED, _tangle_by_pie_rule(sampler, "numbers"))
+
+
+def tangle_patterns(sampler: Sampler) -> Finding:
+    """The mode that Christian Freeling prefers, on the same boards as the numbered one."""
+    question = "Is Tangle's pattern mode fair, with the pie rule and without?"
+    return Finding(question, ANSWERED, _tangle_by_pie_rule(sampler, "patterns"))
 
 
 @dataclass(frozen=True)
@@ -232,7 +257,9 @@ QUESTIONS = {
     "mirador-e4-t5": Question(mirador_t5, samples=2),
     "mirador-t5-s10": Question(mirador_t5_s10, samples=1),
     "torus-bias": Question(torus_bias, samples=3.5),
+    "torus-decisive": Question(torus_decisive, samples=1.125),
     "strands-layout": Question(strands_layout, samples=2),
     "strands-random": Question(strands_random, samples=_BOARDS / _BOARD_DIVISOR),
     "tangle-boards": Question(tangle_boards, samples=2 * _BOARDS / _BOARD_DIVISOR),
+    "tangle-patterns": Question(tangle_patterns, samples=2 * _BOARDS / _BOARD_DIVISOR),
 }
