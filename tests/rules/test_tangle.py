@@ -91,7 +91,9 @@ def test_the_rules_page_and_the_key_list_the_marks():
     rows = re.findall(r"^\| (\d[abc]?) \| (.+) \| (\d+) \|$", page, re.MULTILINE)
     assert [int(count) for *_, count in rows] == [1, 6, 6, 6, 3, 6, 12, 2, 6, 6, 3, 6]
     assert {mark: int(count) for mark, _, count in rows} == Counter(marks_in(game).values())
-    lettered = [f"{mark}: {words.lower()}" for mark, words, _ in rows if not mark.isdigit()]
+    lettered = [
+        f"{mark}. Its neighbours: {words.lower()}" for mark, words, _ in rows if not mark.isdigit()
+    ]
     assert [symbol.meaning for symbol in scene_of(game).key[1:]] == lettered
 
 

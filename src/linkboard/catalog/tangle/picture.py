@@ -51,6 +51,6 @@ class TanglePicture(StrandsPicture):
             scene.legend += " A turn keeps to one number and letter."
             for pattern, kind in KINDS_OF_SHAPES.items():
                 if kind.letter:
-                    meaning = f"{kind.label}: {_NEIGHBOURS[kind.label]}"
+                    meaning = f"{kind.label}. Its neighbours: {_NEIGHBOURS[kind.label]}"
                     scene.explain(meaning, *_among_neighbours(pattern, kind))
         return scene
