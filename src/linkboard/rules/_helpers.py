@@ -284,10 +284,13 @@ def _has_hole(self: Rules, cells: Cells, links: int) -> bool:
 def wraps(self: Rules, cells: Set[int], direction: str) -> bool:
     """On a torus, whether these cells hold a loop that runs `nw-se`, `ne-sw`, `n-s` or `e-w`.
 
-    A group that wraps in two ways has a loop of every kind.
+    A group that wraps in two ways has a loop of every kind. `any` also takes in the loops that wind
+    in none of those four ways.
     """
     assert self._board.windings, "only a torus can be wrapped"
-    assert direction in LOOP_WINDINGS, f"a loop runs nw-se, ne-sw, n-s or e-w, not {direction}"
+    if direction == "any":
+        return any(_winding_of(self, joined) != _NO_WINDING for joined in groups(self, cells))
+    assert direction in LOOP_WINDINGS, f"a loop runs nw-se, ne-sw, n-s, e-w or any, not {direction}"
     return any(
         _winding_of(self, joined) in (LOOP_WINDINGS[direction], _SEVERAL_WINDINGS)
         for joined in groups(self, cells)
