@@ -78,7 +78,7 @@ def _is_stone(shape: Shape) -> TypeGuard[Disc]:
 
 
 def _piece(at: XY, color: str | None, width: float, shape: str) -> list[Shape]:
-    """One stone. A neutral one has a ring on it, so that it is not told by its shade alone."""
+    """One stone. A neutral one has a ring and a blue one a diamond, since shades can look alike."""
     style = art.stone_style(color or "neutral")
     body: Shape = Disc(at, art.STONE_RADIUS * width, style)
     if shape != "round":
@@ -87,9 +87,13 @@ def _piece(at: XY, color: str | None, width: float, shape: str) -> list[Shape]:
         body = (
             Box(at, (side, side), style, 0.1) if shape == "square" else art.hexagon(at, style, side)
         )
-    if color:
-        return [body]
-    return [body, Disc(at, 0.22 * width, Style(stroke="white", width=0.06 * width))]
+    emblem = Style(stroke="white", width=0.06 * width)
+    radius = 0.22 * width
+    if color == "blue":
+        x, y = at
+        corners = ((x - radius, y), (x, y - radius), (x + radius, y), (x, y + radius))
+        return [body, Path(corners, emblem, closed=True)]
+    return [body] if color else [body, Disc(at, radius, emblem)]
 
 
 class _Marker:
@@ -134,7 +138,7 @@ class _Marker:
         if color and drawn <= set(cells) <= set(self._view.cells_of(color)):
             # This is simply how the colour's stones look.
             if scene.preview and color == self._view.to_move:
-                (body,) = _piece((0, 0), color, mark.size * scene.cell_width, mark.shape)
+                body, *_ = _piece((0, 0), color, mark.size * scene.cell_width, mark.shape)
                 scene.preview = [art.faded(body, art.PREVIEW_OPACITY)]
             return
         kind = f"{color.title()}'s" if color else "Neutral"
@@ -184,10 +188,24 @@ class _Marker:
         color = self._view.stones.get(cell)
         if color or not self._write(cell, text):
             self._listed["Labels"].append(f"{cell}={text}")
-        if at := self._centers.get(cell):
+        if printed := self._printed_number(cell):
+            self._labels.append(replace(printed, text=text))
+        elif at := self._centers.get(cell):
             ink = Style(fill="ink" if color in (None, "white") else "white", role="label")
             size = (0.5 if len(text) < _LONGEST_LABEL else 0.36) * self._scene.cell_width
             self._labels.append(Label(at, text, size, ink, bold=True))
+
+    def _printed_number(self, cell: str) -> Label | None:
+        """The number on an empty cell. A label takes its place, and leaves the name beside it."""
+        number = self._geometry.numbers.get(cell)
+        if number is None or cell not in self._centers:
+            return None
+        for shape in self._scene.shapes:
+            if not isinstance(shape, Label) or shape.text != str(number):
+                continue
+            if math.dist(shape.center, self._centers[cell]) < art.STONE_RADIUS:
+                return shape
+        return None
 
     def _is_covered(self, shape: Shape, labelled: set[XY]) -> bool:
         """Whether a mark takes the place of a shape: a stone, or the text in a cell."""
