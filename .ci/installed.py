@@ -108,6 +108,9 @@ def check_commands(linkboard: Path) -> None:
         ("show game.lbr -o game.png", "", 0, ""),
         ("show game.lbr -o game.pdf", "", 0, ""),
         ("show game.lbr -o game.html", "", 0, ""),
+        ("new mine.py --like span", "", 0, "linkboard check mine.py"),
+        ("new y.py --like y", "", 0, "linkboard check y.py"),
+        ("show mine.py:size=2 --moves 1a1", "", 0, "Black"),
         ("study span:size=2 --player random --games 20 --workers 1", "", 0, "report.html"),
         ("match span random random --scheduler nowhere://", "", 2, "no Dask scheduler"),
     ):

@@ -8,6 +8,7 @@ EXAMPLES = {
     "review": ["review game.lbr", "review game.lbr -o game.html", "review trial --losses random"],
     "solve": ["solve span", "solve hex:size=5,swap=off --moves c3 --out proof"],
     "verify": ["verify andantino", "verify proof"],
+    "new": ["new mine.py --like mirador"],
     "check": ["check my_game.py", "check torus:size=3"],
     "book": ["book mirador --moves e4", "book my_game.py --minutes 10 --out my-book"],
     "match": [
