@@ -16,7 +16,7 @@ class LinesOfAction(rules.MovingRules):
 
     title = "Lines of Action"
     designer = "Claude Soucie"
-    goal = "bring all their stones into one group"
+    goal = "gather every stone into one group"
     size = rules.Number(8, 5, 12, "Cells a side")
     words = ("pass",)
     reasons = {"union": "with one group"}
@@ -34,16 +34,21 @@ class LinesOfAction(rules.MovingRules):
         line = set(self.ray(cell, direction)) | set(self.ray(cell, (direction + 4) % 8))
         return 1 + len(line - self.empty)
 
+    def landing(self, cell, direction, length):
+        """The cell that is so far away, in a set, unless an enemy or the edge is in the way."""
+        for _ in range(length):
+            if cell in self.stones(self.opponent):
+                return set()
+            cell = self.toward(cell, direction)
+        return set() if cell is None else {cell}
+
     def targets(self, cell):
         found = set()
-        for direction in range(self.directions):
-            ray = self.ray(cell, direction)
+        for direction in range(4):
             length = self.stones_in_line(cell, direction)
-            if length <= len(ray) and self.owner(ray[length - 1]) != self.mover:
-                jumped = {ray[index] for index in range(length - 1)}
-                if not jumped & self.stones(self.opponent):
-                    found.add(ray[length - 1])
-        return found
+            found |= self.landing(cell, direction, length)
+            found |= self.landing(cell, direction + 4, length)
+        return found - self.stones(self.mover)
 
     def legal(self):
         return set() if self.can_move() else {"pass"}

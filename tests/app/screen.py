@@ -1,5 +1,6 @@
 """Using the app as a player does: by clicks on what the page shows."""
 
+import re
 import secrets
 import time
 from urllib.parse import parse_qs, urljoin, urlsplit
@@ -166,7 +167,10 @@ class Screen:
         asks = any(own["step"] == button and own["question"] for own in self.state()["buttons"])
         if plus or step.isalpha():
             self.page.click(f"#actions [value='{button}']")
-        if not step.isalpha():
+        if move := re.fullmatch(r"(\w+)-(\w+)", step):
+            for end in move.groups():
+                self.page.mouse.click(*self.place_of(end))
+        elif not step.isalpha():
             self.page.mouse.click(*self.place_of(cell))
         if asks:
             question(self.page).locator("[value=yes]").click()

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.app.conftest import port_of, server_process
-from tests.app.screen import LAPTOP, PHONE, by_the_dialog, expect, friends, seated
+from tests.app.screen import LAPTOP, PHONE, by_the_dialog, expect, flick, friends, seated
 from tests.plugins.files import EXAMPLES, copy_of_y
 
 OPTIONS = """
@@ -17,7 +17,7 @@ class Tall(Y):
 def url(tmp_path_factory):
     folder = tmp_path_factory.mktemp("data")
     files = [
-        *(EXAMPLES / f"{name}.py" for name in ("gonnect", "fewest_strands")),
+        *(EXAMPLES / f"{name}.py" for name in ("gonnect", "fewest_strands", "lines_of_action")),
         copy_of_y(folder / "tall.py", top=OPTIONS),
         copy_of_y(folder / "broken.py", "print(cell)"),
     ]
@@ -57,6 +57,44 @@ def test_a_friend_sees_a_capture(url, open_page):
     ann, bob = friends(open_page, url, "gonnect:size=5", "a2 a1", guest=PHONE)
     bob.changing(lambda: ann.play("b1"))
     assert bob.state()["stone_colors"] == {"a2": "black", "b1": "black"}
+
+
+def test_a_stone_is_moved_by_clicks_by_a_drag_or_by_keys(url, open_page):
+    page = open_page(**LAPTOP)
+    screen = seated(page, url, "lines_of_action")
+    page.mouse.dblclick(*screen.place_of("b1"))
+    expect(page.locator(".lift .dot")).to_have_count(3)
+    page.mouse.click(*screen.place_of("b2"))
+    expect(page.locator("#problem")).to_contain_text("as far as its line has stones")
+    screen.changing(lambda: page.mouse.click(*screen.place_of("b3")))
+    expect(page.locator("#board .arrow")).to_have_count(1)
+
+    page.mouse.move(*screen.place_of("a2"))
+    page.mouse.down()
+    page.mouse.move(*screen.place_of("c2"), steps=3)
+    screen.changing(page.mouse.up)
+
+    page.mouse.click(*screen.place_of("e1"))
+    page.focus("#board")
+    page.keyboard.press("ArrowUp")
+    expect(page.locator("#confirm")).to_contain_text("Play e1-")
+    screen.changing(lambda: page.keyboard.press("Enter"))
+    assert [step[:3] for step in screen.state()["steps"]] == ["b1-", "a2-", "e1-"]
+
+
+def test_a_finger_lifts_a_stone_and_only_aims_its_move(url, open_page):
+    page = open_page(**PHONE)
+    screen = seated(page, url, "lines_of_action")
+    x, y = screen.place_of("b1")
+    page.touchscreen.tap(x + 9, y - 9)
+    page.touchscreen.tap(x + 7, y - 9)
+    screen.page.touchscreen.tap(*screen.place_of("d3"))
+    expect(page.locator("#confirm")).to_have_text("Play b1-d3")
+    flick(page, screen.place_of("c1"), screen.place_of("a3"))
+    expect(page.locator("#confirm")).to_have_text("Play c1-a3")
+    screen.changing(lambda: page.tap("#confirm"))
+    assert screen.state()["stone_colors"]["a3"] == "black"
+    expect(page.locator(".lift circle")).to_have_count(0)
 
 
 def test_a_game_says_why_it_is_unavailable_and_plays_on_with_its_file(open_page, tmp_path):

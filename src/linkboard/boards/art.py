@@ -71,7 +71,7 @@ class Frame(NamedTuple):
 
 def lettering_for(frame: Frame) -> float:
     """The size of coordinates, which grows with the board so that they can be read on a phone."""
-    return min(max(0.36, max(frame.size) / 32), 0.52)
+    return min(max(0.36, max(frame.size) / 32), 0.62)
 
 
 def cell_style(number: int | None) -> Style:

@@ -214,6 +214,11 @@ def images_under(
             yield {name: names[place] for name, place in shifted.items()}
 
 
+def turned_step(image: Permutation, step: str) -> str:
+    """Where an image takes a cell, or a move such as `b1-b3`. A word stays as it is."""
+    return image.get(step) or "-".join(image.get(part, part) for part in step.split("-"))
+
+
 def four_sides(rows: Sequence[Sequence[str]]) -> dict[str, Sequence[str]]:
     """The first and last of a board's rows, and the cells at the rows' two ends."""
     return {

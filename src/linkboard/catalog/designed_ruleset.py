@@ -149,6 +149,10 @@ class DesignedRuleset(RulesetOnBoard):
         return None
 
     def twin(self) -> "DesignedRuleset":
+        return self._twin
+
+    @functools.cached_property
+    def _twin(self) -> "DesignedRuleset":
         twin_type = ruleset_type_for(self.definition, is_compiled=not self.is_compiled)
         return twin_type(self.options)
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from types import MappingProxyType
 from typing import ClassVar
 
-from linkboard.boards.geometry import Geometry, Permutation
+from linkboard.boards.geometry import Geometry, Permutation, turned_step
 from linkboard.catalog.words import WORDS
 
 
@@ -135,4 +135,4 @@ class MoveNotation(BoardNotation):
         return start or None
 
     def turned(self, image: Permutation, step: str) -> str:
-        return "-".join(image.get(part, part) for part in step.split("-"))
+        return turned_step(image, step)

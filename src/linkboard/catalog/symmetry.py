@@ -5,13 +5,14 @@ to. The test plays random games beside their images, and looks for a difference.
 """
 
 import functools
+import itertools
 import random
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from linkboard.boards.geometry import Geometry, Permutation
+from linkboard.boards.geometry import Geometry, Permutation, turned_step
 from linkboard.native import entries
 from linkboard.native.rule_hooks import MAX_STEPS, State, StepList
 from linkboard.native.structs import Records, allocate, duplicate
@@ -22,6 +23,9 @@ if TYPE_CHECKING:
 _FEWEST_GAMES = 120
 _MOST_GAMES = 800
 _GAMES_FOR_EACH_FIRST_STEP = 4
+_MOST_POSITIONS = 30_000
+_OPENING_POSITIONS = 10
+"""Once the games have had the most positions between them, each further game has only this many."""
 
 
 class Symmetries:
@@ -37,9 +41,9 @@ class Symmetries:
         """The `symmetries`, unless they are a designer's claim that random games have refuted."""
         return self.symmetries
 
-    def alike(self, cell: str) -> set[str]:
-        """The cell, and those that the board's symmetries make just as good a first move."""
-        return {cell, *(image[cell] for image in self.trusted_symmetries)}
+    def alike(self, step: str) -> set[str]:
+        """A cell or a move, and those that the board's symmetries make just as good a first one."""
+        return {step, *(turned_step(image, step) for image in self.trusted_symmetries)}
 
 
 class BoardSymmetries(Symmetries):
@@ -133,10 +137,15 @@ def pairs_of(ruleset: "Ruleset", images: Sequence[Permutation]) -> Iterator[Pair
     chance.shuffle(moving)
     chance.shuffle(first_codes)
     wanted = _GAMES_FOR_EACH_FIRST_STEP * len(first_codes)
+    positions = 0
     for number in range(min(max(_FEWEST_GAMES, wanted), _MOST_GAMES)):
         lap, index = divmod(number, len(first_codes))
         image = moving[(lap + index) % len(moving)]
-        yield from _play_beside(ruleset, image, first_codes[index], seed=number)
+        pairs = _play_beside(ruleset, image, first_codes[index], seed=number)
+        length = None if positions < _MOST_POSITIONS else _OPENING_POSITIONS
+        for pair in itertools.islice(pairs, length):
+            positions += 1
+            yield pair
 
 
 def asymmetry_of(ruleset: "Ruleset", images: Sequence[Permutation]) -> Asymmetry | None:

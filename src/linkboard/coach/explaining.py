@@ -68,8 +68,9 @@ def _threat_ignored(before: Game, after: Game) -> Threat | None:
 
 def _cell_opened(before: Game, step: str) -> str | None:
     """The cell of a reply that was not legal until the turn before it."""
+    notation = ruleset_of(before).notation
     is_new = if_mover_passed(before, lambda passed: step not in passed.legal_moves())
-    return ruleset_of(before).notation.cell_of(step) if is_new else None
+    return notation.cell_of(step) if is_new and not notation.start_of(step) else None
 
 
 def _result_of(game: Game, line: Continuation) -> str:

@@ -21,8 +21,10 @@ REMARKS_A_SENTENCE = 2
 
 
 def cells_or_words(game: Game, steps: Sequence[str]) -> Sequence[str]:
-    """The cells of some steps, or the steps themselves if they fill none."""
-    return ruleset_of(game).notation.cells_of(steps) or steps
+    """The cells of some steps, or the steps themselves if they fill none. A move stays whole."""
+    notation = ruleset_of(game).notation
+    named = (step if notation.start_of(step) else notation.cell_of(step) for step in steps)
+    return list(filter(None, named)) or steps
 
 
 def name_of_turn(game: Game, turn: Sequence[str]) -> str:

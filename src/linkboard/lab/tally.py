@@ -1,6 +1,7 @@
 """What a set of self-play games from one position shows, counted in fixed memory."""
 
 import itertools
+import random
 import statistics
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
@@ -16,6 +17,8 @@ FAIR_HIGH = 0.55
 """A game counts as fair if the first player's score lies between these two."""
 TENTHS = 10
 """A game's course is charted in this many equal parts."""
+_MOST_WAYS = 10**30
+"""A turn of hundreds of steps could be played in more ways than a float can count."""
 _LEADING = 0.6
 """A player with at least this expected score has the lead."""
 _SETTLED = 0.8
@@ -110,6 +113,16 @@ class Results:
         """Player 0's score, which is what makes a game fair or not."""
         return self.by_player.estimate()
 
+    @property
+    def draws(self) -> int:
+        """How many games were drawn, for any reason."""
+        return self.by_player.count - sum(self.player_wins)
+
+    @property
+    def draw_share(self) -> Estimate:
+        """How often games were drawn."""
+        return share_of(self.draws, self.games)
+
     def ending(self, reason: str) -> Estimate:
         """How often games ended in one way."""
         return share_of(self.endings[reason], self.games)
@@ -120,10 +133,30 @@ class Results:
             "games": self.games,
             "wins": self.wins,
             "player_wins": self.player_wins,
-            "draws": self.by_player.count - sum(self.player_wins),
+            "draws": self.draws,
             "unfinished": self.games - self.by_player.count,
             "distinct_games": self.distinct,
         }
+
+
+def _choices_in(game: Game) -> list[str]:
+    """The legal steps, but for such as `e4+declare`, which is no further choice of a place."""
+    return [step for step in game.legal_moves() if "+" not in step]
+
+
+def _ways_to_play_turn(game: Game, choices: list[str], chance: random.Random) -> int:
+    """Estimate how many sequences of steps make a whole turn, by Knuth's method.
+
+    That plays one turn at random, and multiplies the numbers of choices. It is right on average.
+    """
+    trial = game.copy()
+    ways = 1
+    while True:
+        ways *= len(choices)
+        trial.play(chance.choice(choices))
+        if trial.player_to_move != game.player_to_move:
+            return ways
+        choices = _choices_in(trial)
 
 
 class _Ending(NamedTuple):
@@ -140,6 +173,8 @@ class _Course(NamedTuple):
     """For each step, how many steps there were to choose from."""
     picks: list[int | None]
     """For each turn, the number on its first cell, if that has one and was freely chosen."""
+    ways: list[int]
+    """For each turn, an estimate of how many whole turns there were to choose from."""
 
 
 class Tally(Results):
@@ -151,6 +186,9 @@ class Tally(Results):
         self.lengths: Counter[int] = Counter()
         """How many games had each number of turns."""
         self.branching = Mean()
+        self.turn_branching = Mean()
+        """It differs from `branching` only if the game `has_long_turns`, of several steps."""
+        self.has_long_turns = False
         self.branching_by_tenth = [Mean() for _ in range(TENTHS)]
         self.lead_changes = Mean()
         self.settled = Mean()
@@ -177,6 +215,8 @@ class Tally(Results):
         self._ending_counts[ending] += 1
         self._examples[ending].setdefault(turns, played)
         self._add_branching(course.choices)
+        if course.ways:
+            self.turn_branching.add(statistics.fmean(min(ways, _MOST_WAYS) for ways in course.ways))
         self._add_early_picks(course.picks)
         self._add_values(played.values[given_steps:], winner=played.player)
         score = played.score_of(self.start.player_to_move or 0)
@@ -185,13 +225,19 @@ class Tally(Results):
 
     def _replay(self, steps: list[str]) -> _Course:
         game = self.start.copy()
-        course = _Course(choices=[], picks=[])
+        course = _Course(choices=[], picks=[], ways=[])
+        chance = random.Random(seed_from(steps))
         for step in steps:
-            # A step such as `e4+declare` is no further choice of a place.
-            course.choices.append(sum(1 for other in game.legal_moves() if "+" not in other))
+            choices = _choices_in(game)
+            course.choices.append(len(choices))
+            phase = phase_of(game)
             if not turn_is_open(game):
-                is_forced = phase_of(game).is_prescribed
-                course.picks.append(None if is_forced else self._number_on_cell.get(step))
+                course.picks.append(None if phase.is_prescribed else self._number_on_cell.get(step))
+                # A challenge in Mirador can be played in countless ways, and decides nothing.
+                if not phase.is_settled:
+                    course.ways.append(_ways_to_play_turn(game, choices, chance))
+            elif not phase.is_settled:
+                self.has_long_turns = True
             game.play(step)
         return course
 
@@ -241,6 +287,7 @@ class Tally(Results):
             "endings": {reason: self.ending(reason) for reason in sorted(self.endings)},
             "turns": self.turns.estimate(),
             "branching": self.branching.estimate(),
+            "turn_branching": self.turn_branching.estimate(),
             "lead_changes": self.lead_changes.estimate(),
             "settled_at": self.settled.estimate(),
             "early_numbers": self.early_numbers,

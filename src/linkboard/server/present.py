@@ -7,6 +7,7 @@ from typing import NamedTuple, TypeAlias
 from pydantic import BaseModel
 
 from linkboard.catalog.descriptions import describe_options
+from linkboard.catalog.notation import Notation
 from linkboard.catalog.ruleset import Phase
 from linkboard.core.scene import XY, Action, Label, Scene
 from linkboard.core.view import Outcome
@@ -62,6 +63,8 @@ class Position(BaseModel):
     """The SVG elements of the stone that follows the pointer, drawn about the origin."""
     spots: list[Spot]
     """The places that can be clicked."""
+    moves: dict[str, list[str]]
+    """For each stone that can be moved, the cells to which it can."""
     stones: list[Spot]
     stone_colors: dict[str, str]
     reach: float
@@ -123,6 +126,14 @@ def _verdicts_in(phase: Phase) -> tuple[str, str] | None:
     return None
 
 
+def _moves_among(steps: Collection[str], notation: Notation) -> dict[str, list[str]]:
+    moves: dict[str, list[str]] = {}
+    for move in sorted(filter(notation.start_of, steps)):
+        start, end = move.split("-")
+        moves.setdefault(start, []).append(end)
+    return moves
+
+
 def position_of(game: Game, overlays: Collection[str]) -> Position:
     """The game's position. Any of the overlays that the game does not offer is ignored."""
     scene = scene_of(game, ruleset_of(game).picture.overlays.keys() & overlays)
@@ -156,6 +167,7 @@ def position_in(scene: Scene, game: Game, legal: Collection[str]) -> Position:
         svg=svg.render(scene, f"The {ruleset.info.title} board"),
         preview=svg.elements(scene.preview),
         spots=[(spot.step, *_scaled(spot.center), spot.step in legal) for spot in scene.targets],
+        moves=_moves_among(legal, ruleset.notation),
         stones=[(cell, *_scaled(at), True) for cell, at in scene.spots.items()],
         stone_colors=game.stones,
         reach=scene.reach * svg.SCALE,

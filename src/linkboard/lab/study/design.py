@@ -61,24 +61,28 @@ def after(game: Game, step: str) -> Game:
     return later
 
 
-def cells_alike(game: Game, cell: str) -> set[str]:
-    """A cell, and those on which a stone would come to the same thing by symmetry."""
-    return ruleset_of(game).symmetry.alike(cell) if is_fresh(game) else {cell}
+def is_plain_step(game: Game, step: str) -> bool:
+    """Whether a step places or moves a stone, and says no word."""
+    notation = ruleset_of(game).notation
+    return notation.cell_of(step) == step or notation.start_of(step) is not None
+
+
+def steps_alike(game: Game, step: str) -> set[str]:
+    """A plain step, and those that would come to the same thing by symmetry."""
+    return ruleset_of(game).symmetry.alike(step) if is_fresh(game) else {step}
 
 
 def first_moves(game: Game) -> dict[str, set[str]]:
-    """The placements that differ by more than symmetry, each with the cells that are like it.
+    """The plain steps that differ by more than symmetry, each with those that are like it.
 
-    A placement that ends the game is left out.
+    A step that ends the game is left out.
     """
-    notation = ruleset_of(game).notation
     moves: dict[str, set[str]] = {}
     for step in game.legal_moves():
-        is_a_placement = notation.cell_of(step) == step
-        if not is_a_placement or any(step in cells for cells in moves.values()):
+        if not is_plain_step(game, step) or any(step in alike for alike in moves.values()):
             continue
         if after(game, step).outcome is None:
-            moves[step] = cells_alike(game, step)
+            moves[step] = steps_alike(game, step)
     return moves
 
 

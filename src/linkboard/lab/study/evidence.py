@@ -24,8 +24,10 @@ class FirstMove:
 
     step: str
     cells: set[str]
-    """The move's cell, and those that are alike by symmetry."""
+    """The move's cell, and those that are alike by symmetry. For `b1-b3`, they are such moves."""
     score: Estimate
+    is_whole_turn: bool = True
+    """If not, the players chose the rest of the turn, and the score is of all that they chose."""
     again: Estimate | None = None
     """The score in fresh games, if the move seemed to be among the fairest."""
     proven: float | None = None
@@ -41,6 +43,7 @@ class FirstMove:
         return {
             "step": self.step,
             "cells": sorted(self.cells),
+            "whole_turn": self.is_whole_turn,
             "score": self.score,
             "again": self.again,
             "proven": self.proven,
@@ -93,6 +96,11 @@ class Evidence:
         del record.tags["Round"]
         record.tags["Event"] = "A typical game"
         return record
+
+    @property
+    def pools_first_turns(self) -> bool:
+        """Whether any first move stands for all the turns that begin with it."""
+        return not all(move.is_whole_turn for move in self.first_moves)
 
     @property
     def offers(self) -> list[Offer]:

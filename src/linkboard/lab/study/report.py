@@ -28,6 +28,7 @@ _FEWEST_GAMES = 20
 _LEAST_GAP = 0.05
 """The scores by colour get a chart only if one differs by this much from the score by player."""
 _MAP_PIXELS = 760
+_MOST_MOVES_CHARTED = 40
 
 
 def _data_url(picture: str) -> str:
@@ -145,7 +146,13 @@ def _subject(title: str, evidence: Evidence) -> dict[str, object]:
     pictures["board"] = svg.render(still_scene_of(start), "The board")
     pictures["typical"] = svg.render(diagram_of(typical_end), "A typical game")
     map_width = 0
-    if any(map(is_worth_drawing, evidence.first_moves)):
+    worth_drawing = list(filter(is_worth_drawing, evidence.first_moves))
+    if any(ruleset_of(start).notation.start_of(move.step) for move in worth_drawing):
+        # Several moves can end on one cell, so they cannot be written on the board.
+        best_first = sorted(worth_drawing, key=lambda move: -move.reported_score.value)
+        scores = {move.step: move.reported_score for move in best_first[:_MOST_MOVES_CHARTED]}
+        pictures["moves"] = charts.shares({"": scores}, "Score of the move", fair_strip=True)
+    elif worth_drawing:
         scene, map_width = draw_map(start, evidence.first_moves)
         pictures["map"] = svg.render(scene, "The score of each first move", _MAP_PIXELS)
     return {

@@ -2,13 +2,21 @@
 
 from collections.abc import Iterator
 
-from linkboard.game.game import Game, ruleset_of
+from linkboard.game.game import Game, ruleset_of, turn_is_open
+from linkboard.game.navigation import game_after
 from linkboard.lab.arena import DEFAULT_ANSWER_SECONDS, Fixture, Played
 from linkboard.lab.exports import Exports
 from linkboard.lab.game_runs import Run
 from linkboard.lab.match import Crosstable, Match
 from linkboard.lab.statistics import Estimate, Scores
-from linkboard.lab.study.design import Design, after, cells_alike, first_moves, with_pie
+from linkboard.lab.study.design import (
+    Design,
+    after,
+    first_moves,
+    is_plain_step,
+    steps_alike,
+    with_pie,
+)
 from linkboard.lab.study.evidence import Evidence, FirstMove, Rung, SelfPlay
 from linkboard.lab.study.proofs import proven_score
 from linkboard.lab.tally import Tally
@@ -63,7 +71,7 @@ class StudyRunner:
         moves = []
         for step, cells in first_moves(start).items():
             score = self._score_of("First moves", start, step, design.map_player, design.map_games)
-            move = FirstMove(step, cells, score)
+            move = FirstMove(step, cells, score, is_whole_turn=not turn_is_open(after(start, step)))
             if is_provable:
                 move.proven = proven_score(after(start, step), start.player_to_move or 0)
             moves.append(move)
@@ -107,13 +115,14 @@ def _moves_chosen(tally: Tally) -> list[FirstMove]:
 
     Moves that are alike by symmetry share their games, as a player may favour one side of a board.
     """
-    notation = ruleset_of(tally.start).notation
+    start = tally.start
     steps_by_cells: dict[frozenset[str], list[str]] = {}
     for step in sorted(tally.first_steps):
-        if notation.cell_of(step) == step:
-            steps_by_cells.setdefault(frozenset(cells_alike(tally.start, step)), []).append(step)
+        if is_plain_step(start, step):
+            steps_by_cells.setdefault(frozenset(steps_alike(start, step)), []).append(step)
     moves = []
     for cells, steps in steps_by_cells.items():
         scores = sum((tally.first_steps[step] for step in steps), Scores())
-        moves.append(FirstMove(steps[0], set(cells), scores.estimate()))
+        is_whole_turn = not turn_is_open(game_after(start, steps[:1]))
+        moves.append(FirstMove(steps[0], set(cells), scores.estimate(), is_whole_turn))
     return moves

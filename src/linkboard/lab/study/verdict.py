@@ -64,8 +64,8 @@ def sentences(evidence: Evidence) -> list[str]:
         # This is the same player with the pie rule the other way.
         if play.player == best.player and play is not best:
             reasons.append(_score_sentence(play))
-    if best.tally.endings["draw"]:
-        reasons.append(f"Draws are {best.tally.ending('draw').percent()} of games.")
+    if best.tally.draws:
+        reasons.append(f"Draws are {best.tally.draw_share.percent()} of games.")
     offers = evidence.offers
     if len(offers) > 1:
         fairest = offers[0]
@@ -73,6 +73,8 @@ def sentences(evidence: Evidence) -> list[str]:
             f"Of the {len(offers)} offers for the pie rule that were measured again, "
             f"{fairest.move.step} came nearest to even, at {fairest.score.percent()}."
         )
+        if evidence.pools_first_turns:
+            reasons.append("Those offers are only a turn's first step. The players chose the rest.")
     numbers = best.tally.early_numbers
     idle = [f"any {number}" for number, share in numbers.items() if share.high < 0.5]
     if idle:

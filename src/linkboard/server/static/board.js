@@ -2,19 +2,20 @@
 
 import { isRepeatedClick, shape, updateChildren } from "./dom.js";
 import { Finger, magnify } from "./finger.js";
+import { Lift } from "./lifting.js";
 import { discsOf } from "./marks.js";
-import { cellOf } from "./specs.js";
+import { cellOf, endsOf } from "./specs.js";
 import { Viewport } from "./viewport.js";
 
 /** @import {Position} from "api/replies" */
 /** @import {Mark} from "./marks.js" */
 
 /** @typedef {"game" | "svg" | "preview" | "spots" | "stones" | "reach" | "periods"} PicturePart */
-/** @typedef {Pick<Position, PicturePart>} Picture */
+/** @typedef {Pick<Position, PicturePart | "moves">} Picture */
 
 /**
- * A place in the picture, and the step that a click there plays.
- * @typedef {{step: string, x: number, y: number, isLegal: boolean}} Spot
+ * A place in the picture, and the step that a click there plays, unless it only `lifts` a stone.
+ * @typedef {{step: string, x: number, y: number, isLegal: boolean, lifts?: boolean}} Spot
  */
 
 /** @typedef {"mouse" | "keys" | "finger"} Pointer */
@@ -40,6 +41,17 @@ const ZOOM_KEYS = { "+": 1.5, "=": 1.5, "-": 1 / 1.5 };
 const SIDEWAYS_COST = 1.5;
 // This is in units of the picture's reach.
 const CURSOR_RADIUS = 1.05;
+/** @type {Picture} */
+const NO_PICTURE = {
+  game: "",
+  svg: "",
+  preview: "",
+  spots: [],
+  moves: {},
+  stones: [],
+  reach: 0,
+  periods: [],
+};
 
 /**
  * Name the parts of the spots, which the server sends as arrays.
@@ -69,10 +81,15 @@ function cheapest(spots, costOf) {
 }
 
 export class Board {
-  /** @type {Picture} */
-  #picture = { game: "", svg: "", preview: "", spots: [], stones: [], reach: 0, periods: [] };
+  #picture = NO_PICTURE;
   /** @type {Spot[]} */
+  #cells = [];
+  /**
+   * These are the cells too, unless a stone can be moved.
+   * @type {Spot[]}
+   */
   #spots = [];
+  #lift = new Lift();
   /** @type {Spot[]} */
   #stones = [];
   /**
@@ -117,6 +134,7 @@ export class Board {
       this.#finger = new Finger(element, lens, this.viewport, {
         preview: () => this.#previewOnScreen(),
         aim: (x, y) => this.#aimAt(this.#spotAt(x, y) ?? this.#aim, "finger"),
+        lift: (x, y, isDrag) => this.#liftAt(x, y, isDrag),
         inPicture: (x, y) => this.#inPicture(x, y),
       });
     }
@@ -143,8 +161,11 @@ export class Board {
     const isSame = picture.svg === this.#picture.svg && enabled === this.#enabled;
     const aimedStep = this.#aim?.step;
     this.#picture = picture;
-    this.#spots = spotsOf(picture.spots);
+    this.#cells = spotsOf(picture.spots);
     this.#stones = spotsOf(picture.stones);
+    const lifted = this.#lift.cell;
+    this.#lift.moves = enabled ? picture.moves : {};
+    this.#setLifted(isSame && lifted && Object.hasOwn(this.#lift.moves, lifted) ? lifted : null);
     this.#enabled = enabled;
     // The preview and the picture are markup from the server's renderer, which escapes any text.
     this.#preview.innerHTML = picture.preview;
@@ -154,7 +175,7 @@ export class Board {
     // A move must not go unseen because the view is zoomed in elsewhere.
     this.viewport.reveal([...this.#element.querySelectorAll(".last")].at(-1));
     this.mark([]);
-    this.#svg?.append(this.#marks);
+    this.#svg?.append(this.#marks, this.#lift.element);
     // The next stone of a turn may have been aimed while the last was on its way.
     const stillLegal = this.#spots.find(({ step, isLegal }) => isLegal && step === aimedStep);
     const keepsAim = stillLegal && enabled && this.#aimedBy !== "mouse";
@@ -179,8 +200,21 @@ export class Board {
    * @param {Pointer} by
    */
   aim(step, by = "keys") {
+    const move = step && endsOf(step);
+    if (move && Object.hasOwn(this.#lift.moves, move.start)) this.#setLifted(move.start);
     this.#aimAt(this.#spots.find((spot) => spot.step === step) ?? null, by);
     if (this.#aim) this.viewport.reveal(this.#cursor);
+  }
+
+  /** Do what a click on the preview's spot would. */
+  pickAimed() {
+    if (this.#aim) this.#pick(this.#aim);
+  }
+
+  /** Take the preview away, and put back any stone that is lifted. */
+  cancel() {
+    this.#setLifted(null);
+    this.aim(null);
   }
 
   /**
@@ -188,8 +222,8 @@ export class Board {
    * @param {string[]} steps
    */
   showSent(steps) {
-    const cells = steps.map(cellOf);
-    const spots = this.#spots.filter(({ step, isLegal }) => isLegal && cells.includes(step));
+    const legal = this.#spots.filter(({ isLegal, lifts }) => isLegal && !lifts);
+    const spots = legal.filter(({ step }) => steps.map(cellOf).includes(step));
     const stones = spots.map(({ x, y }) => {
       const stone = shape("g", { transform: `translate(${x} ${y})` });
       stone.innerHTML = this.#picture.preview;
@@ -221,7 +255,7 @@ export class Board {
    * @param {string} cell
    */
   #placesOf(cell) {
-    const spots = this.#spots.filter(({ step }) => step === cell);
+    const spots = this.#cells.filter(({ step }) => step === cell);
     return spots.length ? spots : this.#stones.filter(({ step }) => step === cell);
   }
 
@@ -253,6 +287,40 @@ export class Board {
     });
   }
 
+  /** @param {string | null} cell */
+  #setLifted(cell) {
+    if (cell !== this.#lift.cell) this.#lift.take(cell);
+    this.#spots = this.#lift.spotsFor(this.#cells);
+    this.#lift.draw(this.#cells, this.#stones, this.#picture.reach);
+  }
+
+  /**
+   * Lift the stone at a point in the window, and say whether there is one that can move.
+   * @param {number} clientX
+   * @param {number} clientY
+   * @param {boolean} isDrag A drag keeps hold of a stone that a tap would put back.
+   */
+  #liftAt(clientX, clientY, isDrag) {
+    const spot = this.#spotAt(clientX, clientY);
+    if (!spot?.lifts) return false;
+    if (isDrag) this.#setLifted(spot.step);
+    else this.#pick(spot);
+    return true;
+  }
+
+  /** @param {Spot} spot */
+  #pick(spot) {
+    const end = endsOf(spot.step)?.end;
+    const isPlacement = !spot.isLegal && this.#cells.some((at) => at.step === end && at.isLegal);
+    if (spot.lifts || isPlacement) {
+      const putsBack = isPlacement || (spot.step === this.#lift.cell && !this.#lift.isFresh);
+      this.#setLifted(putsBack ? null : spot.step);
+      this.#aimAt(null, this.#aimedBy);
+    } else {
+      this.#listener.pick(spot.step);
+    }
+  }
+
   /**
    * @param {Spot | null} spot
    * @param {Pointer} by
@@ -280,6 +348,9 @@ export class Board {
     for (const part of parts) part.setAttribute("transform", `translate(${spot.x} ${spot.y})`);
     for (const ring of this.#cursor.children) ring.setAttribute("r", String(reach * CURSOR_RADIUS));
     this.#preview.setAttribute("class", spot.isLegal ? "preview" : "preview refused");
+    // Where stones are moved, there is none in hand until one has been lifted.
+    const isHandEmpty = !this.#lift.cell && Object.keys(this.#lift.moves).length && !spot.isLegal;
+    if (spot.lifts || isHandEmpty) parts.shift();
     svg.append(...parts);
     if (this.#lens && this.#finger?.isDragging) magnify(this.#lens, svg, spot, reach);
   }
@@ -288,7 +359,7 @@ export class Board {
   #onClick(event) {
     if (this.#finger?.hasTakenPress) return;
     const spot = this.#spotAt(event.clientX, event.clientY);
-    if (spot && !(this.#lens && isRepeatedClick(event))) this.#listener.pick(spot.step);
+    if (spot && !(this.#lens && isRepeatedClick(event))) this.#pick(spot);
   }
 
   /** @param {KeyboardEvent} event */
@@ -301,9 +372,9 @@ export class Board {
     } else if (factor) {
       this.viewport.zoom(factor, this.#aim ?? undefined);
     } else if (event.key === "Enter" || event.key === " ") {
-      if (this.#aim && !event.repeat) this.#listener.pick(this.#aim.step);
+      if (!event.repeat) this.pickAimed();
     } else if (event.key === "Escape") {
-      this.aim(null);
+      this.cancel();
       this.#element.blur();
     } else {
       return;
@@ -324,7 +395,8 @@ export class Board {
     return cheapest(this.#spots, (spot) => {
       const x = spot.x - from.x;
       const y = spot.y - from.y;
-      if (!this.#aim) return spot.isLegal ? Math.hypot(x, y) : Infinity;
+      const isNextPick = spot.isLegal && !(spot.lifts && this.#lift.cell);
+      if (!this.#aim) return isNextPick ? Math.hypot(x, y) : Infinity;
       const ahead = x * dx + y * dy;
       const sideways = Math.abs(x * dy - y * dx);
       // Places are rounded, so a spot in the same row may seem to be one unit ahead.

@@ -170,6 +170,7 @@ export class Editor {
     const shown = {
       ...position,
       buttons: position.buttons.map((action) => ({ ...action, offered: false })),
+      moves: {},
       prompt: "",
       note: position.outcome ? position.status : "",
     };

@@ -11,6 +11,8 @@ import { Gestures } from "./gestures.js";
  * @typedef {object} Aiming
  * @property {() => DOMPoint | null} preview Where the preview is.
  * @property {(x: number, y: number) => void} aim Moves the preview.
+ * @property {(x: number, y: number, isDrag: boolean) => boolean} lift Lifts any stone there that
+ *   can move, and says whether there was one.
  * @property {(x: number, y: number) => DOMPoint} inPicture Gives a place in the picture's units.
  */
 
@@ -44,7 +46,7 @@ export class Finger {
     this.#board = board;
     this.#gestures = new Gestures(element, {
       tap: ({ clientX, clientY }) => {
-        if (this.#isTouch) board.aim(clientX, clientY);
+        if (this.#isTouch && !board.lift(clientX, clientY, false)) board.aim(clientX, clientY);
       },
       takesDrag: (start) => this.#takesDrag(start),
       point: ({ clientX, clientY }) => {
@@ -77,10 +79,15 @@ export class Finger {
   }
 
   /**
-   * A finger drags the preview if it is near it, or if the view has nowhere to go.
+   * A finger drags the preview if it is near it, or if the view has nowhere to go. A mouse's drag of
+   * a stone ends in a click, which sets the stone down.
    * @param {PointerEvent} start
    */
   #takesDrag({ clientX, clientY }) {
+    if (this.#board.lift(clientX, clientY, true)) {
+      if (this.#isTouch) this.#grip = { dx: 0, dy: 0 };
+      return true;
+    }
     if (!this.#isTouch) return !this.#viewport.canPan;
     const preview = this.#board.preview();
     const grip = preview && { dx: preview.x - clientX, dy: preview.y - clientY };

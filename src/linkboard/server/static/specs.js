@@ -30,6 +30,15 @@ export function cellOf(step) {
 }
 
 /**
+ * The two cells of a move such as `b1-b3`. Any other step has none.
+ * @param {string} step
+ */
+export function endsOf(step) {
+  const [, start, end] = /^(\w+)-(\w+)$/.exec(step) ?? [];
+  return start ? { start, end } : null;
+}
+
+/**
  * Whether two lists have the same steps.
  * @param {string[]} one
  * @param {string[]} other

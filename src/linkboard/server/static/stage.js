@@ -103,10 +103,8 @@ export class Stage {
     for (const direction of NUDGES) {
       byId(`nudge-${direction}`).onclick = () => this.board.nudge(direction, "finger");
     }
-    byId("confirm").onclick = () => {
-      if (this.#aimed) this.#pick(this.#aimed.step);
-    };
-    byId("unaim").onclick = () => this.board.aim(null);
+    byId("confirm").onclick = () => this.board.pickAimed();
+    byId("unaim").onclick = () => this.board.cancel();
     byId("zoom-in").onclick = () => this.board.viewport.zoom(MENU_ZOOM);
     byId("whole-board").onclick = () => this.board.viewport.reset();
     onPress(byId("rules"), () => this.position && showRules(this.position.name));
@@ -187,7 +185,8 @@ export class Stage {
     confirm.hidden = !this.#aimed;
     if (!this.#aimed) return;
     const step = this.#aimed.step + this.#suffix;
-    confirm.textContent = this.#suffix ? this.named(step) : `Play ${step}`;
+    const verb = this.#aimed.lifts ? "Lift" : "Play";
+    confirm.textContent = this.#suffix ? this.named(step) : `${verb} ${step}`;
   }
 
   #showSent() {
