@@ -9,12 +9,12 @@ from tests.support import ROOT
 EXAMPLES = ROOT / "examples" / "games"
 
 
-def write_game(folder, body, board="rules.rhombus(4)", top=""):
+def write_game(folder, body, board="rules.rhombus(4)", top="", base="Rules"):
     """A file whose class has these lines, of which the first is line 6."""
     path = folder / "trial.py"
     lines = textwrap.indent(textwrap.dedent(body).strip("\n"), "    ")
     path.write_text(
-        f"from linkboard import rules\n{top}\nclass Trial(rules.Rules):\n"
+        f"from linkboard import rules\n{top}\nclass Trial(rules.{base}):\n"
         f"    def board(self):\n        return {board}\n{lines}\n",
         encoding="utf-8",
     )

@@ -1,3 +1,4 @@
+import math
 from xml.etree import ElementTree
 
 import pytest
@@ -67,3 +68,65 @@ def test_a_board_gives_its_picture_and_its_observation(board, tmp_path):
     for step in game.steps:
         batch = env.step([env.steps.index(step)])
     assert batch.observations[0, :2].sum(axis=(1, 2)).tolist() == [2, 3]
+
+
+RING = {f"p{n}": (math.cos(n * math.tau / 5), math.sin(n * math.tau / 5)) for n in range(5)}
+AROUND = [(f"p{n}", f"p{(n + 1) % 5}") for n in range(5)]
+
+
+def test_a_graph_has_the_symmetries_that_keep_its_edges():
+    assert len(rules.graph(RING, AROUND).symmetries) == 10
+    assert len(rules.graph(RING, AROUND[1:]).symmetries) == 2
+    assert len(rules.graph({"only": (3, 4)}, []).symmetries) == 1
+    board = rules.graph(RING, AROUND).board
+    assert board.neighbors["p0"] == ("p1", "p4")
+    assert len(set(board.places.values())) == 5
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (([(0, 0)], []), "cells are a dictionary"),
+        (({"A-1": (0, 0)}, []), "a small letter"),
+        (({"a": (0, "x")}, []), r"a lies at \(x, y\)"),
+        (({"a": [(0, 0), (1, 1)]}, []), "three or more"),
+        (({"a": (0, math.nan)}, []), "a lies at"),
+        (({"a": (0, 0), "b": (0, 0)}, []), "a and b are too close"),
+        ((RING | {"far": (900, 0)}, []), "too close to draw"),
+        ((RING, [("p0", "p9")]), "'p9', which is not one of the cells"),
+        ((RING, [("p0", "p0")]), "two different cells"),
+        ((RING, [], {"top": ["q"]}), "'q', which is not"),
+    ],
+)
+def test_a_graph_that_cannot_be_is_refused(arguments, cause):
+    with pytest.raises(lb.BadRules, match=cause):
+        rules.graph(*arguments)
+
+
+@pytest.mark.slow
+def test_the_largest_board_has_room_for_all_that_a_game_may_remember(tmp_path):
+    body = """
+        words = ("pass",)
+        one = two = three = four = frozenset()
+        counts = [0] * 12
+        def legal(self):
+            return sorted(self.empty)
+        def play(self, cell):
+            self.place(cell)
+            self.one = self.two = self.three = self.stones(0)
+            self.four = self.empty
+            self.counts[11] += 1
+        def judge(self, cell):
+            if self.joins_sides(self.group(cell), self.mover):
+                self.win(self.mover, "connection", self.group(cell))
+        def note(self):
+            return f"{self.counts[11]} and {len(self.four)}"
+    """
+    board = "rules.grid(26, diagonals=True, owned=True)"
+    game = random_game(lb.load_game(write_game(tmp_path, body, board)), seed=0)
+    assert game.outcome.reason == "connection"
+    assert f"{len(game.steps)} and {676 - len(game.steps)}" in str(game)
+    assert game.observation().shape == (7 + 16, 26, 26)
+    game.undo()
+    game.play(lb.analyze(game, nodes=700).best)
+    assert game.outcome

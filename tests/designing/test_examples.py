@@ -1,4 +1,5 @@
 import random
+from collections import Counter
 
 import pytest
 
@@ -10,6 +11,7 @@ from tests.designing.support import EXAMPLES, write_game
 from tests.support import ROOT, played, random_game
 
 MOST_LINES = {"y": 30, "havannah": 60, "gonnect": 80, "misere_span": 20, "fewest_strands": 30}
+MOST_LINES |= {"lines_of_action": 65, "nex": 75, "twixt": 110, "conhex": 70}
 
 
 def load(name):
@@ -228,3 +230,70 @@ def test_looking_at_a_start_leaves_it_with_no_state(shoving):
     start = start_of(played(shoving, "b2", setup={"white": ["c1"]}))
     assert (start.stones, start.phase, start.outcome) == ({"c1": "white"}, "play", None)
     assert "_states" not in vars(start)
+
+
+@pytest.mark.extras
+@pytest.mark.parametrize(("size", "games", "results"), [(6, 60, 3), (24, 2, 1)])
+def test_openspiel_agrees_on_twixt_with_no_crossing(size, games, results):
+    import pyspiel
+
+    start, winners = lb.Game(f"{load('twixt')}:size={size},crossing=off,swap=off"), set()
+    for seed in range(games):
+        game, chance = start.copy(), random.Random(seed)
+        state = pyspiel.load_game("twixt", {"board_size": size}).new_initial_state()
+        while not state.is_terminal():
+            theirs = {state.action_to_string(at)[1:]: at for at in state.legal_actions()}
+            # Its second player swaps by playing the first one's hole again.
+            if len(game.steps) == 1:
+                theirs = {hole: at for hole, at in theirs.items() if hole in game.legal_moves()}
+            assert set(game.legal_moves()) == set(theirs), game.steps
+            game.play(step := chance.choice(sorted(theirs)))
+            state.apply_action(theirs[step])
+        assert game.outcome.player == {1: 0, -1: 1, 0: None}[state.returns()[0]], game.steps
+        winners.add(game.outcome.winner)
+    assert len(winners) >= results
+
+
+@pytest.mark.slow
+def test_in_twixt_only_an_enemys_link_is_in_the_way():
+    spec = f"{load('twixt')}:size=6"
+    assert "White's lines: b2-c4\n" in str(played(spec, "b2 c2 c4 b4"))
+    assert "Black's lines" not in str(played(spec, "b2 c2 c4 b4"))
+    assert "White's lines: b4-c2 b2-c4\n" in str(played(spec, "b2 a2 c4 a3 c2 a4 b4"))
+
+
+@pytest.mark.slow
+def test_nex_places_two_stones_or_trades_three():
+    game = lb.Game(f"{load('nex')}:size=3,swap=off")
+    for turn in ("a1,b1", "c3,b2"):
+        game.play_turn(turn)
+    assert "#: b1 b2\n" in str(game)
+    game.play("b1")
+    assert game.legal_moves() == ["b2"]
+    game.play("b2")
+    assert game.legal_moves() == ["a1"]
+    game.play("a1")
+    assert game.stones == {"c3": "white", "b1": "black", "b2": "black"}
+    with pytest.raises(lb.IllegalMove, match="a trade needs two neutral stones"):
+        game.play("a1")
+    for turn in ("c1,c2", "b3,a3"):
+        game.play_turn(turn)
+    assert game.outcome.winner == "black"
+
+
+@pytest.mark.slow
+def test_conhex_has_its_board_and_every_game_has_a_winner():
+    game = lb.Game(f"{load('conhex')}:swap=off")
+    holes = set(game.legal_moves())
+    areas = {
+        cell: holes & set(near) for cell, near in game.board.neighbors.items() if cell not in holes
+    }
+    assert len(holes) == 69
+    assert Counter(map(len, areas.values())) == {3: 16, 6: 24, 5: 1}
+    assert not lb.playouts(game, 3000).get(None)
+    for step in random_game(game.spec, 1).steps:
+        mover, before = game.to_move, game.stones
+        game.play(step)
+        held = {cell for cell, color in game.stones.items() if color == mover}
+        halves = {area for area, own in areas.items() if 2 * len(own & held) >= len(own)}
+        assert game.stones.keys() - before.keys() == {step} | halves - before.keys()
