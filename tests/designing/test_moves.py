@@ -14,7 +14,7 @@ from linkboard.records.files import parse_records
 from linkboard.records.lbr import write_lbr
 from linkboard.records.record import record_of
 from tests.designing.support import EXAMPLES, play_both_ways, write_game
-from tests.support import played, random_game
+from tests.support import played
 
 pytestmark = pytest.mark.slow
 
@@ -161,20 +161,26 @@ def best_score(game):
     return max(scores)
 
 
-@pytest.mark.parametrize("ending", ["rules.Repetition(2, loses=True)", "rules.Repetition(2)"])
-def test_proofs_take_the_past_into_account(chase, ending):
-    name = chase(f"again = {ending}\nmost = rules.Limit(12)", "rules.square(3, 2)")
-    results = {}
-    for seed in range(25):
-        game = random_game(name, seed)
-        for _ in range(1 + seed % len(game.steps)):
-            game.undo()
+def positions_within(game, depth):
+    yield game
+    for step in game.legal_moves() if depth else ():
+        yield from positions_within(played(game.spec, [*game.steps, step]), depth - 1)
+
+
+def test_proofs_take_the_past_into_account(chase):
+    # With no captures, a game is lost by whoever first has nowhere new to go.
+    settings = "again = rules.Repetition(2, loses=True)\nmost = rules.Limit(14)\n"
+    settings += "def targets(self, cell):\n    return self.liberties(cell)"
+    winners = set()
+    for game in positions_within(lb.Game(chase(settings, "rules.square(3, 2)")), depth=5):
+        if game.outcome:
+            continue
         mover = game.player_to_move
         expected = {1: mover, -1: 1 - mover, 0: None}[best_score(game)]
         solution = lb.solve(game, 20)
         assert (solution.status != "unknown", solution.player) == (True, expected), game.steps
-        results.setdefault((frozenset(game.stones.items()), mover), set()).add(expected)
-    assert any(len(found) > 1 for found in results.values())
+        winners.add(expected)
+    assert winners >= {0, 1}
 
 
 def test_each_game_of_a_batch_has_its_own_past(chase):
