@@ -6,9 +6,12 @@ import pytest
 import linkboard as lb
 from linkboard.catalog.torus.features import FEATURES
 from linkboard.game.game import ruleset_of, states_of
+from linkboard.learning.features import NO_FEATURE
 from linkboard.learning.graph import Graph, gather_steps, make_graph
+from linkboard.learning.training.replay import Replay
+from linkboard.learning.training.selfplay import SAMPLE, Games
 from linkboard.native.jit import entry
-from linkboard.native.rule_hooks import StepList
+from linkboard.native.rule_hooks import NO_STEP, StepList
 from linkboard.native.structs import allocate, duplicate
 
 # White has the star, d3, and an upright loop. Black has left only d2 to join them.
@@ -48,3 +51,17 @@ def test_the_fills_find_the_stars_group_and_the_cell_that_links_it_to_a_loop(to_
     assert with_star.keys().isdisjoint(SETUP["black"].split())
     assert links.keys() == {"d2"}
     assert levels[1 - whose] == levels[3 - whose] == {}
+
+
+@pytest.mark.slow
+def test_a_batch_of_mixed_rules_gives_no_star_to_the_positions_that_have_none():
+    sample = np.zeros(1, SAMPLE)
+    sample["detour"] = NO_STEP
+    no_steps = np.zeros(0, np.int32)
+    specs = [lb.Game(f"torus:size=2,rules={rules}").spec for rules in ("decisive", "west")]
+    replay = Replay(batch_size=16)
+    replay.add([Games(spec, no_steps, sample) for spec in specs], most=2)
+    batch = replay.draw(np.random.default_rng(0))
+    last_slot = batch.features[: batch.node_count, batch.slots_used - 1]
+    assert last_slot[0] != NO_FEATURE
+    assert last_slot[-1] == NO_FEATURE

@@ -116,6 +116,8 @@ def _append_graph(graph: Graph, score: float, batch: Batch) -> None:
     for node in range(graph.node_count):
         at = first_node + node
         store(batch.features, at, load(graph.features, node))
+        # A game's options may give another graph of the batch more slots than this one has filled.
+        batch.features[at, graph.slots_used :] = NO_FEATURE
         batch.first_edge[at + 1] = first_edge + graph.first_edge[node + 1]
         batch.policy[at] = NO_CHOICE
         batch.owners[at] = OWNER_UNKNOWN
