@@ -65,7 +65,7 @@ class Nex(rules.Rules):
 
     def note(self):
         if not self.gained:
-            return "Place a stone and then a neutral one, or start a trade on a neutral stone."
+            return ""
         if not self.is_trade:
             return "Now place a neutral stone."
         if len(self.gained) == 1:

@@ -8,8 +8,12 @@ import pytest
 import linkboard as lb
 from linkboard.coach.remarks import name_of_turn
 from linkboard.engine.players import bot_for
-from linkboard.game.game import scene_of, status_of, view_of
+from linkboard.game.game import ruleset_of, scene_of, states_of, status_of, view_of
 from linkboard.lab.study.design import first_moves
+from linkboard.learning.graph import Graph, gather_steps, make_graph
+from linkboard.native.jit import entry
+from linkboard.native.rule_hooks import StepList
+from linkboard.native.structs import allocate
 from linkboard.records.files import parse_records
 from linkboard.records.lbr import write_lbr
 from linkboard.records.record import record_of
@@ -123,6 +127,25 @@ def test_the_engine_takes_a_win_by_a_move(loa):
     game = lb.Game(loa, setup=stones)
     game.play(bot_for("nodes=50", 0).choose(game))
     assert status_of(game) == "Black wins with one group."
+
+
+@entry
+def _describe(states, tables, lists, graphs):
+    gather_steps(states[0], lists[0], is_thorough=False)
+    make_graph(states[0], tables[0], lists[0], graphs[0])
+
+
+def test_a_network_has_a_node_for_each_move_with_an_edge_from_each_end(loa):
+    game = played(loa, "b1-b3")
+    ruleset = ruleset_of(game)
+    tables = ruleset.evaluation.evaluator_for(None)
+    lists, graphs = allocate(StepList), allocate(Graph)
+    _describe(states_of(game), tables, lists, graphs)
+    graph = graphs[0]
+    for index, move in enumerate(game.legal_moves()):
+        node = graph.step_nodes[index]
+        ends = [tables[0].node_of[ruleset.notation.code_of(cell)] for cell in move.split("-")]
+        assert list(graph.sources[graph.first_edge[node] : graph.first_edge[node + 1]]) == ends
 
 
 @pytest.mark.parametrize(

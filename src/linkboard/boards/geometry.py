@@ -15,6 +15,8 @@ from linkboard.core.scene import XY, Glyph, Scene
 from linkboard.core.view import Board, View
 
 MAX_CELLS = 26 * 26
+FIRST_MOVE = MAX_CELLS
+"""A move between two cells has the code `FIRST_MOVE + start * cell_count + end`."""
 COLUMNS = (*ascii_lowercase, *(f"{a}{b}" for a in ascii_lowercase for b in ascii_lowercase))
 """The letters of the columns: `a` to `z`, and then `aa`, `ab` and so on."""
 OWNED_SIDES = (("top", "bottom"), ("left", "right"))

@@ -167,7 +167,9 @@ class Graph(Geometry):
             scene.shapes.append(Label((x, frame.bottom + 0.5), letter, size, art.COORDINATE))
             scene.glyphs.append(self._glyph_at((x, frame.bottom + 0.3), letter, "muted"))
         for number, y in rows.items():
-            scene.shapes.append(Label((frame.left - 0.55, y), number, size, art.COORDINATE))
+            scene.shapes.append(
+                Label((frame.left - 0.3 - 0.7 * size, y), number, size, art.COORDINATE)
+            )
             scene.glyphs.append(self._glyph_at((frame.left - 0.5, y), f"{number:>2}", "muted"))
 
     def _add_area(self, scene: Scene, cell: str, view: View, *, is_named: bool) -> None:
@@ -212,7 +214,7 @@ class Graph(Geometry):
             scene.shapes += [Path((self._points[a], self._points[b]), _EDGE) for a, b in pairs]
         if self._coordinates:
             self._add_coordinates(scene)
-        scene.frame(frame.grown_by(0.95 if self._coordinates else 0.2).corners, margin=0)
+        scene.frame(frame.grown_by(1.15 if self._coordinates else 0.2).corners, margin=0)
 
     def draw(self, view: View, colors: tuple[str, str]) -> Scene:
         scene = self.new_scene(colors)

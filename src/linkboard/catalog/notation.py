@@ -1,12 +1,13 @@
 """The part of a ruleset that turns the names of steps into the codes of compiled code, and back."""
 
 import functools
+import itertools
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from types import MappingProxyType
 from typing import ClassVar
 
-from linkboard.boards.geometry import Geometry, Permutation, turned_step
+from linkboard.boards.geometry import FIRST_MOVE, Geometry, Permutation, turned_step
 from linkboard.catalog.words import WORDS
 
 
@@ -94,11 +95,12 @@ class MoveNotation(BoardNotation):
 
     @functools.cached_property
     def _codes_with_moves(self) -> Mapping[str, int]:
-        count = len(self._cells)
-        moves = (
-            code for code in range(count, count * (1 + count)) if code // count - 1 != code % count
-        )
-        return {**self._cell_codes, **{self.name_of(code): code for code in moves}}
+        pairs = itertools.permutations(self._cells, 2)
+        moves = {f"{start}-{end}": self._code_of_move(start, end) for start, end in pairs}
+        return {**self._cell_codes, **moves}
+
+    def _code_of_move(self, start: str, end: str) -> int:
+        return FIRST_MOVE + self._cell_codes[start] * len(self._cells) + self._cell_codes[end]
 
     def cell_codes(self) -> Mapping[str, int]:
         return self._codes_with_moves
@@ -114,14 +116,12 @@ class MoveNotation(BoardNotation):
     def code_of(self, step: str) -> int | None:
         if step in self._codes or not (cells := self._cells_in(step)):
             return super().code_of(step)
-        start, end = cells
-        return len(self._cells) * (1 + self._cell_codes[start]) + self._cell_codes[end]
+        return self._code_of_move(*cells)
 
     def name_of(self, code: int) -> str:
-        count = len(self._cells)
-        if code < count:
+        if code < FIRST_MOVE:
             return super().name_of(code)
-        start, end = divmod(code - count, count)
+        start, end = divmod(code - FIRST_MOVE, len(self._cells))
         return f"{self._cells[start]}-{self._cells[end]}"
 
     def names_of(self, codes: Iterable[int]) -> list[str]:

@@ -7,13 +7,14 @@ pointer, which reads and writes nothing but the position's `slots`.
 A slot holds a string as a number from `FIRST_STRING` up. The first two strings are `draw` and
 `limit`, and the game's words come next.
 
-A move from one cell to another has the code `board_cells * (1 + start) + end`. The slots have no
-room for a position's moves, so the rules are asked for them whenever they are listed.
+The slots have no room for a position's moves from one cell to another, so the rules are asked for
+those whenever they are listed.
 """
 
 import threading
 from typing import Annotated
 
+from linkboard.boards.geometry import FIRST_MOVE
 from linkboard.compiler.definition import MOST_NUMBERS, MOST_SETS
 from linkboard.compiler.values import FIRST_STRING
 from linkboard.native import advice, facts, rule_hooks
@@ -212,14 +213,14 @@ def _add_moves(state: DesignedState, out: StepList) -> None:
         while stones:
             start = 64 * word + lowest_bit(stones)
             _run_rules(state, slots, FIND_TARGETS, start)
-            _add_bits(state, slots, LEGAL, state.board_cells * (1 + start), out)
+            _add_bits(state, slots, LEGAL, FIRST_MOVE + start * state.board_cells, out)
             stones &= stones - 1
 
 
 @inline
 def _play_in_slots(state: DesignedState, step: int) -> None:
     """Have the rules play a step. They take a word as a string, and code -n is string n."""
-    task = MOVE if step >= state.board_cells else PLAY
+    task = MOVE if step >= FIRST_MOVE else PLAY
     _run_rules(state, state.slots, task, step if step >= 0 else FIRST_STRING - step)
     state.length += 1
 
@@ -373,7 +374,7 @@ def playout(state: DesignedState, spare: StepList) -> int:
 
 @implements(advice.owner, DesignedState)
 def owner(state: DesignedState, step: int) -> int:
-    if not 0 <= step < state.board_cells:
+    if not 0 <= step < FIRST_MOVE:
         return NOBODY
     # `NOBODY` is -1, so this sum gives it or the colour. RAVE asks too often for a branch.
     return NOBODY + bit_in(state, _stones_of(0), step) + 2 * bit_in(state, _stones_of(1), step)

@@ -7,7 +7,7 @@ that the mover may say.
 
 from typing import Annotated
 
-from linkboard.boards.geometry import MAX_CELLS
+from linkboard.boards.geometry import FIRST_MOVE, MAX_CELLS
 from linkboard.learning.features import NO_FEATURE, FeatureLayout
 from linkboard.learning.graph import Graph, add_context, add_edge, end_node
 from linkboard.native.advice import Evaluator
@@ -306,8 +306,8 @@ def _mark_steps(tables: BoardTables, steps: StepList, graph: Graph) -> None:
             store(graph.features, word_node, NO_FEATURE)
             graph.features[word_node, _KIND_SLOT] = _WORD + min(-1 - step, _WORDS - 1)
             end_node(graph)
-        elif step >= tables.cell_count:
-            graph.step_nodes[index] = tables.node_of[step % tables.cell_count]
+        elif step >= FIRST_MOVE:
+            graph.step_nodes[index] = tables.node_of[(step - FIRST_MOVE) % tables.cell_count]
         else:
             node = tables.node_of[step]
             graph.step_nodes[index] = node

@@ -4,6 +4,7 @@ It has an edge from the stone's group, and one from the cell or group where the 
 node says nothing of any one stone, so the move's own features describe both of its cells.
 """
 
+from linkboard.boards.geometry import FIRST_MOVE
 from linkboard.learning.board_graph import CONTENTS, ENEMY, OWN, PLACE_CLASSES, BoardTables
 from linkboard.learning.features import NO_FEATURE
 from linkboard.learning.graph import MAX_EDGES, MAX_NODES, Graph, add_edge, end_node
@@ -45,12 +46,11 @@ def add_move_nodes(
     tables: BoardTables, color: int, steps: StepList, first_feature: int, graph: Graph
 ) -> None:
     """Moves for which the graph has no more room keep the node of the cell where they end."""
-    cell_count = tables.cell_count
     for index in range(steps.count):
         is_full = graph.node_count == MAX_NODES or graph.edge_count + 2 > MAX_EDGES
-        if steps.steps[index] < cell_count or is_full:
+        if steps.steps[index] < FIRST_MOVE or is_full:
             continue
-        start, end = divmod(steps.steps[index] - cell_count, cell_count)
+        start, end = divmod(steps.steps[index] - FIRST_MOVE, tables.cell_count)
         node = graph.node_count
         graph.step_nodes[index] = node
         store(graph.features, node, NO_FEATURE)

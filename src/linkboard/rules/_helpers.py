@@ -10,6 +10,7 @@ from __future__ import annotations
 from collections.abc import Set
 from typing import TYPE_CHECKING, Any, cast
 
+from linkboard.boards.geometry import FIRST_MOVE
 from linkboard.rules._tables import HIGHEST_NUMBER, LOOP_WINDINGS, Cells
 
 if TYPE_CHECKING:
@@ -345,7 +346,7 @@ def can_move(self: MovingRules) -> bool:
 def _move(self: MovingRules, code: int) -> int:
     """Carry out the move with this code, and return the cell where it ends."""
     cells = self._board.in_order
-    start, end = divmod(code - len(cells), len(cells))
+    start, end = divmod(code - FIRST_MOVE, len(cells))
     self.move(cells[start], cells[end])
     return cells[end]
 
