@@ -17,7 +17,10 @@ class Tall(Y):
 def url(tmp_path_factory):
     folder = tmp_path_factory.mktemp("data")
     files = [
-        *(EXAMPLES / f"{name}.py" for name in ("gonnect", "fewest_strands", "lines_of_action")),
+        *(
+            EXAMPLES / f"{name}.py"
+            for name in ("gonnect", "fewest_strands", "lines_of_action", "slither")
+        ),
         copy_of_y(folder / "tall.py", top=OPTIONS),
         copy_of_y(folder / "broken.py", "print(cell)"),
     ]
@@ -95,6 +98,16 @@ def test_a_finger_lifts_a_stone_and_only_aims_its_move(url, open_page):
     screen.changing(lambda: page.tap("#confirm"))
     assert screen.state()["stone_colors"]["a3"] == "black"
     expect(page.locator(".lift circle")).to_have_count(0)
+
+
+def test_a_stone_can_be_placed_after_a_move_is_refused(url, open_page):
+    page = open_page(**LAPTOP)
+    screen = seated(page, url, "slither:size=5", "a1 e5")
+    for cell in ("a1", "c3"):
+        page.mouse.click(*screen.place_of(cell))
+    expect(page.locator("#problem")).to_contain_text("a stone moves one step", ignore_case=True)
+    screen.play("c4")
+    assert screen.state()["steps"][-1] == "c4"
 
 
 def test_a_game_says_why_it_is_unavailable_and_plays_on_with_its_file(open_page, tmp_path):

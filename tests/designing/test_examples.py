@@ -1,3 +1,5 @@
+import itertools
+import math
 import random
 from collections import Counter
 
@@ -7,11 +9,12 @@ import linkboard as lb
 from linkboard.core.hexes import centered_rows, rows_of
 from linkboard.engine.players import bot_for
 from linkboard.game.game import scene_of, start_of, status_of, view_of
+from linkboard.records.files import parse_records
 from tests.designing.support import EXAMPLES, write_game
 from tests.support import ROOT, played, random_game
 
 MOST_LINES = {"y": 30, "havannah": 60, "gonnect": 80, "misere_span": 20, "fewest_strands": 30}
-MOST_LINES |= {"lines_of_action": 65, "nex": 75, "twixt": 110, "conhex": 70}
+MOST_LINES |= {"lines_of_action": 65, "nex": 75, "twixt": 110, "conhex": 70, "slither": 90}
 
 
 def load(name):
@@ -297,3 +300,44 @@ def test_conhex_has_its_board_and_every_game_has_a_winner():
         held = {cell for cell, color in game.stones.items() if color == mover}
         halves = {area for area, own in areas.items() if 2 * len(own & held) >= len(own)}
         assert game.stones.keys() - before.keys() == {step} | halves - before.keys()
+
+
+def slither_turns(stones, color, places):
+    """Every whole turn, found by trying each move with each placement."""
+    own = {places[cell] for cell in stones if stones[cell] == color}
+    empty = {cell: at for cell, at in places.items() if cell not in stones}
+
+    def is_sound(points):
+        diagonals = ((x, y, dy) for x, y in points for dy in (1, -1) if (x + 1, y + dy) in points)
+        return all({(x + 1, y), (x, y + dy)} & points for x, y, dy in diagonals)
+
+    turns = {(cell,) for cell, at in empty.items() if is_sound(own | {at})}
+    for start, end in itertools.product(stones, empty):
+        if stones[start] == color and math.dist(places[start], places[end]) < 2:
+            moved = own - {places[start]} | {places[end]}
+            free = empty.keys() - {end} | {start}
+            turns |= {(f"{start}-{end}", at) for at in free if is_sound(moved | {places[at]})}
+    return turns
+
+
+@pytest.mark.slow
+def test_slither_offers_just_the_turns_that_leave_no_loose_diagonal():
+    start, winners = lb.Game(f"{load('slither')}:size=5,swap=off"), set()
+    for seed in range(6):
+        game, chance = start.copy(), random.Random(seed)
+        while game.outcome is None:
+            turns = slither_turns(game.stones, game.to_move, game.board.places) or {("pass",)}
+            assert set(game.legal_moves()) == {turn[0] for turn in turns}, game.steps
+            first, *rest = chance.choice(sorted(turns))
+            game.play(first)
+            if rest:
+                assert set(game.legal_moves()) == {turn[1] for turn in turns if turn[0] == first}
+                game.play(*rest)
+        winners.add(game.outcome.winner)
+    assert winners == {"black", "white"}
+
+
+@pytest.mark.slow
+def test_a_typed_list_says_which_turn_is_unfinished():
+    with pytest.raises(lb.BadRecord, match="turn 3 is not finished"):
+        parse_records("1. c3 2. c4 3. c3-b3 4. c5", game=f"{load('slither')}:size=5")

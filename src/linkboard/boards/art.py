@@ -164,12 +164,14 @@ def borders(sides: Iterable[tuple[tuple[XY, ...], str]], width: float) -> list[S
 def borders_around(frame: Frame, colors: tuple[str, str]) -> list[Shape]:
     """The first colour's borders above and below a rectangle, and the other's beside it."""
     left, top, right, bottom = frame.grown_by(0.05)
+    # A corner belongs to both colours, so each border stops short of it.
+    ends = frame.grown_by(-0.2)
     first_color, second_color = colors
     sides = [
-        Border(((left, top), (right, top)), first_color),
-        Border(((left, bottom), (right, bottom)), first_color),
-        Border(((left, top), (left, bottom)), second_color),
-        Border(((right, top), (right, bottom)), second_color),
+        Border(((ends.left, top), (ends.right, top)), first_color),
+        Border(((ends.left, bottom), (ends.right, bottom)), first_color),
+        Border(((left, ends.top), (left, ends.bottom)), second_color),
+        Border(((right, ends.top), (right, ends.bottom)), second_color),
     ]
     return borders(sides, width=0.24)
 

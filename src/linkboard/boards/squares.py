@@ -25,6 +25,9 @@ _CELL_SIZE = (1, 1)
 # A click anywhere in a cell is within this distance of its centre.
 _HALF_DIAGONAL = 0.71
 _LINE = Style(stroke="line", width=0.045)
+# A point that the mover may not take has a small cross, which reaches this far each way.
+_CROSS = 0.13
+_SHUT = Style(stroke="outline", width=0.04, opacity=0.7)
 _NUMBER = Style(fill="cell-ink")
 
 
@@ -146,7 +149,10 @@ class Intersections(Squares):
             scene.shapes.append(Path(((x, lines.top), (x, lines.bottom)), _LINE))
         for y in range(-self.margin, self._height + self.margin):
             scene.shapes.append(Path(((lines.left, -y), (lines.right, -y)), _LINE))
-        scene.shapes += [Box(self._center(cell), _CELL_SIZE, art.SHUT) for cell in sorted(shut)]
+        for cell in sorted(shut):
+            x, y = self._center(cell)
+            for rise in (_CROSS, -_CROSS):
+                scene.shapes.append(Path(((x - _CROSS, y + rise), (x + _CROSS, y - rise)), _SHUT))
 
 
 def _measures(size: int, height: int | None) -> tuple[int, int]:

@@ -36,9 +36,11 @@ class DesignedPicture(BoardPicture):
         return scene
 
     def draw(self, view: View) -> Scene:
-        # A board veils the empty cells that are not legal steps, but a move may end on any of them.
-        may_move = any(map(self._notation.start_of, view.legal))
-        open_cells = list(self.geometry.places) if may_move else view.legal
+        # A board veils the empty cells where no stone may be placed. If stones only move, that
+        # would be all of them.
+        cells = self.geometry.places
+        only_moves = self._notation.has_moves and cells.keys().isdisjoint(view.legal)
+        open_cells = list(cells) if only_moves else view.legal
         scene = self._with_marks(super().draw(replace(view, legal=open_cells)), view)
         for word in self._definition.kind.words:
             scene.actions.append(Action(word, word.title(), offered=word in view.legal))

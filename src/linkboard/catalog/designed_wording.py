@@ -62,8 +62,10 @@ class DesignedWording(Wording):
 
     @property
     def brief_rules(self) -> str:
-        starter = self.info.colors[0].title()
-        text = f"{starter} starts. {_without_markdown(self._definition.rules_page)}"
+        text = _without_markdown(self._definition.rules_page)
+        who_starts = f"{self.info.colors[0].title()} starts"
+        if who_starts not in text:
+            text = f"{who_starts}. {text}"
         return textwrap.shorten(text, _LONGEST_BRIEF_RULES, placeholder=" … The rules go on.")
 
     def no_such_cell(self, text: str) -> str:

@@ -20,6 +20,8 @@ class Notation:
 
     typed_step: ClassVar[str] = r"\w+(?:[ ]*\+[ ]*\w+)?|\*"
     """A regular expression for one step in a list that someone has typed."""
+    has_moves: ClassVar[bool] = False
+    """Whether a step may move a stone from one cell to another."""
     diagram_rows: Sequence[Sequence[str]] = ()
     """The cells by rows from the top, if a text diagram can show the board."""
     mirrored_cells: Mapping[str, str] = MappingProxyType({})
@@ -87,6 +89,7 @@ class MoveNotation(BoardNotation):
     A large board has too many pairs of cells for a table, so their codes are worked out.
     """
 
+    has_moves = True
     typed_step = r"\w+(?:[-–]\w+)?|\*"
 
     def __init__(self, geometry: Geometry, words: Sequence[str]) -> None:

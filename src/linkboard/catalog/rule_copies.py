@@ -32,6 +32,7 @@ def mention_of_copy(name: str, version: str) -> str:
     """
     folder = _folder_of(name, version)
     with contextlib.suppress(OSError):
-        if version.isalnum() and (data_folder() / folder).is_dir():
-            return f". There is a copy of it in the data folder, under {folder}"
+        copies = (data_folder() / folder).glob("*.py") if version.isalnum() else ()
+        if paths := sorted(f"{folder}/{path.name}" for path in copies):
+            return f". The data folder has a copy: {' with '.join(paths)}"
     return ""

@@ -37,6 +37,7 @@ def analyze(
     """Print the engine's best lines for a position."""
     from linkboard.engine import analysis
     from linkboard.game.game import status_of
+    from linkboard.game.navigation import turns_in
 
     position = position_from(game, moves, spec=spec, index=index)
     if book and no_book:
@@ -53,7 +54,8 @@ def analyze(
     print("score  search  line")
     for line in found.lines:
         score = describe_value(line.value, line.proven)
-        print(f"{score:>5}  {line.share:>6.0%}  {' '.join(line.steps)}")
+        turns = (",".join(turn) for turn in turns_in(position, line.steps))
+        print(f"{score:>5}  {line.share:>6.0%}  {' '.join(turns)}")
     print("\nScores are the mover's. A word in place of a percentage is proven.")
     if found.unsettled:
         print("The score is unsettled: it was still moving as the search went on.")

@@ -34,13 +34,14 @@ def check(
     from linkboard.lab.conformance import check_game, settings_of
 
     specs = settings_of(spec_from(game))
+    if not as_json:
+        print(*specs, "", sep="\n", flush=True)
     with progress_bar("Checking", len(specs)) as show:
         found = check_game(specs, show)
     if as_json:
         checks = {name: vars(breach) if breach else None for name, breach in found.items()}
         print(json.dumps({"games": specs, "breaches": checks}))
     else:
-        print(*specs, "", sep="\n")
         for name, breach in found.items():
             _print(name, breach)
     failed = [breach for breach in found.values() if breach]

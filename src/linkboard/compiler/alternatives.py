@@ -58,5 +58,6 @@ def stray_member(shown: str) -> str:
     """Why a set cannot hold a value, which the message shows as `shown`."""
     return (
         f"a set holds this board's cells and the game's `words`, and {shown} is neither. "
-        'A cell by name is self.cell("a1"), and other values go in a list'
+        'A cell by name is self.cell("a1"), other values go in a list, and None is left out with: '
+        "if cell is not None"
     )

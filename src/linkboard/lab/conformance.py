@@ -5,8 +5,11 @@ import itertools
 import math
 import pickle
 import random
-from collections.abc import Callable, Iterator, Sequence
+import time
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from typing import TypeVar
 from xml.etree import ElementTree
 
 from linkboard import catalog
@@ -22,6 +25,8 @@ from linkboard.records.files import parse_records
 from linkboard.records.lbr import write_lbr
 from linkboard.records.record import record_of
 
+T = TypeVar("T")
+
 MOST_SETTINGS = 8
 """How many specs of one game are checked."""
 _TRIES_AT_SETTINGS = 20 * MOST_SETTINGS
@@ -33,6 +38,9 @@ _SETUP_STEPS = 30
 _REFUSALS = 12
 _PLAYOUT_STEPS = 200_000
 _MOST_PLAYOUTS = 5000
+_PLAYOUTS_A_BATCH = 50
+_SECONDS_A_CHECK = 2
+"""Some rules are slow, above all uncompiled. A check's long loops stop after this much work."""
 _WORD_CHANCE = 0.1
 _ENDINGS = "Then give the class a rules.Repetition(3), a rules.Limit(steps), or both"
 
@@ -49,6 +57,14 @@ class Breach(Exception):
 def _require(holds: object, game: Game, problem: str) -> None:
     if not holds:
         raise Breach(problem, game.spec, game.steps)
+
+
+def _for_a_while(items: Iterable[T]) -> Iterator[T]:
+    deadline = time.process_time() + _SECONDS_A_CHECK
+    for item in items:
+        yield item
+        if time.process_time() > deadline:
+            return
 
 
 def _play(game: Game, step: str) -> None:
@@ -121,7 +137,7 @@ def _play_beside(game: Game, twin: Game, steps: Sequence[str]) -> None:
         "or change a set or list that has two names?"
     )
     _require_same(twin, _facts(game), problem)
-    for step in steps:
+    for step in _for_a_while(steps):
         _play(game, step)
         _play(twin, step)
         _require_same(twin, _facts(game), problem)
@@ -129,7 +145,7 @@ def _play_beside(game: Game, twin: Game, steps: Sequence[str]) -> None:
 
 def _check_twin(games: Sequence[Game]) -> None:
     if twin := ruleset_of(games[0]).twin():
-        for game in games:
+        for game in _for_a_while(games):
             _play_beside(start_of(game), game_with(twin), game.steps)
 
 
@@ -138,8 +154,12 @@ def _check_ending(games: Sequence[Game]) -> None:
     limit = ruleset_of(games[0]).step_limit
     # The games so far show about how long one is, and so how many playouts make up the steps.
     count = min(_MOST_PLAYOUTS, math.ceil(_PLAYOUT_STEPS * len(games) / _STEPS))
-    endless = playouts(start, count).get("limit")
-    problem = f"{endless} of {count} random games were still going after {limit} steps"
+    playouts(start, 1)  # Compiling is no part of the check's time.
+    results: Counter[str | None] = Counter()
+    for seed in _for_a_while(range(math.ceil(count / _PLAYOUTS_A_BATCH))):
+        results.update(playouts(start, _PLAYOUTS_A_BATCH, seed))
+    endless = results["limit"]
+    problem = f"{endless} of {results.total()} random games were still going after {limit} steps"
     _require(not endless, start, f"{problem}. Can a position come round again? {_ENDINGS}")
 
 
@@ -201,7 +221,7 @@ def _play_from_setup(source: Game, chance: random.Random) -> None:
 
 def _check_setups(games: Sequence[Game]) -> None:
     chance = random.Random(0)
-    for source in (game for game in _some_positions(games) if game.outcome is None):
+    for source in _for_a_while(game for game in _some_positions(games) if game.outcome is None):
         try:
             _play_from_setup(source, chance)
         except Breach as breach:

@@ -8,7 +8,7 @@ from linkboard.core.errors import LinkboardError
 from linkboard.core.scene import Disc, Style
 from linkboard.draw.pdf import Figure, Sheet
 from linkboard.draw.pdf_text import LEFT_TO_RIGHT_MARK, Run
-from linkboard.game.game import Game, ruleset_of, setup_of
+from linkboard.game.game import Game, ruleset_of, setup_of, view_of
 from linkboard.records.captions import last_word_on, names_given, occasion_of, short_tag
 from linkboard.records.lbr import in_reading_order
 from linkboard.records.record import Record, Turn
@@ -144,7 +144,7 @@ def sheet_for(record: Record, overlays: Collection[str]) -> Sheet:
     notes = [note for note in _notes(record, marked[:MOST_FIGURES], overlays) if note]
     status = last_word_on(record, game)
     if game.steps:
-        below = [f"A stone's number is the turn that placed it. {_shades(game)} {scene.note}"]
+        below = [f"A stone's number is the turn that put it there. {_shades(game)} {scene.note}"]
         if len(marked) > MOST_FIGURES:
             below.append(
                 f"Only the first {MOST_FIGURES} of the {len(marked):,} marked moves have a diagram."
@@ -152,6 +152,8 @@ def sheet_for(record: Record, overlays: Collection[str]) -> Sheet:
         notes.append([Run(status, "bold")])
     else:
         position = f"{_shades(game)} {status}" if setup_of(game) else ""
-        rules = f"{ruleset.wording.brief_rules} {scene.note} {_pie_rule(game)}"
+        # A designer's note is about one position, and would be wrong after the first turn.
+        note = "" if view_of(game).note and not setup_of(game) else scene.note
+        rules = f"{ruleset.wording.brief_rules} {note} {_pie_rule(game)}"
         below = [position, rules]
     return Sheet(ruleset.info.title, _heading_lines(record, game), scene, below, notes)

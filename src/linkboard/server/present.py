@@ -7,7 +7,6 @@ from typing import NamedTuple, TypeAlias
 from pydantic import BaseModel
 
 from linkboard.catalog.descriptions import describe_options
-from linkboard.catalog.notation import Notation
 from linkboard.catalog.ruleset import Phase
 from linkboard.core.scene import XY, Action, Label, Scene
 from linkboard.core.view import Outcome
@@ -64,7 +63,7 @@ class Position(BaseModel):
     spots: list[Spot]
     """The places that can be clicked."""
     moves: dict[str, list[str]]
-    """For each stone that can be moved, the cells to which it can."""
+    """In a game with moves, the cells to which each of the mover's stones can move."""
     stones: list[Spot]
     stone_colors: dict[str, str]
     reach: float
@@ -126,11 +125,16 @@ def _verdicts_in(phase: Phase) -> tuple[str, str] | None:
     return None
 
 
-def _moves_among(steps: Collection[str], notation: Notation) -> dict[str, list[str]]:
-    moves: dict[str, list[str]] = {}
-    for move in sorted(filter(notation.start_of, steps)):
+def _moves_in(game: Game, legal: Collection[str]) -> dict[str, list[str]]:
+    """A stone with no move is listed too, so that a player can try one and be told why not."""
+    notation = ruleset_of(game).notation
+    if not (notation.has_moves and legal):
+        return {}
+    own = (cell for cell, color in game.stones.items() if color == game.to_move)
+    moves: dict[str, list[str]] = {cell: [] for cell in own}
+    for move in sorted(filter(notation.start_of, legal)):
         start, end = move.split("-")
-        moves.setdefault(start, []).append(end)
+        moves[start].append(end)
     return moves
 
 
@@ -167,7 +171,7 @@ def position_in(scene: Scene, game: Game, legal: Collection[str]) -> Position:
         svg=svg.render(scene, f"The {ruleset.info.title} board"),
         preview=svg.elements(scene.preview),
         spots=[(spot.step, *_scaled(spot.center), spot.step in legal) for spot in scene.targets],
-        moves=_moves_among(legal, ruleset.notation),
+        moves=_moves_in(game, legal),
         stones=[(cell, *_scaled(at), True) for cell, at in scene.spots.items()],
         stone_colors=game.stones,
         reach=scene.reach * svg.SCALE,

@@ -3,8 +3,9 @@
 import functools
 
 from linkboard import catalog
+from linkboard.draw import svg
 from linkboard.engine.players import random_choice
-from linkboard.game.game import Game
+from linkboard.game.game import Game, ruleset_of, still_scene_of
 
 _SHARE_OF_CELLS_PLAYED = 0.4
 _SEED = 0
@@ -18,7 +19,7 @@ def _in_progress(spec: str) -> str:
         if game.outcome:
             game.undo()
             break
-    return game._repr_svg_()
+    return svg.render(still_scene_of(game), ruleset_of(game).info.title)
 
 
 def random_sample(name: str) -> str:

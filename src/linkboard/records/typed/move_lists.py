@@ -96,6 +96,10 @@ class Playthrough:
         if word.mover:
             expected[_Numbering.STONES] = len(self.turn_of_word) + 1
         self._numberings = {kind for kind in self._numberings if expected.get(kind) == word.number}
+        if not self._numberings and turn_is_open(self.game):
+            raise IllegalMove(
+                f"it is numbered {word.number}, but turn {self._turn} is not finished"
+            )
         if not self._numberings:
             raise IllegalMove(
                 f"it is numbered {word.number}, so a move or a number is missing or extra"

@@ -1,6 +1,6 @@
 /** The board widget. It knows no rules: it shows a picture, and reports which spot was picked. */
 
-import { isRepeatedClick, shape, updateChildren } from "./dom.js";
+import { clearComplaint, isRepeatedClick, shape, updateChildren } from "./dom.js";
 import { Finger, magnify } from "./finger.js";
 import { Lift } from "./lifting.js";
 import { discsOf } from "./marks.js";
@@ -289,13 +289,15 @@ export class Board {
 
   /** @param {string | null} cell */
   #setLifted(cell) {
+    // Any refusal on the page was of another move.
+    if (cell && cell !== this.#lift.cell) clearComplaint();
     if (cell !== this.#lift.cell) this.#lift.take(cell);
     this.#spots = this.#lift.spotsFor(this.#cells);
     this.#lift.draw(this.#cells, this.#stones, this.#picture.reach);
   }
 
   /**
-   * Lift the stone at a point in the window, and say whether there is one that can move.
+   * Lift the stone at a point in the window, and say whether the mover has one there.
    * @param {number} clientX
    * @param {number} clientY
    * @param {boolean} isDrag A drag keeps hold of a stone that a tap would put back.
@@ -310,14 +312,17 @@ export class Board {
 
   /** @param {Spot} spot */
   #pick(spot) {
-    const end = endsOf(spot.step)?.end;
-    const isPlacement = !spot.isLegal && this.#cells.some((at) => at.step === end && at.isLegal);
-    if (spot.lifts || isPlacement) {
-      const putsBack = isPlacement || (spot.step === this.#lift.cell && !this.#lift.isFresh);
+    if (spot.lifts) {
+      const putsBack = spot.step === this.#lift.cell && !this.#lift.isFresh;
       this.#setLifted(putsBack ? null : spot.step);
       this.#aimAt(null, this.#aimedBy);
-    } else {
-      this.#listener.pick(spot.step);
+      return;
+    }
+    this.#listener.pick(spot.step);
+    // The player may have meant to place a stone there, so the next pick does that.
+    const end = endsOf(spot.step)?.end;
+    if (!spot.isLegal && this.#cells.some(({ step, isLegal }) => step === end && isLegal)) {
+      this.cancel();
     }
   }
 

@@ -12,7 +12,7 @@ import { Gestures } from "./gestures.js";
  * @property {() => DOMPoint | null} preview Where the preview is.
  * @property {(x: number, y: number) => void} aim Moves the preview.
  * @property {(x: number, y: number, isDrag: boolean) => boolean} lift Lifts any stone there that
- *   can move, and says whether there was one.
+ *   the mover may try to move, and says whether there was one.
  * @property {(x: number, y: number) => DOMPoint} inPicture Gives a place in the picture's units.
  */
 

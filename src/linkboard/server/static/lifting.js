@@ -19,7 +19,7 @@ export class Lift {
    */
   cell = null;
   /**
-   * For each stone that can move, the cells to which it can.
+   * For each of the mover's stones, the cells to which it can move.
    * @type {Record<string, string[]>}
    */
   moves = {};
