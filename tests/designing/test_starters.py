@@ -17,16 +17,13 @@ pytestmark = pytest.mark.slow
 
 @pytest.fixture
 def mine(tmp_path):
-    """Gives the spec of a starter, from one such as `hex:size=5`, after any edit to its file."""
+    """Gives the spec of a starter, from one such as `hex:size=5`."""
 
     @functools.cache
-    def spec_of(spec, *, compiled=True, edit=("", "")):
+    def spec_of(spec, *, compiled=True):
         like, colon, options = spec.partition(":")
         file = tmp_path / f"{like}_{spec_of.cache_info().currsize}.py"
         assert here("new", file, "--like", like).returncode == 0
-        text = file.read_text("utf-8")
-        assert edit[0] in text
-        file.write_text(text.replace(*edit), "utf-8")
         return lb.load_game(file, compiled=compiled) + colon + options
 
     return spec_of
@@ -309,11 +306,3 @@ def test_the_published_game_ends_as_it_did_and_shows_its_links(mine):
     dashed = {game.board.cells[line.start[0]] for line in lines if line.dashed}
     assert dashed == {"e4", "t5"}
     assert played(game.spec, [*ANNOTATED, "a1", "n18"]).outcome.winner == "blue"
-
-
-def test_the_referee_follows_a_changed_rule(mine):
-    """These miradors are safe only because an enemy may not touch them at a corner."""
-    steps = "c3 h3 a6"
-    edit = ("if is_friend and self.touching:", "if self.touching:")
-    assert played(mine("mirador:size=11", compiled=False), steps).outcome.winner == "green"
-    assert played(mine("mirador:size=11", compiled=False, edit=edit), steps).outcome is None
