@@ -338,6 +338,11 @@ def test_slither_offers_just_the_turns_that_leave_no_loose_diagonal():
 
 
 @pytest.mark.slow
+def test_a_stone_on_the_point_that_another_has_left_shows_in_text():
+    assert " 3  . (X)(X) .  .\n" in str(played(f"{load('slither')}:size=5", "c3 e5 c3-b3 c3"))
+
+
+@pytest.mark.slow
 def test_a_typed_list_says_which_turn_is_unfinished():
     with pytest.raises(lb.BadRecord, match="turn 3 is not finished"):
         parse_records("1. c3 2. c4 3. c3-b3 4. c5", game=f"{load('slither')}:size=5")

@@ -34,7 +34,8 @@ def checked(mark: object, cell_count: int) -> Mark:
     """The mark as it will be drawn. One that cannot be drawn fails an assertion, as rules do."""
 
     def check_cell(cell: object) -> None:
-        assert cell in range(cell_count), f"a mark is on {quoted(cell)}, which is not a cell"
+        is_cell = isinstance(cell, int) and 0 <= cell < cell_count
+        assert is_cell, f"a mark is on {quoted(cell)}, which is not a cell"
 
     def check_point(point: Point) -> None:
         cell, *offsets = point if isinstance(point, tuple) else (point, 0, 0)
@@ -83,10 +84,11 @@ def _piece(at: XY, color: str | None, width: float, shape: str) -> list[Shape]:
     body: Shape = Disc(at, art.STONE_RADIUS * width, style)
     if shape != "round":
         style = replace(style, fill=color or "neutral")
-        side = width - _SEAM
-        body = (
-            Box(at, (side, side), style, 0.1) if shape == "square" else art.hexagon(at, style, side)
-        )
+    side = width - _SEAM
+    if shape == "square":
+        body = Box(at, (side, side), style, rounding=0.1)
+    elif shape == "hexagon":
+        body = art.hexagon(at, style, scale=side)
     emblem = Style(stroke="white", width=0.06 * width)
     radius = 0.22 * width
     if color == "blue":
@@ -243,7 +245,9 @@ def add_marks(scene: Scene, view: View, geometry: Geometry, colors: Sequence[str
 
 def add_arrow(scene: Scene, geometry: Geometry, start: str, end: str) -> None:
     """Point from the cell that a stone has left to the rim of that stone."""
-    if glyph := geometry.glyph_on(start, "( )"):
+    glyph = geometry.glyph_on(start, "( )")
+    # The same turn may have put another stone there.
+    if glyph and start not in scene.spots:
         scene.glyphs.append(glyph)
     centers = _centers_in(scene)
     if start not in centers or end not in centers:
