@@ -39,11 +39,17 @@ class TorusTrials(rules.Rules):
     rule = rules.Choice(
         "black", "upright", "lean", "star-cell", "star", "star-only", help="Who has the other loops"
     )
+    opening = rules.Number(1, 1, 3, "Stones in White's first turn")
 
     def board(self):
         # The middle cell of the row above the widest.
         self.star = f"{'abcdefghi'[self.size]}{self.size}"
         return rules.torus(self.size)
+
+    def play(self, step):
+        self.place(step)
+        if len(self.cells - self.empty) < self.opening:
+            self.keep_turn()
 
     def trips(self, group):
         """How far east and south the group's loops go, and whether it wraps in a second way too.

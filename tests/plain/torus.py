@@ -16,6 +16,9 @@ class Referee(Base):
         if options["rules"] == "decisive":
             self.star = next(cell for cell, at in self.cells.items() if at == (0, n - 1))
         self.phase = "contract" if self.chicken else "play"
+        self.offer = n - 1 if self.star and self.may_swap else 1
+        if self.offer > 1:
+            self.phase = "opening"
         plane = {
             (x + 3 * n * (a - b), y + n * (a + b)): (cell, a, b)
             for cell, (x, y) in self.cells.items()
@@ -34,6 +37,11 @@ class Referee(Base):
     def apply(self, step):
         if self.phase == "play":
             super().apply(step)
+        elif self.phase == "opening":
+            self.stones[step] = "white"
+            if len(self.stones) == self.offer:
+                self.phase = "play"
+                self.next_turn()
         elif step == "take":
             self.phase = "play"
             self.judge()

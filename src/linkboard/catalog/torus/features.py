@@ -15,7 +15,7 @@ import math
 
 import numpy as np
 
-from linkboard.catalog.torus.rules import MAX_CELLS, NW_SE, TorusState
+from linkboard.catalog.torus.rules import MAX_CELLS, NW_SE, OPENING, TorusState
 from linkboard.learning import graph
 from linkboard.learning.board_graph import (
     CONTENTS,
@@ -83,6 +83,7 @@ _STAR_PLACE = FEATURES.add("star_place", CONTENTS * STAR_PLACES)  # Where a cell
 _STAR_MEASURE = FEATURES.add("star_measure", CONTENTS * _STAR_MEASURES * _LEVELS)
 _STAR_CONTENT = FEATURES.add("star_content", CONTENTS)  # What the star holds.
 _STAR_LOOP = FEATURES.add("star_loop", 2 * _FINE_LEVELS)  # How often its group loops, by colour.
+_OPENING_LEFT = FEATURES.add("opening_left", 8)  # The stones that the first turn has left.
 
 _DIRECTIONS_SEEN_BY = np.array([[0, 1, 2, 3, 4, 5], [1, 0, 5, 4, 3, 2]])
 """The order in which each colour reads a cell's neighbours."""
@@ -115,6 +116,9 @@ def describe(state: TorusState, tables: BoardTables, steps: StepList, graph: Gra
         add_context(graph, _STAR_CONTENT + tables.contents[state.star])
     else:
         add_context(graph, _RULES + 2 * int(state.chicken) + state.color)
+    if state.phase == OPENING:
+        placed = state.cell_count - state.empty_count
+        add_context(graph, _OPENING_LEFT + state.opening_stones - placed)
     add_context(graph, _WORST_RESULTS + state.color * _RESULTS**2 + worst_results)
     add_context(graph, _EMPTY_CELLS + min(state.empty_count // 2, _EMPTY_CLASSES - 1))
     _add_fills(state, tables, graph)

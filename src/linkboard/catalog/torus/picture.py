@@ -14,6 +14,7 @@ from linkboard.catalog.torus.loops import shortest_loop
 from linkboard.catalog.torus.result import Result, owners_of_directions, result_of
 from linkboard.core.hexes import center
 from linkboard.core.scene import XY, Action, Path, Scene, Style
+from linkboard.core.text import counted
 from linkboard.core.view import View
 
 _ARROW = (
@@ -42,8 +43,9 @@ class TorusPicture(Picture):
     overlays: ClassVar = {"loops": "Loops already made", "tiles": "Tiled view"}
     sample = Sample("torus", "e4 d5 f3 c4 g2 e5 d4 f5 c5 b3 h1 g5 b5 a2")
 
-    def __init__(self, board: Torus, rules: str) -> None:
+    def __init__(self, board: Torus, rules: str, opening_stones: int) -> None:
         self._board = board
+        self._opening_stones = opening_stones
         self._chicken = rules == "chicken"
         self._decisive = rules == "decisive"
 
@@ -55,6 +57,9 @@ class TorusPicture(Picture):
             scene.note = self._reminder()
         if view.phase == "contract":
             scene.prompt = "Add a white stone, or take White and let Black move."
+        if view.phase == "opening":
+            left = counted(self._opening_stones - len(view.stones), "stone")
+            scene.prompt = f"Place {left} to finish the opening. Your opponent may then swap."
         if self._chicken:
             scene.actions.append(Action("take", "Take White", offered="take" in view.legal))
 

@@ -51,6 +51,8 @@ BY_LOOP = 2
 BY_WEST = 3
 BY_STAR = 4
 
+OPENING = 1
+"""The first turn of the decisive rules with the pie rule, which has several stones."""
 CONTRACT = 2
 """The opening phase of the chicken rules. Its number shows in observations, so it cannot change."""
 
@@ -97,6 +99,8 @@ class TorusState(GridState, TorusPosition):
     decisive: Flag
     star: I16
     """The cell that decides, under the decisive rules, if neither colour has its slant."""
+    opening_stones: I16
+    """How many stones White places in the `OPENING`."""
     trips: Annotated[Array, "i2", MAX_CELLS, 6]
     """The trip from each cell to each of its neighbours. It is 0 unless a seam lies between."""
     on_rim: Annotated[Array, "i1", MAX_CELLS]
@@ -292,6 +296,12 @@ def apply_step(state: TorusState, step: int) -> None:
         # White stays to move while the players take turns at being White.
         occupy(state, step, WHITE)
         state.swapped ^= 1
+    elif state.phase == OPENING:
+        # These are too few stones for a loop, so there is nothing to judge.
+        occupy(state, step, WHITE)
+        if state.cell_count - state.empty_count == state.opening_stones:
+            state.phase = PLAY
+            end_turn(state)
     else:
         occupy(state, step, state.color)
         if _may_change_worst(state, step, state.color):
@@ -308,7 +318,7 @@ def is_bidding(state: TorusState) -> bool:
 @implements(rule_hooks.playout, TorusState)
 def playout(state: TorusState, spare: StepList) -> int:
     """A fixed result stays fixed, so this deals out all the empty cells and judges once."""
-    while state.phase == CONTRACT:
+    while state.phase != PLAY:
         spare.count = 0
         list_steps(state, spare)
         apply_step(state, spare.steps[random_below(state, spare.count)])

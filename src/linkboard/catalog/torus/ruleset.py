@@ -19,6 +19,7 @@ from linkboard.catalog.torus.rules import (
     CONTRACT,
     NE_SW,
     NW_SE,
+    OPENING,
     WHITE,
     TorusPosition,
     TorusState,
@@ -87,7 +88,9 @@ class Torus(RulesetOnBoard):
         Reason("west", "by the westerly rule", label="westerly rule"),
         Reason("star", "with the loop that holds the star", label="star"),
     )
-    phases = MappingProxyType({**Ruleset.phases, CONTRACT: Phase("contract", accept="take")})
+    phases = MappingProxyType(
+        {**Ruleset.phases, OPENING: Phase("opening"), CONTRACT: Phase("contract", accept="take")}
+    )
     solving = GridSolving(ending_cells=18)
     traits = Traits(monotone=True)
     tuning = Tuning(
@@ -112,8 +115,11 @@ class Torus(RulesetOnBoard):
         board = torus.Torus(int(options["size"]))
         super().__init__(options, board)
         self.chicken = options["rules"] == "chicken"
-        self.wording = TorusWording(options, board)
-        self.picture = TorusPicture(board, options["rules"])
+        # Black answers any opening by taking the star, and one stone is far too little to match it.
+        is_offering = options["rules"] == "decisive" and options["swap"] == "on"
+        self.opening_stones = board.size - 1 if is_offering else 1
+        self.wording = TorusWording(options, board, self.opening_stones)
+        self.picture = TorusPicture(board, options["rules"], self.opening_stones)
         self.commentary = TorusCommentary(board, options["rules"])
         self.evaluation = TorusEvaluation(INFO.name, board)
         # The board looks the same from every cell, but its seams decide which loop is westerly.
@@ -124,7 +130,7 @@ class Torus(RulesetOnBoard):
     def complete(cls, given: Mapping[str, str]) -> dict[str, str]:
         options = super().complete(given)
         if options["rules"] == "decisive" and "swap" not in given:
-            # Without the pie rule, White opens on the star and nearly always wins.
+            # Without the pie rule, White would open on the star and nearly always win.
             options["swap"] = "on"
         if options["rules"] == "chicken" and options["swap"] == "on":
             raise OptionConflict(
@@ -151,7 +157,11 @@ class Torus(RulesetOnBoard):
         state.chicken = self.chicken
         state.decisive = self.options["rules"] == "decisive"
         state.star = codes[board.middle]
-        state.phase = CONTRACT if self.chicken else PLAY
+        state.opening_stones = self.opening_stones
+        if self.chicken:
+            state.phase = CONTRACT
+        else:
+            state.phase = OPENING if self.opening_stones > 1 else PLAY
         # On the empty board, the worst that can happen to each colour is the other's loop.
         state.worst[WHITE] = BLACK
         state.worst[BLACK] = WHITE

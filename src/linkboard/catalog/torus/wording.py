@@ -17,9 +17,10 @@ _BOARD = (
 class TorusWording(Wording):
     """Each of the three forms of the rules has its own words."""
 
-    def __init__(self, options: Mapping[str, str], board: Torus) -> None:
+    def __init__(self, options: Mapping[str, str], board: Torus, opening_stones: int) -> None:
         super().__init__(INFO, options, tuple(board.places))
         self._board = board
+        self._opening_stones = opening_stones
         self._chicken = options["rules"] == "chicken"
         self._decisive = options["rules"] == "decisive"
         if self._decisive:
@@ -43,10 +44,13 @@ class TorusWording(Wording):
                 "Black then moves, and they take turns to mark one cell. White wins with a loop "
                 "from north to south, and Black with one on either slant. Otherwise it is a draw."
             )
+        if self._opening_stones > 1:
+            turns = f"White starts with {self._opening_stones} cells, and then each turn marks one."
+        else:
+            turns = "White starts, and the players take turns to mark one cell."
         slants = (
-            f"{_BOARD} White starts, and the players take turns to mark one cell. White wins with "
-            "a loop from north-west to south-east. If White has none, Black wins with one from "
-            "north-east to south-west."
+            f"{_BOARD} {turns} White wins with a loop from north-west to south-east. If White has "
+            "none, Black wins with one from north-east to south-west."
         )
         if self._decisive:
             return (
