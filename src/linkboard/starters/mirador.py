@@ -108,6 +108,10 @@ class Mirador(rules.Rules):
         seen = min(line & miradors, key=lambda other: abs(self.along(other, direction) - start))
         return seen, line - self.ahead(seen, direction)
 
+    def linked_by_touch(self, mirador):
+        """The places where a friend is linked to this mirador with no line of sight."""
+        return self.at_corners[mirador]
+
     def may_run(self, color, direction):
         """Whether a colour's chain may run north from the bottom, or east from the left."""
         return self.sides == "any" or direction == (NORTH, EAST)[color]
@@ -154,7 +158,8 @@ class Mirador(rules.Rules):
         elif step == "declare" or self.phase == "finishing":
             self.phase = "challenge"
 
-    # The referee. It uses the rules above, so it follows a change to them.
+    # The referee follows any change to closed_by, look, linked_by_touch or may_run. It assumes that
+    # a challenge's placements could come in any order, and that they never make a link.
 
     def survives_every_challenge(self, color):
         """A challenge must block the best chain, so search each way to do that, depth first."""
@@ -220,7 +225,7 @@ class Mirador(rules.Rules):
             if mirador is None:
                 return True, blockers[best]
             unvisited -= {mirador}
-            for friend in self.at_corners[mirador] & unvisited:
+            for friend in self.linked_by_touch(mirador) & unvisited:
                 ends.append(friend)
                 blockers.append(blockers[best])
             for way in range(4):
@@ -263,7 +268,7 @@ class Mirador(rules.Rules):
             threats = self.open_places(1 - color)
             yield rules.Stones(own, color, size=2, shape="square")
             for mirador in sorted(own):
-                for friend in self.at_corners[mirador] & own:
+                for friend in self.linked_by_touch(mirador) & own:
                     if friend > mirador:
                         yield rules.Line(mirador, friend, color)
                 for direction in range(4):
