@@ -157,8 +157,9 @@ def test_pente_captures_pairs_and_shows_the_score():
 
 
 @pytest.mark.slow
-def test_a_frozen_file_keeps_its_version_and_its_record():
-    frozen = ROOT / "tests/frozen/designed-1"
+@pytest.mark.parametrize("folder", ["designed-1", "designed-marks-and-moves-1"])
+def test_a_frozen_file_keeps_its_version_and_its_record(folder):
+    frozen = ROOT / "tests/frozen" / folder
     for path in frozen.glob("*.py"):
         lb.load_game(path)
     records = lb.read_records(frozen / "games.lbr")
