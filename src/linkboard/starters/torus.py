@@ -20,7 +20,8 @@ class Torus(rules.Rules):
     and bottom seam. Otherwise the game is drawn. It ends as soon as its result is fixed.
 
     With `tiebreak=decisive` there are no draws: failing both slants, the loop whose group covers or
-    surrounds the star wins. That variant is Linkboard's, and wants the pie rule.
+    surrounds the star wins. That variant is Linkboard's. To make it fair, turn on the pie rule, and
+    let White's `opening` be one stone fewer than the size.
     """
 
     # Taylor's chicken rules cannot be written here. In their contract a player chooses a colour,
@@ -35,6 +36,7 @@ class Torus(rules.Rules):
 
     size = rules.Number(4, 2, 8, "Cells in the top row")
     tiebreak = rules.Choice(*TIEBREAKS, help="What decides if neither has a slant")
+    opening = rules.Number(1, 1, 7, "Stones in White's first turn")
 
     def board(self):
         board = rules.torus(self.size)
@@ -53,6 +55,16 @@ class Torus(rules.Rules):
         around = [[(q + right, r + down) for right, down in AROUND] for q, r in cell_at]
         self.tube_neighbors = [{tube[at] for at in places if at in tube} for places in around]
         return board
+
+    def opening_stones_left(self):
+        if self.mover == 1 or self.stones(1):
+            return 0
+        return max(self.opening - len(self.stones(0)), 0)
+
+    def play(self, cell):
+        self.place(cell)
+        if self.opening_stones_left():
+            self.keep_turn()
 
     def reach_on_tube(self, start, within):
         """Like self.reach, but it never crosses a slanted seam."""
@@ -110,6 +122,8 @@ class Torus(rules.Rules):
     # The rest is only for people to read.
 
     def note(self):
+        if self.opening > 1 and self.opening_stones_left():
+            return f"White's opening has {self.opening_stones_left()} more to place."
         return f"Tiebreak: {TIEBREAKS[self.tiebreak]}."
 
     def marks(self):
