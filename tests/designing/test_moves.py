@@ -246,3 +246,11 @@ def test_a_position_with_too_many_moves_is_refused(tmp_path):
     """
     with pytest.raises(lb.BadRules, match="at most 2,000 legal steps"):
         lb.Game(lb.load_game(write_game(tmp_path, body, "rules.square(14)", base="MovingRules")))
+
+
+def test_a_study_of_moves_charts_them_and_counts_every_kind_of_draw(chase, tmp_path):
+    name = chase("most = rules.Limit(8)", "rules.square(7)")
+    summary = lb.study(f"{name}:swap=off", games=60, player="random", out=tmp_path / "study")
+    (subject,) = summary["subjects"]
+    assert [move["cells"] for move in subject["first_moves"]] == [["a1-a2", "a1-b1"]]
+    assert "Draws are 100" in " ".join(subject["reasons"])

@@ -10,6 +10,7 @@ import linkboard as lb
 from linkboard.core.marks import Line
 from linkboard.game.game import scene_of, view_of
 from linkboard.lab.conformance import check_game
+from linkboard.lab.study.blind_spots import hasty_words
 from tests.support import ANNOTATED, EFFORT, NAMES, cases, here, played, random_game
 
 pytestmark = pytest.mark.slow
@@ -306,3 +307,19 @@ def test_the_published_game_ends_as_it_did_and_shows_its_links(mine):
     dashed = {game.board.cells[line.start[0]] for line in lines if line.dashed}
     assert dashed == {"e4", "t5"}
     assert played(game.spec, [*ANNOTATED, "a1", "n18"]).outcome.winner == "blue"
+
+
+def test_a_study_gives_no_verdict_on_declarations_that_are_played_out(mine):
+    summary = lb.study(mine("mirador:size=13,referee=off"), player="random", games=4)
+    (subject,) = summary["subjects"]
+    assert subject["qualified_verdict"].startswith("No verdict")
+    assert "a random declare or finish" in subject["evidence"]["reasons"][0]
+    assert hasty_words(lb.Game(mine("mirador:size=13")), "level=4") == []
+
+
+def test_a_study_says_that_a_first_move_is_part_of_a_turn_and_counts_whole_turns(mine):
+    summary = lb.study(mine("strands:size=4,opening=free"), player="random", games=6)
+    (subject,) = summary["subjects"]
+    assert not all(move["whole_turn"] for move in subject["first_moves"])
+    (figures,) = subject["self_play"]
+    assert figures["turn_branching"]["value"] > 3 * figures["branching"]["value"]

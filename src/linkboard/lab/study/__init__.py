@@ -4,7 +4,7 @@ First the games are planned and played:
 
     design.py     which games the study plays
     runner.py     plays them
-    proofs.py     proves what a short search can
+    proofs.py     proves what a short search can, and `blind_spots.py` finds what none can judge
     evidence.py   the results, as plain classes
 
 Then the results are put into words:

@@ -78,6 +78,8 @@ class Evidence:
     self_play: list[SelfPlay] = field(default_factory=list)
     first_moves: list[FirstMove] = field(default_factory=list)
     rungs: list[Rung] = field(default_factory=list)
+    hasty_words: list[str] = field(default_factory=list)
+    """Any words that leave the engine unable to judge these rules. See `blind_spots.py`."""
 
     @property
     def as_given(self) -> list[SelfPlay]:

@@ -9,6 +9,7 @@ from linkboard.lab.exports import Exports
 from linkboard.lab.game_runs import Run
 from linkboard.lab.match import Crosstable, Match
 from linkboard.lab.statistics import Estimate, Scores
+from linkboard.lab.study.blind_spots import hasty_words
 from linkboard.lab.study.design import (
     Design,
     after,
@@ -38,6 +39,8 @@ class StudyRunner:
         """Play all the games for one position: self-play, then first moves, then the ladder."""
         design = self._design
         evidence = Evidence(start, proven=proven_score(start, 0))
+        if evidence.proven is None:
+            evidence.hasty_words = hasty_words(start, design.players[-1])
         for player in design.players:
             for variant in design.pie_variants(start):
                 pie = ruleset_of(variant).options["swap"]

@@ -119,6 +119,13 @@ def strength_of(evidence: Evidence) -> Strength:
     """The evidence is as strong as its weakest part, and that part's reason is given first."""
     if evidence.proven is not None:
         return Strength(PROOF, ["The solver has proven the result, whatever the games show."])
+    if evidence.hasty_words:
+        reason = (
+            "The engine judges a position by random games, and here many of those are decided by "
+            f"a random {' or '.join(evidence.hasty_words)}. So its games say little of these "
+            "rules. Have the rules end the game themselves, when a good player would."
+        )
+        return Strength(WEAK, [reason])
     cautions = [caution_about(evidence.headline.player, evidence.start)]
     cautions += _cautions_about_games(evidence)
     cautions.sort(key=lambda caution: _WEAKEST_FIRST.index(caution.grade))

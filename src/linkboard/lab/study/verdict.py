@@ -24,13 +24,15 @@ def headline(evidence: Evidence) -> str:
     """The verdict in a few words."""
     if evidence.proven is not None:
         return f"Proven: with perfect play {_PROVEN[evidence.proven]}"
+    if evidence.hasty_words:
+        return "No verdict: the engine cannot judge these rules"
     return leaning(evidence.headline.tally.score)
 
 
 def qualified(evidence: Evidence) -> str:
     """The verdict, and unless it is proven, whose play it holds for."""
     verdict = headline(evidence)
-    if evidence.proven is not None:
+    if evidence.proven is not None or evidence.hasty_words:
         return verdict
     player = evidence.headline.player
     if player == "random":
