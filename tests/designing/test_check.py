@@ -13,6 +13,9 @@ from linkboard.lab.conformance import check_game, settings_of
 from tests.designing.support import EXAMPLES, write_game
 from tests.support import command, every_game
 
+# These take seconds for each setting. Their other sizes are played in test_examples.py.
+ONE_SETTING = {"lines_of_action": "size=8", "slither": "size=5", "twixt": "size=12"}
+
 
 def failed(specs):
     return {name: breach for name, breach in check_game(specs).items() if breach}
@@ -21,7 +24,10 @@ def failed(specs):
 @pytest.mark.slow
 @pytest.mark.parametrize("path", sorted(EXAMPLES.glob("*.py")), ids=lambda path: path.stem)
 def test_every_example_passes(path):
-    found = check_game(settings_of(lb.load_game(path))[:2])
+    name = lb.load_game(path)
+    found = check_game(
+        [f"{name}:{ONE_SETTING[name]}"] if name in ONE_SETTING else settings_of(name)[:2]
+    )
     assert list(found.values()) == [None] * 12
 
 

@@ -346,4 +346,4 @@ def test_a_stone_on_the_point_that_another_has_left_shows_in_text():
 @pytest.mark.slow
 def test_a_typed_list_says_which_turn_is_unfinished():
     with pytest.raises(lb.BadRecord, match="turn 3 is not finished"):
-        parse_records("1. c3 2. c4 3. c3-b3 4. c5", game=f"{load('slither')}:size=5")
+        list(parse_records("1. c3 2. c4 3. c3-b3 4. c5", game=f"{load('slither')}:size=5"))

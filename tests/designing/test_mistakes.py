@@ -91,7 +91,7 @@ IN_THE_CLASS = [
     ("on = rules.Choice('no', 'yes')\ndef stuck(self):\n    self.on == 'ye'", 8, "no, yes"),
     ("words = ('pass',)\ndef play(self, step):\n    step == 'pas'", 8, "Did you mean 'pass'?"),
     ("def board(self):\n    self.cell('a1')", 7, "board cannot use the helpers"),
-    ("def board(self):\n    return rules.hexagon(40)", 7, "from 2 to 11"),
+    ("def board(self):\n    return rules.hexagon(40)", 7, "from 2 to 13"),
     ("def board(self):\n    return 4", 4, "board must return a board"),
 ]
 

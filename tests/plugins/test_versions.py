@@ -192,8 +192,9 @@ def test_a_copy_of_the_rules_opens_a_record_after_an_edit(layout, tmp_path):
     lb.write_record(played(spec_of(game), "a1 b1 a2"), record := tmp_path / "game.lbr")
     helper.write_text("LAST = 2\n")
     catalog._loaded.clear()
-    copy = here("show", record, "--plugin", game).stderr.rpartition("data folder, under ")[2]
-    shown = here("show", record, "--plugin", tmp_path / "data" / copy.strip() / "race.py")
+    copy = here("show", record, "--plugin", game).stderr.rpartition("has a copy: ")[2]
+    (file,) = (path for path in copy.split() if path.endswith("/race.py"))
+    shown = here("show", record, "--plugin", tmp_path / "data" / file)
     assert "Black wins" in shown.stdout
 
 
