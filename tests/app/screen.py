@@ -216,7 +216,10 @@ def by_the_dialog(page, url, name, *, level=None, seat=0, friend=False, **option
 def seated(page, url, game, steps="", **settings):
     """Open a game that has these steps already; by default with both seats."""
     body = {"id": secrets.token_hex(8), "game": game, "steps": steps.split(), "opponent": "screen"}
-    call(arrive(page, url), "POST /api/app/games", body | settings)
+    if not page.url.startswith(url):
+        # Any address on the server will do for a request, and this one costs nothing to show.
+        page.goto(urljoin(url, "manifest.json"))
+    call(page, "POST /api/app/games", body | settings)
     page.goto(urljoin(url, f"play.html?game={body['id']}"))
     return Screen(page)
 
