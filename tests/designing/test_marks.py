@@ -18,7 +18,7 @@ MARKS = """
         first, second, third = sorted(self.playable)[:3]
         yield rules.Stones(first)
         yield rules.Label(second, "<&")
-        yield rules.Line(first, (third, 0.5, 0), color=1, dashed=True)
+        yield rules.Line(first, (third, 0.2, 0), color=1, dashed=True)
         for color in (0, 1):
             yield rules.Stones(self.stones(color), color, size=2, shape="square")
 """
@@ -49,7 +49,7 @@ def test_marks_show_in_pictures_in_print_and_in_text(board, tmp_path):
     assert isinstance(scene_of(game).preview[0], Box)
     assert "&lt;&amp;" in game._repr_svg_()
     text = str(game)
-    assert f"White's dashed lines: {first}-{third}(+0.5,+0)" in text
+    assert f"White's dashed lines: {first}-{third}\n" in text
     assert f": {first}\n" in text
     assert ("<&" in text.rpartition("\n\n")[0]) != (f"Labels: {second}=<&" in text)
     here("show", path, "--moves", step, "-o", tmp_path / "game.pdf")

@@ -74,6 +74,11 @@ def lettering_for(frame: Frame) -> float:
     return min(max(0.36, max(frame.size) / 32), 0.62)
 
 
+def row_numbers_x(frame: Frame) -> float:
+    """Where the rows' numbers are centred, so that two digits keep clear of a border."""
+    return frame.left - 0.3 - 0.7 * lettering_for(frame)
+
+
 def cell_style(number: int | None) -> Style:
     """A plain cell, or one shaded by its number."""
     return Style(fill=f"tone-{number}", stroke="line", width=0.035) if number else CELL

@@ -168,7 +168,7 @@ class Graph(Geometry):
             scene.glyphs.append(self._glyph_at((x, frame.bottom + 0.3), letter, "muted"))
         for number, y in rows.items():
             scene.shapes.append(
-                Label((frame.left - 0.3 - 0.7 * size, y), number, size, art.COORDINATE)
+                Label((art.row_numbers_x(frame), y), number, size, art.COORDINATE)
             )
             scene.glyphs.append(self._glyph_at((frame.left - 0.5, y), f"{number:>2}", "muted"))
 

@@ -21,6 +21,7 @@ from linkboard.core.view import View
 _LONGEST_LABEL = 3
 _LARGEST_STONE = 5
 _FURTHEST_OFFSET = 60
+_NEARLY = 0.999
 _LINE_WIDTH = 0.15
 _DASHED_WIDTH = 0.07
 _SEAM = 0.08
@@ -158,14 +159,18 @@ class _Marker:
         self._listed[kind] += cells
 
     def _end_of_line(self, point: Point) -> tuple[str, XY | None]:
-        """What the legend calls one end of a line, and where it is if that is in sight."""
+        """The cell nearest to one end of a line, and where that end is if it is in sight."""
         number, right, up = point if isinstance(point, tuple) else (point, 0, 0)
         cell = self._names[number]
-        name = f"{cell}({right:+g},{up:+g})" if right or up else cell
         if cell not in self._centers:
-            return name, None
+            return cell, None
         x, y = self._centers[cell]
-        return name, (x + right * self._scene.cell_width, y - up * self._scene.cell_width)
+        width = self._scene.cell_width
+        if right or up:
+            # A point that is half way between two cells takes the name of the nearer to its own.
+            nearly = (x + _NEARLY * right * width, y - _NEARLY * up * width)
+            cell = min(self._centers, key=lambda other: math.dist(self._centers[other], nearly))
+        return cell, (x + right * width, y - up * width)
 
     def add_line(self, mark: Line) -> None:
         color = self._color_of(mark)
@@ -226,7 +231,7 @@ class _Marker:
         scene.shapes += self._labels
         for kind, items in self._listed.items():
             if items:
-                scene.legend += f"\n{kind}: {' '.join(items)}"
+                scene.legend += f"\n{kind}: {' '.join(dict.fromkeys(items))}"
 
 
 def add_marks(scene: Scene, view: View, geometry: Geometry, colors: Sequence[str]) -> None:

@@ -85,13 +85,14 @@ class Squares(Geometry):
     def _add_margins(self, scene: Scene) -> None:
         frame = self._frame
         size = art.lettering_for(frame)
+        numbers_x = art.row_numbers_x(frame)
         for x in range(self._width):
             scene.shapes.append(Label((x, frame.bottom + 0.5), COLUMNS[x], size, art.COORDINATE))
             scene.glyphs.append(Glyph(row=1, column=_PITCH * x, text=COLUMNS[x], paint="muted"))
         for y in range(self._height):
-            scene.shapes.append(Label((frame.left - 0.52, -y), str(y + 1), size, art.COORDINATE))
+            scene.shapes.append(Label((numbers_x, -y), str(y + 1), size, art.COORDINATE))
             scene.glyphs.append(Glyph(row=-y, column=-4, text=f"{y + 1:>2}", paint="muted"))
-        lettered = (frame.left - 0.55, frame.bottom + 0.55)
+        lettered = (numbers_x - 0.45 * size, frame.bottom + 0.55)
         scene.frame([lettered, *frame.corners], margin=0.3)
 
     def _add_cells(self, scene: Scene, shut: Collection[str]) -> None:
