@@ -9,6 +9,7 @@ from linkboard import rules
 
 WHITE = 0
 BLACK = 1
+RULES = ("black", "upright", "lean", "star", "inner-black", "inner-white")
 
 # The step to each neighbour, clockwise from the north-west: in half-cells east, and in rows south.
 EAST = (-1, 1, 2, 1, -1, -2)
@@ -25,98 +26,96 @@ class TorusTrials(rules.Rules):
     - `upright`: Black has the upright loop, and White all the rest.
     - `lean`: a loop goes with the slant that it leans to. White has the level loop, and Black the
       upright one.
-    - `star-cell`: they go to whoever has a stone on the star, which is the middle cell.
-    - `star`: they go to the loop whose group covers or surrounds the star.
-    - `star-only`: that decides every game, and nobody has a slant.
+    - `star`: they go to the loop whose group covers or surrounds the middle cell.
+    - `inner-black`: Black has an upright loop that crosses no slanted seam, and White all the rest.
+    - `inner-white`: White has that loop, and Black all the rest. This one is `rules=decisive`.
     """
 
     designer = "Bill Taylor, with our endings"
     goal = "close a loop of their own kind"
     colors = ("white", "black")
-    reasons = {"loop": "with a loop", "star": "with the loop that holds the star"}
+    reasons = {"loop": "with a loop"}
     symmetric = False
     size = rules.Number(4, 2, 8, "Cells in the top row")
-    rule = rules.Choice(
-        "black", "upright", "lean", "star-cell", "star", "star-only", help="Who has the other loops"
-    )
-    opening = rules.Number(1, 1, 3, "Stones in White's first turn")
+    rule = rules.Choice(*RULES, help="Who has the other loops")
 
     def board(self):
-        # The middle cell of the row above the widest.
-        self.star = f"{'abcdefghi'[self.size]}{self.size}"
-        return rules.torus(self.size)
+        board = rules.torus(self.size)
+        places = [board.places[name] for name in board.cells]
+        self.half_cells_east = [2 * q + r for q, r in places]
+        self.star = places.index((0, self.size - 1))
+        return board
 
-    def play(self, step):
-        self.place(step)
-        if len(self.cells - self.empty) < self.opening:
-            self.keep_turn()
+    def trips(self, cells, crosses_slanted_seams):
+        """How far east and south these cells' loops go, and whether they wrap in a second way.
 
-    def trips(self, group):
-        """How far east and south the group's loops go, and whether it wraps in a second way too.
-
-        A group with no loop goes nowhere. A loop can be walked either way, so it never goes north.
+        With no loop they go nowhere. A loop can be walked either way, so it never goes north.
         """
         east_to = [0] * len(self.cells)
         south_to = [0] * len(self.cells)
-        queue = [min(group)]
-        seen = {min(group)}
+        seen = set()
         east, south = 0, 0
-        for cell in queue:
-            for direction in range(6):
-                near = self.toward(cell, direction)
-                if near in seen:
+        while cells - seen:
+            queue = [min(cells - seen)]
+            seen.add(queue[0])
+            for cell in queue:
+                for direction in range(6):
+                    near = self.toward(cell, direction)
+                    if near not in cells:
+                        continue
+                    shift = self.half_cells_east[near] - self.half_cells_east[cell]
+                    if shift != EAST[direction] and not crosses_slanted_seams:
+                        continue
+                    if near not in seen:
+                        east_to[near] = east_to[cell] + EAST[direction]
+                        south_to[near] = south_to[cell] + SOUTH[direction]
+                        seen.add(near)
+                        queue.append(near)
                     gap_east = east_to[cell] + EAST[direction] - east_to[near]
                     gap_south = south_to[cell] + SOUTH[direction] - south_to[near]
                     if gap_east * south != gap_south * east:
                         return east, south, True
                     if gap_south > 0 or (gap_south == 0 and gap_east > 0):
                         east, south = gap_east, gap_south
-                elif near in group:
-                    east_to[near] = east_to[cell] + EAST[direction]
-                    south_to[near] = south_to[cell] + SOUTH[direction]
-                    seen.add(near)
-                    queue.append(near)
         return east, south, False
 
-    def owner_of_direction(self, east, south):
-        """The colour that wins with such a loop, or None if the star decides."""
-        leans_to = WHITE if east > 0 else BLACK
+    def has_loop(self, cells, crosses_slanted_seams):
+        east, south, _ = self.trips(cells, crosses_slanted_seams)
+        return east != 0 or south != 0
+
+    def holder_of_star(self, white):
+        """Give the star's group to the colour around it, until that group has a loop."""
+        while True:
+            color = WHITE if self.star in white else BLACK
+            group = self.reach(self.star, white if color == WHITE else self.cells - white)
+            if self.has_loop(group, crosses_slanted_seams=True):
+                return color
+            white ^= group
+
+    def winner(self, white, east, south):
+        """Who wins a full board on which White has these cells, and all the loops go this far."""
         is_slant = abs(east) == 3 * south
-        if self.rule == "lean" or (is_slant and self.rule != "star-only"):
-            return leans_to
-        if self.rule == "black":
-            return BLACK
+        if is_slant or self.rule == "lean":
+            return WHITE if east > 0 else BLACK
         if self.rule == "upright":
             return BLACK if east == 0 else WHITE
-        return None
-
-    def holds_star(self, group):
-        """Whether a group with a loop has the star, by the rule in force."""
-        if self.rule == "star-cell":
-            return self.owner(self.cell(self.star)) == self.mover
-        # A star that is surrounded has no way round the torus.
-        free = self.reach(self.cell(self.star), self.cells - group)
-        if not free:
-            return True
-        east, south, _ = self.trips(free)
-        return east == 0 and south == 0
+        if self.rule == "star":
+            return self.holder_of_star(white)
+        if self.rule == "inner-black":
+            is_blacks = self.has_loop(self.cells - white, crosses_slanted_seams=False)
+            return BLACK if is_blacks else WHITE
+        if self.rule == "inner-white":
+            return WHITE if self.has_loop(white, crosses_slanted_seams=False) else BLACK
+        return BLACK
 
     def judge(self, cell):
-        if self.rule == "star-cell" and cell == self.cell(self.star):
-            # The star may complete a win with a loop that was closed earlier.
-            for group in self.groups(self.stones(self.mover)):
-                self.judge_group(group)
-        else:
-            self.judge_group(self.group(cell))
-
-    def judge_group(self, group):
-        if len(group) < 2 * self.size:
+        """The mover has won if it would win even with every empty cell given to the other."""
+        own = self.stones(self.mover)
+        if len(own) < 2 * self.size:
             return
-        east, south, wraps_twice = self.trips(group)
+        east, south, wraps_twice = self.trips(own, crosses_slanted_seams=True)
         if east == 0 and south == 0:
             return
-        owner = self.owner_of_direction(east, south)
-        if wraps_twice or owner == self.mover:
-            self.win(self.mover, "loop", group)
-        elif owner is None and self.holds_star(group):
-            self.win(self.mover, "star", group)
+        white = own if self.mover == WHITE else self.cells - own
+        if wraps_twice or self.winner(white, east, south) == self.mover:
+            self.win(self.mover, "loop")

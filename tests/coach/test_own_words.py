@@ -12,7 +12,7 @@ from tests.plain.base import AROUND, flood
 from tests.plain.span import touch
 from tests.support import HOLED, random_game
 
-torus, star, span, andantino, strands, hexes = (Claims() for _ in range(6))
+torus, span, andantino, strands, hexes = (Claims() for _ in range(5))
 TRIPS = {
     "from north-west to south-east": (1, 0),
     "from north-east to south-west": (0, 1),
@@ -83,31 +83,6 @@ def blocks_a_loop(turn, direction, color, count):
         return with_it and not has_loop(turn.before, color.lower(), direction, cells)
 
     return color.lower() == turn.other and fewest(empty, needs_the_cell, int(count) - 1) is not None
-
-
-def star_group(referee, cells):
-    """Those of the cells that are joined to the star, and the trips of their loops."""
-    assert referee.star in cells
-    return referee.wraps({cell: cell in cells for cell in referee.cells}, referee.star)
-
-
-@star("takes the star")
-def takes_the_star(turn):
-    return turn.after.star in turn.placed
-
-
-@star(r"joins the star's group to another, making (\d+) stones")
-def joins_the_star(turn, size):
-    was, now = (len(star_group(at, at.own(turn.color))[0]) for at in (turn.before, turn.after))
-    return was + 1 < now == int(size)
-
-
-@star(r"cuts (\w+)'s star off from every loop")
-def cuts_the_star_off(turn, color):
-    was, now = (
-        star_group(at, at.cells.keys() - at.own(turn.color))[1] for at in (turn.before, turn.after)
-    )
-    return turn.before.stones[turn.before.star] == color.lower() and was and not now
 
 
 # Span.
@@ -331,7 +306,7 @@ def remarks_in(specs, count):
 @pytest.mark.parametrize(
     ("claims", "specs", "count"),
     [
-        (torus, ["torus:size=3", "torus:size=3,rules=chicken"], 2),
+        (torus, ["torus:size=3", "torus:size=3,rules=chicken", "torus:size=2,rules=decisive"], 2),
         (span, ["span", "span:size=3"], 12),
         (andantino, ["andantino", "andantino:size=4"], 30),
         (strands, ["strands:size=5", f"strands:layout={HOLED}", *TANGLES], 15),
@@ -343,12 +318,3 @@ def test_every_remark_is_true(claims, specs, count):
     for remark, turn in remarks_in(specs, count):
         claims.check(remark, turn)
     assert claims.unmet == []
-
-
-@pytest.mark.slow
-def test_every_remark_on_the_star_is_true():
-    """The decisive rules' other remarks are those of the westerly rules."""
-    for remark, turn in remarks_in(["torus:size=2,rules=decisive"], 5):
-        if "star" in remark:
-            star.check(remark, turn)
-    assert star.unmet == []

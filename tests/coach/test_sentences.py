@@ -55,8 +55,6 @@ def meets(referee, color, aim):
     """Whether a colour has won, and in this way."""
     if not has_won(referee, color):
         return False
-    if aim == "win by a loop that holds the star":
-        return referee.result == (color, "star")
     if loop := re.fullmatch("win by a loop (.+)", aim):
         return has_loop(referee, color, loop[1])
     if sides := re.fullmatch(r"join (\w+) and (\w+)", aim):

@@ -12,13 +12,8 @@ class Referee(Base):
         n = int(options["size"])
         self.cells = centred_rows([*range(n, 2 * n), *range(2 * n, n, -1)])
         self.chicken = options["rules"] == "chicken"
-        self.star = None
-        if options["rules"] == "decisive":
-            self.star = next(cell for cell, at in self.cells.items() if at == (0, n - 1))
+        self.decisive = options["rules"] == "decisive"
         self.phase = "contract" if self.chicken else "play"
-        self.offer = n - 1 if self.star and self.may_swap else 1
-        if self.offer > 1:
-            self.phase = "opening"
         plane = {
             (x + 3 * n * (a - b), y + n * (a + b)): (cell, a, b)
             for cell, (x, y) in self.cells.items()
@@ -37,11 +32,6 @@ class Referee(Base):
     def apply(self, step):
         if self.phase == "play":
             super().apply(step)
-        elif self.phase == "opening":
-            self.stones[step] = "white"
-            if len(self.stones) == self.offer:
-                self.phase = "play"
-                self.next_turn()
         elif step == "take":
             self.phase = "play"
             self.judge()
@@ -75,25 +65,17 @@ class Referee(Base):
             kinds |= {(a, b) for a, b in trips if math.gcd(a, b) == 1}
         return kinds
 
-    def holder_of_star(self, board):
-        """Give the star's group to the colour around it, until that group has a loop."""
-        while True:
-            group, trips = self.wraps(board, self.star)
-            if trips:
-                return board[self.star]
-            board = board | dict.fromkeys(group, self.other(board[self.star]))
-
     def full_result(self, filler):
         board = dict.fromkeys(self.cells, filler) | self.stones
         wanted = ({(1, 1)}, {(1, 0), (0, 1)}) if self.chicken else ({(1, 0)}, {(0, 1)})
         for color, kinds in zip(self.colors, wanted, strict=True):
             if kinds & self.loops(board, color):
                 return color, "loop"
-        if self.star:
-            return self.holder_of_star(board), "star"
         # Any row will do, and the package reads the top one.
         bottom = [] if self.chicken else [cell for cell in self.cells if cell[0] == "a"]
         west = [cell for cell in bottom if self.wraps(board, cell, slanted=False)[1]]
+        if self.decisive:
+            return "white" if "white" in map(board.get, west) else "black", "loop"
         return (board[west[0]], "west") if west else (None, "draw")
 
     def judge(self):

@@ -243,7 +243,7 @@ PLAYOUT_STARTS = [
     ("torus:size=2", 0),
     ("torus:size=2,rules=chicken", 0),
     ("torus:size=3", 7),
-    ("torus:size=3,rules=decisive", 1),
+    ("torus:size=2,rules=decisive", 0),
     ("span:size=3", 1),
     ("span", 5),
     ("andantino", 0),

@@ -105,13 +105,15 @@ def test_the_torus_games_loops_shut_out_what_the_lesson_says():
     assert (0, 1) in black.loops(dict.fromkeys(black.cells) | black.stones, "black")
 
 
-def test_the_star_is_held_as_the_lesson_says():
-    joined = after(page("torus", "The decisive rules", "loop that holds the star wins"), "d2")
-    assert (joined.stones[joined.star], joined.result) == ("white", ("white", "star"))
-    plain = page("torus", "Surrounding the star", "Black has the star, but has not joined it")
-    _group, trips = plain.wraps(dict.fromkeys(plain.cells) | plain.stones, plain.star)
-    assert (plain.stones[plain.star], trips) == ("black", set())
-    assert after(plain, "d4").result == ("white", "star")
+def test_the_decisive_rules_win_what_taylors_would_lose_or_draw():
+    east = after(page("torus", "The decisive rules", "wins even from the east"), "d4")
+    level = after(page("torus", "No more draws", "what would have been a draw"), "c4")
+    assert (east.result, level.result) == (("white", "loop"), ("black", "loop"))
+    east.decisive = False
+    level.decisive = False
+    assert east.full_result("black") == ("black", "west")
+    assert level.full_result("white") == (None, "draw")
+    assert (1, -1) in level.loops(dict.fromkeys(level.cells, "white") | level.stones, "black")
 
 
 def test_andantinos_lesson_counts_its_tiles_rightly():

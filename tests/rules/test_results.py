@@ -102,19 +102,17 @@ def check_westerly_win(plain, words, loop, rivals):
     return kind
 
 
-def check_star_win(game, plain, words, loop):
-    """The loop and the ringed stones are the winner's, and hold the star by themselves."""
-    winner, _ = plain.result
+def check_decisive_win(plain, words, loop, rivals):
+    """A win by a loop on neither slant."""
     owner, trip = owner_and_trip(plain, loop)
-    assert owner == winner
-    assert trip not in ((1, 0), (0, 1))
-    spots = scene_of(game).spots
-    rings = {shape.center for shape in drawn(game, "win") if hasattr(shape, "center")}
-    marked = {cell for cell, at in spots.items() if at in rings} | {cell for cell, _ in loop}
-    assert marked <= plain.own(winner)
-    board = {cell: winner if cell in marked else plain.other(winner) for cell in plain.cells}
-    assert plain.holder_of_star(board) == winner
-    kind = "joined to the star" if plain.star in marked else "wall round the star"
+    assert owner == plain.result[0]
+    assert all(owner_and_trip(plain, rival) == ("white", trip) for rival in rivals)
+    if owner == "white":
+        assert trip == UPRIGHT
+        assert not crosses_a_slanted_seam(loop)
+        kind = "crosses no slanted seam"
+    else:
+        kind = {UPRIGHT: "must cross a slanted seam", EAST_WEST: "east to west"}.get(trip, "spiral")
     assert kind in words
     return kind
 
@@ -124,7 +122,7 @@ def check_torus(game):
     plain = refereed(game)
     words = status_of(game)
     ruleset = ruleset_of(game)
-    _, loop, others, _ = result_of(ruleset.geometry, view_of(game), chicken=ruleset.chicken)
+    _, loop, others = result_of(ruleset.geometry, view_of(game), ruleset.options["rules"])
     winner, reason = plain.result
     assert words.startswith(f"{winner.title()} wins" if winner else "Drawn")
     empty = len(plain.cells) - len(plain.stones)
@@ -135,11 +133,11 @@ def check_torus(game):
     assert scene_of(game).note == ""
     if reason == "draw":
         return check_torus_draw(plain, words, others)
-    if reason == "star":
-        return check_star_win(game, plain, words, loop)
     if reason == "west":
         return check_westerly_win(plain, words, loop, others)
     owner, trip = owner_and_trip(plain, loop)
+    if plain.decisive and trip not in ((1, 0), (0, 1)):
+        return check_decisive_win(plain, words, loop, others)
     kind = "slanted" if plain.chicken and trip != UPRIGHT else NAMES_OF_TRIPS[trip]
     assert owner == winner
     assert kind in words
@@ -179,8 +177,8 @@ def banded_torus(spec, trip, chance):
         ("chicken", "upright, slanted, east to west, spiral"),
         (
             "decisive",
-            "north-west to south-east, north-east to south, joined to the star, "
-            "wall round the star",
+            "north-west to south-east, north-east to south, crosses no slanted seam, "
+            "must cross a slanted seam, east to west, spiral",
         ),
     ],
     ids=["west", "chicken", "decisive"],

@@ -6,9 +6,9 @@ import pytest
 
 import linkboard as lb
 from linkboard.catalog.descriptions import credit_for
-from linkboard.game.game import ruleset_of, scene_of
+from linkboard.game.game import ruleset_of
 from tests.plain import referee_for
-from tests.support import ROOT, played, random_game
+from tests.support import ROOT, random_game
 
 
 @pytest.mark.parametrize(
@@ -52,8 +52,7 @@ def test_every_full_board_of_the_smallest_size_has_one_decisive_winner():
         outcome = lb.Game(game.spec, setup=setup).outcome
         assert (outcome.winner, outcome.reason) == plain.full_result("white")
         winners.append(outcome.winner)
-    # A mirror through the star exchanges the colours' goals, so each wins just half of the boards.
-    assert winners.count("white") == winners.count("black") == 2 ** (len(cells) - 1)
+    assert set(winners) == set(game.colors)
 
 
 @pytest.mark.parametrize("size", range(2, 9))
@@ -66,31 +65,12 @@ def test_the_decisive_rules_bring_the_pie_rule_and_are_marked_as_ours():
     assert game.spec == "torus:size=4,rules=decisive,swap=on"
     assert lb.Game("torus:rules=decisive,swap=off").spec.endswith("swap=off")
     assert lb.Game("torus").spec == "torus:size=4,rules=west,swap=off"
-    assert lb.Game("torus:swap=on").phase == "play"
     assert "our variant" in credit_for(ruleset_of(game))
-    assert "e4*" in str(game)
-    assert [shape.style.role for shape in scene_of(game).shapes].count("star") == 1
-
-
-@pytest.mark.parametrize(("size", "opening"), [(2, "a1"), (4, "a1 a2 a3"), (5, "a1 a2 a3 a4")])
-def test_the_decisive_opening_is_one_stone_fewer_than_the_size(size, opening):
-    game = lb.Game(f"torus:size={size},rules=decisive")
-    for cell in opening.split():
-        assert (game.to_move, "swap" in game.legal_moves()) == ("white", False)
-        game.play(cell)
-    game.play("swap")
-    assert (game.to_move, game.player_to_move, game.phase) == ("black", 0, "play")
-    assert played(f"torus:size={size},rules=decisive,swap=off", "a1").to_move == "black"
-
-
-def test_the_players_are_told_how_long_the_decisive_opening_is():
-    game = played("torus:rules=decisive", "a1")
-    assert scene_of(game).prompt.startswith("Place 2 stones to finish the opening.")
-    assert "White starts with 3 cells" in ruleset_of(game).wording.brief_rules
+    assert "Otherwise Black wins" in ruleset_of(game).wording.brief_rules
 
 
 @pytest.mark.slow
-def test_each_rule_on_trial_names_a_winner_and_the_star_is_the_one_that_ships():
+def test_each_rule_on_trial_names_a_winner_and_the_last_is_the_one_that_ships():
     name = lb.load_game(ROOT / "examples/torus_trials.py", compiled=False)
     (info,) = (info for info in lb.games() if info.name == name)
     (rules,) = (option.choices for option in info.options if option.name == "rule")
@@ -98,7 +78,7 @@ def test_each_rule_on_trial_names_a_winner_and_the_star_is_the_one_that_ships():
         assert random_game(f"{name}:size=2,rule={rule}", seed).outcome.winner
     for seed in range(20):
         shipped = random_game("torus:size=3,rules=decisive", seed)
-        trial = lb.Game(f"{name}:size=3,rule=star,opening=2,swap=on")
+        trial = lb.Game(f"{name}:size=3,rule={rules[-1]},swap=on")
         for step in shipped.steps:
             trial.play(step)
         assert trial.outcome == shipped.outcome

@@ -7,14 +7,16 @@ import pytest
 
 import linkboard as lb
 from linkboard.game.game import ruleset_of
+from linkboard.learning.features import NO_FEATURE
 from linkboard.learning.training.replay import (
     MOVER_OWNS,
     NO_CHOICE,
     NO_OWNER,
     OPPONENT_OWNS,
     UNLISTED,
+    Replay,
 )
-from linkboard.learning.training.selfplay import Job, play_games
+from linkboard.learning.training.selfplay import SAMPLE, Games, Job, play_games
 from linkboard.native.rule_hooks import NO_STEP
 from tests.support import on, played
 from tests.training.support import batch_of
@@ -68,3 +70,17 @@ def test_a_batch_has_each_step_s_share_and_each_cell_s_owner():
     assert batch.policy[:6].tolist() == [UNLISTED, 0.5, UNLISTED, 0.25, UNLISTED, NO_CHOICE]
     owners = [MOVER_OWNS, MOVER_OWNS, OPPONENT_OWNS, NO_OWNER, MOVER_OWNS, OPPONENT_OWNS]
     assert batch.owners[:6].tolist() == owners
+
+
+@pytest.mark.slow
+def test_a_batch_of_mixed_options_leaves_blank_the_slots_that_a_graph_has_not_filled():
+    sample = np.zeros(1, SAMPLE)
+    sample["detour"] = NO_STEP
+    no_steps = np.zeros(0, np.int32)
+    specs = [lb.Game(f"torus:size=2,rules={rules}").spec for rules in ("decisive", "west")]
+    replay = Replay(batch_size=16)
+    replay.add([Games(spec, no_steps, sample) for spec in specs], most=2)
+    batch = replay.draw(np.random.default_rng(0))
+    last_slot = batch.features[: batch.node_count, batch.slots_used - 1]
+    assert last_slot[0] != NO_FEATURE
+    assert last_slot[-1] == NO_FEATURE

@@ -41,14 +41,10 @@ class Torus(Geometry):
     ghosts: dict[Axial, Copy]
     """The places just outside the board, and what lies there."""
 
-    middle: str
-    """The cell on the upright axis that is nearest to the centre."""
-
     def __init__(self, size: int) -> None:
         self.size = size
         self.places = centered_rows([*range(size, 2 * size), *range(2 * size, size, -1)])
         self.rows = rows_of(self.places)
-        self.middle = self.rows[size - 1][size - 1]
         self._copy_at = {
             self.place_of(cell, trip): (cell, trip)
             for cell in self.places

@@ -13,7 +13,7 @@ INFO = GameInfo(
         Option(
             "rules",
             "West: Taylor's, often drawn. Chicken: his uneven game. Decisive: our variant, with no "
-            "draws. It has the pie rule, after an opening of size-1 stones, unless swap=off",
+            "draws, and with the pie rule unless swap=off",
             default="west",
             choices=("west", "chicken", "decisive"),
         ),

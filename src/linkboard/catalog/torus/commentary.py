@@ -1,17 +1,11 @@
 """The torus game's words for what a stone does: which loops it closes, nears or rules out."""
 
 import functools
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from linkboard.boards.torus import E_W, N_S, NE_SW, NW_SE, Torus, Trip
 from linkboard.catalog.commentary import Change, Commentary, Goal, Stones, cells_held
-from linkboard.catalog.torus.loops import (
-    group_at,
-    hold_on_star,
-    shortest_loop,
-    stones_to_loop,
-    trip_of,
-)
+from linkboard.catalog.torus.loops import shortest_loop, stones_to_loop
 from linkboard.catalog.torus.result import owners_of_directions
 from linkboard.core.text import counted
 from linkboard.core.view import View
@@ -27,12 +21,11 @@ _STONES_OF_A_BEGINNING = 2
 
 
 class TorusCommentary(Commentary):
-    """A loop from east to west is nobody's own, but it draws, or else may hold the star."""
+    """A loop from east to west draws Taylor's game, and wins the decisive one for Black."""
 
     def __init__(self, board: Torus, rules: str) -> None:
         self._board = board
-        self._owners = owners_of_directions(chicken=rules == "chicken")
-        self._has_star = rules == "decisive"
+        self._owners = owners_of_directions(rules)
         self._whole_length = functools.cache(
             lambda trip: stones_to_loop(board, (), board.places, trip) or 0
         )
@@ -77,42 +70,16 @@ class TorusCommentary(Commentary):
             trip = min(helped, key=helped.__getitem__)
             yield f"comes within {counted(helped[trip], 'stone')} of a loop {_DIRECTIONS[trip]}"
 
-    def _with_star(self, cells: Iterable[str]) -> set[str]:
-        return group_at(self._board, set(cells), self._board.middle)
-
-    def _star_can_loop(self, stones: Stones, color: str) -> bool:
-        """Whether a colour could join the star to a loop, if it got every empty cell."""
-        room = (cell for cell in self._board.places if stones.get(cell, color) == color)
-        return trip_of(self._board, self._with_star(room)) is not None
-
-    def _on_star(self, change: Change) -> Iterator[str]:
-        star = self._board.middle
-        if star in change.placed:
-            yield "takes the star"
-        elif change.before.get(star) == change.color:
-            was = len(self._with_star(cells_held(change.before, change.color)))
-            now = len(self._with_star(cells_held(change.after, change.color)))
-            if now > was + 1:
-                yield f"joins the star's group to another, making {now} stones"
-        elif change.before.get(star) == change.other:
-            could_loop = self._star_can_loop(change.before, change.other)
-            if could_loop and not self._star_can_loop(change.after, change.other):
-                yield f"cuts {change.other.title()}'s star off from every loop"
-
     def remarks(self, change: Change) -> Iterator[str]:
-        if self._has_star:
-            yield from self._on_star(change)
         yield from self._defences(change)
         yield from self._advances(change)
 
     def goal_in(self, won: View, color: str) -> Goal:
         """A game can be won before the loop is closed, once the other colour cannot stop it."""
         own = set(won.cells_of(color))
-        reason = won.outcome.reason if won.outcome else None
-        if reason == "star" and (hold := hold_on_star(self._board, own)):
-            cells = [*(cell for cell, _ in hold.loop), *hold.stones]
-            return Goal("win by a loop that holds the star", cells)
-        for trip in [N_S] if reason == "west" else self._own_trips(color):
+        is_westerly = won.outcome is not None and won.outcome.reason == "west"
+        # Under the decisive rules, too, an upright loop may win for either colour.
+        for trip in [N_S] if is_westerly else [*self._own_trips(color), N_S]:
             if loop := shortest_loop(self._board, own, [trip]):
                 return Goal(f"win by a loop {_DIRECTIONS[trip]}", [cell for cell, _ in loop])
         return Goal("win", [])

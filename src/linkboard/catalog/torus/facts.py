@@ -5,7 +5,7 @@ empty cells. The rest of this file only chooses which cells to try, so a fault t
 threat, but could not make a false one.
 """
 
-from linkboard.catalog.torus.rules import BY_STAR, MAX_CELLS, TorusState, judge_full, may_link
+from linkboard.catalog.torus.rules import MAX_CELLS, TorusState, judge_full
 from linkboard.native import facts
 from linkboard.native.facts import Zones, add_threat
 from linkboard.native.grid import EMPTY
@@ -79,16 +79,10 @@ def find_threats(state: TorusState, color: int, must_win: bool, zones: Zones) ->
     owners = scratch(MAX_CELLS)
     for cell in range(state.cell_count):
         owners[cell] = color if state.cells[cell] == color else 1 - color
-    # This reason means that the colour has a loop which lacks only the star. Then a stone may win
-    # without closing another loop.
-    lacks_star = state.worst_reason[color] == BY_STAR
     for cell in range(state.cell_count):
         if zones.count >= _ENOUGH_THREATS:
             return
-        if state.cells[cell] != EMPTY:
-            continue
-        may_gain_star = lacks_star and may_link(state, cell, color)
-        if may_gain_star or _closes_loop(state, cell, groups, trips):
+        if state.cells[cell] == EMPTY and _closes_loop(state, cell, groups, trips):
             owners[cell] = color
             result, _reason = judge_full(state, owners)
             if _suffices(result, color, must_win):

@@ -7,15 +7,13 @@ A fill gives every empty cell a random colour, and each lane of a vector holds o
 cell gets a label, which names the first cell of its group. The label's two lowest bits are the
 parities of the trips across each seam, on the way from that first cell. If two ways to one cell
 have different parities, the group has a loop, and the difference says which kind.
-
-Under the decisive rules the network is also told where the star lies, and what fills join to it.
 """
 
 import math
 
 import numpy as np
 
-from linkboard.catalog.torus.rules import MAX_CELLS, NW_SE, OPENING, TorusState
+from linkboard.catalog.torus.rules import MAX_CELLS, NW_SE, TorusState
 from linkboard.learning import graph
 from linkboard.learning.board_graph import (
     CONTENTS,
@@ -47,10 +45,6 @@ from linkboard.native.vectors import (
 
 BANDS = 8
 """A cell's place is one of this many bands down the board, and one of as many across it."""
-STAR_ROWS = 4
-STAR_HALF_CELLS = 8
-"""A cell's place beside the star is told up to so many rows and half-cells away."""
-STAR_PLACES = (2 * STAR_ROWS + 1) * (2 * STAR_HALF_CELLS + 1)
 
 _RINGS = CONTENTS**6
 _RESULTS = 3
@@ -61,29 +55,20 @@ _LOOP_KINDS = 2 * _LOOP_PARITIES
 # A count of fills is rounded to one of these many levels.
 _LEVELS = 12
 _FINE_LEVELS = 17
-# What is counted of a cell beside the star. Each has two counts: in the fills where the star is the
-# mover's, and then in those where it is the opponent's.
-_WITH_STAR = 0
-"""The cell is in the star's group, or if it is empty touches that group."""
-_LINKS_STAR = 2
-"""The star's group has no loop, and the empty cell would join it to one."""
-_STAR_MEASURES = 4
 
 FEATURES = FeatureLayout()
 _CONTENT = FEATURES.add("content", CONTENTS)  # What a cell holds.
 _RING = FEATURES.add("ring", 2 * _RINGS)  # The neighbours of an empty cell, or of a stone.
 _PLACE = FEATURES.add("place", CONTENTS * 2 * BANDS**2)  # Where a cell lies between the seams.
 _CLOSES_LOOP = FEATURES.add("closes_loop", _LOOP_KINDS * _LEVELS)  # How often a cell closes one.
-_RULES = FEATURES.add("rules", 2 * 2)  # Which rules apply, and the mover's colour.
+_RULES = FEATURES.add("rules", 2 * 2)  # Whether they are chicken, and the mover's colour.
 _WORST_RESULTS = FEATURES.add("worst_results", 2 * _RESULTS**2)  # What each colour is sure of.
 _EMPTY_CELLS = FEATURES.add("empty_cells", _EMPTY_CLASSES)  # How many cells are empty.
 _HAS_LOOP = FEATURES.add("has_loop", _LOOP_KINDS * _FINE_LEVELS)  # How often a fill has each kind.
-# The decisive rules have these in place of `place` and `rules`.
-_STAR_PLACE = FEATURES.add("star_place", CONTENTS * STAR_PLACES)  # Where a cell lies from the star.
-_STAR_MEASURE = FEATURES.add("star_measure", CONTENTS * _STAR_MEASURES * _LEVELS)
-_STAR_CONTENT = FEATURES.add("star_content", CONTENTS)  # What the star holds.
-_STAR_LOOP = FEATURES.add("star_loop", 2 * _FINE_LEVELS)  # How often its group loops, by colour.
-_OPENING_LEFT = FEATURES.add("opening_left", 8)  # The stones that the first turn has left.
+# The decisive rules give the colours unlike goals, so each mover there has rows of its own too.
+_DECISIVE_PLACE = FEATURES.add("decisive_place", CONTENTS * 2 * BANDS**2)
+_DECISIVE_CLOSES_LOOP = FEATURES.add("decisive_closes_loop", 2 * _LOOP_KINDS * _LEVELS)
+_DECISIVE_HAS_LOOP = FEATURES.add("decisive_has_loop", 2 * _LOOP_KINDS * _FINE_LEVELS)
 
 _DIRECTIONS_SEEN_BY = np.array([[0, 1, 2, 3, 4, 5], [1, 0, 5, 4, 3, 2]])
 """The order in which each colour reads a cell's neighbours."""
@@ -92,7 +77,6 @@ _DIRECTIONS_SEEN_BY = np.array([[0, 1, 2, 3, 4, 5], [1, 0, 5, 4, 3, 2]])
 _PARITIES = 4
 _ENEMY_BIT = 10
 _ENEMY = 1 << _ENEMY_BIT
-_GROUPS_OF_A_COLOR = _ENEMY // _PARITIES
 _BATCHES = 4
 """How many vectors of fills are tried."""
 
@@ -101,7 +85,6 @@ _WORDS_A_VECTOR = LANES // 4
 _CELL_VECTOR_WORDS = _WORDS_A_VECTOR * MAX_CELLS
 _PARITY_WORDS = 6 * MAX_CELLS
 _COUNT_WORDS = _LOOP_KINDS * MAX_CELLS
-_STAR_COUNT_WORDS = _STAR_MEASURES * MAX_CELLS
 
 
 @implements(graph.describe, TorusState)
@@ -112,13 +95,7 @@ def describe(state: TorusState, tables: BoardTables, steps: StepList, graph: Gra
         graph.step_nodes[index] = steps.steps[index]
     graph.scale = 2.0 / state.cell_count
     worst_results = _RESULTS * state.worst[0] + state.worst[1]
-    if state.decisive:
-        add_context(graph, _STAR_CONTENT + tables.contents[state.star])
-    else:
-        add_context(graph, _RULES + 2 * int(state.chicken) + state.color)
-    if state.phase == OPENING:
-        placed = state.cell_count - state.empty_count
-        add_context(graph, _OPENING_LEFT + state.opening_stones - placed)
+    add_context(graph, _RULES + 2 * int(state.chicken) + state.color)
     add_context(graph, _WORST_RESULTS + state.color * _RESULTS**2 + worst_results)
     add_context(graph, _EMPTY_CELLS + min(state.empty_count // 2, _EMPTY_CLASSES - 1))
     _add_fills(state, tables, graph)
@@ -138,20 +115,22 @@ def _add_cells(state: TorusState, tables: BoardTables, graph: Graph) -> None:
             add_edge(graph, near, direction + 6 if is_within_group else direction)
         graph.features[cell, 0] = _CONTENT + content
         graph.features[cell, 1] = _RING + (_RINGS if is_stone else 0) + ring
-        graph.features[cell, 2] = _place_feature(state, tables, cell)
+        # The seams decide which upright loop counts. Under the chicken rules they play no part.
+        place = _PLACE + _place_of(state, tables, cell)
+        graph.features[cell, 2] = NO_FEATURE if state.chicken else place
         end_node(graph)
     graph.slots_used = 3
+    if state.decisive:
+        slot = add_slot(graph)
+        for cell in range(state.cell_count):
+            graph.features[cell, slot] = _DECISIVE_PLACE + _place_of(state, tables, cell)
 
 
 @inline
-def _place_feature(state: TorusState, tables: BoardTables, cell: int) -> int:
-    """The seams decide which loop is westerly. Under the other rules they play no part."""
-    content = tables.contents[cell]
-    if state.decisive:
-        return int(_STAR_PLACE + content * STAR_PLACES + tables.place_classes[state.color, cell, 1])
-    if state.chicken:
-        return NO_FEATURE
-    return int(_PLACE + (2 * content + state.color) * BANDS**2 + tables.place_classes[0, cell, 0])
+def _place_of(state: TorusState, tables: BoardTables, cell: int) -> int:
+    """A row in a block of places, for where a cell lies, what it holds and who is to move."""
+    content_and_mover = 2 * tables.contents[cell] + state.color
+    return int(content_and_mover * BANDS**2 + tables.place_classes[0, cell, 0])
 
 
 @jit
@@ -168,48 +147,39 @@ def _add_fills(state: TorusState, tables: BoardTables, graph: Graph) -> None:
             closing_counts[_LOOP_KINDS * cell + kind] = 0
     loop_counts = scratch(_LOOP_KINDS)
     loop_counts[:] = 0
-    star_counts = scratch(_STAR_COUNT_WORDS)
-    star_counts[: _STAR_MEASURES * state.cell_count] = 0
-    star_loop_counts = scratch(2)
-    star_loop_counts[:] = 0
 
-    labels = scratch(_CELL_VECTOR_WORDS).view(np.int16)
     colors = scratch(_CELL_VECTOR_WORDS).view(np.int16)
     for batch in range(_BATCHES):
         for cell in range(state.cell_count):
             store(colors, cell, (load(coins, cell) << batch) & _ENEMY)
-        _label_groups(state, parities, colors, labels)
-        loops = _find_loops(state, tables, parities, labels, closing_counts)
+        loops = _find_loops(state, tables, parities, colors, closing_counts)
         _count_loops(loops, loop_counts)
-        if state.decisive:
-            _count_star(state, tables, parities, labels, star_counts, star_loop_counts)
 
-    for kind in range(_LOOP_KINDS):
-        level = _level(loop_counts[kind], _FINE_LEVELS)
-        add_context(graph, _HAS_LOOP + kind * _FINE_LEVELS + level)
-        slot = add_slot(graph)
-        for cell in range(state.cell_count):
-            level = _level(closing_counts[_LOOP_KINDS * cell + kind], _LEVELS)
-            feature = _CLOSES_LOOP + kind * _LEVELS + level
-            graph.features[cell, slot] = feature if tables.contents[cell] == EMPTY else NO_FEATURE
+    _add_counts(tables, graph, loop_counts, closing_counts, _HAS_LOOP, _CLOSES_LOOP)
     if state.decisive:
-        _add_star(state, tables, graph, star_counts, star_loop_counts)
+        has_loop = _DECISIVE_HAS_LOOP + state.color * _LOOP_KINDS * _FINE_LEVELS
+        closes_loop = _DECISIVE_CLOSES_LOOP + state.color * _LOOP_KINDS * _LEVELS
+        _add_counts(tables, graph, loop_counts, closing_counts, has_loop, closes_loop)
 
 
 @inline
-def _add_star(
-    state: TorusState, tables: BoardTables, graph: Graph, counts: Array, loop_counts: Array
+def _add_counts(
+    tables: BoardTables,
+    graph: Graph,
+    loop_counts: Array,
+    closing_counts: Array,
+    has_loop: int,
+    closes_loop: int,
 ) -> None:
-    """Add how often the star's group has a loop, and what each cell has to do with that group."""
-    for whose in range(2):
-        level = _level(loop_counts[whose], _FINE_LEVELS)
-        add_context(graph, _STAR_LOOP + whose * _FINE_LEVELS + level)
-    for measure in range(_STAR_MEASURES):
+    """Write the counts as features, in the rows that start at `has_loop` and `closes_loop`."""
+    for kind in range(_LOOP_KINDS):
+        level = _level(loop_counts[kind], _FINE_LEVELS)
+        add_context(graph, has_loop + kind * _FINE_LEVELS + level)
         slot = add_slot(graph)
-        for cell in range(state.cell_count):
-            first = _STAR_MEASURE + (tables.contents[cell] * _STAR_MEASURES + measure) * _LEVELS
-            count = counts[_STAR_MEASURES * cell + measure]
-            graph.features[cell, slot] = first + _level(count, _LEVELS)
+        for cell in range(tables.cell_count):
+            level = _level(closing_counts[_LOOP_KINDS * cell + kind], _LEVELS)
+            feature = closes_loop + kind * _LEVELS + level
+            graph.features[cell, slot] = feature if tables.contents[cell] == EMPTY else NO_FEATURE
 
 
 @jit
@@ -254,9 +224,11 @@ def _parity(state: TorusState, cell: int, direction: int) -> int:
 
 @jit
 def _find_loops(
-    state: TorusState, tables: BoardTables, parities: Array, labels: Array, closing_counts: Array
+    state: TorusState, tables: BoardTables, parities: Array, colors: Array, closing_counts: Array
 ) -> Vector:
     """The loops that each fill has, as bits. Also count the new loops that each cell closes."""
+    labels = scratch(_CELL_VECTOR_WORDS).view(np.int16)
+    _label_groups(state, parities, colors, labels)
     loops = zeros(labels)
     for cell in range(state.cell_count):
         # The other three directions are looked at from the neighbours' side.
@@ -274,67 +246,6 @@ def _find_loops(
                     closed |= _loop_between(one, other)
             _count_loops(closed & ~loops, closing_counts[_LOOP_KINDS * cell :])
     return loops
-
-
-@jit
-def _count_star(
-    state: TorusState,
-    tables: BoardTables,
-    parities: Array,
-    labels: Array,
-    counts: Array,
-    loop_counts: Array,
-) -> None:
-    """Add one vector of fills to each cell's measures, and to the counts of the star's loops."""
-    star = load(labels, state.star)
-    ones = zeros(labels) + 1
-    looping = _looping_group(state, parities, labels)
-    _count_by_color(loop_counts, 0, where_less(ones, looping, 1), star)
-    has_loop_to_join = where_less(where_less(ones, 0, looping), looping, _GROUPS_OF_A_COLOR)
-    for cell in range(state.cell_count):
-        with_star = where_less(ones, _group_of(labels, cell, star), 1)
-        if tables.contents[cell] == EMPTY:
-            beside_loop = zeros(labels)
-            for direction in range(6):
-                group = _group_of(labels, state.neighbors[cell, direction], star)
-                with_star |= where_less(ones, group, 1)
-                beside_loop |= where_less(ones, group ^ looping, 1)
-            links = with_star & beside_loop & has_loop_to_join
-            _count_by_color(counts, _STAR_MEASURES * cell + _LINKS_STAR, links, star)
-        _count_by_color(counts, _STAR_MEASURES * cell + _WITH_STAR, with_star, star)
-
-
-@inline
-def _group_of(labels: Array, cell: int, star: Vector) -> Vector:
-    """A number for a cell's group: 0 for the star's, and under `_GROUPS_OF_A_COLOR` if a friend."""
-    return (load(labels, cell) ^ star) >> 2
-
-
-@inline
-def _looping_group(state: TorusState, parities: Array, labels: Array) -> Vector:
-    """The least `_group_of` that has a loop. So it is the star's own group, if that has one."""
-    star = load(labels, state.star)
-    beyond_all = zeros(labels) + 2 * _GROUPS_OF_A_COLOR
-    least = beyond_all
-    for cell in range(state.cell_count):
-        group = _group_of(labels, cell, star)
-        for direction in range(3):
-            near = _label_beside(state, parities, labels, cell, direction)
-            difference = load(labels, cell) ^ near
-            if_unequal = where_less(beyond_all, 0, difference)
-            if_loop = where_less(if_unequal, difference, _PARITIES)
-            # A group gets its true number only where two of its labels differ in parity.
-            handicap = beyond_all - if_loop
-            least = minimum(least, group + handicap)
-    return least
-
-
-@inline
-def _count_by_color(counts: Array, at: int, ones: Vector, star: Vector) -> None:
-    """Count the fills in which the star is the mover's at one index, and the rest at the next."""
-    own = sum_lanes(where_less(ones, star, _ENEMY))
-    counts[at] += own
-    counts[at + 1] += sum_lanes(ones) - own
 
 
 @jit

@@ -5,10 +5,9 @@ board. Throughout, `own` is the cells that hold the colour's stones.
 """
 
 from collections.abc import Callable, Collection, Iterable, Iterator
-from typing import NamedTuple
 
 from linkboard.boards.torus import HOME, N_S, Copy, Torus, Trip
-from linkboard.core.graphs import groups, least_cost, shortest_path
+from linkboard.core.graphs import least_cost, shortest_path
 
 # How many copies of the board a loop may stray beyond its own trip, before it closes.
 _FURTHEST_STRAY = 3
@@ -117,40 +116,3 @@ def westerly_loop(board: Torus, own: Collection[str]) -> list[Copy]:
             # The walk may have started on a spur, which is no part of the loop.
             return min((loop_through(cell) for cell, _trip in walk), key=len)
     return []
-
-
-def _beside(board: Torus, cells: Iterable[str]) -> set[str]:
-    return {near for cell in cells for near, _trip in board.links[cell]}
-
-
-def group_at(board: Torus, cells: Collection[str], start: str) -> set[str]:
-    """Those of the cells that are joined to `start`. There are none unless it is among them."""
-    found = groups(cells, lambda cell: _beside(board, [cell]))
-    return next((set(group) for group in found if start in group), set())
-
-
-class Hold(NamedTuple):
-    """How a group with a loop holds the star."""
-
-    loop: list[Copy]
-    stones: list[str]
-    """The stone on the star or else the wall round it, and a shortest chain on to the loop."""
-
-
-def hold_on_star(board: Torus, own: Collection[str]) -> Hold | None:
-    """How these stones hold the star, if a group of them has a loop and covers or surrounds it."""
-    for group in map(set, groups(own, lambda cell: _beside(board, [cell]))):
-        trip = trip_of(board, group)
-        # This is empty if the group covers the star.
-        pocket = group_at(board, board.places.keys() - group, board.middle)
-        if trip and not trip_of(board, pocket):
-            wall = sorted(_beside(board, pocket) - pocket) or [board.middle]
-            loop = shortest_loop(board, group, [trip])
-            chain = _chain_to_loop(board, group, wall, loop)
-            return Hold(loop, stones=sorted({*wall, *chain}))
-    return None
-
-
-def _chain_to_loop(board: Torus, own: set[str], starts: list[str], loop: list[Copy]) -> list[str]:
-    ends = [cell for cell, _trip in loop]
-    return shortest_path(starts, ends, lambda cell: sorted(_beside(board, [cell]) & own))

@@ -13,8 +13,7 @@ from linkboard.catalog.picture import Picture, Sample
 from linkboard.catalog.torus.loops import shortest_loop
 from linkboard.catalog.torus.result import Result, owners_of_directions, result_of
 from linkboard.core.hexes import center
-from linkboard.core.scene import XY, Action, Path, Scene, Style
-from linkboard.core.text import counted
+from linkboard.core.scene import Action, Path, Scene, Style
 from linkboard.core.view import View
 
 _ARROW = (
@@ -30,10 +29,6 @@ _ARROW = (
 _DEGREES = {NW_SE: 30, NE_SW: 150, N_S: 90}
 """The angle at which a loop in each direction leaves the board, clockwise from the east."""
 _OTHER_LOOP = Style(stroke="cold", width=0.09, dashed=True, role="other-loop")
-_STAR = Style(stroke="accent", width=0.07, role="star")
-# The star's points reach past a stone, and its middle leaves room for a name or a turn's number.
-_STAR_RADII = (0.62, 0.33)
-_STAR_CORNERS = 10
 _WINNING_LOOP = Style(stroke="win", width=0.14, role="win")
 
 
@@ -43,11 +38,10 @@ class TorusPicture(Picture):
     overlays: ClassVar = {"loops": "Loops already made", "tiles": "Tiled view"}
     sample = Sample("torus", "e4 d5 f3 c4 g2 e5 d4 f5 c5 b3 h1 g5 b5 a2")
 
-    def __init__(self, board: Torus, rules: str, opening_stones: int) -> None:
+    def __init__(self, board: Torus, rules: str) -> None:
         self._board = board
-        self._opening_stones = opening_stones
+        self._rules = rules
         self._chicken = rules == "chicken"
-        self._decisive = rules == "decisive"
 
     def draw(self, view: View) -> Scene:
         board = self._board
@@ -57,9 +51,6 @@ class TorusPicture(Picture):
             scene.note = self._reminder()
         if view.phase == "contract":
             scene.prompt = "Add a white stone, or take White and let Black move."
-        if view.phase == "opening":
-            left = counted(self._opening_stones - len(view.stones), "stone")
-            scene.prompt = f"Place {left} to finish the opening. Your opponent may then swap."
         if self._chicken:
             scene.actions.append(Action("take", "Take White", offered="take" in view.legal))
 
@@ -67,20 +58,18 @@ class TorusPicture(Picture):
             faint = art.hexagon((0, 0), Style("cell", opacity=0.6), scale=0.85)
             scene.explain("A copy of the board. Drag to see more", faint)
         else:
-            owners = owners_of_directions(chicken=self._chicken)
+            owners = self._owners_of_seams()
             board.add_rim(scene, owners)
             _add_arrows(scene, board, owners)
             board.add_ghosts(scene, view)
         board.add_cells(scene, view)
-        if self._decisive:
-            _add_star(scene, board, view)
         if "loops" in view.overlays:
             _add_loops_made(scene, board, view)
         winning_cells = []
         if view.outcome:
-            result = result_of(board, view, chicken=self._chicken)
+            result = result_of(board, view, self._rules)
             _add_result(scene, board, view, result)
-            winning_cells = [*(cell for cell, _ in result.winning_loop), *result.holding_star]
+            winning_cells = [cell for cell, _ in result.winning_loop]
         art.add_last_marks(scene, board.places, view)
         if is_tiled:
             board.repeat(scene)
@@ -93,40 +82,24 @@ class TorusPicture(Picture):
         """The note only reminds the players of their goals, so a still picture has none."""
         return replace(super().draw_still(view), note="")
 
+    def _owners_of_seams(self) -> Mapping[Trip, str]:
+        """Whose colour and arrows each pair of sides has."""
+        if self._rules == "decisive":
+            return {NW_SE: "white", N_S: "white", NE_SW: "black"}
+        return owners_of_directions(self._rules)
+
     def _reminder(self) -> str:
+        if self._rules == "decisive":
+            return "White needs ⤡, or a ↕ that crosses no slanted seam. Otherwise Black wins."
         if self._chicken:
             return "White needs an upright loop ↕. Black needs either slant, ⤡ or ⤢."
-        if self._decisive:
-            return "White loops ⤡, Black ⤢. Else the loop whose group holds the star wins."
         return "White loops ⤡, Black ⤢. Else the most westerly ↕ that crosses no slanted seam wins."
 
     def _margin(self, *, is_tiled: bool) -> float:
         if is_tiled:
             return 0.8 * self._board.size
-        # The chicken rules have arrows above and below the board, which need more room.
-        return 1.6 if self._chicken else 0.9
-
-
-def _star(at: XY, scale: float = 1.0) -> Path:
-    x, y = at
-    outline = []
-    for corner in range(_STAR_CORNERS):
-        radius = scale * _STAR_RADII[corner % 2]
-        angle = math.tau * corner / _STAR_CORNERS
-        outline.append((x + radius * math.sin(angle), y - radius * math.cos(angle)))
-    return Path(tuple(outline), _STAR, closed=True)
-
-
-def _add_star(scene: Scene, board: Torus, view: View) -> None:
-    """Draw the star over its cell and any stone there. In a terminal it follows the cell's text."""
-    place = board.places[board.middle]
-    scene.shapes.append(_star(center(place)))
-    scene.explain("The star. A group holds it by covering or surrounding it", _star((0, 0), 0.75))
-    glyph = art.glyph_at(place, "*", "accent", PITCH)
-    # The latest stone is written in brackets, and so is wider.
-    shift = 2 if board.middle in view.last else 1
-    scene.glyphs.append(replace(glyph, column=glyph.column + shift))
-    scene.legend += f" The star, *, is on {board.middle}."
+        # Arrows above and below the board need more room.
+        return 1.6 if N_S in self._owners_of_seams() else 0.9
 
 
 def _add_loop(scene: Scene, board: Torus, loop: list[Copy], style: Style) -> None:
@@ -158,7 +131,6 @@ def _add_result(scene: Scene, board: Torus, view: View, result: Result) -> None:
         scene.explain(f"{owner}'s loop, which does not win", art.dash(_OTHER_LOOP))
         _add_loop(scene, board, loop, _OTHER_LOOP)
     _add_loop(scene, board, result.winning_loop, _WINNING_LOOP)
-    art.add_win(scene, {cell: center(board.places[cell]) for cell in result.holding_star})
 
 
 def _add_arrows(scene: Scene, board: Torus, owners: Mapping[Trip, str]) -> None:

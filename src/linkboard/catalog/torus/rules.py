@@ -6,8 +6,7 @@ those copies is the kind of the loop.
 
 A full board is judged from White's stones alone. If they wrap in one direction, Black's wrap in
 the same one. If they wrap in two, Black's do not wrap. If they do not wrap, Black's wrap in every
-direction. Where all the loops run one way, and it is neither colour's own, the westerly rule or the
-star decides.
+direction.
 
 The game ends as soon as its result is fixed. So the position keeps each colour's worst result,
 which is the one that it gets if every empty cell goes to the other colour.
@@ -29,7 +28,7 @@ from linkboard.native.grid import (
     occupy,
     ring_of,
 )
-from linkboard.native.intrinsics import popcount, scratch, widened
+from linkboard.native.intrinsics import popcount, scratch
 from linkboard.native.jit import inline, jit
 from linkboard.native.rule_hooks import (
     BY_DRAW,
@@ -49,10 +48,7 @@ BLACK = 1
 
 BY_LOOP = 2
 BY_WEST = 3
-BY_STAR = 4
 
-OPENING = 1
-"""The first turn of the decisive rules with the pie rule, which has several stones."""
 CONTRACT = 2
 """The opening phase of the chicken rules. Its number shows in observations, so it cannot change."""
 
@@ -65,7 +61,6 @@ _DEALT_WORDS = MAX_CELLS // 64 + 1
 NW_SE = 1024
 NE_SW = 1
 N_S = NW_SE + NE_SW
-E_W = NW_SE - NE_SW
 # A group's loops are told by their trip, taken as positive, or by one of these.
 NO_LOOP = 0
 EVERY_LOOP = -1
@@ -73,10 +68,6 @@ EVERY_LOOP = -1
 # A walk marks each cell with the trip that reached it, or with one of these larger numbers.
 _UNSEEN = 1 << 30
 _OTHER_COLOR = 1 << 31
-
-# Two of the six directions from a cell.
-_EAST = 2
-_SOUTH_EAST = 3
 
 # Which seams a walk may cross.
 _EVERY_SEAM = True
@@ -97,10 +88,6 @@ class TorusState(GridState, TorusPosition):
     board_size: I16
     chicken: Flag
     decisive: Flag
-    star: I16
-    """The cell that decides, under the decisive rules, if neither colour has its slant."""
-    opening_stones: I16
-    """How many stones White places in the `OPENING`."""
     trips: Annotated[Array, "i2", MAX_CELLS, 6]
     """The trip from each cell to each of its neighbours. It is 0 unless a seam lies between."""
     on_rim: Annotated[Array, "i1", MAX_CELLS]
@@ -185,23 +172,14 @@ def _most_westerly(state: TorusState, owners: Array) -> int:
 
 
 @jit
-def _holder_of_star(state: TorusState, owners: Array, loop: int) -> int:
-    """The colour whose looping group covers or surrounds the star, where all loops make this trip.
-
-    A group with no loop is an island inside one group of the other colour. So the first group with
-    a loop on any way out from the star is the one that surrounds it. This way is a straight line,
-    which must meet a loop unless it runs along with them.
-    """
+def _white_has_inner_loop(state: TorusState, owners: Array) -> bool:
+    """Whether White has a loop that crosses no slanted seam. Any such loop meets the top row."""
     marks = scratch(MAX_CELLS)
-    direction = _SOUTH_EAST if loop == E_W else _EAST
-    cell = widened(state.star)
-    while True:
-        color = owners[cell]
-        _mark_stones(state, owners, color, marks)
-        if _walk(state, marks, cell, _EVERY_SEAM) != NO_LOOP:
-            return int(color)
-        while owners[cell] == color:
-            cell = widened(state.neighbors[cell, direction])
+    _mark_stones(state, owners, WHITE, marks)
+    for cell in range(state.board_size):
+        if marks[cell] == _UNSEEN and _walk(state, marks, cell, _NO_SLANTED_SEAM) != NO_LOOP:
+            return True
+    return False
 
 
 @jit
@@ -211,11 +189,12 @@ def judge_full(state: TorusState, owners: Array) -> tuple[int, int]:
     whites_goal = N_S if state.chicken else NW_SE
     if loop in (EVERY_LOOP, whites_goal):
         return WHITE, BY_LOOP
+    if state.decisive:
+        is_whites = loop == N_S and _white_has_inner_loop(state, owners)
+        return WHITE if is_whites else BLACK, BY_LOOP
     # A loop from north-west to south-east gets this far only under the chicken rules.
     if loop in (NO_LOOP, NE_SW, NW_SE):
         return BLACK, BY_LOOP
-    if state.decisive:
-        return _holder_of_star(state, owners, loop), BY_STAR
     if loop == N_S:
         winner = _most_westerly(state, owners)
         if winner != DRAWN:
@@ -243,22 +222,19 @@ def _finish_if_fixed(state: TorusState) -> None:
         finish(state, result, state.worst_reason[earner])
 
 
-@inline
-def may_link(state: TorusState, cell: int, color: int) -> bool:
-    """Whether a colour's stone on this cell could change the result of a full board.
-
-    Away from the seams and the star, it must join two separate arcs of its neighbours to do so.
-    """
-    if state.on_rim[cell] or cell == state.star:
-        return True
-    return popcount(arc_starts(ring_of(state, cell, color))) > 1
-
-
 @jit
 def _may_change_worst(state: TorusState, cell: int, color: int) -> bool:
-    """A quick test of the stone just placed. A loop needs twice the board's size in stones."""
+    """A quick test of whether the stone just placed could have made or broken a loop.
+
+    A loop needs twice the board's size in stones. Away from the seams, a stone changes no loop
+    unless it joins two separate arcs of its neighbours.
+    """
     stones = state.cell_count - state.empty_count
-    return stones >= 2 * state.board_size and may_link(state, cell, color)
+    if stones < 2 * state.board_size:
+        return False
+    if state.on_rim[cell]:
+        return True
+    return popcount(arc_starts(ring_of(state, cell, color))) > 1
 
 
 @implements(rule_hooks.list_steps, TorusState)
@@ -296,12 +272,6 @@ def apply_step(state: TorusState, step: int) -> None:
         # White stays to move while the players take turns at being White.
         occupy(state, step, WHITE)
         state.swapped ^= 1
-    elif state.phase == OPENING:
-        # These are too few stones for a loop, so there is nothing to judge.
-        occupy(state, step, WHITE)
-        if state.cell_count - state.empty_count == state.opening_stones:
-            state.phase = PLAY
-            end_turn(state)
     else:
         occupy(state, step, state.color)
         if _may_change_worst(state, step, state.color):
@@ -318,7 +288,7 @@ def is_bidding(state: TorusState) -> bool:
 @implements(rule_hooks.playout, TorusState)
 def playout(state: TorusState, spare: StepList) -> int:
     """A fixed result stays fixed, so this deals out all the empty cells and judges once."""
-    while state.phase != PLAY:
+    while state.phase == CONTRACT:
         spare.count = 0
         list_steps(state, spare)
         apply_step(state, spare.steps[random_below(state, spare.count)])

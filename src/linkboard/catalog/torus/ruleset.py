@@ -11,7 +11,7 @@ from linkboard.catalog.solving import GridSolving
 from linkboard.catalog.symmetry import Symmetries
 from linkboard.catalog.torus import INFO
 from linkboard.catalog.torus.commentary import TorusCommentary
-from linkboard.catalog.torus.features import BANDS, FEATURES, STAR_HALF_CELLS, STAR_ROWS
+from linkboard.catalog.torus.features import BANDS, FEATURES
 from linkboard.catalog.torus.picture import TorusPicture
 from linkboard.catalog.torus.rules import (
     BLACK,
@@ -19,7 +19,6 @@ from linkboard.catalog.torus.rules import (
     CONTRACT,
     NE_SW,
     NW_SE,
-    OPENING,
     WHITE,
     TorusPosition,
     TorusState,
@@ -32,7 +31,7 @@ from linkboard.learning.weights import Weights
 from linkboard.native.grid import lay_out
 from linkboard.native.rule_hooks import PLAY
 
-_SHARES_OF_PRACTICE = {"west": 0.38, "chicken": 0.12, "decisive": 0.5}
+_SHARES_OF_PRACTICE = {"west": 0.3, "chicken": 0.1, "decisive": 0.6}
 
 
 def _packed(trip: torus.Trip) -> int:
@@ -41,22 +40,9 @@ def _packed(trip: torus.Trip) -> int:
     return south_east * NW_SE + south_west * NE_SW
 
 
-def _place_from_star(board: torus.Torus, cell: str, color: int) -> int:
-    """A class for where a cell lies from the star, as a colour sees it. Black sees a mirror."""
-    q, r = board.places[cell]
-    star_q, star_r = board.places[board.middle]
-    south = r - star_r
-    east = 2 * (q - star_q) + south
-    across = -east if color == BLACK else east
-    row = STAR_ROWS + min(max(south, -STAR_ROWS), STAR_ROWS)
-    column = STAR_HALF_CELLS + min(max(across, -STAR_HALF_CELLS), STAR_HALF_CELLS)
-    return row * (2 * STAR_HALF_CELLS + 1) + column
-
-
 class TorusEvaluation(BoardEvaluation):
-    """The network is told where each cell lies, since the westerly rule and the star turn on it."""
+    """The network is told roughly where each cell lies, since the seams decide some results."""
 
-    geometry: torus.Torus
     features = FEATURES
     layers = 7
 
@@ -69,9 +55,6 @@ class TorusEvaluation(BoardEvaluation):
                 row_band = BANDS * down // len(rows)
                 column_band = int(BANDS * (across + 0.5) / len(row))
                 evaluator.place_classes[0, codes[cell], 0] = BANDS * row_band + column_band
-                for color in (WHITE, BLACK):
-                    place = _place_from_star(self.geometry, cell, color)
-                    evaluator.place_classes[color, codes[cell], 1] = place
 
 
 class Torus(RulesetOnBoard):
@@ -86,11 +69,8 @@ class Torus(RulesetOnBoard):
         *COMMON_REASONS,
         Reason("loop", "with a loop"),
         Reason("west", "by the westerly rule", label="westerly rule"),
-        Reason("star", "with the loop that holds the star", label="star"),
     )
-    phases = MappingProxyType(
-        {**Ruleset.phases, OPENING: Phase("opening"), CONTRACT: Phase("contract", accept="take")}
-    )
+    phases = MappingProxyType({**Ruleset.phases, CONTRACT: Phase("contract", accept="take")})
     solving = GridSolving(ending_cells=18)
     traits = Traits(monotone=True)
     tuning = Tuning(
@@ -114,23 +94,19 @@ class Torus(RulesetOnBoard):
     def __init__(self, options: Mapping[str, str]) -> None:
         board = torus.Torus(int(options["size"]))
         super().__init__(options, board)
-        self.chicken = options["rules"] == "chicken"
-        # Black answers any opening by taking the star, and one stone is far too little to match it.
-        is_offering = options["rules"] == "decisive" and options["swap"] == "on"
-        self.opening_stones = board.size - 1 if is_offering else 1
-        self.wording = TorusWording(options, board, self.opening_stones)
-        self.picture = TorusPicture(board, options["rules"], self.opening_stones)
+        self.wording = TorusWording(options, board)
+        self.picture = TorusPicture(board, options["rules"])
         self.commentary = TorusCommentary(board, options["rules"])
         self.evaluation = TorusEvaluation(INFO.name, board)
-        # The board looks the same from every cell, but its seams decide which loop is westerly.
-        # So the game has none of the board's symmetries, and its variants make no use of theirs.
+        # The board looks the same from every cell, but its seams decide which upright loop counts.
+        # So the game has none of the board's symmetries.
         self.symmetry = Symmetries()
 
     @classmethod
     def complete(cls, given: Mapping[str, str]) -> dict[str, str]:
         options = super().complete(given)
         if options["rules"] == "decisive" and "swap" not in given:
-            # Without the pie rule, White would open on the star and nearly always win.
+            # White's best openings are too strong, so these rules need the pie rule to be fair.
             options["swap"] = "on"
         if options["rules"] == "chicken" and options["swap"] == "on":
             raise OptionConflict(
@@ -154,14 +130,9 @@ class Torus(RulesetOnBoard):
         state.trips[: len(codes)] = [list(map(_packed, trips)) for trips in board.trips.values()]
         state.on_rim[:] = state.trips.any(axis=1)
         state.board_size = board.size
-        state.chicken = self.chicken
+        state.chicken = self.options["rules"] == "chicken"
         state.decisive = self.options["rules"] == "decisive"
-        state.star = codes[board.middle]
-        state.opening_stones = self.opening_stones
-        if self.chicken:
-            state.phase = CONTRACT
-        else:
-            state.phase = OPENING if self.opening_stones > 1 else PLAY
+        state.phase = CONTRACT if state.chicken else PLAY
         # On the empty board, the worst that can happen to each colour is the other's loop.
         state.worst[WHITE] = BLACK
         state.worst[BLACK] = WHITE

@@ -17,10 +17,9 @@ _BOARD = (
 class TorusWording(Wording):
     """Each of the three forms of the rules has its own words."""
 
-    def __init__(self, options: Mapping[str, str], board: Torus, opening_stones: int) -> None:
+    def __init__(self, options: Mapping[str, str], board: Torus) -> None:
         super().__init__(INFO, options, tuple(board.places))
         self._board = board
-        self._opening_stones = opening_stones
         self._chicken = options["rules"] == "chicken"
         self._decisive = options["rules"] == "decisive"
         if self._decisive:
@@ -31,8 +30,10 @@ class TorusWording(Wording):
         if self._chicken:
             return "close an upright loop ↕", "close a loop on either slant, ⤡ or ⤢"
         if self._decisive:
-            or_star = "or else the loop that covers or surrounds the star"
-            return f"close a loop ⤡, {or_star}", f"close a loop ⤢, {or_star}"
+            return (
+                "close a loop ⤡, or a loop ↕ that crosses no slanted seam",
+                "stop both of White's loops",
+            )
         or_west = "or else the most westerly ↕ that crosses no slanted seam"
         return f"close a loop ⤡, {or_west}", f"close a loop ⤢, {or_west}"
 
@@ -44,22 +45,17 @@ class TorusWording(Wording):
                 "Black then moves, and they take turns to mark one cell. White wins with a loop "
                 "from north to south, and Black with one on either slant. Otherwise it is a draw."
             )
-        if self._opening_stones > 1:
-            turns = f"White starts with {self._opening_stones} cells, and then each turn marks one."
-        else:
-            turns = "White starts, and the players take turns to mark one cell."
-        slants = (
-            f"{_BOARD} {turns} White wins with a loop from north-west to south-east. If White has "
-            "none, Black wins with one from north-east to south-west."
-        )
         if self._decisive:
             return (
-                f"{slants} Failing both, the loop that holds the star wins: its group covers the "
-                "star, or surrounds it. There are no draws."
+                f"{_BOARD} White starts, and the players take turns to mark one cell. White wins "
+                "with a loop from north-west to south-east, or with a north–south loop that "
+                "crosses only the top seam. Otherwise Black wins."
             )
         return (
-            f"{slants} Failing both, the most westerly north–south loop that crosses only the top "
-            "seam wins. Otherwise it is a draw."
+            f"{_BOARD} White starts, and the players take turns to mark one cell. White wins with "
+            "a loop from north-west to south-east. If White has none, Black wins with one from "
+            "north-east to south-west. Failing both, the most westerly north–south loop that "
+            "crosses only the top seam wins. Otherwise it is a draw."
         )
 
     def why_illegal(self, view: View, step: str) -> str:
@@ -68,4 +64,4 @@ class TorusWording(Wording):
         return super().why_illegal(view, step)
 
     def explain_outcome(self, get_view: Callable[[], View]) -> str:
-        return result_of(self._board, get_view(), chicken=self._chicken).words
+        return result_of(self._board, get_view(), self.options["rules"]).words

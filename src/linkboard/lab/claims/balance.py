@@ -187,7 +187,6 @@ def torus_decisive(sampler: Sampler) -> Finding:
     without = sampler.tally("torus:rules=decisive,swap=off", divisor=8)
     evidence = [
         f"With the pie rule: {scored(with_pie)}; drawn {with_pie.ending('draw').percent()}",
-        f"The star decides {with_pie.ending('star').percent()} of those games",
         f"Without it: {scored(without)}",
     ]
     claim = "Our decisive rules for the torus game are fair, with the pie rule."
