@@ -167,9 +167,7 @@ class Graph(Geometry):
             scene.shapes.append(Label((x, frame.bottom + 0.5), letter, size, art.COORDINATE))
             scene.glyphs.append(self._glyph_at((x, frame.bottom + 0.3), letter, "muted"))
         for number, y in rows.items():
-            scene.shapes.append(
-                Label((art.row_numbers_x(frame), y), number, size, art.COORDINATE)
-            )
+            scene.shapes.append(Label((art.row_numbers_x(frame), y), number, size, art.COORDINATE))
             scene.glyphs.append(self._glyph_at((frame.left - 0.5, y), f"{number:>2}", "muted"))
 
     def _add_area(self, scene: Scene, cell: str, view: View, *, is_named: bool) -> None:

@@ -4,7 +4,7 @@ from linkboard import rules
 AROUND = ((0, -1), (1, -1), (1, 0), (0, 1), (-1, 1), (-1, 0))
 TIEBREAKS = {
     "west": "the most westerly loop ↕ that crosses no slanted seam wins",
-    "decisive": "the loop whose group covers or surrounds the star wins",
+    "decisive": "White wins with a loop ↕ that crosses no slanted seam, and otherwise Black",
     "none": "none, so the game is drawn if neither has their slant",
 }
 
@@ -19,9 +19,9 @@ class Torus(rules.Rules):
     Failing both, the most westerly loop from north to south wins, of those that cross only the top
     and bottom seam. Otherwise the game is drawn. It ends as soon as its result is fixed.
 
-    With `tiebreak=decisive` there are no draws: failing both slants, the loop whose group covers or
-    surrounds the star wins. That variant is Linkboard's. To make it fair, turn on the pie rule, and
-    let White's `opening` be one stone fewer than the size.
+    With `tiebreak=decisive` there are no draws: failing both slants, White wins with any such loop
+    from north to south, and otherwise Black wins. That variant is Linkboard's, and wants the pie
+    rule.
     """
 
     # Taylor's chicken rules cannot be written here. In their contract a player chooses a colour,
@@ -30,18 +30,16 @@ class Torus(rules.Rules):
     designer = "Bill Taylor"
     goal = ("close a loop ⤡, or else win the tiebreak", "close a loop ⤢, or else win the tiebreak")
     colors = ("white", "black")
-    reasons = {"loop": "with a loop", "west": "with the most westerly loop", "star": "by the star"}
+    reasons = {"loop": "with a loop", "west": "with the most westerly loop"}
     # A tiebreak tells one part of the torus from another.
     symmetric = False
 
     size = rules.Number(4, 2, 8, "Cells in the top row")
     tiebreak = rules.Choice(*TIEBREAKS, help="What decides if neither has a slant")
-    opening = rules.Number(1, 1, 7, "Stones in White's first turn")
 
     def board(self):
         board = rules.torus(self.size)
         cell_at = {board.places[name]: cell for name, cell in board.cells.items()}
-        self.star = cell_at[0, self.size - 1]
 
         # Cutting the two slanted seams leaves a tube, with a west end and an east end.
         self.west_end = {cell for (q, r), cell in cell_at.items() if (q - 1, r) not in cell_at}
@@ -55,16 +53,6 @@ class Torus(rules.Rules):
         around = [[(q + right, r + down) for right, down in AROUND] for q, r in cell_at]
         self.tube_neighbors = [{tube[at] for at in places if at in tube} for places in around]
         return board
-
-    def opening_stones_left(self):
-        if self.mover == 1 or self.stones(1):
-            return 0
-        return max(self.opening - len(self.stones(0)), 0)
-
-    def play(self, cell):
-        self.place(cell)
-        if self.opening_stones_left():
-            self.keep_turn()
 
     def reach_on_tube(self, start, within):
         """Like self.reach, but it never crosses a slanted seam."""
@@ -82,15 +70,6 @@ class Torus(rules.Rules):
         way_past = self.reach_on_tube(self.west_end, self.cells - from_west)
         return not way_past & self.east_end
 
-    def star_holder(self, white):
-        """Give the star's group to the colour around it, until that group has a loop."""
-        while True:
-            color = 0 if self.star in white else 1
-            group = self.reach(self.star, white if color == 0 else self.cells - white)
-            if self.wraps(group, "any"):
-                return color
-            white ^= group
-
     def result(self, white):
         """The winner and the reason, if White had these cells and Black had all the others."""
         black = self.cells - white
@@ -99,7 +78,9 @@ class Torus(rules.Rules):
         if self.wraps(black, "ne-sw"):
             return 1, "loop"
         if self.tiebreak == "decisive":
-            return self.star_holder(white), "star"
+            # White has no loop round the tube just when Black joins its two ends.
+            is_barred = self.reach_on_tube(self.west_end, black) & self.east_end
+            return (1 if is_barred else 0), "loop"
         if self.tiebreak == "west" and self.has_west_loop(white):
             return 0, "west"
         if self.tiebreak == "west" and self.has_west_loop(black):
@@ -122,13 +103,9 @@ class Torus(rules.Rules):
     # The rest is only for people to read.
 
     def note(self):
-        if self.opening > 1 and self.opening_stones_left():
-            return f"White's opening has {self.opening_stones_left()} more to place."
         return f"Tiebreak: {TIEBREAKS[self.tiebreak]}."
 
     def marks(self):
-        if self.tiebreak == "decisive":
-            yield rules.Label(self.star, "★")
         # Each slanted seam has the colour whose loop must cross it.
         for end, right, upper_color in ((self.west_end, -1.75, 0), (self.east_end, 1.75, 1)):
             edge = [(cell, right, 0) for cell in sorted(end)]
