@@ -218,9 +218,8 @@ def _add_moves(state: DesignedState, out: StepList) -> None:
 
 
 @inline
-def _play_in_slots(state: DesignedState, step: int) -> None:
+def _play_in_slots(state: DesignedState, task: int, step: int) -> None:
     """Have the rules play a step. They take a word as a string, and code -n is string n."""
-    task = MOVE if step >= FIRST_MOVE else PLAY
     _run_rules(state, state.slots, task, step if step >= 0 else FIRST_STRING - step)
     state.length += 1
 
@@ -285,7 +284,7 @@ def _advance(state: DesignedState, task: int, step: int) -> None:
         stones_before[word] = state.slots[_stones_of(0) + word]
         stones_before[SET_WORDS + word] = state.slots[_stones_of(1) + word]
     if task == PLAY:
-        _play_in_slots(state, step)
+        _play_in_slots(state, MOVE if step >= FIRST_MOVE else PLAY, step)
     else:
         state.slots[MOVER] = state.color
         state.slots[RESULT] = ONGOING
@@ -368,7 +367,7 @@ def playout(state: DesignedState, spare: StepList) -> int:
     while state.slots[RESULT] == ONGOING:
         if state.length >= state.longest:
             return int(state.limit_result)
-        _play_in_slots(state, _random_step(state))
+        _play_in_slots(state, PLAY, _random_step(state))
     return int(state.slots[RESULT])
 
 

@@ -413,7 +413,7 @@ def advance(self: Any, task: int, step: Any) -> None:
     # 1. Change the stones.
     mover = self._mover
     to_judge = NO_CELLS
-    is_step = task in (PLAY, MOVE)
+    is_step = task == PLAY or (self._has_moves and task == MOVE)
     self._keeps_turn = not is_step
     self._may_change = True
     if task == BEGIN:
