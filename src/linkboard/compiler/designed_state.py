@@ -346,6 +346,11 @@ def judge_setup(state: DesignedState) -> None:
 
 @inline
 def _random_step(state: DesignedState) -> int:
+    if state.set_words == 1:
+        # This draws the same step as the rest does, and saves a small board two loops.
+        legal = state.slots[LEGAL]
+        chosen = deposit(1 << random_below(state, popcount(legal)), legal)
+        return _step_for(state, lowest_bit(chosen))
     count = 0
     for word in range(state.set_words):
         count += popcount(state.slots[LEGAL + word])
