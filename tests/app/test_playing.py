@@ -70,18 +70,14 @@ def test_a_strands_turn_shows_its_open_cells_and_stones_left(open_page, server):
     expect(page.locator("#board .open")).to_have_count(4)
 
 
-def test_the_torus_is_called_drawish_and_its_decisive_rules_bring_the_pie_rule(open_page, server):
+def test_the_torus_is_called_drawish_and_offers_our_decisive_rules(open_page, server):
     page = open_page(**PHONE)
     page.goto(f"{server}#torus")
     rules = page.get_by_label("our engine draws four games in five")
     expect(rules).to_be_in_viewport()
     rules.select_option("decisive")
-    page.click("summary")
-    pie_rule = page.locator("[name='option:swap']")
-    expect(pie_rule).to_have_value("on")
-    pie_rule.select_option(label="No pie rule")
     page.click("#new-start")
-    expect(page.locator("#setting")).to_contain_text("Decisive (our variant) · No pie rule")
+    expect(page.locator("#setting")).to_contain_text("Decisive (our variant)")
 
 
 def test_andantino_offers_a_fair_opening_and_no_other_game_keeps_its_menu(open_page, server):

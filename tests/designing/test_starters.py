@@ -77,7 +77,7 @@ def recorded(spec):
         ("tangle:seed=0,mode=patterns", "tangle:mode=patterns", 10, {"groups"}),
         ("torus", "torus", 40, {"loop", "west", "draw"}),
         ("torus:size=2", "torus:size=2", 100, {"loop", "west"}),
-        ("torus:rules=decisive", "torus:tiebreak=decisive,swap=on", 40, {"loop"}),
+        ("torus:rules=decisive", "torus:tiebreak=decisive", 40, {"loop"}),
         ("andantino:size=10", "andantino", 20, {"line", "enclosure"}),
         ("andantino:size=3", "andantino:size=3", 100, {"line", "enclosure", "draw"}),
     ],

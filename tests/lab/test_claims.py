@@ -139,7 +139,7 @@ def test_boards_that_all_score_alike_still_leave_room_for_chance():
         ("tangle-boards", lambda *_: 0.5, "answered"),
         ("tangle-patterns", lambda *_: 0.5, "answered"),
         ("torus-bias", lambda *_: 0.5, "answered"),
-        ("torus-decisive", lambda spec, *_: 0.5 if "swap=on" in spec else 0.9, "confirmed"),
+        ("torus-decisive", lambda spec, *_: 0.4 if "swap=on" in spec else 0.5, "confirmed"),
         ("torus-decisive", lambda *_: 0.4, "refuted"),
     ],
 )

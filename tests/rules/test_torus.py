@@ -60,10 +60,9 @@ def test_the_decisive_rules_never_draw(size):
     assert lb.playouts(lb.Game(f"torus:size={size},rules=decisive"), 20_000)[None] == 0
 
 
-def test_the_decisive_rules_bring_the_pie_rule_and_are_marked_as_ours():
+def test_the_decisive_rules_are_marked_as_ours_and_taylors_stay_the_default():
     game = lb.Game("torus:rules=decisive")
-    assert game.spec == "torus:size=4,rules=decisive,swap=on"
-    assert lb.Game("torus:rules=decisive,swap=off").spec.endswith("swap=off")
+    assert game.spec == "torus:size=4,rules=decisive,swap=off"
     assert lb.Game("torus").spec == "torus:size=4,rules=west,swap=off"
     assert "our variant" in credit_for(ruleset_of(game))
     assert "Otherwise Black wins" in ruleset_of(game).wording.brief_rules
@@ -78,7 +77,7 @@ def test_each_rule_on_trial_names_a_winner_and_the_last_is_the_one_that_ships():
         assert random_game(f"{name}:size=2,rule={rule}", seed).outcome.winner
     for seed in range(20):
         shipped = random_game("torus:size=3,rules=decisive", seed)
-        trial = lb.Game(f"{name}:size=3,rule={rules[-1]},swap=on")
+        trial = lb.Game(f"{name}:size=3,rule={rules[-1]}")
         for step in shipped.steps:
             trial.play(step)
         assert trial.outcome == shipped.outcome

@@ -58,9 +58,6 @@ class Listing(Protocol):
         name=       what it is called to leave the option out
         name=*      what any other value is called
         featured    the name of an option that the app shows without being asked
-
-        The key `name=value brings` gives another option's `name=value`, which that choice makes
-        the default.
         """
 
     @property

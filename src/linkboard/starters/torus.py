@@ -20,8 +20,7 @@ class Torus(rules.Rules):
     and bottom seam. Otherwise the game is drawn. It ends as soon as its result is fixed.
 
     With `tiebreak=decisive` there are no draws: failing both slants, White wins with any such loop
-    from north to south, and otherwise Black wins. That variant is Linkboard's, and wants the pie
-    rule.
+    from north to south, and otherwise Black wins. That variant is Linkboard's.
     """
 
     # Taylor's chicken rules cannot be written here. In their contract a player chooses a colour,

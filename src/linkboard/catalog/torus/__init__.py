@@ -13,7 +13,7 @@ INFO = GameInfo(
         Option(
             "rules",
             "West: Taylor's, often drawn. Chicken: his uneven game. Decisive: our variant, with no "
-            "draws, and with the pie rule unless swap=off",
+            "draws",
             default="west",
             choices=("west", "chicken", "decisive"),
         ),
@@ -26,5 +26,4 @@ LABELS = {
     "rules=west": "Westerly rule",
     "rules=chicken": "Chicken rules",
     "rules=decisive": "Decisive (our variant)",
-    "rules=decisive brings": "swap=on",
 }

@@ -105,9 +105,6 @@ class Torus(RulesetOnBoard):
     @classmethod
     def complete(cls, given: Mapping[str, str]) -> dict[str, str]:
         options = super().complete(given)
-        if options["rules"] == "decisive" and "swap" not in given:
-            # White's best openings are too strong, so these rules need the pie rule to be fair.
-            options["swap"] = "on"
         if options["rules"] == "chicken" and options["swap"] == "on":
             raise OptionConflict(
                 "rules=chicken cannot have swap=on: its contract replaces the pie rule",

@@ -183,14 +183,14 @@ def torus_bias(sampler: Sampler) -> Finding:
 
 def torus_decisive(sampler: Sampler) -> Finding:
     """Our own variant is held to the same test of fairness as anybody's game."""
+    plain = sampler.tally("torus:rules=decisive")
     with_pie = sampler.tally("torus:rules=decisive,swap=on")
-    without = sampler.tally("torus:rules=decisive,swap=off", divisor=8)
     evidence = [
-        f"With the pie rule: {scored(with_pie)}; drawn {with_pie.ending('draw').percent()}",
-        f"Without it: {scored(without)}",
+        f"Without the pie rule: {scored(plain)}; drawn {plain.ending('draw').percent()}",
+        f"With it: {scored(with_pie)}",
     ]
-    claim = "Our decisive rules for the torus game are fair, with the pie rule."
-    return Finding(claim, on_fairness(with_pie.score), evidence)
+    claim = "Our decisive rules for the torus game are fair."
+    return Finding(claim, on_fairness(plain.score), evidence)
 
 
 def strands_layout(sampler: Sampler) -> Finding:
@@ -256,7 +256,7 @@ QUESTIONS = {
     "mirador-e4-t5": Question(mirador_t5, samples=2),
     "mirador-t5-s10": Question(mirador_t5_s10, samples=1),
     "torus-bias": Question(torus_bias, samples=3.5),
-    "torus-decisive": Question(torus_decisive, samples=1.125),
+    "torus-decisive": Question(torus_decisive, samples=2),
     "strands-layout": Question(strands_layout, samples=2),
     "strands-random": Question(strands_random, samples=_BOARDS / _BOARD_DIVISOR),
     "tangle-boards": Question(tangle_boards, samples=2 * _BOARDS / _BOARD_DIVISOR),

@@ -83,34 +83,9 @@ export class Options {
     for (const option of game.options) {
       const control = controlFor(option, labels);
       this.#controls.set(option.name, control);
-      this.#watchForCompanions(option, control);
       const label = labels[option.name] ?? option.help;
       this.#element.append(make("label", { className: "field" }, label, control));
     }
-  }
-
-  /**
-   * The option and the value that a choice brings with it, as one variant may bring the pie rule.
-   * @param {string} name
-   * @param {string} value
-   */
-  #companionOf(name, value) {
-    return this.game ? this.#labels[this.game.name][`${name}=${value} brings`]?.split("=") : null;
-  }
-
-  /**
-   * Show a companion in its own menu when its choice is made, and take it back when that is undone.
-   * @param {Option} option
-   * @param {HTMLInputElement | HTMLSelectElement} control
-   */
-  #watchForCompanions({ name, choices }, control) {
-    control.addEventListener("input", () => {
-      for (const choice of choices) {
-        const [other = "", value = ""] = this.#companionOf(name, choice) ?? [];
-        const menu = this.control(other);
-        if (menu) menu.value = choice === control.value ? value : "";
-      }
-    });
   }
 
   /**
@@ -142,14 +117,6 @@ export class Options {
 
   /** The game with its options. This is empty if no game is on offer. */
   get spec() {
-    if (!this.game) return "";
-    const { settings } = this;
-    for (const [name, value] of Object.entries(settings)) {
-      // A spec that left out a companion would get it, even if its menu has been set back.
-      const [other] = this.#companionOf(name, value) ?? [];
-      const option = this.game.options.find((each) => each.name === other);
-      if (option) settings[option.name] ||= option.default ?? "";
-    }
-    return specOf(this.game.name, settings);
+    return this.game ? specOf(this.game.name, this.settings) : "";
   }
 }
