@@ -73,7 +73,7 @@ def test_a_strands_turn_shows_its_open_cells_and_stones_left(open_page, server):
 def test_the_torus_is_called_drawish_and_offers_our_decisive_rules(open_page, server):
     page = open_page(**PHONE)
     page.goto(f"{server}#torus")
-    rules = page.get_by_label("our engine draws four games in five")
+    rules = page.get_by_label("our engine draws most of its games")
     expect(rules).to_be_in_viewport()
     rules.select_option("decisive")
     page.click("#new-start")

@@ -418,7 +418,7 @@ def test_loops_run_the_way_that_they_are_said_to():
 
 @pytest.mark.slow
 def test_the_first_stones_of_the_small_torus():
-    section = Section("torus", "The first stone", "Every other first stone draws", "four games in")
+    section = Section("torus", "The first stone", "Every other first stone draws", "games in ten")
     start = section.record.start
     results = {step: winner(game_after(start, [step])) for step in start.legal_moves()}
     winning = section.cells_after("by opening at")

@@ -22,7 +22,7 @@ INFO = GameInfo(
 )
 LABELS = {
     "featured": "rules",
-    "rules": "Rules. By Taylor's westerly rule, our engine draws four games in five",
+    "rules": "Rules. By Taylor's westerly rule, our engine draws most of its games",
     "rules=west": "Westerly rule",
     "rules=chicken": "Chicken rules",
     "rules=decisive": "Decisive (our variant)",
