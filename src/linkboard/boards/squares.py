@@ -133,6 +133,12 @@ class Squares(Geometry):
         return scene
 
 
+def _cross(at: XY) -> list[Path]:
+    x, y = at
+    rises = (_CROSS, -_CROSS)
+    return [Path(((x - _CROSS, y + rise), (x + _CROSS, y - rise)), _SHUT) for rise in rises]
+
+
 class Intersections(Squares):
     """The same cells, drawn as the crossings of lines."""
 
@@ -151,9 +157,7 @@ class Intersections(Squares):
         for y in range(-self.margin, self._height + self.margin):
             scene.shapes.append(Path(((lines.left, -y), (lines.right, -y)), _LINE))
         for cell in sorted(shut):
-            x, y = self._center(cell)
-            for rise in (_CROSS, -_CROSS):
-                scene.shapes.append(Path(((x - _CROSS, y + rise), (x + _CROSS, y - rise)), _SHUT))
+            scene.shapes += _cross(self._center(cell))
 
 
 def _measures(size: int, height: int | None) -> tuple[int, int]:
