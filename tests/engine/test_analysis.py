@@ -126,13 +126,13 @@ def test_only_an_unfinished_game_is_analysed():
 
 @pytest.mark.slow
 @pytest.mark.skipif(os.name != "posix", reason="sends SIGINT")
-@pytest.mark.parametrize("call", ["analyze(game, 3600)", "playouts(game, 10**12)"])
+@pytest.mark.parametrize("call", ["analyze(game, 3600, book=False)", "playouts(game, 10**12)"])
 def test_ctrl_c_stops_compiled_work(call):
     code = f"""
 import signal, threading, linkboard as lb
 signal.signal(signal.SIGINT, signal.default_int_handler)
 game = lb.Game("hex")
-lb.analyze(game, nodes=1), lb.playouts(game, 1)
+lb.analyze(game, nodes=1, book=False), lb.playouts(game, 1)
 threading.Timer(0.3, print, ["busy"], dict(flush=True)).start()
 lb.{call}
 """
