@@ -99,8 +99,10 @@ class DesignedRuleset(RulesetOnBoard):
         self.symmetry = DesignedSymmetries(self)
 
         self.reasons = [*COMMON_REASONS, *self._own_reasons()]
-        self.reasons += [_BY_REPETITION] if program.repetition else []
-        self.reasons += [_BY_LENGTH] if program.limit else []
+        if program.repetition:
+            self.reasons.append(_BY_REPETITION)
+        if program.limit:
+            self.reasons.append(_BY_LENGTH)
         self.own_planes = sum(field.length or 1 for field in program.remembered.values())
         steps = _STEPS_FOR_EACH_CELL * len(geometry.places)
         usual_limit = min(max(_LOWEST_STEP_LIMIT, steps), LONGEST_GAME)
