@@ -212,6 +212,14 @@ def test_abstract_plays_own_rules_are_assumed():
     assert read(abstract_play("Hex", [["a1", "draw"]], (1, 1))).result.reason == "agreement"
 
 
+@pytest.mark.parametrize("challenge", ["e10-g9", "a20-e10-f8"])
+def test_a_challenge_that_only_abstract_play_allows_keeps_its_result(challenge):
+    record = read(abstract_play("Mirador", [["e4", "t5"], ["declare", challenge]], (0, 1)))
+    assert record.game.steps == ["e4", "t5", "declare"]
+    assert record.result == lb.Outcome("blue", 1, "forfeit")
+    assert challenge in record.tags["Omitted"]
+
+
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
@@ -239,6 +247,7 @@ def test_abstract_plays_own_rules_are_assumed():
         ("(;FF[4]SZ[19];B[dd])", "only Hex"),
         ("(;GM[11]SZ[5:7])", "only square"),
         (abstract_play("Mirador", [["e4", "declare"], ["a1-a3"]]), "move 3, 'a1-a3': a3 touches"),
+        (abstract_play("Mirador", [["e4", "declare"], ["g9-e10"]]), "e10 touches"),
         (PIED.replace('"result": 1', '"result": -1'), "the moves end"),
         (abstract_play("Hex", [], variants=["Misère"]), "variant 'Misère'"),
         (abstract_play("Hex", [["a1", "resign"]], (float("nan"), 1)), "finite number"),

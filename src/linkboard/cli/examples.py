@@ -20,6 +20,9 @@ EXAMPLES = {
     "train": ["train my_game.py --minutes 10 --out weights"],
     "claims": ["claims torus"],
     "gtp": ["gtp hex:swap=off --player level=3"],
+    "abstract-play": [
+        "abstract-play --port 8643 --api URL --token-url URL --scope SCOPE --public-key key.txt"
+    ],
     "games": ["games"],
     "labyrinth": ["labyrinth --count 3 --seed 1", "labyrinth --tiles -o tiles.pdf"],
     "compile": ["compile", "compile mirador my_game.py"],

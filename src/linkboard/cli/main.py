@@ -11,6 +11,7 @@ from typing import Annotated, NoReturn
 import typer
 
 from linkboard.cli import (
+    abstract_play,
     analyze,
     backup,
     book,
@@ -61,6 +62,7 @@ _COMMANDS: dict[str, Callable[..., None]] = {
     "train": with_plugins(train.train),
     "claims": with_plugins(claims.claims),
     "gtp": with_plugins(gtp.gtp),
+    "abstract-play": abstract_play.abstract_play,
     "games": with_plugins(games.games),
     "labyrinth": with_plugins(labyrinth.labyrinth),
     "compile": with_plugins(compile.compile_games),

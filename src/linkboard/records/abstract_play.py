@@ -5,6 +5,7 @@ they hold after any swap.
 """
 
 import contextlib
+import itertools
 import re
 from collections import Counter
 from typing import NamedTuple
@@ -16,13 +17,16 @@ from linkboard.core.errors import BadRecord, IllegalMove, quoted
 from linkboard.core.spec import split_spec, write_spec
 from linkboard.core.text import counted
 from linkboard.game.game import Game, phase_of
-from linkboard.records.record import BadMove, Record, record_of, set_result
+from linkboard.records.record import BadMove, Record, note_omissions, record_of, set_result
 from linkboard.records.request import Contradiction, Request
 
 _ENDINGS = {"resign": "resignation", "timeout": "time", "draw": "agreement"}
 """The words that may stand as a game's last move, each with our reason for the ending."""
 _ABANDONED = "abandoned"
 _OTHER_GAMES_NAMED = 5
+# When the site checks a challenge in Mirador, it forgets each new mirador's bottom-right square.
+# So it lets a later one touch that square, from so many columns to the right and rows up.
+_OVERLOOKED_OFFSETS = ((2, -1), (1, -2))
 
 # The site writes a variant in one of three ways: as its id, as its label in the player's language,
 # or, where it has no translation, as the key under which it looked for one.
@@ -84,6 +88,8 @@ class _Replay(NamedTuple):
 
     game: Game
     last_word: str = ""
+    illegal_challenge: str = ""
+    """A last move that the site allowed, though the rules do not."""
 
 
 def _title_of(item: object) -> str | None:
@@ -162,6 +168,18 @@ def _moves_in(report: _Report) -> list[str]:
     return [slot.move if isinstance(slot, _Move) else slot for slot in slots]
 
 
+def _is_overlooked(game: Game, move: str) -> bool:
+    """Whether a move is a challenge with a fault that the site does not notice."""
+    if game.phase != "challenge":
+        return False
+    places = game.board.places
+    placed = [places[cell] for cell in move.split("-") if cell in places]
+    return any(
+        (later_column - column, later_row - row) in _OVERLOOKED_OFFSETS
+        for (column, row), (later_column, later_row) in itertools.combinations(placed, 2)
+    )
+
+
 def _replay(game: Game, moves: list[str], *, swapped: bool) -> _Replay:
     for number, move in enumerate(moves, 1):
         if number == len(moves) and move.lower() in (*_ENDINGS, _ABANDONED):
@@ -172,6 +190,8 @@ def _replay(game: Game, moves: list[str], *, swapped: bool) -> _Replay:
             if swapped and number == 1:
                 game.play("swap")
         except IllegalMove as refusal:
+            if number == len(moves) and _is_overlooked(game, move):
+                return _Replay(game, illegal_challenge=move)
             raise BadMove(f"move {number}, {quoted(move)}: {refusal}", record_of(game)) from None
     return _Replay(game)
 
@@ -189,6 +209,11 @@ def _first_legal_replay(report: _Report, request: Request, *, swapped: bool) -> 
 def _note_result(record: Record, replay: _Replay, first: _Player, second: _Player) -> None:
     """A winner scores 1, and both players do in a draw. If both score 0, there is no result."""
     reason = _ENDINGS.get(replay.last_word)
+    if replay.illegal_challenge:
+        # No legal move leads to the site's result, so it stands as one that was awarded.
+        reason = "forfeit"
+        challenge = quoted(replay.illegal_challenge)
+        note_omissions(record, [f"the challenge {challenge}, which only the site allows"])
     if replay.last_word == _ABANDONED:
         last_turn = [record.root, *record.main_line()][-1]
         last_turn.comment = "The game was abandoned here."

@@ -8,18 +8,17 @@ import socket
 import sys
 import threading
 import webbrowser
-from collections.abc import Iterator
 from pathlib import Path
 from urllib.parse import SplitResult, urlsplit
 
 import idna
 import uvicorn
 from fastapi import FastAPI
-from filelock import FileLock, Timeout
 
 from linkboard import catalog
 from linkboard.core.errors import LinkboardError, quoted
 from linkboard.core.files import data_folder
+from linkboard.core.listening import open_socket, sole_use_of, url_of
 from linkboard.core.spec import split_spec
 from linkboard.precompile import Stage
 from linkboard.server.addresses import own_addresses
@@ -68,33 +67,6 @@ def _most_connections() -> int:
     return max(files - _SPARE_FILES, files // 4)
 
 
-def _url(name: str, port: int) -> str:
-    return f"http://[{name}]:{port}/" if ":" in name else f"http://{name}:{port}/"
-
-
-def _is_every_address(host: str) -> bool:
-    """Whether the host is IPv6's `::`, however it is spelt."""
-    return ":" in host and not host.strip(":0")
-
-
-def _open_socket(host: str, port: int) -> socket.socket:
-    try:
-        # `::` must take IPv4 too, since the printed addresses are usually of that kind.
-        listener = socket.create_server(
-            (host, port),
-            family=socket.AF_INET6 if ":" in host else socket.AF_INET,
-            dualstack_ipv6=_is_every_address(host) and socket.has_dualstack_ipv6(),
-        )
-    except (OSError, ValueError, TypeError) as error:
-        cause, _, _details = str(getattr(error, "strerror", error)).partition(" (")
-        raise LinkboardError(
-            f"cannot listen on {host}, port {port}: {cause}. Try --port 0"
-        ) from None
-    # Accepted connections inherit this. Without it a small reply can wait 40 ms for an ACK.
-    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    return listener
-
-
 def _public_address(url: str) -> SplitResult:
     """The address as browsers send it: its name in ASCII, and no port if that is the usual one."""
     with contextlib.suppress(ValueError):
@@ -115,10 +87,10 @@ def _public_address(url: str) -> SplitResult:
 def _urls_to_share(host: str, bound: str, port: int) -> list[str]:
     """Where other devices may find a server that listens beyond loopback, the likeliest first."""
     if not ipaddress.ip_address(bound).is_unspecified:
-        return [_url(host, port)]
+        return [url_of(host, port)]
     # With no network yet, there is only the name that mDNS will give this computer on one.
     names = own_addresses(with_ipv6=":" in bound) or [_local_name()]
-    return [_url(name, port) for name in names]
+    return [url_of(name, port) for name in names]
 
 
 def _local_name() -> str:
@@ -173,17 +145,6 @@ def _compile_rules_on_fast_clocks(parts: Parts) -> None:
             awaited.ended.result()
 
 
-@contextlib.contextmanager
-def _sole_use_of(folder: Path) -> Iterator[None]:
-    lock = FileLock(folder / LOCK_NAME, timeout=0)
-    try:
-        held = lock.acquire()
-    except Timeout:
-        raise LinkboardError(f"another server is using {folder}. Stop it, or give --data") from None
-    with held:
-        yield
-
-
 def _run(app: FastAPI, listener: socket.socket) -> None:
     config = uvicorn.Config(
         app,
@@ -212,14 +173,14 @@ def listen(
     open_browser: bool,
     compile_ahead: bool,
 ) -> None:
-    """Serve until interrupted. The socket is opened here, so that a refusal can be a plain one."""
+    """Serve until interrupted."""
     folder = data_folder(data)
-    with _open_socket(host, port) as listener, _sole_use_of(folder):
+    with open_socket(host, port) as listener, sole_use_of(folder / LOCK_NAME, "server"):
         bound, port, *_ = listener.getsockname()
         sharing = _sharing(host, bound, port, public_url)
         app = create_app(folder, sharing, _most_connections())
         parts: Parts = app.state.parts
-        url = _url("localhost" if ipaddress.ip_address(bound).is_unspecified else bound, port)
+        url = url_of("localhost" if ipaddress.ip_address(bound).is_unspecified else bound, port)
         own_link = _print_addresses(url, sharing, parts.database.owner_key)
         with parts.pool.warmup.running(folder, works_ahead=compile_ahead):
             _compile_rules_on_fast_clocks(parts)
