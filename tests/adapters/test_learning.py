@@ -66,6 +66,12 @@ def test_openspiel_takes_options_and_rewards_players_not_colours():
     assert state.returns() == [-1, 1]
 
 
+def test_a_missing_extra_is_installed_into_this_python(monkeypatch):
+    monkeypatch.setitem(sys.modules, "pyspiel", None)
+    with pytest.raises(ImportError, match=re.escape(sys.executable)):
+        lb.register_openspiel()
+
+
 def test_of_threads_that_make_one_step_in_a_batch_only_one_does():
     env = lb.BatchEnv("hex:swap=off", 20_000)
 
