@@ -99,6 +99,8 @@ def test_a_failed_write_leaves_the_old_file(tmp_path):
     record.root.children.append(Turn(["z99"]))
     with pytest.raises(lb.BadRecord, match="illegal step"):
         lb.write_record(record, tmp_path / "game.lbr")
+    with pytest.raises(lb.BadRecord, match="start must have no steps"):
+        lb.write_record(lb.Record(record.game), tmp_path / "game.lbr")
     assert lb.read_record(tmp_path / "game.lbr").game.steps == ["a1"]
     with pytest.raises(lb.BadRecord, match="cannot write"):
         lb.write_record(record.game, tmp_path / "no" / "game.lbr")

@@ -212,6 +212,11 @@ def as_record(record_or_game: object) -> Record:
         return record_of(record_or_game)
     if not isinstance(record_or_game, Record):
         raise BadRecord(f"expected a Game or a Record to write, not {quoted(record_or_game)}")
+    if record_or_game.start.steps:
+        # Files hold the tree's turns alone, so these steps would be lost.
+        raise BadRecord(
+            "a Record's start must have no steps. To write a played game, give the Game"
+        )
     return record_or_game
 
 

@@ -249,7 +249,10 @@ def _name_in(text: str) -> str:
         is_near_title = "\n" not in head[len(title) : first.place]
         if is_near_title and all(other.name == first.name for other in _mentions_in(title)):
             return first.name
-    raise UnnamedGame("it does not say which game it is. Name one, as with --game mirador")
+    raise UnnamedGame(
+        "it does not say which game it is. "
+        'Name one, as with --game mirador, or game="mirador" in Python'
+    )
 
 
 def game_and_title(text: str, request: Request) -> tuple[Game, str]:
