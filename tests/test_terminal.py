@@ -85,9 +85,10 @@ def test_a_game_that_can_be_saved_nowhere_is_printed(tmp_path):
 
 @pytest.mark.slow
 def test_a_hint_gives_the_idea_and_then_the_move(tmp_path):
-    path = tmp_path / "game.lbr"
+    path = tmp_path / "my game.lbr"
     lb.write_record(played("hex:size=3,swap=off", "b1 a1 b2 a2"), path)
     typed = "hint\nhint\nc1\nhint\nquit\n"
     said = command("play", path, "--against", "human", typed=typed).stdout
     assert "You can win at once. Type hint again for the move.\n> Try a3." in said
     assert (said.count("Type hint again"), said.count("Try ")) == (2, 1)
+    assert f"To go on: linkboard play '{path}'" in said

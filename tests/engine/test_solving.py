@@ -132,7 +132,7 @@ def test_spans_table_covers_every_start_and_knows_who_wins():
 
 def test_the_command_says_what_is_proven():
     assert "Proven: Black wins." in here("solve", "hex:size=3,swap=off").stdout
-    assert "player 2 wins" in here("solve", "hex:size=3", "--moves", "b2").stdout
+    assert "the second player wins" in here("solve", "hex:size=3", "--moves", "b2").stdout
     assert "Not proven" in here("solve", "hex", "--seconds", 0.05).stdout
     found = json.loads(here("solve", "hex:size=3,swap=off", "--moves", "a1", "--json").stdout)
     assert (found["status"], found["winner"], found["proven"]) == ("win", "white", True)

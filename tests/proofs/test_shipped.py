@@ -75,7 +75,7 @@ def test_the_hex_proofs_agree_with_the_published_case():
 @pytest.mark.slow
 def test_the_command_checks_a_shipped_proof_by_its_game():
     checked = here("verify", "torus:size=3", "--moves", "F1", "--sample", 1, "--workers", 1)
-    assert "after f1, player 1, now White, wins" in checked.stdout
+    assert "after f1, the first player, now White, wins" in checked.stdout
     assert "no proof of that position ships" in here("verify", "torus").stderr
 
 

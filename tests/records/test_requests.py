@@ -82,3 +82,15 @@ def test_it_is_not_ignored_beside_a_spec(command):
     done = here(command, "hex:size=3", "--game", "hex:size=4")
     assert done.returncode == 2
     assert "size as 3, which contradicts 4" in done.stderr
+
+
+def test_a_seed_settles_the_board_that_is_analysed():
+    done = here("analyze", "tangle:swap=off", "--seed", 5, "--nodes", 1, "--json")
+    assert lb.Game("tangle:seed=5,swap=off").spec in done.stdout
+
+
+def test_a_runs_folder_is_reviewed_by_its_bare_name(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "trial").mkdir()
+    lb.write_record([lb.Game("hex")] * 2, "trial/games.lbr")
+    assert "it holds 2 games" in here("review", "trial").stderr

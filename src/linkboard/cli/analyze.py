@@ -39,7 +39,7 @@ def analyze(
     from linkboard.game.game import status_of
     from linkboard.game.navigation import turns_in
 
-    position = position_from(game, moves, spec=spec, index=index)
+    position = position_from(game, moves, seed, spec, index=index)
     if book and no_book:
         raise LinkboardError("give --book or --no-book, but not both")
     found = analysis.analyze(

@@ -35,6 +35,8 @@ AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Paper = Annotated[str, typer.Option(help="The size of a PDF's page: a4 or letter.")]
 Seed = Annotated[int, typer.Option(help="Makes chance repeatable.")]
 
+SEAT_NAMES = ("first", "second")
+"""Words for players 0 and 1, since "player 1" could mean either."""
 _OMISSIONS_TOLD = 10
 
 

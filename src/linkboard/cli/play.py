@@ -1,12 +1,13 @@
 """`linkboard play`."""
 
 import secrets
+import shlex
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from linkboard.cli.common import Index, Subject, check_index, names_a_file, record_in
+from linkboard.cli.common import SEAT_NAMES, Index, Subject, check_index, names_a_file, record_in
 from linkboard.cli.plugins import spec_from
 from linkboard.core.errors import LinkboardError
 from linkboard.core.spec import unknown
@@ -16,11 +17,10 @@ HUMAN = "human"
 # Records say who sits where, so that a resumed game goes on as it was.
 OPPONENT_TAG = "Opponent"
 SEAT_TAG = "Seat"
-_SEAT_NAMES = ("first", "second")
 
 
 def _seat(name: str, colors: tuple[str, str]) -> int:
-    seats = {word: seat for words in (_SEAT_NAMES, colors) for seat, word in enumerate(words)}
+    seats = {word: seat for words in (SEAT_NAMES, colors) for seat, word in enumerate(words)}
     if name.lower() not in seats:
         raise LinkboardError(unknown("a side", name, seats))
     return seats[name.lower()]
@@ -54,7 +54,8 @@ def play(
     check_index(index, game)
     resumed = Path(game) if names_a_file(game) else None
     if save and save.exists():
-        raise LinkboardError(f"{save} exists. Resume it with: linkboard play {save}")
+        path = shlex.quote(str(save))
+        raise LinkboardError(f"{save} exists. Resume it with: linkboard play {path}")
     record = record_in(game, index=index) if resumed else record_of(Game(spec_from(game)))
     # A file that a game was picked from holds other games, which saving there would destroy.
     is_whole_file = resumed and index is None
@@ -65,7 +66,7 @@ def play(
     bot = None if against.lower() == HUMAN else bot_for(against, seed)
     if bot:
         compile_engine(record.game)
-    record.tags |= {OPPONENT_TAG: against, SEAT_TAG: _SEAT_NAMES[seat]}
+    record.tags |= {OPPONENT_TAG: against, SEAT_TAG: SEAT_NAMES[seat]}
     saver = Saver(resumed if is_played_in_place else None)
     sitting = Sitting(record, bot, seat, saver)
     if save:

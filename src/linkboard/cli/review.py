@@ -17,6 +17,7 @@ from linkboard.cli.common import (
     Subject,
     check_not_read,
     names_a_file,
+    names_a_game,
     position_from,
     record_in,
     records_in,
@@ -51,7 +52,7 @@ def _file_for(subject: str, *, must_be_a_file: bool) -> str:
     games = Path(subject, _GAMES_OF_A_RUN)
     # A link can be too long for a file's name, and the system then refuses to look.
     with contextlib.suppress(OSError):
-        if (must_be_a_file or names_a_file(subject)) and games.is_file():
+        if (must_be_a_file or not names_a_game(subject)) and games.is_file():
             return str(games)
     return subject
 

@@ -12,7 +12,15 @@ from typing import TYPE_CHECKING, Annotated, NamedTuple
 
 import typer
 
-from linkboard.cli.common import AsJson, GameOfFile, Index, Moves, Subject, position_from
+from linkboard.cli.common import (
+    SEAT_NAMES,
+    AsJson,
+    GameOfFile,
+    Index,
+    Moves,
+    Subject,
+    position_from,
+)
 from linkboard.cli.long_runs import Scheduler, run_options
 from linkboard.cli.progress import progress_bar, spoken_seconds
 from linkboard.core.errors import LinkboardError
@@ -48,7 +56,7 @@ def _describe(game: "Game", found: "Solution") -> str:
     if found.winner is None:
         verdict = "a draw"
     elif "swap" in found.line or phase.is_bidding:
-        verdict = f"player {(found.player or 0) + 1} wins, as {found.winner.title()}"
+        verdict = f"the {SEAT_NAMES[found.player or 0]} player wins, as {found.winner.title()}"
     else:
         verdict = f"{found.winner.title()} wins"
     meaning = phase.if_won if found.status == "win" else phase.if_lost

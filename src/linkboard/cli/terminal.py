@@ -1,6 +1,7 @@
 """A game at the terminal: the prompt, its commands, and keeping the game on disk."""
 
 import contextlib
+import shlex
 from typing import NamedTuple
 
 from rich.console import Console
@@ -188,4 +189,5 @@ class Sitting:
         if self.saver.path:
             files = [] if ruleset_of(self.game).info.name in NAMES else loaded_files()
             flags = "".join(f' --plugin "{file.path}"' for file in files)
-            self.console.print(visible(f"Saved. To go on: linkboard play {self.saver.path}{flags}"))
+            path = shlex.quote(str(self.saver.path))
+            self.console.print(visible(f"Saved. To go on: linkboard play {path}{flags}"))

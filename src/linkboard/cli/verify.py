@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from linkboard.cli.common import AsJson, Moves, Seed, names_a_game, position_from
+from linkboard.cli.common import SEAT_NAMES, AsJson, Moves, Seed, names_a_game, position_from
 from linkboard.cli.long_runs import Scheduler, Workers, run_options
 from linkboard.cli.progress import progress_bar, spoken_seconds
 from linkboard.core.errors import LinkboardError
@@ -31,7 +31,10 @@ def _path_of(subject: str, moves: str) -> Path:
     game = position_from(subject, moves)
     path = shipped_path(ruleset_of(game), game.steps)
     if not path.is_file():
-        raise LinkboardError("no proof of that position ships. Make one with linkboard solve --out")
+        raise LinkboardError(
+            "no proof of that position ships. docs/proofs.md lists those that do, "
+            "and linkboard solve --out makes one"
+        )
     return path
 
 
@@ -42,7 +45,7 @@ def _describe(found: "Verification") -> str:
     if winner is None:
         claim = "it is a draw"
     else:
-        claim = f"player {winner + 1}, now {start.player_colors[winner].title()}, wins"
+        claim = f"the {SEAT_NAMES[winner]} player, now {start.player_colors[winner].title()}, wins"
     if found.is_whole:
         return f"The proof holds: in {place}, {claim}."
     return (

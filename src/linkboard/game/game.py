@@ -15,6 +15,7 @@ from linkboard.catalog.ruleset import Phase, Ruleset
 from linkboard.core.errors import BadSpec, IllegalMove, LinkboardError, quoted
 from linkboard.core.limits import whole_number
 from linkboard.core.scene import Action, Scene
+from linkboard.core.text import counted
 from linkboard.core.view import Board, Outcome, View
 from linkboard.draw import svg, text
 from linkboard.game.encoding import Symmetry, encoding_of
@@ -418,7 +419,8 @@ class Game:
             self.play(step)
 
     def __repr__(self) -> str:
-        return f"<Game {self.spec!r} after {len(self._history)} steps. {status_of(self)}>"
+        steps = counted(len(self._history), "step")
+        return f"<Game {self.spec!r} after {steps}. {status_of(self)}>"
 
     def __str__(self) -> str:
         with self._lock:

@@ -150,21 +150,22 @@ class Session:
     def _reset_clocks(self) -> None:
         self._clocks = [replace(self._starting_clock) for _ in self._empty_board.colors]
 
-    def _resize(self, *sizes: str) -> None:
-        """Put each size into the spec, which is refused if they are not all the same."""
+    def _resize(self, size: str) -> None:
         name, text = split_spec(self._spec)
-        options = [f"size={size}" for size in sizes]
+        options = [f"size={size}"]
         for option in text.split(","):
             if option.strip() and not re.match(r"\s*size\s*=", option):
                 options.append(option)
         self._empty_board = Game(f"{name}:{','.join(options)}")
 
     def _boardsize(self, width: str, height: str | None = None) -> None:
-        sizes = (width, height or width)
+        sizes = {width, height or width}
         if not all(re.fullmatch("[0-9]+", size) for size in sizes):
             raise Failure("syntax error")
         try:
-            self._resize(*sizes)
+            if len(sizes) > 1:
+                raise BadSpec("a board's width and height must be the same")
+            self._resize(width)
         except BadSpec as refusal:
             raise Failure("unacceptable size") from refusal
         self._was_given_two_sizes = height is not None
