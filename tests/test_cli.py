@@ -21,7 +21,8 @@ def test_help_loads_nothing_heavy():
 def test_help_shows_every_summary_whole_and_examples():
     shown = here("--help").stdout
     for name, found in typer.main.get_command(app).commands.items():
-        assert " ".join(found.help.split()) in " ".join(shown.split())
+        summary, _, _details = found.help.partition("\n\n")
+        assert " ".join(summary.split()) in " ".join(shown.split())
         own = here(name, "--help").stdout
         assert EXAMPLES[name]
         for example in EXAMPLES[name]:

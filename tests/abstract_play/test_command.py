@@ -8,7 +8,7 @@ import httpx
 import pytest
 
 from tests.abstract_play.stand_in import BOT, SCOPE, SECRET, Table, key_file, signed
-from tests.support import here, posix_only, start
+from tests.support import ROOT, here, posix_only, start
 
 
 @pytest.fixture
@@ -49,6 +49,9 @@ def test_nothing_has_a_default_that_could_reach_the_site(flags, monkeypatch):
             assert "must start with https://" in refusal(flags | {flag: url})
     assert "one Ed25519 key" in refusal(flags | {"--public-key": __file__})
     assert "is not a player" in refusal(flags | {"--player": "strong"})
+    for own in ("weights", "book"):
+        player = f"level=6,{own}={ROOT / 'src/linkboard/catalog/hex'}"
+        assert "plays three games" in refusal(flags | {"--player": player})
     for name in ("LINKBOARD_AP_CLIENT_SECRET", "LINKBOARD_AP_CLIENT_ID"):
         monkeypatch.setenv(name, " ")
         assert name in refusal(flags)

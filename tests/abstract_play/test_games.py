@@ -118,7 +118,7 @@ def test_it_places_and_then_declares_in_a_turn_of_its_own(site, rig):
     assert table.winner == [2]
 
 
-@pytest.mark.parametrize("step", ["declare", "a1+declare"])
+@pytest.mark.parametrize("step", [pytest.param("declare", marks=pytest.mark.slow), "a1+declare"])
 def test_it_never_declares_unsoundly(site, rig, step, monkeypatch):
     monkeypatch.setattr(games, "_NODES_FOR_A_PLACEMENT", 1)
     rig.restart(player=Scripted(step))

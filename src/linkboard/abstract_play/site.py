@@ -41,7 +41,7 @@ class Address(NamedTuple):
 
 class Player(BaseModel):
     id: str
-    name: str = ""
+    name: str | None = None
 
 
 class Seating(BaseModel):

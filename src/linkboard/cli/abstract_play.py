@@ -20,6 +20,15 @@ def _from_environment(name: str) -> str:
     raise LinkboardError(f"set {name} to what the site showed when you registered the bot")
 
 
+def _check_plays_every_game(player: str) -> None:
+    """Otherwise the bot would accept games in which it could never move."""
+    from linkboard.engine.players import SearchBot, bot_for
+
+    found = bot_for(player, seed=0)
+    if isinstance(found, SearchBot) and (found.weights or isinstance(found.book, Path)):
+        raise LinkboardError("the bot plays three games, and weights or a book are for just one")
+
+
 def abstract_play(
     port: Annotated[int, typer.Option(min=0, max=65535, help="The port; 0 picks a free one.")],
     api: Annotated[str, typer.Option(metavar="URL", help="The base of the site's API.")],
@@ -55,18 +64,18 @@ def abstract_play(
     )
     with text_of(public_key) as text:
         key = endpoint.public_key(text)
-    engine = bot(player)
+    _check_plays_every_game(player)
     # The site's two stages give a bot different ids, so their games stay apart.
     path = data_folder(data) / "abstract-play" / quote(site.bot_id, safe="")
     folder = Folder(path)
 
-    with open_socket(host, port) as listener, sole_use_of(path / "lock", "bot"):
+    with open_socket(host, port) as listener, sole_use_of(path / ".lock", "bot"):
         logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%Y-%m-%d %H:%M:%S")
         logging.getLogger("linkboard.abstract_play").setLevel(logging.INFO)
         bound, port, *_ = listener.getsockname()
         print(f"The bot is at {url_of(bound, port)}  (Ctrl-C stops it)")
         print(f"It plays as {player}, and keeps its games in {path}", flush=True)
-        site_bot = SiteBot(site, engine, folder)
+        site_bot = SiteBot(site, bot(player), folder)
         config = uvicorn.Config(endpoint.endpoint(key, site_bot.notify), log_level="warning")
         # The bot has the main thread, so that nothing answers for a bot that has stopped.
         threading.Thread(target=uvicorn.Server(config).run, args=[[listener]], daemon=True).start()
