@@ -88,7 +88,11 @@ IN_THE_CLASS = [
     ("n = {0: 0}\ndef play(self, cell):\n    self.n[0] = 1", 6, "such as [0, 0]"),
     ("colours = ('white', 'black')", 6, "Did you mean colors?"),
     ("on = rules.Choice('no', 'yes')\ndef stuck(self):\n    not self.on", 8, "rules.Switch"),
-    ("on = rules.Choice('no', 'yes')\ndef stuck(self):\n    self.on == 'ye'", 8, "no, yes"),
+    ("on = rules.Choice('no', 'yes')\ndef stuck(self):\n    self.on == 'ye'", 8, "'no', 'yes'"),
+    ("row = rules.Choice('4', '5')\ndef stuck(self):\n    self.row == 4", 8, "choices: '4', '5'"),
+    ("ko = rules.Switch(True)\ndef stuck(self):\n    self.ko == 'on'", 8, "as True or False"),
+    ("row = rules.Number(4, 3, 5)\ndef stuck(self):\n    '4' != self.row", 8, "never as '4'"),
+    ("def targets(self, cell):\n    return self.empty", 6, "extend rules.MovingRules"),
     ("words = ('pass',)\ndef play(self, step):\n    step == 'pas'", 8, "Did you mean 'pass'?"),
     ("def board(self):\n    self.cell('a1')", 7, "board cannot use the helpers"),
     ("def board(self):\n    return rules.hexagon(40)", 7, "from 2 to 13"),
@@ -113,6 +117,11 @@ def test_the_message_has_the_line_and_the_advice(text, line, advice, tmp_path):
     assert message.startswith(f"trial.py, line {line}: ")
     assert advice in message
     assert shown.strip() == path.read_text().splitlines()[line - 1].strip()
+
+
+def test_options_that_are_compared_as_a_tuple_are_no_mistake(tmp_path):
+    options = "row = rules.Number(4, 3, 5)\nko = rules.Choice('no', 'yes')\n"
+    assert lb.load_game(write_game(tmp_path, options + judging("(self.row, self.ko) == (4, 'no')")))
 
 
 LATE = judging("if len(self.empty) < 14:\n    [0][cell + 1]")

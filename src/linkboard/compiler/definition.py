@@ -270,6 +270,8 @@ class Definition:
         }
         for name, message in lint.misspelt(checked, nodes, (*self._methods, *_SETTINGS)):
             raise self.mistake_at(name, message)
+        for node, message in lint.impossible_options(self._attributes, nodes):
+            raise self._mistake_in(node, message)
         for node, message in lint.never_equal(self._attributes, nodes, self.kind.words):
             raise self._mistake_in(node, message)
         for node, message in lint.always_true(self._attributes, nodes):

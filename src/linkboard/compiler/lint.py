@@ -11,7 +11,7 @@ import inspect
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 
-from linkboard.rules import Choice, MovingRules
+from linkboard.rules import Choice, MovingRules, Number, Switch
 
 _COLOR_OR_CELL_NAME = re.compile(r"black|white|\d?[a-z]\d+")
 # How alike two names must be, from 0 to 1, for one to be taken for a misspelling of the other.
@@ -47,7 +47,10 @@ def misspelt(
     for name, value in attributes.items():
         if name in used:
             continue
-        if meant := _name_meant(name, known, is_method=inspect.isfunction(value)):
+        is_method = inspect.isfunction(value)
+        if is_method and name == "targets":
+            yield name, "nothing uses targets. For stones that move, extend rules.MovingRules"
+        elif meant := _name_meant(name, known, is_method=is_method):
             yield name, f"nothing uses {name}. Did you mean {meant}?"
 
 
@@ -68,10 +71,31 @@ def _string_in(node: ast.AST) -> str | None:
     return node.value if isinstance(node, ast.Constant) and isinstance(node.value, str) else None
 
 
-def _choice_named(node: ast.AST, attributes: Mapping[str, object]) -> Choice | None:
-    """The option that an expression such as `self.kind` reads, if it is a `Choice`."""
-    option = attributes.get(node.attr) if isinstance(node, ast.Attribute) else None
-    return option if isinstance(option, Choice) else None
+def _why_never(option: object, value: object) -> str | None:
+    """Why an option can never have this value, if that is so."""
+    match option, value:
+        case Choice(), str() | int() if value not in option.choices:
+            return f"{value!r} is not one of the choices: {', '.join(map(repr, option.choices))}"
+        case Switch(), str():
+            return f"the rules read a Switch as True or False, and never as {value!r}"
+        case Number(), str():
+            return f"the rules read a Number as a whole number, and never as {value!r}"
+    return None
+
+
+def impossible_options(
+    attributes: Mapping[str, object], nodes: Collection[ast.AST]
+) -> Iterator[tuple[ast.AST, str]]:
+    """Each constant that is compared with an option which can never have that value."""
+    for node in nodes:
+        match node:
+            case ast.Compare(ast.Attribute(ast.Name("self"), name), _, [_]) | ast.Compare(
+                _, _, [ast.Attribute(ast.Name("self"), name)]
+            ):
+                constants = (part for part in _compared_in(node) if isinstance(part, ast.Constant))
+                for constant in constants:
+                    if why := _why_never(attributes.get(name), constant.value):
+                        yield constant, why
 
 
 def never_equal(
@@ -86,17 +110,10 @@ def never_equal(
         other_uses -= collections.Counter(["black", "white"])
 
     for node in nodes:
-        operands = _compared_in(node)
-        options = [option for part in operands if (option := _choice_named(part, attributes))]
-        for operand in operands:
-            text = _string_in(operand)
-            if not text:
-                continue
-            if options and text not in options[0].choices:
-                choices = ", ".join(options[0].choices)
-                yield operand, f"{text!r} is not one of the choices: {choices}"
-            elif not other_uses[text] and (advice := _instead_of_string(text, words)):
-                yield operand, f"nothing is ever equal to {text!r}. {advice}"
+        text = _string_in(node)
+        is_only_compared = node in compared and not other_uses[text]
+        if text and is_only_compared and (advice := _instead_of_string(text, words)):
+            yield node, f"nothing is ever equal to {text!r}. {advice}"
 
 
 def _instead_of_string(text: str, words: Sequence[str]) -> str | None:
@@ -121,6 +138,6 @@ def always_true(
     """Each `Choice` that is used as a condition, as if the word "off" were false."""
     for node in nodes:
         for test in _conditions_in(node):
-            if isinstance(test, ast.Attribute) and _choice_named(test, attributes):
+            if isinstance(test, ast.Attribute) and isinstance(attributes.get(test.attr), Choice):
                 advice = "Use ==, or a rules.Switch"
                 yield test, f"{test.attr} is a word, so it is always true. {advice}"
