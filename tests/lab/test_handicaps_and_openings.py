@@ -42,7 +42,7 @@ def test_each_opening_of_a_file_is_played_from_both_seats_in_turn(tmp_path):
     assert [r.game.steps[: len(own)] for r, own in zip(records, expected, strict=True)] == expected
     assert [record.tags["Player1"] for record in records] == ["level=2", "random"] * 4
     book.write_text("a2")
-    with pytest.raises(lb.LinkboardError, match="other settings: its openings"):
+    with pytest.raises(lb.LinkboardError, match="it began with openings="):
         lb.match(SPEC, "level=2", "random", **options)
 
 

@@ -93,7 +93,7 @@ def test_a_killed_match_goes_on_with_no_game_lost_or_counted_twice(tmp_path):
     assert journal.read_bytes().startswith(kept[: kept.rfind(b"\n") + 1])
     refused = here(*arguments, journal.parent, "--seed", 1)
     assert refused.returncode == 2
-    assert "its seed is 0" in refused.stderr
+    assert "it began with seed=0" in refused.stderr
 
 
 def test_the_frozen_folder_of_format_1_is_resumed(tmp_path):

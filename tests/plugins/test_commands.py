@@ -48,7 +48,7 @@ def test_a_path_keeps_its_capitals_and_spaces(run, tmp_path):
 def test_a_missing_file_and_a_bad_option_are_refused(run):
     assert run("analyze", "nowhere.py") == (2, "linkboard: there is no file 'nowhere.py'\n")
     assert "size is a whole number" in run("show", example("y") + "0")[1]
-    assert "Y has one board" in run("tune", example("y"))[1]
+    assert "Y has no layouts to tune" in run("tune", example("y"))[1]
 
 
 @pytest.mark.slow

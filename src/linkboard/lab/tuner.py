@@ -54,7 +54,10 @@ class Search:
     def __post_init__(self) -> None:
         ruleset = ruleset_of(self.start)
         if ruleset.painter.redesigned(0) is None:
-            raise LinkboardError(f"{ruleset.info.title} has one board, so there is none to tune")
+            raise LinkboardError(
+                f"{ruleset.info.title} has no layouts to tune. "
+                "To compare sizes or rules, name each form in one linkboard study"
+            )
 
     def total(self) -> int:
         """How many games the search plays, at most."""

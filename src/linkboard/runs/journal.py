@@ -131,8 +131,8 @@ class RunFolder:
             if name != PLAYERS_FILES and stored.get(name) != self._settings.get(name):
                 value = json.dumps(stored.get(name))[:_LONGEST_VALUE_SHOWN]
                 raise LinkboardError(
-                    f"{self.folder} holds a run with other settings: its {name} is {value}. "
-                    "Use a new folder"
+                    f"{self.folder} holds a run with other settings: "
+                    f"it began with {name}={value}. Use a new folder"
                 )
 
     def _check_players(self, stored_fingerprints: object) -> None:
