@@ -95,9 +95,11 @@ class DesignedWording(Wording):
         if "why_illegal" not in self._definition.shows:
             return ""
         cells = self._geometry.cells
-        parts = tuple(cells.get(part, part) for part in step.split("-"))
+        start = self._notation.start_of(step)
+        end = self._notation.cell_of(step)
+        own_step = (cells[start], cells[end]) if start and end else cells.get(step, step)
         with self._program.running_at(position.slots) as rules:
-            return _one_line(rules.why_illegal(parts if len(parts) > 1 else parts[0]))
+            return _one_line(rules.why_illegal(own_step))
 
     def why_illegal_at(self, position: Any, view: View, step: str) -> str:
         if fault := self._common_fault(view, step) or self._own_fault(position, step):

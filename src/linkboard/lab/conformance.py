@@ -247,10 +247,11 @@ def _check_pictures(games: Sequence[Game]) -> None:
         clicks = {"", *(target.step for target in scene.targets)}
         buttons = {"", *(action.step for action in scene.actions)}
         offered = {click + button for click in clicks for button in buttons}
-        others = set(game.legal_moves()) - offered
-        # A move takes a click at each end.
-        missing = {step for step in others if not offered >= set(step.split("-"))}
-        _require(not missing, game, f"the picture does not offer {min(missing, default='')}")
+        notation = ruleset_of(game).notation
+        for step in sorted(set(game.legal_moves()) - offered):
+            # A move takes a click at each end.
+            ends = {notation.start_of(step), notation.cell_of(step)}
+            _require(ends <= offered, game, f"the picture does not offer {step}")
 
 
 def _check_refusals(games: Sequence[Game]) -> None:
