@@ -36,7 +36,7 @@ def test_in_a_gauntlet_only_the_first_player_meets_the_others_and_is_ranked(tmp_
     field = report.partition("Against the field\n")[2].partition("\n\n")[0]
     assert [line.split()[0] for line in field.splitlines()] == ["level=2"]
     assert "The others met only level=2." in report
-    assert "its gauntlet is true" in here(*arguments).stderr
+    assert "it began with gauntlet=true" in here(*arguments).stderr
     longer = lb.match(SMALL, players, games=4, gauntlet=True, out=tmp_path)
     assert longer["gauntlet"] is True
     assert [player["games"] for player in longer["players"]] == [12, 4, 4, 4]

@@ -87,7 +87,7 @@ def test_the_named_player_plays_the_games_and_its_folder_takes_no_other(tmp_path
     assert here(*arguments, "--player", "random").returncode == 0
     games = (tmp_path / "torus-bias/games.jsonl").read_text().splitlines()
     assert {player for game in games for player in json.loads(game)["players"]} == {"random"}
-    assert "its player is" in here(*arguments).stderr
+    assert "it began with player=" in here(*arguments).stderr
     assert "not a player" in here("claims", "--player", "clever").stderr
 
 

@@ -29,7 +29,7 @@ def test_kept_seats_measure_a_handicap_with_each_game_as_a_trial(tmp_path):
     assert wins > 15
     assert table["distinct_games"] > 15
     without_the_flag = here(*arguments, "--opening", 0, "--out", tmp_path / "out")
-    assert "its keep_seats is true" in without_the_flag.stderr
+    assert "it began with keep_seats=true" in without_the_flag.stderr
 
 
 def test_each_opening_of_a_file_is_played_from_both_seats_in_turn(tmp_path):
