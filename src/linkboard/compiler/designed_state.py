@@ -6,9 +6,6 @@ pointer, which reads and writes nothing but the position's `slots`.
 
 A slot holds a string as a number from `FIRST_STRING` up. The first two strings are `draw` and
 `limit`, and the game's words come next.
-
-The slots have no room for a position's moves from one cell to another, so the rules are asked for
-those whenever they are listed.
 """
 
 import threading
@@ -43,6 +40,7 @@ from linkboard.native.rule_hooks import (
     position_key,
 )
 from linkboard.native.structs import I8, I32, I64, Array, Flag, Records
+from linkboard.rules._helpers import BEGIN, FIND_TARGETS, MOVE, PLAY, SET_UP
 from linkboard.rules._settings import LONGEST_GAME
 
 SET_WORDS = 11
@@ -65,13 +63,6 @@ REMEMBERED = WINNING + SET_WORDS
 These sets take only the `set_words` that their board needs.
 """
 SLOTS = REMEMBERED + MOST_NUMBERS + MOST_SETS * SET_WORDS
-
-# What the rules' function is asked to do.
-BEGIN = 0
-PLAY = 1
-SET_UP = 2
-MOVE = 3
-FIND_TARGETS = 4
 
 
 class DesignedPosition(Position):
@@ -202,26 +193,14 @@ def _run_rules(state: DesignedState, slots: Array, task: int, step: int) -> None
         raise _Failed
 
 
-@jit
-def _add_moves(state: DesignedState, out: StepList) -> None:
-    """Append the moves of each of the mover's stones. The rules answer in a copy of the slots."""
-    slots = scratch(SLOTS)
-    for slot in range(state.slots_used):
-        slots[slot] = state.slots[slot]
-    for word in range(state.set_words):
-        stones = state.slots[_stones_of(state.color) + word]
-        while stones:
-            start = 64 * word + lowest_bit(stones)
-            _run_rules(state, slots, FIND_TARGETS, start)
-            _add_bits(state, slots, LEGAL, FIRST_MOVE + start * state.board_cells, out)
-            stones &= stones - 1
-
-
 @inline
 def _play_in_slots(state: DesignedState, task: int, step: int) -> None:
     """Have the rules play a step. They take a word as a string, and code -n is string n."""
     _run_rules(state, state.slots, task, step if step >= 0 else FIRST_STRING - step)
     state.length += 1
+
+
+# Keeping the key, the history and the result up to date with the slots.
 
 
 @jit
@@ -299,6 +278,24 @@ def begin(states: Records[DesignedState]) -> None:
 
 
 # The hooks of the rules, the searches and the checker.
+
+
+@jit
+def _add_moves(state: DesignedState, out: StepList) -> None:
+    """Append the moves of each of the mover's stones.
+
+    The slots have no room for moves, so the rules are asked each time, and answer in a copy.
+    """
+    slots = scratch(SLOTS)
+    for slot in range(state.slots_used):
+        slots[slot] = state.slots[slot]
+    for word in range(state.set_words):
+        stones = state.slots[_stones_of(state.color) + word]
+        while stones:
+            start = 64 * word + lowest_bit(stones)
+            _run_rules(state, slots, FIND_TARGETS, start)
+            _add_bits(state, slots, LEGAL, FIRST_MOVE + start * state.board_cells, out)
+            stones &= stones - 1
 
 
 @implements(rule_hooks.list_steps, DesignedState)

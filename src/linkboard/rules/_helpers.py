@@ -21,7 +21,7 @@ ONGOING = -1
 DRAWN = 2
 BOTH_WON = 4
 
-# The tasks of `advance`, numbered as `compiler.designed_state` numbers them.
+# The tasks of `advance`.
 BEGIN = 0
 PLAY = 1
 SET_UP = 2
