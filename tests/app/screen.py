@@ -20,7 +20,9 @@ TO_SCREEN = """([board, x, y]) => {
     return [at.x, at.y];
 }"""
 _CALL = """async ([route, body]) => {
-    const { insist } = await import("./api.js");
+    // The page's own module is beside its scripts. A second copy would show each notice twice.
+    const beside = document.querySelector("script[src]")?.src ?? location.href;
+    const { insist } = await import(new URL("api.js", beside));
     return insist(route, { body: body ?? undefined });
 }"""
 _SLOW_REPLIES = """{

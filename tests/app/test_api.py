@@ -7,6 +7,7 @@ from fastapi import WebSocketDisconnect
 
 from linkboard.server.guard import Sharing
 from linkboard.server.routes.live import Heartbeat, Page
+from linkboard.server.static_files import LASTING_FOLDER
 from tests.app.tables import Table, connect, upload, visitor
 from tests.support import ROOT
 
@@ -191,7 +192,12 @@ def test_bad_requests_get_a_reason(client, request_parts, status):
 
 
 def test_each_template_is_a_page_but_the_parts_that_they_share_are_not(client):
-    assert 'src="puzzles.js"' in client.get("/puzzles.html").text
+    page = client.get("/puzzles.html")
+    script = f"{LASTING_FOLDER}/puzzles.js"
+    assert f'src="{script}"' in page.text
+    # The browser keeps the scripts, and so it must ask for the page that names their version.
+    assert "immutable" in client.get(script).headers["cache-control"]
+    assert page.headers["cache-control"] == "no-cache"
     for part in ("/base.html", "/shared/base.html"):
         assert client.get(part).status_code == 404
 

@@ -2,17 +2,14 @@
 
 import contextlib
 import importlib.metadata
-import mimetypes
 from collections.abc import AsyncIterator
 from pathlib import Path
 
 import sqlalchemy as sa
 from fastapi import FastAPI, Request, WebSocket
 from fastapi.exceptions import RequestValidationError
-from fastapi.responses import FileResponse, JSONResponse, Response
-from fastapi.staticfiles import StaticFiles
+from fastapi.responses import JSONResponse, Response
 from starlette.exceptions import HTTPException
-from starlette.types import Scope
 
 from linkboard.core.errors import LinkboardError, OptionConflict, UnnamedGame
 from linkboard.server.context import REFUSALS, Parts
@@ -50,14 +47,12 @@ from linkboard.server.routes import (
     seats,
     storage,
 )
+from linkboard.server.static_files import LASTING_FOLDER, LastingFiles, WholeFiles
 from linkboard.server.store import Store
 from linkboard.server.studies import Studies
 from linkboard.server.table import Table
 from linkboard.server.timekeeper import Timekeeper
 from linkboard.server.wording import describe_fault
-
-# The Windows registry can map .js to plain text, which browsers refuse to run as a module.
-mimetypes.add_type("text/javascript", ".js")
 
 # The routes under /api/app. A new module of routes is added here.
 _APP_ROUTES = (
@@ -89,11 +84,6 @@ _REFUSED = (
     OSError,
 )
 _LONGEST_FIELD_NAME = 200
-# The page of strategy uses the script and the styles of a published record.
-_STATIC_FOLDERS: list[str | tuple[str, str]] = [
-    ("linkboard.server", "static"),
-    ("linkboard.records.web", "static"),
-]
 
 
 def _status_and_cause(error: Exception, *, is_for_a_player: bool) -> tuple[int, str]:
@@ -133,17 +123,6 @@ def _refusal(request: Request, error: Exception) -> Response:
 
 async def _no_such_socket(socket: WebSocket) -> None:
     await socket.close()
-
-
-class _WholeFiles(StaticFiles):
-    """Each file is read at once, so that a connection never holds a second open file."""
-
-    async def get_response(self, path: str, scope: Scope) -> Response:
-        found = await super().get_response(path, scope)
-        if not isinstance(found, FileResponse):
-            return found
-        content = Path(found.path).read_bytes()
-        return Response(content, headers={**found.headers, "content-length": str(len(content))})
 
 
 def add_api_routes(app: FastAPI) -> None:
@@ -209,7 +188,9 @@ def create_app(
         app.add_exception_handler(kind, _refusal)
     app.include_router(pages.router)
     app.add_api_websocket_route("/{_:path}", _no_such_socket)
-    app.mount("/", _WholeFiles(packages=_STATIC_FOLDERS))
+    app.mount(f"/{LASTING_FOLDER}", LastingFiles())
+    # The manifest and the service worker must keep their addresses from one version to the next.
+    app.mount("/", WholeFiles())
     app.add_middleware(
         Reception, sharing=sharing, owner_key=database.owner_key, connections=connections
     )

@@ -17,10 +17,12 @@ from linkboard.draw import svg
 from linkboard.server import previews
 from linkboard.server.context import Server
 from linkboard.server.refusals import NotFound
+from linkboard.server.static_files import LASTING_FOLDER
 
 router = APIRouter(include_in_schema=False)
 
 _templates = jinja2.Environment(loader=jinja2.PackageLoader("linkboard.server"), autoescape=True)
+_templates.globals["static"] = LASTING_FOLDER
 _NAMES = [
     file.removesuffix(".html")
     for file in _templates.list_templates(extensions=["html"])
