@@ -6,8 +6,8 @@ import re
 import pytest
 
 import linkboard as lb
-from linkboard.coach.examiner import Examiner
-from linkboard.coach.explaining import explain_fault, explain_threat
+from linkboard.coach.examiner import Continuation, Examiner, Score
+from linkboard.coach.explaining import explain_fault, explain_mistake, explain_threat
 from linkboard.coach.hints import idea_of
 from linkboard.coach.remarks import note_on, remarks_on
 from linkboard.coach.threats import threats_in_forced_run
@@ -230,6 +230,15 @@ def test_what_a_turn_allows_is_proven_or_is_the_engines_opinion(spec, first):
         else:
             assert "the engine would play" in words
     assert proven > 5
+
+
+def test_a_better_turn_names_every_place_that_it_denies_the_reply():
+    game = played("strands:size=4", "e4")
+    unknown = Score(0.5, proven=False)
+    punishment = Continuation(["a2", "e1", "g2"], unknown)
+    better = Continuation(["a3", "e1", "a2"], unknown)
+    words = explain_mistake(game, ["c3", "d2"], punishment, better).words
+    assert words.endswith("Instead, a3,e1,a2 denies Black a2 and e1.")
 
 
 @every_game

@@ -6,6 +6,7 @@ the engine. Where there is nothing to say, the text is empty.
 
 import functools
 import itertools
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from linkboard.catalog.wording import spoken_list
@@ -117,6 +118,11 @@ def _drawing_of(game: Game, turn: list[str]) -> Drawing:
     return _drawn(game, turn + threat.steps, threat)
 
 
+def _win_at_once(game: Game) -> Threat | None:
+    chance = chance_in(game)
+    return chance if chance and chance.is_immediate else None
+
+
 def explain_fault(before: Game, played: list[str], punishment: Continuation) -> Explanation:
     """A sentence on what a turn allowed."""
     after = game_after(before, played)
@@ -128,8 +134,7 @@ def explain_fault(before: Game, played: list[str], punishment: Continuation) -> 
         outcome = f"{_mover(after)} wins with {name_of_turn(after, reply)}"
         return Explanation(f"{verdict.clause.capitalize()}, and {outcome}.", Drawing(reply))
 
-    chance = chance_in(after)
-    win = chance if chance and chance.is_immediate else None
+    win = _win_at_once(after)
     if win:
         reply = win.steps
     fault = ""
@@ -147,19 +152,32 @@ def explain_fault(before: Game, played: list[str], punishment: Continuation) -> 
     return Explanation(words, _drawing_of(after, reply))
 
 
-def _merits(before: Game, better: Continuation, reply: list[str]) -> str:
-    """A sentence on what the better turn does."""
+def _denials(after: Game, punishment: Continuation, better_turn: list[str]) -> Iterator[str]:
+    """A remark on the places of the reply to a mistake that the better turn takes, if any."""
+    if after.outcome:
+        return
+    win = _win_at_once(after)
+    reply = win.steps if win else turns_in(after, punishment.steps)[0]
+    cells_of = ruleset_of(after).notation.cells_of
+    taken = set(cells_of(better_turn))
+    denied = [step for step in reply if taken.intersection(cells_of([step]))]
+    if not denied:
+        return
+    if len(reply) == len(better_turn) == 1:
+        yield "takes that place first"
+    else:
+        yield f"denies {_mover(after)} {spoken_list(cells_or_words(after, denied))}"
+
+
+def _merits(before: Game, better: Continuation, after: Game, punishment: Continuation) -> str:
+    """A sentence on what the better turn does. The mistake itself leads to `after`."""
     turn = turns_in(before, better.steps)[0]
     result = _result_of(before, better)
     if result == _AT_ONCE and before.to_move and is_ordinary(before):
         won = view_of(game_after(before, turn))
         aim = ruleset_of(before).commentary.goal_in(won, before.to_move).aim
         return f"Instead, {name_of_turn(before, turn)} would {aim} at once."
-    remarks = remarks_on(before, turn)
-    cells_of = ruleset_of(before).notation.cells_of
-    if reply and set(cells_of(reply[:1])) & set(cells_of(turn)):
-        place = reply[0] if len(turn) > 1 else "that place"
-        remarks = itertools.chain(remarks, [f"takes {place} first"])
+    remarks = itertools.chain(remarks_on(before, turn), _denials(after, punishment, turn))
     parts = [part for part in (result, joined(remarks)) if part]
     return f"Instead, {name_of_turn(before, turn)} {': it '.join(parts)}." if parts else ""
 
@@ -169,7 +187,7 @@ def explain_mistake(
 ) -> Explanation:
     """What a mistake allowed, and what the better turn does. That starts the `better` line."""
     fault = explain_fault(before, played, punishment)
-    merits = _merits(before, better, punishment.steps)
+    merits = _merits(before, better, game_after(before, played), punishment)
     return Explanation(sentences(fault.words, merits), fault.threat)
 
 
