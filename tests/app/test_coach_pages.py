@@ -121,7 +121,7 @@ def test_a_review_that_was_saved_without_reasons_opens_and_can_be_made_again(ope
     def without_reasons(route):
         opened = route.fetch().json()
         for slip in opened["review"]["mistakes"]:
-            slip |= {"why": "", "punishment": [], "better_line": []}
+            slip |= {"why": "", "punishment": [], "better_line": [], "proven": False}
         route.fulfill(json=opened)
 
     page = reviewed(open_page(), server)
@@ -132,6 +132,8 @@ def test_a_review_that_was_saved_without_reasons_opens_and_can_be_made_again(ope
     page.locator("#mistakes button").first.click()
     expect(page.locator("#better")).to_be_visible()
     expect(page.locator("#punishment")).to_be_hidden()
+    # The standings prove each score, even where the mistake does not say that both are proven.
+    expect(page.locator("#verdict .score")).to_have_text(["Win", "Loss"])
     page.click("#review")
     expect(page.locator("#why")).to_contain_text("Now White wins by")
 

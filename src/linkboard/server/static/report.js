@@ -44,15 +44,19 @@ async function* linesOf(response) {
 /**
  * A mistake's line: what was played, what it cost, and what was better.
  * @param {Mistake} mistake
- * @param {Standing | undefined} standing How the game stood after it.
+ * @param {Standing[]} standings
  */
-function verdictOn({ played, better, value, better_value, proven, unsettled }, standing) {
+function verdictOn({ turn, played, better, value, better_value, proven, unsettled }, standings) {
+  // A mistake is `proven` only if both its scores are, and the standings know of each alone.
+  const before = standings.find(({ turns }) => turns === turn - 1);
+  const after = standings.find(({ turns }) => turns === turn);
+  const wasWon = Boolean(before?.proven) && better_value === 1;
   return [
     make("strong", {}, unbroken(`${turnText(played)}?`, played.length)),
     " ",
-    scoreBadge({ value: better_value, proven, unsettled }),
+    scoreBadge({ value: better_value, proven: proven || wasWon, unsettled }),
     " → ",
-    scoreBadge({ value, proven: proven || Boolean(standing?.proven), unsettled }),
+    scoreBadge({ value, proven: proven || Boolean(after?.proven), unsettled }),
     " Better was ",
     unbroken(`${turnText(better)}.`, better.length),
   ];
@@ -234,7 +238,8 @@ export class Report {
     byId("remedies").hidden = !mistake && !(this.review?.is_done && this.#mistakes.length);
     byId("ask-why").hidden = !mistake;
     byId("retry").textContent = mistake ? "Try again" : "Retry the mistakes";
-    byId("verdict").replaceChildren(...(mistake ? verdictOn(mistake, standing) : []));
+    const verdict = mistake ? verdictOn(mistake, this.review?.standings ?? []) : [];
+    byId("verdict").replaceChildren(...verdict);
     this.#listener.explain({ turn: this.#turn, mistake, note: standing?.note ?? "" });
 
     byId("graph").hidden = !this.review;
