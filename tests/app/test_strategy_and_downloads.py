@@ -56,6 +56,7 @@ def test_a_reviewed_game_is_downloaded_as_a_page_that_steps(open_page, server, t
     page.click("#review")
     page.wait_for_selector("#next-mistake")
     from_menu(page, "#export")
+    expect(page.locator("#as-sgf")).to_be_visible()
     with page.expect_download() as download:
         page.click("#exporter [value=html]")
     assert download.value.suggested_filename == "hex.html"

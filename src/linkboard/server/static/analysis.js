@@ -115,7 +115,7 @@ function show(position) {
   coach.follow(position);
   setUsable("try", !position.outcome);
   document.body.dataset.steps = position.steps.join(" ");
-  if (position.outcome) byId("engine-about").textContent = "Step back to see its lines";
+  if (position.outcome) byId("engine-about").textContent = "Step back for the engine's lines";
   else if (inputById("engine-on").checked) lines.follow(tree.where(turn), position);
   else byId("engine-about").textContent = "The engine is off. Its switch is in the menu.";
 }

@@ -2,7 +2,7 @@
 
 import { request } from "./api.js";
 import { answerTo } from "./dialogs.js";
-import { dialogById, inputById, make } from "./dom.js";
+import { byId, dialogById, inputById, make } from "./dom.js";
 import { makeNotice, showNotice } from "./notices.js";
 import { gameNameOf } from "./specs.js";
 
@@ -47,6 +47,9 @@ export async function saveAs(name, sent) {
  * @param {SavedReview | null} review A web page shows it, if it is of the main line.
  */
 export async function download(tree, turn, overlays, review) {
+  const name = gameNameOf(tree.about.game);
+  // SGF has a form for none of the other games.
+  byId("as-sgf").hidden = name !== "hex";
   const suffix = /** @type {Suffix | ""} */ (await answerTo(dialogById("exporter")));
   if (!suffix) return;
   const isStillPicture = suffix === "svg" || suffix === "png";
@@ -57,5 +60,5 @@ export async function download(tree, turn, overlays, review) {
     review,
   };
   const sent = request("POST /api/app/records/file/{suffix}", { path: { suffix }, body });
-  await saveAs(`${gameNameOf(tree.about.game)}.${suffix}`, sent);
+  await saveAs(`${name}.${suffix}`, sent);
 }

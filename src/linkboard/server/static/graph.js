@@ -55,8 +55,9 @@ export function graphOf({ standings, mistakes }, turnCount, selected, names, asp
     shape("line", { class: "even", x1: 0, x2: width, y1: EVEN, y2: EVEN }),
     shape("polygon", { points: pointsOf(areaOf(curve)) }),
     shape("polyline", { points: pointsOf(curve) }),
-    shape("text", { x: MARGIN, y: 12 }, firstName),
-    shape("text", { x: MARGIN, y: HEIGHT - 5 }, secondName),
+    // Late in a game the curve runs along the top or the bottom, which leaves this place clear.
+    shape("text", { x: width - 2 * MARGIN, y: EVEN - 4 }, firstName),
+    shape("text", { x: width - 2 * MARGIN, y: EVEN + 11 }, secondName),
   );
   for (const standing of standings) {
     const { x, y } = placeOf(standing, turnCount, width);
