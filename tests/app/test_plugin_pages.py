@@ -37,6 +37,10 @@ def test_each_plugin_has_a_card_even_if_it_is_broken(url, open_page):
     shipped_card = page.locator(".card", has=page.locator("#game-hex"))
     expect(shipped_card.get_by_role("link")).to_have_count(3)
     expect(page.locator(".card .problem")).to_contain_text("print runs only uncompiled")
+    page.set_viewport_size({"width": 844, "height": 390})
+    page.click("#game-tall")
+    page.click("#open-more")
+    expect(page.get_by_label("Cells a side")).to_be_in_viewport()
 
 
 def test_the_engine_plays_with_a_designers_options(url, open_page):

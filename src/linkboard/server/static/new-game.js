@@ -235,6 +235,10 @@ export function prepareDialog(about) {
 byId("new-print").onclick = () => offerBoard(options.spec).catch(complainInDialog);
 byId("new-cancel").onclick = () => dialog.close();
 dialog.onclose = () => starting.abort();
+// On a phone the options would open out of sight, below the dialog's edge.
+byId("open-more").onclick = () => {
+  requestAnimationFrame(() => byId("more").scrollIntoView({ block: "nearest" }));
+};
 byId("options").onchange = preview;
 byId("featured").onchange = preview;
 form.onchange = showFields;

@@ -53,6 +53,16 @@ function controlFor(option, labels) {
   return make("select", { name }, ...items);
 }
 
+/**
+ * A number's label is one word, for a heading such as "Target 3". Its help says what is counted.
+ * @param {Option} option
+ * @param {Record<string, string>} labels
+ */
+function captionOf(option, labels) {
+  const isCount = option.bounds && option.default;
+  return isCount ? option.help : (labels[option.name] ?? option.help);
+}
+
 export class Options {
   /** @type {GameInfo | null} */
   game = null;
@@ -83,8 +93,8 @@ export class Options {
     for (const option of game.options) {
       const control = controlFor(option, labels);
       this.#controls.set(option.name, control);
-      const label = labels[option.name] ?? option.help;
-      this.#element.append(make("label", { className: "field" }, label, control));
+      const caption = captionOf(option, labels);
+      this.#element.append(make("label", { className: "field" }, caption, control));
     }
   }
 
