@@ -35,7 +35,7 @@ def test_an_invitation_says_who_which_colour_and_what_clock(open_page, server):
     page = open_page(**PHONE)
     page.goto(host.page.input_value("#link"))
     expect(page.locator("#join-title")).to_have_text("Ann invites you to play Hex")
-    for term in ("You play White", "Ann moves first", "The clock is 3 days a move", "Pie rule"):
+    for term in ("You play White", "You move second", "The clock is 3 days a move", "Pie rule"):
         expect(page.locator("#terms")).to_contain_text(term)
 
 

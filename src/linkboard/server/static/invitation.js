@@ -33,7 +33,7 @@ async function acceptsTerms({ table, position }, invited) {
   const host = table.names[1 - invited] || "A friend";
   const terms = [
     roleOf(position, invited),
-    invited === 0 ? "You move first." : `${host} moves first.`,
+    invited === 0 ? "You move first." : "You move second.",
     table.clock ? `The clock is ${table.time_control}.` : "There is no clock.",
   ];
   if (position.options.length) terms.push(position.options.join(" · "));

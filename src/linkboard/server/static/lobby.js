@@ -43,7 +43,9 @@ function rowOf(item, isRemovable) {
   const { id, revision, game, who, facts, is_own } = item;
   const heading = make("span", {}, make("strong", {}, who), ` · ${game}`);
   if (is_own) heading.append(make("span", { className: "badge" }, "Yours"));
-  const details = make("span", { className: "small quiet" }, facts.join(" · "));
+  // A line may break between two facts, but not inside one such as "6 d 23 h left".
+  const wholeFacts = facts.map((fact) => fact.replaceAll(" ", "\u00a0"));
+  const details = make("span", { className: "small quiet" }, wholeFacts.join(" · "));
   const lines = make("span", { className: "lines" }, heading, details);
   const link = make("a", { href: `play.html?game=${id}` }, thumbnailOfGame(id, revision), lines);
   const row = make("li", { className: "sheet entry" }, link);
