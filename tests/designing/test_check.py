@@ -28,7 +28,7 @@ def test_every_example_passes(path):
     found = check_game(
         [f"{name}:{ONE_SETTING[name]}"] if name in ONE_SETTING else settings_of(name)[:2]
     )
-    assert list(found.values()) == [None] * 12
+    assert list(found.values()) == [None] * 13
 
 
 @pytest.mark.slow

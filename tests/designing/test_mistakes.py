@@ -8,6 +8,7 @@ import pytest
 import linkboard as lb
 from linkboard.compiler import source
 from linkboard.engine.players import bot_for
+from linkboard.lab.conformance import CHECKS, USED
 from tests.designing.support import write_game
 
 # In `judge`, whose body starts on line 7: the code, the line at fault and part of the message.
@@ -89,10 +90,6 @@ IN_THE_CLASS = [
     ("colours = ('white', 'black')", 6, "Did you mean colors?"),
     ("on = rules.Choice('no', 'yes')\ndef stuck(self):\n    not self.on", 8, "rules.Switch"),
     ("on = rules.Choice('no', 'yes')\ndef stuck(self):\n    self.on == 'ye'", 8, "'no', 'yes'"),
-    ("row = rules.Choice('4', '5')\ndef stuck(self):\n    self.row == 4", 8, "choices: '4', '5'"),
-    ("ko = rules.Switch(True)\ndef stuck(self):\n    self.ko == 'on'", 8, "as True or False"),
-    ("row = rules.Number(4, 3, 5)\ndef stuck(self):\n    '4' != self.row", 8, "never as '4'"),
-    ("def targets(self, cell):\n    return self.empty", 6, "extend rules.MovingRules"),
     ("words = ('pass',)\ndef play(self, step):\n    step == 'pas'", 8, "Did you mean 'pass'?"),
     ("def board(self):\n    self.cell('a1')", 7, "board cannot use the helpers"),
     ("def board(self):\n    return rules.hexagon(40)", 7, "from 2 to 13"),
@@ -119,9 +116,31 @@ def test_the_message_has_the_line_and_the_advice(text, line, advice, tmp_path):
     assert shown.strip() == path.read_text().splitlines()[line - 1].strip()
 
 
+@pytest.mark.parametrize(
+    ("text", "line", "advice"),
+    [
+        (
+            "row = rules.Choice('4', '5')\ndef stuck(self):\n    self.row == 4",
+            8,
+            "choices: '4', '5'",
+        ),
+        ("ko = rules.Switch(True)\ndef stuck(self):\n    self.ko == 'on'", 8, "as True or False"),
+        ("row = rules.Number(4, 3, 5)\ndef stuck(self):\n    '4' != self.row", 8, "never as '4'"),
+        ("def targets(self, cell):\n    return self.empty", 6, "extend rules.MovingRules"),
+    ],
+)
+def test_a_mistake_that_stored_games_may_have_loads_but_fails_the_check(
+    text, line, advice, tmp_path
+):
+    game = lb.Game(lb.load_game(write_game(tmp_path, text), compiled=False))
+    with pytest.raises(lb.BadRules, match=f"line {line}: .*{advice}"):
+        CHECKS[USED]([game])
+
+
 def test_options_that_are_compared_as_a_tuple_are_no_mistake(tmp_path):
     options = "row = rules.Number(4, 3, 5)\nko = rules.Choice('no', 'yes')\n"
-    assert lb.load_game(write_game(tmp_path, options + judging("(self.row, self.ko) == (4, 'no')")))
+    path = write_game(tmp_path, options + judging("(self.row, self.ko) == (4, 'no')"))
+    assert CHECKS[USED]([lb.Game(lb.load_game(path, compiled=False))]) is None
 
 
 LATE = judging("if len(self.empty) < 14:\n    [0][cell + 1]")

@@ -270,12 +270,21 @@ class Definition:
         }
         for name, message in lint.misspelt(checked, nodes, (*self._methods, *_SETTINGS)):
             raise self.mistake_at(name, message)
-        for node, message in lint.impossible_options(self._attributes, nodes):
+        for node, message in lint.impossible_options(self._attributes, nodes, only_words=True):
             raise self._mistake_in(node, message)
         for node, message in lint.never_equal(self._attributes, nodes, self.kind.words):
             raise self._mistake_in(node, message)
         for node, message in lint.always_true(self._attributes, nodes):
             raise self._mistake_in(node, message)
+
+    def lint_strictly(self) -> None:
+        """Raise a mistake that stops only `linkboard check`, since stored games may have it."""
+        nodes = self._file_of.keys()
+        for node, message in lint.impossible_options(self._attributes, nodes, only_words=False):
+            raise self._mistake_in(node, message)
+        if not self.has_moves:
+            for name, message in lint.unused_targets(self._attributes, nodes):
+                raise self.mistake_at(name, message)
 
     # Reading the class.
 

@@ -47,11 +47,16 @@ def misspelt(
     for name, value in attributes.items():
         if name in used:
             continue
-        is_method = inspect.isfunction(value)
-        if is_method and name == "targets":
-            yield name, "nothing uses targets. For stones that move, extend rules.MovingRules"
-        elif meant := _name_meant(name, known, is_method=is_method):
+        if meant := _name_meant(name, known, is_method=inspect.isfunction(value)):
             yield name, f"nothing uses {name}. Did you mean {meant}?"
+
+
+def unused_targets(
+    attributes: Mapping[str, object], nodes: Collection[ast.AST]
+) -> Iterator[tuple[str, str]]:
+    """The method that makes stones move, in a class whose stones do not."""
+    if inspect.isfunction(attributes.get("targets")) and "targets" not in _names_read(nodes):
+        yield "targets", "nothing uses targets. For stones that move, extend rules.MovingRules"
 
 
 def _compared_in(node: ast.AST) -> list[ast.expr]:
@@ -84,9 +89,12 @@ def _why_never(option: object, value: object) -> str | None:
 
 
 def impossible_options(
-    attributes: Mapping[str, object], nodes: Collection[ast.AST]
+    attributes: Mapping[str, object], nodes: Collection[ast.AST], *, only_words: bool
 ) -> Iterator[tuple[ast.AST, str]]:
-    """Each constant that is compared with an option which can never have that value."""
+    """Each constant that is compared with an option which can never have that value.
+
+    With `only_words`, it yields just the strings that are compared with a `Choice`.
+    """
     for node in nodes:
         match node:
             case ast.Compare(ast.Attribute(ast.Name("self"), name), _, [_]) | ast.Compare(
@@ -94,7 +102,9 @@ def impossible_options(
             ):
                 constants = (part for part in _compared_in(node) if isinstance(part, ast.Constant))
                 for constant in constants:
-                    if why := _why_never(attributes.get(name), constant.value):
+                    option = attributes.get(name)
+                    is_word = isinstance(option, Choice) and isinstance(constant.value, str)
+                    if (why := _why_never(option, constant.value)) and (is_word or not only_words):
                         yield constant, why
 
 

@@ -284,9 +284,16 @@ def _check_looks(games: Sequence[Game]) -> None:
         raise Breach(problem, found.one.spec, found.one.steps)
 
 
+def _check_rules_are_used(games: Sequence[Game]) -> None:
+    ruleset = ruleset_of(games[0])
+    assert isinstance(ruleset, DesignedRuleset)
+    ruleset.definition.lint_strictly()
+
+
 RUNS = "The rules run"
 TWIN = "Compiled and uncompiled rules agree"
 LOOKS = "Positions that play differently look different"
+USED = "No rule is left out"
 CHECKS: dict[str, Callable[[Sequence[Game]], None]] = {
     TWIN: _check_twin,
     "Games end": _check_ending,
@@ -299,6 +306,7 @@ CHECKS: dict[str, Callable[[Sequence[Game]], None]] = {
     "Pictures offer every step": _check_pictures,
     "Illegal steps are refused with a reason": _check_refusals,
     LOOKS: _check_looks,
+    USED: _check_rules_are_used,
 }
 
 
@@ -371,7 +379,8 @@ def check_game(
         for name, check in CHECKS.items():
             if breaches.get(name):
                 continue
-            if name in (TWIN, LOOKS) and not isinstance(ruleset_of(games[0]), DesignedRuleset):
+            is_designed = isinstance(ruleset_of(games[0]), DesignedRuleset)
+            if name in (TWIN, LOOKS, USED) and not is_designed:
                 continue
             with noting_any_breach(name, spec):
                 check(games)
