@@ -57,9 +57,7 @@ def site():
 @pytest.fixture
 def rig(site, tmp_path, caplog, monkeypatch):
     caplog.set_level(logging.INFO, "linkboard.abstract_play")
-    # An offer on a board with no book takes seconds, so only the test of fairness waits for one.
+    # An offer on a board with no book takes seconds, which no test waits for.
     monkeypatch.setattr(games, "_OFFER_NODES", 10)
-    games._fair_offers.cache_clear()
     yield Rig(site, tmp_path / "bot")
-    games._fair_offers.cache_clear()
     assert [record.message for record in caplog.get_records("call") if record.exc_info] == []

@@ -81,6 +81,13 @@ def test_even_a_random_player_opens_fairly(site, rig):
         assert abs(lb.analyze(game).value - 0.5) < {"mirador": 0.37, "hex": 0.03}[table.name]
 
 
+def test_it_does_not_open_on_its_own_edge_at_hex(site, rig, monkeypatch):
+    monkeypatch.setattr(games, "_fair_offers", lambda _spec: ["b13", "f1", "a11", "c1", "l13"])
+    tables = [bot_to_move(site, "hex", []) for _ in range(4)]
+    rig.work()
+    assert [table.moves for table in tables] == [["a11"]] * 4
+
+
 @pytest.mark.parametrize(
     ("last_move", "winner", "result"),
     [

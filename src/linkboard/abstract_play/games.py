@@ -53,13 +53,13 @@ def _after(game: lb.Game, step: str) -> lb.Game:
 
 @functools.cache
 def _fair_offers(spec: str) -> list[str]:
+    """First moves for the pie rule. A weak player would miss the fair ones, so none is asked."""
     found = lb.analyze(lb.Game(spec), nodes=_OFFER_NODES)
     return [line.steps[0] for line in found.lines if line.value >= found.value - _NEARLY_AS_FAIR]
 
 
-def _offer(spec: str) -> Choice:
-    """A first move under the pie rule. A weak player would miss the fair ones, so none is asked."""
-    return Choice(random.choice(_fair_offers(spec)), "as fair as it can find, since they may swap")
+def _offer(cells: list[str]) -> Choice:
+    return Choice(random.choice(cells), "as fair as it can find, since they may swap")
 
 
 # Hex. The site's bots cannot swap, so here and in Mirador every later move has `swap=off`.
@@ -67,10 +67,14 @@ def _offer(spec: str) -> Choice:
 
 def _hex_move(site_game: SiteGame, player: lb.Bot) -> Choice:
     (variant,) = _chosen(site_game.state.variants) or [_DEFAULT_HEX]
-    board = f"hex:size={variant.removeprefix('size-')}"
+    size = variant.removeprefix("size-")
     if not site_game.moves:
-        return _offer(f"{board},swap=on")
-    game = lb.Game(f"{board},swap=off")
+        offers = _fair_offers(f"hex:size={size},swap=on")
+        # On large boards the engine takes its own two edges for even. Where Hex is solved, nearly
+        # every opening there loses.
+        off_its_edges = [cell for cell in offers if cell[1:] not in ("1", size)]
+        return _offer(off_its_edges or offers)
+    game = lb.Game(f"hex:size={size},swap=off")
     for move in site_game.moves:
         game.play(move)
     return Choice(player.choose(game), "the engine's choice")
@@ -149,7 +153,7 @@ def _challenge(game: lb.Game) -> Choice:
 
 def _mirador_move(site_game: SiteGame, player: lb.Bot) -> Choice:
     if not site_game.moves:
-        return _offer("mirador:swap=on")
+        return _offer(_fair_offers("mirador:swap=on"))
     game = lb.Game("mirador:swap=off")
     for move in site_game.moves:
         game.play(move)
