@@ -95,7 +95,7 @@ function headingOf({ subjects, order }) {
     return title;
   });
   const levels = order.player ? `level ${order.top_level}` : `up to level ${order.top_level}`;
-  return `${titles.join(", ")} · ${levels}`;
+  return `${[...new Set(titles)].join(", ")} · ${levels}`;
 }
 
 /** @param {Study} study */
