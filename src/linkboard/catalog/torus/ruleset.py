@@ -84,7 +84,7 @@ class Torus(RulesetOnBoard):
             LevelSettings(nodes=12),
             LevelSettings(nodes=1_000),
         ),
-        confidence=1.55,
+        confidence=1.78,
         optimism=0.02,
         node_scale=0.1,
         network_steps=12,
