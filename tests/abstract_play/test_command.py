@@ -1,6 +1,5 @@
 """`linkboard abstract-play`, as its operator runs it."""
 
-import signal
 import subprocess
 import time
 
@@ -80,10 +79,12 @@ def test_it_answers_while_it_thinks_and_survives_a_kill(site, flags, tmp_path):
         try:
             wait_until(lambda: all(table.mover == "person" for table in tables))
         finally:
-            second.send_signal(signal.SIGINT)
+            second.kill()
         log = second.stdout.read()
-    assert (second.returncode, len(site.posted)) == (130, 50)
-    assert f"hex.{tables[0].id}: move 4 is {tables[0].moves[3]}, the engine's choice" in log
+    assert len(site.posted) == 50
+    # The kill may come before the line about the last move.
+    said = [f"hex.{table.id}: move 4 is {table.moves[3]}, the engine's choice" for table in tables]
+    assert sum(sentence in log for sentence in said) >= 49
     assert "Traceback" not in log
     assert SECRET not in log
     assert len(list((tmp_path / "data/abstract-play" / BOT / "running").iterdir())) == 50

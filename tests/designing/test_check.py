@@ -96,7 +96,7 @@ def test_a_fault_of_our_own_would_fail_its_check(owner, name, broken, check, mon
 @pytest.mark.slow
 def test_the_command_exits_with_0_or_2(tmp_path):
     sound = command("check", f"{EXAMPLES / 'y.py'}:size=4")
-    assert (sound.returncode, sound.stdout.count("\nok ")) == (0, 12)
+    assert (sound.returncode, sound.stdout.count("\nok ")) == (0, 13)
     path = write_game(tmp_path, "def judge(self, cell):\n    [0][cell]")
     told, as_json = command("check", path), command("check", path, "--json")
     assert (told.returncode, as_json.returncode) == (2, 2)

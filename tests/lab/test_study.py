@@ -217,7 +217,7 @@ def test_a_players_name_stays_text_in_the_table_and_the_report(tmp_path):
         (["study", "hex:size=2,swap=off", "--moves", "a1 b1 a2"], "already over"),
         (["study", "hex", "--player", "random", "--scheduler", "junk://"], "no Dask scheduler"),
         (["study", "hex", "--player", "random", "--scheduler", "tls://127.0.0.1:1"], "needs TLS"),
-        (["tune", "hex"], "none to tune"),
+        (["tune", "hex"], "no layouts to tune"),
     ],
 )
 def test_refusals(arguments, cause, tmp_path):

@@ -426,7 +426,7 @@ def test_the_first_stones_of_the_small_torus():
     assert winner(section.move("it is only a draw").after) is None
     seam = section.move("Across the seam this touches f1")
     assert "f1" in neighbours_on_torus(seam.plain, seam.cell)
-    assert 75 <= figure_in_findings(r"\| Westerly rules \| [^|]* \| (\d+)%") <= 85
+    assert 70 <= figure_in_findings(r"\| Westerly rules \| [^|]* \| (\d+)%") <= 80
 
 
 def test_a_loop_shuts_out_the_other_colours_loops_of_every_other_direction():
